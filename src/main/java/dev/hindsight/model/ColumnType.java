@@ -1,0 +1,48 @@
+package dev.hindsight.model;
+
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.ZoneId;
+
+/**
+ * The value types. Each has one canonical Java form, so that {@code equals} compares by meaning.
+ */
+public enum ColumnType {
+    /** A {@link String} with no NUL and no half of a surrogate pair. */
+    TEXT,
+    /** A {@link Long}. */
+    INTEGER,
+    /** A {@link BigDecimal} without trailing zeros. */
+    DECIMAL,
+    /** A {@link Boolean}. */
+    BOOLEAN,
+    /** A {@link LocalDate} in the years 1 to 9999. */
+    DATE,
+    /** An {@link java.time.Instant} in whole microseconds, in the years 1 to 9999. */
+    TIMESTAMP,
+    /** A {@link JsonValue}. */
+    JSON;
+
+    /** The one spelling of a canonical value of any type. */
+    public static String text(Object value) {
+        return value instanceof BigDecimal decimal ? decimal.toPlainString() : value.toString();
+    }
+
+    public boolean widensTo(ColumnType wider) {
+        return wider == this
+                || wider == TEXT
+                || (this == INTEGER && wider == DECIMAL)
+                || (this == DATE && wider == TIMESTAMP);
+    }
+
+    /** A value of a type that {@linkplain #widensTo widens to} this one, as a value of this one. */
+    public Object widen(Object value, ZoneId zone) {
+        if (this == DECIMAL && value instanceof Long whole) {
+            return BigDecimal.valueOf(whole).stripTrailingZeros();
+        }
+        if (this == TIMESTAMP && value instanceof LocalDate date) {
+            return date.atStartOfDay(zone).toInstant();
+        }
+        return this == TEXT ? text(value) : value;
+    }
+}
