@@ -1,0 +1,70 @@
+package dev.hindsight.platform;
+
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.Problem;
+import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.springframework.transaction.TransactionSystemException;
+
+/** Decides what a caller is told about an exception, however deeply its cause is wrapped. */
+public final class Failures {
+
+    /** Bounds the walk through causes, which may form a cycle. */
+    private static final int MAX_DEPTH = 20;
+
+    private Failures() {}
+
+    /** Never passes on a message that was not written for callers. Logging an internal error is up to the caller. */
+    public static Problem asProblem(Throwable failure) {
+        return causes(failure)
+                .flatMap(cause -> recognize(cause).stream())
+                .findFirst()
+                .orElseGet(() -> ErrorCode.INTERNAL_ERROR.problem(
+                        "The service failed in a way that it did not expect. Its log has the cause."));
+    }
+
+    private static Stream<Throwable> causes(Throwable failure) {
+        Stream<Throwable> chain =
+                Stream.iterate(failure, Objects::nonNull, Throwable::getCause).limit(MAX_DEPTH);
+        // When a rollback fails too, Spring keeps the first failure beside the chain.
+        return failure instanceof TransactionSystemException rollback && rollback.getApplicationException() != null
+                ? Stream.concat(causes(rollback.getApplicationException()), chain)
+                : chain;
+    }
+
+    private static Optional<Problem> recognize(Throwable cause) {
+        if (cause instanceof Problem problem) {
+            return Optional.of(problem);
+        }
+        if (!(cause instanceof SQLException sql)) {
+            return Optional.empty();
+        }
+        String state = Objects.requireNonNullElse(sql.getSQLState(), "");
+        if (state.startsWith("54")) {
+            return Optional.of(ErrorCode.LIMIT_EXCEEDED.problem(
+                    "The request is past one of PostgreSQL's own limits, such as the size of a key, a value or a"
+                            + " row. Send smaller values."));
+        }
+        if (state.startsWith("53")) {
+            return Optional.of(ErrorCode.UNAVAILABLE.problem(
+                    "The database is out of disk space, memory or connections. Try again once it has room."));
+        }
+        if (isLostConnection(sql, state)) {
+            return Optional.of(ErrorCode.UNAVAILABLE.problem(
+                    "The database cannot be reached at the moment. Try again shortly; an Idempotency-Key makes"
+                            + " that safe for a load."));
+        }
+        return Optional.empty();
+    }
+
+    /** Class 08 is a broken connection, and 57P a server that is stopping, has crashed or is starting. */
+    private static boolean isLostConnection(SQLException failure, String state) {
+        return Stream.of("08", "57P").anyMatch(state::startsWith)
+                || failure instanceof SQLTransientConnectionException
+                // The pool's answer, without a state, for a connection that it has found broken.
+                || "Connection is closed".equals(failure.getMessage());
+    }
+}

@@ -1,0 +1,106 @@
+package dev.hindsight.testing;
+
+import dev.hindsight.platform.Secrets;
+import dev.hindsight.platform.postgres.EmbeddedPostgres;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Optional;
+import javax.sql.DataSource;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.util.FileSystemUtils;
+import org.testcontainers.DockerClientFactory;
+import org.testcontainers.postgresql.PostgreSQLContainer;
+
+/**
+ * A database on the one PostgreSQL server of a test run: the server of {@code HINDSIGHT_TEST_DATABASE_URL} (with
+ * {@code _USERNAME} and {@code _PASSWORD}), else a container where Docker runs, else the embedded server.
+ */
+public record TestDatabase(String url, String username, String password) {
+
+    /** A new, empty database that lasts until the run ends. */
+    public static TestDatabase fresh() {
+        TestDatabase server = Server.LOGIN;
+        String name = "test_" + Secrets.generate().substring(0, 12);
+        server.jdbc().sql("CREATE DATABASE " + name).update();
+        // A role named like the schema would find unqualified tables, which other users' roles do not.
+        server.jdbc()
+                .sql("ALTER DATABASE " + name + " SET search_path = public")
+                .update();
+        if (given().isPresent()) {
+            AtExit.run(() ->
+                    server.jdbc().sql("DROP DATABASE " + name + " WITH (FORCE)").update());
+        }
+        return new TestDatabase(
+                server.url.replaceFirst("(//[^/]*/)[^?]*", "$1" + name), server.username, server.password);
+    }
+
+    /** The database that the environment names. It may be a Citus coordinator, which a fresh one beside it is not. */
+    static Optional<TestDatabase> given() {
+        Map<String, String> environment = System.getenv();
+        return Optional.ofNullable(environment.get("HINDSIGHT_TEST_DATABASE_URL"))
+                .map(url -> new TestDatabase(
+                        url,
+                        environment.getOrDefault("HINDSIGHT_TEST_DATABASE_USERNAME", "postgres"),
+                        environment.getOrDefault("HINDSIGHT_TEST_DATABASE_PASSWORD", "")));
+    }
+
+    public Connection connect() throws SQLException {
+        return DriverManager.getConnection(url, username, password);
+    }
+
+    public DataSource dataSource() {
+        return new DriverManagerDataSource(url, username, password);
+    }
+
+    /** Runs each statement on a connection of its own. */
+    public JdbcClient jdbc() {
+        return JdbcClient.create(dataSource());
+    }
+
+    /** What makes a service use this database. */
+    public Map<String, String> settings() {
+        return Map.of(
+                "spring.datasource.url", url,
+                "spring.datasource.username", username,
+                "spring.datasource.password", password);
+    }
+
+    private static final class Server {
+
+        static final TestDatabase LOGIN =
+                given().orElseGet(() -> DockerClientFactory.instance().isDockerAvailable() ? container() : embedded());
+
+        /** The oldest supported version, since the embedded server covers the newest; and no superuser. */
+        private static TestDatabase container() {
+            var container = new PostgreSQLContainer("postgres:15").withCommand("postgres", "-c", "max_connections=200");
+            container.start();
+            String password = Secrets.generate();
+            new TestDatabase(container.getJdbcUrl(), container.getUsername(), container.getPassword())
+                    .jdbc()
+                    .sql("CREATE ROLE hindsight LOGIN CREATEDB CREATEROLE PASSWORD '" + password + "'")
+                    .update();
+            return new TestDatabase(container.getJdbcUrl(), "hindsight", password);
+        }
+
+        private static TestDatabase embedded() {
+            try {
+                Path folder = Files.createTempDirectory("hindsight-test-");
+                // Under root, the server runs as another account.
+                folder.toFile().setExecutable(true, false);
+                AtExit.run(() -> FileSystemUtils.deleteRecursively(folder));
+                EmbeddedPostgres server = EmbeddedPostgres.start(folder);
+                AtExit.run(server);
+                return new TestDatabase(server.getJdbcUrl(), server.getUsername(), server.getPassword());
+            } catch (IOException failure) {
+                throw new UncheckedIOException(failure);
+            }
+        }
+    }
+}
