@@ -9,7 +9,22 @@ import java.util.List;
  * @param ignored fields to drop
  * @param zone in which a time without an offset is read
  */
-public record Shape(List<Slot> slots, List<String> ignored, UnknownFields unknown, ZoneId zone) {
+public record Shape(List<Slot> slots, List<String> ignored, UnknownFields unknown, ZoneId zone, BlankRows blankRows) {
+
+    public Shape(List<Slot> slots, List<String> ignored, UnknownFields unknown, ZoneId zone) {
+        this(slots, ignored, unknown, zone, BlankRows.SKIP);
+    }
+
+    /** For facts, where every row needs its answer. */
+    public Shape keepingBlankRows() {
+        return new Shape(slots, ignored, unknown, zone, BlankRows.KEEP);
+    }
+
+    /** What becomes of a CSV or workbook row that has all of its cells, and nothing in them. */
+    public enum BlankRows {
+        SKIP,
+        KEEP
+    }
 
     /** What becomes of a field that matches no slot and is not ignored. */
     public enum UnknownFields {

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param type of the value, or null for a {@link dev.hindsight.model.When}
  * @param key whether the slot is part of the business key, which a header must name
  */
-public record Slot(String name, List<String> aliases, @Nullable ColumnType type, boolean key) {
+public record Slot(
+        String name, List<String> aliases, @Nullable ColumnType type, boolean key) {
 
     public static Slot of(String name, ColumnType type) {
         return new Slot(name, List.of(), type, false);

@@ -1,0 +1,78 @@
+package dev.hindsight.input;
+
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.Excerpt;
+import io.swagger.v3.oas.annotations.Parameter;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import org.springdoc.core.annotations.ParameterObject;
+
+/** What a file cannot tell about itself. {@link Uploads} checks the values. */
+@ParameterObject
+public record ReadOptions(
+        @Parameter(description = "`debezium` reads a JSON body as Debezium change events.") @Nullable
+        Format format,
+
+        @Parameter(description = "A CSV file's separator: one character, or `tab`. Found from the header by default.")
+        @Nullable
+        String delimiter,
+
+        @Parameter(description = "`.` or `,`. Needed only where a column's numbers, such as `1,234`, fit both.")
+        @Nullable
+        String decimalSeparator,
+
+        @Parameter(description = "Needed only where a column's dates, such as `03/05/2023`, fit both orders.") @Nullable
+        DateOrder dateOrder,
+
+        @Parameter(description = "Text that stands for null, such as `NULL` or `N/A`.") @Nullable
+        String nullValue,
+
+        @Parameter(description = "The name or number of a workbook's sheet. The first by default.") @Nullable
+        String sheet) {
+
+    public static final ReadOptions NONE = new ReadOptions(null, null, null, null, null, null);
+
+    /** A layout that the media type does not tell. */
+    public enum Format {
+        DEBEZIUM
+    }
+
+    /** Which of day and month comes first in a date that ends in its year. */
+    public enum DateOrder {
+        DMY,
+        MDY
+    }
+
+    @Nullable
+    Character separator() {
+        if (delimiter == null) {
+            return null;
+        }
+        return switch (delimiter.toLowerCase(Locale.ROOT)) {
+            case "tab", "\\t" -> '\t';
+            case "comma" -> ',';
+            case "semicolon" -> ';';
+            case "pipe" -> '|';
+            default -> {
+                if (delimiter.length() != 1 || !CsvLayout.canSeparate(delimiter.charAt(0))) {
+                    throw ErrorCode.INVALID_PARAMETER.problem("delimiter is " + Excerpt.quoted(delimiter)
+                            + ". Give 'tab' or one character that is not a letter, digit, quote or line end.");
+                }
+                yield delimiter.charAt(0);
+            }
+        };
+    }
+
+    Numbers.@Nullable Mark decimalMark() {
+        if (decimalSeparator == null) {
+            return null;
+        }
+        return switch (decimalSeparator.toLowerCase(Locale.ROOT)) {
+            case ".", "point", "dot" -> Numbers.Mark.POINT;
+            case ",", "comma" -> Numbers.Mark.COMMA;
+            default ->
+                throw ErrorCode.INVALID_PARAMETER.problem(
+                        "decimalSeparator is " + Excerpt.quoted(decimalSeparator) + ". Give '.' or ','.");
+        };
+    }
+}

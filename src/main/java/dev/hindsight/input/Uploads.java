@@ -1,0 +1,103 @@
+package dev.hindsight.input;
+
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.Problem;
+import dev.hindsight.platform.Limits;
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.stereotype.Component;
+
+/** Receives files. Each is kept on disk before anything is parsed, so that a slow sender holds up nobody else. */
+@Component
+public class Uploads {
+
+    private final Limits limits;
+
+    public Uploads(Limits limits) {
+        this.limits = limits;
+    }
+
+    /** Takes the request's body, or the {@code file} part of its form. The caller closes the result. */
+    public Upload receive(HttpServletRequest request, ReadOptions options) {
+        String contentType = request.getHeader(HttpHeaders.CONTENT_TYPE);
+        boolean gzip = Media.isGzip(request.getHeader(HttpHeaders.CONTENT_ENCODING));
+        if (request.getContentLengthLong() > limits.bodySize().toBytes()) {
+            throw Refusals.bodyTooLarge(limits);
+        }
+        try {
+            if (Media.isForm(contentType)) {
+                return fromForm(new FormFile(contentType, metered(request.getInputStream()), gzip, limits), options);
+            }
+            Media media = Media.ofBody(contentType);
+            return spool(metered(request.getInputStream()), gzip ? media.gzipped() : media, options);
+        } catch (IOException e) {
+            throw cutOff();
+        }
+    }
+
+    public Upload of(byte[] content, String contentType, ReadOptions options) {
+        return of(new ByteArrayInputStream(content), contentType, options);
+    }
+
+    public Upload of(InputStream content, String contentType, ReadOptions options) {
+        return of(content, Media.ofBody(contentType), options);
+    }
+
+    /** For a file that a user picked: its name tells the format, and gzip, where its type does not. */
+    public Upload ofFile(
+            InputStream content, @Nullable String contentType, @Nullable String name, ReadOptions options) {
+        return of(content, Media.ofFile(contentType, name), options);
+    }
+
+    private Upload of(InputStream content, Media media, ReadOptions options) {
+        try {
+            return spool(metered(content), media, options);
+        } catch (IOException e) {
+            throw cutOff();
+        }
+    }
+
+    private Upload fromForm(FormFile form, ReadOptions options) throws IOException {
+        Upload upload = spool(form.content(), form.media(), options);
+        try {
+            form.requireEnd();
+            return upload;
+        } catch (IOException | RuntimeException e) {
+            upload.close();
+            throw e;
+        }
+    }
+
+    private Upload spool(InputStream content, Media media, ReadOptions options) throws IOException {
+        check(options, media);
+        return new Upload(new Content(Spool.of(content), media, limits), options);
+    }
+
+    private InputStream metered(InputStream body) {
+        return new MeteredStream(body, limits.bodySize().toBytes(), () -> Refusals.bodyTooLarge(limits));
+    }
+
+    private static void check(ReadOptions options, Media media) {
+        boolean workbook = media.kind() == Media.Kind.WORKBOOK;
+        requireFit(options.format() == null || media.isJson(), "format=debezium", "JSON and JSON Lines");
+        requireFit(options.separator() == null || !(media.isJson() || workbook), "delimiter", "CSV");
+        requireFit(options.sheet() == null || workbook, "sheet", "Excel workbooks");
+        options.decimalMark();
+    }
+
+    private static void requireFit(boolean fits, String option, String formats) {
+        if (!fits) {
+            throw ErrorCode.INVALID_PARAMETER.problem(
+                    option + " is for " + formats + " only. Leave it out, or check the Content-Type.");
+        }
+    }
+
+    private static Problem cutOff() {
+        return ErrorCode.MALFORMED_BODY.problem(
+                "The body is cut off or damaged, and nothing of it was kept. Send it again whole.");
+    }
+}
