@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Problem;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -19,7 +20,7 @@ import org.slf4j.LoggerFactory;
  * start, so not even a killed process leaves it behind. A failure of the disk is a {@link Problem}, which leaves
  * {@link IOException} to mean a failure of the input.
  */
-final class Spool implements AutoCloseable {
+final class Spool implements Closeable {
 
     private static final Logger log = LoggerFactory.getLogger(Spool.class);
     private static final int CHUNK = 128 * 1024;

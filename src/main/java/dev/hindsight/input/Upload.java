@@ -97,9 +97,8 @@ public final class Upload implements RowSource, AutoCloseable {
     Records records(Shape shape, Spaces spaces) {
         return switch (content.media().kind()) {
             case CSV, TSV -> new CsvRecords(content, options, shape, spaces);
-            case JSON, JSON_LINES -> new JsonRecords(content);
-            case WORKBOOK ->
-                throw dev.hindsight.model.ErrorCode.UNSUPPORTED_FORMAT.problem("Save the workbook as CSV.");
+            case JSON, JSON_LINES -> ordered() ? new DebeziumRecords(content, shape) : new JsonRecords(content);
+            case WORKBOOK -> new WorkbookRecords(content, options.sheet(), shape, spaces);
         };
     }
 
