@@ -1,0 +1,124 @@
+package dev.hindsight.input;
+
+import dev.hindsight.model.ColumnType;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.Problem;
+import dev.hindsight.model.RowError;
+import dev.hindsight.platform.Limits;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The first rows of a file, by column, without deletes and control fields. */
+final class Sample {
+
+    private static final int MAX_ROWS = 10_000;
+    private static final int MAX_CELLS = 250_000;
+    private static final int MAX_CHARACTERS = 4_000_000;
+    private static final int TIME = 0;
+    private static final int DELETED = 1;
+    private static final Shape CONTROLS = new Shape(
+            List.of(Slot.time(DebeziumRecords.TIME), Slot.of(DebeziumRecords.DELETED, ColumnType.BOOLEAN)),
+            List.of("_valid_to", "_as_of"),
+            Shape.UnknownFields.IGNORE,
+            ZoneOffset.UTC);
+
+    private final FieldMatcher controls = new FieldMatcher(CONTROLS);
+    private final Map<String, Integer> places = new HashMap<>();
+    private final List<String> fields = new ArrayList<>();
+    private final List<List<@Nullable Object>> columns = new ArrayList<>();
+    private final List<@Nullable Object> times = new ArrayList<>();
+    private final Records.Dialect dialect;
+    private final @Nullable String nullValue;
+    private final Limits limits;
+    private long characters;
+
+    private Sample(Records.Dialect dialect, ReadOptions options, Limits limits) {
+        this.dialect = dialect;
+        this.nullValue = options.nullValue();
+        this.limits = limits;
+    }
+
+    static Sample of(Upload upload, Limits limits) {
+        try (Records records = upload.records(CONTROLS, Spaces.DROP)) {
+            var sample = new Sample(records.dialect(), upload.options(), limits);
+            var converter =
+                    new RowConverter(CONTROLS, records.header(), ValueReader.Context.bare(limits, ZoneOffset.UTC));
+            Objects.requireNonNullElse(records.header(), List.<String>of()).forEach(sample::place);
+            Records.Row row;
+            for (int read = 0; read < MAX_ROWS && !sample.isFull() && (row = records.next()) != null; read++) {
+                if (row.fault() != null) {
+                    throw new Problem(
+                            ErrorCode.INVALID_VALUE,
+                            "Row " + row.number() + ": " + row.fault(),
+                            List.of(new RowError(row.number(), null, null, row.fault())));
+                }
+                InputRow controls = converter.convert(row);
+                if (!Objects.equals(controls.value(DELETED), true)) {
+                    sample.add(row, controls.value(TIME));
+                }
+            }
+            if (sample.fields.isEmpty()) {
+                throw ErrorCode.INVALID_VALUE.problem("The sample has no fields. Send a header, or at least one row.");
+            }
+            return sample;
+        }
+    }
+
+    List<String> fields() {
+        return fields;
+    }
+
+    /** For each field, its {@linkplain Cells cell} in each row. */
+    List<List<@Nullable Object>> columns() {
+        return columns;
+    }
+
+    /** Each row's own time, if it has one. */
+    List<@Nullable Object> times() {
+        return times;
+    }
+
+    Records.Dialect dialect() {
+        return dialect;
+    }
+
+    private boolean isFull() {
+        return (long) times.size() * columns.size() >= MAX_CELLS || characters >= MAX_CHARACTERS;
+    }
+
+    private void add(Records.Row row, @Nullable Object time) {
+        int index = times.size();
+        times.add(time);
+        columns.forEach(column -> column.add(null));
+        for (int i = 0; i < row.fields().size(); i++) {
+            Integer place = place(row.fields().get(i));
+            String shown = Cells.shown(row.cells()[i]);
+            if (place != null && shown != null && !shown.isEmpty() && !shown.equals(nullValue)) {
+                columns.get(place).set(index, row.cells()[i]);
+                characters += shown.length();
+            }
+        }
+    }
+
+    private @Nullable Integer place(String field) {
+        if (!places.containsKey(field)
+                && !Cells.strip(field).isEmpty()
+                && !controls.match(field).known()) {
+            if (fields.size() == limits.columns()) {
+                throw ErrorCode.LIMIT_EXCEEDED.problem("The sample has more fields than the " + limits.columns()
+                        + " columns that a dimension can have. Send fewer, or raise hindsight.limits.columns.");
+            }
+            places.put(field, fields.size());
+            fields.add(field);
+            columns.add(new ArrayList<>(Collections.nCopies(times.size(), null)));
+            characters += field.length();
+        }
+        return places.get(field);
+    }
+}
