@@ -4,10 +4,33 @@ hindsight:
 server:
   address: 127.0.0.1
   shutdown: graceful
+  # Room for long filters and keys.
+  max-http-request-header-size: 64KB
+  tomcat:
+    # What people type into a URL without encoding it.
+    relaxed-query-chars: ['"', '<', '>', '[', '\', ']', '^', '`', '{', '|', '}']
+    relaxed-path-chars: ['"', '<', '>', '[', ']', '^', '`', '{', '|', '}']
+    # Many clients read no answer until they have sent everything, so a refused upload is read to its end.
+    max-swallow-size: 1GB
 
 spring:
   application:
     name: hindsight
+  autoconfigure:
+    exclude:
+      - org.springframework.boot.security.autoconfigure.UserDetailsServiceAutoConfiguration
+      - org.springframework.boot.webmvc.autoconfigure.error.ErrorMvcAutoConfiguration
+  mvc:
+    async:
+      # An export takes as long as it takes.
+      request-timeout: -1
+    formcontent:
+      filter:
+        enabled: false
+  servlet:
+    multipart:
+      # Uploads stream their forms themselves.
+      enabled: false
   main:
     banner-mode: off
   lifecycle:
@@ -36,6 +59,16 @@ spring:
     write:
       write-bigdecimal-as-plain: true
 
+springdoc:
+  paths-to-match: /api/**
+  default-produces-media-type: application/json
+  api-docs:
+    enabled: true
+  swagger-ui:
+    enabled: true
+    try-it-out-enabled: true
+    disable-swagger-default-url: true
+
 management:
   endpoints:
     web:
@@ -48,3 +81,6 @@ logging:
     org.springframework.data: warn
     org.springframework.orm: warn
     org.apache.catalina: warn
+    # Its notes on malformed requests quote the URL, which can hold a member's key.
+    org.apache.coyote: warn
+    org.springframework.web.servlet: error

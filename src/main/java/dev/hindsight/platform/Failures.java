@@ -26,6 +26,11 @@ public final class Failures {
                         "The service failed in a way that it did not expect. Its log has the cause."));
     }
 
+    /** The failure itself or the first of its causes that has the type. */
+    public static <T extends Throwable> Optional<T> cause(Throwable failure, Class<T> type) {
+        return causes(failure).filter(type::isInstance).map(type::cast).findFirst();
+    }
+
     private static Stream<Throwable> causes(Throwable failure) {
         Stream<Throwable> chain =
                 Stream.iterate(failure, Objects::nonNull, Throwable::getCause).limit(MAX_DEPTH);

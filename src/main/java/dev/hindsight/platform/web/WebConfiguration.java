@@ -1,0 +1,103 @@
+package dev.hindsight.platform.web;
+
+import dev.hindsight.model.Spelling;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.boot.jackson.autoconfigure.JsonMapperBuilderCustomizer;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.convert.ConversionService;
+import org.springframework.core.convert.TypeDescriptor;
+import org.springframework.core.convert.converter.ConditionalGenericConverter;
+import org.springframework.core.convert.converter.Converter;
+import org.springframework.core.convert.converter.ConverterFactory;
+import org.springframework.format.FormatterRegistry;
+import org.springframework.util.function.SingletonSupplier;
+import org.springframework.web.bind.WebDataBinder;
+import org.springframework.web.bind.annotation.ControllerAdvice;
+import org.springframework.web.bind.annotation.InitBinder;
+import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
+import org.springframework.web.servlet.config.annotation.ViewControllerRegistry;
+import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
+import org.springframework.web.servlet.support.ExtendedServletRequestDataBinder;
+
+/** How text in a request becomes a controller's arguments. */
+@Configuration(proxyBeanMethods = false)
+class WebConfiguration implements WebMvcConfigurer {
+
+    private final BeanFactory beans;
+
+    WebConfiguration(BeanFactory beans) {
+        this.beans = beans;
+    }
+
+    @Override
+    public void addInterceptors(InterceptorRegistry registry) {
+        // Looked up late, since it is built from this class.
+        var conversions = SingletonSupplier.of(() -> beans.getBean("mvcConversionService", ConversionService.class));
+        registry.addInterceptor(new StrictParameters(conversions::obtain)).addPathPatterns("/api/**");
+    }
+
+    @Override
+    public void addFormatters(FormatterRegistry registry) {
+        registry.addConverterFactory(new SpelledEnums());
+        registry.addConverter(new UnsplitText());
+    }
+
+    @Override
+    public void addViewControllers(ViewControllerRegistry registry) {
+        registry.addRedirectViewController("/swagger-ui", "/swagger-ui.html");
+        registry.addRedirectViewController("/swagger-ui/", "/swagger-ui.html");
+    }
+
+    /** Jackson asks by a constant's name, so it cannot be handed {@link Spelling#of} itself. */
+    @Bean
+    JsonMapperBuilderCustomizer spelledEnumsInJson() {
+        return mapper -> mapper.enumNamingStrategy(
+                (config, type, name) -> name.toLowerCase(Locale.ROOT).replace('_', '-'));
+    }
+
+    /** Spring also fills a record's components from headers, which would get round every check of parameters. */
+    @ControllerAdvice
+    static class NoHeaderBinding {
+        @InitBinder
+        void ignoreHeaders(WebDataBinder binder) {
+            if (binder instanceof ExtendedServletRequestDataBinder extended) {
+                extended.setHeaderPredicate(header -> false);
+            }
+        }
+    }
+
+    private static final class SpelledEnums implements ConverterFactory<String, Enum<?>> {
+        @Override
+        public <E extends Enum<?>> Converter<String, E> getConverter(Class<E> type) {
+            return text -> Arrays.stream(type.getEnumConstants())
+                    .filter(constant -> Spelling.of(constant).equalsIgnoreCase(text))
+                    .findFirst()
+                    .orElseThrow(IllegalArgumentException::new);
+        }
+    }
+
+    /** One value of a repeatable parameter is one element: {@code filter=id.in.(1,2)} is one filter. */
+    private static final class UnsplitText implements ConditionalGenericConverter {
+        @Override
+        public Set<ConvertiblePair> getConvertibleTypes() {
+            return Set.of(new ConvertiblePair(String.class, List.class));
+        }
+
+        @Override
+        public boolean matches(TypeDescriptor source, TypeDescriptor target) {
+            TypeDescriptor element = target.getElementTypeDescriptor();
+            return element != null && element.getType() == String.class;
+        }
+
+        @Override
+        public @Nullable Object convert(@Nullable Object text, TypeDescriptor source, TypeDescriptor target) {
+            return text == null ? null : List.of(text);
+        }
+    }
+}
