@@ -1,0 +1,69 @@
+package dev.hindsight.platform.security;
+
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.platform.web.ProblemResponse;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.http.HttpFilter;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.springframework.http.HttpHeaders;
+import org.springframework.security.core.context.SecurityContextHolder;
+import org.springframework.security.core.context.SecurityContextImpl;
+import org.springframework.security.web.authentication.preauth.PreAuthenticatedAuthenticationToken;
+import org.springframework.util.StringUtils;
+
+/** Finds out who is calling. What they may do is for {@link Permissions} to say. */
+final class CallerFilter extends HttpFilter {
+
+    private static final String BEARER = "Bearer ";
+    private static final Pattern LOOPBACK_NAME =
+            Pattern.compile("(?i)([a-z0-9.-]+\\.)?localhost\\.?|127(\\.\\d{1,3}){3}|\\[(::|(0:){7})1]");
+
+    private final ApiKeys keys;
+
+    CallerFilter(ApiKeys keys) {
+        this.keys = keys;
+    }
+
+    @Override
+    protected void doFilter(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+            throws IOException, ServletException {
+        if (keys.areRequired()) {
+            bearerToken(request).flatMap(keys::callerWith).ifPresent(CallerFilter::admit);
+        } else if (isLocal(request)) {
+            admit(Caller.ANONYMOUS);
+        } else {
+            ProblemResponse.write(
+                    response,
+                    ErrorCode.FORBIDDEN.problem(
+                            "Without API keys the service refuses a foreign Host or Origin. Call it as localhost and from"
+                                    + " no other site's page, or set HINDSIGHT_KEYS_ADMIN."));
+            return;
+        }
+        chain.doFilter(request, response);
+    }
+
+    /** Any page in a browser can post to localhost, and can read from it by pointing its own name there. */
+    private static boolean isLocal(HttpServletRequest request) {
+        String origin = request.getHeader(HttpHeaders.ORIGIN);
+        return LOOPBACK_NAME.matcher(request.getServerName()).matches()
+                && (origin == null
+                        || origin.equalsIgnoreCase(request.getScheme() + "://" + request.getHeader(HttpHeaders.HOST)));
+    }
+
+    private static Optional<String> bearerToken(HttpServletRequest request) {
+        return Optional.ofNullable(request.getHeader(HttpHeaders.AUTHORIZATION))
+                .filter(header -> StringUtils.startsWithIgnoreCase(header, BEARER))
+                .map(header -> header.substring(BEARER.length()).strip());
+    }
+
+    private static void admit(Caller caller) {
+        SecurityContextHolder.setContext(
+                new SecurityContextImpl(new PreAuthenticatedAuthenticationToken(caller, null, List.of())));
+    }
+}
