@@ -1,0 +1,91 @@
+package dev.hindsight;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaMethodCall;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.time.Clock;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+
+    /** From the bottom up. A package uses only itself and those in earlier rows. */
+    private static final List<List<String>> LAYERS = List.of(
+            List.of("model"),
+            List.of("platform", "history"),
+            List.of("store", "input"),
+            List.of("recompute", "publish"),
+            List.of("load", "query"),
+            List.of("admin", "lookup", "source"),
+            List.of("console"));
+
+    private static final JavaClasses CODE = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("dev.hindsight");
+
+    @Test
+    void everyPackageIsInALayer() {
+        classes()
+                .that()
+                .resideOutsideOfPackage("dev.hindsight")
+                .should()
+                .resideInAnyPackage(packages(LAYERS.stream().flatMap(List::stream)))
+                .check(CODE);
+    }
+
+    @Test
+    void packagesUseOnlyLowerLayers() {
+        for (int row = 0; row < LAYERS.size(); row++) {
+            for (String name : LAYERS.get(row)) {
+                Stream<String> notBelow = LAYERS.stream().skip(row).flatMap(List::stream);
+                noClasses()
+                        .that()
+                        .resideInAnyPackage(packages(Stream.of(name)))
+                        .should()
+                        .dependOnClassesThat()
+                        .resideInAnyPackage(packages(notBelow.filter(other -> !other.equals(name))))
+                        .allowEmptyShould(true)
+                        .check(CODE);
+            }
+        }
+    }
+
+    @Test
+    void theRulesOfHistoryKnowNoFrameworkDatabaseOrClock() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(packages(Stream.of("model", "history")))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "org.springframework..",
+                        "jakarta..",
+                        "org.hibernate..",
+                        "java.sql..",
+                        "javax.sql..",
+                        "org.postgresql..")
+                .orShould()
+                .dependOnClassesThat()
+                .areAssignableTo(Clock.class)
+                .orShould()
+                .callMethodWhere(DescribedPredicate.describe("it reads the time", ArchitectureTest::readsTheTime))
+                .check(CODE);
+    }
+
+    private static boolean readsTheTime(JavaMethodCall call) {
+        return call.getTargetOwner().getPackageName().startsWith("java.")
+                && Set.of("now", "currentTimeMillis", "nanoTime", "systemDefault")
+                        .contains(call.getName());
+    }
+
+    private static String[] packages(Stream<String> names) {
+        return names.map(name -> "dev.hindsight." + name + "..").toArray(String[]::new);
+    }
+}
