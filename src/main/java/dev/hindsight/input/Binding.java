@@ -71,8 +71,8 @@ final class Binding {
         List<String> missing = matcher.keysOutside(matcher.slotsNamedBy(header));
         if (!missing.isEmpty()) {
             throw ErrorCode.MISSING_COLUMN.problem("No header names the key's " + listed(missing) + ". The likeliest"
-                    + " header has " + listed(header) + ". Add the column or an alias for it, or set delimiter if"
-                    + " the file has an unusual separator.");
+                    + " header has " + listed(header) + ". Add the column or an alias for it, or choose another"
+                    + " delimiter or sheet.");
         }
         return new Binding(header, 1, shape, matcher);
     }

@@ -33,13 +33,17 @@ record Content(Spool spool, Media media, Limits limits) {
         }
     }
 
-    /** Fails on bytes that are not of the charset, which the CSV library's own reader of BOMs would replace. */
     Reader text(InputStream bytes) throws IOException {
+        return text(bytes, media.charset());
+    }
+
+    /** Fails on bytes that are not of the charset, which the CSV library's own reader of BOMs would replace. */
+    static Reader text(InputStream bytes, Charset stated) throws IOException {
         BOMInputStream marked = BOMInputStream.builder()
                 .setInputStream(bytes)
                 .setByteOrderMarks(UTF_8, UTF_16LE, UTF_16BE, UTF_32LE, UTF_32BE)
                 .get();
-        Charset charset = marked.hasBOM() ? Charset.forName(marked.getBOMCharsetName()) : media.charset();
+        Charset charset = marked.hasBOM() ? Charset.forName(marked.getBOMCharsetName()) : stated;
         return new InputStreamReader(marked, charset.newDecoder());
     }
 

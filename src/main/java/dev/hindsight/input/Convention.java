@@ -26,6 +26,11 @@ final class Convention<W, V> {
     interface Evidence {
         Evidence NONE = rows -> false;
 
+        /** Whether any column has turned out to be written in the other way than this one. */
+        default boolean departsFrom(Object way) {
+            return false;
+        }
+
         /** Lets every column witness one more row. False at the end, or once this many have been looked at. */
         boolean advance(long rows);
     }
@@ -46,7 +51,7 @@ final class Convention<W, V> {
     /**
      * Null if neither way can read the text.
      *
-     * @param presumed the way to take where no value decides, or null to refuse the text then
+     * @param presumed the way to take where no value decides and no other column speaks against it, if any
      */
     @Nullable
     V read(String text, @Nullable W presumed) {
@@ -73,6 +78,10 @@ final class Convention<W, V> {
         }
     }
 
+    boolean departsFrom(Object way) {
+        return decided != null && !decided.equals(way);
+    }
+
     private void learn(@Nullable V first, @Nullable V second) {
         if ((first == null) != (second == null)) {
             decided = first == null ? choice.second() : choice.first();
@@ -83,7 +92,7 @@ final class Convention<W, V> {
         long rows = presumed == null ? Long.MAX_VALUE : ROWS_TO_DOUBT;
         while (decided == null) {
             if (!evidence.advance(rows)) {
-                if (presumed == null) {
+                if (presumed == null || evidence.departsFrom(presumed)) {
                     throw new UnfitValue(choice.undecided());
                 }
                 decided = presumed;

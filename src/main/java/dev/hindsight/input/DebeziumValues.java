@@ -183,10 +183,11 @@ final class DebeziumValues {
         if (!scale.isValueNode() || scale.isNull()) {
             throw new UnfitValue("The event does not give this decimal's scale.");
         }
-        if (base64.length() > limits.digits()) {
+        int places = Integer.parseInt(scale.asString());
+        if (base64.length() > limits.digits() || Math.abs((long) places) > limits.digits() + limits.exponent()) {
             throw new UnfitValue("Past the limit for a number, of " + limits.digits() + " digits.");
         }
-        return new BigDecimal(new BigInteger(Base64.getDecoder().decode(base64)), Integer.parseInt(scale.asString()));
+        return new BigDecimal(new BigInteger(Base64.getDecoder().decode(base64)), places);
     }
 
     private static boolean isNumeric(ColumnType type) {

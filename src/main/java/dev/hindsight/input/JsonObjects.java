@@ -165,6 +165,9 @@ final class JsonObjects implements AutoCloseable {
         if (failure.getCause() instanceof IOException unreadable) {
             return content.unreadable(unreadable, number - 1);
         }
+        if (JsonTexts.isBrokenSurrogate(failure)) {
+            return Refusals.invalid(number, ValueReader.HALF_A_PAIR);
+        }
         if (failure instanceof UnexpectedEndOfInputException
                 || String.valueOf(failure.getOriginalMessage()).startsWith("Unexpected end-of-input")) {
             return Refusals.malformed(number, "The JSON ends before it is complete. The body may be cut off.");

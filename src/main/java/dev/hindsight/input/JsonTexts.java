@@ -45,11 +45,16 @@ final class JsonTexts {
             }
             throw notJson();
         } catch (JacksonException e) {
-            throw notJson();
+            throw isBrokenSurrogate(e) ? new UnfitValue(ValueReader.HALF_A_PAIR) : notJson();
         }
     }
 
-    /** The text must have passed {@link ValueReader#storable} if the result is to be stored. */
+    /** Jackson lets half of a pair through in a value, but stops at one in a name. */
+    static boolean isBrokenSurrogate(JacksonException failure) {
+        return String.valueOf(failure.getOriginalMessage()).contains("surrogate");
+    }
+
+    /** Escapes only what JSON requires. */
     static String quoted(String text) {
         var json = new StringBuilder(text.length() + 2).append('"');
         for (int i = 0; i < text.length(); i++) {

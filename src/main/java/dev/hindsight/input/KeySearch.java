@@ -44,7 +44,14 @@ final class KeySearch {
     /** The key's columns, in the file's order. Amounts and times are often unique by chance, so they come last. */
     List<Integer> find() {
         List<Integer> likely = candidates.stream().filter(this::identifies).toList();
-        return smallestAmong(likely)
+        // Such as order_id and line_no, which outrank any one column further right.
+        List<Integer> leading = IntStream.range(0, columns.size())
+                .takeWhile(column -> candidates.contains(column) && isNamedAsKey(column))
+                .boxed()
+                .sorted(Comparator.comparing(this::unlikeliness))
+                .toList();
+        return smallestAmong(leading)
+                .or(() -> smallestAmong(likely))
                 .or(() -> smallestAmong(candidates))
                 .or(this::allThatAreNeeded)
                 .map(key -> key.stream().sorted().toList())
@@ -106,17 +113,20 @@ final class KeySearch {
     }
 
     private int unlikeliness(int column) {
-        String name = columns.get(column).name();
-        if (name.equals("id")) {
+        if (columns.get(column).name().equals("id")) {
             return 0;
         }
-        return column == 0 || KEY_NAME.matcher(name).matches() ? 1 : 2;
+        return column == 0 || isNamedAsKey(column) ? 1 : 2;
     }
 
     private boolean identifies(int column) {
-        return KEY_NAME.matcher(columns.get(column).name()).matches()
+        return isNamedAsKey(column)
                 || List.of(ColumnType.TEXT, ColumnType.INTEGER, ColumnType.DATE)
                         .contains(columns.get(column).type());
+    }
+
+    private boolean isNamedAsKey(int column) {
+        return KEY_NAME.matcher(columns.get(column).name()).matches();
     }
 
     private static boolean fitsAKey(@Nullable Object cell, Limits limits) {

@@ -16,6 +16,10 @@ final class Refusals {
         return atRow(ErrorCode.MALFORMED_BODY, row, fault);
     }
 
+    static Problem invalid(long row, String fault) {
+        return atRow(ErrorCode.INVALID_VALUE, row, fault);
+    }
+
     static Problem bodyTooLarge(Limits limits) {
         return pastLimit(0, "The body is larger than " + size(limits.bodySize()), "body-size");
     }

@@ -69,6 +69,10 @@ final class RowConverter {
         }
     }
 
+    boolean marksDecimalsUnlike(Object mark) {
+        return Arrays.stream(readers).anyMatch(reader -> reader.marksDecimalsUnlike(mark));
+    }
+
     private Binding bind(Records.Row row) {
         if (binding == null || !binding.isFor(row.fields())) {
             binding = new Binding(row.fields(), row.number(), shape, matcher);

@@ -2,8 +2,6 @@ package dev.hindsight.input;
 
 import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Problem;
-import dev.hindsight.model.RowError;
 import dev.hindsight.platform.Limits;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -53,10 +51,7 @@ final class Sample {
             Records.Row row;
             for (int read = 0; read < MAX_ROWS && !sample.isFull() && (row = records.next()) != null; read++) {
                 if (row.fault() != null) {
-                    throw new Problem(
-                            ErrorCode.INVALID_VALUE,
-                            "Row " + row.number() + ": " + row.fault(),
-                            List.of(new RowError(row.number(), null, null, row.fault())));
+                    throw Refusals.invalid(row.number(), row.fault());
                 }
                 InputRow controls = converter.convert(row);
                 if (!Objects.equals(controls.value(DELETED), true)) {

@@ -42,10 +42,10 @@ final class TableRows {
         blankRun = 0;
         String fault = null;
         if (!fits) {
-            fault = "The row has %d cells, but the header has %d. %s"
+            fault = "The header has %d cells, but this row has %d. %s"
                     .formatted(
-                            cells.length,
                             header.size(),
+                            cells.length,
                             cells.length > header.size()
                                     ? "Put quotes around a value that holds the separator, or name the extra column."
                                     : "The file may be cut off, or the row may not be data.");

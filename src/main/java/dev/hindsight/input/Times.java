@@ -40,7 +40,7 @@ final class Times {
             date(YEAR + "[-/ ]" + NAME + "[-/ ]" + DAY));
 
     private static final Pattern CLOCK = Pattern.compile(
-            "(?:t|,? +(?:at )?|[-:])(?<hour>\\d{1,2}(?=[:.]| ?[ap])|\\d{2}(?=\\d{4}|\\d{2}z))"
+            "(?:t|,? +(?:at )?|:|-(?=\\d\\d\\.)|(?=\\d{6}$))(?<hour>\\d{1,2}(?=[:.]| ?[ap])|\\d{2}(?=\\d{4}|\\d{2}z))"
                     + "(?:[:.]?(?<minute>\\d{2})(?:[:.]?(?<second>\\d{2})(?:[.,](?<fraction>\\d+))?)?)?"
                     + "(?: ?(?<half>[ap])\\.?m\\b\\.?)? ?(?<zone>[-+a-z].*)?",
             Pattern.CASE_INSENSITIVE);

@@ -44,6 +44,11 @@ final class TypedPass implements Convention.Evidence {
     }
 
     @Override
+    public boolean departsFrom(Object presumedMark) {
+        return converter.marksDecimalsUnlike(presumedMark);
+    }
+
+    @Override
     public boolean advance(long rows) {
         if (surveyEnded || surveyed >= rows) {
             return false;

@@ -29,6 +29,8 @@ final class ValueReader {
         }
     }
 
+    static final String HALF_A_PAIR = "Holds half of a surrogate pair, which is no character.";
+
     private static final Choice<DateOrder, Temporal> DATE_ORDERS = new Choice<>(
             DateOrder.DMY,
             DateOrder.MDY,
@@ -107,6 +109,10 @@ final class ValueReader {
         }
     }
 
+    boolean marksDecimalsUnlike(Object mark) {
+        return decimals.departsFrom(mark);
+    }
+
     static String storable(String text) {
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
@@ -114,7 +120,7 @@ final class ValueReader {
                 throw new UnfitValue("Holds a NUL character, which PostgreSQL cannot store.");
             }
             if (Character.isSurrogate(c) && (++i == text.length() || !Character.isSurrogatePair(c, text.charAt(i)))) {
-                throw new UnfitValue("Holds half of a surrogate pair, which is no character.");
+                throw new UnfitValue(HALF_A_PAIR);
             }
         }
         return text;
@@ -182,11 +188,15 @@ final class ValueReader {
     }
 
     private BigDecimal decimal(String text) {
-        // Only where semicolons hint at decimal commas is 1.234 in doubt without another value to say so.
-        boolean plain = context.dialect() != Dialect.SEMICOLONS && text.indexOf(',') < 0 && text.indexOf('，') < 0;
+        // 1.234 is the ISO spelling of a decimal. It is in doubt among semicolons, and as a whole number.
+        boolean plain = type == ColumnType.DECIMAL
+                && context.dialect() != Dialect.SEMICOLONS
+                && text.indexOf(',') < 0
+                && text.indexOf('，') < 0;
         BigDecimal number = decimals.read(text, plain ? Mark.POINT : null);
         if (number == null) {
-            throw new UnfitValue("Not a number. Leave out any unit, or set nullValue if it stands for no value.");
+            throw new UnfitValue(
+                    "Not a number. Leave out units and rows of totals, or set nullValue if it stands for no value.");
         }
         return number;
     }

@@ -8,6 +8,7 @@ import dev.hindsight.platform.Limits;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -31,7 +32,7 @@ final class WorkbookXml {
     private final XMLStreamReader xml;
     private final Set<@Nullable String> names = new HashSet<>();
 
-    WorkbookXml(InputStream part, Limits limits) throws XMLStreamException {
+    WorkbookXml(InputStream part, Limits limits) throws IOException, XMLStreamException {
         XMLInputFactory parsers = XMLInputFactory.newDefaultFactory();
         parsers.setProperty(XMLInputFactory.SUPPORT_DTD, false);
         parsers.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
@@ -41,7 +42,8 @@ final class WorkbookXml {
         parsers.setProperty("jdk.xml.maxGeneralEntitySizeLimit", 0);
         this.part = part;
         this.bytes = MeteredStream.perRow(CloseShieldInputStream.wrap(part), limits);
-        this.xml = parsers.createXMLStreamReader(bytes);
+        // Given bytes, the parser would print its complaints about them to standard error.
+        this.xml = parsers.createXMLStreamReader(Content.text(bytes, StandardCharsets.UTF_8));
     }
 
     void renew() {

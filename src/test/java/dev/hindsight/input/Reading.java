@@ -1,0 +1,126 @@
+package dev.hindsight.input;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+import dev.hindsight.model.ColumnType;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.Problem;
+import dev.hindsight.model.RowError;
+import dev.hindsight.model.Spelling;
+import dev.hindsight.platform.Limits;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.zip.GZIPOutputStream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
+
+/** Reads a file into a small table of text: {@code ∅} is null, {@code -} is omitted, and {@code !} is an error. */
+record Reading(Shape shape, ReadOptions options, Limits limits) {
+
+    static final Limits LIMITS = limits(Map.of());
+    static final ZoneId BERLIN = ZoneId.of("Europe/Berlin");
+
+    /** Columns as {@code name:type}, where the first is the key and {@code when} is a time slot. */
+    static Reading of(String... columns) {
+        var slots = new ArrayList<Slot>();
+        for (String column : columns) {
+            String[] parts = column.split(":", -1);
+            ColumnType type = parts.length == 1
+                    ? ColumnType.TEXT
+                    : Spelling.parse(ColumnType.class, parts[1]).orElse(null);
+            slots.add(new Slot(parts[0], List.of(), type, slots.isEmpty()));
+        }
+        return new Reading(new Shape(slots, List.of(), Shape.UnknownFields.REFUSE, BERLIN), ReadOptions.NONE, LIMITS);
+    }
+
+    Reading with(Shape other) {
+        return new Reading(other, options, limits);
+    }
+
+    Reading ignoringUnknown() {
+        return with(new Shape(shape.slots(), shape.ignored(), Shape.UnknownFields.IGNORE, shape.zone()));
+    }
+
+    Reading option(String name, String value) {
+        return new Reading(shape, bind(ReadOptions.class, Map.of(name, value)), limits);
+    }
+
+    Reading limit(String name, String value) {
+        return new Reading(shape, options, limits(Map.of(name, value)));
+    }
+
+    List<String> csv(String text) {
+        return file("data.csv", text.getBytes(UTF_8));
+    }
+
+    List<String> json(String text) {
+        return file("data.json", text.getBytes(UTF_8));
+    }
+
+    List<String> file(String name, byte[] content) {
+        try (Upload upload = upload(name, content)) {
+            return rows(upload);
+        }
+    }
+
+    Upload upload(String name, byte[] content) {
+        return new Uploads(limits).ofFile(new ByteArrayInputStream(content), null, name, options);
+    }
+
+    List<String> rows(RowSource source) {
+        var rows = new ArrayList<String>();
+        source.read(shape, row -> rows.add(shown(row)));
+        return rows;
+    }
+
+    String shown(InputRow row) {
+        if (!row.errors().isEmpty()) {
+            RowError error = row.errors().get(0);
+            return "!" + error.row() + " " + error.column() + ": " + error.message();
+        }
+        var cells = new StringJoiner(" | ");
+        for (int slot = 0; slot < shape.slots().size(); slot++) {
+            Object value = row.value(slot);
+            cells.add(!row.has(slot) ? "-" : value == null ? "∅" : ColumnType.text(value));
+        }
+        return cells.toString();
+    }
+
+    static Problem refused(ErrorCode code, String naming, ThrowingCallable reading) {
+        Problem problem =
+                assertThatExceptionOfType(Problem.class).isThrownBy(reading).actual();
+        assertThat(problem.detail()).contains(naming);
+        assertThat(problem.code()).as(problem.detail()).isEqualTo(code);
+        return problem;
+    }
+
+    static byte[] gzip(byte[] content) {
+        var bytes = new ByteArrayOutputStream();
+        try (var out = new GZIPOutputStream(bytes)) {
+            out.write(content);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toByteArray();
+    }
+
+    private static Limits limits(Map<String, String> settings) {
+        return bind(Limits.class, settings);
+    }
+
+    private static <T> T bind(Class<T> type, Map<String, String> settings) {
+        var source = new MapConfigurationPropertySource();
+        settings.forEach((name, value) -> source.put("test." + name, value));
+        return new Binder(source).bindOrCreate("test", type);
+    }
+}
