@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param row counted from 1 among the data rows
  */
-public record RowError(long row, @Nullable String column, @Nullable String value, String message) {
+public record RowError(
+        long row, @Nullable String column, @Nullable String value, String message) {
 
     public RowError {
         value = value == null ? null : Excerpt.of(value);

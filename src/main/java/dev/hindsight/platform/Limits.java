@@ -17,6 +17,7 @@ import org.springframework.util.unit.DataSize;
  * @param jsonDepth of a {@code json} value
  * @param digits of a number
  * @param exponent of a number, either way
+ * @param memberRows of one member in one batch, since a member's history is computed in memory
  * @param waitingLoads in one instance, running ones included
  * @param runningLoads in one instance; each holds a database connection and its share of the heap
  */
@@ -32,5 +33,6 @@ public record Limits(
         @DefaultValue("64") int jsonDepth,
         @DefaultValue("1000") int digits,
         @DefaultValue("1000") int exponent,
+        @DefaultValue("200000") int memberRows,
         @DefaultValue("100") int waitingLoads,
         @DefaultValue("4") int runningLoads) {}

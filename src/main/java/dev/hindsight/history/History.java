@@ -1,0 +1,110 @@
+package dev.hindsight.history;
+
+import dev.hindsight.model.Column;
+import dev.hindsight.model.Definition;
+import dev.hindsight.model.KeyCodec;
+import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.Tick;
+import dev.hindsight.model.TimeScale;
+import dev.hindsight.model.Values;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The function at the heart of Hindsight: a definition and a member's evidence give the member's versions. */
+public final class History {
+
+    private static final LocalDate UNVERSIONED_FROM = LocalDate.of(1900, 1, 1);
+
+    private final TimeScale scale;
+    private final KeyCodec keys;
+    private final int[] keyPositions;
+    private final int width;
+    private final int[] backfilled;
+    private final Tick firstVersionFrom;
+    private final Versioning versioning;
+    private final boolean resumable;
+
+    public History(Definition definition) {
+        scale = definition.timeScale();
+        keys = new KeyCodec(definition);
+        keyPositions = definition.positionsOf(definition.keyColumns());
+        width = definition.columns().size();
+        backfilled = definition.positionsOf(
+                definition.attributes().stream().filter(Column::backfill).toList());
+        LocalDate stated = definition.firstVersionFrom();
+        firstVersionFrom =
+                stated != null ? Tick.of(stated) : definition.versioned() ? Tick.OPEN : Tick.of(UNVERSIONED_FROM);
+        versioning = new Versioning(definition);
+        resumable = definition.versioned() && versioning.showsStatesAsTheyAre() && backfilled.length == 0;
+    }
+
+    public List<Version> versions(MemberKey member, Evidence evidence) {
+        Values blank = blank(member);
+        var timeline = new Timeline(scale, blank);
+        evidence.observations().forEach(timeline::observe);
+        timeline.correct(evidence.corrections());
+        for (int column : backfilled) {
+            timeline.backfill(column);
+        }
+        List<Version> versions = versioning.versions(timeline, 1);
+        if (evidence.inferredFrom() == null) {
+            return startingBy(firstVersionFrom, versions);
+        }
+        Tick from = Tick.earlier(firstVersionFrom, evidence.inferredFrom());
+        return versions.isEmpty() ? List.of(versioning.inferred(blank, from)) : startingBy(from, versions);
+    }
+
+    /** Whether versions tell the whole timeline, which they do when every column is plainly of Type 2. */
+    public boolean isResumable() {
+        return resumable;
+    }
+
+    /**
+     * Carries on from a member's last version, at a cost that does not grow with the member's past. The dimension must
+     * be {@linkplain #isResumable resumable} and have no corrections.
+     *
+     * @param later in order, and after every observation that the member already has
+     * @return the last version and those after it, or nothing if an earlier one may change too
+     */
+    public Optional<List<Version>> resume(MemberKey member, @Nullable Version last, List<Observation> later) {
+        if (last == null) {
+            return Optional.of(versions(member, new Evidence(later, List.of(), null)));
+        }
+        Tick livingFrom = last.livingFrom();
+        Tick first = scale.cut(later.get(0).position().time());
+        if (livingFrom == null
+                || !Objects.requireNonNullElse(last.deletedAt(), livingFrom).isBefore(first)) {
+            return Optional.empty();
+        }
+        var timeline = new Timeline(scale, blank(member));
+        timeline.record(livingFrom, last.cells());
+        if (last.deletedAt() != null) {
+            timeline.record(last.deletedAt(), null);
+        }
+        later.forEach(timeline::observe);
+        return Optional.of(startingBy(last.validFrom(), versioning.versions(timeline, last.number())));
+    }
+
+    private Values blank(MemberKey member) {
+        @Nullable Object[] values = new Object[width];
+        List<Object> key = keys.decode(member);
+        for (int part = 0; part < keyPositions.length; part++) {
+            values[keyPositions[part]] = key.get(part);
+        }
+        return new Values(values);
+    }
+
+    /** Moves the first version's start back, never forward. */
+    private static List<Version> startingBy(Tick start, List<Version> versions) {
+        if (versions.isEmpty() || !start.isBefore(versions.get(0).validFrom())) {
+            return versions;
+        }
+        List<Version> moved = new ArrayList<>(versions);
+        moved.set(0, versions.get(0).startingAt(start));
+        return moved;
+    }
+}

@@ -1,0 +1,125 @@
+package dev.hindsight.history;
+
+import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.SurrogateKey;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** One member's rows before and after a recomputation, and the differences between them. */
+public final class MemberChange {
+
+    /** How a member counts in a report: under the first of these that fits. */
+    public enum Kind {
+        UNCHANGED,
+        DELETED,
+        NEW,
+        UPDATED
+    }
+
+    private final MemberKey member;
+    private final List<VersionRow> before;
+    private final List<VersionRow> after = new ArrayList<>();
+    private final List<VersionRow> added = new ArrayList<>();
+    private final List<VersionRow> rewritten = new ArrayList<>();
+    private final List<VersionRow> replaced = new ArrayList<>();
+    private final List<VersionRow> removed = new ArrayList<>();
+    private int changed;
+
+    /** @param recomputed the new versions with their keys, all stamped as if they had changed */
+    MemberChange(MemberKey member, List<VersionRow> before, List<VersionRow> recomputed) {
+        this.member = member;
+        this.before = before;
+        Map<SurrogateKey, VersionRow> unclaimed = new LinkedHashMap<>();
+        before.forEach(row -> unclaimed.put(row.surrogateKey(), row));
+        for (VersionRow row : recomputed) {
+            VersionRow old = unclaimed.remove(row.surrogateKey());
+            if (old == null) {
+                added.add(row);
+                after.add(row);
+            } else {
+                after.add(old.version().equals(row.version()) ? old : rewrite(old, row));
+            }
+        }
+        removed.addAll(unclaimed.values());
+    }
+
+    private VersionRow rewrite(VersionRow old, VersionRow row) {
+        VersionRow written = row;
+        if (old.version().showsAs(row.version())) {
+            written = new VersionRow(
+                    member,
+                    row.surrogateKey(),
+                    row.issuedFrom(),
+                    row.version(),
+                    row.addedAt(),
+                    old.updatedAt(),
+                    row.writtenRevision());
+        } else {
+            changed++;
+        }
+        replaced.add(old);
+        rewritten.add(written);
+        return written;
+    }
+
+    public MemberKey member() {
+        return member;
+    }
+
+    public List<VersionRow> before() {
+        return before;
+    }
+
+    public List<VersionRow> after() {
+        return after;
+    }
+
+    /** The rows whose keys no version held before: new keys, and retired ones that come back. */
+    public List<VersionRow> added() {
+        return added;
+    }
+
+    /** The rows that keep their keys and must be written again. */
+    public List<VersionRow> rewritten() {
+        return rewritten;
+    }
+
+    /** What the {@link #rewritten} rows were. */
+    public List<VersionRow> replaced() {
+        return replaced;
+    }
+
+    /** The rows whose keys are retired. */
+    public List<VersionRow> removed() {
+        return removed;
+    }
+
+    /** How many of the rewritten rows show a difference. */
+    public int changed() {
+        return changed;
+    }
+
+    public boolean writesNothing() {
+        return added.isEmpty() && rewritten.isEmpty() && removed.isEmpty();
+    }
+
+    public Kind kind() {
+        if (added.isEmpty() && changed == 0 && removed.isEmpty()) {
+            return Kind.UNCHANGED;
+        }
+        if (endsAlive(before) && !endsAlive(after)) {
+            return Kind.DELETED;
+        }
+        return before.isEmpty() || (endsAlive(after) && !endsAlive(before)) ? Kind.NEW : Kind.UPDATED;
+    }
+
+    private static boolean endsAlive(List<VersionRow> rows) {
+        if (rows.isEmpty()) {
+            return false;
+        }
+        Version last = rows.get(rows.size() - 1).version();
+        return !last.isDeleted() && !last.isInferred();
+    }
+}

@@ -1,0 +1,133 @@
+package dev.hindsight.history;
+
+import dev.hindsight.model.Patch;
+import dev.hindsight.model.Tick;
+import dev.hindsight.model.TimeScale;
+import dev.hindsight.model.Values;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A member's states in time order, one for each instant at which the state changed. */
+final class Timeline {
+
+    /** @param state null while the member is absent */
+    record Entry(Tick at, @Nullable Values state) {}
+
+    private final TimeScale scale;
+    private final Values blank;
+    private List<Entry> entries = new ArrayList<>();
+
+    /** @param blank the member's key, and null in every other column */
+    Timeline(TimeScale scale, Values blank) {
+        this.scale = scale;
+        this.blank = blank;
+    }
+
+    List<Entry> entries() {
+        return entries;
+    }
+
+    /** Takes the next observation in order. */
+    void observe(Observation observation) {
+        Values before = lastState();
+        Patch values = observation.values();
+        Values after = values == null ? null : values.over(before == null ? blank : before);
+        if (Objects.equals(before, after)) {
+            return;
+        }
+        Tick at = scale.cut(observation.position().time());
+        Tick ownTime = observation.ownTime();
+        boolean plausible = after != null
+                && ownTime != null
+                && ownTime.isBefore(at)
+                && (entries.isEmpty() || last().at().isBefore(ownTime));
+        record(ownTime != null && plausible ? ownTime : at, after);
+    }
+
+    /** A state replaces the entry for the same instant, and is dropped if it equals the entry before. */
+    void record(Tick at, @Nullable Values state) {
+        if (!entries.isEmpty() && last().at().equals(at)) {
+            entries.remove(entries.size() - 1);
+        }
+        if (!Objects.equals(lastState(), state)) {
+            entries.add(new Entry(at, state));
+        }
+    }
+
+    /** Lays each correction over its range, wherever the member lives. */
+    void correct(List<Statement.Correction> corrections) {
+        if (corrections.isEmpty()) {
+            return;
+        }
+        NavigableMap<Tick, Entry> byTime = new TreeMap<>();
+        entries.forEach(entry -> byTime.put(entry.at(), entry));
+        for (Statement.Correction correction : corrections) {
+            Tick from = scale.cut(correction.time());
+            splitAt(byTime, from);
+            splitAt(byTime, correction.until());
+            Patch values = correction.values();
+            byTime.subMap(from, correction.until()).replaceAll((at, entry) -> {
+                Values state = entry.state();
+                return new Entry(at, state == null || values == null ? null : values.over(state));
+            });
+        }
+        rewrite(byTime.values());
+    }
+
+    /** Replaces a column's leading nulls by its first value. */
+    void backfill(int column) {
+        Object first = firstValue(column);
+        List<Entry> filled = new ArrayList<>(entries);
+        for (int index = 0; first != null && index < filled.size(); index++) {
+            Values state = filled.get(index).state();
+            if (state != null) {
+                if (state.get(column) != null) {
+                    break;
+                }
+                @Nullable Object[] values = state.toArray(state.size());
+                values[column] = first;
+                filled.set(index, new Entry(filled.get(index).at(), new Values(values)));
+            }
+        }
+        rewrite(filled);
+    }
+
+    /** The column's first value that is not null. */
+    @Nullable
+    Object firstValue(int column) {
+        for (Entry entry : entries) {
+            Values state = entry.state();
+            if (state != null && state.get(column) != null) {
+                return state.get(column);
+            }
+        }
+        return null;
+    }
+
+    private static void splitAt(NavigableMap<Tick, Entry> byTime, Tick at) {
+        Map.Entry<Tick, Entry> covering = byTime.floorEntry(at);
+        if (covering != null && !at.isOpen()) {
+            byTime.put(at, new Entry(at, covering.getValue().state()));
+        }
+    }
+
+    /** Records the entries afresh, so that equal neighbours merge. */
+    private void rewrite(Collection<Entry> changed) {
+        entries = new ArrayList<>();
+        changed.forEach(entry -> record(entry.at(), entry.state()));
+    }
+
+    private Entry last() {
+        return entries.get(entries.size() - 1);
+    }
+
+    private @Nullable Values lastState() {
+        return entries.isEmpty() ? null : last().state();
+    }
+}

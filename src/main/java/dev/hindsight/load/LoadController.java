@@ -1,0 +1,190 @@
+package dev.hindsight.load;
+
+import dev.hindsight.api.FileBody;
+import dev.hindsight.api.Outline;
+import dev.hindsight.api.Page;
+import dev.hindsight.api.Paging;
+import dev.hindsight.input.ReadOptions;
+import dev.hindsight.input.Upload;
+import dev.hindsight.input.Uploads;
+import dev.hindsight.model.ByteReader;
+import dev.hindsight.model.ByteWriter;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.Problem;
+import dev.hindsight.platform.security.Caller;
+import dev.hindsight.store.Dimension;
+import dev.hindsight.store.Dimensions;
+import dev.hindsight.store.Load;
+import dev.hindsight.store.Loads;
+import dev.hindsight.store.Turns;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
+import jakarta.servlet.http.HttpServletRequest;
+import java.net.URI;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.springdoc.core.annotations.ParameterObject;
+import org.springframework.data.domain.Limit;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestHeader;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping(path = Outline.DIMENSION + "/loads", produces = MediaType.APPLICATION_JSON_VALUE)
+class LoadController {
+
+    private static final Pattern RESPOND_ASYNC = Pattern.compile("(?i)(^|,)\\s*respond-async\\s*($|[,;])");
+    private static final int MAX_IDEMPOTENCY_KEY = 255;
+
+    private final Dimensions dimensions;
+    private final Loads loads;
+    private final Turns turns;
+    private final Uploads uploads;
+    private final Loader loader;
+    private final Reverter reverter;
+    private final Reports reports;
+
+    LoadController(
+            Dimensions dimensions,
+            Loads loads,
+            Turns turns,
+            Uploads uploads,
+            Loader loader,
+            Reverter reverter,
+            Reports reports) {
+        this.dimensions = dimensions;
+        this.loads = loads;
+        this.turns = turns;
+        this.uploads = uploads;
+        this.loader = loader;
+        this.reverter = reverter;
+        this.reports = reports;
+    }
+
+    @PostMapping
+    @Operation(
+            tags = Outline.LOAD,
+            summary = "Load a batch",
+            description = "Applied whole or not at all. To see history, send the example, then change a city and"
+                    + " `effectiveAt`, to an earlier date if you like, and send it again.")
+    @ApiResponse(responseCode = "201", description = "Committed")
+    @ApiResponse(responseCode = "200", description = "A dry run")
+    @ApiResponse(responseCode = "202", description = "Received; follow `Location`")
+    @FileBody(json = """
+                    [{"id": 1, "name": "Fjord Foods", "city": "Oslo"}, {"id": 2, "name": "Tiber Tools", "city": "Rome"}]
+                    """, csv = "id,name,city\n1,Fjord Foods,Oslo\n2,Tiber Tools,Rome\n")
+    ResponseEntity<LoadReport> load(
+            @PathVariable String name,
+            @ParameterObject LoadOptions options,
+            @ParameterObject ReadOptions readOptions,
+            @Parameter(description = "A repeat with the same key gives the first answer and loads nothing")
+                    @RequestHeader(name = "Idempotency-Key", required = false)
+                    @Nullable
+                    String idempotencyKey,
+            @Parameter(description = "`respond-async` answers as soon as the batch is received")
+                    @RequestHeader(name = "Prefer", required = false)
+                    @Nullable
+                    String prefer,
+            Caller caller,
+            HttpServletRequest http) {
+        Dimension dimension = dimensions.require(name);
+        loader.check(dimension, options);
+        checkKey(idempotencyKey);
+        Turns.Ticket ticket = turns.reserve(dimension);
+        Runnable release = ticket::close;
+        try {
+            Upload upload = receive(dimension, options, readOptions, caller, http);
+            release = () -> {
+                ticket.close();
+                upload.close();
+            };
+            var request = new LoadRequest(
+                    dimension, options, upload, caller.name(), idempotency(idempotencyKey, options, upload));
+            if (options.isDryRun()) {
+                return ResponseEntity.ok(loader.load(request, ticket));
+            }
+            if (prefer == null || !RESPOND_ASYNC.matcher(prefer).find()) {
+                LoadReport report = loader.load(request, ticket);
+                return ResponseEntity.created(location(http, report)).body(report);
+            }
+            LoadReport report = loader.start(request, ticket, release);
+            release = () -> {};
+            return ResponseEntity.accepted()
+                    .location(location(http, report))
+                    .header("Preference-Applied", "respond-async")
+                    .body(report);
+        } finally {
+            release.run();
+        }
+    }
+
+    @GetMapping
+    @Operation(tags = Outline.AUDIT, summary = "List the loads, newest first")
+    Page<LoadReport> listLoads(@PathVariable String name, @ParameterObject Paging paging) {
+        Dimension dimension = dimensions.require(name);
+        String list = "loads " + dimension.id();
+        ByteReader position = paging.position(list);
+        List<Load> found = loads.findBefore(
+                dimension.id(), position == null ? Long.MAX_VALUE : position.varint(), Limit.of(paging.size() + 1));
+        return paging.page(
+                list, found, load -> new ByteWriter().varint(load.id()), page -> reports.of(dimension, page));
+    }
+
+    @GetMapping("/{id}")
+    @Operation(tags = Outline.AUDIT, summary = "One load's report")
+    LoadReport getLoad(@PathVariable String name, @Parameter(example = "1") @PathVariable long id) {
+        Dimension dimension = dimensions.require(name);
+        return reports.of(dimension, reports.require(dimension, id));
+    }
+
+    @PostMapping("/{id}/revert")
+    @Operation(
+            tags = Outline.MEND,
+            summary = "Take one load back",
+            description = "History becomes that of the remaining loads. The answer has the counts of the revert.")
+    LoadReport revert(
+            @PathVariable String name,
+            @Parameter(example = "1") @PathVariable long id,
+            @Parameter(description = "Report what the revert would do, and store nothing")
+                    @RequestParam(defaultValue = "false")
+                    boolean dryRun,
+            Caller caller) {
+        Dimension dimension = dimensions.require(name);
+        return dryRun ? reverter.preview(dimension, id) : reverter.revert(dimension, id, caller.name());
+    }
+
+    private Upload receive(
+            Dimension dimension, LoadOptions options, ReadOptions readOptions, Caller caller, HttpServletRequest http) {
+        try {
+            return uploads.receive(http, readOptions);
+        } catch (Problem refusal) {
+            if (refusal.code() != ErrorCode.INVALID_PARAMETER) {
+                loader.recordRefusal(dimension, options, caller.name(), refusal);
+            }
+            throw refusal;
+        }
+    }
+
+    private static void checkKey(@Nullable String key) {
+        if (key != null && (key.isBlank() || key.length() > MAX_IDEMPOTENCY_KEY)) {
+            throw ErrorCode.INVALID_PARAMETER.problem(
+                    "Idempotency-Key must have 1 to " + MAX_IDEMPOTENCY_KEY + " characters.");
+        }
+    }
+
+    private static Load.@Nullable Idempotency idempotency(@Nullable String key, LoadOptions options, Upload upload) {
+        return key == null ? null : new Load.Idempotency(key, upload.digest() + options.canonical(upload));
+    }
+
+    private static URI location(HttpServletRequest http, LoadReport report) {
+        return URI.create(http.getRequestURI() + "/" + report.id());
+    }
+}

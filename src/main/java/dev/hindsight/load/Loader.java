@@ -1,0 +1,232 @@
+package dev.hindsight.load;
+
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.Problem;
+import dev.hindsight.model.When;
+import dev.hindsight.platform.Failures;
+import dev.hindsight.publish.Sample;
+import dev.hindsight.store.Dimension;
+import dev.hindsight.store.Dimensions;
+import dev.hindsight.store.Load;
+import dev.hindsight.store.Loads;
+import dev.hindsight.store.Revision;
+import dev.hindsight.store.Turn;
+import dev.hindsight.store.Turns;
+import jakarta.annotation.PreDestroy;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.dao.DataIntegrityViolationException;
+import org.springframework.stereotype.Service;
+
+/** A load's life: it is recorded, waits for its turn, runs, and ends as applied, ignored or failed. */
+@Service
+public class Loader {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Loader.class);
+    private static final Duration SHUTDOWN_PATIENCE = Duration.ofSeconds(30);
+    private static final Duration TWIN_POLL = Duration.ofMillis(100);
+
+    /** @param repeat whether the load is an earlier request's, which holds the same idempotency key */
+    private record Admitted(Load load, boolean repeat) {}
+
+    private final Loads loads;
+    private final Dimensions dimensions;
+    private final Turns turns;
+    private final Pipeline pipeline;
+    private final Reports reports;
+    private final Heartbeat heartbeat;
+    private final Outcomes outcomes;
+    private final Clock clock;
+    private final ExecutorService background = Executors.newCachedThreadPool(task -> {
+        var thread = new Thread(task, "load");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    Loader(
+            Loads loads,
+            Dimensions dimensions,
+            Turns turns,
+            Pipeline pipeline,
+            Reports reports,
+            Heartbeat heartbeat,
+            Outcomes outcomes,
+            Clock clock) {
+        this.loads = loads;
+        this.dimensions = dimensions;
+        this.turns = turns;
+        this.pipeline = pipeline;
+        this.reports = reports;
+        this.heartbeat = heartbeat;
+        this.outcomes = outcomes;
+        this.clock = clock;
+    }
+
+    /**
+     * Returns once the load is committed, or once a dry run has its answer.
+     *
+     * @throws Problem if the load is refused, which it is then listed with
+     */
+    public LoadReport load(LoadRequest request) {
+        try (Turns.Ticket ticket = turns.reserve(request.dimension())) {
+            return load(request, ticket);
+        }
+    }
+
+    LoadReport load(LoadRequest request, Turns.Ticket ticket) {
+        if (request.options().isDryRun()) {
+            return ticket.take(() -> {}, turn -> dryRun(turn, request));
+        }
+        Admitted admitted = admit(request);
+        while (admitted.repeat() && admitted.load().isUnderWay()) {
+            LockSupport.parkNanos(TWIN_POLL.toNanos());
+            admitted = admit(request);
+        }
+        return admitted.repeat()
+                ? reports.firstAnswer(request.dimension(), admitted.load())
+                : run(request, admitted.load().id(), ticket);
+    }
+
+    /**
+     * Returns once the load is recorded.
+     *
+     * @param done runs when the request's source and the ticket are no longer needed, unless this throws
+     */
+    LoadReport start(LoadRequest request, Turns.Ticket ticket, Runnable done) {
+        Admitted admitted = admit(request);
+        LoadReport report = reports.firstAnswer(request.dimension(), admitted.load());
+        if (admitted.repeat()) {
+            done.run();
+            return report;
+        }
+        ticket.getInLine();
+        background.execute(() -> {
+            try {
+                run(request, admitted.load().id(), ticket);
+            } catch (RuntimeException failure) {
+                if (Failures.asProblem(failure).code() == ErrorCode.INTERNAL_ERROR) {
+                    LOG.error("Load {} failed", admitted.load().id(), failure);
+                }
+            } finally {
+                done.run();
+            }
+        });
+        return report;
+    }
+
+    /** Lists a load whose batch could not even be received. */
+    public void recordRefusal(Dimension dimension, LoadOptions options, String loadedBy, Problem problem) {
+        if (!options.isDryRun()) {
+            outcomes.fail(loads.save(queued(dimension, options, loadedBy)).id(), problem);
+        }
+    }
+
+    /** Refuses options that no batch could make right. */
+    void check(Dimension dimension, LoadOptions options) {
+        queued(dimension, options, "");
+    }
+
+    private Load queued(Dimension dimension, LoadOptions options, String loadedBy) {
+        options.checkLabel();
+        Instant now = clock.instant();
+        When when = pipeline.effectiveAt(options, dimension.definition(), now);
+        Instant effectiveAt =
+                when == null ? null : dimension.definition().timeScale().ofObservation(when, now);
+        return new Load(dimension, options.modeOrDefault(), effectiveAt, options.label(), loadedBy, now);
+    }
+
+    /** A unique index decides between two requests with one key, so it holds across instances too. */
+    private Admitted admit(LoadRequest request) {
+        Dimension dimension = request.dimension();
+        Load.Idempotency idempotency = request.idempotency();
+        Load load = queued(dimension, request.options(), request.loadedBy());
+        if (idempotency != null) {
+            Optional<Load> holder = loads.findHolderOf(dimension.id(), idempotency.key());
+            if (holder.isPresent() && !holder.get().wasRequestedAs(idempotency)) {
+                throw ErrorCode.IDEMPOTENCY_MISMATCH.problem(
+                        "Load " + holder.get().id() + " has this Idempotency-Key,"
+                                + " with another body or other parameters. Use a new key for a new load.");
+            }
+            if (holder.isPresent()) {
+                return new Admitted(holder.get(), true);
+            }
+            load.claim(idempotency);
+        }
+        try {
+            return new Admitted(loads.save(load), false);
+        } catch (DataIntegrityViolationException conflict) {
+            if (idempotency == null || !dimensions.existsById(dimension.id())) {
+                throw Dimensions.dropped();
+            }
+            return admit(request);
+        }
+    }
+
+    private LoadReport run(LoadRequest request, long id, Turns.Ticket ticket) {
+        Heartbeat.Pulse pulse = heartbeat.follow(id);
+        try {
+            LoadReport report = ticket.take(() -> loads.markRunning(id), turn -> apply(turn, request, id, pulse));
+            outcomes.announce(request.dimension(), report);
+            return report;
+        } catch (RuntimeException failure) {
+            try {
+                outcomes.fail(id, Failures.asProblem(failure));
+            } catch (RuntimeException outage) {
+                // The load falls silent, and is failed for that once the database is back.
+                failure.addSuppressed(outage);
+            }
+            throw failure;
+        } finally {
+            heartbeat.release(id);
+        }
+    }
+
+    private LoadReport apply(Turn turn, LoadRequest request, long id, Heartbeat.Pulse pulse) {
+        Pipeline.Result result = pipeline.run(turn, request, pulse, null);
+        Load load = loads.lock(id)
+                .filter(Load::isUnderWay)
+                .orElseThrow(
+                        () -> ErrorCode.UNAVAILABLE.problem(
+                                "This instance was silent for so long that the load was given up. Nothing was stored. Send it again."));
+        if (result.state() == Load.State.APPLIED) {
+            turn.revise(Revision.Cause.LOAD, id, request.loadedBy(), result.effect());
+        }
+        return finish(turn, load, result);
+    }
+
+    private LoadReport dryRun(Turn turn, LoadRequest request) {
+        Load load = queued(turn.dimension(), request.options(), request.loadedBy());
+        var sample = new Sample(turn, turn.definition());
+        Pipeline.Result result = pipeline.run(turn, request, new Heartbeat.Pulse(), sample);
+        return finish(turn, load, result)
+                .answering(LoadReport.Status.DRY_RUN, turn.dimension().revision(), result.effect(), sample.members());
+    }
+
+    private LoadReport finish(Turn turn, Load load, Pipeline.Result result) {
+        Dimension dimension = turn.dimension();
+        load.finish(
+                result.state(),
+                dimension.revision(),
+                result.contents(),
+                turn.definition().timeScale(),
+                clock.instant());
+        return Reports.of(dimension, load, Reports.status(load, result.active()), result.effect(), null);
+    }
+
+    /** Loads that were answered with 202 get time to finish. Any that do not are rolled back, and later listed as failed. */
+    @PreDestroy
+    void finishBackgroundLoads() throws InterruptedException {
+        background.shutdown();
+        if (!background.awaitTermination(SHUTDOWN_PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
+            LOG.warn("Stopping while loads are under way. Nothing of them is stored.");
+        }
+    }
+}

@@ -1,0 +1,113 @@
+package dev.hindsight.lookup;
+
+import dev.hindsight.input.InputRow;
+import dev.hindsight.input.RowSource;
+import dev.hindsight.input.Shape;
+import dev.hindsight.input.Slot;
+import dev.hindsight.model.Definition;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.Excerpt;
+import dev.hindsight.model.Faults;
+import dev.hindsight.model.KeyCodec;
+import dev.hindsight.model.Tick;
+import dev.hindsight.model.TimeScale;
+import dev.hindsight.model.When;
+import dev.hindsight.recompute.Background;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads each fact's key and time. A blank one makes the fact a miss; one that does not fit its type is refused. */
+final class FactReader {
+
+    private static final String AS_OF = "_as_of";
+
+    private final Definition definition;
+    private final TimeScale scale;
+    private final @Nullable Tick asOf;
+    private final String timeField;
+    private final int keySize;
+    private final BitSet seen = new BitSet();
+    private final Faults faults = new Faults();
+    private long count;
+
+    FactReader(Definition definition, @Nullable When asOf, @Nullable String asOfColumn) {
+        if (asOf != null && asOfColumn != null) {
+            throw ErrorCode.INVALID_PARAMETER.problem("Give asOf or asOfColumn, not both.");
+        }
+        this.definition = definition;
+        this.scale = definition.timeScale();
+        this.asOf = asOf == null ? null : scale.cut(scale.ofQuery(asOf));
+        this.timeField = Objects.requireNonNullElse(asOfColumn, AS_OF);
+        this.keySize = definition.key().size();
+    }
+
+    /** The key's slots, and then the time's. */
+    Shape shape() {
+        Stream<Slot> key = definition.keyColumns().stream()
+                .map(column -> new Slot(column.name(), column.aliases(), column.type(), true));
+        Stream<Slot> time = asOf == null ? Stream.of(Slot.time(timeField)) : Stream.empty();
+        return new Shape(
+                Stream.concat(key, time).toList(), List.of(), Shape.UnknownFields.IGNORE, definition.timeZone());
+    }
+
+    void read(RowSource source, Facts facts) {
+        try (var copying = new Background()) {
+            source.read(shape(), row -> {
+                row.errors().forEach(error -> faults.add(ErrorCode.INVALID_VALUE, error));
+                List<Object> key = key(row);
+                Tick time = time(row);
+                if (key.size() == keySize) {
+                    facts.add(count, KeyCodec.encode(key), time, copying);
+                }
+                count++;
+            });
+            copying.await();
+        }
+        faults.refuseIfAny();
+        if (count > 0 && seen.nextClearBit(0) < keySize) {
+            throw ErrorCode.MISSING_COLUMN.problem(
+                    "No fact has " + definition.key().get(seen.nextClearBit(0)) + ", which is part of the key.");
+        }
+        if (count > 0 && !hasTimes() && (definition.versioned() || !timeField.equals(AS_OF))) {
+            throw ErrorCode.MISSING_TIME.problem(
+                    "No fact has " + Excerpt.quoted(timeField) + ". Name the field that holds"
+                            + " their times in asOfColumn, or give asOf, such as asOf=now, for all of them.");
+        }
+        facts.finish();
+    }
+
+    long count() {
+        return count;
+    }
+
+    /** Without times, a fact gets its member's only version. */
+    boolean hasTimes() {
+        return asOf != null || seen.get(keySize);
+    }
+
+    private List<Object> key(InputRow row) {
+        List<Object> key = new ArrayList<>(keySize);
+        for (int slot = 0; slot < keySize; slot++) {
+            Object value = value(row, slot);
+            if (value != null && !(value instanceof String text && text.isBlank())) {
+                key.add(value);
+            }
+        }
+        return key;
+    }
+
+    private @Nullable Tick time(InputRow row) {
+        return asOf == null && value(row, keySize) instanceof When when ? scale.cut(scale.ofQuery(when)) : asOf;
+    }
+
+    private @Nullable Object value(InputRow row, int slot) {
+        if (row.has(slot)) {
+            seen.set(slot);
+        }
+        return row.value(slot);
+    }
+}

@@ -1,0 +1,182 @@
+package dev.hindsight.lookup;
+
+import dev.hindsight.api.Arguments;
+import dev.hindsight.history.Statement;
+import dev.hindsight.input.RowSource;
+import dev.hindsight.input.Shape;
+import dev.hindsight.model.ByteWriter;
+import dev.hindsight.model.Cell;
+import dev.hindsight.model.Definition;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.Tick;
+import dev.hindsight.model.When;
+import dev.hindsight.platform.Limits;
+import dev.hindsight.query.AtRevision;
+import dev.hindsight.query.Reading;
+import dev.hindsight.query.Readings;
+import dev.hindsight.recompute.Job;
+import dev.hindsight.recompute.Recomputer;
+import dev.hindsight.recompute.Task;
+import dev.hindsight.recompute.WorkList;
+import dev.hindsight.store.Dimensions;
+import dev.hindsight.store.Erasures;
+import dev.hindsight.store.Loads;
+import dev.hindsight.store.Revision;
+import dev.hindsight.store.Sql;
+import dev.hindsight.store.StatementCodec;
+import dev.hindsight.store.Tables;
+import dev.hindsight.store.Tuning;
+import dev.hindsight.store.Turn;
+import dev.hindsight.store.Turns;
+import dev.hindsight.store.VersionLayout;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.stereotype.Service;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** Joins a batch of facts with one revision of a dimension. */
+@Service
+class Lookups {
+
+    /** The caller closes the matches. */
+    record Result(Definition definition, long revision, Shape shape, long facts, Matches matches) {}
+
+    private final Readings readings;
+    private final Dimensions dimensions;
+    private final Loads loads;
+    private final Turns turns;
+    private final Recomputer recomputer;
+    private final TransactionTemplate transactions;
+    private final DataSource dataSource;
+    private final Arguments arguments;
+    private final Limits limits;
+    private final Tuning tuning;
+
+    Lookups(
+            Readings readings,
+            Dimensions dimensions,
+            Loads loads,
+            Turns turns,
+            Recomputer recomputer,
+            TransactionTemplate transactions,
+            DataSource dataSource,
+            Arguments arguments,
+            Limits limits,
+            Tuning tuning) {
+        this.readings = readings;
+        this.dimensions = dimensions;
+        this.loads = loads;
+        this.turns = turns;
+        this.recomputer = recomputer;
+        this.transactions = transactions;
+        this.dataSource = dataSource;
+        this.arguments = arguments;
+        this.limits = limits;
+        this.tuning = tuning;
+    }
+
+    Result lookUp(String name, RowSource source, LookupOptions options, AtRevision at, String caller) {
+        if (options.onMissing() != LookupOptions.OnMissing.INFER) {
+            return readings.read(
+                    name,
+                    at,
+                    reading -> Objects.requireNonNull(transactions.execute(
+                            status -> new Lookup(reading, Tables.onTransaction(dataSource), source, options)
+                                    .join(reading.revision()))));
+        }
+        if (at.revision() != null || at.knownAt() != null) {
+            throw ErrorCode.INVALID_PARAMETER.problem(
+                    "onMissing=infer changes the dimension, so it cannot go with revision or knownAt.");
+        }
+        return turns.take(dimensions.require(name), turn -> {
+            var reading = new Reading(turn.dimension(), turn.dimension().revision(), turn.time(), turn.tables());
+            var lookup = new Lookup(reading, turn.tables().jdbc(), source, options);
+            lookup.infer(turn, caller);
+            return lookup.join(turn.dimension().revision());
+        });
+    }
+
+    private final class Lookup {
+
+        private final Reading reading;
+        private final LookupOptions options;
+        private final FactReader reader;
+        private final Facts facts;
+
+        Lookup(Reading reading, JdbcTemplate jdbc, RowSource source, LookupOptions options) {
+            this.reading = reading;
+            this.options = options;
+            Definition definition = reading.definition();
+            When asOf =
+                    options.asOf() == null ? null : arguments.when("asOf", options.asOf(), definition, reading.now());
+            reader = new FactReader(definition, asOf, options.asOfColumn());
+            facts = new Facts(jdbc, reading.scale(), tuning);
+            reader.read(source, facts);
+        }
+
+        /** For each member that has no real version, from its earliest fact that misses. */
+        void infer(Turn turn, String caller) {
+            String sql = """
+                    select fact.member_key, min(time) from %%s
+                    where %s and not exists (
+                        select from %s version
+                        where version.member_key = fact.member_key and (living_from is not null or %s))
+                    group by fact.member_key
+                    """.formatted(
+                            reader.hasTimes() ? "time is not null" : "true",
+                            turn.tables().version(),
+                            valid());
+            Predicate<MemberKey> erased = new Erasures(turn.tables()).erased();
+            var codec = new StatementCodec(turn.definition());
+            try (WorkList work = recomputer.newWorkList()) {
+                facts.query(sql, row -> {
+                    var member = new MemberKey(row.getBytes(1));
+                    Tick from = Objects.requireNonNullElse(
+                            Sql.readTick(row, 2, reading.scale()),
+                            reading.scale().cut(turn.time()));
+                    if (!erased.test(member)
+                            && member.bytes().length <= limits.keySize().toBytes()) {
+                        work.add(new Task(
+                                member,
+                                List.of(new Task.Said(0, codec.encode(new Statement.Inferred(from), new ByteWriter()))),
+                                true));
+                    }
+                });
+                if (!work.isEmpty()) {
+                    var job = new Job(turn.definition(), loads.ledger(turn.dimension(), reading.revision()), work);
+                    turn.revise(Revision.Cause.INFER, null, caller, recomputer.apply(turn, job, change -> {}));
+                }
+            }
+        }
+
+        Result join(long revision) {
+            var matches = new Matches(reading.definition(), options, tuning);
+            String wanted = Stream.concat(
+                            Stream.of("surrogate_key"),
+                            matches.included().stream()
+                                    .map(column -> VersionLayout.columnOf(new Cell(column, Cell.Aspect.VALUE))))
+                    .collect(Collectors.joining(", "));
+            String versions = reading.tables().versionsAt(revision, "member_key, valid_from, valid_to, " + wanted);
+            try {
+                facts.query(
+                        "select number, %s from %%s join %s version on version.member_key = fact.member_key and %s order by number"
+                                .formatted(wanted, versions, valid()),
+                        matches::add);
+            } catch (RuntimeException failure) {
+                matches.close();
+                throw failure;
+            }
+            return new Result(reading.definition(), revision, reader.shape(), reader.count(), matches);
+        }
+
+        private String valid() {
+            return reader.hasTimes() ? VersionLayout.validAt("time") : "true";
+        }
+    }
+}

@@ -1,0 +1,103 @@
+package dev.hindsight.lookup;
+
+import dev.hindsight.history.Statement;
+import dev.hindsight.model.ByteReader;
+import dev.hindsight.model.ByteWriter;
+import dev.hindsight.model.Column;
+import dev.hindsight.model.Definition;
+import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.Patch;
+import dev.hindsight.store.KeyCursor;
+import dev.hindsight.store.Keyed;
+import dev.hindsight.store.Spill;
+import dev.hindsight.store.Sql;
+import dev.hindsight.store.StatementCodec;
+import dev.hindsight.store.Tuning;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The versions that a batch of facts found, kept aside so that no connection is held while a client reads them. */
+final class Matches implements AutoCloseable {
+
+    /** @param attributes a value, or null, for each included column */
+    record Match(@Nullable Long surrogateKey, List<@Nullable Object> attributes) {}
+
+    private final List<Column> included;
+    private final int[] positions;
+    private final int width;
+    private final StatementCodec codec;
+    private final Match miss;
+    private final Spill found;
+    private final ByteWriter out = new ByteWriter();
+
+    Matches(Definition definition, LookupOptions options, Tuning tuning) {
+        included = options.included(definition);
+        positions = definition.positionsOf(included);
+        width = definition.columns().size();
+        codec = new StatementCodec(definition);
+        miss = new Match(options.keyOfMiss(), Collections.nCopies(included.size(), null));
+        found = new Spill(tuning);
+    }
+
+    List<Column> included() {
+        return included;
+    }
+
+    /** Takes a row of the fact's number, the surrogate key and the included columns. Facts come in order. */
+    void add(ResultSet row) throws SQLException {
+        byte[] attributes = included.isEmpty() ? null : attributes(row);
+        out.varint(row.getLong(1)).varint(row.getLong(2));
+        found.add(new Keyed(MemberKey.LOWEST, (attributes == null ? out : out.sized(attributes)).drain()));
+    }
+
+    /** Gives one match for each fact, in order, for as long as it is asked. */
+    Supplier<Match> inOrder() {
+        KeyCursor cursor = found.sorted();
+        return new Supplier<>() {
+            private long number = -1;
+            private long nextFound = -1;
+            private Match match = miss;
+
+            @Override
+            public Match get() {
+                if (nextFound < ++number) {
+                    byte[] payload = cursor.next(MemberKey.LOWEST);
+                    ByteReader in = payload == null ? null : new ByteReader(payload);
+                    nextFound = in == null ? Long.MAX_VALUE : in.varint();
+                    match = in == null ? miss : read(in);
+                }
+                return nextFound == number ? match : miss;
+            }
+        };
+    }
+
+    private byte[] attributes(ResultSet row) throws SQLException {
+        var values = new Patch(width);
+        for (int index = 0; index < positions.length; index++) {
+            values.say(
+                    positions[index],
+                    Sql.read(row, 3 + index, included.get(index).type()));
+        }
+        return codec.encode(new Statement.Listed(null, values), out);
+    }
+
+    private Match read(ByteReader in) {
+        long key = in.varint();
+        Patch values = in.hasMore() ? codec.decode(in.sized()).values() : null;
+        return new Match(
+                key,
+                values == null
+                        ? List.of()
+                        : Arrays.stream(positions).mapToObj(values::get).toList());
+    }
+
+    @Override
+    public void close() {
+        found.close();
+    }
+}

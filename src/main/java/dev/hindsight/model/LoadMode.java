@@ -1,0 +1,13 @@
+package dev.hindsight.model;
+
+/** What a load's rows say, and what it says of the members that it lacks. */
+public enum LoadMode {
+    /** Each row holds at its own time, else at the load's. Nothing is said of other members. */
+    INCREMENTAL,
+    /** A whole extract at the load's time. Other members are deleted. */
+    FULL,
+    /** As incremental, after setting every earlier load aside. */
+    RELOAD,
+    /** Each row holds over a range, whatever other loads say. */
+    CORRECTION
+}

@@ -1,0 +1,40 @@
+package dev.hindsight.model;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** What a row says of a dimension's columns, by position. It may say nothing of some, which differs from null. */
+public final class Patch {
+
+    private static final Object UNSAID = new Object();
+
+    private final @Nullable Object[] values;
+
+    /** Starts out saying nothing. */
+    public Patch(int columns) {
+        values = new Object[columns];
+        Arrays.fill(values, UNSAID);
+    }
+
+    public void say(int position, @Nullable Object value) {
+        values[position] = value;
+    }
+
+    public boolean says(int position) {
+        return values[position] != UNSAID;
+    }
+
+    public @Nullable Object get(int position) {
+        return says(position) ? values[position] : null;
+    }
+
+    public Values over(Values before) {
+        @Nullable Object[] after = before.toArray(values.length);
+        for (int position = 0; position < after.length; position++) {
+            if (says(position)) {
+                after[position] = values[position];
+            }
+        }
+        return new Values(after);
+    }
+}

@@ -1,0 +1,15 @@
+package dev.hindsight.query;
+
+import io.swagger.v3.oas.annotations.Parameter;
+import org.jspecify.annotations.Nullable;
+import org.springdoc.core.annotations.ParameterObject;
+
+/** Which revision to read: by default, the latest. */
+@ParameterObject
+public record AtRevision(
+        @Parameter(description = REVISION) @Nullable Long revision,
+        @Parameter(description = KNOWN_AT) @Nullable String knownAt) {
+
+    static final String REVISION = "Read the dimension as it stood at this revision";
+    static final String KNOWN_AT = "Read the dimension as it stood at this date or time";
+}

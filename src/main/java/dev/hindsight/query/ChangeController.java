@@ -1,0 +1,192 @@
+package dev.hindsight.query;
+
+import dev.hindsight.api.Arguments;
+import dev.hindsight.api.Outline;
+import dev.hindsight.api.Page;
+import dev.hindsight.api.Paging;
+import dev.hindsight.model.ByteReader;
+import dev.hindsight.model.ByteWriter;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.When;
+import dev.hindsight.store.Dimension;
+import dev.hindsight.store.Dimensions;
+import dev.hindsight.store.Loads;
+import dev.hindsight.store.MemberCounts;
+import dev.hindsight.store.Revision;
+import dev.hindsight.store.Revisions;
+import dev.hindsight.store.VersionCounts;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
+import io.swagger.v3.oas.annotations.media.Schema;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.springdoc.core.annotations.ParameterObject;
+import org.springframework.data.domain.Limit;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping(Outline.DIMENSION)
+class ChangeController {
+
+    @Schema(name = "Revision", description = "What made a revision")
+    record RevisionJson(
+            long revision,
+            Revision.Cause cause,
+
+            @Schema(description = "The load that was applied or reverted") @Nullable
+            Long loadId,
+
+            Instant madeAt,
+            String madeBy,
+            MemberCounts members,
+            VersionCounts versions) {
+
+        static RevisionJson of(Revision made) {
+            return new RevisionJson(
+                    made.number(),
+                    made.cause(),
+                    made.loadId(),
+                    made.madeAt(),
+                    made.madeBy(),
+                    made.effect().members(),
+                    made.effect().versions());
+        }
+    }
+
+    private final Answers answers;
+    private final VersionScan scan;
+    private final Dimensions dimensions;
+    private final Revisions revisions;
+    private final Loads loads;
+    private final Arguments arguments;
+
+    ChangeController(
+            Answers answers,
+            VersionScan scan,
+            Dimensions dimensions,
+            Revisions revisions,
+            Loads loads,
+            Arguments arguments) {
+        this.answers = answers;
+        this.scan = scan;
+        this.dimensions = dimensions;
+        this.revisions = revisions;
+        this.loads = loads;
+        this.arguments = arguments;
+    }
+
+    @GetList("/diff")
+    @Operation(
+            tags = Outline.READ,
+            summary = "The members that differ between two times",
+            description = "Bare dates cover both days whole.")
+    @Nullable
+    Page<DiffListing.Difference> diff(
+            @PathVariable String name,
+            @Parameter(example = "2024-01-01") @RequestParam String from,
+            @Parameter(description = "Now by default", example = "2024-12-31") @RequestParam(defaultValue = "now")
+                    String to,
+            @Parameter(description = "Count a member as updated only if one of these changed")
+                    @RequestParam(required = false)
+                    @Nullable
+                    List<String> columns,
+            @ParameterObject ListOptions options,
+            HttpServletRequest request,
+            HttpServletResponse response) {
+        return answers.answer(name, options, request, response, (reading, startedAt) -> {
+            When first = arguments.when("from", from, reading.definition(), startedAt);
+            Instant start = first instanceof When.Day day
+                    ? reading.scale().startOf(day.date())
+                    : reading.scale().ofQuery(first);
+            Instant end = reading.scale().ofQuery(arguments.when("to", to, reading.definition(), startedAt));
+            if (end.isBefore(start)) {
+                throw ErrorCode.INVALID_PARAMETER.problem("from is after to. Swap them.");
+            }
+            Instant before = first instanceof When.Day ? start.minus(1, ChronoUnit.MICROS) : start;
+            return new DiffListing(reading, scan, before, end, Objects.requireNonNullElse(columns, List.of()));
+        });
+    }
+
+    @GetList("/snapshots")
+    @Operation(tags = Outline.READ, summary = "The days that have an active full load, oldest first")
+    @Nullable
+    Page<SnapshotDays.Snapshot> listSnapshots(
+            @PathVariable String name,
+            @ParameterObject ListOptions options,
+            HttpServletRequest request,
+            HttpServletResponse response) {
+        return answers.answer(
+                name, options, request, response, (reading, startedAt) -> new SnapshotDays(reading, loads));
+    }
+
+    @GetList("/changes")
+    @Operation(
+            tags = Outline.FACTS,
+            summary = "The rows that differ from an earlier revision",
+            description = "Applied to a copy of that revision, they give this one.")
+    @Nullable
+    Page<ChangeFeed.RowChange> listChanges(
+            @PathVariable String name,
+            @Parameter(description = "The copy's revision, or 0 for an empty copy", example = "1") @RequestParam
+                    long sinceRevision,
+            @ParameterObject ListOptions options,
+            HttpServletRequest request,
+            HttpServletResponse response) {
+        return answers.answer(
+                name, options, request, response, (reading, startedAt) -> new ChangeFeed(reading, sinceRevision));
+    }
+
+    @GetList("/retired-keys")
+    @Operation(tags = Outline.FACTS, summary = "The surrogate keys whose versions are gone, and where each leads")
+    @Nullable
+    Page<IssuedKeys.RetiredKey> listRetiredKeys(
+            @PathVariable String name,
+            @ParameterObject ListOptions options,
+            HttpServletRequest request,
+            HttpServletResponse response) {
+        return answers.answer(name, options, request, response, (reading, startedAt) -> new IssuedKeys(reading, scan));
+    }
+
+    @GetList("/members/{key}/observations")
+    @Operation(tags = Outline.AUDIT, summary = "What each load said of one member")
+    @Nullable
+    Page<Observations.Said> listObservations(
+            @PathVariable String name,
+            @PathVariable String key,
+            @ParameterObject ListOptions options,
+            HttpServletRequest request,
+            HttpServletResponse response) {
+        return answers.answer(
+                name,
+                options,
+                request,
+                response,
+                (reading, startedAt) ->
+                        new Observations(reading, loads, arguments.member(request, reading.definition())));
+    }
+
+    @GetMapping(path = "/revisions", produces = MediaType.APPLICATION_JSON_VALUE)
+    @Operation(tags = Outline.AUDIT, summary = "The revisions, newest first, with what made each")
+    Page<RevisionJson> listRevisions(@PathVariable String name, @ParameterObject Paging paging) {
+        Dimension dimension = dimensions.require(name);
+        String list = "revisions " + dimension.id();
+        ByteReader position = paging.position(list);
+        List<Revision> found = revisions.findBefore(
+                dimension.id(), position == null ? Long.MAX_VALUE : position.varint(), Limit.of(paging.size() + 1));
+        return paging.page(
+                list,
+                found,
+                made -> new ByteWriter().varint(made.number()),
+                page -> page.stream().map(RevisionJson::of).toList());
+    }
+}

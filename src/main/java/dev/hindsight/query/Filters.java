@@ -1,0 +1,158 @@
+package dev.hindsight.query;
+
+import dev.hindsight.api.Arguments;
+import dev.hindsight.model.ColumnType;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.Excerpt;
+import dev.hindsight.model.Problem;
+import dev.hindsight.model.Spelling;
+import dev.hindsight.model.When;
+import dev.hindsight.publish.FlatColumn;
+import dev.hindsight.store.Sql;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Turns {@code column.op.value} into a condition. Values are compared by their column's type, and always bound. */
+final class Filters {
+
+    private static final int MAX_VALUES = 5000;
+    private static final Map<String, String> ORDERINGS = Map.of("lt", "<", "lte", "<=", "gt", ">", "gte", ">=");
+
+    /** An item of {@code in.(a,b)}: in double quotes, with a backslash for escape, if it holds a comma. */
+    private static final Pattern ITEM =
+            Pattern.compile("\\G(?:\\s*+\"((?:[^\"\\\\]++|\\\\.)*+)\"\\s*+(?=,|\\z)|([^,]*+))(,|\\z)", Pattern.DOTALL);
+
+    private final Reading reading;
+    private final Arguments arguments;
+    private final Map<String, FlatColumn> columns = new LinkedHashMap<>();
+
+    Filters(Reading reading, Arguments arguments) {
+        this.reading = reading;
+        this.arguments = arguments;
+        FlatColumn.at(reading.definition(), reading.now()).forEach(column -> columns.put(column.name(), column));
+    }
+
+    Where parse(List<String> filters) {
+        Where all = filters.stream().map(this::parse).reduce(Where.ALWAYS, Where::and);
+        if (all.arguments().size() > MAX_VALUES) {
+            throw ErrorCode.INVALID_PARAMETER.problem(
+                    "The filters hold more than " + MAX_VALUES + " values. Use a lookup for so many.");
+        }
+        return all;
+    }
+
+    private Where parse(String filter) {
+        String[] parts = filter.split("\\.", 3);
+        if (parts.length < 3) {
+            throw refusal(filter, "Write column.operator.value, such as city.eq.Oslo.");
+        }
+        FlatColumn column = columns.get(parts[0]);
+        if (column == null) {
+            throw refusal(
+                    filter,
+                    "There is no column " + Excerpt.quoted(parts[0]) + ". There are "
+                            + String.join(", ", columns.keySet()) + ".");
+        }
+        String value = parts[2];
+        return switch (parts[1]) {
+            case "eq" -> equalTo(column, value);
+            // Null differs from every value.
+            case "neq" -> equalTo(column, value).join("is not", Where.of("true"));
+            case "lt", "lte", "gt", "gte" -> ordered(column, Objects.requireNonNull(ORDERINGS.get(parts[1])), value);
+            case "in" -> anyOf(column, items(filter, value));
+            case "like" -> like(filter, column, value);
+            case "is" -> is(filter, column, value);
+            default -> throw refusal(filter, "The operators are eq, neq, lt, lte, gt, gte, in, like and is.");
+        };
+    }
+
+    private Where equalTo(FlatColumn column, String text) {
+        return column.type() == ColumnType.TIMESTAMP
+                ? ordered(column, ">=", text).and(ordered(column, "<=", text))
+                : Where.of("(" + column.sql() + " = " + placeholder(column) + ")", value(column, text));
+    }
+
+    /** Against an instant, a bare date stands for its whole day. Text is in code point order, as members are. */
+    private Where ordered(FlatColumn column, String operator, String text) {
+        Object bound;
+        if (column.type() == ColumnType.TIMESTAMP) {
+            When when = arguments.when(name(column), text, reading.definition(), reading.now());
+            boolean fromStart = operator.equals("<") || operator.equals(">=");
+            bound = Sql.parameter(
+                    when instanceof When.Day day && fromStart
+                            ? reading.scale().startOf(day.date())
+                            : reading.scale().ofQuery(when));
+        } else {
+            bound = value(column, text);
+        }
+        String collation = column.type() == ColumnType.TEXT ? " collate \"C\"" : "";
+        return Where.of(column.sql() + collation + " " + operator + " " + placeholder(column), bound);
+    }
+
+    private Where anyOf(FlatColumn column, List<String> items) {
+        if (column.type() == ColumnType.TIMESTAMP || items.isEmpty()) {
+            return items.stream()
+                    .map(item -> equalTo(column, item))
+                    .reduce(Where.of("false"), (one, other) -> one.join("or", other));
+        }
+        return new Where(
+                column.sql() + " in (" + String.join(", ", Collections.nCopies(items.size(), placeholder(column)))
+                        + ")",
+                items.stream().map(item -> value(column, item)).toList());
+    }
+
+    private Where like(String filter, FlatColumn column, String pattern) {
+        if (column.type() != ColumnType.TEXT) {
+            throw refusal(filter, "like is for text, and " + column.name() + " is " + Spelling.of(column.type()) + ".");
+        }
+        String escaped = ((String) value(column, pattern)).replaceAll("[\\\\%_]", "\\\\$0");
+        return Where.of(column.sql() + " like ?", escaped.replace('*', '%'));
+    }
+
+    private static Where is(String filter, FlatColumn column, String state) {
+        return switch (state) {
+            case "null" -> Where.of(column.sql() + " is null");
+            case "notnull" -> Where.of(column.sql() + " is not null");
+            default -> throw refusal(filter, "Write is.null or is.notnull, or compare with eq.");
+        };
+    }
+
+    private static List<String> items(String filter, String list) {
+        if (!list.startsWith("(") || !list.endsWith(")")) {
+            throw refusal(filter, "Write the values in brackets, such as in.(a,b).");
+        }
+        List<String> items = new ArrayList<>();
+        Matcher item = ITEM.matcher(list.substring(1, list.length() - 1));
+        for (boolean more = list.length() > 2;
+                more && item.find();
+                more = !item.group(3).isEmpty()) {
+            items.add(
+                    item.group(1) == null
+                            ? item.group(2).strip()
+                            : item.group(1).replaceAll("(?s)\\\\(.)", "$1"));
+        }
+        return items;
+    }
+
+    private Object value(FlatColumn column, String text) {
+        return Sql.parameter(arguments.value(name(column), text, column.type(), reading.definition()));
+    }
+
+    private static String placeholder(FlatColumn column) {
+        return column.type() == ColumnType.JSON ? "?::jsonb" : "?";
+    }
+
+    private static String name(FlatColumn column) {
+        return "The filter's value for " + column.name();
+    }
+
+    private static Problem refusal(String filter, String advice) {
+        return ErrorCode.INVALID_PARAMETER.problem("filter is " + Excerpt.quoted(filter) + ". " + advice);
+    }
+}

@@ -1,0 +1,22 @@
+package dev.hindsight.query;
+
+import dev.hindsight.api.Paging;
+import dev.hindsight.publish.CsvOutput;
+import io.swagger.v3.oas.annotations.Parameter;
+import org.jspecify.annotations.Nullable;
+import org.springdoc.core.annotations.ParameterObject;
+
+/** What every list of a revision takes. */
+@ParameterObject
+record ListOptions(
+        @Parameter(description = Paging.LIMIT) @Nullable Integer limit,
+        @Parameter(description = Paging.CURSOR) @Nullable String cursor,
+
+        @Parameter(description = AtRevision.REVISION) @Nullable
+        Long revision,
+
+        @Parameter(description = AtRevision.KNOWN_AT) @Nullable
+        String knownAt,
+
+        @Parameter(description = CsvOutput.ESCAPE_FORMULAS) @Nullable
+        Boolean escapeFormulas) {}

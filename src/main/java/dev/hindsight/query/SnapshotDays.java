@@ -1,0 +1,76 @@
+package dev.hindsight.query;
+
+import dev.hindsight.model.ByteReader;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.store.Load;
+import dev.hindsight.store.Loads;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The days that have an active full load. No copy is stored for any: a snapshot is a query on the versions. */
+final class SnapshotDays implements Listing<SnapshotDays.Snapshot, SnapshotDays.Snapshot> {
+
+    @Schema(description = "A day that has an active full load")
+    record Snapshot(
+            LocalDate date,
+            @Schema(description = "The day's last one") long loadId) {}
+
+    private final Reading reading;
+    private final Loads loads;
+    private final NavigableMap<LocalDate, Long> arrivals = new TreeMap<>();
+
+    SnapshotDays(Reading reading, Loads loads) {
+        this.reading = reading;
+        this.loads = loads;
+        loads.ledger(reading.dimension(), reading.revision())
+                .activeFullLoads()
+                .forEach(full -> arrivals.put(reading.scale().dayOf(full.time()), full.arrival()));
+    }
+
+    /** The close of a day, if that has a snapshot. */
+    Instant closeOf(LocalDate day) {
+        if (!arrivals.containsKey(day)) {
+            throw ErrorCode.NOT_FOUND.problem(
+                    "There is no active full load for " + day + ". For any day, ask for the members with asOf.");
+        }
+        return reading.scale().closeOf(day);
+    }
+
+    @Override
+    public Slice<Snapshot> slice(@Nullable ByteReader position, int limit) {
+        Slice<Map.Entry<LocalDate, Long>> days = Slice.of(List.copyOf(arrivals.entrySet()), position, limit);
+        Map<Long, Load> byArrival = loads.byArrival(
+                reading.dimension(),
+                days.entries().stream().map(Map.Entry::getValue).toList());
+        return new Slice<>(
+                days.entries().stream()
+                        .map(day -> new Snapshot(
+                                day.getKey(),
+                                Objects.requireNonNull(byArrival.get(day.getValue()))
+                                        .id()))
+                        .toList(),
+                days.next());
+    }
+
+    @Override
+    public Snapshot json(Snapshot snapshot) {
+        return snapshot;
+    }
+
+    @Override
+    public List<String> csvHeader() {
+        return List.of("date", "load_id");
+    }
+
+    @Override
+    public List<@Nullable Object> csvRow(Snapshot snapshot) {
+        return List.of(snapshot.date(), snapshot.loadId());
+    }
+}

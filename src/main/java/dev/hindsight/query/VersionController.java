@@ -1,0 +1,167 @@
+package dev.hindsight.query;
+
+import dev.hindsight.api.Arguments;
+import dev.hindsight.api.Outline;
+import dev.hindsight.api.Page;
+import dev.hindsight.model.ColumnType;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.Excerpt;
+import dev.hindsight.model.Problem;
+import dev.hindsight.model.When;
+import dev.hindsight.publish.VersionJson;
+import dev.hindsight.store.Loads;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springdoc.core.annotations.ParameterObject;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping(Outline.DIMENSION)
+class VersionController {
+
+    private static final String AS_OF = "A time, or a date for that day's close. Now by default.";
+    private static final String FILTER =
+            "`column.op.value`, with eq, neq, lt, lte, gt, gte, in.(a,b), like (with *), is.null or is.notnull";
+
+    private final Answers answers;
+    private final Readings readings;
+    private final VersionScan scan;
+    private final Loads loads;
+    private final Arguments arguments;
+
+    VersionController(Answers answers, Readings readings, VersionScan scan, Loads loads, Arguments arguments) {
+        this.answers = answers;
+        this.readings = readings;
+        this.scan = scan;
+        this.loads = loads;
+        this.arguments = arguments;
+    }
+
+    @GetList("/members")
+    @Operation(tags = Outline.READ, summary = "The versions valid at a time")
+    @Nullable
+    Page<VersionJson> listMembers(
+            @PathVariable String name,
+            @Parameter(description = AS_OF, example = "2024-03-15") @RequestParam(required = false) @Nullable
+                    String asOf,
+            @Parameter(description = FILTER) @RequestParam(required = false) @Nullable List<String> filter,
+            @ParameterObject ListOptions options,
+            HttpServletRequest request,
+            HttpServletResponse response) {
+        return answers.answer(
+                name,
+                options,
+                request,
+                response,
+                (reading, startedAt) -> versions(reading, validAt(reading, asOf, startedAt), filter));
+    }
+
+    @GetMapping(path = "/members/{key}", produces = MediaType.APPLICATION_JSON_VALUE)
+    @Operation(tags = Outline.READ, summary = "One member at a time")
+    VersionJson getMember(
+            @PathVariable String name,
+            @PathVariable String key,
+            @Parameter(description = AS_OF, example = "2024-03-15") @RequestParam(required = false) @Nullable
+                    String asOf,
+            @ParameterObject AtRevision at,
+            HttpServletRequest request) {
+        return readings.read(name, at, reading -> {
+            Where valid = Where.member(arguments.member(request, reading.definition()))
+                    .and(validAt(reading, asOf, reading.now()));
+            return scan.ofMembers(reading, valid, Place.START, 1).stream()
+                    .findFirst()
+                    .map(reading.presenter()::version)
+                    .orElseThrow(() ->
+                            noVersion(key, " that is valid " + (asOf == null ? "now" : "at " + Excerpt.of(asOf))));
+        });
+    }
+
+    @GetList("/members/{key}/versions")
+    @Operation(tags = Outline.READ, summary = "One member's history")
+    @Nullable
+    Page<VersionJson> listMemberVersions(
+            @PathVariable String name,
+            @PathVariable String key,
+            @Parameter(description = FILTER) @RequestParam(required = false) @Nullable List<String> filter,
+            @ParameterObject ListOptions options,
+            HttpServletRequest request,
+            HttpServletResponse response) {
+        return answers.answer(name, options, request, response, (reading, startedAt) -> {
+            Where member = Where.member(arguments.member(request, reading.definition()));
+            Where wanted = member.and(filters(reading, filter));
+            if (scan.ofMembers(reading, member, Place.START, 1).isEmpty()) {
+                throw noVersion(key, "");
+            }
+            return new VersionListing(reading, (place, limit) -> scan.ofMembers(reading, wanted, place, limit));
+        });
+    }
+
+    @GetList("/versions")
+    @Operation(tags = Outline.READ, summary = "Every version")
+    @Nullable
+    Page<VersionJson> listVersions(
+            @PathVariable String name,
+            @Parameter(description = FILTER) @RequestParam(required = false) @Nullable List<String> filter,
+            @ParameterObject ListOptions options,
+            HttpServletRequest request,
+            HttpServletResponse response) {
+        return answers.answer(
+                name, options, request, response, (reading, startedAt) -> versions(reading, Where.ALWAYS, filter));
+    }
+
+    @GetMapping(path = "/versions/{surrogateKey}", produces = MediaType.APPLICATION_JSON_VALUE)
+    @Operation(tags = Outline.FACTS, summary = "The version that a surrogate key resolves to")
+    VersionJson getVersion(
+            @PathVariable String name,
+            @Parameter(example = "1") @PathVariable long surrogateKey,
+            @ParameterObject AtRevision at) {
+        return readings.read(
+                name, at, reading -> reading.presenter().version(new IssuedKeys(reading, scan).resolve(surrogateKey)));
+    }
+
+    @GetList("/snapshots/{date}")
+    @Operation(tags = Outline.READ, summary = "The members living at the close of a day that has a full load")
+    @Nullable
+    Page<VersionJson> getSnapshot(
+            @PathVariable String name,
+            @Parameter(example = "2024-03-01") @PathVariable String date,
+            @Parameter(description = FILTER) @RequestParam(required = false) @Nullable List<String> filter,
+            @ParameterObject ListOptions options,
+            HttpServletRequest request,
+            HttpServletResponse response) {
+        return answers.answer(name, options, request, response, (reading, startedAt) -> {
+            var day = (LocalDate) arguments.value("The date", date, ColumnType.DATE, reading.definition());
+            return versions(
+                    reading, Where.livingAt(new SnapshotDays(reading, loads).closeOf(day), reading.scale()), filter);
+        });
+    }
+
+    private VersionListing versions(Reading reading, Where where, @Nullable List<String> filter) {
+        Where wanted = where.and(filters(reading, filter));
+        return new VersionListing(reading, (place, limit) -> scan.page(reading, wanted, place, limit));
+    }
+
+    private Where filters(Reading reading, @Nullable List<String> filter) {
+        return filter == null ? Where.ALWAYS : new Filters(reading, arguments).parse(filter);
+    }
+
+    private Where validAt(Reading reading, @Nullable String asOf, Instant now) {
+        When when = asOf == null ? new When.Moment(now) : arguments.when("asOf", asOf, reading.definition(), now);
+        return Where.validAt(reading.scale().ofQuery(when), reading.scale());
+    }
+
+    private static Problem noVersion(String key, String when) {
+        return ErrorCode.NOT_FOUND.problem("Member " + Excerpt.quoted(key) + " has no version" + when + ".");
+    }
+}

@@ -1,0 +1,50 @@
+package dev.hindsight.query;
+
+import dev.hindsight.history.VersionRow;
+import dev.hindsight.model.ByteReader;
+import dev.hindsight.publish.Presenter;
+import dev.hindsight.publish.VersionJson;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The versions that meet a condition. */
+final class VersionListing implements Listing<VersionRow, VersionJson> {
+
+    /** Gives up to so many rows after a place. */
+    interface Rows {
+        List<VersionRow> after(Place place, int limit);
+    }
+
+    private final Rows rows;
+    private final Presenter presenter;
+    private final FlatRows flat;
+
+    VersionListing(Reading reading, Rows rows) {
+        this.rows = rows;
+        presenter = reading.presenter();
+        flat = new FlatRows(reading);
+    }
+
+    @Override
+    public Slice<VersionRow> slice(@Nullable ByteReader position, int limit) {
+        return Slice.of(
+                rows.after(Place.read(position), limit + 1),
+                limit,
+                row -> Place.of(row).write());
+    }
+
+    @Override
+    public VersionJson json(VersionRow row) {
+        return presenter.version(row);
+    }
+
+    @Override
+    public List<String> csvHeader() {
+        return flat.names();
+    }
+
+    @Override
+    public List<@Nullable Object> csvRow(VersionRow row) {
+        return flat.values(row);
+    }
+}

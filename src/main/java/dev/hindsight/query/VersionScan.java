@@ -1,0 +1,114 @@
+package dev.hindsight.query;
+
+import dev.hindsight.history.VersionRow;
+import dev.hindsight.model.MemberKey;
+import dev.hindsight.store.Dimensions;
+import dev.hindsight.store.Sql;
+import dev.hindsight.store.Tables;
+import dev.hindsight.store.Tuning;
+import dev.hindsight.store.VersionLayout;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Finds the version rows of a revision, in key order. */
+@Component
+class VersionScan {
+
+    private static final int WINDOW_GROWTH = 4;
+    private static final int MAX_WINDOW = 1 << 20;
+
+    private final Dimensions dimensions;
+    private final Tuning tuning;
+
+    VersionScan(Dimensions dimensions, Tuning tuning) {
+        this.dimensions = dimensions;
+        this.tuning = tuning;
+    }
+
+    /** The latest revision is all in the version table, unless a load commits just then. */
+    List<VersionRow> page(Reading reading, Where where, Place after, int limit) {
+        Where rest = where.and(after(after, reading));
+        if (reading.revision() == reading.dimension().revision()) {
+            List<VersionRow> rows = select(reading, reading.tables().version(), rest, limit);
+            if (dimensions.revisionOf(reading.dimension().id()).orElseThrow(Dimensions::dropped)
+                    == reading.revision()) {
+                return rows;
+            }
+        }
+        return throughWindows(reading, rest, after.member(), limit);
+    }
+
+    /** For a condition that names its members, and so needs no window. */
+    List<VersionRow> ofMembers(Reading reading, Where members, Place after, int limit) {
+        return select(
+                reading,
+                both(reading),
+                after.equals(Place.START) ? members : members.and(after(after, reading)),
+                limit);
+    }
+
+    List<VersionRow> ofMember(Reading reading, MemberKey member) {
+        return ofMembers(reading, Where.member(member), Place.START, Integer.MAX_VALUE);
+    }
+
+    /**
+     * An older revision is partly in the version table and partly in the past. Either may hold hardly any of it, and a
+     * plain limit would then read that table to its end. So both are read up to one key, and that window widens.
+     */
+    private List<VersionRow> throughWindows(Reading reading, Where where, MemberKey from, int limit) {
+        List<VersionRow> rows = new ArrayList<>();
+        Where lower = Where.ALWAYS;
+        MemberKey start = from;
+        for (int size = tuning.pageWindow(); rows.size() < limit; size = Math.min(size * WINDOW_GROWTH, MAX_WINDOW)) {
+            MemberKey end = windowEnd(reading, start, size);
+            Where window = end == null ? lower : lower.and(Where.of("member_key <= ?", (Object) end.bytes()));
+            rows.addAll(select(reading, both(reading), where.and(window), limit - rows.size()));
+            if (end == null) {
+                break;
+            }
+            start = end;
+            lower = Where.of("member_key > ?", (Object) end.bytes());
+        }
+        return rows;
+    }
+
+    /** The key by which either table has so many more rows, or null if neither has. */
+    private static @Nullable MemberKey windowEnd(Reading reading, MemberKey start, int size) {
+        Tables tables = reading.tables();
+        String sql = "select member_key from %s where member_key > ? order by member_key offset " + size + " limit 1";
+        return Stream.of(tables.version(), tables.past())
+                .flatMap(table -> tables
+                        .jdbc()
+                        .query(sql.formatted(table), (row, number) -> new MemberKey(row.getBytes(1)), (Object)
+                                start.bytes())
+                        .stream())
+                .min(Comparator.naturalOrder())
+                .orElse(null);
+    }
+
+    private static Where after(Place place, Reading reading) {
+        byte[] member = place.member().bytes();
+        return Where.of(
+                "member_key >= ? and (member_key, valid_to) > (?, ?)",
+                member,
+                member,
+                Sql.parameter(place.validTo(), reading.scale()));
+    }
+
+    private static String both(Reading reading) {
+        return reading.tables().versionsAt(reading.revision(), new VersionLayout(reading.definition()).columns());
+    }
+
+    private static List<VersionRow> select(Reading reading, String source, Where where, int limit) {
+        var layout = new VersionLayout(reading.definition());
+        String sql = "select %s from %s version where %s order by member_key, valid_to limit %d"
+                .formatted(layout.columns(), source, where.sql(), limit);
+        return reading.tables()
+                .jdbc()
+                .query(sql, (row, number) -> layout.read(row), where.arguments().toArray());
+    }
+}

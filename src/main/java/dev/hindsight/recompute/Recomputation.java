@@ -1,0 +1,242 @@
+package dev.hindsight.recompute;
+
+import dev.hindsight.history.History;
+import dev.hindsight.history.JournalEntry;
+import dev.hindsight.history.KeyMatching;
+import dev.hindsight.history.MemberChange;
+import dev.hindsight.history.MemberJournal;
+import dev.hindsight.history.Observation;
+import dev.hindsight.history.PastRow;
+import dev.hindsight.history.Stamp;
+import dev.hindsight.history.Statement;
+import dev.hindsight.history.Version;
+import dev.hindsight.history.VersionRow;
+import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.Tick;
+import dev.hindsight.store.Effect;
+import dev.hindsight.store.Journal;
+import dev.hindsight.store.Tuning;
+import dev.hindsight.store.Turn;
+import dev.hindsight.store.VersionStore;
+import dev.hindsight.store.VersionWriter;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run over a work list, chunk by chunk: read, fold, match keys, write. A chunk's writes go to the database while
+ * the next chunk is folded.
+ */
+final class Recomputation {
+
+    enum Purpose {
+        PREVIEW,
+        APPLY
+    }
+
+    /** A member whose new versions are known, and wait for their keys. */
+    private record Folded(MemberKey member, KeyMatching.Match match, boolean inBatch) {}
+
+    /** What one chunk writes. */
+    private final class Writes implements Runnable {
+        final Journal.Appender entries = journal.appender();
+        final VersionWriter rows = new VersionWriter(turn.tables(), job.definition(), arrival);
+
+        @Override
+        public void run() {
+            if (purpose == Purpose.APPLY) {
+                entries.flush();
+                rows.flush();
+            }
+        }
+    }
+
+    private final Turn turn;
+    private final Job job;
+    private final Tuning tuning;
+    private final Purpose purpose;
+    private final Consumer<MemberChange> changes;
+    private final long arrival;
+    private final Journal journal;
+    private final VersionStore versions;
+    private final History history;
+    private final KeyMatching keys;
+    private final Stamp stamp;
+    private final Tally tally = new Tally();
+    private final Background writer = new Background();
+    private @Nullable Writes unsent;
+
+    Recomputation(Turn turn, Job job, Tuning tuning, Purpose purpose, Consumer<MemberChange> changes) {
+        this.turn = turn;
+        this.job = job;
+        this.tuning = tuning;
+        this.purpose = purpose;
+        this.changes = changes;
+        arrival = turn.nextRevision();
+        journal = new Journal(turn.tables(), job.definition());
+        versions = new VersionStore(turn.tables(), turn.definition(), job.definition());
+        history = new History(job.definition());
+        keys = new KeyMatching(job.definition());
+        stamp = new Stamp(arrival, turn.time(), turn.dimension().lastSurrogateKey());
+    }
+
+    Effect run() {
+        Job.Subject subject = job.subject();
+        boolean resuming = purpose == Purpose.APPLY
+                && subject != null
+                && subject.appends()
+                && history.isResumable()
+                && !job.ledger().hasActiveCorrections();
+        try (writer) {
+            job.work().chunks(tuning).forEachRemaining(chunk -> {
+                if (!turn.dimension().isPopulated()) {
+                    refold(chunk, Map.of(), Map.of());
+                } else {
+                    refold(resuming ? resume(chunk) : chunk);
+                }
+            });
+            writer.await();
+        }
+        if (unsent != null) {
+            unsent.run();
+        }
+        if (purpose == Purpose.APPLY) {
+            turn.dimension().issuedKeysUpTo(stamp.lastKey());
+        }
+        return tally.effect(subject == null ? 0 : subject.members());
+    }
+
+    /** Reads the tasks' journals, halving the list until a part fits in memory or is one member. */
+    static void inParts(
+            List<Task> tasks,
+            Journal journal,
+            Tuning tuning,
+            BiConsumer<List<Task>, Map<MemberKey, List<JournalEntry>>> parts) {
+        int size = tasks.size();
+        for (int from = 0; from < tasks.size(); ) {
+            List<Task> part = tasks.subList(from, Math.min(tasks.size(), from + size));
+            long room =
+                    part.size() == 1 ? Long.MAX_VALUE : 2 * tuning.chunkBytes().toBytes();
+            Optional<Map<MemberKey, List<JournalEntry>>> entries = journal.read(members(part), room);
+            if (entries.isPresent()) {
+                parts.accept(part, entries.get());
+                from += part.size();
+            } else {
+                size = (part.size() + 1) / 2;
+            }
+        }
+    }
+
+    /** Carries members on from their last versions, and returns those for which that is not enough. */
+    private List<Task> resume(List<Task> tasks) {
+        Map<MemberKey, VersionRow> lastRows = versions.readLast(members(tasks));
+        Writes writes = nextWrites();
+        List<Folded> folded = new ArrayList<>(tasks.size());
+        List<Task> rest = new ArrayList<>();
+        for (Task task : tasks) {
+            List<JournalEntry> said = decode(task);
+            List<Observation> later = new ArrayList<>(said.size());
+            said.forEach(entry -> later.add(MemberJournal.observation(entry, job.ledger())));
+            later.sort(Observation.ORDER);
+            VersionRow last = lastRows.get(task.member());
+            Optional<List<Version>> resumed = later.isEmpty()
+                    ? Optional.empty()
+                    : history.resume(task.member(), last == null ? null : last.version(), later);
+            if (resumed.isEmpty()) {
+                rest.add(task);
+                continue;
+            }
+            journal(task, said, writes);
+            boolean inBatch = !(said.get(0).statement() instanceof Statement.Unlisted);
+            folded.add(new Folded(
+                    task.member(), keys.start(last == null ? List.of() : List.of(last), resumed.get()), inBatch));
+        }
+        finish(folded, writes);
+        return rest;
+    }
+
+    private void refold(List<Task> tasks) {
+        inParts(tasks, journal, tuning, (part, entries) -> refold(part, entries, versions.read(members(part))));
+    }
+
+    private void refold(
+            List<Task> tasks, Map<MemberKey, List<JournalEntry>> entries, Map<MemberKey, List<VersionRow>> rows) {
+        Writes writes = nextWrites();
+        Job.Subject subject = job.subject();
+        List<Folded> folded = new ArrayList<>(tasks.size());
+        for (Task task : tasks) {
+            MemberKey member = task.member();
+            var own = new MemberJournal(job.ledger(), entries.getOrDefault(member, List.of()));
+            if (task.journaled()) {
+                List<JournalEntry> said = decode(task);
+                journal(task, said, writes);
+                for (JournalEntry entry : said) {
+                    own.append(entry).ifPresent(restated -> writes.entries.add(member, restated));
+                }
+            }
+            List<Version> recomputed = history.versions(member, own.evidence());
+            boolean inBatch = subject != null && own.isInBatchOf(subject.load());
+            folded.add(new Folded(member, keys.start(rows.getOrDefault(member, List.of()), recomputed), inBatch));
+        }
+        finish(folded, writes);
+    }
+
+    private void finish(List<Folded> folded, Writes writes) {
+        Map<MemberKey, List<PastRow>> past = turn.dimension().isPopulated() ? readPast(folded) : Map.of();
+        for (Folded member : folded) {
+            MemberChange change =
+                    member.match().finish(member.member(), past.getOrDefault(member.member(), List.of()), stamp);
+            tally.count(change, member.inBatch());
+            changes.accept(change);
+            writes.rows.add(change);
+        }
+        unsent = writes;
+    }
+
+    /** Leaves the connection free, which the next chunk's reads rely on. */
+    private Map<MemberKey, List<PastRow>> readPast(List<Folded> folded) {
+        Map<MemberKey, Set<Tick>> starts = new HashMap<>();
+        for (Folded member : folded) {
+            List<Tick> unmatched = member.match().unmatchedStarts();
+            if (!unmatched.isEmpty()) {
+                starts.put(member.member(), Set.copyOf(unmatched));
+            }
+        }
+        writer.await();
+        return versions.readPast(starts);
+    }
+
+    /** Sends the last chunk's writes off, now that this chunk's reads are done. */
+    private Writes nextWrites() {
+        if (unsent != null) {
+            writer.start(unsent);
+            unsent = null;
+        }
+        return new Writes();
+    }
+
+    private List<JournalEntry> decode(Task task) {
+        List<JournalEntry> entries = new ArrayList<>(task.said().size());
+        for (Task.Said said : task.said()) {
+            entries.add(new JournalEntry(arrival, said.row(), journal.codec().decode(said.statement())));
+        }
+        return entries;
+    }
+
+    private static void journal(Task task, List<JournalEntry> said, Writes writes) {
+        for (int index = 0; task.journaled() && index < said.size(); index++) {
+            writes.entries.add(
+                    task.member(), said.get(index), task.said().get(index).statement());
+        }
+    }
+
+    private static List<MemberKey> members(List<Task> tasks) {
+        return tasks.stream().map(Task::member).toList();
+    }
+}

@@ -1,0 +1,104 @@
+package dev.hindsight.store;
+
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.MemberKey;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.stereotype.Component;
+
+/** Everything that differs between one PostgreSQL server and a Citus cluster. */
+@Component
+@org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization
+public class Engine {
+
+    private static final Duration COMMIT_PATIENCE = Duration.ofSeconds(5);
+
+    private final boolean sharded;
+    private final Map<Long, Long> visibleRevisions = new ConcurrentHashMap<>();
+
+    Engine(JdbcTemplate jdbc) {
+        sharded = holds(jdbc, "select from pg_extension where extname = 'citus'")
+                && holds(jdbc, "select from pg_dist_node where groupid <> 0 and isactive");
+    }
+
+    public boolean isSharded() {
+        return sharded;
+    }
+
+    /** The part of a function's declaration after its signature. Only SQL is inlined, and Citus cannot run that. */
+    public String queryFunction(String query) {
+        return sharded
+                ? "language plpgsql stable as $body$ begin return query " + query + "; end $body$"
+                : "language sql stable parallel safe as $body$ " + query + " $body$";
+    }
+
+    boolean needsDistributing(JdbcTemplate jdbc, String table) {
+        return sharded && !holds(jdbc, "select from pg_dist_partition where logicalrelid = ?::regclass", table);
+    }
+
+    /** Shards a table by member key, rows and all. Tables sharded alike are co-located by default. */
+    void distribute(JdbcTemplate jdbc, String table) {
+        if (sharded) {
+            jdbc.queryForList("select create_distributed_table(?::regclass, 'member_key')", table);
+            jdbc.queryForList("select truncate_local_data_after_distributing_table(?::regclass)", table);
+        }
+    }
+
+    /** Splits members by shard, since a statement's parameters are sent whole to every shard that it touches. */
+    Collection<byte[][]> byShard(JdbcTemplate jdbc, String table, Collection<MemberKey> members) {
+        byte[][] keys = members.stream().map(MemberKey::bytes).toArray(byte[][]::new);
+        if (!sharded || keys.length <= 1) {
+            return keys.length == 0 ? List.of() : Collections.singleton(keys);
+        }
+        return jdbc.query("""
+                select array_agg(member_key) from unnest(?::bytea[]) as member_key
+                group by get_shard_id_for_distribution_column(?::regclass, member_key)
+                """, (row, number) -> (byte[][]) row.getArray(1).getArray(), keys, table);
+    }
+
+    /**
+     * Waits until every shard shows the dimension's revision. The coordinator commits before its workers do, and in
+     * between their parts are prepared transactions.
+     */
+    public void awaitVisible(JdbcTemplate jdbc, Dimension dimension) {
+        if (!sharded || visibleRevisions.getOrDefault(dimension.id(), 0L) >= dimension.revision()) {
+            return;
+        }
+        long deadline = System.nanoTime() + COMMIT_PATIENCE.toNanos();
+        for (Set<String> pending = prepared(jdbc); !pending.isEmpty(); pending.retainAll(prepared(jdbc))) {
+            if (System.nanoTime() > deadline) {
+                throw ErrorCode.UNAVAILABLE.problem("A worker has not finished a commit yet. Try again shortly.");
+            }
+            java.util.concurrent.locks.LockSupport.parkNanos(
+                    Duration.ofMillis(20).toNanos());
+        }
+        visibleRevisions.merge(dimension.id(), dimension.revision(), Math::max);
+    }
+
+    private static Set<String> prepared(JdbcTemplate jdbc) {
+        Set<String> transactions = new HashSet<>();
+        jdbc.query("""
+                select success, result from run_command_on_workers($$
+                    select coalesce(string_agg(gid, ' '), '') from pg_prepared_xacts
+                    where database = current_database() and starts_with(gid, 'citus_') $$)
+                """, row -> {
+            if (!row.getBoolean(1)) {
+                throw ErrorCode.UNAVAILABLE.problem("A worker cannot be reached. Try again shortly.");
+            }
+            transactions.addAll(List.of(row.getString(2).split(" ", -1)));
+        });
+        transactions.remove("");
+        return transactions;
+    }
+
+    private static boolean holds(JdbcTemplate jdbc, String query, Object... arguments) {
+        return Boolean.TRUE.equals(jdbc.queryForObject("select exists (" + query + ")", Boolean.class, arguments));
+    }
+}

@@ -1,0 +1,144 @@
+package dev.hindsight.store;
+
+import dev.hindsight.history.JournalEntry;
+import dev.hindsight.history.Statement;
+import dev.hindsight.model.ByteWriter;
+import dev.hindsight.model.Definition;
+import dev.hindsight.model.MemberKey;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.springframework.jdbc.core.ResultSetExtractor;
+import org.springframework.jdbc.core.RowCallbackHandler;
+
+/** One dimension's journal: every row of its other loads, and the differences between its full loads. */
+public final class Journal {
+
+    /** What a decoded entry takes in memory beyond its bytes, roughly. */
+    private static final int ENTRY_OVERHEAD = 64;
+
+    private static final String COLUMNS = " (member_key, arrival, batch_row, observed_at, statement)";
+
+    private final Tables tables;
+    private final StatementCodec codec;
+
+    public Journal(Tables tables, Definition definition) {
+        this.tables = tables;
+        this.codec = new StatementCodec(definition);
+    }
+
+    public StatementCodec codec() {
+        return codec;
+    }
+
+    public List<JournalEntry> read(MemberKey member) {
+        return read(List.of(member), Long.MAX_VALUE).orElseThrow().getOrDefault(member, List.of());
+    }
+
+    /** The members' entries in no order, or nothing if there are more than {@code maxBytes} of them. */
+    public Optional<Map<MemberKey, List<JournalEntry>>> read(List<MemberKey> members, long maxBytes) {
+        String sql = "select member_key, arrival, batch_row, statement from %s where member_key = any (?)"
+                .formatted(tables.journal());
+        Map<MemberKey, List<JournalEntry>> entries = new HashMap<>();
+        long room = maxBytes;
+        for (byte[][] keys : tables.byShard(members)) {
+            long before = room;
+            ResultSetExtractor<Long> reader = rows -> readInto(entries, rows, before);
+            room = Objects.requireNonNull(tables.jdbc().query(sql, reader, (Object) keys));
+            if (room < 0) {
+                return Optional.empty();
+            }
+        }
+        return Optional.of(entries);
+    }
+
+    private long readInto(Map<MemberKey, List<JournalEntry>> entries, ResultSet rows, long room) throws SQLException {
+        long left = room;
+        while (left >= 0 && rows.next()) {
+            byte[] statement = rows.getBytes(4);
+            left -= statement.length + ENTRY_OVERHEAD;
+            entries.computeIfAbsent(new MemberKey(rows.getBytes(1)), member -> new ArrayList<>())
+                    .add(new JournalEntry(rows.getLong(2), rows.getLong(3), codec.decode(statement)));
+        }
+        return left;
+    }
+
+    /** Every member that has an entry or a version, some more than once. */
+    public void forEveryMember(Consumer<MemberKey> members) {
+        keys("select distinct member_key from " + tables.journal(), members);
+        keys("select distinct member_key from " + tables.version(), members);
+    }
+
+    /** The member of each entry of these loads. */
+    public void forMembersOf(List<Long> arrivals, Consumer<MemberKey> members) {
+        if (!arrivals.isEmpty()) {
+            keys("select member_key from " + tables.journal() + " where arrival = any (?)", members, array(arrivals));
+        }
+    }
+
+    /** The member of each row of these loads whose time is in the range, ends included. */
+    public void forMembersObserved(List<Long> arrivals, Instant from, Instant to, Consumer<MemberKey> members) {
+        if (!arrivals.isEmpty()) {
+            String sql = "select member_key from %s where arrival = any (?) and observed_at between ? and ?";
+            keys(sql.formatted(tables.journal()), members, array(arrivals), Sql.parameter(from), Sql.parameter(to));
+        }
+    }
+
+    /** Hands each row of {@code member_key, arrival, statement} of these loads over. */
+    void forEntriesOf(List<Long> arrivals, RowCallbackHandler entries) {
+        if (!arrivals.isEmpty()) {
+            String sql = "select member_key, arrival, statement from %s where arrival = any (?)";
+            tables.jdbc().query(sql.formatted(tables.journal()), entries, array(arrivals));
+        }
+    }
+
+    /** Entries on their way into the journal. */
+    public final class Appender {
+
+        private final CopyBuffer buffer = new CopyBuffer();
+
+        public void add(MemberKey member, JournalEntry entry) {
+            add(member, entry, codec.encode(entry.statement(), new ByteWriter()));
+        }
+
+        public void add(MemberKey member, JournalEntry entry, byte[] encoded) {
+            buffer.row(5).bytes(member.bytes()).bigint(entry.arrival()).bigint(entry.row());
+            buffer.value(entry.statement() instanceof Statement.Row row ? row.time() : null)
+                    .bytes(encoded);
+        }
+
+        public void flush() {
+            buffer.copyTo(tables.jdbc(), tables.journal() + COLUMNS);
+        }
+    }
+
+    public Appender appender() {
+        return new Appender();
+    }
+
+    /** Writes the members' entries again as they were read, which is under today's columns. */
+    public void replace(Map<MemberKey, List<JournalEntry>> entries) {
+        for (byte[][] keys : tables.byShard(entries.keySet())) {
+            tables.jdbc().update("delete from " + tables.journal() + " where member_key = any (?)", (Object) keys);
+        }
+        Appender appender = appender();
+        entries.forEach((member, own) -> own.forEach(entry -> appender.add(member, entry)));
+        appender.flush();
+    }
+
+    private void keys(String sql, Consumer<MemberKey> members, Object... arguments) {
+        RowCallbackHandler handler = row -> members.accept(new MemberKey(row.getBytes(1)));
+        tables.jdbc().query(sql, handler, arguments);
+    }
+
+    private static Object array(List<Long> numbers) {
+        return numbers.stream().mapToLong(Long::longValue).toArray();
+    }
+}

@@ -1,0 +1,113 @@
+package dev.hindsight.store;
+
+import dev.hindsight.model.ColumnType;
+import dev.hindsight.model.Grain;
+import dev.hindsight.model.JsonValue;
+import dev.hindsight.model.Micros;
+import dev.hindsight.model.Tick;
+import dev.hindsight.model.TimeScale;
+import java.math.BigDecimal;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** How names, types and values are written in SQL and read back. Nothing else quotes. */
+public final class Sql {
+
+    // PostgreSQL before 18 reads these as abbreviations, without summer time.
+    private static final Map<String, String> AMBIGUOUS_ZONES =
+            Map.of("CET", "Europe/Brussels", "MET", "Europe/Brussels", "EET", "Europe/Athens", "WET", "Europe/Lisbon");
+
+    private Sql() {}
+
+    public static String identifier(String name) {
+        return '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    /** What follows {@code at time zone}. An offset goes as an interval, since as text its sign would be reversed. */
+    public static String zone(ZoneId zone) {
+        return zone.normalized() instanceof ZoneOffset offset
+                ? "interval '" + offset.getTotalSeconds() + " seconds'"
+                : "'" + AMBIGUOUS_ZONES.getOrDefault(zone.getId(), zone.getId()) + "'";
+    }
+
+    /** The type in which values are stored. {@code json} keeps a value's canonical spelling; {@code jsonb} would not. */
+    public static String type(ColumnType type) {
+        return switch (type) {
+            case TEXT -> "text";
+            case INTEGER -> "bigint";
+            case DECIMAL -> "numeric";
+            case BOOLEAN -> "boolean";
+            case DATE -> "date";
+            case TIMESTAMP -> "timestamptz";
+            case JSON -> "json";
+        };
+    }
+
+    /** A canonical value as a statement's parameter. */
+    public static Object parameter(Object value) {
+        if (value instanceof Instant instant) {
+            return instant.atOffset(ZoneOffset.UTC);
+        }
+        return value instanceof JsonValue json ? json.canonical() : value;
+    }
+
+    public static Object parameter(Tick tick, TimeScale scale) {
+        if (tick.isOpen()) {
+            return scale.grain() == Grain.DAY ? LocalDate.MAX : OffsetDateTime.MAX;
+        }
+        return parameter(scale.show(tick));
+    }
+
+    public static @Nullable Object read(ResultSet row, int index, ColumnType type) throws SQLException {
+        Object value = switch (type) {
+            case TEXT, JSON -> row.getString(index);
+            case INTEGER -> row.getLong(index);
+            case DECIMAL -> row.getBigDecimal(index);
+            case BOOLEAN -> row.getBoolean(index);
+            case DATE -> row.getObject(index, LocalDate.class);
+            case TIMESTAMP -> row.getObject(index, OffsetDateTime.class);
+        };
+        if (value == null || row.wasNull()) {
+            return null;
+        }
+        return switch (type) {
+            case JSON -> new JsonValue((String) value);
+            case DECIMAL -> ((BigDecimal) value).stripTrailingZeros();
+            case TIMESTAMP -> ((OffsetDateTime) value).toInstant();
+            default -> value;
+        };
+    }
+
+    public static @Nullable Tick readTick(ResultSet row, int index, TimeScale scale) throws SQLException {
+        if (scale.grain() == Grain.DAY) {
+            LocalDate date = row.getObject(index, LocalDate.class);
+            return date == null ? null : date.equals(LocalDate.MAX) ? Tick.OPEN : Tick.of(date);
+        }
+        OffsetDateTime time = row.getObject(index, OffsetDateTime.class);
+        return time == null
+                ? null
+                : time.equals(OffsetDateTime.MAX) ? Tick.OPEN : new Tick(Micros.of(time.toInstant()));
+    }
+
+    /** Does to a stored value what {@link ColumnType#widen} does to a journalled one. */
+    static String widen(String value, ColumnType from, ColumnType to, ZoneId zone) {
+        if (from == ColumnType.DATE && to == ColumnType.TIMESTAMP) {
+            return "(" + value + "::timestamp at time zone " + zone(zone) + ")";
+        }
+        if (from == ColumnType.DATE && to == ColumnType.TEXT) {
+            return "to_char(" + value + "::timestamp, 'YYYY-MM-DD')";
+        }
+        if (from == ColumnType.TIMESTAMP && to == ColumnType.TEXT) {
+            String digits = "to_char(" + value + " at time zone 'UTC', 'YYYY-MM-DD\"T\"HH24:MI:SS.US')";
+            return "regexp_replace(" + digits + ", '([.]000000|000)$', '') || 'Z'";
+        }
+        return value + "::" + type(to);
+    }
+}

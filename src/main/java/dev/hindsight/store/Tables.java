@@ -1,0 +1,103 @@
+package dev.hindsight.store;
+
+import dev.hindsight.model.MemberKey;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.RowCallbackHandler;
+import org.springframework.jdbc.datasource.DataSourceUtils;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+
+/** One dimension's four large tables, and a connection on which to use them. */
+public final class Tables {
+
+    private static final int FETCH_SIZE = 1000;
+
+    private final JdbcTemplate jdbc;
+    private final Engine engine;
+    private final long dimensionId;
+
+    public Tables(JdbcTemplate jdbc, Engine engine, long dimensionId) {
+        this.jdbc = jdbc;
+        this.engine = engine;
+        this.dimensionId = dimensionId;
+    }
+
+    /** Within a transaction, its results are fetched bit by bit. */
+    public static JdbcTemplate connect(DataSource dataSource) {
+        var jdbc = new JdbcTemplate(dataSource);
+        jdbc.setFetchSize(FETCH_SIZE);
+        return jdbc;
+    }
+
+    /** On the connection of this thread's transaction, whichever thread then uses it. */
+    public static JdbcTemplate onTransaction(DataSource dataSource) {
+        return connect(new SingleConnectionDataSource(DataSourceUtils.getConnection(dataSource), true));
+    }
+
+    public JdbcTemplate jdbc() {
+        return jdbc;
+    }
+
+    public long dimensionId() {
+        return dimensionId;
+    }
+
+    /** What the loads said. A load only ever appends to it. */
+    public String journal() {
+        return name("journal");
+    }
+
+    /** The dimension itself. */
+    public String version() {
+        return name("version");
+    }
+
+    /** Version rows as they were before a revision changed or removed them. */
+    public String past() {
+        return name("past");
+    }
+
+    /** Surrogate keys whose versions went, and when. */
+    public String retired() {
+        return name("retired");
+    }
+
+    List<String> all() {
+        return List.of(journal(), version(), past(), retired());
+    }
+
+    /** The version rows as they stood at a revision, whatever is committed while they are read. */
+    public String versionsAt(long revision, String columns) {
+        // The + 0 hides the index on written_revision, which is for the change feed and would only mislead here.
+        return """
+                (select %1$s from %2$s where written_revision + 0 <= %4$d
+                 union all
+                 select %1$s from %3$s where written_revision <= %4$d and replaced_revision > %4$d)
+                """.formatted(columns, version(), past(), revision);
+    }
+
+    /** Runs a query whose first parameter is an array of member keys. */
+    void queryMembers(String sql, Collection<MemberKey> members, RowCallbackHandler rows, Object... more) {
+        for (byte[][] keys : byShard(members)) {
+            jdbc.query(
+                    sql,
+                    rows,
+                    Stream.concat(Stream.of((Object) keys), Stream.of(more)).toArray());
+        }
+    }
+
+    Collection<byte[][]> byShard(Collection<MemberKey> members) {
+        return engine.byShard(jdbc, version(), members);
+    }
+
+    public Engine engine() {
+        return engine;
+    }
+
+    private String name(String table) {
+        return "hindsight_store.d" + dimensionId + "_" + table;
+    }
+}
