@@ -103,3 +103,10 @@ create table hindsight.erased_version (
     replaced_revision bigint not null,
     primary key (dimension_id, surrogate_key, written_revision)
 );
+
+-- What the service makes for itself and all its instances share: the salt of callers' names, and the digest of the
+-- admin key that it makes when it is given none.
+create table hindsight.secret (
+    name  text primary key,
+    value text not null
+);

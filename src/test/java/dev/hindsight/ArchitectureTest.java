@@ -21,7 +21,7 @@ class ArchitectureTest {
             List.of("model"),
             List.of("platform", "history"),
             List.of("store", "input"),
-            List.of("recompute", "publish"),
+            List.of("recompute", "publish", "api"),
             List.of("load", "query"),
             List.of("admin", "lookup", "source"),
             List.of("console"));
