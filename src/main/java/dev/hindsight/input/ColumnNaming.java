@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 final class ColumnNaming {
 
     private static final int MAX_BYTES = 50;
-    private static final int MAX_ALIAS_LENGTH = 200;
+
     private static final Pattern WORD_BREAK = Pattern.compile("[^\\p{L}\\p{M}\\p{Nd}]+|(?<=\\p{Ll})(?=\\p{Lu})");
     private static final List<String> GENERATED = List.of(
             "surrogate_key",
@@ -50,10 +50,10 @@ final class ColumnNaming {
         var columns = new ArrayList<Suggestion.Column>();
         for (String field : fields) {
             String own = FieldNames.normalize(field);
-            boolean matchable = !own.isEmpty() && matched.add(own);
+            boolean matchable = matched.add(own);
             String name = spelled(reserved.contains(own) ? "source " + field : field);
             boolean matches = matchable && FieldNames.normalize(name).equals(own);
-            boolean needsAlias = matchable && !matches && field.length() <= MAX_ALIAS_LENGTH;
+            boolean needsAlias = matchable && !matches;
             columns.add(new Suggestion.Column(
                     matches ? name : unused(name, taken),
                     types.get(columns.size()),
@@ -68,9 +68,7 @@ final class ColumnNaming {
                 .replaceAll(" ")
                 .strip();
         String name = words.replace(' ', '_').toLowerCase(Locale.ROOT);
-        if (name.isEmpty()) {
-            return "column";
-        }
+
         return cut(Character.isLetter(name.codePointAt(0)) ? name : "column_" + name, MAX_BYTES);
     }
 

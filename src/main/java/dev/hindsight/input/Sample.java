@@ -2,14 +2,17 @@ package dev.hindsight.input;
 
 import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.FieldNames;
 import dev.hindsight.platform.Limits;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The first rows of a file, by column, without deletes and control fields. */
@@ -29,6 +32,7 @@ final class Sample {
     private final FieldMatcher controls = new FieldMatcher(CONTROLS);
     private final Map<String, Integer> places = new HashMap<>();
     private final List<String> fields = new ArrayList<>();
+    private final Set<String> unmatchable = new LinkedHashSet<>();
     private final List<List<@Nullable Object>> columns = new ArrayList<>();
     private final List<@Nullable Object> times = new ArrayList<>();
     private final Records.Dialect dialect;
@@ -69,6 +73,11 @@ final class Sample {
         return fields;
     }
 
+    /** Fields such as {@code #}, which are not among {@link #fields}. */
+    List<String> unmatchable() {
+        return List.copyOf(unmatchable);
+    }
+
     /** For each field, its {@linkplain Cells cell} in each row. */
     List<List<@Nullable Object>> columns() {
         return columns;
@@ -102,17 +111,23 @@ final class Sample {
     }
 
     private @Nullable Integer place(String field) {
-        if (!places.containsKey(field)
-                && !Cells.strip(field).isEmpty()
-                && !controls.match(field).known()) {
-            if (fields.size() == limits.columns()) {
-                throw ErrorCode.LIMIT_EXCEEDED.problem("The sample has more fields than the " + limits.columns()
-                        + " columns that a dimension can have. Send fewer, or raise hindsight.limits.columns.");
-            }
+        if (places.containsKey(field)
+                || unmatchable.contains(field)
+                || Cells.strip(field).isEmpty()
+                || controls.match(field).known()) {
+            return places.get(field);
+        }
+        if (fields.size() + unmatchable.size() == limits.columns()) {
+            throw ErrorCode.LIMIT_EXCEEDED.problem("The sample has more fields than the " + limits.columns()
+                    + " columns that a dimension can have. Send fewer, or raise hindsight.limits.columns.");
+        }
+        characters += field.length();
+        if (FieldNames.normalize(field).isEmpty()) {
+            unmatchable.add(field);
+        } else {
             places.put(field, fields.size());
             fields.add(field);
             columns.add(new ArrayList<>(Collections.nCopies(times.size(), null)));
-            characters += field.length();
         }
         return places.get(field);
     }

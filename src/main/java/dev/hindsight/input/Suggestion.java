@@ -11,7 +11,11 @@ public record Suggestion(
         @Schema(description = "Columns that are unique together, in the sample.")
         List<String> key,
 
-        List<Column> columns) {
+        List<Column> columns,
+
+        @Schema(description = "Fields with no letter or digit in their names, which no column can match.")
+        @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        List<String> ignoredColumns) {
 
     @Schema(name = "SuggestedColumn")
     public record Column(

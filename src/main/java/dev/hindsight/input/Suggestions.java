@@ -26,6 +26,6 @@ public class Suggestions {
         List<Suggestion.Column> columns = ColumnNaming.columns(sample.fields(), types);
         List<String> key = new KeySearch(sample, columns, limits)
                 .find().stream().map(column -> columns.get(column).name()).toList();
-        return new Suggestion(key, columns);
+        return new Suggestion(key, columns, sample.unmatchable());
     }
 }

@@ -80,6 +80,13 @@ class SuggestionsTest {
     }
 
     @Test
+    void aFieldThatNoColumnCanMatchIsIgnored() {
+        Suggestion suggestion = suggest("a.csv", "#,town\n1,Oslo\n2,Bern\n");
+        assertThat(suggestion.key()).containsExactly("town");
+        assertThat(suggestion.ignoredColumns()).containsExactly("#");
+    }
+
+    @Test
     void jsonKeepsItsOwnTypes() {
         String rows = "{\"id\": \"1\", \"n\": 1} {\"id\": \"2\", \"n\": 1.5, \"tags\": [], \"on\": true}";
         assertThat(suggest("a.json", rows).columns())
