@@ -111,7 +111,7 @@ class Definer {
                 relations.change(change.before(), after);
             }
             if (refolds) {
-                recomputer.apply(turn, new Job(after, ledger, changed), member -> {});
+                recomputer.apply(turn, new Job(after, ledger, changed));
             }
             if (!tablesFirst) {
                 relations.change(change.before(), after);

@@ -76,7 +76,7 @@ class Upkeep {
             Effect effect = Effect.NONE;
             if (turn.dimension().isPopulated()) {
                 try (WorkList everyone = recomputer.everyMember(turn)) {
-                    effect = recomputer.apply(turn, job(turn, everyone), change -> {});
+                    effect = recomputer.apply(turn, job(turn, everyone));
                 }
             }
             Fingerprints.dropDigest(turn.tables());

@@ -29,7 +29,7 @@ public final class Ledger {
     private final Map<Long, Position> chainByArrival = new HashMap<>();
     private final NavigableSet<Position> activeFull = new TreeSet<>();
 
-    /** @param loads the stored loads; incremental ones that are not reverted need not be listed */
+    /** Of the stored loads, incremental ones that are not reverted need not be listed. */
     public Ledger(TimeScale scale, List<LoadRecord> loads) {
         this.scale = scale;
         this.loads = List.copyOf(loads);

@@ -11,7 +11,7 @@ public final class Stamp {
     private final Instant time;
     private long lastKey;
 
-    /** @param lastKey the highest key that the dimension has ever issued */
+    /** The last key is the highest that the dimension has ever issued. */
     public Stamp(long revision, Instant time, long lastKey) {
         this.revision = revision;
         this.time = time;

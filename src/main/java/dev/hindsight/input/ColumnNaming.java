@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.FieldNames;
+import dev.hindsight.model.SystemColumn;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -19,19 +20,8 @@ final class ColumnNaming {
     private static final int MAX_BYTES = 50;
 
     private static final Pattern WORD_BREAK = Pattern.compile("[^\\p{L}\\p{M}\\p{Nd}]+|(?<=\\p{Ll})(?=\\p{Lu})");
-    private static final List<String> GENERATED = List.of(
-            "surrogate_key",
-            "version_number",
-            "valid_from",
-            "valid_to",
-            "is_current",
-            "is_deleted",
-            "deleted_at",
-            "is_inferred",
-            "row_added_at",
-            "row_updated_at",
-            "issued_key",
-            "snapshot_date");
+    private static final List<String> GENERATED =
+            Stream.of(SystemColumn.values()).map(SystemColumn::defaultName).toList();
 
     private ColumnNaming() {}
 

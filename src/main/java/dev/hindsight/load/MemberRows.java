@@ -73,7 +73,7 @@ final class MemberRows {
         return rows;
     }
 
-    /** @return how many members the batch has */
+    /** Refuses any duplicates, and returns how many members the batch has. */
     long finish() {
         faults.refuseIfAny();
         return members;

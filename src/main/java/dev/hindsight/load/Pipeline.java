@@ -117,9 +117,7 @@ class Pipeline {
             Ledger after = before.with(load);
             var job = new Job(turn.definition(), after, work, new Job.Subject(load, members, appends(contents)));
             pulse.enter(Heartbeat.Phase.WRITING);
-            Effect effect = preview == null
-                    ? recomputer.apply(turn, job, change -> {})
-                    : recomputer.preview(turn, job, preview);
+            Effect effect = preview == null ? recomputer.apply(turn, job) : recomputer.preview(turn, job, preview);
             return new Result(Load.State.APPLIED, after.isActive(load.arrival()), contents, effect);
         }
 

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Works out which members a batch makes it necessary to recompute, and what it says of each. */
 final class Planner {
 
-    private static final List<Task.Said> UNLISTED = List.of(new Task.Said(0, StatementCodec.UNLISTED));
+    private static final List<Task.Said> UNLISTED = List.of(new Task.Said(0, StatementCodec.unlisted()));
 
     private final Turn turn;
     private final BatchReader batch;

@@ -48,7 +48,7 @@ class Reverter {
             Load load = reports.require(dimension, id);
             if (load.state() != Load.State.REVERTED) {
                 load.revert(load.ledgerRecord()
-                        .map(record -> recompute(turn, load, record, job -> recomputer.apply(turn, job, change -> {})))
+                        .map(record -> recompute(turn, load, record, job -> recomputer.apply(turn, job)))
                         .map(effect -> turn.revise(Revision.Cause.REVERT, id, revertedBy, effect)
                                 .number())
                         .orElse(null));

@@ -51,7 +51,8 @@ final class FactReader {
                 .map(column -> new Slot(column.name(), column.aliases(), column.type(), true));
         Stream<Slot> time = asOf == null ? Stream.of(Slot.time(timeField)) : Stream.empty();
         return new Shape(
-                Stream.concat(key, time).toList(), List.of(), Shape.UnknownFields.IGNORE, definition.timeZone());
+                        Stream.concat(key, time).toList(), List.of(), Shape.UnknownFields.IGNORE, definition.timeZone())
+                .keepingBlankRows();
     }
 
     void read(RowSource source, Facts facts) {

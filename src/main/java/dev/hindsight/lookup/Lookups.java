@@ -150,7 +150,7 @@ class Lookups {
                 });
                 if (!work.isEmpty()) {
                     var job = new Job(turn.definition(), loads.ledger(turn.dimension(), reading.revision()), work);
-                    turn.revise(Revision.Cause.INFER, null, caller, recomputer.apply(turn, job, change -> {}));
+                    turn.revise(Revision.Cause.INFER, null, caller, recomputer.apply(turn, job));
                 }
             }
         }

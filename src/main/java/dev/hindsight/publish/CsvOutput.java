@@ -41,7 +41,7 @@ public final class CsvOutput {
         row(List.of(), values);
     }
 
-    /** @param untouched cells that come first, exactly as they are */
+    /** The untouched cells come first, exactly as they are. */
     public void row(List<@Nullable String> untouched, List<? extends @Nullable Object> values) {
         CsvWriter.CsvWriterRecord record = writer.writeRecord();
         untouched.forEach(record::writeField);

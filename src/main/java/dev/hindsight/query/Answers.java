@@ -40,7 +40,7 @@ class Answers {
         this.json = json;
     }
 
-    /** @return null once the answer has been streamed */
+    /** Returns null once the answer has been streamed. */
     <E, T> @Nullable Page<T> answer(
             String name,
             ListOptions options,

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** A list of one revision, which can be paged through or streamed whole. */
 interface Listing<E, T> {
 
-    /** @param next where the list goes on, or null at its end */
+    /** Some entries, and where the list goes on, which is null at its end. */
     record Slice<E>(List<E> entries, @Nullable ByteWriter next) {
 
         /** @param found up to one more than the limit */
@@ -27,7 +27,7 @@ interface Listing<E, T> {
         }
     }
 
-    /** @param position a slice's {@code next}, or null for the start */
+    /** The position is a slice's {@code next}, or null for the start. */
     Slice<E> slice(@Nullable ByteReader position, int limit);
 
     T json(E entry);

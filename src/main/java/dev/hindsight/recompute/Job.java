@@ -18,6 +18,8 @@ public record Job(
         @Nullable Subject subject) {
 
     /**
+     * The load that a job is about.
+     *
      * @param members in its batch
      * @param appends whether everything that it says comes after everything that was said before
      */

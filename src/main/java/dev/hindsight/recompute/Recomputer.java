@@ -41,9 +41,8 @@ public class Recomputer {
         return new Recomputation(turn, job, tuning, Recomputation.Purpose.PREVIEW, changes).run();
     }
 
-    /** @param changes may hold only the end of a member's history, if nothing before it changed */
-    public Effect apply(Turn turn, Job job, Consumer<MemberChange> changes) {
-        Effect effect = new Recomputation(turn, job, tuning, Recomputation.Purpose.APPLY, changes).run();
+    public Effect apply(Turn turn, Job job) {
+        Effect effect = new Recomputation(turn, job, tuning, Recomputation.Purpose.APPLY, change -> {}).run();
         if (!turn.dimension().isPopulated()) {
             new TableSchema(turn.tables()).index(job.definition());
             turn.dimension().markPopulated();

@@ -95,7 +95,7 @@ public final class CopyBuffer {
                     .unwrap(PGConnection.class)
                     .getCopyAPI()
                     .copyIn("copy " + tableAndColumns + " from stdin (format binary)");
-            copy.writeToCopy(content.array(), 0, content.limit());
+            copy.writeToCopy(content.array(), content.arrayOffset(), content.limit());
             return copy.endCopy();
         });
         out.clear();

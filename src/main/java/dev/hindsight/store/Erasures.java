@@ -35,7 +35,7 @@ public final class Erasures {
         return member -> !hashes.isEmpty() && hashes.contains(ByteBuffer.wrap(hash(member)));
     }
 
-    /** @return how many versions the member had */
+    /** Returns how many versions the member had. */
     public int erase(MemberKey member, long revision) {
         JdbcTemplate jdbc = tables.jdbc();
         long dimension = tables.dimensionId();

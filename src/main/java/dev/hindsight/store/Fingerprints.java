@@ -33,7 +33,7 @@ public final class Fingerprints implements AutoCloseable {
     private final Spill differences;
     private final boolean fromDigest;
 
-    /** @param fullLoad null for none, which has no rows */
+    /** Without a full load, there are none. */
     public Fingerprints(Tables tables, Journal journal, Ledger ledger, @Nullable Position fullLoad, Tuning tuning) {
         this.tables = tables;
         this.ledger = ledger;
@@ -45,7 +45,7 @@ public final class Fingerprints implements AutoCloseable {
             journal.forEntriesOf(fullLoad == null ? List.of() : ledger.fullLoadsBetween(digested, fullLoad), row -> {
                 byte[] statement = row.getBytes(3);
                 out.varint(row.getLong(2));
-                if (!Arrays.equals(statement, StatementCodec.UNLISTED)) {
+                if (!Arrays.equals(statement, StatementCodec.unlisted())) {
                     out.sized(StatementCodec.fingerprint(statement));
                 }
                 differences.add(new Keyed(new MemberKey(row.getBytes(1)), out.drain()));

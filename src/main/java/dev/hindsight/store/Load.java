@@ -117,7 +117,7 @@ public class Load {
         return idempotency.requestDigest().equals(requestDigest);
     }
 
-    /** @param outcome applied, with the revision that it made, or ignored, with the one that it found */
+    /** Ends as applied, with the revision that it made, or as ignored, with the one that it found. */
     public void finish(State outcome, long atRevision, Contents contents, TimeScale scale, Instant now) {
         status = outcome;
         journaled = outcome == State.APPLIED;
@@ -141,7 +141,7 @@ public class Load {
         freeIdempotencyKey();
     }
 
-    /** @param inRevision null if the load never counted, so that no revision is made */
+    /** The revision is null if the load never counted, so that its revert makes none. */
     public void revert(@Nullable Long inRevision) {
         status = State.REVERTED;
         revertedRevision = inRevision;

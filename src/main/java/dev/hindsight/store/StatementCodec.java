@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class StatementCodec {
 
-    public static final byte[] UNLISTED = {0};
+    private static final int UNLISTED = 0;
 
     private static final int ROW = 1;
     private static final int CORRECTION = 2;
@@ -66,6 +66,10 @@ public final class StatementCodec {
         zone = definition.timeZone();
     }
 
+    public static byte[] unlisted() {
+        return new byte[] {UNLISTED};
+    }
+
     /** 128 bits that stand for a statement when a full load is compared with the one before it. */
     public static byte[] fingerprint(byte[] statement) {
         HashValue128 hash = Hashing.xxh3_128().hashBytesTo128Bits(statement);
@@ -75,7 +79,7 @@ public final class StatementCodec {
                 .array();
     }
 
-    /** @param out an empty buffer to work in */
+    /** Works in the given buffer, which is empty before and after. */
     public byte[] encode(Statement statement, ByteWriter out) {
         if (statement instanceof Statement.Row row) {
             write(row.values(), kind(ROW, row.values(), out).varint(Micros.of(row.time())));
@@ -89,7 +93,7 @@ public final class StatementCodec {
         } else if (statement instanceof Statement.Inferred inferred) {
             out.int8(INFERRED).varint(inferred.time().micros());
         } else {
-            out.bytes(UNLISTED);
+            out.int8(UNLISTED);
         }
         return out.drain();
     }

@@ -95,17 +95,17 @@ public class Turns {
         }
 
         /** Fixes the place in line, for a writer that will wait on another thread. */
-        public CompletableFuture<Void> getInLine() {
+        public void getInLine() {
             if (ahead == null) {
                 ahead = Objects.requireNonNullElse(
                         lastInLine.put(dimensionId, done), CompletableFuture.completedFuture(null));
             }
-            return ahead;
         }
 
-        /** @param starting runs at the head of the line, before the transaction */
+        /** Waits for the head of the line, runs {@code starting}, and then does the work in a transaction. */
         public <T> T take(Runnable starting, Function<Turn, T> work) {
-            getInLine().join();
+            getInLine();
+            Objects.requireNonNull(ahead).join();
             running.acquireUninterruptibly();
             try {
                 starting.run();

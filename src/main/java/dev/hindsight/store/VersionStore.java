@@ -27,7 +27,7 @@ public final class VersionStore {
     private final VersionLayout layout;
     private final String selectList;
 
-    /** @param stored the definition that the tables have, which during a redefinition is not yet the wanted one */
+    /** During a redefinition, the definition that the tables have is not yet the wanted one. */
     public VersionStore(Tables tables, Definition stored, Definition wanted) {
         this.tables = tables;
         scale = wanted.timeScale();
