@@ -1,0 +1,100 @@
+// @ts-check
+// The demo's buttons. It is an ordinary dimension, loaded through the API like any other.
+
+import { api, pathOf } from "../lib/api.js";
+import { fill, h } from "../lib/dom.js";
+import { isActive, outcome, recentLoads } from "../lib/loads.js";
+import { go, href } from "../lib/routes.js";
+import { session } from "../lib/session.js";
+import { addDays, today } from "../lib/time.js";
+import { action, progressBar } from "../widgets/controls.js";
+import { BAD_LABEL, DAYS, DEFINITION, FIRST_ID, month, randomChanges } from "./customers.js";
+
+/** @import { Attributes } from "../lib/dom.js" */
+/** @import { Route } from "../lib/routes.js" */
+/** @import { Dimension, Load, Version } from "../lib/types.js" */
+
+export const DEMO = "demo_customers";
+
+/** The month ends this long ago, which leaves days for more changes. */
+const SPARE_DAYS = 7;
+
+/** @param {Dimension} dimension */
+export const isDemo = ({ name, description }) => name === DEMO && description === DEFINITION.description;
+
+/**
+ * @param {Route} route
+ * @param {HTMLElement} outlet
+ * @param {Attributes} [attributes]
+ */
+export function demoButton(route, outlet, attributes) {
+  async function make() {
+    const progress = progressBar();
+    fill(outlet, [progress.element]);
+    /** @type {Dimension} */
+    const dimension = await api.put(pathOf({ name: DEMO }), {}, DEFINITION);
+    const start = addDays(today(dimension), -DAYS - SPARE_DAYS);
+    const loads = month();
+    for (const [index, { day, mode, label, rows }] of loads.entries()) {
+      progress.update("Loading a month of changes", index / loads.length);
+      await api.post(`${pathOf(dimension)}/loads`, { mode, label, effectiveAt: addDays(start, day) }, rows);
+    }
+    if (!route.signal.aborted) {
+      go(href.dimension(dimension));
+    }
+  }
+  return action("Make the demo", outlet, make, attributes);
+}
+
+/**
+ * Things to try.
+ * @param {Dimension} dimension
+ */
+export async function demoGuide(dimension) {
+  const loads = (await recentLoads(dimension)).filter(isActive);
+  const bad = loads.find((load) => load.label === BAD_LABEL);
+  const mayLoad = session.may("loader");
+  const outlet = h("div");
+  const lastDay = loads
+    .map((load) => load.effectiveAt)
+    .sort()
+    .at(-1);
+  return h(
+    "aside",
+    { class: "guide stack" },
+    h(
+      "div",
+      { class: "heading" },
+      h(
+        "p",
+        {},
+        "Slide back in time, or follow ",
+        h("a", { href: href.member(dimension, { id: FIRST_ID }) }, "a customer who left and came back"),
+        ".",
+        bad && [
+          " Some credit limits are 100 times too high: ",
+          mayLoad ? h("a", { href: href.revert(dimension, bad.id) }, "undo the bad load") : `load ${bad.id} was bad`,
+          ".",
+        ],
+      ),
+      mayLoad && action("Make more changes", outlet, () => loadMoreChanges(dimension, lastDay)),
+    ),
+    outlet,
+  );
+}
+
+/**
+ * @param {Dimension} dimension
+ * @param {string | undefined} lastDay
+ */
+async function loadMoreChanges(dimension, lastDay) {
+  /** @type {Version[]} */
+  const versions = await api.all(`${pathOf(dimension)}/versions`);
+  const idOf = (/** @type {Version} */ version) => Number(version.key.id);
+  const nextId = versions.reduce((next, version) => Math.max(next, idOf(version) + 1), FIRST_ID);
+  const rows = randomChanges(dimension.revision, versions.filter((version) => version.isCurrent).map(idOf), nextId);
+  const effectiveAt = lastDay && lastDay < today(dimension) ? addDays(lastDay, 1) : today(dimension);
+  /** @type {Load} */
+  const load = await api.post(`${pathOf(dimension)}/loads`, { effectiveAt, label: "more changes" }, rows);
+  go(href.dimension(dimension), outcome(load));
+}

@@ -1,0 +1,141 @@
+// @ts-check
+// Invents the demo's loads. The same seed always gives the same ones.
+
+/** @import { Values } from "../lib/types.js" */
+/** @typedef {Values & { id: number }} Row */
+/** @typedef {{ day: number, mode: string, label: string, rows: Row[] }} DemoLoad */
+
+export const DEFINITION = {
+  description: "Invented customers, to try Hindsight on.",
+  key: ["id"],
+  grain: "day",
+  timeZone: "UTC",
+  columns: [
+    { name: "id", type: "integer" },
+    { name: "name", type: "text", scdType: 1 },
+    { name: "city", type: "text" },
+    { name: "plan", type: "text", scdType: 6 },
+    { name: "seats", type: "integer" },
+    { name: "credit_limit", type: "decimal" },
+  ],
+};
+
+export const DAYS = 30;
+export const FIRST_ID = 101;
+export const BAD_LABEL = "billing export, in cents by mistake";
+
+const CUSTOMERS = 40;
+const LATE = { day: 11, arrives: 16 };
+const BAD_DAY = 25;
+const FULL_DAYS = [0, 7, 14, 21];
+
+const STEMS =
+  "Alderwick Brumble Corvane Dunlow Elmsket Farrowby Glimmet Halcott Inklow Jorvel Kestrane Lumbry Marlbeck Norvane Ostrel Pindle Quillon Rushmere Sorrelby Tindrel Umberly Vantrel Wexmoor".split(
+    " ",
+  );
+const TRADES = "Foods Freight Optics Textiles Timber Ceramics Cycles Books Marine Tools Dairy".split(" ");
+const CITIES = "Oslo Lisbon Kraków Turin Ghent Tallinn Leeds Lyon Malmö Graz Porto Zürich".split(" ");
+const PLANS = ["Starter", "Team", "Business", "Enterprise"];
+
+/** The first customer's life is set, so that there is one with every kind of change to point at. */
+const STORY = new Map([
+  [4, { plan: "Team", seats: 25 }],
+  [9, { city: "Lisbon" }],
+  [15, { _deleted: true }],
+  [20, { ...customer(FIRST_ID), city: "Lisbon", plan: "Business", seats: 60 }],
+]);
+
+/**
+ * Park and Miller's generator.
+ * @param {number} seed
+ */
+function randomFrom(seed) {
+  let state = (seed * 7_654_321) % 2_147_483_647;
+  const below = (/** @type {number} */ bound) => (state = (state * 48_271) % 2_147_483_647) % bound;
+  return { below, pick: /** @type {<T>(items: T[]) => T} */ (items) => items[below(items.length)] };
+}
+
+/** @param {number} id */
+function customer(id) {
+  const { below, pick } = randomFrom(id);
+  return {
+    id,
+    name: `${STEMS[(id - FIRST_ID) % STEMS.length]} ${TRADES[id % TRADES.length]}`,
+    city: id === FIRST_ID ? CITIES[0] : pick(CITIES),
+    plan: id === FIRST_ID ? PLANS[0] : pick(PLANS),
+    seats: 5 + below(20) * 5,
+    credit_limit: 1000 + below(40) * 250,
+  };
+}
+
+/**
+ * One day's news, as incremental rows that name only what changed.
+ * @param {number} seed
+ * @param {number[]} living
+ * @param {number} nextId
+ * @returns {Row[]}
+ */
+export function randomChanges(seed, living, nextId) {
+  const { below, pick } = randomFrom(seed);
+  const others = living.filter((id) => id !== FIRST_ID);
+  const touched = new Set(others.length ? Array.from({ length: 2 + below(6) }, () => pick(others)) : []);
+  const change = () =>
+    pick([
+      { city: pick(CITIES) },
+      { plan: pick(PLANS), seats: 5 + below(40) * 5 },
+      { seats: 5 + below(40) * 5 },
+      { credit_limit: 1000 + below(60) * 250 },
+    ]);
+  return [
+    ...[...touched].map((id) => ({ id, ...(below(10) === 0 ? { _deleted: true } : change()) })),
+    ...Array.from({ length: pick([0, 0, 1, 1, 2]) }, (_, index) => customer(nextId + index)),
+  ];
+}
+
+/**
+ * Weekly extracts and daily changes, in the order of their arrival.
+ * @returns {DemoLoad[]}
+ */
+export function month() {
+  /** @type {Map<number, Row>} */
+  const living = new Map();
+  let nextId = FIRST_ID;
+  /** @type {DemoLoad[]} */
+  const loads = [];
+
+  for (let day = 0; day < DAYS; day++) {
+    /** @type {Row[]} */
+    const news =
+      day === 0
+        ? Array.from({ length: CUSTOMERS }, (_, index) => customer(nextId + index))
+        : randomChanges(1000 + day, [...living.keys()], nextId);
+    if (STORY.has(day)) {
+      news.push({ id: FIRST_ID, ...STORY.get(day) });
+    }
+    for (const row of news) {
+      nextId = Math.max(nextId, row.id + 1);
+      if (row._deleted) {
+        living.delete(row.id);
+      } else {
+        living.set(row.id, { ...living.get(row.id), ...row });
+      }
+    }
+    loads.push(
+      FULL_DAYS.includes(day)
+        ? { day, mode: "full", label: "weekly extract", rows: [...living.values()] }
+        : {
+            day,
+            mode: "incremental",
+            label: day === LATE.day ? "daily changes, held up" : "daily changes",
+            rows: news,
+          },
+    );
+    if (day === BAD_DAY) {
+      const damaged = [...living.values()].filter(({ id }) => id % 2 === 1);
+      const rows = damaged.map(({ id, credit_limit }) => ({ id, credit_limit: Number(credit_limit) * 100 }));
+      loads.push({ day, mode: "incremental", label: BAD_LABEL, rows });
+    }
+  }
+  loads.splice(LATE.arrives, 0, ...loads.splice(LATE.day, 1));
+  return loads;
+}

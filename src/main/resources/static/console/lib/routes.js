@@ -1,0 +1,100 @@
+// @ts-check
+// Addresses. They follow the #, so that every page and every choice on it can be linked to.
+
+import { spell } from "./json.js";
+
+/** @import { Dimension, Values } from "./types.js" */
+/** @typedef {Record<string, string | number | boolean | string[] | null | undefined>} Query */
+
+/**
+ * @typedef {object} Route
+ * @property {string[]} path
+ * @property {URLSearchParams} query
+ * @property {AbortSignal} signal aborts when the page is left
+ * @property {(query: Query) => void} remember puts the page's choices into its address
+ */
+
+let notice = "";
+
+export const href = {
+  home: "#/",
+  newDimension: "#/new",
+
+  /**
+   * @param {{ name: string }} dimension
+   * @param {string} [page]
+   * @param {Query} [query]
+   */
+  dimension: ({ name }, page = "members", query = {}) => `#/dimensions/${name}/${page}${queryString(query)}`,
+
+  /**
+   * @param {Dimension} dimension
+   * @param {Values} key
+   */
+  member: (dimension, key) =>
+    href.dimension(dimension, "member", { key: dimension.key.map((name) => spell(key[name])) }),
+
+  /**
+   * @param {Dimension} dimension
+   * @param {number} id
+   */
+  load: (dimension, id) => href.dimension(dimension, `loads/${id}`),
+
+  /**
+   * @param {Dimension} dimension
+   * @param {number} id
+   */
+  revert: (dimension, id) => href.dimension(dimension, `loads/${id}/revert`),
+};
+
+/**
+ * Leaves out what is null or empty, and repeats a list.
+ * @param {Query} query
+ */
+export function queryString(query) {
+  const pairs = Object.entries(query).flatMap(([name, value]) =>
+    value == null || value === "" ? [] : [value].flat().map((item) => [name, String(item)]),
+  );
+  return pairs.length ? `?${new URLSearchParams(pairs)}` : "";
+}
+
+/**
+ * @param {AbortSignal} signal
+ * @returns {Route}
+ */
+export function currentRoute(signal) {
+  const [path, ...query] = location.hash.slice(1).split("?");
+  return {
+    path: path.split("/").filter(Boolean),
+    query: new URLSearchParams(query.join("?")),
+    signal,
+    remember(choices) {
+      if (!signal.aborted) {
+        history.replaceState(null, "", `#${path}${queryString(choices)}`);
+      }
+    },
+  };
+}
+
+/**
+ * @param {string} address
+ * @param {string} [news] shown above the page
+ */
+export function go(address, news = "") {
+  notice = news;
+  if (location.hash === address) {
+    reload();
+  } else {
+    location.hash = address;
+  }
+}
+
+export function reload() {
+  dispatchEvent(new HashChangeEvent("hashchange"));
+}
+
+export function takeNotice() {
+  const news = notice;
+  notice = "";
+  return news;
+}

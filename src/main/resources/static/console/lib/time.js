@@ -1,0 +1,62 @@
+// @ts-check
+// Times stay the API's strings, since a Date would drop their microseconds.
+
+/** @import { Definition } from "./types.js" */
+
+const DAY_MILLIS = 86_400_000;
+
+/** @type {Map<string, Intl.DateTimeFormat>} */
+const clocks = new Map();
+
+/** @param {string} zone as Java spells it, which has prefixes for an offset that browsers do not know */
+function clockOf(zone) {
+  const timeZone = zone.replace(/^(Z|UT)$/, "UTC").replace(/^(UTC|GMT|UT)(?=[+-]\d\d:)/, "");
+  // Swedish dates are written as ISO 8601's are.
+  const clock =
+    clocks.get(zone) ?? new Intl.DateTimeFormat("sv-SE", { timeZone, dateStyle: "short", timeStyle: "medium" });
+  clocks.set(zone, clock);
+  return clock;
+}
+
+/**
+ * A date as it is, or an instant to the second on the dimension's clock.
+ * @param {string} time
+ * @param {Definition} dimension
+ */
+export function local(time, { timeZone }) {
+  return time.includes("T") ? clockOf(timeZone).format(new Date(time)).padStart(19, "0") : time;
+}
+
+/**
+ * As `local`, with any fraction of a second.
+ * @param {string} time
+ * @param {Definition} dimension
+ */
+export function localExact(time, dimension) {
+  return local(time, dimension) + (time.match(/\.\d+/)?.[0] ?? "");
+}
+
+/** @type {(time: string, dimension: Definition) => string} */
+export const dayOf = (time, dimension) => local(time, dimension).slice(0, 10);
+
+/** @param {Definition} dimension */
+export const today = (dimension) => dayOf(new Date().toISOString(), dimension);
+
+/**
+ * A time cut to the dimension's grain, in a form that compares as text.
+ * @param {string} time
+ * @param {Definition} dimension
+ */
+export function tick(time, dimension) {
+  if (dimension.grain === "day") {
+    return dayOf(time, dimension);
+  }
+  const [seconds, fraction = ""] = time.replace("Z", "").split(".");
+  return dimension.grain === "second" ? seconds : `${seconds}.${fraction.padEnd(6, "0")}`;
+}
+
+/** @type {(day: string, days: number) => string} */
+export const addDays = (day, days) => new Date(Date.parse(day) + days * DAY_MILLIS).toISOString().slice(0, 10);
+
+/** @type {(from: string, to: string) => number} */
+export const daysBetween = (from, to) => Math.round((Date.parse(to) - Date.parse(from)) / DAY_MILLIS);

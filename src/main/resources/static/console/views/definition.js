@@ -1,0 +1,75 @@
+// @ts-check
+
+import { api, pathOf } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { spell } from "../lib/json.js";
+import { go, href } from "../lib/routes.js";
+import { session } from "../lib/session.js";
+import { SCD_TYPES } from "../lib/words.js";
+import { action, field } from "../widgets/controls.js";
+import { table } from "../widgets/table.js";
+import { badge, facts } from "../widgets/values.js";
+
+/** @import { Dimension } from "../lib/types.js" */
+
+/** @type {import("./dimension.js").View} */
+export async function definitionView(dimension) {
+  const { name, revision, key, columns, description, ...settings } = dimension;
+  const stated = Object.entries(settings).filter(([, setting]) => !["null", "[]", "{}"].includes(spell(setting)));
+  return h(
+    "div",
+    { class: "stack" },
+    description && h("p", {}, description),
+    table("Columns", columns, [
+      { title: "Column", cell: (column) => h("strong", {}, column.name) },
+      { title: "Type", cell: (column) => column.type },
+      {
+        title: "On a change",
+        cell: (column) => (key.includes(column.name) ? badge("key") : SCD_TYPES[column.scdType ?? dimension.scdType]),
+      },
+      {
+        title: "Notes",
+        class: "prose muted",
+        cell: (column) =>
+          [column.description, column.aliases?.length && `Also read as ${column.aliases.join(", ")}`]
+            .filter(Boolean)
+            .join(" · "),
+      },
+    ]),
+    h("h3", {}, "Settings"),
+    facts(stated.map(([setting, content]) => [setting, spell(content)])),
+    session.may("admin") && dropForm(dimension),
+  );
+}
+
+/** @param {Dimension} dimension */
+function dropForm(dimension) {
+  const confirmation = h("input", { autocomplete: "off", autocapitalize: "off", spellcheck: "false" });
+  const outlet = h("div");
+
+  async function drop() {
+    if (confirmation.value !== dimension.name) {
+      throw new Error(`Type ${dimension.name} to confirm.`);
+    }
+    await api.delete(pathOf(dimension), { confirm: dimension.name });
+    go(href.home, `${dimension.name} is dropped.`);
+  }
+
+  return h(
+    "details",
+    { class: "card" },
+    h("summary", {}, "Drop this dimension"),
+    h(
+      "div",
+      { class: "stack" },
+      h("p", {}, "Its history, its loads and its SQL relations are destroyed for good."),
+      h(
+        "div",
+        { class: "row" },
+        field("Type its name to confirm", confirmation),
+        action("Drop for good", outlet, drop, { class: "danger" }),
+      ),
+      outlet,
+    ),
+  );
+}

@@ -1,0 +1,58 @@
+// @ts-check
+// Takes a load back, after showing what that would do.
+
+import { api, pathOf } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { go, href } from "../lib/routes.js";
+import { session } from "../lib/session.js";
+import { summary } from "../lib/words.js";
+import { preview } from "../widgets/changes.js";
+import { action } from "../widgets/controls.js";
+import { loadFacts } from "./load.js";
+
+/** @import { Load } from "../lib/types.js" */
+
+/** @type {import("./dimension.js").View} */
+export async function revertView(dimension, route) {
+  session.require("loader");
+  const path = `${pathOf(dimension)}/loads/${route.path[3]}`;
+  /** @type {Load} */
+  const load = await api.get(path);
+  if (load.status === "reverted") {
+    throw new Error(`Load ${load.id} has been reverted already.`);
+  }
+  /** @type {Load} */
+  const dryRun = await api.post(`${path}/revert`, { dryRun: true });
+
+  async function revert() {
+    /** @type {Load} */
+    const { members } = await api.post(`${path}/revert`);
+    go(href.dimension(dimension, "loads"), `Load ${load.id} is reverted: ${summary(members)}.`);
+  }
+
+  const outlet = h("div");
+  return h(
+    "div",
+    { class: "stack", "data-title": `Revert load ${load.id}` },
+    h(
+      "div",
+      { class: "heading" },
+      h(
+        "div",
+        {},
+        h("h2", {}, `Revert load ${load.id}?`),
+        h("p", { class: "note" }, "History becomes that of the other loads, as if this one had never come."),
+      ),
+      h(
+        "div",
+        { class: "row" },
+        h("a", { class: "button", href: href.dimension(dimension, "loads") }, "Keep it"),
+        action(`Revert load ${load.id}`, outlet, revert, { class: "danger" }),
+      ),
+    ),
+    outlet,
+    loadFacts(dimension, load),
+    h("h3", {}, "What the revert would do"),
+    preview(dimension, dryRun),
+  );
+}

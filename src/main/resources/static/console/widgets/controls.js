@@ -1,0 +1,115 @@
+// @ts-check
+
+import { api } from "../lib/api.js";
+import { fill, h } from "../lib/dom.js";
+import { problem } from "./problem.js";
+
+/** @import { Attributes, Child } from "../lib/dom.js" */
+/** @import { Query } from "../lib/routes.js" */
+
+let fields = 0;
+
+/**
+ * @param {string} label
+ * @param {HTMLElement} control
+ * @param {Child} [hint]
+ */
+export function field(label, control, hint) {
+  control.id = `field-${++fields}`;
+  const help = hint ? h("small", { id: `${control.id}-hint` }, hint) : null;
+  if (help) {
+    control.setAttribute("aria-describedby", help.id);
+  }
+  return h("div", { class: "field" }, h("label", { for: control.id }, label), control, help);
+}
+
+/**
+ * @param {[value: string, label: string][]} options
+ * @param {string} chosen
+ * @param {Attributes} [attributes]
+ */
+export function select(options, chosen, attributes = {}) {
+  return h(
+    "select",
+    attributes,
+    options.map(([value, label]) => h("option", { value, selected: value === chosen }, label)),
+  );
+}
+
+/**
+ * A button that cannot be pressed again while it works. It is never `disabled`, which would cost it the focus.
+ * @param {string} label
+ * @param {HTMLElement} outlet where a failure is shown
+ * @param {() => Promise<unknown>} work
+ * @param {Attributes} [attributes]
+ */
+export function action(label, outlet, work, attributes = {}) {
+  const button = h("button", { type: "button", ...attributes }, label);
+  button.onclick = async () => {
+    if (button.ariaDisabled) {
+      return;
+    }
+    button.ariaDisabled = "true";
+    fill(outlet, []);
+    await work().catch((failure) => fill(outlet, [problem(failure)]));
+    button.ariaDisabled = null;
+  };
+  return button;
+}
+
+/**
+ * Saves a whole list. A link would not do, since it can send neither `Accept` nor the key.
+ * @param {HTMLElement} outlet
+ * @param {() => { path: string, query: Query, name: string }} list
+ */
+export function downloadButton(outlet, list) {
+  return action("Download CSV", outlet, async () => {
+    const { path, query, name } = list();
+    const address = URL.createObjectURL(await api.csv(path, query));
+    h("a", { href: address, download: `${name}.csv` }).click();
+    setTimeout(() => URL.revokeObjectURL(address), 60_000);
+  });
+}
+
+export function progressBar() {
+  const bar = h("progress", { "aria-label": "Progress" });
+  const caption = h("span", { role: "status" });
+  return {
+    element: h("div", { class: "progress" }, bar, caption),
+
+    /**
+     * @param {string} text
+     * @param {number} [share] from 0 to 1, where the end is known
+     */
+    update(text, share) {
+      caption.textContent = text;
+      if (share === undefined) {
+        bar.removeAttribute("value");
+      } else {
+        bar.value = share;
+      }
+    },
+  };
+}
+
+/** @typedef {ReturnType<typeof progressBar>} ProgressBar */
+
+/**
+ * A part of a page that shows the answer to the latest question, however the answers overtake each other.
+ * @param {() => Promise<Child>} content
+ */
+export function region(content) {
+  const element = h("div", { class: "region" });
+  let asked = 0;
+  return {
+    element,
+    async refresh() {
+      const question = ++asked;
+      element.ariaBusy = "true";
+      const answer = await content().catch(problem);
+      if (question === asked) {
+        fill(element, [answer]).ariaBusy = null;
+      }
+    },
+  };
+}

@@ -1,0 +1,108 @@
+// @ts-check
+// Chooses a time: by a slider under a chart of the days' changes, or by date and time of day.
+
+import { h } from "../lib/dom.js";
+import { isActive } from "../lib/loads.js";
+import { addDays, dayOf, daysBetween, today } from "../lib/time.js";
+import { CHANGES } from "../lib/words.js";
+import { chart, legend } from "./chart.js";
+
+/** @import { Counts, Dimension, Load } from "../lib/types.js" */
+
+const SETTLE_MILLIS = 90;
+
+/**
+ * @param {Dimension} dimension
+ * @param {object} options
+ * @param {Load[]} options.loads
+ * @param {string[]} options.days further days that the slider should reach
+ * @param {string} options.asOf a date, a date and time, or empty for now
+ * @param {(asOf: string) => void} options.onChange
+ */
+export function timePicker(dimension, { loads, days, asOf, onChange }) {
+  const changes = changesByDay(loads, dimension);
+  const known = [...changes.keys(), ...days].sort();
+  const first = known.at(0) ?? today(dimension);
+  // One stop for each day up to the last that is known, and then one for now.
+  const nowStop = daysBetween(first, known.at(-1) ?? first) + 1;
+
+  /** @type {HTMLInputElement} */
+  const date = h("input", { type: "date", id: "as-of", max: "9999-12-31", onchange: () => choose(typed()) });
+  /** @type {HTMLInputElement} */
+  const clock = h("input", {
+    type: "time",
+    step: 1,
+    "aria-label": "Time of day",
+    hidden: dimension.grain === "day",
+    onchange: () => choose(typed()),
+  });
+  const now = h("button", { type: "button", onclick: () => choose("") }, "Now");
+  /** @type {HTMLInputElement} */
+  const slider = h("input", {
+    type: "range",
+    max: nowStop,
+    "aria-label": "Day",
+    oninput: () => choose(slider.valueAsNumber === nowStop ? "" : addDays(first, slider.valueAsNumber)),
+  });
+  let timer = 0;
+
+  const typed = () => date.value && [date.value, clock.value].filter(Boolean).join("T");
+
+  /** @param {string} time */
+  function show(time) {
+    const day = time.slice(0, 10);
+    // Writing to a field that is being typed in would move its cursor.
+    if (document.activeElement !== date) {
+      date.value = day || today(dimension);
+    }
+    if (document.activeElement !== clock) {
+      clock.value = time.slice(11, 19);
+    }
+    slider.value = String(day ? daysBetween(first, day) : nowStop);
+    slider.ariaValueText = day || "now";
+    now.ariaPressed = String(!day);
+  }
+
+  /** @param {string} time */
+  function choose(time) {
+    show(time);
+    clearTimeout(timer);
+    timer = setTimeout(onChange, SETTLE_MILLIS, time);
+  }
+
+  const bars = [...changes].map(([day, counts]) => ({
+    at: daysBetween(first, day) / nowStop,
+    counts,
+    title: day,
+    choose: () => choose(day),
+  }));
+  show(asOf);
+  return h(
+    "div",
+    { class: "card" },
+    h("div", { class: "row" }, h("label", { for: "as-of" }, "As of"), date, clock, now, legend()),
+    h(
+      "div",
+      { class: "scrubber" },
+      chart("Members changed by each day's loads", bars, { height: 76, slots: nowStop + 1 }),
+      slider,
+    ),
+    h("div", { class: "axis" }, h("span", {}, first), h("span", {}, "now")),
+  );
+}
+
+/**
+ * @param {Load[]} loads
+ * @param {Dimension} dimension
+ */
+function changesByDay(loads, dimension) {
+  /** @type {Map<string, Counts>} */
+  const days = new Map();
+  for (const load of loads.filter(isActive)) {
+    const day = dayOf(load.effectiveAt, dimension);
+    const counts = days.get(day) ?? { new: 0, updated: 0, deleted: 0, unchanged: 0 };
+    CHANGES.forEach((change) => (counts[change] += load.members[change]));
+    days.set(day, counts);
+  }
+  return days;
+}
