@@ -43,7 +43,10 @@ public final class KeyMatching {
             this.old = old;
             this.versions = versions;
             donors = new VersionRow[versions.size()];
-            takeFromOld((before, after) -> versioned.length == 0 || (sameStart(before, after) && agree(before, after)));
+            takeFromOld((before, after) -> versioned.length == 0
+                    || (sameStart(before, after)
+                            && agree(before, after)
+                            && (after.isInferred() || !before.isInferred())));
         }
 
         /** The starts of the versions that have no key yet. */

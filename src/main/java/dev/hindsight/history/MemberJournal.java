@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 
 /** One member's journal, read through the ledger. Here full loads turn from differences back into observations. */
 public final class MemberJournal {
@@ -36,26 +36,33 @@ public final class MemberJournal {
     }
 
     /**
-     * Adds an entry of a new load. A late full load comes between two stored ones, and the later of those then needs
-     * the member's old row spelt out, since it no longer follows from the load before.
+     * Adds an entry of a new load. A late full load comes between two stored ones, and the later of those then differs
+     * from another load than before.
      *
-     * @return that further entry, which must be stored too
+     * @param restated takes an entry that the later load now needs, because its row no longer follows
+     * @param redundant takes the later load's entry if its row now does follow
      */
-    public Optional<JournalEntry> append(JournalEntry entry) {
+    public void append(JournalEntry entry, Consumer<JournalEntry> restated, Consumer<JournalEntry> redundant) {
         if (!isOfFullLoad(entry)) {
             others.add(entry);
-            return Optional.empty();
+            return;
         }
         Position position = ledger.positionOfFullLoad(entry.arrival());
         JournalEntry displaced = listingAt(position);
         listings.put(position, entry);
         Position next = ledger.storedFullLoads().higher(position);
-        if (next == null || listings.containsKey(next)) {
-            return Optional.empty();
+        if (next == null) {
+            return;
         }
-        var restated = new JournalEntry(next.arrival(), 0, displaced.statement());
-        listings.put(next, restated);
-        return Optional.of(restated);
+        JournalEntry following = listings.get(next);
+        if (following == null) {
+            following = new JournalEntry(next.arrival(), 0, displaced.statement());
+            listings.put(next, following);
+            restated.accept(following);
+        } else if (following.statement().equals(entry.statement())) {
+            listings.remove(next);
+            redundant.accept(following);
+        }
     }
 
     /** Whether the load's batch had a row for the member. */

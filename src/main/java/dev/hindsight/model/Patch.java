@@ -37,4 +37,14 @@ public final class Patch {
         }
         return new Values(after);
     }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Patch that && Arrays.equals(values, that.values);
+    }
+
+    @Override
+    public int hashCode() {
+        return Arrays.hashCode(values);
+    }
 }

@@ -68,11 +68,9 @@ final class Observations implements Listing<Observations.Said, Observations.Said
         this.loads = loads;
         ledger = loads.ledger(reading.dimension(), reading.revision());
         presenter = reading.presenter();
-        List<JournalEntry> entries = new Journal(reading.tables(), reading.definition())
-                .read(member).stream()
-                        .filter(entry -> entry.arrival() <= reading.revision())
-                        .toList();
-        var journal = new MemberJournal(ledger, entries);
+        List<JournalEntry> entries = new Journal(reading.tables(), reading.definition()).read(member);
+        // Differences are between the full loads that are stored now, whichever revision is read.
+        var journal = new MemberJournal(loads.ledger(reading.dimension(), Long.MAX_VALUE), entries);
         List<Placed> all = new ArrayList<>();
         entries.forEach(entry -> timeOf(entry.statement())
                 .ifPresent(time ->
@@ -80,6 +78,7 @@ final class Observations implements Listing<Observations.Said, Observations.Said
         ledger.storedFullLoads()
                 .forEach(full ->
                         all.add(new Placed(full, 0, journal.listingAt(full).statement())));
+        all.removeIf(placed -> placed.position().arrival() > reading.revision());
         all.sort(Comparator.comparing(Placed::position).thenComparingLong(Placed::row));
         // Of the full loads that lack the member, only those are news that follow something said of it.
         boolean known = false;

@@ -45,7 +45,7 @@ final class Recomputation {
 
     /** What one chunk writes. */
     private final class Writes implements Runnable {
-        final Journal.Appender entries = journal.appender();
+        final Journal.Writer entries = journal.writer();
         final VersionWriter rows = new VersionWriter(turn.tables(), job.definition(), arrival);
 
         @Override
@@ -177,7 +177,10 @@ final class Recomputation {
                 List<JournalEntry> said = decode(task);
                 journal(task, said, writes);
                 for (JournalEntry entry : said) {
-                    own.append(entry).ifPresent(restated -> writes.entries.add(member, restated));
+                    own.append(
+                            entry,
+                            restated -> writes.entries.add(member, restated),
+                            redundant -> writes.entries.remove(member, redundant));
                 }
             }
             List<Version> recomputed = history.versions(member, own.evidence());

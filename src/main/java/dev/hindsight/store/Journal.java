@@ -99,10 +99,11 @@ public final class Journal {
         }
     }
 
-    /** Entries on their way into the journal. */
-    public final class Appender {
+    /** Entries on their way into the journal, or out of it. */
+    public final class Writer {
 
         private final CopyBuffer buffer = new CopyBuffer();
+        private final Map<Long, List<MemberKey>> removedByArrival = new HashMap<>();
 
         public void add(MemberKey member, JournalEntry entry) {
             add(member, entry, codec.encode(entry.statement(), new ByteWriter()));
@@ -114,13 +115,24 @@ public final class Journal {
                     .bytes(encoded);
         }
 
+        /** For the entry of a full load, which has at most one for a member. */
+        public void remove(MemberKey member, JournalEntry entry) {
+            removedByArrival
+                    .computeIfAbsent(entry.arrival(), arrival -> new ArrayList<>())
+                    .add(member);
+        }
+
         public void flush() {
+            // The + 0 hides the index on arrival, by which each chunk would read the whole load.
+            String delete = "delete from " + tables.journal() + " where member_key = any (?) and arrival + 0 = ?";
+            removedByArrival.forEach((arrival, members) ->
+                    tables.byShard(members).forEach(keys -> tables.jdbc().update(delete, keys, arrival)));
             buffer.copyTo(tables.jdbc(), tables.journal() + COLUMNS);
         }
     }
 
-    public Appender appender() {
-        return new Appender();
+    public Writer writer() {
+        return new Writer();
     }
 
     /** Writes the members' entries again as they were read, which is under today's columns. */
@@ -128,9 +140,9 @@ public final class Journal {
         for (byte[][] keys : tables.byShard(entries.keySet())) {
             tables.jdbc().update("delete from " + tables.journal() + " where member_key = any (?)", (Object) keys);
         }
-        Appender appender = appender();
-        entries.forEach((member, own) -> own.forEach(entry -> appender.add(member, entry)));
-        appender.flush();
+        Writer writer = writer();
+        entries.forEach((member, own) -> own.forEach(entry -> writer.add(member, entry)));
+        writer.flush();
     }
 
     private void keys(String sql, Consumer<MemberKey> members, Object... arguments) {

@@ -45,7 +45,7 @@ public final class Tables {
         return dimensionId;
     }
 
-    /** What the loads said. A load only ever appends to it. */
+    /** What the loads said. */
     public String journal() {
         return name("journal");
     }
