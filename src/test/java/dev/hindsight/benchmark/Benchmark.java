@@ -1,0 +1,81 @@
+package dev.hindsight.benchmark;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.springframework.boot.logging.LogLevel;
+import org.springframework.boot.logging.LoggingSystem;
+
+/** Runs the chosen measures. Progress goes to standard error and the results, as Markdown, to standard output. */
+public final class Benchmark {
+    static final Path FOLDER = Path.of("target", "benchmark");
+
+    private Benchmark() {}
+
+    public static void main(String[] arguments) throws Exception {
+        Options options;
+        try {
+            options = Options.parse(arguments);
+        } catch (IllegalArgumentException misuse) {
+            System.err.println(misuse.getMessage());
+            System.exit(2);
+            return;
+        }
+        LoggingSystem.get(Benchmark.class.getClassLoader()).setLogLevel(LoggingSystem.ROOT_LOGGER_NAME, LogLevel.WARN);
+        Files.createDirectories(FOLDER);
+        try (Database database = Database.open(options);
+                Service service = new Service(database, options.jvmOptions())) {
+            Bench bench = new Bench(options, database, service, new Results());
+            System.err.println("warm-up");
+            new Loads(bench).warmUp();
+            for (String measure : options.measures()) {
+                System.err.println(measure);
+                run(measure, bench);
+            }
+            String markdown = setting(bench) + "\n\n" + bench.results().markdown();
+            Files.writeString(FOLDER.resolve("results.md"), markdown);
+            System.out.print("\n" + markdown);
+        }
+    }
+
+    private static void run(String measure, Bench bench) throws Exception {
+        switch (measure) {
+            case "loads" -> new Loads(bench).againstSql();
+            case "revert" -> new Loads(bench).revertedAndLate();
+            case "scale" -> new Loads(bench).tenfold();
+            case "latency" -> new Latency(bench).measure();
+            case "year" -> {
+                new DailyLoads(bench, Extract.Mode.FULL).measure();
+                new DailyLoads(bench, Extract.Mode.INCREMENTAL).measure();
+            }
+            case "facts" -> {
+                Workload workload = bench.workload();
+                List<Extract> extracts = List.of(workload.full(1), workload.full(2), workload.incremental());
+                try (Dimension dimension = bench.dimension();
+                        TypedTable typed = bench.typedTable()) {
+                    bench.prepare(typed, extracts);
+                    bench.prepare(dimension, extracts);
+                    new Facts(bench, dimension, typed).measure();
+                }
+            }
+            default -> throw new IllegalArgumentException(measure);
+        }
+    }
+
+    private static String setting(Bench bench) throws IOException {
+        Options options = bench.options();
+        return "%s members, %s MB of CSV %s; medians of %d. PostgreSQL %s%s, Java %s, %d cores, %s %s."
+                .formatted(
+                        Results.count(options.members()),
+                        Results.figure(Files.size(bench.workload().full(1).file()) / 1e6),
+                        options.shuffled() ? "in no order" : "in key order",
+                        options.repeats(),
+                        bench.database().rows("SHOW server_version").get(0),
+                        bench.database().isCitus() ? " with Citus (the SQL side on its coordinator alone)" : "",
+                        System.getProperty("java.version"),
+                        Runtime.getRuntime().availableProcessors(),
+                        System.getProperty("os.name"),
+                        System.getProperty("os.arch"));
+    }
+}

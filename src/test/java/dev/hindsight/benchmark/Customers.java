@@ -1,0 +1,113 @@
+package dev.hindsight.benchmark;
+
+import java.io.IOException;
+import java.io.Writer;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+
+/** A source table that changes from day to day, the same way in every run. */
+final class Customers {
+    static final String HEADER = "id,name,email,city,country,segment,credit_limit,orders,active,born,last_seen";
+
+    private static final long SEED = 20240101;
+    private static final List<String> FIRST_NAMES = List.of("Ada", "Bo", "Chen", "Dara", "Eli", "Femi", "Gus", "Zoë");
+    private static final List<String> LAST_NAMES = List.of("Berg", "Costa", "Diaz", "Ito", "Khan", "Novak", "Okoye");
+    private static final List<String> CITIES = List.of("Oslo", "Bern", "Lagos", "Osaka", "Lima", "Pune", "Kraków");
+    private static final List<String> COUNTRIES = List.of("NO", "CH", "NG", "JP", "PE", "IN", "PL");
+    private static final List<String> SEGMENTS = List.of("retail", "trade", "public", "online", "");
+
+    private final SplittableRandom random = new SplittableRandom(SEED);
+    private final int initialSize;
+    private final boolean shuffled;
+    private final BitSet deleted = new BitSet();
+    private final BitSet changedToday = new BitSet();
+    /** How often each id has changed. With the id, it decides the row. */
+    private int[] changes;
+
+    Customers(int size, boolean shuffled) {
+        this.initialSize = size;
+        this.shuffled = shuffled;
+        this.changes = new int[size];
+    }
+
+    /** Of the members, 2% change, 0.5% go and 0.5% come. */
+    void passDay() {
+        change(initialSize / 50);
+        int turnover = initialSize / 200;
+        for (int i = 0; i < turnover; i++) {
+            deleted.set(anyUntouched());
+        }
+        changes = Arrays.copyOf(changes, changes.length + turnover);
+    }
+
+    /** Of the members, 1% change. */
+    void passQuietDay() {
+        change(initialSize / 100);
+    }
+
+    /** The versions that a Type 2 history of every day so far has. */
+    long versions() {
+        return changes.length + Arrays.stream(changes).asLongStream().sum();
+    }
+
+    void writeAll(Writer out) throws IOException {
+        write(out, id -> !deleted.get(id));
+    }
+
+    void writeChanged(Writer out) throws IOException {
+        write(out, changedToday::get);
+    }
+
+    private void change(int count) {
+        changedToday.clear();
+        for (int i = 0; i < count; i++) {
+            int id = anyUntouched();
+            changedToday.set(id);
+            changes[id]++;
+        }
+    }
+
+    private int anyUntouched() {
+        int id;
+        do {
+            id = random.nextInt(changes.length);
+        } while (deleted.get(id) || changedToday.get(id));
+        return id;
+    }
+
+    private void write(Writer out, IntPredicate wanted) throws IOException {
+        int[] ids = IntStream.range(0, changes.length).filter(wanted).toArray();
+        SplittableRandom order = new SplittableRandom(SEED + ids.length + versions());
+        out.write(HEADER + "\n");
+        for (int i = 0; i < ids.length; i++) {
+            int next = shuffled ? order.nextInt(i, ids.length) : i;
+            out.write(row(ids[next], changes[ids[next]]));
+            ids[next] = ids[i];
+        }
+    }
+
+    /** Every change counts one more order, so no row repeats an earlier one. */
+    static String row(int id, int changes) {
+        SplittableRandom fixed = new SplittableRandom(SEED + id);
+        SplittableRandom changing = new SplittableRandom(fixed.nextLong() + changes);
+        String firstName = pick(FIRST_NAMES, fixed);
+        int city = changing.nextInt(CITIES.size());
+        return id + "," + firstName + " " + pick(LAST_NAMES, fixed)
+                + ",customer." + id + "@example.com,"
+                + CITIES.get(city) + "," + COUNTRIES.get(city) + "," + pick(SEGMENTS, fixed) + ","
+                + changing.nextInt(50_000) + "." + changing.nextInt(10) + changing.nextInt(10) + ","
+                + (fixed.nextInt(500) + changes) + "," + (changing.nextInt(10) > 0) + ","
+                + LocalDate.ofEpochDay(fixed.nextInt(-7000, 12_000)) + ","
+                + Instant.ofEpochSecond(1_600_000_000L + changing.nextInt(30_000_000)) + "\n";
+    }
+
+    private static String pick(List<String> choices, SplittableRandom random) {
+        return choices.get(random.nextInt(choices.size()));
+    }
+}

@@ -1,0 +1,121 @@
+package dev.hindsight.benchmark;
+
+import java.util.List;
+
+/** The measures of single large loads. */
+record Loads(Bench bench) {
+
+    /** Runs the code of every kind of load until the JVM has compiled it. */
+    void warmUp() throws Exception {
+        Workload small = bench.workload(Math.min(bench.options().members(), 100_000));
+        for (int round = 0; round < 3; round++) {
+            try (Dimension dimension = bench.dimension();
+                    TypedTable typed = bench.typedTable()) {
+                for (Side side : List.of(typed, dimension)) {
+                    bench.prepare(side, List.of(small.full(1), small.full(2), small.incremental()));
+                }
+                dimension.revert(dimension.latestLoad());
+            }
+        }
+    }
+
+    void againstSql() throws Exception {
+        Workload workload = bench.workload();
+        List<Extract> extracts = List.of(workload.full(1), workload.full(2), workload.incremental());
+        List<Samples> ours = List.of(new Samples(), new Samples(), new Samples());
+        List<Samples> theirs = List.of(new Samples(), new Samples(), new Samples());
+        Samples copy = new Samples();
+        for (int repeat = 0; repeat < bench.options().repeats(); repeat++) {
+            try (Dimension dimension = bench.dimension();
+                    TypedTable typed = bench.typedTable()) {
+                bench.time(copy, typed, "bare COPY", () -> typed.onlyCopy(extracts.get(1)));
+                for (int step = 0; step < extracts.size(); step++) {
+                    bench.timeLoad(theirs.get(step), typed, extracts.get(step));
+                    bench.timeLoad(ours.get(step), dimension, extracts.get(step));
+                }
+                Bench.requireSame("the history", bench.history(typed), bench.history(dimension));
+                if (repeat == 0 && bench.database().isCitus()) {
+                    bench.results()
+                            .table(
+                                    dimension.rowsPerShard(),
+                                    "Table",
+                                    "Worker",
+                                    "Shards",
+                                    "Rows",
+                                    "Smallest shard",
+                                    "Largest shard");
+                }
+            }
+        }
+        bench.results().times("First full load", ours.get(0), "SQL", theirs.get(0), 2);
+        bench.results().times("Second full load, 3% different", ours.get(1), "SQL", theirs.get(1), 0.75);
+        bench.results().aside("The same", ours.get(1), "bare COPY", copy);
+        bench.results().times("Incremental load of 1%", ours.get(2), "SQL", theirs.get(2), 2);
+    }
+
+    /** The second day is loaded in order and reverted; in another dimension it arrives after the third. */
+    void revertedAndLate() throws Exception {
+        Workload workload = bench.workload();
+        Extract second = workload.full(2);
+        String afterFirst;
+        String afterThird;
+        try (TypedTable typed = bench.typedTable()) {
+            bench.prepare(typed, List.of(workload.full(1)));
+            afterFirst = bench.history(typed);
+            bench.prepare(typed, List.of(second, workload.full(3)));
+            afterThird = bench.history(typed);
+        }
+        Samples inOrder = new Samples();
+        Samples reverted = new Samples();
+        Samples late = new Samples();
+        for (int repeat = 0; repeat < bench.options().repeats(); repeat++) {
+            try (Dimension dimension = bench.dimension()) {
+                bench.prepare(dimension, List.of(workload.full(1)));
+                bench.timeLoad(inOrder, dimension, second);
+                long load = dimension.latestLoad();
+                bench.time(reverted, dimension, "revert", () -> dimension.revert(load));
+                Bench.requireSame("the history after a revert", afterFirst, bench.history(dimension));
+            }
+            try (Dimension dimension = bench.dimension()) {
+                bench.prepare(dimension, List.of(workload.full(1), workload.full(3)));
+                bench.timeLoad(late, dimension, second);
+                Bench.requireSame("the history after a late load", afterThird, bench.history(dimension));
+            }
+        }
+        bench.results().times("Reverting the second load", reverted, "loading it", inOrder, 2);
+        bench.results().times("The second load arriving late", late, "in order", inOrder, 2);
+    }
+
+    void tenfold() throws Exception {
+        int members = bench.options().members();
+        List<Samples> usual = firstTwoDays(bench.workload());
+        List<Samples> large = firstTwoDays(bench.workload(10 * members));
+        for (int day = 0; day < 2; day++) {
+            double seconds = large.get(day).median();
+            double yardstick = usual.get(day).median();
+            bench.results()
+                    .ratio(
+                            (day == 0 ? "First" : "Second") + " load of " + Results.count(10L * members)
+                                    + " members, per row",
+                            Results.time(seconds) + " in all",
+                            "a tenth of them: " + Results.time(yardstick),
+                            seconds / 10 / yardstick,
+                            1.5);
+        }
+    }
+
+    private List<Samples> firstTwoDays(Workload workload) throws Exception {
+        List<Extract> extracts = List.of(workload.full(1), workload.full(2));
+        List<Samples> days = List.of(new Samples(), new Samples());
+        Customers source = workload.source();
+        source.passDay();
+        for (int repeat = 0; repeat < bench.options().repeats(); repeat++) {
+            try (Dimension dimension = bench.dimension()) {
+                bench.timeLoad(days.get(0), dimension, extracts.get(0));
+                bench.timeLoad(days.get(1), dimension, extracts.get(1));
+                Bench.requireSame("the number of versions", source.versions(), bench.versions(dimension));
+            }
+        }
+        return days;
+    }
+}
