@@ -1,0 +1,35 @@
+package dev.hindsight.random;
+
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Random;
+
+/** Random choices from pools that are small, so that what is drawn collides. */
+record Dice(Random random) {
+    /** In São Paulo, 4 November 2018 had no midnight: clocks went from 00:00 to 01:00. */
+    static final LocalDate FIRST_DAY = LocalDate.of(2018, 11, 1);
+
+    static final int DAYS = 7;
+
+    boolean percent(int chance) {
+        return random.nextInt(100) < chance;
+    }
+
+    int below(int bound) {
+        return random.nextInt(bound);
+    }
+
+    <T> T oneOf(List<T> choices) {
+        return choices.get(below(choices.size()));
+    }
+
+    String anyTime() {
+        return timeOn(below(DAYS));
+    }
+
+    /** A bare date, a local time, an instant that is the day before in São Paulo, or one of two in the same second. */
+    String timeOn(int day) {
+        return FIRST_DAY.plusDays(day)
+                + oneOf(List.of("", "", "", "T00:30:00", "T01:00:00Z", "T12:00:00.25Z", "T12:00:00.75Z"));
+    }
+}

@@ -1,0 +1,99 @@
+package dev.hindsight.random;
+
+import dev.hindsight.random.Batch.Mode;
+import dev.hindsight.random.Load.Fate;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/** Every load by arrival, and which of them are active. */
+final class Journal {
+    private final Calendar calendar;
+    private final List<Load> loads = new ArrayList<>();
+
+    Journal(Calendar calendar) {
+        this.calendar = calendar;
+    }
+
+    /** Returns the load's arrival, counted from 0. */
+    int add(Load load) {
+        loads.add(load);
+        return loads.size() - 1;
+    }
+
+    Load get(int arrival) {
+        return loads.get(arrival);
+    }
+
+    void revert(int arrival) {
+        loads.set(arrival, get(arrival).with(Fate.REVERTED));
+    }
+
+    void rewrite(UnaryOperator<Load> change) {
+        loads.replaceAll(change);
+    }
+
+    List<Load> active() {
+        return arrivals().filter(this::isActive).mapToObj(loads::get).toList();
+    }
+
+    boolean repeatsActiveSnapshot(Load load) {
+        return active().stream().anyMatch(other -> areSameSnapshot(load, other));
+    }
+
+    List<String> statuses() {
+        return arrivals().mapToObj(this::status).toList();
+    }
+
+    String status(int arrival) {
+        if (get(arrival).fate() != Fate.ACCEPTED) {
+            return get(arrival).fate().name().toLowerCase(Locale.ROOT);
+        }
+        return isActive(arrival) ? "applied" : "superseded";
+    }
+
+    /** The arrival of each day's last active full load. */
+    SortedMap<LocalDate, Integer> snapshots() {
+        SortedMap<LocalDate, Integer> days = new TreeMap<>();
+        arrivals()
+                .filter(arrival -> isActive(arrival) && get(arrival).mode() == Mode.FULL)
+                .boxed()
+                .sorted(byTimeAndArrival())
+                .forEachOrdered(arrival -> days.put(calendar.dayOf(get(arrival).at()), arrival));
+        return days;
+    }
+
+    private boolean isActive(int arrival) {
+        return stands(arrival)
+                && arrivals()
+                        .filter(other -> stands(other) && areSameSnapshot(get(arrival), get(other)))
+                        .noneMatch(other -> byTimeAndArrival().compare(other, arrival) > 0);
+    }
+
+    /** Accepted, and not set aside by a reload. */
+    private boolean stands(int arrival) {
+        return get(arrival).fate() == Fate.ACCEPTED
+                && loads.subList(arrival + 1, loads.size()).stream()
+                        .noneMatch(later -> later.mode() == Mode.RELOAD && later.fate() == Fate.ACCEPTED);
+    }
+
+    private boolean areSameSnapshot(Load one, Load other) {
+        return one.mode() == Mode.FULL
+                && other.mode() == Mode.FULL
+                && calendar.cut(one.at()).equals(calendar.cut(other.at()));
+    }
+
+    private Comparator<Integer> byTimeAndArrival() {
+        return Comparator.comparing((Integer arrival) -> get(arrival).at()).thenComparing(Comparator.naturalOrder());
+    }
+
+    private IntStream arrivals() {
+        return IntStream.range(0, loads.size());
+    }
+}

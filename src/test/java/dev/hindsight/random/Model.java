@@ -1,0 +1,157 @@
+package dev.hindsight.random;
+
+import dev.hindsight.random.Batch.Mode;
+import dev.hindsight.random.Load.Fate;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+
+/** One dimension by the rules alone. After each step it recomputes every member from every active load. */
+final class Model {
+    static final int MEMBERS = 14;
+
+    private final Journal journal;
+    private final Keys keys = new Keys();
+    private final List<Table> tables = new ArrayList<>(List.of(Table.EMPTY));
+    private final Map<Integer, Instant> inferredFrom = new HashMap<>();
+    private final Set<Integer> erased = new HashSet<>();
+    private Definition definition;
+
+    Model(Definition definition) {
+        this.definition = definition;
+        this.journal = new Journal(definition.calendar());
+    }
+
+    Definition definition() {
+        return definition;
+    }
+
+    Journal journal() {
+        return journal;
+    }
+
+    Keys keys() {
+        return keys;
+    }
+
+    /** The table after each step, under today's columns and without the members erased since. */
+    List<Table> tables() {
+        return Collections.unmodifiableList(tables);
+    }
+
+    Table table() {
+        return tables.get(tables.size() - 1);
+    }
+
+    Reading load(Batch batch) {
+        Reading reading = Reading.of(batch, definition, erased);
+        Load load = reading.load();
+        Set<String> refusals = new TreeSet<>(reading.refusals());
+        if (definition.settings().repeatedSnapshot().equals("ignore") && journal.repeatsActiveSnapshot(load)) {
+            load = load.with(Fate.IGNORED);
+        } else if (!batch.options().allowMassDelete() && isMassDelete(load)) {
+            refusals.add("mass-delete");
+        }
+        load = refusals.isEmpty() ? load : load.with(Fate.FAILED);
+        journal.add(load);
+        recompute();
+        return new Reading(load, reading.suppressed(), refusals);
+    }
+
+    private boolean isMassDelete(Load load) {
+        if (load.mode() != Mode.FULL && load.mode() != Mode.RELOAD) {
+            return false;
+        }
+        List<Version> living = table().livingAt(load.mode() == Mode.FULL ? load.at() : Instant.now());
+        long lacking = living.stream()
+                .filter(version -> !load.members().contains(version.member()))
+                .count();
+        boolean tooMany = lacking >= 10
+                && lacking * 100 > (long) living.size() * definition.settings().maxDeletePercent();
+        return !living.isEmpty() && (lacking == living.size() || tooMany);
+    }
+
+    void revert(int arrival) {
+        journal.revert(arrival);
+        recompute();
+    }
+
+    void redefine(Definition changed) {
+        definition = changed;
+        journal.rewrite(load -> load.under(changed));
+        rewriteTables(versions ->
+                versions.stream().map(version -> version.under(changed)).toList());
+        recompute();
+    }
+
+    /** Returns each fact's version; empty is the unknown member. */
+    List<Optional<Version>> infer(List<Step.Fact> facts) {
+        for (Step.Fact fact : facts) {
+            boolean hasRealVersion = table().firstEntries().containsKey(fact.member());
+            if (!hasRealVersion && !erased.contains(fact.member()) && find(fact).isEmpty()) {
+                Instant from = definition.calendar().cut(definition.calendar().ofQuery(fact.at()));
+                inferredFrom.merge(fact.member(), from, (one, other) -> one.isBefore(other) ? one : other);
+            }
+        }
+        recompute();
+        return facts.stream().map(this::find).toList();
+    }
+
+    private Optional<Version> find(Step.Fact fact) {
+        return table().validAt(definition.calendar().ofQuery(fact.at())).stream()
+                .filter(version -> version.member() == fact.member())
+                .findAny();
+    }
+
+    void erase(int member) {
+        erased.add(member);
+        inferredFrom.remove(member);
+        keys.erase(member);
+        journal.rewrite(load -> load.without(member));
+        rewriteTables(versions ->
+                versions.stream().filter(version -> version.member() != member).toList());
+        recompute();
+    }
+
+    void readmit(int member) {
+        erased.remove(member);
+    }
+
+    private void rewriteTables(UnaryOperator<List<Version>> change) {
+        tables.replaceAll(table -> table.with(change.apply(table.versions())));
+    }
+
+    private void recompute() {
+        List<Load> active = journal.active();
+        List<Version> versions = new ArrayList<>();
+        Map<Integer, Instant> firstEntries = new HashMap<>();
+        Set<Integer> endingAlive = new HashSet<>();
+        for (int member = 0; member < MEMBERS; member++) {
+            NavigableMap<Instant, Optional<Values>> timeline = Timeline.of(member, active, definition);
+            List<Version> recomputed = new Versions(member, definition, timeline, inferredFrom.get(member)).all();
+            versions.addAll(keys.assign(recomputed, pastOf(member), definition));
+            if (!timeline.isEmpty()) {
+                firstEntries.put(member, timeline.firstKey());
+                if (timeline.lastEntry().getValue().isPresent()) {
+                    endingAlive.add(member);
+                }
+            }
+        }
+        tables.add(new Table(versions, firstEntries, endingAlive));
+    }
+
+    private List<List<Version>> pastOf(int member) {
+        List<List<Version>> past = new ArrayList<>();
+        tables.forEach(table -> past.add(0, table.of(member)));
+        return past;
+    }
+}

@@ -1,0 +1,193 @@
+package dev.hindsight.random;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.random.Load.Fate;
+import dev.hindsight.testing.Api;
+import dev.hindsight.testing.Reply;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Takes each step of a scenario on both sides, checks the service's answer, and then what it shows. */
+final class Play {
+    private final Model model;
+    private final Remote remote;
+    private final Display display;
+    private final Reports reports;
+    private final Revisions revisions;
+    private final Reads reads;
+    private final List<Long> loadIds = new ArrayList<>();
+
+    /** The table before the latest load, for as long as no other step has followed it. */
+    private @Nullable Table beforeLatestLoad;
+
+    private Play(Definition definition, Api service) {
+        model = new Model(definition);
+        remote = new Remote(service);
+        display = new Display(model);
+        reports = new Reports(model, display);
+        revisions = new Revisions(model, remote, display);
+        reads = new Reads(model, remote, display);
+    }
+
+    static void against(Api service, Scenario scenario) {
+        Play play = new Play(scenario.definition(), service);
+        try {
+            play.all(scenario.steps());
+        } catch (AssertionError | RuntimeException failure) {
+            throw new AssertionError("After\n\n" + play.remote.transcript() + "\n" + failure.getMessage(), failure);
+        }
+    }
+
+    private void all(List<Step> steps) {
+        remote.send("PUT", "", requests().declaration()).expect(201);
+        revisions.expectNew();
+        for (Step step : steps) {
+            take(step);
+            loadIds.clear();
+            loadIds.addAll(reads.loads());
+            // Equal dice at every step keep a failure alive when shrinking takes earlier steps away.
+            Dice dice = new Dice(new Random(model.table().versions().toString().hashCode()));
+            reads.keys(dice);
+            reads.asOf(dice);
+            reads.diff(dice);
+            reads.snapshots(dice, loadIds);
+            revisions.readOld(dice);
+        }
+        JsonNode verdict = remote.verify();
+        assertThat(verdict.required("consistent").booleanValue())
+                .as("verify says %s", verdict)
+                .isTrue();
+        remote.drop();
+    }
+
+    private void take(Step step) {
+        Table undone = beforeLatestLoad;
+        beforeLatestLoad = null;
+        if (step instanceof Step.Send send) {
+            load(send);
+        } else if (step instanceof Step.Revert revert && !loadIds.isEmpty()) {
+            revert(revert);
+            if (undone != null && revert.loadsAgo() == 0) {
+                display.compare(
+                        "Reverting the latest load restores every key", undone.versions(), remote.all("/versions"));
+            }
+        } else if (step instanceof Step.Redefine redefine) {
+            redefine(redefine.edit().apply(model.definition()));
+        } else if (step instanceof Step.Infer infer) {
+            infer(infer.facts());
+        } else if (step instanceof Step.Erase erase) {
+            model.erase(erase.member());
+            remote.send("POST", requests().path(erase.member()) + "/erase", "").expect(204);
+            revisions.expectNewIfChanged();
+        } else if (step instanceof Step.Readmit readmit) {
+            model.readmit(readmit.member());
+            remote.send("POST", requests().path(readmit.member()) + "/readmit", "")
+                    .expect(204);
+            revisions.expectNewIfChanged();
+        } else if (step instanceof Step.Rebuild) {
+            remote.send("POST", "/rebuild", "").expect(200);
+            revisions.expectNewIfChanged();
+        }
+    }
+
+    private void load(Step.Send send) {
+        Batch batch = send.batch();
+        Table before = model.table();
+        int issued = model.keys().issued();
+        Reading reading = model.load(batch);
+        Reply preview = send.dryRunFirst() ? post(batch, "&dryRun=true") : null;
+        Reply reply = post(batch, "");
+
+        if (!reading.refusals().isEmpty()) {
+            reports.refusal(reply, reading.refusals());
+            if (preview != null) {
+                reports.refusal(preview, reading.refusals());
+            }
+            revisions.expectSame();
+            return;
+        }
+        JsonNode report = reply.expect(201).json();
+        long revision = reading.load().fate() == Fate.IGNORED ? revisions.expectSame() : revisions.expectNew();
+        Counts counts = new Counts(before, model.table());
+        reports.load(report, reading, batch, counts);
+        assertThat(report.required("revision").longValue()).as("revision").isEqualTo(revision);
+        if (preview != null) {
+            reports.preview(preview.ok(), report, counts, issued);
+        }
+        beforeLatestLoad = before;
+    }
+
+    private Reply post(Batch batch, String moreParameters) {
+        Requests requests = requests();
+        return remote.send(
+                "POST", requests.path(batch) + moreParameters, requests.mediaType(batch), requests.body(batch));
+    }
+
+    private void revert(Step.Revert revert) {
+        int arrival = loadIds.size() - 1 - revert.loadsAgo() % loadIds.size();
+        Fate fate = model.journal().get(arrival).fate();
+        if (fate == Fate.FAILED || fate == Fate.IGNORED) {
+            return;
+        }
+        String path = "/loads/" + loadIds.get(arrival) + "/revert";
+        if (fate == Fate.REVERTED) {
+            remote.send("POST", path, "").expect(200);
+            revisions.expectSame();
+            return;
+        }
+        Table before = model.table();
+        int issued = model.keys().issued();
+        model.revert(arrival);
+        Reply preview = revert.dryRunFirst() ? remote.send("POST", path + "?dryRun=true", "") : null;
+        JsonNode report = remote.send("POST", path, "").ok();
+        revisions.expectNew();
+        Counts counts = new Counts(before, model.table());
+        reports.revert(report, counts);
+        if (preview != null) {
+            reports.preview(preview.ok(), report, counts, issued);
+        }
+    }
+
+    private void redefine(Definition changed) {
+        boolean drops = changed.columns().size() < model.definition().columns().size();
+        boolean repeats = new Requests(changed).declaration().equals(requests().declaration());
+        Table before = model.table();
+        model.redefine(changed);
+        boolean retiresKeys = !new Counts(before, model.table()).removed().isEmpty();
+        String declaration = requests().declaration();
+        if (retiresKeys || (drops && !before.versions().isEmpty())) {
+            remote.send("PUT", "", declaration).refused(ErrorCode.INCOMPATIBLE_DEFINITION, "allowLoss");
+        }
+        remote.send("PUT", drops || retiresKeys ? "?allowLoss=true" : "", declaration)
+                .expect(200);
+        if (repeats) {
+            revisions.expectSame();
+        } else {
+            revisions.expectNewIfChanged();
+        }
+    }
+
+    private void infer(List<Step.Fact> facts) {
+        var expected = model.infer(facts);
+        List<JsonNode> answers = remote.send(
+                        "POST", "/lookups?onMissing=infer", requests().facts(facts))
+                .items();
+        revisions.expectNewIfChanged();
+        assertThat(answers.stream()
+                        .map(answer -> answer.required("surrogateKey").toString()))
+                .as("the facts' keys")
+                .containsExactlyElementsOf(expected.stream()
+                        .map(found ->
+                                found.map(version -> display.key(version.key())).orElse("-1"))
+                        .toList());
+    }
+
+    private Requests requests() {
+        return new Requests(model.definition());
+    }
+}

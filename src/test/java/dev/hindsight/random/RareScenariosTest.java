@@ -1,0 +1,55 @@
+package dev.hindsight.random;
+
+import dev.hindsight.random.Batch.Mode;
+import dev.hindsight.random.Batch.Row;
+import dev.hindsight.testing.TestService;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** Scenarios that a short random run would hardly ever draw, under the same checks. */
+class RareScenariosTest {
+
+    private static final Definition CITIES = new Definition(
+            new Calendar(Calendar.Grain.DAY, ZoneOffset.UTC),
+            new Definition.Layout(false, false),
+            new Definition.Settings(2, "close", null, null, "exclusive", "replace", 25),
+            List.of(new Column(Field.CITY, null, false, 0, 0)));
+
+    @Test
+    void anInferredKeyGoesToTheFirstRealVersionThoughARetiredKeyStoodForIt() {
+        play(
+                load(Mode.INCREMENTAL, "2018-11-02", city(1)),
+                new Step.Revert(0, false),
+                infer("2018-11-03"),
+                load(Mode.INCREMENTAL, "2018-11-02", city(1)));
+    }
+
+    @Test
+    void revertingAReloadRestoresTheKeysOfAMemberThatItLeftInferred() {
+        play(
+                infer("2018-11-01"),
+                load(Mode.INCREMENTAL, "2018-11-04", city(1)),
+                load(Mode.INCREMENTAL, "2018-11-02", city(2)),
+                load(Mode.RELOAD, "2018-11-05"),
+                new Step.Revert(0, true));
+    }
+
+    private static void play(Step... steps) {
+        Play.against(TestService.shared().api(), new Scenario(CITIES, List.of(steps)));
+    }
+
+    private static Step infer(String at) {
+        return new Step.Infer(List.of(new Step.Fact(0, at)));
+    }
+
+    private static Step load(Mode mode, String at, Row... rows) {
+        Batch.Options options = new Batch.Options(Batch.Format.JSON, null, null, true);
+        return new Step.Send(new Batch(mode, at, options, List.of(rows)), false);
+    }
+
+    private static Row city(int pick) {
+        return new Row(0, null, null, false, Map.of(Field.CITY, pick));
+    }
+}

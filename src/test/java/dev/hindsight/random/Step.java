@@ -1,0 +1,26 @@
+package dev.hindsight.random;
+
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** One thing that a user does. Each makes sense after any others, so that a scenario can shrink by leaving some out. */
+sealed interface Step {
+
+    record Send(Batch batch, boolean dryRunFirst) implements Step {}
+
+    /** Reverts the load that came so many before the latest, counting round. */
+    record Revert(int loadsAgo, boolean dryRunFirst) implements Step {}
+
+    record Redefine(UnaryOperator<Definition> edit) implements Step {}
+
+    /** A lookup that infers the members that it misses. */
+    record Infer(List<Fact> facts) implements Step {}
+
+    record Erase(int member) implements Step {}
+
+    record Readmit(int member) implements Step {}
+
+    record Rebuild() implements Step {}
+
+    record Fact(int member, String at) {}
+}

@@ -1,0 +1,61 @@
+package dev.hindsight.random;
+
+import java.time.OffsetDateTime;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.TreeMap;
+import tools.jackson.databind.JsonNode;
+
+/** Some columns' values, each as a text that is equal exactly when the meaning is. */
+record Values(Map<Field, String> byField) {
+    static final String NULL = "null";
+    static final Values NONE = new Values(Map.of());
+
+    static String meaning(JsonNode value, String type) {
+        if (value.isNull()) {
+            return NULL;
+        }
+        return switch (type) {
+            case "integer", "decimal" ->
+                value.decimalValue().stripTrailingZeros().toPlainString();
+            case "boolean" -> String.valueOf(value.booleanValue());
+            case "timestamp" ->
+                OffsetDateTime.parse(value.stringValue()).toInstant().toString();
+            case "json" -> value.isObject() ? sorted(value) : value.toString();
+            default -> value.stringValue();
+        };
+    }
+
+    private static String sorted(JsonNode object) {
+        Map<String, JsonNode> fields = new TreeMap<>();
+        object.properties().forEach(field -> fields.put(field.getKey(), field.getValue()));
+        return fields.toString();
+    }
+
+    String get(Field field) {
+        return byField.getOrDefault(field, NULL);
+    }
+
+    Values with(Field field, String value) {
+        return overlaidWith(new Values(Map.of(field, value)));
+    }
+
+    Values overlaidWith(Values top) {
+        Map<Field, String> result = new EnumMap<>(Field.class);
+        result.putAll(byField);
+        result.putAll(top.byField);
+        return new Values(Collections.unmodifiableMap(result));
+    }
+
+    /** These values after a redefinition: dropped columns are gone, and widened ones converted. */
+    Values under(Definition definition) {
+        Values result = NONE;
+        for (Column column : definition.columns()) {
+            if (byField.containsKey(column.field())) {
+                result = result.with(column.field(), column.widen(get(column.field()), definition.calendar()));
+            }
+        }
+        return result;
+    }
+}

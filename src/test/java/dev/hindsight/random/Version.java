@@ -1,0 +1,44 @@
+package dev.hindsight.random;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** One row of the dimension. The model numbers its keys by itself, and 0 is a key not given yet. */
+record Version(
+        int key,
+        int member,
+        int number,
+        Instant start,
+        Instant end,
+        @Nullable Instant deletedAt,
+        boolean inferred,
+        Values attributes,
+        Values previous,
+        Values current) {
+
+    boolean isValidAt(Instant time) {
+        return !start.isAfter(time) && time.isBefore(end);
+    }
+
+    boolean overlaps(Version other) {
+        return start.isBefore(other.end) && other.start.isBefore(end);
+    }
+
+    Version withKey(int given) {
+        return new Version(given, member, number, start, end, deletedAt, inferred, attributes, previous, current);
+    }
+
+    Version under(Definition definition) {
+        return new Version(
+                key,
+                member,
+                number,
+                start,
+                end,
+                deletedAt,
+                inferred,
+                attributes.under(definition),
+                previous.under(definition),
+                current.under(definition));
+    }
+}
