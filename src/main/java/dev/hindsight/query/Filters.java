@@ -11,7 +11,6 @@ import dev.hindsight.publish.FlatColumn;
 import dev.hindsight.store.Sql;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -30,12 +29,12 @@ final class Filters {
 
     private final Reading reading;
     private final Arguments arguments;
-    private final Map<String, FlatColumn> columns = new LinkedHashMap<>();
+    private final FlatRows columns;
 
     Filters(Reading reading, Arguments arguments) {
         this.reading = reading;
         this.arguments = arguments;
-        FlatColumn.at(reading.definition(), reading.now()).forEach(column -> columns.put(column.name(), column));
+        columns = new FlatRows(reading);
     }
 
     Where parse(List<String> filters) {
@@ -52,13 +51,7 @@ final class Filters {
         if (parts.length < 3) {
             throw refusal(filter, "Write column.operator.value, such as city.eq.Oslo.");
         }
-        FlatColumn column = columns.get(parts[0]);
-        if (column == null) {
-            throw refusal(
-                    filter,
-                    "There is no column " + Excerpt.quoted(parts[0]) + ". There are "
-                            + String.join(", ", columns.keySet()) + ".");
-        }
+        FlatColumn column = columns.column("filter", parts[0]);
         String value = parts[2];
         return switch (parts[1]) {
             case "eq" -> equalTo(column, value);

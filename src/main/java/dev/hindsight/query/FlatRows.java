@@ -1,6 +1,8 @@
 package dev.hindsight.query;
 
 import dev.hindsight.history.VersionRow;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.Excerpt;
 import dev.hindsight.model.SurrogateKey;
 import dev.hindsight.model.SystemColumn;
 import dev.hindsight.publish.FlatColumn;
@@ -15,7 +17,29 @@ final class FlatRows {
     private final List<FlatColumn> columns;
 
     FlatRows(Reading reading) {
-        columns = FlatColumn.at(reading.definition(), reading.now());
+        this(FlatColumn.at(reading.definition(), reading.now()));
+    }
+
+    private FlatRows(List<FlatColumn> columns) {
+        this.columns = columns;
+    }
+
+    /** The column that a parameter names. */
+    FlatColumn column(String parameter, String name) {
+        return columns.stream()
+                .filter(column -> column.name().equals(name))
+                .findFirst()
+                .orElseThrow(
+                        () -> ErrorCode.INVALID_PARAMETER.problem("%s names %s, which is no column. The columns are %s."
+                                .formatted(parameter, Excerpt.quoted(name), String.join(", ", names()))));
+    }
+
+    /** These columns alone, in this order. */
+    FlatRows only(String parameter, List<String> names) {
+        return new FlatRows(names.stream()
+                .map(name -> column(parameter, name.strip()))
+                .distinct()
+                .toList());
     }
 
     /** The names, after some leading ones. */

@@ -16,7 +16,6 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
 import org.springframework.http.MediaType;
@@ -31,8 +30,6 @@ import org.springframework.web.bind.annotation.RestController;
 class VersionController {
 
     private static final String AS_OF = "A time, or a date for that day's close. Now by default.";
-    private static final String FILTER =
-            "`column.op.value`, with eq, neq, lt, lte, gt, gte, in.(a,b), like (with *), is.null or is.notnull";
 
     private final Answers answers;
     private final Readings readings;
@@ -55,7 +52,7 @@ class VersionController {
             @PathVariable String name,
             @Parameter(description = AS_OF, example = "2024-03-15") @RequestParam(required = false) @Nullable
                     String asOf,
-            @Parameter(description = FILTER) @RequestParam(required = false) @Nullable List<String> filter,
+            @ParameterObject Selection selection,
             @ParameterObject ListOptions options,
             HttpServletRequest request,
             HttpServletResponse response) {
@@ -64,7 +61,7 @@ class VersionController {
                 options,
                 request,
                 response,
-                (reading, startedAt) -> versions(reading, validAt(reading, asOf, startedAt), filter));
+                (reading, startedAt) -> versions(reading, validAt(reading, asOf, startedAt), selection));
     }
 
     @GetMapping(path = "/members/{key}", produces = MediaType.APPLICATION_JSON_VALUE)
@@ -93,17 +90,20 @@ class VersionController {
     Page<VersionJson> listMemberVersions(
             @PathVariable String name,
             @PathVariable String key,
-            @Parameter(description = FILTER) @RequestParam(required = false) @Nullable List<String> filter,
+            @ParameterObject Selection selection,
             @ParameterObject ListOptions options,
             HttpServletRequest request,
             HttpServletResponse response) {
         return answers.answer(name, options, request, response, (reading, startedAt) -> {
             Where member = Where.member(arguments.member(request, reading.definition()));
-            Where wanted = member.and(filters(reading, filter));
+            Where wanted = member.and(selection.where(reading, arguments));
             if (scan.ofMembers(reading, member, Place.START, 1).isEmpty()) {
                 throw noVersion(key, "");
             }
-            return new VersionListing(reading, (place, limit) -> scan.ofMembers(reading, wanted, place, limit));
+            return new VersionListing(
+                    reading,
+                    selection.flatRows(reading),
+                    (place, limit) -> scan.ofMembers(reading, wanted, place, limit));
         });
     }
 
@@ -112,12 +112,12 @@ class VersionController {
     @Nullable
     Page<VersionJson> listVersions(
             @PathVariable String name,
-            @Parameter(description = FILTER) @RequestParam(required = false) @Nullable List<String> filter,
+            @ParameterObject Selection selection,
             @ParameterObject ListOptions options,
             HttpServletRequest request,
             HttpServletResponse response) {
         return answers.answer(
-                name, options, request, response, (reading, startedAt) -> versions(reading, Where.ALWAYS, filter));
+                name, options, request, response, (reading, startedAt) -> versions(reading, Where.ALWAYS, selection));
     }
 
     @GetMapping(path = "/versions/{surrogateKey}", produces = MediaType.APPLICATION_JSON_VALUE)
@@ -136,24 +136,21 @@ class VersionController {
     Page<VersionJson> getSnapshot(
             @PathVariable String name,
             @Parameter(example = "2024-03-01") @PathVariable String date,
-            @Parameter(description = FILTER) @RequestParam(required = false) @Nullable List<String> filter,
+            @ParameterObject Selection selection,
             @ParameterObject ListOptions options,
             HttpServletRequest request,
             HttpServletResponse response) {
         return answers.answer(name, options, request, response, (reading, startedAt) -> {
             var day = (LocalDate) arguments.value("The date", date, ColumnType.DATE, reading.definition());
             return versions(
-                    reading, Where.livingAt(new SnapshotDays(reading, loads).closeOf(day), reading.scale()), filter);
+                    reading, Where.livingAt(new SnapshotDays(reading, loads).closeOf(day), reading.scale()), selection);
         });
     }
 
-    private VersionListing versions(Reading reading, Where where, @Nullable List<String> filter) {
-        Where wanted = where.and(filters(reading, filter));
-        return new VersionListing(reading, (place, limit) -> scan.page(reading, wanted, place, limit));
-    }
-
-    private Where filters(Reading reading, @Nullable List<String> filter) {
-        return filter == null ? Where.ALWAYS : new Filters(reading, arguments).parse(filter);
+    private VersionListing versions(Reading reading, Where where, Selection selection) {
+        Where wanted = where.and(selection.where(reading, arguments));
+        return new VersionListing(
+                reading, selection.flatRows(reading), (place, limit) -> scan.page(reading, wanted, place, limit));
     }
 
     private Where validAt(Reading reading, @Nullable String asOf, Instant now) {

@@ -19,10 +19,10 @@ final class VersionListing implements Listing<VersionRow, VersionJson> {
     private final Presenter presenter;
     private final FlatRows flat;
 
-    VersionListing(Reading reading, Rows rows) {
+    VersionListing(Reading reading, FlatRows flat, Rows rows) {
         this.rows = rows;
         presenter = reading.presenter();
-        flat = new FlatRows(reading);
+        this.flat = flat;
     }
 
     @Override

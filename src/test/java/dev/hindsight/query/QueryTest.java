@@ -104,6 +104,17 @@ class QueryTest {
     }
 
     @Test
+    void csvCanBeNarrowedToSomeColumns() {
+        assertThat(THINGS.api()
+                        .accept("text/csv")
+                        .get("/members?select=valid_from,id&filter=id.gt.3")
+                        .text()
+                        .lines())
+                .containsExactly("valid_from,id", "2024-01-01,4", "2024-01-01,10");
+        THINGS.api().accept("text/csv").get("/members?select=nope").refused(ErrorCode.INVALID_PARAMETER, "nope");
+    }
+
+    @Test
     void anExportHasEveryRowOfItsRevision() {
         TestDimension d = TestDimension.cities();
         for (String city : List.of("Oslo", "Bern")) {

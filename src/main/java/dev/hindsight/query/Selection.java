@@ -1,0 +1,29 @@
+package dev.hindsight.query;
+
+import dev.hindsight.api.Arguments;
+import io.swagger.v3.oas.annotations.Parameter;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springdoc.core.annotations.ParameterObject;
+
+/** Which rows, and which columns of CSV, a list of versions has. */
+@ParameterObject
+record Selection(
+        @Parameter(
+                description =
+                        "`column.op.value`, with eq, neq, lt, lte, gt, gte, in.(a,b), like (with *), is.null or is.notnull")
+        @Nullable
+        List<String> filter,
+
+        @Parameter(description = "The columns of a CSV answer, joined by commas. All by default.") @Nullable
+        String select) {
+
+    Where where(Reading reading, Arguments arguments) {
+        return filter == null ? Where.ALWAYS : new Filters(reading, arguments).parse(filter);
+    }
+
+    FlatRows flatRows(Reading reading) {
+        var all = new FlatRows(reading);
+        return select == null ? all : all.only("select", List.of(select.split(",", -1)));
+    }
+}
