@@ -26,7 +26,7 @@ public final class History {
     private final int[] backfilled;
     private final Tick firstVersionFrom;
     private final Versioning versioning;
-    private final boolean resumable;
+    private final boolean versionsTellTimeline;
 
     public History(Definition definition) {
         scale = definition.timeScale();
@@ -39,7 +39,7 @@ public final class History {
         firstVersionFrom =
                 stated != null ? Tick.of(stated) : definition.versioned() ? Tick.OPEN : Tick.of(UNVERSIONED_FROM);
         versioning = new Versioning(definition);
-        resumable = definition.versioned() && versioning.showsStatesAsTheyAre() && backfilled.length == 0;
+        versionsTellTimeline = definition.versioned() && versioning.showsStatesAsTheyAre() && backfilled.length == 0;
     }
 
     public List<Version> versions(MemberKey member, Evidence evidence) {
@@ -58,25 +58,27 @@ public final class History {
         return versions.isEmpty() ? List.of(versioning.inferred(blank, from)) : startingBy(from, versions);
     }
 
-    /** Whether versions tell the whole timeline, which they do when every column is plainly of Type 2. */
-    public boolean isResumable() {
-        return resumable;
-    }
-
     /**
-     * Carries on from a member's last version, at a cost that does not grow with the member's past. The dimension must
-     * be {@linkplain #isResumable resumable} and have no corrections.
+     * Carries on from a member's last version, at a cost that does not grow with the member's past. That works if the
+     * observations repeat it, or if versions tell the whole timeline, as they do when every column is plainly Type 2.
      *
+     * @param last of a member that has no corrections
      * @param later in order, and after every observation that the member already has
-     * @return the last version and those after it, or nothing if an earlier one may change too
+     * @return the last version and those after it, or nothing if the member must be folded whole
      */
     public Optional<List<Version>> resume(MemberKey member, @Nullable Version last, List<Observation> later) {
         if (last == null) {
             return Optional.of(versions(member, new Evidence(later, List.of(), null)));
         }
+        if (!last.isDeleted()
+                && !last.isInferred()
+                && later.stream().allMatch(observation -> repeats(observation, last))) {
+            return Optional.of(List.of(last));
+        }
         Tick livingFrom = last.livingFrom();
         Tick first = scale.cut(later.get(0).position().time());
-        if (livingFrom == null
+        if (!versionsTellTimeline
+                || livingFrom == null
                 || !Objects.requireNonNullElse(last.deletedAt(), livingFrom).isBefore(first)) {
             return Optional.empty();
         }
@@ -87,6 +89,10 @@ public final class History {
         }
         later.forEach(timeline::observe);
         return Optional.of(startingBy(last.validFrom(), versioning.versions(timeline, last.number())));
+    }
+
+    private static boolean repeats(Observation observation, Version version) {
+        return observation.values() != null && observation.values().changesNothingIn(version.cells());
     }
 
     private Values blank(MemberKey member) {

@@ -67,8 +67,17 @@ public final class Ledger {
         return full == null ? stands(arrival) : activeFull.contains(full);
     }
 
-    public boolean hasActiveCorrections() {
-        return loads.stream().anyMatch(load -> load.mode() == LoadMode.CORRECTION && stands(load.arrival()));
+    /** The arrivals of the corrections that count. */
+    public List<Long> activeCorrections() {
+        return loads.stream()
+                .filter(load -> load.mode() == LoadMode.CORRECTION && stands(load.arrival()))
+                .map(LoadRecord::arrival)
+                .toList();
+    }
+
+    /** The arrival before which every load is set aside. */
+    public long lastReload() {
+        return lastReload;
     }
 
     public boolean hasActiveFullLoadAt(Tick instant) {

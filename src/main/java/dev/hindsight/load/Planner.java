@@ -48,7 +48,7 @@ final class Planner {
         try (var others = new Spill(tuning)) {
             var journal = new Journal(turn.tables(), turn.definition());
             if (mode == LoadMode.RELOAD) {
-                journal.forEveryMember(others::add);
+                journal.forMembersWithVersions(others::add);
             }
             KeyCursor setAside = others.sorted();
             for (MemberKey member; (member = KeyCursor.lowest(rows.cursor(), setAside)) != null; ) {

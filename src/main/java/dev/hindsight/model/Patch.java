@@ -1,6 +1,7 @@
 package dev.hindsight.model;
 
 import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What a row says of a dimension's columns, by position. It may say nothing of some, which differs from null. */
@@ -26,6 +27,15 @@ public final class Patch {
 
     public @Nullable Object get(int position) {
         return says(position) ? values[position] : null;
+    }
+
+    public boolean changesNothingIn(Values current) {
+        for (int position = 0; position < values.length; position++) {
+            if (says(position) && !Objects.equals(values[position], current.get(position))) {
+                return false;
+            }
+        }
+        return true;
     }
 
     public Values over(Values before) {

@@ -10,6 +10,7 @@ import dev.hindsight.store.VersionLayout;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -29,30 +30,29 @@ class VersionScan {
         this.tuning = tuning;
     }
 
-    /** The latest revision is all in the version table, unless a load commits just then. */
     List<VersionRow> page(Reading reading, Where where, Place after, int limit) {
         Where rest = where.and(after(after, reading));
-        if (reading.revision() == reading.dimension().revision()) {
-            List<VersionRow> rows = select(reading, reading.tables().version(), rest, limit);
-            if (dimensions.revisionOf(reading.dimension().id()).orElseThrow(Dimensions::dropped)
-                    == reading.revision()) {
-                return rows;
-            }
-        }
-        return throughWindows(reading, rest, after.member(), limit);
+        return ifLatest(reading, rest, limit).orElseGet(() -> throughWindows(reading, rest, after.member(), limit));
     }
 
     /** For a condition that names its members, and so needs no window. */
     List<VersionRow> ofMembers(Reading reading, Where members, Place after, int limit) {
-        return select(
-                reading,
-                both(reading),
-                after.equals(Place.START) ? members : members.and(after(after, reading)),
-                limit);
+        Where rest = members.and(after(after, reading));
+        return ifLatest(reading, rest, limit).orElseGet(() -> select(reading, both(reading), rest, limit));
     }
 
     List<VersionRow> ofMember(Reading reading, MemberKey member) {
         return ofMembers(reading, Where.member(member), Place.START, Integer.MAX_VALUE);
+    }
+
+    /** The latest revision is all in the version table, unless a load commits just then. */
+    private Optional<List<VersionRow>> ifLatest(Reading reading, Where where, int limit) {
+        if (reading.revision() != reading.dimension().revision()) {
+            return Optional.empty();
+        }
+        List<VersionRow> rows = select(reading, reading.tables().version(), where, limit);
+        long latest = dimensions.revisionOf(reading.dimension().id()).orElseThrow(Dimensions::dropped);
+        return latest == reading.revision() ? Optional.of(rows) : Optional.empty();
     }
 
     /**
@@ -91,6 +91,9 @@ class VersionScan {
     }
 
     private static Where after(Place place, Reading reading) {
+        if (place.equals(Place.START)) {
+            return Where.ALWAYS;
+        }
         byte[] member = place.member().bytes();
         return Where.of(
                 "member_key >= ? and (member_key, valid_to) > (?, ?)",

@@ -88,11 +88,7 @@ final class Recomputation {
 
     Effect run() {
         Job.Subject subject = job.subject();
-        boolean resuming = purpose == Purpose.APPLY
-                && subject != null
-                && subject.appends()
-                && history.isResumable()
-                && !job.ledger().hasActiveCorrections();
+        boolean resuming = purpose == Purpose.APPLY && subject != null && subject.appends();
         try (writer) {
             job.work().chunks(tuning).forEachRemaining(chunk -> {
                 if (!turn.dimension().isPopulated()) {
@@ -116,6 +112,7 @@ final class Recomputation {
     static void inParts(
             List<Task> tasks,
             Journal journal,
+            long sinceReload,
             Tuning tuning,
             BiConsumer<List<Task>, Map<MemberKey, List<JournalEntry>>> parts) {
         int size = tasks.size();
@@ -123,7 +120,7 @@ final class Recomputation {
             List<Task> part = tasks.subList(from, Math.min(tasks.size(), from + size));
             long room =
                     part.size() == 1 ? Long.MAX_VALUE : 2 * tuning.chunkBytes().toBytes();
-            Optional<Map<MemberKey, List<JournalEntry>>> entries = journal.read(members(part), room);
+            Optional<Map<MemberKey, List<JournalEntry>>> entries = journal.read(members(part), sinceReload, room);
             if (entries.isPresent()) {
                 parts.accept(part, entries.get());
                 from += part.size();
@@ -136,6 +133,7 @@ final class Recomputation {
     /** Carries members on from their last versions, and returns those for which that is not enough. */
     private List<Task> resume(List<Task> tasks) {
         Map<MemberKey, VersionRow> lastRows = versions.readLast(members(tasks));
+        Set<MemberKey> corrected = journal.membersOf(job.ledger().activeCorrections(), members(tasks));
         Writes writes = nextWrites();
         List<Folded> folded = new ArrayList<>(tasks.size());
         List<Task> rest = new ArrayList<>();
@@ -145,7 +143,7 @@ final class Recomputation {
             said.forEach(entry -> later.add(MemberJournal.observation(entry, job.ledger())));
             later.sort(Observation.ORDER);
             VersionRow last = lastRows.get(task.member());
-            Optional<List<Version>> resumed = later.isEmpty()
+            Optional<List<Version>> resumed = later.isEmpty() || corrected.contains(task.member())
                     ? Optional.empty()
                     : history.resume(task.member(), last == null ? null : last.version(), later);
             if (resumed.isEmpty()) {
@@ -162,7 +160,12 @@ final class Recomputation {
     }
 
     private void refold(List<Task> tasks) {
-        inParts(tasks, journal, tuning, (part, entries) -> refold(part, entries, versions.read(members(part))));
+        inParts(
+                tasks,
+                journal,
+                job.ledger().lastReload(),
+                tuning,
+                (part, entries) -> refold(part, entries, versions.read(members(part))));
     }
 
     private void refold(

@@ -55,7 +55,7 @@ public class Recomputer {
         var journal = new Journal(turn.tables(), definition);
         members.chunks(tuning)
                 .forEachRemaining(chunk ->
-                        Recomputation.inParts(chunk, journal, tuning, (tasks, entries) -> journal.replace(entries)));
+                        Recomputation.inParts(chunk, journal, 0, tuning, (tasks, entries) -> journal.replace(entries)));
         Fingerprints.dropDigest(turn.tables());
     }
 }

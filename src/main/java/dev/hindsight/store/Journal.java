@@ -10,10 +10,12 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.springframework.jdbc.core.ResultSetExtractor;
 import org.springframework.jdbc.core.RowCallbackHandler;
@@ -25,6 +27,12 @@ public final class Journal {
     private static final int ENTRY_OVERHEAD = 64;
 
     private static final String COLUMNS = " (member_key, arrival, batch_row, observed_at, statement)";
+
+    /**
+     * The last reload under which an entry can matter. Indexed, so that nightly reloads do not read every earlier night.
+     * Entries other than rows outlast reloads: later full loads are stored as differences from them.
+     */
+    static final String NEEDED_UNTIL = "(case when observed_at is null then " + Long.MAX_VALUE + " else arrival end)";
 
     private final Tables tables;
     private final StatementCodec codec;
@@ -39,13 +47,17 @@ public final class Journal {
     }
 
     public List<JournalEntry> read(MemberKey member) {
-        return read(List.of(member), Long.MAX_VALUE).orElseThrow().getOrDefault(member, List.of());
+        return read(List.of(member), 0, Long.MAX_VALUE).orElseThrow().getOrDefault(member, List.of());
     }
 
-    /** The members' entries in no order, or nothing if there are more than {@code maxBytes} of them. */
-    public Optional<Map<MemberKey, List<JournalEntry>>> read(List<MemberKey> members, long maxBytes) {
-        String sql = "select member_key, arrival, batch_row, statement from %s where member_key = any (?)"
-                .formatted(tables.journal());
+    /**
+     * The members' entries in no order, or nothing if there are more than {@code maxBytes} of them.
+     *
+     * @param sinceReload the arrival before which rows are set aside, and need not be read
+     */
+    public Optional<Map<MemberKey, List<JournalEntry>>> read(List<MemberKey> members, long sinceReload, long maxBytes) {
+        String sql = "select member_key, arrival, batch_row, statement from %s where member_key = any (?) and %s >= %d"
+                .formatted(tables.journal(), NEEDED_UNTIL, sinceReload);
         Map<MemberKey, List<JournalEntry>> entries = new HashMap<>();
         long room = maxBytes;
         for (byte[][] keys : tables.byShard(members)) {
@@ -73,6 +85,10 @@ public final class Journal {
     /** Every member that has an entry or a version, some more than once. */
     public void forEveryMember(Consumer<MemberKey> members) {
         keys("select distinct member_key from " + tables.journal(), members);
+        forMembersWithVersions(members);
+    }
+
+    public void forMembersWithVersions(Consumer<MemberKey> members) {
         keys("select distinct member_key from " + tables.version(), members);
     }
 
@@ -81,6 +97,17 @@ public final class Journal {
         if (!arrivals.isEmpty()) {
             keys("select member_key from " + tables.journal() + " where arrival = any (?)", members, array(arrivals));
         }
+    }
+
+    /** Those of the members that have an entry of one of these loads. */
+    public Set<MemberKey> membersOf(List<Long> arrivals, List<MemberKey> among) {
+        Set<MemberKey> members = new HashSet<>();
+        tables.queryMembers(
+                "select member_key from " + tables.journal() + " where member_key = any (?) and arrival = any (?)",
+                arrivals.isEmpty() ? List.of() : among,
+                row -> members.add(new MemberKey(row.getBytes(1))),
+                array(arrivals));
+        return members;
     }
 
     /** The member of each row of these loads whose time is in the range, ends included. */

@@ -51,7 +51,7 @@ public final class TableSchema {
                 .collect(Collectors.joining(", "));
         execute("""
                 set local maintenance_work_mem = '256MB';
-                create index on %1$s (member_key);
+                create index on %1$s (member_key, %6$s);
                 create index on %1$s (arrival);
                 create unique index on %2$s (member_key, valid_to);
                 create index on %2$s (surrogate_key);
@@ -64,7 +64,13 @@ public final class TableSchema {
                 set local default_statistics_target = 10;
                 analyze %1$s;
                 analyze %2$s
-                """.formatted(tables.journal(), tables.version(), tables.past(), tables.retired(), businessKey));
+                """.formatted(
+                        tables.journal(),
+                        tables.version(),
+                        tables.past(),
+                        tables.retired(),
+                        businessKey,
+                        Journal.NEEDED_UNTIL));
     }
 
     /** Whether the two definitions need different table columns. */
