@@ -84,3 +84,8 @@ logging:
     # Its notes on malformed requests quote the URL, which can hold a member's key.
     org.apache.coyote: warn
     org.springframework.web.servlet: error
+    # A source's driver would quote its URL, password and all, or its rows. The failed load has the reason.
+    org.postgresql.Driver: "off"
+    org.postgresql.util.PGPropertyUtil: "off"
+    org.mariadb.jdbc: "off"
+    com.microsoft.sqlserver: "off"
