@@ -110,3 +110,16 @@ create table hindsight.secret (
     name  text primary key,
     value text not null
 );
+
+create table hindsight.source (
+    dimension_id  bigint primary key references hindsight.dimension on delete cascade,
+    definition    jsonb   not null,
+    reads_by_date boolean not null default false,
+    -- The first firing that has not had its run. It moves on only when that run has ended.
+    next_run      timestamptz,
+    claimed_until timestamptz,
+    failed_tries  integer not null default 0,
+    retry_at      timestamptz,
+    last_load_id  bigint,
+    flag_failure  text
+);

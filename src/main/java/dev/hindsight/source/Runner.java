@@ -1,0 +1,193 @@
+package dev.hindsight.source;
+
+import dev.hindsight.input.InputRow;
+import dev.hindsight.input.NativeRows;
+import dev.hindsight.input.RowSource;
+import dev.hindsight.input.Shape;
+import dev.hindsight.load.LoadOptions;
+import dev.hindsight.load.LoadReport;
+import dev.hindsight.load.LoadRequest;
+import dev.hindsight.load.Loader;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.Problem;
+import dev.hindsight.store.Dimension;
+import dev.hindsight.store.Load;
+import dev.hindsight.store.Tuning;
+import dev.hindsight.store.Turns;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.time.LocalDate;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Service;
+import tools.jackson.databind.json.JsonMapper;
+
+/** A source's run: it reads in the dimension's turn, loads, and only then sets the sync flags. */
+@Service
+class Runner {
+
+    /**
+     * Who wants a run, and when.
+     *
+     * @param today in the dimension's zone, or the day on which a missed run was due
+     * @param idempotencyKey makes a repeat of the run harmless
+     */
+    record Request(RunOptions options, LocalDate today, String caller, String idempotencyKey) {}
+
+    private static final Logger LOG = LoggerFactory.getLogger(Runner.class);
+
+    /** Starts the request digest of every run's load, and of no upload's. */
+    private static final String RUN = "source ";
+
+    private final Sources sources;
+    private final Connections connections;
+    private final SourceSettings settings;
+    private final Loader loader;
+    private final Turns turns;
+    private final NativeRows natives;
+    private final Tuning tuning;
+
+    Runner(
+            Sources sources,
+            Connections connections,
+            SourceSettings settings,
+            Loader loader,
+            Turns turns,
+            NativeRows natives,
+            Tuning tuning) {
+        this.sources = sources;
+        this.connections = connections;
+        this.settings = settings;
+        this.loader = loader;
+        this.turns = turns;
+        this.natives = natives;
+        this.tuning = tuning;
+    }
+
+    /** @throws Problem if the source cannot be read or its rows are refused, which is then listed as a failed load */
+    LoadReport run(Dimension dimension, Source source, Request request) {
+        try (var run = new Run(dimension, source, request)) {
+            return run.load();
+        }
+    }
+
+    private final class Run implements RowSource, AutoCloseable {
+
+        private final Dimension dimension;
+        private final SourceDefinition source;
+        private final Request request;
+        private final @Nullable LocalDate date;
+        private final LoadOptions options;
+        private @Nullable Long loadId;
+        private @Nullable PendingRows pending;
+
+        Run(Dimension dimension, Source stored, Request request) {
+            this.dimension = dimension;
+            this.request = request;
+            source = stored.definition();
+            date = request.options().date(stored, request.today());
+            options = request.options().forLoad(source, date);
+        }
+
+        LoadReport load() {
+            var idempotency = new Load.Idempotency(
+                    request.idempotencyKey(), RUN + JsonMapper.shared().writeValueAsString(request.options()));
+            String flagFailure = null;
+            try {
+                LoadReport report =
+                        loader.load(new LoadRequest(dimension, options, this, request.caller(), idempotency));
+                if (pending != null && !pending.isEmpty() && !request.options().isDryRun()) {
+                    flagFailure = setFlags(pending, Objects.requireNonNull(report.revision()));
+                }
+                return report;
+            } finally {
+                if (loadId != null) {
+                    sources.noteRun(dimension.id(), loadId, flagFailure);
+                }
+            }
+        }
+
+        @Override
+        public void read(Shape shape, Consumer<InputRow> load) {
+            if (!request.options().isDryRun()) {
+                // A load that fails gives its key up, and nothing else tells its id.
+                loadId = sources.findLoadHolding(dimension.id(), request.idempotencyKey());
+            }
+            inSession(session -> {
+                session.dialect().beginReading(session.connection(), shape.zone(), settings.stallTimeout());
+                var rows = new ResultRows(session, select(session, shape));
+                if (pending == null) {
+                    rows.stream(rows.fields(), shape, natives, load, row -> {});
+                } else {
+                    rows.stream(pending.fields(), shape, natives, load, pending::remember);
+                }
+            });
+        }
+
+        private PreparedStatement select(Session session, Shape shape) throws SQLException {
+            Dialect dialect = session.dialect();
+            if (source.query() != null) {
+                Select query = Select.parse(source.query(), dialect.syntax());
+                PreparedStatement select = session.prepare(query.sql());
+                for (int position = 1; position <= query.dates(); position++) {
+                    select.setObject(position, date);
+                }
+                return select;
+            }
+            Table table = Table.describe(session, TableName.parse(Objects.requireNonNull(source.table())));
+            boolean choosesByOrder =
+                    options.duplicates() != null && options.duplicates() != LoadOptions.Duplicates.REFUSE;
+            String order = choosesByOrder ? table.inKeyOrder(dialect) : "";
+            if (source.syncFlag() == null) {
+                return session.prepare("select * from " + table.sql() + order);
+            }
+            pending = new PendingRows(source.syncFlag(), table, dialect, shape, tuning);
+            return pending.select(session, order);
+        }
+
+        /**
+         * Takes a turn, and leaves the flags to a later run if one has loaded meanwhile. That run may have loaded another
+         * state of a row that has since changed back, and which must stay pending.
+         *
+         * @return why rows stay pending, to be read again by the next run; null if all went well
+         */
+        private @Nullable String setFlags(PendingRows rows, long revision) {
+            try {
+                turns.take(dimension, turn -> {
+                    if (turn.dimension().revision() == revision
+                            || !sources.hasRunAfter(dimension.id(), revision, RUN)) {
+                        inSession(session -> rows.markDone(session, settings.stallTimeout()));
+                    }
+                    return turn;
+                });
+                return null;
+            } catch (Problem problem) {
+                LOG.warn(
+                        "load={} dimension={} code={}: its sync flags were not all set. GET the source to see why.",
+                        loadId,
+                        dimension.name(),
+                        problem.code().code());
+                return "The rows were loaded, but not all flags were set, so the next run reads them again. "
+                        + problem.detail();
+            }
+        }
+
+        private void inSession(Session.Work work) {
+            Session.run(
+                    source.connection(),
+                    connections.require(source.connection(), ErrorCode.UNAVAILABLE),
+                    settings,
+                    work);
+        }
+
+        @Override
+        public void close() {
+            if (pending != null) {
+                pending.close();
+            }
+        }
+    }
+}

@@ -1,0 +1,145 @@
+package dev.hindsight.source;
+
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.platform.Failures;
+import dev.hindsight.platform.Limits;
+import dev.hindsight.store.Dimension;
+import dev.hindsight.store.Dimensions;
+import jakarta.annotation.PreDestroy;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.scheduling.annotation.SchedulingConfigurer;
+import org.springframework.scheduling.config.ScheduledTaskRegistrar;
+import org.springframework.stereotype.Component;
+
+/**
+ * Starts the runs that are due. A claim on the source's row picks one instance. The schedule moves on only once the run
+ * has ended, so a crash loses no date, and the run has an idempotency key, so a crash after the commit repeats none.
+ */
+@Component
+class Scheduler implements SchedulingConfigurer {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Scheduler.class);
+    private static final String CALLER = "schedule";
+    private static final Duration RENEWAL = Duration.ofSeconds(5);
+    private static final Duration SHUTDOWN_PATIENCE = Duration.ofSeconds(30);
+    private static final int MAX_DOUBLINGS = 6;
+
+    /** These say nothing against the source's rows, so the run is still owed. Any other refusal is its answer. */
+    private static final Set<ErrorCode> PASSING =
+            Set.of(ErrorCode.UNAVAILABLE, ErrorCode.BUSY, ErrorCode.INTERNAL_ERROR);
+
+    private final Sources sources;
+    private final Dimensions dimensions;
+    private final Runner runner;
+    private final SourceSettings settings;
+    private final Clock clock;
+    private final int maxRunning;
+    private final Set<Long> running = ConcurrentHashMap.newKeySet();
+    private final ExecutorService threads = Executors.newCachedThreadPool(task -> {
+        var thread = new Thread(task, "source");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    Scheduler(
+            Sources sources,
+            Dimensions dimensions,
+            Runner runner,
+            SourceSettings settings,
+            Limits limits,
+            Clock clock) {
+        this.sources = sources;
+        this.dimensions = dimensions;
+        this.runner = runner;
+        this.settings = settings;
+        this.clock = clock;
+        // Leaves room for an upload, however many schedules name the same hour.
+        maxRunning = Math.max(1, limits.runningLoads() - 1);
+    }
+
+    @Override
+    public void configureTasks(ScheduledTaskRegistrar tasks) {
+        tasks.addFixedDelayTask(() -> despiteOutage(this::startDueRuns), settings.pollInterval());
+        tasks.addFixedDelayTask(() -> despiteOutage(() -> running.forEach(sources::renewClaim)), RENEWAL);
+    }
+
+    private void startDueRuns() {
+        for (long id : sources.findDue(clock.instant())) {
+            if (running.size() < maxRunning && !running.contains(id) && sources.claim(id, clock.instant()) == 1) {
+                running.add(id);
+                threads.execute(() -> {
+                    despiteOutage(() -> runClaimed(id));
+                    running.remove(id);
+                });
+            }
+        }
+    }
+
+    private void runClaimed(long id) {
+        dimensions
+                .findById(id)
+                .ifPresent(dimension -> sources.findById(id).ifPresent(source -> run(dimension, source)));
+        sources.releaseClaim(id);
+    }
+
+    private void run(Dimension dimension, Source source) {
+        Instant now = clock.instant();
+        Instant due = source.nextRun();
+        String cron = source.definition().schedule();
+        if (cron == null || due == null || due.isAfter(now)) {
+            return;
+        }
+        var schedule = new Schedule(cron, dimension.definition().timeZone());
+        Schedule.Firing firing = source.readsByDate() ? schedule.earliest(due, now) : schedule.latest(due, now);
+        String key = CALLER + " " + firing.due() + "/" + firing.following();
+        try {
+            runner.run(dimension, source, new Runner.Request(RunOptions.NONE, firing.day(), CALLER, key));
+        } catch (RuntimeException failure) {
+            if (PASSING.contains(codeOf(failure))) {
+                Instant ended = clock.instant();
+                Instant retry = ended.plus(
+                        settings.retryDelay().multipliedBy(1L << Math.min(source.failedTries(), MAX_DOUBLINGS)));
+                sources.postpone(dimension.id(), due, Collections.min(List.of(retry, schedule.after(ended))));
+                return;
+            }
+        }
+        sources.advance(dimension.id(), due, firing.following());
+    }
+
+    /** The health check reports an outage. What was due before it is due after it. */
+    private static void despiteOutage(Runnable work) {
+        try {
+            work.run();
+        } catch (RuntimeException failure) {
+            LOG.debug("The schedules must wait: {}", codeOf(failure));
+        }
+    }
+
+    /** Logs what nobody expected, since there is no caller to tell. */
+    private static ErrorCode codeOf(RuntimeException failure) {
+        ErrorCode code = Failures.asProblem(failure).code();
+        if (code == ErrorCode.INTERNAL_ERROR) {
+            LOG.error("A schedule failed", failure);
+        }
+        return code;
+    }
+
+    @PreDestroy
+    void finishRuns() throws InterruptedException {
+        threads.shutdown();
+        if (!threads.awaitTermination(SHUTDOWN_PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
+            LOG.warn("Stopping while scheduled runs are under way. They stay due.");
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package dev.hindsight.source;
+
+import jakarta.persistence.Entity;
+import jakarta.persistence.Id;
+import java.time.Instant;
+import java.util.Objects;
+import org.hibernate.annotations.DynamicUpdate;
+import org.hibernate.annotations.JdbcTypeCode;
+import org.hibernate.type.SqlTypes;
+import org.jspecify.annotations.Nullable;
+
+/** A source's row in the catalog. The columns that runs change are written by the statements in {@link Sources}. */
+@Entity
+@DynamicUpdate
+class Source {
+
+    @Id
+    private long dimensionId;
+
+    @JdbcTypeCode(SqlTypes.JSON)
+    private String definition = "";
+
+    private boolean readsByDate;
+    private @Nullable Instant nextRun;
+    private int failedTries;
+
+    @SuppressWarnings("UnusedVariable") // Queries read it.
+    private @Nullable Instant retryAt;
+
+    private @Nullable Long lastLoadId;
+    private @Nullable String flagFailure;
+
+    protected Source() {}
+
+    /** While the schedule stays the same, so do the runs that it owes: mending a query loses no date. */
+    void define(SourceDefinition next, Dialect dialect, @Nullable Instant firstRun) {
+        if (nextRun == null || !Objects.equals(definition().schedule(), next.schedule())) {
+            nextRun = firstRun;
+        }
+        definition = SourceJson.write(next);
+        readsByDate = next.readsByDate(dialect);
+        failedTries = 0;
+        retryAt = null;
+    }
+
+    SourceDefinition definition() {
+        return SourceJson.read(definition);
+    }
+
+    /** Whether its query uses {@code :businessDate}. */
+    boolean readsByDate() {
+        return readsByDate;
+    }
+
+    @Nullable
+    Instant nextRun() {
+        return nextRun;
+    }
+
+    int failedTries() {
+        return failedTries;
+    }
+
+    @Nullable
+    Long lastLoadId() {
+        return lastLoadId;
+    }
+
+    @Nullable
+    String flagFailure() {
+        return flagFailure;
+    }
+}

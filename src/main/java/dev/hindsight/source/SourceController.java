@@ -1,0 +1,166 @@
+package dev.hindsight.source;
+
+import dev.hindsight.api.Outline;
+import dev.hindsight.api.Page;
+import dev.hindsight.api.Paging;
+import dev.hindsight.load.LoadReport;
+import dev.hindsight.model.ByteReader;
+import dev.hindsight.model.ByteWriter;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.platform.security.Caller;
+import dev.hindsight.store.Dimension;
+import dev.hindsight.store.Dimensions;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.ExampleObject;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.parameters.RequestBody;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.time.Clock;
+import java.time.LocalDate;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springdoc.core.annotations.ParameterObject;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestHeader;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping(produces = MediaType.APPLICATION_JSON_VALUE)
+class SourceController {
+
+    @Schema(description = "A database that the server's configuration names")
+    record ConnectionJson(@Schema(example = "erp") String id) {}
+
+    private static final String SOURCE = Outline.DIMENSION + "/source";
+    private static final int MAX_IDEMPOTENCY_KEY = 255;
+    private static final String EXAMPLE = """
+            {"connection": "erp", "table": "sales.customer", "mode": "full", "schedule": "0 0 2 * * *"}
+            """;
+
+    private final Dimensions dimensions;
+    private final Sources sources;
+    private final SourceCatalog catalog;
+    private final Connections connections;
+    private final Runner runner;
+    private final Clock clock;
+
+    SourceController(
+            Dimensions dimensions,
+            Sources sources,
+            SourceCatalog catalog,
+            Connections connections,
+            Runner runner,
+            Clock clock) {
+        this.dimensions = dimensions;
+        this.sources = sources;
+        this.catalog = catalog;
+        this.connections = connections;
+        this.runner = runner;
+        this.clock = clock;
+    }
+
+    @GetMapping("/api/v1/connections")
+    @Operation(tags = Outline.PULL, summary = "List the connections that a source can use")
+    Page<ConnectionJson> listConnections(@ParameterObject Paging paging) {
+        String list = "connections";
+        ByteReader position = paging.position(list);
+        String after = position == null ? "" : position.sizedText();
+        return paging.page(
+                list,
+                connections.ids().stream()
+                        .filter(id -> id.compareTo(after) > 0)
+                        .limit(paging.size() + 1L)
+                        .toList(),
+                id -> new ByteWriter().sized(id.getBytes(StandardCharsets.UTF_8)),
+                page -> page.stream().map(ConnectionJson::new).toList());
+    }
+
+    @PutMapping(SOURCE)
+    @Operation(
+            tags = Outline.PULL,
+            summary = "Declare or replace the dimension's source",
+            description = "The source's database is not asked. Try it with a dry run.",
+            requestBody =
+                    @RequestBody(
+                            required = true,
+                            content =
+                                    @Content(
+                                            mediaType = MediaType.APPLICATION_JSON_VALUE,
+                                            schema = @Schema(implementation = SourceDefinition.class),
+                                            examples = @ExampleObject(EXAMPLE))))
+    @ApiResponse(responseCode = "201", description = "Declared")
+    @ApiResponse(responseCode = "200", description = "Replaced, or unchanged")
+    ResponseEntity<SourceReport> defineSource(@PathVariable String name, HttpServletRequest request)
+            throws IOException {
+        Dimension dimension = dimensions.require(name);
+        boolean created = catalog.define(dimension, SourceJson.receive(request.getInputStream()));
+        return ResponseEntity.status(created ? HttpStatus.CREATED : HttpStatus.OK)
+                .body(catalog.report(dimension));
+    }
+
+    @GetMapping(SOURCE)
+    @Operation(tags = Outline.PULL, summary = "The source, its next run and its last")
+    SourceReport getSource(@PathVariable String name) {
+        return catalog.report(dimensions.require(name));
+    }
+
+    @PostMapping(SOURCE + "/runs")
+    @Operation(
+            tags = Outline.PULL,
+            summary = "Load from the source now",
+            description = "Answers as a load does. Sync flags are set once the load has committed.")
+    @ApiResponse(responseCode = "201", description = "Committed")
+    @ApiResponse(responseCode = "200", description = "A dry run")
+    ResponseEntity<LoadReport> runSource(
+            @PathVariable String name,
+            @ParameterObject RunOptions options,
+            @Parameter(description = "A repeat with the same key gives the first answer and reads nothing")
+                    @RequestHeader(name = "Idempotency-Key", required = false)
+                    @Nullable
+                    String idempotencyKey,
+            Caller caller,
+            HttpServletRequest http) {
+        Dimension dimension = dimensions.require(name);
+        LocalDate today = dimension.definition().timeScale().dayOf(clock.instant());
+        var request = new Runner.Request(options, today, caller.name(), keyOrNew(idempotencyKey));
+        LoadReport report = runner.run(dimension, sources.require(dimension), request);
+        if (options.isDryRun()) {
+            return ResponseEntity.ok(report);
+        }
+        URI load = URI.create(http.getContextPath() + Outline.DIMENSIONS + "/" + name + "/loads/" + report.id());
+        return ResponseEntity.created(load).body(report);
+    }
+
+    @DeleteMapping(SOURCE)
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    @Operation(tags = Outline.PULL, summary = "Remove the source and its schedule. Its loads stay.")
+    void removeSource(@PathVariable String name) {
+        Dimension dimension = dimensions.require(name);
+        if (sources.remove(dimension.id()) == 0) {
+            throw Sources.none(dimension);
+        }
+    }
+
+    private static String keyOrNew(@Nullable String key) {
+        if (key != null && (key.isBlank() || key.length() > MAX_IDEMPOTENCY_KEY)) {
+            throw ErrorCode.INVALID_PARAMETER.problem(
+                    "Idempotency-Key must have 1 to " + MAX_IDEMPOTENCY_KEY + " characters.");
+        }
+        return key == null ? UUID.randomUUID().toString() : key;
+    }
+}

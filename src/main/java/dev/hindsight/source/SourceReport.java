@@ -1,0 +1,30 @@
+package dev.hindsight.source;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.hindsight.load.LoadReport;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.time.Instant;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+@Schema(description = "A source, and how its runs stand")
+record SourceReport(
+        @JsonUnwrapped SourceDefinition definition,
+
+        @Schema(description = "When the schedule fires next. It is in the past while a run is owed.") @Nullable
+        Instant nextRun,
+
+        @Nullable LastRun lastRun) {
+
+    /** What an answer has beyond the definition. It may be sent back, to no effect. */
+    static final Set<String> STATE = Set.of("nextRun", "lastRun");
+
+    @Schema(description = "The latest run that ended, dry runs aside")
+    record LastRun(
+            long loadId,
+            LoadReport.Status status,
+            @Nullable Instant finishedAt,
+
+            @Schema(description = "Why it failed, or why its rows' sync flags could not all be set") @Nullable
+            String detail) {}
+}

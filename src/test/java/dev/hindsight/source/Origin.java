@@ -1,0 +1,70 @@
+package dev.hindsight.source;
+
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.hindsight.testing.TestDatabase;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** A real database to pull from. Its connection's id is its name in lower case. */
+enum Origin {
+    POSTGRES,
+    MARIADB;
+
+    private static final TestDatabase POSTGRES_LOGIN = TestDatabase.fresh();
+
+    String id() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    Optional<TestDatabase> login() {
+        return this == POSTGRES
+                ? Optional.of(POSTGRES_LOGIN)
+                : Optional.ofNullable(System.getenv("HINDSIGHT_TEST_MARIADB_URL"))
+                        .map(url -> new TestDatabase(
+                                url,
+                                System.getenv("HINDSIGHT_TEST_MARIADB_USERNAME"),
+                                System.getenv("HINDSIGHT_TEST_MARIADB_PASSWORD")));
+    }
+
+    /** Skips the test if there is none. */
+    TestDatabase database() {
+        assumeTrue(login().isPresent(), "No MariaDB: set HINDSIGHT_TEST_MARIADB_URL, _USERNAME and _PASSWORD.");
+        return login().orElseThrow();
+    }
+
+    /** Runs the statements in one session. */
+    void execute(String... statements) {
+        try (Connection connection = database().connect();
+                Statement statement = connection.createStatement()) {
+            for (String sql : statements) {
+                statement.execute(sql);
+            }
+        } catch (SQLException failure) {
+            throw new IllegalStateException(failure);
+        }
+    }
+
+    /** Runs a statement in a transaction, which holds its locks until the caller ends it. */
+    Connection begin(String sql) throws SQLException {
+        Connection connection = database().connect();
+        connection.setAutoCommit(false);
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        }
+        return connection;
+    }
+
+    List<String> column(String sql) {
+        return database().jdbc().sql(sql).query(String.class).list();
+    }
+
+    /** A table expression with the numbers from 1, as {@code seq}. */
+    String numbers(int count) {
+        return this == POSTGRES ? "generate_series(1, " + count + ") seq" : "seq_1_to_" + count;
+    }
+}

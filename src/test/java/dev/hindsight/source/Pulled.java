@@ -1,0 +1,85 @@
+package dev.hindsight.source;
+
+import dev.hindsight.testing.Api;
+import dev.hindsight.testing.Reply;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/** A dimension with a source. Its name is unique, and serves for its table too. In JSON, {@code '} stands for {@code "}. */
+record Pulled(String name, Api api) {
+
+    static final String CITIES = "'columns': [{'name': 'id', 'type': 'integer'}, {'name': 'city'}]";
+
+    /** @param fields of its definition, beside a key of {@code id} */
+    static Pulled declare(Api service, String fields) {
+        var pulled = new Pulled("t" + UUID.randomUUID().toString().substring(0, 8), service).at(service);
+        pulled.api
+                .put("", ("{'key': ['id'], " + fields + "}").replace('\'', '"'))
+                .expect(201);
+        return pulled;
+    }
+
+    static Pulled declare(String fields) {
+        return declare(Services.PATIENT.api(), fields);
+    }
+
+    /** With a table of the same name, in which 1 is in Oslo and 2 in Rome. */
+    static Pulled cities(Origin origin, String fields) {
+        Pulled pulled = declare(CITIES + fields);
+        pulled.sql(origin, "create table $t (id int primary key, city varchar(20))");
+        pulled.sql(origin, "insert into $t values (1, 'Oslo'), (2, 'Rome')");
+        return pulled;
+    }
+
+    Pulled at(Api service) {
+        return new Pulled(name, service.under("/api/v1/dimensions/" + name));
+    }
+
+    /** Puts the table's name for {@code $t}. */
+    String named(String text) {
+        return text.replace("$t", name);
+    }
+
+    void sql(Origin origin, String... statements) {
+        origin.execute(Stream.of(statements).map(this::named).toArray(String[]::new));
+    }
+
+    Reply source(String connection, String fields) {
+        return api.put(
+                "/source",
+                named("{'connection': '" + connection + "', " + fields + "}").replace('\'', '"'));
+    }
+
+    Reply query(String connection, String query, Map<String, Object> more) {
+        var source = new HashMap<>(more);
+        source.putAll(Map.of("connection", connection, "query", named(query)));
+        return api.put("/source", source);
+    }
+
+    Reply run(String parameters) {
+        return api.post("/source/runs" + parameters);
+    }
+
+    /** Oldest first. */
+    List<JsonNode> loads() {
+        var loads = new ArrayList<>(api.get("/loads").items());
+        Collections.reverse(loads);
+        return loads;
+    }
+
+    List<String> loads(String field) {
+        return loads().stream().map(load -> load.path(field).asString()).toList();
+    }
+
+    List<String> cities() {
+        return api.get("/members").items().stream()
+                .map(member -> member.at("/attributes/city").asString())
+                .toList();
+    }
+}

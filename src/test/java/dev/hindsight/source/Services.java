@@ -1,0 +1,79 @@
+package dev.hindsight.source;
+
+import dev.hindsight.testing.TestDatabase;
+import dev.hindsight.testing.TestService;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Two instances on one database, which know the same connections. */
+final class Services {
+
+    static final String SECRET = "s3cr3t-Pw";
+
+    /** Accepts connections, and never answers. */
+    private static final ServerSocket SILENT = listen();
+
+    static final TestService PATIENT = start(TestDatabase.fresh(), Map.of());
+    static final TestService IMPATIENT = start(
+            PATIENT.database(),
+            Map.of(
+                    "hindsight.sources.connect-timeout", "2s",
+                    "hindsight.sources.stall-timeout", "2s",
+                    "hindsight.sources.query-timeout", "3s"));
+
+    private Services() {}
+
+    private static TestService start(TestDatabase database, Map<String, String> more) {
+        var settings = new HashMap<>(more);
+        settings.putAll(Connected.settings());
+        String silent = "127.0.0.1:" + SILENT.getLocalPort();
+        Map.of(
+                        "silent-postgres", "jdbc:postgresql://" + silent + "/x?password=" + SECRET,
+                        "silent-mariadb", "jdbc:mariadb://" + silent + "/x?user=me&password=" + SECRET,
+                        "silent-sqlserver", "jdbc:sqlserver://" + silent + ";user=me;password={" + SECRET + "}",
+                        "no-slash", "jdbc:postgresql://" + silent + "?password=" + SECRET,
+                        "no-slashes", "jdbc:mariadb:" + silent + "/x?password=" + SECRET,
+                        "login-first", "jdbc:mysql://me:" + SECRET + "@" + silent + "/x",
+                        "bad-login",
+                                Origin.POSTGRES.database().url().split("\\?", -1)[0] + "?user=me&password=" + SECRET,
+                        "no-driver", "jdbc:oracle:thin:me/" + SECRET + "@" + silent)
+                .forEach((id, url) -> settings.put("hindsight.connections." + id + ".url", url));
+        return TestService.start(database, settings);
+    }
+
+    private static ServerSocket listen() {
+        try {
+            return new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    /** Apart, so that asking for the settings starts nothing. */
+    static final class Connected {
+
+        private Connected() {}
+
+        static Map<String, String> settings() {
+            var settings = new HashMap<>(
+                    Map.of("hindsight.sources.poll-interval", "100ms", "hindsight.sources.retry-delay", "200ms"));
+            for (Origin origin : Origin.values()) {
+                origin.login().ifPresent(login -> add(settings, origin.id(), login.url(), login));
+            }
+            Origin.MARIADB
+                    .login()
+                    .ifPresent(login -> add(settings, "mysql", login.url().replace(":mariadb:", ":mysql:"), login));
+            return settings;
+        }
+
+        private static void add(Map<String, String> settings, String id, String url, TestDatabase login) {
+            settings.put("hindsight.connections." + id + ".url", url);
+            settings.put("hindsight.connections." + id + ".username", login.username());
+            settings.put("hindsight.connections." + id + ".password", login.password());
+        }
+    }
+}
