@@ -18,6 +18,7 @@
 
   <properties>
     <java.version>17</java.version>
+    <playwright.version>1.64.0</playwright.version>
     <!-- Whose PostgreSQL goes into the jar. The profiles below follow the machine that builds. -->
     <postgres.os>linux</postgres.os>
     <postgres.arch>amd64</postgres.arch>
@@ -147,6 +148,19 @@
       <artifactId>testcontainers-postgresql</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.microsoft.playwright</groupId>
+      <artifactId>playwright</artifactId>
+      <version>${playwright.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <!-- 200 MB. Surefire fetches it, so that only those who run the tests have to. -->
+          <groupId>com.microsoft.playwright</groupId>
+          <artifactId>driver-bundle</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
@@ -177,6 +191,13 @@
         <configuration>
           <!-- A zone far from UTC and the heap that the docs promise, so that relying on either shows. -->
           <argLine>-Duser.timezone=Pacific/Chatham -Xmx512m</argLine>
+          <additionalClasspathDependencies>
+            <dependency>
+              <groupId>com.microsoft.playwright</groupId>
+              <artifactId>driver-bundle</artifactId>
+              <version>${playwright.version}</version>
+            </dependency>
+          </additionalClasspathDependencies>
         </configuration>
       </plugin>
       <plugin>
