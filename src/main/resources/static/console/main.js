@@ -20,7 +20,7 @@ let visit = new AbortController();
 /** @param {Route} route */
 async function pageFor(route) {
   if (!readsNumbersExactly) {
-    throw new Error("This browser would round long numbers. Use Chrome 114, Firefox 135, Safari 18.4 or later.");
+    throw new Error("This browser would round long numbers. Use Chrome 123, Firefox 135, Safari 18.4 or later.");
   }
   session.caller ??= await api.get("caller");
   switch (route.path[0]) {

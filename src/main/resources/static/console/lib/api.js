@@ -9,7 +9,6 @@ import { session } from "./session.js";
 /** @import { Page, Problem } from "./types.js" */
 
 const UNREACHABLE = "The service did not answer. Check that it is running, and try again.";
-const POLL_MILLIS = 400;
 
 export class Refusal extends Error {
   /** @param {Problem} problem */
@@ -84,8 +83,8 @@ export const api = {
 /** @param {{ name: string }} dimension */
 export const pathOf = ({ name }) => `dimensions/${encodeURIComponent(name)}`;
 
-/** The wait between two looks at something that is under way. */
-export const pause = () => new Promise((resolve) => setTimeout(resolve, POLL_MILLIS));
+/** @param {number} millis */
+export const pause = (millis) => new Promise((resolve) => setTimeout(resolve, millis));
 
 /**
  * For `catch`: turns "not found" into null.

@@ -5,6 +5,8 @@ import { counted, summary } from "./words.js";
 
 /** @import { Dimension, Load } from "./types.js" */
 
+const POLL_MILLIS = 300;
+
 /**
  * Newest first.
  * @param {Dimension} dimension
@@ -29,9 +31,7 @@ export const outcome = (load) =>
 
 /** @param {{ phase: string, rows: number }} progress */
 export const activity = ({ phase, rows }) =>
-  phase === "waiting"
-    ? "Waiting for its turn"
-    : `${phase[0].toUpperCase()}${phase.slice(1)}: ${counted(rows, "row")} read`;
+  phase === "waiting" ? "Waiting for its turn" : `${phase[0].toUpperCase()}${phase.slice(1)}: ${counted(rows, "row")}`;
 
 /**
  * Follows a load that is under way to its end.
@@ -43,7 +43,7 @@ export const activity = ({ phase, rows }) =>
 export async function finished(dimension, load, onProgress) {
   while (load.progress) {
     onProgress(load.progress);
-    await pause();
+    await pause(POLL_MILLIS);
     load = await api.get(`${pathOf(dimension)}/loads/${load.id}`);
   }
   if (load.problem) {

@@ -19,12 +19,13 @@
  * @property {Column[]} columns
  * @property {string} grain
  * @property {string} timeZone
+ * @property {string[]} [ignoredColumns]
  * @property {string | null} [effectiveColumn]
  * @property {string | null} [firstVersionFrom]
  * @property {string | null} [description]
  */
 
-/** @typedef {Pick<Definition, "key" | "columns">} Suggestion */
+/** @typedef {Pick<Definition, "key" | "columns" | "ignoredColumns">} Suggestion */
 /** @typedef {Definition & { name: string, revision: number, scdType: number }} Dimension */
 
 /**
@@ -71,6 +72,18 @@
  * @property {Problem} [problem]
  * @property {{ revertedAt: string, revertedBy: string }} [revert]
  * @property {MemberPreview[]} [sample]
+ */
+
+/**
+ * @typedef {object} Source
+ * @property {string} connection
+ * @property {string | null} [table]
+ * @property {string | null} [query]
+ * @property {string} mode
+ * @property {{ column: string } | null} [syncFlag]
+ * @property {string | null} [schedule]
+ * @property {string | null} nextRun
+ * @property {{ loadId: number, status: string, finishedAt: string | null, detail: string | null } | null} lastRun
  */
 
 /** @typedef {{ key: Values, change: Change, before: Version[], after: Version[] }} MemberPreview */

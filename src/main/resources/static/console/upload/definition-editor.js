@@ -39,6 +39,8 @@ export function definitionEditor() {
 
   /** @type {ReturnType<typeof columnControls>[]} */
   let rows = [];
+  /** @type {string[] | undefined} */
+  let ignoredColumns;
   let proposedName = "";
 
   return {
@@ -67,6 +69,7 @@ export function definitionEditor() {
       if (name.value === proposedName) {
         name.value = proposedName = nameFor(file);
       }
+      ignoredColumns = suggestion.ignoredColumns;
       rows = suggestion.columns.map(
         (column) =>
           rows.find((row) => row.edited && row.column.name === column.name) ?? columnControls(column, suggestion.key),
@@ -95,6 +98,7 @@ export function definitionEditor() {
         type: type.value,
         scdType: inKey.checked || scdType.value === USUAL_SCD_TYPE ? undefined : Number(scdType.value),
       })),
+      ignoredColumns,
       grain: grain.value,
       timeZone: timeZone.value,
       effectiveColumn: effectiveColumn.value || undefined,

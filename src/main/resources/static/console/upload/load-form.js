@@ -75,7 +75,7 @@ export function loadForm(route, target) {
         "div",
         { class: "fields" },
         field("The file holds", mode, modeHint),
-        field("As of", date, "Any date, in any order. Leave empty for now."),
+        field("As of", date, "Past dates are fine. Empty means now."),
         clockField,
         field("Label", label),
       ),

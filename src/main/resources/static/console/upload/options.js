@@ -50,7 +50,7 @@ const READING = [
       ["utf-16le", "UTF-16"],
     ],
   },
-  { name: "sheet", label: "Sheet", namedBy: /sheet=|or sheet\.|no sheet/, usual: "The first" },
+  { name: "sheet", label: "Sheet", namedBy: /sheet|header|malformed-body|-column/, usual: "The first" },
   { name: "delimiter", label: "Separator", namedBy: /delimiter/, usual: "Found from the header" },
   { name: "nullValue", label: "Text that means null", namedBy: /nullValue/, usual: "Such as N/A" },
 ];
@@ -152,8 +152,10 @@ export function fileOptions() {
      * @param {() => void} retry
      */
     waysOut(failure, file, retry) {
-      const said =
-        failure instanceof Refusal ? [failure, ...failure.errors].map(({ message }) => message).join(" ") : "";
+      if (!(failure instanceof Refusal)) {
+        return [];
+      }
+      const said = [failure.code, failure.message, ...failure.errors.map(({ message }) => message)].join(" ");
       const foreign = /\.xls[xm]$/i.test(file.name) ? "delimiter" : "sheet";
       return controls
         .filter(({ option }) => option.namedBy.test(said) && option.name !== foreign)

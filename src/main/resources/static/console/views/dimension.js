@@ -14,13 +14,14 @@ import { loadsView } from "./loads.js";
 import { memberView } from "./member.js";
 import { membersView } from "./members.js";
 import { revertView } from "./revert.js";
+import { sourceView } from "./source.js";
 import { uploadView } from "./upload.js";
 
 /** @import { Route } from "../lib/routes.js" */
 /** @import { Dimension } from "../lib/types.js" */
 /** @typedef {(dimension: Dimension, route: Route) => Promise<HTMLElement>} View */
 
-const TABS = ["Members", "Compare", "Loads", "Definition"];
+const TABS = ["Members", "Compare", "Loads", "Source", "Definition"];
 
 /** @type {{ address: RegExp, tab?: string, view: View }[]} */
 const PAGES = [
@@ -30,6 +31,7 @@ const PAGES = [
   { address: /^loads$/, tab: "Loads", view: loadsView },
   { address: /^loads\/\d+$/, tab: "Loads", view: loadView },
   { address: /^loads\/\d+\/revert$/, tab: "Loads", view: revertView },
+  { address: /^source$/, tab: "Source", view: sourceView },
   { address: /^definition$/, tab: "Definition", view: definitionView },
   { address: /^upload$/, view: uploadView },
 ];

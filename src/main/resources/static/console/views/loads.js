@@ -15,6 +15,8 @@ import { badge } from "../widgets/values.js";
 
 /** @import { Dimension, Load } from "../lib/types.js" */
 
+const POLL_MILLIS = 2000;
+
 /** @type {import("./dimension.js").View} */
 export async function loadsView(dimension, route) {
   let underWay = false;
@@ -32,7 +34,7 @@ export async function loadsView(dimension, route) {
 
   async function followLoads() {
     while (underWay && !route.signal.aborted) {
-      await pause();
+      await pause(POLL_MILLIS);
       // Drawing anew would take the focus from someone who is moving through the list.
       if (!loads.element.contains(document.activeElement)) {
         await loads.refresh();
@@ -83,8 +85,10 @@ function loadsTable(dimension, loads) {
     {
       title: "Label",
       class: "label",
-      cell: ({ label, progress, problem }) =>
-        progress ? activity(progress) : [problem?.title, label].filter(Boolean).join(": "),
+      cell({ label, progress, problem }) {
+        const text = progress ? activity(progress) : [problem?.title, label].filter(Boolean).join(": ");
+        return h("span", { title: text }, text);
+      },
     },
     { title: "Mode", class: "muted", cell: ({ mode }) => mode },
     { title: "Rows", class: "number", cell: ({ rows }) => grouped(rows) },

@@ -14,7 +14,7 @@ import { timeline } from "../widgets/timeline.js";
 import { alignment, facts, validityColumns, value } from "../widgets/values.js";
 
 /** @import { Child } from "../lib/dom.js" */
-/** @import { Dimension, Observation, Page, Version } from "../lib/types.js" */
+/** @import { Column, Dimension, Observation, Page, Version } from "../lib/types.js" */
 
 /** @type {import("./dimension.js").View} */
 export async function memberView(dimension, route) {
@@ -90,20 +90,8 @@ function pictureAndTable(dimension, versions, origin) {
   const changing = attributes.filter(({ name }) => versions.some((_, index) => changed(name, index)));
   const steady = attributes.filter((column) => !changing.includes(column));
 
-  /** @type {(version: Version, column: (typeof attributes)[number]) => Child} */
-  const previous = (version, column) =>
-    Object.hasOwn(version.previous, column.name) &&
-    version.previous[column.name] !== null &&
-    h("small", {}, " before: ", value(version.previous[column.name], column));
-
   return [
-    steady.length > 0 &&
-      facts(
-        steady.map((column) => [
-          column.name,
-          [value(versions[0].attributes[column.name], column), previous(versions[0], column)].flat(2),
-        ]),
-      ),
+    steady.length > 0 && facts(steady.map((column) => [column.name, steadyValue(versions[0], column)])),
     timeline(dimension, versions, changing, origin),
     table("Versions", versions, [
       { title: "Version", cell: (version) => version.version },
@@ -117,5 +105,18 @@ function pictureAndTable(dimension, versions, origin) {
       { title: "Surrogate key", class: "number muted", cell: (version) => value(version.surrogateKey) },
       { title: "Opened by", cell: origin },
     ]),
+  ];
+}
+
+/**
+ * A column of Type 3 is the same in every version, and only `previous` tells that it changed.
+ * @param {Version} version
+ * @param {Column} column
+ */
+function steadyValue({ attributes, previous }, column) {
+  const before = Object.hasOwn(previous, column.name) ? previous[column.name] : null;
+  return [
+    value(attributes[column.name], column),
+    before !== null && h("small", {}, " before: ", value(before, column)),
   ];
 }
