@@ -13,7 +13,7 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
 /** Writes a workbook from its XML, so that a test can store what any program might. */
-final class Xlsx {
+public final class Xlsx {
 
     private static final String LINK =
             "<Relationship Id='%s' Type='http://schemas.openxmlformats.org/officeDocument/2006/relationships/%s' Target='%s'/>";
@@ -27,13 +27,13 @@ final class Xlsx {
         return "<row>" + String.join("", cells) + "</row>";
     }
 
-    static String texts(String... cells) {
+    public static String texts(String... cells) {
         return Stream.of(cells)
                 .map(cell -> "<c t='inlineStr'><is><t>" + cell + "</t></is></c>")
                 .collect(Collectors.joining("", "<row>", "</row>"));
     }
 
-    Xlsx sheet(String attributes, String... rows) {
+    public Xlsx sheet(String attributes, String... rows) {
         String id = "sheet" + parts.size();
         sheets.append("<sheet " + attributes + " r:id='" + id + "'/>");
         return part(id, "worksheet", "<worksheet><sheetData>" + String.join("", rows) + "</sheetData></worksheet>");
@@ -58,7 +58,7 @@ final class Xlsx {
         return this;
     }
 
-    byte[] bytes() {
+    public byte[] bytes() {
         parts.put(
                 "_rels/.rels",
                 "<Relationships>" + LINK.formatted("a", "officeDocument", "/xl/book.xml") + "</Relationships>");

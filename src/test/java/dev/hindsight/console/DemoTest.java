@@ -1,0 +1,69 @@
+package dev.hindsight.console;
+
+import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hindsight.testing.Api;
+import dev.hindsight.testing.TestService;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class DemoTest {
+
+    @RegisterExtension
+    final Tab tab = new Tab();
+
+    private final TestService service = TestService.shared();
+    private final Api demo = service.api().under("/api/v1/dimensions/demo_customers");
+
+    @AfterEach
+    void dropDemo() {
+        demo.param("confirm", "demo_customers").delete("");
+    }
+
+    @Test
+    void theDemoHasALateFileAndABadLoadToUndo() {
+        makeDemo();
+        Api inCents = demo.param("filter", "credit_limit.gt.50000");
+        assertThat(inCents.get("/versions").items()).isNotEmpty();
+
+        tab.link("a customer who left and came back").click();
+        assertThat(tab.page().locator(".timeline .gap")).hasCount(1);
+        tab.page().goBack();
+
+        tab.link("undo the bad load").click();
+        tab.page().locator("button.danger").click();
+        assertThat(tab.notice()).containsText("is reverted");
+        assertThat(inCents.get("/versions").items()).isEmpty();
+        assertThat(tab.table("Loads").locator(".late")).hasCount(1);
+
+        tab.link("Members").click();
+        tab.button("Make more changes").click();
+        assertThat(tab.notice()).containsText(Pattern.compile("read \\d+ rows: .*\\d+ updated"));
+        assertThat(tab.link("undo the bad load")).isHidden();
+    }
+
+    @Test
+    void noPageIsWiderThanAPhone() {
+        tab.page().setViewportSize(360, 740);
+        makeDemo();
+        long load = demo.get("/loads").items().get(0).path("id").asLong();
+        for (String page : List.of(
+                "member?key=101", "members", "compare", "loads", "loads/" + load + "/revert", "definition", "upload")) {
+            tab.open(service, "dimensions/demo_customers/" + page);
+            assertThat(tab.alert()).hasCount(0);
+            assertThat(tab.page().evaluate("document.documentElement.scrollWidth <= innerWidth"))
+                    .as(page)
+                    .isEqualTo(true);
+        }
+    }
+
+    private void makeDemo() {
+        tab.open(service, "");
+        tab.button("Make the demo").click();
+        assertThat(tab.table("Members")).isVisible();
+    }
+}

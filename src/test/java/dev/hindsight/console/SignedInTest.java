@@ -1,0 +1,142 @@
+package dev.hindsight.console;
+
+import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hindsight.testing.Api;
+import dev.hindsight.testing.TestDatabase;
+import dev.hindsight.testing.TestService;
+import java.io.IOException;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** A service with keys, and with its own database as a source. */
+class SignedInTest {
+
+    private static TestService service;
+    private static Api admin;
+
+    @RegisterExtension
+    final Tab tab = new Tab();
+
+    @BeforeAll
+    static void start() {
+        TestDatabase database = TestDatabase.fresh();
+        service = TestService.start(
+                database,
+                Map.of(
+                        "hindsight.keys.admin",
+                        "admin-key",
+                        "hindsight.keys.loader",
+                        "loader-key",
+                        "hindsight.keys.reader",
+                        "reader-key",
+                        "hindsight.connections.erp.url",
+                        database.url(),
+                        "hindsight.connections.erp.username",
+                        database.username(),
+                        "hindsight.connections.erp.password",
+                        database.password()));
+        admin = service.api().key("admin-key");
+    }
+
+    @AfterEach
+    void dropDimensions() {
+        for (var dimension : admin.get("/api/v1/dimensions").items()) {
+            String name = dimension.path("name").asString();
+            admin.param("confirm", name).delete("/api/v1/dimensions/" + name).expect(204);
+        }
+    }
+
+    @AfterAll
+    static void stop() {
+        service.close();
+    }
+
+    @Test
+    void theKeyIsAskedForAndKeptInTheTabAlone() {
+        tab.open(service, "");
+        assertThat(tab.field("API key")).isFocused();
+        signIn("guess");
+        assertThat(tab.alert()).containsText("does not know that key");
+
+        signIn("admin-key");
+        assertThat(tab.heading("What was true, and when")).isVisible();
+        tab.page().reload();
+        assertThat(tab.button("Make the demo")).isVisible();
+        assertThat(tab.page().context().storageState()).doesNotContain("admin-key");
+
+        tab.button("Sign out").click();
+        assertThat(tab.field("API key")).isVisible();
+        assertThat(tab.page().evaluate("sessionStorage.length")).isEqualTo(0);
+    }
+
+    @Test
+    void aReaderCanOnlyLookAndDownload() throws IOException {
+        Fixture shops = Fixture.declare(admin, Fixture.SHOPS);
+        long load = shops.load("full", "2024-03-01", "id,city\n1,Oslo\n");
+        tab.open(service, shops.page("members"));
+        signIn("reader-key");
+
+        tab.expectRows("Members", "1 | Oslo");
+        assertThat(tab.download()).contains("1,Oslo");
+        assertThat(tab.link("Load a file")).isHidden();
+        tab.link("Loads").click();
+        tab.expectRows("Loads", load + " | 2024-03-01 | applied");
+        assertThat(tab.link("Revert load " + load)).isHidden();
+        tab.open(service, shops.page("upload"));
+        assertThat(tab.alert()).containsText("role 'loader'");
+    }
+
+    @Test
+    void aLoaderLoadsButNeitherDeclaresNorDrops() {
+        Fixture shops = Fixture.declare(admin, Fixture.SHOPS);
+        tab.open(service, "");
+        signIn("loader-key");
+        assertThat(tab.link(shops.name())).isVisible();
+        assertThat(tab.link("Start from a file")).isHidden();
+
+        tab.link(shops.name()).click();
+        tab.link("Load a file").click();
+        tab.choose("shops.csv", "id,city\n1,Oslo\n");
+        tab.button("Load").click();
+        tab.expectRows("Members", "1 | Oslo");
+
+        tab.link("Loads").click();
+        assertThat(tab.table("Loads")).containsText("loader:");
+        tab.link("Definition").click();
+        tab.expectRows("Columns", "id | integer | key", "city | text");
+        assertThat(tab.page().getByText("Drop this dimension")).isHidden();
+    }
+
+    @Test
+    void aSourceShowsItsScheduleAndRunsByHand() {
+        Fixture shops = Fixture.declare(admin, Fixture.SHOPS);
+        tab.open(service, shops.page("source"));
+        signIn("loader-key");
+        assertThat(tab.page().getByText("has no source")).isVisible();
+
+        shops.api().put("/source", """
+                {"connection": "erp", "query": "select 1 as id, 'Oslo' as city", "schedule": "0 0 2 29 2 *"}
+                """).expect(201);
+        tab.page().reload();
+        assertThat(tab.page().locator(".facts dd"))
+                .containsText(new String[] {"erp", "0 0 2 29 2 *", "-02-29 02:00:00", "None yet"});
+
+        tab.field("Business date, if not the usual").fill("2024-03-01");
+        tab.button("Preview").click();
+        tab.expectRows("Members that would change", "2024-03-01 | new | 1 | Oslo");
+        tab.button("Run now").click();
+        assertThat(tab.notice()).containsText("1 new");
+        assertThat(tab.page().locator(".facts dd").last()).containsText("applied");
+    }
+
+    private void signIn(String key) {
+        tab.field("API key").fill(key);
+        tab.field("API key").press("Enter");
+    }
+}
