@@ -46,8 +46,8 @@ class Distribution implements SmartInitializingSingleton {
         // Another instance may have had its turn first.
         if (schema.needsDistributing()) {
             LOG.info("Sharding dimension {}", turn.dimension().name());
-            schema.distribute();
             new Relations(turn).change(turn.definition(), turn.definition());
+            schema.distribute();
         }
         return turn.dimension();
     }

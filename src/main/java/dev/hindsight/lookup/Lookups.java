@@ -123,11 +123,11 @@ class Lookups {
         /** For each member that has no real version, from its earliest fact that misses. */
         void infer(Turn turn, String caller) {
             String sql = """
-                    select fact.member_key, min(time) from %%s
-                    where %s and not exists (
-                        select from %s version
-                        where version.member_key = fact.member_key and (living_from is not null or %s))
-                    group by fact.member_key
+                    with earliest as (select member_key, min(time) as time from %%s where %s group by member_key)
+                    select member_key, time from earliest
+                    except
+                    select member_key, time from earliest join %s using (member_key)
+                    where living_from is not null or %s
                     """.formatted(
                             reader.hasTimes() ? "time is not null" : "true",
                             turn.tables().version(),

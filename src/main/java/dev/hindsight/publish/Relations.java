@@ -25,12 +25,14 @@ public final class Relations {
     private final String dimension;
     private final AsOfFunctions functions;
 
+    /** Make this before the turn first uses the dimension's tables. */
     public Relations(Turn turn) {
         tables = turn.tables();
         jdbc = tables.jdbc();
         schema = new TableSchema(tables);
         dimension = turn.dimension().name();
         functions = new AsOfFunctions(dimension);
+        tables.engine().prepareForDdl(jdbc);
     }
 
     public void create(Definition definition) {
@@ -120,8 +122,13 @@ public final class Relations {
                     .filter(names::containsKey)
                     .map(identity -> identity + " as " + Sql.identifier(Objects.requireNonNull(names.get(identity))))
                     .collect(Collectors.joining(", "));
-            jdbc.execute("%s view %s as select %s from (%s) flat"
-                    .formatted(verb, relation.nameFor(dimension), columns, relation.rows(definition, tables)));
+            jdbc.execute("%s view %s as %sselect %s from (%s) flat"
+                    .formatted(
+                            verb,
+                            relation.nameFor(dimension),
+                            tables.engine().viewPrefix(),
+                            columns,
+                            relation.rows(definition, tables)));
         }
         functions
                 .declarations(definition, tables.engine())

@@ -10,12 +10,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
+import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Component;
 
 /** Everything that differs between one PostgreSQL server and a Citus cluster. */
 @Component
-@org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization
+@DependsOnDatabaseInitialization
 public class Engine {
 
     private static final Duration COMMIT_PATIENCE = Duration.ofSeconds(5);
@@ -37,6 +39,21 @@ public class Engine {
         return sharded
                 ? "language plpgsql stable as $body$ begin return query " + query + "; end $body$"
                 : "language sql stable parallel safe as $body$ " + query + " $body$";
+    }
+
+    /**
+     * What starts a view's query. Citus would copy views to its workers, and then fails to change one whose function a
+     * user's view calls. A view that names a table of the coordinator stays there, with all that is built on it.
+     */
+    public String viewPrefix() {
+        return sharded ? "with coordinator as (select from hindsight.dimension) " : "";
+    }
+
+    /** Citus cannot create a function in a transaction that has used several connections to one worker. */
+    public void prepareForDdl(JdbcTemplate jdbc) {
+        if (sharded) {
+            jdbc.execute("set local citus.multi_shard_modify_mode = 'sequential'");
+        }
     }
 
     boolean needsDistributing(JdbcTemplate jdbc, String table) {
@@ -76,8 +93,7 @@ public class Engine {
             if (System.nanoTime() > deadline) {
                 throw ErrorCode.UNAVAILABLE.problem("A worker has not finished a commit yet. Try again shortly.");
             }
-            java.util.concurrent.locks.LockSupport.parkNanos(
-                    Duration.ofMillis(20).toNanos());
+            LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
         }
         visibleRevisions.merge(dimension.id(), dimension.revision(), Math::max);
     }

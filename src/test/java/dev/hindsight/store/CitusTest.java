@@ -1,0 +1,74 @@
+package dev.hindsight.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.hindsight.model.KeyCodec;
+import dev.hindsight.model.MemberKey;
+import dev.hindsight.testing.TestDimension;
+import dev.hindsight.testing.TestService;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.springframework.jdbc.core.JdbcTemplate;
+
+/** Runs only where the test database is a Citus coordinator with workers. */
+class CitusTest {
+
+    @BeforeEach
+    void needsACluster() {
+        assumeTrue(
+                TestService.shared().bean(Engine.class).isSharded(),
+                "HINDSIGHT_TEST_DATABASE_URL names no Citus cluster");
+    }
+
+    @Test
+    void theTablesAreShardedTogetherAndAMemberIsOnOneShard() {
+        TestDimension d = hundredMembers();
+
+        assertThat(
+                        d.query(
+                                "select count(*), count(distinct colocationid) from pg_dist_partition where starts_with(logicalrelid::text, '$store_')"))
+                .containsExactly("4 1");
+        assertThat(d.query("explain select * from $store_version where member_key = '\\x" + KeyCodec.encode(List.of(7L))
+                        + "'"))
+                .anyMatch(line -> line.contains("Task Count: 1"));
+    }
+
+    @Test
+    void eachShardIsSentItsOwnMembersAlone() {
+        TestDimension d = hundredMembers();
+        JdbcTemplate jdbc = TestService.shared().bean(JdbcTemplate.class);
+        List<MemberKey> members = LongStream.range(0, 100)
+                .mapToObj(id -> KeyCodec.encode(List.of(id)))
+                .toList();
+
+        Collection<byte[][]> parts =
+                TestService.shared().bean(Engine.class).byShard(jdbc, d.expand("$store_version"), members);
+
+        assertThat(parts).hasSizeGreaterThan(1);
+        assertThat(parts.stream().flatMap(Stream::of).map(MemberKey::new)).containsExactlyInAnyOrderElementsOf(members);
+        for (byte[][] keys : parts) {
+            assertThat(jdbc.queryForList(
+                            d.expand("explain select * from $store_version where member_key = any (?)"),
+                            String.class,
+                            (Object) keys))
+                    .anyMatch(line -> line.contains("Task Count: 1"));
+        }
+    }
+
+    private static TestDimension hundredMembers() {
+        TestDimension d = TestDimension.cities();
+        d.api()
+                .post(
+                        "/loads",
+                        IntStream.range(0, 100).mapToObj(id -> Map.of("id", id)).toList())
+                .expect(201);
+        return d;
+    }
+}
