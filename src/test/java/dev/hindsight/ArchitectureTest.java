@@ -23,8 +23,7 @@ class ArchitectureTest {
             List.of("store", "input"),
             List.of("recompute", "publish", "api"),
             List.of("load", "query"),
-            List.of("admin", "lookup", "source"),
-            List.of("console"));
+            List.of("admin", "lookup", "source"));
 
     private static final JavaClasses CODE = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())

@@ -37,11 +37,22 @@ class Distribution implements SmartInitializingSingleton {
         if (engine.isSharded()) {
             dimensions.findAll().stream()
                     .filter(dimension -> new TableSchema(new Tables(jdbc, engine, dimension.id())).needsDistributing())
-                    .forEach(dimension -> turns.take(dimension, this::distribute));
+                    .forEach(this::distribute);
         }
     }
 
-    private Dimension distribute(Turn turn) {
+    private void distribute(Dimension dimension) {
+        try {
+            turns.take(dimension, this::distributeInTurn);
+        } catch (RuntimeException failure) {
+            throw new IllegalStateException(
+                    "Dimension %1$s could not be sharded, and is as it was. Citus refuses while a view calls %1$s_as_of: drop any such view, start again, and then make it anew."
+                            .formatted(dimension.name()),
+                    failure);
+        }
+    }
+
+    private Dimension distributeInTurn(Turn turn) {
         var schema = new TableSchema(turn.tables());
         // Another instance may have had its turn first.
         if (schema.needsDistributing()) {
