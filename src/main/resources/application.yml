@@ -45,6 +45,8 @@ spring:
       data-source-properties:
         ApplicationName: hindsight
         tcpKeepAlive: true
+        # The detail of an error quotes rows, and erasing a member cannot reach a log.
+        logServerErrorDetail: false
   flyway:
     schemas: hindsight
   jpa:
@@ -84,6 +86,8 @@ logging:
     # Its notes on malformed requests quote the URL, which can hold a member's key.
     org.apache.coyote: warn
     org.springframework.web.servlet: error
+    # When a rollback fails too, it logs the first failure, which can be a refusal that quotes rows.
+    org.springframework.transaction.support.TransactionTemplate: "off"
     # A source's driver would quote its URL, password and all, or its rows. The failed load has the reason.
     org.postgresql.Driver: "off"
     org.postgresql.util.PGPropertyUtil: "off"

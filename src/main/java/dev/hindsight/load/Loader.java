@@ -225,6 +225,9 @@ public class Loader {
     @PreDestroy
     void finishBackgroundLoads() throws InterruptedException {
         background.shutdown();
+        if (!background.awaitTermination(1, TimeUnit.SECONDS)) {
+            LOG.info("Waiting for background loads to finish");
+        }
         if (!background.awaitTermination(SHUTDOWN_PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
             LOG.warn("Stopping while loads are under way. Nothing of them is stored.");
         }
