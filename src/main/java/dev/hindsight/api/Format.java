@@ -27,7 +27,9 @@ public enum Format {
     /** The one that the client prefers. Spring has already refused a request that accepts none. */
     public static Format of(HttpServletRequest request) {
         return MediaType.parseMediaTypes(Collections.list(request.getHeaders(HttpHeaders.ACCEPT))).stream()
+                .filter(accepted -> accepted.getQualityValue() > 0)
                 .sorted(Comparator.comparingDouble((MediaType accepted) -> -accepted.getQualityValue())
+                        .thenComparing(MediaType::isWildcardType)
                         .thenComparing(MediaType::isWildcardSubtype))
                 .flatMap(accepted ->
                         Stream.of(values()).filter(format -> accepted.includes(MediaType.valueOf(format.mediaType))))

@@ -16,6 +16,7 @@ import java.io.UncheckedIOException;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
+import org.springframework.http.MediaType;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -49,6 +50,8 @@ class Answers {
             Source<E, T> source) {
         var paging = new Paging(options.limit(), options.cursor());
         Format format = Format.of(request);
+        // Left to choose again, Spring might pick a format in which it cannot write a page.
+        response.setContentType(MediaType.APPLICATION_JSON_VALUE);
         return readings.read(name, new AtRevision(options.revision(), options.knownAt()), opened -> {
             String list = opened.dimension().id() + request.getRequestURI();
             ByteReader position = paging.position(list);

@@ -16,10 +16,13 @@ import org.springframework.core.convert.converter.ConditionalGenericConverter;
 import org.springframework.core.convert.converter.Converter;
 import org.springframework.core.convert.converter.ConverterFactory;
 import org.springframework.format.FormatterRegistry;
+import org.springframework.http.MediaType;
 import org.springframework.util.function.SingletonSupplier;
+import org.springframework.web.accept.HeaderContentNegotiationStrategy;
 import org.springframework.web.bind.WebDataBinder;
 import org.springframework.web.bind.annotation.ControllerAdvice;
 import org.springframework.web.bind.annotation.InitBinder;
+import org.springframework.web.servlet.config.annotation.ContentNegotiationConfigurer;
 import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
 import org.springframework.web.servlet.config.annotation.ViewControllerRegistry;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
@@ -46,6 +49,23 @@ class WebConfiguration implements WebMvcConfigurer {
     public void addFormatters(FormatterRegistry registry) {
         registry.addConverterFactory(new SpelledEnums());
         registry.addConverter(new UnsplitText());
+    }
+
+    @Override
+    public void configureContentNegotiation(ContentNegotiationConfigurer negotiation) {
+        var header = new HeaderContentNegotiationStrategy();
+        negotiation.strategies(List.of(request -> acceptable(header.resolveMediaTypes(request))));
+    }
+
+    private static List<MediaType> acceptable(List<MediaType> asked) {
+        // Clients made from the OpenAPI document ask for this alone where success has no body.
+        if (asked.equals(List.of(MediaType.APPLICATION_PROBLEM_JSON))) {
+            return List.of(MediaType.APPLICATION_JSON);
+        }
+        // Every answer is UTF-8. Spring would try any charset that is asked for, and fail once the work is done.
+        return asked.stream()
+                .map(type -> new MediaType(type.getType(), type.getSubtype()).copyQualityValue(type))
+                .toList();
     }
 
     @Override
