@@ -11,6 +11,7 @@ import dev.hindsight.platform.Limits;
 import dev.hindsight.platform.security.Caller;
 import dev.hindsight.store.Dimension;
 import dev.hindsight.store.Dimensions;
+import io.swagger.v3.oas.annotations.Hidden;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Content;
@@ -92,7 +93,13 @@ class DimensionController {
                 .body(answer.definition());
     }
 
-    @GetMapping({"", "/"})
+    @Hidden
+    @GetMapping("/")
+    Page<DefinitionJson> listDimensionsAfterSlash(@ParameterObject Paging paging) {
+        return listDimensions(paging);
+    }
+
+    @GetMapping
     @Operation(tags = Outline.READ, summary = "List the dimensions")
     Page<DefinitionJson> listDimensions(@ParameterObject Paging paging) {
         String list = "dimensions";

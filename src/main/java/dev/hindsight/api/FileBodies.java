@@ -28,16 +28,20 @@ class FileBodies implements OperationCustomizer {
         }
         Object rows = JsonMapper.shared().readValue(body.json(), Object.class);
         Schema<?> array = typed("array").items(typed("object").additionalProperties(true));
-        Schema<?> form = typed("object").addProperty("file", typed("string").format("binary"));
         var content = new Content()
                 .addMediaType("application/json", new MediaType().schema(array).example(rows))
                 .addMediaType(Format.TEXT_CSV, text().example(body.csv()))
                 .addMediaType(
                         "text/tab-separated-values", text().example(body.csv().replace(',', '\t')))
                 .addMediaType("application/x-ndjson", text().example(lines((List<?>) rows)))
-                .addMediaType(WORKBOOK, new MediaType().schema(typed("string").format("binary")))
-                .addMediaType("multipart/form-data", new MediaType().schema(form));
-        return operation.requestBody(new RequestBody().required(true).content(content));
+                .addMediaType(Format.TEXT_CSV + "; charset=utf-8", file())
+                .addMediaType(WORKBOOK, file());
+        // A form is told in words: given one beside other bodies, openapi-generator writes Java that does not compile.
+        return operation.requestBody(new RequestBody()
+                .description("Rows in any of these formats, or as the `file` part of `multipart/form-data`."
+                        + " The last two let you pick a file.")
+                .required(true)
+                .content(content));
     }
 
     private static String lines(List<?> rows) {
@@ -46,6 +50,10 @@ class FileBodies implements OperationCustomizer {
 
     private static MediaType text() {
         return new MediaType().schema(typed("string"));
+    }
+
+    private static MediaType file() {
+        return new MediaType().schema(typed("string").format("binary"));
     }
 
     private static Schema<?> typed(String type) {

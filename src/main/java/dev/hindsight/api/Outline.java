@@ -1,6 +1,8 @@
 package dev.hindsight.api;
 
+import io.swagger.v3.oas.models.Paths;
 import io.swagger.v3.oas.models.tags.Tag;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.springdoc.core.customizers.OpenApiCustomizer;
@@ -23,6 +25,25 @@ public class Outline {
     public static final String PULL = "Pull";
     public static final String REMOVE = "Remove";
 
+    /** What follows a dimension's path, where the order within a section matters. The rest comes after. */
+    private static final List<String> LEADING_PATHS = List.of(
+            "/loads",
+            "/loads/{id}",
+            "/members",
+            "/members/{key}",
+            "/members/{key}/versions",
+            "/versions",
+            "/diff",
+            "/snapshots",
+            "/snapshots/{date}",
+            "/lookups",
+            "/versions/{surrogateKey}",
+            "/verify",
+            "/rebuild",
+            "/members/{key}/erase",
+            "/members/{key}/readmit",
+            "");
+
     @Bean
     OpenApiCustomizer sectionsInOrder() {
         return api -> {
@@ -34,7 +55,9 @@ public class Outline {
                     section(AUDIT, "Why the history is what it is."),
                     section(MEND, "Take a load back, or check the stored history."),
                     section(PULL, "Load from a database that the server's configuration names."),
-                    section(REMOVE, "Erase a member or drop a dimension, for good.")));
+                    section(REMOVE, "Erase a member or drop a dimension, for good."),
+                    section("Access", "What an API key may do.")));
+            api.setPaths(inOrder(api.getPaths()));
             api.getPaths().values().stream()
                     .flatMap(path -> path.readOperations().stream())
                     .flatMap(operation ->
@@ -50,6 +73,19 @@ public class Outline {
                         }
                     });
         };
+    }
+
+    private static Paths inOrder(Paths paths) {
+        var ordered = new Paths();
+        paths.keySet().stream()
+                .sorted(Comparator.comparingInt(Outline::rank).thenComparing(Comparator.naturalOrder()))
+                .forEach(path -> ordered.addPathItem(path, paths.get(path)));
+        return ordered;
+    }
+
+    private static int rank(String path) {
+        int rank = LEADING_PATHS.indexOf(path.replace(DIMENSION, ""));
+        return rank < 0 ? LEADING_PATHS.size() : rank;
     }
 
     private static Tag section(String name, String description) {

@@ -10,6 +10,7 @@ import io.swagger.v3.oas.models.Components;
 import io.swagger.v3.oas.models.OpenAPI;
 import io.swagger.v3.oas.models.info.Info;
 import io.swagger.v3.oas.models.media.Content;
+import io.swagger.v3.oas.models.media.JsonSchema;
 import io.swagger.v3.oas.models.media.MediaType;
 import io.swagger.v3.oas.models.media.Schema;
 import io.swagger.v3.oas.models.responses.ApiResponse;
@@ -18,8 +19,12 @@ import io.swagger.v3.oas.models.security.SecurityScheme;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.springdoc.core.customizers.OpenApiCustomizer;
+import org.springdoc.core.customizers.OperationCustomizer;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
@@ -60,6 +65,37 @@ class OpenApiConfiguration {
                     .flatMap(path -> path.readOperations().stream())
                     .forEach(operation -> operation.getResponses().addApiResponse("default", problem));
         };
+    }
+
+    /** Only JSON has the shape that a handler returns. */
+    @Bean
+    OperationCustomizer exportsAsText() {
+        return (operation, handler) -> {
+            operation.getResponses().values().stream()
+                    .map(ApiResponse::getContent)
+                    .filter(Objects::nonNull)
+                    .forEach(content -> content.replaceAll((type, media) -> type.equals("application/json")
+                            ? media
+                            : new MediaType().schema(new JsonSchema().types(Set.of("string")))));
+            return operation;
+        };
+    }
+
+    /** A parameter that is null in Java is one that was left out. Tools would offer to send a null. */
+    @Bean
+    OpenApiCustomizer parametersAreNeverNull() {
+        return api -> api.getPaths().values().stream()
+                .flatMap(path -> path.readOperations().stream())
+                .flatMap(operation ->
+                        Stream.ofNullable(operation.getParameters()).flatMap(List::stream))
+                .forEach(parameter -> {
+                    Schema<?> schema = parameter.getSchema();
+                    if (schema.getTypes() != null) {
+                        schema.setTypes(schema.getTypes().stream()
+                                .filter(type -> !type.equals("null"))
+                                .collect(Collectors.toSet()));
+                    }
+                });
     }
 
     @Bean
