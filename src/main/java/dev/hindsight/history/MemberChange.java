@@ -86,7 +86,7 @@ public final class MemberChange {
         return rewritten;
     }
 
-    /** What the {@link #rewritten} rows were. */
+    /** What the {@link #rewritten} rows were, in the same order. */
     public List<VersionRow> replaced() {
         return replaced;
     }

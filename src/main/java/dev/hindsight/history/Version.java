@@ -49,6 +49,10 @@ public record Version(
                 && cells.equals(other.cells);
     }
 
+    public boolean differsAtMostInItsEnd(Version other) {
+        return equals(new Version(other.number, other.validFrom, validTo, deletedAt, other.livingFrom, other.cells));
+    }
+
     Version startingAt(Tick start) {
         return new Version(number, start, validTo, deletedAt, livingFrom, cells);
     }

@@ -9,13 +9,13 @@ import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Faults;
-import dev.hindsight.model.JsonValue;
 import dev.hindsight.model.KeyCodec;
 import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.Micros;
 import dev.hindsight.model.Patch;
 import dev.hindsight.model.RowError;
+import dev.hindsight.model.Values;
 import dev.hindsight.model.When;
 import dev.hindsight.platform.Limits;
 import dev.hindsight.recompute.Background;
@@ -135,10 +135,7 @@ final class BatchReader {
     private long lengthOf(InputRow row) {
         long length = 0;
         for (int position : attributePositions) {
-            Object value = row.value(position);
-            length += value instanceof String || value instanceof JsonValue
-                    ? value.toString().length()
-                    : Long.BYTES;
+            length += Values.weightOf(row.value(position));
         }
         return length;
     }

@@ -27,6 +27,21 @@ public final class Values {
         return Arrays.copyOf(values, size);
     }
 
+    /** About how many bytes the values hold. */
+    public long weight() {
+        long weight = 0;
+        for (Object value : values) {
+            weight += weightOf(value);
+        }
+        return weight;
+    }
+
+    public static int weightOf(@Nullable Object value) {
+        return value instanceof String || value instanceof JsonValue
+                ? value.toString().length()
+                : Long.BYTES;
+    }
+
     public boolean agreesWith(Values other, int[] positions) {
         for (int position : positions) {
             if (!Objects.equals(values[position], other.values[position])) {

@@ -8,12 +8,12 @@ import dev.hindsight.model.Tick;
 import org.jspecify.annotations.Nullable;
 
 /** A place in the order of versions: by member, and within a member by time. */
-record Place(MemberKey member, Tick validTo) {
+record Place(MemberKey member, Tick validFrom) {
 
     static final Place START = after(MemberKey.LOWEST);
 
     static Place of(VersionRow row) {
-        return new Place(row.member(), row.version().validTo());
+        return new Place(row.member(), row.version().validFrom());
     }
 
     static Place after(MemberKey member) {
@@ -25,6 +25,6 @@ record Place(MemberKey member, Tick validTo) {
     }
 
     ByteWriter write() {
-        return new ByteWriter().sized(member.bytes()).varint(validTo.micros());
+        return new ByteWriter().sized(member.bytes()).varint(validFrom.micros());
     }
 }

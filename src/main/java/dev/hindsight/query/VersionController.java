@@ -76,8 +76,7 @@ class VersionController {
         return readings.read(name, at, reading -> {
             Where valid = Where.member(arguments.member(request, reading.definition()))
                     .and(validAt(reading, asOf, reading.now()));
-            return scan.ofMembers(reading, valid, Place.START, 1).stream()
-                    .findFirst()
+            return scan.last(reading, valid)
                     .map(reading.presenter()::version)
                     .orElseThrow(() ->
                             noVersion(key, " that is valid " + (asOf == null ? "now" : "at " + Excerpt.of(asOf))));
@@ -97,7 +96,7 @@ class VersionController {
         return answers.answer(name, options, request, response, (reading, startedAt) -> {
             Where member = Where.member(arguments.member(request, reading.definition()));
             Where wanted = member.and(selection.where(reading, arguments));
-            if (scan.ofMembers(reading, member, Place.START, 1).isEmpty()) {
+            if (scan.last(reading, member).isEmpty()) {
                 throw noVersion(key, "");
             }
             return new VersionListing(

@@ -19,6 +19,7 @@ import org.springframework.stereotype.Component;
 @Component
 class VersionScan {
 
+    private static final String KEY_ORDER = "member_key, valid_from";
     private static final int WINDOW_GROWTH = 4;
     private static final int MAX_WINDOW = 1 << 20;
 
@@ -32,13 +33,24 @@ class VersionScan {
 
     List<VersionRow> page(Reading reading, Where where, Place after, int limit) {
         Where rest = where.and(after(after, reading));
-        return ifLatest(reading, rest, limit).orElseGet(() -> throughWindows(reading, rest, after.member(), limit));
+        return ifLatest(reading, rest, KEY_ORDER, limit)
+                .orElseGet(() -> throughWindows(reading, rest, after.member(), limit));
     }
 
     /** For a condition that names its members, and so needs no window. */
     List<VersionRow> ofMembers(Reading reading, Where members, Place after, int limit) {
         Where rest = members.and(after(after, reading));
-        return ifLatest(reading, rest, limit).orElseGet(() -> select(reading, both(reading), rest, limit));
+        return ifLatest(reading, rest, KEY_ORDER, limit)
+                .orElseGet(() -> select(reading, both(reading), rest, KEY_ORDER, limit));
+    }
+
+    /** Searches backwards, since a member's version at a time is its last to have started by then. */
+    Optional<VersionRow> last(Reading reading, Where ofMember) {
+        String order = "valid_from desc";
+        return ifLatest(reading, ofMember, order, 1)
+                .orElseGet(() -> select(reading, both(reading), ofMember, order, 1))
+                .stream()
+                .findFirst();
     }
 
     List<VersionRow> ofMember(Reading reading, MemberKey member) {
@@ -46,11 +58,11 @@ class VersionScan {
     }
 
     /** The latest revision is all in the version table, unless a load commits just then. */
-    private Optional<List<VersionRow>> ifLatest(Reading reading, Where where, int limit) {
+    private Optional<List<VersionRow>> ifLatest(Reading reading, Where where, String order, int limit) {
         if (reading.revision() != reading.dimension().revision()) {
             return Optional.empty();
         }
-        List<VersionRow> rows = select(reading, reading.tables().version(), where, limit);
+        List<VersionRow> rows = select(reading, reading.tables().version(), where, order, limit);
         long latest = dimensions.revisionOf(reading.dimension().id()).orElseThrow(Dimensions::dropped);
         return latest == reading.revision() ? Optional.of(rows) : Optional.empty();
     }
@@ -66,7 +78,7 @@ class VersionScan {
         for (int size = tuning.pageWindow(); rows.size() < limit; size = Math.min(size * WINDOW_GROWTH, MAX_WINDOW)) {
             MemberKey end = windowEnd(reading, start, size);
             Where window = end == null ? lower : lower.and(Where.of("member_key <= ?", (Object) end.bytes()));
-            rows.addAll(select(reading, both(reading), where.and(window), limit - rows.size()));
+            rows.addAll(select(reading, both(reading), where.and(window), KEY_ORDER, limit - rows.size()));
             if (end == null) {
                 break;
             }
@@ -96,20 +108,20 @@ class VersionScan {
         }
         byte[] member = place.member().bytes();
         return Where.of(
-                "member_key >= ? and (member_key, valid_to) > (?, ?)",
+                "member_key >= ? and (member_key, valid_from) > (?, ?)",
                 member,
                 member,
-                Sql.parameter(place.validTo(), reading.scale()));
+                Sql.parameter(place.validFrom(), reading.scale()));
     }
 
     private static String both(Reading reading) {
         return reading.tables().versionsAt(reading.revision(), new VersionLayout(reading.definition()).columns());
     }
 
-    private static List<VersionRow> select(Reading reading, String source, Where where, int limit) {
+    private static List<VersionRow> select(Reading reading, String source, Where where, String order, int limit) {
         var layout = new VersionLayout(reading.definition());
-        String sql = "select %s from %s version where %s order by member_key, valid_to limit %d"
-                .formatted(layout.columns(), source, where.sql(), limit);
+        String sql = "select %s from %s version where %s order by %s limit %d"
+                .formatted(layout.columns(), source, where.sql(), order, limit);
         return reading.tables()
                 .jdbc()
                 .query(sql, (row, number) -> layout.read(row), where.arguments().toArray());

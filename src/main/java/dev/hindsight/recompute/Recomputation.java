@@ -17,6 +17,7 @@ import dev.hindsight.store.Effect;
 import dev.hindsight.store.Journal;
 import dev.hindsight.store.Tuning;
 import dev.hindsight.store.Turn;
+import dev.hindsight.store.VersionLayout;
 import dev.hindsight.store.VersionStore;
 import dev.hindsight.store.VersionWriter;
 import java.util.ArrayList;
@@ -25,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +46,7 @@ final class Recomputation {
     /** What one chunk writes. */
     private final class Writes implements Runnable {
         final Journal.Writer entries = journal.writer();
-        final VersionWriter rows = new VersionWriter(turn.tables(), job.definition(), arrival);
+        final VersionWriter rows = new VersionWriter(turn.tables(), layout, arrival);
 
         @Override
         public void run() {
@@ -65,6 +65,7 @@ final class Recomputation {
     private final long arrival;
     private final Journal journal;
     private final VersionStore versions;
+    private final VersionLayout layout;
     private final History history;
     private final KeyMatching keys;
     private final Stamp stamp;
@@ -81,6 +82,7 @@ final class Recomputation {
         arrival = turn.nextRevision();
         journal = new Journal(turn.tables(), job.definition());
         versions = new VersionStore(turn.tables(), turn.definition(), job.definition());
+        layout = new VersionLayout(job.definition());
         history = new History(job.definition());
         keys = new KeyMatching(job.definition());
         stamp = new Stamp(arrival, turn.time(), turn.dimension().lastSurrogateKey());
@@ -93,8 +95,10 @@ final class Recomputation {
             job.work().chunks(tuning).forEachRemaining(chunk -> {
                 if (!turn.dimension().isPopulated()) {
                     refold(chunk, Map.of(), Map.of());
+                } else if (resuming) {
+                    Parts.forEach(chunk, tuning, versions::readLast, this::resume);
                 } else {
-                    refold(resuming ? resume(chunk) : chunk);
+                    refold(chunk);
                 }
             });
             writer.await();
@@ -108,32 +112,9 @@ final class Recomputation {
         return tally.effect(subject == null ? 0 : subject.members());
     }
 
-    /** Reads the tasks' journals, halving the list until a part fits in memory or is one member. */
-    static void inParts(
-            List<Task> tasks,
-            Journal journal,
-            long sinceReload,
-            Tuning tuning,
-            BiConsumer<List<Task>, Map<MemberKey, List<JournalEntry>>> parts) {
-        int size = tasks.size();
-        for (int from = 0; from < tasks.size(); ) {
-            List<Task> part = tasks.subList(from, Math.min(tasks.size(), from + size));
-            long room =
-                    part.size() == 1 ? Long.MAX_VALUE : 2 * tuning.chunkBytes().toBytes();
-            Optional<Map<MemberKey, List<JournalEntry>>> entries = journal.read(members(part), sinceReload, room);
-            if (entries.isPresent()) {
-                parts.accept(part, entries.get());
-                from += part.size();
-            } else {
-                size = (part.size() + 1) / 2;
-            }
-        }
-    }
-
-    /** Carries members on from their last versions, and returns those for which that is not enough. */
-    private List<Task> resume(List<Task> tasks) {
-        Map<MemberKey, VersionRow> lastRows = versions.readLast(members(tasks));
-        Set<MemberKey> corrected = journal.membersOf(job.ledger().activeCorrections(), members(tasks));
+    /** Carries members on from their last versions, and refolds those for which that is not enough. */
+    private void resume(List<Task> tasks, Map<MemberKey, VersionRow> lastRows) {
+        Set<MemberKey> corrected = journal.membersOf(job.ledger().activeCorrections(), Task.members(tasks));
         Writes writes = nextWrites();
         List<Folded> folded = new ArrayList<>(tasks.size());
         List<Task> rest = new ArrayList<>();
@@ -156,16 +137,15 @@ final class Recomputation {
                     task.member(), keys.start(last == null ? List.of() : List.of(last), resumed.get()), inBatch));
         }
         finish(folded, writes);
-        return rest;
+        refold(rest);
     }
 
     private void refold(List<Task> tasks) {
-        inParts(
+        Parts.forEach(
                 tasks,
-                journal,
-                job.ledger().lastReload(),
                 tuning,
-                (part, entries) -> refold(part, entries, versions.read(members(part))));
+                (members, room) -> journal.read(members, job.ledger().lastReload(), room),
+                (part, entries) -> refold(part, entries, versions.read(Task.members(part))));
     }
 
     private void refold(
@@ -240,9 +220,5 @@ final class Recomputation {
             writes.entries.add(
                     task.member(), said.get(index), task.said().get(index).statement());
         }
-    }
-
-    private static List<MemberKey> members(List<Task> tasks) {
-        return tasks.stream().map(Task::member).toList();
     }
 }

@@ -54,8 +54,11 @@ public class Recomputer {
     public void rewriteJournal(Turn turn, Definition definition, WorkList members) {
         var journal = new Journal(turn.tables(), definition);
         members.chunks(tuning)
-                .forEachRemaining(chunk ->
-                        Recomputation.inParts(chunk, journal, 0, tuning, (tasks, entries) -> journal.replace(entries)));
+                .forEachRemaining(chunk -> Parts.forEach(
+                        chunk,
+                        tuning,
+                        (part, room) -> journal.read(part, 0, room),
+                        (tasks, entries) -> journal.replace(entries)));
         Fingerprints.dropDigest(turn.tables());
     }
 }

@@ -15,6 +15,10 @@ public record Task(MemberKey member, List<Said> said, boolean journaled) {
     @SuppressWarnings("ArrayRecordComponent") // Never compared, and too many to copy.
     public record Said(long row, byte[] statement) {}
 
+    static List<MemberKey> members(List<Task> tasks) {
+        return tasks.stream().map(Task::member).toList();
+    }
+
     long bytes() {
         long bytes = 0;
         for (Said one : said) {

@@ -68,6 +68,14 @@ public class Engine {
         }
     }
 
+    /** A query for each member's last version row, given an array of members. Citus cannot probe shards from an array. */
+    String lastRows(String table, String columns) {
+        return (sharded
+                        ? "select distinct on (member_key) %s from %s where member_key = any (?) order by member_key, valid_from desc"
+                        : "select %s from unnest(?::bytea[]) wanted, lateral (select * from %s where member_key = wanted order by valid_from desc limit 1) last")
+                .formatted(columns, table);
+    }
+
     /** Splits members by shard, since a statement's parameters are sent whole to every shard that it touches. */
     Collection<byte[][]> byShard(JdbcTemplate jdbc, String table, Collection<MemberKey> members) {
         byte[][] keys = members.stream().map(MemberKey::bytes).toArray(byte[][]::new);

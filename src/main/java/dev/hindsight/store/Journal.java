@@ -5,19 +5,15 @@ import dev.hindsight.history.Statement;
 import dev.hindsight.model.ByteWriter;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.MemberKey;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.springframework.jdbc.core.ResultSetExtractor;
 import org.springframework.jdbc.core.RowCallbackHandler;
 
 /** One dimension's journal: every row of its other loads, and the differences between its full loads. */
@@ -59,27 +55,13 @@ public final class Journal {
         String sql = "select member_key, arrival, batch_row, statement from %s where member_key = any (?) and %s >= %d"
                 .formatted(tables.journal(), NEEDED_UNTIL, sinceReload);
         Map<MemberKey, List<JournalEntry>> entries = new HashMap<>();
-        long room = maxBytes;
-        for (byte[][] keys : tables.byShard(members)) {
-            long before = room;
-            ResultSetExtractor<Long> reader = rows -> readInto(entries, rows, before);
-            room = Objects.requireNonNull(tables.jdbc().query(sql, reader, (Object) keys));
-            if (room < 0) {
-                return Optional.empty();
-            }
-        }
-        return Optional.of(entries);
-    }
-
-    private long readInto(Map<MemberKey, List<JournalEntry>> entries, ResultSet rows, long room) throws SQLException {
-        long left = room;
-        while (left >= 0 && rows.next()) {
-            byte[] statement = rows.getBytes(4);
-            left -= statement.length + ENTRY_OVERHEAD;
-            entries.computeIfAbsent(new MemberKey(rows.getBytes(1)), member -> new ArrayList<>())
-                    .add(new JournalEntry(rows.getLong(2), rows.getLong(3), codec.decode(statement)));
-        }
-        return left;
+        boolean fit = tables.queryMembersWithin(maxBytes, sql, members, row -> {
+            byte[] statement = row.getBytes(4);
+            entries.computeIfAbsent(new MemberKey(row.getBytes(1)), member -> new ArrayList<>())
+                    .add(new JournalEntry(row.getLong(2), row.getLong(3), codec.decode(statement)));
+            return statement.length + ENTRY_OVERHEAD;
+        });
+        return fit ? Optional.of(entries) : Optional.empty();
     }
 
     /** Every member that has an entry or a version, some more than once. */

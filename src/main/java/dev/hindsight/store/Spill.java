@@ -4,6 +4,7 @@ import dev.hindsight.model.ByteWriter;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.Problem;
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -11,10 +12,11 @@ import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.PriorityQueue;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 public final class Spill implements AutoCloseable {
 
     private static final int BLOCK_BYTES = 32 * 1024;
+
+    /** What a record takes beyond its bytes while it is sorted. */
     private static final int RECORD_OVERHEAD = 72;
 
     private record Block(long offset, int length) {}
@@ -37,11 +41,16 @@ public final class Spill implements AutoCloseable {
     }
 
     private final long bufferBytes;
-    private final List<Keyed> buffer = new ArrayList<>();
+
+    /** As blocks of bytes, since so many objects would burden every garbage collection. */
+    private final List<byte[]> buffered = new ArrayList<>();
+
+    private final ByteWriter block = new ByteWriter();
     private final List<List<Block>> runs = new ArrayList<>();
     private long bufferedBytes;
     private long size;
-    private MemberKey lastWritten = MemberKey.LOWEST;
+    private MemberKey last = MemberKey.LOWEST;
+    private boolean inOrder = true;
     private @Nullable FileChannel file;
 
     public Spill(Tuning tuning) {
@@ -53,7 +62,8 @@ public final class Spill implements AutoCloseable {
     }
 
     public void add(Keyed record) {
-        buffer.add(record);
+        inOrder &= last.compareTo(record.member()) <= 0;
+        buffer(record);
         size++;
         bufferedBytes += record.member().bytes().length + record.payload().length + RECORD_OVERHEAD;
         if (bufferedBytes >= bufferBytes) {
@@ -68,9 +78,8 @@ public final class Spill implements AutoCloseable {
     /** May be called again for another pass, once nothing more is added. */
     public KeyCursor sorted() {
         if (runs.isEmpty()) {
-            buffer.sort(Comparator.comparing(Keyed::member));
-            Iterator<Keyed> records = buffer.iterator();
-            return new KeyCursor(() -> records.hasNext() ? records.next() : null);
+            sortBuffered();
+            return KeyCursor.ofBlocks(buffered.iterator());
         }
         writeRun();
         if (runs.size() == 1) {
@@ -88,51 +97,66 @@ public final class Spill implements AutoCloseable {
         });
     }
 
-    private void writeRun() {
-        if (buffer.isEmpty()) {
-            return;
+    private void buffer(Keyed record) {
+        record.write(block);
+        last = record.member();
+        if (block.size() >= BLOCK_BYTES) {
+            endBlock();
         }
-        buffer.sort(Comparator.comparing(Keyed::member));
-        // Input that is in order anyway makes one long run.
-        if (runs.isEmpty() || buffer.get(0).member().compareTo(lastWritten) < 0) {
-            runs.add(new ArrayList<>());
-        }
-        var block = new ByteWriter();
-        for (Keyed record : buffer) {
-            if (block.size() >= BLOCK_BYTES) {
-                writeBlock(block);
-            }
-            record.write(block);
-            lastWritten = record.member();
-        }
-        writeBlock(block);
-        buffer.clear();
-        bufferedBytes = 0;
     }
 
-    private void writeBlock(ByteWriter block) {
+    private void endBlock() {
+        if (block.size() > 0) {
+            buffered.add(block.drain());
+        }
+    }
+
+    private void sortBuffered() {
+        endBlock();
+        if (!inOrder) {
+            List<Keyed> records = Stream.generate(KeyCursor.ofBlocks(buffered.iterator())::next)
+                    .takeWhile(Objects::nonNull)
+                    .collect(Collectors.toCollection(ArrayList::new));
+            buffered.clear();
+            records.sort(Comparator.comparing(Keyed::member));
+            records.forEach(this::buffer);
+            endBlock();
+            inOrder = true;
+        }
+    }
+
+    private void writeRun() {
+        // Input that is in order anyway makes one long run.
+        if (runs.isEmpty() || !inOrder) {
+            runs.add(new ArrayList<>());
+        }
+        sortBuffered();
         try {
             FileChannel channel = file();
-            runs.get(runs.size() - 1).add(new Block(channel.position(), block.size()));
-            for (ByteBuffer content = block.view(); content.hasRemaining(); ) {
-                channel.write(content);
+            long offset = channel.position();
+            for (byte[] bytes : buffered) {
+                runs.get(runs.size() - 1).add(new Block(offset, bytes.length));
+                for (ByteBuffer content = ByteBuffer.wrap(bytes); content.hasRemaining(); ) {
+                    offset += channel.write(content);
+                }
             }
-            block.clear();
         } catch (IOException failure) {
             throw unusable(failure);
         }
+        buffered.clear();
+        bufferedBytes = 0;
     }
 
     private KeyCursor read(List<Block> run) {
         return KeyCursor.ofBlocks(run.stream().map(this::readBlock).iterator());
     }
 
-    private byte[] readBlock(Block block) {
-        ByteBuffer content = ByteBuffer.allocate(block.length());
+    private byte[] readBlock(Block stored) {
+        ByteBuffer content = ByteBuffer.allocate(stored.length());
         try {
             while (content.hasRemaining()) {
-                if (file().read(content, block.offset() + content.position()) < 0) {
-                    throw new java.io.EOFException();
+                if (file().read(content, stored.offset() + content.position()) < 0) {
+                    throw new EOFException();
                 }
             }
         } catch (IOException failure) {
@@ -160,7 +184,7 @@ public final class Spill implements AutoCloseable {
 
     @Override
     public void close() {
-        buffer.clear();
+        buffered.clear();
         try {
             if (file != null) {
                 file.close();

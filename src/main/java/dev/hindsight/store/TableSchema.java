@@ -23,7 +23,8 @@ public final class TableSchema {
         String cells = VersionLayout.typesOf(definition).entrySet().stream()
                 .map(cell -> cell.getKey() + " " + Sql.type(cell.getValue()))
                 .collect(Collectors.joining(", "));
-        // Widest alignment first, so that no bytes go to padding.
+        // Widest alignment first, so that no bytes go to padding. The room left in a page lets a version be closed
+        // there.
         execute("""
                 create table %1$s (
                     arrival bigint not null, batch_row bigint not null, observed_at timestamptz,
@@ -33,7 +34,7 @@ public final class TableSchema {
                     row_added_at timestamptz not null, row_updated_at timestamptz,
                     valid_from %5$s not null, valid_to %5$s not null, issued_from %5$s not null,
                     living_from %5$s, deleted_at %5$s,
-                    version_number integer not null, member_key bytea not null, %6$s);
+                    version_number integer not null, member_key bytea not null, %6$s) with (fillfactor = 90);
                 create table %3$s (replaced_revision bigint not null, like %2$s);
                 create table %4$s (
                     surrogate_key bigint not null, retired_revision bigint not null, revived_revision bigint,
@@ -44,7 +45,7 @@ public final class TableSchema {
         distribute();
     }
 
-    /** Readers are not blocked while these are built. */
+    /** Readers are not blocked while these are built. None covers what closing a version changes. */
     public void index(Definition definition) {
         String businessKey = definition.keyColumns().stream()
                 .map(column -> VersionLayout.columnOf(new Cell(column, Cell.Aspect.VALUE)))
@@ -53,10 +54,9 @@ public final class TableSchema {
                 set local maintenance_work_mem = '256MB';
                 create index on %1$s (member_key, %6$s);
                 create index on %1$s (arrival);
-                create unique index on %2$s (member_key, valid_to);
+                create unique index on %2$s (member_key, valid_from);
                 create index on %2$s (surrogate_key);
                 create index on %2$s (%5$s, valid_from);
-                create index on %2$s (written_revision);
                 create index on %3$s (member_key, valid_from);
                 create index on %3$s (replaced_revision);
                 create index on %4$s (member_key);
@@ -79,8 +79,13 @@ public final class TableSchema {
     }
 
     public void alter(Definition before, Definition after) {
-        // The grain can change only while the tables are empty.
-        if (before.timeScale().validityType() != after.timeScale().validityType()) {
+        // Only empty tables are allowed a change that their rows could not follow.
+        if (before.timeScale().validityType() != after.timeScale().validityType()
+                || after.columns().stream()
+                        .anyMatch(column -> !before.column(column.id())
+                                .orElse(column)
+                                .type()
+                                .widensTo(column.type()))) {
             drop();
             create(after);
             return;

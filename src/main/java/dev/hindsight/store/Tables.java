@@ -1,11 +1,15 @@
 package dev.hindsight.store;
 
 import dev.hindsight.model.MemberKey;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.ResultSetExtractor;
 import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.datasource.DataSourceUtils;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
@@ -13,7 +17,10 @@ import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 /** One dimension's four large tables, and a connection on which to use them. */
 public final class Tables {
 
-    private static final int FETCH_SIZE = 1000;
+    private static final int FETCH_SIZE = 2000;
+
+    /** For rows that may each be as large as a cell may be. */
+    private static final int WIDE_FETCH_SIZE = 200;
 
     private final JdbcTemplate jdbc;
     private final Engine engine;
@@ -71,9 +78,8 @@ public final class Tables {
 
     /** The version rows as they stood at a revision, whatever is committed while they are read. */
     public String versionsAt(long revision, String columns) {
-        // The + 0 hides the index on written_revision, which is for the change feed and would only mislead here.
         return """
-                (select %1$s from %2$s where written_revision + 0 <= %4$d
+                (select %1$s from %2$s where written_revision <= %4$d
                  union all
                  select %1$s from %3$s where written_revision <= %4$d and replaced_revision > %4$d)
                 """.formatted(columns, version(), past(), revision);
@@ -87,6 +93,30 @@ public final class Tables {
                     rows,
                     Stream.concat(Stream.of((Object) keys), Stream.of(more)).toArray());
         }
+    }
+
+    /** Takes one row, and says how many bytes of it are kept. */
+    interface WeighingHandler {
+        long handle(ResultSet row) throws SQLException;
+    }
+
+    /** Likewise, but gives up and returns false once more than {@code maxBytes} are kept. */
+    boolean queryMembersWithin(long maxBytes, String sql, Collection<MemberKey> members, WeighingHandler handler) {
+        var room = new AtomicLong(maxBytes);
+        ResultSetExtractor<Boolean> reader = rows -> {
+            while (room.get() >= 0 && rows.next()) {
+                room.addAndGet(-handler.handle(rows));
+            }
+            return room.get() >= 0;
+        };
+        return byShard(members).stream()
+                .allMatch(keys -> Boolean.TRUE.equals(jdbc.query(
+                        sql,
+                        statement -> {
+                            statement.setFetchSize(WIDE_FETCH_SIZE);
+                            statement.setObject(1, keys);
+                        },
+                        reader)));
     }
 
     Collection<byte[][]> byShard(Collection<MemberKey> members) {

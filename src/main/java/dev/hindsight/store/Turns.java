@@ -26,8 +26,11 @@ import org.springframework.transaction.support.TransactionTemplate;
 public class Turns {
 
     // Statistics lag behind a bulk load, so the planner is kept to the indexes and to the parameters at hand.
+    // The keepalives free the turn of an instance whose host has vanished.
     private static final String WRITER_SETTINGS = """
             set local jit = off;
+            set local tcp_keepalives_idle = 30;
+            set local tcp_keepalives_interval = 10;
             set local enable_seqscan = off;
             set local plan_cache_mode = force_custom_plan;
             set local max_parallel_workers_per_gather = 0;

@@ -55,6 +55,10 @@ public final class VersionLayout {
         return "(valid_from <= %1$s and valid_to > %1$s)".formatted(time);
     }
 
+    TimeScale scale() {
+        return scale;
+    }
+
     public String columns() {
         return columns;
     }
@@ -64,7 +68,10 @@ public final class VersionLayout {
         return FIXED_COUNT + cells.size();
     }
 
-    /** A select list that gives {@link #columns} from a table that still has another definition's. */
+    /**
+     * A select list that gives {@link #columns} from a table that may still have another definition's. It names each
+     * type, so that a statement prepared before a column was widened is not used after.
+     */
     String columnsFrom(Definition stored) {
         Map<String, ColumnType> types = typesOf(stored);
         return withCells(cell -> {
@@ -107,8 +114,7 @@ public final class VersionLayout {
     void write(VersionRow row, CopyBuffer out) {
         Version version = row.version();
         Grain grain = scale.grain();
-        out.row(width())
-                .bytes(row.member().bytes())
+        out.bytes(row.member().bytes())
                 .bigint(row.surrogateKey().value())
                 .integer(version.number())
                 .tick(version.validFrom(), grain)

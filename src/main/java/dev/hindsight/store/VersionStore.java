@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicLong;
@@ -32,34 +33,33 @@ public final class VersionStore {
         this.tables = tables;
         scale = wanted.timeScale();
         layout = new VersionLayout(wanted);
-        selectList = stored.equals(wanted) ? layout.columns() : layout.columnsFrom(stored);
+        selectList = layout.columnsFrom(stored);
     }
 
     /** Each member's rows in time order. */
     public Map<MemberKey, List<VersionRow>> read(Collection<MemberKey> members) {
         Map<MemberKey, List<VersionRow>> rows = new HashMap<>();
-        select(
-                members,
-                "",
-                row -> rows.computeIfAbsent(row.member(), member -> new ArrayList<>())
-                        .add(row));
+        String sql = "select " + selectList + " from " + tables.version() + " where member_key = any (?)";
+        tables.queryMembers(sql, members, result -> {
+            VersionRow row = layout.read(result);
+            rows.computeIfAbsent(row.member(), member -> new ArrayList<>()).add(row);
+        });
         rows.values()
                 .forEach(own ->
                         own.sort(Comparator.comparing(row -> row.version().validFrom())));
         return rows;
     }
 
-    public Map<MemberKey, VersionRow> readLast(Collection<MemberKey> members) {
+    /** Each member's last row, or nothing if those come to more than {@code maxBytes}. */
+    public Optional<Map<MemberKey, VersionRow>> readLast(Collection<MemberKey> members, long maxBytes) {
         Map<MemberKey, VersionRow> last = new HashMap<>();
-        select(members, " and valid_to = 'infinity'", row -> last.put(row.member(), row));
-        select(
-                members.stream().filter(member -> !last.containsKey(member)).toList(),
-                " and deleted_at is not null",
-                row -> last.merge(
-                        row.member(),
-                        row,
-                        (one, other) -> one.version().number() > other.version().number() ? one : other));
-        return last;
+        boolean fit = tables.queryMembersWithin(
+                maxBytes, tables.engine().lastRows(tables.version(), selectList), members, result -> {
+                    VersionRow row = layout.read(result);
+                    last.put(row.member(), row);
+                    return row.version().cells().weight();
+                });
+        return fit ? Optional.of(last) : Optional.empty();
     }
 
     /** The members' past rows that have one of the given starts. */
@@ -112,10 +112,5 @@ public final class VersionStore {
         var count = new AtomicLong();
         tables.queryMembers(sql, members, row -> count.addAndGet(row.getLong(1)), at, at, at);
         return count.get();
-    }
-
-    private void select(Collection<MemberKey> members, String condition, Consumer<VersionRow> rows) {
-        String sql = "select " + selectList + " from " + tables.version() + " where member_key = any (?)" + condition;
-        tables.queryMembers(sql, members, row -> rows.accept(layout.read(row)));
     }
 }
