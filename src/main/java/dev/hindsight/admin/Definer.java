@@ -15,7 +15,6 @@ import dev.hindsight.store.Revision;
 import dev.hindsight.store.TableSchema;
 import dev.hindsight.store.Turn;
 import dev.hindsight.store.Turns;
-import java.util.ArrayList;
 import java.util.List;
 import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.stereotype.Service;
@@ -53,7 +52,7 @@ class Definer {
                                     existing, turn -> redefine(turn, wanted.definition(turn.dimension()), options)));
         }
         if (options.dryRun()) {
-            return new Answer(false, DefinitionJson.of(name, 0, definition, Effect.NONE));
+            return new Answer(false, DefinitionJson.of(name, 0, definition, Effect.NONE, List.of()));
         }
         try {
             return new Answer(true, turns.create(name, definition, turn -> {
@@ -94,12 +93,14 @@ class Definer {
                     changed.add(member.member());
                 }
             });
-            if (dimension.isPopulated() && !options.allowLoss()) {
-                refuseLoss(change, effect);
+            List<String> losses = dimension.isPopulated() ? change.losses(effect) : List.of();
+            if (!losses.isEmpty() && !options.allowLoss() && !options.dryRun()) {
+                throw ErrorCode.INCOMPATIBLE_DEFINITION.problem("This would " + String.join(" and ", losses)
+                        + ". If that is meant, send allowLoss=true. dryRun=true shows the counts first.");
             }
             if (options.dryRun() || after.equals(change.before())) {
                 relations.check(change.before(), after);
-                return DefinitionJson.of(dimension.name(), dimension.revision(), after, effect);
+                return DefinitionJson.of(dimension.name(), dimension.revision(), after, effect, losses);
             }
             if (refolds && change.changesValues()) {
                 recomputer.rewriteJournal(turn, after, everyone);
@@ -117,22 +118,7 @@ class Definer {
                 relations.change(change.before(), after);
             }
             turn.revise(Revision.Cause.REDEFINE, null, options.caller(), effect);
-            return DefinitionJson.of(dimension.name(), dimension.revision(), after, effect);
-        }
-    }
-
-    private static void refuseLoss(DefinitionChange change, Effect effect) {
-        List<String> losses = new ArrayList<>();
-        if (!change.droppedColumns().isEmpty()) {
-            losses.add("destroy the values of " + String.join(", ", change.droppedColumns())
-                    + " (for a rename, give renamedFrom)");
-        }
-        if (effect.versions().removed() > 0) {
-            losses.add("retire " + effect.versions().removed() + " surrogate keys");
-        }
-        if (!losses.isEmpty()) {
-            throw ErrorCode.INCOMPATIBLE_DEFINITION.problem("This would " + String.join(" and ", losses)
-                    + ". If that is meant, send allowLoss=true, first with dryRun=true to see the counts.");
+            return DefinitionJson.of(dimension.name(), dimension.revision(), after, effect, losses);
         }
     }
 }

@@ -5,6 +5,7 @@ import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Spelling;
+import dev.hindsight.store.Effect;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -39,11 +40,20 @@ record DefinitionChange(Definition before, Definition after) {
         }
     }
 
-    List<String> droppedColumns() {
-        return before.columns().stream()
+    /** What needs {@code allowLoss}. */
+    List<String> losses(Effect effect) {
+        List<String> losses = new ArrayList<>();
+        List<String> dropped = before.columns().stream()
                 .filter(column -> after.column(column.id()).isEmpty())
                 .map(Column::name)
                 .toList();
+        if (!dropped.isEmpty()) {
+            losses.add("destroy the values of " + String.join(", ", dropped) + " (for a rename, give renamedFrom)");
+        }
+        if (effect.versions().removed() > 0) {
+            losses.add("retire " + effect.versions().removed() + " surrogate keys");
+        }
+        return losses;
     }
 
     /** Whether journalled values go, or change their type. */

@@ -80,7 +80,12 @@ record DefinitionJson(
         MemberCounts members,
 
         @Schema(accessMode = READ_ONLY) @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-        VersionCounts versions) {
+        VersionCounts versions,
+
+        @Schema(description = "What makes it need `allowLoss`", accessMode = READ_ONLY)
+        @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        @Nullable
+        List<String> losses) {
 
     @Schema(name = "Column")
     @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -116,10 +121,11 @@ record DefinitionJson(
     }
 
     static DefinitionJson of(Dimension dimension) {
-        return of(dimension.name(), dimension.revision(), dimension.definition(), null);
+        return of(dimension.name(), dimension.revision(), dimension.definition(), null, List.of());
     }
 
-    static DefinitionJson of(String name, long revision, Definition definition, @Nullable Effect effect) {
+    static DefinitionJson of(
+            String name, long revision, Definition definition, @Nullable Effect effect, List<String> losses) {
         return new DefinitionJson(
                 name,
                 revision,
@@ -141,6 +147,7 @@ record DefinitionJson(
                 definition.description(),
                 definition.systemColumns(),
                 effect == null ? null : effect.members(),
-                effect == null ? null : effect.versions());
+                effect == null ? null : effect.versions(),
+                losses);
     }
 }

@@ -103,7 +103,8 @@ final class DefinitionRules {
         effective.ifPresent(used::add);
         deleted.ifPresent(used::add);
         for (String ignored : definition.ignoredColumns()) {
-            if (used.contains(FieldNames.normalize(ignored))) {
+            // A leading _ sets a field apart, so that _id can be dropped beside a column id.
+            if (!ignored.startsWith("_") && used.contains(FieldNames.normalize(ignored))) {
                 throw fault("ignoredColumns has " + Excerpt.quoted(ignored) + ", which the definition also uses");
             }
         }

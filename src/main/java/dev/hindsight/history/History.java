@@ -17,8 +17,6 @@ import org.jspecify.annotations.Nullable;
 /** The function at the heart of Hindsight: a definition and a member's evidence give the member's versions. */
 public final class History {
 
-    private static final LocalDate UNVERSIONED_FROM = LocalDate.of(1900, 1, 1);
-
     private final TimeScale scale;
     private final KeyCodec keys;
     private final int[] keyPositions;
@@ -35,9 +33,8 @@ public final class History {
         width = definition.columns().size();
         backfilled = definition.positionsOf(
                 definition.attributes().stream().filter(Column::backfill).toList());
-        LocalDate stated = definition.firstVersionFrom();
-        firstVersionFrom =
-                stated != null ? Tick.of(stated) : definition.versioned() ? Tick.OPEN : Tick.of(UNVERSIONED_FROM);
+        LocalDate back = definition.firstVersionsReachBackTo();
+        firstVersionFrom = back == null ? Tick.OPEN : Tick.of(back);
         versioning = new Versioning(definition);
         versionsTellTimeline = definition.versioned() && versioning.showsStatesAsTheyAre() && backfilled.length == 0;
     }

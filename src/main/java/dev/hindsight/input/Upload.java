@@ -7,13 +7,13 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A file that has been received whole. It can be read any number of times, from any thread, until it is closed. */
@@ -61,7 +61,7 @@ public final class Upload implements RowSource, AutoCloseable {
     /** SHA-256, in hex, of the file and of how it is read. A form or gzip around the file makes no difference. */
     public synchronized String digest() {
         if (digest == null) {
-            MessageDigest sha256 = sha256();
+            MessageDigest sha256 = DigestUtils.getSha256Digest();
             Media media = content.media();
             for (Object part : new Object[] {
                 media.kind(),
@@ -118,13 +118,5 @@ public final class Upload implements RowSource, AutoCloseable {
             }
         }
         return places;
-    }
-
-    private static MessageDigest sha256() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every JDK has SHA-256", e);
-        }
     }
 }

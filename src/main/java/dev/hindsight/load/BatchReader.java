@@ -28,7 +28,6 @@ import dev.hindsight.store.Turn;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
@@ -55,7 +54,8 @@ final class BatchReader {
     private final StatementCodec codec;
     private final ByteWriter buffer = new ByteWriter();
     private final Spill staged;
-    private final BitSet seen = new BitSet();
+    private final boolean[] seen;
+    private int seenCount;
     private int fewestSaid = Integer.MAX_VALUE;
     private long rows;
     private long suppressed;
@@ -70,6 +70,7 @@ final class BatchReader {
         slots = new Slots(definition);
         keyPositions = definition.positionsOf(definition.keyColumns());
         attributePositions = definition.positionsOf(definition.attributes());
+        seen = new boolean[definition.columns().size()];
         maxKeyBytes = limits.keySize().toBytes();
         erased = new Erasures(turn.tables()).erased();
         times = new RowTimes(definition, options, effectiveAt, turn.time(), faults);
@@ -90,7 +91,7 @@ final class BatchReader {
                 characters[0] += lengthOf(row);
                 if (waiting.size() >= HAND_OVER_ROWS || characters[0] >= HAND_OVER_CHARACTERS) {
                     List<InputRow> handed = List.copyOf(waiting);
-                    staging.start(() -> handed.forEach(this::stage));
+                    staging.add(() -> handed.forEach(this::stage));
                     waiting.clear();
                     characters[0] = 0;
                     progress.accept(row.number());
@@ -117,7 +118,7 @@ final class BatchReader {
     byte[] listing(List<StagedRow> ofMember) {
         byte[] last = ofMember.get(ofMember.size() - 1).statement();
         if (options.missingOrDefault() != LoadOptions.Missing.KEEP
-                || (ofMember.size() == 1 && fewestSaid >= seen.cardinality())) {
+                || (ofMember.size() == 1 && fewestSaid >= seenCount)) {
             return last;
         }
         var listed = (Statement.Listed) codec.decode(last);
@@ -125,7 +126,7 @@ final class BatchReader {
         boolean forgotten =
                 ofMember.stream().anyMatch(row -> ((Statement.Listed) codec.decode(row.statement())).values() == null);
         for (int position : attributePositions) {
-            if (values != null && !values.says(position) && (forgotten || seen.get(position))) {
+            if (values != null && !values.says(position) && (forgotten || seen[position])) {
                 values.say(position, null);
             }
         }
@@ -188,7 +189,8 @@ final class BatchReader {
         int said = 0;
         for (int position : attributePositions) {
             if (row.has(position)) {
-                seen.set(position);
+                seenCount += seen[position] ? 0 : 1;
+                seen[position] = true;
                 said++;
             }
             if (row.has(position) || omittedIsNull) {
@@ -248,7 +250,7 @@ final class BatchReader {
             return;
         }
         List<String> missing = Arrays.stream(attributePositions)
-                .filter(position -> !seen.get(position))
+                .filter(position -> !seen[position])
                 .mapToObj(position -> definition.columns().get(position).name())
                 .toList();
         if (!missing.isEmpty()) {

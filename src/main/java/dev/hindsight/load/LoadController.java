@@ -23,6 +23,7 @@ import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import java.net.URI;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
@@ -42,7 +43,6 @@ import org.springframework.web.bind.annotation.RestController;
 class LoadController {
 
     private static final Pattern RESPOND_ASYNC = Pattern.compile("(?i)(^|,)\\s*respond-async\\s*($|[,;])");
-    private static final int MAX_IDEMPOTENCY_KEY = 255;
 
     private final Dimensions dimensions;
     private final Loads loads;
@@ -97,17 +97,21 @@ class LoadController {
             HttpServletRequest http) {
         Dimension dimension = dimensions.require(name);
         loader.check(dimension, options);
-        checkKey(idempotencyKey);
+        Load.Idempotency.checkKey(idempotencyKey);
         Turns.Ticket ticket = turns.reserve(dimension);
         Runnable release = ticket::close;
         try {
-            Upload upload = receive(dimension, options, readOptions, caller, http);
+            Upload upload = listingRefusal(dimension, options, caller, () -> uploads.receive(http, readOptions));
             release = () -> {
                 ticket.close();
                 upload.close();
             };
-            var request = new LoadRequest(
-                    dimension, options, upload, caller.name(), idempotency(idempotencyKey, options, upload));
+            Load.Idempotency idempotency = idempotencyKey == null
+                    ? null
+                    : new Load.Idempotency(
+                            idempotencyKey,
+                            listingRefusal(dimension, options, caller, upload::digest) + options.canonical(upload));
+            var request = new LoadRequest(dimension, options, upload, caller.name(), idempotency);
             if (options.isDryRun()) {
                 return ResponseEntity.ok(loader.load(request, ticket));
             }
@@ -161,27 +165,16 @@ class LoadController {
         return dryRun ? reverter.preview(dimension, id) : reverter.revert(dimension, id, caller.name());
     }
 
-    private Upload receive(
-            Dimension dimension, LoadOptions options, ReadOptions readOptions, Caller caller, HttpServletRequest http) {
+    /** A batch that cannot even be received is listed as a failed load too. */
+    private <T> T listingRefusal(Dimension dimension, LoadOptions options, Caller caller, Supplier<T> step) {
         try {
-            return uploads.receive(http, readOptions);
+            return step.get();
         } catch (Problem refusal) {
             if (refusal.code() != ErrorCode.INVALID_PARAMETER) {
                 loader.recordRefusal(dimension, options, caller.name(), refusal);
             }
             throw refusal;
         }
-    }
-
-    private static void checkKey(@Nullable String key) {
-        if (key != null && (key.isBlank() || key.length() > MAX_IDEMPOTENCY_KEY)) {
-            throw ErrorCode.INVALID_PARAMETER.problem(
-                    "Idempotency-Key must have 1 to " + MAX_IDEMPOTENCY_KEY + " characters.");
-        }
-    }
-
-    private static Load.@Nullable Idempotency idempotency(@Nullable String key, LoadOptions options, Upload upload) {
-        return key == null ? null : new Load.Idempotency(key, upload.digest() + options.canonical(upload));
     }
 
     private static URI location(HttpServletRequest http, LoadReport report) {

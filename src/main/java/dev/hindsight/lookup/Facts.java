@@ -41,7 +41,7 @@ final class Facts {
         if (waiting.size() >= COPY_ROWS) {
             List<Fact> full = List.copyOf(waiting);
             waiting.clear();
-            copying.start(() -> copy(full));
+            copying.add(() -> copy(full));
         }
     }
 

@@ -32,6 +32,7 @@ import dev.hindsight.store.Turns;
 import dev.hindsight.store.VersionLayout;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.Semaphore;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -58,6 +59,9 @@ class Lookups {
     private final Limits limits;
     private final Tuning tuning;
 
+    /** Each lookup holds a connection while it reads its facts, and other requests must still get one. */
+    private final Semaphore running;
+
     Lookups(
             Readings readings,
             Dimensions dimensions,
@@ -79,16 +83,22 @@ class Lookups {
         this.arguments = arguments;
         this.limits = limits;
         this.tuning = tuning;
+        running = new Semaphore(limits.runningLoads(), true);
     }
 
     Result lookUp(String name, RowSource source, LookupOptions options, AtRevision at, String caller) {
         if (options.onMissing() != LookupOptions.OnMissing.INFER) {
-            return readings.read(
-                    name,
-                    at,
-                    reading -> Objects.requireNonNull(transactions.execute(
-                            status -> new Lookup(reading, Tables.onTransaction(dataSource), source, options)
-                                    .join(reading.revision()))));
+            running.acquireUninterruptibly();
+            try {
+                return readings.read(
+                        name,
+                        at,
+                        reading -> Objects.requireNonNull(transactions.execute(
+                                status -> new Lookup(reading, Tables.onTransaction(dataSource), source, options)
+                                        .join(reading.revision()))));
+            } finally {
+                running.release();
+            }
         }
         if (at.revision() != null || at.knownAt() != null) {
             throw ErrorCode.INVALID_PARAMETER.problem(

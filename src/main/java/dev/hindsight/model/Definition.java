@@ -89,6 +89,11 @@ public record Definition(
         return !attributesWhere(ScdType::opensVersions).isEmpty();
     }
 
+    /** A member's only version must serve facts of any age. */
+    public @Nullable LocalDate firstVersionsReachBackTo() {
+        return firstVersionFrom != null || versioned() ? firstVersionFrom : LocalDate.of(1900, 1, 1);
+    }
+
     /** What a version shows, in the order of its {@link Values}: the columns, previous values, latest values. */
     public List<Cell> cells() {
         return Stream.of(

@@ -26,6 +26,10 @@ import org.jspecify.annotations.Nullable;
 public record FlatColumn(
         String identity, String name, ColumnType type, String sql, Function<VersionRow, @Nullable Object> value) {
 
+    public boolean is(SystemColumn column) {
+        return identity.equals(column.defaultName());
+    }
+
     /** The flat columns, with {@code is_current} as of this moment. */
     public static List<FlatColumn> at(Definition definition, Instant moment) {
         Tick now = definition.timeScale().cut(moment);

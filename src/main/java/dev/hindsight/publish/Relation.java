@@ -81,12 +81,12 @@ public enum Relation {
                 select surrogate_key as issued_key, * from (%1$s) version
                 union all
                 select gone.issued_key, version.*
-                from (select surrogate_key as issued_key,
-                             (select surrogate_key from %2$s where member_key = retired.member_key
-                              order by valid_to <= retired.issued_from,
-                                       case when valid_to > retired.issued_from then version_number else -version_number end
-                              limit 1) as resolves_to
-                      from %3$s retired where revived_revision is null
+                from ((select distinct on (retired.surrogate_key)
+                              retired.surrogate_key as issued_key, version.surrogate_key as resolves_to
+                       from %3$s retired left join %2$s version using (member_key)
+                       where revived_revision is null
+                       order by retired.surrogate_key, valid_to <= retired.issued_from,
+                                case when valid_to > retired.issued_from then version_number else -version_number end)
                       union all
                       select distinct surrogate_key, null::bigint from hindsight.erased_version where dimension_id = %4$d
                       union all

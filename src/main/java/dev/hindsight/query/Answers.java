@@ -10,6 +10,7 @@ import dev.hindsight.model.Micros;
 import dev.hindsight.publish.CsvOutput;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -95,7 +96,7 @@ class Answers {
     private <E, T> void stream(
             Listing<E, T> listing, Listing.Slice<E> first, Format format, CsvOutput.Formulas formulas, OutputStream out)
             throws IOException {
-        var buffer = new java.io.ByteArrayOutputStream();
+        var buffer = new ByteArrayOutputStream();
         var csv = new CsvOutput(buffer, formulas);
         if (format == Format.CSV) {
             csv.row(listing.csvHeader());

@@ -14,6 +14,7 @@ import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What turns a copy of one revision into a later one: erased keys first, then the other keys that differ. */
@@ -68,27 +69,28 @@ final class ChangeFeed implements Listing<ChangeFeed.Entry, ChangeFeed.RowChange
         MemberKey member = position == null ? MemberKey.LOWEST : new MemberKey(position.sized());
         long key = position == null ? 0 : position.varint();
         List<Entry> found = new ArrayList<>(member.equals(MemberKey.LOWEST) ? erased(key, limit + 1) : List.of());
-        int fetch = 2 * limit + 2;
-        for (boolean more = true; more && found.size() <= limit; ) {
-            List<VersionRow> rows = changedRows(member, key, fetch);
-            more = rows.size() == fetch;
-            // A key has one row or two. The last of a full fetch may lack its second, and is left for the next.
-            for (int index = 0; index < rows.size() - (more ? 1 : 0); index++) {
-                VersionRow first = rows.get(index);
-                boolean both = index + 1 < rows.size()
-                        && rows.get(index + 1).surrogateKey().equals(first.surrogateKey());
-                VersionRow last = both ? rows.get(++index) : first;
-                if (!both
-                        || !first.version().showsAs(last.version())
-                        || !Objects.equals(first.updatedAt(), last.updatedAt())) {
-                    found.add(new Entry(
-                            last.member(), last.surrogateKey(), last.writtenRevision() > since ? last : null));
-                }
-                member = last.member();
-                key = last.surrogateKey().value();
-            }
-        }
+        found.addAll(Pairs.collect(
+                (pair, fetch) -> pair == null
+                        ? changedRows(member, key, fetch)
+                        : changedRows(
+                                pair.first().member(),
+                                pair.first().surrogateKey().value(),
+                                fetch),
+                VersionRow::surrogateKey,
+                this::difference,
+                limit + 1 - found.size()));
         return Slice.of(found, limit, Entry::position);
+    }
+
+    private Optional<Entry> difference(Pairs.Pair pair) {
+        VersionRow last = pair.last();
+        boolean same = pair.second() != null
+                && pair.first().version().showsAs(last.version())
+                && Objects.equals(pair.first().updatedAt(), last.updatedAt());
+        return same
+                ? Optional.empty()
+                : Optional.of(
+                        new Entry(last.member(), last.surrogateKey(), last.writtenRevision() > since ? last : null));
     }
 
     private List<Entry> erased(long afterKey, int limit) {

@@ -11,7 +11,6 @@ import dev.hindsight.publish.Presenter;
 import dev.hindsight.publish.VersionJson;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,9 +19,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The members whose living version differs between two times. */
-final class DiffListing implements Listing<DiffListing.Pair, DiffListing.Difference> {
-
-    private static final int MIN_FETCH = 100;
+final class DiffListing implements Listing<DiffListing.Entry, DiffListing.Difference> {
 
     enum Change {
         NEW,
@@ -41,7 +38,7 @@ final class DiffListing implements Listing<DiffListing.Pair, DiffListing.Differe
             @Nullable VersionJson before,
             @Nullable VersionJson after) {}
 
-    record Pair(@Nullable VersionRow before, @Nullable VersionRow after, List<String> columns) {
+    record Entry(@Nullable VersionRow before, @Nullable VersionRow after, List<String> columns) {
 
         VersionRow latest() {
             return Objects.requireNonNull(after == null ? before : after);
@@ -76,32 +73,27 @@ final class DiffListing implements Listing<DiffListing.Pair, DiffListing.Differe
     }
 
     @Override
-    public Slice<Pair> slice(@Nullable ByteReader position, int limit) {
-        List<Pair> found = new ArrayList<>();
-        int fetch = Math.max(2 * limit + 2, MIN_FETCH);
-        Place place = Place.read(position);
-        for (boolean more = true; more && found.size() <= limit; ) {
-            List<VersionRow> rows = scan.page(reading, livingAtOneOnly, place, fetch);
-            more = rows.size() == fetch;
-            // A member has one row or two. The last of a full fetch may lack its second, and is left for the next.
-            for (int index = 0; index < rows.size() - (more ? 1 : 0); index++) {
-                VersionRow row = rows.get(index);
-                boolean both =
-                        index + 1 < rows.size() && rows.get(index + 1).member().equals(row.member());
-                pair(row, both ? rows.get(++index) : null).ifPresent(found::add);
-                place = Place.after(row.member());
-            }
-        }
+    public Slice<Entry> slice(@Nullable ByteReader position, int limit) {
+        Place start = Place.read(position);
+        List<Entry> found = Pairs.collect(
+                (pair, fetch) -> scan.page(
+                        reading,
+                        livingAtOneOnly,
+                        pair == null ? start : Place.after(pair.first().member()),
+                        fetch),
+                VersionRow::member,
+                pair -> compare(pair.first(), pair.second()),
+                limit + 1);
         return Slice.of(
-                found, limit, pair -> Place.after(pair.latest().member()).write());
+                found, limit, entry -> Place.after(entry.latest().member()).write());
     }
 
-    private Optional<Pair> pair(VersionRow first, @Nullable VersionRow second) {
+    private Optional<Entry> compare(VersionRow first, @Nullable VersionRow second) {
         if (second == null) {
             return Optional.of(
                     first.version().isLivingAt(from)
-                            ? new Pair(first, null, List.of())
-                            : new Pair(null, first, List.of()));
+                            ? new Entry(first, null, List.of())
+                            : new Entry(null, first, List.of()));
         }
         List<String> differing = compared.entrySet().stream()
                 .filter(column -> !Objects.equals(
@@ -109,17 +101,17 @@ final class DiffListing implements Listing<DiffListing.Pair, DiffListing.Differe
                         second.version().cells().get(column.getValue())))
                 .map(Map.Entry::getKey)
                 .toList();
-        return differing.isEmpty() ? Optional.empty() : Optional.of(new Pair(first, second, differing));
+        return differing.isEmpty() ? Optional.empty() : Optional.of(new Entry(first, second, differing));
     }
 
     @Override
-    public Difference json(Pair pair) {
+    public Difference json(Entry entry) {
         return new Difference(
-                presenter.key(pair.latest().member()),
-                pair.change(),
-                pair.columns(),
-                pair.before() == null ? null : presenter.version(pair.before()),
-                pair.after() == null ? null : presenter.version(pair.after()));
+                presenter.key(entry.latest().member()),
+                entry.change(),
+                entry.columns(),
+                entry.before() == null ? null : presenter.version(entry.before()),
+                entry.after() == null ? null : presenter.version(entry.after()));
     }
 
     @Override
@@ -128,7 +120,7 @@ final class DiffListing implements Listing<DiffListing.Pair, DiffListing.Differe
     }
 
     @Override
-    public List<@Nullable Object> csvRow(Pair pair) {
-        return flat.values(pair.latest(), Spelling.of(pair.change()), String.join(" ", pair.columns()));
+    public List<@Nullable Object> csvRow(Entry entry) {
+        return flat.values(entry.latest(), Spelling.of(entry.change()), String.join(" ", entry.columns()));
     }
 }

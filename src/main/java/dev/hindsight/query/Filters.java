@@ -2,13 +2,18 @@ package dev.hindsight.query;
 
 import dev.hindsight.api.Arguments;
 import dev.hindsight.model.ColumnType;
+import dev.hindsight.model.Definition;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Excerpt;
+import dev.hindsight.model.Grain;
 import dev.hindsight.model.Problem;
 import dev.hindsight.model.Spelling;
+import dev.hindsight.model.SystemColumn;
+import dev.hindsight.model.TimeScale;
 import dev.hindsight.model.When;
 import dev.hindsight.publish.FlatColumn;
 import dev.hindsight.store.Sql;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -77,15 +82,24 @@ final class Filters {
         if (column.type() == ColumnType.TIMESTAMP) {
             When when = arguments.when(name(column), text, reading.definition(), reading.now());
             boolean fromStart = operator.equals("<") || operator.equals(">=");
+            TimeScale scale =
+                    isConvention(column, when) ? new TimeScale(Grain.MICROSECOND, ZoneOffset.UTC) : reading.scale();
             bound = Sql.parameter(
-                    when instanceof When.Day day && fromStart
-                            ? reading.scale().startOf(day.date())
-                            : reading.scale().ofQuery(when));
+                    when instanceof When.Day day && fromStart ? scale.startOf(day.date()) : scale.ofQuery(when));
         } else {
             bound = value(column, text);
         }
         String collation = column.type() == ColumnType.TEXT ? " collate \"C\"" : "";
         return Where.of(column.sql() + collation + " " + operator + " " + placeholder(column), bound);
+    }
+
+    /** The end of time, and the date to which first versions reach back, are days in UTC. */
+    private boolean isConvention(FlatColumn column, When when) {
+        Definition definition = reading.definition();
+        return when instanceof When.Day day
+                && ((column.is(SystemColumn.VALID_TO) && day.date().equals(definition.endOfTime()))
+                        || (column.is(SystemColumn.VALID_FROM)
+                                && day.date().equals(definition.firstVersionsReachBackTo())));
     }
 
     private Where anyOf(FlatColumn column, List<String> items) {

@@ -57,8 +57,7 @@ final class FlatRows {
     /** A row that has nothing but its surrogate key. */
     List<@Nullable Object> keyAlone(SurrogateKey key, Object... leading) {
         List<@Nullable Object> values = new ArrayList<>(List.of(leading));
-        columns.forEach(column ->
-                values.add(column.identity().equals(SystemColumn.SURROGATE_KEY.defaultName()) ? key.value() : null));
+        columns.forEach(column -> values.add(column.is(SystemColumn.SURROGATE_KEY) ? key.value() : null));
         return values;
     }
 }

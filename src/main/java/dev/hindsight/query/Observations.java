@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.util.RawValue;
 
 /** What each load said of one member, active or not, in time order: why its history is what it is. */
 final class Observations implements Listing<Observations.Said, Observations.Said> {
@@ -170,7 +171,7 @@ final class Observations implements Listing<Observations.Said, Observations.Said
                 said.deleted()));
         reading.definition().attributes().forEach(column -> {
             Object value = said.attributes().get(column.name());
-            row.add(value instanceof tools.jackson.databind.util.RawValue json ? json.rawValue() : value);
+            row.add(value instanceof RawValue json ? json.rawValue() : value);
         });
         return row;
     }

@@ -5,7 +5,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 
-/** Runs one step at a time on another thread, so that the caller's next step overlaps it. */
+/** Runs steps in order on another thread, so that the caller's own work overlaps them. */
 public final class Background implements AutoCloseable {
 
     private static final Executor THREADS = Executors.newCachedThreadPool(step -> {
@@ -14,26 +14,32 @@ public final class Background implements AutoCloseable {
         return thread;
     });
 
-    private CompletableFuture<Void> running = CompletableFuture.completedFuture(null);
+    private CompletableFuture<Void> last = CompletableFuture.completedFuture(null);
+    private CompletableFuture<Void> beforeLast = last;
 
-    /** Waits for the step before, then starts this one. */
-    public void start(Runnable step) {
-        await();
-        running = CompletableFuture.runAsync(step, THREADS);
+    /** Waits until at most one step is unfinished, which bounds the memory that steps hold. */
+    public void add(Runnable step) {
+        await(beforeLast);
+        beforeLast = last;
+        last = last.thenRunAsync(step, THREADS);
     }
 
-    /** Waits for the running step, and throws what it threw. */
+    /** Waits for all steps. One that throws stops those after it, and its exception is thrown here. */
     public void await() {
-        try {
-            running.join();
-        } catch (CompletionException failure) {
-            throw failure.getCause() instanceof RuntimeException cause ? cause : failure;
-        }
+        await(last);
     }
 
     /** Leaves no step running, since it may use what the caller is about to release. */
     @Override
     public void close() {
-        running.exceptionally(failure -> null).join();
+        last.exceptionally(failure -> null).join();
+    }
+
+    private static void await(CompletableFuture<Void> step) {
+        try {
+            step.join();
+        } catch (CompletionException failure) {
+            throw failure.getCause() instanceof RuntimeException cause ? cause : failure;
+        }
     }
 }

@@ -30,8 +30,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run over a work list, chunk by chunk: read, fold, match keys, write. A chunk's writes go to the database while
- * the next chunk is folded.
+ * One run over a work list, chunk by chunk: read, fold, match keys, write. A chunk's journal entries go to the
+ * database while its keys are matched, and its version rows while the next chunk is folded.
  */
 final class Recomputation {
 
@@ -42,20 +42,6 @@ final class Recomputation {
 
     /** A member whose new versions are known, and wait for their keys. */
     private record Folded(MemberKey member, KeyMatching.Match match, boolean inBatch) {}
-
-    /** What one chunk writes. */
-    private final class Writes implements Runnable {
-        final Journal.Writer entries = journal.writer();
-        final VersionWriter rows = new VersionWriter(turn.tables(), layout, arrival);
-
-        @Override
-        public void run() {
-            if (purpose == Purpose.APPLY) {
-                entries.flush();
-                rows.flush();
-            }
-        }
-    }
 
     private final Turn turn;
     private final Job job;
@@ -71,7 +57,7 @@ final class Recomputation {
     private final Stamp stamp;
     private final Tally tally = new Tally();
     private final Background writer = new Background();
-    private @Nullable Writes unsent;
+    private @Nullable VersionWriter unsentRows;
 
     Recomputation(Turn turn, Job job, Tuning tuning, Purpose purpose, Consumer<MemberChange> changes) {
         this.turn = turn;
@@ -101,10 +87,8 @@ final class Recomputation {
                     refold(chunk);
                 }
             });
+            sendRows();
             writer.await();
-        }
-        if (unsent != null) {
-            unsent.run();
         }
         if (purpose == Purpose.APPLY) {
             turn.dimension().issuedKeysUpTo(stamp.lastKey());
@@ -115,7 +99,8 @@ final class Recomputation {
     /** Carries members on from their last versions, and refolds those for which that is not enough. */
     private void resume(List<Task> tasks, Map<MemberKey, VersionRow> lastRows) {
         Set<MemberKey> corrected = journal.membersOf(job.ledger().activeCorrections(), Task.members(tasks));
-        Writes writes = nextWrites();
+        sendRows();
+        Journal.Writer written = journal.writer();
         List<Folded> folded = new ArrayList<>(tasks.size());
         List<Task> rest = new ArrayList<>();
         for (Task task : tasks) {
@@ -131,12 +116,12 @@ final class Recomputation {
                 rest.add(task);
                 continue;
             }
-            journal(task, said, writes);
+            journal(task, said, written);
             boolean inBatch = !(said.get(0).statement() instanceof Statement.Unlisted);
             folded.add(new Folded(
                     task.member(), keys.start(last == null ? List.of() : List.of(last), resumed.get()), inBatch));
         }
-        finish(folded, writes);
+        finish(folded, written);
         refold(rest);
     }
 
@@ -150,7 +135,8 @@ final class Recomputation {
 
     private void refold(
             List<Task> tasks, Map<MemberKey, List<JournalEntry>> entries, Map<MemberKey, List<VersionRow>> rows) {
-        Writes writes = nextWrites();
+        sendRows();
+        Journal.Writer written = journal.writer();
         Job.Subject subject = job.subject();
         List<Folded> folded = new ArrayList<>(tasks.size());
         for (Task task : tasks) {
@@ -158,34 +144,39 @@ final class Recomputation {
             var own = new MemberJournal(job.ledger(), entries.getOrDefault(member, List.of()));
             if (task.journaled()) {
                 List<JournalEntry> said = decode(task);
-                journal(task, said, writes);
+                journal(task, said, written);
                 for (JournalEntry entry : said) {
                     own.append(
                             entry,
-                            restated -> writes.entries.add(member, restated),
-                            redundant -> writes.entries.remove(member, redundant));
+                            restated -> written.add(member, restated),
+                            redundant -> written.remove(member, redundant));
                 }
             }
             List<Version> recomputed = history.versions(member, own.evidence());
             boolean inBatch = subject != null && own.isInBatchOf(subject.load());
             folded.add(new Folded(member, keys.start(rows.getOrDefault(member, List.of()), recomputed), inBatch));
         }
-        finish(folded, writes);
+        finish(folded, written);
     }
 
-    private void finish(List<Folded> folded, Writes writes) {
+    private void finish(List<Folded> folded, Journal.Writer entries) {
         Map<MemberKey, List<PastRow>> past = turn.dimension().isPopulated() ? readPast(folded) : Map.of();
+        write(entries::flush);
+        var rows = new VersionWriter(turn.tables(), layout, arrival);
         for (Folded member : folded) {
             MemberChange change =
                     member.match().finish(member.member(), past.getOrDefault(member.member(), List.of()), stamp);
             tally.count(change, member.inBatch());
             changes.accept(change);
-            writes.rows.add(change);
+            rows.add(change);
         }
-        unsent = writes;
+        unsentRows = rows;
+        if (turn.dimension().isPopulated()) {
+            // The next chunk's reads need the connection.
+            writer.await();
+        }
     }
 
-    /** Leaves the connection free, which the next chunk's reads rely on. */
     private Map<MemberKey, List<PastRow>> readPast(List<Folded> folded) {
         Map<MemberKey, Set<Tick>> starts = new HashMap<>();
         for (Folded member : folded) {
@@ -198,13 +189,17 @@ final class Recomputation {
         return versions.readPast(starts);
     }
 
-    /** Sends the last chunk's writes off, now that this chunk's reads are done. */
-    private Writes nextWrites() {
-        if (unsent != null) {
-            writer.start(unsent);
-            unsent = null;
+    private void sendRows() {
+        if (unsentRows != null) {
+            write(unsentRows::flush);
+            unsentRows = null;
         }
-        return new Writes();
+    }
+
+    private void write(Runnable statements) {
+        if (purpose == Purpose.APPLY) {
+            writer.add(statements);
+        }
     }
 
     private List<JournalEntry> decode(Task task) {
@@ -215,10 +210,9 @@ final class Recomputation {
         return entries;
     }
 
-    private static void journal(Task task, List<JournalEntry> said, Writes writes) {
+    private static void journal(Task task, List<JournalEntry> said, Journal.Writer written) {
         for (int index = 0; task.journaled() && index < said.size(); index++) {
-            writes.entries.add(
-                    task.member(), said.get(index), task.said().get(index).statement());
+            written.add(task.member(), said.get(index), task.said().get(index).statement());
         }
     }
 }

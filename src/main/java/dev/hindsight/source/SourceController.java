@@ -6,10 +6,10 @@ import dev.hindsight.api.Paging;
 import dev.hindsight.load.LoadReport;
 import dev.hindsight.model.ByteReader;
 import dev.hindsight.model.ByteWriter;
-import dev.hindsight.model.ErrorCode;
 import dev.hindsight.platform.security.Caller;
 import dev.hindsight.store.Dimension;
 import dev.hindsight.store.Dimensions;
+import dev.hindsight.store.Load;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Content;
@@ -47,7 +47,6 @@ class SourceController {
     record ConnectionJson(@Schema(example = "erp") String id) {}
 
     private static final String SOURCE = Outline.DIMENSION + "/source";
-    private static final int MAX_IDEMPOTENCY_KEY = 255;
     private static final String EXAMPLE = """
             {"connection": "erp", "table": "sales.customer", "mode": "full", "schedule": "0 0 2 * * *"}
             """;
@@ -157,10 +156,7 @@ class SourceController {
     }
 
     private static String keyOrNew(@Nullable String key) {
-        if (key != null && (key.isBlank() || key.length() > MAX_IDEMPOTENCY_KEY)) {
-            throw ErrorCode.INVALID_PARAMETER.problem(
-                    "Idempotency-Key must have 1 to " + MAX_IDEMPOTENCY_KEY + " characters.");
-        }
+        Load.Idempotency.checkKey(key);
         return key == null ? UUID.randomUUID().toString() : key;
     }
 }

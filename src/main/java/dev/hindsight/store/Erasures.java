@@ -4,25 +4,20 @@ import dev.hindsight.model.ByteWriter;
 import dev.hindsight.model.MemberKey;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /** Removes a member from a dimension's tables, and remembers only enough to keep it out. */
 public final class Erasures {
 
     private final Tables tables;
-    private final MessageDigest sha256;
+    private final MessageDigest sha256 = DigestUtils.getSha256Digest();
 
     public Erasures(Tables tables) {
         this.tables = tables;
-        try {
-            sha256 = MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException impossible) {
-            throw new IllegalStateException(impossible);
-        }
     }
 
     /** Tells the members that are erased now. Not for several threads at once. */

@@ -28,7 +28,8 @@ public final class Journal {
      * The last reload under which an entry can matter. Indexed, so that nightly reloads do not read every earlier night.
      * Entries other than rows outlast reloads: later full loads are stored as differences from them.
      */
-    static final String NEEDED_UNTIL = "(case when observed_at is null then " + Long.MAX_VALUE + " else arrival end)";
+    static final String NEEDED_UNTIL =
+            "(case when observed_at is null then " + Integer.MAX_VALUE + " else arrival::integer end)";
 
     private final Tables tables;
     private final StatementCodec codec;

@@ -35,7 +35,16 @@ public class Load {
     }
 
     /** A client's key for safe retries, and a hash of the request that it came with. */
-    public record Idempotency(String key, String requestDigest) {}
+    public record Idempotency(String key, String requestDigest) {
+
+        private static final int MAX_KEY = 255;
+
+        public static void checkKey(@Nullable String key) {
+            if (key != null && (key.isBlank() || key.length() > MAX_KEY)) {
+                throw ErrorCode.INVALID_PARAMETER.problem("Idempotency-Key must have 1 to " + MAX_KEY + " characters.");
+            }
+        }
+    }
 
     /** Why a load failed. */
     public record Failure(ErrorCode code, String detail, List<RowError> errors) {}
@@ -65,6 +74,8 @@ public class Load {
     private Instant receivedAt = Instant.EPOCH;
     private @Nullable Instant finishedAt;
     private @Nullable Instant effectiveAt;
+
+    @SuppressWarnings("UnusedVariable") // The view of snapshot days reads it.
     private @Nullable LocalDate effectiveDay;
 
     @SuppressWarnings("UnusedVariable") // Queries read it.
@@ -202,10 +213,6 @@ public class Load {
 
     public @Nullable Instant effectiveAt() {
         return effectiveAt;
-    }
-
-    public @Nullable LocalDate effectiveDay() {
-        return effectiveDay;
     }
 
     public @Nullable Long revision() {

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
+import org.postgresql.PGStatement;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.ResultSetExtractor;
 import org.springframework.jdbc.core.RowCallbackHandler;
@@ -114,6 +115,8 @@ public final class Tables {
                         sql,
                         statement -> {
                             statement.setFetchSize(WIDE_FETCH_SIZE);
+                            // Asks for binary rows from the first use on, which spares both sides the dates' text.
+                            statement.unwrap(PGStatement.class).setPrepareThreshold(-1);
                             statement.setObject(1, keys);
                         },
                         reader)));

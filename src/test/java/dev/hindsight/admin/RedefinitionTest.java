@@ -7,6 +7,7 @@ import dev.hindsight.testing.Api;
 import dev.hindsight.testing.TestDimension;
 import dev.hindsight.testing.TestService;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -92,6 +93,59 @@ class RedefinitionTest {
         assertThat(d.query("select id, city, valid_from from $view"))
                 .containsExactly("true 2020-02-02 2023-12-31T15:00:00Z");
         d.redefine("", "city:date, id:boolean", "").refused(ErrorCode.INCOMPATIBLE_DEFINITION, "grain", "timeZone");
+    }
+
+    @Test
+    void aTypeCanNarrowBeforeTheFirstLoad() {
+        TestDimension d = TestDimension.declare("id:boolean, x:integer, y:json", "");
+
+        d.redefine("", "id:integer, x:date, y:boolean", "").expect(200);
+
+        d.load("2024-01-01", "id,x,y", "1,2020-02-02,true");
+        assertThat(d.history()).containsExactly("1 2020-02-02 true 2024-01-01 9999-12-31");
+    }
+
+    @Test
+    void anotherInstanceLoadsOnAfterAColumnIsWidened() {
+        TestDimension d = TestDimension.declare("id:integer, size:integer", "");
+        try (TestService other = TestService.start(
+                TestService.shared().database(), Map.of("spring.datasource.hikari.maximum-pool-size", "2"))) {
+            for (int day = 10; day < 30; day++) {
+                d.api(other)
+                        .post("/loads?effectiveAt=2024-01-" + day, List.of(Map.of("id", 1, "size", day)))
+                        .expect(201);
+            }
+            d.redefine("", "id:integer, size:decimal", "").expect(200);
+
+            d.api(other)
+                    .post("/loads?effectiveAt=2024-02-01", List.of(Map.of("id", 1, "size", 0.5)))
+                    .expect(201);
+
+            assertThat(d.api(other).get("/members/1").ok().at("/attributes/size"))
+                    .hasToString("0.5");
+        }
+    }
+
+    @Test
+    void aDryRunNamesWhatWouldNeedAllowLoss() {
+        TestDimension d = TestDimension.cities();
+        d.load("2024-01-01", "id,city", "1,Oslo");
+
+        assertThat(d.redefine("?dryRun=true", "id:integer", "")
+                        .ok()
+                        .get("losses")
+                        .toString())
+                .contains("destroy the values of city");
+        assertThat(d.history()).containsExactly("1 Oslo 2024-01-01 9999-12-31");
+    }
+
+    @Test
+    void aFieldWithAnUnderscoreCanBeIgnoredBesideItsNamesake() {
+        TestDimension d = TestDimension.declare("id:integer", "'ignoredColumns': ['_id']");
+
+        d.load("2024-01-01", "_id,id", "65a,1");
+
+        assertThat(d.history()).containsExactly("1 2024-01-01 9999-12-31");
     }
 
     @Test

@@ -84,6 +84,52 @@ class QueryTest {
     }
 
     @Test
+    void theEndsOfTimeAreFoundByTheirDatesInAnyZone() {
+        TestDimension d = TestDimension.declare("id, city:text:1", "'grain': 'second', 'timeZone': 'America/New_York'");
+        d.load("2024-01-01", "id", "a");
+
+        assertThat(d.items("/versions?filter=valid_to.eq.9999-12-31&filter=valid_from.eq.1900-01-01"))
+                .hasSize(1);
+        assertThat(d.items("/versions?filter=valid_to.lt.9999-12-31")).isEmpty();
+    }
+
+    @Test
+    void aDiffAndAChangeFeedLongerThanOneFetchAreWhole() {
+        TestDimension d = TestDimension.cities();
+        d.api()
+                .post(
+                        "/loads?effectiveAt=2024-01-01",
+                        IntStream.range(1, 300)
+                                .mapToObj(id -> Map.of("id", id, "city", "Oslo"))
+                                .toList())
+                .expect(201);
+        d.api()
+                .post(
+                        "/loads?effectiveAt=2024-01-02",
+                        IntStream.range(0, 300)
+                                .mapToObj(id -> Map.of("id", id, "city", "Bern"))
+                                .toList())
+                .expect(201);
+        Api lines = d.api().accept("application/x-ndjson");
+
+        assertThat(lines.get("/diff?from=2024-01-02")
+                        .text()
+                        .lines()
+                        .map(Api::json)
+                        .map(row -> row.at("/key/id") + row.get("change").stringValue()))
+                .containsExactlyElementsOf(IntStream.range(0, 300)
+                        .mapToObj(id -> id + (id == 0 ? "new" : "updated"))
+                        .toList());
+        assertThat(lines.get("/changes?sinceRevision=2")
+                        .text()
+                        .lines()
+                        .map(Api::json)
+                        .map(row -> row.get("surrogateKey").intValue()))
+                .containsExactlyInAnyOrderElementsOf(
+                        IntStream.range(1, 600).boxed().toList());
+    }
+
+    @Test
     void csvIsFlatAndSafeInASpreadsheet() {
         List<String> lines =
                 THINGS.api().accept("text/csv").get("/members").text().lines().toList();
