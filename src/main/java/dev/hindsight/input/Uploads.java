@@ -4,10 +4,8 @@ import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Problem;
 import dev.hindsight.platform.Limits;
 import jakarta.servlet.http.HttpServletRequest;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.stereotype.Component;
 
@@ -33,27 +31,13 @@ public class Uploads {
                 return fromForm(new FormFile(contentType, metered(request.getInputStream()), gzip, limits), options);
             }
             Media media = Media.ofBody(contentType);
-            return spool(metered(request.getInputStream()), gzip ? media.gzipped() : media, options);
+            return of(request.getInputStream(), gzip ? media.gzipped() : media, options);
         } catch (IOException e) {
             throw cutOff();
         }
     }
 
-    public Upload of(byte[] content, String contentType, ReadOptions options) {
-        return of(new ByteArrayInputStream(content), contentType, options);
-    }
-
-    public Upload of(InputStream content, String contentType, ReadOptions options) {
-        return of(content, Media.ofBody(contentType), options);
-    }
-
-    /** For a file that a user picked: its name tells the format, and gzip, where its type does not. */
-    public Upload ofFile(
-            InputStream content, @Nullable String contentType, @Nullable String name, ReadOptions options) {
-        return of(content, Media.ofFile(contentType, name), options);
-    }
-
-    private Upload of(InputStream content, Media media, ReadOptions options) {
+    Upload of(InputStream content, Media media, ReadOptions options) {
         try {
             return spool(metered(content), media, options);
         } catch (IOException e) {

@@ -20,7 +20,7 @@ import org.springframework.jdbc.core.RowCallbackHandler;
 public final class Journal {
 
     /** What a decoded entry takes in memory beyond its bytes, roughly. */
-    private static final int ENTRY_OVERHEAD = 64;
+    private static final long ENTRY_OVERHEAD = 64;
 
     private static final String COLUMNS = " (member_key, arrival, batch_row, observed_at, statement)";
 

@@ -14,6 +14,7 @@ import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
 import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.RowError;
+import java.io.ByteArrayInputStream;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -168,7 +169,10 @@ class CsvTest {
     void bytesMustBeOfTheirCharset() {
         assertThat(parts.file("a.csv", PLAIN.getBytes(UTF_16))).isEqualTo(ROWS);
         try (Upload stated = new Uploads(parts.limits())
-                .of(PLAIN.getBytes(ISO_8859_1), "text/csv; charset=windows-1252", ReadOptions.NONE)) {
+                .of(
+                        new ByteArrayInputStream(PLAIN.getBytes(ISO_8859_1)),
+                        Media.ofBody("text/csv; charset=windows-1252"),
+                        ReadOptions.NONE)) {
             assertThat(parts.rows(stated)).isEqualTo(ROWS);
         }
         refused(MALFORMED_BODY, "charset", () -> parts.file("a.csv", PLAIN.getBytes(ISO_8859_1)));

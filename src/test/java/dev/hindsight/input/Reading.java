@@ -74,7 +74,7 @@ record Reading(Shape shape, ReadOptions options, Limits limits) {
     }
 
     Upload upload(String name, byte[] content) {
-        return new Uploads(limits).ofFile(new ByteArrayInputStream(content), null, name, options);
+        return new Uploads(limits).of(new ByteArrayInputStream(content), Media.ofFile(null, name), options);
     }
 
     List<String> rows(RowSource source) {

@@ -103,7 +103,7 @@ class UploadTest {
     void aWrongLabelNamesTheHeaderToSend() {
         refused(UNSUPPORTED_FORMAT, "Content-Type: text/csv", () -> receive(new MockHttpServletRequest()));
         refused(UNSUPPORTED_FORMAT, "curl", () -> receive(request("application/x-www-form-urlencoded", CSV)));
-        refused(UNSUPPORTED_FORMAT, "charset", () -> uploads.of(CSV, "text/csv; charset=klingon", ReadOptions.NONE));
+        refused(UNSUPPORTED_FORMAT, "charset", () -> Media.ofBody("text/csv; charset=klingon"));
     }
 
     @Test
@@ -141,7 +141,7 @@ class UploadTest {
             assertThat(openSpools()).hasSize(before.size() + 1).allMatch(file -> file.endsWith("(deleted)"));
         }
         InputStream hangsUp = new BrokenInputStream();
-        refused(MALFORMED_BODY, "cut off", () -> uploads.of(hangsUp, "text/csv", ReadOptions.NONE));
+        refused(MALFORMED_BODY, "cut off", () -> uploads.of(hangsUp, Media.ofBody("text/csv"), ReadOptions.NONE));
         assertThat(openSpools()).isEqualTo(before);
     }
 
