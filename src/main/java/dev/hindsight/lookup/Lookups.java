@@ -5,7 +5,6 @@ import dev.hindsight.history.Statement;
 import dev.hindsight.input.RowSource;
 import dev.hindsight.input.Shape;
 import dev.hindsight.model.ByteWriter;
-import dev.hindsight.model.Cell;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.MemberKey;
@@ -34,8 +33,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Semaphore;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Service;
@@ -115,12 +112,14 @@ class Lookups {
     private final class Lookup {
 
         private final Reading reading;
+        private final JdbcTemplate jdbc;
         private final LookupOptions options;
         private final FactReader reader;
         private final Facts facts;
 
         Lookup(Reading reading, JdbcTemplate jdbc, RowSource source, LookupOptions options) {
             this.reading = reading;
+            this.jdbc = jdbc;
             this.options = options;
             Definition definition = reading.definition();
             When asOf =
@@ -141,7 +140,7 @@ class Lookups {
                     """.formatted(
                             reader.hasTimes() ? "time is not null" : "true",
                             turn.tables().version(),
-                            valid());
+                            reader.hasTimes() ? VersionLayout.validAt("time") : "true");
             Predicate<MemberKey> erased = new Erasures(turn.tables()).erased();
             var codec = new StatementCodec(turn.definition());
             try (WorkList work = recomputer.newWorkList()) {
@@ -167,26 +166,16 @@ class Lookups {
 
         Result join(long revision) {
             var matches = new Matches(reading.definition(), options, tuning);
-            String wanted = Stream.concat(
-                            Stream.of("surrogate_key"),
-                            matches.included().stream()
-                                    .map(column -> VersionLayout.columnOf(new Cell(column, Cell.Aspect.VALUE))))
-                    .collect(Collectors.joining(", "));
-            String versions = reading.tables().versionsAt(revision, "member_key, valid_from, valid_to, " + wanted);
             try {
                 facts.query(
-                        "select number, %s from %%s join %s version on version.member_key = fact.member_key and %s order by number"
-                                .formatted(wanted, versions, valid()),
+                        new FactJoin(reading.at(revision), matches.included(), reader.hasTimes())
+                                .sql(reader.count(), jdbc),
                         matches::add);
             } catch (RuntimeException failure) {
                 matches.close();
                 throw failure;
             }
             return new Result(reading.definition(), revision, reader.shape(), reader.count(), matches);
-        }
-
-        private String valid() {
-            return reader.hasTimes() ? VersionLayout.validAt("time") : "true";
         }
     }
 }

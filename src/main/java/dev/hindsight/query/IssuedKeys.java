@@ -47,7 +47,7 @@ final class IssuedKeys implements Listing<IssuedKeys.RetiredKey, IssuedKeys.Reti
         Tables tables = reading.tables();
         String sql =
                 "select member_key from %s where surrogate_key = ? union all select member_key from %s where surrogate_key = ? limit 1";
-        List<VersionRow> versions = tables
+        Optional<MemberKey> member = tables
                 .jdbc()
                 .query(
                         sql.formatted(tables.version(), tables.retired()),
@@ -55,11 +55,9 @@ final class IssuedKeys implements Listing<IssuedKeys.RetiredKey, IssuedKeys.Reti
                         key,
                         key)
                 .stream()
-                .flatMap(member -> scan.ofMember(reading, member).stream())
-                .toList();
-        Optional<VersionRow> own = versions.stream()
-                .filter(row -> row.surrogateKey().value() == key)
                 .findFirst();
+        Optional<VersionRow> own = member.flatMap(
+                found -> scan.last(reading, Where.member(found).and(Where.of("surrogate_key = ?", key))));
         if (own.isPresent()) {
             return own.get();
         }
@@ -71,7 +69,7 @@ final class IssuedKeys implements Listing<IssuedKeys.RetiredKey, IssuedKeys.Reti
         return gone.stream()
                 .findFirst()
                 .map(Gone::issuedFrom)
-                .flatMap(start -> RetiredKeys.resolve(start, versions))
+                .flatMap(start -> member.flatMap(found -> RetiredKeys.resolve(start, scan.ofMember(reading, found))))
                 .orElseThrow(() -> ErrorCode.GONE.problem("Surrogate key " + key
                         + " resolves to the unknown member: its member was erased, or has no versions left."));
     }

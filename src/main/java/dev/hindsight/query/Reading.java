@@ -27,7 +27,7 @@ public record Reading(Dimension dimension, long revision, Instant now, Tables ta
         return new Presenter(definition(), now);
     }
 
-    Reading at(long otherRevision) {
+    public Reading at(long otherRevision) {
         return new Reading(dimension, otherRevision, now, tables);
     }
 }

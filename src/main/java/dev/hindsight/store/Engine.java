@@ -68,7 +68,12 @@ public class Engine {
         }
     }
 
-    /** A query for each member's last version row, given an array of members. Citus cannot probe shards from an array. */
+    /** Whether a lateral join can search a large table once for each row of a list. Citus cannot. */
+    public boolean canProbeRowByRow() {
+        return !sharded;
+    }
+
+    /** A query for each member's last version row, given an array of members. */
     String lastRows(String table, String columns) {
         return (sharded
                         ? "select distinct on (member_key) %s from %s where member_key = any (?) order by member_key, valid_from desc"

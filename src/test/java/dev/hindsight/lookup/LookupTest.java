@@ -5,10 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.testing.Api;
 import dev.hindsight.testing.TestDimension;
+import java.time.LocalDate;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 class LookupTest {
@@ -64,6 +70,30 @@ class LookupTest {
                 .isEqualTo(IntStream.range(0, facts.size())
                         .mapToObj(number -> cycle.get(number % 4))
                         .toList());
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 400})
+    void aLongHistoryAnswersAtEveryRevision(int repeats) {
+        TestDimension d = TestDimension.cities();
+        LocalDate first = LocalDate.of(2024, 1, 1);
+        Stream<String> days = IntStream.range(0, 50).mapToObj(day -> "1,city " + day + "," + first.plusDays(2L * day));
+        d.load(
+                "2024-01-01",
+                Stream.concat(Stream.of("id,city,_effective_at"), days).toArray(String[]::new));
+        d.load("2024-01-04", "id,_deleted", "1,true");
+        List<Map<String, Object>> facts =
+                Collections.nCopies(repeats, List.of("2023-12-31", "2024-01-03", "2024-01-04", "2025-01-01")).stream()
+                        .flatMap(List::stream)
+                        .map(day -> Map.<String, Object>of("id", 1, "_as_of", day))
+                        .toList();
+
+        Map.of(2, "null 2 2 50", 3, "null 2 null 50")
+                .forEach((revision, keys) -> assertThat(
+                                d.api().post("/lookups?revision=" + revision, facts).items().stream()
+                                        .map(item -> item.get("surrogateKey").toString())
+                                        .collect(Collectors.joining(" ")))
+                        .isEqualTo(String.join(" ", Collections.nCopies(repeats, keys))));
     }
 
     @Test
