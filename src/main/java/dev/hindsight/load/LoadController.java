@@ -21,10 +21,9 @@ import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import jakarta.servlet.http.HttpServletRequest;
-import java.net.URI;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
 import org.springframework.data.domain.Limit;
@@ -41,8 +40,6 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping(path = Outline.DIMENSION + "/loads", produces = MediaType.APPLICATION_JSON_VALUE)
 class LoadController {
-
-    private static final Pattern RESPOND_ASYNC = Pattern.compile("(?i)(^|,)\\s*respond-async\\s*($|[,;])");
 
     private final Dimensions dimensions;
     private final Loads loads;
@@ -89,44 +86,34 @@ class LoadController {
                     @RequestHeader(name = "Idempotency-Key", required = false)
                     @Nullable
                     String idempotencyKey,
-            @Parameter(description = "`respond-async` answers as soon as the batch is received")
-                    @RequestHeader(name = "Prefer", required = false)
-                    @Nullable
+            @Parameter(description = Answering.PREFER) @RequestHeader(name = "Prefer", required = false) @Nullable
                     String prefer,
             Caller caller,
             HttpServletRequest http) {
         Dimension dimension = dimensions.require(name);
         loader.check(dimension, options);
         Load.Idempotency.checkKey(idempotencyKey);
+        Answering answering = Answering.of(options.dryRun(), prefer);
         Turns.Ticket ticket = turns.reserve(dimension);
-        Runnable release = ticket::close;
+        // What this request must release, until a load in the background takes it over.
+        List<Runnable> held = new ArrayList<>(List.of(ticket::close));
         try {
             Upload upload = listingRefusal(dimension, options, caller, () -> uploads.receive(http, readOptions));
-            release = () -> {
-                ticket.close();
-                upload.close();
-            };
+            held.add(upload::close);
             Load.Idempotency idempotency = idempotencyKey == null
                     ? null
                     : new Load.Idempotency(
                             idempotencyKey,
                             listingRefusal(dimension, options, caller, upload::digest) + options.canonical(upload));
             var request = new LoadRequest(dimension, options, upload, caller.name(), idempotency);
-            if (options.isDryRun()) {
-                return ResponseEntity.ok(loader.load(request, ticket));
+            if (answering != Answering.WHEN_RECEIVED) {
+                return answering.answer(loader.load(request, ticket), dimension, http);
             }
-            if (prefer == null || !RESPOND_ASYNC.matcher(prefer).find()) {
-                LoadReport report = loader.load(request, ticket);
-                return ResponseEntity.created(location(http, report)).body(report);
-            }
-            LoadReport report = loader.start(request, ticket, release);
-            release = () -> {};
-            return ResponseEntity.accepted()
-                    .location(location(http, report))
-                    .header("Preference-Applied", "respond-async")
-                    .body(report);
+            LoadReport report = loader.start(request, ticket, committed -> upload.close());
+            held.clear();
+            return answering.answer(report, dimension, http);
         } finally {
-            release.run();
+            held.forEach(Runnable::run);
         }
     }
 
@@ -175,9 +162,5 @@ class LoadController {
             }
             throw refusal;
         }
-    }
-
-    private static URI location(HttpServletRequest http, LoadReport report) {
-        return URI.create(http.getRequestURI() + "/" + report.id());
     }
 }

@@ -21,6 +21,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataIntegrityViolationException;
@@ -98,25 +99,37 @@ public class Loader {
     /**
      * Returns once the load is recorded.
      *
-     * @param done runs when the request's source and the ticket are no longer needed, unless this throws
+     * @param ended runs after its turn, with its report if it was committed just now; not at all if this throws
      */
-    LoadReport start(LoadRequest request, Turns.Ticket ticket, Runnable done) {
+    public LoadReport start(LoadRequest request, Consumer<Optional<LoadReport>> ended) {
+        Turns.Ticket ticket = turns.reserve(request.dimension());
+        try {
+            return start(request, ticket, ended);
+        } catch (RuntimeException refusal) {
+            ticket.close();
+            throw refusal;
+        }
+    }
+
+    /** Takes the ticket over, unless it throws. */
+    LoadReport start(LoadRequest request, Turns.Ticket ticket, Consumer<Optional<LoadReport>> ended) {
         Admitted admitted = admit(request);
         LoadReport report = reports.firstAnswer(request.dimension(), admitted.load());
-        if (admitted.repeat()) {
-            done.run();
-            return report;
+        if (!admitted.repeat()) {
+            ticket.getInLine();
         }
-        ticket.getInLine();
         background.execute(() -> {
-            try {
-                run(request, admitted.load().id(), ticket);
+            Optional<LoadReport> committed = Optional.empty();
+            try (ticket) {
+                committed = admitted.repeat()
+                        ? committed
+                        : Optional.of(run(request, admitted.load().id(), ticket));
             } catch (RuntimeException failure) {
                 if (Failures.asProblem(failure).code() == ErrorCode.INTERNAL_ERROR) {
                     LOG.error("Load {} failed", admitted.load().id(), failure);
                 }
             } finally {
-                done.run();
+                ended.accept(committed);
             }
         });
         return report;

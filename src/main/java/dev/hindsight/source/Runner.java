@@ -18,6 +18,7 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.LocalDate;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -69,12 +70,23 @@ class Runner {
 
     /** @throws Problem if the source cannot be read or its rows are refused, which is then listed as a failed load */
     LoadReport run(Dimension dimension, Source source, Request request) {
-        try (var run = new Run(dimension, source, request)) {
-            return run.load();
+        var run = new Run(dimension, source, request);
+        Optional<LoadReport> committed = Optional.empty();
+        try {
+            committed = Optional.of(loader.load(run.asLoad()));
+            return committed.get();
+        } finally {
+            run.end(committed);
         }
     }
 
-    private final class Run implements RowSource, AutoCloseable {
+    /** Returns once the run's load is recorded. */
+    LoadReport start(Dimension dimension, Source source, Request request) {
+        var run = new Run(dimension, source, request);
+        return loader.start(run.asLoad(), run::end);
+    }
+
+    private final class Run implements RowSource {
 
         private final Dimension dimension;
         private final SourceDefinition source;
@@ -92,17 +104,22 @@ class Runner {
             options = request.options().forLoad(source, date);
         }
 
-        LoadReport load() {
+        LoadRequest asLoad() {
             var idempotency = new Load.Idempotency(
                     request.idempotencyKey(), RUN + JsonMapper.shared().writeValueAsString(request.options()));
+            return new LoadRequest(dimension, options, this, request.caller(), idempotency);
+        }
+
+        void end(Optional<LoadReport> committed) {
             String flagFailure = null;
-            try {
-                LoadReport report =
-                        loader.load(new LoadRequest(dimension, options, this, request.caller(), idempotency));
-                if (pending != null && !pending.isEmpty() && !request.options().isDryRun()) {
-                    flagFailure = setFlags(pending, Objects.requireNonNull(report.revision()));
+            try (PendingRows rows = pending) {
+                if (committed.isPresent()
+                        && rows != null
+                        && !rows.isEmpty()
+                        && !request.options().isDryRun()) {
+                    flagFailure = setFlags(
+                            rows, Objects.requireNonNull(committed.get().revision()));
                 }
-                return report;
             } finally {
                 if (loadId != null) {
                     sources.noteRun(dimension.id(), loadId, flagFailure);
@@ -181,13 +198,6 @@ class Runner {
                     connections.require(source.connection(), ErrorCode.UNAVAILABLE),
                     settings,
                     work);
-        }
-
-        @Override
-        public void close() {
-            if (pending != null) {
-                pending.close();
-            }
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.hindsight.source;
 import dev.hindsight.api.Outline;
 import dev.hindsight.api.Page;
 import dev.hindsight.api.Paging;
+import dev.hindsight.load.Answering;
 import dev.hindsight.load.LoadReport;
 import dev.hindsight.model.ByteReader;
 import dev.hindsight.model.ByteWriter;
@@ -19,7 +20,6 @@ import io.swagger.v3.oas.annotations.parameters.RequestBody;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.time.Clock;
 import java.time.LocalDate;
@@ -125,6 +125,7 @@ class SourceController {
             description = "Answers as a load does. Sync flags are set once the load has committed.")
     @ApiResponse(responseCode = "201", description = "Committed")
     @ApiResponse(responseCode = "200", description = "A dry run")
+    @ApiResponse(responseCode = "202", description = "Received; follow `Location`")
     ResponseEntity<LoadReport> runSource(
             @PathVariable String name,
             @ParameterObject RunOptions options,
@@ -132,17 +133,19 @@ class SourceController {
                     @RequestHeader(name = "Idempotency-Key", required = false)
                     @Nullable
                     String idempotencyKey,
+            @Parameter(description = Answering.PREFER) @RequestHeader(name = "Prefer", required = false) @Nullable
+                    String prefer,
             Caller caller,
             HttpServletRequest http) {
         Dimension dimension = dimensions.require(name);
         LocalDate today = dimension.definition().timeScale().dayOf(clock.instant());
         var request = new Runner.Request(options, today, caller.name(), keyOrNew(idempotencyKey));
-        LoadReport report = runner.run(dimension, sources.require(dimension), request);
-        if (options.isDryRun()) {
-            return ResponseEntity.ok(report);
-        }
-        URI load = URI.create(http.getContextPath() + Outline.DIMENSIONS + "/" + name + "/loads/" + report.id());
-        return ResponseEntity.created(load).body(report);
+        Source source = sources.require(dimension);
+        Answering answering = Answering.of(options.dryRun(), prefer);
+        LoadReport report = answering == Answering.WHEN_RECEIVED
+                ? runner.start(dimension, source, request)
+                : runner.run(dimension, source, request);
+        return answering.answer(report, dimension, http);
     }
 
     @DeleteMapping(SOURCE)

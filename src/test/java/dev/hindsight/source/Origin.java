@@ -17,7 +17,9 @@ enum Origin {
 
     private static final TestDatabase POSTGRES_LOGIN = TestDatabase.fresh();
 
+    /** Its connection's id. Skips the test if there is none. */
     String id() {
+        database();
         return name().toLowerCase(Locale.ROOT);
     }
 

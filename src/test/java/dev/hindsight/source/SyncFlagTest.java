@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.hindsight.model.ErrorCode;
+import dev.hindsight.testing.Reply;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -44,6 +45,23 @@ class SyncFlagTest {
         assertThat(origin.column(cities.named("select synced from $t order by id")))
                 .containsExactly("1", "1", "1", "9");
         assertThat(cities.run("").expect(201).json().path("rows").asInt()).isZero();
+    }
+
+    @Test
+    void aRunInTheBackgroundSetsItsFlagsToo() {
+        Origin origin = Origin.POSTGRES;
+        Pulled cities = flagged(origin);
+
+        Reply accepted = cities.api()
+                .header("Prefer", "respond-async")
+                .post("/source/runs")
+                .expect(202);
+
+        assertThat(accepted.header("Location"))
+                .endsWith("/loads/" + accepted.json().get("id"));
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> pending(cities, origin).isEmpty());
+        assertThat(cities.cities()).containsExactly("Oslo", "Rome");
     }
 
     /** The change is one that MariaDB's collation calls none. */
