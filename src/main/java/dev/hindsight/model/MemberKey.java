@@ -12,9 +12,13 @@ public final class MemberKey implements Comparable<MemberKey> {
 
     private final byte[] bytes;
 
+    /** The first eight bytes, which settle most comparisons without a look at the array. */
+    private final long head;
+
     /** Takes the array over. */
     public MemberKey(byte[] bytes) {
         this.bytes = bytes;
+        head = new ByteReader(bytes.length < Long.BYTES ? Arrays.copyOf(bytes, Long.BYTES) : bytes).int64();
     }
 
     /** Not a copy. */
@@ -24,12 +28,12 @@ public final class MemberKey implements Comparable<MemberKey> {
 
     @Override
     public int compareTo(MemberKey other) {
-        return Arrays.compareUnsigned(bytes, other.bytes);
+        return head != other.head ? Long.compareUnsigned(head, other.head) : Arrays.compareUnsigned(bytes, other.bytes);
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof MemberKey that && Arrays.equals(bytes, that.bytes);
+        return other instanceof MemberKey that && head == that.head && Arrays.equals(bytes, that.bytes);
     }
 
     @Override

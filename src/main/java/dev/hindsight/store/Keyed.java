@@ -3,9 +3,12 @@ package dev.hindsight.store;
 import dev.hindsight.model.ByteReader;
 import dev.hindsight.model.ByteWriter;
 import dev.hindsight.model.MemberKey;
+import java.util.Comparator;
 
 /** Some bytes about a member. */
 public final class Keyed {
+
+    static final Comparator<Keyed> BY_MEMBER = (one, other) -> one.member.compareTo(other.member);
 
     private static final byte[] NOTHING = {};
 

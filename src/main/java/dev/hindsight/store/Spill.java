@@ -11,7 +11,6 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.PriorityQueue;
@@ -118,7 +117,7 @@ public final class Spill implements AutoCloseable {
                     .takeWhile(Objects::nonNull)
                     .collect(Collectors.toCollection(ArrayList::new));
             buffered.clear();
-            records.sort(Comparator.comparing(Keyed::member));
+            records.sort(Keyed.BY_MEMBER);
             records.forEach(this::buffer);
             endBlock();
             inOrder = true;

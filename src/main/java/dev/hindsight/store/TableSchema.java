@@ -58,7 +58,7 @@ public final class TableSchema {
                 create index on %2$s (surrogate_key);
                 create index on %2$s (%5$s, valid_from);
                 create index on %3$s (member_key, valid_from);
-                create index on %3$s using brin (replaced_revision) with (autosummarize);
+                create index on %3$s using brin (replaced_revision) with (autosummarize = on);
                 create index on %4$s (member_key);
                 create index on %4$s (surrogate_key);
                 set local default_statistics_target = 10;
