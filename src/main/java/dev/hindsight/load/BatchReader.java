@@ -18,7 +18,7 @@ import dev.hindsight.model.RowError;
 import dev.hindsight.model.Values;
 import dev.hindsight.model.When;
 import dev.hindsight.platform.Limits;
-import dev.hindsight.recompute.Background;
+import dev.hindsight.store.Background;
 import dev.hindsight.store.Erasures;
 import dev.hindsight.store.Keyed;
 import dev.hindsight.store.Load;

@@ -12,7 +12,7 @@ import dev.hindsight.model.KeyCodec;
 import dev.hindsight.model.Tick;
 import dev.hindsight.model.TimeScale;
 import dev.hindsight.model.When;
-import dev.hindsight.recompute.Background;
+import dev.hindsight.store.Background;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;

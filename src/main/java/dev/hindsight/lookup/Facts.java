@@ -3,7 +3,7 @@ package dev.hindsight.lookup;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.Tick;
 import dev.hindsight.model.TimeScale;
-import dev.hindsight.recompute.Background;
+import dev.hindsight.store.Background;
 import dev.hindsight.store.CopyBuffer;
 import dev.hindsight.store.Sql;
 import dev.hindsight.store.Tuning;

@@ -13,6 +13,7 @@ import dev.hindsight.history.Version;
 import dev.hindsight.history.VersionRow;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.Tick;
+import dev.hindsight.store.Background;
 import dev.hindsight.store.Effect;
 import dev.hindsight.store.Journal;
 import dev.hindsight.store.Tuning;

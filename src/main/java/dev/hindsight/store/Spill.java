@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.PriorityQueue;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,17 +38,59 @@ public final class Spill implements AutoCloseable {
         }
     }
 
+    /** Records as blocks of bytes, since so many objects would burden every garbage collection. */
+    private static final class Buffer {
+        private final List<byte[]> blocks = new ArrayList<>();
+        private final ByteWriter block = new ByteWriter();
+        long weight;
+        MemberKey highest;
+        boolean inOrder = true;
+
+        /** It is in order only if it also goes on from the given member. */
+        Buffer(MemberKey after) {
+            highest = after;
+        }
+
+        void add(Keyed record) {
+            if (highest.compareTo(record.member()) <= 0) {
+                highest = record.member();
+            } else {
+                inOrder = false;
+            }
+            record.write(block);
+            weight += record.member().bytes().length + record.payload().length + RECORD_OVERHEAD;
+            if (block.size() >= BLOCK_BYTES) {
+                blocks.add(block.drain());
+            }
+        }
+
+        List<byte[]> blocks() {
+            if (block.size() > 0) {
+                blocks.add(block.drain());
+            }
+            return blocks;
+        }
+
+        Buffer sorted() {
+            if (inOrder) {
+                return this;
+            }
+            var sorted = new Buffer(MemberKey.LOWEST);
+            KeyCursor records = KeyCursor.ofBlocks(blocks().iterator());
+            Stream.iterate(records.next(), Objects::nonNull, previous -> records.next())
+                    .sorted(Keyed.BY_MEMBER)
+                    .forEachOrdered(sorted::add);
+            return sorted;
+        }
+    }
+
     private final long bufferBytes;
 
-    /** As blocks of bytes, since so many objects would burden every garbage collection. */
-    private final List<byte[]> buffered = new ArrayList<>();
-
-    private final ByteWriter block = new ByteWriter();
     private final List<List<Block>> runs = new ArrayList<>();
-    private long bufferedBytes;
+    private final Background sorter = new Background();
+    private Buffer buffer = new Buffer(MemberKey.LOWEST);
     private long size;
-    private MemberKey last = MemberKey.LOWEST;
-    private boolean inOrder = true;
+    private boolean spilled;
     private @Nullable FileChannel file;
 
     public Spill(Tuning tuning) {
@@ -61,12 +102,10 @@ public final class Spill implements AutoCloseable {
     }
 
     public void add(Keyed record) {
-        inOrder &= last.compareTo(record.member()) <= 0;
-        buffer(record);
+        buffer.add(record);
         size++;
-        bufferedBytes += record.member().bytes().length + record.payload().length + RECORD_OVERHEAD;
-        if (bufferedBytes >= bufferBytes) {
-            writeRun();
+        if (buffer.weight >= bufferBytes) {
+            spill();
         }
     }
 
@@ -76,11 +115,12 @@ public final class Spill implements AutoCloseable {
 
     /** May be called again for another pass, once nothing more is added. */
     public KeyCursor sorted() {
-        if (runs.isEmpty()) {
-            sortBuffered();
-            return KeyCursor.ofBlocks(buffered.iterator());
+        if (!spilled) {
+            buffer = buffer.sorted();
+            return KeyCursor.ofBlocks(buffer.blocks().iterator());
         }
-        writeRun();
+        spill();
+        sorter.await();
         if (runs.size() == 1) {
             return read(runs.get(0));
         }
@@ -96,44 +136,24 @@ public final class Spill implements AutoCloseable {
         });
     }
 
-    private void buffer(Keyed record) {
-        record.write(block);
-        last = record.member();
-        if (block.size() >= BLOCK_BYTES) {
-            endBlock();
-        }
+    /** Hands the buffer to another thread, so that the caller can fill the next while this one is sorted. */
+    private void spill() {
+        Buffer full = buffer;
+        buffer = new Buffer(full.highest);
+        spilled = true;
+        sorter.await();
+        sorter.add(() -> writeRun(full));
     }
 
-    private void endBlock() {
-        if (block.size() > 0) {
-            buffered.add(block.drain());
-        }
-    }
-
-    private void sortBuffered() {
-        endBlock();
-        if (!inOrder) {
-            List<Keyed> records = Stream.generate(KeyCursor.ofBlocks(buffered.iterator())::next)
-                    .takeWhile(Objects::nonNull)
-                    .collect(Collectors.toCollection(ArrayList::new));
-            buffered.clear();
-            records.sort(Keyed.BY_MEMBER);
-            records.forEach(this::buffer);
-            endBlock();
-            inOrder = true;
-        }
-    }
-
-    private void writeRun() {
+    private void writeRun(Buffer full) {
         // Input that is in order anyway makes one long run.
-        if (runs.isEmpty() || !inOrder) {
+        if (runs.isEmpty() || !full.inOrder) {
             runs.add(new ArrayList<>());
         }
-        sortBuffered();
         try {
             FileChannel channel = file();
             long offset = channel.position();
-            for (byte[] bytes : buffered) {
+            for (byte[] bytes : full.sorted().blocks()) {
                 runs.get(runs.size() - 1).add(new Block(offset, bytes.length));
                 for (ByteBuffer content = ByteBuffer.wrap(bytes); content.hasRemaining(); ) {
                     offset += channel.write(content);
@@ -142,8 +162,6 @@ public final class Spill implements AutoCloseable {
         } catch (IOException failure) {
             throw unusable(failure);
         }
-        buffered.clear();
-        bufferedBytes = 0;
     }
 
     private KeyCursor read(List<Block> run) {
@@ -183,7 +201,7 @@ public final class Spill implements AutoCloseable {
 
     @Override
     public void close() {
-        buffered.clear();
+        sorter.close();
         try {
             if (file != null) {
                 file.close();

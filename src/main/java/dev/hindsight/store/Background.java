@@ -1,4 +1,4 @@
-package dev.hindsight.recompute;
+package dev.hindsight.store;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
