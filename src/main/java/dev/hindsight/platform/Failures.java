@@ -48,7 +48,8 @@ public final class Failures {
             return Optional.empty();
         }
         String state = Objects.requireNonNullElse(sql.getSQLState(), "");
-        if (state.startsWith("54")) {
+        // A cluster's coordinator passes on a worker's message, but not its state.
+        if (state.startsWith("54") || String.valueOf(sql.getMessage()).startsWith("ERROR: row is too big")) {
             return Optional.of(ErrorCode.LIMIT_EXCEEDED.problem(
                     "The request is past one of PostgreSQL's own limits, such as the size of a key, a value or a"
                             + " row. Send smaller values."));
