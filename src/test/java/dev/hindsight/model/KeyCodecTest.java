@@ -11,10 +11,12 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class KeyCodecTest {
 
-    static Stream<org.junit.jupiter.params.provider.Arguments> ascending() {
+    static Stream<Arguments> ascending() {
         return Stream.of(
                 values("text", text -> text, "A", "a", "a b", "ab", "é", "\uFFFD", "😀"),
                 values(
@@ -52,7 +54,7 @@ class KeyCodecTest {
     }
 
     @ParameterizedTest
-    @org.junit.jupiter.params.provider.MethodSource("ascending")
+    @MethodSource("ascending")
     void keysSortAsTheirValuesAndReadBack(String type, List<Object> values) {
         var codec = new KeyCodec(Definitions.of("id:" + type));
         List<MemberKey> keys =
@@ -67,9 +69,7 @@ class KeyCodecTest {
         assertThat(KeyCodec.encode(List.of("a", "z"))).isLessThan(KeyCodec.encode(List.of("ab", "a")));
     }
 
-    private static org.junit.jupiter.params.provider.Arguments values(
-            String type, Function<String, Object> parse, String... texts) {
-        return org.junit.jupiter.params.provider.Arguments.of(
-                type, Stream.of(texts).map(parse).toList());
+    private static Arguments values(String type, Function<String, Object> parse, String... texts) {
+        return Arguments.of(type, Stream.of(texts).map(parse).toList());
     }
 }
