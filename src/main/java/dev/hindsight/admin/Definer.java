@@ -81,7 +81,7 @@ class Definer {
         Dimension dimension = turn.dimension();
         var change = new DefinitionChange(turn.definition(), after);
         var relations = new Relations(turn);
-        Ledger ledger = loads.ledger(dimension, dimension.revision());
+        Ledger ledger = loads.ledger(dimension);
         boolean refolds = dimension.isPopulated() && change.changesHistory();
         if (dimension.isPopulated()) {
             change.checkPossible();

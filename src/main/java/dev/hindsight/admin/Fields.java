@@ -1,12 +1,12 @@
 package dev.hindsight.admin;
 
+import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Excerpt;
 import dev.hindsight.model.Problem;
 import dev.hindsight.model.ScdType;
 import dev.hindsight.model.Spelling;
 import java.lang.reflect.RecordComponent;
-import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.time.format.DateTimeParseException;
 import java.util.List;
@@ -120,7 +120,7 @@ final class Fields {
 
     private String text(String name, JsonNode value) {
         String text = require(name, value, value.isString(), "text").stringValue();
-        if (text.indexOf(0) >= 0 || !StandardCharsets.UTF_8.newEncoder().canEncode(text)) {
+        if (!ColumnType.isStorable(text)) {
             throw fault(name, "holds a NUL character or half of a surrogate pair");
         }
         return text;

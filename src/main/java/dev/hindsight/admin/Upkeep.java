@@ -106,9 +106,6 @@ class Upkeep {
     }
 
     private Job job(Turn turn, WorkList work) {
-        return new Job(
-                turn.definition(),
-                loads.ledger(turn.dimension(), turn.dimension().revision()),
-                work);
+        return new Job(turn.definition(), loads.ledger(turn.dimension()), work);
     }
 }

@@ -4,6 +4,7 @@ import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Problem;
 import dev.hindsight.model.When;
 import dev.hindsight.platform.Failures;
+import dev.hindsight.platform.Threads;
 import dev.hindsight.publish.Sample;
 import dev.hindsight.store.Dimension;
 import dev.hindsight.store.Dimensions;
@@ -18,7 +19,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -46,11 +46,7 @@ public class Loader {
     private final Heartbeat heartbeat;
     private final Outcomes outcomes;
     private final Clock clock;
-    private final ExecutorService background = Executors.newCachedThreadPool(task -> {
-        var thread = new Thread(task, "load");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ExecutorService background = Threads.daemonPool("load");
 
     Loader(
             Loads loads,

@@ -99,7 +99,7 @@ class Pipeline {
             LoadOptions options = request.options();
             batch = new BatchReader(
                     turn, options, effectiveAt(options, turn.definition(), turn.time()), limits, staged);
-            before = loads.ledger(turn.dimension(), turn.dimension().revision());
+            before = loads.ledger(turn.dimension());
             load = new LoadRecord(options.modeOrDefault(), new Position(batch.loadTime(), turn.nextRevision()), false);
             repeatsSnapshot = load.mode() == LoadMode.FULL
                     && before.hasActiveFullLoadAt(turn.definition().timeScale().cut(batch.loadTime()));

@@ -88,7 +88,7 @@ class Reverter {
     }
 
     private Effect recompute(Turn turn, Load load, LoadRecord record, Function<Job, Effect> recomputation) {
-        Ledger before = loads.ledger(turn.dimension(), turn.dimension().revision());
+        Ledger before = loads.ledger(turn.dimension());
         Ledger after = before.with(new LoadRecord(record.mode(), record.position(), true));
         try (WorkList work = recomputer.newWorkList()) {
             if (before.isActive(record.arrival())) {

@@ -1,6 +1,7 @@
 package dev.hindsight.model;
 
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.time.ZoneId;
 
@@ -26,6 +27,11 @@ public enum ColumnType {
     /** The one spelling of a canonical value of any type. */
     public static String text(Object value) {
         return value instanceof BigDecimal decimal ? decimal.toPlainString() : value.toString();
+    }
+
+    /** Whether PostgreSQL can store the text as it is: it has no NUL and no half of a surrogate pair. */
+    public static boolean isStorable(String text) {
+        return text.indexOf(0) < 0 && StandardCharsets.UTF_8.newEncoder().canEncode(text);
     }
 
     public boolean widensTo(ColumnType wider) {

@@ -3,6 +3,7 @@ package dev.hindsight.source;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.platform.Failures;
 import dev.hindsight.platform.Limits;
+import dev.hindsight.platform.Threads;
 import dev.hindsight.store.Dimension;
 import dev.hindsight.store.Dimensions;
 import jakarta.annotation.PreDestroy;
@@ -14,7 +15,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -46,11 +46,7 @@ class Scheduler implements SchedulingConfigurer {
     private final Clock clock;
     private final int maxRunning;
     private final Set<Long> running = ConcurrentHashMap.newKeySet();
-    private final ExecutorService threads = Executors.newCachedThreadPool(task -> {
-        var thread = new Thread(task, "source");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ExecutorService threads = Threads.daemonPool("source");
 
     Scheduler(
             Sources sources,

@@ -1,5 +1,6 @@
 package dev.hindsight.source;
 
+import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Excerpt;
 import dev.hindsight.model.Problem;
@@ -7,7 +8,6 @@ import dev.hindsight.model.Spelling;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.RecordComponent;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
@@ -75,16 +75,12 @@ final class SourceJson {
             String field = (path.isEmpty() ? "" : path + ".") + Excerpt.of(name);
             if (!known.contains(name) && !SourceReport.STATE.contains(field)) {
                 throw fault(field, "is not a field. The fields are " + choices);
-            } else if (value.isString() && !isStorable(value.stringValue())) {
+            } else if (value.isString() && !ColumnType.isStorable(value.stringValue())) {
                 throw fault(field, "holds a NUL character or half of a surrogate pair");
             } else if (field.equals("syncFlag") && !value.isNull()) {
                 checkFields(value, field, SourceDefinition.SyncFlag.class);
             }
         });
-    }
-
-    private static boolean isStorable(String text) {
-        return text.indexOf(0) < 0 && StandardCharsets.UTF_8.newEncoder().canEncode(text);
     }
 
     @SuppressWarnings("unchecked") // The type is an enum where it is cast to one.

@@ -1,18 +1,14 @@
 package dev.hindsight.store;
 
+import dev.hindsight.platform.Threads;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 
 /** Runs steps in order on another thread, so that the caller's own work overlaps them. */
 public final class Background implements AutoCloseable {
 
-    private static final Executor THREADS = Executors.newCachedThreadPool(step -> {
-        var thread = new Thread(step, "load-step");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private static final Executor THREADS = Threads.daemonPool("load-step");
 
     private CompletableFuture<Void> last = CompletableFuture.completedFuture(null);
     private CompletableFuture<Void> beforeLast = last;

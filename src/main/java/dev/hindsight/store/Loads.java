@@ -56,6 +56,10 @@ public interface Loads extends JpaRepository<Load, Long> {
             """)
     List<LedgerRow> findLedgerRows(long dimension);
 
+    default Ledger ledger(Dimension dimension) {
+        return ledger(dimension, dimension.revision());
+    }
+
     /** The ledger as it stood at a revision. */
     default Ledger ledger(Dimension dimension, long revision) {
         return new Ledger(
