@@ -111,6 +111,12 @@
       <version>1.28.0</version>
     </dependency>
     <dependency>
+      <!-- For Excel's number formats. -->
+      <groupId>org.apache.poi</groupId>
+      <artifactId>poi</artifactId>
+      <version>5.5.1</version>
+    </dependency>
+    <dependency>
       <groupId>commons-codec</groupId>
       <artifactId>commons-codec</artifactId>
     </dependency>

@@ -21,9 +21,10 @@ class ArchitectureTest {
             List.of("model"),
             List.of("platform", "history"),
             List.of("store", "input"),
-            List.of("recompute", "publish", "api"),
-            List.of("load", "query"),
-            List.of("admin", "lookup", "source"));
+            List.of("catalog", "remote"),
+            List.of("recompute", "output", "api"),
+            List.of("load", "query", "relations"),
+            List.of("definition", "maintenance", "lookup", "source"));
 
     private static final JavaClasses CODE = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())

@@ -30,11 +30,11 @@ class FileBodies implements OperationCustomizer {
         Schema<?> array = typed("array").items(typed("object").additionalProperties(true));
         var content = new Content()
                 .addMediaType("application/json", new MediaType().schema(array).example(rows))
-                .addMediaType(Format.TEXT_CSV, text().example(body.csv()))
+                .addMediaType(ResponseFormat.TEXT_CSV, text().example(body.csv()))
                 .addMediaType(
                         "text/tab-separated-values", text().example(body.csv().replace(',', '\t')))
                 .addMediaType("application/x-ndjson", text().example(lines((List<?>) rows)))
-                .addMediaType(Format.TEXT_CSV + "; charset=utf-8", file())
+                .addMediaType(ResponseFormat.TEXT_CSV + "; charset=utf-8", file())
                 .addMediaType(WORKBOOK, file());
         // A form is told in words: given one beside other bodies, openapi-generator writes Java that does not compile.
         return operation.requestBody(new RequestBody()

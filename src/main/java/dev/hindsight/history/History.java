@@ -39,7 +39,7 @@ public final class History {
         versionsTellTimeline = definition.versioned() && versioning.showsStatesAsTheyAre() && backfilled.length == 0;
     }
 
-    public List<Version> versions(MemberKey member, Evidence evidence) {
+    public List<Version> versions(MemberKey member, MemberEvidence evidence) {
         Values blank = blank(member);
         var timeline = new Timeline(scale, blank);
         evidence.observations().forEach(timeline::observe);
@@ -65,7 +65,7 @@ public final class History {
      */
     public Optional<List<Version>> resume(MemberKey member, @Nullable Version last, List<Observation> later) {
         if (last == null) {
-            return Optional.of(versions(member, new Evidence(later, List.of(), null)));
+            return Optional.of(versions(member, new MemberEvidence(later, List.of(), null)));
         }
         if (!last.isDeleted()
                 && !last.isInferred()

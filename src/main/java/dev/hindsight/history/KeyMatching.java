@@ -65,7 +65,7 @@ public final class KeyMatching {
          *
          * @param past the member's past rows with one of the {@link #unmatchedStarts}
          */
-        public MemberChange finish(MemberKey member, List<PastRow> past, Stamp stamp) {
+        public MemberChange finish(MemberKey member, List<PastRow> past, RevisionStamp stamp) {
             inheritFromInferred(past);
             takeFromPast(past);
             takeFromOld((before, after) -> overlap(before, after) && agree(before, after));

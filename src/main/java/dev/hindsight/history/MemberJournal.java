@@ -82,7 +82,7 @@ public final class MemberJournal {
      * What the active loads say. Full loads that cannot change the member's state are left out: that is all but the
      * first after a difference and the first after each other observation.
      */
-    public Evidence evidence() {
+    public MemberEvidence evidence() {
         List<Observation> observations = new ArrayList<>();
         List<Statement.Correction> corrections = new ArrayList<>();
         Tick inferredFrom = null;
@@ -109,7 +109,7 @@ public final class MemberJournal {
             observations.add(observation(fullLoad, listingAt(fullLoad).statement()));
         }
         observations.sort(Observation.ORDER);
-        return new Evidence(observations, corrections, inferredFrom);
+        return new MemberEvidence(observations, corrections, inferredFrom);
     }
 
     /** The observation that a row, or a full load's entry, makes for its own load. */

@@ -4,17 +4,17 @@ import dev.hindsight.model.RowError;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One data row, with a canonical value for each slot of its {@link Shape}. */
+/** One data row, with a canonical value for each slot of its {@link RowSpec}. */
 public final class InputRow {
 
     /** Stands for a slot that the row has no field for, or whose field is among the row's errors. */
-    static final Object OMITTED = new Object();
+    public static final Object OMITTED = new Object();
 
     private final long number;
     private final @Nullable Object[] values;
     private final List<RowError> errors;
 
-    InputRow(long number, @Nullable Object[] values, List<RowError> errors) {
+    public InputRow(long number, @Nullable Object[] values, List<RowError> errors) {
         this.number = number;
         this.values = values;
         this.errors = errors;

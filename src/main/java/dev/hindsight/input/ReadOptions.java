@@ -1,5 +1,8 @@
 package dev.hindsight.input;
 
+import dev.hindsight.input.csv.CsvLayout;
+import dev.hindsight.input.upload.Uploads;
+import dev.hindsight.input.value.Numbers;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Excerpt;
 import io.swagger.v3.oas.annotations.Parameter;
@@ -44,7 +47,7 @@ public record ReadOptions(
     }
 
     @Nullable
-    Character separator() {
+    public Character separator() {
         if (delimiter == null) {
             return null;
         }
@@ -63,7 +66,7 @@ public record ReadOptions(
         };
     }
 
-    Numbers.@Nullable Mark decimalMark() {
+    public Numbers.@Nullable Mark decimalMark() {
         if (decimalSeparator == null) {
             return null;
         }

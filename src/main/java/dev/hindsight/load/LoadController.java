@@ -1,22 +1,24 @@
 package dev.hindsight.load;
 
+import dev.hindsight.api.ApiOutline;
 import dev.hindsight.api.FileBody;
-import dev.hindsight.api.Outline;
 import dev.hindsight.api.Page;
 import dev.hindsight.api.Paging;
+import dev.hindsight.catalog.Dimension;
+import dev.hindsight.catalog.Dimensions;
+import dev.hindsight.catalog.Load;
+import dev.hindsight.catalog.Loads;
+import dev.hindsight.catalog.Turns;
 import dev.hindsight.input.ReadOptions;
-import dev.hindsight.input.Upload;
-import dev.hindsight.input.Uploads;
+import dev.hindsight.input.upload.Upload;
+import dev.hindsight.input.upload.Uploads;
+import dev.hindsight.load.report.LoadReport;
+import dev.hindsight.load.report.LoadReports;
 import dev.hindsight.model.ByteReader;
 import dev.hindsight.model.ByteWriter;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Problem;
 import dev.hindsight.platform.security.Caller;
-import dev.hindsight.store.Dimension;
-import dev.hindsight.store.Dimensions;
-import dev.hindsight.store.Load;
-import dev.hindsight.store.Loads;
-import dev.hindsight.store.Turns;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
@@ -38,7 +40,7 @@ import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
-@RequestMapping(path = Outline.DIMENSION + "/loads", produces = MediaType.APPLICATION_JSON_VALUE)
+@RequestMapping(path = ApiOutline.DIMENSION + "/loads", produces = MediaType.APPLICATION_JSON_VALUE)
 class LoadController {
 
     private final Dimensions dimensions;
@@ -47,7 +49,7 @@ class LoadController {
     private final Uploads uploads;
     private final Loader loader;
     private final Reverter reverter;
-    private final Reports reports;
+    private final LoadReports reports;
 
     LoadController(
             Dimensions dimensions,
@@ -56,7 +58,7 @@ class LoadController {
             Uploads uploads,
             Loader loader,
             Reverter reverter,
-            Reports reports) {
+            LoadReports reports) {
         this.dimensions = dimensions;
         this.loads = loads;
         this.turns = turns;
@@ -68,7 +70,7 @@ class LoadController {
 
     @PostMapping
     @Operation(
-            tags = Outline.LOAD,
+            tags = ApiOutline.LOAD,
             summary = "Load a batch",
             description = "Applied whole or not at all. To see history, send the example, then change a city and"
                     + " `effectiveAt`, to an earlier date if you like, and send it again.")
@@ -86,14 +88,14 @@ class LoadController {
                     @RequestHeader(name = "Idempotency-Key", required = false)
                     @Nullable
                     String idempotencyKey,
-            @Parameter(description = Answering.PREFER) @RequestHeader(name = "Prefer", required = false) @Nullable
+            @Parameter(description = ResponseTiming.PREFER) @RequestHeader(name = "Prefer", required = false) @Nullable
                     String prefer,
             Caller caller,
             HttpServletRequest http) {
         Dimension dimension = dimensions.require(name);
         loader.check(dimension, options);
         Load.Idempotency.checkKey(idempotencyKey);
-        Answering answering = Answering.of(options.dryRun(), prefer);
+        ResponseTiming answering = ResponseTiming.of(options.dryRun(), prefer);
         Turns.Ticket ticket = turns.reserve(dimension);
         // What this request must release, until a load in the background takes it over.
         List<Runnable> held = new ArrayList<>(List.of(ticket::close));
@@ -106,7 +108,7 @@ class LoadController {
                             idempotencyKey,
                             listingRefusal(dimension, options, caller, upload::digest) + options.canonical(upload));
             var request = new LoadRequest(dimension, options, upload, caller.name(), idempotency);
-            if (answering != Answering.WHEN_RECEIVED) {
+            if (answering != ResponseTiming.WHEN_RECEIVED) {
                 return answering.answer(loader.load(request, ticket), dimension, http);
             }
             LoadReport report = loader.start(request, ticket, committed -> upload.close());
@@ -118,7 +120,7 @@ class LoadController {
     }
 
     @GetMapping
-    @Operation(tags = Outline.AUDIT, summary = "List the loads, newest first")
+    @Operation(tags = ApiOutline.AUDIT, summary = "List the loads, newest first")
     Page<LoadReport> listLoads(@PathVariable String name, @ParameterObject Paging paging) {
         Dimension dimension = dimensions.require(name);
         String list = "loads " + dimension.id();
@@ -130,7 +132,7 @@ class LoadController {
     }
 
     @GetMapping("/{id}")
-    @Operation(tags = Outline.AUDIT, summary = "One load's report")
+    @Operation(tags = ApiOutline.AUDIT, summary = "One load's report")
     LoadReport getLoad(@PathVariable String name, @Parameter(example = "1") @PathVariable long id) {
         Dimension dimension = dimensions.require(name);
         return reports.of(dimension, reports.require(dimension, id));
@@ -138,7 +140,7 @@ class LoadController {
 
     @PostMapping("/{id}/revert")
     @Operation(
-            tags = Outline.MEND,
+            tags = ApiOutline.MEND,
             summary = "Take one load back",
             description = "History becomes that of the remaining loads. The answer has the counts of the revert.")
     LoadReport revert(

@@ -1,7 +1,7 @@
 package dev.hindsight.load;
 
 import dev.hindsight.input.RowSource;
-import dev.hindsight.input.Shape;
+import dev.hindsight.input.RowSpec;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.LoadMode;
 import io.swagger.v3.oas.annotations.Parameter;
@@ -27,7 +27,7 @@ public record LoadOptions(
         Duplicates duplicates,
 
         @Parameter(description = "For fields that match no column. Refused by default.")
-        Shape.@Nullable UnknownFields unknown,
+        RowSpec.@Nullable UnknownFields unknown,
 
         @Parameter(description = "For columns that a full batch lacks. Refused by default.") @Nullable
         Missing missing,
@@ -58,7 +58,7 @@ public record LoadOptions(
         KEEP
     }
 
-    LoadMode modeOrDefault() {
+    public LoadMode modeOrDefault() {
         return Objects.requireNonNullElse(mode, LoadMode.INCREMENTAL);
     }
 
@@ -66,11 +66,11 @@ public record LoadOptions(
         return Objects.requireNonNullElse(duplicates, source.ordered() ? Duplicates.LAST : Duplicates.REFUSE);
     }
 
-    Shape.UnknownFields unknownOrDefault() {
-        return Objects.requireNonNullElse(unknown, Shape.UnknownFields.REFUSE);
+    public RowSpec.UnknownFields unknownOrDefault() {
+        return Objects.requireNonNullElse(unknown, RowSpec.UnknownFields.REFUSE);
     }
 
-    Missing missingOrDefault() {
+    public Missing missingOrDefault() {
         return Objects.requireNonNullElse(missing, Missing.REFUSE);
     }
 
@@ -78,7 +78,7 @@ public record LoadOptions(
         return Boolean.TRUE.equals(allowMassDelete);
     }
 
-    boolean allowsFuture() {
+    public boolean allowsFuture() {
         return Boolean.TRUE.equals(allowFuture);
     }
 

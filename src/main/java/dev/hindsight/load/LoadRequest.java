@@ -1,8 +1,8 @@
 package dev.hindsight.load;
 
+import dev.hindsight.catalog.Dimension;
+import dev.hindsight.catalog.Load;
 import dev.hindsight.input.RowSource;
-import dev.hindsight.store.Dimension;
-import dev.hindsight.store.Load;
 import org.jspecify.annotations.Nullable;
 
 /**

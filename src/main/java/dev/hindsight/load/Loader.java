@@ -1,18 +1,22 @@
 package dev.hindsight.load;
 
+import dev.hindsight.catalog.Dimension;
+import dev.hindsight.catalog.Dimensions;
+import dev.hindsight.catalog.Load;
+import dev.hindsight.catalog.Loads;
+import dev.hindsight.catalog.Revision;
+import dev.hindsight.catalog.Turn;
+import dev.hindsight.catalog.Turns;
+import dev.hindsight.load.report.Heartbeat;
+import dev.hindsight.load.report.LoadOutcomes;
+import dev.hindsight.load.report.LoadReport;
+import dev.hindsight.load.report.LoadReports;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Problem;
 import dev.hindsight.model.When;
+import dev.hindsight.output.ChangePreview;
 import dev.hindsight.platform.Failures;
 import dev.hindsight.platform.Threads;
-import dev.hindsight.publish.Sample;
-import dev.hindsight.store.Dimension;
-import dev.hindsight.store.Dimensions;
-import dev.hindsight.store.Load;
-import dev.hindsight.store.Loads;
-import dev.hindsight.store.Revision;
-import dev.hindsight.store.Turn;
-import dev.hindsight.store.Turns;
 import jakarta.annotation.PreDestroy;
 import java.time.Clock;
 import java.time.Duration;
@@ -42,9 +46,9 @@ public class Loader {
     private final Dimensions dimensions;
     private final Turns turns;
     private final Pipeline pipeline;
-    private final Reports reports;
+    private final LoadReports reports;
     private final Heartbeat heartbeat;
-    private final Outcomes outcomes;
+    private final LoadOutcomes outcomes;
     private final Clock clock;
     private final ExecutorService background = Threads.daemonPool("load");
 
@@ -53,9 +57,9 @@ public class Loader {
             Dimensions dimensions,
             Turns turns,
             Pipeline pipeline,
-            Reports reports,
+            LoadReports reports,
             Heartbeat heartbeat,
-            Outcomes outcomes,
+            LoadOutcomes outcomes,
             Clock clock) {
         this.loads = loads;
         this.dimensions = dimensions;
@@ -213,7 +217,7 @@ public class Loader {
 
     private LoadReport dryRun(Turn turn, LoadRequest request) {
         Load load = queued(turn.dimension(), request.options(), request.loadedBy());
-        var sample = new Sample(turn, turn.definition());
+        var sample = new ChangePreview(turn, turn.definition());
         Pipeline.Result result = pipeline.run(turn, request, new Heartbeat.Pulse(), sample);
         return finish(turn, load, result)
                 .answering(LoadReport.Status.DRY_RUN, turn.dimension().revision(), result.effect(), sample.members());
@@ -227,7 +231,7 @@ public class Loader {
                 result.contents(),
                 turn.definition().timeScale(),
                 clock.instant());
-        return Reports.of(dimension, load, Reports.status(load, result.active()), result.effect(), null);
+        return LoadReports.of(dimension, load, LoadReports.status(load, result.active()), result.effect(), null);
     }
 
     /** Loads that were answered with 202 get time to finish. Any that do not are rolled back, and later listed as failed. */

@@ -1,27 +1,32 @@
 package dev.hindsight.load;
 
-import dev.hindsight.api.Arguments;
+import dev.hindsight.api.UrlValues;
+import dev.hindsight.catalog.Effect;
+import dev.hindsight.catalog.Load;
+import dev.hindsight.catalog.Loads;
+import dev.hindsight.catalog.Turn;
 import dev.hindsight.history.Ledger;
 import dev.hindsight.history.LoadRecord;
 import dev.hindsight.history.Position;
+import dev.hindsight.load.plan.MassDeleteGuard;
+import dev.hindsight.load.plan.Planner;
+import dev.hindsight.load.report.Heartbeat;
+import dev.hindsight.load.stage.BatchStager;
+import dev.hindsight.load.stage.MemberRows;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.When;
+import dev.hindsight.output.ChangePreview;
 import dev.hindsight.platform.Limits;
-import dev.hindsight.publish.Sample;
-import dev.hindsight.recompute.Job;
-import dev.hindsight.recompute.Neighbours;
+import dev.hindsight.platform.Tuning;
+import dev.hindsight.platform.sort.ExternalSorter;
+import dev.hindsight.recompute.AffectedMembers;
+import dev.hindsight.recompute.RecomputeJob;
 import dev.hindsight.recompute.Recomputer;
 import dev.hindsight.recompute.WorkList;
-import dev.hindsight.store.Effect;
 import dev.hindsight.store.Fingerprints;
 import dev.hindsight.store.Journal;
-import dev.hindsight.store.Load;
-import dev.hindsight.store.Loads;
-import dev.hindsight.store.Spill;
-import dev.hindsight.store.Tuning;
-import dev.hindsight.store.Turn;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -35,22 +40,22 @@ class Pipeline {
 
     private final Loads loads;
     private final Recomputer recomputer;
-    private final Neighbours neighbours;
-    private final Arguments arguments;
+    private final AffectedMembers neighbours;
+    private final UrlValues urlValues;
     private final Limits limits;
     private final Tuning tuning;
 
     Pipeline(
             Loads loads,
             Recomputer recomputer,
-            Neighbours neighbours,
-            Arguments arguments,
+            AffectedMembers neighbours,
+            UrlValues urlValues,
             Limits limits,
             Tuning tuning) {
         this.loads = loads;
         this.recomputer = recomputer;
         this.neighbours = neighbours;
-        this.arguments = arguments;
+        this.urlValues = urlValues;
         this.limits = limits;
         this.tuning = tuning;
     }
@@ -59,12 +64,12 @@ class Pipeline {
     When effectiveAt(LoadOptions options, Definition definition, Instant now) {
         return options.effectiveAt() == null
                 ? null
-                : arguments.when("effectiveAt", options.effectiveAt(), definition, now);
+                : urlValues.when("effectiveAt", options.effectiveAt(), definition, now);
     }
 
     /** @param preview takes the changes of a dry run; null for a real load */
-    Result run(Turn turn, LoadRequest request, Heartbeat.Pulse pulse, @Nullable Sample preview) {
-        try (var staged = new Spill(tuning);
+    Result run(Turn turn, LoadRequest request, Heartbeat.Pulse pulse, @Nullable ChangePreview preview) {
+        try (var staged = new ExternalSorter(tuning);
                 WorkList work = recomputer.newWorkList()) {
             return new Run(turn, request, pulse, preview, staged, work).run();
         }
@@ -75,10 +80,10 @@ class Pipeline {
         private final Turn turn;
         private final LoadRequest request;
         private final Heartbeat.Pulse pulse;
-        private final @Nullable Sample preview;
-        private final Spill staged;
+        private final @Nullable ChangePreview preview;
+        private final ExternalSorter staged;
         private final WorkList work;
-        private final BatchReader batch;
+        private final BatchStager batch;
         private final Ledger before;
         private final LoadRecord load;
         private final boolean repeatsSnapshot;
@@ -87,8 +92,8 @@ class Pipeline {
                 Turn turn,
                 LoadRequest request,
                 Heartbeat.Pulse pulse,
-                @Nullable Sample preview,
-                Spill staged,
+                @Nullable ChangePreview preview,
+                ExternalSorter staged,
                 WorkList work) {
             this.turn = turn;
             this.request = request;
@@ -97,7 +102,7 @@ class Pipeline {
             this.staged = staged;
             this.work = work;
             LoadOptions options = request.options();
-            batch = new BatchReader(
+            batch = new BatchStager(
                     turn, options, effectiveAt(options, turn.definition(), turn.time()), limits, staged);
             before = loads.ledger(turn.dimension());
             load = new LoadRecord(options.modeOrDefault(), new Position(batch.loadTime(), turn.nextRevision()), false);
@@ -115,7 +120,8 @@ class Pipeline {
             long members = load.mode() == LoadMode.FULL ? planFull() : planner().planRows(rows(), load.mode());
             Load.Contents contents = batch.contents(members);
             Ledger after = before.with(load);
-            var job = new Job(turn.definition(), after, work, new Job.Subject(load, members, appends(contents)));
+            var job = new RecomputeJob(
+                    turn.definition(), after, work, new RecomputeJob.Subject(load, members, appends(contents)));
             pulse.enter(Heartbeat.Phase.WRITING);
             Effect effect = preview == null ? recomputer.apply(turn, job) : recomputer.preview(turn, job, preview);
             return new Result(Load.State.APPLIED, after.isActive(load.arrival()), contents, effect);
@@ -139,7 +145,7 @@ class Pipeline {
                             before,
                             before.storedFullLoads().lower(position),
                             tuning);
-                    var affected = new Spill(tuning)) {
+                    var affected = new ExternalSorter(tuning)) {
                 neighbours.forAffected(turn, before, position, affected::add);
                 Planner planner = planner();
                 long members = planner.planFull(

@@ -1,21 +1,23 @@
 package dev.hindsight.load;
 
+import dev.hindsight.catalog.Dimension;
+import dev.hindsight.catalog.Effect;
+import dev.hindsight.catalog.Load;
+import dev.hindsight.catalog.Loads;
+import dev.hindsight.catalog.Revision;
+import dev.hindsight.catalog.Turn;
+import dev.hindsight.catalog.Turns;
 import dev.hindsight.history.Ledger;
 import dev.hindsight.history.LoadRecord;
+import dev.hindsight.load.report.LoadReport;
+import dev.hindsight.load.report.LoadReports;
 import dev.hindsight.model.ErrorCode;
-import dev.hindsight.publish.Sample;
-import dev.hindsight.recompute.Job;
-import dev.hindsight.recompute.Neighbours;
+import dev.hindsight.output.ChangePreview;
+import dev.hindsight.recompute.AffectedMembers;
+import dev.hindsight.recompute.RecomputeJob;
 import dev.hindsight.recompute.Recomputer;
 import dev.hindsight.recompute.WorkList;
-import dev.hindsight.store.Dimension;
-import dev.hindsight.store.Effect;
 import dev.hindsight.store.Journal;
-import dev.hindsight.store.Load;
-import dev.hindsight.store.Loads;
-import dev.hindsight.store.Revision;
-import dev.hindsight.store.Turn;
-import dev.hindsight.store.Turns;
 import java.util.List;
 import java.util.function.Function;
 import org.slf4j.Logger;
@@ -31,10 +33,10 @@ class Reverter {
     private final Loads loads;
     private final Turns turns;
     private final Recomputer recomputer;
-    private final Neighbours neighbours;
-    private final Reports reports;
+    private final AffectedMembers neighbours;
+    private final LoadReports reports;
 
-    Reverter(Loads loads, Turns turns, Recomputer recomputer, Neighbours neighbours, Reports reports) {
+    Reverter(Loads loads, Turns turns, Recomputer recomputer, AffectedMembers neighbours, LoadReports reports) {
         this.loads = loads;
         this.turns = turns;
         this.recomputer = recomputer;
@@ -68,7 +70,7 @@ class Reverter {
         requireEnded(reports.require(dimension, id));
         return turns.take(dimension, turn -> {
             Load load = reports.require(dimension, id);
-            var sample = new Sample(turn, turn.definition());
+            var sample = new ChangePreview(turn, turn.definition());
             Effect effect = load.ledgerRecord()
                     .map(record -> recompute(turn, load, record, job -> recomputer.preview(turn, job, sample)))
                     .orElseGet(() -> Effect.leavingAlone(load.batchMembers()));
@@ -87,7 +89,7 @@ class Reverter {
         }
     }
 
-    private Effect recompute(Turn turn, Load load, LoadRecord record, Function<Job, Effect> recomputation) {
+    private Effect recompute(Turn turn, Load load, LoadRecord record, Function<RecomputeJob, Effect> recomputation) {
         Ledger before = loads.ledger(turn.dimension());
         Ledger after = before.with(new LoadRecord(record.mode(), record.position(), true));
         try (WorkList work = recomputer.newWorkList()) {
@@ -99,8 +101,8 @@ class Reverter {
                     case INCREMENTAL, CORRECTION -> journal.forMembersOf(List.of(record.arrival()), work::add);
                 }
             }
-            return recomputation.apply(
-                    new Job(turn.definition(), after, work, new Job.Subject(record, load.batchMembers(), false)));
+            return recomputation.apply(new RecomputeJob(
+                    turn.definition(), after, work, new RecomputeJob.Subject(record, load.batchMembers(), false)));
         }
     }
 }

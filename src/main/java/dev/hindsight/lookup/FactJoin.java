@@ -2,8 +2,8 @@ package dev.hindsight.lookup;
 
 import dev.hindsight.model.Cell;
 import dev.hindsight.model.Column;
-import dev.hindsight.query.Reading;
-import dev.hindsight.store.Tables;
+import dev.hindsight.query.DimensionAtRevision;
+import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.VersionLayout;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -19,13 +19,13 @@ final class FactJoin {
     private static final int VERSIONS_WORTH_A_PROBE = 8;
     private static final int LONG_HISTORY = 32;
 
-    private final Reading reading;
-    private final Tables tables;
+    private final DimensionAtRevision reading;
+    private final DimensionTables tables;
     private final String columns;
     private final boolean timed;
 
     /** Without times, a fact gets its member's only version. */
-    FactJoin(Reading reading, List<Column> included, boolean timed) {
+    FactJoin(DimensionAtRevision reading, List<Column> included, boolean timed) {
         this.reading = reading;
         this.tables = reading.tables();
         this.timed = timed;
@@ -38,7 +38,7 @@ final class FactJoin {
     /** Gives the fact's number, the surrogate key and the included columns. {@code %s} stands for the facts. */
     String sql(long facts, JdbcTemplate jdbc) {
         boolean probe = timed
-                && tables.engine().canProbeRowByRow()
+                && tables.sharding().canProbeRowByRow()
                 && (facts * VERSIONS_WORTH_A_PROBE < reading.dimension().lastSurrogateKey() || hasLongHistories(jdbc));
         return "select number, " + columns + " from %s " + (probe ? probe() : hashJoin()) + " order by number";
     }

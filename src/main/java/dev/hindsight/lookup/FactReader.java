@@ -1,18 +1,18 @@
 package dev.hindsight.lookup;
 
+import dev.hindsight.input.FieldSpec;
 import dev.hindsight.input.InputRow;
 import dev.hindsight.input.RowSource;
-import dev.hindsight.input.Shape;
-import dev.hindsight.input.Slot;
+import dev.hindsight.input.RowSpec;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Excerpt;
-import dev.hindsight.model.Faults;
 import dev.hindsight.model.KeyCodec;
+import dev.hindsight.model.RowFaults;
 import dev.hindsight.model.Tick;
 import dev.hindsight.model.TimeScale;
 import dev.hindsight.model.When;
-import dev.hindsight.store.Background;
+import dev.hindsight.platform.BackgroundSteps;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -31,7 +31,7 @@ final class FactReader {
     private final String timeField;
     private final int keySize;
     private final BitSet seen = new BitSet();
-    private final Faults faults = new Faults();
+    private final RowFaults faults = new RowFaults();
     private long count;
 
     FactReader(Definition definition, @Nullable When asOf, @Nullable String asOfColumn) {
@@ -46,17 +46,20 @@ final class FactReader {
     }
 
     /** The key's slots, and then the time's. */
-    Shape shape() {
-        Stream<Slot> key = definition.keyColumns().stream()
-                .map(column -> new Slot(column.name(), column.aliases(), column.type(), true));
-        Stream<Slot> time = asOf == null ? Stream.of(Slot.time(timeField)) : Stream.empty();
-        return new Shape(
-                        Stream.concat(key, time).toList(), List.of(), Shape.UnknownFields.IGNORE, definition.timeZone())
+    RowSpec shape() {
+        Stream<FieldSpec> key = definition.keyColumns().stream()
+                .map(column -> new FieldSpec(column.name(), column.aliases(), column.type(), true));
+        Stream<FieldSpec> time = asOf == null ? Stream.of(FieldSpec.time(timeField)) : Stream.empty();
+        return new RowSpec(
+                        Stream.concat(key, time).toList(),
+                        List.of(),
+                        RowSpec.UnknownFields.IGNORE,
+                        definition.timeZone())
                 .keepingBlankRows();
     }
 
     void read(RowSource source, Facts facts) {
-        try (var copying = new Background()) {
+        try (var copying = new BackgroundSteps()) {
             source.read(shape(), row -> {
                 row.errors().forEach(error -> faults.add(ErrorCode.INVALID_VALUE, error));
                 List<Object> key = key(row);

@@ -3,10 +3,10 @@ package dev.hindsight.lookup;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.Tick;
 import dev.hindsight.model.TimeScale;
-import dev.hindsight.store.Background;
+import dev.hindsight.platform.BackgroundSteps;
+import dev.hindsight.platform.Tuning;
 import dev.hindsight.store.CopyBuffer;
 import dev.hindsight.store.Sql;
-import dev.hindsight.store.Tuning;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -36,7 +36,7 @@ final class Facts {
         this.maxInline = tuning.inlineFacts();
     }
 
-    void add(long number, MemberKey member, @Nullable Tick time, Background copying) {
+    void add(long number, MemberKey member, @Nullable Tick time, BackgroundSteps copying) {
         waiting.add(new Fact(number, member, time));
         if (waiting.size() >= COPY_ROWS) {
             List<Fact> full = List.copyOf(waiting);

@@ -1,19 +1,19 @@
 package dev.hindsight.lookup;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.hindsight.api.ApiOutline;
 import dev.hindsight.api.FileBody;
-import dev.hindsight.api.Format;
-import dev.hindsight.api.Outline;
+import dev.hindsight.api.ResponseFormat;
+import dev.hindsight.catalog.Dimensions;
 import dev.hindsight.input.ReadOptions;
-import dev.hindsight.input.Upload;
-import dev.hindsight.input.Uploads;
+import dev.hindsight.input.upload.Upload;
+import dev.hindsight.input.upload.Uploads;
 import dev.hindsight.model.Column;
 import dev.hindsight.model.SystemColumn;
+import dev.hindsight.output.CsvOutput;
+import dev.hindsight.output.VersionPresenter;
 import dev.hindsight.platform.security.Caller;
-import dev.hindsight.publish.CsvOutput;
-import dev.hindsight.publish.Presenter;
 import dev.hindsight.query.AtRevision;
-import dev.hindsight.store.Dimensions;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -72,10 +72,10 @@ class LookupController {
     }
 
     @PostMapping(
-            path = Outline.DIMENSION + "/lookups",
-            produces = {MediaType.APPLICATION_JSON_VALUE, Format.TEXT_CSV, MediaType.APPLICATION_NDJSON_VALUE})
+            path = ApiOutline.DIMENSION + "/lookups",
+            produces = {MediaType.APPLICATION_JSON_VALUE, ResponseFormat.TEXT_CSV, MediaType.APPLICATION_NDJSON_VALUE})
     @Operation(
-            tags = Outline.FACTS,
+            tags = ApiOutline.FACTS,
             summary = "Surrogate keys for a batch of facts",
             description =
                     "Each fact holds the key's columns and its time. As CSV, the input comes back with the key appended.")
@@ -96,12 +96,12 @@ class LookupController {
             HttpServletResponse response)
             throws IOException {
         options.included(dimensions.require(name).definition());
-        Format format = Format.of(request);
+        ResponseFormat format = ResponseFormat.of(request);
         try (Upload upload = uploads.receive(request, readOptions)) {
             Lookups.Result result = lookups.lookUp(name, upload, options, at, caller.name());
             try (Matches matches = result.matches()) {
                 OutputStream out = format.begin(response, result.revision());
-                if (format == Format.CSV) {
+                if (format == ResponseFormat.CSV) {
                     echo(upload, result, new CsvOutput(out, CsvOutput.Formulas.of(options.escapeFormulas())));
                 } else {
                     writeJson(result, matches, format, out);
@@ -127,10 +127,10 @@ class LookupController {
     }
 
     /** A {@link LookupAnswer}, or its items as lines, without holding them all. */
-    private void writeJson(Lookups.Result result, Matches found, Format format, OutputStream out) {
+    private void writeJson(Lookups.Result result, Matches found, ResponseFormat format, OutputStream out) {
         Supplier<Matches.Match> matches = found.inOrder();
         try (JsonGenerator generator = json.createGenerator(out)) {
-            if (format == Format.JSON) {
+            if (format == ResponseFormat.JSON) {
                 generator
                         .writeStartObject()
                         .writeNumberProperty("revision", result.revision())
@@ -138,11 +138,11 @@ class LookupController {
             }
             for (long fact = 0; fact < result.facts(); fact++) {
                 json.writeValue(generator, item(matches.get(), found.included()));
-                if (format == Format.JSON_LINES) {
+                if (format == ResponseFormat.JSON_LINES) {
                     generator.writeRaw('\n');
                 }
             }
-            if (format == Format.JSON) {
+            if (format == ResponseFormat.JSON) {
                 generator.writeEndArray().writeEndObject();
             }
         }
@@ -153,7 +153,7 @@ class LookupController {
         for (int index = 0; index < included.size(); index++) {
             attributes.put(
                     included.get(index).name(),
-                    Presenter.value(match.attributes().get(index)));
+                    VersionPresenter.value(match.attributes().get(index)));
         }
         return new FactKey(match.surrogateKey(), included.isEmpty() ? null : attributes);
     }

@@ -1,10 +1,10 @@
 package dev.hindsight.lookup;
 
-import dev.hindsight.api.Arguments;
+import dev.hindsight.api.UrlValues;
 import dev.hindsight.model.Column;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.SurrogateKey;
-import dev.hindsight.publish.CsvOutput;
+import dev.hindsight.output.CsvOutput;
 import io.swagger.v3.oas.annotations.Parameter;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +35,7 @@ record LookupOptions(
     }
 
     List<Column> included(Definition definition) {
-        return include == null ? List.of() : Arguments.attributes("include", List.of(include), definition);
+        return include == null ? List.of() : UrlValues.attributes("include", List.of(include), definition);
     }
 
     @Nullable

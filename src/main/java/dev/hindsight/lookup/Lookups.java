@@ -1,9 +1,14 @@
 package dev.hindsight.lookup;
 
-import dev.hindsight.api.Arguments;
+import dev.hindsight.api.UrlValues;
+import dev.hindsight.catalog.Dimensions;
+import dev.hindsight.catalog.Loads;
+import dev.hindsight.catalog.Revision;
+import dev.hindsight.catalog.Turn;
+import dev.hindsight.catalog.Turns;
 import dev.hindsight.history.Statement;
 import dev.hindsight.input.RowSource;
-import dev.hindsight.input.Shape;
+import dev.hindsight.input.RowSpec;
 import dev.hindsight.model.ByteWriter;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.ErrorCode;
@@ -11,23 +16,18 @@ import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.Tick;
 import dev.hindsight.model.When;
 import dev.hindsight.platform.Limits;
+import dev.hindsight.platform.Tuning;
 import dev.hindsight.query.AtRevision;
-import dev.hindsight.query.Reading;
-import dev.hindsight.query.Readings;
-import dev.hindsight.recompute.Job;
+import dev.hindsight.query.DimensionAtRevision;
+import dev.hindsight.query.RevisionReader;
+import dev.hindsight.recompute.MemberTask;
+import dev.hindsight.recompute.RecomputeJob;
 import dev.hindsight.recompute.Recomputer;
-import dev.hindsight.recompute.Task;
 import dev.hindsight.recompute.WorkList;
-import dev.hindsight.store.Dimensions;
+import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Erasures;
-import dev.hindsight.store.Loads;
-import dev.hindsight.store.Revision;
 import dev.hindsight.store.Sql;
 import dev.hindsight.store.StatementCodec;
-import dev.hindsight.store.Tables;
-import dev.hindsight.store.Tuning;
-import dev.hindsight.store.Turn;
-import dev.hindsight.store.Turns;
 import dev.hindsight.store.VersionLayout;
 import java.util.List;
 import java.util.Objects;
@@ -43,16 +43,16 @@ import org.springframework.transaction.support.TransactionTemplate;
 class Lookups {
 
     /** The caller closes the matches. */
-    record Result(Definition definition, long revision, Shape shape, long facts, Matches matches) {}
+    record Result(Definition definition, long revision, RowSpec shape, long facts, Matches matches) {}
 
-    private final Readings readings;
+    private final RevisionReader readings;
     private final Dimensions dimensions;
     private final Loads loads;
     private final Turns turns;
     private final Recomputer recomputer;
     private final TransactionTemplate transactions;
     private final DataSource dataSource;
-    private final Arguments arguments;
+    private final UrlValues urlValues;
     private final Limits limits;
     private final Tuning tuning;
 
@@ -60,14 +60,14 @@ class Lookups {
     private final Semaphore running;
 
     Lookups(
-            Readings readings,
+            RevisionReader readings,
             Dimensions dimensions,
             Loads loads,
             Turns turns,
             Recomputer recomputer,
             TransactionTemplate transactions,
             DataSource dataSource,
-            Arguments arguments,
+            UrlValues urlValues,
             Limits limits,
             Tuning tuning) {
         this.readings = readings;
@@ -77,7 +77,7 @@ class Lookups {
         this.recomputer = recomputer;
         this.transactions = transactions;
         this.dataSource = dataSource;
-        this.arguments = arguments;
+        this.urlValues = urlValues;
         this.limits = limits;
         this.tuning = tuning;
         running = new Semaphore(limits.runningLoads(), true);
@@ -90,9 +90,9 @@ class Lookups {
                 return readings.read(
                         name,
                         at,
-                        reading -> Objects.requireNonNull(transactions.execute(
-                                status -> new Lookup(reading, Tables.onTransaction(dataSource), source, options)
-                                        .join(reading.revision()))));
+                        reading -> Objects.requireNonNull(transactions.execute(status -> new Lookup(
+                                        reading, DimensionTables.onTransaction(dataSource), source, options)
+                                .join(reading.revision()))));
             } finally {
                 running.release();
             }
@@ -102,7 +102,8 @@ class Lookups {
                     "onMissing=infer changes the dimension, so it cannot go with revision or knownAt.");
         }
         return turns.take(dimensions.require(name), turn -> {
-            var reading = new Reading(turn.dimension(), turn.dimension().revision(), turn.time(), turn.tables());
+            var reading =
+                    new DimensionAtRevision(turn.dimension(), turn.dimension().revision(), turn.time(), turn.tables());
             var lookup = new Lookup(reading, turn.tables().jdbc(), source, options);
             lookup.infer(turn, caller);
             return lookup.join(turn.dimension().revision());
@@ -111,19 +112,19 @@ class Lookups {
 
     private final class Lookup {
 
-        private final Reading reading;
+        private final DimensionAtRevision reading;
         private final JdbcTemplate jdbc;
         private final LookupOptions options;
         private final FactReader reader;
         private final Facts facts;
 
-        Lookup(Reading reading, JdbcTemplate jdbc, RowSource source, LookupOptions options) {
+        Lookup(DimensionAtRevision reading, JdbcTemplate jdbc, RowSource source, LookupOptions options) {
             this.reading = reading;
             this.jdbc = jdbc;
             this.options = options;
             Definition definition = reading.definition();
             When asOf =
-                    options.asOf() == null ? null : arguments.when("asOf", options.asOf(), definition, reading.now());
+                    options.asOf() == null ? null : urlValues.when("asOf", options.asOf(), definition, reading.now());
             reader = new FactReader(definition, asOf, options.asOfColumn());
             facts = new Facts(jdbc, reading.scale(), tuning);
             reader.read(source, facts);
@@ -151,14 +152,16 @@ class Lookups {
                             reading.scale().cut(turn.time()));
                     if (!erased.test(member)
                             && member.bytes().length <= limits.keySize().toBytes()) {
-                        work.add(new Task(
+                        work.add(new MemberTask(
                                 member,
-                                List.of(new Task.Said(0, codec.encode(new Statement.Inferred(from), new ByteWriter()))),
+                                List.of(new MemberTask.Said(
+                                        0, codec.encode(new Statement.Inferred(from), new ByteWriter()))),
                                 true));
                     }
                 });
                 if (!work.isEmpty()) {
-                    var job = new Job(turn.definition(), loads.ledger(turn.dimension(), reading.revision()), work);
+                    var job = new RecomputeJob(
+                            turn.definition(), loads.ledger(turn.dimension(), reading.revision()), work);
                     turn.revise(Revision.Cause.INFER, null, caller, recomputer.apply(turn, job));
                 }
             }

@@ -7,12 +7,12 @@ import dev.hindsight.model.Column;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.Patch;
-import dev.hindsight.store.KeyCursor;
-import dev.hindsight.store.Keyed;
-import dev.hindsight.store.Spill;
+import dev.hindsight.platform.Tuning;
+import dev.hindsight.platform.sort.ExternalSorter;
+import dev.hindsight.platform.sort.MemberCursor;
+import dev.hindsight.platform.sort.MemberRecord;
 import dev.hindsight.store.Sql;
 import dev.hindsight.store.StatementCodec;
-import dev.hindsight.store.Tuning;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -32,7 +32,7 @@ final class Matches implements AutoCloseable {
     private final int width;
     private final StatementCodec codec;
     private final Match miss;
-    private final Spill found;
+    private final ExternalSorter found;
     private final ByteWriter out = new ByteWriter();
 
     Matches(Definition definition, LookupOptions options, Tuning tuning) {
@@ -41,7 +41,7 @@ final class Matches implements AutoCloseable {
         width = definition.columns().size();
         codec = new StatementCodec(definition);
         miss = new Match(options.keyOfMiss(), Collections.nCopies(included.size(), null));
-        found = new Spill(tuning);
+        found = new ExternalSorter(tuning);
     }
 
     List<Column> included() {
@@ -52,12 +52,12 @@ final class Matches implements AutoCloseable {
     void add(ResultSet row) throws SQLException {
         byte[] attributes = included.isEmpty() ? null : attributes(row);
         out.varint(row.getLong(1)).varint(row.getLong(2));
-        found.add(new Keyed(MemberKey.LOWEST, (attributes == null ? out : out.sized(attributes)).drain()));
+        found.add(new MemberRecord(MemberKey.LOWEST, (attributes == null ? out : out.sized(attributes)).drain()));
     }
 
     /** Gives one match for each fact, in order, for as long as it is asked. */
     Supplier<Match> inOrder() {
-        KeyCursor cursor = found.sorted();
+        MemberCursor cursor = found.sorted();
         return new Supplier<>() {
             private long number = -1;
             private long nextFound = -1;

@@ -1,20 +1,20 @@
 package dev.hindsight.query;
 
-import dev.hindsight.api.Arguments;
-import dev.hindsight.api.Outline;
+import dev.hindsight.api.ApiOutline;
 import dev.hindsight.api.Page;
 import dev.hindsight.api.Paging;
+import dev.hindsight.api.UrlValues;
+import dev.hindsight.catalog.Dimension;
+import dev.hindsight.catalog.Dimensions;
+import dev.hindsight.catalog.Loads;
+import dev.hindsight.catalog.MemberCounts;
+import dev.hindsight.catalog.Revision;
+import dev.hindsight.catalog.Revisions;
+import dev.hindsight.catalog.VersionCounts;
 import dev.hindsight.model.ByteReader;
 import dev.hindsight.model.ByteWriter;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.When;
-import dev.hindsight.store.Dimension;
-import dev.hindsight.store.Dimensions;
-import dev.hindsight.store.Loads;
-import dev.hindsight.store.MemberCounts;
-import dev.hindsight.store.Revision;
-import dev.hindsight.store.Revisions;
-import dev.hindsight.store.VersionCounts;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -35,7 +35,7 @@ import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
-@RequestMapping(Outline.DIMENSION)
+@RequestMapping(ApiOutline.DIMENSION)
 class ChangeController {
 
     @Schema(name = "Revision", description = "What made a revision")
@@ -63,31 +63,31 @@ class ChangeController {
         }
     }
 
-    private final Answers answers;
+    private final ListResponder answers;
     private final VersionScan scan;
     private final Dimensions dimensions;
     private final Revisions revisions;
     private final Loads loads;
-    private final Arguments arguments;
+    private final UrlValues urlValues;
 
     ChangeController(
-            Answers answers,
+            ListResponder answers,
             VersionScan scan,
             Dimensions dimensions,
             Revisions revisions,
             Loads loads,
-            Arguments arguments) {
+            UrlValues urlValues) {
         this.answers = answers;
         this.scan = scan;
         this.dimensions = dimensions;
         this.revisions = revisions;
         this.loads = loads;
-        this.arguments = arguments;
+        this.urlValues = urlValues;
     }
 
     @GetList("/diff")
     @Operation(
-            tags = Outline.READ,
+            tags = ApiOutline.READ,
             summary = "The members that differ between two times",
             description = "Bare dates cover both days whole.")
     @Nullable
@@ -104,11 +104,11 @@ class ChangeController {
             HttpServletRequest request,
             HttpServletResponse response) {
         return answers.answer(name, options, request, response, (reading, startedAt) -> {
-            When first = arguments.when("from", from, reading.definition(), startedAt);
+            When first = urlValues.when("from", from, reading.definition(), startedAt);
             Instant start = first instanceof When.Day day
                     ? reading.scale().startOf(day.date())
                     : reading.scale().ofQuery(first);
-            Instant end = reading.scale().ofQuery(arguments.when("to", to, reading.definition(), startedAt));
+            Instant end = reading.scale().ofQuery(urlValues.when("to", to, reading.definition(), startedAt));
             if (end.isBefore(start)) {
                 throw ErrorCode.INVALID_PARAMETER.problem("from is after to. Swap them.");
             }
@@ -118,7 +118,7 @@ class ChangeController {
     }
 
     @GetList("/snapshots")
-    @Operation(tags = Outline.READ, summary = "The days that have an active full load, oldest first")
+    @Operation(tags = ApiOutline.READ, summary = "The days that have an active full load, oldest first")
     @Nullable
     Page<SnapshotDays.Snapshot> listSnapshots(
             @PathVariable String name,
@@ -131,7 +131,7 @@ class ChangeController {
 
     @GetList("/changes")
     @Operation(
-            tags = Outline.FACTS,
+            tags = ApiOutline.FACTS,
             summary = "The rows that differ from an earlier revision",
             description = "Applied to a copy of that revision, they give this one.")
     @Nullable
@@ -147,7 +147,7 @@ class ChangeController {
     }
 
     @GetList("/retired-keys")
-    @Operation(tags = Outline.FACTS, summary = "The surrogate keys whose versions are gone, and where each leads")
+    @Operation(tags = ApiOutline.FACTS, summary = "The surrogate keys whose versions are gone, and where each leads")
     @Nullable
     Page<IssuedKeys.RetiredKey> listRetiredKeys(
             @PathVariable String name,
@@ -158,7 +158,7 @@ class ChangeController {
     }
 
     @GetList("/members/{key}/observations")
-    @Operation(tags = Outline.AUDIT, summary = "What each load said of one member")
+    @Operation(tags = ApiOutline.AUDIT, summary = "What each load said of one member")
     @Nullable
     Page<Observations.Said> listObservations(
             @PathVariable String name,
@@ -172,11 +172,11 @@ class ChangeController {
                 request,
                 response,
                 (reading, startedAt) ->
-                        new Observations(reading, loads, arguments.member(request, reading.definition())));
+                        new Observations(reading, loads, urlValues.member(request, reading.definition())));
     }
 
     @GetMapping(path = "/revisions", produces = MediaType.APPLICATION_JSON_VALUE)
-    @Operation(tags = Outline.AUDIT, summary = "The revisions, newest first, with what made each")
+    @Operation(tags = ApiOutline.AUDIT, summary = "The revisions, newest first, with what made each")
     Page<RevisionJson> listRevisions(@PathVariable String name, @ParameterObject Paging paging) {
         Dimension dimension = dimensions.require(name);
         String list = "revisions " + dimension.id();

@@ -7,8 +7,8 @@ import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.Spelling;
 import dev.hindsight.model.SurrogateKey;
-import dev.hindsight.publish.Presenter;
-import dev.hindsight.publish.VersionJson;
+import dev.hindsight.output.VersionJson;
+import dev.hindsight.output.VersionPresenter;
 import dev.hindsight.store.VersionLayout;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.ArrayList;
@@ -46,13 +46,13 @@ final class ChangeFeed implements Listing<ChangeFeed.Entry, ChangeFeed.RowChange
         }
     }
 
-    private final Reading reading;
+    private final DimensionAtRevision reading;
     private final long since;
     private final VersionLayout layout;
-    private final Presenter presenter;
+    private final VersionPresenter presenter;
     private final FlatRows flat;
 
-    ChangeFeed(Reading reading, long since) {
+    ChangeFeed(DimensionAtRevision reading, long since) {
         if (since < 0 || since > reading.revision()) {
             throw ErrorCode.INVALID_PARAMETER.problem(
                     "sinceRevision is " + since + ". Give 0 to " + reading.revision() + ".");
@@ -69,7 +69,7 @@ final class ChangeFeed implements Listing<ChangeFeed.Entry, ChangeFeed.RowChange
         MemberKey member = position == null ? MemberKey.LOWEST : new MemberKey(position.sized());
         long key = position == null ? 0 : position.varint();
         List<Entry> found = new ArrayList<>(member.equals(MemberKey.LOWEST) ? erased(key, limit + 1) : List.of());
-        found.addAll(Pairs.collect(
+        found.addAll(VersionPairs.collect(
                 (pair, fetch) -> pair == null
                         ? changedRows(member, key, fetch)
                         : changedRows(
@@ -82,7 +82,7 @@ final class ChangeFeed implements Listing<ChangeFeed.Entry, ChangeFeed.RowChange
         return Slice.of(found, limit, Entry::position);
     }
 
-    private Optional<Entry> difference(Pairs.Pair pair) {
+    private Optional<Entry> difference(VersionPairs.Pair pair) {
         VersionRow last = pair.last();
         boolean same = pair.second() != null
                 && pair.first().version().showsAs(last.version())

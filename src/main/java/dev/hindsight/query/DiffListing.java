@@ -1,14 +1,15 @@
 package dev.hindsight.query;
 
-import dev.hindsight.api.Arguments;
+import dev.hindsight.api.UrlValues;
 import dev.hindsight.history.VersionRow;
 import dev.hindsight.model.ByteReader;
 import dev.hindsight.model.Column;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.Spelling;
 import dev.hindsight.model.Tick;
-import dev.hindsight.publish.Presenter;
-import dev.hindsight.publish.VersionJson;
+import dev.hindsight.output.VersionJson;
+import dev.hindsight.output.VersionPresenter;
+import dev.hindsight.store.SqlFragment;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -49,43 +50,46 @@ final class DiffListing implements Listing<DiffListing.Entry, DiffListing.Differ
         }
     }
 
-    private final Reading reading;
+    private final DimensionAtRevision reading;
     private final VersionScan scan;
     private final Tick from;
-    private final Where livingAtOneOnly;
+    private final SqlFragment livingAtOneOnly;
     private final Map<String, Integer> compared = new LinkedHashMap<>();
-    private final Presenter presenter;
+    private final VersionPresenter presenter;
     private final FlatRows flat;
 
     /** @param columns those whose changes count, or none for all */
-    DiffListing(Reading reading, VersionScan scan, Instant from, Instant to, List<String> columns) {
+    DiffListing(DimensionAtRevision reading, VersionScan scan, Instant from, Instant to, List<String> columns) {
         this.reading = reading;
         this.scan = scan;
         this.from = reading.scale().cut(from);
-        livingAtOneOnly = Where.livingAt(from, reading.scale()).join("<>", Where.livingAt(to, reading.scale()));
+        livingAtOneOnly =
+                SqlFragment.livingAt(from, reading.scale()).join("<>", SqlFragment.livingAt(to, reading.scale()));
         presenter = reading.presenter();
         flat = new FlatRows(reading);
         Definition definition = reading.definition();
         for (Column column :
-                columns.isEmpty() ? definition.attributes() : Arguments.attributes("columns", columns, definition)) {
+                columns.isEmpty() ? definition.attributes() : UrlValues.attributes("columns", columns, definition)) {
             compared.put(column.name(), definition.columns().indexOf(column));
         }
     }
 
     @Override
     public Slice<Entry> slice(@Nullable ByteReader position, int limit) {
-        Place start = Place.read(position);
-        List<Entry> found = Pairs.collect(
+        VersionCursor start = VersionCursor.read(position);
+        List<Entry> found = VersionPairs.collect(
                 (pair, fetch) -> scan.page(
                         reading,
                         livingAtOneOnly,
-                        pair == null ? start : Place.after(pair.first().member()),
+                        pair == null ? start : VersionCursor.after(pair.first().member()),
                         fetch),
                 VersionRow::member,
                 pair -> compare(pair.first(), pair.second()),
                 limit + 1);
         return Slice.of(
-                found, limit, entry -> Place.after(entry.latest().member()).write());
+                found,
+                limit,
+                entry -> VersionCursor.after(entry.latest().member()).write());
     }
 
     private Optional<Entry> compare(VersionRow first, @Nullable VersionRow second) {

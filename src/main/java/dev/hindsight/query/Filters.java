@@ -1,6 +1,6 @@
 package dev.hindsight.query;
 
-import dev.hindsight.api.Arguments;
+import dev.hindsight.api.UrlValues;
 import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.ErrorCode;
@@ -11,8 +11,9 @@ import dev.hindsight.model.Spelling;
 import dev.hindsight.model.SystemColumn;
 import dev.hindsight.model.TimeScale;
 import dev.hindsight.model.When;
-import dev.hindsight.publish.FlatColumn;
+import dev.hindsight.output.FlatColumn;
 import dev.hindsight.store.Sql;
+import dev.hindsight.store.SqlFragment;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -32,18 +33,18 @@ final class Filters {
     private static final Pattern ITEM =
             Pattern.compile("\\G(?:\\s*+\"((?:[^\"\\\\]++|\\\\.)*+)\"\\s*+(?=,|\\z)|([^,]*+))(,|\\z)", Pattern.DOTALL);
 
-    private final Reading reading;
-    private final Arguments arguments;
+    private final DimensionAtRevision reading;
+    private final UrlValues urlValues;
     private final FlatRows columns;
 
-    Filters(Reading reading, Arguments arguments) {
+    Filters(DimensionAtRevision reading, UrlValues urlValues) {
         this.reading = reading;
-        this.arguments = arguments;
+        this.urlValues = urlValues;
         columns = new FlatRows(reading);
     }
 
-    Where parse(List<String> filters) {
-        Where all = filters.stream().map(this::parse).reduce(Where.ALWAYS, Where::and);
+    SqlFragment parse(List<String> filters) {
+        SqlFragment all = filters.stream().map(this::parse).reduce(SqlFragment.ALWAYS, SqlFragment::and);
         if (all.arguments().size() > MAX_VALUES) {
             throw ErrorCode.INVALID_PARAMETER.problem(
                     "The filters hold more than " + MAX_VALUES + " values. Use a lookup for so many.");
@@ -51,7 +52,7 @@ final class Filters {
         return all;
     }
 
-    private Where parse(String filter) {
+    private SqlFragment parse(String filter) {
         String[] parts = filter.split("\\.", 3);
         if (parts.length < 3) {
             throw refusal(filter, "Write column.operator.value, such as city.eq.Oslo.");
@@ -61,7 +62,7 @@ final class Filters {
         return switch (parts[1]) {
             case "eq" -> equalTo(column, value);
             // Null differs from every value.
-            case "neq" -> equalTo(column, value).join("is not", Where.of("true"));
+            case "neq" -> equalTo(column, value).join("is not", SqlFragment.of("true"));
             case "lt", "lte", "gt", "gte" -> ordered(column, Objects.requireNonNull(ORDERINGS.get(parts[1])), value);
             case "in" -> anyOf(column, items(filter, value));
             case "like" -> like(filter, column, value);
@@ -70,17 +71,17 @@ final class Filters {
         };
     }
 
-    private Where equalTo(FlatColumn column, String text) {
+    private SqlFragment equalTo(FlatColumn column, String text) {
         return column.type() == ColumnType.TIMESTAMP
                 ? ordered(column, ">=", text).and(ordered(column, "<=", text))
-                : Where.of("(" + column.sql() + " = " + placeholder(column) + ")", value(column, text));
+                : SqlFragment.of("(" + column.sql() + " = " + placeholder(column) + ")", value(column, text));
     }
 
     /** Against an instant, a bare date stands for its whole day. Text is in code point order, as members are. */
-    private Where ordered(FlatColumn column, String operator, String text) {
+    private SqlFragment ordered(FlatColumn column, String operator, String text) {
         Object bound;
         if (column.type() == ColumnType.TIMESTAMP) {
-            When when = arguments.when(name(column), text, reading.definition(), reading.now());
+            When when = urlValues.when(name(column), text, reading.definition(), reading.now());
             boolean fromStart = operator.equals("<") || operator.equals(">=");
             TimeScale scale =
                     isConvention(column, when) ? new TimeScale(Grain.MICROSECOND, ZoneOffset.UTC) : reading.scale();
@@ -90,7 +91,7 @@ final class Filters {
             bound = value(column, text);
         }
         String collation = column.type() == ColumnType.TEXT ? " collate \"C\"" : "";
-        return Where.of(column.sql() + collation + " " + operator + " " + placeholder(column), bound);
+        return SqlFragment.of(column.sql() + collation + " " + operator + " " + placeholder(column), bound);
     }
 
     /** The end of time, and the date to which first versions reach back, are days in UTC. */
@@ -102,30 +103,30 @@ final class Filters {
                                 && day.date().equals(definition.firstVersionsReachBackTo())));
     }
 
-    private Where anyOf(FlatColumn column, List<String> items) {
+    private SqlFragment anyOf(FlatColumn column, List<String> items) {
         if (column.type() == ColumnType.TIMESTAMP || items.isEmpty()) {
             return items.stream()
                     .map(item -> equalTo(column, item))
-                    .reduce(Where.of("false"), (one, other) -> one.join("or", other));
+                    .reduce(SqlFragment.of("false"), (one, other) -> one.join("or", other));
         }
-        return new Where(
+        return new SqlFragment(
                 column.sql() + " in (" + String.join(", ", Collections.nCopies(items.size(), placeholder(column)))
                         + ")",
                 items.stream().map(item -> value(column, item)).toList());
     }
 
-    private Where like(String filter, FlatColumn column, String pattern) {
+    private SqlFragment like(String filter, FlatColumn column, String pattern) {
         if (column.type() != ColumnType.TEXT) {
             throw refusal(filter, "like is for text, and " + column.name() + " is " + Spelling.of(column.type()) + ".");
         }
         String escaped = ((String) value(column, pattern)).replaceAll("[\\\\%_]", "\\\\$0");
-        return Where.of(column.sql() + " like ?", escaped.replace('*', '%'));
+        return SqlFragment.of(column.sql() + " like ?", escaped.replace('*', '%'));
     }
 
-    private static Where is(String filter, FlatColumn column, String state) {
+    private static SqlFragment is(String filter, FlatColumn column, String state) {
         return switch (state) {
-            case "null" -> Where.of(column.sql() + " is null");
-            case "notnull" -> Where.of(column.sql() + " is not null");
+            case "null" -> SqlFragment.of(column.sql() + " is null");
+            case "notnull" -> SqlFragment.of(column.sql() + " is not null");
             default -> throw refusal(filter, "Write is.null or is.notnull, or compare with eq.");
         };
     }
@@ -148,7 +149,7 @@ final class Filters {
     }
 
     private Object value(FlatColumn column, String text) {
-        return Sql.parameter(arguments.value(name(column), text, column.type(), reading.definition()));
+        return Sql.parameter(urlValues.value(name(column), text, column.type(), reading.definition()));
     }
 
     private static String placeholder(FlatColumn column) {

@@ -5,7 +5,7 @@ import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Excerpt;
 import dev.hindsight.model.SurrogateKey;
 import dev.hindsight.model.SystemColumn;
-import dev.hindsight.publish.FlatColumn;
+import dev.hindsight.output.FlatColumn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -16,7 +16,7 @@ final class FlatRows {
 
     private final List<FlatColumn> columns;
 
-    FlatRows(Reading reading) {
+    FlatRows(DimensionAtRevision reading) {
         this(FlatColumn.at(reading.definition(), reading.now()));
     }
 

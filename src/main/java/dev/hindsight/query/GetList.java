@@ -1,6 +1,6 @@
 package dev.hindsight.query;
 
-import dev.hindsight.api.Format;
+import dev.hindsight.api.ResponseFormat;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
@@ -15,7 +15,7 @@ import org.springframework.web.bind.annotation.RequestMethod;
 @Retention(RetentionPolicy.RUNTIME)
 @RequestMapping(
         method = RequestMethod.GET,
-        produces = {MediaType.APPLICATION_JSON_VALUE, Format.TEXT_CSV, MediaType.APPLICATION_NDJSON_VALUE})
+        produces = {MediaType.APPLICATION_JSON_VALUE, ResponseFormat.TEXT_CSV, MediaType.APPLICATION_NDJSON_VALUE})
 @interface GetList {
 
     @AliasFor(annotation = RequestMapping.class, attribute = "path")

@@ -9,8 +9,9 @@ import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.SurrogateKey;
 import dev.hindsight.model.SystemColumn;
 import dev.hindsight.model.Tick;
+import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sql;
-import dev.hindsight.store.Tables;
+import dev.hindsight.store.SqlFragment;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
 import java.util.Map;
@@ -34,17 +35,17 @@ final class IssuedKeys implements Listing<IssuedKeys.RetiredKey, IssuedKeys.Reti
     private record Gone(
             long key, @Nullable MemberKey member, @Nullable Tick issuedFrom) {}
 
-    private final Reading reading;
+    private final DimensionAtRevision reading;
     private final VersionScan scan;
 
-    IssuedKeys(Reading reading, VersionScan scan) {
+    IssuedKeys(DimensionAtRevision reading, VersionScan scan) {
         this.reading = reading;
         this.scan = scan;
     }
 
     VersionRow resolve(long key) {
         // A key's member is known from its version, or from its retirement, at any revision.
-        Tables tables = reading.tables();
+        DimensionTables tables = reading.tables();
         String sql =
                 "select member_key from %s where surrogate_key = ? union all select member_key from %s where surrogate_key = ? limit 1";
         Optional<MemberKey> member = tables
@@ -57,7 +58,7 @@ final class IssuedKeys implements Listing<IssuedKeys.RetiredKey, IssuedKeys.Reti
                 .stream()
                 .findFirst();
         Optional<VersionRow> own = member.flatMap(
-                found -> scan.last(reading, Where.member(found).and(Where.of("surrogate_key = ?", key))));
+                found -> scan.last(reading, SqlFragment.member(found).and(SqlFragment.of("surrogate_key = ?", key))));
         if (own.isPresent()) {
             return own.get();
         }
@@ -83,7 +84,11 @@ final class IssuedKeys implements Listing<IssuedKeys.RetiredKey, IssuedKeys.Reti
                 .map(MemberKey::bytes)
                 .toArray(byte[][]::new);
         Map<MemberKey, List<VersionRow>> versions = scan
-                .ofMembers(reading, Where.of("member_key = any (?)", (Object) members), Place.START, Integer.MAX_VALUE)
+                .ofMembers(
+                        reading,
+                        SqlFragment.of("member_key = any (?)", (Object) members),
+                        VersionCursor.START,
+                        Integer.MAX_VALUE)
                 .stream()
                 .collect(Collectors.groupingBy(VersionRow::member));
         List<RetiredKey> keys = gone.stream()

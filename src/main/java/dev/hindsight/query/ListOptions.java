@@ -1,7 +1,7 @@
 package dev.hindsight.query;
 
 import dev.hindsight.api.Paging;
-import dev.hindsight.publish.CsvOutput;
+import dev.hindsight.output.CsvOutput;
 import io.swagger.v3.oas.annotations.Parameter;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;

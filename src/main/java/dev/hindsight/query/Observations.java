@@ -1,5 +1,7 @@
 package dev.hindsight.query;
 
+import dev.hindsight.catalog.Load;
+import dev.hindsight.catalog.Loads;
 import dev.hindsight.history.JournalEntry;
 import dev.hindsight.history.Ledger;
 import dev.hindsight.history.MemberJournal;
@@ -12,10 +14,8 @@ import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.Patch;
 import dev.hindsight.model.Spelling;
-import dev.hindsight.publish.Presenter;
+import dev.hindsight.output.VersionPresenter;
 import dev.hindsight.store.Journal;
-import dev.hindsight.store.Load;
-import dev.hindsight.store.Loads;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -58,13 +58,13 @@ final class Observations implements Listing<Observations.Said, Observations.Said
 
     private record Placed(Position position, long row, Statement statement) {}
 
-    private final Reading reading;
+    private final DimensionAtRevision reading;
     private final Loads loads;
     private final Ledger ledger;
-    private final Presenter presenter;
+    private final VersionPresenter presenter;
     private final List<Placed> statements = new ArrayList<>();
 
-    Observations(Reading reading, Loads loads, MemberKey member) {
+    Observations(DimensionAtRevision reading, Loads loads, MemberKey member) {
         this.reading = reading;
         this.loads = loads;
         ledger = loads.ledger(reading.dimension(), reading.revision());
@@ -129,7 +129,7 @@ final class Observations implements Listing<Observations.Said, Observations.Said
         List<Column> columns = reading.definition().columns();
         for (int position = 0; values != null && position < columns.size(); position++) {
             if (values.says(position)) {
-                attributes.put(columns.get(position).name(), Presenter.value(values.get(position)));
+                attributes.put(columns.get(position).name(), VersionPresenter.value(values.get(position)));
             }
         }
         return new Said(

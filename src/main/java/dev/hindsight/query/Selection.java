@@ -1,6 +1,7 @@
 package dev.hindsight.query;
 
-import dev.hindsight.api.Arguments;
+import dev.hindsight.api.UrlValues;
+import dev.hindsight.store.SqlFragment;
 import io.swagger.v3.oas.annotations.Parameter;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,11 +19,11 @@ record Selection(
         @Parameter(description = "The columns of a CSV answer, joined by commas. All by default.") @Nullable
         String select) {
 
-    Where where(Reading reading, Arguments arguments) {
-        return filter == null ? Where.ALWAYS : new Filters(reading, arguments).parse(filter);
+    SqlFragment where(DimensionAtRevision reading, UrlValues urlValues) {
+        return filter == null ? SqlFragment.ALWAYS : new Filters(reading, urlValues).parse(filter);
     }
 
-    FlatRows flatRows(Reading reading) {
+    FlatRows flatRows(DimensionAtRevision reading) {
         var all = new FlatRows(reading);
         return select == null ? all : all.only("select", List.of(select.split(",", -1)));
     }

@@ -1,9 +1,9 @@
 package dev.hindsight.query;
 
+import dev.hindsight.catalog.Load;
+import dev.hindsight.catalog.Loads;
 import dev.hindsight.model.ByteReader;
 import dev.hindsight.model.ErrorCode;
-import dev.hindsight.store.Load;
-import dev.hindsight.store.Loads;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -22,11 +22,11 @@ final class SnapshotDays implements Listing<SnapshotDays.Snapshot, SnapshotDays.
             LocalDate date,
             @Schema(description = "The day's last one") long loadId) {}
 
-    private final Reading reading;
+    private final DimensionAtRevision reading;
     private final Loads loads;
     private final NavigableMap<LocalDate, Long> arrivals = new TreeMap<>();
 
-    SnapshotDays(Reading reading, Loads loads) {
+    SnapshotDays(DimensionAtRevision reading, Loads loads) {
         this.reading = reading;
         this.loads = loads;
         loads.ledger(reading.dimension(), reading.revision())

@@ -1,15 +1,16 @@
 package dev.hindsight.query;
 
-import dev.hindsight.api.Arguments;
-import dev.hindsight.api.Outline;
+import dev.hindsight.api.ApiOutline;
 import dev.hindsight.api.Page;
+import dev.hindsight.api.UrlValues;
+import dev.hindsight.catalog.Loads;
 import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Excerpt;
 import dev.hindsight.model.Problem;
 import dev.hindsight.model.When;
-import dev.hindsight.publish.VersionJson;
-import dev.hindsight.store.Loads;
+import dev.hindsight.output.VersionJson;
+import dev.hindsight.store.SqlFragment;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import jakarta.servlet.http.HttpServletRequest;
@@ -26,27 +27,28 @@ import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
-@RequestMapping(Outline.DIMENSION)
+@RequestMapping(ApiOutline.DIMENSION)
 class VersionController {
 
     private static final String AS_OF = "A time, or a date for that day's close. Now by default.";
 
-    private final Answers answers;
-    private final Readings readings;
+    private final ListResponder answers;
+    private final RevisionReader readings;
     private final VersionScan scan;
     private final Loads loads;
-    private final Arguments arguments;
+    private final UrlValues urlValues;
 
-    VersionController(Answers answers, Readings readings, VersionScan scan, Loads loads, Arguments arguments) {
+    VersionController(
+            ListResponder answers, RevisionReader readings, VersionScan scan, Loads loads, UrlValues urlValues) {
         this.answers = answers;
         this.readings = readings;
         this.scan = scan;
         this.loads = loads;
-        this.arguments = arguments;
+        this.urlValues = urlValues;
     }
 
     @GetList("/members")
-    @Operation(tags = Outline.READ, summary = "The versions valid at a time")
+    @Operation(tags = ApiOutline.READ, summary = "The versions valid at a time")
     @Nullable
     Page<VersionJson> listMembers(
             @PathVariable String name,
@@ -65,7 +67,7 @@ class VersionController {
     }
 
     @GetMapping(path = "/members/{key}", produces = MediaType.APPLICATION_JSON_VALUE)
-    @Operation(tags = Outline.READ, summary = "One member at a time")
+    @Operation(tags = ApiOutline.READ, summary = "One member at a time")
     VersionJson getMember(
             @PathVariable String name,
             @PathVariable String key,
@@ -74,7 +76,7 @@ class VersionController {
             @ParameterObject AtRevision at,
             HttpServletRequest request) {
         return readings.read(name, at, reading -> {
-            Where valid = Where.member(arguments.member(request, reading.definition()))
+            SqlFragment valid = SqlFragment.member(urlValues.member(request, reading.definition()))
                     .and(validAt(reading, asOf, reading.now()));
             return scan.last(reading, valid)
                     .map(reading.presenter()::version)
@@ -84,7 +86,7 @@ class VersionController {
     }
 
     @GetList("/members/{key}/versions")
-    @Operation(tags = Outline.READ, summary = "One member's history")
+    @Operation(tags = ApiOutline.READ, summary = "One member's history")
     @Nullable
     Page<VersionJson> listMemberVersions(
             @PathVariable String name,
@@ -94,8 +96,8 @@ class VersionController {
             HttpServletRequest request,
             HttpServletResponse response) {
         return answers.answer(name, options, request, response, (reading, startedAt) -> {
-            Where member = Where.member(arguments.member(request, reading.definition()));
-            Where wanted = member.and(selection.where(reading, arguments));
+            SqlFragment member = SqlFragment.member(urlValues.member(request, reading.definition()));
+            SqlFragment wanted = member.and(selection.where(reading, urlValues));
             if (scan.last(reading, member).isEmpty()) {
                 throw noVersion(key, "");
             }
@@ -107,7 +109,7 @@ class VersionController {
     }
 
     @GetList("/versions")
-    @Operation(tags = Outline.READ, summary = "Every version")
+    @Operation(tags = ApiOutline.READ, summary = "Every version")
     @Nullable
     Page<VersionJson> listVersions(
             @PathVariable String name,
@@ -116,11 +118,15 @@ class VersionController {
             HttpServletRequest request,
             HttpServletResponse response) {
         return answers.answer(
-                name, options, request, response, (reading, startedAt) -> versions(reading, Where.ALWAYS, selection));
+                name,
+                options,
+                request,
+                response,
+                (reading, startedAt) -> versions(reading, SqlFragment.ALWAYS, selection));
     }
 
     @GetMapping(path = "/versions/{surrogateKey}", produces = MediaType.APPLICATION_JSON_VALUE)
-    @Operation(tags = Outline.FACTS, summary = "The version that a surrogate key resolves to")
+    @Operation(tags = ApiOutline.FACTS, summary = "The version that a surrogate key resolves to")
     VersionJson getVersion(
             @PathVariable String name,
             @Parameter(example = "1") @PathVariable long surrogateKey,
@@ -130,7 +136,7 @@ class VersionController {
     }
 
     @GetList("/snapshots/{date}")
-    @Operation(tags = Outline.READ, summary = "The members living at the close of a day that has a full load")
+    @Operation(tags = ApiOutline.READ, summary = "The members living at the close of a day that has a full load")
     @Nullable
     Page<VersionJson> getSnapshot(
             @PathVariable String name,
@@ -140,21 +146,23 @@ class VersionController {
             HttpServletRequest request,
             HttpServletResponse response) {
         return answers.answer(name, options, request, response, (reading, startedAt) -> {
-            var day = (LocalDate) arguments.value("The date", date, ColumnType.DATE, reading.definition());
+            var day = (LocalDate) urlValues.value("The date", date, ColumnType.DATE, reading.definition());
             return versions(
-                    reading, Where.livingAt(new SnapshotDays(reading, loads).closeOf(day), reading.scale()), selection);
+                    reading,
+                    SqlFragment.livingAt(new SnapshotDays(reading, loads).closeOf(day), reading.scale()),
+                    selection);
         });
     }
 
-    private VersionListing versions(Reading reading, Where where, Selection selection) {
-        Where wanted = where.and(selection.where(reading, arguments));
+    private VersionListing versions(DimensionAtRevision reading, SqlFragment where, Selection selection) {
+        SqlFragment wanted = where.and(selection.where(reading, urlValues));
         return new VersionListing(
                 reading, selection.flatRows(reading), (place, limit) -> scan.page(reading, wanted, place, limit));
     }
 
-    private Where validAt(Reading reading, @Nullable String asOf, Instant now) {
-        When when = asOf == null ? new When.Moment(now) : arguments.when("asOf", asOf, reading.definition(), now);
-        return Where.validAt(reading.scale().ofQuery(when), reading.scale());
+    private SqlFragment validAt(DimensionAtRevision reading, @Nullable String asOf, Instant now) {
+        When when = asOf == null ? new When.Moment(now) : urlValues.when("asOf", asOf, reading.definition(), now);
+        return SqlFragment.validAt(reading.scale().ofQuery(when), reading.scale());
     }
 
     private static Problem noVersion(String key, String when) {

@@ -2,8 +2,8 @@ package dev.hindsight.query;
 
 import dev.hindsight.history.VersionRow;
 import dev.hindsight.model.ByteReader;
-import dev.hindsight.publish.Presenter;
-import dev.hindsight.publish.VersionJson;
+import dev.hindsight.output.VersionJson;
+import dev.hindsight.output.VersionPresenter;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,14 +12,14 @@ final class VersionListing implements Listing<VersionRow, VersionJson> {
 
     /** Gives up to so many rows after a place. */
     interface Rows {
-        List<VersionRow> after(Place place, int limit);
+        List<VersionRow> after(VersionCursor place, int limit);
     }
 
     private final Rows rows;
-    private final Presenter presenter;
+    private final VersionPresenter presenter;
     private final FlatRows flat;
 
-    VersionListing(Reading reading, FlatRows flat, Rows rows) {
+    VersionListing(DimensionAtRevision reading, FlatRows flat, Rows rows) {
         this.rows = rows;
         presenter = reading.presenter();
         this.flat = flat;
@@ -28,9 +28,9 @@ final class VersionListing implements Listing<VersionRow, VersionJson> {
     @Override
     public Slice<VersionRow> slice(@Nullable ByteReader position, int limit) {
         return Slice.of(
-                rows.after(Place.read(position), limit + 1),
+                rows.after(VersionCursor.read(position), limit + 1),
                 limit,
-                row -> Place.of(row).write());
+                row -> VersionCursor.of(row).write());
     }
 
     @Override

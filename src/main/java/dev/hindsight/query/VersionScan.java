@@ -1,11 +1,12 @@
 package dev.hindsight.query;
 
+import dev.hindsight.catalog.Dimensions;
 import dev.hindsight.history.VersionRow;
 import dev.hindsight.model.MemberKey;
-import dev.hindsight.store.Dimensions;
+import dev.hindsight.platform.Tuning;
+import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sql;
-import dev.hindsight.store.Tables;
-import dev.hindsight.store.Tuning;
+import dev.hindsight.store.SqlFragment;
 import dev.hindsight.store.VersionLayout;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -31,21 +32,21 @@ class VersionScan {
         this.tuning = tuning;
     }
 
-    List<VersionRow> page(Reading reading, Where where, Place after, int limit) {
-        Where rest = where.and(after(after, reading));
+    List<VersionRow> page(DimensionAtRevision reading, SqlFragment where, VersionCursor after, int limit) {
+        SqlFragment rest = where.and(after(after, reading));
         return ifLatest(reading, rest, KEY_ORDER, limit)
                 .orElseGet(() -> throughWindows(reading, rest, after.member(), limit));
     }
 
     /** For a condition that names its members, and so needs no window. */
-    List<VersionRow> ofMembers(Reading reading, Where members, Place after, int limit) {
-        Where rest = members.and(after(after, reading));
+    List<VersionRow> ofMembers(DimensionAtRevision reading, SqlFragment members, VersionCursor after, int limit) {
+        SqlFragment rest = members.and(after(after, reading));
         return ifLatest(reading, rest, KEY_ORDER, limit)
                 .orElseGet(() -> select(reading, both(reading), rest, KEY_ORDER, limit));
     }
 
     /** Searches backwards, since a member's version at a time is its last to have started by then. */
-    Optional<VersionRow> last(Reading reading, Where ofMember) {
+    Optional<VersionRow> last(DimensionAtRevision reading, SqlFragment ofMember) {
         String order = "valid_from desc";
         return ifLatest(reading, ofMember, order, 1)
                 .orElseGet(() -> select(reading, both(reading), ofMember, order, 1))
@@ -53,12 +54,13 @@ class VersionScan {
                 .findFirst();
     }
 
-    List<VersionRow> ofMember(Reading reading, MemberKey member) {
-        return ofMembers(reading, Where.member(member), Place.START, Integer.MAX_VALUE);
+    List<VersionRow> ofMember(DimensionAtRevision reading, MemberKey member) {
+        return ofMembers(reading, SqlFragment.member(member), VersionCursor.START, Integer.MAX_VALUE);
     }
 
     /** The latest revision is all in the version table, unless a load commits just then. */
-    private Optional<List<VersionRow>> ifLatest(Reading reading, Where where, String order, int limit) {
+    private Optional<List<VersionRow>> ifLatest(
+            DimensionAtRevision reading, SqlFragment where, String order, int limit) {
         if (reading.revision() != reading.dimension().revision()) {
             return Optional.empty();
         }
@@ -71,26 +73,27 @@ class VersionScan {
      * An older revision is partly in the version table and partly in the past. Either may hold hardly any of it, and a
      * plain limit would then read that table to its end. So both are read up to one key, and that window widens.
      */
-    private List<VersionRow> throughWindows(Reading reading, Where where, MemberKey from, int limit) {
+    private List<VersionRow> throughWindows(DimensionAtRevision reading, SqlFragment where, MemberKey from, int limit) {
         List<VersionRow> rows = new ArrayList<>();
-        Where lower = Where.ALWAYS;
+        SqlFragment lower = SqlFragment.ALWAYS;
         MemberKey start = from;
         for (int size = tuning.pageWindow(); rows.size() < limit; size = Math.min(size * WINDOW_GROWTH, MAX_WINDOW)) {
             MemberKey end = windowEnd(reading, start, size);
-            Where window = end == null ? lower : lower.and(Where.of("member_key <= ?", (Object) end.bytes()));
+            SqlFragment window =
+                    end == null ? lower : lower.and(SqlFragment.of("member_key <= ?", (Object) end.bytes()));
             rows.addAll(select(reading, both(reading), where.and(window), KEY_ORDER, limit - rows.size()));
             if (end == null) {
                 break;
             }
             start = end;
-            lower = Where.of("member_key > ?", (Object) end.bytes());
+            lower = SqlFragment.of("member_key > ?", (Object) end.bytes());
         }
         return rows;
     }
 
     /** The key by which either table has so many more rows, or null if neither has. */
-    private static @Nullable MemberKey windowEnd(Reading reading, MemberKey start, int size) {
-        Tables tables = reading.tables();
+    private static @Nullable MemberKey windowEnd(DimensionAtRevision reading, MemberKey start, int size) {
+        DimensionTables tables = reading.tables();
         String sql = "select member_key from %s where member_key > ? order by member_key offset " + size + " limit 1";
         return Stream.of(tables.version(), tables.past())
                 .flatMap(table -> tables
@@ -102,23 +105,24 @@ class VersionScan {
                 .orElse(null);
     }
 
-    private static Where after(Place place, Reading reading) {
-        if (place.equals(Place.START)) {
-            return Where.ALWAYS;
+    private static SqlFragment after(VersionCursor place, DimensionAtRevision reading) {
+        if (place.equals(VersionCursor.START)) {
+            return SqlFragment.ALWAYS;
         }
         byte[] member = place.member().bytes();
-        return Where.of(
+        return SqlFragment.of(
                 "member_key >= ? and (member_key, valid_from) > (?, ?)",
                 member,
                 member,
                 Sql.parameter(place.validFrom(), reading.scale()));
     }
 
-    private static String both(Reading reading) {
+    private static String both(DimensionAtRevision reading) {
         return reading.tables().versionsAt(reading.revision(), new VersionLayout(reading.definition()).columns());
     }
 
-    private static List<VersionRow> select(Reading reading, String source, Where where, String order, int limit) {
+    private static List<VersionRow> select(
+            DimensionAtRevision reading, String source, SqlFragment where, String order, int limit) {
         var layout = new VersionLayout(reading.definition());
         String sql = "select %s from %s version where %s order by %s limit %d"
                 .formatted(layout.columns(), source, where.sql(), order, limit);

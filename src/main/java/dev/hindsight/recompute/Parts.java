@@ -1,7 +1,7 @@
 package dev.hindsight.recompute;
 
 import dev.hindsight.model.MemberKey;
-import dev.hindsight.store.Tuning;
+import dev.hindsight.platform.Tuning;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
@@ -16,13 +16,14 @@ final class Parts {
 
     private Parts() {}
 
-    static <T> void forEach(List<Task> tasks, Tuning tuning, Reader<T> reader, BiConsumer<List<Task>, T> parts) {
+    static <T> void forEach(
+            List<MemberTask> tasks, Tuning tuning, Reader<T> reader, BiConsumer<List<MemberTask>, T> parts) {
         int size = tasks.size();
         for (int from = 0; from < tasks.size(); ) {
-            List<Task> part = tasks.subList(from, Math.min(tasks.size(), from + size));
+            List<MemberTask> part = tasks.subList(from, Math.min(tasks.size(), from + size));
             long room =
                     part.size() == 1 ? Long.MAX_VALUE : 2 * tuning.chunkBytes().toBytes();
-            Optional<T> stored = reader.read(Task.members(part), room);
+            Optional<T> stored = reader.read(MemberTask.members(part), room);
             if (stored.isPresent()) {
                 parts.accept(part, stored.get());
                 from += part.size();

@@ -1,5 +1,7 @@
 package dev.hindsight.recompute;
 
+import dev.hindsight.catalog.Effect;
+import dev.hindsight.catalog.Turn;
 import dev.hindsight.history.History;
 import dev.hindsight.history.JournalEntry;
 import dev.hindsight.history.KeyMatching;
@@ -7,17 +9,15 @@ import dev.hindsight.history.MemberChange;
 import dev.hindsight.history.MemberJournal;
 import dev.hindsight.history.Observation;
 import dev.hindsight.history.PastRow;
-import dev.hindsight.history.Stamp;
+import dev.hindsight.history.RevisionStamp;
 import dev.hindsight.history.Statement;
 import dev.hindsight.history.Version;
 import dev.hindsight.history.VersionRow;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.Tick;
-import dev.hindsight.store.Background;
-import dev.hindsight.store.Effect;
+import dev.hindsight.platform.BackgroundSteps;
+import dev.hindsight.platform.Tuning;
 import dev.hindsight.store.Journal;
-import dev.hindsight.store.Tuning;
-import dev.hindsight.store.Turn;
 import dev.hindsight.store.VersionLayout;
 import dev.hindsight.store.VersionStore;
 import dev.hindsight.store.VersionWriter;
@@ -45,7 +45,7 @@ final class Recomputation {
     private record Folded(MemberKey member, KeyMatching.Match match, boolean inBatch) {}
 
     private final Turn turn;
-    private final Job job;
+    private final RecomputeJob job;
     private final Tuning tuning;
     private final Purpose purpose;
     private final Consumer<MemberChange> changes;
@@ -55,12 +55,12 @@ final class Recomputation {
     private final VersionLayout layout;
     private final History history;
     private final KeyMatching keys;
-    private final Stamp stamp;
-    private final Tally tally = new Tally();
-    private final Background writer = new Background();
+    private final RevisionStamp stamp;
+    private final EffectTally tally = new EffectTally();
+    private final BackgroundSteps writer = new BackgroundSteps();
     private @Nullable VersionWriter unsentRows;
 
-    Recomputation(Turn turn, Job job, Tuning tuning, Purpose purpose, Consumer<MemberChange> changes) {
+    Recomputation(Turn turn, RecomputeJob job, Tuning tuning, Purpose purpose, Consumer<MemberChange> changes) {
         this.turn = turn;
         this.job = job;
         this.tuning = tuning;
@@ -72,11 +72,11 @@ final class Recomputation {
         layout = new VersionLayout(job.definition());
         history = new History(job.definition());
         keys = new KeyMatching(job.definition());
-        stamp = new Stamp(arrival, turn.time(), turn.dimension().lastSurrogateKey());
+        stamp = new RevisionStamp(arrival, turn.time(), turn.dimension().lastSurrogateKey());
     }
 
     Effect run() {
-        Job.Subject subject = job.subject();
+        RecomputeJob.Subject subject = job.subject();
         boolean resuming = purpose == Purpose.APPLY && subject != null && subject.appends();
         try (writer) {
             job.work().chunks(tuning).forEachRemaining(chunk -> {
@@ -98,13 +98,13 @@ final class Recomputation {
     }
 
     /** Carries members on from their last versions, and refolds those for which that is not enough. */
-    private void resume(List<Task> tasks, Map<MemberKey, VersionRow> lastRows) {
-        Set<MemberKey> corrected = journal.membersOf(job.ledger().activeCorrections(), Task.members(tasks));
+    private void resume(List<MemberTask> tasks, Map<MemberKey, VersionRow> lastRows) {
+        Set<MemberKey> corrected = journal.membersOf(job.ledger().activeCorrections(), MemberTask.members(tasks));
         sendRows();
         Journal.Writer written = journal.writer();
         List<Folded> folded = new ArrayList<>(tasks.size());
-        List<Task> rest = new ArrayList<>();
-        for (Task task : tasks) {
+        List<MemberTask> rest = new ArrayList<>();
+        for (MemberTask task : tasks) {
             List<JournalEntry> said = decode(task);
             List<Observation> later = new ArrayList<>(said.size());
             said.forEach(entry -> later.add(MemberJournal.observation(entry, job.ledger())));
@@ -126,21 +126,21 @@ final class Recomputation {
         refold(rest);
     }
 
-    private void refold(List<Task> tasks) {
+    private void refold(List<MemberTask> tasks) {
         Parts.forEach(
                 tasks,
                 tuning,
                 (members, room) -> journal.read(members, job.ledger().lastReload(), room),
-                (part, entries) -> refold(part, entries, versions.read(Task.members(part))));
+                (part, entries) -> refold(part, entries, versions.read(MemberTask.members(part))));
     }
 
     private void refold(
-            List<Task> tasks, Map<MemberKey, List<JournalEntry>> entries, Map<MemberKey, List<VersionRow>> rows) {
+            List<MemberTask> tasks, Map<MemberKey, List<JournalEntry>> entries, Map<MemberKey, List<VersionRow>> rows) {
         sendRows();
         Journal.Writer written = journal.writer();
-        Job.Subject subject = job.subject();
+        RecomputeJob.Subject subject = job.subject();
         List<Folded> folded = new ArrayList<>(tasks.size());
-        for (Task task : tasks) {
+        for (MemberTask task : tasks) {
             MemberKey member = task.member();
             var own = new MemberJournal(job.ledger(), entries.getOrDefault(member, List.of()));
             if (task.journaled()) {
@@ -203,15 +203,15 @@ final class Recomputation {
         }
     }
 
-    private List<JournalEntry> decode(Task task) {
+    private List<JournalEntry> decode(MemberTask task) {
         List<JournalEntry> entries = new ArrayList<>(task.said().size());
-        for (Task.Said said : task.said()) {
+        for (MemberTask.Said said : task.said()) {
             entries.add(new JournalEntry(arrival, said.row(), journal.codec().decode(said.statement())));
         }
         return entries;
     }
 
-    private static void journal(Task task, List<JournalEntry> said, Journal.Writer written) {
+    private static void journal(MemberTask task, List<JournalEntry> said, Journal.Writer written) {
         for (int index = 0; task.journaled() && index < said.size(); index++) {
             written.add(task.member(), said.get(index), task.said().get(index).statement());
         }

@@ -1,13 +1,13 @@
 package dev.hindsight.recompute;
 
+import dev.hindsight.catalog.Effect;
+import dev.hindsight.catalog.Turn;
 import dev.hindsight.history.MemberChange;
 import dev.hindsight.model.Definition;
-import dev.hindsight.store.Effect;
+import dev.hindsight.platform.Tuning;
 import dev.hindsight.store.Fingerprints;
 import dev.hindsight.store.Journal;
 import dev.hindsight.store.TableSchema;
-import dev.hindsight.store.Tuning;
-import dev.hindsight.store.Turn;
 import java.util.function.Consumer;
 import org.springframework.stereotype.Component;
 
@@ -37,11 +37,11 @@ public class Recomputer {
     }
 
     /** Computes what {@link #apply} would do, and writes nothing. Each change has the member's whole history. */
-    public Effect preview(Turn turn, Job job, Consumer<MemberChange> changes) {
+    public Effect preview(Turn turn, RecomputeJob job, Consumer<MemberChange> changes) {
         return new Recomputation(turn, job, tuning, Recomputation.Purpose.PREVIEW, changes).run();
     }
 
-    public Effect apply(Turn turn, Job job) {
+    public Effect apply(Turn turn, RecomputeJob job) {
         Effect effect = new Recomputation(turn, job, tuning, Recomputation.Purpose.APPLY, change -> {}).run();
         if (!turn.dimension().isPopulated()) {
             new TableSchema(turn.tables()).index(job.definition());

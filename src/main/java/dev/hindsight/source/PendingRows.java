@@ -1,16 +1,20 @@
 package dev.hindsight.source;
 
-import dev.hindsight.input.Shape;
-import dev.hindsight.input.Slot;
+import dev.hindsight.input.FieldSpec;
+import dev.hindsight.input.RowSpec;
 import dev.hindsight.model.ByteReader;
 import dev.hindsight.model.ByteWriter;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Excerpt;
 import dev.hindsight.model.MemberKey;
-import dev.hindsight.store.KeyCursor;
-import dev.hindsight.store.Keyed;
-import dev.hindsight.store.Spill;
-import dev.hindsight.store.Tuning;
+import dev.hindsight.platform.Tuning;
+import dev.hindsight.platform.sort.ExternalSorter;
+import dev.hindsight.platform.sort.MemberCursor;
+import dev.hindsight.platform.sort.MemberRecord;
+import dev.hindsight.remote.RemoteSession;
+import dev.hindsight.remote.RemoteTable;
+import dev.hindsight.remote.ResultField;
+import dev.hindsight.remote.SqlDialect;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.sql.PreparedStatement;
@@ -37,49 +41,54 @@ final class PendingRows implements AutoCloseable {
     /** SQL Server takes 2,100. */
     private static final int PARAMETERS_PER_UPDATE = 2000;
 
-    private final Dialect dialect;
-    private final Table table;
+    private final SqlDialect dialect;
+    private final RemoteTable table;
     private final ZoneId zone;
-    private final Field flag;
+    private final ResultField flag;
     private final @Nullable Object pending;
     private final Object done;
-    private final List<Field> fields;
+    private final List<ResultField> fields;
     /** Lets an index find a row again. It need not be unique, since the digest decides. */
-    private final List<Field> locator;
+    private final List<ResultField> locator;
 
-    private final Spill read;
+    private final ExternalSorter read;
 
-    PendingRows(SourceDefinition.SyncFlag syncFlag, Table table, Dialect dialect, Shape shape, Tuning tuning) {
+    PendingRows(
+            SourceDefinition.SyncFlag syncFlag, RemoteTable table, SqlDialect dialect, RowSpec shape, Tuning tuning) {
         this.dialect = dialect;
         this.table = table;
         zone = shape.zone();
         flag = table.field(syncFlag.column())
                 .orElseThrow(() -> ErrorCode.INVALID_DEFINITION.problem("syncFlag.column is %s, and the table has %s."
                         .formatted(
-                                Excerpt.quoted(syncFlag.column()), Excerpt.of(Table.list(table.fields(), dialect)))));
+                                Excerpt.quoted(syncFlag.column()),
+                                Excerpt.of(RemoteTable.list(table.fields(), dialect)))));
         pending = syncFlag.pending() == null ? null : forFlag(syncFlag.pending());
         done = forFlag(syncFlag.done());
         fields = table.fields().stream().filter(field -> !field.equals(flag)).toList();
-        Predicate<Field> isKey = table.primaryKey().isEmpty()
-                ? field -> shape.slots().stream().filter(Slot::key).anyMatch(field::mayFill)
+        Predicate<ResultField> isKey = table.primaryKey().isEmpty()
+                ? field -> shape.slots().stream().filter(FieldSpec::key).anyMatch(field::mayFill)
                 : table.primaryKey()::contains;
-        locator = fields.stream().filter(isKey).filter(Field::travelsUnchanged).toList();
-        read = new Spill(tuning);
+        locator = fields.stream()
+                .filter(isKey)
+                .filter(ResultField::travelsUnchanged)
+                .toList();
+        read = new ExternalSorter(tuning);
     }
 
     /** All but the flag. */
-    List<Field> fields() {
+    List<ResultField> fields() {
         return fields;
     }
 
     /** The table's columns in their places, then the locator and the digest, so that each cell is read once. */
-    PreparedStatement select(Session session, String order) throws SQLException {
+    PreparedStatement select(RemoteSession session, String order) throws SQLException {
         String located = locator.stream()
                 .map(field -> dialect.quote(field.name()) + " as hindsight_key_" + field.position() + ", ")
                 .collect(Collectors.joining());
         PreparedStatement select = session.prepare("select %s, %s%s from %s where %s%s"
                 .formatted(
-                        Table.list(table.fields(), dialect),
+                        RemoteTable.list(table.fields(), dialect),
                         located,
                         dialect.digest(fields),
                         table.sql(),
@@ -94,7 +103,7 @@ final class PendingRows implements AutoCloseable {
     void remember(ResultSet row) throws SQLException {
         int position = table.fields().size();
         var key = new ByteWriter();
-        for (Field field : locator) {
+        for (ResultField field : locator) {
             position++;
             byte[] value = field.isBinary() ? row.getBytes(position) : utf8(row.getString(position));
             if (value == null) {
@@ -104,7 +113,7 @@ final class PendingRows implements AutoCloseable {
             key.sized(value);
         }
         byte[] digest = Objects.requireNonNull(utf8(row.getString(position + 1)));
-        read.add(new Keyed(new MemberKey(key.drain()), digest));
+        read.add(new MemberRecord(new MemberKey(key.drain()), digest));
     }
 
     boolean isEmpty() {
@@ -112,13 +121,13 @@ final class PendingRows implements AutoCloseable {
     }
 
     /** Commits as it goes, so that the source's own writers wait for a few rows at most. */
-    void markDone(Session session, Duration stallTimeout) throws SQLException {
+    void markDone(RemoteSession session, Duration stallTimeout) throws SQLException {
         int size = Math.min(ROWS_PER_UPDATE, PARAMETERS_PER_UPDATE / (locator.size() + 1));
-        KeyCursor cursor = read.sorted();
+        MemberCursor cursor = read.sorted();
         while (cursor.peek() != null) {
             dialect.beginMarking(session.connection(), zone, stallTimeout);
-            var rows = new ArrayList<Keyed>();
-            for (Keyed row; rows.size() < size && (row = cursor.next()) != null; ) {
+            var rows = new ArrayList<MemberRecord>();
+            for (MemberRecord row; rows.size() < size && (row = cursor.next()) != null; ) {
                 rows.add(row);
             }
             mark(session, rows);
@@ -126,12 +135,12 @@ final class PendingRows implements AutoCloseable {
         }
     }
 
-    private void mark(Session session, List<Keyed> rows) throws SQLException {
+    private void mark(RemoteSession session, List<MemberRecord> rows) throws SQLException {
         var values = new ArrayList<Object>(List.of(done));
         if (pending != null) {
             values.add(pending);
         }
-        for (Keyed row : rows) {
+        for (MemberRecord row : rows) {
             var key = new ByteReader(row.member().bytes());
             locator.forEach(field -> values.add(
                     field.isBinary()
@@ -154,7 +163,7 @@ final class PendingRows implements AutoCloseable {
                 .collect(Collectors.joining(" and "));
         String located = switch (locator.size()) {
             case 0 -> "1 = 1";
-            case 1 -> Table.list(locator, dialect) + " in (" + marks + ")";
+            case 1 -> RemoteTable.list(locator, dialect) + " in (" + marks + ")";
             default -> String.join(" or ", Collections.nCopies(rows, oneRow));
         };
         return "update %s set %s = ? where %s and (%s) and %s in (%s)"

@@ -1,11 +1,14 @@
 package dev.hindsight.source;
 
 import dev.hindsight.input.InputRow;
-import dev.hindsight.input.NativeRows;
-import dev.hindsight.input.Shape;
+import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.rows.NativeRows;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Problem;
 import dev.hindsight.model.RowError;
+import dev.hindsight.remote.RemoteSession;
+import dev.hindsight.remote.ResultField;
+import dev.hindsight.remote.SqlDialect;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLDataException;
@@ -30,28 +33,28 @@ final class ResultRows {
     private static final int FIRST_FETCH = 16;
     private static final int LARGEST_FETCH = 5000;
 
-    private final Session session;
+    private final RemoteSession session;
     private final ResultSet rows;
 
-    ResultRows(Session session, PreparedStatement query) throws SQLException {
+    ResultRows(RemoteSession session, PreparedStatement query) throws SQLException {
         this.session = session;
         query.setFetchSize(FIRST_FETCH);
         this.rows = query.executeQuery();
     }
 
-    List<Field> fields() throws SQLException {
-        return Field.allOf(rows);
+    List<ResultField> fields() throws SQLException {
+        return ResultField.allOf(rows);
     }
 
     /**
      * @param fields those of the result that are part of the rows
      * @param witness is shown each row after the load has taken it
      */
-    void stream(List<Field> fields, Shape shape, NativeRows natives, Consumer<InputRow> load, Witness witness)
+    void stream(List<ResultField> fields, RowSpec shape, NativeRows natives, Consumer<InputRow> load, Witness witness)
             throws SQLException {
         NativeRows.Batch batch =
-                natives.start(shape, fields.stream().map(Field::name).toList());
-        List<Dialect.Getter> getters =
+                natives.start(shape, fields.stream().map(ResultField::name).toList());
+        List<SqlDialect.Getter> getters =
                 fields.stream().map(session.dialect()::getter).toList();
         List<Boolean> wanted =
                 fields.stream().map(field -> isWanted(field, shape)).toList();
@@ -61,7 +64,7 @@ final class ResultRows {
             session.checkTime();
             long width = 0;
             for (int i = 0; i < values.length; i++) {
-                Field field = fields.get(i);
+                ResultField field = fields.get(i);
                 values[i] = wanted.get(i) ? get(getters.get(i), field, number) : null;
                 width += Long.BYTES + (values[i] instanceof String text ? text.length() : 0);
                 width += wanted.get(i) ? 0 : unreadWidth(field);
@@ -76,19 +79,19 @@ final class ResultRows {
     }
 
     /** A field that fills no column is left out of the row, so that no value of it can refuse the load. */
-    private static boolean isWanted(Field field, Shape shape) {
+    private static boolean isWanted(ResultField field, RowSpec shape) {
         return field.name().isBlank() || shape.slots().stream().anyMatch(field::mayFill);
     }
 
     /** It is fetched all the same. */
-    private int unreadWidth(Field field) throws SQLException {
+    private int unreadWidth(ResultField field) throws SQLException {
         if (field.type() == Types.DATE || field.type() == Types.TIMESTAMP) {
             return 0;
         }
         return Objects.requireNonNullElse(rows.getString(field.position()), "").length();
     }
 
-    private @Nullable Object get(Dialect.Getter getter, Field field, long number) throws SQLException {
+    private @Nullable Object get(SqlDialect.Getter getter, ResultField field, long number) throws SQLException {
         try {
             return getter.get(rows);
         } catch (SQLDataException | DateTimeException unreadable) {

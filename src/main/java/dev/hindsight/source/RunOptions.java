@@ -1,6 +1,6 @@
 package dev.hindsight.source;
 
-import dev.hindsight.input.Shape;
+import dev.hindsight.input.RowSpec;
 import dev.hindsight.load.LoadOptions;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Excerpt;
@@ -20,7 +20,7 @@ record RunOptions(
         LoadOptions.@Nullable Duplicates duplicates,
 
         @Parameter(description = "In place of the source's own")
-        Shape.@Nullable UnknownFields unknown,
+        RowSpec.@Nullable UnknownFields unknown,
 
         @Parameter(description = "In place of the source's own")
         LoadOptions.@Nullable Missing missing,

@@ -1,19 +1,26 @@
 package dev.hindsight.source;
 
+import dev.hindsight.catalog.Dimension;
+import dev.hindsight.catalog.Load;
+import dev.hindsight.catalog.Turns;
 import dev.hindsight.input.InputRow;
-import dev.hindsight.input.NativeRows;
 import dev.hindsight.input.RowSource;
-import dev.hindsight.input.Shape;
+import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.rows.NativeRows;
 import dev.hindsight.load.LoadOptions;
-import dev.hindsight.load.LoadReport;
 import dev.hindsight.load.LoadRequest;
 import dev.hindsight.load.Loader;
+import dev.hindsight.load.report.LoadReport;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Problem;
-import dev.hindsight.store.Dimension;
-import dev.hindsight.store.Load;
-import dev.hindsight.store.Tuning;
-import dev.hindsight.store.Turns;
+import dev.hindsight.platform.Tuning;
+import dev.hindsight.remote.Connections;
+import dev.hindsight.remote.RemoteSession;
+import dev.hindsight.remote.RemoteTable;
+import dev.hindsight.remote.SelectStatement;
+import dev.hindsight.remote.SourceSettings;
+import dev.hindsight.remote.SqlDialect;
+import dev.hindsight.remote.TableName;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.LocalDate;
@@ -128,7 +135,7 @@ class Runner {
         }
 
         @Override
-        public void read(Shape shape, Consumer<InputRow> load) {
+        public void read(RowSpec shape, Consumer<InputRow> load) {
             if (!request.options().isDryRun()) {
                 // A load that fails gives its key up, and nothing else tells its id.
                 loadId = sources.findLoadHolding(dimension.id(), request.idempotencyKey());
@@ -144,17 +151,17 @@ class Runner {
             });
         }
 
-        private PreparedStatement select(Session session, Shape shape) throws SQLException {
-            Dialect dialect = session.dialect();
+        private PreparedStatement select(RemoteSession session, RowSpec shape) throws SQLException {
+            SqlDialect dialect = session.dialect();
             if (source.query() != null) {
-                Select query = Select.parse(source.query(), dialect.syntax());
+                SelectStatement query = SelectStatement.parse(source.query(), dialect.syntax());
                 PreparedStatement select = session.prepare(query.sql());
                 for (int position = 1; position <= query.dates(); position++) {
                     select.setObject(position, date);
                 }
                 return select;
             }
-            Table table = Table.describe(session, TableName.parse(Objects.requireNonNull(source.table())));
+            RemoteTable table = RemoteTable.describe(session, TableName.parse(Objects.requireNonNull(source.table())));
             boolean choosesByOrder =
                     options.duplicates() != null && options.duplicates() != LoadOptions.Duplicates.REFUSE;
             String order = choosesByOrder ? table.inKeyOrder(dialect) : "";
@@ -192,8 +199,8 @@ class Runner {
             }
         }
 
-        private void inSession(Session.Work work) {
-            Session.run(
+        private void inSession(RemoteSession.Work work) {
+            RemoteSession.run(
                     source.connection(),
                     connections.require(source.connection(), ErrorCode.UNAVAILABLE),
                     settings,

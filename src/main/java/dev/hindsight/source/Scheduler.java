@@ -1,11 +1,12 @@
 package dev.hindsight.source;
 
+import dev.hindsight.catalog.Dimension;
+import dev.hindsight.catalog.Dimensions;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.platform.Failures;
 import dev.hindsight.platform.Limits;
 import dev.hindsight.platform.Threads;
-import dev.hindsight.store.Dimension;
-import dev.hindsight.store.Dimensions;
+import dev.hindsight.remote.SourceSettings;
 import jakarta.annotation.PreDestroy;
 import java.time.Clock;
 import java.time.Duration;

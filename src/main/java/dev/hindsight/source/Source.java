@@ -1,5 +1,6 @@
 package dev.hindsight.source;
 
+import dev.hindsight.remote.SqlDialect;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import java.time.Instant;
@@ -33,7 +34,7 @@ class Source {
     protected Source() {}
 
     /** While the schedule stays the same, so do the runs that it owes: mending a query loses no date. */
-    void define(SourceDefinition next, Dialect dialect, @Nullable Instant firstRun) {
+    void define(SourceDefinition next, SqlDialect dialect, @Nullable Instant firstRun) {
         if (nextRun == null || !Objects.equals(definition().schedule(), next.schedule())) {
             nextRun = firstRun;
         }

@@ -1,11 +1,13 @@
 package dev.hindsight.source;
 
-import dev.hindsight.load.LoadReport;
+import dev.hindsight.catalog.Dimension;
+import dev.hindsight.catalog.Dimensions;
+import dev.hindsight.catalog.Load;
+import dev.hindsight.catalog.Loads;
+import dev.hindsight.load.report.LoadReport;
 import dev.hindsight.model.ErrorCode;
-import dev.hindsight.store.Dimension;
-import dev.hindsight.store.Dimensions;
-import dev.hindsight.store.Load;
-import dev.hindsight.store.Loads;
+import dev.hindsight.remote.Connections;
+import dev.hindsight.remote.SqlDialect;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Objects;
@@ -42,7 +44,7 @@ class SourceCatalog {
 
     /** Says whether the dimension had no source before. */
     boolean define(Dimension dimension, SourceDefinition definition) {
-        Dialect dialect = connections
+        SqlDialect dialect = connections
                 .require(definition.connection(), ErrorCode.INVALID_DEFINITION)
                 .dialect();
         definition.check(dialect);

@@ -1,16 +1,17 @@
 package dev.hindsight.source;
 
-import dev.hindsight.api.Outline;
+import dev.hindsight.api.ApiOutline;
 import dev.hindsight.api.Page;
 import dev.hindsight.api.Paging;
-import dev.hindsight.load.Answering;
-import dev.hindsight.load.LoadReport;
+import dev.hindsight.catalog.Dimension;
+import dev.hindsight.catalog.Dimensions;
+import dev.hindsight.catalog.Load;
+import dev.hindsight.load.ResponseTiming;
+import dev.hindsight.load.report.LoadReport;
 import dev.hindsight.model.ByteReader;
 import dev.hindsight.model.ByteWriter;
 import dev.hindsight.platform.security.Caller;
-import dev.hindsight.store.Dimension;
-import dev.hindsight.store.Dimensions;
-import dev.hindsight.store.Load;
+import dev.hindsight.remote.Connections;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Content;
@@ -46,7 +47,7 @@ class SourceController {
     @Schema(description = "A database that the server's configuration names")
     record ConnectionJson(@Schema(example = "erp") String id) {}
 
-    private static final String SOURCE = Outline.DIMENSION + "/source";
+    private static final String SOURCE = ApiOutline.DIMENSION + "/source";
     private static final String EXAMPLE = """
             {"connection": "erp", "table": "sales.customer", "mode": "full", "schedule": "0 0 2 * * *"}
             """;
@@ -74,7 +75,7 @@ class SourceController {
     }
 
     @GetMapping("/api/v1/connections")
-    @Operation(tags = Outline.PULL, summary = "List the connections that a source can use")
+    @Operation(tags = ApiOutline.PULL, summary = "List the connections that a source can use")
     Page<ConnectionJson> listConnections(@ParameterObject Paging paging) {
         String list = "connections";
         ByteReader position = paging.position(list);
@@ -91,7 +92,7 @@ class SourceController {
 
     @PutMapping(SOURCE)
     @Operation(
-            tags = Outline.PULL,
+            tags = ApiOutline.PULL,
             summary = "Declare or replace the dimension's source",
             description = "The source's database is not asked. Try it with a dry run.",
             requestBody =
@@ -113,14 +114,14 @@ class SourceController {
     }
 
     @GetMapping(SOURCE)
-    @Operation(tags = Outline.PULL, summary = "The source, its next run and its last")
+    @Operation(tags = ApiOutline.PULL, summary = "The source, its next run and its last")
     SourceReport getSource(@PathVariable String name) {
         return catalog.report(dimensions.require(name));
     }
 
     @PostMapping(SOURCE + "/runs")
     @Operation(
-            tags = Outline.PULL,
+            tags = ApiOutline.PULL,
             summary = "Load from the source now",
             description = "Answers as a load does. Sync flags are set once the load has committed.")
     @ApiResponse(responseCode = "201", description = "Committed")
@@ -133,7 +134,7 @@ class SourceController {
                     @RequestHeader(name = "Idempotency-Key", required = false)
                     @Nullable
                     String idempotencyKey,
-            @Parameter(description = Answering.PREFER) @RequestHeader(name = "Prefer", required = false) @Nullable
+            @Parameter(description = ResponseTiming.PREFER) @RequestHeader(name = "Prefer", required = false) @Nullable
                     String prefer,
             Caller caller,
             HttpServletRequest http) {
@@ -141,8 +142,8 @@ class SourceController {
         LocalDate today = dimension.definition().timeScale().dayOf(clock.instant());
         var request = new Runner.Request(options, today, caller.name(), keyOrNew(idempotencyKey));
         Source source = sources.require(dimension);
-        Answering answering = Answering.of(options.dryRun(), prefer);
-        LoadReport report = answering == Answering.WHEN_RECEIVED
+        ResponseTiming answering = ResponseTiming.of(options.dryRun(), prefer);
+        LoadReport report = answering == ResponseTiming.WHEN_RECEIVED
                 ? runner.start(dimension, source, request)
                 : runner.run(dimension, source, request);
         return answering.answer(report, dimension, http);
@@ -150,7 +151,7 @@ class SourceController {
 
     @DeleteMapping(SOURCE)
     @ResponseStatus(HttpStatus.NO_CONTENT)
-    @Operation(tags = Outline.PULL, summary = "Remove the source and its schedule. Its loads stay.")
+    @Operation(tags = ApiOutline.PULL, summary = "Remove the source and its schedule. Its loads stay.")
     void removeSource(@PathVariable String name) {
         Dimension dimension = dimensions.require(name);
         if (sources.remove(dimension.id()) == 0) {

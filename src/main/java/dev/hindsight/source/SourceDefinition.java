@@ -4,10 +4,13 @@ import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
-import dev.hindsight.input.Shape;
+import dev.hindsight.input.RowSpec;
 import dev.hindsight.load.LoadOptions;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.LoadMode;
+import dev.hindsight.remote.SelectStatement;
+import dev.hindsight.remote.SqlDialect;
+import dev.hindsight.remote.TableName;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -39,7 +42,7 @@ record SourceDefinition(
         Integer businessDateOffset,
 
         LoadOptions.@Nullable Duplicates duplicates,
-        Shape.@Nullable UnknownFields unknown,
+        RowSpec.@Nullable UnknownFields unknown,
         LoadOptions.@Nullable Missing missing) {
 
     @Schema(description = "A column of the table that tells which rows are yet to be loaded")
@@ -64,13 +67,13 @@ record SourceDefinition(
     }
 
     /** Refuses what can be seen to be wrong without asking the source, which may be down. */
-    void check(Dialect dialect) {
+    void check(SqlDialect dialect) {
         require((table == null) != (query == null), "A source needs either table or query, and not both.");
         if (table != null) {
             TableName.parse(table);
         }
         if (query != null) {
-            Select.parse(query, dialect.syntax());
+            SelectStatement.parse(query, dialect.syntax());
         }
         require(
                 businessDateOffset == null || (businessDateOffset >= EARLIEST_OFFSET && businessDateOffset <= 1),
@@ -80,8 +83,8 @@ record SourceDefinition(
         }
     }
 
-    boolean readsByDate(Dialect dialect) {
-        return query != null && Select.parse(query, dialect.syntax()).dates() > 0;
+    boolean readsByDate(SqlDialect dialect) {
+        return query != null && SelectStatement.parse(query, dialect.syntax()).dates() > 0;
     }
 
     private void checkFlag(SyncFlag flag) {

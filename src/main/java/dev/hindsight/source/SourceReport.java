@@ -1,7 +1,7 @@
 package dev.hindsight.source;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.hindsight.load.LoadReport;
+import dev.hindsight.load.report.LoadReport;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.util.Set;

@@ -1,8 +1,8 @@
 package dev.hindsight.source;
 
+import dev.hindsight.catalog.Dimension;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Problem;
-import dev.hindsight.store.Dimension;
 import jakarta.persistence.LockModeType;
 import java.time.Instant;
 import java.util.List;

@@ -13,10 +13,10 @@ import org.springframework.jdbc.core.JdbcTemplate;
 /** Removes a member from a dimension's tables, and remembers only enough to keep it out. */
 public final class Erasures {
 
-    private final Tables tables;
+    private final DimensionTables tables;
     private final MessageDigest sha256 = DigestUtils.getSha256Digest();
 
-    public Erasures(Tables tables) {
+    public Erasures(DimensionTables tables) {
         this.tables = tables;
     }
 

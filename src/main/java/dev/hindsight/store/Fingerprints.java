@@ -5,6 +5,10 @@ import dev.hindsight.history.Position;
 import dev.hindsight.model.ByteReader;
 import dev.hindsight.model.ByteWriter;
 import dev.hindsight.model.MemberKey;
+import dev.hindsight.platform.Tuning;
+import dev.hindsight.platform.sort.ExternalSorter;
+import dev.hindsight.platform.sort.MemberCursor;
+import dev.hindsight.platform.sort.MemberRecord;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
@@ -28,16 +32,17 @@ public final class Fingerprints implements AutoCloseable {
     /** The digest is renewed once the differences since it come to a fifth of the members. */
     private static final int MEMBERS_PER_DIFFERENCE = 5;
 
-    private final Tables tables;
+    private final DimensionTables tables;
     private final Ledger ledger;
-    private final Spill differences;
+    private final ExternalSorter differences;
     private final boolean fromDigest;
 
     /** Without a full load, there are none. */
-    public Fingerprints(Tables tables, Journal journal, Ledger ledger, @Nullable Position fullLoad, Tuning tuning) {
+    public Fingerprints(
+            DimensionTables tables, Journal journal, Ledger ledger, @Nullable Position fullLoad, Tuning tuning) {
         this.tables = tables;
         this.ledger = ledger;
-        differences = new Spill(tuning);
+        differences = new ExternalSorter(tuning);
         Position digested = fullLoad == null ? null : digested(fullLoad);
         fromDigest = digested != null;
         var out = new ByteWriter();
@@ -48,7 +53,7 @@ public final class Fingerprints implements AutoCloseable {
                 if (!Arrays.equals(statement, StatementCodec.unlisted())) {
                     out.sized(StatementCodec.fingerprint(statement));
                 }
-                differences.add(new Keyed(new MemberKey(row.getBytes(1)), out.drain()));
+                differences.add(new MemberRecord(new MemberKey(row.getBytes(1)), out.drain()));
             });
         } catch (RuntimeException failure) {
             differences.close();
@@ -56,14 +61,14 @@ public final class Fingerprints implements AutoCloseable {
         }
     }
 
-    public KeyCursor cursor() {
-        KeyCursor digest = KeyCursor.ofBlocks(fromDigest ? pages() : Collections.emptyIterator());
-        KeyCursor since = differences.sorted();
-        return new KeyCursor(() -> {
-            for (MemberKey member; (member = KeyCursor.lowest(digest, since)) != null; ) {
+    public MemberCursor cursor() {
+        MemberCursor digest = MemberCursor.ofBlocks(fromDigest ? pages() : Collections.emptyIterator());
+        MemberCursor since = differences.sorted();
+        return new MemberCursor(() -> {
+            for (MemberKey member; (member = MemberCursor.lowest(digest, since)) != null; ) {
                 byte[] fingerprint = latest(member, digest.next(member), since);
                 if (fingerprint != null) {
-                    return new Keyed(member, fingerprint);
+                    return new MemberRecord(member, fingerprint);
                 }
             }
             return null;
@@ -75,7 +80,7 @@ public final class Fingerprints implements AutoCloseable {
     }
 
     /** Replaces the digest by the fingerprints that the source hands over in key order. */
-    public static void writeDigest(Tables tables, long arrival, Consumer<Consumer<Keyed>> source) {
+    public static void writeDigest(DimensionTables tables, long arrival, Consumer<Consumer<MemberRecord>> source) {
         dropDigest(tables);
         var page = new ByteWriter();
         var pages = new AtomicInteger();
@@ -96,11 +101,11 @@ public final class Fingerprints implements AutoCloseable {
     }
 
     /** For when the journal's past changes. */
-    public static void dropDigest(Tables tables) {
+    public static void dropDigest(DimensionTables tables) {
         tables.jdbc().update("delete from hindsight.digest_page where dimension_id = ?", tables.dimensionId());
     }
 
-    private byte @Nullable [] latest(MemberKey member, byte @Nullable [] digested, KeyCursor since) {
+    private byte @Nullable [] latest(MemberKey member, byte @Nullable [] digested, MemberCursor since) {
         byte[] fingerprint = digested;
         Position latest = null;
         for (byte[] difference; (difference = since.next(member)) != null; ) {

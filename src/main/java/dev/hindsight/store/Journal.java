@@ -31,10 +31,10 @@ public final class Journal {
     static final String NEEDED_UNTIL =
             "(case when observed_at is null then " + Integer.MAX_VALUE + " else arrival::integer end)";
 
-    private final Tables tables;
+    private final DimensionTables tables;
     private final StatementCodec codec;
 
-    public Journal(Tables tables, Definition definition) {
+    public Journal(DimensionTables tables, Definition definition) {
         this.tables = tables;
         this.codec = new StatementCodec(definition);
     }

@@ -11,9 +11,9 @@ import java.util.stream.Collectors;
 /** Creates, alters and drops a dimension's tables. */
 public final class TableSchema {
 
-    private final Tables tables;
+    private final DimensionTables tables;
 
-    public TableSchema(Tables tables) {
+    public TableSchema(DimensionTables tables) {
         this.tables = tables;
     }
 
@@ -108,11 +108,11 @@ public final class TableSchema {
     }
 
     public boolean needsDistributing() {
-        return tables.engine().needsDistributing(tables.jdbc(), tables.version());
+        return tables.sharding().needsDistributing(tables.jdbc(), tables.version());
     }
 
     public void distribute() {
-        tables.all().forEach(table -> tables.engine().distribute(tables.jdbc(), table));
+        tables.all().forEach(table -> tables.sharding().distribute(tables.jdbc(), table));
     }
 
     public void drop() {

@@ -23,13 +23,13 @@ import org.springframework.jdbc.core.RowCallbackHandler;
 /** A dimension's version rows as a writer needs them. */
 public final class VersionStore {
 
-    private final Tables tables;
+    private final DimensionTables tables;
     private final TimeScale scale;
     private final VersionLayout layout;
     private final String selectList;
 
     /** During a redefinition, the definition that the tables have is not yet the wanted one. */
-    public VersionStore(Tables tables, Definition stored, Definition wanted) {
+    public VersionStore(DimensionTables tables, Definition stored, Definition wanted) {
         this.tables = tables;
         scale = wanted.timeScale();
         layout = new VersionLayout(wanted);
@@ -54,7 +54,7 @@ public final class VersionStore {
     public Optional<Map<MemberKey, VersionRow>> readLast(Collection<MemberKey> members, long maxBytes) {
         Map<MemberKey, VersionRow> last = new HashMap<>();
         boolean fit = tables.queryMembersWithin(
-                maxBytes, tables.engine().lastRows(tables.version(), selectList), members, result -> {
+                maxBytes, tables.sharding().lastRows(tables.version(), selectList), members, result -> {
                     VersionRow row = layout.read(result);
                     last.put(row.member(), row);
                     return row.version().cells().weight();

@@ -41,7 +41,7 @@ public final class VersionWriter {
         }
     }
 
-    private final Tables tables;
+    private final DimensionTables tables;
     private final VersionLayout layout;
     private final TimeScale scale;
     private final long revision;
@@ -52,7 +52,7 @@ public final class VersionWriter {
     private final Keys deleted = new Keys();
     private final Keys revived = new Keys();
 
-    public VersionWriter(Tables tables, VersionLayout layout, long revision) {
+    public VersionWriter(DimensionTables tables, VersionLayout layout, long revision) {
         this.tables = tables;
         this.layout = layout;
         this.scale = layout.scale();

@@ -1,4 +1,4 @@
-/** What is kept, and how: the catalog as JPA entities, and each dimension's own tables by COPY and SQL. */
+/** Each dimension's own tables: their schema, their upgrades, and all SQL that reads or writes them. */
 @NullMarked
 package dev.hindsight.store;
 

@@ -40,7 +40,7 @@ class KeyMatchingTest {
         long revision = 0;
         long lastKey = 0;
         for (String step : steps.split(" > ", -1)) {
-            var stamp = new Stamp(++revision, Instant.ofEpochSecond(revision), lastKey);
+            var stamp = new RevisionStamp(++revision, Instant.ofEpochSecond(revision), lastKey);
             Set<SurrogateKey> live = rows.stream().map(VersionRow::surrogateKey).collect(Collectors.toSet());
             List<PastRow> past = replacedAt.entrySet().stream()
                     .map(row -> new PastRow(

@@ -12,6 +12,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
+import dev.hindsight.input.file.FileMedia;
+import dev.hindsight.input.upload.Upload;
+import dev.hindsight.input.upload.Uploads;
 import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.RowError;
 import java.io.ByteArrayInputStream;
@@ -154,8 +157,9 @@ class CsvTest {
 
     @Test
     void aFieldFillsEverySlotThatNamesIt() {
-        var slots = List.of(new Slot("since", List.of("Start date"), ColumnType.TEXT, false), Slot.time("start_date"));
-        Shape shape = new Shape(slots, List.of("loaded at"), Shape.UnknownFields.REFUSE, Reading.BERLIN);
+        var slots = List.of(
+                new FieldSpec("since", List.of("Start date"), ColumnType.TEXT, false), FieldSpec.time("start_date"));
+        RowSpec shape = new RowSpec(slots, List.of("loaded at"), RowSpec.UnknownFields.REFUSE, Reading.BERLIN);
         assertThat(parts.with(shape).csv("startDate,LoadedAt\n2023/4/2,x")).containsExactly("2023/4/2 | 2023-04-02");
     }
 
@@ -171,7 +175,7 @@ class CsvTest {
         try (Upload stated = new Uploads(parts.limits())
                 .of(
                         new ByteArrayInputStream(PLAIN.getBytes(ISO_8859_1)),
-                        Media.ofBody("text/csv; charset=windows-1252"),
+                        FileMedia.ofBody("text/csv; charset=windows-1252"),
                         ReadOptions.NONE)) {
             assertThat(parts.rows(stated)).isEqualTo(ROWS);
         }

@@ -4,6 +4,8 @@ import static dev.hindsight.input.Reading.BERLIN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import dev.hindsight.input.value.Literals;
+import dev.hindsight.input.value.UnfitValue;
 import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.When;
 import java.math.BigDecimal;

@@ -4,6 +4,10 @@ import static dev.hindsight.input.Reading.BERLIN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hindsight.input.suggest.Suggestions;
+import dev.hindsight.input.upload.Upload;
+import dev.hindsight.input.value.Literals;
+import dev.hindsight.input.value.UnfitValue;
 import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.Problem;
 import java.math.BigDecimal;

@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import dev.hindsight.input.file.FileMedia;
+import dev.hindsight.input.upload.Upload;
+import dev.hindsight.input.upload.Uploads;
 import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Problem;
@@ -25,30 +28,31 @@ import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
 
 /** Reads a file into a small table of text: {@code ∅} is null, {@code -} is omitted, and {@code !} is an error. */
-record Reading(Shape shape, ReadOptions options, Limits limits) {
+record Reading(RowSpec shape, ReadOptions options, Limits limits) {
 
     static final Limits LIMITS = limits(Map.of());
     static final ZoneId BERLIN = ZoneId.of("Europe/Berlin");
 
     /** Columns as {@code name:type}, where the first is the key and {@code when} is a time slot. */
     static Reading of(String... columns) {
-        var slots = new ArrayList<Slot>();
+        var slots = new ArrayList<FieldSpec>();
         for (String column : columns) {
             String[] parts = column.split(":", -1);
             ColumnType type = parts.length == 1
                     ? ColumnType.TEXT
                     : Spelling.parse(ColumnType.class, parts[1]).orElse(null);
-            slots.add(new Slot(parts[0], List.of(), type, slots.isEmpty()));
+            slots.add(new FieldSpec(parts[0], List.of(), type, slots.isEmpty()));
         }
-        return new Reading(new Shape(slots, List.of(), Shape.UnknownFields.REFUSE, BERLIN), ReadOptions.NONE, LIMITS);
+        return new Reading(
+                new RowSpec(slots, List.of(), RowSpec.UnknownFields.REFUSE, BERLIN), ReadOptions.NONE, LIMITS);
     }
 
-    Reading with(Shape other) {
+    Reading with(RowSpec other) {
         return new Reading(other, options, limits);
     }
 
     Reading ignoringUnknown() {
-        return with(new Shape(shape.slots(), shape.ignored(), Shape.UnknownFields.IGNORE, shape.zone()));
+        return with(new RowSpec(shape.slots(), shape.ignored(), RowSpec.UnknownFields.IGNORE, shape.zone()));
     }
 
     Reading option(String name, String value) {
@@ -74,7 +78,7 @@ record Reading(Shape shape, ReadOptions options, Limits limits) {
     }
 
     Upload upload(String name, byte[] content) {
-        return new Uploads(limits).of(new ByteArrayInputStream(content), Media.ofFile(null, name), options);
+        return new Uploads(limits).of(new ByteArrayInputStream(content), FileMedia.ofFile(null, name), options);
     }
 
     List<String> rows(RowSource source) {

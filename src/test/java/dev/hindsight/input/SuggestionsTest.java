@@ -5,6 +5,9 @@ import static dev.hindsight.model.ErrorCode.INVALID_VALUE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hindsight.input.suggest.Suggestion;
+import dev.hindsight.input.suggest.Suggestions;
+import dev.hindsight.input.upload.Upload;
 import dev.hindsight.model.ColumnType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -11,6 +11,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.hindsight.input.file.FileMedia;
+import dev.hindsight.input.rows.NativeRows;
+import dev.hindsight.input.upload.Upload;
+import dev.hindsight.input.upload.Uploads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -103,7 +107,7 @@ class UploadTest {
     void aWrongLabelNamesTheHeaderToSend() {
         refused(UNSUPPORTED_FORMAT, "Content-Type: text/csv", () -> receive(new MockHttpServletRequest()));
         refused(UNSUPPORTED_FORMAT, "curl", () -> receive(request("application/x-www-form-urlencoded", CSV)));
-        refused(UNSUPPORTED_FORMAT, "charset", () -> Media.ofBody("text/csv; charset=klingon"));
+        refused(UNSUPPORTED_FORMAT, "charset", () -> FileMedia.ofBody("text/csv; charset=klingon"));
     }
 
     @Test
@@ -141,7 +145,7 @@ class UploadTest {
             assertThat(openSpools()).hasSize(before.size() + 1).allMatch(file -> file.endsWith("(deleted)"));
         }
         InputStream hangsUp = new BrokenInputStream();
-        refused(MALFORMED_BODY, "cut off", () -> uploads.of(hangsUp, Media.ofBody("text/csv"), ReadOptions.NONE));
+        refused(MALFORMED_BODY, "cut off", () -> uploads.of(hangsUp, FileMedia.ofBody("text/csv"), ReadOptions.NONE));
         assertThat(openSpools()).isEqualTo(before);
     }
 

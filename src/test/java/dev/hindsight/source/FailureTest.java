@@ -3,6 +3,7 @@ package dev.hindsight.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.model.ErrorCode;
+import dev.hindsight.remote.ConnectionSettings;
 import java.util.Map;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -51,7 +52,7 @@ class FailureTest {
                 "jdbc:sqlserver://db;Password={p@ss;word};user=me"
             })
     void aPasswordInTheUrlIsHiddenWhereverItIsQuoted(String url) {
-        var login = new Login(url, "me", "other");
+        var login = new ConnectionSettings(url, "me", "other");
 
         assertThat(login.redact("Bad " + url + ": p@ss;word, other")).isEqualTo("Bad ***: ***, ***");
         assertThat(login.toString()).doesNotContain("word", "other");

@@ -23,7 +23,7 @@ class CitusTest {
     @BeforeEach
     void needsACluster() {
         assumeTrue(
-                TestService.shared().bean(Engine.class).isSharded(),
+                TestService.shared().bean(Sharding.class).isSharded(),
                 "HINDSIGHT_TEST_DATABASE_URL names no Citus cluster");
     }
 
@@ -49,7 +49,7 @@ class CitusTest {
                 .toList();
 
         Collection<byte[][]> parts =
-                TestService.shared().bean(Engine.class).byShard(jdbc, d.expand("$store_version"), members);
+                TestService.shared().bean(Sharding.class).byShard(jdbc, d.expand("$store_version"), members);
 
         assertThat(parts).hasSizeGreaterThan(1);
         assertThat(parts.stream().flatMap(Stream::of).map(MemberKey::new)).containsExactlyInAnyOrderElementsOf(members);

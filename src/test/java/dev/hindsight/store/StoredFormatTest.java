@@ -2,6 +2,7 @@ package dev.hindsight.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hindsight.catalog.StoredJson;
 import dev.hindsight.history.Statement;
 import dev.hindsight.model.ByteWriter;
 import dev.hindsight.model.Definition;

@@ -93,7 +93,7 @@ record Cluster(DataFolder folder, Account account) {
     }
 
     /** Gives the service an ordinary role that owns its database, as it would have on anyone's server. */
-    void admit(Login login) throws IOException, SQLException {
+    void admit(ServiceFile login) throws IOException, SQLException {
         String password = Files.readString(folder.superuserPasswordFile()).strip();
         try (var connection = DriverManager.getConnection(login.url("postgres"), SUPERUSER, password);
                 var sql = connection.createStatement()) {
@@ -107,7 +107,7 @@ record Cluster(DataFolder folder, Account account) {
             }
             connection
                     .unwrap(PGConnection.class)
-                    .alterUserPassword(Login.NAME, login.password().toCharArray(), null);
+                    .alterUserPassword(ServiceFile.NAME, login.password().toCharArray(), null);
         }
     }
 

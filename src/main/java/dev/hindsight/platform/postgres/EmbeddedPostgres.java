@@ -20,7 +20,7 @@ public final class EmbeddedPostgres implements JdbcConnectionDetails, Closeable 
     private static final Logger log = LoggerFactory.getLogger(EmbeddedPostgres.class);
 
     private final Cluster cluster;
-    private final Login login;
+    private final ServiceFile login;
     private final ScheduledExecutorService watcher = Executors.newSingleThreadScheduledExecutor(task -> {
         var thread = new Thread(task, "postgres-watch");
         thread.setDaemon(true);
@@ -28,7 +28,7 @@ public final class EmbeddedPostgres implements JdbcConnectionDetails, Closeable 
     });
     private final Future<?> watch;
 
-    private EmbeddedPostgres(Cluster cluster, Login login) {
+    private EmbeddedPostgres(Cluster cluster, ServiceFile login) {
         this.cluster = cluster;
         this.login = login;
         this.watch = watcher.scheduleWithFixedDelay(this::reviveIfDead, 1, 1, SECONDS);
@@ -54,7 +54,7 @@ public final class EmbeddedPostgres implements JdbcConnectionDetails, Closeable 
 
     private static EmbeddedPostgres start(DataFolder folder) throws IOException, SQLException {
         Cluster cluster = Cluster.prepare(folder);
-        Login login = Login.establish(folder);
+        ServiceFile login = ServiceFile.establish(folder);
         cluster.start(login.port());
         try {
             cluster.admit(login);
@@ -79,12 +79,12 @@ public final class EmbeddedPostgres implements JdbcConnectionDetails, Closeable 
 
     @Override
     public String getJdbcUrl() {
-        return login.url(Login.NAME);
+        return login.url(ServiceFile.NAME);
     }
 
     @Override
     public String getUsername() {
-        return Login.NAME;
+        return ServiceFile.NAME;
     }
 
     @Override

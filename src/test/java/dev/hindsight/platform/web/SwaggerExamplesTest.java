@@ -2,7 +2,7 @@ package dev.hindsight.platform.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.hindsight.api.Outline;
+import dev.hindsight.api.ApiOutline;
 import dev.hindsight.testing.Api;
 import dev.hindsight.testing.Reply;
 import dev.hindsight.testing.TestDatabase;
@@ -31,7 +31,7 @@ class SwaggerExamplesTest {
             for (Operation operation : inOrderShown()) {
                 String id = operation.spec().get("operationId").asString();
                 assertThat(id).as("a name for a generated method").matches("[a-zA-Z]+");
-                if (!operation.spec().at("/tags/0").asString().equals(Outline.PULL)) {
+                if (!operation.spec().at("/tags/0").asString().equals(ApiOutline.PULL)) {
                     answers.put(id, execute(service.api(), operation));
                 }
             }

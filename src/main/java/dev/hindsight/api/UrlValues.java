@@ -1,0 +1,98 @@
+package dev.hindsight.api;
+
+import dev.hindsight.input.value.Literals;
+import dev.hindsight.input.value.UnfitValue;
+import dev.hindsight.model.Column;
+import dev.hindsight.model.ColumnType;
+import dev.hindsight.model.Definition;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.Excerpt;
+import dev.hindsight.model.KeyCodec;
+import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.Problem;
+import dev.hindsight.model.When;
+import jakarta.servlet.http.HttpServletRequest;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.springframework.stereotype.Component;
+import org.springframework.web.util.UriUtils;
+
+/** Reads the values that a URL holds, by a dimension's types and time zone. */
+@Component
+public class UrlValues {
+
+    /** Of {@code /api/v1/dimensions/{name}/members/{key}}, split at its slashes. */
+    private static final int KEY_SEGMENT = 6;
+
+    private final Literals literals;
+
+    UrlValues(Literals literals) {
+        this.literals = literals;
+    }
+
+    /** A date, a time, or {@code now}. */
+    public When when(String parameter, String text, Definition definition, Instant now) {
+        try {
+            return text.equalsIgnoreCase("now") ? new When.Moment(now) : literals.when(text, definition.timeZone());
+        } catch (UnfitValue unfit) {
+            throw refusal(parameter, text, unfit);
+        }
+    }
+
+    public Object value(String parameter, String text, ColumnType type, Definition definition) {
+        try {
+            return type == ColumnType.TEXT && text.isEmpty() ? text : literals.parse(type, text, definition.timeZone());
+        } catch (UnfitValue unfit) {
+            throw refusal(parameter, text, unfit);
+        }
+    }
+
+    /** The columns outside the key that a parameter names, repeated or joined by commas. */
+    public static List<Column> attributes(String parameter, List<String> names, Definition definition) {
+        List<Column> attributes = definition.attributes();
+        return names.stream()
+                .flatMap(Pattern.compile(",")::splitAsStream)
+                .map(String::strip)
+                .distinct()
+                .map(name -> definition
+                        .column(name)
+                        .filter(attributes::contains)
+                        .orElseThrow(() ->
+                                ErrorCode.INVALID_PARAMETER.problem("%s has %s. The columns outside the key are %s."
+                                        .formatted(
+                                                parameter,
+                                                Excerpt.quoted(name),
+                                                attributes.stream()
+                                                        .map(Column::name)
+                                                        .collect(Collectors.joining(", "))))))
+                .toList();
+    }
+
+    /** From the path as it was sent, where a comma between values still differs from an encoded one within a value. */
+    public MemberKey member(HttpServletRequest request, Definition definition) {
+        String path = request.getRequestURI().substring(request.getContextPath().length());
+        String segment = path.split("/", -1)[KEY_SEGMENT];
+        List<Column> columns = definition.keyColumns();
+        String[] parts = segment.split(",", columns.size() == 1 ? 1 : -1);
+        if (parts.length != columns.size()) {
+            throw ErrorCode.INVALID_PARAMETER.problem(
+                    "The key has %d values here. Give %s, each percent-encoded, joined by commas."
+                            .formatted(parts.length, String.join(" and ", definition.key())));
+        }
+        List<Object> values = new ArrayList<>();
+        for (Column column : columns) {
+            String text = UriUtils.decode(parts[values.size()], StandardCharsets.UTF_8);
+            values.add(value("The key's " + column.name(), text, column.type(), definition));
+        }
+        return KeyCodec.encode(values);
+    }
+
+    private static Problem refusal(String parameter, String text, UnfitValue unfit) {
+        return ErrorCode.INVALID_PARAMETER.problem(
+                parameter + " is " + Excerpt.quoted(text) + ". " + unfit.getMessage());
+    }
+}

@@ -1,0 +1,39 @@
+package dev.hindsight.catalog;
+
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.Excerpt;
+import dev.hindsight.model.Problem;
+import jakarta.persistence.LockModeType;
+import java.util.List;
+import java.util.Optional;
+import org.springframework.data.domain.Limit;
+import org.springframework.data.jpa.repository.JpaRepository;
+import org.springframework.data.jpa.repository.Lock;
+import org.springframework.data.jpa.repository.Query;
+
+public interface Dimensions extends JpaRepository<Dimension, Long> {
+
+    @Query("select d from Dimension d where d.name = :name")
+    Optional<Dimension> findByName(String name);
+
+    @Query("select d from Dimension d where d.name > :name order by d.name")
+    List<Dimension> findAfter(String name, Limit limit);
+
+    @Query("select d.revision from Dimension d where d.id = :id")
+    Optional<Long> revisionOf(long id);
+
+    /** Hibernate takes FOR NO KEY UPDATE, which still lets a queued load be inserted. */
+    @Lock(LockModeType.PESSIMISTIC_WRITE)
+    @Query("select d from Dimension d where d.id = :id")
+    Optional<Dimension> lock(long id);
+
+    default Dimension require(String name) {
+        return (name.indexOf(0) < 0 ? findByName(name) : Optional.<Dimension>empty())
+                .orElseThrow(() -> ErrorCode.NOT_FOUND.problem(
+                        "There is no dimension " + Excerpt.quoted(name) + ". Declare it with PUT first."));
+    }
+
+    static Problem dropped() {
+        return ErrorCode.NOT_FOUND.problem("The dimension has just been dropped.");
+    }
+}

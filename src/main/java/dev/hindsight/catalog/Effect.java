@@ -1,0 +1,11 @@
+package dev.hindsight.catalog;
+
+/** What a change does to a dimension. */
+public record Effect(MemberCounts members, VersionCounts versions) {
+
+    public static final Effect NONE = leavingAlone(0);
+
+    public static Effect leavingAlone(long members) {
+        return new Effect(new MemberCounts(0, 0, 0, members), new VersionCounts(0, 0, 0));
+    }
+}

@@ -1,0 +1,86 @@
+package dev.hindsight.catalog;
+
+import jakarta.persistence.Embedded;
+import jakarta.persistence.Entity;
+import jakarta.persistence.EnumType;
+import jakarta.persistence.Enumerated;
+import jakarta.persistence.GeneratedValue;
+import jakarta.persistence.GenerationType;
+import jakarta.persistence.Id;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** What made one revision of a dimension, when, and to what effect. */
+@Entity
+public class Revision {
+
+    public enum Cause {
+        DECLARE,
+        LOAD,
+        REVERT,
+        REDEFINE,
+        INFER,
+        ERASE,
+        REBUILD
+    }
+
+    @Id
+    @GeneratedValue(strategy = GenerationType.IDENTITY)
+    @SuppressWarnings("UnusedVariable") // Hibernate reads it.
+    private long id;
+
+    @SuppressWarnings("UnusedVariable") // Queries read it.
+    private long dimensionId;
+
+    private long number;
+
+    @Enumerated(EnumType.STRING)
+    private Cause cause = Cause.DECLARE;
+
+    private @Nullable Long loadId;
+    private Instant madeAt = Instant.EPOCH;
+    private String madeBy = "";
+
+    @Embedded
+    private MemberCounts members = Effect.NONE.members();
+
+    @Embedded
+    private VersionCounts versions = Effect.NONE.versions();
+
+    protected Revision() {}
+
+    Revision(Dimension dimension, Cause cause, @Nullable Long loadId, Instant madeAt, String madeBy, Effect effect) {
+        this.dimensionId = dimension.id();
+        this.number = dimension.revision();
+        this.cause = cause;
+        this.loadId = loadId;
+        this.madeAt = madeAt;
+        this.madeBy = madeBy;
+        this.members = effect.members();
+        this.versions = effect.versions();
+    }
+
+    public long number() {
+        return number;
+    }
+
+    public Cause cause() {
+        return cause;
+    }
+
+    public @Nullable Long loadId() {
+        return loadId;
+    }
+
+    public Instant madeAt() {
+        return madeAt;
+    }
+
+    public String madeBy() {
+        return madeBy;
+    }
+
+    public Effect effect() {
+        return new Effect(members, versions);
+    }
+}

@@ -1,0 +1,22 @@
+package dev.hindsight.catalog;
+
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import org.springframework.data.domain.Limit;
+import org.springframework.data.jpa.repository.JpaRepository;
+import org.springframework.data.jpa.repository.Query;
+
+public interface Revisions extends JpaRepository<Revision, Long> {
+
+    @Query("select r from Revision r where r.dimensionId = :dimension and r.number < :number order by r.number desc")
+    List<Revision> findBefore(long dimension, long number, Limit limit);
+
+    @Query("select r from Revision r where r.dimensionId = :dimension and r.number in :numbers")
+    List<Revision> findNumbered(long dimension, Collection<Long> numbers);
+
+    @Query(
+            "select r from Revision r where r.dimensionId = :dimension and r.madeAt <= :time order by r.madeAt desc limit 1")
+    Optional<Revision> findKnownAt(long dimension, Instant time);
+}

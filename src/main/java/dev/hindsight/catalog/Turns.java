@@ -1,0 +1,159 @@
+package dev.hindsight.catalog;
+
+import dev.hindsight.model.Definition;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.platform.Limits;
+import dev.hindsight.store.DimensionTables;
+import dev.hindsight.store.Sharding;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.context.ApplicationEventPublisher;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/**
+ * Lets the writers of a dimension take turns. Within an instance they wait in line without a connection, so that
+ * readers still get one. Across instances they wait for the lock on the dimension's row.
+ */
+@Component
+public class Turns {
+
+    // Statistics lag behind a bulk load, so the planner is kept to the indexes and to the parameters at hand.
+    // The keepalives free the turn of an instance whose host has vanished.
+    private static final String WRITER_SETTINGS = """
+            set local jit = off;
+            set local tcp_keepalives_idle = 30;
+            set local tcp_keepalives_interval = 10;
+            set local enable_seqscan = off;
+            set local plan_cache_mode = force_custom_plan;
+            set local max_parallel_workers_per_gather = 0;
+            set local work_mem = '64MB'
+            """;
+
+    private final Dimensions dimensions;
+    private final Revisions revisions;
+    private final TransactionTemplate transactions;
+    private final DataSource dataSource;
+    private final Sharding sharding;
+    private final ApplicationEventPublisher events;
+    private final Clock clock;
+    private final int maxWaiting;
+    private final Semaphore waiting;
+    private final Semaphore running;
+    private final Map<Long, CompletableFuture<Void>> lastInLine = new ConcurrentHashMap<>();
+
+    Turns(
+            Dimensions dimensions,
+            Revisions revisions,
+            TransactionTemplate transactions,
+            DataSource dataSource,
+            Sharding sharding,
+            ApplicationEventPublisher events,
+            Clock clock,
+            Limits limits) {
+        this.dimensions = dimensions;
+        this.revisions = revisions;
+        this.transactions = transactions;
+        this.dataSource = dataSource;
+        this.sharding = sharding;
+        this.events = events;
+        this.clock = clock;
+        maxWaiting = limits.waitingLoads();
+        waiting = new Semaphore(maxWaiting);
+        running = new Semaphore(limits.runningLoads(), true);
+    }
+
+    public <T> T take(Dimension dimension, Function<Turn, T> work) {
+        try (Ticket ticket = reserve(dimension)) {
+            return ticket.take(() -> {}, work);
+        }
+    }
+
+    /** Makes a dimension, whose first turn this is. */
+    public <T> T create(String name, Definition definition, Function<Turn, T> work) {
+        return inTransaction(() -> work.apply(begin(dimensions.saveAndFlush(new Dimension(name, definition)))));
+    }
+
+    /** A place among the waiting writers, or a quick refusal. */
+    public Ticket reserve(Dimension dimension) {
+        if (!waiting.tryAcquire()) {
+            throw ErrorCode.BUSY.problem(maxWaiting + " loads are already waiting or running here. Try again shortly,"
+                    + " or raise hindsight.limits.waiting-loads.");
+        }
+        return new Ticket(dimension.id());
+    }
+
+    public final class Ticket implements AutoCloseable {
+
+        private final long dimensionId;
+        private final CompletableFuture<Void> done = new CompletableFuture<>();
+        private @Nullable CompletableFuture<Void> ahead;
+
+        private Ticket(long dimensionId) {
+            this.dimensionId = dimensionId;
+        }
+
+        /** Fixes the place in line, for a writer that will wait on another thread. */
+        public void getInLine() {
+            if (ahead == null) {
+                ahead = Objects.requireNonNullElse(
+                        lastInLine.put(dimensionId, done), CompletableFuture.completedFuture(null));
+            }
+        }
+
+        /** Waits for the head of the line, runs {@code starting}, and then does the work in a transaction. */
+        public <T> T take(Runnable starting, Function<Turn, T> work) {
+            getInLine();
+            Objects.requireNonNull(ahead).join();
+            running.acquireUninterruptibly();
+            try {
+                starting.run();
+                return inTransaction(
+                        () -> work.apply(begin(dimensions.lock(dimensionId).orElseThrow(Dimensions::dropped))));
+            } finally {
+                running.release();
+            }
+        }
+
+        @Override
+        @SuppressWarnings("FutureReturnValueIgnored") // Leaving the line cannot fail.
+        public void close() {
+            waiting.release();
+            if (ahead != null) {
+                ahead.thenRun(() -> {
+                    lastInLine.remove(dimensionId, done);
+                    done.complete(null);
+                });
+            }
+        }
+    }
+
+    Revision revise(Dimension dimension, Revision.Cause cause, @Nullable Long loadId, String madeBy, Effect effect) {
+        Instant now = dimension.now(clock);
+        dimension.revise(now);
+        events.publishEvent(new RevisionMade(dimension.id(), dimension.revision()));
+        return revisions.save(new Revision(dimension, cause, loadId, now, madeBy, effect));
+    }
+
+    private <T> T inTransaction(Supplier<T> work) {
+        return Objects.requireNonNull(transactions.execute(status -> work.get()));
+    }
+
+    private Turn begin(Dimension dimension) {
+        JdbcTemplate jdbc = DimensionTables.onTransaction(dataSource);
+
+        jdbc.execute(WRITER_SETTINGS);
+        sharding.awaitVisible(jdbc, dimension.id(), dimension.revision());
+        return new Turn(dimension, dimension.now(clock), new DimensionTables(jdbc, sharding, dimension.id()), this);
+    }
+}

@@ -1,0 +1,130 @@
+package dev.hindsight.definition;
+
+import dev.hindsight.api.ApiOutline;
+import dev.hindsight.api.Page;
+import dev.hindsight.api.Paging;
+import dev.hindsight.catalog.Dimension;
+import dev.hindsight.catalog.Dimensions;
+import dev.hindsight.model.ByteReader;
+import dev.hindsight.model.ByteWriter;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.platform.Limits;
+import dev.hindsight.platform.security.Caller;
+import io.swagger.v3.oas.annotations.Hidden;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.ExampleObject;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.responses.ApiResponse;
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
+import org.springdoc.core.annotations.ParameterObject;
+import org.springframework.data.domain.Limit;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping(path = ApiOutline.DIMENSIONS, produces = MediaType.APPLICATION_JSON_VALUE)
+class DimensionController {
+
+    private static final String EXAMPLE = """
+            {"key": ["id"], "grain": "day",
+             "columns": [{"name": "id", "type": "integer"}, {"name": "name", "scdType": 1}, {"name": "city"}]}
+            """;
+
+    private final Dimensions dimensions;
+    private final Definer definer;
+    private final Limits limits;
+
+    DimensionController(Dimensions dimensions, Definer definer, Limits limits) {
+        this.dimensions = dimensions;
+        this.definer = definer;
+        this.limits = limits;
+    }
+
+    @PutMapping("/{name}")
+    @Operation(
+            tags = ApiOutline.DECLARE,
+            summary = "Declare or redefine a dimension",
+            description =
+                    "A redefinition recomputes history from the loads. The same definition again changes nothing.",
+            requestBody =
+                    @io.swagger.v3.oas.annotations.parameters.RequestBody(
+                            required = true,
+                            content =
+                                    @Content(
+                                            mediaType = MediaType.APPLICATION_JSON_VALUE,
+                                            schema = @Schema(implementation = DefinitionJson.class),
+                                            examples = @ExampleObject(EXAMPLE))))
+    @ApiResponse(responseCode = "201", description = "Declared")
+    @ApiResponse(responseCode = "200", description = "Redefined, unchanged, or a dry run")
+    ResponseEntity<DefinitionJson> define(
+            @PathVariable String name,
+            @Parameter(description = "Report what it would do, and store nothing") @RequestParam(defaultValue = "false")
+                    boolean dryRun,
+            @Parameter(description = "Accept that values are destroyed or surrogate keys retired")
+                    @RequestParam(defaultValue = "false")
+                    boolean allowLoss,
+            Caller caller,
+            HttpServletRequest request)
+            throws IOException {
+        DefinitionRules.checkName(name);
+        var wanted = new DefinitionReader(request.getInputStream(), limits.columns());
+        Definer.Answer answer = definer.define(name, wanted, new Definer.Options(dryRun, allowLoss, caller.name()));
+        return ResponseEntity.status(answer.created() ? HttpStatus.CREATED : HttpStatus.OK)
+                .body(answer.definition());
+    }
+
+    @Hidden
+    @GetMapping("/")
+    Page<DefinitionJson> listDimensionsAfterSlash(@ParameterObject Paging paging) {
+        return listDimensions(paging);
+    }
+
+    @GetMapping
+    @Operation(tags = ApiOutline.READ, summary = "List the dimensions")
+    Page<DefinitionJson> listDimensions(@ParameterObject Paging paging) {
+        String list = "dimensions";
+        ByteReader position = paging.position(list);
+        return paging.page(
+                list,
+                dimensions.findAfter(position == null ? "" : position.sizedText(), Limit.of(paging.size() + 1)),
+                dimension -> new ByteWriter().sized(dimension.name().getBytes(StandardCharsets.UTF_8)),
+                page -> page.stream().map(DefinitionJson::of).toList());
+    }
+
+    @GetMapping("/{name}")
+    @Operation(tags = ApiOutline.READ, summary = "A dimension's definition and revision")
+    DefinitionJson getDimension(@PathVariable String name) {
+        return DefinitionJson.of(dimensions.require(name));
+    }
+
+    @DeleteMapping("/{name}")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    @Operation(tags = ApiOutline.REMOVE, summary = "Drop a dimension and its history")
+    void drop(
+            @PathVariable String name,
+            @Parameter(description = "The name again", example = "customers", required = true)
+                    @RequestParam(required = false)
+                    @Nullable
+                    String confirm) {
+        Dimension dimension = dimensions.require(name);
+        if (!name.equals(confirm)) {
+            throw ErrorCode.INVALID_PARAMETER.problem(
+                    "Dropping destroys the history for good. To do so, send confirm=" + name + ".");
+        }
+        definer.drop(dimension);
+    }
+}

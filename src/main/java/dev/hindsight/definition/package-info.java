@@ -1,0 +1,5 @@
+/** Declaring, redefining and dropping dimensions. */
+@NullMarked
+package dev.hindsight.definition;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** CSV and TSV. */
+@NullMarked
+package dev.hindsight.input.csv;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Debezium's change events. */
+@NullMarked
+package dev.hindsight.input.debezium;
+
+import org.jspecify.annotations.NullMarked;

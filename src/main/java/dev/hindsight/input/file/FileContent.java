@@ -1,0 +1,72 @@
+package dev.hindsight.input.file;
+
+import static org.apache.commons.io.ByteOrderMark.UTF_16BE;
+import static org.apache.commons.io.ByteOrderMark.UTF_16LE;
+import static org.apache.commons.io.ByteOrderMark.UTF_32BE;
+import static org.apache.commons.io.ByteOrderMark.UTF_32LE;
+import static org.apache.commons.io.ByteOrderMark.UTF_8;
+
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.Problem;
+import dev.hindsight.platform.Limits;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.util.zip.GZIPInputStream;
+import org.apache.commons.io.input.BOMInputStream;
+
+/** An upload's bytes, and the ways to read them from the start. */
+public record FileContent(Spool spool, FileMedia media, Limits limits) {
+
+    private static final int BUFFER = 64 * 1024;
+
+    /** The file itself, with any gzip undone. */
+    public InputStream bytes() {
+        try {
+            return new BufferedInputStream(media.gzip() ? inflating(spool.stream(), limits) : spool.stream(), BUFFER);
+        } catch (IOException e) {
+            throw unreadable(e, 0);
+        }
+    }
+
+    public Reader text(InputStream bytes) throws IOException {
+        return text(bytes, media.charset());
+    }
+
+    /** Fails on bytes that are not of the charset, which the CSV library's own reader of BOMs would replace. */
+    public static Reader text(InputStream bytes, Charset stated) throws IOException {
+        BOMInputStream marked = BOMInputStream.builder()
+                .setInputStream(bytes)
+                .setByteOrderMarks(UTF_8, UTF_16LE, UTF_16BE, UTF_32LE, UTF_32BE)
+                .get();
+        Charset charset = marked.hasBOM() ? Charset.forName(marked.getBOMCharsetName()) : stated;
+        return new InputStreamReader(marked, charset.newDecoder());
+    }
+
+    /** Decoding runs ahead of parsing, so the rows read so far only tell roughly where the fault is. */
+    public Problem unreadable(IOException failure, long rowsRead) {
+        if (failure instanceof CharacterCodingException) {
+            return ErrorCode.MALFORMED_BODY.problem("The body is not " + media.charset() + " text"
+                    + (rowsRead == 0 ? "" : ", shortly after row " + rowsRead)
+                    + ". Save it as UTF-8, or state its charset, as in 'Content-Type: text/csv; charset=windows-1252'."
+                    + " A workbook needs its own Content-Type, and gzip needs 'Content-Encoding: gzip'.");
+        }
+        return badGzip();
+    }
+
+    public static InputStream inflating(InputStream gzip, Limits limits) throws IOException {
+        return new MeteredStream(
+                new GZIPInputStream(gzip, BUFFER),
+                limits.expandedSize().toBytes(),
+                () -> Refusals.expandsTooFar(limits));
+    }
+
+    public static Problem badGzip() {
+        return ErrorCode.MALFORMED_BODY.problem("The body is labelled as gzip, but is cut off, damaged or not gzip."
+                + " Send it again whole, or without 'Content-Encoding: gzip' if it is not compressed.");
+    }
+}

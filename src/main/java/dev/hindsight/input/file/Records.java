@@ -1,0 +1,49 @@
+package dev.hindsight.input.file;
+
+import dev.hindsight.input.value.Cells;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One pass over the data rows of a file, before any types. Each format has its own. */
+public interface Records extends AutoCloseable {
+
+    /**
+     * One data row.
+     *
+     * @param number counted from 1 among the data rows
+     * @param fields the same list as in the row before wherever the names are the same, so they are matched once
+     * @param cells see {@link Cells}
+     * @param fault what is wrong with the row as a whole, in which case the cells need not match the fields
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Rows are never compared, and there are millions.
+    record Row(
+            long number,
+            List<String> fields,
+            @Nullable Object[] cells,
+            @Nullable String fault) {}
+
+    /** What the format implies about a cell that holds text. */
+    enum Dialect {
+        PLAIN,
+        /** Files with semicolons come from places where {@code 1.234} may be a thousand and more. */
+        SEMICOLONS,
+        /** Text for a {@code json} column is a JSON string. In the other dialects it is a JSON document. */
+        JSON
+    }
+
+    /** The fields of every row, or null where each row names its own. */
+    default @Nullable List<String> header() {
+        return null;
+    }
+
+    default Dialect dialect() {
+        return Dialect.PLAIN;
+    }
+
+    /** The next row, or null at the end. */
+    @Nullable
+    Row next();
+
+    @Override
+    void close();
+}

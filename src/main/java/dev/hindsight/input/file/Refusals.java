@@ -1,0 +1,64 @@
+package dev.hindsight.input.file;
+
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.Problem;
+import dev.hindsight.model.RowError;
+import dev.hindsight.platform.Limits;
+import java.util.List;
+import org.springframework.util.unit.DataSize;
+
+/** The refusals that several formats share. Row 0 stands for anything above the first data row. */
+public final class Refusals {
+
+    private Refusals() {}
+
+    public static Problem malformed(long row, String fault) {
+        return atRow(ErrorCode.MALFORMED_BODY, row, fault);
+    }
+
+    public static Problem invalid(long row, String fault) {
+        return atRow(ErrorCode.INVALID_VALUE, row, fault);
+    }
+
+    public static Problem bodyTooLarge(Limits limits) {
+        return pastLimit(0, "The body is larger than " + size(limits.bodySize()), "body-size");
+    }
+
+    public static Problem expandsTooFar(Limits limits) {
+        return pastLimit(0, "The body expands to more than " + size(limits.expandedSize()), "expanded-size");
+    }
+
+    public static Problem cellTooLarge(Limits limits, long row) {
+        return pastLimit(row, "A value is larger than " + size(limits.cellSize()), "cell-size");
+    }
+
+    public static Problem rowTooLarge(Limits limits) {
+        return pastLimit(0, "A row is larger than " + size(limits.rowSize()), "row-size");
+    }
+
+    public static Problem tooManyFields(Limits limits, long row) {
+        return pastLimit(row, "There are more than " + limits.fields() + " fields", "fields");
+    }
+
+    public static Problem nestedTooDeep(Limits limits, long row) {
+        return pastLimit(row, "A value is nested deeper than " + limits.jsonDepth() + " levels", "json-depth");
+    }
+
+    public static String size(DataSize size) {
+        long bytes = size.toBytes();
+        if (bytes % (1 << 20) != 0) {
+            return bytes + " bytes";
+        }
+        return bytes % (1 << 30) == 0 ? size.toGigabytes() + " GB" : size.toMegabytes() + " MB";
+    }
+
+    private static Problem pastLimit(long row, String fault, String setting) {
+        return atRow(ErrorCode.LIMIT_EXCEEDED, row, fault + ". Send less, or raise hindsight.limits." + setting + ".");
+    }
+
+    private static Problem atRow(ErrorCode code, long row, String fault) {
+        return row == 0
+                ? code.problem(fault)
+                : new Problem(code, "Row " + row + ": " + fault, List.of(new RowError(row, null, null, fault)));
+    }
+}

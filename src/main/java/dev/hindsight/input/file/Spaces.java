@@ -1,0 +1,8 @@
+package dev.hindsight.input.file;
+
+/** What becomes of the spaces around an unquoted cell. */
+public enum Spaces {
+    DROP,
+    /** For giving a file back as it came. */
+    KEEP
+}

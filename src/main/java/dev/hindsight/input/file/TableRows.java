@@ -1,0 +1,69 @@
+package dev.hindsight.input.file;
+
+import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.value.Cells;
+import dev.hindsight.model.ErrorCode;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What CSV and workbooks share below their header: which rows are data, their numbers, and their faults. */
+public final class TableRows {
+
+    /** Twice what a spreadsheet holds. A longer run only keeps the server busy. */
+    private static final int MAX_BLANK_RUN = 1 << 21;
+
+    private final List<String> header;
+    private final RowSpec.BlankRows blankRows;
+    private long count;
+    private int blankRun;
+
+    public TableRows(List<String> header, RowSpec.BlankRows blankRows) {
+        this.header = header;
+        this.blankRows = blankRows;
+    }
+
+    public List<String> header() {
+        return header;
+    }
+
+    public long count() {
+        return count;
+    }
+
+    /** Null for a row that is to be skipped. */
+    public Records.@Nullable Row accept(@Nullable Object[] cells) {
+        boolean fits = cells.length == header.size();
+        if (isBlank(cells) && !(fits && blankRows == RowSpec.BlankRows.KEEP)) {
+            if (++blankRun > MAX_BLANK_RUN) {
+                throw ErrorCode.LIMIT_EXCEEDED.problem(
+                        "More than " + MAX_BLANK_RUN + " empty rows follow row " + count + ". Remove them.");
+            }
+            return null;
+        }
+        blankRun = 0;
+        String fault = null;
+        if (!fits) {
+            fault = "The header has %d cells, but this row has %d. %s"
+                    .formatted(
+                            header.size(),
+                            cells.length,
+                            cells.length > header.size()
+                                    ? "Put quotes around a value that holds the separator, or name the extra column."
+                                    : "The file may be cut off, or the row may not be data.");
+        } else if (cells.length > 1 && header.get(0).equals(cells[0]) && header.equals(Arrays.asList(cells))) {
+            fault = "The row repeats the header, as when files are joined. Remove it.";
+        }
+        return new Records.Row(++count, header, cells, fault);
+    }
+
+    public static boolean isBlank(@Nullable Object[] cells) {
+        for (Object cell : cells) {
+            if (cell != null
+                    && !(cell instanceof String text && Cells.strip(text).isEmpty())) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

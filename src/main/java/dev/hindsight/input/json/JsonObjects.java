@@ -1,0 +1,188 @@
+package dev.hindsight.input.json;
+
+import dev.hindsight.input.file.FileContent;
+import dev.hindsight.input.file.FileMedia;
+import dev.hindsight.input.file.MeteredStream;
+import dev.hindsight.input.file.Refusals;
+import dev.hindsight.input.value.Cells;
+import dev.hindsight.input.value.ValueReader;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.platform.Limits;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.TokenStreamLocation;
+import tools.jackson.core.exc.UnexpectedEndOfInputException;
+
+/** Walks the items of a JSON body, whether they stand in an array, on lines of their own, or alone. */
+public final class JsonObjects implements AutoCloseable {
+
+    /** An object's fields, and their values as {@link Cells}. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    public record Flat(List<String> names, @Nullable Object[] cells) {
+
+        @Nullable
+        public Object get(String name) {
+            int index = names.indexOf(name);
+            return index < 0 ? null : cells[index];
+        }
+    }
+
+    private final FileContent content;
+    private final Limits limits;
+    private final MeteredStream bytes;
+    private final JsonParser parser;
+    private final List<String> names = new ArrayList<>();
+    private final List<@Nullable Object> cells = new ArrayList<>();
+    private List<String> lastNames = List.of();
+    private boolean started;
+    private boolean inArray;
+    private long number;
+
+    public JsonObjects(FileContent content) {
+        this.content = content;
+        this.limits = content.limits();
+        this.bytes = MeteredStream.perRow(content.bytes(), limits);
+        try {
+            this.parser = JsonTexts.PARSERS.createParser(ObjectReadContext.empty(), content.text(bytes));
+        } catch (IOException e) {
+            IOUtils.closeQuietly(bytes);
+            throw content.unreadable(e, 0);
+        }
+    }
+
+    /** Reads the next item with the given reader, which finds the parser at its first token. Null at the end. */
+    public <T> @Nullable T next(Supplier<T> item) {
+        number++;
+        bytes.renew();
+        try {
+            JsonToken token = parser.nextToken();
+            if (token == null && !started && content.media().kind() == FileMedia.Kind.JSON) {
+                throw ErrorCode.MALFORMED_BODY.problem("The body is empty. Send [] for a batch with no rows.");
+            }
+            started = true;
+            while (token == (inArray ? JsonToken.END_ARRAY : JsonToken.START_ARRAY)) {
+                inArray = !inArray;
+                token = parser.nextToken();
+            }
+            return token == null ? null : item.get();
+        } catch (JacksonException e) {
+            throw explained(e);
+        }
+    }
+
+    /** Of the item being read, counted from 1. */
+    long number() {
+        return number;
+    }
+
+    public JsonParser parser() {
+        return parser;
+    }
+
+    public void requireObject() {
+        if (parser.currentToken() != JsonToken.START_OBJECT) {
+            throw Refusals.malformed(number, "Not a JSON object. Send each row as one, such as {\"id\": 1}.");
+        }
+    }
+
+    /** Reads the object that the parser is at. */
+    public Flat object() {
+        requireObject();
+        names.clear();
+        cells.clear();
+        for (String name = parser.nextName(); name != null; name = parser.nextName()) {
+            if (names.size() == limits.fields()) {
+                throw Refusals.tooManyFields(limits, number);
+            }
+            names.add(name);
+            parser.nextToken();
+            cells.add(cell());
+        }
+        if (!names.equals(lastNames)) {
+            lastNames = new ArrayList<>(names);
+        }
+        return new Flat(lastNames, cells.toArray());
+    }
+
+    /** Reads the value that the parser is at. */
+    @Nullable
+    public Object cell() {
+        return switch (parser.currentToken()) {
+            case VALUE_NULL -> null;
+            case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
+            case VALUE_STRING -> scalar();
+            case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> new Cells.Numeral(scalar());
+            default -> new Cells.Nested(nested());
+        };
+    }
+
+    @Override
+    public void close() {
+        parser.close();
+    }
+
+    private String scalar() {
+        String text = parser.getString();
+        requireCellSize(text.length());
+        return text;
+    }
+
+    /** Copies the value without its white space. It is only checked further if a column wants it. */
+    private String nested() {
+        var json = new StringBuilder();
+        int depth = 0;
+        boolean afterValue = false;
+        for (JsonToken token = parser.currentToken(); ; token = parser.nextToken()) {
+            json.append(afterValue && !token.isStructEnd() ? "," : "");
+            switch (token) {
+                case PROPERTY_NAME ->
+                    json.append(JsonTexts.quoted(parser.currentName())).append(':');
+                case VALUE_STRING -> json.append(JsonTexts.quoted(scalar()));
+                default -> json.append(parser.getString());
+            }
+            afterValue = token.isScalarValue() || token.isStructEnd();
+            depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
+            if (depth > limits.jsonDepth()) {
+                throw Refusals.nestedTooDeep(limits, number);
+            }
+            requireCellSize(json.length());
+            if (depth == 0) {
+                return json.toString();
+            }
+        }
+    }
+
+    private void requireCellSize(int length) {
+        if (length > limits.cellSize().toBytes()) {
+            throw Refusals.cellTooLarge(limits, number);
+        }
+    }
+
+    /** Jackson's own messages advise on its settings, and quote the input. */
+    private RuntimeException explained(JacksonException failure) {
+        if (failure.getCause() instanceof IOException unreadable) {
+            return content.unreadable(unreadable, number - 1);
+        }
+        if (JsonTexts.isBrokenSurrogate(failure)) {
+            return Refusals.invalid(number, ValueReader.HALF_A_PAIR);
+        }
+        if (failure instanceof UnexpectedEndOfInputException
+                || String.valueOf(failure.getOriginalMessage()).startsWith("Unexpected end-of-input")) {
+            return Refusals.malformed(number, "The JSON ends before it is complete. The body may be cut off.");
+        }
+        TokenStreamLocation at = failure.getLocation() == null ? parser.currentLocation() : failure.getLocation();
+        return Refusals.malformed(
+                number,
+                ("Not valid JSON at line %d, column %d. JSON has no comments, trailing commas, single quotes or NaN;"
+                                + " and other formats need their own Content-Type.")
+                        .formatted(at.getLineNr(), at.getColumnNr()));
+    }
+}

@@ -1,0 +1,5 @@
+/** JSON and JSON Lines. */
+@NullMarked
+package dev.hindsight.input.json;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,130 @@
+package dev.hindsight.input.rows;
+
+import dev.hindsight.input.FieldSpec;
+import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.value.Cells;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.Excerpt;
+import dev.hindsight.model.Problem;
+import dev.hindsight.model.RowError;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Which cell fills which slot, for rows with one list of fields. */
+public final class FieldBinding {
+
+    static final int NO_CELL = -1;
+
+    private static final int NAMES_IN_A_MESSAGE = 20;
+    private static final String WAY_OUT =
+            "Declare each as a column or an alias, list it in ignoredColumns, or send" + " unknown=ignore.";
+
+    private final List<String> fields;
+    private final int[] cellOfSlot;
+    /** Columns with no name, which are harmless while they stay empty. */
+    private final List<Integer> nameless = new ArrayList<>();
+
+    /** Refuses fields that the shape does not allow, blaming the given row. */
+    FieldBinding(List<String> fields, long row, RowSpec shape, FieldMatcher matcher) {
+        this.fields = fields;
+        this.cellOfSlot = new int[shape.slots().size()];
+        Arrays.fill(cellOfSlot, NO_CELL);
+        var unknown = new ArrayList<String>();
+        for (int cell = 0; cell < fields.size(); cell++) {
+            String field = fields.get(cell);
+            FieldMatcher.Match match = matcher.match(field);
+            for (int slot : match.slots()) {
+                if (cellOfSlot[slot] != NO_CELL) {
+                    throw twoFields(row, shape.slots().get(slot), fields.get(cellOfSlot[slot]), field);
+                }
+                cellOfSlot[slot] = cell;
+            }
+            if (!match.known() && shape.unknown() == RowSpec.UnknownFields.REFUSE) {
+                if (Cells.strip(field).isEmpty()) {
+                    nameless.add(cell);
+                } else {
+                    unknown.add(field);
+                }
+            }
+        }
+        if (!unknown.isEmpty()) {
+            throw unknownFields(row, unknown);
+        }
+    }
+
+    /** A header must also name the key, and name nothing twice. */
+    static FieldBinding ofHeader(List<String> header, RowSpec shape, FieldMatcher matcher) {
+        var seen = new HashSet<String>();
+        for (String field : header) {
+            if (field.indexOf(0) >= 0) {
+                throw ErrorCode.MALFORMED_BODY.problem("The header holds NUL bytes. If the file is UTF-16, state its"
+                        + " charset, as in 'Content-Type: text/csv; charset=utf-16le'.");
+            }
+            if (!Cells.strip(field).isEmpty() && !seen.add(field)) {
+                throw new Problem(
+                        ErrorCode.MALFORMED_BODY,
+                        "The header has " + Excerpt.quoted(field) + " twice. Rename or remove one of them.",
+                        List.of(new RowError(1, Excerpt.of(field), null, "The header has this name twice.")));
+            }
+        }
+        List<String> missing = matcher.keysOutside(matcher.slotsNamedBy(header));
+        if (!missing.isEmpty()) {
+            throw ErrorCode.MISSING_COLUMN.problem("No header names the key's " + listed(missing) + ". The likeliest"
+                    + " header has " + listed(header) + ". Add the column or an alias for it, or choose another"
+                    + " delimiter or sheet.");
+        }
+        return new FieldBinding(header, 1, shape, matcher);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Readers hand out the same list again, to spare a comparison.
+    boolean isFor(List<String> rowFields) {
+        return fields == rowFields;
+    }
+
+    int cellOf(int slot) {
+        return cellOfSlot[slot];
+    }
+
+    void requireNamelessEmpty(long row, @Nullable Object[] cells) {
+        for (int i = 0; i < nameless.size(); i++) {
+            int cell = nameless.get(i);
+            if (cells[cell] != null) {
+                String fault = "Cell " + (cell + 1) + " has a value, but its column has no name.";
+                throw new Problem(
+                        ErrorCode.UNKNOWN_COLUMN,
+                        "Row " + row + ": " + fault + " Name the column, or send unknown=ignore.",
+                        List.of(new RowError(row, null, Cells.shown(cells[cell]), fault)));
+            }
+        }
+    }
+
+    private static Problem twoFields(long row, FieldSpec slot, String one, String other) {
+        String fault = "Both " + Excerpt.quoted(one) + " and " + Excerpt.quoted(other) + " match the column "
+                + Excerpt.quoted(slot.name()) + ".";
+        return new Problem(
+                ErrorCode.MALFORMED_BODY,
+                fault + " Rename or remove one of them.",
+                List.of(new RowError(row, slot.name(), null, fault)));
+    }
+
+    private static Problem unknownFields(long row, List<String> unknown) {
+        boolean events = unknown.contains("payload") || unknown.containsAll(List.of("op", "after"));
+        return new Problem(
+                ErrorCode.UNKNOWN_COLUMN,
+                "No column matches " + listed(unknown) + ". " + WAY_OUT
+                        + (events ? " For Debezium events, send format=debezium." : ""),
+                unknown.stream()
+                        .limit(Problem.MAX_ERRORS)
+                        .map(field -> new RowError(row, Excerpt.of(field), null, "No column matches this field."))
+                        .toList());
+    }
+
+    public static String listed(List<String> names) {
+        return names.stream().limit(NAMES_IN_A_MESSAGE).map(Excerpt::quoted).collect(Collectors.joining(", "))
+                + (names.size() > NAMES_IN_A_MESSAGE ? " and " + (names.size() - NAMES_IN_A_MESSAGE) + " more" : "");
+    }
+}

@@ -1,0 +1,83 @@
+package dev.hindsight.input.rows;
+
+import dev.hindsight.input.InputRow;
+import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.file.Records;
+import dev.hindsight.input.file.Refusals;
+import dev.hindsight.input.value.Cells;
+import dev.hindsight.input.value.ValueReader;
+import dev.hindsight.platform.Limits;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Rows of Java objects, such as a query's, with the matching, conversions and limits of an upload. */
+@Component
+public class NativeRows {
+
+    private final Limits limits;
+
+    public NativeRows(Limits limits) {
+        this.limits = limits;
+    }
+
+    /**
+     * Starts a batch whose rows all have these fields.
+     *
+     * @throws dev.hindsight.model.Problem if the fields would not do as a file's header
+     */
+    public Batch start(RowSpec shape, List<String> fields) {
+        return new Batch(shape, List.copyOf(fields), limits);
+    }
+
+    /** Converts and numbers the rows of one batch, in order. */
+    public static final class Batch {
+
+        private final List<String> fields;
+        private final Limits limits;
+        private final RowConverter converter;
+        private long rows;
+
+        private Batch(RowSpec shape, List<String> fields, Limits limits) {
+            this.fields = fields;
+            this.limits = limits;
+            this.converter = new RowConverter(shape, fields, ValueReader.Context.bare(limits, shape.zone()));
+        }
+
+        /**
+         * Takes one value for each field: null, a {@link String} (JSON text for a {@code json} column), a
+         * {@link Number}, a {@link Boolean}, a {@link UUID} or a {@code java.time} value. Anything else is among
+         * the row's errors.
+         */
+        public InputRow next(@Nullable Object[] values) {
+            rows++;
+            @Nullable Object[] cells = new Object[fields.size()];
+            long size = 0;
+            for (int i = 0; i < cells.length; i++) {
+                cells[i] = cell(values[i]);
+                int length = cells[i] instanceof String text ? text.length() : 0;
+                if (length > limits.cellSize().toBytes()) {
+                    throw Refusals.cellTooLarge(limits, rows);
+                }
+                size += length;
+            }
+            if (size > limits.rowSize().toBytes()) {
+                throw Refusals.rowTooLarge(limits);
+            }
+            return converter.convert(new Records.Row(rows, fields, cells, null));
+        }
+
+        private static @Nullable Object cell(@Nullable Object value) {
+            if (value instanceof Double || value instanceof Float) {
+                return Double.isFinite(((Number) value).doubleValue())
+                        ? new BigDecimal(value.toString()).stripTrailingZeros()
+                        : new Cells.Unreadable(value.toString(), "Not a finite number.");
+            } else if (value instanceof Number && !(value instanceof BigDecimal)) {
+                return new Cells.Numeral(value.toString());
+            }
+            return value instanceof UUID || value instanceof Character ? value.toString() : value;
+        }
+    }
+}

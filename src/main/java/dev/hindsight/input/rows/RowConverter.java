@@ -1,0 +1,89 @@
+package dev.hindsight.input.rows;
+
+import dev.hindsight.input.InputRow;
+import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.file.Records;
+import dev.hindsight.input.file.Refusals;
+import dev.hindsight.input.value.Cells;
+import dev.hindsight.input.value.UnfitValue;
+import dev.hindsight.input.value.ValueReader;
+import dev.hindsight.model.JsonValue;
+import dev.hindsight.model.RowError;
+import dev.hindsight.platform.Limits;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Gives the rows of one batch their {@link RowSpec}. */
+public final class RowConverter {
+
+    private final RowSpec shape;
+    private final Limits limits;
+    private final FieldMatcher matcher;
+    private final ValueReader[] readers;
+    private @Nullable FieldBinding binding;
+
+    public RowConverter(RowSpec shape, @Nullable List<String> header, ValueReader.Context context) {
+        this.shape = shape;
+        this.limits = context.limits();
+        this.matcher = new FieldMatcher(shape);
+        this.readers = shape.slots().stream()
+                .map(slot -> new ValueReader(slot.type(), context))
+                .toArray(ValueReader[]::new);
+        this.binding = header == null ? null : FieldBinding.ofHeader(header, shape, matcher);
+    }
+
+    public InputRow convert(Records.Row row) {
+        @Nullable Object[] values = new Object[readers.length];
+        if (row.fault() != null) {
+            Arrays.fill(values, InputRow.OMITTED);
+            return new InputRow(row.number(), values, List.of(new RowError(row.number(), null, null, row.fault())));
+        }
+        FieldBinding bound = bind(row);
+        bound.requireNamelessEmpty(row.number(), row.cells());
+        List<RowError> errors = List.of();
+        long jsonSize = 0;
+        for (int slot = 0; slot < values.length; slot++) {
+            int index = bound.cellOf(slot);
+            Object cell = index == FieldBinding.NO_CELL ? InputRow.OMITTED : row.cells()[index];
+            try {
+                values[slot] = cell == null || cell == InputRow.OMITTED ? cell : readers[slot].read(cell);
+            } catch (UnfitValue e) {
+                values[slot] = InputRow.OMITTED;
+                errors = errors.isEmpty() ? new ArrayList<>() : errors;
+                errors.add(
+                        new RowError(row.number(), shape.slots().get(slot).name(), Cells.shown(cell), e.getMessage()));
+            }
+            // JSON values are the only ones that can outgrow their cells.
+            if (values[slot] instanceof JsonValue json
+                    && (jsonSize += json.canonical().length())
+                            > limits.rowSize().toBytes()) {
+                throw Refusals.rowTooLarge(limits);
+            }
+        }
+        return new InputRow(row.number(), values, errors);
+    }
+
+    /** Lets each column learn from a row that is yet to be converted. */
+    void witness(Records.Row row) {
+        if (row.fault() == null) {
+            for (int cell = 0; cell < row.fields().size(); cell++) {
+                for (int slot : matcher.match(row.fields().get(cell)).slots()) {
+                    readers[slot].witness(row.cells()[cell]);
+                }
+            }
+        }
+    }
+
+    boolean marksDecimalsUnlike(Object mark) {
+        return Arrays.stream(readers).anyMatch(reader -> reader.marksDecimalsUnlike(mark));
+    }
+
+    private FieldBinding bind(Records.Row row) {
+        if (binding == null || !binding.isFor(row.fields())) {
+            binding = new FieldBinding(row.fields(), row.number(), shape, matcher);
+        }
+        return binding;
+    }
+}

@@ -1,0 +1,75 @@
+package dev.hindsight.input.rows;
+
+import dev.hindsight.input.InputRow;
+import dev.hindsight.input.ReadOptions;
+import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.file.Records;
+import dev.hindsight.input.value.Convention;
+import dev.hindsight.input.value.ValueReader;
+import dev.hindsight.platform.Limits;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One reading of a file as typed rows. If a value is ambiguous, a second reader surveys the file until its column is
+ * decided. It serves all columns and never starts over, so a file is read twice at most.
+ */
+public final class TypedPass implements Convention.Evidence {
+
+    private final Supplier<Records> file;
+    private final Records records;
+    private final RowConverter converter;
+    private @Nullable Records survey;
+    private long surveyed;
+    private boolean surveyEnded;
+
+    private TypedPass(Supplier<Records> file, Records records, RowSpec shape, ReadOptions options, Limits limits) {
+        this.file = file;
+        this.records = records;
+        var context = new ValueReader.Context(limits, shape.zone(), options, records.dialect(), this);
+        this.converter = new RowConverter(shape, records.header(), context);
+    }
+
+    public static void read(
+            Supplier<Records> file, RowSpec shape, ReadOptions options, Limits limits, Consumer<InputRow> rows) {
+        try (Records records = file.get()) {
+            new TypedPass(file, records, shape, options, limits).run(rows);
+        }
+    }
+
+    private void run(Consumer<InputRow> rows) {
+        try {
+            for (Records.Row row = records.next(); row != null; row = records.next()) {
+                rows.accept(converter.convert(row));
+            }
+        } finally {
+            if (survey != null) {
+                survey.close();
+            }
+        }
+    }
+
+    @Override
+    public boolean departsFrom(Object presumedMark) {
+        return converter.marksDecimalsUnlike(presumedMark);
+    }
+
+    @Override
+    public boolean advance(long rows) {
+        if (surveyEnded || surveyed >= rows) {
+            return false;
+        }
+        if (survey == null) {
+            survey = file.get();
+        }
+        Records.Row row = survey.next();
+        if (row == null) {
+            surveyEnded = true;
+            return false;
+        }
+        surveyed++;
+        converter.witness(row);
+        return true;
+    }
+}

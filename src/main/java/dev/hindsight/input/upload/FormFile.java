@@ -1,0 +1,101 @@
+package dev.hindsight.input.upload;
+
+import dev.hindsight.input.file.FileContent;
+import dev.hindsight.input.file.FileMedia;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.Excerpt;
+import dev.hindsight.model.Problem;
+import dev.hindsight.platform.Limits;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import org.apache.tomcat.util.http.fileupload.FileItemIterator;
+import org.apache.tomcat.util.http.fileupload.FileItemStream;
+import org.apache.tomcat.util.http.fileupload.FileUpload;
+import org.apache.tomcat.util.http.fileupload.InvalidFileNameException;
+import org.apache.tomcat.util.http.fileupload.UploadContext;
+import org.springframework.http.HttpHeaders;
+
+/**
+ * The one part of a form, streamed. The servlet API would first copy it to a named file of its own, which a killed
+ * process leaves behind.
+ */
+final class FormFile {
+
+    private static final String PART = "file";
+    private static final int MAX_PART_HEADERS = 8192;
+
+    private final FileItemIterator parts;
+    private final FileItemStream file;
+    private final boolean labelledGzip;
+
+    /** Senders put {@code Content-Encoding} on the request both for a compressed form and for a compressed file. */
+    FormFile(String contentType, InputStream request, boolean gzip, Limits limits) throws IOException {
+        var body = new BufferedInputStream(request);
+        body.mark(1);
+        boolean formIsGzip = gzip && body.read() == 0x1F;
+        body.reset();
+        var parser = new FileUpload();
+        parser.setPartHeaderSizeMax(MAX_PART_HEADERS);
+        this.parts =
+                parser.getItemIterator(new Form(contentType, formIsGzip ? FileContent.inflating(body, limits) : body));
+        if (!parts.hasNext()) {
+            throw ErrorCode.MALFORMED_BODY.problem(
+                    "The form is empty. Send a part named 'file', as in curl -F file=@data.csv.");
+        }
+        this.file = parts.next();
+        if (!PART.equals(file.getFieldName())) {
+            throw unexpected(file);
+        }
+        this.labelledGzip =
+                (gzip && !formIsGzip) || FileMedia.isGzip(file.getHeaders().getHeader(HttpHeaders.CONTENT_ENCODING));
+    }
+
+    FileMedia media() {
+        try {
+            FileMedia media = FileMedia.ofFile(file.getContentType(), file.getName());
+            return labelledGzip ? media.gzipped() : media;
+        } catch (InvalidFileNameException e) {
+            throw ErrorCode.MALFORMED_BODY.problem("The file's name holds a NUL character. Rename it.");
+        }
+    }
+
+    InputStream content() throws IOException {
+        return file.openStream();
+    }
+
+    /** A second file, or a {@code mode=full} that was sent as a field, must not pass unnoticed. */
+    void requireEnd() throws IOException {
+        if (parts.hasNext()) {
+            throw unexpected(parts.next());
+        }
+    }
+
+    private static Problem unexpected(FileItemStream part) {
+        return ErrorCode.INVALID_PARAMETER.problem("The form has the part " + Excerpt.quoted(part.getFieldName())
+                + ". Send just one part, named 'file', and put any parameters in the URL.");
+    }
+
+    private record Form(String contentType, InputStream body) implements UploadContext {
+
+        @Override
+        public String getContentType() {
+            return contentType;
+        }
+
+        @Override
+        public InputStream getInputStream() {
+            return body;
+        }
+
+        @Override
+        public String getCharacterEncoding() {
+            return "UTF-8";
+        }
+
+        @Override
+        public long contentLength() {
+            return -1;
+        }
+    }
+}

@@ -1,0 +1,139 @@
+package dev.hindsight.input.upload;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.hindsight.input.InputRow;
+import dev.hindsight.input.ReadOptions;
+import dev.hindsight.input.RowSource;
+import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.csv.CsvRecords;
+import dev.hindsight.input.debezium.DebeziumRecords;
+import dev.hindsight.input.file.FileContent;
+import dev.hindsight.input.file.FileMedia;
+import dev.hindsight.input.file.Records;
+import dev.hindsight.input.file.Refusals;
+import dev.hindsight.input.file.Spaces;
+import dev.hindsight.input.json.JsonRecords;
+import dev.hindsight.input.json.JsonTexts;
+import dev.hindsight.input.rows.TypedPass;
+import dev.hindsight.input.value.Cells;
+import dev.hindsight.input.xlsx.WorkbookRecords;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.security.DigestOutputStream;
+import java.security.MessageDigest;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
+
+/** A file that has been received whole. It can be read any number of times, from any thread, until it is closed. */
+public final class Upload implements RowSource, AutoCloseable {
+
+    private final FileContent content;
+    private final ReadOptions options;
+    private @Nullable String digest;
+
+    Upload(FileContent content, ReadOptions options) {
+        this.content = content;
+        this.options = options;
+    }
+
+    @Override
+    public void read(RowSpec shape, Consumer<InputRow> rows) {
+        TypedPass.read(() -> records(shape, Spaces.DROP), shape, options, content.limits(), rows);
+    }
+
+    @Override
+    public boolean ordered() {
+        return options.format() == ReadOptions.Format.DEBEZIUM;
+    }
+
+    /**
+     * Gives the rows of {@link #read}, one for one, as their untouched cells; an empty or absent cell is null. Where
+     * rows name their own fields, the header is the union of those, in first-seen order.
+     */
+    public void echo(RowSpec shape, Consumer<List<String>> header, Consumer<List<@Nullable String>> cells) {
+        try (Records records = records(shape, Spaces.KEEP)) {
+            List<String> stated = records.header();
+            Map<String, Integer> places = stated == null ? placesOfFields(shape) : Map.of();
+            header.accept(stated == null ? List.copyOf(places.keySet()) : stated);
+            for (Records.Row row = records.next(); row != null; row = records.next()) {
+                @Nullable String[] shown = new String[stated == null ? places.size() : row.cells().length];
+                for (int i = 0; i < row.cells().length; i++) {
+                    shown[stated == null ? places.getOrDefault(row.fields().get(i), i) : i] =
+                            Cells.shown(row.cells()[i]);
+                }
+                cells.accept(Arrays.asList(shown));
+            }
+        }
+    }
+
+    /** SHA-256, in hex, of the file and of how it is read. A form or gzip around the file makes no difference. */
+    public synchronized String digest() {
+        if (digest == null) {
+            MessageDigest sha256 = DigestUtils.getSha256Digest();
+            FileMedia media = content.media();
+            for (Object part : new Object[] {
+                media.kind(),
+                media.charset(),
+                options.format(),
+                options.separator(),
+                options.decimalMark(),
+                options.dateOrder(),
+                options.nullValue(),
+                options.sheet()
+            }) {
+                sha256.update((part == null ? "-" : JsonTexts.quoted(part.toString())).getBytes(UTF_8));
+            }
+            try (InputStream bytes = content.bytes()) {
+                bytes.transferTo(new DigestOutputStream(OutputStream.nullOutputStream(), sha256));
+            } catch (IOException e) {
+                throw content.unreadable(e, 0);
+            }
+            digest = HexFormat.of().formatHex(sha256.digest());
+        }
+        return digest;
+    }
+
+    @Override
+    public void close() {
+        content.spool().close();
+    }
+
+    public ReadOptions options() {
+        return options;
+    }
+
+    public Records records(RowSpec shape, Spaces spaces) {
+        return switch (content.media().kind()) {
+            case CSV, TSV -> new CsvRecords(content, options, shape, spaces);
+            case JSON, JSON_LINES ->
+                ordered() ? new DebeziumRecords(content, options, shape) : new JsonRecords(content);
+            case WORKBOOK -> new WorkbookRecords(content, options.sheet(), shape, spaces);
+        };
+    }
+
+    private Map<String, Integer> placesOfFields(RowSpec shape) {
+        var places = new LinkedHashMap<String, Integer>();
+        long size = 0;
+        try (Records records = records(shape, Spaces.KEEP)) {
+            for (Records.Row row = records.next(); row != null; row = records.next()) {
+                for (String field : row.fields()) {
+                    size += places.putIfAbsent(field, places.size()) == null ? field.length() : 0;
+                }
+                if (places.size() > content.limits().fields()) {
+                    throw Refusals.tooManyFields(content.limits(), row.number());
+                } else if (size > content.limits().rowSize().toBytes()) {
+                    throw Refusals.rowTooLarge(content.limits());
+                }
+            }
+        }
+        return places;
+    }
+}

@@ -1,0 +1,80 @@
+package dev.hindsight.input.value;
+
+import dev.hindsight.model.When;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.temporal.ChronoField;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.Temporal;
+
+/** Any {@code java.time} value with a date in it, as a canonical date, timestamp or {@link When}. */
+final class Temporals {
+
+    private static final Instant FIRST = Instant.parse("0001-01-01T00:00:00Z");
+    private static final Instant LAST = Instant.parse("9999-12-31T23:59:59.999999Z");
+
+    private Temporals() {}
+
+    /** A time counts as a date at midnight only, since anything else would be cut. */
+    static LocalDate date(Temporal time, ZoneId zone) {
+        if (time instanceof LocalDate date) {
+            if (date.getYear() < 1 || date.getYear() > 9999) {
+                throw outOfRange();
+            }
+            return date;
+        }
+        Instant instant = timestamp(time, zone);
+        if (!(time instanceof Instant) && LocalTime.from(time).equals(LocalTime.MIDNIGHT)) {
+            return date(LocalDate.from(time), zone);
+        }
+        LocalDate inZone = LocalDate.ofInstant(instant, zone);
+        if (!inZone.atStartOfDay(zone).toInstant().equals(instant)) {
+            throw new UnfitValue("Has a time of day, which a date would lose. Declare the column as timestamp.");
+        }
+        return date(inZone, zone);
+    }
+
+    static Instant timestamp(Temporal time, ZoneId zone) {
+        Instant instant = instant(time, zone);
+        if (instant.isBefore(FIRST) || instant.isAfter(LAST)) {
+            throw outOfRange();
+        }
+        return instant;
+    }
+
+    static When when(Temporal time, ZoneId zone) {
+        if (time instanceof LocalDate) {
+            return new When.Day(date(time, zone));
+        }
+        // West of Greenwich, the usual "end of time" is already in the year 10000 in UTC.
+        boolean endOfTime = time.isSupported(ChronoField.YEAR)
+                && time.get(ChronoField.YEAR) == 9999
+                && instant(time, zone).isAfter(LAST);
+        return new When.Moment(endOfTime ? LAST : timestamp(time, zone));
+    }
+
+    private static Instant instant(Temporal time, ZoneId zone) {
+        Instant instant;
+        if (time instanceof OffsetDateTime withOffset) {
+            instant = withOffset.toInstant();
+        } else if (time instanceof LocalDateTime local) {
+            instant = local.atZone(zone).toInstant();
+        } else if (time instanceof LocalDate date) {
+            instant = date.atStartOfDay(zone).toInstant();
+        } else if (time instanceof ZonedDateTime || time instanceof Instant) {
+            instant = Instant.from(time);
+        } else {
+            throw new UnfitValue("Has no date in it. Declare the column as text.");
+        }
+        return instant.truncatedTo(ChronoUnit.MICROS);
+    }
+
+    private static UnfitValue outOfRange() {
+        return new UnfitValue("Outside the years 1 to 9999.");
+    }
+}

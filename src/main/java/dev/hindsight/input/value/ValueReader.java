@@ -1,0 +1,214 @@
+package dev.hindsight.input.value;
+
+import dev.hindsight.input.FieldSpec;
+import dev.hindsight.input.ReadOptions;
+import dev.hindsight.input.ReadOptions.DateOrder;
+import dev.hindsight.input.file.Records.Dialect;
+import dev.hindsight.input.json.JsonTexts;
+import dev.hindsight.input.value.Cells.Nested;
+import dev.hindsight.input.value.Cells.Numeral;
+import dev.hindsight.input.value.Cells.Unreadable;
+import dev.hindsight.input.value.Convention.Choice;
+import dev.hindsight.input.value.Convention.Evidence;
+import dev.hindsight.input.value.Numbers.Mark;
+import dev.hindsight.model.ColumnType;
+import dev.hindsight.model.JsonValue;
+import dev.hindsight.platform.Limits;
+import java.math.BigDecimal;
+import java.time.ZoneId;
+import java.time.temporal.Temporal;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the {@linkplain Cells cells} of one column into canonical values. It learns the column's conventions. */
+public final class ValueReader {
+
+    /** What all columns of a batch share. */
+    public record Context(Limits limits, ZoneId zone, ReadOptions options, Dialect dialect, Evidence evidence) {
+
+        /** For values that come with no options and no other rows to look at. */
+        public static Context bare(Limits limits, ZoneId zone) {
+            return new Context(limits, zone, ReadOptions.NONE, Dialect.PLAIN, Evidence.NONE);
+        }
+    }
+
+    public static final String HALF_A_PAIR = "Holds half of a surrogate pair, which is no character.";
+
+    private static final Choice<DateOrder, Temporal> DATE_ORDERS = new Choice<>(
+            DateOrder.DMY,
+            DateOrder.MDY,
+            Times::read,
+            "Either the day or the month could be first. Write the year first, or send a file with dateOrder=dmy"
+                    + " or dateOrder=mdy.",
+            "Has its day and month the other way round from dateOrder, or from the column's other dates.");
+
+    private final @Nullable ColumnType type;
+    private final Context context;
+    private final @Nullable String nullValue;
+    private final Numbers numbers;
+    private final JsonTexts json;
+    private final Convention<Mark, BigDecimal> decimals;
+    private final Convention<DateOrder, Temporal> times;
+
+    /** As in a {@link FieldSpec}, no type means a time. */
+    public ValueReader(@Nullable ColumnType type, Context context) {
+        this.type = type;
+        this.context = context;
+        this.nullValue = context.options().nullValue();
+        this.numbers = new Numbers(context.limits());
+        this.json = new JsonTexts(context.limits());
+        var marks = new Choice<Mark, BigDecimal>(
+                Mark.POINT,
+                Mark.COMMA,
+                numbers::read,
+                "Its separator could mark either decimals or thousands. Write it another way, or send a file with"
+                        + " decimalSeparator=. or decimalSeparator=, to say which marks decimals.",
+                "Marks its decimals another way than decimalSeparator says, or than the column's other numbers do.");
+        this.decimals = new Convention<>(marks, context.options().decimalMark(), context.evidence());
+        this.times = new Convention<>(DATE_ORDERS, context.options().dateOrder(), context.evidence());
+    }
+
+    /** Gives the canonical value or null, or throws {@link UnfitValue}. */
+    @Nullable
+    public Object read(Object cell) {
+        if (cell instanceof String text) {
+            return nullValue != null && nullValue.equals(text) ? null : fromText(text);
+        } else if (cell instanceof Numeral numeral) {
+            return fromNumeral(numeral.spelling());
+        } else if (cell instanceof Boolean flag) {
+            return type == ColumnType.JSON ? new JsonValue(flag.toString()) : fromText(flag.toString());
+        } else if (cell instanceof Nested nested) {
+            if (type != ColumnType.JSON) {
+                throw new UnfitValue("A JSON object or array fits only a column of type json.");
+            }
+            return json.document(nested.json());
+        } else if (cell instanceof Unreadable unreadable) {
+            if (unreadable.shown().equals(nullValue)) {
+                return null;
+            }
+            throw new UnfitValue(unreadable.reason());
+        } else if (cell instanceof Temporal time) {
+            return holdsTimes() ? fromTime(time) : fromOther(time.toString());
+        } else if (cell instanceof BigDecimal number) {
+            BigDecimal canonical = numbers.canonical(number);
+            return fromNumeral(type == ColumnType.TEXT ? number.toPlainString() : canonical.toPlainString());
+        }
+        throw new UnfitValue("No column type holds a " + cell.getClass().getSimpleName() + ". Convert it to text.");
+    }
+
+    /** Learns from a cell further down what an earlier one means. */
+    public void witness(@Nullable Object cell) {
+        if (!(cell instanceof String text) || text.equals(nullValue)) {
+            return;
+        }
+        try {
+            if (holdsTimes()) {
+                times.witness(Cells.strip(text));
+            } else if (type == ColumnType.INTEGER || type == ColumnType.DECIMAL) {
+                decimals.witness(Cells.strip(text));
+            }
+        } catch (UnfitValue e) {
+            // It tells nothing, and is reported when its own row is read.
+        }
+    }
+
+    public boolean marksDecimalsUnlike(Object mark) {
+        return decimals.departsFrom(mark);
+    }
+
+    public static String storable(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c == 0) {
+                throw new UnfitValue("Holds a NUL character, which PostgreSQL cannot store.");
+            }
+            if (Character.isSurrogate(c) && (++i == text.length() || !Character.isSurrogatePair(c, text.charAt(i)))) {
+                throw new UnfitValue(HALF_A_PAIR);
+            }
+        }
+        return text;
+    }
+
+    private boolean holdsTimes() {
+        return type == null || type == ColumnType.DATE || type == ColumnType.TIMESTAMP;
+    }
+
+    private @Nullable Object fromText(String cell) {
+        if (type == ColumnType.TEXT) {
+            return storable(cell);
+        }
+        if (type == ColumnType.JSON && context.dialect() == Dialect.JSON) {
+            return fromOther(cell);
+        }
+        String text = Cells.strip(cell);
+        if (text.isEmpty()) {
+            return null;
+        } else if (type == ColumnType.INTEGER) {
+            Long plain = Numbers.plainWhole(text);
+            return plain != null ? plain : Numbers.whole(decimal(text));
+        } else if (type == ColumnType.DECIMAL) {
+            return decimal(text);
+        } else if (type == ColumnType.BOOLEAN) {
+            return flag(text);
+        } else if (type == ColumnType.JSON) {
+            JsonValue value = json.document(text);
+            return value.canonical().equals("null") ? null : value;
+        }
+        Temporal time = IsoTimes.read(text);
+        if (time == null && (time = times.read(text, null)) == null) {
+            throw Times.refusal(text);
+        }
+        return fromTime(time);
+    }
+
+    private @Nullable Object fromNumeral(String spelling) {
+        if (type == ColumnType.INTEGER) {
+            Long plain = Numbers.plainWhole(spelling);
+            return plain != null ? plain : Numbers.whole(numbers.exact(spelling));
+        } else if (type == ColumnType.DECIMAL) {
+            return numbers.exact(spelling);
+        } else if (type == ColumnType.JSON) {
+            return new JsonValue(numbers.exact(spelling).toPlainString());
+        }
+        return fromText(spelling);
+    }
+
+    private Object fromTime(Temporal time) {
+        if (type == ColumnType.DATE) {
+            return Temporals.date(time, context.zone());
+        }
+        return type == null ? Temporals.when(time, context.zone()) : Temporals.timestamp(time, context.zone());
+    }
+
+    /** Text that stands for itself, and is not to be parsed. */
+    private Object fromOther(String text) {
+        if (type == ColumnType.JSON) {
+            return new JsonValue(JsonTexts.quoted(storable(text)));
+        } else if (type == ColumnType.TEXT) {
+            return text;
+        }
+        throw new UnfitValue("A date or time fits only a column of type date, timestamp or text.");
+    }
+
+    private BigDecimal decimal(String text) {
+        // 1.234 is the ISO spelling of a decimal. It is in doubt among semicolons, and as a whole number.
+        boolean plain = type == ColumnType.DECIMAL
+                && context.dialect() != Dialect.SEMICOLONS
+                && text.indexOf(',') < 0
+                && text.indexOf('，') < 0;
+        BigDecimal number = decimals.read(text, plain ? Mark.POINT : null);
+        if (number == null) {
+            throw new UnfitValue(
+                    "Not a number. Leave out units and rows of totals, or set nullValue if it stands for no value.");
+        }
+        return number;
+    }
+
+    private static Boolean flag(String text) {
+        return switch (text.toLowerCase(Locale.ROOT)) {
+            case "true", "t", "yes", "y", "on", "1", "1.0", "wahr", "vrai", "verdadero", "ja", "oui" -> true;
+            case "false", "f", "no", "n", "off", "0", "0.0", "falsch", "faux", "falso", "nein", "non" -> false;
+            default -> throw new UnfitValue("Not a boolean. Write true or false, yes or no, or 1 or 0.");
+        };
+    }
+}

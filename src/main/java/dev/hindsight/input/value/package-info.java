@@ -1,0 +1,5 @@
+/** One cell to one canonical value. */
+@NullMarked
+package dev.hindsight.input.value;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,167 @@
+package dev.hindsight.input.xlsx;
+
+import dev.hindsight.input.file.FileContent;
+import dev.hindsight.input.file.MeteredStream;
+import dev.hindsight.input.file.Refusals;
+import dev.hindsight.input.file.Spool;
+import dev.hindsight.input.file.SpoolChannel;
+import dev.hindsight.input.rows.FieldBinding;
+import dev.hindsight.input.value.Numbers;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.Excerpt;
+import dev.hindsight.platform.Limits;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.zip.CRC32;
+import javax.xml.stream.XMLStreamException;
+import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
+import org.apache.commons.compress.archivers.zip.ZipFile;
+import org.apache.commons.io.FilenameUtils;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.ChecksumInputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the parts of an {@code .xlsx} file. They are streamed here rather than by a spreadsheet library, since those
+ * hold the shared strings in memory and need a file with a name.
+ */
+final class Workbook implements AutoCloseable {
+
+    private record Link(String id, String type, String part) {}
+
+    private record Sheet(String name, String link, boolean visible) {}
+
+    private final Limits limits;
+    private final List<Closeable> resources = new ArrayList<>();
+    private final ZipFile zip;
+
+    Workbook(FileContent content) throws IOException {
+        this.limits = content.limits();
+        try {
+            var channel = new SpoolChannel(content.media().gzip() ? inflated(content) : content.spool());
+            this.zip = ZipFile.builder()
+                    .setSeekableByteChannel(channel)
+                    .setIgnoreLocalFileHeader(true)
+                    .get();
+            channel.directoryIsRead();
+            resources.add(zip);
+        } catch (IOException | RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    /** The sheet of that name or number, or the first that is not hidden. */
+    SheetRows sheet(@Nullable String wanted) throws IOException, XMLStreamException {
+        String main = partOf(links(""), link -> link.type().endsWith("/officeDocument"))
+                .orElse("xl/workbook.xml");
+        var sheets = new ArrayList<Sheet>();
+        CellFormats.Epoch epoch = CellFormats.Epoch.YEAR_1900;
+        WorkbookXml xml = open(main);
+        for (String name = xml.nextWithin("sheets"); name != null; name = xml.nextWithin("sheets")) {
+            if (name.equals("sheet")) {
+                boolean visible = List.of("", "visible").contains(xml.attribute("state"));
+                sheets.add(new Sheet(xml.attribute("name"), xml.attribute("id"), visible));
+            } else if (name.equals("workbookPr") && List.of("1", "true").contains(xml.attribute("date1904"))) {
+                epoch = CellFormats.Epoch.YEAR_1904;
+            }
+        }
+        Sheet sheet = choose(sheets, wanted);
+        List<Link> links = links(main);
+        Optional<String> styles = partOf(links, link -> link.type().endsWith("/styles"));
+        Optional<String> strings = partOf(links, link -> link.type().endsWith("/sharedStrings"));
+        var shared = new SharedStrings(strings.isPresent() ? open(strings.get()) : null, limits);
+        resources.add(shared);
+        return new SheetRows(
+                open(partOf(links, link -> link.id().equals(sheet.link())).orElse("")),
+                shared,
+                new CellFormats(styles.isPresent() ? open(styles.get()) : null, epoch),
+                limits);
+    }
+
+    @Override
+    public void close() {
+        resources.forEach(IOUtils::closeQuietly);
+    }
+
+    private static Sheet choose(List<Sheet> sheets, @Nullable String wanted) throws IOException {
+        if (wanted == null) {
+            return sheets.stream().filter(Sheet::visible).findFirst().orElseThrow(() -> new IOException("No sheet"));
+        }
+        Long number = Numbers.plainWhole(wanted);
+        return sheets.stream()
+                .filter(sheet -> sheet.name().equalsIgnoreCase(wanted))
+                .findFirst()
+                .or(() -> number == null || number < 1
+                        ? Optional.empty()
+                        : sheets.stream()
+                                .filter(Sheet::visible)
+                                .skip(number - 1)
+                                .findFirst())
+                .orElseThrow(() -> ErrorCode.INVALID_PARAMETER.problem("The workbook has no sheet "
+                        + Excerpt.quoted(wanted) + ". It has "
+                        + FieldBinding.listed(sheets.stream().map(Sheet::name).toList()) + "."));
+    }
+
+    private List<Link> links(String part) throws IOException, XMLStreamException {
+        String folder = part.substring(0, part.lastIndexOf('/') + 1);
+        WorkbookXml xml = open(folder + "_rels/" + part.substring(folder.length()) + ".rels");
+        var links = new ArrayList<Link>();
+        while (xml.find("Relationship", "Relationships")) {
+            String target = xml.attribute("Target");
+            String path = FilenameUtils.normalize(target.startsWith("/") ? target.substring(1) : folder + target, true);
+            links.add(new Link(xml.attribute("Id"), xml.attribute("Type"), String.valueOf(path)));
+        }
+        return links;
+    }
+
+    /** Writers do link to parts that they then leave out. */
+    private Optional<String> partOf(List<Link> links, Predicate<Link> wanted) {
+        return links.stream()
+                .filter(wanted)
+                .map(Link::part)
+                .findFirst()
+                .filter(part -> entry(part).isPresent());
+    }
+
+    private Optional<ZipArchiveEntry> entry(String part) {
+        return Collections.list(zip.getEntries()).stream()
+                .filter(entry -> entry.getName().equalsIgnoreCase(part))
+                .findFirst();
+    }
+
+    private WorkbookXml open(String part) throws IOException, XMLStreamException {
+        ZipArchiveEntry entry = entry(part).orElseThrow(() -> new IOException("A part is missing"));
+        if (entry.getSize() > limits.expandedSize().toBytes()) {
+            throw Refusals.expandsTooFar(limits);
+        }
+        // Other methods of compression ask for as much memory as the file tells them to.
+        if (entry.getMethod() != ZipArchiveEntry.DEFLATED && entry.getMethod() != ZipArchiveEntry.STORED) {
+            throw new IOException("Not a method of compression that workbooks use");
+        }
+        InputStream bytes = ChecksumInputStream.builder()
+                .setInputStream(zip.getInputStream(entry))
+                .setChecksum(new CRC32())
+                .setExpectedChecksumValue(entry.getCrc())
+                .setCountThreshold(entry.getSize())
+                .get();
+        resources.add(bytes);
+        return new WorkbookXml(new MeteredStream(bytes, entry.getSize(), WorkbookRecords::damaged), limits);
+    }
+
+    private Spool inflated(FileContent content) {
+        try (InputStream bytes = content.bytes()) {
+            Spool spool = Spool.of(bytes);
+            resources.add(spool);
+            return spool;
+        } catch (IOException e) {
+            throw FileContent.badGzip();
+        }
+    }
+}

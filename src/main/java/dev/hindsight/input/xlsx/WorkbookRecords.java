@@ -1,0 +1,141 @@
+package dev.hindsight.input.xlsx;
+
+import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.file.FileContent;
+import dev.hindsight.input.file.HeaderSearch;
+import dev.hindsight.input.file.Records;
+import dev.hindsight.input.file.Spaces;
+import dev.hindsight.input.file.TableRows;
+import dev.hindsight.input.rows.FieldMatcher;
+import dev.hindsight.input.value.Cells;
+import dev.hindsight.input.xlsx.SheetRows.Line;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.Problem;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import javax.xml.stream.XMLStreamException;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of one sheet of an Excel workbook. */
+public final class WorkbookRecords implements Records {
+
+    private static final int SEARCHED_CHARACTERS = 1 << 20;
+
+    private final RowSpec shape;
+    private final Spaces spaces;
+    private final Workbook workbook;
+    private final SheetRows sheet;
+    private final Deque<Line> ahead = new ArrayDeque<>();
+    private final TableRows rows;
+    private int line;
+
+    public WorkbookRecords(FileContent content, @Nullable String sheetName, RowSpec shape, Spaces spaces) {
+        this.shape = shape;
+        this.spaces = spaces;
+        this.workbook = attempt(() -> new Workbook(content));
+        try {
+            this.sheet = attempt(() -> workbook.sheet(sheetName));
+            List<Line> top = attempt(() -> top(sheet));
+            int width = top.stream().mapToInt(row -> row.cells().size()).max().orElseThrow();
+            List<List<String>> names =
+                    top.stream().map(row -> names(row, width, spaces)).toList();
+            int header = HeaderSearch.in(names, new FieldMatcher(shape)).index();
+            this.ahead.addAll(top.subList(header + 1, top.size()));
+            this.line = top.get(header).line();
+            this.rows = new TableRows(names.get(header), shape.blankRows());
+        } catch (RuntimeException e) {
+            workbook.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public List<String> header() {
+        return rows.header();
+    }
+
+    @Override
+    public @Nullable Row next() {
+        Row row = null;
+        while (row == null && (!ahead.isEmpty() || attempt(this::readAhead))) {
+            // A sheet does not store its empty rows.
+            row = rows.accept(cells(
+                    ++line < ahead.element().line() ? List.of() : ahead.remove().cells()));
+        }
+        return row;
+    }
+
+    @Override
+    public void close() {
+        workbook.close();
+    }
+
+    static Problem damaged() {
+        return ErrorCode.MALFORMED_BODY.problem("The body is not a whole .xlsx workbook. It may be cut off, damaged,"
+                + " protected by a password, or in the old .xls format. Save it again as .xlsx or CSV.");
+    }
+
+    private boolean readAhead() throws IOException, XMLStreamException {
+        Line next = sheet.next();
+        return next != null && ahead.add(next);
+    }
+
+    /** A value to the right of the header is in an unnamed column: a fault, unless unknown fields are ignored. */
+    private @Nullable Object[] cells(List<@Nullable Object> stored) {
+        int width = header().size();
+        boolean ignoring = shape.unknown() == RowSpec.UnknownFields.IGNORE;
+        @Nullable Object[] cells = new Object[ignoring ? width : Math.max(width, stored.size())];
+        for (int i = 0; i < Math.min(cells.length, stored.size()); i++) {
+            cells[i] =
+                    spaces == Spaces.DROP && stored.get(i) instanceof String text ? Cells.strip(text) : stored.get(i);
+        }
+        return cells;
+    }
+
+    private static List<Line> top(SheetRows sheet) throws IOException, XMLStreamException {
+        var top = new ArrayList<Line>();
+        while (top.size() < HeaderSearch.ROWS && sheet.characters() < SEARCHED_CHARACTERS) {
+            Line next = sheet.next();
+            if (next == null) {
+                break;
+            }
+            top.add(next);
+        }
+        if (top.isEmpty()) {
+            throw ErrorCode.MALFORMED_BODY.problem(
+                    "The sheet is empty. Give it a header, or choose another with sheet=.");
+        }
+        return top;
+    }
+
+    private static List<String> names(Line row, int width, Spaces spaces) {
+        return IntStream.range(0, width)
+                .mapToObj(i -> Objects.toString(
+                        i < row.cells().size() ? Cells.shown(row.cells().get(i)) : null, ""))
+                .map(name -> spaces == Spaces.DROP ? Cells.strip(name) : name)
+                .toList();
+    }
+
+    /** The zip and XML readers wrap our own refusals, and fail on a damaged file in unchecked ways too. */
+    private static <T> T attempt(Step<T> step) {
+        try {
+            return step.run();
+        } catch (IOException | XMLStreamException | RuntimeException e) {
+            for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+                if (cause instanceof Problem refusal) {
+                    throw refusal;
+                }
+            }
+            throw damaged();
+        }
+    }
+
+    private interface Step<T> {
+        T run() throws IOException, XMLStreamException;
+    }
+}

@@ -1,0 +1,5 @@
+/** Excel workbooks. */
+@NullMarked
+package dev.hindsight.input.xlsx;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,95 @@
+package dev.hindsight.load.report;
+
+import dev.hindsight.catalog.Loads;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.Spelling;
+import jakarta.annotation.PreDestroy;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Component;
+
+/**
+ * Writes the progress of this instance's loads to their rows, and fails the loads whose rows nobody writes to any more.
+ * It has its own thread, since it must go on while the service shuts down and waits for its loads.
+ */
+@Component
+public class Heartbeat {
+
+    public enum Phase {
+        WAITING,
+        READING,
+        COMPARING,
+        WRITING
+    }
+
+    /** How far one load has come. */
+    public static final class Pulse {
+        private volatile Phase phase = Phase.WAITING;
+        private volatile long rows;
+
+        public void enter(Phase next) {
+            phase = next;
+        }
+
+        public void read(long rowsSoFar) {
+            rows = rowsSoFar;
+        }
+    }
+
+    private static final Logger LOG = LoggerFactory.getLogger(Heartbeat.class);
+    private static final Duration SILENCE = Duration.ofSeconds(15);
+
+    private final Loads loads;
+    private final LoadOutcomes outcomes;
+    private final Map<Long, Pulse> underWay = new ConcurrentHashMap<>();
+    private final ScheduledExecutorService timer =
+            Executors.newSingleThreadScheduledExecutor(task -> new Thread(task, "heartbeat"));
+    private long steadySince = System.nanoTime() - SILENCE.toNanos();
+
+    @SuppressWarnings("FutureReturnValueIgnored") // A beat catches its own failures.
+    Heartbeat(Loads loads, LoadOutcomes outcomes) {
+        this.loads = loads;
+        this.outcomes = outcomes;
+        timer.scheduleWithFixedDelay(this::beat, 500, 500, TimeUnit.MILLISECONDS);
+    }
+
+    public Pulse follow(long loadId) {
+        return underWay.computeIfAbsent(loadId, id -> new Pulse());
+    }
+
+    public void release(long loadId) {
+        underWay.remove(loadId);
+    }
+
+    private void beat() {
+        try {
+            underWay.forEach((id, pulse) -> loads.beat(id, Spelling.of(pulse.phase), pulse.rows));
+            List<Long> silent = loads.findSilentFor(SILENCE.toSeconds());
+            // After an outage, the other instances need a moment to be heard again.
+            if (System.nanoTime() - steadySince > SILENCE.dividedBy(3).toNanos()) {
+                silent.stream()
+                        .filter(id -> !underWay.containsKey(id))
+                        .forEach(
+                                id -> outcomes.fail(
+                                        id,
+                                        ErrorCode.UNAVAILABLE.problem(
+                                                "The service or its database stopped before this load finished. Nothing of it was stored. Send it again.")));
+            }
+        } catch (RuntimeException failure) {
+            steadySince = System.nanoTime();
+            LOG.debug("A heartbeat failed; the next one tries again", failure);
+        }
+    }
+
+    @PreDestroy
+    void stop() {
+        timer.shutdownNow();
+    }
+}

@@ -1,0 +1,111 @@
+package dev.hindsight.maintenance;
+
+import dev.hindsight.catalog.Dimension;
+import dev.hindsight.catalog.Effect;
+import dev.hindsight.catalog.Loads;
+import dev.hindsight.catalog.MemberCounts;
+import dev.hindsight.catalog.Revision;
+import dev.hindsight.catalog.Turn;
+import dev.hindsight.catalog.Turns;
+import dev.hindsight.catalog.VersionCounts;
+import dev.hindsight.model.Definition;
+import dev.hindsight.model.MemberKey;
+import dev.hindsight.output.ChangePreview;
+import dev.hindsight.output.MemberPreview;
+import dev.hindsight.recompute.RecomputeJob;
+import dev.hindsight.recompute.Recomputer;
+import dev.hindsight.recompute.WorkList;
+import dev.hindsight.store.Erasures;
+import dev.hindsight.store.Fingerprints;
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import org.springframework.stereotype.Service;
+
+/** Checks stored versions against the journal, repairs them, and erases members. */
+@Service
+class Maintenance {
+
+    @Schema(description = "The stored versions, compared with what the loads give")
+    record Verification(
+            boolean consistent,
+
+            @Schema(description = "How many members were compared")
+            long members,
+
+            @Schema(description = "How many of them differ") long mismatched,
+
+            @Schema(description = "Up to 100 of those: `before` is what is stored, `after` what the loads give")
+            List<MemberPreview> mismatches) {}
+
+    @Schema(description = "What a rebuild repaired")
+    record Rebuild(long revision, MemberCounts members, VersionCounts versions) {}
+
+    private final Loads loads;
+    private final Turns turns;
+    private final Recomputer recomputer;
+
+    Maintenance(Loads loads, Turns turns, Recomputer recomputer) {
+        this.loads = loads;
+        this.turns = turns;
+        this.recomputer = recomputer;
+    }
+
+    Verification verify(Dimension dimension) {
+        return turns.take(dimension, turn -> {
+            var sample = new ChangePreview(turn, turn.definition());
+            var members = new AtomicLong();
+            var mismatched = new AtomicLong();
+            try (WorkList everyone = recomputer.everyMember(turn)) {
+                recomputer.preview(turn, job(turn, everyone), change -> {
+                    members.addAndGet(
+                            change.before().isEmpty() && change.after().isEmpty() ? 0 : 1);
+                    if (!change.writesNothing()) {
+                        mismatched.incrementAndGet();
+                        sample.add(change);
+                    }
+                });
+            }
+            return new Verification(mismatched.get() == 0, members.get(), mismatched.get(), sample.members());
+        });
+    }
+
+    Rebuild rebuild(Dimension dimension, String caller) {
+        return turns.take(dimension, turn -> {
+            Effect effect = Effect.NONE;
+            if (turn.dimension().isPopulated()) {
+                try (WorkList everyone = recomputer.everyMember(turn)) {
+                    effect = recomputer.apply(turn, job(turn, everyone));
+                }
+            }
+            Fingerprints.dropDigest(turn.tables());
+            return new Rebuild(
+                    turn.revise(Revision.Cause.REBUILD, null, caller, effect).number(),
+                    effect.members(),
+                    effect.versions());
+        });
+    }
+
+    void erase(Dimension dimension, Function<Definition, MemberKey> member, String caller) {
+        turns.take(dimension, turn -> {
+            int versions = new Erasures(turn.tables()).erase(member.apply(turn.definition()), turn.nextRevision());
+            Fingerprints.dropDigest(turn.tables());
+            loads.forgetQuotedRows(dimension.id());
+            var effect =
+                    new Effect(new MemberCounts(0, 0, Math.min(versions, 1), 0), new VersionCounts(0, 0, versions));
+            return turn.revise(Revision.Cause.ERASE, null, caller, effect);
+        });
+    }
+
+    void readmit(Dimension dimension, Function<Definition, MemberKey> member) {
+        turns.take(dimension, turn -> {
+            new Erasures(turn.tables()).readmit(member.apply(turn.definition()));
+            return dimension;
+        });
+    }
+
+    private RecomputeJob job(Turn turn, WorkList work) {
+        return new RecomputeJob(turn.definition(), loads.ledger(turn.dimension()), work);
+    }
+}

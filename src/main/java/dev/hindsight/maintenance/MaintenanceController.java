@@ -1,0 +1,59 @@
+package dev.hindsight.maintenance;
+
+import dev.hindsight.api.ApiOutline;
+import dev.hindsight.api.UrlValues;
+import dev.hindsight.catalog.Dimensions;
+import dev.hindsight.platform.security.Caller;
+import io.swagger.v3.oas.annotations.Operation;
+import jakarta.servlet.http.HttpServletRequest;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping(path = ApiOutline.DIMENSIONS, produces = MediaType.APPLICATION_JSON_VALUE)
+class MaintenanceController {
+
+    private final Dimensions dimensions;
+    private final Maintenance maintenance;
+    private final UrlValues urlValues;
+
+    MaintenanceController(Dimensions dimensions, Maintenance maintenance, UrlValues urlValues) {
+        this.dimensions = dimensions;
+        this.maintenance = maintenance;
+        this.urlValues = urlValues;
+    }
+
+    @PostMapping("/{name}/verify")
+    @Operation(tags = ApiOutline.MEND, summary = "Recompute every member from the loads, and compare")
+    Maintenance.Verification verify(@PathVariable String name) {
+        return maintenance.verify(dimensions.require(name));
+    }
+
+    @PostMapping("/{name}/rebuild")
+    @Operation(tags = ApiOutline.MEND, summary = "Recompute every member from the loads, and repair what differs")
+    Maintenance.Rebuild rebuild(@PathVariable String name, Caller caller) {
+        return maintenance.rebuild(dimensions.require(name), caller.name());
+    }
+
+    @PostMapping("/{name}/members/{key}/erase")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    @Operation(
+            tags = ApiOutline.REMOVE,
+            summary = "Remove a member from everything stored",
+            description = "Later loads skip it until it is readmitted.")
+    void erase(@PathVariable String name, @PathVariable String key, Caller caller, HttpServletRequest request) {
+        maintenance.erase(dimensions.require(name), definition -> urlValues.member(request, definition), caller.name());
+    }
+
+    @PostMapping("/{name}/members/{key}/readmit")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    @Operation(tags = ApiOutline.REMOVE, summary = "Let later loads have an erased member again")
+    void readmit(@PathVariable String name, @PathVariable String key, HttpServletRequest request) {
+        maintenance.readmit(dimensions.require(name), definition -> urlValues.member(request, definition));
+    }
+}

@@ -1,0 +1,66 @@
+package dev.hindsight.maintenance;
+
+import dev.hindsight.catalog.Dimension;
+import dev.hindsight.catalog.Dimensions;
+import dev.hindsight.catalog.Turn;
+import dev.hindsight.catalog.Turns;
+import dev.hindsight.relations.Relations;
+import dev.hindsight.store.DimensionTables;
+import dev.hindsight.store.Sharding;
+import dev.hindsight.store.TableSchema;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.stereotype.Component;
+
+/** At start-up on a cluster, shards the dimensions that were made before the database had workers. */
+@Component
+class StartupSharding implements SmartInitializingSingleton {
+
+    private static final Logger LOG = LoggerFactory.getLogger(StartupSharding.class);
+
+    private final Sharding sharding;
+    private final Dimensions dimensions;
+    private final Turns turns;
+    private final JdbcTemplate jdbc;
+
+    StartupSharding(Sharding sharding, Dimensions dimensions, Turns turns, JdbcTemplate jdbc) {
+        this.sharding = sharding;
+        this.dimensions = dimensions;
+        this.turns = turns;
+        this.jdbc = jdbc;
+    }
+
+    @Override
+    public void afterSingletonsInstantiated() {
+        if (sharding.isSharded()) {
+            dimensions.findAll().stream()
+                    .filter(dimension ->
+                            new TableSchema(new DimensionTables(jdbc, sharding, dimension.id())).needsDistributing())
+                    .forEach(this::distribute);
+        }
+    }
+
+    private void distribute(Dimension dimension) {
+        try {
+            turns.take(dimension, this::distributeInTurn);
+        } catch (RuntimeException failure) {
+            throw new IllegalStateException(
+                    "Dimension %1$s could not be sharded, and is as it was. Citus refuses while a view calls %1$s_as_of: drop any such view, start again, and then make it anew."
+                            .formatted(dimension.name()),
+                    failure);
+        }
+    }
+
+    private Dimension distributeInTurn(Turn turn) {
+        var schema = new TableSchema(turn.tables());
+        // Another instance may have had its turn first.
+        if (schema.needsDistributing()) {
+            LOG.info("Sharding dimension {}", turn.dimension().name());
+            new Relations(turn).change(turn.definition(), turn.definition());
+            schema.distribute();
+        }
+        return turn.dimension();
+    }
+}

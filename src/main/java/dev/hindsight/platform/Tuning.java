@@ -1,0 +1,22 @@
+package dev.hindsight.platform;
+
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.util.unit.DataSize;
+
+/**
+ * Sizes at which the work is cut up. They trade memory for speed and never change a result.
+ *
+ * @param sortBuffer of rows that are sorted in memory before they go to a temporary file
+ * @param chunkMembers recomputed together, at most
+ * @param chunkBytes of journal for those members, at most, unless one member alone has more
+ * @param pageWindow rows that a read of an old revision looks at first
+ * @param inlineFacts looked up as statement parameters, at most; more go through a temporary table
+ */
+@ConfigurationProperties("hindsight.tuning")
+public record Tuning(
+        @DefaultValue("16MB") DataSize sortBuffer,
+        @DefaultValue("5000") int chunkMembers,
+        @DefaultValue("2MB") DataSize chunkBytes,
+        @DefaultValue("256") int pageWindow,
+        @DefaultValue("1000") int inlineFacts) {}

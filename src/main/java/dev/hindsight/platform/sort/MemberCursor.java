@@ -1,0 +1,72 @@
+package dev.hindsight.platform.sort;
+
+import dev.hindsight.model.ByteReader;
+import dev.hindsight.model.MemberKey;
+import java.util.Iterator;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Walks records that are in key order, so that several such streams can be joined without a hash table. */
+public final class MemberCursor {
+
+    private final Supplier<@Nullable MemberRecord> source;
+    private @Nullable MemberRecord head;
+
+    /** @param source gives the next record, or null at the end */
+    public MemberCursor(Supplier<@Nullable MemberRecord> source) {
+        this.source = source;
+        head = source.get();
+    }
+
+    /** The lowest member that any of the cursors has next, or null once all are at their end. */
+    public static @Nullable MemberKey lowest(MemberCursor... cursors) {
+        MemberKey lowest = null;
+        for (MemberCursor cursor : cursors) {
+            MemberKey next = cursor.peek();
+            if (next != null && (lowest == null || next.compareTo(lowest) < 0)) {
+                lowest = next;
+            }
+        }
+        return lowest;
+    }
+
+    /** Records from blocks that each hold a run of them. */
+    public static MemberCursor ofBlocks(Iterator<byte[]> blocks) {
+        return new MemberCursor(new Supplier<@Nullable MemberRecord>() {
+            private ByteReader block = new ByteReader(new byte[0]);
+
+            @Override
+            public @Nullable MemberRecord get() {
+                while (!block.hasMore() && blocks.hasNext()) {
+                    block = new ByteReader(blocks.next());
+                }
+                return block.hasMore() ? MemberRecord.read(block) : null;
+            }
+        });
+    }
+
+    public @Nullable MemberKey peek() {
+        return head == null ? null : head.member();
+    }
+
+    public @Nullable MemberRecord next() {
+        MemberRecord next = head;
+        head = next == null ? null : source.get();
+        return next;
+    }
+
+    /** The member's next record, or null if the next one is another member's. */
+    public byte @Nullable [] next(MemberKey member) {
+        MemberRecord next = member.equals(peek()) ? next() : null;
+        return next == null ? null : next.payload();
+    }
+
+    /** Passes the member's records, and says whether it had any. */
+    public boolean skip(MemberKey member) {
+        boolean found = false;
+        while (next(member) != null) {
+            found = true;
+        }
+        return found;
+    }
+}

@@ -1,0 +1,149 @@
+package dev.hindsight.relations;
+
+import dev.hindsight.catalog.Turn;
+import dev.hindsight.model.ColumnType;
+import dev.hindsight.model.Definition;
+import dev.hindsight.output.FlatColumn;
+import dev.hindsight.store.DimensionTables;
+import dev.hindsight.store.Sql;
+import dev.hindsight.store.TableSchema;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.springframework.jdbc.core.JdbcTemplate;
+
+/** Keeps a dimension's tables, and its views and functions in schema {@code dimensions}, in step with its definition. */
+public final class Relations {
+
+    private final DimensionTables tables;
+    private final JdbcTemplate jdbc;
+    private final TableSchema schema;
+    private final String dimension;
+    private final AsOfFunctions functions;
+
+    /** Make this before the turn first uses the dimension's tables. */
+    public Relations(Turn turn) {
+        tables = turn.tables();
+        jdbc = tables.jdbc();
+        schema = new TableSchema(tables);
+        dimension = turn.dimension().name();
+        functions = new AsOfFunctions(dimension);
+        tables.sharding().prepareForDdl(jdbc);
+    }
+
+    public void create(Definition definition) {
+        PatientDdl.run(jdbc, () -> {
+            schema.create(definition);
+            publish("create", definition, Map.of());
+        });
+    }
+
+    public void drop() {
+        PatientDdl.run(jdbc, () -> {
+            withdraw();
+            schema.drop();
+        });
+    }
+
+    /** In place where PostgreSQL allows it, so that users' own views survive. */
+    public void change(Definition before, Definition after) {
+        PatientDdl.run(jdbc, () -> {
+            // Readers lock a view and then its table. Taking the locks in that order cannot deadlock with them.
+            views().forEach(view -> jdbc.execute("alter view " + view + " reset (check_option)"));
+            Map<Relation, List<String>> order = new EnumMap<>(Relation.class);
+            for (Relation relation : Relation.values()) {
+                order.put(relation, rename(relation, before, after));
+            }
+            if (keepsColumns(before, after)) {
+                schema.alter(before, after);
+                publish("create or replace", after, order);
+                return;
+            }
+            var grants = new Grants(jdbc, views(), functions.signatures());
+            withdraw();
+            schema.alter(before, after);
+            publish("create", after, order);
+            grants.restore(Stream.of(Relation.values())
+                    .flatMap(relation -> relation.columns(after).values().stream())
+                    .collect(Collectors.toSet()));
+        });
+    }
+
+    /** Refuses what {@link #change} would refuse, and changes nothing. */
+    public void check(Definition before, Definition after) {
+        if (!keepsColumns(before, after)) {
+            PatientDdl.run(jdbc, () -> {
+                jdbc.execute("savepoint trial");
+                withdraw();
+                jdbc.execute("rollback to savepoint trial");
+            });
+        }
+    }
+
+    private static boolean keepsColumns(Definition before, Definition after) {
+        Map<String, ColumnType> types = new HashMap<>();
+        FlatColumn.ofViews(after).forEach(column -> types.put(column.identity(), column.type()));
+        return FlatColumn.ofViews(before).stream().allMatch(column -> column.type() == types.get(column.identity()));
+    }
+
+    /** @return the identities of the view's columns, in its order */
+    private List<String> rename(Relation relation, Definition before, Definition after) {
+        String view = relation.nameFor(dimension);
+        Map<String, String> old = relation.columns(before);
+        Map<String, String> wanted = relation.columns(after);
+        List<String> names = jdbc.query(
+                "select attname from pg_attribute where attrelid = ?::regclass and attnum > 0 order by attnum",
+                (row, number) -> row.getString(1),
+                view);
+        List<String> identities = old.keySet().stream()
+                .sorted(Comparator.comparingInt(identity -> names.indexOf(old.get(identity))))
+                .toList();
+        old.entrySet().removeIf(column -> column.getValue().equals(wanted.get(column.getKey())));
+        // By way of a name that no column can have, since two columns may swap theirs.
+        String rename = "alter view " + view + " rename column %s to %s";
+        old.forEach((identity, name) -> jdbc.execute(rename.formatted(Sql.identifier(name), "_" + identity)));
+        old.keySet().stream()
+                .filter(wanted::containsKey)
+                .forEach(identity -> jdbc.execute(rename.formatted(
+                        "_" + identity, Sql.identifier(Objects.requireNonNull(wanted.get(identity))))));
+        return identities;
+    }
+
+    /** Selecting from a subquery also makes the views read-only. */
+    private void publish(String verb, Definition definition, Map<Relation, List<String>> order) {
+        for (Relation relation : Relation.values()) {
+            Map<String, String> names = relation.columns(definition);
+            String columns = Stream.concat(order.getOrDefault(relation, List.of()).stream(), names.keySet().stream())
+                    .distinct()
+                    .filter(names::containsKey)
+                    .map(identity -> identity + " as " + Sql.identifier(Objects.requireNonNull(names.get(identity))))
+                    .collect(Collectors.joining(", "));
+            jdbc.execute("%s view %s as %sselect %s from (%s) flat"
+                    .formatted(
+                            verb,
+                            relation.nameFor(dimension),
+                            tables.sharding().viewPrefix(),
+                            columns,
+                            relation.rows(definition, tables)));
+        }
+        functions
+                .declarations(definition, tables.sharding())
+                .forEach(function -> jdbc.execute(verb + " function " + function));
+    }
+
+    private void withdraw() {
+        jdbc.execute("drop function " + String.join(", ", functions.signatures()));
+        jdbc.execute("drop view " + String.join(", ", views()));
+    }
+
+    private List<String> views() {
+        return Stream.of(Relation.values())
+                .map(relation -> relation.nameFor(dimension))
+                .toList();
+    }
+}

@@ -1,0 +1,32 @@
+package dev.hindsight.remote;
+
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.Excerpt;
+import java.util.List;
+import java.util.Map;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/** The databases that sources may read. Only the server's configuration names them, never a caller. */
+@ConfigurationProperties("hindsight")
+public record Connections(@DefaultValue Map<String, ConnectionSettings> connections) {
+
+    public List<String> ids() {
+        return connections.keySet().stream().sorted().toList();
+    }
+
+    /** @param fault the code for a connection that is missing or cannot be used */
+    public ConnectionSettings require(String id, ErrorCode fault) {
+        ConnectionSettings login = connections.get(id);
+        if (login == null) {
+            throw fault.problem("There is no connection %s. The server's configuration has %s. Declare it there, as"
+                            .formatted(Excerpt.quoted(id), connections.isEmpty() ? "none" : String.join(", ", ids()))
+                    + " hindsight.connections.<id>.url, .username and .password.");
+        }
+        if (SqlDialect.of(login.url()).isEmpty()) {
+            throw fault.problem("hindsight.connections." + id + ".url must start with jdbc:postgresql:, jdbc:mariadb:,"
+                    + " jdbc:mysql: or jdbc:sqlserver:.");
+        }
+        return login;
+    }
+}

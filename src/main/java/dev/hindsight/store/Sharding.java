@@ -1,0 +1,133 @@
+package dev.hindsight.store;
+
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.MemberKey;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
+import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.stereotype.Component;
+
+/** Everything that differs between one PostgreSQL server and a Citus cluster. */
+@Component
+@DependsOnDatabaseInitialization
+public class Sharding {
+
+    private static final Duration COMMIT_PATIENCE = Duration.ofSeconds(5);
+
+    private final boolean sharded;
+    private final Map<Long, Long> visibleRevisions = new ConcurrentHashMap<>();
+
+    Sharding(JdbcTemplate jdbc) {
+        sharded = holds(jdbc, "select from pg_extension where extname = 'citus'")
+                && holds(jdbc, "select from pg_dist_node where groupid <> 0 and isactive");
+    }
+
+    public boolean isSharded() {
+        return sharded;
+    }
+
+    /** The part of a function's declaration after its signature. Only SQL is inlined, and Citus cannot run that. */
+    public String queryFunction(String query) {
+        return sharded
+                ? "language plpgsql stable as $body$ begin return query " + query + "; end $body$"
+                : "language sql stable parallel safe as $body$ " + query + " $body$";
+    }
+
+    /**
+     * What starts a view's query. Citus would copy views to its workers, and then fails to change one whose function a
+     * user's view calls. A view that names a table of the coordinator stays there, with all that is built on it.
+     */
+    public String viewPrefix() {
+        return sharded ? "with coordinator as (select from hindsight.dimension) " : "";
+    }
+
+    /** Citus cannot create a function in a transaction that has used several connections to one worker. */
+    public void prepareForDdl(JdbcTemplate jdbc) {
+        if (sharded) {
+            jdbc.execute("set local citus.multi_shard_modify_mode = 'sequential'");
+        }
+    }
+
+    boolean needsDistributing(JdbcTemplate jdbc, String table) {
+        return sharded && !holds(jdbc, "select from pg_dist_partition where logicalrelid = ?::regclass", table);
+    }
+
+    /** Shards a table by member key, rows and all. Tables sharded alike are co-located by default. */
+    void distribute(JdbcTemplate jdbc, String table) {
+        if (sharded) {
+            jdbc.queryForList("select create_distributed_table(?::regclass, 'member_key')", table);
+            jdbc.queryForList("select truncate_local_data_after_distributing_table(?::regclass)", table);
+        }
+    }
+
+    /** Whether a lateral join can search a large table once for each row of a list. Citus cannot. */
+    public boolean canProbeRowByRow() {
+        return !sharded;
+    }
+
+    /** A query for each member's last version row, given an array of members. */
+    String lastRows(String table, String columns) {
+        return (sharded
+                        ? "select distinct on (member_key) %s from %s where member_key = any (?) order by member_key, valid_from desc"
+                        : "select %s from unnest(?::bytea[]) wanted, lateral (select * from %s where member_key = wanted order by valid_from desc limit 1) last")
+                .formatted(columns, table);
+    }
+
+    /** Splits members by shard, since a statement's parameters are sent whole to every shard that it touches. */
+    Collection<byte[][]> byShard(JdbcTemplate jdbc, String table, Collection<MemberKey> members) {
+        byte[][] keys = members.stream().map(MemberKey::bytes).toArray(byte[][]::new);
+        if (!sharded || keys.length <= 1) {
+            return keys.length == 0 ? List.of() : Collections.singleton(keys);
+        }
+        return jdbc.query("""
+                select array_agg(member_key) from unnest(?::bytea[]) as member_key
+                group by get_shard_id_for_distribution_column(?::regclass, member_key)
+                """, (row, number) -> (byte[][]) row.getArray(1).getArray(), keys, table);
+    }
+
+    /**
+     * Waits until every shard shows the dimension's revision. The coordinator commits before its workers do, and in
+     * between their parts are prepared transactions.
+     */
+    public void awaitVisible(JdbcTemplate jdbc, long dimensionId, long revision) {
+        if (!sharded || visibleRevisions.getOrDefault(dimensionId, 0L) >= revision) {
+            return;
+        }
+        long deadline = System.nanoTime() + COMMIT_PATIENCE.toNanos();
+        for (Set<String> pending = prepared(jdbc); !pending.isEmpty(); pending.retainAll(prepared(jdbc))) {
+            if (System.nanoTime() > deadline) {
+                throw ErrorCode.UNAVAILABLE.problem("A worker has not finished a commit yet. Try again shortly.");
+            }
+            LockSupport.parkNanos(Duration.ofMillis(20).toNanos());
+        }
+        visibleRevisions.merge(dimensionId, revision, Math::max);
+    }
+
+    private static Set<String> prepared(JdbcTemplate jdbc) {
+        Set<String> transactions = new HashSet<>();
+        jdbc.query("""
+                select success, result from run_command_on_workers($$
+                    select coalesce(string_agg(gid, ' '), '') from pg_prepared_xacts
+                    where database = current_database() and starts_with(gid, 'citus_') $$)
+                """, row -> {
+            if (!row.getBoolean(1)) {
+                throw ErrorCode.UNAVAILABLE.problem("A worker cannot be reached. Try again shortly.");
+            }
+            transactions.addAll(List.of(row.getString(2).split(" ", -1)));
+        });
+        transactions.remove("");
+        return transactions;
+    }
+
+    private static boolean holds(JdbcTemplate jdbc, String query, Object... arguments) {
+        return Boolean.TRUE.equals(jdbc.queryForObject("select exists (" + query + ")", Boolean.class, arguments));
+    }
+}
