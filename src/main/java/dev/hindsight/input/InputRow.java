@@ -1,41 +1,98 @@
 package dev.hindsight.input;
 
+import dev.hindsight.input.file.Records;
+import dev.hindsight.input.value.Cells;
 import dev.hindsight.model.RowError;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** One data row, with a canonical value for each slot of its {@link RowSpec}. */
+/** One data row, with a canonical value for each {@link FieldSpec} of its {@link RowSpec}, by position. */
 public final class InputRow {
 
-    /** Stands for a slot that the row has no field for, or whose field is among the row's errors. */
+    /** Stands for a value that the row has no field for, or whose field is among the row's errors. */
     public static final Object OMITTED = new Object();
 
-    private final long number;
+    /**
+     * A row as text, before any types.
+     *
+     * @param cells null where empty. A {@linkplain #isMisshapen misshapen} row may have more or fewer than names.
+     */
+    public record AsGiven(List<String> names, List<@Nullable String> cells) {}
+
+    private final Records.Row given;
     private final @Nullable Object[] values;
+    private final List<Integer> namingCells;
     private final List<RowError> errors;
 
-    public InputRow(long number, @Nullable Object[] values, List<RowError> errors) {
-        this.number = number;
-        this.values = values;
+    /**
+     * A row with no errors so far.
+     *
+     * @param namingCells the positions of the key's cells if errors are to quote them, as for rows that have no line
+     */
+    public InputRow(Records.Row given, @Nullable Object[] values, List<Integer> namingCells) {
+        this(given, values, namingCells, List.of());
+    }
+
+    private InputRow(Records.Row given, @Nullable Object[] values, List<Integer> namingCells, List<RowError> errors) {
         this.errors = errors;
+        this.given = given;
+        this.values = values;
+        this.namingCells = namingCells;
     }
 
     /** Counted from 1 among the data rows. */
     public long number() {
-        return number;
+        return given.number();
     }
 
-    /** Whether the row has a readable field for the slot, even a null one. */
-    public boolean has(int slot) {
-        return values[slot] != OMITTED;
+    /** The line of the file, or the row of the sheet, on which the row starts; 0 if it has none. */
+    public long line() {
+        return given.line();
     }
 
-    public @Nullable Object value(int slot) {
-        return has(slot) ? values[slot] : null;
+    /** Whether the row has a readable field for the spec at this position, even a null one. */
+    public boolean has(int position) {
+        return values[position] != OMITTED;
     }
 
-    /** The values that do not fit their slots, under the slots' names, or what is wrong with the row as a whole. */
+    public @Nullable Object value(int position) {
+        return has(position) ? values[position] : null;
+    }
+
+    /** The values that do not fit, under their specs' names, or what is wrong with the row as a whole. */
     public List<RowError> errors() {
         return errors;
+    }
+
+    /**
+     * Whether the row is at fault as a whole, as with too many or too few cells. It then has no values, except for
+     * its key where the key's fields are the header's first.
+     */
+    public boolean isMisshapen() {
+        return given.fault() != null;
+    }
+
+    public AsGiven asGiven() {
+        var cells = new ArrayList<@Nullable String>(given.cells().length);
+        Arrays.stream(given.cells()).forEach(cell -> cells.add(Cells.shown(cell)));
+        return new AsGiven(given.fields(), cells);
+    }
+
+    /** Describes a fault of this row, with what a reader needs to find the row. */
+    public RowError error(@Nullable String column, @Nullable String value, String message) {
+        String key = namingCells.isEmpty()
+                ? null
+                : namingCells.stream()
+                        .map(cell -> Objects.toString(Cells.shown(given.cells()[cell]), ""))
+                        .collect(Collectors.joining(","));
+        return new RowError(number(), column, value, message, line() == 0 ? null : line(), key);
+    }
+
+    public InputRow withErrors(List<RowError> found) {
+        return new InputRow(given, values, namingCells, found);
     }
 }

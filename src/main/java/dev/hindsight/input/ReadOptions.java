@@ -1,16 +1,17 @@
 package dev.hindsight.input;
 
 import dev.hindsight.input.csv.CsvLayout;
-import dev.hindsight.input.upload.Uploads;
 import dev.hindsight.input.value.Numbers;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Excerpt;
 import io.swagger.v3.oas.annotations.Parameter;
+import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
 
-/** What a file cannot tell about itself. {@link Uploads} checks the values. */
+/** What a file cannot tell about itself. Null stands for an option that was not given. */
 @ParameterObject
 public record ReadOptions(
         @Parameter(description = "`debezium` reads a JSON body as Debezium change events.") @Nullable
@@ -31,9 +32,62 @@ public record ReadOptions(
         String nullValue,
 
         @Parameter(description = "The name or number of a workbook's sheet. The first by default.") @Nullable
-        String sheet) {
+        String sheet,
 
-    public static final ReadOptions NONE = new ReadOptions(null, null, null, null, null, null);
+        @Parameter(description = "`none` makes a quote in a CSV file an ordinary character. `double` by default.")
+        @Nullable
+        Quote quote,
+
+        @Parameter(
+                description = "How many rows at the end of a CSV file or a sheet are no data, not counting empty ones.")
+        @Nullable
+        Integer skipFooter,
+
+        @Parameter(description = "Where in a JSON document the rows are, such as `result.items`.") @Nullable
+        String rowsAt,
+
+        @Parameter(description = "With `format=debezium`, a table whose events are kept. It may repeat.")
+        List<String> table) {
+
+    public static final ReadOptions NONE =
+            new ReadOptions(null, null, null, null, null, null, null, null, null, List.of());
+
+    public ReadOptions {
+        table = List.copyOf(Objects.requireNonNullElse(table, List.of()));
+    }
+
+    /** What encloses a CSV cell that holds a separator or a line end. */
+    public enum Quote {
+        DOUBLE,
+        NONE
+    }
+
+    /** Refuses values that are wrong whatever the file's format. */
+    public void check() {
+        separator();
+        decimalMark();
+        if (skipFooter != null && skipFooter < 0) {
+            throw ErrorCode.INVALID_PARAMETER.problem("skipFooter is " + skipFooter + ". Give 0 or more rows.");
+        }
+        if (table.stream().anyMatch(String::isBlank)) {
+            throw ErrorCode.INVALID_PARAMETER.problem("table is empty. Give a table's name, such as public.customer.");
+        }
+    }
+
+    /** These options, with each that was not given taken from the others. */
+    public ReadOptions orElse(ReadOptions others) {
+        return new ReadOptions(
+                format != null ? format : others.format,
+                delimiter != null ? delimiter : others.delimiter,
+                decimalSeparator != null ? decimalSeparator : others.decimalSeparator,
+                dateOrder != null ? dateOrder : others.dateOrder,
+                nullValue != null ? nullValue : others.nullValue,
+                sheet != null ? sheet : others.sheet,
+                quote != null ? quote : others.quote,
+                skipFooter != null ? skipFooter : others.skipFooter,
+                rowsAt != null ? rowsAt : others.rowsAt,
+                table.isEmpty() ? others.table : table);
+    }
 
     /** A layout that the media type does not tell. */
     public enum Format {

@@ -1,5 +1,6 @@
 package dev.hindsight.input;
 
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** A batch that can be read as typed rows: an upload, or the result of a query. */
@@ -15,5 +16,10 @@ public interface RowSource {
     /** Whether rows for one member at one time are a sequence of changes, rather than a conflict. */
     default boolean ordered() {
         return false;
+    }
+
+    /** The one source table that the batch's change events came from. It is known once {@link #read} has returned. */
+    default Optional<String> table() {
+        return Optional.empty();
     }
 }

@@ -31,8 +31,8 @@ public final class RowFaults {
                     ? ""
                     : " The errors list " + (found.size() >= Problem.MAX_ERRORS ? "the first " : "all ") + found.size()
                             + " faults.";
-            String place = "Row " + first.row() + (first.column() == null ? "" : ", " + first.column());
-            throw new Problem(kind.getKey(), place + ": " + first.message() + more, found);
+
+            throw new Problem(kind.getKey(), first.describe() + more, found);
         }
     }
 }

@@ -56,7 +56,7 @@ record Reading(RowSpec shape, ReadOptions options, Limits limits) {
     }
 
     Reading option(String name, String value) {
-        return new Reading(shape, bind(ReadOptions.class, Map.of(name, value)), limits);
+        return new Reading(shape, bind(ReadOptions.class, Map.of(name, value)).orElse(options), limits);
     }
 
     Reading limit(String name, String value) {

@@ -89,6 +89,64 @@ class UploadTest {
     }
 
     @Test
+    void aDigestIsWhatEarlierReleasesStored() {
+        assertThat(digest(request("text/csv", CSV), ReadOptions.NONE))
+                .isEqualTo("210f7bdc6240f3adaa5c14b32b7ea18ac3cacaa0983269dae7236ce97573ebf1");
+        ReadOptions stated = towns.option("delimiter", "comma")
+                .option("decimal-separator", ",")
+                .option("date-order", "dmy")
+                .option("null-value", "N/A")
+                .options();
+        assertThat(digest(request("text/csv", CSV), stated))
+                .isEqualTo("c1edd93f61ef9b9f8bf5e545b5617732a9f9d35209d4bbdc93554bfa2b9dfb13");
+    }
+
+    @Test
+    void eachOptionChangesTheDigest() {
+        Reading events = towns.option("format", "debezium");
+        assertThat(Stream.of(
+                                towns.upload("a.csv", CSV),
+                                towns.option("quote", "none").upload("a.csv", CSV),
+                                towns.option("skip-footer", "1").upload("a.csv", CSV),
+                                towns.upload("a.json", CSV),
+                                towns.option("rows-at", "a").upload("a.json", CSV),
+                                events.upload("a.json", CSV),
+                                events.option("table", "a").upload("a.json", CSV),
+                                events.option("table", "a,b").upload("a.json", CSV))
+                        .map(upload -> {
+                            try (upload) {
+                                return upload.digest();
+                            }
+                        }))
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void defaultsYieldToTheRequestAndToTheFormat() {
+        ReadOptions defaults = towns.option("format", "debezium")
+                .option("table", "town")
+                .option("sheet", "A")
+                .option("rows-at", "items")
+                .option("date-order", "dmy")
+                .option("null-value", "x")
+                .options();
+        Reading given = towns.option("null-value", "Oslo");
+        try (Upload upload = uploads.receive(request("text/csv", CSV), given.options(), defaults)) {
+            assertThat(upload.options())
+                    .isEqualTo(given.option("date-order", "dmy").options());
+            try (Upload view = upload.withOptions(ReadOptions.NONE, defaults)) {
+                assertThat(towns.rows(view)).containsExactly("1 | Oslo");
+            }
+            assertThat(towns.rows(upload)).containsExactly("1 | ∅");
+        }
+        refused(INVALID_PARAMETER, "table", () -> towns.option("table", "town").upload("a.json", CSV));
+        refused(
+                INVALID_PARAMETER,
+                "skipFooter",
+                towns.option("skip-footer", "-1").options()::check);
+    }
+
+    @Test
     void aFormHoldsOneWholeFile() {
         String file = part("file", "a.csv", "text/csv", CSV);
         refused(INVALID_PARAMETER, "'mode'", () -> receive(form("a", file, part("mode", "", "text/plain", CSV))));

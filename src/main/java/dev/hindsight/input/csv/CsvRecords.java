@@ -35,17 +35,19 @@ public final class CsvRecords implements Records {
     private final CsvLayout layout;
     private final MeteredStream bytes;
     private final Iterator<Object[]> lines;
+    private final CellCollector collector;
     private final TableRows rows;
 
     public CsvRecords(FileContent content, ReadOptions options, RowSpec shape, Spaces spaces) {
         this.content = content;
         this.limits = content.limits();
         this.layout = CsvLayout.of(content, options.separator(), new FieldMatcher(shape));
+        this.collector = new CellCollector(spaces, limits);
         this.bytes = MeteredStream.perRow(content.bytes(), limits);
         try {
             CsvReader<Object[]> reader = layout.parser()
                     .maxBufferSize(Math.toIntExact(limits.cellSize().toBytes()))
-                    .build(new CellCollector(spaces, limits), content.text(bytes));
+                    .build(collector, content.text(bytes));
             reader.skipLines(layout.titleLines());
             this.lines = reader.iterator();
             this.rows = new TableRows(header(lines), shape.blankRows());
@@ -82,7 +84,8 @@ public final class CsvRecords implements Records {
         try {
             Row row = null;
             while (row == null && lines.hasNext()) {
-                row = rows.accept(lines.next());
+                Object[] cells = lines.next();
+                row = rows.accept(collector.line, cells);
                 bytes.renew();
             }
             return row;
@@ -122,6 +125,7 @@ public final class CsvRecords implements Records {
         private final Spaces spaces;
         private final Limits limits;
         private final List<@Nullable Object> cells = new ArrayList<>();
+        private long line;
 
         CellCollector(Spaces spaces, Limits limits) {
             this.spaces = spaces;
@@ -129,7 +133,8 @@ public final class CsvRecords implements Records {
         }
 
         @Override
-        protected void beginRecord(long line) {
+        protected void beginRecord(long startingLine) {
+            line = startingLine;
             cells.clear();
         }
 

@@ -11,6 +11,7 @@ public interface Records extends AutoCloseable {
      * One data row.
      *
      * @param number counted from 1 among the data rows
+     * @param line the line of the file, or the row of the sheet, on which it starts; 0 if it has none
      * @param fields the same list as in the row before wherever the names are the same, so they are matched once
      * @param cells see {@link Cells}
      * @param fault what is wrong with the row as a whole, in which case the cells need not match the fields
@@ -18,9 +19,16 @@ public interface Records extends AutoCloseable {
     @SuppressWarnings("ArrayRecordComponent") // Rows are never compared, and there are millions.
     record Row(
             long number,
+            long line,
             List<String> fields,
             @Nullable Object[] cells,
-            @Nullable String fault) {}
+            @Nullable String fault) {
+
+        /** A row that has no line. */
+        public Row(long number, List<String> fields, @Nullable Object[] cells, @Nullable String fault) {
+            this(number, 0, fields, cells, fault);
+        }
+    }
 
     /** What the format implies about a cell that holds text. */
     enum Dialect {
@@ -38,6 +46,11 @@ public interface Records extends AutoCloseable {
 
     default Dialect dialect() {
         return Dialect.PLAIN;
+    }
+
+    /** The one source table that the change events read so far came from, or null if there is none. */
+    default @Nullable String table() {
+        return null;
     }
 
     /** The next row, or null at the end. */

@@ -32,7 +32,7 @@ public final class TableRows {
     }
 
     /** Null for a row that is to be skipped. */
-    public Records.@Nullable Row accept(@Nullable Object[] cells) {
+    public Records.@Nullable Row accept(long line, @Nullable Object[] cells) {
         boolean fits = cells.length == header.size();
         if (isBlank(cells) && !(fits && blankRows == RowSpec.BlankRows.KEEP)) {
             if (++blankRun > MAX_BLANK_RUN) {
@@ -54,7 +54,7 @@ public final class TableRows {
         } else if (cells.length > 1 && header.get(0).equals(cells[0]) && header.equals(Arrays.asList(cells))) {
             fault = "The row repeats the header, as when files are joined. Remove it.";
         }
-        return new Records.Row(++count, header, cells, fault);
+        return new Records.Row(++count, line, header, cells, fault);
     }
 
     public static boolean isBlank(@Nullable Object[] cells) {

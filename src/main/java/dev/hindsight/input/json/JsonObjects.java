@@ -45,6 +45,7 @@ public final class JsonObjects implements AutoCloseable {
     private boolean started;
     private boolean inArray;
     private long number;
+    private long line;
 
     public JsonObjects(FileContent content) {
         this.content = content;
@@ -72,6 +73,7 @@ public final class JsonObjects implements AutoCloseable {
                 inArray = !inArray;
                 token = parser.nextToken();
             }
+            line = parser.currentTokenLocation().getLineNr();
             return token == null ? null : item.get();
         } catch (JacksonException e) {
             throw explained(e);
@@ -81,6 +83,11 @@ public final class JsonObjects implements AutoCloseable {
     /** Of the item being read, counted from 1. */
     long number() {
         return number;
+    }
+
+    /** The line on which the item being read starts. */
+    public long line() {
+        return line;
     }
 
     public JsonParser parser() {

@@ -21,7 +21,7 @@ public final class JsonRecords implements Records {
     @Override
     public @Nullable Row next() {
         JsonObjects.Flat object = objects.next(objects::object);
-        return object == null ? null : new Row(objects.number(), object.names(), object.cells(), null);
+        return object == null ? null : new Row(objects.number(), objects.line(), object.names(), object.cells(), null);
     }
 
     @Override

@@ -12,6 +12,7 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Which cell fills which slot, for rows with one list of fields. */
@@ -25,6 +26,7 @@ public final class FieldBinding {
 
     private final List<String> fields;
     private final int[] cellOfSlot;
+    private final List<Integer> keyCells;
     /** Columns with no name, which are harmless while they stay empty. */
     private final List<Integer> nameless = new ArrayList<>();
 
@@ -54,6 +56,10 @@ public final class FieldBinding {
         if (!unknown.isEmpty()) {
             throw unknownFields(row, unknown);
         }
+        this.keyCells = IntStream.range(0, cellOfSlot.length)
+                .filter(slot -> shape.slots().get(slot).key() && cellOfSlot[slot] != NO_CELL)
+                .mapToObj(slot -> cellOfSlot[slot])
+                .toList();
     }
 
     /** A header must also name the key, and name nothing twice. */
@@ -87,6 +93,20 @@ public final class FieldBinding {
 
     int cellOf(int slot) {
         return cellOfSlot[slot];
+    }
+
+    /** The cells of the key's fields, in the key's order. */
+    List<Integer> keyCells() {
+        return keyCells;
+    }
+
+    /** Whether no cell can have shifted the key's: they come first in the header, and the row has them all. */
+    boolean keyComesFirstIn(@Nullable Object[] cells) {
+        int last = keyCells.stream().max(Integer::compare).orElse(NO_CELL);
+        return last < cells.length
+                && IntStream.range(0, last)
+                        .allMatch(cell ->
+                                keyCells.contains(cell) || (fields.get(cell).isEmpty() && cells[cell] == null));
     }
 
     void requireNamelessEmpty(long row, @Nullable Object[] cells) {

@@ -22,6 +22,7 @@ public final class RowConverter {
     private final Limits limits;
     private final FieldMatcher matcher;
     private final ValueReader[] readers;
+    private final @Nullable FieldBinding header;
     private @Nullable FieldBinding binding;
 
     public RowConverter(RowSpec shape, @Nullable List<String> header, ValueReader.Context context) {
@@ -29,19 +30,21 @@ public final class RowConverter {
         this.limits = context.limits();
         this.matcher = new FieldMatcher(shape);
         this.readers = shape.slots().stream()
-                .map(slot -> new ValueReader(slot.type(), context))
+                .map(slot -> new ValueReader(slot, context))
                 .toArray(ValueReader[]::new);
-        this.binding = header == null ? null : FieldBinding.ofHeader(header, shape, matcher);
+        this.header = header == null ? null : FieldBinding.ofHeader(header, shape, matcher);
+        this.binding = this.header;
     }
 
     public InputRow convert(Records.Row row) {
-        @Nullable Object[] values = new Object[readers.length];
         if (row.fault() != null) {
-            Arrays.fill(values, InputRow.OMITTED);
-            return new InputRow(row.number(), values, List.of(new RowError(row.number(), null, null, row.fault())));
+            var misshapen = new InputRow(row, keyAlone(row), List.of());
+            return misshapen.withErrors(List.of(misshapen.error(null, null, row.fault())));
         }
         FieldBinding bound = bind(row);
         bound.requireNamelessEmpty(row.number(), row.cells());
+        @Nullable Object[] values = new Object[readers.length];
+        var converted = new InputRow(row, values, header != null && row.line() == 0 ? bound.keyCells() : List.of());
         List<RowError> errors = List.of();
         long jsonSize = 0;
         for (int slot = 0; slot < values.length; slot++) {
@@ -52,8 +55,7 @@ public final class RowConverter {
             } catch (UnfitValue e) {
                 values[slot] = InputRow.OMITTED;
                 errors = errors.isEmpty() ? new ArrayList<>() : errors;
-                errors.add(
-                        new RowError(row.number(), shape.slots().get(slot).name(), Cells.shown(cell), e.getMessage()));
+                errors.add(converted.error(shape.slots().get(slot).name(), Cells.shown(cell), e.getMessage()));
             }
             // JSON values are the only ones that can outgrow their cells.
             if (values[slot] instanceof JsonValue json
@@ -62,7 +64,28 @@ public final class RowConverter {
                 throw Refusals.rowTooLarge(limits);
             }
         }
-        return new InputRow(row.number(), values, errors);
+        return errors.isEmpty() ? converted : converted.withErrors(errors);
+    }
+
+    /** The values of a misshapen row: its whole key if that is beyond doubt, and otherwise none. */
+    private @Nullable Object[] keyAlone(Records.Row row) {
+        @Nullable Object[] values = new Object[readers.length];
+        Arrays.fill(values, InputRow.OMITTED);
+        // A faulty row of the right width is a repeated header, whose key is nobody's.
+        if (header == null || row.cells().length == row.fields().size() || !header.keyComesFirstIn(row.cells())) {
+            return values;
+        }
+        try {
+            for (int slot = 0; slot < values.length; slot++) {
+                if (shape.slots().get(slot).key()) {
+                    Object cell = row.cells()[header.cellOf(slot)];
+                    values[slot] = cell == null ? null : readers[slot].read(cell);
+                }
+            }
+        } catch (UnfitValue e) {
+            Arrays.fill(values, InputRow.OMITTED);
+        }
+        return values;
     }
 
     /** Lets each column learn from a row that is yet to be converted. */

@@ -7,6 +7,7 @@ import dev.hindsight.input.file.Records;
 import dev.hindsight.input.value.Convention;
 import dev.hindsight.input.value.ValueReader;
 import dev.hindsight.platform.Limits;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -31,10 +32,12 @@ public final class TypedPass implements Convention.Evidence {
         this.converter = new RowConverter(shape, records.header(), context);
     }
 
-    public static void read(
+    /** Returns the source table of the change events that were read, if they have one. */
+    public static Optional<String> read(
             Supplier<Records> file, RowSpec shape, ReadOptions options, Limits limits, Consumer<InputRow> rows) {
         try (Records records = file.get()) {
             new TypedPass(file, records, shape, options, limits).run(rows);
+            return Optional.ofNullable(records.table());
         }
     }
 

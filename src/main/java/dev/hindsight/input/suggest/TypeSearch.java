@@ -103,7 +103,11 @@ final class TypeSearch {
                 Objects.requireNonNullElse(stated.decimalSeparator(), decimalSeparator),
                 Objects.requireNonNullElse(stated.dateOrder(), dateOrder),
                 null,
-                null);
+                null,
+                null,
+                null,
+                null,
+                java.util.List.of());
         return new Context(context.limits(), context.zone(), options, context.dialect(), context.evidence());
     }
 

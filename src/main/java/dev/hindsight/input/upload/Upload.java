@@ -1,7 +1,5 @@
 package dev.hindsight.input.upload;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.hindsight.input.InputRow;
 import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.RowSource;
@@ -9,27 +7,19 @@ import dev.hindsight.input.RowSpec;
 import dev.hindsight.input.csv.CsvRecords;
 import dev.hindsight.input.debezium.DebeziumRecords;
 import dev.hindsight.input.file.FileContent;
-import dev.hindsight.input.file.FileMedia;
 import dev.hindsight.input.file.Records;
 import dev.hindsight.input.file.Refusals;
 import dev.hindsight.input.file.Spaces;
 import dev.hindsight.input.json.JsonRecords;
-import dev.hindsight.input.json.JsonTexts;
 import dev.hindsight.input.rows.TypedPass;
 import dev.hindsight.input.value.Cells;
 import dev.hindsight.input.xlsx.WorkbookRecords;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.security.DigestOutputStream;
-import java.security.MessageDigest;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
-import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A file that has been received whole. It can be read any number of times, from any thread, until it is closed. */
@@ -37,16 +27,29 @@ public final class Upload implements RowSource, AutoCloseable {
 
     private final FileContent content;
     private final ReadOptions options;
+    private final Runnable onClose;
     private @Nullable String digest;
+    private volatile Optional<String> table = Optional.empty();
 
-    Upload(FileContent content, ReadOptions options) {
+    Upload(FileContent content, ReadOptions options, Runnable onClose) {
         this.content = content;
         this.options = options;
+        this.onClose = onClose;
+    }
+
+    /** Another view of the same file, read with other options. Closing the view leaves the file open. */
+    public Upload withOptions(ReadOptions given, ReadOptions defaults) {
+        return new Upload(content, FormatOptions.resolve(content.media(), given, defaults), () -> {});
     }
 
     @Override
     public void read(RowSpec shape, Consumer<InputRow> rows) {
-        TypedPass.read(() -> records(shape, Spaces.DROP), shape, options, content.limits(), rows);
+        table = TypedPass.read(() -> records(shape, Spaces.DROP), shape, options, content.limits(), rows);
+    }
+
+    @Override
+    public Optional<String> table() {
+        return table;
     }
 
     @Override
@@ -77,33 +80,14 @@ public final class Upload implements RowSource, AutoCloseable {
     /** SHA-256, in hex, of the file and of how it is read. A form or gzip around the file makes no difference. */
     public synchronized String digest() {
         if (digest == null) {
-            MessageDigest sha256 = DigestUtils.getSha256Digest();
-            FileMedia media = content.media();
-            for (Object part : new Object[] {
-                media.kind(),
-                media.charset(),
-                options.format(),
-                options.separator(),
-                options.decimalMark(),
-                options.dateOrder(),
-                options.nullValue(),
-                options.sheet()
-            }) {
-                sha256.update((part == null ? "-" : JsonTexts.quoted(part.toString())).getBytes(UTF_8));
-            }
-            try (InputStream bytes = content.bytes()) {
-                bytes.transferTo(new DigestOutputStream(OutputStream.nullOutputStream(), sha256));
-            } catch (IOException e) {
-                throw content.unreadable(e, 0);
-            }
-            digest = HexFormat.of().formatHex(sha256.digest());
+            digest = UploadDigest.of(content, options);
         }
         return digest;
     }
 
     @Override
     public void close() {
-        content.spool().close();
+        onClose.run();
     }
 
     public ReadOptions options() {

@@ -27,6 +27,11 @@ public class Uploads {
 
     /** Takes the request's body, or the {@code file} part of its form. The caller closes the result. */
     public Upload receive(HttpServletRequest request, ReadOptions options) {
+        return receive(request, options, ReadOptions.NONE);
+    }
+
+    /** The defaults apply where the request gives no option of its own, and as far as they suit the file's format. */
+    public Upload receive(HttpServletRequest request, ReadOptions options, ReadOptions defaults) {
         String contentType = request.getHeader(HttpHeaders.CONTENT_TYPE);
         boolean gzip = FileMedia.isGzip(request.getHeader(HttpHeaders.CONTENT_ENCODING));
         if (request.getContentLengthLong() > limits.bodySize().toBytes()) {
@@ -34,10 +39,11 @@ public class Uploads {
         }
         try {
             if (FileMedia.isForm(contentType)) {
-                return fromForm(new FormFile(contentType, metered(request.getInputStream()), gzip, limits), options);
+                return fromForm(
+                        new FormFile(contentType, metered(request.getInputStream()), gzip, limits), options, defaults);
             }
             FileMedia media = FileMedia.ofBody(contentType);
-            return of(request.getInputStream(), gzip ? media.gzipped() : media, options);
+            return spool(metered(request.getInputStream()), gzip ? media.gzipped() : media, options, defaults);
         } catch (IOException e) {
             throw cutOff();
         }
@@ -45,14 +51,14 @@ public class Uploads {
 
     public Upload of(InputStream content, FileMedia media, ReadOptions options) {
         try {
-            return spool(metered(content), media, options);
+            return spool(metered(content), media, options, ReadOptions.NONE);
         } catch (IOException e) {
             throw cutOff();
         }
     }
 
-    private Upload fromForm(FormFile form, ReadOptions options) throws IOException {
-        Upload upload = spool(form.content(), form.media(), options);
+    private Upload fromForm(FormFile form, ReadOptions options, ReadOptions defaults) throws IOException {
+        Upload upload = spool(form.content(), form.media(), options, defaults);
         try {
             form.requireEnd();
             return upload;
@@ -62,28 +68,15 @@ public class Uploads {
         }
     }
 
-    private Upload spool(InputStream content, FileMedia media, ReadOptions options) throws IOException {
-        check(options, media);
-        return new Upload(new FileContent(Spool.of(content), media, limits), options);
+    private Upload spool(InputStream content, FileMedia media, ReadOptions options, ReadOptions defaults)
+            throws IOException {
+        ReadOptions resolved = FormatOptions.resolve(media, options, defaults);
+        Spool spool = Spool.of(content);
+        return new Upload(new FileContent(spool, media, limits), resolved, spool::close);
     }
 
     private InputStream metered(InputStream body) {
         return new MeteredStream(body, limits.bodySize().toBytes(), () -> Refusals.bodyTooLarge(limits));
-    }
-
-    private static void check(ReadOptions options, FileMedia media) {
-        boolean workbook = media.kind() == FileMedia.Kind.WORKBOOK;
-        requireFit(options.format() == null || media.isJson(), "format=debezium", "JSON and JSON Lines");
-        requireFit(options.separator() == null || !(media.isJson() || workbook), "delimiter", "CSV");
-        requireFit(options.sheet() == null || workbook, "sheet", "Excel workbooks");
-        options.decimalMark();
-    }
-
-    private static void requireFit(boolean fits, String option, String formats) {
-        if (!fits) {
-            throw ErrorCode.INVALID_PARAMETER.problem(
-                    option + " is for " + formats + " only. Leave it out, or check the Content-Type.");
-        }
     }
 
     private static Problem cutOff() {

@@ -6,11 +6,13 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.Year;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.Temporal;
+import org.jspecify.annotations.Nullable;
 
 /** Any {@code java.time} value with a date in it, as a canonical date, timestamp or {@link When}. */
 final class Temporals {
@@ -18,7 +20,33 @@ final class Temporals {
     private static final Instant FIRST = Instant.parse("0001-01-01T00:00:00Z");
     private static final Instant LAST = Instant.parse("9999-12-31T23:59:59.999999Z");
 
+    static final When OPEN_END = new When.Day(LocalDate.of(9999, 12, 31));
+
     private Temporals() {}
+
+    /** PostgreSQL's two infinities, as its driver gives them too; null for any other text. */
+    static @Nullable Temporal infinite(String text) {
+        if (text.equalsIgnoreCase("infinity") || text.equalsIgnoreCase("+infinity")) {
+            return LocalDate.MAX;
+        }
+        return text.equalsIgnoreCase("-infinity") ? LocalDate.MIN : null;
+    }
+
+    static boolean isInfinity(Temporal time) {
+        return isInYear(time, Year.MAX_VALUE);
+    }
+
+    static void requireFinite(Temporal time) {
+        if (isInfinity(time)) {
+            throw new UnfitValue("Only the end of a row can be infinity. Write a date, such as 9999-12-31.");
+        } else if (isInYear(time, Year.MIN_VALUE)) {
+            throw new UnfitValue("-infinity is no date. Write one that is before all others, such as 1900-01-01.");
+        }
+    }
+
+    private static boolean isInYear(Temporal time, int year) {
+        return time.isSupported(ChronoField.YEAR) && time.get(ChronoField.YEAR) == year;
+    }
 
     /** A time counts as a date at midnight only, since anything else would be cut. */
     static LocalDate date(Temporal time, ZoneId zone) {

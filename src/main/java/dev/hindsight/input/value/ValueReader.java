@@ -43,6 +43,7 @@ public final class ValueReader {
             "Has its day and month the other way round from dateOrder, or from the column's other dates.");
 
     private final @Nullable ColumnType type;
+    private final FieldSpec.Role role;
     private final Context context;
     private final @Nullable String nullValue;
     private final Numbers numbers;
@@ -52,7 +53,16 @@ public final class ValueReader {
 
     /** As in a {@link FieldSpec}, no type means a time. */
     public ValueReader(@Nullable ColumnType type, Context context) {
+        this(type, FieldSpec.Role.OTHER, context);
+    }
+
+    public ValueReader(FieldSpec field, Context context) {
+        this(field.type(), field.role(), context);
+    }
+
+    private ValueReader(@Nullable ColumnType type, FieldSpec.Role role, Context context) {
         this.type = type;
+        this.role = role;
         this.context = context;
         this.nullValue = context.options().nullValue();
         this.numbers = new Numbers(context.limits());
@@ -155,7 +165,7 @@ public final class ValueReader {
             return value.canonical().equals("null") ? null : value;
         }
         Temporal time = IsoTimes.read(text);
-        if (time == null && (time = times.read(text, null)) == null) {
+        if (time == null && (time = Temporals.infinite(text)) == null && (time = times.read(text, null)) == null) {
             throw Times.refusal(text);
         }
         return fromTime(time);
@@ -174,6 +184,10 @@ public final class ValueReader {
     }
 
     private Object fromTime(Temporal time) {
+        if (role == FieldSpec.Role.END && Temporals.isInfinity(time)) {
+            return Temporals.OPEN_END;
+        }
+        Temporals.requireFinite(time);
         if (type == ColumnType.DATE) {
             return Temporals.date(time, context.zone());
         }

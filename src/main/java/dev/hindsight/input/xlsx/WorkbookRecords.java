@@ -64,8 +64,13 @@ public final class WorkbookRecords implements Records {
         Row row = null;
         while (row == null && (!ahead.isEmpty() || attempt(this::readAhead))) {
             // A sheet does not store its empty rows.
-            row = rows.accept(cells(
-                    ++line < ahead.element().line() ? List.of() : ahead.remove().cells()));
+            line++;
+            row = rows.accept(
+                    line,
+                    cells(
+                            line < ahead.element().line()
+                                    ? List.of()
+                                    : ahead.remove().cells()));
         }
         return row;
     }
