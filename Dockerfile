@@ -4,7 +4,7 @@ COPY pom.xml ./
 COPY .mvn .mvn
 COPY docs/errors.md docs/
 COPY src/main src/main
-RUN --mount=type=cache,target=/root/.m2 mvn --batch-mode --no-transfer-progress -Pquick -DskipTests package
+RUN --mount=type=cache,target=/root/.m2 mvn --batch-mode --no-transfer-progress -DskipTests package
 
 FROM eclipse-temurin:17-jre
 RUN useradd --uid 10001 --user-group --no-create-home hindsight \

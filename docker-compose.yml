@@ -34,10 +34,14 @@ x-database: &database
     interval: 3s
     retries: 40
 
-x-citus-node: &citus-node
-  <<: *database
+x-citus: &citus
   profiles: [citus]
   image: citusdata/citus:13.2.0
+  # The image is built for amd64 only, so an Arm machine must be told to emulate it.
+  platform: linux/amd64
+
+x-citus-node: &citus-node
+  <<: [*database, *citus]
   # The nodes sign in to each other with PGPASSWORD.
   entrypoint: [bash, -c, 'PGPASSWORD=$$(< "$$POSTGRES_PASSWORD_FILE") exec docker-entrypoint.sh "$$@"', --]
 
@@ -107,8 +111,7 @@ services:
 
   # Joins the workers to the coordinator. Doing so again changes nothing.
   cluster:
-    profiles: [citus]
-    image: citusdata/citus:13.2.0
+    <<: *citus
     entrypoint: [bash, -euc]
     command:
       - |

@@ -144,7 +144,11 @@ esac
 
 # apply MVNW_REPOURL and calculate MAVEN_HOME
 # maven home pattern: ~/.m2/wrapper/dists/{apache-maven-<version>,maven-mvnd-<version>-<platform>}/<hash>
-[ -z "${MVNW_REPOURL-}" ] || distributionUrl="$MVNW_REPOURL$_MVNW_REPO_PATTERN${distributionUrl#*"$_MVNW_REPO_PATTERN"}"
+# Changed from the stock script: Apache's archive is not laid out as a repository, so the path comes from the version.
+if [ -n "${MVNW_REPOURL-}" ]; then
+  version="${distributionUrl##*/apache-maven-}"
+  distributionUrl="${MVNW_REPOURL%/}${_MVNW_REPO_PATTERN}apache-maven/${version%-bin.zip}/${distributionUrl##*/}"
+fi
 distributionUrlName="${distributionUrl##*/}"
 distributionUrlNameMain="${distributionUrlName%.*}"
 distributionUrlNameMain="${distributionUrlNameMain%-bin}"

@@ -78,7 +78,9 @@ switch -wildcard -casesensitive ( $($distributionUrl -replace '^.*/','') ) {
 # maven home pattern: ~/.m2/wrapper/dists/{apache-maven-<version>,maven-mvnd-<version>-<platform>}/<hash>
 if ($env:MVNW_REPOURL) {
   $MVNW_REPO_PATTERN = if ($USE_MVND -eq $False) { "/org/apache/maven/" } else { "/maven/mvnd/" }
-  $distributionUrl = "$env:MVNW_REPOURL$MVNW_REPO_PATTERN$($distributionUrl -replace "^.*$MVNW_REPO_PATTERN",'')"
+  # Changed from the stock script: Apache's archive is not laid out as a repository, so the path comes from the version.
+  $version = $distributionUrl -replace '^.*/apache-maven-(.*)-bin\.zip$','$1'
+  $distributionUrl = $env:MVNW_REPOURL.TrimEnd('/') + $MVNW_REPO_PATTERN + "apache-maven/$version/apache-maven-$version-bin.zip"
 }
 $distributionUrlName = $distributionUrl -replace '^.*/',''
 $distributionUrlNameMain = $distributionUrlName -replace '\.[^.]*$','' -replace '-bin$',''

@@ -18,6 +18,9 @@
 
   <properties>
     <java.version>17</java.version>
+    <errorprone.version>2.42.0</errorprone.version>
+    <!-- When the formatter's check, Error Prone and NullAway run: after all that running or packaging needs. -->
+    <lint.phase>verify</lint.phase>
     <playwright.version>1.64.0</playwright.version>
     <!-- Whose PostgreSQL goes into the jar. The profiles below follow the machine that builds. -->
     <postgres.os>linux</postgres.os>
@@ -208,38 +211,66 @@
       </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
-        <configuration>
-          <failOnWarning>true</failOnWarning>
-          <showWarnings>true</showWarnings>
-          <compilerArgs>
-            <arg>-Xlint:all,-processing,-serial,-classfile,-path</arg>
-            <arg>-XDcompilePolicy=simple</arg>
-            <arg>--should-stop=ifError=FLOW</arg>
-            <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.* -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:CustomContractAnnotations=org.springframework.lang.Contract -XepOpt:NullAway:ExternalInitAnnotations=jakarta.persistence.Entity,jakarta.persistence.Embeddable</arg>
-          </compilerArgs>
-          <annotationProcessorPaths>
-            <path>
-              <groupId>com.google.errorprone</groupId>
-              <artifactId>error_prone_core</artifactId>
-              <version>2.42.0</version>
-            </path>
-            <path>
-              <groupId>com.uber.nullaway</groupId>
-              <artifactId>nullaway</artifactId>
-              <version>0.14.4</version>
-            </path>
-          </annotationProcessorPaths>
-        </configuration>
+        <!--
+          The linters reach into javac, so a new JDK can break them. They therefore take no part in building the
+          classes, and get passes of their own. These write no class files, so that Maven never finds them up to date.
+        -->
         <executions>
           <execution>
-            <id>default-testCompile</id>
+            <id>lint-source</id>
+            <phase>${lint.phase}</phase>
+            <goals>
+              <!-- Not "compile", which would make its output the project's artifact. -->
+              <goal>testCompile</goal>
+            </goals>
             <configuration>
-              <compilerArgs combine.self="override">
+              <compileSourceRoots>${project.build.sourceDirectory}</compileSourceRoots>
+              <outputDirectory>${project.build.directory}/lint</outputDirectory>
+              <failOnWarning>true</failOnWarning>
+              <compilerArgs>
                 <arg>-Xlint:all,-processing,-serial,-classfile,-path</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF</arg>
+                <arg>--should-stop=ifNoError=FLOW</arg>
+                <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -XepOpt:NullAway:CustomContractAnnotations=org.springframework.lang.Contract -XepOpt:NullAway:ExternalInitAnnotations=jakarta.persistence.Entity,jakarta.persistence.Embeddable</arg>
               </compilerArgs>
+              <annotationProcessorPaths>
+                <path>
+                  <groupId>com.google.errorprone</groupId>
+                  <artifactId>error_prone_core</artifactId>
+                  <version>${errorprone.version}</version>
+                </path>
+                <path>
+                  <groupId>com.uber.nullaway</groupId>
+                  <artifactId>nullaway</artifactId>
+                  <version>0.14.4</version>
+                </path>
+              </annotationProcessorPaths>
+            </configuration>
+          </execution>
+          <execution>
+            <id>lint-tests</id>
+            <phase>${lint.phase}</phase>
+            <goals>
+              <goal>testCompile</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/lint</outputDirectory>
+              <failOnWarning>true</failOnWarning>
+              <compilerArgs>
+                <arg>-Xlint:all,-processing,-serial,-classfile,-path</arg>
+                <arg>-XDcompilePolicy=simple</arg>
+                <arg>--should-stop=ifError=FLOW</arg>
+                <arg>--should-stop=ifNoError=FLOW</arg>
+                <arg>-Xplugin:ErrorProne</arg>
+              </compilerArgs>
+              <annotationProcessorPaths>
+                <path>
+                  <groupId>com.google.errorprone</groupId>
+                  <artifactId>error_prone_core</artifactId>
+                  <version>${errorprone.version}</version>
+                </path>
+              </annotationProcessorPaths>
             </configuration>
           </execution>
         </executions>
@@ -257,6 +288,7 @@
         </configuration>
         <executions>
           <execution>
+            <phase>${lint.phase}</phase>
             <goals>
               <goal>check</goal>
             </goals>
@@ -268,30 +300,21 @@
 
   <profiles>
     <profile>
-      <!-- For the edit loop: no formatter, Error Prone or NullAway. -->
-      <id>quick</id>
+      <!-- The last Error Prone that runs on JDK 17 does not run on these. CI lints on 17. -->
+      <id>jdk-without-linters</id>
+      <activation>
+        <jdk>[26,)</jdk>
+      </activation>
       <properties>
-        <spotless.check.skip>true</spotless.check.skip>
+        <lint.phase>none</lint.phase>
       </properties>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-compiler-plugin</artifactId>
-            <configuration>
-              <failOnWarning>false</failOnWarning>
-              <compilerArgs combine.self="override"/>
-            </configuration>
-            <executions>
-              <execution>
-                <id>default-testCompile</id>
-                <configuration>
-                  <compilerArgs combine.self="override"/>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
+    </profile>
+    <profile>
+      <!-- Lints without waiting for the tests: ./mvnw -Plint test-compile -->
+      <id>lint</id>
+      <properties>
+        <lint.phase>test-compile</lint.phase>
+      </properties>
     </profile>
     <profile>
       <id>macos</id>
