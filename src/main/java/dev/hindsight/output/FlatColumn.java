@@ -10,6 +10,7 @@ import dev.hindsight.model.Tick;
 import dev.hindsight.model.TimeScale;
 import dev.hindsight.store.Sql;
 import dev.hindsight.store.VersionLayout;
+import dev.hindsight.store.ZoneSql;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,7 +45,7 @@ public record FlatColumn(
     /** As a subquery, so that it is worked out once and not for each row. */
     public static String nowSql(Definition definition) {
         return definition.grain() == Grain.DAY
-                ? "(select (now() at time zone " + Sql.zone(definition.timeZone()) + ")::date)"
+                ? "(select " + new ZoneSql(definition.timeZone()).localTimeOf("now()") + "::date)"
                 : "now()";
     }
 

@@ -6,10 +6,11 @@ import dev.hindsight.model.SystemColumn;
 import dev.hindsight.output.FlatColumn;
 import dev.hindsight.store.Sharding;
 import dev.hindsight.store.Sql;
+import dev.hindsight.store.ZoneSql;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.springframework.jdbc.core.JdbcTemplate;
 
 /**
  * {@code <name>_as_of} for a date, an instant and a text. They read the history view with the caller's rights, so a
@@ -33,18 +34,8 @@ final class AsOfFunctions {
 
     /** Each function's declaration, from its signature on. */
     List<String> declarations(Definition definition, Sharding sharding) {
-        String zone = Sql.zone(definition.timeZone());
-        UnaryOperator<String> tick = instant ->
-                definition.grain() == Grain.DAY ? "(" + instant + " at time zone " + zone + ")::date" : instant;
-        String ofText = """
-                (case when $1 !~ ':' and $1 !~* 'now' then %s
-                      when $1 ~* 'now|:[0-9.]+ *(z|utc|[+-][0-9:]+) *$' then %s
-                      else %s end)
-                """.formatted(
-                        Relation.closeOf("$1::date", definition),
-                        tick.apply("$1::timestamptz"),
-                        tick.apply("($1::timestamp at time zone " + zone + ")"));
-        List<String> times = List.of(Relation.closeOf("$1", definition), tick.apply("$1"), ofText);
+        List<String> times =
+                List.of(Relation.closeOf("$1", definition), timeOfInstant("$1", definition), timeOfText(definition));
         return IntStream.range(0, times.size())
                 .mapToObj(index -> "%s returns setof %s %s"
                         .formatted(
@@ -52,6 +43,39 @@ final class AsOfFunctions {
                                 history,
                                 sharding.queryFunction(validAt(times.get(index), definition))))
                 .toList();
+    }
+
+    /** Whether the functions in the database have the bodies that they would be given now. */
+    boolean areUpToDate(JdbcTemplate jdbc, Definition definition, Sharding sharding) {
+        List<String> declarations = declarations(definition, sharding);
+        return IntStream.range(0, declarations.size())
+                .allMatch(index -> jdbc
+                        .query(
+                                "select prosrc from pg_proc where oid = to_regprocedure(?)",
+                                (row, number) -> row.getString(1),
+                                signatures().get(index))
+                        .stream()
+                        .allMatch(body -> declarations.get(index).contains("$" + body + "$")));
+    }
+
+    /** A day is found in a subquery, so that it is worked out once and not for each row. */
+    private static String timeOfInstant(String instant, Definition definition) {
+        return definition.grain() == Grain.DAY
+                ? "(select " + new ZoneSql(definition.timeZone()).localTimeOf(instant) + "::date)"
+                : instant;
+    }
+
+    /** The text is a date, an instant, or a local time in the dimension's zone. */
+    private static String timeOfText(Definition definition) {
+        String ofLocalTime = definition.grain() == Grain.DAY
+                ? "$1::timestamp::date"
+                : new ZoneSql(definition.timeZone()).instantOf("$1::timestamp");
+        return """
+                (select case when $1 !~ ':' and $1 !~* 'now' then %s
+                             when $1 ~* 'now|:[0-9.]+ *(z|utc|[+-][0-9:]+) *$' then %s
+                             else %s end)
+                """.formatted(
+                Relation.closeOf("$1::date", definition), timeOfInstant("$1::timestamptz", definition), ofLocalTime);
     }
 
     /** The view shows ends by the dimension's conventions, so they are undone here. */

@@ -9,7 +9,8 @@ import org.springframework.jdbc.core.JdbcTemplate;
 /** What users were granted on a dimension's views and functions, so that it survives their being made anew. */
 final class Grants {
 
-    private record Grant(String object, @Nullable String column, String privilege, String grantee, boolean passable) {}
+    private record Grant(
+            String object, @Nullable String column, String privilege, String grantee, boolean withGrantOption) {}
 
     private final JdbcTemplate jdbc;
     private final String[] views;
@@ -35,7 +36,7 @@ final class Grants {
                                 grant.column() == null ? "" : " (" + Sql.identifier(grant.column()) + ")",
                                 grant.object(),
                                 grant.grantee(),
-                                grant.passable() ? " with grant option" : ""));
+                                grant.withGrantOption() ? " with grant option" : ""));
             }
         }
     }

@@ -5,9 +5,9 @@ import dev.hindsight.model.Grain;
 import dev.hindsight.model.ScdType;
 import dev.hindsight.model.SystemColumn;
 import dev.hindsight.output.FlatColumn;
-import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sql;
 import dev.hindsight.store.VersionLayout;
+import dev.hindsight.store.ZoneSql;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -57,51 +57,58 @@ public enum Relation {
     }
 
     /** A query whose columns are named by identity. */
-    String rows(Definition definition, DimensionTables tables) {
+    String query(Definition definition, VisibleRows rows) {
         String flat = FlatColumn.ofViews(definition).stream()
                 .map(column -> column.sql() + " as " + column.identity())
                 .collect(Collectors.joining(", "));
-        String history = "select " + flat + " from " + tables.version();
+        String history = "select " + flat + " from " + rows.versions() + " version";
         String current = history + " where " + VersionLayout.validAt(FlatColumn.nowSql(definition));
         return switch (this) {
             case MAIN -> definition.scdType() == ScdType.TYPE_4 ? current : history;
             case CURRENT -> current;
             case HISTORY -> history;
-            case SNAPSHOTS ->
-                """
+            case SNAPSHOTS -> snapshots(flat, definition, rows);
+            case KEYS -> keys(history, rows);
+        };
+    }
+
+    /** The last moment of a day, in the type of the dimension's validity. */
+    static String closeOf(String day, Definition definition) {
+        return definition.grain() == Grain.DAY
+                ? day
+                : "(%s - interval '1 microsecond')"
+                        .formatted(new ZoneSql(definition.timeZone()).instantOf("(" + day + " + 1)::timestamp"));
+    }
+
+    /** The days are distinct already. Saying so again makes PostgreSQL work out each close once, not for each row. */
+    private static String snapshots(String flat, Definition definition, VisibleRows rows) {
+        return """
                 select day as snapshot_date, %s
-                from (select day, %s as close from hindsight.snapshot_day where dimension_id = %d) days
-                join %s on %s
+                from (select distinct day, %s as close from hindsight.snapshot_day where dimension_id = %d) days
+                join %s version on %s
                 """.formatted(
-                                flat,
-                                closeOf("day", definition),
-                                tables.dimensionId(),
-                                tables.version(),
-                                VersionLayout.livingAt("close"));
-            case KEYS -> """
+                flat, closeOf("day", definition), rows.dimensionId(), rows.versions(), VersionLayout.livingAt("close"));
+    }
+
+    /**
+     * A version's key stands for that version. A retired key stands for its member's first version that ends after the
+     * key's own start, or else for the last. An erased member's keys, and -1, stand for a row of nulls.
+     */
+    private static String keys(String history, VisibleRows rows) {
+        return """
                 select surrogate_key as issued_key, * from (%1$s) version
                 union all
                 select gone.issued_key, version.*
                 from ((select distinct on (retired.surrogate_key)
                               retired.surrogate_key as issued_key, version.surrogate_key as resolves_to
                        from %3$s retired left join %2$s version using (member_key)
-                       where revived_revision is null
                        order by retired.surrogate_key, valid_to <= retired.issued_from,
                                 case when valid_to > retired.issued_from then version_number else -version_number end)
                       union all
-                      select distinct surrogate_key, null::bigint from hindsight.erased_version where dimension_id = %4$d
+                      select distinct surrogate_key, null::bigint from (%4$s) erased
                       union all
                       select -1, null) gone
                 left join (%1$s) version on version.surrogate_key = gone.resolves_to
-                """.formatted(history, tables.version(), tables.retired(), tables.dimensionId());
-        };
-    }
-
-    /** The close of a day, in the type of the dimension's validity. */
-    static String closeOf(String day, Definition definition) {
-        return definition.grain() == Grain.DAY
-                ? day
-                : "((%s + 1)::timestamp at time zone %s - interval '1 microsecond')"
-                        .formatted(day, Sql.zone(definition.timeZone()));
+                """.formatted(history, rows.versions(), rows.retiredKeys(), rows.erasedKeys());
     }
 }

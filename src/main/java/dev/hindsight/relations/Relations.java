@@ -1,12 +1,15 @@
 package dev.hindsight.relations;
 
+import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Turn;
 import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.Definition;
 import dev.hindsight.output.FlatColumn;
 import dev.hindsight.store.DimensionTables;
+import dev.hindsight.store.Sharding;
 import dev.hindsight.store.Sql;
 import dev.hindsight.store.TableSchema;
+import dev.hindsight.store.VersionsAndPast;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -20,69 +23,101 @@ import org.springframework.jdbc.core.JdbcTemplate;
 /** Keeps a dimension's tables, and its views and functions in schema {@code dimensions}, in step with its definition. */
 public final class Relations {
 
+    private final Turn turn;
     private final DimensionTables tables;
     private final JdbcTemplate jdbc;
     private final TableSchema schema;
+    private final VersionsAndPast versionsAndPast;
     private final String dimension;
     private final AsOfFunctions functions;
 
     /** Make this before the turn first uses the dimension's tables. */
     public Relations(Turn turn) {
+        this.turn = turn;
         tables = turn.tables();
         jdbc = tables.jdbc();
         schema = new TableSchema(tables);
+        versionsAndPast = new VersionsAndPast(tables);
         dimension = turn.dimension().name();
         functions = new AsOfFunctions(dimension);
         tables.sharding().prepareForDdl(jdbc);
     }
 
+    /**
+     * Whether the relations were made for this kind of database and with this Java's rules for the dimension's zone.
+     * The functions show both.
+     */
+    public static boolean areUpToDate(Dimension dimension, JdbcTemplate jdbc, Sharding sharding) {
+        return new AsOfFunctions(dimension.name()).areUpToDate(jdbc, dimension.definition(), sharding);
+    }
+
     public void create(Definition definition) {
-        PatientDdl.run(jdbc, () -> {
+        RetriedDdl.run(jdbc, () -> {
             schema.create(definition);
-            publish("create", definition, Map.of());
+            versionsAndPast.create();
+            PublishedRevisions.setWithViews(tables, turn.dimension().revision());
+            declare("create", definition, Map.of());
         });
     }
 
     public void drop() {
-        PatientDdl.run(jdbc, () -> {
-            withdraw();
+        RetriedDdl.run(jdbc, () -> {
+            dropViewsAndFunctions();
             schema.drop();
+            versionsAndPast.drop();
         });
     }
 
-    /** In place where PostgreSQL allows it, so that users' own views survive. */
+    /**
+     * Changes the views in place where PostgreSQL allows it, so that users' own views survive. If the definitions
+     * differ, the turn must go on to make a revision. If they are equal, this brings the relations up to date.
+     */
     public void change(Definition before, Definition after) {
-        PatientDdl.run(jdbc, () -> {
-            // Readers lock a view and then its table. Taking the locks in that order cannot deadlock with them.
+        RetriedDdl.run(jdbc, () -> {
+            // Readers lock a view and then its table, so taking the locks in that order cannot deadlock with them.
+            // This statement changes nothing. Unlike LOCK, it locks the view alone and not the tables below it.
             views().forEach(view -> jdbc.execute("alter view " + view + " reset (check_option)"));
+            PublishedRevisions.setWithViews(
+                    tables, before.equals(after) ? turn.dimension().revision() : turn.nextRevision());
             Map<Relation, List<String>> order = new EnumMap<>(Relation.class);
             for (Relation relation : Relation.values()) {
                 order.put(relation, rename(relation, before, after));
             }
             if (keepsColumns(before, after)) {
-                schema.alter(before, after);
-                publish("create or replace", after, order);
-                return;
+                replaceInPlace(before, after, order);
+            } else {
+                dropAndCreate(before, after, order);
             }
-            var grants = new Grants(jdbc, views(), functions.signatures());
-            withdraw();
-            schema.alter(before, after);
-            publish("create", after, order);
-            grants.restore(Stream.of(Relation.values())
-                    .flatMap(relation -> relation.columns(after).values().stream())
-                    .collect(Collectors.toSet()));
         });
     }
 
     /** Refuses what {@link #change} would refuse, and changes nothing. */
     public void check(Definition before, Definition after) {
         if (!keepsColumns(before, after)) {
-            PatientDdl.run(jdbc, () -> {
+            RetriedDdl.run(jdbc, () -> {
                 jdbc.execute("savepoint trial");
-                withdraw();
+                dropViewsAndFunctions();
                 jdbc.execute("rollback to savepoint trial");
             });
         }
+    }
+
+    private void replaceInPlace(Definition before, Definition after, Map<Relation, List<String>> order) {
+        Runnable replaceViews = () -> declare("create or replace", after, order);
+        if (TableSchema.differ(before, after) || !versionsAndPast.isAsNeeded()) {
+            versionsAndPast.recreateAround(() -> schema.alter(before, after), replaceViews);
+        } else {
+            replaceViews.run();
+        }
+    }
+
+    private void dropAndCreate(Definition before, Definition after, Map<Relation, List<String>> order) {
+        var grants = new Grants(jdbc, views(), functions.signatures());
+        dropViewsAndFunctions();
+        versionsAndPast.recreateAround(() -> schema.alter(before, after), () -> declare("create", after, order));
+        grants.restore(Stream.of(Relation.values())
+                .flatMap(relation -> relation.columns(after).values().stream())
+                .collect(Collectors.toSet()));
     }
 
     private static boolean keepsColumns(Definition before, Definition after) {
@@ -115,7 +150,8 @@ public final class Relations {
     }
 
     /** Selecting from a subquery also makes the views read-only. */
-    private void publish(String verb, Definition definition, Map<Relation, List<String>> order) {
+    private void declare(String verb, Definition definition, Map<Relation, List<String>> order) {
+        VisibleRows rows = VisibleRows.of(tables);
         for (Relation relation : Relation.values()) {
             Map<String, String> names = relation.columns(definition);
             String columns = Stream.concat(order.getOrDefault(relation, List.of()).stream(), names.keySet().stream())
@@ -123,20 +159,15 @@ public final class Relations {
                     .filter(names::containsKey)
                     .map(identity -> identity + " as " + Sql.identifier(Objects.requireNonNull(names.get(identity))))
                     .collect(Collectors.joining(", "));
-            jdbc.execute("%s view %s as %sselect %s from (%s) flat"
-                    .formatted(
-                            verb,
-                            relation.nameFor(dimension),
-                            tables.sharding().viewPrefix(),
-                            columns,
-                            relation.rows(definition, tables)));
+            jdbc.execute("%s view %s as select %s from (%s) flat"
+                    .formatted(verb, relation.nameFor(dimension), columns, relation.query(definition, rows)));
         }
         functions
                 .declarations(definition, tables.sharding())
                 .forEach(function -> jdbc.execute(verb + " function " + function));
     }
 
-    private void withdraw() {
+    private void dropViewsAndFunctions() {
         jdbc.execute("drop function " + String.join(", ", functions.signatures()));
         jdbc.execute("drop view " + String.join(", ", views()));
     }

@@ -20,7 +20,7 @@ import org.springframework.stereotype.Component;
 @DependsOnDatabaseInitialization
 public class Sharding {
 
-    private static final Duration COMMIT_PATIENCE = Duration.ofSeconds(5);
+    private static final Duration COMMIT_TIMEOUT = Duration.ofSeconds(5);
 
     private final boolean sharded;
     private final Map<Long, Long> visibleRevisions = new ConcurrentHashMap<>();
@@ -34,19 +34,14 @@ public class Sharding {
         return sharded;
     }
 
-    /** The part of a function's declaration after its signature. Only SQL is inlined, and Citus cannot run that. */
+    /**
+     * The language and body of a function that returns a query's rows. PostgreSQL inlines an SQL function into its
+     * caller's query, which is faster, but Citus cannot plan the result.
+     */
     public String queryFunction(String query) {
         return sharded
                 ? "language plpgsql stable as $body$ begin return query " + query + "; end $body$"
                 : "language sql stable parallel safe as $body$ " + query + " $body$";
-    }
-
-    /**
-     * What starts a view's query. Citus would copy views to its workers, and then fails to change one whose function a
-     * user's view calls. A view that names a table of the coordinator stays there, with all that is built on it.
-     */
-    public String viewPrefix() {
-        return sharded ? "with coordinator as (select from hindsight.dimension) " : "";
     }
 
     /** Citus cannot create a function in a transaction that has used several connections to one worker. */
@@ -60,11 +55,15 @@ public class Sharding {
         return sharded && !holds(jdbc, "select from pg_dist_partition where logicalrelid = ?::regclass", table);
     }
 
-    /** Shards a table by member key, rows and all. Tables sharded alike are co-located by default. */
+    /**
+     * Shards a table by member key, rows and all. A partition is sharded with its parent and the other partitions.
+     * Tables that are sharded alike are co-located by default.
+     */
     void distribute(JdbcTemplate jdbc, String table) {
-        if (sharded) {
-            jdbc.queryForList("select create_distributed_table(?::regclass, 'member_key')", table);
-            jdbc.queryForList("select truncate_local_data_after_distributing_table(?::regclass)", table);
+        if (needsDistributing(jdbc, table)) {
+            String root = "coalesce(pg_partition_root(?::regclass), ?::regclass)";
+            jdbc.queryForList("select create_distributed_table(" + root + ", 'member_key')", table, table);
+            jdbc.queryForList("select truncate_local_data_after_distributing_table(" + root + ")", table, table);
         }
     }
 
@@ -101,7 +100,7 @@ public class Sharding {
         if (!sharded || visibleRevisions.getOrDefault(dimensionId, 0L) >= revision) {
             return;
         }
-        long deadline = System.nanoTime() + COMMIT_PATIENCE.toNanos();
+        long deadline = System.nanoTime() + COMMIT_TIMEOUT.toNanos();
         for (Set<String> pending = prepared(jdbc); !pending.isEmpty(); pending.retainAll(prepared(jdbc))) {
             if (System.nanoTime() > deadline) {
                 throw ErrorCode.UNAVAILABLE.problem("A worker has not finished a commit yet. Try again shortly.");
@@ -127,7 +126,7 @@ public class Sharding {
         return transactions;
     }
 
-    private static boolean holds(JdbcTemplate jdbc, String query, Object... arguments) {
+    static boolean holds(JdbcTemplate jdbc, String query, Object... arguments) {
         return Boolean.TRUE.equals(jdbc.queryForObject("select exists (" + query + ")", Boolean.class, arguments));
     }
 }

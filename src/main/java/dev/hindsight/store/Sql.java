@@ -14,27 +14,15 @@ import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** How names, types and values are written in SQL and read back. Nothing else quotes. */
 public final class Sql {
 
-    // PostgreSQL before 18 reads these as abbreviations, without summer time.
-    private static final Map<String, String> AMBIGUOUS_ZONES =
-            Map.of("CET", "Europe/Brussels", "MET", "Europe/Brussels", "EET", "Europe/Athens", "WET", "Europe/Lisbon");
-
     private Sql() {}
 
     public static String identifier(String name) {
         return '"' + name.replace("\"", "\"\"") + '"';
-    }
-
-    /** What follows {@code at time zone}. An offset goes as an interval, since as text its sign would be reversed. */
-    public static String zone(ZoneId zone) {
-        return zone.normalized() instanceof ZoneOffset offset
-                ? "interval '" + offset.getTotalSeconds() + " seconds'"
-                : "'" + AMBIGUOUS_ZONES.getOrDefault(zone.getId(), zone.getId()) + "'";
     }
 
     /** The type in which values are stored. {@code json} keeps a value's canonical spelling; {@code jsonb} would not. */
@@ -99,7 +87,7 @@ public final class Sql {
     /** Does to a stored value what {@link ColumnType#widen} does to a journalled one. */
     static String widen(String value, ColumnType from, ColumnType to, ZoneId zone) {
         if (from == ColumnType.DATE && to == ColumnType.TIMESTAMP) {
-            return "(" + value + "::timestamp at time zone " + zone(zone) + ")";
+            return new ZoneSql(zone).instantOf(value + "::timestamp");
         }
         if (from == ColumnType.DATE && to == ColumnType.TEXT) {
             return "to_char(" + value + "::timestamp, 'YYYY-MM-DD')";

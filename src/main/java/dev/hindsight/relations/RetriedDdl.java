@@ -14,22 +14,22 @@ import org.springframework.jdbc.core.JdbcTemplate;
  * Runs DDL without holding readers up. A statement that waits for a long query makes every later reader wait behind
  * it, so each attempt gives up quickly and is repeated.
  */
-final class PatientDdl {
+final class RetriedDdl {
 
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
     private static final Duration PAUSE = Duration.ofMillis(250);
     private static final Set<String> LOCK_NOT_TAKEN = Set.of("55P03", "40P01");
     private static final String HAS_DEPENDENTS = "2BP01";
     private static final Set<String> NAME_TAKEN = Set.of("42P07", "42723", "42710");
 
-    private PatientDdl() {}
+    private RetriedDdl() {}
 
     static void run(JdbcTemplate jdbc, Runnable ddl) {
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        long deadline = System.nanoTime() + TIMEOUT.toNanos();
         while (!attempt(jdbc, ddl)) {
             if (System.nanoTime() > deadline) {
                 throw ErrorCode.IN_PROGRESS.problem("A query or an open transaction has held the dimension's SQL"
-                        + " relations for " + PATIENCE.toSeconds() + " seconds. Try again when it has ended.");
+                        + " relations for " + TIMEOUT.toSeconds() + " seconds. Try again when it has ended.");
             }
             LockSupport.parkNanos(PAUSE.toNanos());
         }
