@@ -2,6 +2,7 @@ package dev.hindsight.input;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.ZoneOffset;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -66,6 +67,76 @@ class DebeziumTest {
                         row -> assertThat(row).contains("source.ts_ms"));
     }
 
+    @Test
+    void heartbeatsTransactionMarkersAndSchemaChangesSayNothing() {
+        assertThat(read(
+                        "{'ts_ms': 1700000000000}",
+                        "{'schema': {'type': 'struct'}, 'payload': {'ts_ms': 1700000000000}}",
+                        "{'status': 'BEGIN', 'id': '571:53195829', 'ts_ms': 1700000000000}",
+                        "{'status': 'END', 'id': '571:53195832', 'event_count': 2, 'data_collections': []}",
+                        "{'source': {'table': 'other'}, 'databaseName': 'shop', 'ddl': null, 'tableChanges': []}"))
+                .isEmpty();
+        assertThat(read("{'id': 1, 'status': 'active', 'ts_ms': 1700000000000}", "{}"))
+                .hasSize(2)
+                .allMatch(row -> row.contains("Not a Debezium"));
+    }
+
+    @Test
+    void aValueThatWasNotResentCannotBeLostWithTheOldKey() {
+        String moved = "{'id': 2, 'town': '__debezium_unavailable_value'}";
+        assertThat(read(event("u", "{'id': 1, 'town': 'Oslo'}", moved))).endsWith("2 | Oslo | " + AT + " | false");
+        assertThat(read(event("u", "{'id': 1}", moved)).get(1)).contains("REPLICA IDENTITY FULL");
+        assertThat(read(event("c", "null", moved)).get(0)).contains("REPLICA IDENTITY FULL");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            {'id': 2, 'code': 0, 'name': ''}     |                   | refused
+            {'code': 0, 'id': 2, 'name': ''}     |                   | refused
+            {'id': 2, 'code': 0, 'name': null}   |                   | refused
+            {'id': 2, 'code': null}              |                   | refused
+            {'id': 2, 'code': 7, 'name': ''}     | 'default': 7      | refused
+            {'id': 2, 'code': 7, 'name': ''}     |                   | 7
+            {'code': 0, 'name': '', 'age': null} |                   | 0
+            {'code': 0, 'name': 'Root'}          |                   | 0
+            {'id': 2, 'code': 0, 'name': 'Root'} |                   | 0
+            {'note': 'x', 'code': 0, 'name': ''} | 'optional': false | 0
+            """)
+    void aDeleteMustNotTakeAStandInForItsKey(String before, String codeSchema, String expected) {
+        String event = event("d", before, "null");
+        String body = codeSchema == null
+                ? event
+                : "{'payload': " + event + ", 'schema': {'fields': [{'field': 'before', 'fields':"
+                        + " [{'field': 'note', 'optional': true}, {'field': 'code', " + codeSchema + "}]}]}}";
+
+        List<String> rows =
+                Reading.of("code:integer").option("format", "debezium").json(body.replace('\'', '"'));
+
+        assertThat(rows)
+                .singleElement()
+                .matches(row ->
+                        expected.equals("refused") ? row.contains("REPLICA IDENTITY FULL") : row.equals(expected));
+    }
+
+    @Test
+    void anUpdateDeletesNoStandIn() {
+        assertThat(towns.ignoringUnknown()
+                        .json(event("u", "{'pk': 5, 'id': 0, 'town': ''}", "{'pk': 5, 'id': 2, 'town': 'Oslo'}")
+                                .replace('\'', '"')))
+                .containsExactly("2 | Oslo | " + AT + " | false");
+    }
+
+    @Test
+    void aTimeInUtcNeedsNoSchemaWhereBothReadingsAgreeOrTheConnectorHasOnlyOne() {
+        Reading times = Reading.of("v:timestamp").option("format", "debezium");
+        String event = event("c", "null", "{'v': '2023-03-25T14:00:00Z'}").replace('\'', '"');
+        var inUtc = new RowSpec(times.shape().slots(), List.of(), RowSpec.UnknownFields.REFUSE, ZoneOffset.UTC);
+
+        assertThat(times.with(inUtc).json(event)).containsExactly("2023-03-25T14:00:00Z");
+        assertThat(times.json(event.replace("\"source\": {", "\"source\": {\"version\": \"2.7.4.Final\", ")))
+                .containsExactly("2023-03-25T14:00:00Z");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             date      | io.debezium.time.Date                   | 19441                     | 2023-03-25
@@ -78,6 +149,25 @@ class DebeziumTest {
             timestamp | io.debezium.time.MicroTimestamp         | 9223372036825200000       | !9999
             timestamp | io.debezium.time.NanoTimestamp          | 9223372036854775807       | !infinity
             text      | io.debezium.time.MicroTime              | 45015000000               | 12:30:15
+            text      | io.debezium.time.MicroTime              | 86400000000               | 24:00
+            text      | io.debezium.time.MicroTime              | 90015500000               | 25:00:15.500
+            text      | io.debezium.time.Time                   | -1815000                  | -00:30:15
+            text      | io.debezium.time.IsoTime                | '12:30:15Z'               | 12:30:15
+            timestamp | io.debezium.time.IsoTimestamp           | '2023-03-25T14:00:00Z'    | 2023-03-25T13:00:00Z
+            date      | io.debezium.time.StructuredDate         | {'year':2023,'month':3,'day':25} | 2023-03-25
+            date      | io.debezium.time.StructuredDate         | {'year':0,'month':0,'day':0} | !range
+            date      | io.debezium.time.StructuredDate         | {'specialValue':'POSITIVE_INFINITY'} | !infinity
+            json      | io.debezium.time.StructuredDate         | {'day':25,'month':3,'year':2023} | {"day":25,"month":3,"year":2023}
+            text      | io.debezium.time.StructuredTime         | {'hour':24,'minute':0,'second':0} | 24:00
+            text      | io.debezium.time.StructuredZonedTime    | {'hour':9,'minute':0,'second':1,'offsetSeconds':3600} | 09:00:01+01:00
+            text      | io.debezium.time.StructuredDuration     | {'hours':-838,'minutes':-59,'seconds':-59} | -838:59:59
+            text      | io.debezium.time.StructuredDuration     | {'months':1,'days':2,'hours':3,'seconds':0} | P1M2DT3H
+            timestamp |                                         | {'year':2023,'month':3,'day':25,'hour':14} | 2023-03-25T13:00:00Z
+            timestamp |                                         | {'year':2023,'month':3,'day':25,'hour':14,'offsetSeconds':0} | 2023-03-25T14:00:00Z
+            text      |                                         | {'town':'Oslo'}           | !type json
+            timestamp |                                         | '2023-03-25T14:00:00Z'    | !isostring
+            timestamp |                                         | '2023-03-25T14:00:00.000000Z' | 2023-03-25T14:00:00Z
+            timestamp |                                         | '2023-03-25T14:00:00+02:00' | 2023-03-25T12:00:00Z
             decimal   | org.apache.kafka.connect.data.Decimal   | 'BNI='                    | 12.34
             decimal   | org.apache.kafka.connect.data.Decimal   | '+y4='                    | -12.34
             decimal   | org.apache.kafka.connect.data.Decimal   | 12.34                     | 12.34
@@ -97,7 +187,7 @@ class DebeziumTest {
             text      |                                         | 'X19kZWJleml1bV91bmF2YWlsYWJsZV92YWx1ZQ==' | -
             """)
     void valuesAreDecoded(String type, String logicalType, String value, String expected) {
-        String event = event("c", "null", "{'v': " + value + "}");
+        String event = event("u", "null", "{'v': " + value + "}");
         String field = "{'field': 'v', 'name': '" + logicalType + "', 'parameters': {'scale': '2'}}";
         String body = logicalType == null
                 ? event

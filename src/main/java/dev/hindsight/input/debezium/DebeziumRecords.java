@@ -2,58 +2,64 @@ package dev.hindsight.input.debezium;
 
 import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.debezium.LogPositions.Step;
 import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.file.Records;
-import dev.hindsight.input.json.JsonObjects;
 import dev.hindsight.input.json.JsonObjects.Flat;
 import dev.hindsight.input.rows.FieldMatcher;
 import dev.hindsight.input.value.Cells;
-import dev.hindsight.input.value.Cells.Nested;
-import dev.hindsight.input.value.Cells.Numeral;
+import dev.hindsight.input.value.Cells.Unreadable;
 import dev.hindsight.model.ColumnType;
-import dev.hindsight.model.Excerpt;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.JsonToken;
 
 /** Debezium change events as rows. An event gives none, one or, if it changes the key, two, under its own number. */
 public final class DebeziumRecords implements Records {
 
     public static final String TIME = "_effective_at";
     public static final String DELETED = "_deleted";
+    private static final String SEQUENCE = "_sequence";
 
-    private final JsonObjects objects;
+    private static final String LOG_WHOLE_ROWS =
+            " Set REPLICA IDENTITY FULL on the table, so that its log has whole rows.";
+
+    private final ChangeEvents events;
+    private final TableChoice tables;
     private final DebeziumValues values;
     private final RowSpec shape;
     private final FieldMatcher matcher;
+    private final List<String> wantedControls;
     private final Queue<Row> pending = new ArrayDeque<>();
+    private EventSchema schema = EventSchema.NONE;
     private List<String> lastFields = List.of();
-    private long events;
 
     public DebeziumRecords(FileContent content, ReadOptions options, RowSpec shape) {
-        this.objects = new JsonObjects(content);
-        this.values = new DebeziumValues(content.limits());
+        this.tables = new TableChoice(options.table());
+        this.values = new DebeziumValues(content.limits(), shape.zone());
         this.shape = shape;
         this.matcher = new FieldMatcher(shape);
+        this.wantedControls = Stream.of(TIME, DELETED, SEQUENCE)
+                .filter(control ->
+                        shape.slots().stream().anyMatch(slot -> slot.name().equals(control)))
+                .toList();
+        this.events = new ChangeEvents(content);
     }
 
     @Override
     public @Nullable Row next() {
         while (pending.isEmpty()) {
-            Event event = objects.next(this::event);
+            ChangeEvent event = events.next();
             if (event == null) {
                 return null;
             }
-            if (!event.tombstone) {
-                events++;
-                values.useSchema(event.schema);
+            SourceTable table = event.source().table();
+            if (table == null || tables.keeps(table)) {
+                schema = schema.next(event);
                 queueRowsOf(event);
             }
         }
@@ -61,111 +67,119 @@ public final class DebeziumRecords implements Records {
     }
 
     @Override
+    public @Nullable String table() {
+        return tables.onlyTable();
+    }
+
+    @Override
     public void close() {
-        objects.close();
+        events.close();
     }
 
-    private Event event() {
-        var event = new Event();
-        readInto(event, Level.OUTER);
-        return event;
-    }
-
-    private void readInto(Event event, Level level) {
-        JsonParser parser = objects.parser();
-        if (parser.currentToken() == JsonToken.VALUE_NULL) {
-            event.tombstone = true;
-            return;
-        }
-        objects.requireObject();
-        for (String name = parser.nextName(); name != null; name = parser.nextName()) {
-            boolean object = parser.nextToken() == JsonToken.START_OBJECT;
-            if (level == Level.OUTER && name.equals("payload")) {
-                readInto(event, Level.PAYLOAD);
-                continue;
-            }
-            switch (name) {
-                case "schema" -> event.schema = objects.cell() instanceof Nested schema ? schema.json() : null;
-                case "before" -> event.before = object ? objects.object() : skipped();
-                case "after" -> event.after = object ? objects.object() : skipped();
-                case "source" -> event.source = object ? objects.object() : skipped();
-                case "op" -> event.operation = Objects.toString(Cells.shown(objects.cell()), "");
-                case "ts_ms" -> event.processed = epoch(objects.cell(), ChronoUnit.MILLIS);
-                default -> skipped();
-            }
-        }
-    }
-
-    private @Nullable Flat skipped() {
-        objects.cell();
-        return null;
-    }
-
-    private void queueRowsOf(Event event) {
-        if (event.operation.equals("m")) {
-            return; // A message from the log, which is about no row.
-        }
-        boolean delete = event.operation.equals("d");
-        Flat state = delete ? event.before : event.after;
-        Instant time = event.time();
-        if (event.operation.equals("t")) {
-            refuse("A truncate event does not name the members that it deletes. Leave it out, and send the table's"
-                    + " rows as a full load.");
-        } else if (!delete && !List.of("c", "r", "u").contains(event.operation)) {
-            refuse("Not a Debezium change event: its op is " + Excerpt.quoted(event.operation)
-                    + " and not c, r, u or d. Send flattened events without format=debezium.");
+    private void queueRowsOf(ChangeEvent event) {
+        Flat before = event.before();
+        Flat state = event.isDelete() ? before : event.after();
+        if (event.whyForeign() != null) {
+            refuse(event, event.whyForeign() + " Send flattened events without format=debezium.");
+        } else if (event.isTruncate()) {
+            refuse(
+                    event,
+                    "A truncate event does not name the members that it deletes. Leave it out, and send the table's"
+                            + " rows as a full load.");
         } else if (state == null) {
-            refuse("The event has no object in '" + (delete ? "before" : "after") + "', so its member is not known.");
-        } else if (time == null) {
-            refuse("The event has no source.ts_ms, so the time of the change is not known.");
+            refuse(
+                    event,
+                    "The event has no object in '" + (event.isDelete() ? "before" : "after")
+                            + "', so its member is not known.");
+        } else if (event.time() == null) {
+            refuse(event, "The event has no source.ts_ms, so the time of the change is not known.");
+        } else if (tables.needsTableNames() && event.source().table() == null) {
+            refuse(event, "The event has no source.table, so table= cannot tell whether to keep it.");
+        } else if (event.isDelete() && hidesKey(event, state)) {
+            refuse(
+                    event,
+                    "The delete seems to hold only the table's primary key, with a stand-in for the dimension's key."
+                            + LOG_WHOLE_ROWS + " If the key is real, send the delete as a plain row with _deleted.");
+        } else if (event.isDelete()) {
+            pending.add(row(event, state, Step.DELETE));
+        } else if (before != null && changesKey(before, state) && !hidesKey(event, before)) {
+            pending.add(row(event, before, Step.DELETE));
+            pending.add(row(event, completed(state, before), Step.UPSERT));
         } else {
-            if (!delete && event.before != null && keyDiffers(event.before, state)) {
-                pending.add(row(event.before, time, Change.DELETE));
-            }
-            pending.add(row(state, time, delete ? Change.DELETE : Change.UPSERT));
+            // A change of primary key comes as a delete, and then a create that may lack the row's large values.
+            pending.add(row(event, event.isCreate() ? completed(state, null) : state, Step.UPSERT));
         }
     }
 
-    /** Without a full replica identity, {@code before} lacks a business key that is not the primary key. */
-    private boolean keyDiffers(Flat before, Flat after) {
+    private boolean hidesKey(ChangeEvent event, Flat before) {
+        return List.of("postgresql", "").contains(event.source().connector())
+                && StandIns.hideKey(before, this::isKey, schema);
+    }
+
+    /** A key that {@code before} lacks, in whole or in part, is not known to change. */
+    private boolean changesKey(Flat before, Flat after) {
         boolean differs = false;
         for (String field : after.names()) {
             if (isKey(field)) {
                 Object old = before.get(field);
                 Object now = after.get(field);
-                if (old == null || old.equals("") || DebeziumValues.isUnavailable(old)) {
+                if (!before.names().contains(field) || StandIns.isUnavailable(old)) {
                     return false;
                 }
-                differs |= !old.equals(now) && !DebeziumValues.isUnavailable(now);
+                differs |= !Objects.equals(old, now) && !StandIns.isUnavailable(now);
             }
         }
-        return differs;
+        return differs
+                && after.names().stream()
+                        .filter(this::isKey)
+                        .map(before::get)
+                        .anyMatch(old -> old != null && !old.equals(""));
     }
 
-    /** A delete keeps only its key: the other fields of {@code before} may be stand-ins, such as 0. */
-    private Row row(Flat state, Instant time, Change change) {
+    /** Under a new key, a value that was not resent has nothing to carry over from, unless the event has the old row. */
+    private static Flat completed(Flat after, @Nullable Flat before) {
+        @Nullable Object[] cells = after.cells().clone();
+        for (int i = 0; i < cells.length; i++) {
+            if (StandIns.isUnavailable(cells[i])) {
+                Object old = before == null ? null : before.get(after.names().get(i));
+                cells[i] = old != null && !old.equals("") && !StandIns.isUnavailable(old)
+                        ? old
+                        : new Unreadable(
+                                String.valueOf(Cells.shown(cells[i])),
+                                "The row has a new key, and this large value was not resent." + LOG_WHOLE_ROWS);
+            }
+        }
+        return new Flat(after.names(), cells);
+    }
+
+    /** A delete keeps only its key, since its other fields may be stand-ins. */
+    private Row row(ChangeEvent event, Flat state, Step step) {
         var fields = new ArrayList<String>();
         var cells = new ArrayList<@Nullable Object>();
         for (int i = 0; i < state.names().size(); i++) {
             String field = state.names().get(i);
-            if (change == Change.UPSERT || isKey(field)) {
+            if (step == Step.UPSERT || isKey(field)) {
                 fields.add(field);
-                cells.add(values.decode(field, state.cells()[i], typeOf(field)));
+                Object cell = state.cells()[i];
+                cells.add(
+                        cell instanceof Unreadable
+                                ? cell
+                                : values.decode(field, cell, typeOf(field), schema, event.source()));
             }
         }
-        for (String control : List.of(TIME, DELETED)) {
-            if (isWanted(control)) {
+        for (String control : wantedControls) {
+            Object cell = switch (control) {
+                case TIME -> event.time();
+                case DELETED -> step == Step.DELETE;
+                default -> LogPositions.of(event, step);
+            };
+            if (cell != null) {
                 fields.add(control);
-                cells.add(control.equals(TIME) ? time : (Object) (change == Change.DELETE));
+                cells.add(cell);
             }
         }
         lastFields = fields.equals(lastFields) ? lastFields : fields;
-        return new Row(events, lastFields, cells.toArray(), null);
-    }
-
-    private boolean isWanted(String control) {
-        return matcher.match(control).slots().stream()
-                .anyMatch(slot -> shape.slots().get(slot).name().equals(control));
+        return new Row(event.number(), lastFields, cells.toArray(), null);
     }
 
     private boolean isKey(String field) {
@@ -181,53 +195,7 @@ public final class DebeziumRecords implements Records {
                 : Objects.requireNonNullElse(shape.slots().get(slots.get(0)).type(), ColumnType.TIMESTAMP);
     }
 
-    private void refuse(String fault) {
-        pending.add(new Row(events, List.of(), new Object[0], fault));
-    }
-
-    private static @Nullable Instant epoch(@Nullable Object cell, ChronoUnit unit) {
-        Long count = cell instanceof Numeral numeral ? DebeziumValues.count(numeral) : null;
-        return count == null || count == 0 ? null : Instant.EPOCH.plus(count, unit);
-    }
-
-    private enum Level {
-        OUTER,
-        PAYLOAD
-    }
-
-    private enum Change {
-        UPSERT,
-        DELETE
-    }
-
-    private static final class Event {
-        boolean tombstone;
-        String operation = "";
-
-        @Nullable
-        String schema;
-
-        @Nullable
-        Flat before;
-
-        @Nullable
-        Flat after;
-
-        @Nullable
-        Flat source;
-
-        @Nullable
-        Instant processed;
-
-        /** Some connectors give a snapshot's rows the source time 0, which only says that they have none. */
-        @Nullable
-        Instant time() {
-            if (source == null) {
-                return null;
-            }
-            Instant micros = epoch(source.get("ts_us"), ChronoUnit.MICROS);
-            Instant time = micros != null ? micros : epoch(source.get("ts_ms"), ChronoUnit.MILLIS);
-            return time == null && new Numeral("0").equals(source.get("ts_ms")) ? processed : time;
-        }
+    private void refuse(ChangeEvent event, String fault) {
+        pending.add(new Row(event.number(), List.of(), new Object[0], fault));
     }
 }

@@ -1,0 +1,140 @@
+package dev.hindsight.input.debezium;
+
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where an event stands in its database's log, as a sequence such as {@code 10:4:0:1}. Parts are compared in turn, and a
+ * shorter sequence comes before a longer one that starts with it. A snapshot's rows use that to come before the changes
+ * that are logged at the position where the snapshot was taken.
+ */
+final class LogPositions {
+
+    /** A change of key is a delete and a create at one position. The delete comes first. */
+    enum Step {
+        DELETE,
+        UPSERT
+    }
+
+    /**
+     * The first transaction after a PostgreSQL snapshot has no earlier commit to be placed by, and may have written its
+     * rows before the snapshot's position. So a snapshot that starts a stream is placed one segment of the log earlier.
+     * Placing it at zero would rank a later snapshot below every change before it.
+     */
+    private static final BigInteger SNAPSHOT_MARGIN = BigInteger.valueOf(16 << 20);
+
+    private static final Pattern DECIMAL = Pattern.compile("[0-9]{1,40}");
+    private static final Pattern HEX = Pattern.compile("[0-9A-Fa-f]{1,128}");
+    private static final Pattern COMMIT_AND_CHANGE = Pattern.compile("\\[\\s*\"?(\\w+)\"?\\s*,\\s*\"?(\\w+)\"?\\s*]");
+
+    private LogPositions() {}
+
+    /** Null if the connector is another, or if the event lacks its position. */
+    static @Nullable String of(ChangeEvent event, Step step) {
+        Position position = switch (event.source().connector()) {
+            case "postgresql" -> inWriteAheadLog(event, step);
+            case "mysql", "mariadb" -> inBinlog(event, step);
+            case "sqlserver" -> inChangeTable(event, step);
+            case "oracle" -> inRedoLog(event, step);
+            default -> new Position();
+        };
+        return position.text();
+    }
+
+    /**
+     * Transactions come in order of commit, which {@code lsn} does not follow: an insert is logged before it waits for
+     * the delete of its key. So the commit before the event's own transaction, which is in {@code sequence}, leads.
+     */
+    private static Position inWriteAheadLog(ChangeEvent event, Step step) {
+        Matcher pair = COMMIT_AND_CHANGE.matcher(event.source().text("sequence"));
+        boolean paired = pair.matches();
+        BigInteger lastCommit = paired ? decimal(pair.group(1)) : null;
+        BigInteger change = decimal(paired ? pair.group(2) : event.source().text("lsn"));
+        if (lastCommit == null && change != null && paired && event.isSnapshot()) {
+            return new Position().then(change.subtract(SNAPSHOT_MARGIN).max(BigInteger.ZERO));
+        }
+        Position transaction = new Position().then(lastCommit != null ? lastCommit : change);
+        return event.isSnapshot() ? transaction : transaction.then(change).then(step);
+    }
+
+    /** Files are numbered after their last dot, and one logged event can hold many rows. */
+    private static Position inBinlog(ChangeEvent event, Step step) {
+        EventSource source = event.source();
+        String file = source.text("file");
+        Position logged = new Position()
+                .then(decimal(file.substring(file.lastIndexOf('.') + 1)))
+                .then(decimal(source.text("pos")));
+        return event.isSnapshot()
+                ? logged
+                : logged.then(decimal(source.text("row"))).then(step);
+    }
+
+    private static Position inChangeTable(ChangeEvent event, Step step) {
+        EventSource source = event.source();
+        Position transaction = new Position().then(hex(source.text("commit_lsn")));
+        return event.isSnapshot()
+                ? transaction
+                : transaction
+                        .then(hex(source.text("change_lsn")))
+                        .then(decimal(source.text("event_serial_no")))
+                        .then(step);
+    }
+
+    /** Several changes share an SCN. What tells them apart depends on the connector's adapter and version. */
+    private static Position inRedoLog(ChangeEvent event, Step step) {
+        EventSource source = event.source();
+        BigInteger change = decimal(source.text("scn"));
+        BigInteger commit = decimal(source.text("commit_scn"));
+        Position transaction = new Position().then(commit != null ? commit : change);
+        if (event.isSnapshot()) {
+            return transaction;
+        }
+        BigInteger counted = decimal(source.text("txSeq"));
+        BigInteger exact = counted != null ? counted : hex(source.text("lcr_position"));
+        return exact != null
+                ? transaction.then(change).then(exact).then(step)
+                : transaction.then(change).then(hex(source.text("rs_id"))).then(decimal(source.text("ssn")));
+    }
+
+    private static @Nullable BigInteger decimal(String text) {
+        return DECIMAL.matcher(text).matches() ? new BigInteger(text) : null;
+    }
+
+    /** Groups of a fixed width, such as {@code 00000027:00000758:0005} or {@code 0x000012.00000345.0010}, are one number. */
+    private static @Nullable BigInteger hex(String text) {
+        String digits = text.strip().replace("0x", "").replace(":", "").replace(".", "");
+        return HEX.matcher(digits).matches() ? new BigInteger(digits, 16) : null;
+    }
+
+    /** The parts up to the first that is not known, since a finer part means nothing without the one before it. */
+    private static final class Position {
+
+        private final List<BigInteger> parts = new ArrayList<>();
+        private boolean ended;
+
+        Position then(@Nullable BigInteger part) {
+            if (part == null) {
+                ended = true;
+            } else if (!ended) {
+                parts.add(part);
+            }
+            return this;
+        }
+
+        Position then(Step step) {
+            return then(step == Step.DELETE ? BigInteger.ZERO : BigInteger.ONE);
+        }
+
+        @Nullable
+        String text() {
+            return parts.isEmpty()
+                    ? null
+                    : parts.stream().map(BigInteger::toString).collect(Collectors.joining(":"));
+        }
+    }
+}
