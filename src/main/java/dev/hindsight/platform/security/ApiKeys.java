@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.hindsight.model.Spelling;
 import dev.hindsight.platform.Secrets;
-import java.net.InetAddress;
 import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,8 +34,7 @@ final class ApiKeys {
         for (Role role : Role.values()) {
             settings.of(role).forEach(key -> accept(role, digest(key)));
         }
-        InetAddress address = server.getAddress();
-        if (keys.isEmpty() && (address == null || !address.isLoopbackAddress())) {
+        if (keys.isEmpty() && settings.areRequiredOn(server)) {
             accept(Role.ADMIN, generatedKeyDigest());
         }
         if (keys.isEmpty()) {
@@ -63,14 +61,14 @@ final class ApiKeys {
 
     /** Readers see callers' names. Without the salt, a name cannot be used to test guesses at a key. */
     private void accept(Role role, String digest) {
-        String salt = keep("caller-name-salt", Secrets.generate());
+        String salt = storeOnce("caller-name-salt", Secrets.generate());
         String name = Spelling.of(role) + ":" + digest(salt + digest).substring(0, 6);
         keys.add(new Key(digest, new Caller(role, name)));
     }
 
     private String generatedKeyDigest() {
         String key = Secrets.generate();
-        String kept = keep("admin-key-digest", digest(key));
+        String kept = storeOnce("admin-key-digest", digest(key));
         if (kept.equals(digest(key))) {
             log.warn(
                     "No API keys are set and the service is not on loopback, so it made an admin key. It is shown only this once: {}",
@@ -79,8 +77,8 @@ final class ApiKeys {
         return kept;
     }
 
-    /** The value that all instances on this database share: the candidate, unless one was kept before. */
-    private String keep(String name, String candidate) {
+    /** The value that all instances on this database share: the candidate, unless one was stored before. */
+    private String storeOnce(String name, String candidate) {
         jdbc.sql("INSERT INTO hindsight.secret (name, value) VALUES (?, ?) ON CONFLICT DO NOTHING")
                 .params(name, candidate)
                 .update();

@@ -1,6 +1,8 @@
 package dev.hindsight.platform.security;
 
 import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.Excerpt;
+import dev.hindsight.model.Problem;
 import dev.hindsight.platform.web.ProblemResponse;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
@@ -35,20 +37,35 @@ final class CallerFilter extends HttpFilter {
             throws IOException, ServletException {
         if (keys.areRequired()) {
             bearerToken(request).flatMap(keys::callerWith).ifPresent(CallerFilter::admit);
-        } else if (isLocal(request)) {
-            admit(Caller.ANONYMOUS);
         } else {
-            ProblemResponse.write(
-                    response,
-                    ErrorCode.FORBIDDEN.problem(
-                            "Without API keys the service refuses a foreign Host or Origin. Call it as localhost and from"
-                                    + " no other site's page, or set HINDSIGHT_KEYS_ADMIN."));
-            return;
+            Optional<Problem> refusal = refusalWithoutKeys(request);
+            if (refusal.isPresent()) {
+                ProblemResponse.write(response, refusal.get());
+                return;
+            }
+            admit(Caller.ANONYMOUS);
         }
         chain.doFilter(request, response);
     }
 
-    /** Any page in a browser can post to localhost, and can read from it by pointing its own name there. */
+    private static Optional<Problem> refusalWithoutKeys(HttpServletRequest request) {
+        Optional<String> proxyHeader = ProxyMarks.on(request);
+        if (proxyHeader.isPresent()) {
+            return Optional.of(ErrorCode.FORBIDDEN.problem("Without API keys the service refuses a request that came"
+                    + " through a proxy, and this one has the header " + Excerpt.quoted(proxyHeader.get())
+                    + ". Call it directly, or set HINDSIGHT_KEYS_ADMIN."));
+        }
+        if (!isLocal(request)) {
+            return Optional.of(ErrorCode.FORBIDDEN.problem("Without API keys the service refuses a foreign Host or"
+                    + " Origin. Call it as localhost and from no other site's page, or set HINDSIGHT_KEYS_ADMIN."));
+        }
+        return Optional.empty();
+    }
+
+    /**
+     * Any site's page can post to localhost, which shows in Origin. It can also read from localhost once its own name
+     * resolves there, which shows in Host.
+     */
     private static boolean isLocal(HttpServletRequest request) {
         String origin = request.getHeader(HttpHeaders.ORIGIN);
         return LOOPBACK_NAME.matcher(request.getServerName()).matches()

@@ -1,8 +1,11 @@
 package dev.hindsight.platform.security;
 
+import java.net.InetAddress;
 import java.util.List;
+import java.util.stream.Stream;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.web.server.autoconfigure.ServerProperties;
 
 /** The API keys that the operator has set for each role. */
 @ConfigurationProperties("hindsight.keys")
@@ -18,6 +21,14 @@ record KeySettings(
             case READER -> reader;
         };
         return keys.stream().map(String::strip).filter(key -> !key.isEmpty()).toList();
+    }
+
+    /** Only a service on loopback that was given no keys goes without. */
+    boolean areRequiredOn(ServerProperties server) {
+        InetAddress address = server.getAddress();
+        return address == null
+                || !address.isLoopbackAddress()
+                || Stream.of(Role.values()).anyMatch(role -> !of(role).isEmpty());
     }
 
     @Override

@@ -29,7 +29,7 @@ class SecurityConfiguration {
 
     @Bean
     SecurityFilterChain filterChain(HttpSecurity http, ApiKeys keys) {
-        // No cookie or session stands for a caller, so a cross-site request has nothing to ride on.
+        // Callers are never identified by a cookie or a session, so CSRF tokens would protect nothing.
         return http.csrf(AbstractHttpConfigurer::disable)
                 .logout(AbstractHttpConfigurer::disable)
                 .sessionManagement(sessions -> sessions.sessionCreationPolicy(STATELESS))

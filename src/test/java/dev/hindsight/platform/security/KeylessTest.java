@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.testing.RawHttp;
 import dev.hindsight.testing.TestService;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class KeylessTest {
@@ -34,6 +36,40 @@ class KeylessTest {
             })
     void isClosedToOtherSites(String header) {
         RawHttp.send(service.port(), "GET /api/v1/caller", header).refused(FORBIDDEN, "HINDSIGHT_KEYS_ADMIN");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "Forwarded: for=192.0.2.1",
+                "Via: 1.1 proxy",
+                "X-Forwarded-For: 192.0.2.1",
+                "x-forwarded-for: 127.0.0.1",
+                "X-Forwarded-Host: localhost",
+                "X-Forwarded-Proto: https",
+                "X-Forwarded-Prefix:",
+                "X-Real-IP: 192.0.2.1",
+                "True-Client-IP: 192.0.2.1",
+                "CF-Connecting-IP: 192.0.2.1",
+                "X-Original-URL: /",
+                "X-Envoy-External-Address: 192.0.2.1"
+            })
+    void isClosedToProxies(String header) {
+        RawHttp.send(service.port(), "GET /api/v1/caller", header).refused(FORBIDDEN, "proxy", "HINDSIGHT_KEYS_ADMIN");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "spring.main.cloud-platform, kubernetes",
+        "server.tomcat.remoteip.remote-ip-header, X-Forwarded-For",
+        "server.forward-headers-strategy, framework"
+    })
+    void springsHandlingOfForwardedHeadersDoesNotHideAProxy(String setting, String value) {
+        try (var behindProxy = TestService.start(service.database(), Map.of(setting, value))) {
+            RawHttp.send(behindProxy.port(), "GET /api/v1/caller").expect(200);
+            RawHttp.send(behindProxy.port(), "GET /api/v1/caller", "X-Forwarded-For: 192.0.2.1")
+                    .refused(FORBIDDEN, "proxy");
+        }
     }
 
     @Test
