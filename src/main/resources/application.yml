@@ -3,7 +3,6 @@ hindsight:
 
 server:
   address: 127.0.0.1
-  shutdown: graceful
   # Room for long filters and keys.
   max-http-request-header-size: 64KB
   tomcat:
@@ -12,6 +11,9 @@ server:
     relaxed-path-chars: ['"', '<', '>', '[', ']', '^', '`', '{', '|', '}']
     # Many clients read no answer until they have sent everything, so a refused upload is read to its end.
     max-swallow-size: 1GB
+    threads:
+      # A hundred each for bodies that are awaited, for loads that wait their turn, and for all other requests.
+      max: 300
 
 spring:
   application:
@@ -21,10 +23,8 @@ spring:
       - org.springframework.boot.security.autoconfigure.UserDetailsServiceAutoConfiguration
       - org.springframework.boot.webmvc.autoconfigure.error.ErrorMvcAutoConfiguration
   mvc:
-    async:
-      # An export takes as long as it takes.
-      request-timeout: -1
     formcontent:
+      # It would consume the body of a PUT that claims to be a form, as curl's do by default.
       filter:
         enabled: false
   servlet:
@@ -33,8 +33,6 @@ spring:
       enabled: false
   main:
     banner-mode: off
-  lifecycle:
-    timeout-per-shutdown-phase: 30s
   datasource:
     hikari:
       maximum-pool-size: 16
@@ -56,14 +54,13 @@ spring:
     properties:
       hibernate.default_schema: hindsight
   jackson:
-    deserialization:
-      use-big-decimal-for-floats: true
     write:
       write-bigdecimal-as-plain: true
 
 springdoc:
   paths-to-match: /api/**
   default-produces-media-type: application/json
+  # Both are enabled by default, but springdoc warns at every start unless that is spelled out.
   api-docs:
     enabled: true
   swagger-ui:

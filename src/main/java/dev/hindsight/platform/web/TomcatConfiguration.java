@@ -12,11 +12,13 @@ import org.springframework.context.annotation.Configuration;
 class TomcatConfiguration {
 
     @Bean
-    WebServerFactoryCustomizer<TomcatServletWebServerFactory> tomcat() {
+    WebServerFactoryCustomizer<TomcatServletWebServerFactory> tomcat(BodyLimits limits) {
         return factory -> {
+            factory.setProtocol(PacedHttpProtocol.class.getName());
             factory.addContextCustomizers(
                     context -> context.getParent().getPipeline().addValve(new ProblemValve()));
             factory.addConnectorCustomizers(connector -> {
+                PacedHttpProtocol.configure(connector, limits);
                 // A member's key may hold either slash.
                 connector.setEncodedSolidusHandling(EncodedSolidusHandling.PASS_THROUGH.getValue());
                 connector.setEncodedReverseSolidusHandling(EncodedSolidusHandling.PASS_THROUGH.getValue());

@@ -40,7 +40,7 @@ class WebConfiguration implements WebMvcConfigurer {
 
     @Override
     public void addInterceptors(InterceptorRegistry registry) {
-        // Looked up late, since it is built from this class.
+        // The conversion service is looked up on first use, because building it calls this class.
         var conversions = SingletonSupplier.of(() -> beans.getBean("mvcConversionService", ConversionService.class));
         registry.addInterceptor(new StrictParameters(conversions::obtain)).addPathPatterns("/api/**");
     }
