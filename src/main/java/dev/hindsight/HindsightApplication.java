@@ -1,5 +1,6 @@
 package dev.hindsight;
 
+import dev.hindsight.platform.FatalErrors;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -7,14 +8,13 @@ import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.context.properties.ConfigurationPropertiesScan;
 import org.springframework.context.annotation.Bean;
-import org.springframework.scheduling.annotation.EnableScheduling;
 
 @SpringBootApplication
 @ConfigurationPropertiesScan
-@EnableScheduling
 public class HindsightApplication {
 
     public static void main(String[] args) {
+        FatalErrors.install();
         SpringApplication.run(HindsightApplication.class, args);
     }
 

@@ -19,6 +19,11 @@ public final class Failures {
 
     /** Never passes on a message that was not written for callers. Logging an internal error is up to the caller. */
     public static Problem asProblem(Throwable failure) {
+        // Running out of memory causes other failures, such as a broken connection, so it goes before them.
+        if (ranOutOfMemory(failure)) {
+            return ErrorCode.UNAVAILABLE.problem("The service ran out of memory. Try again when it has less to do, or"
+                    + " give it a larger heap: raise Java's -Xmx.");
+        }
         return causes(failure)
                 .flatMap(cause -> recognize(cause).stream())
                 .findFirst()
@@ -31,10 +36,17 @@ public final class Failures {
         return causes(failure).filter(type::isInstance).map(type::cast).findFirst();
     }
 
+    /** Also if that failure was suppressed by one in the cleaning up after it. */
+    static boolean ranOutOfMemory(Throwable failure) {
+        return causes(failure)
+                .flatMap(cause -> Stream.concat(Stream.of(cause), Stream.of(cause.getSuppressed())))
+                .anyMatch(related -> cause(related, OutOfMemoryError.class).isPresent());
+    }
+
     private static Stream<Throwable> causes(Throwable failure) {
         Stream<Throwable> chain =
                 Stream.iterate(failure, Objects::nonNull, Throwable::getCause).limit(MAX_DEPTH);
-        // When a rollback fails too, Spring keeps the first failure beside the chain.
+        // When a rollback fails too, Spring keeps the first failure in a field, and not as a cause.
         return failure instanceof TransactionSystemException rollback && rollback.getApplicationException() != null
                 ? Stream.concat(causes(rollback.getApplicationException()), chain)
                 : chain;

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.springframework.boot.diagnostics.FailureAnalyzedException;
 
-/** As whom PostgreSQL's programs run. They refuse to run as root, so root needs one of two ways round. */
+/** The account that runs PostgreSQL's programs. They refuse to run as root, so root uses one of the last two. */
 enum Account {
     /** The ordinary user who runs the service. */
     SAME(-1, ""),

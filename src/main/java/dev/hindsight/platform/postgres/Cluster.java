@@ -3,6 +3,7 @@ package dev.hindsight.platform.postgres;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.SYNC;
 
@@ -27,7 +28,7 @@ record Cluster(DataFolder folder, Account account) {
 
     private static final String SUPERUSER = "postgres";
     /** Long enough to replay a full write-ahead log on a slow disk. */
-    private static final String PATIENCE = "--timeout=1800";
+    private static final String TIMEOUT_OPTION = "--timeout=1800";
 
     /** Creates the data directory if there is none, and ends whatever a killed service left running in it. */
     static Cluster prepare(DataFolder folder) throws IOException {
@@ -36,19 +37,19 @@ record Cluster(DataFolder folder, Account account) {
         if (cluster.postmaster().isPresent()) {
             cluster.stop();
         }
-        if (Files.notExists(folder.cluster())) {
+        if (Files.notExists(folder.dataDirectory())) {
             cluster.create();
         }
-        cluster.account.own(folder.cluster());
+        cluster.account.own(folder.dataDirectory());
         return cluster;
     }
 
-    /** Builds it aside, so that a crash half-way leaves no half of a database. */
+    /** Builds it under another name and then renames it, so that a crash leaves no half-made database. */
     private void create() throws IOException {
         Path draft = folder.root().resolve("postgres.new");
         FileSystemUtils.deleteRecursively(draft);
         account.own(Files.createDirectory(draft));
-        folder.writeSecret(folder.superuserPasswordFile(), Secrets.generate());
+        folder.writePrivate(folder.superuserPasswordFile(), Secrets.generate());
         account.own(folder.superuserPasswordFile());
         run(
                 "initdb",
@@ -62,38 +63,52 @@ record Cluster(DataFolder folder, Account account) {
                 "--builtin-locale=C.UTF-8");
         byte[] settings = new ClassPathResource("postgres/settings.conf").getContentAsByteArray();
         Files.write(draft.resolve("postgresql.conf"), settings, APPEND, SYNC, NOFOLLOW_LINKS);
-        Files.move(draft, folder.cluster(), ATOMIC_MOVE);
+        Files.move(draft, folder.dataDirectory(), ATOMIC_MOVE);
     }
 
     /** Returns once the server, recovered if need be, accepts connections. */
     void start(int port) throws IOException {
-        // A busy backend outlives a killed postmaster, and no new one starts beside it.
+        // A busy backend outlives a killed server, and PostgreSQL refuses to start while one is left.
         ProcessHandle.allProcesses().filter(this::runsFromHere).forEach(ProcessHandle::destroy);
         if (recordedProcess()
                 .filter(process -> program(process).contains("postgres"))
                 .isEmpty()) {
-            // PostgreSQL would take a zombie, or a stranger with the same number, for a live server.
+            // PostgreSQL would mistake a zombie, or another program that now has its process id, for a live server.
             Files.deleteIfExists(pidFile());
         }
-        Path log = folder.cluster().resolve("server.log");
+        Path log = prepareLog();
         try {
             run(
                     "pg_ctl",
                     "start",
                     "-D",
-                    folder.cluster().toString(),
+                    folder.dataDirectory().toString(),
                     "-l",
                     log.toString(),
                     "-o",
                     "-p " + port,
-                    PATIENCE);
+                    TIMEOUT_OPTION);
         } catch (IOException failure) {
-            throw Files.exists(log) ? new IOException("its log ends with:\n" + tail(log), failure) : failure;
+            throw Files.size(log) > 0 ? new IOException("its log ends with:\n" + tail(log), failure) : failure;
         }
     }
 
+    /** The server's account may not create files in the folder, so it is handed the log. */
+    private Path prepareLog() throws IOException {
+        Path log = folder.serverLog();
+        Path formerLog = folder.dataDirectory().resolve("server.log");
+        if (Files.isRegularFile(formerLog, NOFOLLOW_LINKS)) {
+            Files.move(formerLog, Files.exists(log) ? log.resolveSibling("server.old.log") : log, REPLACE_EXISTING);
+        }
+        if (Files.notExists(log)) {
+            folder.writePrivate(log, "");
+        }
+        account.own(log);
+        return log;
+    }
+
     /** Gives the service an ordinary role that owns its database, as it would have on anyone's server. */
-    void admit(ServiceFile login) throws IOException, SQLException {
+    void createRoleAndDatabase(ServiceFile login) throws IOException, SQLException {
         String password = Files.readString(folder.superuserPasswordFile()).strip();
         try (var connection = DriverManager.getConnection(login.url("postgres"), SUPERUSER, password);
                 var sql = connection.createStatement()) {
@@ -112,7 +127,7 @@ record Cluster(DataFolder folder, Account account) {
     }
 
     void stop() throws IOException {
-        run("pg_ctl", "stop", "-D", folder.cluster().toString(), "--mode=fast", PATIENCE);
+        run("pg_ctl", "stop", "-D", folder.dataDirectory().toString(), "--mode=fast", TIMEOUT_OPTION);
     }
 
     /** The live server of this folder. Its programs lie in the folder, which tells it from any other PostgreSQL. */
@@ -132,7 +147,7 @@ record Cluster(DataFolder folder, Account account) {
     }
 
     private Path pidFile() {
-        return folder.cluster().resolve("postmaster.pid");
+        return folder.dataDirectory().resolve("postmaster.pid");
     }
 
     private boolean runsFromHere(ProcessHandle process) {

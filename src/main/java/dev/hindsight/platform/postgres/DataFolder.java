@@ -37,9 +37,16 @@ record DataFolder(Path root, FileChannel lock) implements Closeable {
         }
     }
 
-    /** What PostgreSQL calls its data directory. */
-    Path cluster() {
+    Path dataDirectory() {
         return root.resolve("postgres");
+    }
+
+    /**
+     * Outside the data directory, all of whose files the server opens when it recovers from a crash. On Windows it
+     * cannot open its own log, and stalls.
+     */
+    Path serverLog() {
+        return root.resolve("server.log");
     }
 
     Path programs() {
@@ -55,7 +62,7 @@ record DataFolder(Path root, FileChannel lock) implements Closeable {
     }
 
     /** Replaces a file whole and durably, with one that only its owner can read, as temporary files are. */
-    void writeSecret(Path file, String content) throws IOException {
+    void writePrivate(Path file, String content) throws IOException {
         Path draft = Files.createTempFile(root, "secret", ".tmp");
         Files.writeString(draft, content, WRITE, SYNC);
         Files.move(draft, file, ATOMIC_MOVE);

@@ -1,14 +1,11 @@
 package dev.hindsight.platform.postgres;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
-
+import dev.hindsight.platform.Threads;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
+import java.time.Duration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.boot.diagnostics.FailureAnalyzedException;
@@ -21,17 +18,13 @@ public final class EmbeddedPostgres implements JdbcConnectionDetails, Closeable 
 
     private final Cluster cluster;
     private final ServiceFile login;
-    private final ScheduledExecutorService watcher = Executors.newSingleThreadScheduledExecutor(task -> {
-        var thread = new Thread(task, "postgres-watch");
-        thread.setDaemon(true);
-        return thread;
-    });
-    private final Future<?> watch;
+    private final Thread watcher;
+    private boolean closed;
 
     private EmbeddedPostgres(Cluster cluster, ServiceFile login) {
         this.cluster = cluster;
         this.login = login;
-        this.watch = watcher.scheduleWithFixedDelay(this::reviveIfDead, 1, 1, SECONDS);
+        this.watcher = Threads.repeat("postgres-watch", Duration.ofSeconds(1), this::reviveIfDead);
     }
 
     public static EmbeddedPostgres start(Path path) {
@@ -57,7 +50,7 @@ public final class EmbeddedPostgres implements JdbcConnectionDetails, Closeable 
         ServiceFile login = ServiceFile.establish(folder);
         cluster.start(login.port());
         try {
-            cluster.admit(login);
+            cluster.createRoleAndDatabase(login);
         } catch (IOException | SQLException failure) {
             cluster.stop();
             throw failure;
@@ -68,7 +61,7 @@ public final class EmbeddedPostgres implements JdbcConnectionDetails, Closeable 
 
     private synchronized void reviveIfDead() {
         try {
-            if (!watcher.isShutdown() && cluster.postmaster().isEmpty()) {
+            if (!closed && cluster.postmaster().isEmpty()) {
                 log.warn("Embedded PostgreSQL has died; starting it again");
                 cluster.start(login.port());
             }
@@ -94,8 +87,8 @@ public final class EmbeddedPostgres implements JdbcConnectionDetails, Closeable 
 
     @Override
     public synchronized void close() throws IOException {
-        watch.cancel(false);
-        watcher.shutdown();
+        closed = true;
+        watcher.interrupt();
         try {
             if (cluster.postmaster().isPresent()) {
                 cluster.stop();

@@ -31,7 +31,7 @@ record ServiceFile(int port, String password) {
             port = anyPort();
         }
         var login = new ServiceFile(port, kept.getProperty("password", Secrets.generate()));
-        folder.writeSecret(folder.serviceFile(), login.serviceFile());
+        folder.writePrivate(folder.serviceFile(), login.serviceFile());
         return login;
     }
 

@@ -42,7 +42,7 @@ class EmbeddedPostgresTest {
                     .containsExactly("on", "127.0.0.1", "off");
             assertThatThrownBy(new TestDatabase(server.getJdbcUrl(), "postgres", "postgres")::connect)
                     .hasMessageContaining("password authentication failed");
-            for (String secret : new String[] {"pg_service.conf", "superuser.password", "postgres"}) {
+            for (String secret : new String[] {"pg_service.conf", "superuser.password", "postgres", "server.log"}) {
                 assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(data.resolve(secret))))
                         .endsWith("------");
             }
@@ -69,6 +69,20 @@ class EmbeddedPostgresTest {
             assertThat(server.getJdbcUrl()).doesNotContain(":" + squatter.getLocalPort());
             assertRemembers(folder);
         }
+    }
+
+    @Test
+    void keepsItsLogOutsideTheDataDirectoryAndMovesAnOlderOneThere() throws IOException {
+        EmbeddedPostgres.start(folder).close();
+        Path log = folder.resolve("server.log");
+        Path formerLog = folder.resolve("postgres/server.log");
+        Files.delete(log);
+        Files.writeString(formerLog, "An earlier line\n");
+
+        EmbeddedPostgres.start(folder).close();
+
+        assertThat(formerLog).doesNotExist();
+        assertThat(log).content().containsSubsequence("An earlier line", "ready to accept connections");
     }
 
     @Test
