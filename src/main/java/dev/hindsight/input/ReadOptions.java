@@ -74,6 +74,10 @@ public record ReadOptions(
         }
     }
 
+    public int footerRows() {
+        return skipFooter == null ? 0 : skipFooter;
+    }
+
     /** These options, with each that was not given taken from the others. */
     public ReadOptions orElse(ReadOptions others) {
         return new ReadOptions(

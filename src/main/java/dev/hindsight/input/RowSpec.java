@@ -10,15 +10,47 @@ import java.util.List;
  * @param zone in which a time without an offset is read
  */
 public record RowSpec(
-        List<FieldSpec> slots, List<String> ignored, UnknownFields unknown, ZoneId zone, BlankRows blankRows) {
+        List<FieldSpec> slots,
+        List<String> ignored,
+        UnknownFields unknown,
+        ZoneId zone,
+        BlankRows blankRows,
+        Purpose purpose) {
 
     public RowSpec(List<FieldSpec> slots, List<String> ignored, UnknownFields unknown, ZoneId zone) {
-        this(slots, ignored, unknown, zone, BlankRows.SKIP);
+        this(slots, ignored, unknown, zone, BlankRows.SKIP, new Purpose.Ordinary());
     }
 
     /** For facts, where every row needs its answer. */
     public RowSpec keepingBlankRows() {
-        return new RowSpec(slots, ignored, unknown, zone, BlankRows.KEEP);
+        return new RowSpec(slots, ignored, unknown, zone, BlankRows.KEEP, purpose);
+    }
+
+    /**
+     * For {@code mode=import}.
+     *
+     * @param exportColumns the dimension's names for the generated columns that every export of its versions has
+     */
+    public RowSpec importing(List<String> exportColumns) {
+        return new RowSpec(slots, ignored, unknown, zone, blankRows, new Purpose.Import(exportColumns));
+    }
+
+    /**
+     * Whether a CSV file with this header is an export that is being imported. There a quoted empty cell is the empty
+     * text, and a {@code '} before a formula is no part of the text.
+     */
+    public boolean isOwnExport(List<String> header) {
+        return purpose instanceof Purpose.Import imported
+                && !imported.exportColumns().isEmpty()
+                && header.containsAll(imported.exportColumns());
+    }
+
+    /** What the rows are read for. */
+    public sealed interface Purpose {
+
+        record Ordinary() implements Purpose {}
+
+        record Import(List<String> exportColumns) implements Purpose {}
     }
 
     /** What becomes of a CSV or workbook row that has all of its cells, and nothing in them. */

@@ -19,7 +19,7 @@ public enum ColumnType {
     BOOLEAN,
     /** A {@link LocalDate} in the years 1 to 9999. */
     DATE,
-    /** An {@link java.time.Instant} in whole microseconds, in the years 1 to 9999. */
+    /** An {@link java.time.Instant} in whole microseconds, which is in the years 1 to 9999 in some time zone. */
     TIMESTAMP,
     /** A {@link JsonValue}. */
     JSON;

@@ -1,13 +1,14 @@
 package dev.hindsight.output;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
-import de.siegmar.fastcsv.writer.QuoteStrategies;
+import de.siegmar.fastcsv.writer.QuoteStrategy;
+import dev.hindsight.input.csv.FormulaEscapes;
+import dev.hindsight.input.value.Cells;
 import dev.hindsight.model.ColumnType;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Writes canonical values as CSV. Null is an empty cell, and the empty text a quoted one. */
@@ -26,14 +27,12 @@ public final class CsvOutput {
     public static final String ESCAPE_FORMULAS =
             "In CSV, text that a spreadsheet would run gets a leading `'`, unless this is false";
 
-    private static final String FORMULA_STARTS = "=+-@\t\r\n";
-    private static final Pattern PLAIN_NUMBER = Pattern.compile("[+-]?(\\d++(\\.\\d*+)?|\\.\\d++)([eE][+-]?\\d++)?");
-
     private final CsvWriter writer;
     private final Formulas formulas;
+    private int untouchedCells;
 
     public CsvOutput(OutputStream out, Formulas formulas) {
-        this.writer = CsvWriter.builder().quoteStrategy(QuoteStrategies.EMPTY).build(out, StandardCharsets.UTF_8);
+        this.writer = CsvWriter.builder().quoteStrategy(new Quoting()).build(out, StandardCharsets.UTF_8);
         this.formulas = formulas;
     }
 
@@ -43,6 +42,7 @@ public final class CsvOutput {
 
     /** The untouched cells come first, exactly as they are. */
     public void row(List<@Nullable String> untouched, List<? extends @Nullable Object> values) {
+        untouchedCells = untouched.size();
         CsvWriter.CsvWriterRecord record = writer.writeRecord();
         untouched.forEach(record::writeField);
         values.forEach(value -> record.writeField(value == null ? null : cell(value)));
@@ -55,14 +55,21 @@ public final class CsvOutput {
 
     private String cell(Object value) {
         String text = ColumnType.text(value);
-        boolean formula = formulas == Formulas.ESCAPE
-                && value instanceof String
-                && (startsFormula(text) || startsFormula(text.stripLeading()))
-                && !PLAIN_NUMBER.matcher(text).matches();
-        return formula ? "'" + text : text;
+        return formulas == Formulas.ESCAPE && value instanceof String ? FormulaEscapes.add(text) : text;
     }
 
-    private static boolean startsFormula(String text) {
-        return !text.isEmpty() && FORMULA_STARTS.indexOf(text.charAt(0)) >= 0;
+    /** Quotes what would not load back otherwise: the empty text, and text with spaces around it. */
+    private final class Quoting implements QuoteStrategy {
+
+        @Override
+        public boolean quoteEmpty(int line, int field) {
+            return true;
+        }
+
+        @Override
+        public boolean quoteValue(int line, int field, String text) {
+            return field >= untouchedCells
+                    && (Cells.isSpace(text.charAt(0)) || Cells.isSpace(text.charAt(text.length() - 1)));
+        }
     }
 }

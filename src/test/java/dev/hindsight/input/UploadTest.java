@@ -25,6 +25,7 @@ import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -159,6 +160,16 @@ class UploadTest {
                 "cut off",
                 () -> receive(request("multipart/form-data; boundary=a", ("--a" + file).getBytes(UTF_8))));
         refused(MALFORMED_BODY, "damaged", () -> receive(request("multipart/form-data", CSV)));
+    }
+
+    @Test
+    void aCompressedFormIsCheckedToItsEnd() {
+        var form = form("c", part("file", "a", "text/csv", CSV));
+        byte[] compressed = gzip(Objects.requireNonNull(form.getContentAsByteArray()));
+        form.setContent(Arrays.copyOf(compressed, compressed.length - 1));
+        form.addHeader("Content-Encoding", "gzip");
+
+        refused(MALFORMED_BODY, "cut off", () -> receive(form));
     }
 
     @Test

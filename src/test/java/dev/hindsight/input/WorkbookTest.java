@@ -30,6 +30,25 @@ class WorkbookTest {
             text      |                   | <c><v>7.0</v></c>                        | 7
             text      |                   | <c><v>1.23456789012E+11</v></c>          | 123456789012
             text      | 00000             | <c s='2'><v>1067</v></c>                 | 01067
+            text      | 00000;@           | <c s='2'><v>2134.0</v></c>               | 02134
+            text      | 00000\\-0000      | <c s='2'><v>21340001</v></c>             | 02134-0001
+            text      | 000\\-00\\-0000   | <c s='2'><v>12345678</v></c>             | 012-34-5678
+            text      | 00\\.00\\.00_)    | <c s='2'><v>1234</v></c>                 | 00.12.34
+            text      | "A-"0000          | <c s='2'><v>12</v></c>                   | A-0012
+            text      | [&lt;=9999999]###\\-####;\\(###\\)\\ ###\\-#### | <c s='2'><v>2125551234</v></c> | (212) 555-1234
+            text      | 00000             | <c s='2'><v>2134.5</v></c>               | 2134.5
+            text      | #,##0             | <c s='2'><v>1500</v></c>                 | 1500
+            text      | #\\ ##0 "kr"      | <c s='2'><v>1500</v></c>                 | 1500
+            integer   | 00000\\-0000      | <c s='2'><v>21340001</v></c>             | 21340001
+            text      | [h]:mm            | <c s='2'><v>1.5</v></c>                  | 36:00
+            text      | [h]:mm:ss;@       | <c s='2'><v>1.04166666666666</v></c>     | 25:00:00
+            text      | [hh]:mm           | <c s='2'><v>-0.1253530092592</v></c>     | -03:00:30.5
+            text      | [mm]:ss           | <c s='2'><v>1</v></c>                    | 1440:00
+            decimal   | [h]:mm            | <c s='2'><v>1.5</v></c>                  | 1.5
+            integer   |                   | <c><v>434.99999999999994</v></c>         | 435
+            text      |                   | <c><v>1.234567890123456E+15</v></c>      | 1234567890123456
+            text      |                   | <c t='str'><f>""</f><v></v></c>          | ∅
+            text      |                   | <c t='str'><f>A1</f></c>                 | !never calculated
             decimal   |                   | <c><v>5.1699999999999999</v></c>         | 5.17
             decimal   | 0.0 "days"        | <c s='2'><v>1.234</v></c>                | 1.234
             decimal   | [Red]0.00E+00     | <c s='2'><f>1+1</f><v>2</v></c>          | 2
@@ -53,9 +72,9 @@ class WorkbookTest {
         var workbook = new Xlsx()
                 .format(format == null ? "General" : format)
                 .strings("<si><r><t> 東京</t></r><r><t> &amp; co_x005F_x0041_</t></r><rPh><t>トウキョウ</t></rPh></si>")
-                .sheet("name='A'", texts("v"), row(cell));
+                .sheet("name='A'", texts("v", "w"), row(cell, "<c><v>1</v></c>"));
 
-        String row = read(Reading.of("v:" + type), workbook).get(0);
+        String row = read(Reading.of("v:" + type).ignoringUnknown(), workbook).get(0);
 
         if (expected.startsWith("!")) {
             assertThat(row).startsWith("!1 v").contains(expected.substring(1));
@@ -128,5 +147,47 @@ class WorkbookTest {
         refused(MALFORMED_BODY, ".xlsx", () -> towns.file("a.xlsx", Arrays.copyOf(whole, whole.length / 2)));
         refused(MALFORMED_BODY, ".xlsx", () -> read(towns, new Xlsx().sheet("name='A'", "<row>")));
         refused(MALFORMED_BODY, ".xlsx", () -> read(towns, new Xlsx().sheet("name='A'", row("<c t='s'><v>5</v></c>"))));
+    }
+
+    @Test
+    void aZeroIsNoResultWhereTheWorkbookWasLeftToCalculate() {
+        String[] rows = {
+            texts("id"), row("<c><f>6*7</f><v>0</v></c>"), row("<c><f>6*7</f><v>42</v></c>"), row("<c><v>0</v></c>")
+        };
+        List<String> read = read(towns, new Xlsx().leftToCalculate().sheet("name='A'", rows));
+
+        assertThat(read.get(0)).contains("never calculated");
+        assertThat(read.subList(1, 3)).containsExactly("42 | -", "0 | -");
+        assertThat(read(towns, new Xlsx().sheet("name='A'", rows))).first().isEqualTo("0 | -");
+    }
+
+    @Test
+    void aStyleWithAnAlternativeCountsOnce() {
+        var workbook = new Xlsx()
+                .styles("""
+                        <AlternateContent xmlns='http://schemas.openxmlformats.org/markup-compatibility/2006'>
+                          <Choice><xf numFmtId='14'/></Choice><Fallback><xf numFmtId='14'/></Fallback>
+                        </AlternateContent><xf numFmtId='3'/><xf numFmtId='14'/>""")
+                .sheet("name='A'", texts("id", "town"), row("<c s='1'><v>1500</v></c>", "<c s='2'><v>45010</v></c>"));
+
+        assertThat(read(towns, workbook)).containsExactly("1500 | 2023-03-25");
+    }
+
+    @Test
+    void aFooterIsNoData() {
+        var workbook = new Xlsx()
+                .sheet(
+                        "name='A'",
+                        texts("Towns"),
+                        texts("id", "town"),
+                        texts("1", "Oslo"),
+                        texts(""),
+                        texts("Total", "1", "row"),
+                        texts("End"),
+                        texts(" "));
+
+        assertThat(read(towns.option("skip-footer", "2"), workbook)).containsExactly("1 | Oslo");
+        assertThat(read(towns.option("skip-footer", "3"), workbook)).isEmpty();
+        refused(MALFORMED_BODY, "skipFooter", () -> read(towns.option("skip-footer", "9"), workbook));
     }
 }

@@ -22,6 +22,7 @@ public final class Xlsx {
     private final StringBuilder sheets = new StringBuilder();
     private final StringBuilder links = new StringBuilder();
     private String properties = "";
+    private String calculation = "";
 
     static String row(String... cells) {
         return "<row>" + String.join("", cells) + "</row>";
@@ -53,6 +54,15 @@ public final class Xlsx {
                         + "<cellXfs><xf numFmtId='0'/><xf numFmtId='14'/><xf numFmtId='164'/></cellXfs></styleSheet>");
     }
 
+    Xlsx styles(String cellStyles) {
+        return part("styles", "styles", "<styleSheet><cellXfs>" + cellStyles + "</cellXfs></styleSheet>");
+    }
+
+    Xlsx leftToCalculate() {
+        calculation = "<calcPr fullCalcOnLoad='1'/>";
+        return this;
+    }
+
     Xlsx from1904() {
         properties = "<workbookPr date1904='1'/>";
         return this;
@@ -64,7 +74,8 @@ public final class Xlsx {
                 "<Relationships>" + LINK.formatted("a", "officeDocument", "/xl/book.xml") + "</Relationships>");
         parts.put(
                 "xl/book.xml",
-                "<workbook xmlns:r='urn:r'>" + properties + "<sheets>" + sheets + "</sheets></workbook>");
+                "<workbook xmlns:r='urn:r'>" + properties + "<sheets>" + sheets + "</sheets>" + calculation
+                        + "</workbook>");
         parts.put("xl/_rels/book.xml.rels", "<Relationships>" + links + "</Relationships>");
         var bytes = new ByteArrayOutputStream();
         try (var zip = new ZipOutputStream(bytes)) {

@@ -4,6 +4,8 @@ import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
+import dev.hindsight.input.ReadOptions;
+import dev.hindsight.input.ReadOptions.Quote;
 import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.file.FileMedia;
 import dev.hindsight.input.file.HeaderSearch;
@@ -14,24 +16,31 @@ import java.io.Reader;
 import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
-import org.jspecify.annotations.Nullable;
 
 /**
  * How a CSV file is laid out.
  *
  * @param titleLines the lines above the header
  */
-public record CsvLayout(char separator, int titleLines) {
+public record CsvLayout(char separator, Quote quote, long titleLines) {
+
+    /** The library must have a quote character. Decoded text never has this half of a pair at the start of a cell. */
+    private static final char NO_QUOTE = Character.MIN_LOW_SURROGATE;
 
     private static final int SEARCHED_CHARACTERS = 64 * 1024;
     private static final Pattern SEPARATOR_LINE =
             Pattern.compile("(?i)\"?sep=([^\\r\\n])\"?[,;\\t ]*+(?=[\\r\\n]|\\z)");
 
+    private record TopRow(int linesAbove, List<String> cells) {}
+
     /** Takes the separator and the row that make the most of the wanted columns' names. */
-    static CsvLayout of(FileContent content, @Nullable Character stated, FieldMatcher matcher) {
+    static CsvLayout of(FileContent content, ReadOptions options, FieldMatcher matcher) {
+        Character stated = options.separator();
+        Quote quote = Objects.requireNonNullElse(options.quote(), Quote.DOUBLE);
         String top = top(content);
         String usual = content.media().kind() == FileMedia.Kind.TSV ? "\t,;|" : ",;\t|";
         Matcher excelHint = SEPARATOR_LINE.matcher(top);
@@ -39,15 +48,16 @@ public record CsvLayout(char separator, int titleLines) {
         String candidates = stated != null ? stated.toString() : hinted ? excelHint.group(1) : usual;
 
         int skipped = hinted ? 1 : 0;
-        var layout = new CsvLayout(candidates.charAt(0), skipped);
+        var layout = new CsvLayout(candidates.charAt(0), quote, skipped);
         Found best = null;
         for (int i = 0; i < candidates.length() && (best == null || !best.isCertain()); i++) {
-            var lines = new ArrayList<Integer>();
-            List<List<String>> rows = rows(top, new CsvLayout(candidates.charAt(i), skipped), lines);
+            List<TopRow> lines = rows(top, new CsvLayout(candidates.charAt(i), quote, skipped), options.footerRows());
+            List<List<String>> rows = lines.stream().map(TopRow::cells).toList();
             Found found = rows.isEmpty() ? null : HeaderSearch.in(rows, matcher);
             if (found != null && (best == null || Found.BY_MERIT.compare(found, best) > 0)) {
                 best = found;
-                layout = new CsvLayout(candidates.charAt(i), lines.get(found.index()));
+                layout = new CsvLayout(
+                        candidates.charAt(i), quote, lines.get(found.index()).linesAbove());
             }
         }
         return layout;
@@ -60,6 +70,7 @@ public record CsvLayout(char separator, int titleLines) {
     CsvReader.CsvReaderBuilder parser() {
         return CsvReader.builder()
                 .fieldSeparator(separator)
+                .quoteCharacter(quote == Quote.NONE ? NO_QUOTE : '"')
                 .trimWhitespacesAroundQuotes(true)
                 .allowUnclosedQuote(false)
                 .skipEmptyLines(false)
@@ -76,30 +87,33 @@ public record CsvLayout(char separator, int titleLines) {
         }
     }
 
-    /** The first rows with anything in them, noting how many lines are above each. */
-    private static List<List<String>> rows(String top, CsvLayout layout, List<Integer> lines) {
-        var rows = new ArrayList<List<String>>();
-        int line = layout.titleLines();
-        for (int attempt = 0; attempt < HeaderSearch.ROWS; attempt++) {
+    /** The first rows with anything in them, but for a footer that is among them. */
+    private static List<TopRow> rows(String top, CsvLayout layout, int footerRows) {
+        var rows = new ArrayList<TopRow>();
+        int line = (int) layout.titleLines();
+        for (int attempt = 0; attempt < HeaderSearch.ROWS && rows.size() < HeaderSearch.ROWS; attempt++) {
             try {
                 CsvReader<CsvRecord> reader = layout.parser().ofCsvRecord(new StringReader(top));
                 reader.skipLines(line);
                 for (CsvRecord row : reader) {
+                    line = (int) row.getStartingLineNumber();
                     if (HeaderSearch.filled(row.getFields()) > 0) {
-                        rows.add(row.getFields());
-                        lines.add((int) row.getStartingLineNumber() - 1);
+                        rows.add(new TopRow(line - 1, row.getFields()));
                     }
                     if (rows.size() == HeaderSearch.ROWS) {
                         break;
                     }
-                    line = (int) row.getStartingLineNumber();
                 }
                 break;
             } catch (CsvParseException e) {
-                // A title is free text, whose quotes need not pair up.
-                line++;
+                // Titles and footers are free text, whose quotes need not pair up.
+                rows.add(new TopRow(line++, List.of()));
             }
         }
-        return rows;
+        boolean wholeFile = top.length() < SEARCHED_CHARACTERS && rows.size() < HeaderSearch.ROWS;
+        return rows.stream()
+                .limit(Math.max(rows.size() - (wholeFile ? footerRows : 0), 0))
+                .filter(row -> !row.cells().isEmpty())
+                .toList();
     }
 }

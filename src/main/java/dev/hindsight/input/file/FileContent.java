@@ -16,7 +16,6 @@ import java.io.InputStreamReader;
 import java.io.Reader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
-import java.util.zip.GZIPInputStream;
 import org.apache.commons.io.input.BOMInputStream;
 
 /** An upload's bytes, and the ways to read them from the start. */
@@ -27,7 +26,8 @@ public record FileContent(Spool spool, FileMedia media, Limits limits) {
     /** The file itself, with any gzip undone. */
     public InputStream bytes() {
         try {
-            return new BufferedInputStream(media.gzip() ? inflating(spool.stream(), limits) : spool.stream(), BUFFER);
+            return new BufferedInputStream(
+                    media.gzip() ? Gunzipped.of(spool.stream(), limits) : spool.stream(), BUFFER);
         } catch (IOException e) {
             throw unreadable(e, 0);
         }
@@ -55,18 +55,6 @@ public record FileContent(Spool spool, FileMedia media, Limits limits) {
                     + ". Save it as UTF-8, or state its charset, as in 'Content-Type: text/csv; charset=windows-1252'."
                     + " A workbook needs its own Content-Type, and gzip needs 'Content-Encoding: gzip'.");
         }
-        return badGzip();
-    }
-
-    public static InputStream inflating(InputStream gzip, Limits limits) throws IOException {
-        return new MeteredStream(
-                new GZIPInputStream(gzip, BUFFER),
-                limits.expandedSize().toBytes(),
-                () -> Refusals.expandsTooFar(limits));
-    }
-
-    public static Problem badGzip() {
-        return ErrorCode.MALFORMED_BODY.problem("The body is labelled as gzip, but is cut off, damaged or not gzip."
-                + " Send it again whole, or without 'Content-Encoding: gzip' if it is not compressed.");
+        return Refusals.badGzip();
     }
 }

@@ -16,8 +16,26 @@ public final class Refusals {
         return atRow(ErrorCode.MALFORMED_BODY, row, fault);
     }
 
+    public static Problem malformed(long row, long line, String fault) {
+        return atRow(ErrorCode.MALFORMED_BODY, row, line, fault);
+    }
+
+    public static Problem withAdvice(Problem refusal, String advice) {
+        return new Problem(refusal.code(), refusal.detail() + advice, refusal.errors());
+    }
+
     public static Problem invalid(long row, String fault) {
         return atRow(ErrorCode.INVALID_VALUE, row, fault);
+    }
+
+    public static Problem badGzip() {
+        return ErrorCode.MALFORMED_BODY.problem("The body is labelled as gzip, but is cut off, damaged or not gzip."
+                + " Send it again whole, or without 'Content-Encoding: gzip' if it is not compressed.");
+    }
+
+    public static Problem footerTooLong(int footerRows) {
+        return ErrorCode.MALFORMED_BODY.problem("skipFooter is " + footerRows
+                + ", but fewer rows than that follow the header. Send the whole file, or a lower skipFooter.");
     }
 
     public static Problem bodyTooLarge(Limits limits) {
@@ -57,8 +75,11 @@ public final class Refusals {
     }
 
     private static Problem atRow(ErrorCode code, long row, String fault) {
-        return row == 0
-                ? code.problem(fault)
-                : new Problem(code, "Row " + row + ": " + fault, List.of(new RowError(row, null, null, fault)));
+        return atRow(code, row, 0, fault);
+    }
+
+    private static Problem atRow(ErrorCode code, long row, long line, String fault) {
+        var error = new RowError(row, null, null, fault, line == 0 ? null : line, null);
+        return row == 0 ? code.problem(fault) : new Problem(code, error.describe(), List.of(error));
     }
 }

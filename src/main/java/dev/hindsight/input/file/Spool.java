@@ -89,12 +89,6 @@ public final class Spool implements Closeable {
                 position += Math.max(count, 0);
                 return count;
             }
-
-            // GZIPInputStream asks this to learn whether another member follows.
-            @Override
-            public int available() {
-                return (int) Math.min(size - position, Integer.MAX_VALUE);
-            }
         };
     }
 

@@ -10,15 +10,21 @@ import org.jspecify.annotations.Nullable;
 /** What CSV and workbooks share below their header: which rows are data, their numbers, and their faults. */
 public final class TableRows {
 
+    /** More rows than any file has. */
+    public static final long NO_FOOTER = Long.MAX_VALUE;
+
     /** Twice what a spreadsheet holds. A longer run only keeps the server busy. */
     private static final int MAX_BLANK_RUN = 1 << 21;
 
     private final List<String> header;
     private final RowSpec.BlankRows blankRows;
+    private long aboveFooter;
     private long count;
     private int blankRun;
 
-    public TableRows(List<String> header, RowSpec.BlankRows blankRows) {
+    /** Takes as many rows as are above the footer, not counting empty ones. */
+    public TableRows(List<String> header, RowSpec.BlankRows blankRows, long aboveFooter) {
+        this.aboveFooter = aboveFooter;
         this.header = header;
         this.blankRows = blankRows;
     }
@@ -31,10 +37,15 @@ public final class TableRows {
         return count;
     }
 
+    public boolean reachedFooter() {
+        return aboveFooter == 0;
+    }
+
     /** Null for a row that is to be skipped. */
     public Records.@Nullable Row accept(long line, @Nullable Object[] cells) {
         boolean fits = cells.length == header.size();
-        if (isBlank(cells) && !(fits && blankRows == RowSpec.BlankRows.KEEP)) {
+        boolean blank = isBlank(cells);
+        if (blank && !(fits && blankRows == RowSpec.BlankRows.KEEP)) {
             if (++blankRun > MAX_BLANK_RUN) {
                 throw ErrorCode.LIMIT_EXCEEDED.problem(
                         "More than " + MAX_BLANK_RUN + " empty rows follow row " + count + ". Remove them.");
@@ -42,15 +53,17 @@ public final class TableRows {
             return null;
         }
         blankRun = 0;
+        aboveFooter -= blank ? 0 : 1;
         String fault = null;
         if (!fits) {
-            fault = "The header has %d cells, but this row has %d. %s"
-                    .formatted(
-                            header.size(),
-                            cells.length,
-                            cells.length > header.size()
-                                    ? "Put quotes around a value that holds the separator, or name the extra column."
-                                    : "The file may be cut off, or the row may not be data.");
+            fault =
+                    "The header has %d cells, but this row has %d. %s If the file ends in rows that are no data, send their number as skipFooter."
+                            .formatted(
+                                    header.size(),
+                                    cells.length,
+                                    cells.length > header.size()
+                                            ? "Put quotes around a value that holds the separator, or name the extra column."
+                                            : "The file may be cut off.");
         } else if (cells.length > 1 && header.get(0).equals(cells[0]) && header.equals(Arrays.asList(cells))) {
             fault = "The row repeats the header, as when files are joined. Remove it.";
         }

@@ -2,7 +2,6 @@ package dev.hindsight.input.json;
 
 import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.file.FileMedia;
-import dev.hindsight.input.file.MeteredStream;
 import dev.hindsight.input.file.Refusals;
 import dev.hindsight.input.value.Cells;
 import dev.hindsight.input.value.ValueReader;
@@ -12,16 +11,14 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
-import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
-import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.TokenStreamLocation;
 import tools.jackson.core.exc.UnexpectedEndOfInputException;
 
-/** Walks the items of a JSON body, whether they stand in an array, on lines of their own, or alone. */
+/** Reads the items of a JSON body, one at a time. */
 public final class JsonObjects implements AutoCloseable {
 
     /** An object's fields, and their values as {@link Cells}. */
@@ -37,44 +34,38 @@ public final class JsonObjects implements AutoCloseable {
 
     private final FileContent content;
     private final Limits limits;
-    private final MeteredStream bytes;
+    private final ItemStarts starts;
+    private final JsonTokens tokens;
     private final JsonParser parser;
     private final List<String> names = new ArrayList<>();
     private final List<@Nullable Object> cells = new ArrayList<>();
     private List<String> lastNames = List.of();
-    private boolean started;
-    private boolean inArray;
     private long number;
     private long line;
 
     public JsonObjects(FileContent content) {
+        this(content, new ItemStarts.TopLevel());
+    }
+
+    JsonObjects(FileContent content, ItemStarts starts) {
         this.content = content;
         this.limits = content.limits();
-        this.bytes = MeteredStream.perRow(content.bytes(), limits);
-        try {
-            this.parser = JsonTexts.PARSERS.createParser(ObjectReadContext.empty(), content.text(bytes));
-        } catch (IOException e) {
-            IOUtils.closeQuietly(bytes);
-            throw content.unreadable(e, 0);
-        }
+        this.starts = starts;
+        this.tokens = new JsonTokens(content, content.bytes());
+        this.parser = tokens.parser();
     }
 
     /** Reads the next item with the given reader, which finds the parser at its first token. Null at the end. */
     public <T> @Nullable T next(Supplier<T> item) {
         number++;
-        bytes.renew();
         try {
-            JsonToken token = parser.nextToken();
-            if (token == null && !started && content.media().kind() == FileMedia.Kind.JSON) {
+            if (starts.advance(tokens)) {
+                line = parser.currentTokenLocation().getLineNr();
+                return item.get();
+            } else if (tokens.isEmpty() && content.media().kind() == FileMedia.Kind.JSON) {
                 throw ErrorCode.MALFORMED_BODY.problem("The body is empty. Send [] for a batch with no rows.");
             }
-            started = true;
-            while (token == (inArray ? JsonToken.END_ARRAY : JsonToken.START_ARRAY)) {
-                inArray = !inArray;
-                token = parser.nextToken();
-            }
-            line = parser.currentTokenLocation().getLineNr();
-            return token == null ? null : item.get();
+            return null;
         } catch (JacksonException e) {
             throw explained(e);
         }
@@ -96,7 +87,7 @@ public final class JsonObjects implements AutoCloseable {
 
     public void requireObject() {
         if (parser.currentToken() != JsonToken.START_OBJECT) {
-            throw Refusals.malformed(number, "Not a JSON object. Send each row as one, such as {\"id\": 1}.");
+            throw Refusals.malformed(number, line, "Not a JSON object. Send each row as one, such as {\"id\": 1}.");
         }
     }
 

@@ -1,16 +1,36 @@
 package dev.hindsight.input.json;
 
+import dev.hindsight.input.ReadOptions;
+import dev.hindsight.input.RowSpec;
 import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.file.Records;
+import dev.hindsight.input.file.Refusals;
+import dev.hindsight.input.rows.FieldBinding;
+import dev.hindsight.input.rows.FieldMatcher;
+import dev.hindsight.input.value.Cells;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.Problem;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a JSON or JSON Lines body. */
 public final class JsonRecords implements Records {
 
+    private final FileContent content;
+    private final String rowsAt;
+    private final RowSpec shape;
+    private final FieldMatcher matcher;
     private final JsonObjects objects;
 
-    public JsonRecords(FileContent content) {
-        this.objects = new JsonObjects(content);
+    public JsonRecords(FileContent content, ReadOptions options, RowSpec shape) {
+        this.content = content;
+        this.rowsAt = Objects.requireNonNullElse(options.rowsAt(), "");
+        this.shape = shape;
+        this.matcher = new FieldMatcher(shape);
+        this.objects =
+                new JsonObjects(content, rowsAt.isEmpty() ? new ItemStarts.TopLevel() : new ItemStarts.AtPath(rowsAt));
     }
 
     @Override
@@ -20,12 +40,50 @@ public final class JsonRecords implements Records {
 
     @Override
     public @Nullable Row next() {
-        JsonObjects.Flat object = objects.next(objects::object);
+        JsonObjects.Flat object = objects.number() == 0 ? first() : objects.next(objects::object);
         return object == null ? null : new Row(objects.number(), objects.line(), object.names(), object.cells(), null);
     }
 
     @Override
     public void close() {
         objects.close();
+    }
+
+    /** The first row may be a wrapper around the real ones, and the usual advice for a bad row would then mislead. */
+    private JsonObjects.@Nullable Flat first() {
+        JsonObjects.Flat object;
+        try {
+            object = objects.next(objects::object);
+        } catch (Problem refusal) {
+            throw adviceOnWrapper()
+                    .map(advice -> Refusals.withAdvice(refusal, advice))
+                    .orElse(refusal);
+        }
+        if (object != null && (!matcher.namesTheKey(object.names()) || hasRefusedNesting(object))) {
+            Optional<String> advice = adviceOnWrapper();
+            if (advice.isPresent()) {
+                ErrorCode code = shape.unknown() == RowSpec.UnknownFields.REFUSE
+                        ? ErrorCode.UNKNOWN_COLUMN
+                        : ErrorCode.MISSING_COLUMN;
+                throw code.problem("The fields " + FieldBinding.listed(object.names())
+                        + " are not those of a row of this dimension." + advice.get());
+            }
+        }
+        return object;
+    }
+
+    private boolean hasRefusedNesting(JsonObjects.Flat object) {
+        return shape.unknown() == RowSpec.UnknownFields.REFUSE
+                && IntStream.range(0, object.cells().length)
+                        .anyMatch(i -> object.cells()[i] instanceof Cells.Nested
+                                && !matcher.match(object.names().get(i)).known());
+    }
+
+    /** Only an array whose objects have the key is named, since any other would not mend the load. */
+    private Optional<String> adviceOnWrapper() {
+        return WrappedRows.longestIn(content, rows -> matcher.namesTheKey(rows.fields()))
+                .map(WrappedRows::path)
+                .filter(path -> !path.equals(rowsAt))
+                .map(path -> " If the rows are the objects in '%s', send rowsAt=%s.".formatted(path, path));
     }
 }

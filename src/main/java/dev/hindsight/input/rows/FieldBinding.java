@@ -21,8 +21,6 @@ public final class FieldBinding {
     static final int NO_CELL = -1;
 
     private static final int NAMES_IN_A_MESSAGE = 20;
-    private static final String WAY_OUT =
-            "Declare each as a column or an alias, list it in ignoredColumns, or send" + " unknown=ignore.";
 
     private final List<String> fields;
     private final int[] cellOfSlot;
@@ -54,7 +52,7 @@ public final class FieldBinding {
             }
         }
         if (!unknown.isEmpty()) {
-            throw unknownFields(row, unknown);
+            throw UnknownFieldsRefusal.of(row, unknown, fields, shape);
         }
         this.keyCells = IntStream.range(0, cellOfSlot.length)
                 .filter(slot -> shape.slots().get(slot).key() && cellOfSlot[slot] != NO_CELL)
@@ -129,18 +127,6 @@ public final class FieldBinding {
                 ErrorCode.MALFORMED_BODY,
                 fault + " Rename or remove one of them.",
                 List.of(new RowError(row, slot.name(), null, fault)));
-    }
-
-    private static Problem unknownFields(long row, List<String> unknown) {
-        boolean events = unknown.contains("payload") || unknown.containsAll(List.of("op", "after"));
-        return new Problem(
-                ErrorCode.UNKNOWN_COLUMN,
-                "No column matches " + listed(unknown) + ". " + WAY_OUT
-                        + (events ? " For Debezium events, send format=debezium." : ""),
-                unknown.stream()
-                        .limit(Problem.MAX_ERRORS)
-                        .map(field -> new RowError(row, Excerpt.of(field), null, "No column matches this field."))
-                        .toList());
     }
 
     public static String listed(List<String> names) {

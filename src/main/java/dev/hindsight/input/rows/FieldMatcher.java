@@ -60,6 +60,10 @@ public final class FieldMatcher {
         return named;
     }
 
+    public boolean namesTheKey(List<String> fields) {
+        return keysOutside(slotsNamedBy(fields)).isEmpty();
+    }
+
     /** The names of the key's slots that are not among these. */
     public List<String> keysOutside(Set<Integer> named) {
         return IntStream.range(0, slots.size())

@@ -1,7 +1,7 @@
 package dev.hindsight.input.upload;
 
-import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.file.FileMedia;
+import dev.hindsight.input.file.Gunzipped;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Excerpt;
 import dev.hindsight.model.Problem;
@@ -9,6 +9,8 @@ import dev.hindsight.platform.Limits;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.CloseShieldInputStream;
 import org.apache.tomcat.util.http.fileupload.FileItemIterator;
 import org.apache.tomcat.util.http.fileupload.FileItemStream;
 import org.apache.tomcat.util.http.fileupload.FileUpload;
@@ -25,6 +27,7 @@ final class FormFile {
     private static final String PART = "file";
     private static final int MAX_PART_HEADERS = 8192;
 
+    private final InputStream form;
     private final FileItemIterator parts;
     private final FileItemStream file;
     private final boolean labelledGzip;
@@ -37,8 +40,8 @@ final class FormFile {
         body.reset();
         var parser = new FileUpload();
         parser.setPartHeaderSizeMax(MAX_PART_HEADERS);
-        this.parts =
-                parser.getItemIterator(new Form(contentType, formIsGzip ? FileContent.inflating(body, limits) : body));
+        this.form = formIsGzip ? Gunzipped.of(body, limits) : body;
+        this.parts = parser.getItemIterator(new Form(contentType, CloseShieldInputStream.wrap(form)));
         if (!parts.hasNext()) {
             throw ErrorCode.MALFORMED_BODY.problem(
                     "The form is empty. Send a part named 'file', as in curl -F file=@data.csv.");
@@ -69,6 +72,8 @@ final class FormFile {
         if (parts.hasNext()) {
             throw unexpected(parts.next());
         }
+        // The parser stops at the last boundary, and gzip's checksum comes after it.
+        IOUtils.consume(form);
     }
 
     private static Problem unexpected(FileItemStream part) {

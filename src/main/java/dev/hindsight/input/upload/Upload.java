@@ -98,8 +98,8 @@ public final class Upload implements RowSource, AutoCloseable {
         return switch (content.media().kind()) {
             case CSV, TSV -> new CsvRecords(content, options, shape, spaces);
             case JSON, JSON_LINES ->
-                ordered() ? new DebeziumRecords(content, options, shape) : new JsonRecords(content);
-            case WORKBOOK -> new WorkbookRecords(content, options.sheet(), shape, spaces);
+                ordered() ? new DebeziumRecords(content, options, shape) : new JsonRecords(content, options, shape);
+            case WORKBOOK -> new WorkbookRecords(content, options, shape, spaces);
         };
     }
 

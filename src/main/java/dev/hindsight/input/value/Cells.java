@@ -15,6 +15,9 @@ public final class Cells {
     /** A number in the notation of JSON or XML, whose spelling a text column keeps. */
     public record Numeral(String spelling) {}
 
+    /** A spreadsheet's number that shows as a code or a duration. A text column takes what it shows. */
+    public record Formatted(Numeral number, String shown) {}
+
     /** A JSON object or array. */
     public record Nested(String json) {}
 
@@ -27,6 +30,8 @@ public final class Cells {
             return null;
         } else if (cell instanceof Numeral numeral) {
             return numeral.spelling();
+        } else if (cell instanceof Formatted formatted) {
+            return formatted.shown();
         } else if (cell instanceof Nested nested) {
             return nested.json();
         } else if (cell instanceof Unreadable unreadable) {

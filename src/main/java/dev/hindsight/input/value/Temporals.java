@@ -8,6 +8,7 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.Year;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
@@ -17,8 +18,11 @@ import org.jspecify.annotations.Nullable;
 /** Any {@code java.time} value with a date in it, as a canonical date, timestamp or {@link When}. */
 final class Temporals {
 
-    private static final Instant FIRST = Instant.parse("0001-01-01T00:00:00Z");
-    private static final Instant LAST = Instant.parse("9999-12-31T23:59:59.999999Z");
+    /** The first and the last instant that are in the years 1 to 9999 in any time zone. */
+    private static final Instant FIRST = LocalDate.of(1, 1, 1).atStartOfDay().toInstant(ZoneOffset.MAX);
+
+    private static final Instant LAST =
+            LocalDate.of(9999, 12, 31).atTime(LocalTime.MAX).toInstant(ZoneOffset.MIN);
 
     static final When OPEN_END = new When.Day(LocalDate.of(9999, 12, 31));
 
@@ -79,11 +83,7 @@ final class Temporals {
         if (time instanceof LocalDate) {
             return new When.Day(date(time, zone));
         }
-        // West of Greenwich, the usual "end of time" is already in the year 10000 in UTC.
-        boolean endOfTime = time.isSupported(ChronoField.YEAR)
-                && time.get(ChronoField.YEAR) == 9999
-                && instant(time, zone).isAfter(LAST);
-        return new When.Moment(endOfTime ? LAST : timestamp(time, zone));
+        return new When.Moment(timestamp(time, zone));
     }
 
     private static Instant instant(Temporal time, ZoneId zone) {

@@ -39,6 +39,9 @@ final class Times {
             date(NAME + "[-/ ]{0,2}" + DAY + "(?:, ?|[-/ ])" + YEAR),
             date(YEAR + "[-/ ]" + NAME + "[-/ ]" + DAY));
 
+    /** How the first and last hours of time read back in UTC. A URL turns the plus into a space, which is dropped. */
+    private static final Pattern BEYOND_THE_CALENDAR = Pattern.compile("(?:(0000-12-31)|\\+?10000-01-01)([T ].+)");
+
     private static final Pattern CLOCK = Pattern.compile(
             "(?:t|,? +(?:at )?|:|-(?=\\d\\d\\.)|(?=\\d{6}$))(?<hour>\\d{1,2}(?=[:.]| ?[ap])|\\d{2}(?=\\d{4}|\\d{2}z))"
                     + "(?:[:.]?(?<minute>\\d{2})(?:[:.]?(?<second>\\d{2})(?:[.,](?<fraction>\\d+))?)?)?"
@@ -60,6 +63,11 @@ final class Times {
         Temporal iso = IsoTimes.read(text);
         if (iso != null || text.length() > MAX_LENGTH) {
             return iso;
+        }
+        Matcher beyond = BEYOND_THE_CALENDAR.matcher(text);
+        if (beyond.matches()) {
+            return atClock(
+                    beyond.group(1) != null ? LocalDate.of(0, 12, 31) : LocalDate.of(10_000, 1, 1), beyond.group(2));
         }
         String plain = Cells.ascii(text);
         for (Pattern spelling : DATES) {

@@ -85,6 +85,8 @@ public final class ValueReader {
             return nullValue != null && nullValue.equals(text) ? null : fromText(text);
         } else if (cell instanceof Numeral numeral) {
             return fromNumeral(numeral.spelling());
+        } else if (cell instanceof Cells.Formatted formatted) {
+            return read(type == ColumnType.TEXT ? formatted.shown() : formatted.number());
         } else if (cell instanceof Boolean flag) {
             return type == ColumnType.JSON ? new JsonValue(flag.toString()) : fromText(flag.toString());
         } else if (cell instanceof Nested nested) {
@@ -213,7 +215,8 @@ public final class ValueReader {
         BigDecimal number = decimals.read(text, plain ? Mark.POINT : null);
         if (number == null) {
             throw new UnfitValue(
-                    "Not a number. Leave out units and rows of totals, or set nullValue if it stands for no value.");
+                    "Not a number. Leave out units, set nullValue if it stands for no value, or set skipFooter if the"
+                            + " file ends in totals or notes.");
         }
         return number;
     }

@@ -4,6 +4,7 @@ import dev.hindsight.input.value.Cells;
 import dev.hindsight.input.value.Cells.Numeral;
 import dev.hindsight.input.value.Cells.Unreadable;
 import dev.hindsight.input.value.Numbers;
+import dev.hindsight.input.xlsx.NumberFormat.Plain;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.LocalDate;
@@ -13,12 +14,10 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.regex.Pattern;
 import javax.xml.stream.XMLStreamException;
 import org.jspecify.annotations.Nullable;
 
-/** A workbook stores dates as numbers, and only a cell's format tells them apart. */
+/** A workbook stores dates, durations and many codes as numbers, and only a cell's format tells them apart. */
 final class CellFormats {
 
     /** The year from which a workbook counts days. */
@@ -27,25 +26,15 @@ final class CellFormats {
         YEAR_1904
     }
 
-    private enum Kind {
-        NUMBER,
-        DATE,
-        DATE_AND_TIME,
-        TIME
-    }
-
-    /** A format such as {@code 00000} pads to its digits, as for postal codes. */
-    private record Format(Kind kind, int digits) {}
-
-    private static final Format GENERAL = new Format(Kind.NUMBER, 0);
+    private static final int SHOWN_DIGITS = 15;
+    private static final long LARGEST_CODE = 1L << 53;
+    private static final int MAX_CUSTOM_FORMATS = 1 << 12;
     private static final int MAX_STYLES = 1 << 17;
     private static final int MAX_NUMBER_LENGTH = 40;
     private static final int LAST_DAY = 2_958_465;
     private static final long MILLIS_A_DAY = 86_400_000;
-    private static final Pattern LITERALS = Pattern.compile("\"[^\"]*\"|\\[[^]]*]|[\\\\_*].|general|am/pm");
-    private static final Pattern ELAPSED = Pattern.compile("\\[(h+|m+|s+)]");
 
-    private final List<Format> styles = new ArrayList<>();
+    private final List<NumberFormat> styles = new ArrayList<>();
     private final Epoch epoch;
 
     CellFormats(@Nullable WorkbookXml xml, Epoch epoch) throws XMLStreamException {
@@ -53,17 +42,17 @@ final class CellFormats {
         if (xml == null) {
             return;
         }
-        var custom = new HashMap<Integer, Format>();
+        var custom = new HashMap<Integer, NumberFormat>();
         boolean ofCells = false;
         for (String name = xml.nextWithin("cellXfs"); name != null; name = xml.nextWithin("cellXfs")) {
             xml.renew();
             ofCells |= name.equals("cellXfs");
             if (name.equals("numFmt")) {
-                custom.put(formatId(xml), custom(xml.attribute("formatCode")));
+                custom.put(formatId(xml), NumberFormat.of(xml.attribute("formatCode")));
             } else if (ofCells && name.equals("xf")) {
-                styles.add(custom.getOrDefault(formatId(xml), builtIn(formatId(xml))));
+                styles.add(custom.getOrDefault(formatId(xml), NumberFormat.builtIn(formatId(xml))));
             }
-            if (custom.size() + styles.size() > MAX_STYLES) {
+            if (custom.size() > MAX_CUSTOM_FORMATS || styles.size() > MAX_STYLES) {
                 throw new XMLStreamException("More styles than a workbook can have");
             }
         }
@@ -71,34 +60,46 @@ final class CellFormats {
 
     /** The {@linkplain Cells cell} for a stored number in the given style. */
     Object cell(String stored, int style) {
-        Format format = style < styles.size() ? styles.get(style) : GENERAL;
-        if (format.kind() == Kind.NUMBER && Numbers.plainWhole(stored) != null) {
-            int padding = stored.startsWith("-") ? 0 : Math.max(format.digits() - stored.length(), 0);
-            return new Numeral("0".repeat(padding) + stored);
+        NumberFormat format = style < styles.size() ? styles.get(style) : Plain.QUANTITY;
+        if (format == Plain.QUANTITY && Numbers.plainWhole(stored) != null) {
+            return new Numeral(stored);
         }
         double number = Double.parseDouble(stored);
         if (!Double.isFinite(number) || stored.length() > MAX_NUMBER_LENGTH) {
             return new Unreadable(stored, "Not a number that a workbook can hold.");
+        } else if (format instanceof Plain kind && kind != Plain.QUANTITY) {
+            return time(stored, number, kind);
         }
-        return format.kind() == Kind.NUMBER ? new Numeral(shortest(number)) : time(stored, number, format.kind());
+        var numeral = new Numeral(Numbers.plainWhole(stored) != null ? stored : spelling(number));
+        Long whole = Numbers.plainWhole(numeral.spelling());
+        String shown = numeral.spelling();
+        if (format instanceof CodeFormat code && whole != null && whole >= 0 && whole < LARGEST_CODE) {
+            shown = code.show(whole);
+        } else if (format instanceof DurationFormat duration && Math.abs(number) <= LAST_DAY) {
+            shown = duration.show(Math.round(number * MILLIS_A_DAY));
+        }
+        return shown.equals(numeral.spelling()) ? numeral : new Cells.Formatted(numeral, shown);
     }
 
-    /** A typed 5.17 is stored as 5.1699999999999999. The fewest digits that give the same double undo that. */
-    private static String shortest(double number) {
+    /**
+     * Excel shows 15 digits, which hides the noise of binary fractions: {@code =4.35*100} is stored as
+     * 434.99999999999994. A longer whole number may be an identifier, and keeps the digits that tell it from others.
+     */
+    private static String spelling(double number) {
         var exact = new BigDecimal(number);
-        for (int digits = 15; ; digits++) {
+        for (int digits = SHOWN_DIGITS; ; digits++) {
             BigDecimal candidate = exact.round(new MathContext(digits));
-            if (candidate.doubleValue() == number) {
+            if (number != Math.rint(number) || candidate.doubleValue() == number) {
                 return candidate.stripTrailingZeros().toPlainString();
             }
         }
     }
 
     /** Spreadsheets keep time to the millisecond; anything finer is the noise of a binary fraction. */
-    private Object time(String stored, double days, Kind kind) {
+    private Object time(String stored, double days, Plain kind) {
         long millis = Math.round(days * MILLIS_A_DAY);
-        if (millis >= 0 && millis < MILLIS_A_DAY && (kind == Kind.TIME || epoch == Epoch.YEAR_1900)) {
-            return kind == Kind.TIME
+        if (millis >= 0 && millis < MILLIS_A_DAY && (kind == Plain.TIME || epoch == Epoch.YEAR_1900)) {
+            return kind == Plain.TIME
                     ? LocalTime.ofNanoOfDay(millis * 1_000_000)
                     : new Unreadable(stored, "Formatted as a date, but before the workbook's first day.");
         }
@@ -109,38 +110,11 @@ final class CellFormats {
         LocalDate start =
                 epoch == Epoch.YEAR_1904 ? LocalDate.of(1904, 1, 1) : LocalDate.of(1899, 12, days < 60 ? 31 : 30);
         LocalDateTime time = start.atStartOfDay().plus(millis, ChronoUnit.MILLIS);
-        return kind == Kind.DATE && millis % MILLIS_A_DAY == 0 ? time.toLocalDate() : time;
+        return kind == Plain.DATE && millis % MILLIS_A_DAY == 0 ? time.toLocalDate() : time;
     }
 
     private static int formatId(WorkbookXml xml) {
         String id = xml.attribute("numFmtId");
         return id.isEmpty() ? 0 : Integer.parseInt(id);
-    }
-
-    /** Those from 27 on are East Asian and Thai. */
-    private static Format builtIn(int id) {
-        return switch (id) {
-            case 14, 15, 16, 17, 27, 28, 29, 30, 31, 36, 50, 51, 54, 57, 58, 71, 72, 73, 74, 81 ->
-                new Format(Kind.DATE, 0);
-            case 22, 77 -> new Format(Kind.DATE_AND_TIME, 0);
-            case 18, 19, 20, 21, 32, 33, 34, 35, 45, 47, 52, 53, 55, 56, 75, 76 -> new Format(Kind.TIME, 0);
-            default -> GENERAL;
-        };
-    }
-
-    private static Format custom(String code) {
-        if (code.length() > 255) {
-            return GENERAL;
-        }
-        String lower = code.toLowerCase(Locale.ROOT);
-        if (ELAPSED.matcher(lower).find()) {
-            return GENERAL;
-        }
-        String symbols = LITERALS.matcher(lower).replaceAll("");
-        boolean time = symbols.contains("h") || symbols.contains("s");
-        if (symbols.contains("y") || symbols.contains("d") || (!time && symbols.contains("m"))) {
-            return new Format(time ? Kind.DATE_AND_TIME : Kind.DATE, 0);
-        }
-        return time ? new Format(Kind.TIME, 0) : new Format(Kind.NUMBER, code.matches("0+") ? code.length() : 0);
     }
 }

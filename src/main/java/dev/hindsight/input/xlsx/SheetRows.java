@@ -24,21 +24,30 @@ final class SheetRows {
      */
     record Line(int line, List<@Nullable Object> cells) {}
 
-    /** Excel's is half of this. */
+    /** What a workbook says of its formulas' saved results. */
+    enum Formulas {
+        CALCULATED,
+        /** It asks to be calculated when opened. A program that cannot calculate saves 0 or nothing as a result. */
+        LEFT_TO_EXCEL
+    }
+
+    /** Twice as many as Excel allows. */
     private static final int MAX_LINES = 1 << 21;
 
     private final WorkbookXml xml;
     private final SharedStrings strings;
     private final CellFormats formats;
+    private final Formulas formulas;
     private final Limits limits;
     private int line;
     private long characters;
     private boolean ended;
 
-    SheetRows(WorkbookXml xml, SharedStrings strings, CellFormats formats, Limits limits) {
+    SheetRows(WorkbookXml xml, SharedStrings strings, CellFormats formats, Formulas formulas, Limits limits) {
         this.xml = xml;
         this.strings = strings;
         this.formats = formats;
+        this.formulas = formulas;
         this.limits = limits;
     }
 
@@ -103,7 +112,7 @@ final class SheetRows {
     private @Nullable Object cell() throws XMLStreamException {
         String type = xml.attribute("t");
         int style = number(xml.attribute("s"));
-        String stored = "";
+        String stored = null;
         String formula = null;
         for (String name = xml.nextWithin("c"); name != null; name = xml.nextWithin("c")) {
             switch (name) {
@@ -113,11 +122,12 @@ final class SheetRows {
                 default -> {}
             }
         }
-        if (stored.isEmpty()) {
-            return formula == null || type.equals("str")
-                    ? null
-                    : new Unreadable(
-                            "=" + formula, "A formula whose result was never saved. Open the workbook and save it.");
+        if (formula != null && !isResult(stored, type)) {
+            return new Unreadable(
+                    "=" + formula,
+                    "A formula that was never calculated, so its result was never saved. Open the workbook in Excel and save it.");
+        } else if (stored == null || stored.isEmpty()) {
+            return null;
         }
         return switch (type) {
             case "s" -> strings.get(number(stored));
@@ -128,6 +138,16 @@ final class SheetRows {
             case "d" -> Objects.requireNonNullElse(IsoTimes.read(stored), stored);
             default -> formats.cell(stored.strip(), style);
         };
+    }
+
+    private boolean isResult(@Nullable String stored, String type) {
+        if (stored == null) {
+            return false;
+        } else if (stored.isEmpty()) {
+            return type.equals("str") && formulas == Formulas.CALCULATED;
+        }
+        boolean placeholder = (type.isEmpty() || type.equals("n")) && (stored.equals("0") || stored.equals("0.0"));
+        return formulas == Formulas.CALCULATED || !placeholder;
     }
 
     /** From a reference such as {@code AB12}, counted from 0; negative if there is none. */

@@ -63,13 +63,21 @@ final class Workbook implements AutoCloseable {
                 .orElse("xl/workbook.xml");
         var sheets = new ArrayList<Sheet>();
         CellFormats.Epoch epoch = CellFormats.Epoch.YEAR_1900;
+        SheetRows.Formulas formulas = SheetRows.Formulas.CALCULATED;
+        boolean pastSheets = false;
         WorkbookXml xml = open(main);
-        for (String name = xml.nextWithin("sheets"); name != null; name = xml.nextWithin("sheets")) {
-            if (name.equals("sheet")) {
+        for (String name = xml.nextWithin("workbook"); name != null; name = xml.nextWithin("workbook")) {
+            pastSheets |= name.equals("definedName");
+            if (pastSheets) {
+                xml.renew(); // Defined names can run to megabytes, and are not kept.
+            }
+            if (name.equals("sheet") && !pastSheets) {
                 boolean visible = List.of("", "visible").contains(xml.attribute("state"));
                 sheets.add(new Sheet(xml.attribute("name"), xml.attribute("id"), visible));
-            } else if (name.equals("workbookPr") && List.of("1", "true").contains(xml.attribute("date1904"))) {
+            } else if (name.equals("workbookPr") && xml.isSet("date1904")) {
                 epoch = CellFormats.Epoch.YEAR_1904;
+            } else if (name.equals("calcPr") && xml.isSet("fullCalcOnLoad")) {
+                formulas = SheetRows.Formulas.LEFT_TO_EXCEL;
             }
         }
         Sheet sheet = choose(sheets, wanted);
@@ -82,6 +90,7 @@ final class Workbook implements AutoCloseable {
                 open(partOf(links, link -> link.id().equals(sheet.link())).orElse("")),
                 shared,
                 new CellFormats(styles.isPresent() ? open(styles.get()) : null, epoch),
+                formulas,
                 limits);
     }
 
@@ -161,7 +170,7 @@ final class Workbook implements AutoCloseable {
             resources.add(spool);
             return spool;
         } catch (IOException e) {
-            throw FileContent.badGzip();
+            throw Refusals.badGzip();
         }
     }
 }

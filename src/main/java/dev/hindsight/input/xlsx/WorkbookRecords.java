@@ -1,9 +1,11 @@
 package dev.hindsight.input.xlsx;
 
+import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.RowSpec;
 import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.file.HeaderSearch;
 import dev.hindsight.input.file.Records;
+import dev.hindsight.input.file.Refusals;
 import dev.hindsight.input.file.Spaces;
 import dev.hindsight.input.file.TableRows;
 import dev.hindsight.input.rows.FieldMatcher;
@@ -34,20 +36,21 @@ public final class WorkbookRecords implements Records {
     private final TableRows rows;
     private int line;
 
-    public WorkbookRecords(FileContent content, @Nullable String sheetName, RowSpec shape, Spaces spaces) {
+    public WorkbookRecords(FileContent content, ReadOptions options, RowSpec shape, Spaces spaces) {
         this.shape = shape;
         this.spaces = spaces;
+        long linesAboveFooter = linesAboveFooter(content, options);
         this.workbook = attempt(() -> new Workbook(content));
         try {
-            this.sheet = attempt(() -> workbook.sheet(sheetName));
-            List<Line> top = attempt(() -> top(sheet));
+            this.sheet = attempt(() -> workbook.sheet(options.sheet()));
+            List<Line> top = attempt(() -> top(sheet, linesAboveFooter));
             int width = top.stream().mapToInt(row -> row.cells().size()).max().orElseThrow();
             List<List<String>> names =
                     top.stream().map(row -> names(row, width, spaces)).toList();
             int header = HeaderSearch.in(names, new FieldMatcher(shape)).index();
             this.ahead.addAll(top.subList(header + 1, top.size()));
             this.line = top.get(header).line();
-            this.rows = new TableRows(names.get(header), shape.blankRows());
+            this.rows = new TableRows(names.get(header), shape.blankRows(), linesAboveFooter - header - 1);
         } catch (RuntimeException e) {
             workbook.close();
             throw e;
@@ -62,7 +65,7 @@ public final class WorkbookRecords implements Records {
     @Override
     public @Nullable Row next() {
         Row row = null;
-        while (row == null && (!ahead.isEmpty() || attempt(this::readAhead))) {
+        while (row == null && !rows.reachedFooter() && (!ahead.isEmpty() || attempt(this::readAhead))) {
             // A sheet does not store its empty rows.
             line++;
             row = rows.accept(
@@ -102,9 +105,30 @@ public final class WorkbookRecords implements Records {
         return cells;
     }
 
-    private static List<Line> top(SheetRows sheet) throws IOException, XMLStreamException {
+    /** Counts in a pass of its own, since holding back the last rows would take memory for each. */
+    private static long linesAboveFooter(FileContent content, ReadOptions options) {
+        if (options.footerRows() == 0) {
+            return TableRows.NO_FOOTER;
+        }
+        long lines = attempt(() -> {
+            try (var workbook = new Workbook(content)) {
+                SheetRows sheet = workbook.sheet(options.sheet());
+                long count = 0;
+                while (sheet.next() != null) {
+                    count++;
+                }
+                return count;
+            }
+        });
+        if (lines <= options.footerRows()) {
+            throw Refusals.footerTooLong(options.footerRows());
+        }
+        return lines - options.footerRows();
+    }
+
+    private static List<Line> top(SheetRows sheet, long linesAboveFooter) throws IOException, XMLStreamException {
         var top = new ArrayList<Line>();
-        while (top.size() < HeaderSearch.ROWS && sheet.characters() < SEARCHED_CHARACTERS) {
+        while (top.size() < Math.min(HeaderSearch.ROWS, linesAboveFooter) && sheet.characters() < SEARCHED_CHARACTERS) {
             Line next = sheet.next();
             if (next == null) {
                 break;

@@ -27,6 +27,7 @@ final class WorkbookXml {
     /** The parser remembers every name that it has met. */
     private static final int MAX_NAMES = 5000;
 
+    private static final String COMPATIBILITY = "http://schemas.openxmlformats.org/markup-compatibility/2006";
     private static final Pattern ESCAPE = Pattern.compile("_x(\\p{XDigit}{4})_");
 
     private final InputStream part;
@@ -59,7 +60,10 @@ final class WorkbookXml {
             int event = xml.next();
             if (event == START_ELEMENT) {
                 countNames();
-                return xml.getLocalName();
+                if (!isExtension()) {
+                    return xml.getLocalName();
+                }
+                skipElement();
             } else if (event == END_ELEMENT && xml.getLocalName().equals(parent)) {
                 return null;
             } else if (event == PROCESSING_INSTRUCTION) {
@@ -81,6 +85,10 @@ final class WorkbookXml {
     String attribute(String name) {
         String value = xml.getAttributeValue(null, name);
         return value == null ? "" : value;
+    }
+
+    boolean isSet(String attribute) {
+        return attribute(attribute).equals("1") || attribute(attribute).equals("true");
     }
 
     /** Reads an element that holds only text. */
@@ -120,6 +128,25 @@ final class WorkbookXml {
                 : ESCAPE.matcher(text)
                         .replaceAll(code ->
                                 Matcher.quoteReplacement(String.valueOf((char) Integer.parseInt(code.group(1), 16))));
+    }
+
+    /** Markup for one program. Its {@code Fallback} says the same for all others, and must not count as a second. */
+    private boolean isExtension() {
+        return xml.getLocalName().equals("Choice") && COMPATIBILITY.equals(xml.getNamespaceURI());
+    }
+
+    private void skipElement() throws XMLStreamException {
+        for (int depth = 1; depth > 0; ) {
+            switch (xml.next()) {
+                case START_ELEMENT -> {
+                    countNames();
+                    depth++;
+                }
+                case END_ELEMENT -> depth--;
+                case PROCESSING_INSTRUCTION -> count(xml.getPITarget());
+                default -> {}
+            }
+        }
     }
 
     private void countNames() throws XMLStreamException {

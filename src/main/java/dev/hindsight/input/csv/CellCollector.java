@@ -1,0 +1,90 @@
+package dev.hindsight.input.csv;
+
+import de.siegmar.fastcsv.reader.CsvCallbackHandler;
+import de.siegmar.fastcsv.reader.RecordType;
+import dev.hindsight.input.file.Refusals;
+import dev.hindsight.input.file.Spaces;
+import dev.hindsight.input.value.Cells;
+import dev.hindsight.platform.Limits;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Makes each cell's string once, straight from the parser's buffer. */
+final class CellCollector extends CsvCallbackHandler<Object[]> {
+
+    private final Spaces spaces;
+    private final Limits limits;
+    private final List<@Nullable Object> cells = new ArrayList<>();
+    private long line;
+    private boolean ownExport;
+
+    CellCollector(Spaces spaces, Limits limits) {
+        this.spaces = spaces;
+        this.limits = limits;
+    }
+
+    /** The line on which the last record starts. */
+    long line() {
+        return line;
+    }
+
+    /** From here on, reads cells as this service's exports write them. */
+    void expectOwnExport() {
+        ownExport = true;
+    }
+
+    @Override
+    protected void beginRecord(long startingLine) {
+        line = startingLine;
+        cells.clear();
+    }
+
+    @Override
+    protected void addField(char[] buffer, int offset, int length, boolean quoted) {
+        if (cells.size() == limits.fields()) {
+            throw Refusals.tooManyFields(limits, 0);
+        }
+        int from = offset;
+        int to = offset + length;
+        if (!quoted && spaces == Spaces.DROP) {
+            while (from < to && Cells.isSpace(buffer[from])) {
+                from++;
+            }
+            while (from < to && Cells.isSpace(buffer[to - 1])) {
+                to--;
+            }
+        }
+        if (from == to) {
+            cells.add(ownExport && quoted ? "" : null);
+        } else {
+            var cell = new String(buffer, from, to - from);
+            cells.add(ownExport ? FormulaEscapes.remove(cell) : cell);
+        }
+    }
+
+    @Override
+    protected void setEmpty() {
+        cells.add(null);
+    }
+
+    @Override
+    protected void setComment(char[] buffer, int offset, int length) {
+        throw new IllegalStateException("Comments are not enabled");
+    }
+
+    @Override
+    protected RecordType getRecordType() {
+        return RecordType.DATA;
+    }
+
+    @Override
+    protected int getFieldCount() {
+        return cells.size();
+    }
+
+    @Override
+    protected Object[] buildRecord() {
+        return cells.toArray();
+    }
+}

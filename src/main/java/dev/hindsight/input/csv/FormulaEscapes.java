@@ -1,0 +1,36 @@
+package dev.hindsight.input.csv;
+
+import java.util.regex.Pattern;
+
+/** The leading {@code '} that keeps a spreadsheet from running exported text, and that an import takes off again. */
+public final class FormulaEscapes {
+
+    private static final String FORMULA_STARTS = "=+-@\t\r\n";
+    private static final Pattern NUMBER_OR_TELEPHONE =
+            Pattern.compile("[+-]?(\\d++(\\.\\d*+)?|\\.\\d++)([eE][+-]?\\d++)?|\\+[ ().-]*+\\d[\\d ().-]*+");
+
+    private FormulaEscapes() {}
+
+    /** Text that looks escaped already gets another {@code '}, so that {@link #remove} gives it back as it was. */
+    public static String add(String text) {
+        return needsEscape(text) ? "'" + text : text;
+    }
+
+    static String remove(String cell) {
+        return cell.startsWith("'") && needsEscape(cell) ? cell.substring(1) : cell;
+    }
+
+    private static boolean needsEscape(String text) {
+        int start = 0;
+        while (text.startsWith("'", start)) {
+            start++;
+        }
+        String bare = text.substring(start);
+        return (startsFormula(bare) || startsFormula(bare.stripLeading()))
+                && !NUMBER_OR_TELEPHONE.matcher(bare).matches();
+    }
+
+    private static boolean startsFormula(String text) {
+        return !text.isEmpty() && FORMULA_STARTS.indexOf(text.charAt(0)) >= 0;
+    }
+}

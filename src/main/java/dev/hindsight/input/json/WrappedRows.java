@@ -1,0 +1,84 @@
+package dev.hindsight.input.json;
+
+import dev.hindsight.input.file.FileContent;
+import dev.hindsight.input.file.FileMedia;
+import dev.hindsight.input.file.MeteredStream;
+import dev.hindsight.input.file.Refusals;
+import dev.hindsight.model.Problem;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonToken;
+
+/**
+ * An array of objects inside a JSON document, which {@code rowsAt} could name.
+ *
+ * @param fields of its first object
+ * @param count of its objects, as far as the search went
+ */
+public record WrappedRows(String path, List<String> fields, long count) {
+
+    /** The search serves a refusal, which has to be quick. */
+    private static final long SEARCHED_BYTES = 32 << 20;
+
+    private static final int SEARCHED_FIELDS = 1000;
+
+    /** Of the wanted arrays in the body's first document, the one with the most objects, or else the first. */
+    public static Optional<WrappedRows> longestIn(FileContent content, Predicate<WrappedRows> wanted) {
+        if (content.media().kind() != FileMedia.Kind.JSON) {
+            return Optional.empty();
+        }
+        var search = new Search(wanted);
+        var top = new MeteredStream(content.bytes(), SEARCHED_BYTES, () -> Refusals.bodyTooLarge(content.limits()));
+        try (var tokens = new JsonTokens(content, top)) {
+            if (tokens.next() == JsonToken.START_OBJECT) {
+                var arrays = new JsonArrays(tokens);
+                for (String path = arrays.next(); path != null; path = arrays.next()) {
+                    search.read(path, tokens);
+                }
+            }
+        } catch (JacksonException | Problem e) {
+            // The search ends with what it has. Reading the rows reports any real fault.
+        }
+        return Optional.ofNullable(search.longest);
+    }
+
+    private static final class Search {
+
+        private final Predicate<WrappedRows> wanted;
+        private @Nullable WrappedRows longest;
+
+        Search(Predicate<WrappedRows> wanted) {
+            this.wanted = wanted;
+        }
+
+        /** Reads the array that was just opened. It counts even if the search ends inside it. */
+        void read(String path, JsonTokens tokens) {
+            int inItem = tokens.depth() + 1;
+            var fields = new ArrayList<String>();
+            long objects = 0;
+            JsonToken first = tokens.next();
+            try {
+                for (JsonToken token = first; tokens.depth() >= inItem - 1; token = tokens.next()) {
+                    if (tokens.depth() == inItem && token == JsonToken.START_OBJECT) {
+                        objects++;
+                    } else if (tokens.depth() == inItem
+                            && token == JsonToken.PROPERTY_NAME
+                            && objects == 1
+                            && fields.size() < SEARCHED_FIELDS) {
+                        fields.add(tokens.name());
+                    }
+                }
+            } finally {
+                var rows = new WrappedRows(path, fields, objects);
+                boolean ofObjects = first == JsonToken.START_OBJECT || first == JsonToken.END_ARRAY;
+                if (ofObjects && (longest == null || objects > longest.count()) && wanted.test(rows)) {
+                    longest = rows;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package dev.hindsight.input.rows;
+
+import dev.hindsight.input.HistoryTableFields;
+import dev.hindsight.input.RowSpec;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.Excerpt;
+import dev.hindsight.model.Problem;
+import dev.hindsight.model.RowError;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** The refusal of fields that match no column, with the way through that suits them. */
+final class UnknownFieldsRefusal {
+
+    private UnknownFieldsRefusal() {}
+
+    static Problem of(long row, List<String> unknown, List<String> fields, RowSpec shape) {
+        return new Problem(
+                ErrorCode.UNKNOWN_COLUMN,
+                "No column matches " + FieldBinding.listed(unknown) + ". " + advice(unknown, fields, shape),
+                unknown.stream()
+                        .limit(Problem.MAX_ERRORS)
+                        .map(field -> new RowError(row, Excerpt.of(field), null, "No column matches this field."))
+                        .toList());
+    }
+
+    /** Ignoring the start or the end of a history table's rows would flatten it, so that is never advised. */
+    private static String advice(List<String> unknown, List<String> fields, RowSpec shape) {
+        List<String> names = fields.stream().map(Excerpt::of).toList();
+        List<String> unknownNames = unknown.stream().map(Excerpt::of).toList();
+        Optional<HistoryTableFields> history = HistoryTableFields.among(names)
+                .filter(found ->
+                        unknownNames.contains(found.from()) || unknownNames.contains(Objects.toString(found.to(), "")))
+                .or(() -> HistoryTableFields.among(unknownNames));
+        if (history.isPresent()) {
+            return onHistory(history.get(), unknownNames);
+        }
+        boolean events = unknown.contains("payload") || unknown.containsAll(List.of("op", "after"));
+        return (shape.purpose() instanceof RowSpec.Purpose.Import
+                        ? "If one is the rows' start, end or surrogate key, name it with fromColumn, toColumn or"
+                                + " surrogateKeyColumn. Declare any other as a column or an alias, or list it in ignoredColumns."
+                        : "Declare each as a column or an alias, list it in ignoredColumns, or send unknown=ignore.")
+                + (events ? " For Debezium events, send format=debezium." : "");
+    }
+
+    private static String onHistory(HistoryTableFields history, List<String> unknown) {
+        List<String> ignorable =
+                history.toIgnore().stream().filter(unknown::contains).toList();
+        return "The rows look like the versions of a history table. To keep their history, send "
+                + history.importParameters()
+                + (ignorable.isEmpty() ? "." : ", with " + FieldBinding.listed(ignorable) + " in ignoredColumns.")
+                + (history.deleted() != null && unknown.contains(history.deleted())
+                        ? " Make " + Excerpt.quoted(history.deleted()) + " the deletedColumn."
+                        : "")
+                + (history.isCertain() ? "" : " If the dates are ordinary values instead, declare them as columns.");
+    }
+}

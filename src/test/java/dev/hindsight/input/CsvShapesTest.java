@@ -1,0 +1,105 @@
+package dev.hindsight.input;
+
+import static dev.hindsight.input.Reading.gzip;
+import static dev.hindsight.input.Reading.refused;
+import static dev.hindsight.model.ErrorCode.MALFORMED_BODY;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hindsight.output.CsvOutput;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Bare quotes, footers, gzip members and our own exports. */
+class CsvShapesTest {
+
+    private final Reading towns = Reading.of("id:integer", "town");
+
+    @Test
+    void aQuoteMayBeAnOrdinaryCharacter() {
+        String csv = "id;town\n1;\"Sun\" Valley\n2; \"Open \n3;\"😀\"\n4;𐀀\n";
+
+        assertThat(towns.option("quote", "none").csv(csv))
+                .containsExactly("1 | \"Sun\" Valley", "2 | \"Open", "3 | \"😀\"", "4 | 𐀀");
+        assertThat(refused(MALFORMED_BODY, "quote=none", () -> towns.csv(csv)).detail())
+                .contains("line 2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "Total,1,row\nEnd",
+                "\n,\nSource: us\n\nEnd\n\n,\n",
+                "\"A note\nof two lines\"\nEnd\n",
+                "\"Unpaired\n\nEnd\n",
+                "End\n\"Paired\" but early\n",
+                "id,town\nid,town\n"
+            })
+    void aFooterIsAnyLastRows(String footer) {
+        assertThat(towns.option("skip-footer", "2").csv("Towns\nid,town\n1,\"Os\nlo\"\n" + footer))
+                .containsExactly("1 | Os\nlo");
+    }
+
+    @Test
+    void aFooterHidesNoFaultOfTheData() {
+        Reading footed = towns.option("skip-footer", "1");
+
+        refused(MALFORMED_BODY, "never closed", () -> footed.csv("id,town\n1,\"Oslo\n2,Bern\nEnd\n"));
+        refused(MALFORMED_BODY, "skipFooter", () -> footed.csv("id,town\n"));
+        assertThat(footed.csv("id,town\nEnd\n")).isEmpty();
+        assertThat(towns.csv("id,town\n1,Oslo\nEnd\n")).last().asString().contains("skipFooter");
+    }
+
+    @Test
+    void aFooterDecidesNoConvention() {
+        Reading dates = Reading.of("id", "since:date").option("skip-footer", "1");
+
+        assertThat(dates.csv("id,since\n1,02/04/2023\nWritten,25/03/2023\n"))
+                .singleElement()
+                .asString()
+                .contains("dateOrder");
+    }
+
+    @Test
+    void gzipThatIsCutAnywhereInAMemberIsRefused() throws IOException {
+        var members = new ByteArrayOutputStream();
+        members.write(gzip("id,town\n1,Oslo\n".getBytes(UTF_8)));
+        int first = members.size();
+        members.write(gzip("2,Rome\n".getBytes(UTF_8)));
+
+        assertThat(towns.file("a.csv.gz", members.toByteArray())).containsExactly("1 | Oslo", "2 | Rome");
+        for (int length = 0; length < members.size(); length++) {
+            byte[] cut = Arrays.copyOf(members.toByteArray(), length);
+            if (length != first) {
+                refused(MALFORMED_BODY, "gzip", () -> towns.file("a.csv.gz", cut));
+            }
+        }
+    }
+
+    @Test
+    void anExportsTextImportsAsItWas() throws IOException {
+        List<String> texts = List.of("", " padded\u00a0", "+47 22 33", "+1+cmd", "@home", "'=quoted", "'tis", "-5");
+        var bytes = new ByteArrayOutputStream();
+        var export = new CsvOutput(bytes, CsvOutput.Formulas.ESCAPE);
+        export.row(List.of("town", "id"));
+        texts.forEach(text -> export.row(List.of(text, 1L)));
+        export.row(Arrays.asList(null, 1L));
+        export.flush();
+        String csv = bytes.toString(UTF_8);
+
+        assertThat(csv.lines()).contains("+47 22 33,1", "'+1+cmd,1", "\" padded\u00a0\",1");
+        assertThat(towns.with(towns.shape().importing(List.of("id"))).csv(csv))
+                .map(row -> row.substring("1 | ".length()))
+                .startsWith(texts.toArray(String[]::new))
+                .endsWith("∅");
+        assertThat(towns.with(towns.shape().importing(List.of("id", "row_added_at")))
+                        .csv(csv))
+                .startsWith("1 | ∅")
+                .contains("1 | '@home");
+    }
+}
