@@ -29,7 +29,8 @@ class SuggestionController {
     @Operation(
             tags = ApiOutline.DECLARE,
             summary = "Suggest a definition for a sample file",
-            description = "Takes any format that a load does, and looks at up to 10,000 rows. Stores nothing.")
+            description =
+                    "Takes any format that a load does. Types fit the whole file, and the key its first 10,000 rows. For a history table, the answer says how to import it. Stores nothing.")
     @ApiResponse(responseCode = "200", description = "A body for `PUT /api/v1/dimensions/{name}`")
     @FileBody(
             json = """

@@ -53,6 +53,11 @@ public record HistoryTableFields(
             this.from = Pattern.compile(from);
             this.to = Pattern.compile(to);
         }
+
+        /** Whether nothing but a history table has such names. */
+        public boolean isKnown() {
+            return this != BY_HAND && this != UNKNOWN;
+        }
     }
 
     private static final String PREFIX = "(?:row|record|rec|scd|dw|dwh|etl|sys|version)";
@@ -90,7 +95,7 @@ public record HistoryTableFields(
 
     /** Whether the names alone show versions. If not, the rows may be contracts or prices with dates of their own. */
     public boolean isCertain() {
-        return (tool != Tool.BY_HAND && tool != Tool.UNKNOWN) || currentFlag != null || surrogateKey != null;
+        return tool.isKnown() || currentFlag != null || surrogateKey != null;
     }
 
     /** Whether the tool is known to end a row at its last valid moment. */

@@ -5,9 +5,12 @@ import dev.hindsight.input.value.Numbers;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Excerpt;
 import io.swagger.v3.oas.annotations.Parameter;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
 
@@ -72,6 +75,23 @@ public record ReadOptions(
         if (table.stream().anyMatch(String::isBlank)) {
             throw ErrorCode.INVALID_PARAMETER.problem("table is empty. Give a table's name, such as public.customer.");
         }
+    }
+
+    /** The options that were given, by their parameters' names. */
+    public Map<String, Object> given() {
+        var given = new LinkedHashMap<String, Object>();
+        BiConsumer<String, @Nullable Object> put = (name, value) -> given.compute(name, (unused, none) -> value);
+        put.accept("format", format);
+        put.accept("delimiter", delimiter);
+        put.accept("decimalSeparator", decimalSeparator);
+        put.accept("dateOrder", dateOrder);
+        put.accept("nullValue", nullValue);
+        put.accept("sheet", sheet);
+        put.accept("quote", quote);
+        put.accept("skipFooter", skipFooter);
+        put.accept("rowsAt", rowsAt);
+        put.accept("table", table.isEmpty() ? null : table);
+        return given;
     }
 
     public int footerRows() {

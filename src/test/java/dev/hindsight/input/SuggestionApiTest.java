@@ -15,7 +15,8 @@ class SuggestionApiTest {
     private static final String DEFINITION = """
             {"key": ["code"], "columns": [
               {"name": "code", "type": "text"},
-              {"name": "source_valid_from", "type": "date", "aliases": ["Valid from"]}]}
+              {"name": "source_valid_from", "type": "date", "aliases": ["Valid from"]}],
+             "loadDefaults": %s}
             """;
 
     private final Api api = TestService.shared().api();
@@ -26,7 +27,7 @@ class SuggestionApiTest {
                         .param("dateOrder", "dmy")
                         .post(PATH, CSV)
                         .ok())
-                .isEqualTo(Api.json(DEFINITION));
+                .isEqualTo(Api.json(DEFINITION.formatted("{\"dateOrder\": \"dmy\"}")));
     }
 
     @Test
@@ -37,7 +38,7 @@ class SuggestionApiTest {
                         .param("delimiter", ";")
                         .post(PATH, form)
                         .ok())
-                .isEqualTo(Api.json(DEFINITION));
+                .isEqualTo(Api.json(DEFINITION.formatted("{\"delimiter\": \";\"}")));
     }
 
     @Test

@@ -3,15 +3,20 @@ package dev.hindsight.input;
 import static dev.hindsight.input.Reading.refused;
 import static dev.hindsight.model.ErrorCode.INVALID_VALUE;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.input.suggest.Suggestion;
 import dev.hindsight.input.suggest.Suggestions;
 import dev.hindsight.input.upload.Upload;
 import dev.hindsight.model.ColumnType;
+import dev.hindsight.model.ErrorCode;
+import java.util.Objects;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SuggestionsTest {
 
@@ -62,7 +67,7 @@ class SuggestionsTest {
 
     @Test
     void aSampleWithNoKeySaysSo() {
-        refused(INVALID_VALUE, "no key", () -> suggest("a.csv", "a,b\n1,\n1,2\n"));
+        refused(INVALID_VALUE, "no key", () -> suggest("a.csv", "a,b\n1,\n,2\n"));
     }
 
     @Test
@@ -95,5 +100,141 @@ class SuggestionsTest {
         assertThat(suggest("a.json", rows).columns())
                 .map(Suggestion.Column::type)
                 .containsExactly(ColumnType.TEXT, ColumnType.DECIMAL, ColumnType.JSON, ColumnType.BOOLEAN);
+    }
+
+    @Test
+    void typesAndGapsHoldForTheWholeFile() {
+        String rows = IntStream.range(0, 12_000)
+                .mapToObj(i -> i + ",%d,1,%d\n".formatted(20_000 + i, i))
+                .collect(joining());
+        Suggestion suggestion = suggest("a.csv", "id,zip,size,no\n" + rows + ",01234,1.5,12000\n");
+
+        assertThat(suggestion.columns())
+                .map(Suggestion.Column::type)
+                .containsExactly(ColumnType.INTEGER, ColumnType.TEXT, ColumnType.DECIMAL, ColumnType.INTEGER);
+        assertThat(suggestion.key()).containsExactly("no");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            code,withdrawn,name ~ A,2001-03,Old ~ A,,New            | code withdrawn?
+            land,town ~ a, ~ a,x ~ b,x                              | land town?
+            person,team ~ a,x ~ a,y ~ b,x                           | person team
+            code,name ~ AB,x ~ ab,x ~ CD,y                          | code:upper
+            code,name ~ AB,x ~ ab,y                                 | code
+            email,town,_effective_at ~ A@b,x,2024-01-01 ~ a@b,y,2024-02-01 | email:lower
+            id,town,_effective_at ~ 1aB,x,2024-01-01 ~ 1ab,y,2024-02-01    | id
+            """)
+    void aKeyGetsTheSettingsThatItNeeds(String lines, String key) {
+        assertThat(keyOf(suggest("a.csv", lines.replace(" ~ ", "\n")))).isEqualTo(key);
+    }
+
+    @Test
+    void aDeletedAtFieldMarksDeletes() {
+        Suggestion suggestion = suggest("a.csv", "id,Deleted At\n1,\n2,2024-01-01\n");
+
+        assertThat(suggestion.deletedColumn()).isEqualTo("Deleted At");
+        assertThat(suggestion.deletedValues()).containsExactly("*");
+        assertThat(suggestion.columns()).hasSize(1);
+        assertThat(suggest("a.csv", "id,deleted_at\n1,9999-12-31\n2,2024-01-01\n")
+                        .deletedColumn())
+                .isNull();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            csv  | id,town ~ 1,Oslo ~ Written on 1 May ~  ~ 1 row       | {skipFooter=2}
+            csv  | id,size ~ 1,5 ~ 2,6 ~ Total,11                       | {skipFooter=1}
+            csv  | id;a;b ~ A;1;2 ~ File Creation Time: 0101;;          | {skipFooter=1}
+            csv  | id,town ~ 1,"Oslo, N" ~ 2,Bern ~ "Unpaired         | {skipFooter=1}
+            csv  | id,town ~ 1,"Sun" Valley ~ 2,Oslo ~ End              | {quote=NONE, skipFooter=1}
+            csv  | id,town ~ Ann Lee,Oslo ~ Bo Berg,                    | {}
+            csv  | id,town ~ 1,Oslo ~ X1,                               | {}
+            json | {"total": 2, "result": {"list": [{"id": 1}, {"id": 2}]}} | {rowsAt=result.list}
+            json | {"request_id": 2, "items": [{"id": 1}]}              | {rowsAt=items}
+            json | {"id": 2, "addresses": [{"town": "Oslo"}]}           | {}
+            json | {"id": 2, "items": [{"a": 1}]} {"id": 3}             | {}
+            """)
+    void theOptionsThatAFileNeedsBecomeLoadDefaults(String format, String lines, String defaults) {
+        Suggestion suggestion = suggest("a." + format, lines.replace(" ~ ", "\n"));
+
+        assertThat(suggestion.loadDefaults()).hasToString(defaults);
+        assertThat(suggestion.key()).containsExactly("id");
+    }
+
+    @Test
+    void aFileThatIsCutOffGetsNoOptionToHideIt() {
+        refused(INVALID_VALUE, "cut off", () -> suggest("a.csv", "id,town,land\n1,Oslo,NO\n2,Be"));
+        refused(ErrorCode.MALFORMED_BODY, "cut off", () -> suggest("a.csv", "id,town\n1,Oslo\n2,\"Be"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            # The rows, with J, M and F for days | key and columns | from, to, surrogate key, inclusive | ignored
+            id,town,dbt_scd_id,dbt_valid_from,dbt_valid_to ~ 1,a,f0,J,F ~ 1,b,f1,F, | id / id town | dbt_valid_from dbt_valid_to null false | [dbt_scd_id]
+            id,town,_fivetran_start,_fivetran_end,_fivetran_active ~ 1,a,J,9999-12-31,true | id / id town | _fivetran_start _fivetran_end null true | [_fivetran_active]
+            town,no,__START_AT,__END_AT ~ a,1,J,F ~ b,1,F, ~ c,2,J, | no / town no | __START_AT __END_AT null false | []
+            sk,id,town,start_date,end_date ~ 7,1,a,J,M ~ 8,1,b,F,infinity ~ -1,,?,, | id / id town | start_date end_date sk true | []
+            id,customer_no,town,valid_from,valid_to ~ 7,1,a,J,F ~ 8,1,b,F, | customer_no / customer_no town | valid_from valid_to id false | []
+            town_key,town_id,valid_from,valid_to,is_current ~ 7,1,J,,Y ~ 8,2,J,,Y | town_id / town_id | valid_from valid_to town_key null | []
+            sk,id,valid_from,valid_to ~ f0,1,J,F ~ f1,1,F, | id / id | valid_from valid_to null false | [sk]
+            id,land,town,start_date,end_date ~ 1,x,a,J,F ~ 1,x,b,F, ~ 1,y,a,J, ~ 2,x,a,J, | id land / id land town | start_date end_date null false | []
+            code,town,valid_from,valid_to ~ ab,a,J,F ~ AB,b,F, | code:lower / code town | valid_from valid_to null false | []
+            id,town,effective_from ~ 1,a,J ~ 1,b,F | id / id town | effective_from null null null | []
+            """)
+    void aHistoryTableGetsItsImport(String lines, String columns, String parameters, String ignored) {
+        Suggestion suggestion = suggest("a.csv", withDays(lines));
+        Suggestion.Parameters found =
+                Objects.requireNonNull(suggestion.importing()).parameters();
+
+        assertThat(keyOf(suggestion) + " / "
+                        + suggestion.columns().stream()
+                                .map(Suggestion.Column::name)
+                                .collect(joining(" ")))
+                .isEqualTo(columns);
+        assertThat(found.fromColumn() + " " + found.toColumn() + " " + found.surrogateKeyColumn() + " "
+                        + found.toInclusive())
+                .isEqualTo(parameters);
+        assertThat(suggestion.ignoredColumns()).hasToString(ignored);
+    }
+
+    @Test
+    void aHashIsNoSurrogateKey() {
+        Suggestion suggestion = suggest("a.csv", withDays("id,dbt_scd_id,dbt_valid_from,dbt_valid_to ~ 1,f0,J,"));
+
+        assertThat(Objects.requireNonNull(suggestion.importing()).advice()).contains("'dbt_scd_id' is not a number");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "contract_id,customer_id,start_date,end_date ~ 1,7,J,F ~ 2,7,F, ~ 3,8,J,M",
+                "id,customer_id,start_date,end_date ~ 1,7,J,F ~ 2,7,F,",
+                "campaign,budget,start_date,end_date ~ a,5,J,M ~ b,6,J,",
+                "id,customer_sk,start_date,end_date ~ 1,7,J,F ~ 2,7,J,"
+            })
+    void rowsWithDatesOfTheirOwnKeepThem(String lines) {
+        Suggestion suggestion = suggest("a.csv", withDays(lines));
+
+        assertThat(suggestion.importing()).isNull();
+        assertThat(suggestion.columns()).hasSize(4);
+        assertThat(suggestion.key()).containsExactly(lines.substring(0, lines.indexOf(',')));
+    }
+
+    private static String withDays(String lines) {
+        return lines.replace(" ~ ", "\n")
+                .replace(",J", ",2024-01-01")
+                .replace(",M", ",2024-01-31")
+                .replace(",F", ",2024-02-01");
+    }
+
+    /** As in {@code code:upper withdrawn?}, where the second part is nullable. */
+    private static String keyOf(Suggestion suggestion) {
+        return suggestion.columns().stream()
+                .filter(column -> suggestion.key().contains(column.name()))
+                .map(column -> column.name()
+                        + (column.nullable() == null ? "" : "?")
+                        + (column.letterCase() == null ? "" : ":" + column.letterCase()))
+                .collect(joining(" "));
     }
 }

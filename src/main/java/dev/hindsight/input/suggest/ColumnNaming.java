@@ -2,7 +2,6 @@ package dev.hindsight.input.suggest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.FieldNames;
 import dev.hindsight.model.SystemColumn;
 import java.text.Normalizer;
@@ -23,10 +22,12 @@ final class ColumnNaming {
     private static final List<String> GENERATED =
             Stream.of(SystemColumn.values()).map(SystemColumn::defaultName).toList();
 
+    record Name(String name, List<String> aliases) {}
+
     private ColumnNaming() {}
 
     /** Of fields that differ only in case or punctuation, the first gets the name, and the others get no alias. */
-    static List<Suggestion.Column> columns(List<String> fields, List<ColumnType> types) {
+    static List<Name> of(List<String> fields) {
         Set<String> reserved = new HashSet<>();
         GENERATED.forEach(name -> reserved.add(FieldNames.normalize(name)));
         Set<String> taken = new HashSet<>();
@@ -37,22 +38,19 @@ final class ColumnNaming {
         taken.addAll(reserved);
 
         Set<String> matched = new HashSet<>();
-        var columns = new ArrayList<Suggestion.Column>();
+        var columns = new ArrayList<Name>();
         for (String field : fields) {
             String own = FieldNames.normalize(field);
             boolean matchable = matched.add(own);
             String name = spelled(reserved.contains(own) ? "source " + field : field);
             boolean matches = matchable && FieldNames.normalize(name).equals(own);
             boolean needsAlias = matchable && !matches;
-            columns.add(new Suggestion.Column(
-                    matches ? name : unused(name, taken),
-                    types.get(columns.size()),
-                    needsAlias ? List.of(field) : List.of()));
+            columns.add(new Name(matches ? name : unused(name, taken), needsAlias ? List.of(field) : List.of()));
         }
         return columns;
     }
 
-    private static String spelled(String field) {
+    static String spelled(String field) {
         String words = WORD_BREAK
                 .matcher(Normalizer.normalize(field, Normalizer.Form.NFC))
                 .replaceAll(" ")

@@ -2,7 +2,6 @@ package dev.hindsight.input.suggest;
 
 import dev.hindsight.input.FieldSpec;
 import dev.hindsight.input.InputRow;
-import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.RowSpec;
 import dev.hindsight.input.debezium.DebeziumRecords;
 import dev.hindsight.input.file.Records;
@@ -12,15 +11,17 @@ import dev.hindsight.input.rows.FieldMatcher;
 import dev.hindsight.input.rows.RowConverter;
 import dev.hindsight.input.upload.Upload;
 import dev.hindsight.input.value.Cells;
+import dev.hindsight.input.value.Convention;
 import dev.hindsight.input.value.ValueReader;
 import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.FieldNames;
+import dev.hindsight.model.Problem;
+import dev.hindsight.model.RowError;
 import dev.hindsight.platform.Limits;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +29,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The first rows of a file, by column, without deletes and control fields. */
+/** A file by field, without its deletes and control fields. All rows are looked at, and the first are kept. */
 final class FileSample {
 
     private static final int MAX_ROWS = 10_000;
@@ -36,45 +37,31 @@ final class FileSample {
     private static final int MAX_CHARACTERS = 4_000_000;
     private static final int TIME = 0;
     private static final int DELETED = 1;
-    private static final RowSpec CONTROLS = new RowSpec(
+    static final RowSpec CONTROLS = new RowSpec(
             List.of(FieldSpec.time(DebeziumRecords.TIME), FieldSpec.of(DebeziumRecords.DELETED, ColumnType.BOOLEAN)),
             List.of("_valid_to", "_as_of"),
             RowSpec.UnknownFields.IGNORE,
             ZoneOffset.UTC);
 
     private final FieldMatcher controls = new FieldMatcher(CONTROLS);
-    private final Map<String, Integer> places = new HashMap<>();
-    private final List<String> fields = new ArrayList<>();
+    private final Map<String, SampledField> fields = new LinkedHashMap<>();
     private final Set<String> unmatchable = new LinkedHashSet<>();
-    private final List<List<@Nullable Object>> columns = new ArrayList<>();
     private final List<@Nullable Object> times = new ArrayList<>();
-    private final Records.Dialect dialect;
-    private final @Nullable String nullValue;
-    private final Limits limits;
+    private final ValueReader.Context context;
+    private long rows;
     private long characters;
+    private long nameCharacters;
+    private boolean full;
 
-    private FileSample(Records.Dialect dialect, ReadOptions options, Limits limits) {
-        this.dialect = dialect;
-        this.nullValue = options.nullValue();
-        this.limits = limits;
+    private FileSample(ValueReader.Context context) {
+        this.context = context;
     }
 
     static FileSample of(Upload upload, Limits limits) {
         try (Records records = upload.records(CONTROLS, Spaces.DROP)) {
-            var sample = new FileSample(records.dialect(), upload.options(), limits);
-            var converter =
-                    new RowConverter(CONTROLS, records.header(), ValueReader.Context.bare(limits, ZoneOffset.UTC));
-            Objects.requireNonNullElse(records.header(), List.<String>of()).forEach(sample::place);
-            Records.Row row;
-            for (int read = 0; read < MAX_ROWS && !sample.isFull() && (row = records.next()) != null; read++) {
-                if (row.fault() != null) {
-                    throw Refusals.invalid(row.number(), row.fault());
-                }
-                InputRow controls = converter.convert(row);
-                if (!Objects.equals(controls.value(DELETED), true)) {
-                    sample.add(row, controls.value(TIME));
-                }
-            }
+            var sample = new FileSample(new ValueReader.Context(
+                    limits, ZoneOffset.UTC, upload.options(), records.dialect(), Convention.Evidence.NONE));
+            sample.read(records);
             if (sample.fields.isEmpty()) {
                 throw ErrorCode.INVALID_VALUE.problem("The sample has no fields. Send a header, or at least one row.");
             }
@@ -82,8 +69,8 @@ final class FileSample {
         }
     }
 
-    List<String> fields() {
-        return fields;
+    List<SampledField> fields() {
+        return List.copyOf(fields.values());
     }
 
     /** Fields such as {@code #}, which are not among {@link #fields}. */
@@ -91,57 +78,93 @@ final class FileSample {
         return List.copyOf(unmatchable);
     }
 
-    /** For each field, its {@linkplain Cells cell} in each row. */
-    List<List<@Nullable Object>> columns() {
-        return columns;
-    }
-
-    /** Each row's own time, if it has one. */
+    /** Each sampled row's own time, if it has one. */
     List<@Nullable Object> times() {
         return times;
     }
 
-    Records.Dialect dialect() {
-        return dialect;
+    ValueReader.Context context() {
+        return context;
     }
 
-    private boolean isFull() {
-        return (long) times.size() * columns.size() >= MAX_CELLS || characters >= MAX_CHARACTERS;
+    private void read(Records records) {
+        var converter = new RowConverter(
+                CONTROLS, records.header(), ValueReader.Context.bare(context.limits(), ZoneOffset.UTC));
+        Objects.requireNonNullElse(records.header(), List.<String>of()).forEach(this::field);
+        String surrogateKey = null;
+        for (Records.Row row = records.next(); row != null; row = records.next()) {
+            InputRow control = converter.convert(row);
+            if (control.isMisshapen()) {
+                // Past the sample it is left to the load, which may set it aside.
+                if (!full) {
+                    RowError error = control.errors().get(0);
+                    throw new Problem(ErrorCode.INVALID_VALUE, error.describe(), List.of(error));
+                }
+                continue;
+            }
+            if (row.number() == 1) {
+                surrogateKey =
+                        HistoryTableSearch.surrogateKeyAmong(row.fields()).orElse(null);
+            }
+            if (!Objects.equals(control.value(DELETED), true) && !isUnknownMember(row, surrogateKey)) {
+                add(row, control.value(TIME));
+            }
+        }
+        fields.values().forEach(field -> field.finish(times.size(), rows));
+    }
+
+    /** An import skips that row, whose placeholders would make every column text. */
+    private static boolean isUnknownMember(Records.Row row, @Nullable String surrogateKey) {
+        int cell = surrogateKey == null ? -1 : row.fields().indexOf(surrogateKey);
+        return cell >= 0 && "-1".equals(Cells.shown(row.cells()[cell]));
     }
 
     private void add(Records.Row row, @Nullable Object time) {
-        int index = times.size();
-        times.add(time);
-        columns.forEach(column -> column.add(null));
+        rows++;
         for (int i = 0; i < row.fields().size(); i++) {
-            Integer place = place(row.fields().get(i));
-            String shown = Cells.shown(row.cells()[i]);
-            if (place != null && shown != null && !shown.isEmpty() && !shown.equals(nullValue)) {
-                columns.get(place).set(index, row.cells()[i]);
-                characters += shown.length();
+            SampledField field = field(row.fields().get(i));
+            Object cell = row.cells()[i];
+            String shown = Objects.toString(Cells.shown(cell), "");
+            if (field != null
+                    && cell != null
+                    && !shown.isEmpty()
+                    && !shown.equals(context.options().nullValue())) {
+                field.witness(cell, shown);
+                if (!full) {
+                    field.keep(times.size(), cell);
+                    characters += shown.length();
+                }
             }
+        }
+        if (!full) {
+            times.add(time);
+            full = times.size() == MAX_ROWS
+                    || (long) times.size() * fields.size() >= MAX_CELLS
+                    || characters >= MAX_CHARACTERS;
         }
     }
 
-    private @Nullable Integer place(String field) {
-        if (places.containsKey(field)
-                || unmatchable.contains(field)
-                || Cells.strip(field).isEmpty()
-                || controls.match(field).known()) {
-            return places.get(field);
+    private @Nullable SampledField field(String name) {
+        SampledField known = fields.get(name);
+        if (known != null
+                || unmatchable.contains(name)
+                || Cells.strip(name).isEmpty()
+                || controls.match(name).known()) {
+            return known;
         }
-        if (fields.size() + unmatchable.size() == limits.columns()) {
-            throw ErrorCode.LIMIT_EXCEEDED.problem("The sample has more fields than the " + limits.columns()
+        int columns = context.limits().columns();
+        if (fields.size() + unmatchable.size() == columns) {
+            throw ErrorCode.LIMIT_EXCEEDED.problem("The sample has more fields than the " + columns
                     + " columns that a dimension can have. Send fewer, or raise hindsight.limits.columns.");
         }
-        characters += field.length();
-        if (FieldNames.normalize(field).isEmpty()) {
-            unmatchable.add(field);
+        nameCharacters += name.length();
+        if (nameCharacters > context.limits().rowSize().toBytes()) {
+            throw Refusals.rowTooLarge(context.limits());
+        } else if (FieldNames.normalize(name).isEmpty()) {
+            unmatchable.add(name);
         } else {
-            places.put(field, fields.size());
-            fields.add(field);
-            columns.add(new ArrayList<>(Collections.nCopies(times.size(), null)));
+            fields.put(name, new SampledField(name, context));
         }
-        return places.get(field);
+        return fields.get(name);
     }
 }

@@ -1,156 +1,113 @@
 package dev.hindsight.input.suggest;
 
-import dev.hindsight.input.value.Cells;
 import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.ErrorCode;
-import dev.hindsight.platform.Limits;
+import dev.hindsight.model.Problem;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
-/** Finds few columns that tell a sample's rows apart, and that look as if they were meant to. */
+/** Finds few fields that tell a sample's rows apart, and that look as if they were meant to. */
 final class KeySearch {
 
-    private static final Pattern KEY_NAME =
-            Pattern.compile("(.*_)?(id|uuid|key|code|no|nr|num|number|sku|symbol)|(id|code)_.*");
-    private static final int COMBINED_COLUMNS = 8;
-    private static final int COMBINED_AT_ONCE = 3;
+    private static final List<ColumnType> IDENTIFYING = List.of(ColumnType.TEXT, ColumnType.INTEGER, ColumnType.DATE);
+    private static final Pattern CASELESS_NAME = Pattern.compile(".*(mail|domain|host|user_?name|login).*");
 
-    private final List<Suggestion.Column> columns;
-    private final List<Integer> candidates;
-    /** For each column, each row's value as a number that equal values share. */
-    private final List<int[]> values;
+    private final KeyCandidates candidates;
+    private final RowGroups times;
+    private final int distinctRows;
 
-    private final int[] times;
-    private final long distinctRows;
+    KeySearch(KeyCandidates candidates, List<?> ownTimes) {
+        this.candidates = candidates;
+        this.times = RowGroups.by(ownTimes);
+        this.distinctRows = distinct(candidates.fields());
+    }
 
-    KeySearch(FileSample sample, List<Suggestion.Column> columns, Limits limits) {
-        this.columns = columns;
-        this.values = sample.columns().stream().map(KeySearch::numbered).toList();
-        this.times = numbered(sample.times());
-        this.distinctRows = distinct(IntStream.range(0, columns.size()).boxed().toList());
-        this.candidates = IntStream.range(0, columns.size())
-                .filter(column -> columns.get(column).type() != ColumnType.JSON)
-                .filter(column -> sample.columns().get(column).stream().allMatch(cell -> fitsAKey(cell, limits)))
-                .boxed()
-                .sorted(Comparator.comparing(this::unlikeliness))
+    /** Amounts and times are often unique by chance, so they come late, and so do fields with gaps. */
+    List<SampledField> find() {
+        List<SampledField> filled = candidates.that(field -> !field.hasGaps());
+        // Such as order_id and line_no, which outrank any one field further right.
+        List<SampledField> leading = candidates.fields().stream()
+                .takeWhile(field -> filled.contains(field) && field.isNamedAsKey())
                 .toList();
+        return smallestAmong(candidates.that(leading::contains))
+                .or(() -> withNextIfItHasGaps(leading))
+                .or(() -> smallestAmong(candidates.that(field -> !field.hasGaps() && identifies(field))))
+                .or(() -> smallestAmong(filled))
+                .or(() -> allThatAreNeeded(filled))
+                .or(() -> smallestAmong(candidates.that(KeySearch::identifies)))
+                .or(() -> allThatAreNeeded(candidates.that(field -> true)))
+                .orElseThrow(KeySearch::noKey);
     }
 
-    /** The key's columns, in the file's order. Amounts and times are often unique by chance, so they come last. */
-    List<Integer> find() {
-        List<Integer> likely = candidates.stream().filter(this::identifies).toList();
-        // Such as order_id and line_no, which outrank any one column further right.
-        List<Integer> leading = IntStream.range(0, columns.size())
-                .takeWhile(column -> candidates.contains(column) && isNamedAsKey(column))
-                .boxed()
-                .sorted(Comparator.comparing(this::unlikeliness))
+    private static Problem noKey() {
+        return ErrorCode.INVALID_VALUE.problem("No columns, of which one is filled in every row, tell the"
+                + " sample's rows apart, so it has no key. Send a sample with one row for each member.");
+    }
+
+    /**
+     * Whether values of this part of the key that differ only in letter case are of one member. Their rows must not
+     * then conflict. Identifiers do differ by case alone, so the rows must also agree, unless the field holds addresses.
+     */
+    boolean ignoresCase(SampledField part, List<SampledField> key) {
+        RowGroups folded = LetterCases.ignoring(part);
+        List<SampledField> others = candidates.fields().stream()
+                .filter(field -> !field.equals(part))
                 .toList();
-        return smallestAmong(leading)
-                .or(() -> smallestAmong(likely))
-                .or(() -> smallestAmong(candidates))
-                .or(this::allThatAreNeeded)
-                .map(key -> key.stream().sorted().toList())
-                .orElseThrow(() -> ErrorCode.INVALID_VALUE.problem("No columns that are filled in every row tell the"
-                        + " sample's rows apart, so it has no key. Send a sample with one row for each member."));
+        RowGroups members = folded.splitBy(
+                candidates.valuesOf(others.stream().filter(key::contains).toList()));
+        if (members.count() == RowGroups.byAll(candidates.valuesOf(key)).count()) {
+            return false;
+        } else if (CASELESS_NAME.matcher(part.words()).matches()) {
+            members = members.splitBy(List.of(times));
+        } else if (key.containsAll(others)) {
+            return false;
+        }
+        return members.splitBy(candidates.valuesOf(others)).count() == members.count();
     }
 
-    private Optional<List<Integer>> smallestAmong(List<Integer> among) {
-        for (int size = 1; size <= COMBINED_AT_ONCE; size++) {
-            int considered = size == 1 ? among.size() : Math.min(among.size(), COMBINED_COLUMNS);
-            Optional<List<Integer>> key = extend(List.of(), among.subList(0, considered), size);
-            if (key.isPresent()) {
-                return key;
-            }
+    /** Such as a code and the date on which it was withdrawn. */
+    private Optional<List<SampledField>> withNextIfItHasGaps(List<SampledField> leading) {
+        List<SampledField> fields = candidates.fields();
+        if (leading.isEmpty() || leading.size() == fields.size()) {
+            return Optional.empty();
         }
-        return Optional.empty();
+        SampledField next = fields.get(leading.size());
+        return Optional.of(fields.subList(0, leading.size() + 1))
+                .filter(key -> next.hasGaps() && candidates.contains(next) && identifies(next) && isUnique(key));
     }
 
-    private Optional<List<Integer>> extend(List<Integer> chosen, List<Integer> rest, int size) {
-        if (chosen.size() == size) {
-            return Optional.of(chosen).filter(this::isUnique);
-        }
-        for (int i = 0; i < rest.size(); i++) {
-            var more = new ArrayList<>(chosen);
-            more.add(rest.get(i));
-            Optional<List<Integer>> key = extend(more, rest.subList(i + 1, rest.size()), size);
-            if (key.isPresent()) {
-                return key;
-            }
-        }
-        return Optional.empty();
+    private Optional<List<SampledField>> smallestAmong(List<SampledField> among) {
+        return KeyCandidates.combinationsOf(among).filter(this::isUnique).findFirst();
     }
 
     /** Takes each candidate that tells more rows apart, until all are. */
-    private Optional<List<Integer>> allThatAreNeeded() {
-        var key = new ArrayList<Integer>();
-        int[] groups = times;
-        for (int column : candidates) {
-            int[] finer = split(groups, values.get(column));
-            if (count(finer) > count(groups)) {
-                key.add(column);
+    private Optional<List<SampledField>> allThatAreNeeded(List<SampledField> among) {
+        var key = new ArrayList<SampledField>();
+        RowGroups groups = times;
+        for (SampledField field : among) {
+            RowGroups finer = groups.splitBy(candidates.valuesOf(List.of(field)));
+            if (finer.count() > groups.count()) {
+                key.add(field);
                 groups = finer;
             }
         }
-        return !key.isEmpty() && count(groups) == distinctRows ? Optional.of(key) : Optional.empty();
+        return KeyCandidates.alwaysHasAValue(key) && groups.count() == distinctRows
+                ? Optional.of(key)
+                : Optional.empty();
     }
 
     /** Identical rows count once, and rows with different times of their own may be of one member. */
-    private boolean isUnique(List<Integer> key) {
+    private boolean isUnique(List<SampledField> key) {
         return distinct(key) == distinctRows;
     }
 
-    private long distinct(List<Integer> among) {
-        int[] groups = times;
-        for (int column : among) {
-            groups = split(groups, values.get(column));
-        }
-        return count(groups);
+    private int distinct(List<SampledField> fields) {
+        return times.splitBy(candidates.valuesOf(fields)).count();
     }
 
-    private int unlikeliness(int column) {
-        if (columns.get(column).name().equals("id")) {
-            return 0;
-        }
-        return column == 0 || isNamedAsKey(column) ? 1 : 2;
-    }
-
-    private boolean identifies(int column) {
-        return isNamedAsKey(column)
-                || List.of(ColumnType.TEXT, ColumnType.INTEGER, ColumnType.DATE)
-                        .contains(columns.get(column).type());
-    }
-
-    private boolean isNamedAsKey(int column) {
-        return KEY_NAME.matcher(columns.get(column).name()).matches();
-    }
-
-    private static boolean fitsAKey(@Nullable Object cell, Limits limits) {
-        String text = Cells.shown(cell);
-        return text != null
-                && !text.isBlank()
-                && text.length() <= limits.keySize().toBytes() / 4;
-    }
-
-    private static int[] split(int[] groups, int[] by) {
-        return numbered(IntStream.range(0, groups.length)
-                .mapToObj(row -> (long) groups[row] * groups.length + by[row])
-                .toList());
-    }
-
-    private static int[] numbered(List<?> cells) {
-        var numbers = new HashMap<@Nullable Object, Integer>();
-        return cells.stream()
-                .mapToInt(cell -> numbers.computeIfAbsent(cell, unseen -> numbers.size()))
-                .toArray();
-    }
-
-    private static long count(int[] numbered) {
-        return IntStream.of(numbered).max().orElse(-1) + 1L;
+    private static boolean identifies(SampledField field) {
+        return field.isNamedAsKey() || IDENTIFYING.contains(field.type());
     }
 }

@@ -1,17 +1,22 @@
 package dev.hindsight.input.suggest;
 
+import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.upload.Upload;
-import dev.hindsight.input.value.Convention;
-import dev.hindsight.input.value.ValueReader;
 import dev.hindsight.model.ColumnType;
 import dev.hindsight.platform.Limits;
-import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
-/** Proposes a definition from the first rows of a file. */
+/** Proposes a definition for a file. */
 @Component
 public class Suggestions {
+
+    private static final Pattern DELETED_AT =
+            Pattern.compile("(deleted|removed|deletion)_?(at|on|date|time|ts)|date_deleted");
 
     private final Limits limits;
 
@@ -20,15 +25,62 @@ public class Suggestions {
     }
 
     public Suggestion suggest(Upload upload) {
-        FileSample sample = FileSample.of(upload, limits);
-        var context = new ValueReader.Context(
-                limits, ZoneOffset.UTC, upload.options(), sample.dialect(), Convention.Evidence.NONE);
-        List<ColumnType> types = sample.columns().stream()
-                .map(cells -> TypeSearch.typeOf(cells, context))
+        ReadOptions options = OptionSearch.neededBy(upload);
+        FileSample sample = FileSample.of(upload.withOptions(options, ReadOptions.NONE), limits);
+        // Change events have times of their own, whatever the table that they come from keeps.
+        FieldRoles roles = Optional.of(sample)
+                .filter(rows -> !upload.ordered())
+                .flatMap(HistoryTableSearch::in)
+                .orElseGet(() -> oneRowForEachMember(sample));
+
+        List<ColumnNaming.Name> names =
+                ColumnNaming.of(roles.columns().stream().map(SampledField::name).toList());
+        var columns = new ArrayList<Suggestion.Column>();
+        var key = new ArrayList<String>();
+        for (SampledField field : roles.columns()) {
+            ColumnNaming.Name name = names.get(columns.size());
+            boolean inKey = roles.key().contains(field);
+            if (inKey) {
+                key.add(name.name());
+            }
+            columns.add(new Suggestion.Column(
+                    name.name(),
+                    field.type(),
+                    name.aliases(),
+                    inKey && field.hasGaps() ? Boolean.TRUE : null,
+                    roles.caseless().contains(field) ? LetterCases.usualIn(field) : null));
+        }
+        return new Suggestion(
+                key,
+                columns,
+                Stream.concat(sample.unmatchable().stream(), roles.ignored().stream())
+                        .toList(),
+                roles.deletedColumn(),
+                roles.deletedValues(),
+                options.given(),
+                roles.importing());
+    }
+
+    private FieldRoles oneRowForEachMember(FileSample sample) {
+        SampledField deletedAt = sample.fields().stream()
+                .filter(Suggestions::isDeletedAt)
+                .findFirst()
+                .orElse(null);
+        List<SampledField> columns = sample.fields().stream()
+                .filter(field -> !field.equals(deletedAt))
                 .toList();
-        List<Suggestion.Column> columns = ColumnNaming.columns(sample.fields(), types);
-        List<String> key = new KeySearch(sample, columns, limits)
-                .find().stream().map(column -> columns.get(column).name()).toList();
-        return new Suggestion(key, columns, sample.unmatchable());
+        var search = new KeySearch(new KeyCandidates(columns, limits), sample.times());
+        List<SampledField> key = search.find();
+        List<SampledField> caseless =
+                key.stream().filter(part -> search.ignoresCase(part, key)).toList();
+        return deletedAt == null
+                ? new FieldRoles(columns, key, caseless, List.of(), null, List.of(), null)
+                : new FieldRoles(columns, key, caseless, List.of(), deletedAt.name(), List.of("*"), null);
+    }
+
+    /** One that is filled in every row holds a placeholder for the living, and would delete them all. */
+    private static boolean isDeletedAt(SampledField field) {
+        boolean times = field.type() == ColumnType.DATE || field.type() == ColumnType.TIMESTAMP;
+        return DELETED_AT.matcher(field.words()).matches() && (field.isEmpty() || (times && field.hasGaps()));
     }
 }

@@ -11,16 +11,15 @@ import dev.hindsight.input.value.ValueReader;
 import dev.hindsight.input.value.ValueReader.Context;
 import dev.hindsight.model.ColumnType;
 import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
-/** The narrowest type that a column's cells look like, and that a load would read them all as. */
+/** The narrowest type that a column's cells look like, and that a load would read them all as. It keeps no cell. */
 final class TypeSearch {
 
     private static final Pattern WHOLE = Pattern.compile("0|-?[1-9]\\d*");
@@ -30,101 +29,101 @@ final class TypeSearch {
 
     private static final Set<Set<String>> FLAG_PAIRS = Set.of(Set.of("yes", "no"), Set.of("y", "n"), Set.of("t", "f"));
 
-    private TypeSearch() {}
+    private static final List<ColumnType> NARROWEST_FIRST = List.of(
+            ColumnType.BOOLEAN,
+            ColumnType.INTEGER,
+            ColumnType.DECIMAL,
+            ColumnType.DATE,
+            ColumnType.TIMESTAMP,
+            ColumnType.JSON);
 
-    static ColumnType typeOf(List<@Nullable Object> column, Context context) {
-        List<Object> cells = column.stream()
-                .filter(cell -> cell != null && !(cell instanceof Cells.Unreadable))
-                .map(Objects::requireNonNull)
-                .toList();
-        if (cells.isEmpty()) {
-            return ColumnType.TEXT;
-        } else if (cells.stream().anyMatch(Nested.class::isInstance)) {
-            return ColumnType.JSON;
+    /** A type in one way of writing it. {@code 03/05/2023} is a date whichever way round it is; the load asks which. */
+    private record Candidate(ColumnType type, ValueReader reader) {}
+
+    private final Dialect dialect;
+    private final List<Candidate> candidates = new ArrayList<>();
+    private final Set<String> flags = new HashSet<>();
+    private boolean anyValue;
+    private boolean anyNested;
+
+    TypeSearch(Context context) {
+        this.dialect = context.dialect();
+        List<Context> ways = waysOfWriting(context);
+        for (ColumnType type : NARROWEST_FIRST) {
+            ways.forEach(way -> candidates.add(new Candidate(type, new ValueReader(type, way))));
         }
-        // Where a format has numbers and booleans of its own, a string was meant as one.
-        boolean typed = context.dialect() == Dialect.JSON;
-        for (ColumnType type : List.of(
-                ColumnType.BOOLEAN,
-                ColumnType.INTEGER,
-                ColumnType.DECIMAL,
-                ColumnType.DATE,
-                ColumnType.TIMESTAMP,
-                ColumnType.JSON)) {
-            boolean fromStrings = !typed || type == ColumnType.DATE || type == ColumnType.TIMESTAMP;
-            if ((fromStrings || cells.stream().noneMatch(String.class::isInstance))
-                    && looksLike(type, cells)
-                    && fits(type, cells, context)) {
-                return type;
-            }
-        }
-        return ColumnType.TEXT;
     }
 
-    private static boolean looksLike(ColumnType type, List<Object> cells) {
+    /** Between them, these state each date order and decimal separator that the request leaves open. */
+    static List<Context> waysOfWriting(Context context) {
+        return Stream.of(assuming(".", DateOrder.DMY), assuming(",", DateOrder.MDY))
+                .map(assumed -> new Context(
+                        context.limits(),
+                        context.zone(),
+                        context.options().orElse(assumed),
+                        context.dialect(),
+                        context.evidence()))
+                .toList();
+    }
+
+    void witness(Object cell, String shown) {
+        if (cell instanceof Cells.Unreadable) {
+            return;
+        }
+        anyValue = true;
+        anyNested |= cell instanceof Nested;
+        if (!candidates.isEmpty()) {
+            boolean whole = WHOLE.matcher(shown).matches();
+            candidates.removeIf(
+                    candidate -> !looksLike(candidate.type(), cell, shown, whole) || !reads(candidate, cell));
+        }
+        if (!candidates.isEmpty() && candidates.get(0).type() == ColumnType.BOOLEAN) {
+            flags.add(Cells.strip(shown).toLowerCase(Locale.ROOT));
+        }
+    }
+
+    ColumnType narrowest() {
+        if (!anyValue || anyNested) {
+            return anyNested ? ColumnType.JSON : ColumnType.TEXT;
+        }
+        boolean flag = Set.of("true", "false").containsAll(flags) || FLAG_PAIRS.contains(flags);
+        return candidates.stream()
+                .map(Candidate::type)
+                .filter(type -> type != ColumnType.BOOLEAN || flag)
+                .findFirst()
+                .orElse(ColumnType.TEXT);
+    }
+
+    private boolean looksLike(ColumnType type, Object cell, String shown, boolean whole) {
+        // Where a format has numbers and booleans of its own, a string was meant as one.
+        boolean meantAsText = dialect == Dialect.JSON && cell instanceof String;
         return switch (type) {
-            case BOOLEAN -> {
-                Set<String> words = cells.stream()
-                        .map(cell -> text(cell).toLowerCase(Locale.ROOT))
-                        .collect(Collectors.toSet());
-                yield Set.of("true", "false").containsAll(words) || FLAG_PAIRS.contains(words);
-            }
-            case INTEGER -> all(cells, cell -> WHOLE.matcher(text(cell)).matches());
-            case DECIMAL -> all(cells, TypeSearch::isQuantity);
-            case DATE ->
-                all(
-                        cells,
-                        cell -> !text(cell).contains(":")
-                                && !WHOLE.matcher(text(cell)).matches());
-            case TIMESTAMP -> all(cells, cell -> !WHOLE.matcher(text(cell)).matches());
-            case JSON ->
-                all(cells, cell -> text(cell).startsWith("{") || text(cell).startsWith("["));
+            case BOOLEAN -> !meantAsText && !whole;
+            case INTEGER -> !meantAsText && whole;
+            case DECIMAL -> !meantAsText && isQuantity(cell, shown);
+            case DATE -> !whole && !shown.contains(":");
+            case TIMESTAMP -> !whole;
+            case JSON -> !meantAsText && (shown.startsWith("{") || shown.startsWith("["));
             case TEXT -> true;
         };
     }
 
-    private static boolean isQuantity(Object cell) {
+    private static boolean isQuantity(Object cell, String shown) {
         return cell instanceof BigDecimal
-                || (cell instanceof Numeral numeral && !numeral.spelling().matches("0\\d+"))
-                || QUANTITY.matcher(Cells.ascii(text(cell))).matches();
+                || cell instanceof Numeral
+                || QUANTITY.matcher(Cells.ascii(shown)).matches();
     }
 
-    /** {@code 03/05/2023} is a date whichever way round it is; the load will ask which. */
-    private static boolean fits(ColumnType type, List<Object> cells, Context context) {
-        return reads(new ValueReader(type, assuming(context, ".", DateOrder.DMY)), cells)
-                || reads(new ValueReader(type, assuming(context, ",", DateOrder.MDY)), cells);
-    }
-
-    private static Context assuming(Context context, String decimalSeparator, DateOrder dateOrder) {
-        ReadOptions stated = context.options();
-        var options = new ReadOptions(
-                null,
-                null,
-                Objects.requireNonNullElse(stated.decimalSeparator(), decimalSeparator),
-                Objects.requireNonNullElse(stated.dateOrder(), dateOrder),
-                null,
-                null,
-                null,
-                null,
-                null,
-                java.util.List.of());
-        return new Context(context.limits(), context.zone(), options, context.dialect(), context.evidence());
-    }
-
-    private static boolean reads(ValueReader reader, List<Object> cells) {
+    private static boolean reads(Candidate candidate, Object cell) {
         try {
-            cells.forEach(reader::read);
+            candidate.reader().read(cell);
             return true;
         } catch (UnfitValue e) {
             return false;
         }
     }
 
-    private static boolean all(List<Object> cells, Predicate<Object> test) {
-        return cells.stream().allMatch(test);
-    }
-
-    private static String text(Object cell) {
-        return String.valueOf(Cells.shown(cell));
+    private static ReadOptions assuming(String decimalSeparator, DateOrder dateOrder) {
+        return new ReadOptions(null, null, decimalSeparator, dateOrder, null, null, null, null, null, List.of());
     }
 }

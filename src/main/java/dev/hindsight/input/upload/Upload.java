@@ -7,10 +7,12 @@ import dev.hindsight.input.RowSpec;
 import dev.hindsight.input.csv.CsvRecords;
 import dev.hindsight.input.debezium.DebeziumRecords;
 import dev.hindsight.input.file.FileContent;
+import dev.hindsight.input.file.FileMedia;
 import dev.hindsight.input.file.Records;
 import dev.hindsight.input.file.Refusals;
 import dev.hindsight.input.file.Spaces;
 import dev.hindsight.input.json.JsonRecords;
+import dev.hindsight.input.json.WrappedRows;
 import dev.hindsight.input.rows.TypedPass;
 import dev.hindsight.input.value.Cells;
 import dev.hindsight.input.xlsx.WorkbookRecords;
@@ -88,6 +90,15 @@ public final class Upload implements RowSource, AutoCloseable {
     @Override
     public void close() {
         onClose.run();
+    }
+
+    public FileMedia.Kind kind() {
+        return content.media().kind();
+    }
+
+    /** The longest array of objects inside a JSON document. */
+    public Optional<WrappedRows> wrappedRows() {
+        return WrappedRows.longestIn(content, rows -> true);
     }
 
     public ReadOptions options() {

@@ -1,0 +1,18 @@
+package dev.hindsight.input.suggest;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which of a sample's fields become columns, which of those are the key, and what becomes of the others.
+ *
+ * @param caseless the parts of the key whose letter case does not matter
+ */
+record FieldRoles(
+        List<SampledField> columns,
+        List<SampledField> key,
+        List<SampledField> caseless,
+        List<String> ignored,
+        @Nullable String deletedColumn,
+        List<String> deletedValues,
+        Suggestion.@Nullable Import importing) {}

@@ -1,0 +1,123 @@
+package dev.hindsight.input.suggest;
+
+import dev.hindsight.input.ReadOptions;
+import dev.hindsight.input.file.Records;
+import dev.hindsight.input.file.Spaces;
+import dev.hindsight.input.json.WrappedRows;
+import dev.hindsight.input.upload.Upload;
+import dev.hindsight.model.FieldNames;
+import dev.hindsight.model.Problem;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the read options that a file needs and the request did not give: where its rows are, and where they end. */
+final class OptionSearch {
+
+    private static final Pattern NAME_OF_ROWS =
+            Pattern.compile("(?i)(.*\\.)?(items|data|results?|rows|records|values?|entries|content|hits)");
+
+    private OptionSearch() {}
+
+    /** The upload's own options, and those found. */
+    static ReadOptions neededBy(Upload upload) {
+        ReadOptions given = upload.options();
+        return switch (upload.kind()) {
+            case JSON ->
+                given.rowsAt() != null || upload.ordered() ? given : given.orElse(found(null, 0, rowsAt(upload)));
+            case CSV, TSV -> ofCsv(upload);
+            case WORKBOOK -> withFooter(upload, given);
+            default -> given;
+        };
+    }
+
+    /** A document that starts with an identifier is a row itself, unless its array has a name such as {@code items}. */
+    private static @Nullable String rowsAt(Upload upload) {
+        WrappedRows rows =
+                upload.wrappedRows().filter(found -> found.count() > 0).orElse(null);
+        if (rows == null) {
+            return null;
+        }
+        try (Records records = upload.records(FileSample.CONTROLS, Spaces.DROP)) {
+            Records.Row document = Objects.requireNonNull(records.next());
+            boolean identified = FieldNames.normalize(document.fields().get(0)).endsWith("id");
+            boolean isRow = records.next() != null
+                    || (identified && !NAME_OF_ROWS.matcher(rows.path()).matches());
+            return isRow ? null : rows.path();
+        } catch (Problem tooLargeForARow) {
+            return rows.path();
+        }
+    }
+
+    private static ReadOptions ofCsv(Upload upload) {
+        ReadOptions given = upload.options();
+        try {
+            return withFooter(upload, given);
+        } catch (Problem unreadable) {
+            if (given.quote() != null) {
+                throw unreadable;
+            }
+            // Quotes that do not pair up may be in the footer only, or be ordinary characters throughout.
+            ReadOptions bare = withFooter(upload, given.orElse(found(ReadOptions.Quote.NONE, 0, null)));
+            ReadOptions footerOnly = given.orElse(found(null, bare.footerRows(), null));
+            if (bare.footerRows() > 0 && isReadable(upload, footerOnly)) {
+                return footerOnly;
+            } else if (quotesAreOrdinary(upload, bare)) {
+                return bare;
+            }
+            throw unreadable;
+        }
+    }
+
+    private static ReadOptions withFooter(Upload upload, ReadOptions options) {
+        try (Records records = read(upload, options)) {
+            return options.orElse(found(null, FooterSearch.rowsIn(records), null));
+        }
+    }
+
+    private static boolean isReadable(Upload upload, ReadOptions options) {
+        try {
+            withFooter(upload, options);
+            return true;
+        } catch (Problem unreadable) {
+            return false;
+        }
+    }
+
+    /**
+     * They are if every row has the header's width without them, and they enclose no more cells than they merely
+     * start. A quote that only the last row opens is more likely a file that was cut off.
+     */
+    private static boolean quotesAreOrdinary(Upload upload, ReadOptions bare) {
+        long enclosing = 0;
+        long stray = 0;
+        long openedInLastRow = 0;
+        try (Records records = read(upload, bare)) {
+            for (Records.Row row = records.next(); row != null; row = records.next()) {
+                if (row.fault() != null || row.fields().get(0).startsWith("\"")) {
+                    return false;
+                }
+                openedInLastRow = 0;
+                for (Object cell : row.cells()) {
+                    if (cell instanceof String text && text.startsWith("\"")) {
+                        boolean encloses = text.length() > 1 && text.endsWith("\"");
+                        enclosing += encloses ? 1 : 0;
+                        stray += encloses ? 0 : 1;
+                        openedInLastRow += text.indexOf('"', 1) < 0 ? 1 : 0;
+                    }
+                }
+            }
+        }
+        return stray - openedInLastRow >= Math.max(enclosing, 1);
+    }
+
+    private static Records read(Upload upload, ReadOptions options) {
+        return upload.withOptions(options, ReadOptions.NONE).records(FileSample.CONTROLS, Spaces.DROP);
+    }
+
+    private static ReadOptions found(ReadOptions.@Nullable Quote quote, int footerRows, @Nullable String rowsAt) {
+        return new ReadOptions(
+                null, null, null, null, null, null, quote, footerRows == 0 ? null : footerRows, rowsAt, List.of());
+    }
+}
