@@ -11,7 +11,7 @@ public interface RowSource {
      *
      * @throws dev.hindsight.model.Problem if the batch as a whole cannot be read
      */
-    void read(RowSpec shape, Consumer<InputRow> rows);
+    void read(RowSpec spec, Consumer<InputRow> rows);
 
     /** Whether rows for one member at one time are a sequence of changes, rather than a conflict. */
     default boolean ordered() {

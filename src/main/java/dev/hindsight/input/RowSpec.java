@@ -6,6 +6,7 @@ import java.util.List;
 /**
  * What a caller wants from a batch.
  *
+ * @param slots the wanted values, in the order in which an {@link InputRow} holds them
  * @param ignored fields to drop
  * @param zone in which a time without an offset is read
  */
@@ -59,7 +60,7 @@ public record RowSpec(
         KEEP
     }
 
-    /** What becomes of a field that matches no slot and is not ignored. */
+    /** What becomes of a field that matches no {@link FieldSpec} and is not ignored. */
     public enum UnknownFields {
         REFUSE,
         IGNORE

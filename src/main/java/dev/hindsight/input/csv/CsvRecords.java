@@ -28,9 +28,9 @@ public final class CsvRecords implements Records {
     private final CsvLines lines;
     private final TableRows rows;
 
-    public CsvRecords(FileContent content, ReadOptions options, RowSpec shape, Spaces spaces) {
+    public CsvRecords(FileContent content, ReadOptions options, RowSpec spec, Spaces spaces) {
         this.content = content;
-        this.layout = CsvLayout.of(content, options, new FieldMatcher(shape));
+        this.layout = CsvLayout.of(content, options, new FieldMatcher(spec));
         long aboveFooter;
         try {
             aboveFooter = CsvFooter.rowsAbove(content, layout, options.footerRows());
@@ -39,12 +39,12 @@ public final class CsvRecords implements Records {
             throw explained(e, 0);
         }
         try {
-            this.rows = new TableRows(header(lines), shape.blankRows(), aboveFooter);
+            this.rows = new TableRows(header(lines), spec.blankRows(), aboveFooter);
         } catch (RuntimeException e) {
             lines.close();
             throw explained(e, 0);
         }
-        if (shape.isOwnExport(rows.header())) {
+        if (spec.isOwnExport(rows.header())) {
             lines.expectOwnExport();
         }
     }
@@ -66,8 +66,8 @@ public final class CsvRecords implements Records {
     }
 
     @Override
-    public Dialect dialect() {
-        return layout.separator() == ';' ? Dialect.SEMICOLONS : Dialect.PLAIN;
+    public Notation notation() {
+        return layout.separator() == ';' ? Notation.SEMICOLONS : Notation.PLAIN;
     }
 
     @Override

@@ -20,7 +20,7 @@ public final class HeaderSearch {
      *
      * @param index of the header among the rows
      * @param hasKey whether it names the whole key
-     * @param named how many slots it names
+     * @param named how many of the wanted fields it names
      * @param alike how many rows are as wide as it, if that is more than one cell
      */
     public record Found(int index, boolean hasKey, int named, long alike) {
@@ -41,7 +41,7 @@ public final class HeaderSearch {
     public static Found in(List<List<String>> rows, FieldMatcher matcher) {
         Found best = new Found(0, false, 0, 0);
         for (int i = 0; i < rows.size() && !best.isCertain(); i++) {
-            Set<Integer> named = matcher.slotsNamedBy(rows.get(i));
+            Set<Integer> named = matcher.positionsNamedBy(rows.get(i));
             boolean hasKey = !named.isEmpty() && matcher.keysOutside(named).isEmpty();
             if (hasKey != best.hasKey() ? hasKey : named.size() > best.named()) {
                 best = new Found(i, hasKey, named.size(), alike(rows, i));

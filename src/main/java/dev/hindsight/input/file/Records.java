@@ -31,11 +31,11 @@ public interface Records extends AutoCloseable {
     }
 
     /** What the format implies about a cell that holds text. */
-    enum Dialect {
+    enum Notation {
         PLAIN,
         /** Files with semicolons come from places where {@code 1.234} may be a thousand and more. */
         SEMICOLONS,
-        /** Text for a {@code json} column is a JSON string. In the other dialects it is a JSON document. */
+        /** Text for a {@code json} column is a JSON string. In the other notations it is a JSON document. */
         JSON
     }
 
@@ -44,8 +44,8 @@ public interface Records extends AutoCloseable {
         return null;
     }
 
-    default Dialect dialect() {
-        return Dialect.PLAIN;
+    default Notation notation() {
+        return Notation.PLAIN;
     }
 
     /** The one source table that the change events read so far came from, or null if there is none. */

@@ -20,22 +20,22 @@ public final class JsonRecords implements Records {
 
     private final FileContent content;
     private final String rowsAt;
-    private final RowSpec shape;
+    private final RowSpec spec;
     private final FieldMatcher matcher;
     private final JsonObjects objects;
 
-    public JsonRecords(FileContent content, ReadOptions options, RowSpec shape) {
+    public JsonRecords(FileContent content, ReadOptions options, RowSpec spec) {
         this.content = content;
         this.rowsAt = Objects.requireNonNullElse(options.rowsAt(), "");
-        this.shape = shape;
-        this.matcher = new FieldMatcher(shape);
+        this.spec = spec;
+        this.matcher = new FieldMatcher(spec);
         this.objects =
                 new JsonObjects(content, rowsAt.isEmpty() ? new ItemStarts.TopLevel() : new ItemStarts.AtPath(rowsAt));
     }
 
     @Override
-    public Dialect dialect() {
-        return Dialect.JSON;
+    public Notation notation() {
+        return Notation.JSON;
     }
 
     @Override
@@ -62,7 +62,7 @@ public final class JsonRecords implements Records {
         if (object != null && (!matcher.namesTheKey(object.names()) || hasRefusedNesting(object))) {
             Optional<String> advice = adviceOnWrapper();
             if (advice.isPresent()) {
-                ErrorCode code = shape.unknown() == RowSpec.UnknownFields.REFUSE
+                ErrorCode code = spec.unknown() == RowSpec.UnknownFields.REFUSE
                         ? ErrorCode.UNKNOWN_COLUMN
                         : ErrorCode.MISSING_COLUMN;
                 throw code.problem("The fields " + FieldBinding.listed(object.names())
@@ -73,7 +73,7 @@ public final class JsonRecords implements Records {
     }
 
     private boolean hasRefusedNesting(JsonObjects.Flat object) {
-        return shape.unknown() == RowSpec.UnknownFields.REFUSE
+        return spec.unknown() == RowSpec.UnknownFields.REFUSE
                 && IntStream.range(0, object.cells().length)
                         .anyMatch(i -> object.cells()[i] instanceof Cells.Nested
                                 && !matcher.match(object.names().get(i)).known());

@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Which cell fills which slot, for rows with one list of fields. */
+/** Which cell holds each wanted value, for rows with one list of fields. */
 public final class FieldBinding {
 
     static final int NO_CELL = -1;
@@ -23,27 +23,27 @@ public final class FieldBinding {
     private static final int NAMES_IN_A_MESSAGE = 20;
 
     private final List<String> fields;
-    private final int[] cellOfSlot;
+    private final int[] cellOfPosition;
     private final List<Integer> keyCells;
     /** Columns with no name, which are harmless while they stay empty. */
     private final List<Integer> nameless = new ArrayList<>();
 
-    /** Refuses fields that the shape does not allow, blaming the given row. */
-    FieldBinding(List<String> fields, long row, RowSpec shape, FieldMatcher matcher) {
+    /** Refuses fields that the spec does not allow, blaming the given row. */
+    FieldBinding(List<String> fields, long row, RowSpec spec, FieldMatcher matcher) {
         this.fields = fields;
-        this.cellOfSlot = new int[shape.slots().size()];
-        Arrays.fill(cellOfSlot, NO_CELL);
+        this.cellOfPosition = new int[spec.slots().size()];
+        Arrays.fill(cellOfPosition, NO_CELL);
         var unknown = new ArrayList<String>();
         for (int cell = 0; cell < fields.size(); cell++) {
             String field = fields.get(cell);
             FieldMatcher.Match match = matcher.match(field);
-            for (int slot : match.slots()) {
-                if (cellOfSlot[slot] != NO_CELL) {
-                    throw twoFields(row, shape.slots().get(slot), fields.get(cellOfSlot[slot]), field);
+            for (int position : match.slots()) {
+                if (cellOfPosition[position] != NO_CELL) {
+                    throw twoFields(row, spec.slots().get(position), fields.get(cellOfPosition[position]), field);
                 }
-                cellOfSlot[slot] = cell;
+                cellOfPosition[position] = cell;
             }
-            if (!match.known() && shape.unknown() == RowSpec.UnknownFields.REFUSE) {
+            if (!match.known() && spec.unknown() == RowSpec.UnknownFields.REFUSE) {
                 if (Cells.strip(field).isEmpty()) {
                     nameless.add(cell);
                 } else {
@@ -52,16 +52,16 @@ public final class FieldBinding {
             }
         }
         if (!unknown.isEmpty()) {
-            throw UnknownFieldsRefusal.of(row, unknown, fields, shape);
+            throw UnknownFieldsRefusal.of(row, unknown, fields, spec);
         }
-        this.keyCells = IntStream.range(0, cellOfSlot.length)
-                .filter(slot -> shape.slots().get(slot).key() && cellOfSlot[slot] != NO_CELL)
-                .mapToObj(slot -> cellOfSlot[slot])
+        this.keyCells = IntStream.range(0, cellOfPosition.length)
+                .filter(position -> spec.slots().get(position).key() && cellOfPosition[position] != NO_CELL)
+                .mapToObj(position -> cellOfPosition[position])
                 .toList();
     }
 
     /** A header must also name the key, and name nothing twice. */
-    static FieldBinding ofHeader(List<String> header, RowSpec shape, FieldMatcher matcher) {
+    static FieldBinding ofHeader(List<String> header, RowSpec spec, FieldMatcher matcher) {
         var seen = new HashSet<String>();
         for (String field : header) {
             if (field.indexOf(0) >= 0) {
@@ -75,13 +75,13 @@ public final class FieldBinding {
                         List.of(new RowError(1, Excerpt.of(field), null, "The header has this name twice.")));
             }
         }
-        List<String> missing = matcher.keysOutside(matcher.slotsNamedBy(header));
+        List<String> missing = matcher.keysOutside(matcher.positionsNamedBy(header));
         if (!missing.isEmpty()) {
             throw ErrorCode.MISSING_COLUMN.problem("No header names the key's " + listed(missing) + ". The likeliest"
                     + " header has " + listed(header) + ". Add the column or an alias for it, or choose another"
                     + " delimiter or sheet.");
         }
-        return new FieldBinding(header, 1, shape, matcher);
+        return new FieldBinding(header, 1, spec, matcher);
     }
 
     @SuppressWarnings("ReferenceEquality") // Readers hand out the same list again, to spare a comparison.
@@ -89,8 +89,8 @@ public final class FieldBinding {
         return fields == rowFields;
     }
 
-    int cellOf(int slot) {
-        return cellOfSlot[slot];
+    int cellOf(int position) {
+        return cellOfPosition[position];
     }
 
     /** The cells of the key's fields, in the key's order. */
@@ -120,13 +120,13 @@ public final class FieldBinding {
         }
     }
 
-    private static Problem twoFields(long row, FieldSpec slot, String one, String other) {
+    private static Problem twoFields(long row, FieldSpec wanted, String one, String other) {
         String fault = "Both " + Excerpt.quoted(one) + " and " + Excerpt.quoted(other) + " match the column "
-                + Excerpt.quoted(slot.name()) + ".";
+                + Excerpt.quoted(wanted.name()) + ".";
         return new Problem(
                 ErrorCode.MALFORMED_BODY,
                 fault + " Rename or remove one of them.",
-                List.of(new RowError(row, slot.name(), null, fault)));
+                List.of(new RowError(row, wanted.name(), null, fault)));
     }
 
     public static String listed(List<String> names) {

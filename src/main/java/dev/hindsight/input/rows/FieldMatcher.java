@@ -13,33 +13,33 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Finds the slots that a field fills, as {@link FieldSpec} describes. */
+/** Finds the wanted values that a field holds, by their positions in the {@link RowSpec} and as {@link FieldSpec} describes. */
 public final class FieldMatcher {
 
-    /** A field is known if it fills a slot or the shape ignores it by name. */
+    /** A field is known if it holds a wanted value or the spec ignores it by name. */
     public record Match(List<Integer> slots, boolean known) {}
 
     private static final Match UNKNOWN = new Match(List.of(), false);
     private static final int REMEMBERED_FIELDS = 10_000;
     private static final int REMEMBERED_LENGTH = 200;
 
-    private final List<FieldSpec> slots;
+    private final List<FieldSpec> wanted;
     private final Map<String, Match> byName = new HashMap<>();
     private final Map<String, Match> remembered = new HashMap<>();
 
-    public FieldMatcher(RowSpec shape) {
-        this.slots = shape.slots();
-        for (String ignored : shape.ignored()) {
+    public FieldMatcher(RowSpec spec) {
+        this.wanted = spec.slots();
+        for (String ignored : spec.ignored()) {
             byName.put(spelling(ignored), new Match(new ArrayList<>(), true));
         }
-        for (int i = 0; i < slots.size(); i++) {
-            int slot = i;
-            Stream.concat(Stream.of(slots.get(i).name()), slots.get(i).aliases().stream())
+        for (int i = 0; i < wanted.size(); i++) {
+            int position = i;
+            Stream.concat(Stream.of(wanted.get(i).name()), wanted.get(i).aliases().stream())
                     .map(FieldMatcher::spelling)
                     .distinct()
                     .forEach(name -> byName.computeIfAbsent(name, unused -> new Match(new ArrayList<>(), true))
                             .slots()
-                            .add(slot));
+                            .add(position));
         }
     }
 
@@ -54,21 +54,21 @@ public final class FieldMatcher {
         return match;
     }
 
-    public Set<Integer> slotsNamedBy(List<String> fields) {
+    public Set<Integer> positionsNamedBy(List<String> fields) {
         var named = new HashSet<Integer>();
         fields.forEach(field -> named.addAll(match(field).slots()));
         return named;
     }
 
     public boolean namesTheKey(List<String> fields) {
-        return keysOutside(slotsNamedBy(fields)).isEmpty();
+        return keysOutside(positionsNamedBy(fields)).isEmpty();
     }
 
-    /** The names of the key's slots that are not among these. */
+    /** The names of the key's parts that are not among these. */
     public List<String> keysOutside(Set<Integer> named) {
-        return IntStream.range(0, slots.size())
-                .filter(slot -> slots.get(slot).key() && !named.contains(slot))
-                .mapToObj(slot -> slots.get(slot).name())
+        return IntStream.range(0, wanted.size())
+                .filter(position -> wanted.get(position).key() && !named.contains(position))
+                .mapToObj(position -> wanted.get(position).name())
                 .toList();
     }
 

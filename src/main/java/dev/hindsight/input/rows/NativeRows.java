@@ -28,8 +28,8 @@ public class NativeRows {
      *
      * @throws dev.hindsight.model.Problem if the fields would not do as a file's header
      */
-    public Batch start(RowSpec shape, List<String> fields) {
-        return new Batch(shape, List.copyOf(fields), limits);
+    public Batch start(RowSpec spec, List<String> fields) {
+        return new Batch(spec, List.copyOf(fields), limits);
     }
 
     /** Converts and numbers the rows of one batch, in order. */
@@ -40,10 +40,10 @@ public class NativeRows {
         private final RowConverter converter;
         private long rows;
 
-        private Batch(RowSpec shape, List<String> fields, Limits limits) {
+        private Batch(RowSpec spec, List<String> fields, Limits limits) {
             this.fields = fields;
             this.limits = limits;
-            this.converter = new RowConverter(shape, fields, ValueReader.Context.bare(limits, shape.zone()));
+            this.converter = new RowConverter(spec, fields, ValueReader.Context.bare(limits, spec.zone()));
         }
 
         /**

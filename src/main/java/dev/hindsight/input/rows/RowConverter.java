@@ -18,21 +18,21 @@ import org.jspecify.annotations.Nullable;
 /** Gives the rows of one batch their {@link RowSpec}. */
 public final class RowConverter {
 
-    private final RowSpec shape;
+    private final RowSpec spec;
     private final Limits limits;
     private final FieldMatcher matcher;
     private final ValueReader[] readers;
     private final @Nullable FieldBinding header;
     private @Nullable FieldBinding binding;
 
-    public RowConverter(RowSpec shape, @Nullable List<String> header, ValueReader.Context context) {
-        this.shape = shape;
+    public RowConverter(RowSpec spec, @Nullable List<String> header, ValueReader.Context context) {
+        this.spec = spec;
         this.limits = context.limits();
-        this.matcher = new FieldMatcher(shape);
-        this.readers = shape.slots().stream()
-                .map(slot -> new ValueReader(slot, context))
+        this.matcher = new FieldMatcher(spec);
+        this.readers = spec.slots().stream()
+                .map(wanted -> new ValueReader(wanted, context))
                 .toArray(ValueReader[]::new);
-        this.header = header == null ? null : FieldBinding.ofHeader(header, shape, matcher);
+        this.header = header == null ? null : FieldBinding.ofHeader(header, spec, matcher);
         this.binding = this.header;
     }
 
@@ -47,18 +47,18 @@ public final class RowConverter {
         var converted = new InputRow(row, values, header != null && row.line() == 0 ? bound.keyCells() : List.of());
         List<RowError> errors = List.of();
         long jsonSize = 0;
-        for (int slot = 0; slot < values.length; slot++) {
-            int index = bound.cellOf(slot);
+        for (int position = 0; position < values.length; position++) {
+            int index = bound.cellOf(position);
             Object cell = index == FieldBinding.NO_CELL ? InputRow.OMITTED : row.cells()[index];
             try {
-                values[slot] = cell == null || cell == InputRow.OMITTED ? cell : readers[slot].read(cell);
+                values[position] = cell == null || cell == InputRow.OMITTED ? cell : readers[position].read(cell);
             } catch (UnfitValue e) {
-                values[slot] = InputRow.OMITTED;
+                values[position] = InputRow.OMITTED;
                 errors = errors.isEmpty() ? new ArrayList<>() : errors;
-                errors.add(converted.error(shape.slots().get(slot).name(), Cells.shown(cell), e.getMessage()));
+                errors.add(converted.error(spec.slots().get(position).name(), Cells.shown(cell), e.getMessage()));
             }
             // JSON values are the only ones that can outgrow their cells.
-            if (values[slot] instanceof JsonValue json
+            if (values[position] instanceof JsonValue json
                     && (jsonSize += json.canonical().length())
                             > limits.rowSize().toBytes()) {
                 throw Refusals.rowTooLarge(limits);
@@ -76,10 +76,10 @@ public final class RowConverter {
             return values;
         }
         try {
-            for (int slot = 0; slot < values.length; slot++) {
-                if (shape.slots().get(slot).key()) {
-                    Object cell = row.cells()[header.cellOf(slot)];
-                    values[slot] = cell == null ? null : readers[slot].read(cell);
+            for (int position = 0; position < values.length; position++) {
+                if (spec.slots().get(position).key()) {
+                    Object cell = row.cells()[header.cellOf(position)];
+                    values[position] = cell == null ? null : readers[position].read(cell);
                 }
             }
         } catch (UnfitValue e) {
@@ -92,8 +92,8 @@ public final class RowConverter {
     void witness(Records.Row row) {
         if (row.fault() == null) {
             for (int cell = 0; cell < row.fields().size(); cell++) {
-                for (int slot : matcher.match(row.fields().get(cell)).slots()) {
-                    readers[slot].witness(row.cells()[cell]);
+                for (int position : matcher.match(row.fields().get(cell)).slots()) {
+                    readers[position].witness(row.cells()[cell]);
                 }
             }
         }
@@ -105,7 +105,7 @@ public final class RowConverter {
 
     private FieldBinding bind(Records.Row row) {
         if (binding == null || !binding.isFor(row.fields())) {
-            binding = new FieldBinding(row.fields(), row.number(), shape, matcher);
+            binding = new FieldBinding(row.fields(), row.number(), spec, matcher);
         }
         return binding;
     }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * One reading of a file as typed rows. If a value is ambiguous, a second reader surveys the file until its column is
  * decided. It serves all columns and never starts over, so a file is read twice at most.
  */
-public final class TypedPass implements Convention.Evidence {
+public final class TypedPass implements Convention.Lookahead {
 
     private final Supplier<Records> file;
     private final Records records;
@@ -25,18 +25,18 @@ public final class TypedPass implements Convention.Evidence {
     private long surveyed;
     private boolean surveyEnded;
 
-    private TypedPass(Supplier<Records> file, Records records, RowSpec shape, ReadOptions options, Limits limits) {
+    private TypedPass(Supplier<Records> file, Records records, RowSpec spec, ReadOptions options, Limits limits) {
         this.file = file;
         this.records = records;
-        var context = new ValueReader.Context(limits, shape.zone(), options, records.dialect(), this);
-        this.converter = new RowConverter(shape, records.header(), context);
+        var context = new ValueReader.Context(limits, spec.zone(), options, records.notation(), this);
+        this.converter = new RowConverter(spec, records.header(), context);
     }
 
     /** Returns the source table of the change events that were read, if they have one. */
     public static Optional<String> read(
-            Supplier<Records> file, RowSpec shape, ReadOptions options, Limits limits, Consumer<InputRow> rows) {
+            Supplier<Records> file, RowSpec spec, ReadOptions options, Limits limits, Consumer<InputRow> rows) {
         try (Records records = file.get()) {
-            new TypedPass(file, records, shape, options, limits).run(rows);
+            new TypedPass(file, records, spec, options, limits).run(rows);
             return Optional.ofNullable(records.table());
         }
     }

@@ -15,10 +15,10 @@ final class UnknownFieldsRefusal {
 
     private UnknownFieldsRefusal() {}
 
-    static Problem of(long row, List<String> unknown, List<String> fields, RowSpec shape) {
+    static Problem of(long row, List<String> unknown, List<String> fields, RowSpec spec) {
         return new Problem(
                 ErrorCode.UNKNOWN_COLUMN,
-                "No column matches " + FieldBinding.listed(unknown) + ". " + advice(unknown, fields, shape),
+                "No column matches " + FieldBinding.listed(unknown) + ". " + advice(unknown, fields, spec),
                 unknown.stream()
                         .limit(Problem.MAX_ERRORS)
                         .map(field -> new RowError(row, Excerpt.of(field), null, "No column matches this field."))
@@ -26,7 +26,7 @@ final class UnknownFieldsRefusal {
     }
 
     /** Ignoring the start or the end of a history table's rows would flatten it, so that is never advised. */
-    private static String advice(List<String> unknown, List<String> fields, RowSpec shape) {
+    private static String advice(List<String> unknown, List<String> fields, RowSpec spec) {
         List<String> names = fields.stream().map(Excerpt::of).toList();
         List<String> unknownNames = unknown.stream().map(Excerpt::of).toList();
         Optional<HistoryTableFields> history = HistoryTableFields.among(names)
@@ -37,7 +37,7 @@ final class UnknownFieldsRefusal {
             return onHistory(history.get(), unknownNames);
         }
         boolean events = unknown.contains("payload") || unknown.containsAll(List.of("op", "after"));
-        return (shape.purpose() instanceof RowSpec.Purpose.Import
+        return (spec.purpose() instanceof RowSpec.Purpose.Import
                         ? "If one is the rows' start, end or surrogate key, name it with fromColumn, toColumn or"
                                 + " surrogateKeyColumn. Declare any other as a column or an alias, or list it in ignoredColumns."
                         : "Declare each as a column or an alias, list it in ignoredColumns, or send unknown=ignore.")

@@ -60,7 +60,7 @@ final class FileSample {
     static FileSample of(Upload upload, Limits limits) {
         try (Records records = upload.records(CONTROLS, Spaces.DROP)) {
             var sample = new FileSample(new ValueReader.Context(
-                    limits, ZoneOffset.UTC, upload.options(), records.dialect(), Convention.Evidence.NONE));
+                    limits, ZoneOffset.UTC, upload.options(), records.notation(), Convention.Lookahead.NONE));
             sample.read(records);
             if (sample.fields.isEmpty()) {
                 throw ErrorCode.INVALID_VALUE.problem("The sample has no fields. Send a header, or at least one row.");

@@ -2,7 +2,7 @@ package dev.hindsight.input.suggest;
 
 import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.ReadOptions.DateOrder;
-import dev.hindsight.input.file.Records.Dialect;
+import dev.hindsight.input.file.Records.Notation;
 import dev.hindsight.input.value.Cells;
 import dev.hindsight.input.value.Cells.Nested;
 import dev.hindsight.input.value.Cells.Numeral;
@@ -40,14 +40,14 @@ final class TypeSearch {
     /** A type in one way of writing it. {@code 03/05/2023} is a date whichever way round it is; the load asks which. */
     private record Candidate(ColumnType type, ValueReader reader) {}
 
-    private final Dialect dialect;
+    private final Notation notation;
     private final List<Candidate> candidates = new ArrayList<>();
     private final Set<String> flags = new HashSet<>();
     private boolean anyValue;
     private boolean anyNested;
 
     TypeSearch(Context context) {
-        this.dialect = context.dialect();
+        this.notation = context.notation();
         List<Context> ways = waysOfWriting(context);
         for (ColumnType type : NARROWEST_FIRST) {
             ways.forEach(way -> candidates.add(new Candidate(type, new ValueReader(type, way))));
@@ -61,8 +61,8 @@ final class TypeSearch {
                         context.limits(),
                         context.zone(),
                         context.options().orElse(assumed),
-                        context.dialect(),
-                        context.evidence()))
+                        context.notation(),
+                        context.lookahead()))
                 .toList();
     }
 
@@ -96,7 +96,7 @@ final class TypeSearch {
 
     private boolean looksLike(ColumnType type, Object cell, String shown, boolean whole) {
         // Where a format has numbers and booleans of its own, a string was meant as one.
-        boolean meantAsText = dialect == Dialect.JSON && cell instanceof String;
+        boolean meantAsText = notation == Notation.JSON && cell instanceof String;
         return switch (type) {
             case BOOLEAN -> !meantAsText && !whole;
             case INTEGER -> !meantAsText && whole;

@@ -45,8 +45,8 @@ public final class Upload implements RowSource, AutoCloseable {
     }
 
     @Override
-    public void read(RowSpec shape, Consumer<InputRow> rows) {
-        table = TypedPass.read(() -> records(shape, Spaces.DROP), shape, options, content.limits(), rows);
+    public void read(RowSpec spec, Consumer<InputRow> rows) {
+        table = TypedPass.read(() -> records(spec, Spaces.DROP), spec, options, content.limits(), rows);
     }
 
     @Override
@@ -63,10 +63,10 @@ public final class Upload implements RowSource, AutoCloseable {
      * Gives the rows of {@link #read}, one for one, as their untouched cells; an empty or absent cell is null. Where
      * rows name their own fields, the header is the union of those, in first-seen order.
      */
-    public void echo(RowSpec shape, Consumer<List<String>> header, Consumer<List<@Nullable String>> cells) {
-        try (Records records = records(shape, Spaces.KEEP)) {
+    public void echo(RowSpec spec, Consumer<List<String>> header, Consumer<List<@Nullable String>> cells) {
+        try (Records records = records(spec, Spaces.KEEP)) {
             List<String> stated = records.header();
-            Map<String, Integer> places = stated == null ? placesOfFields(shape) : Map.of();
+            Map<String, Integer> places = stated == null ? placesOfFields(spec) : Map.of();
             header.accept(stated == null ? List.copyOf(places.keySet()) : stated);
             for (Records.Row row = records.next(); row != null; row = records.next()) {
                 @Nullable String[] shown = new String[stated == null ? places.size() : row.cells().length];
@@ -105,19 +105,19 @@ public final class Upload implements RowSource, AutoCloseable {
         return options;
     }
 
-    public Records records(RowSpec shape, Spaces spaces) {
+    public Records records(RowSpec spec, Spaces spaces) {
         return switch (content.media().kind()) {
-            case CSV, TSV -> new CsvRecords(content, options, shape, spaces);
+            case CSV, TSV -> new CsvRecords(content, options, spec, spaces);
             case JSON, JSON_LINES ->
-                ordered() ? new DebeziumRecords(content, options, shape) : new JsonRecords(content, options, shape);
-            case WORKBOOK -> new WorkbookRecords(content, options, shape, spaces);
+                ordered() ? new DebeziumRecords(content, options, spec) : new JsonRecords(content, options, spec);
+            case WORKBOOK -> new WorkbookRecords(content, options, spec, spaces);
         };
     }
 
-    private Map<String, Integer> placesOfFields(RowSpec shape) {
+    private Map<String, Integer> placesOfFields(RowSpec spec) {
         var places = new LinkedHashMap<String, Integer>();
         long size = 0;
-        try (Records records = records(shape, Spaces.KEEP)) {
+        try (Records records = records(spec, Spaces.KEEP)) {
             for (Records.Row row = records.next(); row != null; row = records.next()) {
                 for (String field : row.fields()) {
                     size += places.putIfAbsent(field, places.size()) == null ? field.length() : 0;

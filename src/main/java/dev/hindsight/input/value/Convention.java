@@ -23,8 +23,8 @@ public final class Convention<W, V> {
             W first, W second, BiFunction<String, W, @Nullable V> reading, String undecided, String contradicted) {}
 
     /** The rest of the batch, for when a value cannot be read by itself. */
-    public interface Evidence {
-        Evidence NONE = rows -> false;
+    public interface Lookahead {
+        Lookahead NONE = rows -> false;
 
         /** Whether any column has turned out to be written in the other way than this one. */
         default boolean departsFrom(Object way) {
@@ -35,17 +35,17 @@ public final class Convention<W, V> {
         boolean advance(long rows);
     }
 
-    /** How far to look for a reason to doubt a presumption. Evidence that comes later refuses the batch instead. */
+    /** How far to look for a reason to doubt a presumption. A later value that contradicts it is refused instead. */
     private static final long ROWS_TO_DOUBT = 10_000;
 
     private final Choice<W, V> choice;
-    private final Evidence evidence;
+    private final Lookahead lookahead;
     private @Nullable W decided;
 
-    Convention(Choice<W, V> choice, @Nullable W stated, Evidence evidence) {
+    Convention(Choice<W, V> choice, @Nullable W stated, Lookahead lookahead) {
         this.choice = choice;
         this.decided = stated;
-        this.evidence = evidence;
+        this.lookahead = lookahead;
     }
 
     /**
@@ -91,8 +91,8 @@ public final class Convention<W, V> {
     private W decide(@Nullable W presumed) {
         long rows = presumed == null ? Long.MAX_VALUE : ROWS_TO_DOUBT;
         while (decided == null) {
-            if (!evidence.advance(rows)) {
-                if (presumed == null || evidence.departsFrom(presumed)) {
+            if (!lookahead.advance(rows)) {
+                if (presumed == null || lookahead.departsFrom(presumed)) {
                     throw new UnfitValue(choice.undecided());
                 }
                 decided = presumed;

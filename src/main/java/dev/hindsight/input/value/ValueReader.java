@@ -3,13 +3,13 @@ package dev.hindsight.input.value;
 import dev.hindsight.input.FieldSpec;
 import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.ReadOptions.DateOrder;
-import dev.hindsight.input.file.Records.Dialect;
+import dev.hindsight.input.file.Records.Notation;
 import dev.hindsight.input.json.JsonTexts;
 import dev.hindsight.input.value.Cells.Nested;
 import dev.hindsight.input.value.Cells.Numeral;
 import dev.hindsight.input.value.Cells.Unreadable;
 import dev.hindsight.input.value.Convention.Choice;
-import dev.hindsight.input.value.Convention.Evidence;
+import dev.hindsight.input.value.Convention.Lookahead;
 import dev.hindsight.input.value.Numbers.Mark;
 import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.JsonValue;
@@ -24,11 +24,11 @@ import org.jspecify.annotations.Nullable;
 public final class ValueReader {
 
     /** What all columns of a batch share. */
-    public record Context(Limits limits, ZoneId zone, ReadOptions options, Dialect dialect, Evidence evidence) {
+    public record Context(Limits limits, ZoneId zone, ReadOptions options, Notation notation, Lookahead lookahead) {
 
         /** For values that come with no options and no other rows to look at. */
         public static Context bare(Limits limits, ZoneId zone) {
-            return new Context(limits, zone, ReadOptions.NONE, Dialect.PLAIN, Evidence.NONE);
+            return new Context(limits, zone, ReadOptions.NONE, Notation.PLAIN, Lookahead.NONE);
         }
     }
 
@@ -74,8 +74,8 @@ public final class ValueReader {
                 "Its separator could mark either decimals or thousands. Write it another way, or send a file with"
                         + " decimalSeparator=. or decimalSeparator=, to say which marks decimals.",
                 "Marks its decimals another way than decimalSeparator says, or than the column's other numbers do.");
-        this.decimals = new Convention<>(marks, context.options().decimalMark(), context.evidence());
-        this.times = new Convention<>(DATE_ORDERS, context.options().dateOrder(), context.evidence());
+        this.decimals = new Convention<>(marks, context.options().decimalMark(), context.lookahead());
+        this.times = new Convention<>(DATE_ORDERS, context.options().dateOrder(), context.lookahead());
     }
 
     /** Gives the canonical value or null, or throws {@link UnfitValue}. */
@@ -149,7 +149,7 @@ public final class ValueReader {
         if (type == ColumnType.TEXT) {
             return storable(cell);
         }
-        if (type == ColumnType.JSON && context.dialect() == Dialect.JSON) {
+        if (type == ColumnType.JSON && context.notation() == Notation.JSON) {
             return fromOther(cell);
         }
         String text = Cells.strip(cell);
@@ -209,7 +209,7 @@ public final class ValueReader {
     private BigDecimal decimal(String text) {
         // 1.234 is the ISO spelling of a decimal. It is in doubt among semicolons, and as a whole number.
         boolean plain = type == ColumnType.DECIMAL
-                && context.dialect() != Dialect.SEMICOLONS
+                && context.notation() != Notation.SEMICOLONS
                 && text.indexOf(',') < 0
                 && text.indexOf('，') < 0;
         BigDecimal number = decimals.read(text, plain ? Mark.POINT : null);

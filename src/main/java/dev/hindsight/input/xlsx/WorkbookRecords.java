@@ -28,7 +28,7 @@ public final class WorkbookRecords implements Records {
 
     private static final int SEARCHED_CHARACTERS = 1 << 20;
 
-    private final RowSpec shape;
+    private final RowSpec spec;
     private final Spaces spaces;
     private final Workbook workbook;
     private final SheetRows sheet;
@@ -36,8 +36,8 @@ public final class WorkbookRecords implements Records {
     private final TableRows rows;
     private int line;
 
-    public WorkbookRecords(FileContent content, ReadOptions options, RowSpec shape, Spaces spaces) {
-        this.shape = shape;
+    public WorkbookRecords(FileContent content, ReadOptions options, RowSpec spec, Spaces spaces) {
+        this.spec = spec;
         this.spaces = spaces;
         long linesAboveFooter = linesAboveFooter(content, options);
         this.workbook = attempt(() -> new Workbook(content));
@@ -47,10 +47,10 @@ public final class WorkbookRecords implements Records {
             int width = top.stream().mapToInt(row -> row.cells().size()).max().orElseThrow();
             List<List<String>> names =
                     top.stream().map(row -> names(row, width, spaces)).toList();
-            int header = HeaderSearch.in(names, new FieldMatcher(shape)).index();
+            int header = HeaderSearch.in(names, new FieldMatcher(spec)).index();
             this.ahead.addAll(top.subList(header + 1, top.size()));
             this.line = top.get(header).line();
-            this.rows = new TableRows(names.get(header), shape.blankRows(), linesAboveFooter - header - 1);
+            this.rows = new TableRows(names.get(header), spec.blankRows(), linesAboveFooter - header - 1);
         } catch (RuntimeException e) {
             workbook.close();
             throw e;
@@ -96,7 +96,7 @@ public final class WorkbookRecords implements Records {
     /** A value to the right of the header is in an unnamed column: a fault, unless unknown fields are ignored. */
     private @Nullable Object[] cells(List<@Nullable Object> stored) {
         int width = header().size();
-        boolean ignoring = shape.unknown() == RowSpec.UnknownFields.IGNORE;
+        boolean ignoring = spec.unknown() == RowSpec.UnknownFields.IGNORE;
         @Nullable Object[] cells = new Object[ignoring ? width : Math.max(width, stored.size())];
         for (int i = 0; i < Math.min(cells.length, stored.size()); i++) {
             cells[i] =
