@@ -10,7 +10,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hindsight.input.file.Gunzipped;
+import dev.hindsight.model.ErrorCode;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -49,6 +53,20 @@ class LimitsTest {
     void aGzipBombMeetsALimit(String format, String start, String filler, String limit) {
         byte[] bomb = bomb(start.replace('~', '\n'), filler.replace('~', '\n'));
         refused(LIMIT_EXCEEDED, limit, () -> reading.file("a." + format + ".gz", bomb));
+        if (format.equals("csv")) {
+            refused(LIMIT_EXCEEDED, "", () -> reading.option("skip-footer", "1").file("a.csv.gz", bomb));
+        }
+    }
+
+    @Test
+    void aGzipMembersNameIsNotHeldWhole() {
+        byte[] endlessName = new byte[8 << 20];
+        Arrays.fill(endlessName, (byte) 'x');
+        System.arraycopy(new byte[] {0x1F, (byte) 0x8B, 8, 8, 0, 0, 0, 0, 0, 0}, 0, endlessName, 0, 10);
+        var unread = new ByteArrayInputStream(endlessName);
+
+        refused(ErrorCode.MALFORMED_BODY, "gzip", () -> Gunzipped.of(unread, reading.limits()));
+        assertThat(unread.available()).isPositive();
     }
 
     @Test

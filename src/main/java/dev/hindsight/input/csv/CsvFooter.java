@@ -31,10 +31,16 @@ final class CsvFooter {
      */
     private static long count(FileContent content, CsvLayout layout) {
         long rows = 0;
+        long blankRun = 0;
         try (var lines = new CsvLines(content, layout, Spaces.DROP)) {
             try {
                 for (@Nullable Object[] cells = lines.next(); cells != null; cells = lines.next()) {
-                    rows += TableRows.isBlank(cells) ? 0 : 1;
+                    if (TableRows.isBlank(cells)) {
+                        TableRows.checkBlankRun(++blankRun, Math.max(rows - 1, 0));
+                    } else {
+                        blankRun = 0;
+                        rows++;
+                    }
                 }
                 return rows;
             } catch (CsvParseException e) {

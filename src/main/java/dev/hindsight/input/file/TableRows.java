@@ -46,10 +46,7 @@ public final class TableRows {
         boolean fits = cells.length == header.size();
         boolean blank = isBlank(cells);
         if (blank && !(fits && blankRows == RowSpec.BlankRows.KEEP)) {
-            if (++blankRun > MAX_BLANK_RUN) {
-                throw ErrorCode.LIMIT_EXCEEDED.problem(
-                        "More than " + MAX_BLANK_RUN + " empty rows follow row " + count + ". Remove them.");
-            }
+            checkBlankRun(++blankRun, count);
             return null;
         }
         blankRun = 0;
@@ -68,6 +65,13 @@ public final class TableRows {
             fault = "The row repeats the header, as when files are joined. Remove it.";
         }
         return new Records.Row(++count, line, header, cells, fault);
+    }
+
+    public static void checkBlankRun(long blankRows, long afterRow) {
+        if (blankRows > MAX_BLANK_RUN) {
+            throw ErrorCode.LIMIT_EXCEEDED.problem(
+                    "More than " + MAX_BLANK_RUN + " empty rows follow row " + afterRow + ". Remove them.");
+        }
     }
 
     public static boolean isBlank(@Nullable Object[] cells) {

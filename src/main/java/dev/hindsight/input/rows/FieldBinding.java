@@ -2,6 +2,7 @@ package dev.hindsight.input.rows;
 
 import dev.hindsight.input.FieldSpec;
 import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.file.Records;
 import dev.hindsight.input.value.Cells;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Excerpt;
@@ -107,15 +108,22 @@ public final class FieldBinding {
                                 keyCells.contains(cell) || (fields.get(cell).isEmpty() && cells[cell] == null));
     }
 
-    void requireNamelessEmpty(long row, @Nullable Object[] cells) {
+    void requireNamelessEmpty(Records.Row row) {
         for (int i = 0; i < nameless.size(); i++) {
             int cell = nameless.get(i);
-            if (cells[cell] != null) {
+            if (row.cells()[cell] != null) {
                 String fault = "Cell " + (cell + 1) + " has a value, but its column has no name.";
+                var error = new RowError(
+                        row.number(),
+                        null,
+                        Cells.shown(row.cells()[cell]),
+                        fault,
+                        row.line() == 0 ? null : row.line(),
+                        null);
                 throw new Problem(
                         ErrorCode.UNKNOWN_COLUMN,
-                        "Row " + row + ": " + fault + " Name the column, or send unknown=ignore.",
-                        List.of(new RowError(row, null, Cells.shown(cells[cell]), fault)));
+                        error.describe() + " Name the column, or send unknown=ignore.",
+                        List.of(error));
             }
         }
     }

@@ -42,7 +42,7 @@ public final class RowConverter {
             return misshapen.withErrors(List.of(misshapen.error(null, null, row.fault())));
         }
         FieldBinding bound = bind(row);
-        bound.requireNamelessEmpty(row.number(), row.cells());
+        bound.requireNamelessEmpty(row);
         @Nullable Object[] values = new Object[readers.length];
         var converted = new InputRow(row, values, header != null && row.line() == 0 ? bound.keyCells() : List.of());
         List<RowError> errors = List.of();

@@ -39,7 +39,7 @@ final class FileSample {
     private static final int DELETED = 1;
     static final RowSpec CONTROLS = new RowSpec(
             List.of(FieldSpec.time(DebeziumRecords.TIME), FieldSpec.of(DebeziumRecords.DELETED, ColumnType.BOOLEAN)),
-            List.of("_valid_to", "_as_of"),
+            List.of("_valid_to", "_as_of", "_sequence"),
             RowSpec.UnknownFields.IGNORE,
             ZoneOffset.UTC);
 

@@ -47,7 +47,7 @@ public class Suggestions {
                     name.name(),
                     field.type(),
                     name.aliases(),
-                    inKey && field.hasGaps() ? Boolean.TRUE : null,
+                    (inKey && field.hasGaps()) ? Boolean.TRUE : null,
                     roles.caseless().contains(field) ? LetterCases.usualIn(field) : null));
         }
         return new Suggestion(
