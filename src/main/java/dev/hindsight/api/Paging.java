@@ -3,10 +3,13 @@ package dev.hindsight.api;
 import dev.hindsight.model.ByteReader;
 import dev.hindsight.model.ByteWriter;
 import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.RowError;
 import io.swagger.v3.oas.annotations.Parameter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
 
@@ -21,6 +24,31 @@ public record Paging(
     private static final int DEFAULT_LIMIT = 100;
     private static final int MAX_LIMIT = 10_000;
 
+    /** About the most heap that one {@link RowError} takes. */
+    public static final long ERROR_BYTES = 1000;
+
+    private static final long PAGE_BYTES = 4 << 20;
+
+    /**
+     * A list that is read a few items at a time.
+     *
+     * @param weight about how much heap an item takes
+     */
+    public record Source<E>(
+            Reader<E> reader, Function<E, ByteWriter> position, ToLongFunction<E> weight, int itemsAtOnce) {
+
+        private static final int ITEMS_AT_ONCE = 101;
+
+        public Source(Reader<E> reader, Function<E, ByteWriter> position, ToLongFunction<E> weight) {
+            this(reader, position, weight, ITEMS_AT_ONCE);
+        }
+    }
+
+    public interface Reader<E> {
+        /** Up to so many items after a position, or from the start if that is null. None means that the list has ended. */
+        List<E> after(@Nullable ByteReader position, int limit);
+    }
+
     public int size() {
         if (limit != null && (limit < 1 || limit > MAX_LIMIT)) {
             throw ErrorCode.INVALID_PARAMETER.problem("limit is " + limit + ". Give 1 to " + MAX_LIMIT
@@ -34,15 +62,28 @@ public record Paging(
         return cursor == null ? null : Cursors.open(list, cursor);
     }
 
-    /**
-     * A page of a list that has no revisions.
-     *
-     * @param found up to one more than the page's size
-     */
-    public <E, T> Page<T> page(
-            String list, List<E> found, Function<E, ByteWriter> position, Function<List<E>, List<T>> show) {
-        List<E> shown = found.subList(0, Math.min(found.size(), size()));
-        String next = found.size() > size() ? Cursors.seal(list, position.apply(shown.get(size() - 1))) : null;
-        return new Page<>(null, next, show.apply(shown));
+    /** A page of a list that has no revisions. It is shorter than asked for if its items are large. */
+    public <E, T> Page<T> page(String list, Source<E> source, Function<List<E>, List<T>> show) {
+        List<E> shown = new ArrayList<>();
+        long room = PAGE_BYTES;
+        for (ByteReader after = position(list);
+                ;
+                after = new ByteReader(
+                        source.position().apply(shown.get(shown.size() - 1)).drain())) {
+            List<E> found = source.reader().after(after, Math.min(size() + 1 - shown.size(), source.itemsAtOnce()));
+            if (found.isEmpty()) {
+                return new Page<>(null, null, show.apply(shown));
+            }
+            for (E item : found) {
+                if (shown.size() == size() || room <= 0) {
+                    return new Page<>(
+                            null,
+                            Cursors.seal(list, source.position().apply(shown.get(shown.size() - 1))),
+                            show.apply(shown));
+                }
+                shown.add(item);
+                room -= source.weight().applyAsLong(item);
+            }
+        }
     }
 }

@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import org.springframework.web.util.UriUtils;
 
@@ -36,8 +37,17 @@ public class UrlValues {
 
     /** A date, a time, or {@code now}. */
     public When when(String parameter, String text, Definition definition, Instant now) {
+        return isNow(text) ? new When.Moment(now) : when(parameter, text, definition);
+    }
+
+    public static boolean isNow(String text) {
+        return text.equalsIgnoreCase("now");
+    }
+
+    /** A date or a time. */
+    public When when(String parameter, String text, Definition definition) {
         try {
-            return text.equalsIgnoreCase("now") ? new When.Moment(now) : literals.when(text, definition.timeZone());
+            return literals.when(text, definition.timeZone());
         } catch (UnfitValue unfit) {
             throw refusal(parameter, text, unfit);
         }
@@ -83,12 +93,20 @@ public class UrlValues {
                     "The key has %d values here. Give %s, each percent-encoded, joined by commas."
                             .formatted(parts.length, String.join(" and ", definition.key())));
         }
-        List<Object> values = new ArrayList<>();
+        List<@Nullable Object> values = new ArrayList<>();
         for (Column column : columns) {
             String text = UriUtils.decode(parts[values.size()], StandardCharsets.UTF_8);
-            values.add(value("The key's " + column.name(), text, column.type(), definition));
+            values.add(
+                    column.nullable() && text.isEmpty()
+                            ? null
+                            : value("The key's " + column.name(), text, column.type(), definition));
         }
-        return KeyCodec.encode(values);
+        MemberKey member = new KeyCodec(definition).memberOf(values);
+        if (member == null) {
+            throw ErrorCode.INVALID_PARAMETER.problem(
+                    "The key is blank, or a part of it that is not nullable. No member has such a key.");
+        }
+        return member;
     }
 
     private static Problem refusal(String parameter, String text, UnfitValue unfit) {

@@ -1,23 +1,32 @@
 package dev.hindsight.catalog;
 
 import dev.hindsight.model.Definition;
+import dev.hindsight.model.Values;
+import dev.hindsight.store.DimensionTables;
+import dev.hindsight.store.Sharding;
+import dev.hindsight.store.TableUpgrades;
 import jakarta.persistence.Entity;
 import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.GenerationType;
 import jakarta.persistence.Id;
 import jakarta.persistence.Transient;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import org.hibernate.annotations.DynamicUpdate;
 import org.hibernate.annotations.JdbcTypeCode;
 import org.hibernate.type.SqlTypes;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.JdbcTemplate;
 
 /** A dimension's row in the catalog. Whoever locks it has the dimension's {@link Turn}. */
 @Entity
 @DynamicUpdate
 public class Dimension {
+
+    /** Instances' clocks may differ by this much. A revision that is further ahead was made under a wrong clock. */
+    private static final Duration CLOCK_SKEW = Duration.ofMinutes(1);
 
     @Id
     @GeneratedValue(strategy = GenerationType.IDENTITY)
@@ -31,7 +40,12 @@ public class Dimension {
     private long revision;
     private Instant revisedAt = Instant.EPOCH;
     private int lastColumnId;
+    private int lastFeedId;
     private long lastSurrogateKey;
+    private int tableFormat = TableUpgrades.FORMAT;
+    private long versionCount;
+    private long widestRow;
+    private long heaviestMember;
     private boolean populated;
 
     @Transient
@@ -54,7 +68,7 @@ public class Dimension {
 
     public Definition definition() {
         if (parsed == null) {
-            parsed = StoredJson.read(definition, Definition.class);
+            parsed = StoredJson.readDefinition(definition);
         }
         return parsed;
     }
@@ -67,6 +81,37 @@ public class Dimension {
         return lastColumnId;
     }
 
+    public int lastFeedId() {
+        return lastFeedId;
+    }
+
+    public int tableFormat() {
+        return tableFormat;
+    }
+
+    public long versionCount() {
+        return versionCount;
+    }
+
+    /** An upper bound on the weight of any one member's history. */
+    public long heaviestMember() {
+        return heaviestMember;
+    }
+
+    /** About how much heap its definition takes. */
+    public long weight() {
+        return 2 * Values.weightOf(definition);
+    }
+
+    /** The bytes of the largest version or journal entry that it has had. */
+    public long widestRow() {
+        return widestRow;
+    }
+
+    public DimensionTables tables(JdbcTemplate jdbc, Sharding sharding) {
+        return new DimensionTables(jdbc, sharding, id, widestRow);
+    }
+
     public long lastSurrogateKey() {
         return lastSurrogateKey;
     }
@@ -76,27 +121,47 @@ public class Dimension {
         return populated;
     }
 
-    /** The clock's time, but after the last revision's, even if another instance's clock made that one. */
+    /** The clock's time, but after the last revision's if another instance's clock, a little ahead, made that one. */
     public Instant now(Clock clock) {
         Instant now = clock.instant();
-        return now.isAfter(revisedAt) ? now : revisedAt.plus(1, ChronoUnit.MICROS);
+        return now.isAfter(revisedAt) || wasRevisedUnderAWrongClock(now) ? now : revisedAt.plus(1, ChronoUnit.MICROS);
+    }
+
+    boolean wasRevisedUnderAWrongClock(Instant now) {
+        return revisedAt.isAfter(now.plus(CLOCK_SKEW));
     }
 
     public final void redefine(Definition next) {
         definition = StoredJson.write(next);
         parsed = next;
         next.columns().forEach(column -> lastColumnId = Math.max(lastColumnId, column.id()));
+        next.feeds().forEach(feed -> lastFeedId = Math.max(lastFeedId, feed.id()));
     }
 
     public void issuedKeysUpTo(long lastKey) {
         lastSurrogateKey = lastKey;
     }
 
+    public void noteHeaviestMember(long bound) {
+        heaviestMember = bound;
+    }
+
+    public void noteRowOf(long bytes) {
+        widestRow = Math.max(widestRow, bytes);
+    }
+
+    public void noteUpgradedTables(TableUpgrades.Measures measures) {
+        tableFormat = TableUpgrades.FORMAT;
+        versionCount = measures.versions();
+        widestRow = measures.widestRow();
+    }
+
     public void markPopulated() {
         populated = true;
     }
 
-    void revise(Instant time) {
+    void revise(Instant time, Effect effect) {
+        versionCount += effect.versions().added() - effect.versions().removed();
         revision++;
         revisedAt = time;
     }

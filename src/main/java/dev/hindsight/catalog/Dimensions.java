@@ -27,6 +27,12 @@ public interface Dimensions extends JpaRepository<Dimension, Long> {
     @Query("select d from Dimension d where d.id = :id")
     Optional<Dimension> lock(long id);
 
+    @Query(nativeQuery = true, value = "select exists (select from hindsight.erased_member where dimension_id = :id)")
+    boolean hasErasedMembers(long id);
+
+    @Query("select d from Dimension d where d.tableFormat < :format order by d.id")
+    List<Dimension> findWithTablesBefore(int format);
+
     default Dimension require(String name) {
         return (name.indexOf(0) < 0 ? findByName(name) : Optional.<Dimension>empty())
                 .orElseThrow(() -> ErrorCode.NOT_FOUND.problem(

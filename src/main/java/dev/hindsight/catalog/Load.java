@@ -2,11 +2,12 @@ package dev.hindsight.catalog;
 
 import dev.hindsight.history.LoadRecord;
 import dev.hindsight.history.Position;
-import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.Definition;
+import dev.hindsight.model.Feed;
 import dev.hindsight.model.LoadMode;
-import dev.hindsight.model.Problem;
-import dev.hindsight.model.RowError;
+import dev.hindsight.model.Sequence;
 import dev.hindsight.model.TimeScale;
+import dev.hindsight.model.Values;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
@@ -15,7 +16,6 @@ import jakarta.persistence.GenerationType;
 import jakarta.persistence.Id;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.util.List;
 import java.util.Optional;
 import org.hibernate.annotations.JdbcTypeCode;
 import org.hibernate.type.SqlTypes;
@@ -34,34 +34,33 @@ public class Load {
         FAILED
     }
 
-    /** A client's key for safe retries, and a hash of the request that it came with. */
-    public record Idempotency(String key, String requestDigest) {
-
-        private static final int MAX_KEY = 255;
-
-        public static void checkKey(@Nullable String key) {
-            if (key != null && (key.isBlank() || key.length() > MAX_KEY)) {
-                throw ErrorCode.INVALID_PARAMETER.problem("Idempotency-Key must have 1 to " + MAX_KEY + " characters.");
-            }
-        }
+    /** How a load came. */
+    public enum Origin {
+        UPLOAD,
+        SOURCE,
+        CHANGE_EVENTS
     }
 
-    /** Why a load failed. */
-    public record Failure(ErrorCode code, String detail, List<RowError> errors) {}
-
-    /**
-     * What a batch held.
-     *
-     * @param earliest the earliest time at which one of its rows holds; {@code latest} likewise
-     */
-    public record Contents(
-            Instant effectiveAt, Instant earliest, Instant latest, long rows, long suppressed, long members) {}
+    /** What is known of a load before its batch is read. */
+    public record Request(
+            Feed feed,
+            LoadMode mode,
+            Origin origin,
+            @Nullable Instant effectiveAt,
+            @Nullable String label,
+            String loadedBy) {}
 
     @Id
     @GeneratedValue(strategy = GenerationType.IDENTITY)
     private long id;
 
     private long dimensionId;
+    private int feedId;
+    /** As it was then, for a feed that has since been removed. */
+    private String feedName = Feed.MAIN;
+
+    @Enumerated(EnumType.STRING)
+    private Origin origin = Origin.UPLOAD;
 
     @Enumerated(EnumType.STRING)
     private LoadMode mode = LoadMode.INCREMENTAL;
@@ -84,17 +83,29 @@ public class Load {
     @SuppressWarnings("UnusedVariable") // Queries read it.
     private @Nullable Instant latestTime;
 
+    @SuppressWarnings("UnusedVariable") // Queries read it.
+    private byte @Nullable [] highestSequence;
+
+    @SuppressWarnings("UnusedVariable") // Queries read it.
+    private @Nullable String sourceTable;
+
+    private boolean holdsDeletes;
     private boolean journaled;
     private @Nullable Long revision;
     private @Nullable Long revertedRevision;
     private long rowsRead;
     private long rowsSuppressed;
+    private long rowsRejected;
     private long batchMembers;
 
     @SuppressWarnings("UnusedVariable") // Queries read it.
     private @Nullable String idempotencyKey;
 
-    private @Nullable String requestDigest;
+    @JdbcTypeCode(SqlTypes.JSON)
+    private @Nullable String request;
+
+    @JdbcTypeCode(SqlTypes.JSON)
+    private @Nullable String details;
 
     @JdbcTypeCode(SqlTypes.JSON)
     private @Nullable String problem;
@@ -103,40 +114,43 @@ public class Load {
 
     protected Load() {}
 
-    public Load(
-            Dimension dimension,
-            LoadMode mode,
-            @Nullable Instant effectiveAt,
-            @Nullable String label,
-            String loadedBy,
-            Instant receivedAt) {
+    public Load(Dimension dimension, Request asked, Instant receivedAt) {
         this.dimensionId = dimension.id();
-        this.mode = mode;
-        this.effectiveAt = effectiveAt;
-        this.label = label;
-        this.loadedBy = loadedBy;
+        this.feedId = asked.feed().id();
+        this.feedName = asked.feed().name();
+        this.mode = asked.mode();
+        this.origin = asked.origin();
+        this.effectiveAt = asked.effectiveAt();
+        this.label = asked.label();
+        this.loadedBy = asked.loadedBy();
         this.receivedAt = receivedAt;
     }
 
     /** Only one load of a dimension can hold a key. It gives the key up if it fails or is reverted. */
     public void claim(Idempotency idempotency) {
         idempotencyKey = idempotency.key();
-        requestDigest = idempotency.requestDigest();
+        request = idempotency.request();
     }
 
-    public boolean wasRequestedAs(Idempotency idempotency) {
-        return idempotency.requestDigest().equals(requestDigest);
+    public boolean wasRequestedAs(Origin other, Idempotency idempotency) {
+        return origin == other && request != null && idempotency.isFor(request);
     }
 
     /** Ends as applied, with the revision that it made, or as ignored, with the one that it found. */
-    public void finish(State outcome, long atRevision, Contents contents, TimeScale scale, Instant now) {
+    public void finish(State outcome, long atRevision, LoadContents contents, TimeScale scale, Instant now) {
         status = outcome;
         journaled = outcome == State.APPLIED;
         revision = atRevision;
         effectiveAt = contents.effectiveAt();
         effectiveDay = scale.dayOf(contents.effectiveAt());
-        earliestTime = contents.earliest();
-        latestTime = contents.latest();
+        earliestTime = contents.reach().earliest();
+        latestTime = contents.reach().latest();
+        Sequence highest = contents.reach().highestSequence();
+        highestSequence = highest == null ? null : highest.bytes();
+        sourceTable = contents.sourceTable();
+        holdsDeletes = contents.holdsDeletes();
+        details = contents.details().equals(LoadDetails.NONE) ? null : StoredJson.write(contents.details());
+        rowsRejected = contents.rejected();
         rowsRead = contents.rows();
         rowsSuppressed = contents.suppressed();
         batchMembers = contents.members();
@@ -144,9 +158,9 @@ public class Load {
         phase = null;
     }
 
-    public void fail(Problem cause, Instant now) {
+    public void fail(LoadFailure cause, Instant now) {
         status = State.FAILED;
-        problem = StoredJson.write(new Failure(cause.code(), cause.detail(), cause.errors()));
+        problem = StoredJson.write(cause);
         finishedAt = now;
         phase = null;
         freeIdempotencyKey();
@@ -161,7 +175,7 @@ public class Load {
 
     private void freeIdempotencyKey() {
         idempotencyKey = null;
-        requestDigest = null;
+        request = null;
     }
 
     public boolean isUnderWay() {
@@ -171,12 +185,38 @@ public class Load {
     /** Its record in the ledger, if it is in the journal. */
     public Optional<LoadRecord> ledgerRecord() {
         return journaled && effectiveAt != null && revision != null
-                ? Optional.of(new LoadRecord(mode, new Position(effectiveAt, revision), status == State.REVERTED))
+                ? Optional.of(new LoadRecord(
+                        feedId, mode, new Position(effectiveAt, revision), holdsDeletes, status == State.REVERTED))
                 : Optional.empty();
     }
 
-    public Optional<Failure> failure() {
-        return Optional.ofNullable(problem).map(json -> StoredJson.read(json, Failure.class));
+    public Optional<LoadFailure> failure() {
+        return Optional.ofNullable(problem).map(json -> StoredJson.read(json, LoadFailure.class));
+    }
+
+    public LoadDetails details() {
+        return details == null ? LoadDetails.NONE : StoredJson.read(details, LoadDetails.class);
+    }
+
+    /** About how much heap its report takes. */
+    public long weight() {
+        return Values.weightOf(problem) + Values.weightOf(label);
+    }
+
+    public String feedName(Definition definition) {
+        return definition.feed(feedId).map(Feed::name).orElse(feedName);
+    }
+
+    public Origin origin() {
+        return origin;
+    }
+
+    public long rejected() {
+        return rowsRejected;
+    }
+
+    public boolean holdsDeletes() {
+        return holdsDeletes;
     }
 
     public long id() {

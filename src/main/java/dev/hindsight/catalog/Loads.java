@@ -1,8 +1,5 @@
 package dev.hindsight.catalog;
 
-import dev.hindsight.history.Ledger;
-import dev.hindsight.history.LoadRecord;
-import dev.hindsight.history.Position;
 import dev.hindsight.model.LoadMode;
 import jakarta.persistence.LockModeType;
 import java.time.Instant;
@@ -24,10 +21,21 @@ public interface Loads extends JpaRepository<Load, Long> {
 
     /** The few fields of a load that the ledger needs, since a dimension may have years of loads. */
     record LedgerRow(
+            int feedId,
             LoadMode mode,
             Instant time,
             long revision,
+            boolean holdsDeletes,
             @Nullable Long revertedRevision) {}
+
+    /** A load whose rows may come after those of a new one. */
+    record Later(long arrival, LoadMode mode) {}
+
+    String LEDGER_ROWS =
+            "select l.feedId, l.mode, l.effectiveAt, l.revision, l.holdsDeletes, l.revertedRevision from Load l where l.dimensionId = :dimension and l.journaled ";
+
+    String APPLIED_IN_FEED =
+            " from Load l where l.dimensionId = :dimension and l.feedId = :feed and l.status = APPLIED ";
 
     @Query("select l from Load l where l.dimensionId = :dimension and l.id = :id")
     Optional<Load> find(long dimension, long id);
@@ -50,50 +58,42 @@ public interface Loads extends JpaRepository<Load, Long> {
     @Query("select l from Load l where l.id = :id")
     Optional<Load> lock(long id);
 
-    @Query("""
-            select l.mode, l.effectiveAt, l.revision, l.revertedRevision from Load l
-            where l.dimensionId = :dimension and l.journaled and (l.mode <> INCREMENTAL or l.status = REVERTED)
-            """)
-    List<LedgerRow> findLedgerRows(long dimension);
+    @Query(LEDGER_ROWS + "and l.mode = FULL and l.feedId = :feed")
+    List<LedgerRow> findFullLedgerRows(long dimension, int feed);
 
-    default Ledger ledger(Dimension dimension) {
-        return ledger(dimension, dimension.revision());
-    }
-
-    /** The ledger as it stood at a revision. */
-    default Ledger ledger(Dimension dimension, long revision) {
-        return new Ledger(
-                dimension.definition().timeScale(),
-                findLedgerRows(dimension.id()).stream()
-                        .filter(row -> row.revision() <= revision)
-                        .map(row -> new LoadRecord(
-                                row.mode(),
-                                new Position(row.time(), row.revision()),
-                                row.revertedRevision() != null && row.revertedRevision() <= revision))
-                        .toList());
-    }
+    @Query(LEDGER_ROWS + "and l.mode <> FULL and (l.mode <> INCREMENTAL or l.status = REVERTED)")
+    List<LedgerRow> findOtherLedgerRows(long dimension);
 
     /** The arrivals of the loads whose own rows may lie in a range of time, ends included. */
-    @Query("""
-            select l.revision from Load l
-            where l.dimensionId = :dimension and l.status = APPLIED and l.mode in (INCREMENTAL, RELOAD)
-              and l.latestTime >= :from and l.earliestTime <= :to
-            """)
-    List<Long> findObservingBetween(long dimension, Instant from, Instant to);
+    @Query("select l.revision" + APPLIED_IN_FEED
+            + "and l.mode in (INCREMENTAL, RELOAD, IMPORT) and l.latestTime >= :from and l.earliestTime <= :to")
+    List<Long> findObservingBetween(long dimension, int feed, Instant from, Instant to);
 
-    @Query("select max(l.latestTime) from Load l where l.dimensionId = :dimension and l.status = APPLIED")
-    Optional<Instant> findLatestTime(long dimension);
+    @Query("select l.revision, l.mode" + APPLIED_IN_FEED + "and l.latestTime > :time")
+    List<Later> findLater(long dimension, int feed, Instant time, Limit limit);
 
-    @Transactional
-    @Modifying
-    @Query("update Load l set l.status = RUNNING where l.id = :id and l.status = QUEUED")
-    int markRunning(long id);
+    @Query("select l.revision, l.mode" + APPLIED_IN_FEED
+            + "and l.latestTime >= :time and (l.latestTime > :time or l.highestSequence is not null)")
+    List<Later> findLaterOrSequencedAt(long dimension, int feed, Instant time, Limit limit);
+
+    @Query("select l.revision, l.mode" + APPLIED_IN_FEED + "and l.highestSequence >= :sequence")
+    List<Later> findWithSequenceFrom(long dimension, int feed, byte[] sequence, Limit limit);
+
+    @Query("select exists (select l.id" + APPLIED_IN_FEED + "and l.sourceTable = :table)")
+    boolean hasEventsOf(long dimension, int feed, String table);
+
+    @Query("select l.sourceTable" + APPLIED_IN_FEED + "and l.sourceTable is not null order by l.sourceTable limit 1")
+    Optional<String> findAnyTable(long dimension, int feed);
+
+    @Query("select exists (select l.id" + APPLIED_IN_FEED + ")")
+    boolean hasApplied(long dimension, int feed);
 
     /** Skips a load that is just committing. */
     @Transactional
     @Modifying
     @Query(nativeQuery = true, value = """
-                    update hindsight.load set seen_at = now(), phase = :phase, rows_read = :rows
+                    update hindsight.load set seen_at = now(), phase = :phase, rows_read = :rows,
+                        status = case :phase when 'waiting' then status else 'RUNNING' end
                     where id = (select id from hindsight.load where id = :id and status in ('QUEUED', 'RUNNING')
                                 for no key update skip locked)
                     """)
@@ -105,12 +105,12 @@ public interface Loads extends JpaRepository<Load, Long> {
                     """)
     List<Long> findSilentFor(long seconds);
 
-    /** A refusal quotes rows, and a bad row cannot be tied to a member. So erasing a member removes all quotes. */
+    /** A refusal quotes rows, and a quote cannot be tied to a member or a column. So erasing or dropping one removes all quotes. */
     @Modifying
     @Query(nativeQuery = true, value = """
                     update hindsight.load
-                    set problem = problem || '{"errors": [], "detail": "The details were removed when a member was erased."}'
+                    set problem = problem || jsonb_build_object('errors', jsonb_build_array(), 'detail', :reason)
                     where dimension_id = :dimension and problem is not null
                     """)
-    void forgetQuotedRows(long dimension);
+    void forgetQuotedRows(long dimension, String reason);
 }

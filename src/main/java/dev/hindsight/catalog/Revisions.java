@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import org.springframework.data.domain.Limit;
 import org.springframework.data.jpa.repository.JpaRepository;
+import org.springframework.data.jpa.repository.Modifying;
 import org.springframework.data.jpa.repository.Query;
 
 public interface Revisions extends JpaRepository<Revision, Long> {
@@ -16,7 +17,11 @@ public interface Revisions extends JpaRepository<Revision, Long> {
     @Query("select r from Revision r where r.dimensionId = :dimension and r.number in :numbers")
     List<Revision> findNumbered(long dimension, Collection<Long> numbers);
 
+    @Modifying
+    @Query("update Revision r set r.madeAt = :time where r.dimensionId = :dimension and r.madeAt > :time")
+    void pullBackTo(long dimension, Instant time);
+
     @Query(
-            "select r from Revision r where r.dimensionId = :dimension and r.madeAt <= :time order by r.madeAt desc limit 1")
+            "select r from Revision r where r.dimensionId = :dimension and r.madeAt <= :time order by r.madeAt desc, r.number desc limit 1")
     Optional<Revision> findKnownAt(long dimension, Instant time);
 }

@@ -2,6 +2,8 @@ package dev.hindsight.catalog;
 
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.Problem;
+import dev.hindsight.platform.Closing;
 import dev.hindsight.platform.Limits;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sharding;
@@ -75,7 +77,7 @@ public class Turns {
 
     public <T> T take(Dimension dimension, Function<Turn, T> work) {
         try (Ticket ticket = reserve(dimension)) {
-            return ticket.take(() -> {}, work);
+            return ticket.take(work);
         }
     }
 
@@ -87,13 +89,25 @@ public class Turns {
     /** A place among the waiting writers, or a quick refusal. */
     public Ticket reserve(Dimension dimension) {
         if (!waiting.tryAcquire()) {
-            throw ErrorCode.BUSY.problem(maxWaiting + " loads are already waiting or running here. Try again shortly,"
-                    + " or raise hindsight.limits.waiting-loads.");
+            throw busy();
         }
         return new Ticket(dimension.id());
     }
 
-    public final class Ticket implements AutoCloseable {
+    /** The same refusal, for a writer that is not ready to wait yet. */
+    public void requireRoom() {
+        if (waiting.availablePermits() == 0) {
+            throw busy();
+        }
+    }
+
+    private Problem busy() {
+        return ErrorCode.BUSY.problem(
+                maxWaiting
+                        + " loads are already waiting or running here. Try again shortly, or raise hindsight.limits.waiting-loads.");
+    }
+
+    public final class Ticket implements Closing.Resource {
 
         private final long dimensionId;
         private final CompletableFuture<Void> done = new CompletableFuture<>();
@@ -111,13 +125,13 @@ public class Turns {
             }
         }
 
-        /** Waits for the head of the line, runs {@code starting}, and then does the work in a transaction. */
-        public <T> T take(Runnable starting, Function<Turn, T> work) {
+        /** Waits for the head of the line, and then does the work in a transaction. */
+        public <T> T take(Function<Turn, T> work) {
             getInLine();
             Objects.requireNonNull(ahead).join();
             running.acquireUninterruptibly();
             try {
-                starting.run();
+
                 return inTransaction(
                         () -> work.apply(begin(dimensions.lock(dimensionId).orElseThrow(Dimensions::dropped))));
             } finally {
@@ -140,7 +154,11 @@ public class Turns {
 
     Revision revise(Dimension dimension, Revision.Cause cause, @Nullable Long loadId, String madeBy, Effect effect) {
         Instant now = dimension.now(clock);
-        dimension.revise(now);
+        if (dimension.wasRevisedUnderAWrongClock(now)) {
+            // Revisions are found by time, so their times must not go backwards.
+            revisions.pullBackTo(dimension.id(), now);
+        }
+        dimension.revise(now, effect);
         events.publishEvent(new RevisionMade(dimension.id(), dimension.revision()));
         return revisions.save(new Revision(dimension, cause, loadId, now, madeBy, effect));
     }
@@ -154,6 +172,6 @@ public class Turns {
 
         jdbc.execute(WRITER_SETTINGS);
         sharding.awaitVisible(jdbc, dimension.id(), dimension.revision());
-        return new Turn(dimension, dimension.now(clock), new DimensionTables(jdbc, sharding, dimension.id()), this);
+        return new Turn(dimension, dimension.now(clock), dimension.tables(jdbc, sharding), this);
     }
 }

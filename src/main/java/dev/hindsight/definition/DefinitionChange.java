@@ -5,11 +5,20 @@ import dev.hindsight.model.Column;
 import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.Excerpt;
+import dev.hindsight.model.Feed;
+import dev.hindsight.model.KeyCodec;
+import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.Spelling;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** How two definitions of one dimension differ, and what that takes. */
 record DefinitionChange(Definition before, Definition after) {
@@ -19,6 +28,15 @@ record DefinitionChange(Definition before, Definition after) {
         List<String> fixed = new ArrayList<>();
         if (!shapeOf(before.keyColumns()).equals(shapeOf(after.keyColumns()))) {
             fixed.add("the key or its types");
+        }
+        if (!before.keyColumns().stream()
+                        .map(Column::letterCase)
+                        .toList()
+                        .equals(after.keyColumns().stream()
+                                .map(Column::letterCase)
+                                .toList())
+                && fixed.isEmpty()) {
+            fixed.add("the key's letterCase");
         }
         if (before.grain() != after.grain()) {
             fixed.add("grain");
@@ -43,10 +61,7 @@ record DefinitionChange(Definition before, Definition after) {
     /** What needs {@code allowLoss}. */
     List<String> losses(Effect effect) {
         List<String> losses = new ArrayList<>();
-        List<String> dropped = before.columns().stream()
-                .filter(column -> after.column(column.id()).isEmpty())
-                .map(Column::name)
-                .toList();
+        List<String> dropped = droppedColumns().stream().map(Column::name).toList();
         if (!dropped.isEmpty()) {
             losses.add("destroy the values of " + String.join(", ", dropped) + " (for a rename, give renamedFrom)");
         }
@@ -56,22 +71,72 @@ record DefinitionChange(Definition before, Definition after) {
         return losses;
     }
 
+    List<Column> droppedColumns() {
+        return before.columns().stream()
+                .filter(column -> after.column(column.id()).isEmpty())
+                .toList();
+    }
+
+    List<Feed> removedFeeds() {
+        return before.feeds().stream()
+                .filter(feed -> after.feed(feed.id()).isEmpty())
+                .toList();
+    }
+
+    boolean changesNullability() {
+        return !before.keyColumns().stream()
+                .map(Column::nullable)
+                .toList()
+                .equals(after.keyColumns().stream().map(Column::nullable).toList());
+    }
+
+    /** Refuses a stored member whose key would no longer be the same. */
+    Consumer<MemberKey> keyCheck() {
+        var old = new KeyCodec(before);
+        var wanted = new KeyCodec(after);
+        return member -> {
+            if (!member.equals(wanted.memberOf(old.decode(member)))) {
+                throw ErrorCode.INCOMPATIBLE_DEFINITION.problem(
+                        "nullable cannot change, because of the stored member " + Excerpt.quoted(old.describe(member))
+                                + ". Declare another dimension, and import this one's versions into it.");
+            }
+        };
+    }
+
     /** Whether journalled values go, or change their type. */
     boolean changesValues() {
         return !shapeOf(after.columns()).containsAll(shapeOf(before.columns()));
     }
 
-    /** A new column alone does not: no load has said anything of it. */
+    /** A new column or feed alone does not: no load has said anything of it. */
     boolean changesHistory() {
         return changesValues()
                 || before.versioned() != after.versioned()
-                || before.onDelete() != after.onDelete()
-                || !Objects.equals(before.firstVersionFrom(), after.firstVersionFrom())
+                || before.rules().onDelete() != after.rules().onDelete()
+                || !Objects.equals(
+                        before.rules().firstVersionFrom(), after.rules().firstVersionFrom())
+                || before.feeds().stream()
+                        .anyMatch(old -> after.feed(old.id())
+                                .filter(feed ->
+                                        feed.enriches() != old.enriches() || !Objects.equals(feed.until(), old.until()))
+                                .isPresent())
                 || before.attributes().stream()
                         .anyMatch(old -> after.column(old.id())
                                 .filter(column -> after.scdTypeOf(column) == before.scdTypeOf(old)
-                                        && column.backfill() == old.backfill())
+                                        && column.backfill() == old.backfill()
+                                        && column.letterCase() == old.letterCase()
+                                        && precedence(after, column).equals(precedence(before, old)))
                                 .isEmpty());
+    }
+
+    /** The ids of the feeds that may say the column, in order, of those that both definitions have. */
+    private List<Integer> precedence(Definition definition, Column column) {
+        Map<String, Integer> ids = new LinkedHashMap<>();
+        definition.feeds().forEach(feed -> ids.put(feed.name(), feed.id()));
+        Set<Integer> inBoth = before.feeds().stream().map(Feed::id).collect(Collectors.toCollection(HashSet::new));
+        inBoth.retainAll(after.feeds().stream().map(Feed::id).collect(Collectors.toSet()));
+        return (column.feeds().isEmpty() ? ids.keySet() : column.feeds())
+                .stream().map(ids::get).filter(inBoth::contains).toList();
     }
 
     private static List<Map.Entry<Integer, ColumnType>> shapeOf(List<Column> columns) {

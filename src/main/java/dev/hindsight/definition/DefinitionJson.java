@@ -1,18 +1,24 @@
 package dev.hindsight.definition;
 
+import static com.fasterxml.jackson.annotation.JsonFormat.Feature.ACCEPT_SINGLE_VALUE_AS_ARRAY;
+import static com.fasterxml.jackson.annotation.JsonFormat.Feature.WRITE_SINGLE_ELEM_ARRAYS_UNWRAPPED;
 import static io.swagger.v3.oas.annotations.media.Schema.AccessMode.READ_ONLY;
 import static io.swagger.v3.oas.annotations.media.Schema.RequiredMode.REQUIRED;
 
+import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Effect;
 import dev.hindsight.catalog.MemberCounts;
 import dev.hindsight.catalog.VersionCounts;
-import dev.hindsight.model.Column;
-import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.Grain;
-import dev.hindsight.model.ScdType;
+import dev.hindsight.model.Guards;
+import dev.hindsight.model.HistoryRules;
+import dev.hindsight.model.InputMapping;
+import dev.hindsight.model.Presentation;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -20,39 +26,60 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A definition as clients see it. {@link DefinitionReader} reads the same fields. */
+/** A definition as clients send it and see it. */
 @Schema(name = "Definition", description = "What a dimension is. An answer has the defaults filled in.")
 record DefinitionJson(
         @Schema(accessMode = READ_ONLY) String name,
         @Schema(accessMode = READ_ONLY) long revision,
 
         @Schema(description = "The names of the business key's columns", requiredMode = REQUIRED)
+        @JsonSetter(nulls = Nulls.FAIL)
         List<String> key,
 
-        @Schema(requiredMode = REQUIRED) List<ColumnJson> columns,
+        @Schema(requiredMode = REQUIRED) @JsonSetter(nulls = Nulls.FAIL)
+        List<ColumnJson> columns,
 
-        @Schema(description = "0, 1, 2, 3, 4 or 6: the type of every column that states none. 2 by default.")
-        int scdType,
+        @Schema(description = "The systems that load it, in order of precedence. By default one, named `main`.")
+        @Nullable
+        List<FeedJson> feeds,
 
-        @Schema(description = "The resolution of validity. `microsecond` by default.")
+        @Schema(description = "0, 1, 2, 3, 4 or 6: the type of every column that states none. 2 by default.") @Nullable
+        Integer scdType,
+
+        @Schema(description = "The resolution of validity. `microsecond` by default.") @Nullable
         Grain grain,
 
-        @Schema(description = "Where days begin, and how a time without an offset is read. UTC by default.")
+        @Schema(description = "Where days begin, and how a time without an offset is read. UTC by default.") @Nullable
         String timeZone,
 
         @Schema(description = "The input field that holds a row's own time") @Nullable
         String effectiveColumn,
 
+        @Schema(
+                implementation = Object.class,
+                description =
+                        "The input field whose number puts a member's rows in order, or a list of fields that are compared in turn")
+        @JsonFormat(with = {ACCEPT_SINGLE_VALUE_AS_ARRAY, WRITE_SINGLE_ELEM_ARRAYS_UNWRAPPED})
+        @Nullable
+        List<String> sequenceColumn,
+
         @Schema(description = "The input field that marks a row as a delete") @Nullable
         String deletedColumn,
 
-        @Schema(description = "The values of `deletedColumn` that mean delete. By default, any true boolean.")
+        @Schema(
+                description =
+                        "The values of `deletedColumn` that mean delete, or `*` for any. By default, any true boolean.")
+        @Nullable
         List<String> deletedValues,
 
-        @Schema(description = "Input fields to drop") List<String> ignoredColumns,
+        @Schema(description = "Input fields to drop") @Nullable
+        List<String> ignoredColumns,
+
+        @Schema(description = "Load parameters that apply unless a request gives its own") @Nullable
+        Map<String, Object> loadDefaults,
 
         @Schema(description = "`close`, the default, ends the version. `flag` leaves it open and marks it.")
-        Definition.OnDelete onDelete,
+        HistoryRules.@Nullable OnDelete onDelete,
 
         @Schema(description = "The date from which each member's first version counts") @Nullable
         LocalDate firstVersionFrom,
@@ -61,17 +88,20 @@ record DefinitionJson(
         LocalDate endOfTime,
 
         @Schema(description = "`inclusive` shows each end one grain earlier")
-        Definition.ValidTo validTo,
+        Presentation.@Nullable ValidTo validTo,
 
         @Schema(description = "Of full loads with one time, the last counts or, with `ignore`, the first")
-        Definition.RepeatedSnapshot repeatedSnapshot,
+        Guards.@Nullable RepeatedSnapshot repeatedSnapshot,
 
-        @Schema(description = "The share of living members that a full load may lack. 25 by default.")
+        @Schema(description = "The share of living members that a full load may lack. 25 by default.") @Nullable
         BigDecimal maxDeletePercent,
+
+        @Schema(description = "The share of living members that a full load may change. 100 by default.") @Nullable
+        BigDecimal maxUpdatePercent,
 
         @Nullable String description,
 
-        @Schema(description = "Other names for the generated columns in CSV and SQL")
+        @Schema(description = "Other names for the generated columns in CSV and SQL") @Nullable
         Map<String, String> systemColumns,
 
         @Schema(description = "What a redefinition did, or would do", accessMode = READ_ONLY)
@@ -87,38 +117,8 @@ record DefinitionJson(
         @Nullable
         List<String> losses) {
 
-    @Schema(name = "Column")
-    @JsonInclude(JsonInclude.Include.NON_NULL)
-    record ColumnJson(
-            @Schema(requiredMode = REQUIRED) String name,
-            @Schema(description = "`text` by default") ColumnType type,
-
-            @Schema(description = "0, 1, 2, 3 or 6. The dimension's by default.") @Nullable
-            Integer scdType,
-
-            @Schema(description = "Replace a member's leading nulls by its first value")
-            boolean backfill,
-
-            @Schema(description = "Other names of the input field")
-            List<String> aliases,
-
-            @Nullable String description,
-
-            @Schema(description = "The column's name until now. Harmless to leave in.") @Nullable
-            String renamedFrom) {
-
-        static ColumnJson of(Column column) {
-            ScdType type = column.scdType();
-            return new ColumnJson(
-                    column.name(),
-                    column.type(),
-                    type == null ? null : type.number(),
-                    column.backfill(),
-                    column.aliases(),
-                    column.description(),
-                    null);
-        }
-    }
+    /** What an answer or a suggestion has beyond the definition. It may be sent back, to no effect. */
+    static final List<String> ANSWER_ONLY = List.of("name", "revision", "members", "versions", "losses", "import");
 
     static DefinitionJson of(Dimension dimension) {
         return of(dimension.name(), dimension.revision(), dimension.definition(), null, List.of());
@@ -126,26 +126,34 @@ record DefinitionJson(
 
     static DefinitionJson of(
             String name, long revision, Definition definition, @Nullable Effect effect, List<String> losses) {
+        HistoryRules rules = definition.rules();
+        InputMapping input = definition.input();
+        Guards guards = definition.guards();
+        Presentation presentation = definition.presentation();
         return new DefinitionJson(
                 name,
                 revision,
                 definition.key(),
                 definition.columns().stream().map(ColumnJson::of).toList(),
-                definition.scdType().number(),
-                definition.grain(),
-                definition.timeZone().getId(),
-                definition.effectiveColumn(),
-                definition.deletedColumn(),
-                definition.deletedValues(),
-                definition.ignoredColumns(),
-                definition.onDelete(),
-                definition.firstVersionFrom(),
-                definition.endOfTime(),
-                definition.validTo(),
-                definition.repeatedSnapshot(),
-                definition.maxDeletePercent(),
-                definition.description(),
-                definition.systemColumns(),
+                definition.feeds().stream().map(FeedJson::of).toList(),
+                rules.scdType().number(),
+                rules.grain(),
+                rules.timeZone().getId(),
+                input.effectiveColumn(),
+                input.sequenceColumns().isEmpty() ? null : input.sequenceColumns(),
+                input.deletedColumn(),
+                input.deletedValues(),
+                input.ignoredColumns(),
+                input.loadDefaults(),
+                rules.onDelete(),
+                rules.firstVersionFrom(),
+                presentation.endOfTime(),
+                presentation.validTo(),
+                guards.repeatedSnapshot(),
+                guards.maxDeletePercent(),
+                guards.maxUpdatePercent(),
+                presentation.description(),
+                presentation.systemColumns(),
                 effect == null ? null : effect.members(),
                 effect == null ? null : effect.versions(),
                 losses);

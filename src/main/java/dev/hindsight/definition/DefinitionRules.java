@@ -1,30 +1,33 @@
 package dev.hindsight.definition;
 
+import dev.hindsight.load.options.LoadDefaults;
 import dev.hindsight.model.Cell;
 import dev.hindsight.model.Column;
 import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Excerpt;
-import dev.hindsight.model.FieldNames;
+import dev.hindsight.model.Feed;
 import dev.hindsight.model.Problem;
+import dev.hindsight.model.Spelling;
 import dev.hindsight.model.SystemColumn;
 import dev.hindsight.relations.Relation;
 import java.nio.charset.StandardCharsets;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What makes a dimension's name and definition usable. */
 final class DefinitionRules {
 
     private static final Pattern DIMENSION_NAME = Pattern.compile("[a-z][a-z0-9_]{0,39}");
+    private static final Pattern FEED_NAME = Pattern.compile("[\\p{L}\\p{M}\\p{Nd}_-]{1,50}");
     private static final Pattern COLUMN_NAME = Pattern.compile("\\p{L}[\\p{L}\\p{M}\\p{Nd}_]*+");
 
     /** Leaves room for {@code previous_} in PostgreSQL's 63 bytes. */
@@ -48,11 +51,15 @@ final class DefinitionRules {
             throw fault("columns is missing or empty. List the columns, the key's among them");
         }
         definition.columns().forEach(column -> checkColumnName(column.name()));
-        checkFields(definition);
+        Map<String, Column> columnsByField = FieldRules.columnsByField(definition);
         checkKey(definition);
         checkFlatNames(definition);
-        if (definition.deletedColumn() == null && !definition.deletedValues().isEmpty()) {
-            throw fault("deletedValues needs a deletedColumn to look for them in");
+        checkFeeds(definition);
+        definition.columns().forEach(column -> checkColumn(column, definition));
+        LoadDefaults.check(definition.input().loadDefaults());
+        for (Feed feed : definition.feeds()) {
+            FieldRules.check(definition.inputOf(feed), feed, columnsByField);
+            LoadDefaults.check(Objects.requireNonNullElse(feed.overrides().loadDefaults(), Map.of()));
         }
     }
 
@@ -79,49 +86,46 @@ final class DefinitionRules {
         }
     }
 
-    /** No input field may have two meanings. */
-    private static void checkFields(Definition definition) {
-        Map<String, Column> byField = new HashMap<>();
-        for (Column column : definition.columns()) {
-            for (String name : Stream.concat(Stream.of(column.name()), column.aliases().stream())
-                    .toList()) {
-                Column other = byField.put(matchable("An alias of " + column.name(), name), column);
-                if (other != null && other.id() != column.id()) {
-                    throw fault("The columns " + other.name() + " and " + column.name() + " would both match a field "
-                            + Excerpt.quoted(name) + ", since letter case and signs are ignored. Rename one");
-                }
+    private static void checkFeeds(Definition definition) {
+        Set<String> names = new HashSet<>();
+        for (Feed feed : definition.feeds()) {
+            if (!FEED_NAME.matcher(feed.name()).matches()) {
+                throw fault(
+                        "The feed name " + Excerpt.quoted(feed.name()) + " must be up to 50 letters, digits, _ and -");
+            }
+            if (!names.add(feed.name())) {
+                throw fault("feeds has " + feed.name() + " twice");
             }
         }
-        Set<String> used = new HashSet<>(byField.keySet());
-        Optional<String> effective =
-                Optional.ofNullable(definition.effectiveColumn()).map(name -> matchable("effectiveColumn", name));
-        Optional<String> deleted =
-                Optional.ofNullable(definition.deletedColumn()).map(name -> matchable("deletedColumn", name));
-        if (effective.isPresent() && effective.equals(deleted)) {
-            throw fault("effectiveColumn and deletedColumn are the same field");
-        }
-        effective.ifPresent(used::add);
-        deleted.ifPresent(used::add);
-        for (String ignored : definition.ignoredColumns()) {
-            // A leading _ sets a field apart, so that _id can be dropped beside a column id.
-            if (!ignored.startsWith("_") && used.contains(FieldNames.normalize(ignored))) {
-                throw fault("ignoredColumns has " + Excerpt.quoted(ignored) + ", which the definition also uses");
-            }
+        if (definition.feeds().stream().allMatch(Feed::enriches)) {
+            throw fault("Every feed only enriches, so no member could live. Take enriches off one");
         }
     }
 
-    private static String matchable(String what, String name) {
-        String normalized = FieldNames.normalize(name);
-        if (normalized.isEmpty()) {
-            throw fault(what + " is " + Excerpt.quoted(name) + ", and needs a letter or a digit");
+    private static void checkColumn(Column column, Definition definition) {
+        boolean inKey = definition.key().contains(column.name());
+        if (column.nullable() && !inKey) {
+            throw fault("nullable is for a part of the key. Column " + column.name() + " can be null without it");
         }
-        return normalized;
+        if (column.letterCase() != null && column.type() != ColumnType.TEXT) {
+            throw fault("letterCase is for text, and column " + column.name() + " is " + Spelling.of(column.type()));
+        }
+        if (inKey && !column.feeds().isEmpty()) {
+            throw fault("The key column " + column.name() + " cannot have feeds, since every feed says the key");
+        }
+        Set<String> unused = definition.feeds().stream().map(Feed::name).collect(Collectors.toCollection(HashSet::new));
+        for (String feed : column.feeds()) {
+            if (!unused.remove(feed)) {
+                throw fault("The feeds of column " + column.name() + " have " + Excerpt.quoted(feed)
+                        + " twice, or it is not among the dimension's feeds");
+            }
+        }
     }
 
     private static void checkFlatNames(Definition definition) {
         List<String> generated =
                 Stream.of(SystemColumn.values()).map(SystemColumn::defaultName).toList();
-        definition.systemColumns().forEach((name, other) -> {
+        definition.presentation().systemColumns().forEach((name, other) -> {
             if (!generated.contains(name)) {
                 throw fault("systemColumns has " + Excerpt.quoted(name) + ". The generated columns are "
                         + String.join(", ", generated));
@@ -140,7 +144,7 @@ final class DefinitionRules {
                 });
     }
 
-    private static Problem fault(String detail) {
+    static Problem fault(String detail) {
         return ErrorCode.INVALID_DEFINITION.problem(detail + ".");
     }
 }

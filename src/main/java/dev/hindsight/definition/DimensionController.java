@@ -5,7 +5,6 @@ import dev.hindsight.api.Page;
 import dev.hindsight.api.Paging;
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
-import dev.hindsight.model.ByteReader;
 import dev.hindsight.model.ByteWriter;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.platform.Limits;
@@ -44,6 +43,9 @@ class DimensionController {
              "columns": [{"name": "id", "type": "integer"}, {"name": "name", "scdType": 1}, {"name": "city"}]}
             """;
 
+    /** Each may be a megabyte long. */
+    private static final int DEFINITIONS_AT_ONCE = 16;
+
     private final Dimensions dimensions;
     private final Definer definer;
     private final Limits limits;
@@ -81,9 +83,12 @@ class DimensionController {
             HttpServletRequest request)
             throws IOException {
         DefinitionRules.checkName(name);
-        var wanted = new DefinitionReader(request.getInputStream(), limits.columns());
-        Definer.Answer answer = definer.define(name, wanted, new Definer.Options(dryRun, allowLoss, caller.name()));
-        return ResponseEntity.status(answer.created() ? HttpStatus.CREATED : HttpStatus.OK)
+        var wanted = new DefinitionRequest(request.getInputStream(), limits.columns());
+        Definer.Answer answer = dryRun
+                ? definer.preview(name, wanted)
+                : definer.define(
+                        name, wanted, allowLoss ? Redefiner.Losses.ALLOW : Redefiner.Losses.REFUSE, caller.name());
+        return ResponseEntity.status(answer instanceof Definer.Declared ? HttpStatus.CREATED : HttpStatus.OK)
                 .body(answer.definition());
     }
 
@@ -96,12 +101,14 @@ class DimensionController {
     @GetMapping
     @Operation(tags = ApiOutline.READ, summary = "List the dimensions")
     Page<DefinitionJson> listDimensions(@ParameterObject Paging paging) {
-        String list = "dimensions";
-        ByteReader position = paging.position(list);
         return paging.page(
-                list,
-                dimensions.findAfter(position == null ? "" : position.sizedText(), Limit.of(paging.size() + 1)),
-                dimension -> new ByteWriter().sized(dimension.name().getBytes(StandardCharsets.UTF_8)),
+                "dimensions",
+                new Paging.Source<Dimension>(
+                        (position, limit) ->
+                                dimensions.findAfter(position == null ? "" : position.sizedText(), Limit.of(limit)),
+                        dimension -> new ByteWriter().sized(dimension.name().getBytes(StandardCharsets.UTF_8)),
+                        Dimension::weight,
+                        DEFINITIONS_AT_ONCE),
                 page -> page.stream().map(DefinitionJson::of).toList());
     }
 

@@ -11,24 +11,39 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.BiPredicate;
-import java.util.stream.Collectors;
+import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which of a member's surrogate keys its recomputed versions take. */
 public final class KeyMatching {
 
-    private final int[] versioned;
+    /** A key that a past row had. The row's values are not kept, since a member's past can be far larger than its present. */
+    private record FormerKey(IssuedKey key, long replacedRevision, boolean retired) {}
+
+    private final int[] versionedColumns;
+    private final boolean oneVersionEach;
 
     public KeyMatching(Definition definition) {
-        versioned = definition.positionsOf(definition.attributesWhere(ScdType::opensVersions));
+        versionedColumns = definition.positionsOf(definition.attributesWhere(ScdType::opensVersions));
+        oneVersionEach = !definition.versioned();
     }
 
-    /** Runs the first pass. Both lists are in time order. */
+    /** For a member with no imported keys, or for versions that are later than all of them. */
     public Match start(List<VersionRow> old, List<Version> versions) {
-        return new Match(old, versions);
+        return start(old, versions, List.of(), Set.of());
+    }
+
+    /**
+     * Gives out the imported keys, and runs the first pass. All lists are in time order.
+     *
+     * @param withdrawn the keys of an import that is being reverted; a version with one gets its earlier key back
+     */
+    public Match start(
+            List<VersionRow> old, List<Version> versions, List<ImportedKey> imported, Set<SurrogateKey> withdrawn) {
+        return new Match(old, versions, imported, withdrawn);
     }
 
     /** One member's matching. It pauses after the first pass, so that past rows are read only where they can matter. */
@@ -36,115 +51,171 @@ public final class KeyMatching {
 
         private final List<VersionRow> old;
         private final List<Version> versions;
-        private final @Nullable VersionRow[] donors;
+        private final List<ImportedKey> imported;
+        private final @Nullable IssuedKey[] keys;
         private final Set<SurrogateKey> taken = new HashSet<>();
+        private final Map<SurrogateKey, IssuedKey> retired = new HashMap<>();
+        private final Map<Tick, Integer> unmatchedByStart = new HashMap<>();
+        private final Map<Integer, FormerKey> lastHeld = new HashMap<>();
+        private final Map<Integer, FormerKey> heldUntilInferred = new HashMap<>();
 
-        private Match(List<VersionRow> old, List<Version> versions) {
+        private Match(
+                List<VersionRow> old, List<Version> versions, List<ImportedKey> imported, Set<SurrogateKey> withdrawn) {
             this.old = old;
             this.versions = versions;
-            donors = new VersionRow[versions.size()];
-            takeFromOld((before, after) -> versioned.length == 0
-                    || (sameStart(before, after)
-                            && agree(before, after)
-                            && (after.isInferred() || !before.isInferred())));
+            this.imported = imported;
+            keys = new IssuedKey[versions.size()];
+            takeImported();
+            takeFromOld((before, after) ->
+                    !withdrawn.contains(before.surrogateKey()) && isUntouched(before.version(), after));
         }
 
-        /** The starts of the versions that have no key yet. */
-        public List<Tick> unmatchedStarts() {
-            List<Tick> starts = new ArrayList<>();
-            for (int index = 0; index < donors.length; index++) {
-                if (donors[index] == null) {
-                    starts.add(versions.get(index).validFrom());
+        /** The starts of the versions that have no key yet. Past rows with other starts cannot matter. */
+        public Set<Tick> unmatchedStarts() {
+            for (int index = 0; index < keys.length; index++) {
+                if (keys[index] == null) {
+                    unmatchedByStart.put(versions.get(index).validFrom(), index);
                 }
             }
-            return starts;
+            return unmatchedByStart.keySet();
         }
 
-        /**
-         * Runs the other passes.
-         *
-         * @param past the member's past rows with one of the {@link #unmatchedStarts}
-         */
-        public MemberChange finish(MemberKey member, List<PastRow> past, RevisionStamp stamp) {
-            inheritFromInferred(past);
-            takeFromPast(past);
-            takeFromOld((before, after) -> overlap(before, after) && agree(before, after));
-            takeFromOld(KeyMatching::sameStart);
-            List<VersionRow> rows = new ArrayList<>(donors.length);
-            for (int index = 0; index < donors.length; index++) {
-                VersionRow donor = donors[index];
-                Version version = versions.get(index);
-                rows.add(donor == null ? stamp.issue(member, version) : stamp.carryOver(donor, version));
-            }
-            return new MemberChange(member, old, rows);
-        }
-
-        /** The first real version takes an inferred member's key, unless it had its own until that member came back. */
-        private void inheritFromInferred(List<PastRow> past) {
-            if (old.isEmpty() || !old.get(0).version().isInferred() || donors.length == 0 || donors[0] != null) {
-                return;
-            }
-            VersionRow inferred = old.get(0);
-            takeFromPast(past.stream()
-                    .filter(row -> row.replacedRevision() == inferred.writtenRevision())
-                    .toList());
-            take(0, inferred);
-        }
-
-        private void takeFromPast(List<PastRow> past) {
-            if (past.isEmpty()) {
-                return;
-            }
-            Map<Tick, List<PastRow>> byStart = past.stream()
-                    .collect(Collectors.groupingBy(row -> row.row().version().validFrom()));
-            Map<SurrogateKey, VersionRow> oldByKey = new HashMap<>();
-            old.forEach(row -> oldByKey.put(row.surrogateKey(), row));
-            for (int index = 0; index < donors.length; index++) {
-                Version version = versions.get(index);
-                Optional<PastRow> mostRecent = byStart.getOrDefault(version.validFrom(), List.of()).stream()
-                        .filter(row -> agree(row.row().version(), version))
-                        .max(Comparator.comparingLong(PastRow::replacedRevision));
-                if (mostRecent.isPresent()) {
-                    // A key that is neither retired nor on an old row is on a version that was not recomputed.
-                    VersionRow row = mostRecent.get().row();
-                    take(index, mostRecent.get().retired() ? row : oldByKey.get(row.surrogateKey()));
+        /** Takes one of the member's past rows, in any order, after {@link #unmatchedStarts} was asked. */
+        public void consider(PastRow past) {
+            Integer index = unmatchedByStart.get(past.row().version().validFrom());
+            if (index != null && agree(past.row().version(), versions.get(index))) {
+                var former = new FormerKey(past.row().issuedKey(), past.replacedRevision(), past.retired());
+                lastHeld.merge(
+                        index, former, BinaryOperator.maxBy(Comparator.comparingLong(FormerKey::replacedRevision)));
+                if (wasInferred() && past.replacedRevision() == old.get(0).writtenRevision()) {
+                    heldUntilInferred.put(index, former);
                 }
             }
+        }
+
+        /** Whether the member's retired keys matter. */
+        public boolean hasImportedKeys() {
+            return !imported.isEmpty();
+        }
+
+        public void considerRetired(IssuedKey key) {
+            retired.put(key.key(), key);
+        }
+
+        /** Runs the other passes. */
+        public MemberChange finish(MemberKey member, RevisionStamp stamp) {
+            // The first real version takes an inferred member's key, unless it had its own until that member came back.
+            if (wasInferred() && keys.length > 0 && keys[0] == null) {
+                takeFormer(heldUntilInferred);
+                take(0, old.get(0).issuedKey());
+            }
+            takeFormer(lastHeld);
+            takeFromOld((before, after) ->
+                    (oneVersionEach || overlap(before.version(), after)) && agree(before.version(), after));
+            takeFromOld((before, after) -> sameStart(before.version(), after));
+
+            Map<SurrogateKey, IssuedKey> known = imported.isEmpty() ? Map.of() : knownKeys();
+            List<VersionRow> rows = new ArrayList<>(keys.length);
+            for (int index = 0; index < keys.length; index++) {
+                IssuedKey key = keys[index];
+                Version version = versions.get(index);
+                rows.add(
+                        key == null
+                                ? stamp.issue(member, version)
+                                : stamp.carryOver(
+                                        member,
+                                        known.getOrDefault(key.key(), key).from(key.issuedFrom()),
+                                        version));
+            }
+            return new MemberChange(
+                    member, old, rows, new KeyChanges(old, rows, imported, retired), stamp.highestEarlierKey());
+        }
+
+        /** A version takes the key of the first imported row that starts in it. No pass gives out the other imported keys. */
+        private void takeImported() {
+            int index = 0;
+            for (ImportedKey key : imported) {
+                while (index < keys.length
+                        && !key.start().isBefore(versions.get(index).validTo())) {
+                    index++;
+                }
+                if (index < keys.length
+                        && keys[index] == null
+                        && !key.empty()
+                        && versions.get(index).isValidAt(key.start())) {
+                    keys[index] = new IssuedKey(key.key(), key.start(), null);
+                }
+                taken.add(key.key());
+            }
+        }
+
+        private void takeFormer(Map<Integer, FormerKey> candidates) {
+            if (candidates.isEmpty()) {
+                return;
+            }
+            Map<SurrogateKey, IssuedKey> onOldRows = new HashMap<>();
+            old.forEach(row -> onOldRows.put(row.surrogateKey(), row.issuedKey()));
+            new TreeMap<>(candidates).forEach((index, former) -> {
+                // A key that is neither retired nor on an old row is on a version that was not recomputed.
+                IssuedKey key = former.retired()
+                        ? former.key()
+                        : onOldRows.get(former.key().key());
+                if (key != null && take(index, key) && former.retired()) {
+                    retired.putIfAbsent(key.key(), key);
+                }
+            });
         }
 
         /** Gives each version without a key that of the first old row that fits. Only overlapping rows can. */
-        private void takeFromOld(BiPredicate<Version, Version> fits) {
+        private void takeFromOld(BiPredicate<VersionRow, Version> fits) {
             int first = 0;
-            for (int index = 0; index < donors.length; index++) {
+            for (int index = 0; index < keys.length; index++) {
                 Version version = versions.get(index);
                 while (first < old.size() && liesBefore(old.get(first).version(), version)) {
                     first++;
                 }
-                for (int next = first; next < old.size() && donors[index] == null; next++) {
+                for (int next = first; next < old.size() && keys[index] == null; next++) {
                     VersionRow row = old.get(next);
                     if (liesBefore(version, row.version())) {
                         break;
                     }
-                    if (fits.test(row.version(), version)) {
-                        take(index, row);
+                    if (fits.test(row, version)) {
+                        take(index, row.issuedKey());
                     }
                 }
             }
         }
 
-        private boolean liesBefore(Version one, Version other) {
-            return versioned.length > 0 && !other.validFrom().isBefore(one.validTo()) && !sameStart(one, other);
+        private boolean take(int index, IssuedKey key) {
+            boolean free = keys[index] == null && taken.add(key.key());
+            if (free) {
+                keys[index] = key;
+            }
+            return free;
         }
 
-        private void take(int index, @Nullable VersionRow donor) {
-            if (donors[index] == null && donor != null && taken.add(donor.surrogateKey())) {
-                donors[index] = donor;
-            }
+        private Map<SurrogateKey, IssuedKey> knownKeys() {
+            Map<SurrogateKey, IssuedKey> known = new HashMap<>(retired);
+            old.forEach(row -> known.put(row.surrogateKey(), row.issuedKey()));
+            return known;
+        }
+
+        private boolean wasInferred() {
+            return !old.isEmpty() && old.get(0).version().isInferred();
         }
     }
 
+    private boolean isUntouched(Version before, Version after) {
+        return oneVersionEach
+                || (sameStart(before, after) && agree(before, after) && (after.isInferred() || !before.isInferred()));
+    }
+
+    private boolean liesBefore(Version one, Version other) {
+        return !oneVersionEach && !other.validFrom().isBefore(one.validTo()) && !sameStart(one, other);
+    }
+
     private boolean agree(Version one, Version other) {
-        return one.cells().agreesWith(other.cells(), versioned);
+        return one.cells().agreesWith(other.cells(), versionedColumns);
     }
 
     private static boolean sameStart(Version one, Version other) {

@@ -1,108 +1,100 @@
 package dev.hindsight.history;
 
 import dev.hindsight.model.LoadMode;
-import dev.hindsight.model.Tick;
 import dev.hindsight.model.TimeScale;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableSet;
-import java.util.Objects;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** Which of a dimension's loads are active, and the order of its full loads. */
+/** Which of a dimension's loads are active. Not for several threads at once. */
 public final class Ledger {
 
     private final TimeScale scale;
-    private final List<LoadRecord> loads;
-    private final Set<Long> reverted = new HashSet<>();
-    private final long lastReload;
+    private final List<LoadRecord> otherLoads;
+    private final IntFunction<List<LoadRecord>> fullLoadsOfFeed;
+    private final Map<Long, LoadRecord> byArrival = new HashMap<>();
+    private final Map<Integer, Long> lastReloads = new HashMap<>();
+    private final Map<Integer, FullLoadChain> chains = new HashMap<>();
 
-    /** Every stored full load, active or not: each is kept as its differences from the one before it here. */
-    private final NavigableSet<Position> chain = new TreeSet<>();
-
-    private final Map<Long, Position> chainByArrival = new HashMap<>();
-    private final NavigableSet<Position> activeFull = new TreeSet<>();
-
-    /** Of the stored loads, incremental ones that are not reverted need not be listed. */
-    public Ledger(TimeScale scale, List<LoadRecord> loads) {
+    /**
+     * @param otherLoads all but the full loads; incremental ones that are not reverted need not be listed
+     * @param fullLoadsOfFeed is asked only for the feeds that are used, so that one feed's load does not pay for the years
+     *     of all the others
+     */
+    public Ledger(TimeScale scale, List<LoadRecord> otherLoads, IntFunction<List<LoadRecord>> fullLoadsOfFeed) {
         this.scale = scale;
-        this.loads = List.copyOf(loads);
-        long reload = 0;
-        for (LoadRecord load : loads) {
-            if (load.reverted()) {
-                reverted.add(load.arrival());
-            } else if (load.mode() == LoadMode.RELOAD) {
-                reload = Math.max(reload, load.arrival());
-            }
-            if (load.mode() == LoadMode.FULL) {
-                chain.add(load.position());
-                chainByArrival.put(load.arrival(), load.position());
+        this.otherLoads = otherLoads;
+        this.fullLoadsOfFeed = fullLoadsOfFeed;
+        for (LoadRecord load : otherLoads) {
+            byArrival.put(load.arrival(), load);
+            if (load.mode() == LoadMode.RELOAD && !load.reverted()) {
+                lastReloads.merge(load.feedId(), load.arrival(), Math::max);
             }
         }
-        lastReload = reload;
-        Map<Tick, Position> lastAtEachInstant = new HashMap<>();
-        for (Position full : chain) {
-            if (stands(full.arrival())) {
-                lastAtEachInstant.put(scale.cut(full.time()), full);
-            }
-        }
-        activeFull.addAll(lastAtEachInstant.values());
     }
 
     /** The ledger once this load is added, or once it replaces the record of the same arrival. */
     public Ledger with(LoadRecord load) {
-        Stream<LoadRecord> others = loads.stream().filter(other -> other.arrival() != load.arrival());
-        return new Ledger(scale, Stream.concat(others, Stream.of(load)).toList());
+        if (load.mode() != LoadMode.FULL) {
+            return new Ledger(scale, with(otherLoads, load), fullLoadsOfFeed);
+        }
+        return new Ledger(
+                scale,
+                otherLoads,
+                feed -> feed == load.feedId() ? with(fullLoadsOfFeed.apply(feed), load) : fullLoadsOfFeed.apply(feed));
+    }
+
+    public FullLoadChain chainOf(int feedId) {
+        return chains.computeIfAbsent(
+                feedId, feed -> new FullLoadChain(scale, fullLoadsOfFeed.apply(feed), lastReload(feed)));
     }
 
     /** Whether the load is not reverted, not set aside by a reload, and not superseded. */
-    public boolean isActive(long arrival) {
-        Position full = chainByArrival.get(arrival);
-        return full == null ? stands(arrival) : activeFull.contains(full);
+    public boolean isActive(LoadRecord load) {
+        return load.mode() == LoadMode.FULL
+                ? chainOf(load.feedId()).isActive(load.position())
+                : isActive(load.feedId(), load.arrival());
+    }
+
+    /** The same for a load that is known not to be a full one. */
+    public boolean isActive(int feedId, long arrival) {
+        LoadRecord load = byArrival.get(arrival);
+        return arrival >= lastReload(feedId) && (load == null || !load.reverted());
+    }
+
+    boolean isImport(long arrival) {
+        LoadRecord load = byArrival.get(arrival);
+        return load != null && load.mode() == LoadMode.IMPORT;
+    }
+
+    /** The arrival before which every load of the feed is set aside. */
+    public long lastReload(int feedId) {
+        return lastReloads.getOrDefault(feedId, 0L);
     }
 
     /** The arrivals of the corrections that count. */
     public List<Long> activeCorrections() {
-        return loads.stream()
-                .filter(load -> load.mode() == LoadMode.CORRECTION && stands(load.arrival()))
-                .map(LoadRecord::arrival)
+        return arrivals(load -> load.mode() == LoadMode.CORRECTION && isActive(load));
+    }
+
+    public List<Long> reloads() {
+        return arrivals(load -> load.mode() == LoadMode.RELOAD);
+    }
+
+    /** The arrivals of the reverted loads, but for full ones, which later full loads are still stored against. */
+    public List<Long> revertedLoads() {
+        return arrivals(LoadRecord::reverted);
+    }
+
+    private List<Long> arrivals(Predicate<LoadRecord> test) {
+        return otherLoads.stream().filter(test).map(LoadRecord::arrival).toList();
+    }
+
+    private static List<LoadRecord> with(List<LoadRecord> loads, LoadRecord load) {
+        return Stream.concat(loads.stream().filter(other -> other.arrival() != load.arrival()), Stream.of(load))
                 .toList();
-    }
-
-    /** The arrival before which every load is set aside. */
-    public long lastReload() {
-        return lastReload;
-    }
-
-    public boolean hasActiveFullLoadAt(Tick instant) {
-        return activeFull.stream().anyMatch(full -> scale.cut(full.time()).equals(instant));
-    }
-
-    public NavigableSet<Position> activeFullLoads() {
-        return Collections.unmodifiableNavigableSet(activeFull);
-    }
-
-    public NavigableSet<Position> storedFullLoads() {
-        return Collections.unmodifiableNavigableSet(chain);
-    }
-
-    /** The arrivals of the stored full loads after one place, or from the start, up to and including another. */
-    public List<Long> fullLoadsBetween(@Nullable Position after, Position through) {
-        Set<Position> range = after == null ? chain.headSet(through, true) : chain.subSet(after, false, through, true);
-        return range.stream().map(Position::arrival).toList();
-    }
-
-    public Position positionOfFullLoad(long arrival) {
-        return Objects.requireNonNull(chainByArrival.get(arrival));
-    }
-
-    private boolean stands(long arrival) {
-        return arrival >= lastReload && !reverted.contains(arrival);
     }
 }

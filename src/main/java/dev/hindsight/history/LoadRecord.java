@@ -2,10 +2,18 @@ package dev.hindsight.history;
 
 import dev.hindsight.model.LoadMode;
 
-/** What {@link Ledger} needs to know of a stored load. */
-public record LoadRecord(LoadMode mode, Position position, boolean reverted) {
+/**
+ * What {@link Ledger} needs to know of a stored load.
+ *
+ * @param holdsDeletes whether it is a full load that says nothing of the members that it lacks
+ */
+public record LoadRecord(int feedId, LoadMode mode, Position position, boolean holdsDeletes, boolean reverted) {
 
     public long arrival() {
         return position.arrival();
+    }
+
+    public LoadRecord asReverted() {
+        return new LoadRecord(feedId, mode, position, holdsDeletes, true);
     }
 }

@@ -25,11 +25,20 @@ public final class MemberChange {
     private final List<VersionRow> rewritten = new ArrayList<>();
     private final List<VersionRow> replaced = new ArrayList<>();
     private final List<VersionRow> removed = new ArrayList<>();
+    private final KeyChanges keys;
+    private final long highestEarlierKey;
     private int changed;
 
     /** @param recomputed the new versions with their keys, all stamped as if they had changed */
-    MemberChange(MemberKey member, List<VersionRow> before, List<VersionRow> recomputed) {
+    MemberChange(
+            MemberKey member,
+            List<VersionRow> before,
+            List<VersionRow> recomputed,
+            KeyChanges keys,
+            long highestEarlierKey) {
         this.member = member;
+        this.keys = keys;
+        this.highestEarlierKey = highestEarlierKey;
         this.before = before;
         Map<SurrogateKey, VersionRow> unclaimed = new LinkedHashMap<>();
         before.forEach(row -> unclaimed.put(row.surrogateKey(), row));
@@ -39,7 +48,10 @@ public final class MemberChange {
                 added.add(row);
                 after.add(row);
             } else {
-                after.add(old.version().equals(row.version()) ? old : rewrite(old, row));
+                after.add(
+                        old.version().equals(row.version()) && old.issuedFrom().equals(row.issuedFrom())
+                                ? old
+                                : rewrite(old, row));
             }
         }
         removed.addAll(unclaimed.values());
@@ -96,13 +108,22 @@ public final class MemberChange {
         return removed;
     }
 
+    public KeyChanges keys() {
+        return keys;
+    }
+
+    /** Whether the row's key was issued just now. A dry run's new keys are no promise. */
+    public boolean hasNewKey(VersionRow row) {
+        return row.surrogateKey().value() > highestEarlierKey;
+    }
+
     /** How many of the rewritten rows show a difference. */
     public int changed() {
         return changed;
     }
 
     public boolean writesNothing() {
-        return added.isEmpty() && rewritten.isEmpty() && removed.isEmpty();
+        return added.isEmpty() && rewritten.isEmpty() && keys.retiring().isEmpty();
     }
 
     public Kind kind() {

@@ -7,11 +7,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * Everything that counts towards one member's history.
  *
- * @param observations in order
- * @param corrections by arrival and then by row
  * @param inferredFrom the time of the earliest fact that came before the member
+ * @param importedKeys in order of their rows' starts, each key once
  */
-public record MemberEvidence(
-        List<Observation> observations,
-        List<Statement.Correction> corrections,
-        @Nullable Tick inferredFrom) {}
+public record MemberEvidence(List<OfFeed> feeds, @Nullable Tick inferredFrom, List<ImportedKey> importedKeys) {
+
+    /**
+     * What one feed's active loads say.
+     *
+     * @param observations in order
+     * @param corrections by arrival and then by row
+     */
+    public record OfFeed(int feedId, List<Observation> observations, List<Statement.Correction> corrections) {}
+}

@@ -1,131 +1,133 @@
 package dev.hindsight.history;
 
 import dev.hindsight.model.LoadMode;
+import dev.hindsight.model.SurrogateKey;
 import dev.hindsight.model.Tick;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.NavigableSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** One member's journal, read through the ledger. Here full loads turn from differences back into observations. */
+/** One member's journal, read through the ledger. */
 public final class MemberJournal {
 
-    private static final JournalEntry NEVER_LISTED = new JournalEntry(0, 0, new Statement.Unlisted());
     private static final Comparator<JournalEntry> BY_ARRIVAL =
             Comparator.comparingLong(JournalEntry::arrival).thenComparingLong(JournalEntry::row);
 
     private final Ledger ledger;
-    private final NavigableMap<Position, JournalEntry> listings = new TreeMap<>();
+    private final Map<Integer, Listings> listingsByFeed = new TreeMap<>();
     private final List<JournalEntry> others = new ArrayList<>();
 
     public MemberJournal(Ledger ledger, List<JournalEntry> entries) {
         this.ledger = ledger;
         for (JournalEntry entry : entries) {
-            if (isOfFullLoad(entry)) {
-                listings.put(ledger.positionOfFullLoad(entry.arrival()), entry);
+            if (entry.statement() instanceof Statement.Listing) {
+                listingsOf(entry.feedId()).addStored(entry);
             } else {
-                others.add(entry);
+                addOther(entry);
             }
         }
     }
 
-    /**
-     * Adds an entry of a new load. A late full load comes between two stored ones, and the later of those then differs
-     * from another load than before.
-     *
-     * @param restated takes an entry that the later load now needs, because its row no longer follows
-     * @param redundant takes the later load's entry if its row now does follow
-     */
-    public void append(JournalEntry entry, Consumer<JournalEntry> restated, Consumer<JournalEntry> redundant) {
-        if (!isOfFullLoad(entry)) {
-            others.add(entry);
-            return;
+    /** Adds an entry of the load that is being applied. */
+    public Optional<Listings.Repair> add(JournalEntry entry) {
+        if (entry.statement() instanceof Statement.Listing) {
+            return listingsOf(entry.feedId()).addNew(entry);
         }
-        Position position = ledger.positionOfFullLoad(entry.arrival());
-        JournalEntry displaced = listingAt(position);
-        listings.put(position, entry);
-        Position next = ledger.storedFullLoads().higher(position);
-        if (next == null) {
-            return;
-        }
-        JournalEntry following = listings.get(next);
-        if (following == null) {
-            following = new JournalEntry(next.arrival(), 0, displaced.statement());
-            listings.put(next, following);
-            restated.accept(following);
-        } else if (following.statement().equals(entry.statement())) {
-            listings.remove(next);
-            redundant.accept(following);
-        }
+        addOther(entry);
+        return Optional.empty();
     }
 
     /** Whether the load's batch had a row for the member. */
     public boolean isInBatchOf(LoadRecord load) {
         return load.mode() == LoadMode.FULL
-                ? listingAt(load.position()).statement() instanceof Statement.Listed
+                ? listingsOf(load.feedId()).at(load.position()) instanceof Statement.Listed
                 : others.stream().anyMatch(entry -> entry.arrival() == load.arrival());
     }
 
-    /** What the full load at this place says of the member. */
-    public JournalEntry listingAt(Position fullLoad) {
-        Map.Entry<Position, JournalEntry> latest = listings.floorEntry(fullLoad);
-        return latest == null ? NEVER_LISTED : latest.getValue();
-    }
-
-    /**
-     * What the active loads say. Full loads that cannot change the member's state are left out: that is all but the
-     * first after a difference and the first after each other observation.
-     */
-    public MemberEvidence evidence() {
-        List<Observation> observations = new ArrayList<>();
-        List<Statement.Correction> corrections = new ArrayList<>();
-        Tick inferredFrom = null;
-        others.sort(BY_ARRIVAL);
+    /** The surrogate keys that came with the load, active or not. */
+    public Set<SurrogateKey> keysImportedBy(LoadRecord load) {
+        Set<SurrogateKey> keys = new HashSet<>();
         for (JournalEntry entry : others) {
-            if (entry.statement() instanceof Statement.Inferred inferred) {
-                if (inferredFrom == null || inferred.time().isBefore(inferredFrom)) {
-                    inferredFrom = inferred.time();
-                }
-            } else if (ledger.isActive(entry.arrival())) {
-                if (entry.statement() instanceof Statement.Correction correction) {
-                    corrections.add(correction);
-                } else {
-                    observations.add(observation(entry, ledger));
-                }
+            if (entry.arrival() == load.arrival() && entry.statement() instanceof Statement.ImportedKeys imported) {
+                imported.keys().forEach(key -> keys.add(key.key()));
             }
         }
-        Set<Position> telling = new HashSet<>();
-        NavigableSet<Position> fullLoads = ledger.activeFullLoads();
-        listings.keySet().forEach(difference -> telling.add(fullLoads.ceiling(difference)));
-        observations.forEach(observation -> telling.add(fullLoads.ceiling(observation.position())));
-        telling.remove(null);
-        for (Position fullLoad : telling) {
-            observations.add(observation(fullLoad, listingAt(fullLoad).statement()));
+        return keys;
+    }
+
+    /** What the active loads say. */
+    public MemberEvidence evidence() {
+        others.sort(BY_ARRIVAL);
+        List<JournalEntry> active = new ArrayList<>(others.size());
+        others.stream().filter(this::isActive).forEach(active::add);
+        List<MemberEvidence.OfFeed> feeds = new ArrayList<>(listingsByFeed.size());
+        listingsByFeed.forEach((feedId, listings) -> feeds.add(evidenceOf(feedId, listings, active)));
+        return new MemberEvidence(feeds, inferredFrom(active), importedKeys(active));
+    }
+
+    /** What a lookup inferred is no load's, so no revert or reload takes it back. */
+    private boolean isActive(JournalEntry entry) {
+        return (entry.statement() instanceof Statement.Inferred && !ledger.isImport(entry.arrival()))
+                || ledger.isActive(entry.feedId(), entry.arrival());
+    }
+
+    private static MemberEvidence.OfFeed evidenceOf(int feedId, Listings listings, List<JournalEntry> active) {
+        List<JournalEntry> rows = new ArrayList<>();
+        List<Statement.Correction> corrections = new ArrayList<>();
+        for (JournalEntry entry : active) {
+            if (entry.feedId() == feedId && entry.statement() instanceof Statement.Timed) {
+                rows.add(entry);
+            } else if (entry.feedId() == feedId && entry.statement() instanceof Statement.Correction correction) {
+                corrections.add(correction);
+            }
         }
+        List<Observation> observations = RowOrder.observations(rows);
+        observations.addAll(listings.observations(observations));
         observations.sort(Observation.ORDER);
-        return new MemberEvidence(observations, corrections, inferredFrom);
+        return new MemberEvidence.OfFeed(feedId, observations, corrections);
     }
 
-    /** The observation that a row, or a full load's entry, makes for its own load. */
-    public static Observation observation(JournalEntry entry, Ledger ledger) {
-        return entry.statement() instanceof Statement.Row row
-                ? new Observation(new Position(row.time(), entry.arrival()), entry.row(), row.values(), null)
-                : observation(ledger.positionOfFullLoad(entry.arrival()), entry.statement());
+    private static @Nullable Tick inferredFrom(List<JournalEntry> active) {
+        Tick earliest = null;
+        for (JournalEntry entry : active) {
+            if (entry.statement() instanceof Statement.Inferred inferred) {
+                earliest = earliest == null ? inferred.time() : Tick.earlier(earliest, inferred.time());
+            }
+        }
+        return earliest;
     }
 
-    private static Observation observation(Position fullLoad, Statement listing) {
-        return listing instanceof Statement.Listed listed
-                ? new Observation(fullLoad, 0, listed.values(), listed.ownTime())
-                : new Observation(fullLoad, 0, null, null);
+    /** A key that was imported twice goes by its later row. */
+    private static List<ImportedKey> importedKeys(List<JournalEntry> active) {
+        Map<SurrogateKey, ImportedKey> keys = new LinkedHashMap<>();
+        for (JournalEntry entry : active) {
+            if (entry.statement() instanceof Statement.ImportedKeys imported) {
+                imported.keys().forEach(key -> keys.put(key.key(), key));
+            }
+        }
+        return keys.isEmpty()
+                ? List.of()
+                : keys.values().stream()
+                        .sorted(Comparator.comparing(ImportedKey::start))
+                        .toList();
     }
 
-    private static boolean isOfFullLoad(JournalEntry entry) {
-        return entry.statement() instanceof Statement.Listed || entry.statement() instanceof Statement.Unlisted;
+    /** A feed with a row for the member has listings too: its full loads delete the member by lacking it. */
+    private void addOther(JournalEntry entry) {
+        others.add(entry);
+        if (entry.statement() instanceof Statement.Timed) {
+            listingsOf(entry.feedId());
+        }
+    }
+
+    private Listings listingsOf(int feedId) {
+        return listingsByFeed.computeIfAbsent(feedId, feed -> new Listings(ledger.chainOf(feed)));
     }
 }

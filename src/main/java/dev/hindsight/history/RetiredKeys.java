@@ -1,23 +1,39 @@
 package dev.hindsight.history;
 
+import dev.hindsight.model.SurrogateKey;
 import dev.hindsight.model.Tick;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 
-/** Where a surrogate key leads once its version is gone. The {@code _keys} relation says the same in SQL. */
+/**
+ * Where one member's surrogate keys lead once their versions are gone: to the version valid at the key's first start,
+ * else the next, else the last, else the unknown member. The {@code _keys} relation says the same in SQL.
+ */
 public final class RetiredKeys {
 
-    private RetiredKeys() {}
+    private final Deque<IssuedKey> waiting;
+    private final Map<SurrogateKey, SurrogateKey> resolved = new HashMap<>();
+    private SurrogateKey last = SurrogateKey.UNKNOWN;
 
-    /**
-     * The version valid at the key's first start, else the next, else the last. Nothing means the unknown member.
-     *
-     * @param versions the member's, in time order
-     */
-    public static Optional<VersionRow> resolve(Tick issuedFrom, List<VersionRow> versions) {
-        return versions.stream()
-                .filter(row -> issuedFrom.isBefore(row.version().validTo()))
-                .findFirst()
-                .or(() -> versions.stream().reduce((earlier, later) -> later));
+    public RetiredKeys(List<IssuedKey> keys) {
+        waiting = new ArrayDeque<>(keys.stream()
+                .sorted(Comparator.comparing(IssuedKey::issuedFrom))
+                .toList());
+    }
+
+    /** Takes the member's versions, in time order. */
+    public void offer(SurrogateKey version, Tick validTo) {
+        while (!waiting.isEmpty() && waiting.getFirst().issuedFrom().isBefore(validTo)) {
+            resolved.put(waiting.removeFirst().key(), version);
+        }
+        last = version;
+    }
+
+    public SurrogateKey resolve(SurrogateKey retired) {
+        return resolved.getOrDefault(retired, last);
     }
 }

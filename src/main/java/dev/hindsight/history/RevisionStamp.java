@@ -1,5 +1,6 @@
 package dev.hindsight.history;
 
+import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.SurrogateKey;
 import java.time.Instant;
@@ -9,26 +10,43 @@ public final class RevisionStamp {
 
     private final long revision;
     private final Instant time;
+    private final long highestEarlierKey;
     private long lastKey;
 
-    /** The last key is the highest that the dimension has ever issued. */
-    public RevisionStamp(long revision, Instant time, long lastKey) {
+    /** @param highestEarlierKey of all that the dimension has ever issued or imported */
+    public RevisionStamp(long revision, Instant time, long highestEarlierKey) {
         this.revision = revision;
         this.time = time;
-        this.lastKey = lastKey;
+        this.highestEarlierKey = highestEarlierKey;
+        lastKey = highestEarlierKey;
     }
 
     public long lastKey() {
         return lastKey;
     }
 
+    long highestEarlierKey() {
+        return highestEarlierKey;
+    }
+
     VersionRow issue(MemberKey member, Version version) {
+        if (lastKey == Long.MAX_VALUE) {
+            throw ErrorCode.LIMIT_EXCEEDED.problem("No surrogate key is left above the imported ones, which reach "
+                    + Long.MAX_VALUE + ". Import into a new dimension, with smaller keys.");
+        }
         return new VersionRow(member, new SurrogateKey(++lastKey), version.validFrom(), version, time, null, revision);
     }
 
-    /** The donor's key on this version. {@link MemberChange} decides whether that is a change. */
-    VersionRow carryOver(VersionRow donor, Version version) {
+    /** An earlier key on this version. {@link MemberChange} decides whether that is a change. */
+    VersionRow carryOver(MemberKey member, IssuedKey key, Version version) {
+        Instant addedAt = key.addedAt();
         return new VersionRow(
-                donor.member(), donor.surrogateKey(), donor.issuedFrom(), version, donor.addedAt(), time, revision);
+                member,
+                key.key(),
+                key.issuedFrom(),
+                version,
+                addedAt == null ? time : addedAt,
+                addedAt == null ? null : time,
+                revision);
     }
 }

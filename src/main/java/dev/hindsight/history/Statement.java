@@ -1,33 +1,58 @@
 package dev.hindsight.history;
 
-import dev.hindsight.model.Patch;
+import dev.hindsight.model.Sequence;
+import dev.hindsight.model.StateChange;
 import dev.hindsight.model.Tick;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What the journal can hold about a member. Null values mean deleted. */
+/** What the journal can hold about a member. */
 public sealed interface Statement {
 
-    default @Nullable Patch values() {
-        return null;
+    /** A statement that changes the member's state from some time on. */
+    sealed interface Changing extends Statement {
+        StateChange change();
     }
 
-    /** A row of an incremental load or a reload. */
-    record Row(Instant time, @Nullable Patch values) implements Statement {}
+    /** A row that holds from its time, and is neither a correction nor a full load's. */
+    sealed interface Timed extends Changing {
+        Instant time();
+    }
+
+    /** What a full load says of the member. Each later full load of its feed says the same, until another listing. */
+    sealed interface Listing extends Statement {}
+
+    /** A row of an incremental load, a reload or an import. */
+    record Row(Instant time, StateChange change) implements Timed {}
+
+    /** Such a row with a place in a change log, which outranks its time. */
+    record SequencedRow(Instant time, TimeSource timeSource, Sequence sequence, StateChange change) implements Timed {}
+
+    enum TimeSource {
+        ROW,
+        LOAD
+    }
 
     /** A row of a correction, which holds until its end whatever other loads say. */
-    record Correction(Instant time, Tick until, @Nullable Patch values) implements Statement {}
+    record Correction(Instant time, Tick until, StateChange change) implements Changing {}
 
     /**
-     * The member's row in a full load, and in each later one until the journal says otherwise.
+     * The member's row in a full load.
      *
      * @param ownTime a hint at when the values began to hold
      */
-    record Listed(@Nullable Tick ownTime, @Nullable Patch values) implements Statement {}
+    record Listed(@Nullable Tick ownTime, StateChange change) implements Listing, Changing {}
 
-    /** The member is missing from a full load, and from each later one until the journal says otherwise. */
-    record Unlisted() implements Statement {}
+    /** The full load lacks the member. That is a delete, unless the load holds its deletes. */
+    record Unlisted() implements Listing {}
+
+    /** The full load had a row for the member that was rejected, so it says nothing of it. */
+    record Rejected() implements Listing {}
 
     /** A fact at this time named the member before any load did. */
     record Inferred(Tick time) implements Statement {}
+
+    /** The surrogate keys of the member's rows in an import, in the rows' order. */
+    record ImportedKeys(List<ImportedKey> keys) implements Statement {}
 }

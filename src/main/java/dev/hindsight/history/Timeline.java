@@ -1,6 +1,7 @@
 package dev.hindsight.history;
 
 import dev.hindsight.model.Patch;
+import dev.hindsight.model.StateChange;
 import dev.hindsight.model.Tick;
 import dev.hindsight.model.TimeScale;
 import dev.hindsight.model.Values;
@@ -21,12 +22,17 @@ final class Timeline {
 
     private final TimeScale scale;
     private final Values blank;
+    private final boolean[] saysColumn;
     private List<Entry> entries = new ArrayList<>();
 
-    /** @param blank the member's key, and null in every other column */
-    Timeline(TimeScale scale, Values blank) {
+    /**
+     * @param blank the member's key, and null in every other column
+     * @param saysColumn by position, the columns that it takes from observations and corrections
+     */
+    Timeline(TimeScale scale, Values blank, boolean[] saysColumn) {
         this.scale = scale;
         this.blank = blank;
+        this.saysColumn = saysColumn;
     }
 
     List<Entry> entries() {
@@ -36,12 +42,11 @@ final class Timeline {
     /** Takes the next observation in order. */
     void observe(Observation observation) {
         Values before = lastState();
-        Patch values = observation.values();
-        Values after = values == null ? null : values.over(before == null ? blank : before);
+        Values after = apply(observation.change(), before == null ? blank : before);
         if (Objects.equals(before, after)) {
             return;
         }
-        Tick at = scale.cut(observation.position().time());
+        Tick at = scale.cut(observation.date());
         Tick ownTime = observation.ownTime();
         boolean plausible = after != null
                 && ownTime != null
@@ -71,13 +76,30 @@ final class Timeline {
             Tick from = scale.cut(correction.time());
             splitAt(byTime, from);
             splitAt(byTime, correction.until());
-            Patch values = correction.values();
+
             byTime.subMap(from, correction.until()).replaceAll((at, entry) -> {
                 Values state = entry.state();
-                return new Entry(at, state == null || values == null ? null : values.over(state));
+                return new Entry(at, state == null ? null : apply(correction.change(), state));
             });
         }
         rewrite(byTime.values());
+    }
+
+    /** Makes the member absent from this time on. */
+    void endAt(Tick end) {
+        if (!end.isOpen()) {
+            entries.removeIf(entry -> !entry.at().isBefore(end));
+            record(end, null);
+        }
+    }
+
+    @Nullable
+    Values stateAt(Tick at) {
+        return entries.stream()
+                .takeWhile(entry -> !at.isBefore(entry.at()))
+                .reduce((earlier, later) -> later)
+                .map(Entry::state)
+                .orElse(null);
     }
 
     /** Replaces a column's leading nulls by its first value. */
@@ -108,6 +130,10 @@ final class Timeline {
             }
         }
         return null;
+    }
+
+    private @Nullable Values apply(StateChange change, Values state) {
+        return change instanceof Patch values ? values.over(state, saysColumn) : null;
     }
 
     private static void splitAt(NavigableMap<Tick, Entry> byTime, Tick at) {

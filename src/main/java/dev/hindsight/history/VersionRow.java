@@ -19,4 +19,9 @@ public record VersionRow(
         Version version,
         Instant addedAt,
         @Nullable Instant updatedAt,
-        long writtenRevision) {}
+        long writtenRevision) {
+
+    IssuedKey issuedKey() {
+        return new IssuedKey(surrogateKey, issuedFrom, addedAt);
+    }
+}

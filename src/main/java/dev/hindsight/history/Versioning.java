@@ -2,6 +2,7 @@ package dev.hindsight.history;
 
 import dev.hindsight.model.Cell;
 import dev.hindsight.model.Definition;
+import dev.hindsight.model.HistoryRules;
 import dev.hindsight.model.ScdType;
 import dev.hindsight.model.Tick;
 import dev.hindsight.model.Values;
@@ -13,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 /** Cuts a timeline into versions, and fills in what each SCD type shows. */
 final class Versioning {
 
-    /** A run of entries that makes one version. */
-    private static final class Run {
+    /** The consecutive entries that make one version. */
+    private static final class Span {
         final Tick start;
         final Values state;
         final @Nullable Object[] previous;
@@ -22,14 +23,15 @@ final class Versioning {
         @Nullable
         Tick deletedAt;
 
-        Run(Tick start, Values state, @Nullable Object[] previous) {
+        Span(Tick start, Values state, @Nullable Object[] previous) {
             this.start = start;
             this.state = state;
             this.previous = previous;
         }
     }
 
-    private final Definition.OnDelete onDelete;
+    private final HistoryRules.OnDelete onDelete;
+    private final boolean oneVersionEach;
     private final int[] versioned;
     private final int[] withPrevious;
     private final List<Cell> cells;
@@ -38,7 +40,8 @@ final class Versioning {
     private final boolean showsStatesAsTheyAre;
 
     Versioning(Definition definition) {
-        onDelete = definition.onDelete();
+        onDelete = definition.rules().onDelete();
+        oneVersionEach = !definition.versioned();
         versioned = definition.positionsOf(definition.attributesWhere(ScdType::opensVersions));
         withPrevious = definition.positionsOf(definition.attributesWhere(ScdType::showsPrevious));
         cells = definition.cells();
@@ -55,33 +58,33 @@ final class Versioning {
     }
 
     List<Version> versions(Timeline timeline, int firstNumber) {
-        List<Run> runs = new ArrayList<>();
-        Run run = null;
+        List<Span> spans = new ArrayList<>();
+        Span span = null;
         Values latest = null;
         @Nullable Object[] previous = new Object[cells.size()];
         for (Timeline.Entry entry : timeline.entries()) {
             Values state = entry.state();
             if (state == null) {
-                Objects.requireNonNull(run, "A timeline starts alive").deletedAt = entry.at();
+                Objects.requireNonNull(span, "A timeline starts alive").deletedAt = entry.at();
                 continue;
             }
             previous = latest == null ? previous : previousValues(previous, latest, state);
-            if (run == null || opensVersion(run, state)) {
-                run = new Run(entry.at(), state, previous);
-                runs.add(run);
+            if (span == null || opensVersion(span, state)) {
+                span = new Span(entry.at(), state, previous);
+                spans.add(span);
             }
-            run.deletedAt = null;
+            span.deletedAt = null;
             latest = state;
         }
-        return latest == null ? List.of() : show(runs, firstNumber, new Run(Tick.OPEN, latest, previous), timeline);
+        return latest == null ? List.of() : show(spans, firstNumber, new Span(Tick.OPEN, latest, previous), timeline);
     }
 
     Version inferred(Values blank, Tick from) {
         return new Version(1, from, Tick.OPEN, null, null, new Values(blank.toArray(cells.size())));
     }
 
-    private boolean opensVersion(Run run, Values state) {
-        return versioned.length > 0 && (run.deletedAt != null || !run.state.agreesWith(state, versioned));
+    private boolean opensVersion(Span span, Values state) {
+        return !oneVersionEach && (span.deletedAt != null || !span.state.agreesWith(state, versioned));
     }
 
     private @Nullable Object[] previousValues(@Nullable Object[] previous, Values before, Values after) {
@@ -97,21 +100,21 @@ final class Versioning {
         return next;
     }
 
-    private List<Version> show(List<Run> runs, int firstNumber, Run latest, Timeline timeline) {
+    private List<Version> show(List<Span> spans, int firstNumber, Span latest, Timeline timeline) {
         @Nullable Object[] shared = showsStatesAsTheyAre ? null : sharedCells(latest, timeline);
-        List<Version> versions = new ArrayList<>(runs.size());
-        for (int index = 0; index < runs.size(); index++) {
-            Run run = runs.get(index);
-            Tick next = index + 1 < runs.size() ? runs.get(index + 1).start : Tick.OPEN;
-            Tick end = run.deletedAt != null && onDelete == Definition.OnDelete.CLOSE ? run.deletedAt : next;
-            Values shown = shared == null ? run.state : withOwnCells(shared, run);
-            versions.add(new Version(firstNumber + index, run.start, end, run.deletedAt, run.start, shown));
+        List<Version> versions = new ArrayList<>(spans.size());
+        for (int index = 0; index < spans.size(); index++) {
+            Span span = spans.get(index);
+            Tick next = index + 1 < spans.size() ? spans.get(index + 1).start : Tick.OPEN;
+            Tick end = span.deletedAt != null && onDelete == HistoryRules.OnDelete.CLOSE ? span.deletedAt : next;
+            Values shown = shared == null ? span.state : withOwnCells(shared, span);
+            versions.add(new Version(firstNumber + index, span.start, end, span.deletedAt, span.start, shown));
         }
         return versions;
     }
 
     /** What is the same in all of a member's versions: first values, latest values, and Type 3's previous one. */
-    private @Nullable Object[] sharedCells(Run latest, Timeline timeline) {
+    private @Nullable Object[] sharedCells(Span latest, Timeline timeline) {
         @Nullable Object[] shared = new Object[cells.size()];
         for (int cell = 0; cell < shared.length; cell++) {
             shared[cell] = types[cell] == ScdType.TYPE_0 ? timeline.firstValue(positions[cell]) : cellOf(latest, cell);
@@ -119,18 +122,18 @@ final class Versioning {
         return shared;
     }
 
-    private Values withOwnCells(@Nullable Object[] shared, Run run) {
+    private Values withOwnCells(@Nullable Object[] shared, Span span) {
         @Nullable Object[] shown = shared.clone();
         for (int cell = 0; cell < shown.length; cell++) {
             if (types[cell].opensVersions() && cells.get(cell).aspect() != Cell.Aspect.CURRENT) {
-                shown[cell] = cellOf(run, cell);
+                shown[cell] = cellOf(span, cell);
             }
         }
         return new Values(shown);
     }
 
-    private @Nullable Object cellOf(Run run, int cell) {
+    private @Nullable Object cellOf(Span span, int cell) {
         int column = positions[cell];
-        return cells.get(cell).aspect() == Cell.Aspect.PREVIOUS ? run.previous[column] : run.state.get(column);
+        return cells.get(cell).aspect() == Cell.Aspect.PREVIOUS ? span.previous[column] : span.state.get(column);
     }
 }

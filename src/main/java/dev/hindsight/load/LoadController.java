@@ -4,27 +4,31 @@ import dev.hindsight.api.ApiOutline;
 import dev.hindsight.api.FileBody;
 import dev.hindsight.api.Page;
 import dev.hindsight.api.Paging;
+import dev.hindsight.api.UrlValues;
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
+import dev.hindsight.catalog.Idempotency;
 import dev.hindsight.catalog.Load;
 import dev.hindsight.catalog.Loads;
 import dev.hindsight.catalog.Turns;
 import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.upload.Upload;
 import dev.hindsight.input.upload.Uploads;
+import dev.hindsight.load.options.LoadDefaults;
+import dev.hindsight.load.options.LoadOptions;
+import dev.hindsight.load.options.LoadSettings;
 import dev.hindsight.load.report.LoadReport;
 import dev.hindsight.load.report.LoadReports;
-import dev.hindsight.model.ByteReader;
 import dev.hindsight.model.ByteWriter;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Problem;
+import dev.hindsight.platform.Closing;
 import dev.hindsight.platform.security.Caller;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import jakarta.servlet.http.HttpServletRequest;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
@@ -43,7 +47,10 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping(path = ApiOutline.DIMENSION + "/loads", produces = MediaType.APPLICATION_JSON_VALUE)
 class LoadController {
 
+    private record Received(Upload upload, Optional<Idempotency> idempotency) {}
+
     private final Dimensions dimensions;
+    private final UrlValues urlValues;
     private final Loads loads;
     private final Turns turns;
     private final Uploads uploads;
@@ -53,6 +60,7 @@ class LoadController {
 
     LoadController(
             Dimensions dimensions,
+            UrlValues urlValues,
             Loads loads,
             Turns turns,
             Uploads uploads,
@@ -60,6 +68,7 @@ class LoadController {
             Reverter reverter,
             LoadReports reports) {
         this.dimensions = dimensions;
+        this.urlValues = urlValues;
         this.loads = loads;
         this.turns = turns;
         this.uploads = uploads;
@@ -93,42 +102,48 @@ class LoadController {
             Caller caller,
             HttpServletRequest http) {
         Dimension dimension = dimensions.require(name);
-        loader.check(dimension, options);
-        Load.Idempotency.checkKey(idempotencyKey);
-        ResponseTiming answering = ResponseTiming.of(options.dryRun(), prefer);
-        Turns.Ticket ticket = turns.reserve(dimension);
-        // What this request must release, until a load in the background takes it over.
-        List<Runnable> held = new ArrayList<>(List.of(ticket::close));
-        try {
-            Upload upload = listingRefusal(dimension, options, caller, () -> uploads.receive(http, readOptions));
-            held.add(upload::close);
-            Load.Idempotency idempotency = idempotencyKey == null
-                    ? null
-                    : new Load.Idempotency(
-                            idempotencyKey,
-                            listingRefusal(dimension, options, caller, upload::digest) + options.canonical(upload));
-            var request = new LoadRequest(dimension, options, upload, caller.name(), idempotency);
-            if (answering != ResponseTiming.WHEN_RECEIVED) {
-                return answering.answer(loader.load(request, ticket), dimension, http);
-            }
-            LoadReport report = loader.start(request, ticket, committed -> upload.close());
-            held.clear();
-            return answering.answer(report, dimension, http);
-        } finally {
-            held.forEach(Runnable::run);
-        }
+        LoadSettings settings = LoadSettings.of(options, dimension.definition(), urlValues);
+        Idempotency.checkKey(idempotencyKey);
+        ResponseTiming timing = ResponseTiming.of(options.dryRun(), prefer);
+        ReadOptions defaults =
+                LoadDefaults.of(dimension.definition(), settings.feed()).read();
+        // The load gets its place in line once its body is in, so that a slow sender holds up nobody.
+        turns.requireRoom();
+        Received received = receive(dimension, settings, timing, caller, () -> {
+            Upload upload = uploads.receive(http, readOptions, defaults);
+            return Closing.onFailure(
+                    upload::close,
+                    () -> new Received(
+                            upload, Optional.ofNullable(idempotencyKey).map(key -> settings.idempotency(key, upload))));
+        });
+        var request = new LoadRequest(
+                dimension,
+                settings,
+                received.upload(),
+                readOptions.orElse(defaults).table(),
+                Load.Origin.UPLOAD,
+                caller.name(),
+                received.idempotency());
+        return timing.answer(
+                timing == ResponseTiming.WHEN_RECEIVED
+                        ? start(request, received.upload())
+                        : run(request, received.upload(), timing),
+                dimension,
+                http);
     }
 
     @GetMapping
     @Operation(tags = ApiOutline.AUDIT, summary = "List the loads, newest first")
     Page<LoadReport> listLoads(@PathVariable String name, @ParameterObject Paging paging) {
         Dimension dimension = dimensions.require(name);
-        String list = "loads " + dimension.id();
-        ByteReader position = paging.position(list);
-        List<Load> found = loads.findBefore(
-                dimension.id(), position == null ? Long.MAX_VALUE : position.varint(), Limit.of(paging.size() + 1));
         return paging.page(
-                list, found, load -> new ByteWriter().varint(load.id()), page -> reports.of(dimension, page));
+                "loads " + dimension.id(),
+                new Paging.Source<Load>(
+                        (position, limit) -> loads.findBefore(
+                                dimension.id(), position == null ? Long.MAX_VALUE : position.varint(), Limit.of(limit)),
+                        load -> new ByteWriter().varint(load.id()),
+                        Load::weight),
+                page -> reports.of(dimension, page));
     }
 
     @GetMapping("/{id}")
@@ -155,14 +170,28 @@ class LoadController {
     }
 
     /** A batch that cannot even be received is listed as a failed load too. */
-    private <T> T listingRefusal(Dimension dimension, LoadOptions options, Caller caller, Supplier<T> step) {
+    private Received receive(
+            Dimension dimension, LoadSettings settings, ResponseTiming timing, Caller caller, Supplier<Received> body) {
         try {
-            return step.get();
+            return body.get();
         } catch (Problem refusal) {
-            if (refusal.code() != ErrorCode.INVALID_PARAMETER) {
-                loader.recordRefusal(dimension, options, caller.name(), refusal);
+            if (timing != ResponseTiming.DRY_RUN && refusal.code() != ErrorCode.INVALID_PARAMETER) {
+                loader.recordRefusal(dimension, settings, Load.Origin.UPLOAD, caller.name(), refusal);
             }
             throw refusal;
         }
+    }
+
+    private LoadReport run(LoadRequest request, Upload upload, ResponseTiming timing) {
+        try (upload) {
+            return timing == ResponseTiming.DRY_RUN ? loader.preview(request) : loader.load(request);
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Closing an upload cannot fail.
+    private LoadReport start(LoadRequest request, Upload upload) {
+        Loader.Started started = Closing.onFailure(upload::close, () -> loader.start(request));
+        started.ended().whenComplete((report, failure) -> upload.close());
+        return started.report();
     }
 }

@@ -1,19 +1,25 @@
 package dev.hindsight.load;
 
 import dev.hindsight.catalog.Dimension;
+import dev.hindsight.catalog.Idempotency;
 import dev.hindsight.catalog.Load;
 import dev.hindsight.input.RowSource;
-import org.jspecify.annotations.Nullable;
+import dev.hindsight.load.options.LoadSettings;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * One batch, and what to do with it.
  *
+ * @param namedTables the request's {@code table} parameters, with which it vouches for its change events' table
  * @param loadedBy who asks: never an API key itself
  * @param idempotency makes a repeat of this request harmless
  */
 public record LoadRequest(
         Dimension dimension,
-        LoadOptions options,
-        RowSource source,
+        LoadSettings settings,
+        RowSource rows,
+        List<String> namedTables,
+        Load.Origin origin,
         String loadedBy,
-        Load.@Nullable Idempotency idempotency) {}
+        Optional<Idempotency> idempotency) {}

@@ -2,8 +2,8 @@ package dev.hindsight.load;
 
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Effect;
+import dev.hindsight.catalog.Ledgers;
 import dev.hindsight.catalog.Load;
-import dev.hindsight.catalog.Loads;
 import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Turn;
 import dev.hindsight.catalog.Turns;
@@ -15,9 +15,9 @@ import dev.hindsight.model.ErrorCode;
 import dev.hindsight.output.ChangePreview;
 import dev.hindsight.recompute.AffectedMembers;
 import dev.hindsight.recompute.RecomputeJob;
+import dev.hindsight.recompute.Recomputed;
 import dev.hindsight.recompute.Recomputer;
 import dev.hindsight.recompute.WorkList;
-import dev.hindsight.store.Journal;
 import java.util.List;
 import java.util.function.Function;
 import org.slf4j.Logger;
@@ -30,17 +30,18 @@ class Reverter {
 
     private static final Logger LOG = LoggerFactory.getLogger("dev.hindsight.load");
 
-    private final Loads loads;
+    private final Ledgers ledgers;
     private final Turns turns;
     private final Recomputer recomputer;
-    private final AffectedMembers neighbours;
+    private final AffectedMembers affectedMembers;
     private final LoadReports reports;
 
-    Reverter(Loads loads, Turns turns, Recomputer recomputer, AffectedMembers neighbours, LoadReports reports) {
-        this.loads = loads;
+    Reverter(
+            Ledgers ledgers, Turns turns, Recomputer recomputer, AffectedMembers affectedMembers, LoadReports reports) {
+        this.ledgers = ledgers;
         this.turns = turns;
         this.recomputer = recomputer;
-        this.neighbours = neighbours;
+        this.affectedMembers = affectedMembers;
         this.reports = reports;
     }
 
@@ -57,10 +58,7 @@ class Reverter {
             }
             LoadReport report = reports.of(turn.dimension(), load);
             LoadReport.Revert revert = report.revert();
-            return revert == null
-                    ? report
-                    : report.answering(
-                            report.status(), revert.revision(), new Effect(revert.members(), revert.versions()), null);
+            return revert == null ? report : report.withCountsOf(revert);
         });
         LOG.info("load={} dimension={} status=reverted by={}", id, dimension.name(), revertedBy);
         return answer;
@@ -70,12 +68,15 @@ class Reverter {
         requireEnded(reports.require(dimension, id));
         return turns.take(dimension, turn -> {
             Load load = reports.require(dimension, id);
-            var sample = new ChangePreview(turn, turn.definition());
+            var sample = new ChangePreview(turn.definition(), turn.time());
             Effect effect = load.ledgerRecord()
                     .map(record -> recompute(turn, load, record, job -> recomputer.preview(turn, job, sample)))
                     .orElseGet(() -> Effect.leavingAlone(load.batchMembers()));
             return reports.of(turn.dimension(), load)
-                    .answering(LoadReport.Status.DRY_RUN, turn.dimension().revision(), effect, sample.members());
+                    .asDryRun(
+                            turn.dimension().revision(),
+                            effect,
+                            new LoadReport.Preview(sample.members(), null, List.of()));
         });
     }
 
@@ -89,20 +90,18 @@ class Reverter {
         }
     }
 
-    private Effect recompute(Turn turn, Load load, LoadRecord record, Function<RecomputeJob, Effect> recomputation) {
-        Ledger before = loads.ledger(turn.dimension());
-        Ledger after = before.with(new LoadRecord(record.mode(), record.position(), true));
-        try (WorkList work = recomputer.newWorkList()) {
-            if (before.isActive(record.arrival())) {
-                var journal = new Journal(turn.tables(), turn.definition());
-                switch (record.mode()) {
-                    case FULL -> neighbours.forAffected(turn, after, record.position(), work::add);
-                    case RELOAD -> journal.forEveryMember(work::add);
-                    case INCREMENTAL, CORRECTION -> journal.forMembersOf(List.of(record.arrival()), work::add);
-                }
+    private Effect recompute(
+            Turn turn, Load load, LoadRecord record, Function<RecomputeJob, Recomputed> recomputation) {
+        Ledger before = ledgers.of(turn.dimension());
+        Ledger after = before.with(record.asReverted());
+        try (WorkList work = recomputer.newWorkList(turn)) {
+            if (before.isActive(record)) {
+                affectedMembers.ofRevert(turn, after, record, work::add);
             }
-            return recomputation.apply(new RecomputeJob(
-                    turn.definition(), after, work, new RecomputeJob.Subject(record, load.batchMembers(), false)));
+            return recomputation
+                    .apply(new RecomputeJob(
+                            turn.definition(), after, work, new RecomputeJob.Reverting(record, load.batchMembers())))
+                    .effect();
         }
     }
 }

@@ -8,11 +8,15 @@ import dev.hindsight.model.Definition;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Excerpt;
 import dev.hindsight.model.KeyCodec;
+import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.RowFaults;
 import dev.hindsight.model.Tick;
 import dev.hindsight.model.TimeScale;
 import dev.hindsight.model.When;
 import dev.hindsight.platform.BackgroundSteps;
+import dev.hindsight.platform.Limits;
+import dev.hindsight.store.FactJoin;
+import dev.hindsight.store.FactTable;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -30,11 +34,13 @@ final class FactReader {
     private final @Nullable Tick asOf;
     private final String timeField;
     private final int keySize;
+    private final KeyCodec keys;
+    private final long maxKeyBytes;
     private final BitSet seen = new BitSet();
     private final RowFaults faults = new RowFaults();
     private long count;
 
-    FactReader(Definition definition, @Nullable When asOf, @Nullable String asOfColumn) {
+    FactReader(Definition definition, @Nullable When asOf, @Nullable String asOfColumn, Limits limits) {
         if (asOf != null && asOfColumn != null) {
             throw ErrorCode.INVALID_PARAMETER.problem("Give asOf or asOfColumn, not both.");
         }
@@ -42,6 +48,8 @@ final class FactReader {
         this.scale = definition.timeScale();
         this.asOf = asOf == null ? null : scale.cut(scale.ofQuery(asOf));
         this.timeField = Objects.requireNonNullElse(asOfColumn, AS_OF);
+        this.keys = new KeyCodec(definition);
+        this.maxKeyBytes = limits.keySize().toBytes();
         this.keySize = definition.key().size();
     }
 
@@ -58,14 +66,14 @@ final class FactReader {
                 .keepingBlankRows();
     }
 
-    void read(RowSource source, Facts facts) {
+    void read(RowSource source, FactTable facts) {
         try (var copying = new BackgroundSteps()) {
             source.read(shape(), row -> {
                 row.errors().forEach(error -> faults.add(ErrorCode.INVALID_VALUE, error));
-                List<Object> key = key(row);
+                MemberKey member = member(row);
                 Tick time = time(row);
-                if (key.size() == keySize) {
-                    facts.add(count, KeyCodec.encode(key), time, copying);
+                if (member != null && member.bytes().length <= maxKeyBytes) {
+                    facts.add(count, member, time, copying);
                 }
                 count++;
             });
@@ -88,20 +96,20 @@ final class FactReader {
         return count;
     }
 
-    /** Without times, a fact gets its member's only version. */
-    boolean hasTimes() {
+    FactJoin.Timing timing() {
+        return hasTimes() ? FactJoin.Timing.AT_EACH_FACTS_TIME : FactJoin.Timing.TIMELESS;
+    }
+
+    private boolean hasTimes() {
         return asOf != null || seen.get(keySize);
     }
 
-    private List<Object> key(InputRow row) {
-        List<Object> key = new ArrayList<>(keySize);
-        for (int slot = 0; slot < keySize; slot++) {
-            Object value = value(row, slot);
-            if (value != null && !(value instanceof String text && text.isBlank())) {
-                key.add(value);
-            }
+    private @Nullable MemberKey member(InputRow row) {
+        List<@Nullable Object> key = new ArrayList<>(keySize);
+        for (int part = 0; part < keySize; part++) {
+            key.add(value(row, part));
         }
-        return key;
+        return keys.memberOf(key);
     }
 
     private @Nullable Tick time(InputRow row) {

@@ -1,8 +1,9 @@
 package dev.hindsight.lookup;
 
 import dev.hindsight.api.UrlValues;
+import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
-import dev.hindsight.catalog.Loads;
+import dev.hindsight.catalog.Ledgers;
 import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Turn;
 import dev.hindsight.catalog.Turns;
@@ -12,13 +13,12 @@ import dev.hindsight.input.RowSpec;
 import dev.hindsight.model.ByteWriter;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.Tick;
 import dev.hindsight.model.When;
+import dev.hindsight.platform.Closing;
 import dev.hindsight.platform.Limits;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.query.AtRevision;
-import dev.hindsight.query.DimensionAtRevision;
 import dev.hindsight.query.RevisionReader;
 import dev.hindsight.recompute.MemberTask;
 import dev.hindsight.recompute.RecomputeJob;
@@ -26,15 +26,14 @@ import dev.hindsight.recompute.Recomputer;
 import dev.hindsight.recompute.WorkList;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Erasures;
-import dev.hindsight.store.Sql;
+import dev.hindsight.store.FactJoin;
+import dev.hindsight.store.FactTable;
 import dev.hindsight.store.StatementCodec;
-import dev.hindsight.store.VersionLayout;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Semaphore;
-import java.util.function.Predicate;
 import javax.sql.DataSource;
-import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -47,7 +46,7 @@ class Lookups {
 
     private final RevisionReader readings;
     private final Dimensions dimensions;
-    private final Loads loads;
+    private final Ledgers ledgers;
     private final Turns turns;
     private final Recomputer recomputer;
     private final TransactionTemplate transactions;
@@ -62,7 +61,7 @@ class Lookups {
     Lookups(
             RevisionReader readings,
             Dimensions dimensions,
-            Loads loads,
+            Ledgers ledgers,
             Turns turns,
             Recomputer recomputer,
             TransactionTemplate transactions,
@@ -72,7 +71,7 @@ class Lookups {
             Tuning tuning) {
         this.readings = readings;
         this.dimensions = dimensions;
-        this.loads = loads;
+        this.ledgers = ledgers;
         this.turns = turns;
         this.recomputer = recomputer;
         this.transactions = transactions;
@@ -91,7 +90,11 @@ class Lookups {
                         name,
                         at,
                         reading -> Objects.requireNonNull(transactions.execute(status -> new Lookup(
-                                        reading, DimensionTables.onTransaction(dataSource), source, options)
+                                        reading.dimension(),
+                                        reading.tables().through(DimensionTables.onTransaction(dataSource)),
+                                        reading.now(),
+                                        source,
+                                        options)
                                 .join(reading.revision()))));
             } finally {
                 running.release();
@@ -102,9 +105,7 @@ class Lookups {
                     "onMissing=infer changes the dimension, so it cannot go with revision or knownAt.");
         }
         return turns.take(dimensions.require(name), turn -> {
-            var reading =
-                    new DimensionAtRevision(turn.dimension(), turn.dimension().revision(), turn.time(), turn.tables());
-            var lookup = new Lookup(reading, turn.tables().jdbc(), source, options);
+            var lookup = new Lookup(turn.dimension(), turn.tables(), turn.time(), source, options);
             lookup.infer(turn, caller);
             return lookup.join(turn.dimension().revision());
         });
@@ -112,73 +113,52 @@ class Lookups {
 
     private final class Lookup {
 
-        private final DimensionAtRevision reading;
-        private final JdbcTemplate jdbc;
+        private final Dimension dimension;
         private final LookupOptions options;
         private final FactReader reader;
-        private final Facts facts;
+        private final FactJoin join;
 
-        Lookup(DimensionAtRevision reading, JdbcTemplate jdbc, RowSource source, LookupOptions options) {
-            this.reading = reading;
-            this.jdbc = jdbc;
+        Lookup(Dimension dimension, DimensionTables tables, Instant now, RowSource source, LookupOptions options) {
+            this.dimension = dimension;
             this.options = options;
-            Definition definition = reading.definition();
-            When asOf =
-                    options.asOf() == null ? null : urlValues.when("asOf", options.asOf(), definition, reading.now());
-            reader = new FactReader(definition, asOf, options.asOfColumn());
-            facts = new Facts(jdbc, reading.scale(), tuning);
+            Definition definition = dimension.definition();
+            When asOf = options.asOf() == null ? null : urlValues.when("asOf", options.asOf(), definition, now);
+            reader = new FactReader(definition, asOf, options.asOfColumn(), limits);
+            var facts = new FactTable(tables, definition.timeScale(), tuning);
             reader.read(source, facts);
+            join = new FactJoin(tables, definition.timeScale(), facts, reader.timing());
         }
 
         /** For each member that has no real version, from its earliest fact that misses. */
         void infer(Turn turn, String caller) {
-            String sql = """
-                    with earliest as (select member_key, min(time) as time from %%s where %s group by member_key)
-                    select member_key, time from earliest
-                    except
-                    select member_key, time from earliest join %s using (member_key)
-                    where living_from is not null or %s
-                    """.formatted(
-                            reader.hasTimes() ? "time is not null" : "true",
-                            turn.tables().version(),
-                            reader.hasTimes() ? VersionLayout.validAt("time") : "true");
-            Predicate<MemberKey> erased = new Erasures(turn.tables()).erased();
+            Erasures.ErasedMembers erased = new Erasures(turn.tables()).erased();
             var codec = new StatementCodec(turn.definition());
-            try (WorkList work = recomputer.newWorkList()) {
-                facts.query(sql, row -> {
-                    var member = new MemberKey(row.getBytes(1));
-                    Tick from = Objects.requireNonNullElse(
-                            Sql.readTick(row, 2, reading.scale()),
-                            reading.scale().cut(turn.time()));
-                    if (!erased.test(member)
-                            && member.bytes().length <= limits.keySize().toBytes()) {
+            Tick now = turn.definition().timeScale().cut(turn.time());
+            try (WorkList work = recomputer.newWorkList(turn)) {
+                join.forMembersToInfer((member, from) -> {
+                    if (!erased.contains(member)) {
+                        byte[] inferred = codec.encode(new Statement.Inferred(from.orElse(now)), new ByteWriter());
                         work.add(new MemberTask(
-                                member,
-                                List.of(new MemberTask.Said(
-                                        0, codec.encode(new Statement.Inferred(from), new ByteWriter()))),
-                                true));
+                                member, List.of(new MemberTask.EncodedStatement(0, inferred)), MemberTask.Novelty.NEW));
                     }
                 });
                 if (!work.isEmpty()) {
-                    var job = new RecomputeJob(
-                            turn.definition(), loads.ledger(turn.dimension(), reading.revision()), work);
-                    turn.revise(Revision.Cause.INFER, null, caller, recomputer.apply(turn, job));
+                    var job = new RecomputeJob(turn.definition(), ledgers.of(dimension), work);
+                    turn.revise(
+                            Revision.Cause.INFER,
+                            null,
+                            caller,
+                            recomputer.apply(turn, job).effect());
                 }
             }
         }
 
         Result join(long revision) {
-            var matches = new Matches(reading.definition(), options, tuning);
-            try {
-                facts.query(
-                        new FactJoin(reading.at(revision), matches.included(), reader.hasTimes())
-                                .sql(reader.count(), jdbc),
-                        matches::add);
-            } catch (RuntimeException failure) {
-                matches.close();
-                throw failure;
-            }
-            return new Result(reading.definition(), revision, reader.shape(), reader.count(), matches);
+            var matches = new Matches(dimension.definition(), options, tuning);
+            return Closing.onFailure(matches, () -> {
+                join.forMatches(revision, dimension.versionCount(), matches.included(), matches::add);
+                return new Result(dimension.definition(), revision, reader.shape(), reader.count(), matches);
+            });
         }
     }
 }

@@ -7,14 +7,13 @@ import dev.hindsight.model.Column;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.Patch;
+import dev.hindsight.platform.Closing;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.platform.sort.ExternalSorter;
 import dev.hindsight.platform.sort.MemberCursor;
 import dev.hindsight.platform.sort.MemberRecord;
-import dev.hindsight.store.Sql;
+import dev.hindsight.store.FactJoin;
 import dev.hindsight.store.StatementCodec;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -22,7 +21,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The versions that a batch of facts found, kept aside so that no connection is held while a client reads them. */
-final class Matches implements AutoCloseable {
+final class Matches implements Closing.Resource {
 
     /** @param attributes a value, or null, for each included column */
     record Match(@Nullable Long surrogateKey, List<@Nullable Object> attributes) {}
@@ -48,10 +47,10 @@ final class Matches implements AutoCloseable {
         return included;
     }
 
-    /** Takes a row of the fact's number, the surrogate key and the included columns. Facts come in order. */
-    void add(ResultSet row) throws SQLException {
-        byte[] attributes = included.isEmpty() ? null : attributes(row);
-        out.varint(row.getLong(1)).varint(row.getLong(2));
+    /** Facts come in order. */
+    void add(FactJoin.Match match) {
+        byte[] attributes = included.isEmpty() ? null : attributes(match);
+        out.varint(match.fact()).varint(match.key().value());
         found.add(new MemberRecord(MemberKey.LOWEST, (attributes == null ? out : out.sized(attributes)).drain()));
     }
 
@@ -76,19 +75,17 @@ final class Matches implements AutoCloseable {
         };
     }
 
-    private byte[] attributes(ResultSet row) throws SQLException {
+    private byte[] attributes(FactJoin.Match match) {
         var values = new Patch(width);
         for (int index = 0; index < positions.length; index++) {
-            values.say(
-                    positions[index],
-                    Sql.read(row, 3 + index, included.get(index).type()));
+            values.say(positions[index], match.included().get(index));
         }
         return codec.encode(new Statement.Listed(null, values), out);
     }
 
     private Match read(ByteReader in) {
         long key = in.varint();
-        Patch values = in.hasMore() ? codec.decode(in.sized()).values() : null;
+        Patch values = in.hasMore() ? (Patch) ((Statement.Listed) codec.decode(in.sized())).change() : null;
         return new Match(
                 key,
                 values == null

@@ -2,8 +2,10 @@ package dev.hindsight.maintenance;
 
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Effect;
+import dev.hindsight.catalog.Ledgers;
 import dev.hindsight.catalog.Loads;
 import dev.hindsight.catalog.MemberCounts;
+import dev.hindsight.catalog.RejectedRows;
 import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Turn;
 import dev.hindsight.catalog.Turns;
@@ -17,6 +19,7 @@ import dev.hindsight.recompute.Recomputer;
 import dev.hindsight.recompute.WorkList;
 import dev.hindsight.store.Erasures;
 import dev.hindsight.store.Fingerprints;
+import dev.hindsight.store.StoredMembers;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -43,10 +46,14 @@ class Maintenance {
     record Rebuild(long revision, MemberCounts members, VersionCounts versions) {}
 
     private final Loads loads;
+    private final Ledgers ledgers;
+    private final RejectedRows rejectedRows;
     private final Turns turns;
     private final Recomputer recomputer;
 
-    Maintenance(Loads loads, Turns turns, Recomputer recomputer) {
+    Maintenance(Loads loads, Ledgers ledgers, RejectedRows rejectedRows, Turns turns, Recomputer recomputer) {
+        this.ledgers = ledgers;
+        this.rejectedRows = rejectedRows;
         this.loads = loads;
         this.turns = turns;
         this.recomputer = recomputer;
@@ -54,10 +61,11 @@ class Maintenance {
 
     Verification verify(Dimension dimension) {
         return turns.take(dimension, turn -> {
-            var sample = new ChangePreview(turn, turn.definition());
+            var sample = new ChangePreview(turn.definition(), turn.time());
             var members = new AtomicLong();
             var mismatched = new AtomicLong();
-            try (WorkList everyone = recomputer.everyMember(turn)) {
+            try (WorkList everyone = recomputer.newWorkList(turn)) {
+                new StoredMembers(turn.tables()).forAll(everyone::add);
                 recomputer.preview(turn, job(turn, everyone), change -> {
                     members.addAndGet(
                             change.before().isEmpty() && change.after().isEmpty() ? 0 : 1);
@@ -75,11 +83,12 @@ class Maintenance {
         return turns.take(dimension, turn -> {
             Effect effect = Effect.NONE;
             if (turn.dimension().isPopulated()) {
-                try (WorkList everyone = recomputer.everyMember(turn)) {
-                    effect = recomputer.apply(turn, job(turn, everyone));
+                try (WorkList everyone = recomputer.newWorkList(turn)) {
+                    new StoredMembers(turn.tables()).forAll(everyone::add);
+                    effect = recomputer.apply(turn, job(turn, everyone)).effect();
                 }
             }
-            Fingerprints.dropDigest(turn.tables());
+            Fingerprints.dropCaches(turn.tables());
             return new Rebuild(
                     turn.revise(Revision.Cause.REBUILD, null, caller, effect).number(),
                     effect.members(),
@@ -89,9 +98,11 @@ class Maintenance {
 
     void erase(Dimension dimension, Function<Definition, MemberKey> member, String caller) {
         turns.take(dimension, turn -> {
-            int versions = new Erasures(turn.tables()).erase(member.apply(turn.definition()), turn.nextRevision());
-            Fingerprints.dropDigest(turn.tables());
-            loads.forgetQuotedRows(dimension.id());
+            MemberKey key = member.apply(turn.definition());
+            int versions = new Erasures(turn.tables()).erase(key, turn.nextRevision());
+            rejectedRows.erase(dimension, key);
+            Fingerprints.dropCaches(turn.tables());
+            loads.forgetQuotedRows(dimension.id(), "The details were removed when a member was erased.");
             var effect =
                     new Effect(new MemberCounts(0, 0, Math.min(versions, 1), 0), new VersionCounts(0, 0, versions));
             return turn.revise(Revision.Cause.ERASE, null, caller, effect);
@@ -106,6 +117,6 @@ class Maintenance {
     }
 
     private RecomputeJob job(Turn turn, WorkList work) {
-        return new RecomputeJob(turn.definition(), loads.ledger(turn.dimension()), work);
+        return new RecomputeJob(turn.definition(), ledgers.of(turn.dimension()), work);
     }
 }

@@ -5,7 +5,6 @@ import dev.hindsight.catalog.Dimensions;
 import dev.hindsight.catalog.Turn;
 import dev.hindsight.catalog.Turns;
 import dev.hindsight.relations.Relations;
-import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sharding;
 import dev.hindsight.store.TableSchema;
 import org.slf4j.Logger;
@@ -36,8 +35,7 @@ class StartupSharding implements SmartInitializingSingleton {
     public void afterSingletonsInstantiated() {
         if (sharding.isSharded()) {
             dimensions.findAll().stream()
-                    .filter(dimension ->
-                            new TableSchema(new DimensionTables(jdbc, sharding, dimension.id())).needsDistributing())
+                    .filter(dimension -> new TableSchema(dimension.tables(jdbc, sharding)).needsDistributing())
                     .forEach(this::distribute);
         }
     }

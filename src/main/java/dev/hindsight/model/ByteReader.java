@@ -5,6 +5,7 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Objects;
 
 /** Reads what a {@link ByteWriter} wrote. */
 public final class ByteReader {
@@ -48,7 +49,11 @@ public final class ByteReader {
     }
 
     public byte[] sized() {
-        int start = advance((int) varint());
+        return bytes((int) varint());
+    }
+
+    public byte[] bytes(int count) {
+        int start = advance(count);
         return Arrays.copyOfRange(buffer, start, position);
     }
 
@@ -66,9 +71,22 @@ public final class ByteReader {
         return new String(buffer, start, position++ - start, StandardCharsets.UTF_8);
     }
 
+    /** Reads so many bytes if they are all zero, and says whether they were. */
+    boolean skipZeros(int count) {
+        for (int index = position; index < position + count; index++) {
+            if (buffer[index] != 0) {
+                return false;
+            }
+        }
+        position += count;
+        return true;
+    }
+
     private int advance(int count) {
         int start = position;
         position += count;
+        // A copy of a range would be padded with zeros, and so hide that stored bytes are cut short.
+        Objects.checkFromToIndex(start, position, buffer.length);
         return start;
     }
 }

@@ -12,7 +12,10 @@ public final class ByteWriter {
     private static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
     private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
-    private byte[] buffer = new byte[64];
+    private static final int FIRST_CAPACITY = 64;
+    private static final int KEPT_CAPACITY = 1 << 20;
+
+    private byte[] buffer = new byte[FIRST_CAPACITY];
     private int size;
 
     public ByteWriter int8(int value) {
@@ -72,6 +75,10 @@ public final class ByteWriter {
 
     public void clear() {
         size = 0;
+        // One very wide row must not leave its room taken for the rest of a load.
+        if (buffer.length > KEPT_CAPACITY) {
+            buffer = new byte[FIRST_CAPACITY];
+        }
     }
 
     /** Returns the content and starts afresh. */
@@ -83,7 +90,7 @@ public final class ByteWriter {
 
     private void reserve(int more) {
         if (size + more > buffer.length) {
-            buffer = Arrays.copyOf(buffer, Math.max(buffer.length * 2, size + more));
+            buffer = Arrays.copyOf(buffer, Math.max(buffer.length * 2, size + more + FIRST_CAPACITY));
         }
     }
 }

@@ -7,15 +7,32 @@ import org.jspecify.annotations.Nullable;
  * One column of a dimension.
  *
  * @param id never reused and unchanged by a rename; stored values go by it
+ * @param formerTypes the narrower types that it had, oldest first; rows written then still hold their values as those
  * @param scdType null for the dimension's
+ * @param nullable whether null is one of the values of this part of the key
+ * @param feeds the names of those that may say it, in order of precedence; empty for all
  * @param renamedFrom the last rename, remembered so that leaving it in a definition does not repeat it
  */
 public record Column(
         int id,
         String name,
         ColumnType type,
+        List<ColumnType> formerTypes,
         @Nullable ScdType scdType,
         boolean backfill,
+        boolean nullable,
+        @Nullable LetterCase letterCase,
+        List<String> feeds,
         List<String> aliases,
         @Nullable String description,
-        @Nullable String renamedFrom) {}
+        @Nullable String renamedFrom)
+        implements Renamable {
+
+    public boolean isSaidBy(Feed feed) {
+        return feeds.isEmpty() || feeds.contains(feed.name());
+    }
+
+    public Object inLetterCase(Object value) {
+        return letterCase != null && value instanceof String text ? letterCase.apply(text) : value;
+    }
+}

@@ -1,14 +1,13 @@
 package dev.hindsight.model;
 
-import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,45 +15,27 @@ import org.jspecify.annotations.Nullable;
  * What a dimension is, with every default filled in.
  *
  * @param key the names of the business key's columns
- * @param deletedValues empty for any true boolean
- * @param systemColumns other names for generated columns, by their default names
+ * @param feeds at least one, in their default order of precedence
  */
 public record Definition(
         List<String> key,
         List<Column> columns,
-        ScdType scdType,
-        Grain grain,
-        ZoneId timeZone,
-        @Nullable String effectiveColumn,
-        @Nullable String deletedColumn,
-        List<String> deletedValues,
-        List<String> ignoredColumns,
-        OnDelete onDelete,
-        @Nullable LocalDate firstVersionFrom,
-        @Nullable LocalDate endOfTime,
-        ValidTo validTo,
-        RepeatedSnapshot repeatedSnapshot,
-        BigDecimal maxDeletePercent,
-        @Nullable String description,
-        Map<String, String> systemColumns) {
+        List<Feed> feeds,
+        HistoryRules rules,
+        InputMapping input,
+        Guards guards,
+        Presentation presentation) {
 
-    public enum OnDelete {
-        CLOSE,
-        FLAG
+    public Grain grain() {
+        return rules.grain();
     }
 
-    public enum ValidTo {
-        EXCLUSIVE,
-        INCLUSIVE
-    }
-
-    public enum RepeatedSnapshot {
-        REPLACE,
-        IGNORE
+    public ZoneId timeZone() {
+        return rules.timeZone();
     }
 
     public TimeScale timeScale() {
-        return new TimeScale(grain, timeZone);
+        return new TimeScale(grain(), timeZone());
     }
 
     public Optional<Column> column(String name) {
@@ -75,7 +56,7 @@ public record Definition(
     }
 
     public ScdType scdTypeOf(Column attribute) {
-        return Objects.requireNonNullElse(attribute.scdType(), scdType);
+        return Objects.requireNonNullElse(attribute.scdType(), rules.scdType());
     }
 
     public List<Column> attributesWhere(Predicate<ScdType> test) {
@@ -84,14 +65,16 @@ public record Definition(
                 .toList();
     }
 
-    /** Whether a member can have more than one version. */
+    /** Whether a member can have more than one version. With only key columns, it gets one each time it comes back. */
     public boolean versioned() {
-        return !attributesWhere(ScdType::opensVersions).isEmpty();
+        return attributes().isEmpty()
+                ? rules.scdType().opensVersions()
+                : !attributesWhere(ScdType::opensVersions).isEmpty();
     }
 
     /** A member's only version must serve facts of any age. */
     public @Nullable LocalDate firstVersionsReachBackTo() {
-        return firstVersionFrom != null || versioned() ? firstVersionFrom : LocalDate.of(1900, 1, 1);
+        return rules.firstVersionFrom() != null || versioned() ? rules.firstVersionFrom() : LocalDate.of(1900, 1, 1);
     }
 
     /** What a version shows, in the order of its {@link Values}: the columns, previous values, latest values. */
@@ -111,15 +94,51 @@ public record Definition(
         return some.stream().mapToInt(columns::indexOf).toArray();
     }
 
+    public Optional<Feed> feed(String name) {
+        return feeds.stream().filter(feed -> feed.name().equals(name)).findFirst();
+    }
+
+    public Optional<Feed> feed(int id) {
+        return feeds.stream().filter(feed -> feed.id() == id).findFirst();
+    }
+
+    /** The feed that a request's {@code feed} parameter names, or {@code main} if it has none. */
+    public Feed requireFeed(@Nullable String name) {
+        return feed(Objects.requireNonNullElse(name, Feed.MAIN))
+                .orElseThrow(() ->
+                        ErrorCode.INVALID_PARAMETER.problem("%s. Send feed= with one of the dimension's feeds: %s."
+                                .formatted(
+                                        name == null
+                                                ? "The request names no feed"
+                                                : "There is no feed " + Excerpt.quoted(name),
+                                        Excerpt.of(
+                                                feeds.stream().map(Feed::name).collect(Collectors.joining(", "))))));
+    }
+
+    /** The columns outside the key that the feed may say. */
+    public List<Column> attributesOf(Feed feed) {
+        return attributes().stream().filter(column -> column.isSaidBy(feed)).toList();
+    }
+
+    public InputMapping inputOf(Feed feed) {
+        return feed.overrides().over(input);
+    }
+
+    public Guards guardsOf(Feed feed) {
+        return feed.overrides().over(guards);
+    }
+
     public String nameOf(SystemColumn column) {
-        return systemColumns.getOrDefault(column.defaultName(), column.defaultName());
+        return presentation.systemColumns().getOrDefault(column.defaultName(), column.defaultName());
     }
 
     /** A version's end as users see it. */
     public @Nullable Tick shownEnd(Tick end) {
         if (end.isOpen()) {
-            return endOfTime == null ? null : Tick.of(endOfTime);
+            return presentation.endOfTime() == null ? null : Tick.of(presentation.endOfTime());
         }
-        return validTo == ValidTo.INCLUSIVE ? new Tick(end.micros() - grain.micros()) : end;
+        return presentation.validTo() == Presentation.ValidTo.INCLUSIVE
+                ? new Tick(end.micros() - grain().micros())
+                : end;
     }
 }

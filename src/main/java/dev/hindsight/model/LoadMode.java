@@ -6,8 +6,10 @@ public enum LoadMode {
     INCREMENTAL,
     /** A whole extract at the load's time. Other members are deleted. */
     FULL,
-    /** As incremental, after setting every earlier load aside. */
+    /** As incremental, after setting every earlier load of its feed aside. */
     RELOAD,
     /** Each row holds over a range, whatever other loads say. */
-    CORRECTION
+    CORRECTION,
+    /** As incremental, where the rows are the versions of an existing history table, with their surrogate keys. */
+    IMPORT
 }

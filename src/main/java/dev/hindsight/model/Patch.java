@@ -5,7 +5,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What a row says of a dimension's columns, by position. It may say nothing of some, which differs from null. */
-public final class Patch {
+public final class Patch implements StateChange {
 
     private static final Object UNSAID = new Object();
 
@@ -38,10 +38,11 @@ public final class Patch {
         return true;
     }
 
-    public Values over(Values before) {
+    /** @param columns by position, those that it may change */
+    public Values over(Values before, boolean[] columns) {
         @Nullable Object[] after = before.toArray(values.length);
         for (int position = 0; position < after.length; position++) {
-            if (says(position)) {
+            if (columns[position] && says(position)) {
                 after[position] = values[position];
             }
         }

@@ -22,6 +22,18 @@ public record TimeScale(Grain grain, ZoneId zone) {
         return day.atStartOfDay(zone).toInstant();
     }
 
+    /** The time itself, or the start of a bare date. */
+    public Instant startOf(When when) {
+        return when instanceof When.Moment moment ? moment.instant() : startOf(((When.Day) when).date());
+    }
+
+    /** The last instant that is cut down to the same tick. */
+    public Instant closeOfTick(Instant time) {
+        return grain == Grain.DAY
+                ? closeOf(dayOf(time))
+                : Micros.toInstant(cut(time).micros() + grain.micros() - 1);
+    }
+
     public Instant closeOf(LocalDate day) {
         return startOf(day.plusDays(1)).minus(1, ChronoUnit.MICROS);
     }
@@ -46,6 +58,11 @@ public record TimeScale(Grain grain, ZoneId zone) {
     /** The time that a query means. A bare date is the close of that day, so every grain gives the same answer. */
     public Instant ofQuery(When when) {
         return when instanceof When.Moment moment ? moment.instant() : closeOf(((When.Day) when).date());
+    }
+
+    /** For a message: a midnight as its date, and any other time in UTC. */
+    public String describe(Instant time) {
+        return (startOf(dayOf(time)).equals(time) ? dayOf(time) : time).toString();
     }
 
     /** The type in which validity is stored and shown. */

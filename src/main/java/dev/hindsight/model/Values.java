@@ -1,11 +1,14 @@
 package dev.hindsight.model;
 
+import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Canonical values by position. Equal when they mean the same. */
 public final class Values {
+
+    private static final long OBJECT_BYTES = 40;
 
     private final @Nullable Object[] values;
 
@@ -27,7 +30,7 @@ public final class Values {
         return Arrays.copyOf(values, size);
     }
 
-    /** About how many bytes the values hold. */
+    /** About how much heap the values take, at most. */
     public long weight() {
         long weight = 0;
         for (Object value : values) {
@@ -36,10 +39,14 @@ public final class Values {
         return weight;
     }
 
-    public static int weightOf(@Nullable Object value) {
-        return value instanceof String || value instanceof JsonValue
-                ? value.toString().length()
-                : Long.BYTES;
+    public static long weightOf(@Nullable Object value) {
+        if (value instanceof String || value instanceof JsonValue) {
+            return OBJECT_BYTES + (long) Character.BYTES * value.toString().length();
+        }
+        if (value instanceof BigDecimal decimal) {
+            return OBJECT_BYTES + decimal.precision() + Math.abs(decimal.scale());
+        }
+        return value == null ? Integer.BYTES : OBJECT_BYTES;
     }
 
     public boolean agreesWith(Values other, int[] positions) {

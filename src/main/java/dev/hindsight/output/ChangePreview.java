@@ -1,24 +1,31 @@
 package dev.hindsight.output;
 
-import dev.hindsight.catalog.Turn;
 import dev.hindsight.history.MemberChange;
+import dev.hindsight.history.VersionRow;
 import dev.hindsight.model.Definition;
+import dev.hindsight.store.RowBatch;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
-/** Keeps the first of the members that a change would alter. */
+/** Keeps the first of the members that a change would alter, as far as they fit in an answer. */
 public final class ChangePreview implements Consumer<MemberChange> {
 
-    private static final int SIZE = 100;
+    private static final int MAX_MEMBERS = 100;
+    /** So that a hundred members with long histories all get some room. */
+    private static final long MEMBER_BYTES = 160 * 1024;
+
+    private static final long TOTAL_BYTES = MAX_MEMBERS * MEMBER_BYTES;
 
     private final VersionPresenter presenter;
-    private final long lastIssuedKey;
     private final List<MemberPreview> members = new ArrayList<>();
+    private long bytes;
 
-    public ChangePreview(Turn turn, Definition definition) {
-        presenter = new VersionPresenter(definition, turn.time());
-        lastIssuedKey = turn.dimension().lastSurrogateKey();
+    public ChangePreview(Definition definition, Instant now) {
+        presenter = new VersionPresenter(definition, now);
     }
 
     @Override
@@ -29,16 +36,45 @@ public final class ChangePreview implements Consumer<MemberChange> {
     }
 
     public void add(MemberChange change) {
-        if (members.size() < SIZE) {
-            members.add(new MemberPreview(
-                    presenter.key(change.member()),
-                    change.kind(),
-                    presenter.preview(change.before(), Long.MAX_VALUE),
-                    presenter.preview(change.after(), lastIssuedKey)));
+        if (members.size() == MAX_MEMBERS || bytes >= TOTAL_BYTES) {
+            return;
         }
+        List<VersionRow> before = change.before();
+        List<VersionRow> after = change.after();
+        if (firstThatFit(before).size() < before.size() || firstThatFit(after).size() < after.size()) {
+            before = firstThatFit(inTimeOrder(change.replaced(), change.removed()));
+            after = firstThatFit(inTimeOrder(change.rewritten(), change.added()));
+        }
+        bytes += Stream.concat(before.stream(), after.stream())
+                .mapToLong(RowBatch::weightOf)
+                .sum();
+        members.add(new MemberPreview(
+                presenter.key(change.member()),
+                change.kind(),
+                before.stream().map(presenter::version).toList(),
+                after.stream()
+                        .map(row -> change.hasNewKey(row) ? presenter.withoutKey(row) : presenter.version(row))
+                        .toList(),
+                before.size() < change.before().size()
+                        || after.size() < change.after().size()));
     }
 
     public List<MemberPreview> members() {
         return members;
+    }
+
+    /** At least one, if there is any. */
+    private static List<VersionRow> firstThatFit(List<VersionRow> rows) {
+        int count = 0;
+        for (long room = MEMBER_BYTES / 2; count < rows.size() && room > 0; count++) {
+            room -= RowBatch.weightOf(rows.get(count));
+        }
+        return rows.subList(0, count);
+    }
+
+    private static List<VersionRow> inTimeOrder(List<VersionRow> some, List<VersionRow> others) {
+        return Stream.concat(some.stream(), others.stream())
+                .sorted(Comparator.comparing(row -> row.version().validFrom()))
+                .toList();
     }
 }

@@ -5,6 +5,7 @@ import dev.hindsight.model.Cell;
 import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.Grain;
+import dev.hindsight.model.Presentation;
 import dev.hindsight.model.SystemColumn;
 import dev.hindsight.model.Tick;
 import dev.hindsight.model.TimeScale;
@@ -64,9 +65,9 @@ public record FlatColumn(
         List<FlatColumn> columns = new ArrayList<>();
         for (Cell cell : definition.cells()) {
             int position = columns.size();
-            String stored = VersionLayout.columnOf(cell);
+            String stored = VersionLayout.valueOf(cell, definition.timeZone());
             columns.add(new FlatColumn(
-                    stored,
+                    VersionLayout.identityOf(cell),
                     cell.flatName(),
                     cell.type(),
                     cell.type() == ColumnType.JSON ? stored + "::jsonb" : stored,
@@ -117,7 +118,9 @@ public record FlatColumn(
     }
 
     private static String shownEndSql(Definition definition) {
-        String earlier = definition.validTo() == Definition.ValidTo.INCLUSIVE ? " - " + grainSql(definition) : "";
+        String earlier = definition.presentation().validTo() == Presentation.ValidTo.INCLUSIVE
+                ? " - " + grainSql(definition)
+                : "";
         return "(case when valid_to = 'infinity' then %s else valid_to%s end)"
                 .formatted(endOfTimeSql(definition), earlier);
     }

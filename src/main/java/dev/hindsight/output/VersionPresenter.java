@@ -38,7 +38,7 @@ public final class VersionPresenter {
         return value instanceof JsonValue json ? new RawValue(json.canonical()) : value;
     }
 
-    public Map<String, Object> key(MemberKey member) {
+    public Map<String, @Nullable Object> key(MemberKey member) {
         return keys.named(member);
     }
 
@@ -46,15 +46,9 @@ public final class VersionPresenter {
         return version(row, row.surrogateKey().value());
     }
 
-    /** Rows that are not stored. Keys above the last one issued are not promises, so they are left out. */
-    public List<VersionJson> preview(List<VersionRow> rows, long lastIssuedKey) {
-        return rows.stream()
-                .map(row -> version(
-                        row,
-                        row.surrogateKey().value() > lastIssuedKey
-                                ? null
-                                : row.surrogateKey().value()))
-                .toList();
+    /** For a row that is not stored, whose key would be no promise. */
+    VersionJson withoutKey(VersionRow row) {
+        return version(row, null);
     }
 
     public @Nullable String time(@Nullable Tick tick) {

@@ -34,6 +34,9 @@ public final class BackgroundSteps implements AutoCloseable {
         try {
             step.join();
         } catch (CompletionException failure) {
+            if (failure.getCause() instanceof Error error) {
+                throw error;
+            }
             throw failure.getCause() instanceof RuntimeException cause ? cause : failure;
         }
     }

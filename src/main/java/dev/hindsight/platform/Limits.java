@@ -18,6 +18,7 @@ import org.springframework.util.unit.DataSize;
  * @param digits of a number
  * @param exponent of a number, either way
  * @param memberRows of one member in one batch, since a member's history is computed in memory
+ * @param memberSize of one member's history while it is computed, in heap
  * @param waitingLoads in one instance, running ones included
  * @param runningLoads in one instance; each holds a database connection and its share of the heap
  */
@@ -34,5 +35,6 @@ public record Limits(
         @DefaultValue("1000") int digits,
         @DefaultValue("1000") int exponent,
         @DefaultValue("200000") int memberRows,
+        @DefaultValue("256MB") DataSize memberSize,
         @DefaultValue("100") int waitingLoads,
         @DefaultValue("4") int runningLoads) {}

@@ -9,7 +9,9 @@ import org.springframework.util.unit.DataSize;
  *
  * @param sortBuffer of rows that are sorted in memory before they go to a temporary file
  * @param chunkMembers recomputed together, at most
- * @param chunkBytes of journal for those members, at most, unless one member alone has more
+ * @param chunkBytes of heap for those members' new rows, and again for their journals and for their versions, unless one
+ *     member alone needs more
+ * @param pageBytes of heap for the rows of one page of an answer, unless one row alone needs more
  * @param pageWindow rows that a read of an old revision looks at first
  * @param inlineFacts looked up as statement parameters, at most; more go through a temporary table
  */
@@ -17,6 +19,7 @@ import org.springframework.util.unit.DataSize;
 public record Tuning(
         @DefaultValue("16MB") DataSize sortBuffer,
         @DefaultValue("5000") int chunkMembers,
-        @DefaultValue("2MB") DataSize chunkBytes,
+        @DefaultValue("16MB") DataSize chunkBytes,
+        @DefaultValue("16MB") DataSize pageBytes,
         @DefaultValue("256") int pageWindow,
         @DefaultValue("1000") int inlineFacts) {}

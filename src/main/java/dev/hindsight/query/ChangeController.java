@@ -1,17 +1,18 @@
 package dev.hindsight.query;
 
 import dev.hindsight.api.ApiOutline;
+import dev.hindsight.api.GetList;
 import dev.hindsight.api.Page;
 import dev.hindsight.api.Paging;
 import dev.hindsight.api.UrlValues;
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
+import dev.hindsight.catalog.Ledgers;
 import dev.hindsight.catalog.Loads;
 import dev.hindsight.catalog.MemberCounts;
 import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Revisions;
 import dev.hindsight.catalog.VersionCounts;
-import dev.hindsight.model.ByteReader;
 import dev.hindsight.model.ByteWriter;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.When;
@@ -63,22 +64,22 @@ class ChangeController {
         }
     }
 
-    private final ListResponder answers;
-    private final VersionScan scan;
+    private final ListResponder responder;
+    private final Ledgers ledgers;
     private final Dimensions dimensions;
     private final Revisions revisions;
     private final Loads loads;
     private final UrlValues urlValues;
 
     ChangeController(
-            ListResponder answers,
-            VersionScan scan,
+            ListResponder responder,
+            Ledgers ledgers,
             Dimensions dimensions,
             Revisions revisions,
             Loads loads,
             UrlValues urlValues) {
-        this.answers = answers;
-        this.scan = scan;
+        this.responder = responder;
+        this.ledgers = ledgers;
         this.dimensions = dimensions;
         this.revisions = revisions;
         this.loads = loads;
@@ -103,7 +104,7 @@ class ChangeController {
             @ParameterObject ListOptions options,
             HttpServletRequest request,
             HttpServletResponse response) {
-        return answers.answer(name, options, request, response, (reading, startedAt) -> {
+        return responder.answer(name, options, request, response, (reading, startedAt) -> {
             When first = urlValues.when("from", from, reading.definition(), startedAt);
             Instant start = first instanceof When.Day day
                     ? reading.scale().startOf(day.date())
@@ -113,7 +114,7 @@ class ChangeController {
                 throw ErrorCode.INVALID_PARAMETER.problem("from is after to. Swap them.");
             }
             Instant before = first instanceof When.Day ? start.minus(1, ChronoUnit.MICROS) : start;
-            return new DiffListing(reading, scan, before, end, Objects.requireNonNullElse(columns, List.of()));
+            return new DiffListing(reading, before, end, Objects.requireNonNullElse(columns, List.of()));
         });
     }
 
@@ -125,8 +126,8 @@ class ChangeController {
             @ParameterObject ListOptions options,
             HttpServletRequest request,
             HttpServletResponse response) {
-        return answers.answer(
-                name, options, request, response, (reading, startedAt) -> new SnapshotDays(reading, loads));
+        return responder.answer(
+                name, options, request, response, (reading, startedAt) -> new SnapshotDays(reading, loads, ledgers));
     }
 
     @GetList("/changes")
@@ -142,51 +143,51 @@ class ChangeController {
             @ParameterObject ListOptions options,
             HttpServletRequest request,
             HttpServletResponse response) {
-        return answers.answer(
+        return responder.answer(
                 name, options, request, response, (reading, startedAt) -> new ChangeFeed(reading, sinceRevision));
     }
 
     @GetList("/retired-keys")
     @Operation(tags = ApiOutline.FACTS, summary = "The surrogate keys whose versions are gone, and where each leads")
     @Nullable
-    Page<IssuedKeys.RetiredKey> listRetiredKeys(
+    Page<RetiredKeyListing.RetiredKey> listRetiredKeys(
             @PathVariable String name,
             @ParameterObject ListOptions options,
             HttpServletRequest request,
             HttpServletResponse response) {
-        return answers.answer(name, options, request, response, (reading, startedAt) -> new IssuedKeys(reading, scan));
+        return responder.answer(
+                name, options, request, response, (reading, startedAt) -> new RetiredKeyListing(reading));
     }
 
     @GetList("/members/{key}/observations")
     @Operation(tags = ApiOutline.AUDIT, summary = "What each load said of one member")
     @Nullable
-    Page<Observations.Said> listObservations(
+    Page<ObservationJson> listObservations(
             @PathVariable String name,
             @PathVariable String key,
             @ParameterObject ListOptions options,
             HttpServletRequest request,
             HttpServletResponse response) {
-        return answers.answer(
+        return responder.answer(
                 name,
                 options,
                 request,
                 response,
-                (reading, startedAt) ->
-                        new Observations(reading, loads, urlValues.member(request, reading.definition())));
+                (reading, startedAt) -> new ObservationListing(
+                        reading, loads, ledgers, urlValues.member(request, reading.definition())));
     }
 
     @GetMapping(path = "/revisions", produces = MediaType.APPLICATION_JSON_VALUE)
     @Operation(tags = ApiOutline.AUDIT, summary = "The revisions, newest first, with what made each")
     Page<RevisionJson> listRevisions(@PathVariable String name, @ParameterObject Paging paging) {
         Dimension dimension = dimensions.require(name);
-        String list = "revisions " + dimension.id();
-        ByteReader position = paging.position(list);
-        List<Revision> found = revisions.findBefore(
-                dimension.id(), position == null ? Long.MAX_VALUE : position.varint(), Limit.of(paging.size() + 1));
         return paging.page(
-                list,
-                found,
-                made -> new ByteWriter().varint(made.number()),
+                "revisions " + dimension.id(),
+                new Paging.Source<Revision>(
+                        (position, limit) -> revisions.findBefore(
+                                dimension.id(), position == null ? Long.MAX_VALUE : position.varint(), Limit.of(limit)),
+                        made -> new ByteWriter().varint(made.number()),
+                        made -> 0),
                 page -> page.stream().map(RevisionJson::of).toList());
     }
 }

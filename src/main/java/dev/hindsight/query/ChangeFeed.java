@@ -9,9 +9,8 @@ import dev.hindsight.model.Spelling;
 import dev.hindsight.model.SurrogateKey;
 import dev.hindsight.output.VersionJson;
 import dev.hindsight.output.VersionPresenter;
-import dev.hindsight.store.VersionLayout;
+import dev.hindsight.store.VersionsAtRevision;
 import io.swagger.v3.oas.annotations.media.Schema;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -48,7 +47,7 @@ final class ChangeFeed implements Listing<ChangeFeed.Entry, ChangeFeed.RowChange
 
     private final DimensionAtRevision reading;
     private final long since;
-    private final VersionLayout layout;
+
     private final VersionPresenter presenter;
     private final FlatRows flat;
 
@@ -59,7 +58,7 @@ final class ChangeFeed implements Listing<ChangeFeed.Entry, ChangeFeed.RowChange
         }
         this.reading = reading;
         this.since = since;
-        layout = new VersionLayout(reading.definition());
+
         presenter = reading.presenter();
         flat = new FlatRows(reading);
     }
@@ -67,19 +66,24 @@ final class ChangeFeed implements Listing<ChangeFeed.Entry, ChangeFeed.RowChange
     @Override
     public Slice<Entry> slice(@Nullable ByteReader position, int limit) {
         MemberKey member = position == null ? MemberKey.LOWEST : new MemberKey(position.sized());
-        long key = position == null ? 0 : position.varint();
-        List<Entry> found = new ArrayList<>(member.equals(MemberKey.LOWEST) ? erased(key, limit + 1) : List.of());
-        found.addAll(VersionPairs.collect(
-                (pair, fetch) -> pair == null
-                        ? changedRows(member, key, fetch)
-                        : changedRows(
-                                pair.first().member(),
-                                pair.first().surrogateKey().value(),
-                                fetch),
-                VersionRow::surrogateKey,
-                this::difference,
-                limit + 1 - found.size()));
-        return Slice.of(found, limit, Entry::position);
+        var key = new SurrogateKey(position == null ? Long.MIN_VALUE : position.varint());
+        VersionsAtRevision versions = reading.versions();
+        List<Entry> erased = !member.equals(MemberKey.LOWEST)
+                ? List.of()
+                : versions.erasedSince(since, key.value(), limit + 2).stream()
+                        .filter(gone -> position == null || !gone.equals(key))
+                        .map(gone -> new Entry(MemberKey.LOWEST, gone, null))
+                        .toList();
+        if (erased.size() > limit) {
+            return Slice.of(erased, limit, Entry::position);
+        }
+        VersionPairs.Rows changed = (after, fetch) -> versions.changedSince(
+                since,
+                after.map(pair -> pair.first().member()).orElse(member),
+                after.map(pair -> pair.first().surrogateKey()).orElse(key),
+                fetch);
+        return new VersionPairs<>(VersionRow::surrogateKey, this::difference, Entry::position)
+                .slice(erased, changed, limit, reading.pageBytes());
     }
 
     private Optional<Entry> difference(VersionPairs.Pair pair) {
@@ -91,45 +95,6 @@ final class ChangeFeed implements Listing<ChangeFeed.Entry, ChangeFeed.RowChange
                 ? Optional.empty()
                 : Optional.of(
                         new Entry(last.member(), last.surrogateKey(), last.writtenRevision() > since ? last : null));
-    }
-
-    private List<Entry> erased(long afterKey, int limit) {
-        return reading.tables()
-                .jdbc()
-                .query(
-                        """
-                select surrogate_key from hindsight.erased_version
-                where dimension_id = ? and surrogate_key > ? and written_revision <= ? and replaced_revision > ?
-                order by surrogate_key limit ?
-                """,
-                        (row, number) -> new Entry(MemberKey.LOWEST, new SurrogateKey(row.getLong(1)), null),
-                        reading.dimension().id(),
-                        afterKey,
-                        since,
-                        since,
-                        limit);
-    }
-
-    /** The rows that stood at one of the two revisions and not at the other. */
-    private List<VersionRow> changedRows(MemberKey afterMember, long afterKey, int limit) {
-        String sql = """
-                select * from (
-                    select %1$s from %2$s where written_revision > %4$d and written_revision <= %5$d
-                    union all
-                    select %1$s from %3$s where replaced_revision > %4$d and written_revision <= %5$d
-                        and (written_revision <= %4$d) <> (replaced_revision > %5$d)) changed
-                where member_key >= ? and (member_key, surrogate_key) > (?, ?)
-                order by member_key, surrogate_key, written_revision limit %6$d
-                """.formatted(
-                        layout.columns(),
-                        reading.tables().version(),
-                        reading.tables().past(),
-                        since,
-                        reading.revision(),
-                        limit);
-        return reading.tables()
-                .jdbc()
-                .query(sql, (row, number) -> layout.read(row), afterMember.bytes(), afterMember.bytes(), afterKey);
     }
 
     @Override

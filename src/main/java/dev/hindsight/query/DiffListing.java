@@ -10,6 +10,8 @@ import dev.hindsight.model.Tick;
 import dev.hindsight.output.VersionJson;
 import dev.hindsight.output.VersionPresenter;
 import dev.hindsight.store.SqlFragment;
+import dev.hindsight.store.VersionCursor;
+import dev.hindsight.store.VersionsAtRevision;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -30,7 +32,7 @@ final class DiffListing implements Listing<DiffListing.Entry, DiffListing.Differ
 
     @Schema(description = "How one member differs between two times")
     record Difference(
-            Map<String, Object> key,
+            Map<String, @Nullable Object> key,
             Change change,
 
             @Schema(description = "The columns that differ, for an updated member")
@@ -51,7 +53,7 @@ final class DiffListing implements Listing<DiffListing.Entry, DiffListing.Differ
     }
 
     private final DimensionAtRevision reading;
-    private final VersionScan scan;
+
     private final Tick from;
     private final SqlFragment livingAtOneOnly;
     private final Map<String, Integer> compared = new LinkedHashMap<>();
@@ -59,9 +61,9 @@ final class DiffListing implements Listing<DiffListing.Entry, DiffListing.Differ
     private final FlatRows flat;
 
     /** @param columns those whose changes count, or none for all */
-    DiffListing(DimensionAtRevision reading, VersionScan scan, Instant from, Instant to, List<String> columns) {
+    DiffListing(DimensionAtRevision reading, Instant from, Instant to, List<String> columns) {
         this.reading = reading;
-        this.scan = scan;
+
         this.from = reading.scale().cut(from);
         livingAtOneOnly =
                 SqlFragment.livingAt(from, reading.scale()).join("<>", SqlFragment.livingAt(to, reading.scale()));
@@ -77,19 +79,22 @@ final class DiffListing implements Listing<DiffListing.Entry, DiffListing.Differ
     @Override
     public Slice<Entry> slice(@Nullable ByteReader position, int limit) {
         VersionCursor start = VersionCursor.read(position);
-        List<Entry> found = VersionPairs.collect(
-                (pair, fetch) -> scan.page(
-                        reading,
-                        livingAtOneOnly,
-                        pair == null ? start : VersionCursor.after(pair.first().member()),
-                        fetch),
-                VersionRow::member,
-                pair -> compare(pair.first(), pair.second()),
-                limit + 1);
-        return Slice.of(
-                found,
-                limit,
-                entry -> VersionCursor.after(entry.latest().member()).write());
+        VersionsAtRevision versions = reading.versions();
+        return new VersionPairs<>(
+                        VersionRow::member,
+                        pair -> compare(pair.first(), pair.second()),
+                        (Entry entry) ->
+                                VersionCursor.after(entry.latest().member()).write())
+                .slice(
+                        List.of(),
+                        (after, fetch) -> versions.page(
+                                livingAtOneOnly,
+                                after.map(pair ->
+                                                VersionCursor.after(pair.first().member()))
+                                        .orElse(start),
+                                fetch),
+                        limit,
+                        reading.pageBytes());
     }
 
     private Optional<Entry> compare(VersionRow first, @Nullable VersionRow second) {

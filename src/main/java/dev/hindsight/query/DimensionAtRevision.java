@@ -1,11 +1,19 @@
 package dev.hindsight.query;
 
 import dev.hindsight.catalog.Dimension;
+import dev.hindsight.history.VersionRow;
 import dev.hindsight.model.Definition;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.SurrogateKey;
 import dev.hindsight.model.TimeScale;
 import dev.hindsight.output.VersionPresenter;
+import dev.hindsight.platform.Tuning;
 import dev.hindsight.store.DimensionTables;
+import dev.hindsight.store.RetiredKeysAtRevision;
+import dev.hindsight.store.RowBatch;
+import dev.hindsight.store.VersionsAtRevision;
 import java.time.Instant;
+import java.util.Optional;
 
 /**
  * One dimension at one revision. Everything read through it is of that revision, whatever is committed meanwhile, and
@@ -13,7 +21,8 @@ import java.time.Instant;
  *
  * @param now the time for {@code isCurrent}
  */
-public record DimensionAtRevision(Dimension dimension, long revision, Instant now, DimensionTables tables) {
+public record DimensionAtRevision(
+        Dimension dimension, long revision, Instant now, DimensionTables tables, Tuning tuning) {
 
     public Definition definition() {
         return dimension.definition();
@@ -27,7 +36,40 @@ public record DimensionAtRevision(Dimension dimension, long revision, Instant no
         return new VersionPresenter(definition(), now);
     }
 
-    public DimensionAtRevision at(long otherRevision) {
-        return new DimensionAtRevision(dimension, otherRevision, now, tables);
+    VersionsAtRevision versions() {
+        return new VersionsAtRevision(tables, definition(), revision, dimension.revision(), tuning);
+    }
+
+    RetiredKeysAtRevision retiredKeys() {
+        return new RetiredKeysAtRevision(tables, scale(), revision);
+    }
+
+    /** The version that a surrogate key resolves to. */
+    VersionRow resolve(SurrogateKey key) {
+        Optional<VersionRow> own = versions().withKey(key);
+        if (own.isPresent()) {
+            return own.get();
+        }
+        Optional<RetiredKeysAtRevision.Resolution> retired = retiredKeys().of(key);
+        if (retired.isEmpty() && !key.equals(SurrogateKey.UNKNOWN)) {
+            throw ErrorCode.NOT_FOUND.problem(
+                    "Surrogate key " + key.value() + " had not been issued by revision " + revision + ".");
+        }
+        return retired.flatMap(resolution -> versions().withKey(resolution.resolvesTo()))
+                .orElseThrow(() -> ErrorCode.GONE.problem("Surrogate key " + key.value()
+                        + " resolves to the unknown member: its member was erased, or has no versions left."));
+    }
+
+    /** The most heap that so many of its rows can take. */
+    long maxWeightOf(int rows) {
+        return rows * RowBatch.maxWeightOf(definition(), dimension.widestRow());
+    }
+
+    long pageBytes() {
+        return tuning.pageBytes().toBytes();
+    }
+
+    DimensionAtRevision at(long otherRevision) {
+        return new DimensionAtRevision(dimension, otherRevision, now, tables, tuning);
     }
 }

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Turns {@code column.op.value} into a condition. Values are compared by their column's type, and always bound. */
 final class Filters {
@@ -98,7 +99,8 @@ final class Filters {
     private boolean isConvention(FlatColumn column, When when) {
         Definition definition = reading.definition();
         return when instanceof When.Day day
-                && ((column.is(SystemColumn.VALID_TO) && day.date().equals(definition.endOfTime()))
+                && ((column.is(SystemColumn.VALID_TO)
+                                && day.date().equals(definition.presentation().endOfTime()))
                         || (column.is(SystemColumn.VALID_FROM)
                                 && day.date().equals(definition.firstVersionsReachBackTo())));
     }
@@ -112,7 +114,9 @@ final class Filters {
         return new SqlFragment(
                 column.sql() + " in (" + String.join(", ", Collections.nCopies(items.size(), placeholder(column)))
                         + ")",
-                items.stream().map(item -> value(column, item)).toList());
+                items.stream()
+                        .<@Nullable Object>map(item -> value(column, item))
+                        .toList());
     }
 
     private SqlFragment like(String filter, FlatColumn column, String pattern) {
@@ -149,7 +153,12 @@ final class Filters {
     }
 
     private Object value(FlatColumn column, String text) {
-        return Sql.parameter(urlValues.value(name(column), text, column.type(), reading.definition()));
+        Object value = urlValues.value(name(column), text, column.type(), reading.definition());
+        return Sql.parameter(reading.definition().cells().stream()
+                .filter(cell -> cell.flatName().equals(column.name()))
+                .findFirst()
+                .map(cell -> cell.column().inLetterCase(value))
+                .orElse(value));
     }
 
     private static String placeholder(FlatColumn column) {

@@ -8,6 +8,7 @@ import dev.hindsight.model.ByteReader;
 import dev.hindsight.model.ByteWriter;
 import dev.hindsight.model.Micros;
 import dev.hindsight.output.CsvOutput;
+import dev.hindsight.platform.MemoryBudget;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.ByteArrayOutputStream;
@@ -15,114 +16,158 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.time.Instant;
+import java.util.List;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
 import org.springframework.http.MediaType;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Answers with a listing: one page as JSON, or all of it as a stream. */
+/** Answers with a listing: one page as JSON, or all of it as a stream. Nothing is held but bytes while a client reads. */
 @Component
 class ListResponder {
 
-    private static final int FIRST_SLICE = 16;
+    private static final int FIRST_SLICE = 100;
     private static final int MAX_SLICE = 5000;
-    private static final int SLICE_BYTES = 4 << 20;
+    private static final int SLICE_BYTES = 1 << 20;
 
     /** Makes the listing. The time is the first page's, for a list that is as of now. */
-    interface Source<E, T> {
+    interface Opener<E, T> {
         Listing<E, T> open(DimensionAtRevision reading, Instant startedAt);
     }
 
-    private final RevisionReader readings;
+    /** Some entries as they are sent, and where the list goes on. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Rendered(
+            byte[] bytes, int entries, @Nullable ByteWriter next) {}
+
+    private final RevisionReader reader;
+    private final MemoryBudget budget;
     private final JsonMapper json;
 
-    ListResponder(RevisionReader readings, JsonMapper json) {
-        this.readings = readings;
+    ListResponder(RevisionReader reader, MemoryBudget budget, JsonMapper json) {
+        this.reader = reader;
+        this.budget = budget;
         this.json = json;
     }
 
-    /** Returns null once the answer has been streamed. */
+    /** Writes the answer itself, and returns null. The return type tells the OpenAPI document what a page holds. */
     <E, T> @Nullable Page<T> answer(
             String name,
             ListOptions options,
             HttpServletRequest request,
             HttpServletResponse response,
-            Source<E, T> source) {
+            Opener<E, T> opener) {
         var paging = new Paging(options.limit(), options.cursor());
         ResponseFormat format = ResponseFormat.of(request);
-        // Left to choose again, Spring might pick a format in which it cannot write a page.
-        response.setContentType(MediaType.APPLICATION_JSON_VALUE);
-        return readings.read(name, new AtRevision(options.revision(), options.knownAt()), opened -> {
+        return reader.read(name, new AtRevision(options.revision(), options.knownAt()), opened -> {
             String list = opened.dimension().id() + request.getRequestURI();
             ByteReader position = paging.position(list);
             DimensionAtRevision reading = position == null ? opened : opened.at(position.varint());
             Instant startedAt = position == null ? opened.now() : Micros.toInstant(position.varint());
-            Listing<E, T> listing = source.open(reading, startedAt);
-            if (format != ResponseFormat.JSON) {
-                Listing.Slice<E> first = listing.slice(position, FIRST_SLICE);
-                try {
+            Listing<E, T> listing = opener.open(reading, startedAt);
+            try {
+                if (format == ResponseFormat.JSON) {
+                    byte[] page = budget.forAnswer(
+                            reading.maxWeightOf(paging.size()),
+                            () -> page(listing.slice(position, paging.size()), listing, list, reading, startedAt));
+                    response.setContentType(MediaType.APPLICATION_JSON_VALUE);
+                    response.setContentLength(page.length);
+                    response.getOutputStream().write(page);
+                } else {
                     stream(
+                            reading,
                             listing,
-                            first,
+                            position,
                             format,
                             CsvOutput.Formulas.of(options.escapeFormulas()),
-                            format.begin(response, reading.revision()));
-                } catch (IOException hungUp) {
-                    throw new UncheckedIOException(hungUp);
-                } catch (DataAccessException failure) {
-                    // Rows have gone out, so this must not start over.
-                    throw new IllegalStateException("An export was cut short", failure);
+                            response);
                 }
-                return null;
+            } catch (IOException hungUp) {
+                throw new UncheckedIOException(hungUp);
             }
-            Listing.Slice<E> slice = listing.slice(position, paging.size());
-            ByteWriter next = slice.next();
-            return new Page<>(
-                    reading.revision(),
-                    next == null
-                            ? null
-                            : Cursors.seal(
-                                    list,
-                                    new ByteWriter()
-                                            .varint(reading.revision())
-                                            .varint(Micros.of(startedAt))
-                                            .bytes(next.drain())),
-                    slice.entries().stream().map(listing::json).toList());
+            return null;
         });
+    }
+
+    private <E, T> byte[] page(
+            Listing.Slice<E> slice,
+            Listing<E, T> listing,
+            String list,
+            DimensionAtRevision reading,
+            Instant startedAt) {
+        ByteWriter next = slice.next();
+        String cursor = next == null
+                ? null
+                : Cursors.seal(
+                        list,
+                        new ByteWriter()
+                                .varint(reading.revision())
+                                .varint(Micros.of(startedAt))
+                                .bytes(next.drain()));
+        return json.writeValueAsBytes(new Page<>(
+                reading.revision(),
+                cursor,
+                slice.entries().stream().map(listing::json).toList()));
     }
 
     /** Slice by slice, each sized by the one before, so that neither wide rows nor a slow client tie much up. */
     private <E, T> void stream(
+            DimensionAtRevision reading,
             Listing<E, T> listing,
-            Listing.Slice<E> first,
+            @Nullable ByteReader start,
             ResponseFormat format,
             CsvOutput.Formulas formulas,
-            OutputStream out)
+            HttpServletResponse response)
             throws IOException {
-        var buffer = new ByteArrayOutputStream();
-        var csv = new CsvOutput(buffer, formulas);
+        BiFunction<@Nullable ByteReader, Integer, Rendered> read = (position, limit) -> budget.forAnswer(
+                reading.maxWeightOf(limit), () -> render(listing, listing.slice(position, limit), format, formulas));
+        Rendered slice = read.apply(start, FIRST_SLICE);
+        OutputStream out = format.begin(response, reading.revision());
         if (format == ResponseFormat.CSV) {
-            csv.row(listing.csvHeader());
+            out.write(csv(List.of(listing.csvHeader()), formulas));
         }
-        for (Listing.Slice<E> slice = first; ; ) {
-            for (E entry : slice.entries()) {
-                if (format == ResponseFormat.CSV) {
-                    csv.row(listing.csvRow(entry));
-                } else {
-                    buffer.write(json.writeValueAsBytes(listing.json(entry)));
-                    buffer.write('\n');
-                }
+        try {
+            out.write(slice.bytes());
+            for (ByteWriter next; (next = slice.next()) != null; out.write(slice.bytes())) {
+                long fitting = (long) SLICE_BYTES * slice.entries() / (slice.bytes().length + 1);
+                slice = read.apply(new ByteReader(next.drain()), (int) Math.max(1, Math.min(fitting, MAX_SLICE)));
             }
+        } catch (DataAccessException failure) {
+            if (response.isCommitted()) {
+                // Rows have gone out, so the reader must not start over. The connection is cut, and the client retries.
+                throw new IllegalStateException("An export was cut short", failure);
+            }
+            response.resetBuffer();
+            throw failure;
+        }
+    }
+
+    private <E, T> Rendered render(
+            Listing<E, T> listing, Listing.Slice<E> slice, ResponseFormat format, CsvOutput.Formulas formulas) {
+        if (format == ResponseFormat.CSV) {
+            return new Rendered(
+                    csv(slice.entries().stream().map(listing::csvRow).toList(), formulas),
+                    slice.entries().size(),
+                    slice.next());
+        }
+        var lines = new ByteWriter();
+        slice.entries()
+                .forEach(entry ->
+                        lines.bytes(json.writeValueAsBytes(listing.json(entry))).int8('\n'));
+        return new Rendered(lines.drain(), slice.entries().size(), slice.next());
+    }
+
+    private static byte[] csv(List<? extends List<? extends @Nullable Object>> rows, CsvOutput.Formulas formulas) {
+        var bytes = new ByteArrayOutputStream();
+        var csv = new CsvOutput(bytes, formulas);
+        rows.forEach(csv::row);
+        try {
             csv.flush();
-            buffer.writeTo(out);
-            ByteWriter next = slice.next();
-            if (next == null) {
-                return;
-            }
-            long fitting = (long) SLICE_BYTES * slice.entries().size() / (buffer.size() + 1);
-            buffer.reset();
-            slice = listing.slice(new ByteReader(next.drain()), (int) Math.max(1, Math.min(fitting, MAX_SLICE)));
+        } catch (IOException impossible) {
+            throw new UncheckedIOException(impossible);
         }
+        return bytes.toByteArray();
     }
 }

@@ -7,6 +7,7 @@ import dev.hindsight.catalog.Revisions;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.platform.Failures;
+import dev.hindsight.platform.Tuning;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sharding;
 import java.time.Clock;
@@ -28,6 +29,7 @@ public class RevisionReader {
     private final JdbcTemplate jdbc;
     private final Sharding sharding;
     private final UrlValues urlValues;
+    private final Tuning tuning;
     private final Clock clock;
 
     RevisionReader(
@@ -36,7 +38,9 @@ public class RevisionReader {
             DataSource dataSource,
             Sharding sharding,
             UrlValues urlValues,
+            Tuning tuning,
             Clock clock) {
+        this.tuning = tuning;
         this.dimensions = dimensions;
         this.revisions = revisions;
         this.jdbc = DimensionTables.connect(dataSource);
@@ -53,10 +57,7 @@ public class RevisionReader {
                 sharding.awaitVisible(jdbc, dimension.id(), dimension.revision());
                 Instant now = dimension.now(clock);
                 return reader.apply(new DimensionAtRevision(
-                        dimension,
-                        revision(dimension, at, now),
-                        now,
-                        new DimensionTables(jdbc, sharding, dimension.id())));
+                        dimension, revision(dimension, at, now), now, dimension.tables(jdbc, sharding), tuning));
             } catch (DataAccessException failure) {
                 if (Failures.asProblem(failure).code() == ErrorCode.UNAVAILABLE) {
                     throw failure;

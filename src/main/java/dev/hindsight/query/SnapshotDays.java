@@ -1,7 +1,10 @@
 package dev.hindsight.query;
 
+import dev.hindsight.catalog.Ledgers;
 import dev.hindsight.catalog.Load;
 import dev.hindsight.catalog.Loads;
+import dev.hindsight.history.Ledger;
+import dev.hindsight.history.Position;
 import dev.hindsight.model.ByteReader;
 import dev.hindsight.model.ErrorCode;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -24,19 +27,21 @@ final class SnapshotDays implements Listing<SnapshotDays.Snapshot, SnapshotDays.
 
     private final DimensionAtRevision reading;
     private final Loads loads;
-    private final NavigableMap<LocalDate, Long> arrivals = new TreeMap<>();
+    private final NavigableMap<LocalDate, Position> lastOfDay = new TreeMap<>();
 
-    SnapshotDays(DimensionAtRevision reading, Loads loads) {
+    SnapshotDays(DimensionAtRevision reading, Loads loads, Ledgers ledgers) {
         this.reading = reading;
         this.loads = loads;
-        loads.ledger(reading.dimension(), reading.revision())
-                .activeFullLoads()
-                .forEach(full -> arrivals.put(reading.scale().dayOf(full.time()), full.arrival()));
+        Ledger ledger = ledgers.at(reading.dimension(), reading.revision());
+        reading.definition().feeds().stream()
+                .flatMap(feed -> ledger.chainOf(feed.id()).active().stream())
+                .sorted()
+                .forEach(full -> lastOfDay.put(reading.scale().dayOf(full.time()), full));
     }
 
     /** The close of a day, if that has a snapshot. */
     Instant closeOf(LocalDate day) {
-        if (!arrivals.containsKey(day)) {
+        if (!lastOfDay.containsKey(day)) {
             throw ErrorCode.NOT_FOUND.problem(
                     "There is no active full load for " + day + ". For any day, ask for the members with asOf.");
         }
@@ -45,15 +50,16 @@ final class SnapshotDays implements Listing<SnapshotDays.Snapshot, SnapshotDays.
 
     @Override
     public Slice<Snapshot> slice(@Nullable ByteReader position, int limit) {
-        Slice<Map.Entry<LocalDate, Long>> days = Slice.of(List.copyOf(arrivals.entrySet()), position, limit);
+        Slice<Map.Entry<LocalDate, Position>> days = Slice.of(List.copyOf(lastOfDay.entrySet()), position, limit);
         Map<Long, Load> byArrival = loads.byArrival(
                 reading.dimension(),
-                days.entries().stream().map(Map.Entry::getValue).toList());
+                days.entries().stream().map(day -> day.getValue().arrival()).toList());
         return new Slice<>(
                 days.entries().stream()
                         .map(day -> new Snapshot(
                                 day.getKey(),
-                                Objects.requireNonNull(byArrival.get(day.getValue()))
+                                Objects.requireNonNull(
+                                                byArrival.get(day.getValue().arrival()))
                                         .id()))
                         .toList(),
                 days.next());

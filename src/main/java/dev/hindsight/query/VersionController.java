@@ -1,13 +1,16 @@
 package dev.hindsight.query;
 
 import dev.hindsight.api.ApiOutline;
+import dev.hindsight.api.GetList;
 import dev.hindsight.api.Page;
 import dev.hindsight.api.UrlValues;
+import dev.hindsight.catalog.Ledgers;
 import dev.hindsight.catalog.Loads;
 import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Excerpt;
 import dev.hindsight.model.Problem;
+import dev.hindsight.model.SurrogateKey;
 import dev.hindsight.model.When;
 import dev.hindsight.output.VersionJson;
 import dev.hindsight.store.SqlFragment;
@@ -32,17 +35,17 @@ class VersionController {
 
     private static final String AS_OF = "A time, or a date for that day's close. Now by default.";
 
-    private final ListResponder answers;
-    private final RevisionReader readings;
-    private final VersionScan scan;
+    private final ListResponder responder;
+    private final RevisionReader reader;
+    private final Ledgers ledgers;
     private final Loads loads;
     private final UrlValues urlValues;
 
     VersionController(
-            ListResponder answers, RevisionReader readings, VersionScan scan, Loads loads, UrlValues urlValues) {
-        this.answers = answers;
-        this.readings = readings;
-        this.scan = scan;
+            ListResponder responder, RevisionReader reader, Ledgers ledgers, Loads loads, UrlValues urlValues) {
+        this.responder = responder;
+        this.reader = reader;
+        this.ledgers = ledgers;
         this.loads = loads;
         this.urlValues = urlValues;
     }
@@ -58,7 +61,7 @@ class VersionController {
             @ParameterObject ListOptions options,
             HttpServletRequest request,
             HttpServletResponse response) {
-        return answers.answer(
+        return responder.answer(
                 name,
                 options,
                 request,
@@ -75,10 +78,11 @@ class VersionController {
                     String asOf,
             @ParameterObject AtRevision at,
             HttpServletRequest request) {
-        return readings.read(name, at, reading -> {
+        return reader.read(name, at, reading -> {
             SqlFragment valid = SqlFragment.member(urlValues.member(request, reading.definition()))
                     .and(validAt(reading, asOf, reading.now()));
-            return scan.last(reading, valid)
+            return reading.versions()
+                    .last(valid)
                     .map(reading.presenter()::version)
                     .orElseThrow(() ->
                             noVersion(key, " that is valid " + (asOf == null ? "now" : "at " + Excerpt.of(asOf))));
@@ -95,16 +99,16 @@ class VersionController {
             @ParameterObject ListOptions options,
             HttpServletRequest request,
             HttpServletResponse response) {
-        return answers.answer(name, options, request, response, (reading, startedAt) -> {
+        return responder.answer(name, options, request, response, (reading, startedAt) -> {
             SqlFragment member = SqlFragment.member(urlValues.member(request, reading.definition()));
             SqlFragment wanted = member.and(selection.where(reading, urlValues));
-            if (scan.last(reading, member).isEmpty()) {
+            if (reading.versions().last(member).isEmpty()) {
                 throw noVersion(key, "");
             }
             return new VersionListing(
                     reading,
                     selection.flatRows(reading),
-                    (place, limit) -> scan.ofMembers(reading, wanted, place, limit));
+                    (after, limit) -> reading.versions().pageOfMember(wanted, after, limit));
         });
     }
 
@@ -117,7 +121,7 @@ class VersionController {
             @ParameterObject ListOptions options,
             HttpServletRequest request,
             HttpServletResponse response) {
-        return answers.answer(
+        return responder.answer(
                 name,
                 options,
                 request,
@@ -131,8 +135,8 @@ class VersionController {
             @PathVariable String name,
             @Parameter(example = "1") @PathVariable long surrogateKey,
             @ParameterObject AtRevision at) {
-        return readings.read(
-                name, at, reading -> reading.presenter().version(new IssuedKeys(reading, scan).resolve(surrogateKey)));
+        return reader.read(
+                name, at, reading -> reading.presenter().version(reading.resolve(new SurrogateKey(surrogateKey))));
     }
 
     @GetList("/snapshots/{date}")
@@ -145,11 +149,11 @@ class VersionController {
             @ParameterObject ListOptions options,
             HttpServletRequest request,
             HttpServletResponse response) {
-        return answers.answer(name, options, request, response, (reading, startedAt) -> {
+        return responder.answer(name, options, request, response, (reading, startedAt) -> {
             var day = (LocalDate) urlValues.value("The date", date, ColumnType.DATE, reading.definition());
             return versions(
                     reading,
-                    SqlFragment.livingAt(new SnapshotDays(reading, loads).closeOf(day), reading.scale()),
+                    SqlFragment.livingAt(new SnapshotDays(reading, loads, ledgers).closeOf(day), reading.scale()),
                     selection);
         });
     }
@@ -157,7 +161,9 @@ class VersionController {
     private VersionListing versions(DimensionAtRevision reading, SqlFragment where, Selection selection) {
         SqlFragment wanted = where.and(selection.where(reading, urlValues));
         return new VersionListing(
-                reading, selection.flatRows(reading), (place, limit) -> scan.page(reading, wanted, place, limit));
+                reading,
+                selection.flatRows(reading),
+                (after, limit) -> reading.versions().page(wanted, after, limit));
     }
 
     private SqlFragment validAt(DimensionAtRevision reading, @Nullable String asOf, Instant now) {

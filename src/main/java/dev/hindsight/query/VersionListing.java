@@ -4,6 +4,8 @@ import dev.hindsight.history.VersionRow;
 import dev.hindsight.model.ByteReader;
 import dev.hindsight.output.VersionJson;
 import dev.hindsight.output.VersionPresenter;
+import dev.hindsight.store.RowBatch;
+import dev.hindsight.store.VersionCursor;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +14,7 @@ final class VersionListing implements Listing<VersionRow, VersionJson> {
 
     /** Gives up to so many rows after a place. */
     interface Rows {
-        List<VersionRow> after(VersionCursor place, int limit);
+        RowBatch after(VersionCursor place, int limit);
     }
 
     private final Rows rows;
@@ -27,10 +29,11 @@ final class VersionListing implements Listing<VersionRow, VersionJson> {
 
     @Override
     public Slice<VersionRow> slice(@Nullable ByteReader position, int limit) {
-        return Slice.of(
-                rows.after(VersionCursor.read(position), limit + 1),
-                limit,
-                row -> VersionCursor.of(row).write());
+        RowBatch batch = rows.after(VersionCursor.read(position), limit);
+        List<VersionRow> found = batch.rows();
+        return new Slice<>(
+                found,
+                batch.hasMore() ? VersionCursor.of(found.get(found.size() - 1)).write() : null);
     }
 
     @Override

@@ -1,6 +1,8 @@
 package dev.hindsight.query;
 
 import dev.hindsight.history.VersionRow;
+import dev.hindsight.model.ByteWriter;
+import dev.hindsight.store.RowBatch;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -10,11 +12,10 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads rows of which each member, or each key, has one or two in a row: one for each of two times or revisions. */
-final class VersionPairs {
+final class VersionPairs<E> {
 
     /** @param second null if the row is alone */
     record Pair(VersionRow first, @Nullable VersionRow second) {
-
         VersionRow last() {
             return second == null ? first : second;
         }
@@ -22,30 +23,50 @@ final class VersionPairs {
 
     /** Gives up to so many rows after a pair, or from the start. */
     interface Rows {
-        List<VersionRow> after(@Nullable Pair pair, int limit);
+        RowBatch after(Optional<Pair> pair, int limit);
     }
 
     private static final int MIN_FETCH = 100;
 
-    private VersionPairs() {}
+    private final Function<VersionRow, Object> owner;
+    private final Function<Pair, Optional<E>> entry;
+    private final Function<E, ByteWriter> position;
 
-    /** At least {@code wanted} entries, unless the rows end first. A pair need not give one. */
-    static <E> List<E> collect(
-            Rows source, Function<VersionRow, Object> owner, Function<Pair, Optional<E>> entry, int wanted) {
-        List<E> found = new ArrayList<>();
-        int fetch = Math.max(2 * wanted, MIN_FETCH);
-        Pair pair = null;
-        for (boolean more = true; more && found.size() < wanted; ) {
-            Deque<VersionRow> rows = new ArrayDeque<>(source.after(pair, fetch));
-            more = rows.size() == fetch;
-            // The last row of a full fetch may lack its second, and is left for the next.
+    /**
+     * @param owner what the two rows of a pair have in common
+     * @param entry what a pair gives, if anything
+     */
+    VersionPairs(
+            Function<VersionRow, Object> owner, Function<Pair, Optional<E>> entry, Function<E, ByteWriter> position) {
+        this.owner = owner;
+        this.entry = entry;
+        this.position = position;
+    }
+
+    /** @param leading entries that come first, and are no more than the limit */
+    Listing.Slice<E> slice(List<E> leading, Rows source, int limit, long maxWeight) {
+        List<E> found = new ArrayList<>(leading);
+        long room = maxWeight;
+        Optional<Pair> last = Optional.empty();
+        for (boolean more = true; more; ) {
+            RowBatch batch = source.after(last, Math.max(2 * (limit + 1), MIN_FETCH));
+            more = batch.hasMore();
+            Deque<VersionRow> rows = new ArrayDeque<>(batch.rows());
+            // If more follow, the last row may lack its second, and is left for the next batch.
             while (rows.size() > (more ? 1 : 0)) {
                 VersionRow first = rows.removeFirst();
                 boolean both = !rows.isEmpty() && owner.apply(rows.getFirst()).equals(owner.apply(first));
-                pair = new Pair(first, both ? rows.removeFirst() : null);
-                entry.apply(pair).ifPresent(found::add);
+                var pair = new Pair(first, both ? rows.removeFirst() : null);
+                last = Optional.of(pair);
+                Optional<E> next = entry.apply(pair);
+                if (next.isPresent() && (found.size() == limit || room <= 0)) {
+                    return new Listing.Slice<>(found, position.apply(found.get(found.size() - 1)));
+                } else if (next.isPresent()) {
+                    found.add(next.get());
+                    room -= RowBatch.weightOf(first) + (both ? RowBatch.weightOf(pair.last()) : 0);
+                }
             }
         }
-        return found;
+        return new Listing.Slice<>(found, null);
     }
 }

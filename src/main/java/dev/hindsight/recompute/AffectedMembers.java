@@ -2,21 +2,25 @@ package dev.hindsight.recompute;
 
 import dev.hindsight.catalog.Loads;
 import dev.hindsight.catalog.Turn;
+import dev.hindsight.history.FullLoadChain;
 import dev.hindsight.history.Ledger;
+import dev.hindsight.history.LoadRecord;
 import dev.hindsight.history.Position;
+import dev.hindsight.model.Feed;
 import dev.hindsight.model.MemberKey;
-import dev.hindsight.store.Journal;
+import dev.hindsight.store.StoredMembers;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.springframework.stereotype.Component;
 
-/** Finds the members whose history a full load can change when it is applied or reverted. */
+/** Finds the members whose history a load can change, beyond those that it has new rows for, when it is applied or reverted. */
 @Component
 public class AffectedMembers {
 
-    private static final Instant DAWN = Instant.parse("0000-01-01T00:00:00Z");
-    private static final Instant DUSK = Instant.parse("+10001-01-01T00:00:00Z");
+    private static final Instant BEFORE_ALL_ROWS = Instant.parse("-0001-01-01T00:00:00Z");
+    private static final Instant AFTER_ALL_ROWS = Instant.parse("+10001-01-01T00:00:00Z");
 
     private final Loads loads;
 
@@ -25,22 +29,44 @@ public class AffectedMembers {
     }
 
     /**
-     * Those whose stored row changes between the previous active full load and this one, and those with an observation
-     * between its two neighbours. For anyone else it repeats what was known.
+     * Those whose listing changes between the full load that this one repeats and this one, and those with a row of their
+     * own between that load and the next. For anyone else it says again what was known.
      *
      * @param without the ledger in which the load does not count
      */
-    public void forAffected(Turn turn, Ledger without, Position fullLoad, Consumer<MemberKey> members) {
-        var journal = new Journal(turn.tables(), turn.definition());
-        Position previous = without.activeFullLoads().lower(fullLoad);
-        Position next = without.activeFullLoads().higher(fullLoad);
-        journal.forMembersOf(without.fullLoadsBetween(previous, fullLoad), members);
+    public void ofFullLoad(Turn turn, Ledger without, LoadRecord load, Consumer<MemberKey> members) {
+        var stored = new StoredMembers(turn.tables());
+        FullLoadChain chain = without.chainOf(load.feedId());
+        Optional<Position> previous = chain.repeatedBy(load);
+        Position next = chain.active().higher(load.position());
+        stored.forThoseOfLoads(chain.arrivalsBetween(previous, load.position()), members);
 
-        Instant from = previous == null ? DAWN : previous.time();
-        Instant to = next == null ? DUSK : next.time();
-        List<Long> observing = loads.findObservingBetween(turn.dimension().id(), from, to).stream()
-                .filter(without::isActive)
+        Instant from = previous.map(Position::time).orElse(BEFORE_ALL_ROWS);
+        Instant to = next == null ? AFTER_ALL_ROWS : next.time();
+        List<Long> observing = loads.findObservingBetween(turn.dimension().id(), load.feedId(), from, to).stream()
+                .filter(arrival -> without.isActive(load.feedId(), arrival))
                 .toList();
-        journal.forMembersObserved(observing, from, to, members);
+        stored.forThoseObserved(observing, from, to, members);
+    }
+
+    /** Those that a new reload sets aside. */
+    public void ofReload(Turn turn, Feed feed, Consumer<MemberKey> members) {
+        var stored = new StoredMembers(turn.tables());
+        if (turn.definition().feeds().size() == 1) {
+            stored.forThoseWithVersions(members);
+        } else {
+            stored.forThoseOfFeed(feed, members);
+        }
+    }
+
+    /** @param without the ledger in which the load is reverted */
+    public void ofRevert(Turn turn, Ledger without, LoadRecord load, Consumer<MemberKey> members) {
+        var stored = new StoredMembers(turn.tables());
+        switch (load.mode()) {
+            case FULL -> ofFullLoad(turn, without, load, members);
+            case RELOAD ->
+                stored.forThoseOfFeed(turn.definition().feed(load.feedId()).orElseThrow(), members);
+            case INCREMENTAL, CORRECTION, IMPORT -> stored.forThoseOfLoads(List.of(load.arrival()), members);
+        }
     }
 }

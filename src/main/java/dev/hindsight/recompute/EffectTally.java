@@ -1,13 +1,22 @@
 package dev.hindsight.recompute;
 
 import dev.hindsight.catalog.Effect;
+import dev.hindsight.catalog.KeyCounts;
 import dev.hindsight.catalog.MemberCounts;
 import dev.hindsight.catalog.VersionCounts;
+import dev.hindsight.history.ImportedKey;
+import dev.hindsight.history.JournalEntry;
 import dev.hindsight.history.MemberChange;
+import dev.hindsight.history.Statement;
+import dev.hindsight.history.VersionRow;
+import dev.hindsight.model.SurrogateKey;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Counts members' changes for a report. */
 final class EffectTally {
 
+    private final long batchMembers;
     private long created;
     private long updated;
     private long deleted;
@@ -15,8 +24,14 @@ final class EffectTally {
     private long added;
     private long changed;
     private long removed;
+    private long importedKeys;
+    private long keptKeys;
 
-    void count(MemberChange change, boolean inBatch) {
+    EffectTally(long batchMembers) {
+        this.batchMembers = batchMembers;
+    }
+
+    void count(FoldedMember member, MemberChange change) {
         MemberChange.Kind kind = change.kind();
         switch (kind) {
             case NEW -> created++;
@@ -24,16 +39,28 @@ final class EffectTally {
             case DELETED -> deleted++;
             case UNCHANGED -> {}
         }
-        changedInBatch += inBatch && kind != MemberChange.Kind.UNCHANGED ? 1 : 0;
+        changedInBatch += member.inBatch() && kind != MemberChange.Kind.UNCHANGED ? 1 : 0;
         added += change.added().size();
         changed += change.changed();
         removed += change.removed().size();
+        for (JournalEntry entry : member.entries()) {
+            if (entry.statement() instanceof Statement.ImportedKeys imported) {
+                Set<SurrogateKey> keys =
+                        imported.keys().stream().map(ImportedKey::key).collect(Collectors.toSet());
+                importedKeys += keys.size();
+                keptKeys += change.after().stream()
+                        .map(VersionRow::surrogateKey)
+                        .filter(keys::contains)
+                        .count();
+            }
+        }
     }
 
     /** Most of a full load's unchanged members are never looked at, so they are counted by subtraction. */
-    Effect effect(long batchMembers) {
-        return new Effect(
+    Recomputed result(long lastKey) {
+        var effect = new Effect(
                 new MemberCounts(created, updated, deleted, batchMembers - changedInBatch),
                 new VersionCounts(added, changed, removed));
+        return new Recomputed(effect, new KeyCounts(keptKeys, importedKeys - keptKeys), lastKey);
     }
 }

@@ -1,29 +1,37 @@
 package dev.hindsight.recompute;
 
 import dev.hindsight.model.MemberKey;
+import dev.hindsight.store.HistoryWeight;
 import java.util.List;
 
 /**
  * One member to recompute.
  *
- * @param said what the load in hand says of it, if anything
- * @param journaled whether that goes into the journal; a full load's row does not if the load before had it too
+ * @param statements what the load in hand says of it, if anything
  */
-public record MemberTask(MemberKey member, List<Said> said, boolean journaled) {
+public record MemberTask(MemberKey member, List<EncodedStatement> statements, Novelty novelty) {
 
-    /** One encoded statement, and the row of the batch that it came from. */
+    public enum Novelty {
+        /** The statements go into the journal. */
+        NEW,
+        /** They are a full load's listing that the load before it had too, so the journal holds it already. */
+        REPEATED
+    }
+
+    /** @param row its place among the member's statements in the load */
     @SuppressWarnings("ArrayRecordComponent") // Never compared, and too many to copy.
-    public record Said(long row, byte[] statement) {}
+    public record EncodedStatement(long row, byte[] bytes) {}
 
-    static List<MemberKey> members(List<MemberTask> tasks) {
+    public static List<MemberKey> members(List<MemberTask> tasks) {
         return tasks.stream().map(MemberTask::member).toList();
     }
 
-    long bytes() {
-        long bytes = 0;
-        for (Said one : said) {
-            bytes += one.statement().length;
+    /** What it adds to the member's journal. */
+    long addedWeight(HistoryWeight weight) {
+        long added = 0;
+        for (int index = 0; novelty == Novelty.NEW && index < statements.size(); index++) {
+            added += weight.ofEntry(statements.get(index).bytes().length);
         }
-        return bytes;
+        return added;
     }
 }

@@ -1,219 +1,164 @@
 package dev.hindsight.recompute;
 
-import dev.hindsight.catalog.Effect;
 import dev.hindsight.catalog.Turn;
-import dev.hindsight.history.History;
 import dev.hindsight.history.JournalEntry;
-import dev.hindsight.history.KeyMatching;
+import dev.hindsight.history.LoadRecord;
 import dev.hindsight.history.MemberChange;
-import dev.hindsight.history.MemberJournal;
-import dev.hindsight.history.Observation;
-import dev.hindsight.history.PastRow;
 import dev.hindsight.history.RevisionStamp;
-import dev.hindsight.history.Statement;
-import dev.hindsight.history.Version;
 import dev.hindsight.history.VersionRow;
+import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.MemberKey;
-import dev.hindsight.model.Tick;
-import dev.hindsight.platform.BackgroundSteps;
-import dev.hindsight.platform.Tuning;
-import dev.hindsight.store.Journal;
-import dev.hindsight.store.VersionLayout;
+import dev.hindsight.store.StoredMembers;
 import dev.hindsight.store.VersionStore;
-import dev.hindsight.store.VersionWriter;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
- * One run over a work list, chunk by chunk: read, fold, match keys, write. A chunk's journal entries go to the
- * database while its keys are matched, and its version rows while the next chunk is folded.
+ * One run over a work list, chunk by chunk: read, fold, match keys, and hand the changes to a sink. A chunk's journal
+ * entries can be written while its keys are matched, and its version rows while the next chunk is folded.
  */
 final class Recomputation {
 
-    enum Purpose {
-        PREVIEW,
-        APPLY
+    private record Stored(Map<MemberKey, List<JournalEntry>> entries, Map<MemberKey, List<VersionRow>> rows) {
+        static final Stored NOTHING = new Stored(Map.of(), Map.of());
     }
-
-    /** A member whose new versions are known, and wait for their keys. */
-    private record Folded(MemberKey member, KeyMatching.Match match, boolean inBatch) {}
 
     private final Turn turn;
     private final RecomputeJob job;
-    private final Tuning tuning;
-    private final Purpose purpose;
-    private final Consumer<MemberChange> changes;
-    private final long arrival;
-    private final Journal journal;
+    private final TaskChunks chunks;
+    private final ChangeSink sink;
+    private final JournalReader journal;
     private final VersionStore versions;
-    private final VersionLayout layout;
-    private final History history;
-    private final KeyMatching keys;
+    private final MemberFolder folder;
     private final RevisionStamp stamp;
-    private final EffectTally tally = new EffectTally();
-    private final BackgroundSteps writer = new BackgroundSteps();
-    private @Nullable VersionWriter unsentRows;
+    private final EffectTally tally;
 
-    Recomputation(Turn turn, RecomputeJob job, Tuning tuning, Purpose purpose, Consumer<MemberChange> changes) {
+    Recomputation(Turn turn, RecomputeJob job, TaskChunks chunks, ChangeSink sink) {
         this.turn = turn;
         this.job = job;
-        this.tuning = tuning;
-        this.purpose = purpose;
-        this.changes = changes;
-        arrival = turn.nextRevision();
-        journal = new Journal(turn.tables(), job.definition());
+        this.chunks = chunks;
+        this.sink = sink;
+        List<Long> skipped = new ArrayList<>(job.ledger().revertedLoads());
+        long highestKey = turn.dimension().lastSurrogateKey();
+
+        if (job.reason() instanceof RecomputeJob.Reverting reverting) {
+            skipped.remove(Long.valueOf(reverting.load().arrival()));
+
+        } else if (job.reason() instanceof RecomputeJob.Applying applying) {
+            highestKey = Math.max(highestKey, applying.highestImportedKey());
+        }
+        journal = new JournalReader(turn.tables(), job.definition(), job.ledger(), skipped);
         versions = new VersionStore(turn.tables(), turn.definition(), job.definition());
-        layout = new VersionLayout(job.definition());
-        history = new History(job.definition());
-        keys = new KeyMatching(job.definition());
-        stamp = new RevisionStamp(arrival, turn.time(), turn.dimension().lastSurrogateKey());
+        folder = new MemberFolder(job, turn.nextRevision());
+        stamp = new RevisionStamp(turn.nextRevision(), turn.time(), highestKey);
+        tally = new EffectTally(job.reason() instanceof RecomputeJob.OfLoad reason ? reason.members() : 0);
     }
 
-    Effect run() {
-        RecomputeJob.Subject subject = job.subject();
-        boolean resuming = purpose == Purpose.APPLY && subject != null && subject.appends();
-        try (writer) {
-            job.work().chunks(tuning).forEachRemaining(chunk -> {
-                if (!turn.dimension().isPopulated()) {
-                    refold(chunk, Map.of(), Map.of());
-                } else if (resuming) {
-                    Parts.forEach(chunk, tuning, versions::readLast, this::resume);
-                } else {
-                    refold(chunk);
-                }
-            });
-            sendRows();
-            writer.await();
-        }
-        if (purpose == Purpose.APPLY) {
-            turn.dimension().issuedKeysUpTo(stamp.lastKey());
-        }
-        return tally.effect(subject == null ? 0 : subject.members());
+    /** Folds each member from its whole journal, so that each change has the member's whole history. */
+    Recomputed foldAll() {
+        return run(this::fold);
     }
 
-    /** Carries members on from their last versions, and refolds those for which that is not enough. */
-    private void resume(List<MemberTask> tasks, Map<MemberKey, VersionRow> lastRows) {
-        Set<MemberKey> corrected = journal.membersOf(job.ledger().activeCorrections(), MemberTask.members(tasks));
-        sendRows();
-        Journal.Writer written = journal.writer();
-        List<Folded> folded = new ArrayList<>(tasks.size());
-        List<MemberTask> rest = new ArrayList<>();
-        for (MemberTask task : tasks) {
-            List<JournalEntry> said = decode(task);
-            List<Observation> later = new ArrayList<>(said.size());
-            said.forEach(entry -> later.add(MemberJournal.observation(entry, job.ledger())));
-            later.sort(Observation.ORDER);
-            VersionRow last = lastRows.get(task.member());
-            Optional<List<Version>> resumed = later.isEmpty() || corrected.contains(task.member())
-                    ? Optional.empty()
-                    : history.resume(task.member(), last == null ? null : last.version(), later);
-            if (resumed.isEmpty()) {
-                rest.add(task);
-                continue;
+    /** Carries members on from their last versions, and folds those for which that is not enough. */
+    Recomputed resumeOrFold(LoadRecord load, List<Long> laterLoads) {
+        List<Long> blockingLoads = Stream.concat(laterLoads.stream(), job.ledger().activeCorrections().stream())
+                .toList();
+        var members = new StoredMembers(turn.tables());
+        return run(chunk -> {
+            Set<MemberKey> blocked = new HashSet<>(members.inLoads(MemberTask.members(chunk), blockingLoads));
+            if (job.definition().feeds().size() > 1) {
+                blocked.addAll(members.inOtherFeeds(MemberTask.members(chunk), load.feedId()));
             }
-            journal(task, said, written);
-            boolean inBatch = !(said.get(0).statement() instanceof Statement.Unlisted);
-            folded.add(new Folded(
-                    task.member(), keys.start(last == null ? List.of() : List.of(last), resumed.get()), inBatch));
-        }
-        finish(folded, written);
-        refold(rest);
+            Map<Boolean, List<MemberTask>> isBlocked =
+                    chunk.stream().collect(Collectors.partitioningBy(task -> blocked.contains(task.member())));
+            List<MemberTask> left = resume(isBlocked.getOrDefault(false, List.of()), 1, load);
+            // A second change within one tick replaces the last version, which may then merge into the one before it.
+            fold(folder.resumesChanges() ? resume(left, 2, load) : left);
+            fold(isBlocked.getOrDefault(true, List.of()));
+        });
     }
 
-    private void refold(List<MemberTask> tasks) {
-        Parts.forEach(
-                tasks,
-                tuning,
-                (members, room) -> journal.read(members, job.ledger().lastReload(), room),
-                (part, entries) -> refold(part, entries, versions.read(MemberTask.members(part))));
-    }
-
-    private void refold(
-            List<MemberTask> tasks, Map<MemberKey, List<JournalEntry>> entries, Map<MemberKey, List<VersionRow>> rows) {
-        sendRows();
-        Journal.Writer written = journal.writer();
-        RecomputeJob.Subject subject = job.subject();
-        List<Folded> folded = new ArrayList<>(tasks.size());
-        for (MemberTask task : tasks) {
-            MemberKey member = task.member();
-            var own = new MemberJournal(job.ledger(), entries.getOrDefault(member, List.of()));
-            if (task.journaled()) {
-                List<JournalEntry> said = decode(task);
-                journal(task, said, written);
-                for (JournalEntry entry : said) {
-                    own.append(
-                            entry,
-                            restated -> written.add(member, restated),
-                            redundant -> written.remove(member, redundant));
-                }
-            }
-            List<Version> recomputed = history.versions(member, own.evidence());
-            boolean inBatch = subject != null && own.isInBatchOf(subject.load());
-            folded.add(new Folded(member, keys.start(rows.getOrDefault(member, List.of()), recomputed), inBatch));
-        }
-        finish(folded, written);
-    }
-
-    private void finish(List<Folded> folded, Journal.Writer entries) {
-        Map<MemberKey, List<PastRow>> past = turn.dimension().isPopulated() ? readPast(folded) : Map.of();
-        write(entries::flush);
-        var rows = new VersionWriter(turn.tables(), layout, arrival);
-        for (Folded member : folded) {
-            MemberChange change =
-                    member.match().finish(member.member(), past.getOrDefault(member.member(), List.of()), stamp);
-            tally.count(change, member.inBatch());
-            changes.accept(change);
-            rows.add(change);
-        }
-        unsentRows = rows;
+    private Recomputed run(Consumer<List<MemberTask>> ofChunk) {
         if (turn.dimension().isPopulated()) {
-            // The next chunk's reads need the connection.
-            writer.await();
+            chunks.forEach(job.work().cursor(), job.definition(), ofChunk);
+        } else {
+            readOwnChain();
+            chunks.forEach(job.work().cursor(), job.definition(), chunk -> finish(fold(chunk, Stored.NOTHING)));
         }
+        sink.lendConnection();
+        sink.reclaimConnection();
+        return tally.result(stamp.lastKey());
     }
 
-    private Map<MemberKey, List<PastRow>> readPast(List<Folded> folded) {
-        Map<MemberKey, Set<Tick>> starts = new HashMap<>();
-        for (Folded member : folded) {
-            List<Tick> unmatched = member.match().unmatchedStarts();
-            if (!unmatched.isEmpty()) {
-                starts.put(member.member(), Set.copyOf(unmatched));
+    /** @return the tasks for which so many versions were not enough */
+    private List<MemberTask> resume(List<MemberTask> tasks, int lastVersions, LoadRecord load) {
+        List<MemberTask> left = new ArrayList<>();
+        if (load.mode() == LoadMode.FULL) {
+            readOwnChain();
+        }
+        chunks.forEachPart(tasks, (members, room) -> versions.readLast(members, lastVersions, room), (part, tails) -> {
+            sink.lendConnection();
+            List<FoldedMember> folded = new ArrayList<>(part.size());
+            for (MemberTask task : part) {
+                folder.resume(task, tails.getOrDefault(task.member(), List.of()), load)
+                        .ifPresentOrElse(folded::add, () -> left.add(task));
             }
-        }
-        writer.await();
-        return versions.readPast(starts);
+            finishWithFormerKeys(folded);
+        });
+        return left;
     }
 
-    private void sendRows() {
-        if (unsentRows != null) {
-            write(unsentRows::flush);
-            unsentRows = null;
+    private void fold(List<MemberTask> tasks) {
+        chunks.forEachPart(tasks, this::read, (part, stored) -> finishWithFormerKeys(fold(part, stored)));
+    }
+
+    private Optional<Stored> read(List<MemberKey> members, long room) {
+        readOwnChain();
+        return journal.read(members, room)
+                .flatMap(entries -> versions.read(members, room).map(rows -> new Stored(entries, rows)));
+    }
+
+    /** Like the chains of the stored entries, the one that the load belongs to is read before the connection is lent. */
+    private void readOwnChain() {
+        if (job.reason() instanceof RecomputeJob.OfLoad reason) {
+            job.ledger().chainOf(reason.load().feedId());
         }
     }
 
-    private void write(Runnable statements) {
-        if (purpose == Purpose.APPLY) {
-            writer.add(statements);
+    private List<FoldedMember> fold(List<MemberTask> tasks, Stored stored) {
+        sink.lendConnection();
+        List<FoldedMember> folded = new ArrayList<>(tasks.size());
+        for (MemberTask task : tasks) {
+            folded.add(folder.fold(
+                    task,
+                    stored.entries().getOrDefault(task.member(), List.of()),
+                    stored.rows().getOrDefault(task.member(), List.of())));
         }
+        return folded;
     }
 
-    private List<JournalEntry> decode(MemberTask task) {
-        List<JournalEntry> entries = new ArrayList<>(task.said().size());
-        for (MemberTask.Said said : task.said()) {
-            entries.add(new JournalEntry(arrival, said.row(), journal.codec().decode(said.statement())));
-        }
-        return entries;
+    private void finishWithFormerKeys(List<FoldedMember> folded) {
+        var formerKeys = new FormerKeys(folded);
+        sink.reclaimConnection();
+        formerKeys.read(versions);
+        finish(folded);
+        sink.reclaimConnection();
     }
 
-    private static void journal(MemberTask task, List<JournalEntry> said, Journal.Writer written) {
-        for (int index = 0; task.journaled() && index < said.size(); index++) {
-            written.add(task.member(), said.get(index), task.said().get(index).statement());
+    private void finish(List<FoldedMember> folded) {
+        folded.forEach(sink::addEntries);
+        sink.lendConnection();
+        for (FoldedMember member : folded) {
+            MemberChange change = member.match().finish(member.task().member(), stamp);
+            tally.count(member, change);
+            sink.addVersions(change);
         }
     }
 }

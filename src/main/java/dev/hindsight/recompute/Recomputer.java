@@ -1,6 +1,6 @@
 package dev.hindsight.recompute;
 
-import dev.hindsight.catalog.Effect;
+import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Turn;
 import dev.hindsight.history.MemberChange;
 import dev.hindsight.model.Definition;
@@ -16,49 +16,49 @@ import org.springframework.stereotype.Component;
 public class Recomputer {
 
     private final Tuning tuning;
+    private final TaskChunks chunks;
+    private final MemberSizeLimit sizeLimit;
 
-    Recomputer(Tuning tuning) {
+    Recomputer(Tuning tuning, TaskChunks chunks, MemberSizeLimit sizeLimit) {
         this.tuning = tuning;
+        this.chunks = chunks;
+        this.sizeLimit = sizeLimit;
     }
 
-    public WorkList newWorkList() {
-        return new WorkList(tuning);
-    }
-
-    public WorkList everyMember(Turn turn) {
-        WorkList work = newWorkList();
-        try {
-            new Journal(turn.tables(), turn.definition()).forEveryMember(work::add);
-            return work;
-        } catch (RuntimeException failure) {
-            work.close();
-            throw failure;
-        }
+    public WorkList newWorkList(Turn turn) {
+        return new WorkList(turn.definition(), tuning);
     }
 
     /** Computes what {@link #apply} would do, and writes nothing. Each change has the member's whole history. */
-    public Effect preview(Turn turn, RecomputeJob job, Consumer<MemberChange> changes) {
-        return new Recomputation(turn, job, tuning, Recomputation.Purpose.PREVIEW, changes).run();
+    public Recomputed preview(Turn turn, RecomputeJob job, Consumer<MemberChange> changes) {
+        sizeLimit.check(turn, job);
+        return new Recomputation(turn, job, chunks, changes::accept).foldAll();
     }
 
-    public Effect apply(Turn turn, RecomputeJob job) {
-        Effect effect = new Recomputation(turn, job, tuning, Recomputation.Purpose.APPLY, change -> {}).run();
-        if (!turn.dimension().isPopulated()) {
-            new TableSchema(turn.tables()).index(job.definition());
-            turn.dimension().markPopulated();
+    public Recomputed apply(Turn turn, RecomputeJob job) {
+        Dimension dimension = turn.dimension();
+        dimension.noteHeaviestMember(sizeLimit.check(turn, job));
+        Recomputed result;
+        try (var writer = new ChangeWriter(turn, job.definition())) {
+            var recomputation = new Recomputation(turn, job, chunks, writer);
+            result = job.reason() instanceof RecomputeJob.Applying applying
+                            && applying.placement() instanceof RecomputeJob.Placement.Last last
+                    ? recomputation.resumeOrFold(applying.load(), last.exceptLoads())
+                    : recomputation.foldAll();
+            dimension.noteRowOf(writer.widestRow());
         }
-        return effect;
+        dimension.issuedKeysUpTo(result.lastKey());
+        if (!dimension.isPopulated()) {
+            new TableSchema(turn.tables()).index(job.definition());
+            dimension.markPopulated();
+        }
+        return result;
     }
 
-    /** Stores the whole journal as it reads under a new definition: without dropped columns, and with wider types. */
+    /** Stores the members' journals as they read under a new definition: without dropped columns, and with wider types. */
     public void rewriteJournal(Turn turn, Definition definition, WorkList members) {
         var journal = new Journal(turn.tables(), definition);
-        members.chunks(tuning)
-                .forEachRemaining(chunk -> Parts.forEach(
-                        chunk,
-                        tuning,
-                        (part, room) -> journal.read(part, 0, room),
-                        (tasks, entries) -> journal.replace(entries)));
-        Fingerprints.dropDigest(turn.tables());
+        chunks.forEach(members.cursor(), definition, chunk -> journal.rewrite(MemberTask.members(chunk), tuning));
+        Fingerprints.dropCaches(turn.tables());
     }
 }

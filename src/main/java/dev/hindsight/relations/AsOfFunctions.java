@@ -2,6 +2,7 @@ package dev.hindsight.relations;
 
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.Grain;
+import dev.hindsight.model.Presentation;
 import dev.hindsight.model.SystemColumn;
 import dev.hindsight.output.FlatColumn;
 import dev.hindsight.store.Sharding;
@@ -86,11 +87,13 @@ final class AsOfFunctions {
                 where version.%s <= asked.moment
                   and (version.%s%s > asked.moment or version.%4$s is not distinct from %6$s)
                 """.formatted(
-                history,
-                time,
-                Sql.identifier(definition.nameOf(SystemColumn.VALID_FROM)),
-                end,
-                definition.validTo() == Definition.ValidTo.INCLUSIVE ? " + " + FlatColumn.grainSql(definition) : "",
-                FlatColumn.endOfTimeSql(definition));
+                        history,
+                        time,
+                        Sql.identifier(definition.nameOf(SystemColumn.VALID_FROM)),
+                        end,
+                        definition.presentation().validTo() == Presentation.ValidTo.INCLUSIVE
+                                ? " + " + FlatColumn.grainSql(definition)
+                                : "",
+                        FlatColumn.endOfTimeSql(definition));
     }
 }

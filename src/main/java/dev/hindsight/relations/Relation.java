@@ -64,7 +64,7 @@ public enum Relation {
         String history = "select " + flat + " from " + rows.versions() + " version";
         String current = history + " where " + VersionLayout.validAt(FlatColumn.nowSql(definition));
         return switch (this) {
-            case MAIN -> definition.scdType() == ScdType.TYPE_4 ? current : history;
+            case MAIN -> definition.rules().scdType() == ScdType.TYPE_4 ? current : history;
             case CURRENT -> current;
             case HISTORY -> history;
             case SNAPSHOTS -> snapshots(flat, definition, rows);

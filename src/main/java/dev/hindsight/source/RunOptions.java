@@ -1,7 +1,7 @@
 package dev.hindsight.source;
 
 import dev.hindsight.input.RowSpec;
-import dev.hindsight.load.LoadOptions;
+import dev.hindsight.load.options.LoadOptions;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Excerpt;
 import io.swagger.v3.oas.annotations.Parameter;
@@ -9,6 +9,7 @@ import java.time.LocalDate;
 import java.time.format.DateTimeParseException;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
+import tools.jackson.databind.node.ObjectNode;
 
 /** How one run differs from what its source says. */
 @ParameterObject
@@ -57,16 +58,8 @@ record RunOptions(
     }
 
     LoadOptions forLoad(SourceDefinition source, @Nullable LocalDate date) {
-        return new LoadOptions(
-                source.mode(),
-                date == null ? null : date.toString(),
-                duplicates == null ? source.duplicates() : duplicates,
-                unknown == null ? source.unknown() : unknown,
-                missing == null ? source.missing() : missing,
-                allowMassDelete,
-                allowFuture,
-                dryRun,
-                label);
+        ObjectNode options = LoadOptions.given(source).setAll(LoadOptions.given(this));
+        return LoadOptions.in(options.put("effectiveAt", date == null ? null : date.toString()));
     }
 
     private static LocalDate given(String text) {

@@ -1,15 +1,18 @@
 package dev.hindsight.source;
 
+import dev.hindsight.api.UrlValues;
 import dev.hindsight.catalog.Dimension;
+import dev.hindsight.catalog.Idempotency;
 import dev.hindsight.catalog.Load;
 import dev.hindsight.catalog.Turns;
 import dev.hindsight.input.InputRow;
 import dev.hindsight.input.RowSource;
 import dev.hindsight.input.RowSpec;
 import dev.hindsight.input.rows.NativeRows;
-import dev.hindsight.load.LoadOptions;
 import dev.hindsight.load.LoadRequest;
 import dev.hindsight.load.Loader;
+import dev.hindsight.load.options.LoadOptions;
+import dev.hindsight.load.options.LoadSettings;
 import dev.hindsight.load.report.LoadReport;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Problem;
@@ -24,6 +27,7 @@ import dev.hindsight.remote.TableName;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -31,7 +35,6 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Service;
-import tools.jackson.databind.json.JsonMapper;
 
 /** A source's run: it reads in the dimension's turn, loads, and only then sets the sync flags. */
 @Service
@@ -47,15 +50,13 @@ class Runner {
 
     private static final Logger LOG = LoggerFactory.getLogger(Runner.class);
 
-    /** Starts the request digest of every run's load, and of no upload's. */
-    private static final String RUN = "source ";
-
     private final Sources sources;
     private final Connections connections;
     private final SourceSettings settings;
     private final Loader loader;
     private final Turns turns;
     private final NativeRows natives;
+    private final UrlValues urlValues;
     private final Tuning tuning;
 
     Runner(
@@ -65,7 +66,9 @@ class Runner {
             Loader loader,
             Turns turns,
             NativeRows natives,
+            UrlValues urlValues,
             Tuning tuning) {
+        this.urlValues = urlValues;
         this.sources = sources;
         this.connections = connections;
         this.settings = settings;
@@ -80,7 +83,8 @@ class Runner {
         var run = new Run(dimension, source, request);
         Optional<LoadReport> committed = Optional.empty();
         try {
-            committed = Optional.of(loader.load(run.asLoad()));
+            committed = Optional.of(
+                    request.options().isDryRun() ? loader.preview(run.asLoad()) : loader.load(run.asLoad()));
             return committed.get();
         } finally {
             run.end(committed);
@@ -88,9 +92,12 @@ class Runner {
     }
 
     /** Returns once the run's load is recorded. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The run has been answered, and its end notes its own failures.
     LoadReport start(Dimension dimension, Source source, Request request) {
         var run = new Run(dimension, source, request);
-        return loader.start(run.asLoad(), run::end);
+        Loader.Started started = loader.start(run.asLoad());
+        started.ended().thenAccept(run::end);
+        return started.report();
     }
 
     private final class Run implements RowSource {
@@ -112,9 +119,17 @@ class Runner {
         }
 
         LoadRequest asLoad() {
-            var idempotency = new Load.Idempotency(
-                    request.idempotencyKey(), RUN + JsonMapper.shared().writeValueAsString(request.options()));
-            return new LoadRequest(dimension, options, this, request.caller(), idempotency);
+            var idempotency = new Idempotency(
+                    request.idempotencyKey(),
+                    LoadOptions.given(request.options()).toString());
+            return new LoadRequest(
+                    dimension,
+                    LoadSettings.of(options, dimension.definition(), urlValues),
+                    this,
+                    List.of(),
+                    Load.Origin.SOURCE,
+                    request.caller(),
+                    Optional.of(idempotency));
         }
 
         void end(Optional<LoadReport> committed) {
@@ -181,8 +196,7 @@ class Runner {
         private @Nullable String setFlags(PendingRows rows, long revision) {
             try {
                 turns.take(dimension, turn -> {
-                    if (turn.dimension().revision() == revision
-                            || !sources.hasRunAfter(dimension.id(), revision, RUN)) {
+                    if (turn.dimension().revision() == revision || !sources.hasRunAfter(dimension.id(), revision)) {
                         inSession(session -> rows.markDone(session, settings.stallTimeout()));
                     }
                     return turn;

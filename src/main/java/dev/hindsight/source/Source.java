@@ -1,5 +1,6 @@
 package dev.hindsight.source;
 
+import dev.hindsight.catalog.StoredJson;
 import dev.hindsight.remote.SqlDialect;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
@@ -38,14 +39,14 @@ class Source {
         if (nextRun == null || !Objects.equals(definition().schedule(), next.schedule())) {
             nextRun = firstRun;
         }
-        definition = SourceJson.write(next);
+        definition = StoredJson.write(next);
         readsByDate = next.readsByDate(dialect);
         failedTries = 0;
         retryAt = null;
     }
 
     SourceDefinition definition() {
-        return SourceJson.read(definition);
+        return StoredJson.read(definition, SourceDefinition.class);
     }
 
     /** Whether its query uses {@code :businessDate}. */

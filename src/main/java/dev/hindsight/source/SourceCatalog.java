@@ -2,8 +2,9 @@ package dev.hindsight.source;
 
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
-import dev.hindsight.catalog.Load;
+import dev.hindsight.catalog.LoadFailure;
 import dev.hindsight.catalog.Loads;
+import dev.hindsight.catalog.StoredJson;
 import dev.hindsight.load.report.LoadReport;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.remote.Connections;
@@ -53,7 +54,7 @@ class SourceCatalog {
                 : new Schedule(definition.schedule(), dimension.definition().timeZone()).after(clock.instant());
         try {
             return Objects.requireNonNull(transactions.execute(status -> {
-                boolean created = sources.insertIfAbsent(dimension.id(), SourceJson.write(definition)) == 1;
+                boolean created = sources.insertIfAbsent(dimension.id(), StoredJson.write(definition)) == 1;
                 sources.lock(dimension.id()).ifPresent(source -> source.define(definition, dialect, firstRun));
                 return created;
             }));
@@ -70,7 +71,7 @@ class SourceCatalog {
                         load.id(),
                         LoadReport.Status.valueOf(load.state().name()),
                         load.finishedAt(),
-                        load.failure().map(Load.Failure::detail).orElse(source.flagFailure())))
+                        load.failure().map(LoadFailure::detail).orElse(source.flagFailure())))
                 .orElse(null);
         return new SourceReport(source.definition(), source.nextRun(), lastRun);
     }

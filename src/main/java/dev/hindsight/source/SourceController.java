@@ -5,11 +5,12 @@ import dev.hindsight.api.Page;
 import dev.hindsight.api.Paging;
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
-import dev.hindsight.catalog.Load;
+import dev.hindsight.catalog.Idempotency;
 import dev.hindsight.load.ResponseTiming;
 import dev.hindsight.load.report.LoadReport;
-import dev.hindsight.model.ByteReader;
 import dev.hindsight.model.ByteWriter;
+import dev.hindsight.model.Values;
+import dev.hindsight.platform.StrictJson;
 import dev.hindsight.platform.security.Caller;
 import dev.hindsight.remote.Connections;
 import io.swagger.v3.oas.annotations.Operation;
@@ -39,6 +40,7 @@ import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
+import tools.jackson.databind.node.ObjectNode;
 
 @RestController
 @RequestMapping(produces = MediaType.APPLICATION_JSON_VALUE)
@@ -77,16 +79,18 @@ class SourceController {
     @GetMapping("/api/v1/connections")
     @Operation(tags = ApiOutline.PULL, summary = "List the connections that a source can use")
     Page<ConnectionJson> listConnections(@ParameterObject Paging paging) {
-        String list = "connections";
-        ByteReader position = paging.position(list);
-        String after = position == null ? "" : position.sizedText();
         return paging.page(
-                list,
-                connections.ids().stream()
-                        .filter(id -> id.compareTo(after) > 0)
-                        .limit(paging.size() + 1L)
-                        .toList(),
-                id -> new ByteWriter().sized(id.getBytes(StandardCharsets.UTF_8)),
+                "connections",
+                new Paging.Source<String>(
+                        (position, limit) -> {
+                            String after = position == null ? "" : position.sizedText();
+                            return connections.ids().stream()
+                                    .filter(id -> id.compareTo(after) > 0)
+                                    .limit(limit)
+                                    .toList();
+                        },
+                        id -> new ByteWriter().sized(id.getBytes(StandardCharsets.UTF_8)),
+                        Values::weightOf),
                 page -> page.stream().map(ConnectionJson::new).toList());
     }
 
@@ -108,7 +112,8 @@ class SourceController {
     ResponseEntity<SourceReport> defineSource(@PathVariable String name, HttpServletRequest request)
             throws IOException {
         Dimension dimension = dimensions.require(name);
-        boolean created = catalog.define(dimension, SourceJson.receive(request.getInputStream()));
+        ObjectNode json = StrictJson.parse(request.getInputStream(), "source").remove(SourceReport.STATE);
+        boolean created = catalog.define(dimension, StrictJson.bind(json, "", SourceDefinition.class));
         return ResponseEntity.status(created ? HttpStatus.CREATED : HttpStatus.OK)
                 .body(catalog.report(dimension));
     }
@@ -160,7 +165,7 @@ class SourceController {
     }
 
     private static String keyOrNew(@Nullable String key) {
-        Load.Idempotency.checkKey(key);
+        Idempotency.checkKey(key);
         return key == null ? UUID.randomUUID().toString() : key;
     }
 }

@@ -1,11 +1,10 @@
 package dev.hindsight.source;
 
-import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import dev.hindsight.input.RowSpec;
-import dev.hindsight.load.LoadOptions;
+import dev.hindsight.load.options.LoadOptions;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.LoadMode;
 import dev.hindsight.remote.SelectStatement;
@@ -17,7 +16,6 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 @Schema(description = "Where a dimension's loads are pulled from")
-@JsonIgnoreProperties({"nextRun", "lastRun"})
 record SourceDefinition(
         @Schema(description = "An id from the server's configuration", example = "erp")
         @JsonProperty(required = true)

@@ -102,7 +102,7 @@ interface Sources extends JpaRepository<Source, Long> {
 
     @Query("""
             select count(l) > 0 from Load l
-            where l.dimensionId = :dimension and l.revision > :revision and l.requestDigest like :digestPrefix%
+            where l.dimensionId = :dimension and l.revision > :revision and l.origin = SOURCE
             """)
-    boolean hasRunAfter(long dimension, long revision, String digestPrefix);
+    boolean hasRunAfter(long dimension, long revision);
 }

@@ -24,19 +24,33 @@ public final class CopyBuffer {
     private static final long EPOCH_DAY = LocalDate.of(2000, 1, 1).toEpochDay();
     private static final long EPOCH_MICROS = EPOCH_DAY * Grain.DAY.micros();
 
+    private static final int FULL_BYTES = 3 << 20;
+
     private final ByteWriter out = new ByteWriter();
     private int rows;
+    private int rowStart;
 
     public CopyBuffer row(int fields) {
         if (rows++ == 0) {
             out.bytes(SIGNATURE).int32(0).int32(0);
         }
+        rowStart = out.size();
         out.int16(fields);
         return this;
     }
 
-    public int rows() {
-        return rows;
+    boolean isEmpty() {
+        return rows == 0;
+    }
+
+    /** Whether it is time to send the rows. */
+    boolean isFull() {
+        return out.size() >= FULL_BYTES;
+    }
+
+    /** The size of the last row. */
+    int rowBytes() {
+        return out.size() - rowStart;
     }
 
     public CopyBuffer bytes(byte[] value) {

@@ -1,42 +1,53 @@
 package dev.hindsight.store;
 
 import dev.hindsight.model.MemberKey;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Stream;
+import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
 import org.postgresql.PGStatement;
+import org.springframework.jdbc.core.ArgumentPreparedStatementSetter;
+import org.springframework.jdbc.core.ConnectionCallback;
 import org.springframework.jdbc.core.JdbcTemplate;
-import org.springframework.jdbc.core.ResultSetExtractor;
 import org.springframework.jdbc.core.RowCallbackHandler;
+import org.springframework.jdbc.core.RowMapper;
 import org.springframework.jdbc.datasource.DataSourceUtils;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 /** One dimension's four large tables, and a connection on which to use them. */
 public final class DimensionTables {
 
-    private static final int FETCH_SIZE = 2000;
+    /** The driver holds all the rows of one fetch at once, so a fetch is as many of the widest row as come to this. */
+    private static final long FETCH_BYTES = 4 << 20;
 
-    /** For rows that may each be as large as a cell may be. */
-    private static final int WIDE_FETCH_SIZE = 200;
+    private static final int MAX_FETCH_ROWS = 2000;
+
+    /** Takes one row, and says whether it wants another. */
+    interface RowTaker {
+        boolean take(ResultSet row) throws SQLException;
+    }
 
     private final JdbcTemplate jdbc;
     private final Sharding sharding;
     private final long dimensionId;
+    private final long widestRow;
 
-    public DimensionTables(JdbcTemplate jdbc, Sharding sharding, long dimensionId) {
+    /** @param widestRow the bytes of the largest version or journal entry that the tables have had */
+    public DimensionTables(JdbcTemplate jdbc, Sharding sharding, long dimensionId, long widestRow) {
         this.jdbc = jdbc;
         this.sharding = sharding;
         this.dimensionId = dimensionId;
+        this.widestRow = Math.max(widestRow, 1);
     }
 
     /** Within a transaction, its results are fetched bit by bit. */
     public static JdbcTemplate connect(DataSource dataSource) {
         var jdbc = new JdbcTemplate(dataSource);
-        jdbc.setFetchSize(FETCH_SIZE);
+        jdbc.setFetchSize(MAX_FETCH_ROWS);
         return jdbc;
     }
 
@@ -45,8 +56,17 @@ public final class DimensionTables {
         return connect(new SingleConnectionDataSource(DataSourceUtils.getConnection(dataSource), true));
     }
 
+    /** The same tables through another connection. */
+    public DimensionTables through(JdbcTemplate other) {
+        return new DimensionTables(other, sharding, dimensionId, widestRow);
+    }
+
     public JdbcTemplate jdbc() {
         return jdbc;
+    }
+
+    public Sharding sharding() {
+        return sharding;
     }
 
     public long dimensionId() {
@@ -86,48 +106,91 @@ public final class DimensionTables {
                 """.formatted(columns, version(), past(), revision);
     }
 
-    /** Runs a query whose first parameter is an array of member keys. */
-    void queryMembers(String sql, Collection<MemberKey> members, RowCallbackHandler rows, Object... more) {
-        for (byte[][] keys : byShard(members)) {
-            jdbc.query(
-                    sql,
-                    rows,
-                    Stream.concat(Stream.of((Object) keys), Stream.of(more)).toArray());
-        }
+    int update(SqlFragment statement) {
+        return jdbc.update(statement.sql(), statement.arguments().toArray());
     }
 
-    /** Takes one row, and says how many bytes of it are kept. */
-    interface WeighingHandler {
-        long handle(ResultSet row) throws SQLException;
+    /** For a result that is small, whatever the dimension holds. */
+    <T> List<T> list(SqlFragment query, RowMapper<T> mapper) {
+        return jdbc.query(query.sql(), mapper, query.arguments().toArray());
     }
 
-    /** Likewise, but gives up and returns false once more than {@code maxBytes} are kept. */
-    boolean queryMembersWithin(long maxBytes, String sql, Collection<MemberKey> members, WeighingHandler handler) {
-        var room = new AtomicLong(maxBytes);
-        ResultSetExtractor<Boolean> reader = rows -> {
-            while (room.get() >= 0 && rows.next()) {
-                room.addAndGet(-handler.handle(rows));
-            }
-            return room.get() >= 0;
-        };
+    /** For any number of rows that hold none of the users' values but keys. */
+    void forEachNarrowRow(SqlFragment query, RowCallbackHandler rows) {
+        stream(query, Long.MAX_VALUE, MAX_FETCH_ROWS, row -> {
+            rows.processRow(row);
+            return true;
+        });
+    }
+
+    /**
+     * For rows of any width.
+     *
+     * @param maxRows that the query can give
+     * @return whether the taker took them all
+     */
+    boolean takeRows(SqlFragment query, long maxRows, RowTaker taker) {
+        return stream(query, maxRows, (int) Math.max(1, Math.min(FETCH_BYTES / widestRow, MAX_FETCH_ROWS)), taker);
+    }
+
+    /** The same for a query about some members, which is given their keys as an array. */
+    boolean takeRows(Collection<MemberKey> members, UnaryOperator<SqlFragment> query, RowTaker taker) {
         return byShard(members).stream()
-                .allMatch(keys -> Boolean.TRUE.equals(jdbc.query(
-                        sql,
-                        statement -> {
-                            statement.setFetchSize(WIDE_FETCH_SIZE);
-                            // Asks for binary rows from the first use on, which spares both sides the dates' text.
-                            statement.unwrap(PGStatement.class).setPrepareThreshold(-1);
-                            statement.setObject(1, keys);
-                        },
-                        reader)));
+                .allMatch(keys -> takeRows(query.apply(SqlFragment.value(keys)), Long.MAX_VALUE, taker));
+    }
+
+    void forEachRow(Collection<MemberKey> members, UnaryOperator<SqlFragment> query, RowCallbackHandler rows) {
+        takeRows(members, query, row -> {
+            rows.processRow(row);
+            return true;
+        });
     }
 
     Collection<byte[][]> byShard(Collection<MemberKey> members) {
         return sharding.byShard(jdbc, version(), members);
     }
 
-    public Sharding sharding() {
-        return sharding;
+    /** The driver fetches bit by bit only within a transaction, so a reader gets one if its result may be large. */
+    private boolean stream(SqlFragment query, long maxRows, int fetchRows, RowTaker taker) {
+        return Boolean.TRUE.equals(jdbc.execute((ConnectionCallback<Boolean>) connection -> {
+            if (!connection.getAutoCommit() || maxRows <= FETCH_BYTES / widestRow) {
+                return stream(connection, query, fetchRows, taker);
+            }
+            connection.setAutoCommit(false);
+            try {
+                return stream(connection, query, fetchRows, taker);
+            } finally {
+                if (!connection.isClosed()) {
+                    connection.setAutoCommit(true);
+                }
+            }
+        }));
+    }
+
+    private static boolean stream(Connection connection, SqlFragment query, int fetchRows, RowTaker taker)
+            throws SQLException {
+        try (PreparedStatement statement = connection.prepareStatement(query.sql())) {
+            statement.setFetchSize(fetchRows);
+            new ArgumentPreparedStatementSetter(query.arguments().toArray()).setValues(statement);
+            if (query.arguments().stream().anyMatch(byte[][].class::isInstance)) {
+                askForBinaryRows(statement.unwrap(PGStatement.class));
+            }
+            try (ResultSet rows = statement.executeQuery()) {
+                while (rows.next()) {
+                    if (!taker.take(rows)) {
+                        return false;
+                    }
+                }
+                return true;
+            }
+        }
+    }
+
+    /** That spares both sides the text of dates. It takes a named statement, which a threshold of 0 forbids, as for PgBouncer. */
+    private static void askForBinaryRows(PGStatement statement) throws SQLException {
+        if (statement.getPrepareThreshold() != 0) {
+            statement.setPrepareThreshold(-1);
+        }
     }
 
     private String name(String table) {

@@ -1,6 +1,7 @@
 package dev.hindsight.store;
 
-import dev.hindsight.history.Ledger;
+import dev.hindsight.history.FullLoadChain;
+import dev.hindsight.history.LoadRecord;
 import dev.hindsight.history.Position;
 import dev.hindsight.model.ByteReader;
 import dev.hindsight.model.ByteWriter;
@@ -13,60 +14,55 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.RowMapper;
 
 /**
  * The key and fingerprint of every row of a stored full load, in key order. A new full load is compared with these, so
  * that its unchanged rows never reach the database.
  *
- * <p>They follow from the journal's differences, but replaying those would cost more every day. So one full load's are
- * kept in the digest, and only the differences since are replayed. The digest is a cache: dropping it loses nothing.
+ * <p>They follow from the journal's differences, but replaying those would cost more every day. So each feed has one
+ * full load's in a cache, and only the differences since are replayed. Dropping the cache loses nothing.
  */
 public final class Fingerprints implements AutoCloseable {
 
     private static final int PAGE_BYTES = 512 * 1024;
-
-    /** The digest is renewed once the differences since it come to a fifth of the members. */
+    /** The cache is renewed once the differences since it come to a fifth of the members. */
     private static final int MEMBERS_PER_DIFFERENCE = 5;
 
     private final DimensionTables tables;
-    private final Ledger ledger;
+    private final int feedId;
+    private final FullLoadChain chain;
     private final ExternalSorter differences;
-    private final boolean fromDigest;
+    private final Optional<Position> cached;
 
     /** Without a full load, there are none. */
     public Fingerprints(
-            DimensionTables tables, Journal journal, Ledger ledger, @Nullable Position fullLoad, Tuning tuning) {
+            DimensionTables tables, int feedId, FullLoadChain chain, Optional<Position> fullLoad, Tuning tuning) {
         this.tables = tables;
-        this.ledger = ledger;
+        this.feedId = feedId;
+        this.chain = chain;
+        cached = fullLoad.flatMap(wanted -> cachedLoad().filter(load -> load.compareTo(wanted) <= 0));
         differences = new ExternalSorter(tuning);
-        Position digested = fullLoad == null ? null : digested(fullLoad);
-        fromDigest = digested != null;
-        var out = new ByteWriter();
         try {
-            journal.forEntriesOf(fullLoad == null ? List.of() : ledger.fullLoadsBetween(digested, fullLoad), row -> {
-                byte[] statement = row.getBytes(3);
-                out.varint(row.getLong(2));
-                if (!Arrays.equals(statement, StatementCodec.unlisted())) {
-                    out.sized(StatementCodec.fingerprint(statement));
-                }
-                differences.add(new MemberRecord(new MemberKey(row.getBytes(1)), out.drain()));
-            });
-        } catch (RuntimeException failure) {
+            fullLoad.map(wanted -> chain.arrivalsBetween(cached, wanted))
+                    .filter(arrivals -> !arrivals.isEmpty())
+                    .ifPresent(this::readDifferences);
+        } catch (RuntimeException | Error failure) {
             differences.close();
             throw failure;
         }
     }
 
     public MemberCursor cursor() {
-        MemberCursor digest = MemberCursor.ofBlocks(fromDigest ? pages() : Collections.emptyIterator());
+        MemberCursor base = MemberCursor.ofBlocks(cached.isPresent() ? pages() : Collections.emptyIterator());
         MemberCursor since = differences.sorted();
         return new MemberCursor(() -> {
-            for (MemberKey member; (member = MemberCursor.lowest(digest, since)) != null; ) {
-                byte[] fingerprint = latest(member, digest.next(member), since);
+            for (MemberKey member; (member = MemberCursor.lowest(base, since)) != null; ) {
+                byte[] fingerprint = latest(member, base.next(member), since);
                 if (fingerprint != null) {
                     return new MemberRecord(member, fingerprint);
                 }
@@ -75,42 +71,56 @@ public final class Fingerprints implements AutoCloseable {
         });
     }
 
-    public boolean isDigestStale(long members) {
-        return !fromDigest || differences.size() * MEMBERS_PER_DIFFERENCE > members;
+    public boolean isCacheStale(long members) {
+        return cached.isEmpty() || differences.size() * MEMBERS_PER_DIFFERENCE > members;
     }
 
-    /** Replaces the digest by the fingerprints that the source hands over in key order. */
-    public static void writeDigest(DimensionTables tables, long arrival, Consumer<Consumer<MemberRecord>> source) {
-        dropDigest(tables);
-        var page = new ByteWriter();
+    /** Replaces a feed's cache by the fingerprints of this full load. */
+    public static void cache(DimensionTables tables, LoadRecord fullLoad, MemberCursor fingerprints) {
+        tables.update(SqlFragment.of(
+                "delete from hindsight.fingerprint_page where dimension_id = ? and feed_id = ?",
+                tables.dimensionId(),
+                fullLoad.feedId()));
         var pages = new AtomicInteger();
-        Runnable flush = () -> tables.jdbc()
-                .update(
-                        "insert into hindsight.digest_page values (?, ?, ?, ?)",
+        fingerprints.forBlocks(
+                PAGE_BYTES,
+                page -> tables.update(SqlFragment.of(
+                        "insert into hindsight.fingerprint_page values (?, ?, ?, ?, ?)",
                         tables.dimensionId(),
+                        fullLoad.feedId(),
                         pages.getAndIncrement(),
-                        arrival,
-                        page.drain());
-        source.accept(record -> {
-            record.write(page);
-            if (page.size() >= PAGE_BYTES) {
-                flush.run();
+                        fullLoad.arrival(),
+                        page)));
+    }
+
+    /** For when entries of stored loads change. */
+    public static void dropCaches(DimensionTables tables) {
+        tables.update(
+                SqlFragment.of("delete from hindsight.fingerprint_page where dimension_id = ?", tables.dimensionId()));
+    }
+
+    private void readDifferences(List<Long> arrivals) {
+        var out = new ByteWriter();
+        SqlFragment query = SqlFragment.format(
+                "select member_key, arrival, statement from %s where arrival = any (%s)",
+                tables.journal(), SqlFragment.array(arrivals));
+        tables.takeRows(query, Long.MAX_VALUE, row -> {
+            byte[] statement = row.getBytes(3);
+            out.varint(row.getLong(2));
+            if (!Arrays.equals(statement, StatementCodec.unlisted())) {
+                out.sized(StatementCodec.fingerprint(statement));
             }
+            differences.add(new MemberRecord(new MemberKey(row.getBytes(1)), out.drain()));
+            return true;
         });
-        flush.run();
     }
 
-    /** For when the journal's past changes. */
-    public static void dropDigest(DimensionTables tables) {
-        tables.jdbc().update("delete from hindsight.digest_page where dimension_id = ?", tables.dimensionId());
-    }
-
-    private byte @Nullable [] latest(MemberKey member, byte @Nullable [] digested, MemberCursor since) {
-        byte[] fingerprint = digested;
+    private byte @Nullable [] latest(MemberKey member, byte @Nullable [] fromCache, MemberCursor since) {
+        byte[] fingerprint = fromCache;
         Position latest = null;
         for (byte[] difference; (difference = since.next(member)) != null; ) {
             var in = new ByteReader(difference);
-            Position position = ledger.positionOfFullLoad(in.varint());
+            Position position = chain.positionOf(in.varint());
             if (latest == null || position.compareTo(latest) > 0) {
                 latest = position;
                 fingerprint = in.hasMore() ? in.sized() : null;
@@ -119,23 +129,23 @@ public final class Fingerprints implements AutoCloseable {
         return fingerprint;
     }
 
-    /** The full load in the digest, unless it comes after the wanted one. */
-    private @Nullable Position digested(Position wanted) {
-        String sql = "select arrival from hindsight.digest_page where dimension_id = ? and page = 0";
-        return tables.jdbc().query(sql, (row, number) -> row.getLong(1), tables.dimensionId()).stream()
-                .map(ledger::positionOfFullLoad)
-                .filter(position -> position.compareTo(wanted) <= 0)
-                .findFirst()
-                .orElse(null);
+    private Optional<Position> cachedLoad() {
+        return page("arrival", 0, (row, number) -> chain.positionOf(row.getLong(1)));
     }
 
     private Iterator<byte[]> pages() {
-        String sql = "select content from hindsight.digest_page where dimension_id = ? and page = ?";
         return Stream.iterate(0, page -> page + 1)
-                .map(page -> tables.jdbc().query(sql, (row, number) -> row.getBytes(1), tables.dimensionId(), page))
-                .takeWhile(found -> !found.isEmpty())
-                .map(found -> found.get(0))
+                .map(page -> page("content", page, (row, number) -> row.getBytes(1)))
+                .takeWhile(Optional::isPresent)
+                .map(Optional::orElseThrow)
                 .iterator();
+    }
+
+    private <T> Optional<T> page(String column, int page, RowMapper<T> mapper) {
+        String sql = "select " + column
+                + " from hindsight.fingerprint_page where dimension_id = ? and feed_id = ? and page = ?";
+        return tables.list(SqlFragment.of(sql, tables.dimensionId(), feedId, page), mapper).stream()
+                .findFirst();
     }
 
     @Override

@@ -1,28 +1,30 @@
 package dev.hindsight.store;
 
 import dev.hindsight.history.JournalEntry;
+import dev.hindsight.history.Ledger;
 import dev.hindsight.history.Statement;
+import dev.hindsight.model.ByteReader;
 import dev.hindsight.model.ByteWriter;
 import dev.hindsight.model.Definition;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.Feed;
 import dev.hindsight.model.MemberKey;
-import java.time.Instant;
+import dev.hindsight.platform.BackgroundSteps;
+import dev.hindsight.platform.Tuning;
+import dev.hindsight.platform.sort.ExternalSorter;
+import dev.hindsight.platform.sort.MemberCursor;
+import dev.hindsight.platform.sort.MemberRecord;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Consumer;
-import org.springframework.jdbc.core.RowCallbackHandler;
+import java.util.concurrent.atomic.AtomicLong;
 
-/** One dimension's journal: every row of its other loads, and the differences between its full loads. */
+/** Reads the entries of one dimension's journal: every row of its other loads, and the differences between its full loads. */
 public final class Journal {
-
-    /** What a decoded entry takes in memory beyond its bytes, roughly. */
-    private static final long ENTRY_OVERHEAD = 64;
-
-    private static final String COLUMNS = " (member_key, arrival, batch_row, observed_at, statement)";
 
     /**
      * The last reload under which an entry can matter. Indexed, so that nightly reloads do not read every earlier night.
@@ -31,136 +33,129 @@ public final class Journal {
     static final String NEEDED_UNTIL =
             "(case when observed_at is null then " + Integer.MAX_VALUE + " else arrival::integer end)";
 
+    /** More than any statement takes before its values. */
+    private static final int OUTLINE_BYTES = 2048;
+
+    /** An entry whose values are read only when they are asked for. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    public record Outline(JournalEntry withoutValues, byte[] firstBytes) {}
+
     private final DimensionTables tables;
+    private final Definition definition;
     private final StatementCodec codec;
+    private final HistoryWeight weight;
 
     public Journal(DimensionTables tables, Definition definition) {
         this.tables = tables;
-        this.codec = new StatementCodec(definition);
-    }
-
-    public StatementCodec codec() {
-        return codec;
-    }
-
-    public List<JournalEntry> read(MemberKey member) {
-        return read(List.of(member), 0, Long.MAX_VALUE).orElseThrow().getOrDefault(member, List.of());
+        this.definition = definition;
+        codec = new StatementCodec(definition);
+        weight = new HistoryWeight(definition);
     }
 
     /**
-     * The members' entries in no order, or nothing if there are more than {@code maxBytes} of them.
-     *
-     * @param sinceReload the arrival before which rows are set aside, and need not be read
+     * The condition for the entries that can matter to a fold: not those that a reload has set aside, nor those of these
+     * reverted loads.
      */
-    public Optional<Map<MemberKey, List<JournalEntry>>> read(List<MemberKey> members, long sinceReload, long maxBytes) {
-        String sql = "select member_key, arrival, batch_row, statement from %s where member_key = any (?) and %s >= %d"
-                .formatted(tables.journal(), NEEDED_UNTIL, sinceReload);
+    public SqlFragment mattering(Ledger ledger, List<Long> reverted) {
+        List<Feed> feeds = definition.feeds();
+        var reloadOfFeed = new long[feeds.stream().mapToInt(Feed::id).max().orElseThrow()];
+        feeds.forEach(feed -> reloadOfFeed[feed.id() - 1] = ledger.lastReload(feed.id()));
+        long earliestReload = feeds.stream()
+                .mapToLong(feed -> ledger.lastReload(feed.id()))
+                .min()
+                .orElseThrow();
+        return SqlFragment.format(
+                "%1$s >= %2$s and %1$s >= coalesce((%3$s::bigint[])[feed_id], 0) and arrival <> all (%4$s)",
+                NEEDED_UNTIL, earliestReload, SqlFragment.value(reloadOfFeed), SqlFragment.array(reverted));
+    }
+
+    public static SqlFragment arrivedBy(long revision) {
+        return SqlFragment.of("arrival <= ?", revision);
+    }
+
+    /** The members' entries in no order, or nothing if they weigh more than {@code maxWeight}. */
+    public Optional<Map<MemberKey, List<JournalEntry>>> read(
+            List<MemberKey> members, SqlFragment condition, long maxWeight) {
         Map<MemberKey, List<JournalEntry>> entries = new HashMap<>();
-        boolean fit = tables.queryMembersWithin(maxBytes, sql, members, row -> {
-            byte[] statement = row.getBytes(4);
-            entries.computeIfAbsent(new MemberKey(row.getBytes(1)), member -> new ArrayList<>())
-                    .add(new JournalEntry(row.getLong(2), row.getLong(3), codec.decode(statement)));
-            return statement.length + ENTRY_OVERHEAD;
-        });
+        var room = new AtomicLong(maxWeight);
+        boolean fit = tables.takeRows(
+                members,
+                keys -> select("statement", SqlFragment.format("member_key = any (%s) and %s", keys, condition)),
+                row -> {
+                    byte[] statement = row.getBytes(5);
+                    entries.computeIfAbsent(new MemberKey(row.getBytes(1)), member -> new ArrayList<>())
+                            .add(entry(row, codec.decode(statement)));
+                    return room.addAndGet(-weight.ofEntry(statement.length)) >= 0;
+                });
         return fit ? Optional.of(entries) : Optional.empty();
     }
 
-    /** Every member that has an entry or a version, some more than once. */
-    public void forEveryMember(Consumer<MemberKey> members) {
-        keys("select distinct member_key from " + tables.journal(), members);
-        forMembersWithVersions(members);
+    /** All of a member's entries, active or not, in no order. */
+    public List<Outline> outline(MemberKey member) {
+        List<Outline> outlines = new ArrayList<>();
+        tables.forEachNarrowRow(
+                select("substring(statement for " + OUTLINE_BYTES + ")", SqlFragment.member(member)), row -> {
+                    byte[] firstBytes = row.getBytes(5);
+                    outlines.add(new Outline(entry(row, codec.decodeWithoutValues(firstBytes)), firstBytes));
+                });
+        return outlines;
     }
 
-    public void forMembersWithVersions(Consumer<MemberKey> members) {
-        keys("select distinct member_key from " + tables.version(), members);
+    public Statement withValues(MemberKey member, Outline outline) {
+        if (outline.firstBytes().length < OUTLINE_BYTES) {
+            return codec.decode(outline.firstBytes());
+        }
+        JournalEntry entry = outline.withoutValues();
+        SqlFragment same = SqlFragment.of(
+                "arrival = ? and batch_row = ? and octet_length(statement) >= ?",
+                entry.arrival(),
+                entry.row(),
+                OUTLINE_BYTES);
+        return tables
+                .list(
+                        select("statement", SqlFragment.member(member).and(same)),
+                        (row, number) -> codec.decode(row.getBytes(5)))
+                .stream()
+                .findFirst()
+                .orElseThrow(() ->
+                        ErrorCode.UNAVAILABLE.problem("The member's loads changed while they were read. Try again."));
     }
 
-    /** The member of each entry of these loads. */
-    public void forMembersOf(List<Long> arrivals, Consumer<MemberKey> members) {
-        if (!arrivals.isEmpty()) {
-            keys("select member_key from " + tables.journal() + " where arrival = any (?)", members, array(arrivals));
+    /** Stores the members' entries again as they read under today's columns: without dropped ones, and with wider types. */
+    public void rewrite(List<MemberKey> members, Tuning tuning) {
+        var out = new ByteWriter();
+        try (var entries = new ExternalSorter(tuning);
+                var steps = new BackgroundSteps()) {
+            tables.forEachRow(
+                    members, keys -> select("statement", SqlFragment.format("member_key = any (%s)", keys)), row -> {
+                        out.varint(row.getInt(2))
+                                .varint(row.getLong(3))
+                                .varint(row.getLong(4))
+                                .sized(row.getBytes(5));
+                        entries.add(new MemberRecord(new MemberKey(row.getBytes(1)), out.drain()));
+                    });
+            tables.byShard(members)
+                    .forEach(keys -> tables.update(SqlFragment.format(
+                            "delete from %s where member_key = any (%s)", tables.journal(), SqlFragment.value(keys))));
+            var writer = new JournalWriter(tables, steps);
+            MemberCursor stored = entries.sorted();
+            for (MemberRecord record; (record = stored.next()) != null; ) {
+                var in = new ByteReader(record.payload());
+                var entry = new JournalEntry((int) in.varint(), in.varint(), in.varint(), codec.decode(in.sized()));
+                writer.add(record.member(), entry, codec.encode(entry.statement(), out));
+            }
+            writer.send();
+            steps.await();
         }
     }
 
-    /** Those of the members that have an entry of one of these loads. */
-    public Set<MemberKey> membersOf(List<Long> arrivals, List<MemberKey> among) {
-        Set<MemberKey> members = new HashSet<>();
-        tables.queryMembers(
-                "select member_key from " + tables.journal() + " where member_key = any (?) and arrival = any (?)",
-                arrivals.isEmpty() ? List.of() : among,
-                row -> members.add(new MemberKey(row.getBytes(1))),
-                array(arrivals));
-        return members;
+    private SqlFragment select(String statement, SqlFragment condition) {
+        return SqlFragment.format(
+                "select member_key, feed_id, arrival, batch_row, %s from %s where %s",
+                statement, tables.journal(), condition);
     }
 
-    /** The member of each row of these loads whose time is in the range, ends included. */
-    public void forMembersObserved(List<Long> arrivals, Instant from, Instant to, Consumer<MemberKey> members) {
-        if (!arrivals.isEmpty()) {
-            String sql = "select member_key from %s where arrival = any (?) and observed_at between ? and ?";
-            keys(sql.formatted(tables.journal()), members, array(arrivals), Sql.parameter(from), Sql.parameter(to));
-        }
-    }
-
-    /** Hands each row of {@code member_key, arrival, statement} of these loads over. */
-    void forEntriesOf(List<Long> arrivals, RowCallbackHandler entries) {
-        if (!arrivals.isEmpty()) {
-            String sql = "select member_key, arrival, statement from %s where arrival = any (?)";
-            tables.jdbc().query(sql.formatted(tables.journal()), entries, array(arrivals));
-        }
-    }
-
-    /** Entries on their way into the journal, or out of it. */
-    public final class Writer {
-
-        private final CopyBuffer buffer = new CopyBuffer();
-        private final Map<Long, List<MemberKey>> removedByArrival = new HashMap<>();
-
-        public void add(MemberKey member, JournalEntry entry) {
-            add(member, entry, codec.encode(entry.statement(), new ByteWriter()));
-        }
-
-        public void add(MemberKey member, JournalEntry entry, byte[] encoded) {
-            buffer.row(5).bytes(member.bytes()).bigint(entry.arrival()).bigint(entry.row());
-            buffer.value(entry.statement() instanceof Statement.Row row ? row.time() : null)
-                    .bytes(encoded);
-        }
-
-        /** For the entry of a full load, which has at most one for a member. */
-        public void remove(MemberKey member, JournalEntry entry) {
-            removedByArrival
-                    .computeIfAbsent(entry.arrival(), arrival -> new ArrayList<>())
-                    .add(member);
-        }
-
-        public void flush() {
-            // The + 0 hides the index on arrival, by which each chunk would read the whole load.
-            String delete = "delete from " + tables.journal() + " where member_key = any (?) and arrival + 0 = ?";
-            removedByArrival.forEach((arrival, members) ->
-                    tables.byShard(members).forEach(keys -> tables.jdbc().update(delete, keys, arrival)));
-            buffer.copyTo(tables.jdbc(), tables.journal() + COLUMNS);
-        }
-    }
-
-    public Writer writer() {
-        return new Writer();
-    }
-
-    /** Writes the members' entries again as they were read, which is under today's columns. */
-    public void replace(Map<MemberKey, List<JournalEntry>> entries) {
-        for (byte[][] keys : tables.byShard(entries.keySet())) {
-            tables.jdbc().update("delete from " + tables.journal() + " where member_key = any (?)", (Object) keys);
-        }
-        Writer writer = writer();
-        entries.forEach((member, own) -> own.forEach(entry -> writer.add(member, entry)));
-        writer.flush();
-    }
-
-    private void keys(String sql, Consumer<MemberKey> members, Object... arguments) {
-        RowCallbackHandler handler = row -> members.accept(new MemberKey(row.getBytes(1)));
-        tables.jdbc().query(sql, handler, arguments);
-    }
-
-    private static Object array(List<Long> numbers) {
-        return numbers.stream().mapToLong(Long::longValue).toArray();
+    private static JournalEntry entry(ResultSet row, Statement statement) throws SQLException {
+        return new JournalEntry(row.getInt(2), row.getLong(3), row.getLong(4), statement);
     }
 }

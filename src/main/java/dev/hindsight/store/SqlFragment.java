@@ -1,32 +1,73 @@
 package dev.hindsight.store;
 
 import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.Tick;
 import dev.hindsight.model.TimeScale;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** A condition on version rows, with its parameters. */
-public record SqlFragment(String sql, List<Object> arguments) {
+/** A piece of SQL and the values of its parameters, which travel together. */
+public record SqlFragment(String sql, List<@Nullable Object> arguments) {
 
-    public static final SqlFragment ALWAYS = new SqlFragment("true", List.of());
+    public static final SqlFragment ALWAYS = of("true");
 
-    public static SqlFragment of(String sql, Object... arguments) {
-        return new SqlFragment(sql, List.of(arguments));
+    private static final Pattern PLACE = Pattern.compile("%(?:(\\d+)\\$)?s");
+
+    public static SqlFragment of(String sql, @Nullable Object... arguments) {
+        return new SqlFragment(sql, Arrays.asList(arguments));
+    }
+
+    /** A parameter. */
+    public static SqlFragment value(@Nullable Object value) {
+        return new SqlFragment("?", Collections.singletonList(value));
+    }
+
+    static SqlFragment value(Tick time, TimeScale scale) {
+        return value(Sql.parameter(time, scale));
+    }
+
+    static SqlFragment array(Collection<Long> numbers) {
+        return value(numbers.stream().mapToLong(Long::longValue).toArray());
+    }
+
+    /**
+     * Fills each {@code %s} or {@code %1$s} of the template. A fragment brings its parameters along. Anything else is
+     * written as it is, so it must be a name or a number of the service's own, never a user's text.
+     */
+    public static SqlFragment format(String template, Object... parts) {
+        var sql = new StringBuilder();
+        List<@Nullable Object> arguments = new ArrayList<>();
+        Matcher place = PLACE.matcher(template);
+        for (int next = 0; place.find(); ) {
+            Object part = parts[place.group(1) == null ? next++ : Integer.parseInt(place.group(1)) - 1];
+            place.appendReplacement(sql, "");
+            if (part instanceof SqlFragment fragment) {
+                sql.append(fragment.sql);
+                arguments.addAll(fragment.arguments);
+            } else {
+                sql.append(part);
+            }
+        }
+        return new SqlFragment(place.appendTail(sql).toString(), arguments);
     }
 
     public static SqlFragment member(MemberKey member) {
-        return of("member_key = ?", (Object) member.bytes());
+        return format("member_key = %s", value(member.bytes()));
     }
 
     public static SqlFragment validAt(Instant time, TimeScale scale) {
-        Object at = Sql.parameter(scale.cut(time), scale);
-        return of(VersionLayout.validAt("?"), at, at);
+        return format(VersionLayout.validAt("%1$s"), value(scale.cut(time), scale));
     }
 
     public static SqlFragment livingAt(Instant time, TimeScale scale) {
-        Object at = Sql.parameter(scale.cut(time), scale);
-        return of(VersionLayout.livingAt("?"), at, at, at);
+        return format(VersionLayout.livingAt("%1$s"), value(scale.cut(time), scale));
     }
 
     public SqlFragment and(SqlFragment other) {
@@ -34,8 +75,6 @@ public record SqlFragment(String sql, List<Object> arguments) {
     }
 
     public SqlFragment join(String operator, SqlFragment other) {
-        return new SqlFragment(
-                "(" + sql + " " + operator + " " + other.sql + ")",
-                Stream.concat(arguments.stream(), other.arguments.stream()).toList());
+        return format("(%s %s %s)", this, operator, other);
     }
 }

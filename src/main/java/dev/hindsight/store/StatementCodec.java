@@ -2,78 +2,71 @@ package dev.hindsight.store;
 
 import com.dynatrace.hash4j.hashing.HashValue128;
 import com.dynatrace.hash4j.hashing.Hashing;
+import dev.hindsight.history.ImportedKey;
 import dev.hindsight.history.Statement;
 import dev.hindsight.model.ByteReader;
 import dev.hindsight.model.ByteWriter;
-import dev.hindsight.model.Column;
 import dev.hindsight.model.Definition;
-import dev.hindsight.model.JsonValue;
 import dev.hindsight.model.Micros;
 import dev.hindsight.model.Patch;
+import dev.hindsight.model.Sequence;
+import dev.hindsight.model.StateChange;
+import dev.hindsight.model.SurrogateKey;
 import dev.hindsight.model.Tick;
-import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.ZoneId;
-import java.util.Arrays;
-import java.util.Comparator;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
- * The journal's format: a kind, its times, and then each value that the row gave, tagged with its column's id and its
- * type. Equal statements give equal bytes. The format is stored, so it must never change.
+ * The journal's format: a kind, its times, and then the row's {@linkplain ValueCodec values}. Equal statements give
+ * equal bytes. The format is stored, so a kind must never change.
  */
 public final class StatementCodec {
 
     private static final int UNLISTED = 0;
-
     private static final int ROW = 1;
     private static final int CORRECTION = 2;
     private static final int LISTED = 3;
     private static final int LISTED_WITH_TIME = 4;
     private static final int INFERRED = 5;
+    private static final int SEQUENCED_AT_OWN_TIME = 6;
+    private static final int SEQUENCED_AT_LOAD_TIME = 7;
+    /** Added to the kind of a row that is a delete. */
     private static final int DELETED = 8;
 
-    private static final int TAG_BITS = 4;
-    private static final int NULL = 0;
-    private static final int TEXT = 1;
-    private static final int INTEGER = 2;
-    private static final int SHORT_DECIMAL = 3;
-    private static final int LONG_DECIMAL = 4;
-    private static final int FALSE = 5;
-    private static final int TRUE = 6;
-    private static final int DATE = 7;
-    private static final int TIMESTAMP = 8;
-    private static final int JSON = 9;
+    private static final int REJECTED = 16;
+    private static final int IMPORTED_KEYS = 17;
 
-    private final Column[] columns;
-    private final int[] attributesById;
-    private final int[] positionOfId;
-    private final ZoneId zone;
+    private final ValueCodec values;
 
     public StatementCodec(Definition definition) {
-        columns = definition.columns().toArray(Column[]::new);
-        attributesById = definition.positionsOf(definition.attributes().stream()
-                .sorted(Comparator.comparingInt(Column::id))
-                .toList());
-        positionOfId = new int[Stream.of(columns).mapToInt(Column::id).max().orElse(0) + 1];
-        Arrays.fill(positionOfId, -1);
-        Arrays.stream(attributesById).forEach(position -> positionOfId[columns[position].id()] = position);
-        zone = definition.timeZone();
+        values = new ValueCodec(definition);
     }
 
     public static byte[] unlisted() {
         return new byte[] {UNLISTED};
     }
 
-    /** 128 bits that stand for a statement when a full load is compared with the one before it. */
+    public static byte[] rejected() {
+        return new byte[] {REJECTED};
+    }
+
+    public static boolean isRejected(byte[] statement) {
+        return statement[0] == REJECTED;
+    }
+
+    /** Whether a listing, or its fingerprint, is of a row with values: not absent, not a delete, and not rejected. */
+    public static boolean listsValues(byte[] listing) {
+        return listing[0] == LISTED || listing[0] == LISTED_WITH_TIME;
+    }
+
+    /** A statement's kind and a hash of 128 bits, which stand for it when a full load is compared with the one before. */
     public static byte[] fingerprint(byte[] statement) {
         HashValue128 hash = Hashing.xxh3_128().hashBytesTo128Bits(statement);
-        return ByteBuffer.allocate(2 * Long.BYTES)
+        return ByteBuffer.allocate(1 + 2 * Long.BYTES)
+                .put(statement[0])
                 .putLong(hash.getMostSignificantBits())
                 .putLong(hash.getLeastSignificantBits())
                 .array();
@@ -81,106 +74,99 @@ public final class StatementCodec {
 
     /** Works in the given buffer, which is empty before and after. */
     public byte[] encode(Statement statement, ByteWriter out) {
-        if (statement instanceof Statement.Row row) {
-            write(row.values(), kind(ROW, row.values(), out).varint(Micros.of(row.time())));
-        } else if (statement instanceof Statement.Correction correction) {
-            kind(CORRECTION, correction.values(), out).varint(Micros.of(correction.time()));
-            write(correction.values(), out.varint(correction.until().micros()));
-        } else if (statement instanceof Statement.Listed listed) {
-            Tick ownTime = listed.ownTime();
-            kind(ownTime == null ? LISTED : LISTED_WITH_TIME, listed.values(), out);
-            write(listed.values(), ownTime == null ? out : out.varint(ownTime.micros()));
+        if (statement instanceof Statement.Changing changing) {
+            StateChange change = changing.change();
+            writeHeader(changing, change instanceof Patch ? 0 : DELETED, out);
+            if (change instanceof Patch patch) {
+                values.write(patch, out);
+            }
         } else if (statement instanceof Statement.Inferred inferred) {
             out.int8(INFERRED).varint(inferred.time().micros());
+        } else if (statement instanceof Statement.ImportedKeys imported) {
+            out.int8(IMPORTED_KEYS);
+            imported.keys()
+                    .forEach(key -> out.varint(key.key().value())
+                            .varint(key.start().micros())
+                            .int8(key.empty() ? 1 : 0));
         } else {
-            out.int8(UNLISTED);
+            out.int8(statement instanceof Statement.Rejected ? REJECTED : UNLISTED);
         }
         return out.drain();
     }
 
-    /** Reads under today's columns: values of dropped ones are left out, and those of widened ones converted. */
     public Statement decode(byte[] bytes) {
+        return decode(bytes, values::read);
+    }
+
+    /** The kind and times of a statement of which only the first bytes are at hand. It says nothing of any column. */
+    Statement decodeWithoutValues(byte[] firstBytes) {
+        return firstBytes[0] == IMPORTED_KEYS
+                ? new Statement.ImportedKeys(List.of())
+                : decode(firstBytes, in -> new Patch(0));
+    }
+
+    static IllegalStateException notUnderstood(String what) {
+        return new IllegalStateException(
+                "The journal holds " + what + ", which this version of Hindsight does not know");
+    }
+
+    private static void writeHeader(Statement.Changing statement, int deleted, ByteWriter out) {
+        if (statement instanceof Statement.Listed listed) {
+            Tick ownTime = listed.ownTime();
+            out.int8(deleted + (ownTime == null ? LISTED : LISTED_WITH_TIME));
+            if (ownTime != null) {
+                out.varint(ownTime.micros());
+            }
+        } else if (statement instanceof Statement.Row row) {
+            out.int8(deleted + ROW).varint(Micros.of(row.time()));
+        } else if (statement instanceof Statement.SequencedRow row) {
+            out.int8(deleted
+                    + (row.timeSource() == Statement.TimeSource.ROW ? SEQUENCED_AT_OWN_TIME : SEQUENCED_AT_LOAD_TIME));
+            out.varint(Micros.of(row.time())).sized(row.sequence().bytes());
+        } else {
+            var correction = (Statement.Correction) statement;
+            out.int8(deleted + CORRECTION)
+                    .varint(Micros.of(correction.time()))
+                    .varint(correction.until().micros());
+        }
+    }
+
+    private static Statement decode(byte[] bytes, Function<ByteReader, Patch> values) {
         var in = new ByteReader(bytes);
         int kind = in.int8();
-        return switch (kind & ~DELETED) {
-            case ROW -> new Statement.Row(Micros.toInstant(in.varint()), readValues(kind, in));
-            case CORRECTION ->
-                new Statement.Correction(Micros.toInstant(in.varint()), new Tick(in.varint()), readValues(kind, in));
-            case LISTED -> new Statement.Listed(null, readValues(kind, in));
-            case LISTED_WITH_TIME -> new Statement.Listed(new Tick(in.varint()), readValues(kind, in));
+        Supplier<StateChange> change = () -> (kind & DELETED) == 0 ? values.apply(in) : StateChange.DELETE;
+        return switch (kind) {
+            case UNLISTED -> new Statement.Unlisted();
+            case REJECTED -> new Statement.Rejected();
+            case ROW, DELETED + ROW -> new Statement.Row(Micros.toInstant(in.varint()), change.get());
+            case SEQUENCED_AT_OWN_TIME, DELETED + SEQUENCED_AT_OWN_TIME ->
+                new Statement.SequencedRow(
+                        Micros.toInstant(in.varint()),
+                        Statement.TimeSource.ROW,
+                        new Sequence(in.sized()),
+                        change.get());
+            case SEQUENCED_AT_LOAD_TIME, DELETED + SEQUENCED_AT_LOAD_TIME ->
+                new Statement.SequencedRow(
+                        Micros.toInstant(in.varint()),
+                        Statement.TimeSource.LOAD,
+                        new Sequence(in.sized()),
+                        change.get());
+            case CORRECTION, DELETED + CORRECTION ->
+                new Statement.Correction(Micros.toInstant(in.varint()), new Tick(in.varint()), change.get());
+            case LISTED, DELETED + LISTED -> new Statement.Listed(null, change.get());
+            case LISTED_WITH_TIME, DELETED + LISTED_WITH_TIME ->
+                new Statement.Listed(new Tick(in.varint()), change.get());
             case INFERRED -> new Statement.Inferred(new Tick(in.varint()));
-            default -> new Statement.Unlisted();
+            case IMPORTED_KEYS -> readImportedKeys(in);
+            default -> throw notUnderstood("a statement of kind " + kind);
         };
     }
 
-    private static ByteWriter kind(int kind, @Nullable Patch values, ByteWriter out) {
-        return out.int8(values == null ? kind | DELETED : kind);
-    }
-
-    private void write(@Nullable Patch values, ByteWriter out) {
-        for (int position : attributesById) {
-            if (values != null && values.says(position)) {
-                write((long) columns[position].id() << TAG_BITS, values.get(position), out);
-            }
-        }
-    }
-
-    private static void write(long column, @Nullable Object value, ByteWriter out) {
-        if (value == null) {
-            out.varint(column | NULL);
-        } else if (value instanceof String text) {
-            out.varint(column | TEXT).sized(text.getBytes(StandardCharsets.UTF_8));
-        } else if (value instanceof Long whole) {
-            out.varint(column | INTEGER).varint(whole);
-        } else if (value instanceof BigDecimal decimal) {
-            BigInteger digits = decimal.unscaledValue();
-            if (digits.bitLength() < Long.SIZE) {
-                out.varint(column | SHORT_DECIMAL).varint(digits.longValue());
-            } else {
-                out.varint(column | LONG_DECIMAL).sized(digits.toByteArray());
-            }
-            out.varint(decimal.scale());
-        } else if (value instanceof Boolean flag) {
-            out.varint(column | (flag ? TRUE : FALSE));
-        } else if (value instanceof LocalDate date) {
-            out.varint(column | DATE).varint(date.toEpochDay());
-        } else if (value instanceof Instant instant) {
-            out.varint(column | TIMESTAMP).varint(Micros.of(instant));
-        } else {
-            out.varint(column | JSON).sized(((JsonValue) value).canonical().getBytes(StandardCharsets.UTF_8));
-        }
-    }
-
-    private @Nullable Patch readValues(int kind, ByteReader in) {
-        if ((kind & DELETED) != 0) {
-            return null;
-        }
-        var values = new Patch(columns.length);
+    private static Statement readImportedKeys(ByteReader in) {
+        List<ImportedKey> keys = new ArrayList<>();
         while (in.hasMore()) {
-            int header = (int) in.varint();
-            Object value = readValue(header & ((1 << TAG_BITS) - 1), in);
-            int id = header >> TAG_BITS;
-            int position = id < positionOfId.length ? positionOfId[id] : -1;
-            if (position >= 0) {
-                values.say(
-                        position,
-                        value == null ? null : columns[position].type().widen(value, zone));
-            }
+            keys.add(new ImportedKey(new SurrogateKey(in.varint()), new Tick(in.varint()), in.int8() == 1));
         }
-        return values;
-    }
-
-    private static @Nullable Object readValue(int tag, ByteReader in) {
-        return switch (tag) {
-            case TEXT -> in.sizedText();
-            case INTEGER -> in.varint();
-            case SHORT_DECIMAL -> BigDecimal.valueOf(in.varint(), (int) in.varint());
-            case LONG_DECIMAL -> new BigDecimal(new BigInteger(in.sized()), (int) in.varint());
-            case FALSE, TRUE -> tag == TRUE;
-            case DATE -> LocalDate.ofEpochDay(in.varint());
-            case TIMESTAMP -> Micros.toInstant(in.varint());
-            case JSON -> new JsonValue(in.sizedText());
-            default -> null;
-        };
+        return new Statement.ImportedKeys(keys);
     }
 }

@@ -23,11 +23,11 @@ public final class TableSchema {
         String cells = VersionLayout.typesOf(definition).entrySet().stream()
                 .map(cell -> cell.getKey() + " " + Sql.type(cell.getValue()))
                 .collect(Collectors.joining(", "));
-        // Widest alignment first, so that no bytes go to padding. The room left in a page lets a version be closed
-        // there.
+        // Widest alignment first, so that no bytes go to padding. The fill factor leaves room to close a version in its
+        // page.
         execute("""
                 create table %1$s (
-                    arrival bigint not null, batch_row bigint not null, observed_at timestamptz,
+                    arrival bigint not null, batch_row bigint not null, observed_at timestamptz, feed_id integer not null,
                     member_key bytea not null, statement bytea not null);
                 create table %2$s (
                     surrogate_key bigint not null, written_revision bigint not null,
@@ -79,32 +79,43 @@ public final class TableSchema {
     }
 
     public void alter(Definition before, Definition after) {
-        // Only empty tables are allowed a change that their rows could not follow.
+        // Only a dimension that has no rows yet is allowed a change that rows could not follow.
         if (before.timeScale().validityType() != after.timeScale().validityType()
                 || after.columns().stream()
-                        .anyMatch(column -> !before.column(column.id())
-                                .orElse(column)
-                                .type()
-                                .widensTo(column.type()))) {
+                        .anyMatch(column -> before.column(column.id())
+                                .filter(was -> was.type() != column.type()
+                                        && column.formerTypes().isEmpty())
+                                .isPresent())) {
             drop();
             create(after);
             return;
         }
         Map<String, ColumnType> old = VersionLayout.typesOf(before);
+        Map<String, ColumnType> wanted = VersionLayout.typesOf(after);
+        for (Cell cell : before.cells()) {
+            String column = VersionLayout.columnOf(cell);
+            String former = VersionLayout.formerColumnOf(cell, cell.type());
+            if (wanted.containsKey(former)) {
+                alterVersions("rename column " + column + " to " + former);
+                old.remove(column);
+                old.put(former, cell.type());
+            }
+        }
         List<String> steps = new ArrayList<>();
-        VersionLayout.typesOf(after).forEach((column, type) -> {
-            ColumnType was = old.remove(column);
-            if (was == null) {
+        wanted.forEach((column, type) -> {
+            if (old.remove(column) == null) {
                 steps.add("add column " + column + " " + Sql.type(type));
-            } else if (was != type) {
-                steps.add("alter column %s type %s using %s"
-                        .formatted(column, Sql.type(type), Sql.widen(column, was, type, after.timeZone())));
             }
         });
         old.keySet().forEach(column -> steps.add("drop column " + column));
-        for (String table : steps.isEmpty() ? List.<String>of() : List.of(tables.version(), tables.past())) {
-            execute("alter table " + table + " " + String.join(", ", steps));
+        if (!steps.isEmpty()) {
+            alterVersions(String.join(", ", steps));
         }
+    }
+
+    private void alterVersions(String change) {
+        execute("alter table " + tables.version() + " " + change);
+        execute("alter table " + tables.past() + " " + change);
     }
 
     public boolean needsDistributing() {

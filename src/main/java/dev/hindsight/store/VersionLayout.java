@@ -14,12 +14,16 @@ import dev.hindsight.model.Values;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.time.ZoneId;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The columns of a dimension's version table under one definition, and how a row goes in and comes out. */
@@ -30,19 +34,70 @@ public final class VersionLayout {
 
     private static final int FIXED_COUNT = 11;
 
+    private final Definition definition;
     private final TimeScale scale;
     private final List<Cell> cells;
     private final String columns;
 
     public VersionLayout(Definition definition) {
+        this.definition = definition;
         scale = definition.timeScale();
         cells = definition.cells();
         columns = withCells(VersionLayout::columnOf);
     }
 
-    /** Named by the column's id, so that a rename touches no table. */
-    public static String columnOf(Cell cell) {
+    /** A name for the cell that stays the same when its column is renamed or widened. */
+    public static String identityOf(Cell cell) {
         return Spelling.of(cell.aspect()) + "_" + cell.column().id();
+    }
+
+    /** Where rows are written. A widened column has a new name, so a reader that has not heard of that fails and starts over. */
+    static String columnOf(Cell cell) {
+        return identityOf(cell) + (cell.column().formerTypes().isEmpty() ? "" : "_as_" + Spelling.of(cell.type()));
+    }
+
+    /**
+     * A cell's value in a stored row. Widening a column adds a new one beside the old, since converting the old would
+     * rewrite the table, which then looks empty to transactions that began before.
+     */
+    public static String valueOf(Cell cell, ZoneId zone) {
+        List<ColumnType> former = cell.column().formerTypes();
+        String value = former.isEmpty() ? columnOf(cell) : formerColumnOf(cell, former.get(0));
+        for (int index = 0; index < former.size(); index++) {
+            boolean last = index + 1 == former.size();
+            ColumnType wider = last ? cell.type() : former.get(index + 1);
+            value = "coalesce(%s, %s)"
+                    .formatted(
+                            last ? columnOf(cell) : formerColumnOf(cell, wider),
+                            Sql.widen(value, former.get(index), wider, zone));
+        }
+        return value;
+    }
+
+    static Stream<String> storedColumnsOf(Cell cell) {
+        return Stream.concat(
+                Stream.of(columnOf(cell)),
+                cell.column().formerTypes().stream().map(former -> formerColumnOf(cell, former)));
+    }
+
+    /** Where the rows that were written before a column was widened have their values. */
+    static String formerColumnOf(Cell cell, ColumnType formerType) {
+        return identityOf(cell) + "_was_" + Spelling.of(formerType);
+    }
+
+    /** The bytes of a stored row as a client gets it, roughly. */
+    static String widthSql(Definition definition) {
+        return definition.cells().stream()
+                .filter(cell -> EnumSet.of(ColumnType.TEXT, ColumnType.JSON, ColumnType.DECIMAL)
+                        .contains(cell.type()))
+                .map(cell -> " + coalesce(octet_length(" + valueOf(cell, definition.timeZone()) + "::text), 0)")
+                .collect(Collectors.joining(
+                        "",
+                        "octet_length(member_key) + "
+                                + 3
+                                        * Integer.BYTES
+                                        * (FIXED_COUNT + definition.cells().size()),
+                        ""));
     }
 
     /** The condition that a row is living at a time, given as SQL in the validity's type. */
@@ -55,45 +110,62 @@ public final class VersionLayout {
         return "(valid_from <= %1$s and valid_to > %1$s)".formatted(time);
     }
 
-    TimeScale scale() {
-        return scale;
-    }
-
-    public String columns() {
+    /** Those that a row is written to. */
+    String columns() {
         return columns;
     }
 
+    /** All that the table has, those of former types too. */
+    String storedColumns() {
+        return FIXED_COLUMNS + ", " + String.join(", ", typesOf(definition).keySet());
+    }
+
+    /** What {@link #read} takes. */
+    String selectList() {
+        return selectListFrom(definition);
+    }
+
     /** The number of {@link #columns}. */
-    public int width() {
+    int width() {
         return FIXED_COUNT + cells.size();
     }
 
     /**
-     * A select list that gives {@link #columns} from a table that may still have another definition's. It names each
-     * type, so that a statement prepared before a column was widened is not used after.
+     * The same from a table that may still have another definition's columns. It names each type, so that a statement
+     * that was prepared for other types is not used.
      */
-    String columnsFrom(Definition stored) {
-        Map<String, ColumnType> types = typesOf(stored);
+    String selectListFrom(Definition stored) {
+        Map<String, Cell> storedCells =
+                stored.cells().stream().collect(Collectors.toMap(VersionLayout::identityOf, Function.identity()));
         return withCells(cell -> {
-            ColumnType type = types.get(columnOf(cell));
-            return type == null
+            Cell was = storedCells.get(identityOf(cell));
+            return was == null
                     ? "null::" + Sql.type(cell.type())
-                    : Sql.widen(columnOf(cell), type, cell.type(), scale.zone());
+                    : Sql.widen(valueOf(was, scale.zone()), was.type(), cell.type(), scale.zone());
         });
     }
 
-    /** The type of each cell's table column. */
+    /** The type of each table column that holds cells. */
     static Map<String, ColumnType> typesOf(Definition definition) {
         Map<String, ColumnType> types = new LinkedHashMap<>();
-        definition.cells().forEach(cell -> types.put(columnOf(cell), cell.type()));
+        for (Cell cell : definition.cells()) {
+            types.put(columnOf(cell), cell.type());
+            cell.column().formerTypes().forEach(former -> types.put(formerColumnOf(cell, former), former));
+        }
         return types;
     }
 
-    public VersionRow read(ResultSet row) throws SQLException {
+    VersionRow read(ResultSet row) throws SQLException {
+        return read(row, values -> {});
+    }
+
+    /** @param sharing may replace the cells' values by equal ones */
+    VersionRow read(ResultSet row, Consumer<@Nullable Object[]> sharing) throws SQLException {
         @Nullable Object[] values = new Object[cells.size()];
         for (int cell = 0; cell < values.length; cell++) {
             values[cell] = Sql.read(row, FIXED_COUNT + 1 + cell, cells.get(cell).type());
         }
+        sharing.accept(values);
         var version = new Version(
                 row.getInt(3),
                 Objects.requireNonNull(Sql.readTick(row, 4, scale)),

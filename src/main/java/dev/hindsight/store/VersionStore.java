@@ -1,13 +1,16 @@
 package dev.hindsight.store;
 
+import dev.hindsight.history.IssuedKey;
 import dev.hindsight.history.PastRow;
 import dev.hindsight.history.VersionRow;
+import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.SurrogateKey;
 import dev.hindsight.model.Tick;
 import dev.hindsight.model.TimeScale;
+import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -15,10 +18,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import org.springframework.jdbc.core.RowCallbackHandler;
+import java.util.function.UnaryOperator;
 
 /** A dimension's version rows as a writer needs them. */
 public final class VersionStore {
@@ -33,84 +35,84 @@ public final class VersionStore {
         this.tables = tables;
         scale = wanted.timeScale();
         layout = new VersionLayout(wanted);
-        selectList = layout.columnsFrom(stored);
+        selectList = layout.selectListFrom(stored);
     }
 
-    /** Each member's rows in time order. */
-    public Map<MemberKey, List<VersionRow>> read(Collection<MemberKey> members) {
+    /** Each member's rows in time order, or nothing if they weigh more than {@code maxWeight}. */
+    public Optional<Map<MemberKey, List<VersionRow>>> read(List<MemberKey> members, long maxWeight) {
+        return read(
+                members,
+                maxWeight,
+                keys -> SqlFragment.format(
+                        "select %s from %s where member_key = any (%s) order by member_key, valid_from",
+                        selectList, tables.version(), keys));
+    }
+
+    /** The same for each member's last rows. */
+    public Optional<Map<MemberKey, List<VersionRow>>> readLast(List<MemberKey> members, int count, long maxWeight) {
+        String query = tables.sharding().canProbeRowByRow() ? """
+                select %1$s from unnest(%3$s::bytea[]) wanted,
+                    lateral (select * from %2$s where member_key = wanted order by valid_from desc limit %4$s) last
+                """ : """
+                select %1$s from (select *, row_number() over (partition by member_key order by valid_from desc) as from_end
+                                  from %2$s where member_key = any (%3$s)) numbered
+                where from_end <= %4$s
+                """;
+        return read(members, maxWeight, keys -> SqlFragment.format(query, selectList, tables.version(), keys, count));
+    }
+
+    /** Hands over the members' past rows whose starts are in the range, ends included. */
+    public void forPastRows(Set<MemberKey> members, Tick from, Tick to, Consumer<PastRow> rows) {
+        tables.forEachRow(
+                members,
+                keys -> SqlFragment.format(
+                        """
+                select %s, replaced_revision,
+                       exists (select from %s r where r.member_key = p.member_key
+                               and r.surrogate_key = p.surrogate_key and r.revived_revision is null)
+                from %s p where member_key = any (%s) and valid_from between %s and %s
+                """,
+                        selectList,
+                        tables.retired(),
+                        tables.past(),
+                        keys,
+                        SqlFragment.value(from, scale),
+                        SqlFragment.value(to, scale)),
+                row -> rows.accept(new PastRow(
+                        layout.read(row), row.getLong(layout.width() + 1), row.getBoolean(layout.width() + 2))));
+    }
+
+    public void forRetiredKeys(Set<MemberKey> members, BiConsumer<MemberKey, IssuedKey> retired) {
+        tables.forEachRow(
+                members,
+                keys -> SqlFragment.format("""
+                select member_key, surrogate_key, retired.issued_from, min(row_added_at)
+                from %1$s retired
+                left join (select member_key, surrogate_key, row_added_at from %2$s where member_key = any (%3$s)) past
+                    using (member_key, surrogate_key)
+                where member_key = any (%3$s) and revived_revision is null
+                group by member_key, surrogate_key, retired.issued_from
+                """, tables.retired(), tables.past(), keys),
+                row -> retired.accept(
+                        new MemberKey(row.getBytes(1)),
+                        new IssuedKey(
+                                new SurrogateKey(row.getLong(2)),
+                                Objects.requireNonNull(Sql.readTick(row, 3, scale)),
+                                (Instant) Sql.read(row, 4, ColumnType.TIMESTAMP))));
+    }
+
+    private Optional<Map<MemberKey, List<VersionRow>>> read(
+            List<MemberKey> members, long maxWeight, UnaryOperator<SqlFragment> query) {
         Map<MemberKey, List<VersionRow>> rows = new HashMap<>();
-        String sql = "select " + selectList + " from " + tables.version() + " where member_key = any (?)";
-        tables.queryMembers(sql, members, result -> {
-            VersionRow row = layout.read(result);
-            rows.computeIfAbsent(row.member(), member -> new ArrayList<>()).add(row);
+        var values = new SharedValues();
+        boolean fit = tables.takeRows(members, query, result -> {
+            VersionRow row = layout.read(result, values::share);
+            rows.computeIfAbsent(row.member(), member -> new ArrayList<>(2)).add(row);
+            return values.weight() <= maxWeight;
         });
         rows.values()
                 .forEach(own ->
                         own.sort(Comparator.comparing(row -> row.version().validFrom())));
-        return rows;
-    }
-
-    /** Each member's last row, or nothing if those come to more than {@code maxBytes}. */
-    public Optional<Map<MemberKey, VersionRow>> readLast(Collection<MemberKey> members, long maxBytes) {
-        Map<MemberKey, VersionRow> last = new HashMap<>();
-        boolean fit = tables.queryMembersWithin(
-                maxBytes, tables.sharding().lastRows(tables.version(), selectList), members, result -> {
-                    VersionRow row = layout.read(result);
-                    last.put(row.member(), row);
-                    return row.version().cells().weight();
-                });
-        return fit ? Optional.of(last) : Optional.empty();
-    }
-
-    /** The members' past rows that have one of the given starts. */
-    public Map<MemberKey, List<PastRow>> readPast(Map<MemberKey, Set<Tick>> starts) {
-        Map<MemberKey, List<PastRow>> rows = new HashMap<>();
-        if (starts.isEmpty()) {
-            return rows;
-        }
-        var all = new TreeSet<Tick>();
-        starts.values().forEach(all::addAll);
-        String sql = """
-                select %s, replaced_revision,
-                       exists (select from %s r where r.member_key = p.member_key
-                               and r.surrogate_key = p.surrogate_key and r.revived_revision is null)
-                from %s p where member_key = any (?) and valid_from between ? and ?
-                """.formatted(selectList, tables.retired(), tables.past());
-        RowCallbackHandler handler = result -> {
-            VersionRow row = layout.read(result);
-            if (starts.getOrDefault(row.member(), Set.of())
-                    .contains(row.version().validFrom())) {
-                rows.computeIfAbsent(row.member(), member -> new ArrayList<>())
-                        .add(new PastRow(
-                                row, result.getLong(layout.width() + 1), result.getBoolean(layout.width() + 2)));
-            }
-        };
-        tables.queryMembers(
-                sql, starts.keySet(), handler, Sql.parameter(all.first(), scale), Sql.parameter(all.last(), scale));
-        return rows;
-    }
-
-    public void forLivingMembers(Tick time, Consumer<MemberKey> members) {
-        Object at = Sql.parameter(time, scale);
-        String sql = "select member_key from " + tables.version() + " where " + VersionLayout.livingAt("?");
-        RowCallbackHandler handler = row -> members.accept(new MemberKey(row.getBytes(1)));
-        tables.jdbc().query(sql, handler, at, at, at);
-    }
-
-    /** Stops counting at the limit. */
-    public long countLiving(Tick time, long limit) {
-        Object at = Sql.parameter(time, scale);
-        String sql = "select count(*) from (select member_key from %s where %s order by member_key limit ?) living"
-                .formatted(tables.version(), VersionLayout.livingAt("?"));
-        return Objects.requireNonNull(tables.jdbc().queryForObject(sql, Long.class, at, at, at, limit));
-    }
-
-    public long countLivingAmong(List<MemberKey> members, Tick time) {
-        Object at = Sql.parameter(time, scale);
-        String sql = "select count(*) from %s where member_key = any (?) and %s"
-                .formatted(tables.version(), VersionLayout.livingAt("?"));
-        var count = new AtomicLong();
-        tables.queryMembers(sql, members, row -> count.addAndGet(row.getLong(1)), at, at, at);
-        return count.get();
+        return fit ? Optional.of(rows) : Optional.empty();
     }
 }

@@ -1,12 +1,15 @@
 package dev.hindsight.store;
 
+import dev.hindsight.history.IssuedKey;
 import dev.hindsight.history.MemberChange;
 import dev.hindsight.history.Version;
 import dev.hindsight.history.VersionRow;
+import dev.hindsight.model.Definition;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.SurrogateKey;
 import dev.hindsight.model.Tick;
 import dev.hindsight.model.TimeScale;
+import dev.hindsight.platform.BackgroundSteps;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,7 +20,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Collects members' changes and writes them in a few statements. A row that changes or goes is copied to the past.
+ * Collects members' changes, and writes them in the background in a few statements. A row that changes or goes is
+ * copied to the past.
  *
  * <p>Most changed rows are merely closed, and all at one time. Those are updated in place, which touches no index. Any
  * other is deleted and written anew.
@@ -32,12 +36,24 @@ public final class VersionWriter {
             @Nullable Tick deletedAt,
             @Nullable Instant updatedAt) {}
 
-    /** Some rows, by member. */
-    private static final class Keys {
-        final Map<MemberKey, List<SurrogateKey>> byMember = new LinkedHashMap<>();
+    private static final class KeysByMember {
+        final Map<MemberKey, List<SurrogateKey>> keys = new LinkedHashMap<>();
 
-        void add(VersionRow row) {
-            byMember.computeIfAbsent(row.member(), member -> new ArrayList<>(2)).add(row.surrogateKey());
+        void add(MemberKey member, SurrogateKey key) {
+            keys.computeIfAbsent(member, any -> new ArrayList<>(2)).add(key);
+        }
+    }
+
+    private static final class Batch {
+        final CopyBuffer written = new CopyBuffer();
+        final CopyBuffer past = new CopyBuffer();
+        final CopyBuffer retired = new CopyBuffer();
+        final Map<End, KeysByMember> ended = new HashMap<>();
+        final KeysByMember deleted = new KeysByMember();
+        final KeysByMember unretired = new KeysByMember();
+
+        boolean isEmpty() {
+            return written.isEmpty() && past.isEmpty() && retired.isEmpty();
         }
     }
 
@@ -45,86 +61,118 @@ public final class VersionWriter {
     private final VersionLayout layout;
     private final TimeScale scale;
     private final long revision;
-    private final CopyBuffer written = new CopyBuffer();
-    private final CopyBuffer past = new CopyBuffer();
-    private final CopyBuffer retired = new CopyBuffer();
-    private final Map<End, Keys> ended = new HashMap<>();
-    private final Keys deleted = new Keys();
-    private final Keys revived = new Keys();
+    private final BackgroundSteps steps;
+    private Batch batch = new Batch();
+    private long widestRow;
 
-    public VersionWriter(DimensionTables tables, VersionLayout layout, long revision) {
+    public VersionWriter(DimensionTables tables, Definition definition, long revision, BackgroundSteps steps) {
         this.tables = tables;
-        this.layout = layout;
-        this.scale = layout.scale();
+        this.layout = new VersionLayout(definition);
+        this.scale = definition.timeScale();
         this.revision = revision;
+        this.steps = steps;
     }
 
+    /** A member's old rows all go before its new ones come, so a batch can be sent at any point without two rows meeting. */
     public void add(MemberChange change) {
+        MemberKey member = change.member();
+        change.keys().unretiring().forEach(key -> batch.unretired.add(member, key));
+        for (IssuedKey key : change.keys().retiring()) {
+            batch.retired
+                    .row(4)
+                    .bytes(member.bytes())
+                    .bigint(key.key().value())
+                    .tick(key.issuedFrom(), scale.grain())
+                    .bigint(revision);
+        }
+        change.removed().forEach(this::delete);
+        List<VersionRow> anew = new ArrayList<>(change.added());
         for (int index = 0; index < change.replaced().size(); index++) {
-            replace(change.replaced().get(index), change.rewritten().get(index));
-        }
-        for (VersionRow row : change.removed()) {
-            keepAsPast(row);
-            deleted.add(row);
-            retired.row(4).bytes(row.member().bytes()).bigint(row.surrogateKey().value());
-            retired.tick(row.issuedFrom(), scale.grain()).bigint(revision);
-        }
-        for (VersionRow row : change.added()) {
-            layout.write(row, written.row(layout.width()));
-            // Only a key that was issued before has a row that counts as updated.
-            if (row.updatedAt() != null) {
-                revived.add(row);
+            VersionRow old = change.replaced().get(index);
+            VersionRow row = change.rewritten().get(index);
+            if (!endInPlace(old, row)) {
+                delete(old);
+                anew.add(row);
             }
         }
+        anew.forEach(row -> copy(row, batch.written.row(layout.width())));
     }
 
-    public void flush() {
-        change(deleted, "delete from " + tables.version() + " where");
-        ended.forEach((end, keys) -> change(
-                keys,
-                "update " + tables.version()
-                        + " set valid_to = ?, deleted_at = ?, row_updated_at = ?, written_revision = ? where",
-                Sql.parameter(end.validTo(), scale),
-                end.deletedAt() == null ? null : Sql.parameter(end.deletedAt(), scale),
-                end.updatedAt() == null ? null : Sql.parameter(end.updatedAt()),
-                revision));
-        change(
-                revived,
-                "update " + tables.retired() + " set revived_revision = ? where revived_revision is null and",
-                revision);
-        retired.copyTo(tables.jdbc(), tables.retired() + " (member_key, surrogate_key, issued_from, retired_revision)");
-        past.copyTo(tables.jdbc(), tables.past() + " (replaced_revision, " + layout.columns() + ")");
-        written.copyTo(tables.jdbc(), tables.version() + " (" + layout.columns() + ")");
+    /** Starts writing what has been collected. */
+    public void send() {
+        Batch full = batch;
+        if (!full.isEmpty()) {
+            batch = new Batch();
+            steps.add(() -> write(full));
+        }
     }
 
-    private void replace(VersionRow old, VersionRow row) {
-        keepAsPast(old);
+    public long widestRow() {
+        return widestRow;
+    }
+
+    private boolean endInPlace(VersionRow old, VersionRow row) {
         Version version = row.version();
         var end = new End(version.validTo(), version.deletedAt(), row.updatedAt());
-        if (version.differsAtMostInItsEnd(old.version()) && (ended.size() < MAX_ENDS || ended.containsKey(end))) {
-            ended.computeIfAbsent(end, any -> new Keys()).add(row);
-        } else {
-            deleted.add(old);
-            layout.write(row, written.row(layout.width()));
+        boolean possible = version.differsAtMostInItsEnd(old.version())
+                && row.issuedFrom().equals(old.issuedFrom())
+                && (batch.ended.size() < MAX_ENDS || batch.ended.containsKey(end));
+        if (possible) {
+            batch.ended.computeIfAbsent(end, any -> new KeysByMember()).add(row.member(), row.surrogateKey());
+            keepAsPast(old);
         }
+        return possible;
+    }
+
+    private void delete(VersionRow row) {
+        batch.deleted.add(row.member(), row.surrogateKey());
+        keepAsPast(row);
     }
 
     private void keepAsPast(VersionRow row) {
-        layout.write(row, past.row(layout.width() + 1).bigint(revision));
+        copy(row, batch.past.row(layout.width() + 1).bigint(revision));
     }
 
-    /** Ends the statement with the condition for these rows. */
-    private void change(Keys keys, String statement, @Nullable Object... arguments) {
-        for (byte[][] members : tables.byShard(keys.byMember.keySet())) {
-            long[] surrogateKeys = Stream.of(members)
-                    .flatMap(member -> keys.byMember.getOrDefault(new MemberKey(member), List.of()).stream())
-                    .mapToLong(SurrogateKey::value)
-                    .toArray();
-            tables.jdbc()
-                    .update(
-                            statement + " member_key = any (?) and surrogate_key = any (?)",
-                            Stream.concat(Stream.of(arguments), Stream.of(members, surrogateKeys))
-                                    .toArray());
+    private void copy(VersionRow row, CopyBuffer rows) {
+        layout.write(row, rows);
+        widestRow = Math.max(widestRow, rows.rowBytes());
+        if (rows.isFull()) {
+            send();
+        }
+    }
+
+    private void write(Batch full) {
+        change(full.deleted, SqlFragment.format("delete from %s", tables.version()), SqlFragment.ALWAYS);
+        full.ended.forEach((end, keys) -> change(
+                keys,
+                SqlFragment.of(
+                        "update " + tables.version()
+                                + " set valid_to = ?, deleted_at = ?, row_updated_at = ?, written_revision = ?",
+                        Sql.parameter(end.validTo(), scale),
+                        end.deletedAt() == null ? null : Sql.parameter(end.deletedAt(), scale),
+                        end.updatedAt() == null ? null : Sql.parameter(end.updatedAt()),
+                        revision),
+                SqlFragment.ALWAYS));
+        change(
+                full.unretired,
+                SqlFragment.format(
+                        "update %s set revived_revision = %s", tables.retired(), SqlFragment.value(revision)),
+                SqlFragment.of("revived_revision is null"));
+        full.retired.copyTo(
+                tables.jdbc(), tables.retired() + " (member_key, surrogate_key, issued_from, retired_revision)");
+        full.past.copyTo(tables.jdbc(), tables.past() + " (replaced_revision, " + layout.columns() + ")");
+        full.written.copyTo(tables.jdbc(), tables.version() + " (" + layout.columns() + ")");
+    }
+
+    private void change(KeysByMember rows, SqlFragment statement, SqlFragment condition) {
+        for (byte[][] members : tables.byShard(rows.keys.keySet())) {
+            List<Long> surrogateKeys = Stream.of(members)
+                    .flatMap(member -> rows.keys.getOrDefault(new MemberKey(member), List.of()).stream())
+                    .map(SurrogateKey::value)
+                    .toList();
+            tables.update(SqlFragment.format(
+                    "%s where %s and member_key = any (%s) and surrogate_key = any (%s)",
+                    statement, condition, SqlFragment.value(members), SqlFragment.array(surrogateKeys)));
         }
     }
 }

@@ -145,7 +145,7 @@ class RedefinitionTest {
 
         d.load("2024-01-01", "_id,id", "65a,1");
 
-        assertThat(d.history()).containsExactly("1 1900-01-01 9999-12-31");
+        assertThat(d.history()).containsExactly("1 2024-01-01 9999-12-31");
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.hindsight.history;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.model.Definition;
+import dev.hindsight.model.HistoryRules;
 import dev.hindsight.testing.Definitions;
 import java.time.LocalDate;
 import java.util.List;
@@ -57,7 +58,7 @@ class HistoryTest {
 
     @Test
     void aFlaggedVersionStaysValidUntilTheMemberComesBack() {
-        Definition flagging = Definitions.of(Definition.OnDelete.FLAG, null, "id", "city");
+        Definition flagging = Definitions.of(HistoryRules.OnDelete.FLAG, null, "id", "city");
 
         assertThat(show(flagging, "row 1 Oslo; row 2 deleted; row 4 Oslo; row 5 deleted"))
                 .isEqualTo("1..4 Oslo deleted 2; 4.. Oslo deleted 5");
@@ -65,7 +66,7 @@ class HistoryTest {
 
     @Test
     void firstVersionFromMovesAStartBackAndNeverForward() {
-        Definition definition = Definitions.of(Definition.OnDelete.CLOSE, LocalDate.of(2024, 1, 3), "id", "city");
+        Definition definition = Definitions.of(HistoryRules.OnDelete.CLOSE, LocalDate.of(2024, 1, 3), "id", "city");
 
         assertThat(show(definition, "row 5 Oslo; row 6 Bern")).isEqualTo("3..6 Oslo; 6.. Bern");
         assertThat(show(definition, "row 1 Oslo")).isEqualTo("1.. Oslo");

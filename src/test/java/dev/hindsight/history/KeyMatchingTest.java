@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.SurrogateKey;
+import dev.hindsight.model.Tick;
 import dev.hindsight.testing.Definitions;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -48,9 +49,12 @@ class KeyMatchingTest {
                             row.getValue(),
                             !live.contains(row.getKey().surrogateKey())))
                     .toList();
-            MemberChange change = new KeyMatching(CITIES)
-                    .start(rows, Story.versions(CITIES, step.split("; ", -1)))
-                    .finish(Story.MEMBER, past, stamp);
+            KeyMatching.Match match = new KeyMatching(CITIES).start(rows, Story.versions(CITIES, step.split("; ", -1)));
+            Set<Tick> starts = match.unmatchedStarts();
+            past.stream()
+                    .filter(row -> starts.contains(row.row().version().validFrom()))
+                    .forEach(match::consider);
+            MemberChange change = match.finish(Story.MEMBER, stamp);
             for (VersionRow row : Stream.concat(change.replaced().stream(), change.removed().stream())
                     .toList()) {
                 replacedAt.put(row, revision);

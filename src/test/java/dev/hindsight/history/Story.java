@@ -6,6 +6,7 @@ import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.Micros;
 import dev.hindsight.model.Patch;
+import dev.hindsight.model.StateChange;
 import dev.hindsight.model.Tick;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -41,11 +42,12 @@ final class Story {
             String[] days = words[1].split("@|\\.\\.", -1);
             Instant time = Micros.toInstant(day(days[0]).micros());
             Tick second = days.length > 1 ? day(days[1]) : null;
-            Patch values = line.endsWith("deleted") ? null : patch(definition, words);
+            StateChange values = line.endsWith("deleted") ? StateChange.DELETE : patch(definition, words);
             if (words[0].equals("full")) {
-                loads.add(new LoadRecord(LoadMode.FULL, new Position(time, arrival), false));
+                loads.add(new LoadRecord(1, LoadMode.FULL, new Position(time, arrival), false, false));
             }
             entries.add(new JournalEntry(
+                    1,
                     arrival,
                     1,
                     switch (words[0]) {
@@ -56,7 +58,7 @@ final class Story {
                         default -> new Statement.Inferred(day(days[0]));
                     }));
         }
-        var journal = new MemberJournal(new Ledger(definition.timeScale(), loads), entries);
+        var journal = new MemberJournal(new Ledger(definition.timeScale(), List.of(), feed -> loads), entries);
         return new History(definition).versions(MEMBER, journal.evidence());
     }
 

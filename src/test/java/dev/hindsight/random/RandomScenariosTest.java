@@ -26,11 +26,18 @@ class RandomScenariosTest {
 
     /** So low that a handful of rows takes the paths that are meant for millions. */
     private static final Map<String, String> TINY_THRESHOLDS = Map.of(
-            "hindsight.tuning.sort-buffer", "256B",
-            "hindsight.tuning.chunk-members", "2",
-            "hindsight.tuning.chunk-bytes", "200B",
-            "hindsight.tuning.page-window", "2",
-            "hindsight.tuning.inline-facts", "1");
+            "hindsight.tuning.sort-buffer",
+            "256B",
+            "hindsight.tuning.chunk-members",
+            "2",
+            "hindsight.tuning.chunk-bytes",
+            "3KB",
+            "hindsight.tuning.page-bytes",
+            "2KB",
+            "hindsight.tuning.page-window",
+            "2",
+            "hindsight.tuning.inline-facts",
+            "1");
 
     @Property(shrinking = ShrinkingMode.FULL)
     void theServiceFollowsTheRules(@ForAll("scenarios") Scenario scenario) {

@@ -117,7 +117,7 @@ class SourceTest {
         Api api = Pulled.declare(Pulled.CITIES).api();
 
         api.put("/source", "{").refused(ErrorCode.MALFORMED_BODY);
-        api.put("/source", "").refused(ErrorCode.INVALID_DEFINITION, "JSON object");
+        api.put("/source", "").refused(ErrorCode.MALFORMED_BODY, "empty");
         api.put("/source", "{}").refused(ErrorCode.INVALID_DEFINITION, "connection is missing");
         api.put("/source", " ".repeat(300_000)).refused(ErrorCode.LIMIT_EXCEEDED);
     }

@@ -1,8 +1,11 @@
 package dev.hindsight.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.dynatrace.hash4j.hashing.Hashing;
 import dev.hindsight.catalog.StoredJson;
+import dev.hindsight.history.ImportedKey;
 import dev.hindsight.history.Statement;
 import dev.hindsight.model.ByteWriter;
 import dev.hindsight.model.Definition;
@@ -10,10 +13,15 @@ import dev.hindsight.model.JsonValue;
 import dev.hindsight.model.KeyCodec;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.Patch;
+import dev.hindsight.model.Sequence;
+import dev.hindsight.model.StateChange;
+import dev.hindsight.model.SurrogateKey;
 import dev.hindsight.model.Tick;
 import dev.hindsight.testing.Api;
 import dev.hindsight.testing.Definitions;
 import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Arrays;
@@ -21,6 +29,8 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What users have stored must open in every later release. A change that fails a test here needs a migration. */
 class StoredFormatTest {
@@ -62,36 +72,72 @@ class StoredFormatTest {
     @Test
     void kindsOfStatement() {
         assertStoredAs(new Statement.Unlisted(), "00");
-        assertStoredAs(new Statement.Row(TIME, null), "0906");
+        assertStoredAs(new Statement.Row(TIME, StateChange.DELETE), "0906");
         assertStoredAs(new Statement.Correction(TIME, new Tick(4), new Patch(11)), "020608");
         assertStoredAs(new Statement.Listed(null, new Patch(11)), "03");
-        assertStoredAs(new Statement.Listed(new Tick(-1), null), "0c01");
+        assertStoredAs(new Statement.Listed(new Tick(-1), StateChange.DELETE), "0c01");
         assertStoredAs(new Statement.Inferred(new Tick(64)), "058001");
+        assertStoredAs(new Statement.Rejected(), "10");
+        Sequence sequence = Sequence.of(List.of(BigInteger.valueOf(128), BigInteger.valueOf(-1)));
+        assertStoredAs(
+                new Statement.SequencedRow(TIME, Statement.TimeSource.ROW, sequence, new Patch(11)),
+                "0606" + "0e80020080" + "7fffff");
+        assertStoredAs(
+                new Statement.SequencedRow(TIME, Statement.TimeSource.LOAD, sequence, StateChange.DELETE),
+                "0f06" + "0e80020080" + "7fffff");
+        assertStoredAs(
+                new Statement.ImportedKeys(List.of(
+                        new ImportedKey(new SurrogateKey(-2), new Tick(1), false),
+                        new ImportedKey(new SurrogateKey(0), new Tick(2), true))),
+                "11" + "030200" + "000401");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"08, kind 8", "0d02, kind 13", "12, kind 18", "035e, tag 15"})
+    void whatIsNotUnderstoodIsAnError(String hex, String named) {
+        assertThatThrownBy(() ->
+                        new StatementCodec(ALL_TYPES).decode(HexFormat.of().parseHex(hex)))
+                .hasMessageContaining(named);
     }
 
     @Test
     void fingerprintsAreXxh3() {
-        // The published XXH3-128 of no bytes.
-        assertThat(StatementCodec.fingerprint(new byte[0]))
-                .asHexString()
-                .isEqualToIgnoringCase("99aa06d3014798d86001c324468d497f");
+        // A statement's kind, and then its XXH3-128.
+        assertThat(StatementCodec.fingerprint(StatementCodec.rejected()))
+                .hasSize(17)
+                .startsWith(0x10)
+                .endsWith(ByteBuffer.allocate(8)
+                        .putLong(Hashing.xxh3_128()
+                                .hashBytesTo128Bits(new byte[] {0x10})
+                                .getLeastSignificantBits())
+                        .array());
     }
 
     @Test
     void definitions() {
         String stored = """
                 {"key": ["id"], "columns": [
-                  {"id": 1, "name": "id", "type": "INTEGER", "scdType": null, "backfill": false, "aliases": [], "description": null, "renamedFrom": null},
-                  {"id": 2, "name": "city", "type": "TEXT", "scdType": "TYPE_6", "backfill": true, "aliases": [], "description": null, "renamedFrom": null}],
-                 "scdType": "TYPE_2", "grain": "DAY", "timeZone": "UTC", "effectiveColumn": null, "deletedColumn": null,
-                 "deletedValues": [], "ignoredColumns": [], "onDelete": "CLOSE", "firstVersionFrom": null,
-                 "endOfTime": "9999-12-31", "validTo": "EXCLUSIVE", "repeatedSnapshot": "REPLACE",
-                 "maxDeletePercent": 25, "description": null, "systemColumns": {}}
+                  {"id": 1, "name": "id", "type": "INTEGER", "formerTypes": [], "scdType": null, "backfill": false, "nullable": false,
+                   "letterCase": null, "feeds": [], "aliases": [], "description": null, "renamedFrom": null},
+                  {"id": 2, "name": "city", "type": "TEXT", "formerTypes": [], "scdType": "TYPE_6", "backfill": true, "nullable": false,
+                   "letterCase": null, "feeds": [], "aliases": [], "description": null, "renamedFrom": null}],
+                 "feeds": [{"id": 1, "name": "main", "enriches": false, "until": null, "renamedFrom": null, "overrides": {
+                   "effectiveColumn": null, "sequenceColumns": null, "deletedColumn": null, "deletedValues": null, "ignoredColumns": null,
+                   "loadDefaults": null, "repeatedSnapshot": null, "maxDeletePercent": null, "maxUpdatePercent": null}}],
+                 "rules": {"scdType": "TYPE_2", "grain": "DAY", "timeZone": "UTC", "onDelete": "CLOSE", "firstVersionFrom": null},
+                 "input": {"effectiveColumn": null, "sequenceColumns": [], "deletedColumn": null, "deletedValues": [],
+                           "ignoredColumns": [], "loadDefaults": {}},
+                 "guards": {"repeatedSnapshot": "REPLACE", "maxDeletePercent": 25, "maxUpdatePercent": 100},
+                 "presentation": {"endOfTime": "9999-12-31", "validTo": "EXCLUSIVE", "systemColumns": {}, "description": null}}
                 """;
         Definition definition = Definitions.of("id:integer", "city!:text:6");
 
-        assertThat(StoredJson.read(stored, Definition.class)).isEqualTo(definition);
+        assertThat(StoredJson.readDefinition(stored)).isEqualTo(definition);
         assertThat(Api.json(StoredJson.write(definition))).isEqualTo(Api.json(stored));
+        assertThatThrownBy(() -> StoredJson.readDefinition(stored.replace("\"letterCase\": null, ", "")))
+                .hasMessageContaining("letterCase");
+        assertThatThrownBy(() -> StoredJson.readDefinition(stored.replace("\"grain\"", "\"later\": 1, \"grain\"")))
+                .hasMessageContaining("later");
     }
 
     private static void assertStoredAs(Statement statement, String hex) {

@@ -3,7 +3,13 @@ package dev.hindsight.testing;
 import dev.hindsight.model.Column;
 import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.Definition;
+import dev.hindsight.model.Feed;
+import dev.hindsight.model.FeedOverrides;
 import dev.hindsight.model.Grain;
+import dev.hindsight.model.Guards;
+import dev.hindsight.model.HistoryRules;
+import dev.hindsight.model.InputMapping;
+import dev.hindsight.model.Presentation;
 import dev.hindsight.model.ScdType;
 import dev.hindsight.model.Spelling;
 import java.math.BigDecimal;
@@ -21,11 +27,12 @@ public final class Definitions {
 
     /** By the day in UTC, with the first column as the key. Each is {@code name:type:scdType}, or a start of that. */
     public static Definition of(String... columns) {
-        return of(Definition.OnDelete.CLOSE, null, columns);
+        return of(HistoryRules.OnDelete.CLOSE, null, columns);
     }
 
     /** A column whose name ends in {@code !} is backfilled. */
-    public static Definition of(Definition.OnDelete onDelete, @Nullable LocalDate firstVersionFrom, String... columns) {
+    public static Definition of(
+            HistoryRules.OnDelete onDelete, @Nullable LocalDate firstVersionFrom, String... columns) {
         List<Column> listed = new ArrayList<>();
         for (String column : columns) {
             String[] parts = column.split(":", -1);
@@ -35,8 +42,12 @@ public final class Definitions {
                     parts.length > 1
                             ? Spelling.parse(ColumnType.class, parts[1]).orElseThrow()
                             : ColumnType.TEXT,
+                    List.of(),
                     parts.length > 2 ? ScdType.of(Integer.parseInt(parts[2])).orElseThrow() : null,
                     parts[0].endsWith("!"),
+                    false,
+                    null,
+                    List.of(),
                     List.of(),
                     null,
                     null));
@@ -44,20 +55,10 @@ public final class Definitions {
         return new Definition(
                 List.of(listed.get(0).name()),
                 listed,
-                ScdType.TYPE_2,
-                Grain.DAY,
-                ZoneId.of("UTC"),
-                null,
-                null,
-                List.of(),
-                List.of(),
-                onDelete,
-                firstVersionFrom,
-                LocalDate.of(9999, 12, 31),
-                Definition.ValidTo.EXCLUSIVE,
-                Definition.RepeatedSnapshot.REPLACE,
-                BigDecimal.valueOf(25),
-                null,
-                Map.of());
+                List.of(new Feed(1, Feed.MAIN, false, null, FeedOverrides.NONE, null)),
+                new HistoryRules(ScdType.TYPE_2, Grain.DAY, ZoneId.of("UTC"), onDelete, firstVersionFrom),
+                new InputMapping(null, List.of(), null, List.of(), List.of(), Map.of()),
+                new Guards(Guards.RepeatedSnapshot.REPLACE, BigDecimal.valueOf(25), BigDecimal.valueOf(100)),
+                new Presentation(LocalDate.of(9999, 12, 31), Presentation.ValidTo.EXCLUSIVE, Map.of(), null));
     }
 }

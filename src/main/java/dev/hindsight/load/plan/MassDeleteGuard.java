@@ -1,75 +1,72 @@
 package dev.hindsight.load.plan;
 
-import dev.hindsight.catalog.Turn;
+import dev.hindsight.load.options.LoadSettings;
 import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.MemberKey;
-import dev.hindsight.model.Tick;
-import dev.hindsight.platform.Tuning;
-import dev.hindsight.store.VersionStore;
-import java.math.BigDecimal;
+import dev.hindsight.model.KeyCodec;
+import dev.hindsight.model.LoadMode;
+import dev.hindsight.platform.sort.MemberCursor;
+import dev.hindsight.platform.sort.MemberRecord;
+import dev.hindsight.recompute.TaskChunks;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.Consumer;
+import java.util.Map;
+import java.util.TreeMap;
+import org.springframework.stereotype.Component;
 
 /** Refuses a batch that lacks so many living members that it is more likely a broken extract than the truth. */
-public final class MassDeleteGuard {
+@Component
+public class MassDeleteGuard {
 
-    private static final int FEW = 10;
-    private static final BigDecimal HUNDRED = BigDecimal.valueOf(100);
+    private static final int KEYS_COMPARED_BY_CASE = 1000;
 
-    private final VersionStore versions;
-    private final BigDecimal maxPercent;
-    private final Tick time;
-    private final int chunkMembers;
-    private final List<MemberKey> unchecked = new ArrayList<>();
-    private long lackedLiving;
+    private final TaskChunks chunks;
 
-    public MassDeleteGuard(Turn turn, Instant time, Tuning tuning) {
-        this.versions = new VersionStore(turn.tables(), turn.definition(), turn.definition());
-        this.maxPercent = turn.definition().maxDeletePercent();
-        this.time = turn.definition().timeScale().cut(time);
-        this.chunkMembers = tuning.chunkMembers();
+    MassDeleteGuard(TaskChunks chunks) {
+        this.chunks = chunks;
     }
 
-    void forLivingMembers(Consumer<MemberKey> members) {
-        versions.forLivingMembers(time, members);
-    }
-
-    /** A member that the batch lacks, and that may be living. */
-    void lacks(MemberKey member) {
-        unchecked.add(member);
-        if (unchecked.size() >= chunkMembers) {
-            countUnchecked();
-        }
-    }
-
-    void check() {
-        countUnchecked();
-        if (lackedLiving == 0 || !isTooMany(versions.countLiving(time, enoughToPass()))) {
+    public void check(PlanInput input, LoadPlan plan) {
+        if (plan.lacked.size() == 0
+                || input.load().holdsDeletes()
+                || input.settings().waives(LoadSettings.Waiver.MASS_DELETE)) {
             return;
         }
-        throw ErrorCode.MASS_DELETE.problem(
-                "The batch lacks %d of the %d living members, and maxDeletePercent is %s. If the extract is whole, send allowMassDelete=true."
-                        .formatted(
-                                lackedLiving, versions.countLiving(time, Long.MAX_VALUE), maxPercent.toPlainString()));
+        Instant time = input.load().mode() == LoadMode.FULL
+                ? input.loadTime()
+                : input.turn().time();
+        FeedCensus census = FeedCensus.of(input, plan, time, chunks);
+        var share =
+                new Share(input.definition().guardsOf(input.settings().feed()).maxDeletePercent());
+        long lacked = census.lackedLiving();
+        if (lacked == 0) {
+            return;
+        }
+        long living = census.living(share.enoughLivingFor(lacked));
+        if (living == lacked || share.isExceededBy(lacked, living)) {
+            throw ErrorCode.MASS_DELETE.problem(
+                    "The batch lacks %d of the %d living members, and maxDeletePercent is %s. %s"
+                            .formatted(
+                                    lacked,
+                                    census.living(Long.MAX_VALUE),
+                                    share.maxPercent().toPlainString(),
+                                    advice(input, plan)));
+        }
     }
 
-    private boolean isTooMany(long living) {
-        return living == lackedLiving
-                || (lackedLiving >= FEW
-                        && HUNDRED.multiply(BigDecimal.valueOf(lackedLiving))
-                                        .compareTo(maxPercent.multiply(BigDecimal.valueOf(living)))
-                                > 0);
-    }
-
-    /** So many living members settle the question, which spares counting them all. */
-    private long enoughToPass() {
-        return lackedLiving < FEW ? lackedLiving + 1 : (long) (lackedLiving * 100 / maxPercent.doubleValue() + 2);
-    }
-
-    private void countUnchecked() {
-        lackedLiving += versions.countLivingAmong(unchecked, time);
-        unchecked.clear();
+    private static String advice(PlanInput input, LoadPlan plan) {
+        var keys = new KeyCodec(input.definition());
+        Map<String, String> lacked = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        MemberCursor stored = plan.lacked.sorted();
+        for (MemberRecord record; lacked.size() < KEYS_COMPARED_BY_CASE && (record = stored.next()) != null; ) {
+            lacked.put(keys.describe(record.member()), keys.describe(record.member()));
+        }
+        MemberCursor batch = input.batch().members();
+        for (MemberRecord record; (record = batch.next()) != null; ) {
+            String given = keys.describe(record.member());
+            if (!lacked.getOrDefault(given, given).equals(given)) {
+                return "Its keys differ from the stored ones in letter case, so it would replace those members by new ones. Mend the file, or declare"
+                        + " a dimension whose key has a letterCase, and import this one's versions into it.";
+            }
+        }
+        return "If the extract is whole, send allowMassDelete=true.";
     }
 }

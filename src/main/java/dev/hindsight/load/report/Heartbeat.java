@@ -22,33 +22,12 @@ import org.springframework.stereotype.Component;
 @Component
 public class Heartbeat {
 
-    public enum Phase {
-        WAITING,
-        READING,
-        COMPARING,
-        WRITING
-    }
-
-    /** How far one load has come. */
-    public static final class Pulse {
-        private volatile Phase phase = Phase.WAITING;
-        private volatile long rows;
-
-        public void enter(Phase next) {
-            phase = next;
-        }
-
-        public void read(long rowsSoFar) {
-            rows = rowsSoFar;
-        }
-    }
-
     private static final Logger LOG = LoggerFactory.getLogger(Heartbeat.class);
     private static final Duration SILENCE = Duration.ofSeconds(15);
 
     private final Loads loads;
     private final LoadOutcomes outcomes;
-    private final Map<Long, Pulse> underWay = new ConcurrentHashMap<>();
+    private final Map<Long, LoadProgress> underWay = new ConcurrentHashMap<>();
     private final ScheduledExecutorService timer =
             Executors.newSingleThreadScheduledExecutor(task -> new Thread(task, "heartbeat"));
     private long steadySince = System.nanoTime() - SILENCE.toNanos();
@@ -60,8 +39,8 @@ public class Heartbeat {
         timer.scheduleWithFixedDelay(this::beat, 500, 500, TimeUnit.MILLISECONDS);
     }
 
-    public Pulse follow(long loadId) {
-        return underWay.computeIfAbsent(loadId, id -> new Pulse());
+    public LoadProgress follow(long loadId) {
+        return underWay.computeIfAbsent(loadId, id -> new LoadProgress());
     }
 
     public void release(long loadId) {
@@ -70,7 +49,7 @@ public class Heartbeat {
 
     private void beat() {
         try {
-            underWay.forEach((id, pulse) -> loads.beat(id, Spelling.of(pulse.phase), pulse.rows));
+            underWay.forEach((id, progress) -> loads.beat(id, Spelling.of(progress.phase()), progress.rows()));
             List<Long> silent = loads.findSilentFor(SILENCE.toSeconds());
             // After an outage, the other instances need a moment to be heard again.
             if (System.nanoTime() - steadySince > SILENCE.dividedBy(3).toNanos()) {

@@ -4,6 +4,7 @@ import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
 import dev.hindsight.catalog.Effect;
 import dev.hindsight.catalog.Load;
+import dev.hindsight.catalog.LoadFailure;
 import dev.hindsight.catalog.Loads;
 import dev.hindsight.catalog.MemberCounts;
 import dev.hindsight.model.Problem;
@@ -53,7 +54,10 @@ public class LoadOutcomes {
         transactions.executeWithoutResult(status -> loads.lock(loadId)
                 .filter(Load::isUnderWay)
                 .ifPresent(load -> {
-                    load.fail(problem, clock.instant());
+                    LoadFailure failure = LoadFailure.of(problem);
+                    load.fail(
+                            dimensions.hasErasedMembers(load.dimensionId()) ? failure.withoutStrayQuotes() : failure,
+                            clock.instant());
                     dimensions
                             .findById(load.dimensionId())
                             .ifPresent(dimension -> announce(
@@ -69,7 +73,7 @@ public class LoadOutcomes {
         ProblemBody problem = report.problem();
         MemberCounts members = report.members();
         LOG.info(
-                "load={} dimension={} mode={} status={} rows={} new={} updated={} deleted={} unchanged={} ms={} by={}{}",
+                "load={} dimension={} mode={} status={} rows={} new={} updated={} deleted={} unchanged={} rejected={} feed={} ms={} by={}{}",
                 report.id(),
                 dimension.name(),
                 Spelling.of(report.mode()),
@@ -79,6 +83,8 @@ public class LoadOutcomes {
                 members.updated(),
                 members.deleted(),
                 members.unchanged(),
+                report.rejected(),
+                report.feed(),
                 took.toMillis(),
                 report.loadedBy(),
                 problem == null ? "" : " code=" + problem.code());
@@ -87,6 +93,7 @@ public class LoadOutcomes {
                 .increment();
         if (problem == null) {
             meters.counter("hindsight.load.rows", tags).increment((double) report.rows());
+            meters.counter("hindsight.load.rejected.rows", tags).increment((double) report.rejected());
             meters.timer("hindsight.load.duration", tags).record(took);
             lastSuccess.note(dimension.name(), finished);
         } else {

@@ -2,8 +2,12 @@ package dev.hindsight.load.report;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.hindsight.catalog.Effect;
+import dev.hindsight.catalog.EndCounts;
+import dev.hindsight.catalog.KeyCounts;
+import dev.hindsight.catalog.Load;
 import dev.hindsight.catalog.MemberCounts;
 import dev.hindsight.catalog.VersionCounts;
+import dev.hindsight.load.plan.UnmetEnd;
 import dev.hindsight.model.LoadMode;
 import dev.hindsight.output.MemberPreview;
 import dev.hindsight.platform.ProblemBody;
@@ -18,6 +22,8 @@ public record LoadReport(
         Long id,
 
         LoadMode mode,
+        String feed,
+        @Schema(description = "How it came") Load.Origin origin,
         Status status,
 
         @Schema(description = "A date at day grain, and otherwise an instant in UTC", example = "2024-03-01") @Nullable
@@ -31,11 +37,30 @@ public record LoadReport(
 
         @Schema(description = "Data rows read") long rows,
 
-        @Schema(description = "Rows of erased members, which were skipped")
+        @Schema(description = "Rows that were skipped: those of erased members, and an import's unknown member")
         long suppressed,
+
+        @Schema(description = "Bad rows that were set aside")
+        long rejected,
+
+        @Schema(description = "Whether a full load deleted nobody, since a rejected row could be anybody's")
+        boolean deletesHeld,
 
         MemberCounts members,
         VersionCounts versions,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable KeyCounts keys,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable EndCounts ends,
+
+        @Schema(description = "The id of the full load whose place it took") @Nullable
+        Long supersedes,
+
+        @Schema(
+                description =
+                        "A full load's rows against those of the feed's active full load before it in time, as they were when it ran")
+        @JsonInclude(JsonInclude.Include.NON_NULL)
+        @Nullable
+        MemberCounts sincePrevious,
+
         @Nullable String label,
         String loadedBy,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Progress progress,
@@ -45,7 +70,17 @@ public record LoadReport(
         @Schema(description = "Of a dry run: up to 100 of the members that would change")
         @JsonInclude(JsonInclude.Include.NON_NULL)
         @Nullable
-        List<MemberPreview> sample) {
+        List<MemberPreview> sample,
+
+        @Schema(description = "Of a dry run: up to 100 overlaps and gaps")
+        @JsonInclude(JsonInclude.Include.NON_NULL)
+        @Nullable
+        List<UnmetEnd> unmetEnds,
+
+        @Schema(description = "Of a dry run: up to 100 of the rows that would be set aside")
+        @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        @Nullable
+        List<RejectJson> rejects) {
 
     public enum Status {
         QUEUED,
@@ -69,11 +104,29 @@ public record LoadReport(
     public record Revert(
             long revision, Instant revertedAt, String revertedBy, MemberCounts members, VersionCounts versions) {}
 
-    /** The answer to a revert or a dry run, which has the counts of that instead of the load's own. */
-    public LoadReport answering(Status outcome, long atRevision, Effect effect, @Nullable List<MemberPreview> preview) {
+    /** What only a dry run shows. */
+    public record Preview(
+            @Nullable List<MemberPreview> sample, @Nullable List<UnmetEnd> unmetEnds, List<RejectJson> rejects) {}
+
+    public LoadReport asDryRun(long atRevision, Effect effect, Preview preview) {
+        return answering(Status.DRY_RUN, atRevision, effect, preview);
+    }
+
+    /** The answer to a revert has the revert's revision and counts in place of the load's own. */
+    public LoadReport withCountsOf(Revert made) {
+        return answering(
+                status,
+                made.revision(),
+                new Effect(made.members(), made.versions()),
+                new Preview(null, null, List.of()));
+    }
+
+    private LoadReport answering(Status outcome, long atRevision, Effect effect, Preview preview) {
         return new LoadReport(
                 id,
                 mode,
+                feed,
+                origin,
                 outcome,
                 effectiveAt,
                 receivedAt,
@@ -81,13 +134,21 @@ public record LoadReport(
                 atRevision,
                 rows,
                 suppressed,
+                rejected,
+                deletesHeld,
                 effect.members(),
                 effect.versions(),
+                keys,
+                ends,
+                supersedes,
+                sincePrevious,
                 label,
                 loadedBy,
                 progress,
                 problem,
                 revert,
-                preview);
+                preview.sample(),
+                preview.unmetEnds(),
+                preview.rejects());
     }
 }

@@ -2,7 +2,9 @@ package dev.hindsight.load.report;
 
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Effect;
+import dev.hindsight.catalog.Ledgers;
 import dev.hindsight.catalog.Load;
+import dev.hindsight.catalog.LoadDetails;
 import dev.hindsight.catalog.Loads;
 import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Revisions;
@@ -10,7 +12,6 @@ import dev.hindsight.history.Ledger;
 import dev.hindsight.history.LoadRecord;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Grain;
-import dev.hindsight.model.Problem;
 import dev.hindsight.model.Spelling;
 import dev.hindsight.model.TimeScale;
 import dev.hindsight.platform.ProblemBody;
@@ -30,9 +31,11 @@ import org.springframework.stereotype.Component;
 public class LoadReports {
 
     private final Loads loads;
+    private final Ledgers ledgers;
     private final Revisions revisions;
 
-    LoadReports(Loads loads, Revisions revisions) {
+    LoadReports(Loads loads, Ledgers ledgers, Revisions revisions) {
+        this.ledgers = ledgers;
         this.loads = loads;
         this.revisions = revisions;
     }
@@ -58,7 +61,7 @@ public class LoadReports {
     }
 
     private List<LoadReport> of(Dimension dimension, List<Load> page, long atRevision) {
-        Ledger ledger = loads.ledger(dimension, atRevision);
+        Ledger ledger = ledgers.at(dimension, atRevision);
         List<Long> numbers = page.stream()
                 .flatMap(load -> Stream.of(load.revision(), load.revertedRevision()))
                 .filter(Objects::nonNull)
@@ -71,7 +74,7 @@ public class LoadReports {
                     Effect effect = arrival.map(made::get)
                             .map(Revision::effect)
                             .orElseGet(() -> Effect.leavingAlone(load.batchMembers()));
-                    boolean active = arrival.map(ledger::isActive).orElse(false);
+                    boolean active = load.ledgerRecord().map(ledger::isActive).orElse(false);
                     return of(dimension, load, status(load, active), effect, made.get(load.revertedRevision()));
                 })
                 .toList();
@@ -87,10 +90,14 @@ public class LoadReports {
             Dimension dimension, Load load, LoadReport.Status status, Effect effect, @Nullable Revision revert) {
         TimeScale scale = dimension.definition().timeScale();
         Instant effectiveAt = load.effectiveAt();
-        String phase = Objects.requireNonNullElse(load.phase(), Spelling.of(Heartbeat.Phase.WAITING));
+        String phase = Objects.requireNonNullElse(load.phase(), Spelling.of(LoadProgress.Phase.WAITING));
+        LoadDetails details = load.details();
+        LoadDetails.OfFullLoad full = details.full();
         return new LoadReport(
                 load.id() == 0 ? null : load.id(),
                 load.mode(),
+                load.feedName(dimension.definition()),
+                load.origin(),
                 status,
                 effectiveAt == null
                         ? null
@@ -100,13 +107,19 @@ public class LoadReports {
                 load.revision(),
                 load.rows(),
                 load.suppressed(),
+                load.rejected(),
+                load.holdsDeletes(),
                 effect.members(),
                 effect.versions(),
+                details.keys(),
+                details.ends(),
+                full == null ? null : full.supersedes(),
+                full == null ? null : full.sincePrevious(),
                 load.label(),
                 load.loadedBy(),
                 load.isUnderWay() ? new LoadReport.Progress(phase, load.rows()) : null,
                 load.failure()
-                        .map(failure -> ProblemBody.of(new Problem(failure.code(), failure.detail(), failure.errors())))
+                        .map(failure -> ProblemBody.of(failure.asProblem()))
                         .orElse(null),
                 revert == null
                         ? null
@@ -116,6 +129,8 @@ public class LoadReports {
                                 revert.madeBy(),
                                 revert.effect().members(),
                                 revert.effect().versions()),
+                null,
+                null,
                 null);
     }
 }

@@ -3,91 +3,208 @@ package dev.hindsight.load.stage;
 import dev.hindsight.input.FieldSpec;
 import dev.hindsight.input.InputRow;
 import dev.hindsight.input.RowSpec;
-import dev.hindsight.model.Column;
+import dev.hindsight.load.options.LoadSettings;
+import dev.hindsight.model.Cell;
 import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.FieldNames;
+import dev.hindsight.model.InputMapping;
+import dev.hindsight.model.LoadMode;
+import dev.hindsight.model.RowError;
+import dev.hindsight.model.SurrogateKey;
+import dev.hindsight.model.SystemColumn;
 import dev.hindsight.model.When;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Where a load finds a dimension's columns, and the fields that steer a row, in its input. */
+/** Where a load finds its feed's columns, and the fields that steer a row, in its input. */
 final class LoadFields {
 
+    /** The position of a field that this load does not look for. */
+    private static final int NONE = -1;
+
     private final Definition definition;
-    private final List<FieldSpec> slots = new ArrayList<>();
-    private final int effectiveAt;
-    private final int validTo;
+    private final LoadSettings settings;
+    private final InputMapping input;
+    private final List<FieldSpec> fields = new ArrayList<>();
+    private final int[] ofColumn;
+    /** Each list is in order of precedence. */
+    private final List<Integer> starts = new ArrayList<>();
+
+    private final List<Integer> ends = new ArrayList<>();
+    private final List<Integer> sequenceParts = new ArrayList<>();
+    private final int sequence;
     private final int deleted;
-    private final int effectiveColumn;
     private final int deletedColumn;
+    private final int surrogateKey;
+    private final int deletedAt;
+    private final int inferred;
 
-    /** A column's slot is its position in the definition. */
-    LoadFields(Definition definition) {
+    LoadFields(Definition definition, LoadSettings settings) {
         this.definition = definition;
-        for (Column column : definition.columns()) {
-            add(new FieldSpec(
-                    column.name(),
-                    column.aliases(),
-                    column.type(),
-                    definition.key().contains(column.name())));
+        this.settings = settings;
+        input = definition.inputOf(settings.feed());
+        ofColumn = definition.columns().stream()
+                .mapToInt(column -> column.isSaidBy(settings.feed())
+                        ? add(new FieldSpec(
+                                column.name(),
+                                column.aliases(),
+                                column.type(),
+                                definition.key().contains(column.name())))
+                        : NONE)
+                .toArray();
+        boolean imports = settings.mode() == LoadMode.IMPORT;
+        LoadSettings.ImportFields named = settings.importFields();
+        if (imports) {
+            starts.add(add(FieldSpec.time(named.from().orElse(definition.nameOf(SystemColumn.VALID_FROM)))));
+            ends.add(add(FieldSpec.end(named.to().orElse(definition.nameOf(SystemColumn.VALID_TO)))));
         }
-        effectiveAt = add(FieldSpec.time("_effective_at"));
-        validTo = add(FieldSpec.time("_valid_to"));
+        surrogateKey = imports
+                ? add(FieldSpec.of(
+                        named.surrogateKey().orElse(definition.nameOf(SystemColumn.SURROGATE_KEY)), ColumnType.INTEGER))
+                : NONE;
+        deletedAt = imports ? add(FieldSpec.end(definition.nameOf(SystemColumn.DELETED_AT))) : NONE;
+        inferred = imports ? add(FieldSpec.of(definition.nameOf(SystemColumn.IS_INFERRED), ColumnType.BOOLEAN)) : NONE;
+        starts.add(add(FieldSpec.time("_effective_at")));
+        ends.add(add(FieldSpec.end("_valid_to")));
+        sequence = add(FieldSpec.of("_sequence", ColumnType.TEXT));
         deleted = add(FieldSpec.of("_deleted", ColumnType.BOOLEAN));
-        effectiveColumn = addNamed(definition.effectiveColumn(), null, effectiveAt);
-        deletedColumn = addNamed(
-                definition.deletedColumn(),
-                definition.deletedValues().isEmpty() ? ColumnType.BOOLEAN : ColumnType.TEXT,
-                deleted);
+        if (input.effectiveColumn() != null) {
+            starts.add(addNamed(FieldSpec.time(input.effectiveColumn())));
+        }
+        input.sequenceColumns().forEach(name -> sequenceParts.add(addNamed(FieldSpec.of(name, ColumnType.TEXT))));
+        deletedColumn = input.deletedColumn() == null
+                ? NONE
+                : addNamed(FieldSpec.of(
+                        input.deletedColumn(), input.deletedValues().isEmpty() ? ColumnType.BOOLEAN : ColumnType.TEXT));
     }
 
-    RowSpec shape(RowSpec.UnknownFields unknown) {
-        return new RowSpec(slots, definition.ignoredColumns(), unknown, definition.timeZone());
+    RowSpec rowSpec() {
+        List<String> ignored = new ArrayList<>(input.ignoredColumns());
+        ignored.add(RowRejections.REASON_FIELD);
+        if (settings.mode() != LoadMode.IMPORT) {
+            return new RowSpec(fields, ignored, settings.unknown(), definition.timeZone());
+        }
+        Stream.of(SystemColumn.values()).map(definition::nameOf).forEach(ignored::add);
+        definition.cells().stream()
+                .filter(cell -> cell.aspect() != Cell.Aspect.VALUE)
+                .map(Cell::flatName)
+                .forEach(ignored::add);
+        return new RowSpec(fields, ignored, settings.unknown(), definition.timeZone());
+    }
+
+    /** Where a row has the column that stands at this position in the definition. The feed must say that column. */
+    int ofColumn(int position) {
+        return ofColumn[position];
+    }
+
+    String nameOf(int field) {
+        return fields.get(field).name();
+    }
+
+    /** The field that has the row's own time or, if none has, the one that should. */
+    int start(InputRow row) {
+        return firstWithValue(row, starts, starts.get(starts.size() - 1));
+    }
+
+    int end(InputRow row) {
+        return firstWithValue(row, ends, ends.get(0));
+    }
+
+    /** Whether the row has a field for an end, even an empty one. */
+    boolean hasEndField(InputRow row) {
+        return row.has(ends.get(0)) || row.has(ends.get(ends.size() - 1));
+    }
+
+    /** The fields of the row's sequence: {@code _sequence} if that has a value, else those that the definition names. */
+    List<Integer> sequence(InputRow row) {
+        return row.value(sequence) != null ? List.of(sequence) : sequenceParts;
+    }
+
+    /** The fields that the request names, by the parameter that names each. */
+    Map<String, Integer> named() {
+        Map<String, Integer> named = new LinkedHashMap<>();
+        settings.importFields().from().ifPresent(name -> named.put("fromColumn", starts.get(0)));
+        settings.importFields().to().ifPresent(name -> named.put("toColumn", ends.get(0)));
+        settings.importFields().surrogateKey().ifPresent(name -> named.put("surrogateKeyColumn", surrogateKey));
+        return named;
     }
 
     @Nullable
-    When ownTime(InputRow row) {
-        return (When) (row.value(effectiveAt) != null ? row.value(effectiveAt) : row.value(effectiveColumn));
+    SurrogateKey surrogateKey(InputRow row) {
+        return value(row, surrogateKey) instanceof Long key ? new SurrogateKey(key) : null;
     }
 
-    /** The field that {@link #ownTime} reads, or would. */
-    String timeField(InputRow row) {
-        return slots.get(row.value(effectiveAt) != null ? effectiveAt : effectiveColumn)
-                .name();
+    boolean isAboutSurrogateKey(RowError error) {
+        return surrogateKey != NONE && nameOf(surrogateKey).equals(error.column());
+    }
+
+    int deletedAtField() {
+        return deletedAt;
     }
 
     @Nullable
-    When validTo(InputRow row) {
-        return (When) row.value(validTo);
+    When deletedAt(InputRow row) {
+        return (When) value(row, deletedAt);
+    }
+
+    boolean isInferred(InputRow row) {
+        return Boolean.TRUE.equals(value(row, inferred));
     }
 
     boolean isDelete(InputRow row) {
-        Object mark = row.value(deletedColumn);
-        return Boolean.TRUE.equals(row.value(deleted))
-                || Boolean.TRUE.equals(mark)
-                || (mark instanceof String text
-                        && definition.deletedValues().stream().anyMatch(text.strip()::equalsIgnoreCase));
+        Object mark = value(row, deletedColumn);
+        boolean marked = Boolean.TRUE.equals(mark) || (mark instanceof String text && meansDelete(text.strip()));
+        return Boolean.TRUE.equals(row.value(deleted)) || (marked && !marksItsEnd(row));
+    }
+
+    /** In an exported version, {@code is_deleted} and {@code deleted_at} tell how it ended. They do not make it a delete. */
+    private boolean marksItsEnd(InputRow row) {
+        return deletedAt(row) != null
+                && Stream.of(SystemColumn.IS_DELETED, SystemColumn.DELETED_AT)
+                        .map(definition::nameOf)
+                        .map(FieldNames::normalize)
+                        .anyMatch(FieldNames.normalize(nameOf(deletedColumn))::equals);
+    }
+
+    private boolean meansDelete(String mark) {
+        return input.deletedValues().stream()
+                .anyMatch(
+                        value -> value.equals(InputMapping.ANY_VALUE) ? !mark.isEmpty() : value.equalsIgnoreCase(mark));
+    }
+
+    private static @Nullable Object value(InputRow row, int field) {
+        return field == NONE ? null : row.value(field);
+    }
+
+    private static int firstWithValue(InputRow row, List<Integer> candidates, int otherwise) {
+        for (int index = 0; index < candidates.size(); index++) {
+            if (row.value(candidates.get(index)) != null) {
+                return candidates.get(index);
+            }
+        }
+        return otherwise;
     }
 
     /** A field that is also a column goes by that column's aliases too. */
-    private int addNamed(@Nullable String name, @Nullable ColumnType type, int otherwise) {
-        if (name == null) {
-            return otherwise;
-        }
+    private int addNamed(FieldSpec field) {
+        String normalized = FieldNames.normalize(field.name());
         List<String> aliases = definition.columns().stream()
+                .filter(column -> column.isSaidBy(settings.feed()))
                 .map(column -> Stream.concat(Stream.of(column.name()), column.aliases().stream())
                         .toList())
-                .filter(names -> names.stream().map(FieldNames::normalize).anyMatch(FieldNames.normalize(name)::equals))
+                .filter(names -> names.stream().map(FieldNames::normalize).anyMatch(normalized::equals))
                 .findFirst()
                 .orElse(List.of());
-        return add(new FieldSpec(name, name.startsWith("_") ? List.of() : aliases, type, false));
+        return add(field.name().startsWith("_") ? field : field.withAliases(aliases));
     }
 
-    private int add(FieldSpec slot) {
-        slots.add(slot);
-        return slots.size() - 1;
+    private int add(FieldSpec field) {
+        fields.add(field);
+        return fields.size() - 1;
     }
 }

@@ -1,87 +1,211 @@
 package dev.hindsight.load.stage;
 
-import dev.hindsight.load.LoadOptions;
+import dev.hindsight.load.options.LoadOptions;
+import dev.hindsight.load.options.LoadSettings;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.KeyCodec;
+import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.Problem;
 import dev.hindsight.model.RowError;
-import dev.hindsight.model.RowFaults;
+import dev.hindsight.model.Sequence;
 import dev.hindsight.platform.Limits;
-import dev.hindsight.platform.sort.ExternalSorter;
+import dev.hindsight.platform.MemoryBudget;
 import dev.hindsight.platform.sort.MemberCursor;
+import dev.hindsight.recompute.MemberSizeLimit;
+import dev.hindsight.store.HistoryWeight;
+import dev.hindsight.store.StatementCodec;
+import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** Walks a sorted batch member by member, and settles its duplicates. */
+/** Walks a staged batch member by member, and settles its duplicates. */
 public final class MemberRows {
 
+    /**
+     * One member's rows.
+     *
+     * @param rows those that count, in the batch's order
+     * @param dropped duplicates that say nothing, though facts may hold their surrogate keys
+     * @param hasRejected whether another of its rows was rejected
+     */
+    public record OfMember(List<StagedRow> rows, List<StagedRow> dropped, boolean hasRejected) {
+        static final OfMember ABSENT = new OfMember(List.of(), List.of(), false);
+    }
+
+    /** Rows that have all of this in common are duplicates. */
+    private record DuplicateKey(
+            @Nullable Instant time, @Nullable Sequence sequence, StagedRow.@Nullable End end, long emptyRow) {}
+
     private final MemberCursor cursor;
+    private final RowRejections rejections;
+    private final LoadSettings settings;
     private final LoadOptions.Duplicates duplicates;
     private final Definition definition;
+    private final EndRules ends;
+    private final HistoryWeight weight;
+    private final MemberSizeLimit sizeLimit;
     private final int maxRows;
-    private final RowFaults faults = new RowFaults();
-    private long members;
 
-    public MemberRows(ExternalSorter staged, LoadOptions.Duplicates duplicates, Definition definition, Limits limits) {
-        this.cursor = staged.sorted();
+    public MemberRows(
+            StagedBatch batch,
+            LoadSettings settings,
+            LoadOptions.Duplicates duplicates,
+            Definition definition,
+            MemberSizeLimit sizeLimit,
+            Limits limits) {
+        this.cursor = batch.sorted.sorted();
+        this.rejections = batch.rejections();
+        this.settings = settings;
         this.duplicates = duplicates;
         this.definition = definition;
-        this.maxRows = limits.memberRows();
+        this.sizeLimit = sizeLimit;
+        ends = new EndRules(definition, settings);
+        weight = new HistoryWeight(definition);
+        maxRows = limits.memberRows();
     }
 
     public MemberCursor cursor() {
         return cursor;
     }
 
-    /** The rows of the member that count, in the batch's order. There are none if the batch lacks it. */
-    public List<StagedRow> take(MemberKey member) {
+    /** @param claim is added to for all that is held */
+    public OfMember take(MemberKey member, MemoryBudget.Claim claim) {
         byte[] payload = cursor.next(member);
         if (payload == null) {
-            return List.of();
+            return OfMember.ABSENT;
         }
-        members++;
         StagedRow first = StagedRow.decode(payload);
-        if (!member.equals(cursor.peek())) {
-            return List.of(first);
+        if (!member.equals(cursor.peek()) && !StatementCodec.isRejected(first.statement())) {
+            return new OfMember(List.of(first), List.of(), false);
         }
-        List<StagedRow> rows = new ArrayList<>(List.of(first));
-        Map<Long, StagedRow> lastAtTime = new HashMap<>(Map.of(first.time(), first));
-        while ((payload = cursor.next(member)) != null) {
-            StagedRow row = StagedRow.decode(payload);
-            StagedRow earlier = lastAtTime.get(row.time());
-            if (earlier == null || (duplicates == LoadOptions.Duplicates.LAST && !row.saysTheSameAs(earlier))) {
-                rows.add(row);
-                lastAtTime.put(row.time(), row);
-            } else if (duplicates == LoadOptions.Duplicates.REFUSE && !row.saysTheSameAs(earlier)) {
-                faults.add(
-                        ErrorCode.DUPLICATE_KEY,
-                        error(
-                                member,
-                                row,
-                                "Differs from row " + earlier.number()
-                                        + ", which has the same key and time. Remove one, or send duplicates=last or duplicates=first."));
-            }
-            if (rows.size() > maxRows) {
-                String message = "One member has more than " + maxRows + " rows in this batch. Check the dimension's"
-                        + " key, or raise hindsight.limits.member-rows.";
-                throw new Problem(ErrorCode.LIMIT_EXCEEDED, message, List.of(error(member, row, message)));
+        Map<DuplicateKey, List<StagedRow>> byKey = new LinkedHashMap<>();
+        boolean hasRejected = false;
+        int held = 0;
+        for (StagedRow row = first;
+                row != null;
+                row = (payload = cursor.next(member)) == null ? null : StagedRow.decode(payload)) {
+            if (StatementCodec.isRejected(row.statement())) {
+                hasRejected = true;
+            } else if (hold(row, byKey.computeIfAbsent(duplicateKeyOf(row), any -> new ArrayList<>(1)))) {
+                claim.add(weight.ofEntry(row.statement().length));
+                sizeLimit.require(member, claim.bytes(), definition);
+                requireAtMostMaxRows(++held, member, row);
             }
         }
-        return rows;
+        return settle(member, byKey.values(), hasRejected);
     }
 
-    /** Refuses any duplicates, and returns how many members the batch has. */
-    public long finish() {
-        faults.refuseIfAny();
-        return members;
+    /** A row that repeats the one before it is needed only if it may have to be rejected along with it. */
+    private boolean hold(StagedRow row, List<StagedRow> group) {
+        boolean needed =
+                group.isEmpty() || settings.maxRejects() >= group.size() || !isRepeat(row, group.get(group.size() - 1));
+        return needed && group.add(row);
+    }
+
+    private OfMember settle(MemberKey member, Collection<List<StagedRow>> groups, boolean hasRejected) {
+        List<StagedRow> rows = new ArrayList<>();
+        List<StagedRow> dropped = new ArrayList<>();
+        boolean rejectedAny = hasRejected;
+        boolean hasSpans = groups.stream()
+                .flatMap(List::stream)
+                .anyMatch(row -> row.timing() != null
+                        && (row.timed().end() != null || row.timed().importedKey() != null));
+        for (List<StagedRow> group : groups) {
+            StagedRow first = group.get(0);
+            List<StagedRow> distinct = group.size() == 1 ? group : withoutRepeats(group);
+            if (distinct.stream().allMatch(first::saysTheSameAs)) {
+                rows.addAll(distinct);
+            } else if (duplicates == LoadOptions.Duplicates.REFUSE) {
+                reject(member, group);
+                rejectedAny = true;
+            } else if (duplicates == LoadOptions.Duplicates.FIRST) {
+                rows.add(first);
+                dropped.addAll(distinct.subList(1, distinct.size()));
+            } else {
+                distinct.subList(0, distinct.size() - 1).forEach(row -> rows.add(hasSpans ? row.emptied() : row));
+                rows.add(distinct.get(distinct.size() - 1));
+            }
+        }
+        rows.sort(Comparator.comparingLong(StagedRow::number));
+        return new OfMember(rows, dropped, rejectedAny);
+    }
+
+    /**
+     * An empty row is nobody's duplicate. Rows with one start and different ends overlap rather than repeat each other, in
+     * an import and where overlaps are trimmed, unless the request says what to do with duplicates.
+     */
+    private DuplicateKey duplicateKeyOf(StagedRow row) {
+        StagedRow.Timing timing = row.timing();
+        if (timing == null) {
+            return new DuplicateKey(null, null, null, 0);
+        }
+        boolean endsSetApart = duplicates == LoadOptions.Duplicates.REFUSE
+                && (settings.mode() == LoadMode.IMPORT || settings.ends().overlaps() == LoadOptions.Overlaps.TRIM);
+        return new DuplicateKey(
+                timing.time(),
+                timing.sequence(),
+                endsSetApart ? timing.end() : null,
+                ends.isEmpty(timing) ? row.number() : 0);
+    }
+
+    private static List<StagedRow> withoutRepeats(List<StagedRow> group) {
+        List<StagedRow> distinct = new ArrayList<>();
+        for (StagedRow row : group) {
+            if (distinct.isEmpty() || !isRepeat(row, distinct.get(distinct.size() - 1))) {
+                distinct.add(row);
+            }
+        }
+        return distinct;
+    }
+
+    private static boolean isRepeat(StagedRow row, StagedRow before) {
+        return row.saysTheSameAs(before)
+                && (row.timing() == null
+                        || Objects.equals(
+                                row.timed().importedKey(), before.timed().importedKey()));
+    }
+
+    private void reject(MemberKey member, List<StagedRow> group) {
+        StagedRow first = group.get(0);
+        StagedRow different = group.stream()
+                .filter(row -> !row.saysTheSameAs(first))
+                .findFirst()
+                .orElseThrow();
+        for (StagedRow row : group) {
+            if (row.saysTheSameAs(first)) {
+                rejections.rejectAlong(member, duplicate(member, row, different));
+            } else {
+                rejections.reject(
+                        member, List.of(new RowFault(ErrorCode.DUPLICATE_KEY, duplicate(member, row, first))));
+            }
+        }
+    }
+
+    private RowError duplicate(MemberKey member, StagedRow row, StagedRow other) {
+        String advice = settings.mode() == LoadMode.IMPORT
+                ? "Name the field with each row's start in fromColumn, or remove one of them."
+                : "If the rows are versions from a history table, send it with mode=import. If only one is right, remove the other, or send duplicates=last or duplicates=first.";
+        return error(
+                member, row, "Differs from row " + other.number() + ", which has the same key and time. " + advice);
+    }
+
+    private void requireAtMostMaxRows(int rows, MemberKey member, StagedRow row) {
+        if (rows > maxRows) {
+            String message = "One member has more than " + maxRows
+                    + " rows in this batch. Check the dimension's key, or raise hindsight.limits.member-rows.";
+            throw new Problem(ErrorCode.LIMIT_EXCEEDED, message, List.of(error(member, row, message)));
+        }
     }
 
     private RowError error(MemberKey member, StagedRow row, String message) {
-        return new RowError(
-                row.number(), String.join(",", definition.key()), new KeyCodec(definition).describe(member), message);
+        return row.error(String.join(",", definition.key()), new KeyCodec(definition).describe(member), message);
     }
 }

@@ -1,12 +1,14 @@
 package dev.hindsight.load.stage;
 
-import dev.hindsight.load.LoadOptions;
+import dev.hindsight.input.InputRow;
+import dev.hindsight.load.options.LoadSettings;
+import dev.hindsight.load.options.LoadTime;
 import dev.hindsight.model.Column;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.RowError;
-import dev.hindsight.model.RowFaults;
+import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.ScdType;
+import dev.hindsight.model.Spelling;
 import dev.hindsight.model.Tick;
 import dev.hindsight.model.TimeScale;
 import dev.hindsight.model.When;
@@ -16,116 +18,157 @@ import java.time.ZoneOffset;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The rules for the times in one load: what they mean, and which are refused. */
+/** The rules for the times in one load: what they mean, and which are faults. */
 final class RowTimes {
 
     private static final Duration FUTURE = Duration.ofHours(24);
     private static final int END_OF_TIME_YEAR = 9999;
 
+    private final LoadSettings settings;
+    private final LoadFields fields;
     private final TimeScale scale;
+    private final EndRules ends;
     private final Instant turn;
     private final Instant horizon;
     private final String futureAdvice;
-    private final RowFaults faults;
-    private final Instant loadTime;
+    private final When loadTime;
     private final boolean needsOwnTime;
 
-    RowTimes(Definition definition, LoadOptions options, @Nullable When effectiveAt, Instant turn, RowFaults faults) {
-        this.scale = definition.timeScale();
+    RowTimes(Definition definition, LoadSettings settings, LoadFields fields, Instant turn) {
+        this.settings = settings;
+        this.fields = fields;
         this.turn = turn;
-        this.faults = faults;
+        scale = definition.timeScale();
+        ends = new EndRules(definition, settings);
         List<Column> overwritten = definition.attributesWhere(ScdType::showsLatest);
-        horizon = options.allowsFuture() && overwritten.isEmpty() ? Instant.MAX : turn.plus(FUTURE);
+        horizon =
+                settings.waives(LoadSettings.Waiver.FUTURE) && overwritten.isEmpty() ? Instant.MAX : turn.plus(FUTURE);
         futureAdvice = " is more than 24 hours ahead. "
                 + (overwritten.isEmpty()
                         ? "If that is meant, send allowFuture=true."
                         : "Load it when its time has come: allowFuture cannot help, since column "
                                 + overwritten.get(0).name() + " would show the future value at once.");
-        loadTime = effectiveAt == null ? turn : scale.ofObservation(effectiveAt, turn);
-        needsOwnTime = effectiveAt == null && definition.effectiveColumn() != null;
-        if (loadTime.isAfter(horizon)) {
-            throw ErrorCode.FUTURE_TIME.problem("effectiveAt " + effectiveAt + futureAdvice);
+        loadTime = settings.time() instanceof LoadTime.Given given ? given.when() : new When.Moment(turn);
+        needsOwnTime = settings.time() instanceof LoadTime.Unstated
+                && settings.mode() != LoadMode.IMPORT
+                && definition.inputOf(settings.feed()).effectiveColumn() != null;
+        if (timeOf(loadTime).isAfter(horizon)) {
+            throw ErrorCode.FUTURE_TIME.problem("effectiveAt " + loadTime + futureAdvice);
         }
     }
 
-    Instant loadTime() {
-        return loadTime;
-    }
-
-    /** The hint of a full row. */
+    /** The own time of a full load's row. */
     @Nullable
-    Tick hint(long row, String field, @Nullable When ownTime) {
-        return ownTime == null ? null : scale.cut(resolve(row, field, ownTime));
+    Tick hint(InputRow row, List<RowFault> faults) {
+        int field = fields.start(row);
+        return row.value(field) instanceof When own ? scale.cut(checked(row, field, own, faults)) : null;
     }
 
-    /** The time of a row that is not a full one. */
-    Instant time(long row, String field, @Nullable When ownTime) {
-        if (ownTime == null && needsOwnTime) {
-            faults.add(
+    boolean hasOwnTime(InputRow row) {
+        return row.value(fields.start(row)) != null;
+    }
+
+    /** When any other row holds. */
+    Instant time(InputRow row, List<RowFault> faults) {
+        int field = fields.start(row);
+        if (row.value(field) instanceof When own) {
+            return checked(row, field, own, faults);
+        }
+        if (needsOwnTime) {
+            String name = fields.nameOf(field);
+            faults.add(new RowFault(
                     ErrorCode.MISSING_TIME,
-                    new RowError(
-                            row,
-                            field,
-                            null,
-                            "The row has no time. Fill " + field + ", or give the load an effectiveAt."));
+                    row.error(name, null, "The row has no time. Fill " + name + ", or give the load an effectiveAt.")));
         }
-        return ownTime == null ? loadTime : resolve(row, field, ownTime);
+        return timeOf(loadTime);
     }
 
-    /** When an imported version ends, or null if it does not. */
-    @Nullable
-    Instant end(long row, Instant start, @Nullable When validTo) {
-        if (validTo == null || isEndOfTime(validTo)) {
+    Instant start(InputRow row) {
+        return scale.startOf(row.value(fields.start(row)) instanceof When own ? own : loadTime);
+    }
+
+    /** Null if the row has no end, or an open one. */
+    StagedRow.@Nullable End end(InputRow row, Instant start, List<RowFault> faults) {
+        When deletedAt = fields.deletedAt(row);
+        boolean deleted = deletedAt != null && !ends.isOpen(deletedAt);
+        int field = fields.end(row);
+        When given = deleted ? deletedAt : (When) row.value(field);
+        if (given == null || ends.isOpen(given)) {
             return null;
         }
-        Instant end = resolve(row, "_valid_to", validTo);
-        if (end.isBefore(start)) {
-            emptyRange(row, validTo);
+        String name = fields.nameOf(deleted ? fields.deletedAtField() : field);
+        Instant at = scale.startOf(given);
+        StagedRow.End end = !deleted && settings.ends().reading() == LoadSettings.Ends.Reading.INCLUSIVE
+                ? new StagedRow.End(at, ends.afterUnit(at), StagedRow.End.Kind.INCLUSIVE)
+                : new StagedRow.End(
+                        at, timeOf(given), deleted ? StagedRow.End.Kind.DELETED_AT : StagedRow.End.Kind.EXCLUSIVE);
+        if (timeOf(given).isAfter(horizon)) {
+            faults.add(new RowFault(
+                    ErrorCode.FUTURE_TIME,
+                    row.error(
+                            name,
+                            given.toString(),
+                            "The end" + futureAdvice + " If it stands for no end, send openEnd=" + scale.dayOf(at)
+                                    + " instead.")));
+        }
+        if (at.isBefore(start) && !ends.meets(end, start)) {
+            String advice = !deleted && ends.meetsAsInclusive(at, start)
+                    ? "If ends are last valid moments, send toInclusive=true."
+                    : "Check that start and end are not swapped.";
+            faults.add(new RowFault(
+                    ErrorCode.INVALID_VALUE, row.error(name, given.toString(), "Is before the row's time. " + advice)));
         }
         return end;
     }
 
-    Tick endOfCorrection(long row, Instant start, @Nullable When validTo) {
-        if (validTo == null) {
-            faults.add(
+    Tick endOfCorrection(InputRow row, Instant time, List<RowFault> faults) {
+        int field = fields.end(row);
+        if (!(row.value(field) instanceof When given)) {
+            faults.add(new RowFault(
                     ErrorCode.MISSING_TIME,
-                    new RowError(
-                            row,
-                            "_valid_to",
+                    row.error(
+                            fields.nameOf(field),
                             null,
-                            "A correction needs an end. Fill _valid_to; 9999-12-31 means for good."));
+                            "A correction needs an end. Fill _valid_to; 9999-12-31 means for good.")));
+            return Tick.OPEN;
         }
-        Instant end = end(row, start, validTo);
-        if (validTo != null && start.equals(end)) {
-            emptyRange(row, validTo);
+        if (isEndOfTime(given)) {
+            return Tick.OPEN;
         }
-        return end == null ? Tick.OPEN : scale.cut(end);
-    }
-
-    private void emptyRange(long row, When validTo) {
-        faults.add(
-                ErrorCode.INVALID_VALUE,
-                new RowError(
-                        row,
-                        "_valid_to",
-                        validTo.toString(),
-                        "Is not after the row's time. Give the first moment at which the row no longer holds."));
+        Tick end = scale.cut(checked(row, field, given, faults));
+        if (!scale.cut(time).isBefore(end)) {
+            faults.add(
+                    new RowFault(
+                            ErrorCode.INVALID_VALUE,
+                            row.error(
+                                    fields.nameOf(field),
+                                    given.toString(),
+                                    "Is not after the row's time at the dimension's grain, a "
+                                            + Spelling.of(scale.grain())
+                                            + ", so the correction would cover nothing. Give the first moment at which it no longer holds.")));
+        }
+        return end;
     }
 
     private boolean isEndOfTime(When time) {
-        return time instanceof When.Moment moment
-                ? Math.max(
-                                scale.dayOf(moment.instant()).getYear(),
-                                moment.instant().atOffset(ZoneOffset.UTC).getYear())
-                        >= END_OF_TIME_YEAR
-                : ((When.Day) time).date().getYear() >= END_OF_TIME_YEAR;
+        Instant instant = scale.startOf(time);
+        return Math.max(
+                        scale.dayOf(instant).getYear(),
+                        instant.atOffset(ZoneOffset.UTC).getYear())
+                >= END_OF_TIME_YEAR;
     }
 
-    private Instant resolve(long row, String field, When when) {
-        Instant time = scale.ofObservation(when, turn);
+    private Instant checked(InputRow row, int field, When when, List<RowFault> faults) {
+        Instant time = timeOf(when);
         if (time.isAfter(horizon)) {
-            faults.add(ErrorCode.FUTURE_TIME, new RowError(row, field, when.toString(), "The time" + futureAdvice));
+            faults.add(new RowFault(
+                    ErrorCode.FUTURE_TIME,
+                    row.error(fields.nameOf(field), when.toString(), "The time" + futureAdvice)));
         }
         return time;
+    }
+
+    private Instant timeOf(When when) {
+        return settings.timeOf(when, turn, scale);
     }
 }

@@ -2,34 +2,138 @@ package dev.hindsight.load.stage;
 
 import dev.hindsight.model.ByteReader;
 import dev.hindsight.model.ByteWriter;
-import dev.hindsight.recompute.MemberTask;
+import dev.hindsight.model.Micros;
+import dev.hindsight.model.RowError;
+import dev.hindsight.model.Sequence;
+import dev.hindsight.model.SurrogateKey;
+import java.time.Instant;
 import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A row of a batch while it waits to be sorted.
  *
- * @param time at which it holds, in microseconds
- * @param deleteAt when {@code _valid_to} ends it, or {@link #NEVER}
+ * @param line of the file, or 0
+ * @param timing of any row but a full load's, whose rows all have the load's time
  */
 @SuppressWarnings("ArrayRecordComponent") // Compared by saysTheSameAs, and too many to copy.
-public record StagedRow(long number, long time, long deleteAt, byte[] statement) {
+public record StagedRow(
+        long number, long line, byte[] statement, @Nullable Timing timing) {
 
-    public static final long NEVER = Long.MIN_VALUE;
+    /**
+     * @param time at which the row holds
+     * @param start by which it is compared with ends. Here a bare date is always the start of its day.
+     * @param end null if it has none, or an open one
+     */
+    public record Timing(
+            Instant time,
+            Instant start,
+            @Nullable Sequence sequence,
+            @Nullable End end,
+            @Nullable SurrogateKey importedKey,
+            boolean delete) {}
+
+    /**
+     * @param at by which it is compared
+     * @param time at which the member is deleted, if the end is not met
+     */
+    public record End(Instant at, Instant time, Kind kind) {
+
+        public enum Kind {
+            /** The first moment at which the row no longer holds. */
+            EXCLUSIVE,
+            /** The last at which it does. */
+            INCLUSIVE,
+            /** Exclusive, from a field that says that the member was deleted. */
+            DELETED_AT
+        }
+    }
+
+    private static final int HAS_SEQUENCE = 1;
+    private static final int HAS_END = 2;
+    private static final int HAS_KEY = 4;
+    private static final int DELETE = 8;
 
     static StagedRow decode(byte[] payload) {
         var in = new ByteReader(payload);
-        return new StagedRow(in.varint(), in.int64(), in.int64(), in.sized());
+        long number = in.varint();
+        return new StagedRow(number, number + in.varint(), in.sized(), in.hasMore() ? readTiming(in) : null);
     }
 
     byte[] encode(ByteWriter out) {
-        return out.varint(number).int64(time).int64(deleteAt).sized(statement).drain();
+        out.varint(number).varint(line - number).sized(statement);
+        if (timing != null) {
+            write(timing, out);
+        }
+        return out.drain();
+    }
+
+    /** For a row that is known not to be a full load's. */
+    public Timing timed() {
+        return Objects.requireNonNull(timing);
     }
 
     boolean saysTheSameAs(StagedRow other) {
-        return deleteAt == other.deleteAt && Arrays.equals(statement, other.statement);
+        return Arrays.equals(statement, other.statement)
+                && (timing == null || Objects.equals(timing.end(), other.timed().end()));
     }
 
-    public MemberTask.Said said() {
-        return new MemberTask.Said(number, statement);
+    /** The row once another with the same time has taken its place: it ends where it starts. */
+    StagedRow emptied() {
+        Timing own = timed();
+        return new StagedRow(
+                number,
+                line,
+                statement,
+                new Timing(
+                        own.time(),
+                        own.start(),
+                        own.sequence(),
+                        new End(own.start(), own.time(), End.Kind.DELETED_AT),
+                        own.importedKey(),
+                        own.delete()));
+    }
+
+    public RowError error(@Nullable String column, @Nullable String value, String message) {
+        return new RowError(number, column, value, message, line == 0 ? null : line, null);
+    }
+
+    private static void write(Timing timing, ByteWriter out) {
+        long time = Micros.of(timing.time());
+        out.int8((timing.sequence() == null ? 0 : HAS_SEQUENCE)
+                | (timing.end() == null ? 0 : HAS_END)
+                | (timing.importedKey() == null ? 0 : HAS_KEY)
+                | (timing.delete() ? DELETE : 0));
+        out.int64(time).varint(Micros.of(timing.start()) - time);
+        if (timing.sequence() != null) {
+            out.sized(timing.sequence().bytes());
+        }
+        End end = timing.end();
+        if (end != null) {
+            out.varint(Micros.of(end.at()) - time)
+                    .varint(Micros.of(end.time()) - time)
+                    .int8(end.kind().ordinal());
+        }
+        if (timing.importedKey() != null) {
+            out.varint(timing.importedKey().value());
+        }
+    }
+
+    private static Timing readTiming(ByteReader in) {
+        int has = in.int8();
+        long time = in.int64();
+        return new Timing(
+                Micros.toInstant(time),
+                Micros.toInstant(time + in.varint()),
+                (has & HAS_SEQUENCE) == 0 ? null : new Sequence(in.sized()),
+                (has & HAS_END) == 0
+                        ? null
+                        : new End(
+                                Micros.toInstant(time + in.varint()),
+                                Micros.toInstant(time + in.varint()),
+                                End.Kind.values()[in.int8()]),
+                (has & HAS_KEY) == 0 ? null : new SurrogateKey(in.varint()),
+                (has & DELETE) != 0);
     }
 }

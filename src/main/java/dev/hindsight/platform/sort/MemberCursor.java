@@ -1,9 +1,12 @@
 package dev.hindsight.platform.sort;
 
 import dev.hindsight.model.ByteReader;
+import dev.hindsight.model.ByteWriter;
 import dev.hindsight.model.MemberKey;
 import java.util.Iterator;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Walks records that are in key order, so that several such streams can be joined without a hash table. */
@@ -68,5 +71,28 @@ public final class MemberCursor {
             found = true;
         }
         return found;
+    }
+
+    /** The same members, without their payloads. */
+    public MemberCursor members() {
+        return map(record -> MemberRecord.of(record.member()));
+    }
+
+    /** Hands over the remaining records in blocks that {@link #ofBlocks} reads. */
+    public void forBlocks(int blockBytes, Consumer<byte[]> blocks) {
+        var block = new ByteWriter();
+        for (MemberRecord record; (record = next()) != null; ) {
+            record.write(block);
+            if (block.size() >= blockBytes || head == null) {
+                blocks.accept(block.drain());
+            }
+        }
+    }
+
+    MemberCursor map(UnaryOperator<MemberRecord> change) {
+        return new MemberCursor(() -> {
+            MemberRecord record = next();
+            return record == null ? null : change.apply(record);
+        });
     }
 }

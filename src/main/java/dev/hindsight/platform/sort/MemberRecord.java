@@ -3,7 +3,9 @@ package dev.hindsight.platform.sort;
 import dev.hindsight.model.ByteReader;
 import dev.hindsight.model.ByteWriter;
 import dev.hindsight.model.MemberKey;
+import dev.hindsight.platform.TemporaryFile;
 import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
 
 /** Some bytes about a member. */
 public final class MemberRecord {
@@ -14,22 +16,47 @@ public final class MemberRecord {
 
     private final MemberKey member;
     private final byte[] payload;
+    /** Where the payload is, if it was too large to be carried through the sort. */
+    private final TemporaryFile.@Nullable Block parked;
 
     public MemberRecord(MemberKey member, byte[] payload) {
+        this(member, payload, null);
+    }
+
+    private MemberRecord(MemberKey member, byte[] payload, TemporaryFile.@Nullable Block parked) {
         this.member = member;
         this.payload = payload;
+        this.parked = parked;
     }
 
     public static MemberRecord of(MemberKey member) {
         return new MemberRecord(member, NOTHING);
     }
 
+    /** A negative length marks a parked payload, and is followed by its offset. */
     static MemberRecord read(ByteReader in) {
-        return new MemberRecord(new MemberKey(in.sized()), in.sized());
+        var member = new MemberKey(in.sized());
+        int length = (int) in.varint();
+        return length >= 0
+                ? new MemberRecord(member, in.bytes(length))
+                : new MemberRecord(member, NOTHING, new TemporaryFile.Block(in.varint(), -length));
     }
 
     public void write(ByteWriter out) {
-        out.sized(member.bytes()).sized(payload);
+        out.sized(member.bytes());
+        if (parked == null) {
+            out.sized(payload);
+        } else {
+            out.varint(-parked.length()).varint(parked.offset());
+        }
+    }
+
+    MemberRecord parkIn(TemporaryFile file) {
+        return new MemberRecord(member, NOTHING, file.append(payload));
+    }
+
+    MemberRecord fetchFrom(TemporaryFile file) {
+        return parked == null ? this : new MemberRecord(member, file.read(parked));
     }
 
     public MemberKey member() {

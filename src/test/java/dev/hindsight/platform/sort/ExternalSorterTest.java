@@ -24,14 +24,16 @@ class ExternalSorterTest {
         List<MemberRecord> records = IntStream.range(0, 3000)
                 .mapToObj(index -> new MemberRecord(
                         KeyCodec.encode(List.of(index < 1000 ? (long) index : random.nextLong(500))),
-                        ("x".repeat(random.nextInt(100)) + index).getBytes(StandardCharsets.UTF_8)))
+                        ("x".repeat(random.nextInt(index % 500 == 0 ? 100_000 : 100)) + index)
+                                .getBytes(StandardCharsets.UTF_8)))
                 .toList();
         List<String> expected = records.stream()
                 .sorted(Comparator.comparing(MemberRecord::member))
                 .map(ExternalSorterTest::show)
                 .toList();
 
-        try (var spill = new ExternalSorter(new Tuning(DataSize.parse(buffer), 1, DataSize.ofBytes(1), 1, 1))) {
+        try (var spill = new ExternalSorter(
+                new Tuning(DataSize.parse(buffer), 1, DataSize.ofBytes(1), DataSize.ofBytes(1), 1, 1))) {
             records.forEach(spill::add);
 
             for (int pass = 0; pass < 2; pass++) {

@@ -1,0 +1,27 @@
+package dev.hindsight.catalog;
+
+import dev.hindsight.model.Sequence;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a batch held.
+ *
+ * @param sourceTable that its change events came from
+ * @param holdsDeletes whether it is a full load that says nothing of the members that it lacks
+ */
+public record LoadContents(
+        Instant effectiveAt,
+        Reach reach,
+        long rows,
+        long suppressed,
+        long rejected,
+        long members,
+        boolean holdsDeletes,
+        @Nullable String sourceTable,
+        LoadDetails details) {
+
+    /** The range of the times at which its rows hold, and the highest of their sequences. */
+    public record Reach(
+            Instant earliest, Instant latest, @Nullable Sequence highestSequence) {}
+}

@@ -1,0 +1,25 @@
+package dev.hindsight.catalog;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What only some loads have to tell.
+ *
+ * @param keys of an import
+ * @param ends of a batch whose rows have ends
+ */
+public record LoadDetails(
+        @Nullable KeyCounts keys,
+        @Nullable EndCounts ends,
+        @Nullable OfFullLoad full) {
+
+    public static final LoadDetails NONE = new LoadDetails(null, null, null);
+
+    /**
+     * @param supersedes the id of the load whose place it took
+     * @param sincePrevious its rows against those of the feed's active full load before it
+     * @param blankColumns the ids of the columns that were null in every row
+     */
+    public record OfFullLoad(@Nullable Long supersedes, MemberCounts sincePrevious, List<Integer> blankColumns) {}
+}

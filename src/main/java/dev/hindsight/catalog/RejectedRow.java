@@ -1,0 +1,53 @@
+package dev.hindsight.catalog;
+
+import dev.hindsight.model.RowError;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A row that a load set aside, as it is stored.
+ *
+ * @param cells as they came; a misshapen row has more or fewer than there are fields
+ * @param columnIds by the name of each field, and of each error's column, that was one of the dimension's columns then
+ */
+public record RejectedRow(
+        long row,
+        List<String> fields,
+        List<@Nullable String> cells,
+        List<RowError> errors,
+        Map<String, Integer> columnIds) {
+
+    /** Without the values of these columns. In a misshapen row, any cell could be one of them. */
+    RejectedRow without(Set<Integer> dropped) {
+        Predicate<@Nullable String> isDropped =
+                name -> name != null && dropped.contains(columnIds.getOrDefault(name, 0));
+        if (fields.stream().noneMatch(isDropped)) {
+            return this;
+        }
+        List<Integer> kept = IntStream.range(0, fields.size())
+                .filter(index -> !isDropped.test(fields.get(index)))
+                .boxed()
+                .toList();
+        List<@Nullable String> keptCells = new ArrayList<>();
+        if (cells.size() == fields.size()) {
+            kept.forEach(index -> keptCells.add(cells.get(index)));
+        }
+        List<RowError> keptErrors = errors.stream()
+                .map(error -> isDropped.test(error.column())
+                        ? new RowError(
+                                row,
+                                null,
+                                null,
+                                "A column that has since been dropped had a bad value.",
+                                error.line(),
+                                error.key())
+                        : error)
+                .toList();
+        return new RejectedRow(row, kept.stream().map(fields::get).toList(), keptCells, keptErrors, columnIds);
+    }
+}

@@ -1,0 +1,99 @@
+package dev.hindsight.catalog;
+
+import dev.hindsight.model.MemberKey;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.stereotype.Component;
+
+/** The rows that loads have set aside. There may be a hundred thousand to a load, so they are not entities. */
+@Component
+public class RejectedRows {
+
+    /** The member of a row whose key could not be read, which might be anybody's. No real key is encoded like this. */
+    public static final MemberKey ANYBODY = new MemberKey(new byte[] {(byte) 0xFF});
+
+    /** The member of a row whose key is blank. */
+    public static final MemberKey NOBODY = MemberKey.LOWEST;
+
+    public record OfMember(MemberKey member, RejectedRow row) {}
+
+    private static final int BATCH_ROWS = 1000;
+    private static final int BATCH_BYTES = 2 << 20;
+
+    private final JdbcTemplate jdbc;
+
+    RejectedRows(JdbcTemplate jdbc) {
+        this.jdbc = jdbc;
+    }
+
+    public void add(Dimension dimension, long loadId, Iterator<OfMember> rows) {
+        while (rows.hasNext()) {
+            List<Object[]> batch = new ArrayList<>();
+            for (long bytes = 0; rows.hasNext() && batch.size() < BATCH_ROWS && bytes < BATCH_BYTES; ) {
+                OfMember next = rows.next();
+                String content = StoredJson.write(next.row());
+                batch.add(new Object[] {
+                    dimension.id(), loadId, next.row().row(), next.member().bytes(), content
+                });
+                bytes += content.length();
+            }
+            jdbc.batchUpdate("insert into hindsight.rejected_row values (?, ?, ?, ?, ?)", batch);
+        }
+    }
+
+    /** The load's next rows: at least one if there is any, but fewer than the limit if they are wide. */
+    public List<RejectedRow> after(long loadId, long row, int limit) {
+        return jdbc.query(
+                """
+                select content from (
+                    select row_number, content, sum(octet_length(content)) over (order by row_number) - octet_length(content) as bytes_before
+                    from hindsight.rejected_row where load_id = ? and row_number > ? order by row_number limit ?) next
+                where bytes_before < ? order by row_number
+                """,
+                (result, number) -> StoredJson.read(result.getString(1), RejectedRow.class),
+                loadId,
+                row,
+                limit,
+                BATCH_BYTES);
+    }
+
+    /** Hands over all of the load's rows, in order. */
+    public void forEach(long loadId, Consumer<RejectedRow> rows) {
+        for (List<RejectedRow> batch = after(loadId, 0, BATCH_ROWS);
+                !batch.isEmpty();
+                batch = after(loadId, batch.get(batch.size() - 1).row(), BATCH_ROWS)) {
+            batch.forEach(rows);
+        }
+    }
+
+    /** Removes the member's rows, and those that could be its. */
+    public void erase(Dimension dimension, MemberKey member) {
+        jdbc.update(
+                "delete from hindsight.rejected_row where dimension_id = ? and member_key in (?, ?)",
+                dimension.id(),
+                member.bytes(),
+                ANYBODY.bytes());
+    }
+
+    public void dropColumns(Dimension dimension, Set<Integer> columnIds) {
+        for (long loadId : jdbc.query(
+                "select distinct load_id from hindsight.rejected_row where dimension_id = ?",
+                (row, number) -> row.getLong(1),
+                dimension.id())) {
+            forEach(loadId, row -> {
+                RejectedRow without = row.without(columnIds);
+                if (!without.equals(row)) {
+                    jdbc.update(
+                            "update hindsight.rejected_row set content = ? where load_id = ? and row_number = ?",
+                            StoredJson.write(without),
+                            loadId,
+                            row.row());
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,172 @@
+package dev.hindsight.definition;
+
+import dev.hindsight.catalog.Dimension;
+import dev.hindsight.catalog.Effect;
+import dev.hindsight.catalog.Ledgers;
+import dev.hindsight.catalog.Loads;
+import dev.hindsight.catalog.RejectedRows;
+import dev.hindsight.catalog.Revision;
+import dev.hindsight.catalog.Turn;
+import dev.hindsight.history.Ledger;
+import dev.hindsight.model.Column;
+import dev.hindsight.model.Definition;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.platform.Closing;
+import dev.hindsight.recompute.MemberSizeLimit;
+import dev.hindsight.recompute.RecomputeJob;
+import dev.hindsight.recompute.Recomputer;
+import dev.hindsight.recompute.WorkList;
+import dev.hindsight.relations.Relations;
+import dev.hindsight.store.StoredMembers;
+import dev.hindsight.store.TableSchema;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.springframework.stereotype.Component;
+
+/** Gives a dimension a new definition. A first pass finds the members that change and takes no lock, so readers wait at most for the second. */
+@Component
+class Redefiner {
+
+    enum Losses {
+        REFUSE,
+        ALLOW
+    }
+
+    /**
+     * What the first pass found.
+     *
+     * @param everyone every member, or nobody if no history can change
+     */
+    private record Assessment(
+            DefinitionChange change,
+            Ledger ledger,
+            WorkList everyone,
+            WorkList changed,
+            Effect effect,
+            List<String> losses,
+            long heaviestMember)
+            implements AutoCloseable {
+        @Override
+        public void close() {
+            everyone.close();
+            changed.close();
+        }
+    }
+
+    private final Loads loads;
+    private final Ledgers ledgers;
+    private final RejectedRows rejectedRows;
+    private final Recomputer recomputer;
+    private final MemberSizeLimit sizeLimit;
+
+    Redefiner(
+            Loads loads, Ledgers ledgers, RejectedRows rejectedRows, Recomputer recomputer, MemberSizeLimit sizeLimit) {
+        this.loads = loads;
+        this.ledgers = ledgers;
+        this.rejectedRows = rejectedRows;
+        this.recomputer = recomputer;
+        this.sizeLimit = sizeLimit;
+    }
+
+    DefinitionJson preview(Turn turn, Definition after) {
+        var relations = new Relations(turn);
+        try (Assessment assessment = assess(turn, after)) {
+            relations.check(turn.definition(), after);
+            return answer(turn, assessment);
+        }
+    }
+
+    DefinitionJson apply(Turn turn, Definition after, Losses losses, String caller) {
+        Definition before = turn.definition();
+        var relations = new Relations(turn);
+        try (Assessment assessment = assess(turn, after)) {
+            if (!assessment.losses().isEmpty() && losses == Losses.REFUSE) {
+                throw ErrorCode.INCOMPATIBLE_DEFINITION.problem(
+                        "This would " + String.join(" and ", assessment.losses())
+                                + ". If that is meant, send allowLoss=true. dryRun=true shows the counts first.");
+            }
+            if (!after.equals(before)) {
+                rewriteStoredValues(turn, assessment);
+                turn.dimension().redefine(after);
+                turn.dimension().noteHeaviestMember(assessment.heaviestMember());
+                // The rows can be written only once their columns exist. Otherwise the locks of the DDL come last.
+                boolean tablesFirst = TableSchema.differ(before, after);
+                if (tablesFirst) {
+                    relations.change(before, after);
+                }
+                if (!assessment.changed().isEmpty()) {
+                    recomputer.apply(turn, new RecomputeJob(after, assessment.ledger(), assessment.changed()));
+                }
+                if (!tablesFirst) {
+                    relations.change(before, after);
+                }
+                turn.revise(Revision.Cause.REDEFINE, null, caller, assessment.effect());
+            }
+            return answer(turn, assessment);
+        }
+    }
+
+    private Assessment assess(Turn turn, Definition after) {
+        Dimension dimension = turn.dimension();
+        var change = new DefinitionChange(turn.definition(), after);
+        Ledger ledger = ledgers.of(dimension);
+        WorkList everyone = recomputer.newWorkList(turn);
+        WorkList changed = recomputer.newWorkList(turn);
+        if (!dimension.isPopulated()) {
+            return new Assessment(change, ledger, everyone, changed, Effect.NONE, List.of(), 0);
+        }
+        change.checkPossible();
+        change.removedFeeds().stream()
+                .filter(feed -> loads.hasApplied(dimension.id(), feed.id()))
+                .findFirst()
+                .ifPresent(feed -> {
+                    throw ErrorCode.INCOMPATIBLE_DEFINITION.problem(
+                            "The feed " + feed.name()
+                                    + " has an active load, so it cannot be removed. Keep it in feeds and give it an until, or give its new name renamedFrom.");
+                });
+        long heaviestMember = sizeLimit.checkRedefinition(turn, after, ledger);
+        return Closing.onFailure(
+                everyone::close,
+                () -> Closing.onFailure(changed::close, () -> {
+                    var members = new StoredMembers(turn.tables());
+                    if (change.changesNullability()) {
+                        members.forAll(change.keyCheck());
+                    }
+                    if (change.changesHistory()) {
+                        members.forAll(everyone::add);
+                    }
+                    Effect effect = recomputer
+                            .preview(turn, new RecomputeJob(after, ledger, everyone), member -> {
+                                if (!member.writesNothing()) {
+                                    changed.add(member.member());
+                                }
+                            })
+                            .effect();
+                    return new Assessment(
+                            change, ledger, everyone, changed, effect, change.losses(effect), heaviestMember);
+                }));
+    }
+
+    /** A dropped column's values go from wherever they are stored or quoted. */
+    private void rewriteStoredValues(Turn turn, Assessment assessment) {
+        DefinitionChange change = assessment.change();
+        if (turn.dimension().isPopulated() && change.changesValues()) {
+            recomputer.rewriteJournal(turn, change.after(), assessment.everyone());
+        }
+        Set<Integer> dropped = change.droppedColumns().stream().map(Column::id).collect(Collectors.toSet());
+        if (!dropped.isEmpty()) {
+            loads.forgetQuotedRows(turn.dimension().id(), "The details were removed when a column was dropped.");
+            rejectedRows.dropColumns(turn.dimension(), dropped);
+        }
+    }
+
+    private static DefinitionJson answer(Turn turn, Assessment assessment) {
+        return DefinitionJson.of(
+                turn.dimension().name(),
+                turn.dimension().revision(),
+                assessment.change().after(),
+                assessment.effect(),
+                assessment.losses());
+    }
+}

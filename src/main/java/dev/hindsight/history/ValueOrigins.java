@@ -1,0 +1,77 @@
+package dev.hindsight.history;
+
+import dev.hindsight.model.Column;
+import dev.hindsight.model.Definition;
+import dev.hindsight.model.Feed;
+import dev.hindsight.model.ScdType;
+import dev.hindsight.model.Tick;
+import dev.hindsight.model.Values;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Tells which feed gave each value of a version. */
+public final class ValueOrigins {
+
+    private final Definition definition;
+    private final FeedTimelines timelines;
+
+    public ValueOrigins(Definition definition) {
+        this.definition = definition;
+        timelines = new FeedTimelines(definition);
+    }
+
+    /** A column that the version shows as null has none. */
+    public Map<Column, Feed> of(Version version, MemberEvidence evidence) {
+        var blank = new Values(new Object[definition.columns().size()]);
+        List<Timeline.Entry> living = timelines.merged(evidence.feeds(), blank).entries().stream()
+                .filter(entry -> entry.state() != null)
+                .toList();
+        Map<Feed, Timeline> ofFeed = new LinkedHashMap<>();
+        evidence.feeds()
+                .forEach(own -> definition
+                        .feed(own.feedId())
+                        .ifPresent(feed -> ofFeed.put(feed, timelines.ofFeed(own, blank))));
+        Map<Column, Feed> origins = new LinkedHashMap<>();
+        for (Column column : definition.attributes()) {
+            int position = definition.columns().indexOf(column);
+            if (version.cells().get(position) != null) {
+                shownFrom(version, column, living)
+                        .flatMap(at -> inPrecedence(column)
+                                .filter(feed -> ofFeed.containsKey(feed)
+                                        && hasValue(ofFeed.get(feed).stateAt(at), position))
+                                .findFirst())
+                        .ifPresent(feed -> origins.put(column, feed));
+            }
+        }
+        return origins;
+    }
+
+    /** The time whose value the version shows: its own, the member's latest or, for Type 0 and a backfill, its first. */
+    private Optional<Tick> shownFrom(Version version, Column column, List<Timeline.Entry> living) {
+        int position = definition.columns().indexOf(column);
+        ScdType type = definition.scdTypeOf(column);
+        Stream<Timeline.Entry> withValue = living.stream().filter(entry -> hasValue(entry.state(), position));
+        if (type.opensVersions()) {
+            return withValue
+                    .map(Timeline.Entry::at)
+                    .filter(at -> !at.isBefore(Objects.requireNonNull(version.livingFrom())))
+                    .findFirst();
+        }
+        return withValue.map(Timeline.Entry::at).reduce((earlier, later) -> type.showsLatest() ? later : earlier);
+    }
+
+    private Stream<Feed> inPrecedence(Column column) {
+        return column.feeds().isEmpty()
+                ? definition.feeds().stream()
+                : column.feeds().stream().flatMap(name -> definition.feed(name).stream());
+    }
+
+    private static boolean hasValue(@Nullable Values state, int position) {
+        return state != null && state.get(position) != null;
+    }
+}

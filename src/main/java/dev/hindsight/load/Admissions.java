@@ -1,0 +1,77 @@
+package dev.hindsight.load;
+
+import dev.hindsight.catalog.Dimension;
+import dev.hindsight.catalog.Dimensions;
+import dev.hindsight.catalog.Idempotency;
+import dev.hindsight.catalog.Load;
+import dev.hindsight.catalog.Loads;
+import dev.hindsight.load.options.LoadSettings;
+import dev.hindsight.load.options.LoadTime;
+import dev.hindsight.model.ErrorCode;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Optional;
+import org.springframework.dao.DataIntegrityViolationException;
+import org.springframework.stereotype.Component;
+
+/** Lists a requested load as queued, unless an earlier request with the same idempotency key has made it already. */
+@Component
+class Admissions {
+
+    sealed interface Admission {
+        Load load();
+    }
+
+    record New(Load load) implements Admission {}
+
+    record Repeat(Load load) implements Admission {}
+
+    private final Loads loads;
+    private final Dimensions dimensions;
+    private final Clock clock;
+
+    Admissions(Loads loads, Dimensions dimensions, Clock clock) {
+        this.loads = loads;
+        this.dimensions = dimensions;
+        this.clock = clock;
+    }
+
+    /** A load that is not stored yet. */
+    Load describe(Dimension dimension, LoadSettings settings, Load.Origin origin, String loadedBy) {
+        Instant now = clock.instant();
+        Instant effectiveAt = settings.time() instanceof LoadTime.Unstated
+                ? null
+                : settings.timeAt(now, dimension.definition().timeScale());
+        return new Load(
+                dimension,
+                new Load.Request(settings.feed(), settings.mode(), origin, effectiveAt, settings.label(), loadedBy),
+                now);
+    }
+
+    /** A unique index decides between two requests with one key, so it holds across instances too. */
+    Admission admit(LoadRequest request) {
+        Dimension dimension = request.dimension();
+        Load load = describe(dimension, request.settings(), request.origin(), request.loadedBy());
+        if (request.idempotency().isPresent()) {
+            Idempotency idempotency = request.idempotency().get();
+            Optional<Load> holder = loads.findHolderOf(dimension.id(), idempotency.key());
+            if (holder.isPresent() && !holder.get().wasRequestedAs(request.origin(), idempotency)) {
+                throw ErrorCode.IDEMPOTENCY_MISMATCH.problem(
+                        "Load " + holder.get().id()
+                                + " has this Idempotency-Key, with another body or other parameters. Use a new key for a new load.");
+            }
+            if (holder.isPresent()) {
+                return new Repeat(holder.get());
+            }
+            load.claim(idempotency);
+        }
+        try {
+            return new New(loads.save(load));
+        } catch (DataIntegrityViolationException conflict) {
+            if (request.idempotency().isEmpty() || !dimensions.existsById(dimension.id())) {
+                throw Dimensions.dropped();
+            }
+            return admit(request);
+        }
+    }
+}

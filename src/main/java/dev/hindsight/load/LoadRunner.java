@@ -1,0 +1,109 @@
+package dev.hindsight.load;
+
+import dev.hindsight.catalog.Dimension;
+import dev.hindsight.catalog.Load;
+import dev.hindsight.catalog.Loads;
+import dev.hindsight.catalog.RejectedRows;
+import dev.hindsight.catalog.Revision;
+import dev.hindsight.catalog.Turn;
+import dev.hindsight.catalog.Turns;
+import dev.hindsight.load.report.Heartbeat;
+import dev.hindsight.load.report.LoadOutcomes;
+import dev.hindsight.load.report.LoadProgress;
+import dev.hindsight.load.report.LoadReport;
+import dev.hindsight.load.report.LoadReports;
+import dev.hindsight.load.report.RejectJson;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.output.ChangePreview;
+import dev.hindsight.platform.Failures;
+import dev.hindsight.recompute.Recomputed;
+import java.time.Clock;
+import org.springframework.stereotype.Component;
+
+/** Runs a load in its turn, and records how it ended. */
+@Component
+class LoadRunner {
+
+    private final Loads loads;
+    private final RejectedRows rejectedRows;
+    private final Pipeline pipeline;
+    private final Heartbeat heartbeat;
+    private final LoadOutcomes outcomes;
+    private final Clock clock;
+
+    LoadRunner(
+            Loads loads,
+            RejectedRows rejectedRows,
+            Pipeline pipeline,
+            Heartbeat heartbeat,
+            LoadOutcomes outcomes,
+            Clock clock) {
+        this.loads = loads;
+        this.rejectedRows = rejectedRows;
+        this.pipeline = pipeline;
+        this.heartbeat = heartbeat;
+        this.outcomes = outcomes;
+        this.clock = clock;
+    }
+
+    LoadReport run(LoadRequest request, long id, Turns.Ticket ticket) {
+        LoadProgress progress = heartbeat.follow(id);
+        try {
+            LoadReport report = ticket.take(turn -> apply(turn, request, id, progress));
+            outcomes.announce(request.dimension(), report);
+            return report;
+        } catch (RuntimeException | OutOfMemoryError failure) {
+            try {
+                outcomes.fail(id, Failures.asProblem(failure));
+            } catch (RuntimeException outage) {
+                // The load falls silent, and is failed for that once the database is back.
+                failure.addSuppressed(outage);
+            }
+            throw failure;
+        } finally {
+            heartbeat.release(id);
+        }
+    }
+
+    /** @param load is not stored */
+    LoadReport preview(Turn turn, LoadRequest request, Load load) {
+        try (PreparedLoad prepared = pipeline.prepare(turn, request, new LoadProgress())) {
+            var sample = new ChangePreview(turn.definition(), turn.time());
+            Recomputed result = pipeline.preview(prepared, sample);
+            var preview = new LoadReport.Preview(
+                    sample.members(),
+                    prepared.plan().ends() == null ? null : prepared.plan().unmetEnds(),
+                    RejectJson.sample(prepared.input().batch().rejections().rows()));
+            return finish(load, prepared, result).asDryRun(turn.dimension().revision(), result.effect(), preview);
+        }
+    }
+
+    private LoadReport apply(Turn turn, LoadRequest request, long id, LoadProgress progress) {
+        try (PreparedLoad prepared = pipeline.prepare(turn, request, progress)) {
+            Recomputed result = pipeline.apply(prepared, progress);
+            // The load's row is locked last, since the heartbeat must be able to write to it until then.
+            rejectedRows.add(
+                    turn.dimension(), id, prepared.input().batch().rejections().rows());
+            Load load = loads.lock(id)
+                    .filter(Load::isUnderWay)
+                    .orElseThrow(
+                            () -> ErrorCode.UNAVAILABLE.problem(
+                                    "This instance was silent for so long that the load was given up. Nothing was stored. Send it again."));
+            if (prepared.job().isPresent()) {
+                turn.revise(Revision.Cause.LOAD, id, request.loadedBy(), result.effect());
+            }
+            return finish(load, prepared, result);
+        }
+    }
+
+    private LoadReport finish(Load load, PreparedLoad prepared, Recomputed result) {
+        Dimension dimension = prepared.input().turn().dimension();
+        load.finish(
+                prepared.job().isPresent() ? Load.State.APPLIED : Load.State.IGNORED,
+                dimension.revision(),
+                prepared.contents(result),
+                dimension.definition().timeScale(),
+                clock.instant());
+        return LoadReports.of(dimension, load, LoadReports.status(load, prepared.isActive()), result.effect(), null);
+    }
+}

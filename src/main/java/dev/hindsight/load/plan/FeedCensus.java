@@ -1,0 +1,71 @@
+package dev.hindsight.load.plan;
+
+import dev.hindsight.load.stage.StagedBatch;
+import dev.hindsight.model.Definition;
+import dev.hindsight.recompute.FeedStates;
+import dev.hindsight.recompute.MemberTask;
+import dev.hindsight.recompute.TaskChunks;
+import dev.hindsight.store.StoredMembers;
+import java.time.Instant;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Counts the members that live in a load's feed at its time. */
+sealed interface FeedCensus {
+
+    /** Of those that the batch lacks. */
+    long lackedLiving();
+
+    /** Of all. It stops counting at the limit. */
+    long living(long limit);
+
+    static FeedCensus of(PlanInput input, LoadPlan plan, Instant time, TaskChunks chunks) {
+        Definition definition = input.definition();
+        return definition.feeds().size() == 1
+                ? new FromVersions(new StoredMembers(input.turn().tables()), definition, time, plan, chunks)
+                : new FromJournals(
+                        new FeedStates(
+                                input.turn(),
+                                chunks,
+                                input.before(),
+                                input.settings().feed(),
+                                time),
+                        input.batch(),
+                        plan);
+    }
+
+    /** The versions of a dimension with one feed tell, and are far quicker to count. */
+    record FromVersions(StoredMembers stored, Definition definition, Instant time, LoadPlan plan, TaskChunks chunks)
+            implements FeedCensus {
+
+        @Override
+        public long lackedLiving() {
+            var count = new AtomicLong();
+            chunks.forEach(
+                    plan.lacked.sorted(),
+                    definition,
+                    chunk -> count.addAndGet(
+                            stored.countLiving(MemberTask.members(chunk), time, definition.timeScale())));
+            return count.get();
+        }
+
+        @Override
+        public long living(long limit) {
+            return stored.countLiving(time, definition.timeScale(), limit);
+        }
+    }
+
+    /** Whoever lives in the feed is in the batch or is lacked by it, so no other feed's members are read. */
+    record FromJournals(FeedStates states, StagedBatch batch, LoadPlan plan) implements FeedCensus {
+
+        @Override
+        public long lackedLiving() {
+            return states.countLiving(plan.lacked.sorted(), Long.MAX_VALUE);
+        }
+
+        @Override
+        public long living(long limit) {
+            long inBatch = states.countLiving(batch.members(), limit);
+            return inBatch == limit ? limit : inBatch + states.countLiving(plan.lacked.sorted(), limit - inBatch);
+        }
+    }
+}

@@ -1,0 +1,146 @@
+package dev.hindsight.load.plan;
+
+import dev.hindsight.catalog.MemberCounts;
+import dev.hindsight.history.Statement;
+import dev.hindsight.load.options.LoadOptions;
+import dev.hindsight.load.stage.ColumnCoverage;
+import dev.hindsight.load.stage.MemberRows;
+import dev.hindsight.load.stage.StagedRow;
+import dev.hindsight.model.ByteWriter;
+import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.Patch;
+import dev.hindsight.platform.MemoryBudget;
+import dev.hindsight.platform.sort.MemberCursor;
+import dev.hindsight.platform.sort.MemberRecord;
+import dev.hindsight.recompute.AffectedMembers;
+import dev.hindsight.recompute.MemberTask;
+import dev.hindsight.store.StatementCodec;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Plans a full load, by joining it with the one stored before it. Only members that differ, or whose history it may
+ * change all the same, go any further.
+ */
+final class FullLoadPlanner {
+
+    /**
+     * Lists of members to join the batch with, each in key order.
+     *
+     * @param stored the fingerprints of the full load before this one in the chain
+     * @param previous those of the active one before it in time, if that is another load
+     * @param affected what {@link AffectedMembers} found
+     * @param perhapsLiving any others that may be living at the load's time
+     */
+    record Joined(
+            MemberCursor stored, Optional<MemberCursor> previous, MemberCursor affected, MemberCursor perhapsLiving) {}
+
+    enum Caching {
+        RENEW,
+        LEAVE
+    }
+
+    private static final MemberCursor NOBODY = MemberCursor.ofBlocks(Collections.emptyIterator());
+
+    private final PlanInput input;
+    private final LoadPlan plan;
+    private final ColumnCoverage coverage;
+    private final StatementCodec codec;
+    private final int[] attributePositions;
+    private final ByteWriter buffer = new ByteWriter();
+    private long created;
+    private long updated;
+    private long deleted;
+    private long unchanged;
+
+    FullLoadPlanner(PlanInput input, LoadPlan plan) {
+        this.input = input;
+        this.plan = plan;
+        coverage = input.batch().coverage();
+        codec = new StatementCodec(input.definition());
+        attributePositions = input.definition()
+                .positionsOf(input.definition().attributesOf(input.settings().feed()));
+    }
+
+    void plan(MemberRows rows, Joined joined, Caching caching, MemoryBudget budget) {
+        MemberCursor previous = joined.previous().orElse(NOBODY);
+        MemberCursor[] all = {rows.cursor(), joined.stored(), previous, joined.affected(), joined.perhapsLiving()};
+        for (MemberKey member; (member = MemberCursor.lowest(all)) != null; ) {
+            joined.perhapsLiving().skip(member);
+            MemberTask.EncodedStatement listing;
+            try (MemoryBudget.Claim claim = budget.claim()) {
+                listing = listing(rows.take(member, claim));
+            }
+            byte[] fingerprint = listing == null ? null : StatementCodec.fingerprint(listing.bytes());
+            byte[] stored = joined.stored().next(member);
+            compare(joined.previous().isPresent() ? previous.next(member) : stored, fingerprint);
+            boolean differs = !Arrays.equals(stored, fingerprint);
+            if (joined.affected().skip(member) || differs) {
+                var statement =
+                        listing == null ? new MemberTask.EncodedStatement(0, StatementCodec.unlisted()) : listing;
+                plan.work.add(new MemberTask(
+                        member, List.of(statement), differs ? MemberTask.Novelty.NEW : MemberTask.Novelty.REPEATED));
+            }
+            if (fingerprint == null) {
+                plan.lacked.add(member);
+            } else {
+                plan.members += StatementCodec.isRejected(fingerprint) ? 0 : 1;
+                if (caching == Caching.RENEW) {
+                    plan.fingerprints.add(new MemberRecord(member, fingerprint));
+                }
+            }
+        }
+        input.batch().rejections().refuseIfTooMany();
+        plan.reach.add(input.loadTime(), null);
+        plan.sincePrevious = new MemberCounts(created, updated, deleted, unchanged);
+    }
+
+    /** Null if the batch lacks the member. */
+    private MemberTask.@Nullable EncodedStatement listing(MemberRows.OfMember own) {
+        if (own.hasRejected()) {
+            return new MemberTask.EncodedStatement(0, StatementCodec.rejected());
+        }
+        if (own.rows().isEmpty()) {
+            return null;
+        }
+        StagedRow last = own.rows().get(own.rows().size() - 1);
+        boolean saysAllThatItShould = input.settings().missing() != LoadOptions.Missing.KEEP
+                || (own.rows().size() == 1 && !coverage.isUneven());
+        return new MemberTask.EncodedStatement(
+                last.number(), saysAllThatItShould ? last.statement() : withNulls(own.rows()));
+    }
+
+    /**
+     * Under {@code missing=keep} a field that one row omits is null only if another row has it, which is not known until
+     * all are read. And a delete among a member's duplicates forgets the values that would have been kept.
+     */
+    private byte[] withNulls(List<StagedRow> rows) {
+        var listed = (Statement.Listed) codec.decode(rows.get(rows.size() - 1).statement());
+        boolean forgotten = !rows.stream().map(StagedRow::statement).allMatch(StatementCodec::listsValues);
+        if (listed.change() instanceof Patch values) {
+            Arrays.stream(attributePositions)
+                    .filter(position -> !values.says(position) && (forgotten || coverage.hasField(position)))
+                    .forEach(position -> values.say(position, null));
+        }
+        return codec.encode(listed, buffer);
+    }
+
+    /** Counts a member's row against its row in the previous load. Each is a fingerprint, or null if that load lacks it. */
+    private void compare(byte @Nullable [] before, byte @Nullable [] after) {
+        boolean had = before != null && StatementCodec.listsValues(before);
+        if (after != null && StatementCodec.listsValues(after)) {
+            if (!had) {
+                created++;
+            } else if (Arrays.equals(before, after)) {
+                unchanged++;
+            } else {
+                updated++;
+            }
+        } else if (had && (after == null ? !input.load().holdsDeletes() : !StatementCodec.isRejected(after))) {
+            deleted++;
+        }
+    }
+}

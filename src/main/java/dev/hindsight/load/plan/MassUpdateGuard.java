@@ -1,0 +1,114 @@
+package dev.hindsight.load.plan;
+
+import dev.hindsight.catalog.Dimension;
+import dev.hindsight.catalog.Load;
+import dev.hindsight.catalog.LoadDetails;
+import dev.hindsight.catalog.Loads;
+import dev.hindsight.history.Position;
+import dev.hindsight.history.Statement;
+import dev.hindsight.load.options.LoadSettings;
+import dev.hindsight.model.Column;
+import dev.hindsight.model.Definition;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.LoadMode;
+import dev.hindsight.model.Patch;
+import dev.hindsight.recompute.FeedStates;
+import dev.hindsight.recompute.TaskChunks;
+import dev.hindsight.store.StatementCodec;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.springframework.data.domain.Limit;
+import org.springframework.stereotype.Component;
+
+/**
+ * Refuses a full batch that blanks a column, or changes so many members that its extract is more likely broken. Only
+ * members that are to be recomputed can change, so no others are looked at.
+ */
+@Component
+public class MassUpdateGuard {
+
+    private static final String WAY_THROUGH = " If the extract is right, send allowMassUpdate=true.";
+
+    private final TaskChunks chunks;
+    private final Loads loads;
+
+    MassUpdateGuard(TaskChunks chunks, Loads loads) {
+        this.chunks = chunks;
+        this.loads = loads;
+    }
+
+    public void check(PlanInput input, LoadPlan plan) {
+        if (input.load().mode() != LoadMode.FULL
+                || !input.turn().dimension().isPopulated()
+                || input.settings().waives(LoadSettings.Waiver.MASS_UPDATE)) {
+            return;
+        }
+        Definition definition = input.definition();
+        var share = new Share(definition.guardsOf(input.settings().feed()).maxUpdatePercent());
+        List<Column> blank =
+                mayHaveHadValues(input, plan) ? input.batch().coverage().blank() : List.of();
+        if (blank.isEmpty() && share.isAll()) {
+            return;
+        }
+        int[] blankPositions = definition.positionsOf(blank);
+        var hadValue = new long[blank.size()];
+        var changed = new AtomicLong();
+        var codec = new StatementCodec(definition);
+        new FeedStates(input.turn(), chunks, input.before(), input.settings().feed(), input.loadTime())
+                .forLiving(plan.work.cursor(), (task, state) -> {
+                    if (codec.decode(task.statements().get(0).bytes()) instanceof Statement.Listed listed
+                            && listed.change() instanceof Patch values) {
+                        changed.addAndGet(values.changesNothingIn(state) ? 0 : 1);
+                        Arrays.setAll(
+                                hadValue,
+                                column -> hadValue[column] + (state.get(blankPositions[column]) == null ? 0 : 1));
+                    }
+                });
+        for (int column = 0; column < hadValue.length; column++) {
+            if (hadValue[column] >= Share.FEW) {
+                throw ErrorCode.MASS_UPDATE.problem(
+                        "Column %s is null in every row, but %d of the batch's members had a value in it."
+                                        .formatted(blank.get(column).name(), hadValue[column])
+                                + WAY_THROUGH);
+            }
+        }
+        FeedCensus census = FeedCensus.of(input, plan, input.loadTime(), chunks);
+        if (!share.isAll()
+                && changed.get() >= Share.FEW
+                && share.isExceededBy(changed.get(), census.living(share.enoughLivingFor(changed.get())))) {
+            throw ErrorCode.MASS_UPDATE.problem(
+                    "The batch changes %d of the %d living members, and maxUpdatePercent is %s."
+                                    .formatted(
+                                            changed.get(),
+                                            census.living(Long.MAX_VALUE),
+                                            share.maxPercent().toPlainString())
+                            + WAY_THROUGH);
+        }
+    }
+
+    /**
+     * Many extracts have a column that is always blank, and that must not cost a fold of every changed member each night.
+     * Nobody has a value in it if the full load before was blank there too, spoke of all members, and is the feed's last word.
+     */
+    private boolean mayHaveHadValues(PlanInput input, LoadPlan plan) {
+        List<Column> blank = input.batch().coverage().blank();
+        if (blank.isEmpty() || plan.work.isEmpty()) {
+            return false;
+        }
+        Dimension dimension = input.turn().dimension();
+        Position previous = input.chain().active().lower(input.load().position());
+        if (previous == null
+                || !input.before().activeCorrections().isEmpty()
+                || !loads.findLaterOrSequencedAt(dimension.id(), input.load().feedId(), previous.time(), Limit.of(1))
+                        .isEmpty()) {
+            return true;
+        }
+        Load load =
+                loads.findByArrival(dimension.id(), List.of(previous.arrival())).get(0);
+        LoadDetails.OfFullLoad details = load.details().full();
+        return load.rejected() > 0
+                || details == null
+                || !blank.stream().map(Column::id).allMatch(details.blankColumns()::contains);
+    }
+}

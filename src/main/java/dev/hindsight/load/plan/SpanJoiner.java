@@ -1,0 +1,252 @@
+package dev.hindsight.load.plan;
+
+import dev.hindsight.catalog.EndCounts;
+import dev.hindsight.history.ImportedKey;
+import dev.hindsight.history.Statement;
+import dev.hindsight.load.options.LoadOptions;
+import dev.hindsight.load.options.LoadSettings;
+import dev.hindsight.load.stage.EndRules;
+import dev.hindsight.load.stage.MemberRows;
+import dev.hindsight.load.stage.RowFault;
+import dev.hindsight.load.stage.StagedBatch;
+import dev.hindsight.load.stage.StagedRow;
+import dev.hindsight.model.ByteWriter;
+import dev.hindsight.model.Definition;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.KeyCodec;
+import dev.hindsight.model.LoadMode;
+import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.StateChange;
+import dev.hindsight.model.SurrogateKey;
+import dev.hindsight.model.TimeScale;
+import dev.hindsight.recompute.MemberTask;
+import dev.hindsight.store.StatementCodec;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Joins a member's rows that have ends, or surrogate keys, into one history. An end that the next row meets says nothing
+ * more, and any other is a delete:
+ *
+ * <pre>
+ * Oslo  January to June      Oslo in January
+ * Bern  June to September    Bern in June, deleted in September
+ * Rome  November, no end     Rome in November
+ * </pre>
+ */
+final class SpanJoiner {
+
+    private static final int EXAMPLES = 100;
+
+    private static final Comparator<StagedRow> BY_START_THEN_END = Comparator.comparing(
+                    (StagedRow row) -> row.timed().start())
+            .thenComparing(row ->
+                    row.timed().end() == null ? Instant.MAX : row.timed().end().at())
+            .thenComparing(row -> row.timed().sequence(), Comparator.nullsFirst(Comparator.naturalOrder()))
+            .thenComparingLong(StagedRow::number);
+
+    private final LoadSettings settings;
+    private final boolean openRowsOverlap;
+    private final TimeScale scale;
+    private final EndRules rules;
+    private final KeyCodec keys;
+    private final StatementCodec codec;
+    private final StatementReach reach;
+    private final ByteWriter buffer = new ByteWriter();
+    private final List<UnmetEnd> examples = new ArrayList<>();
+    private final AmbiguousEnds ambiguity;
+    private long overlaps;
+    private long gaps;
+    private long deletes;
+
+    SpanJoiner(Definition definition, LoadSettings settings, StagedBatch batch, StatementReach reach) {
+        this.settings = settings;
+        this.reach = reach;
+        openRowsOverlap = settings.mode() == LoadMode.IMPORT && batch.summary().hasEnds();
+        scale = definition.timeScale();
+        rules = new EndRules(definition, settings);
+        keys = new KeyCodec(definition);
+        codec = new StatementCodec(definition);
+        ambiguity = new AmbiguousEnds(rules, scale);
+    }
+
+    static boolean isNeededFor(MemberRows.OfMember member) {
+        return Stream.concat(member.rows().stream(), member.dropped().stream())
+                .map(StagedRow::timed)
+                .anyMatch(row -> row.end() != null || row.importedKey() != null);
+    }
+
+    /** The rows that reach into the next one, unless those are to be trimmed. */
+    List<RowFault> overlapFaults(MemberKey member, List<StagedRow> rows) {
+        if (settings.ends().overlaps() == LoadOptions.Overlaps.TRIM) {
+            return List.of();
+        }
+        List<RowFault> faults = new ArrayList<>();
+        List<StagedRow> ordered = ordered(rows, new ArrayList<>());
+        for (int index = 0; index + 1 < ordered.size(); index++) {
+            StagedRow row = ordered.get(index);
+            StagedRow next = ordered.get(index + 1);
+            if (overlaps(row.timed(), next.timed())) {
+                StagedRow.End end = row.timed().end();
+                boolean meetsAsExclusive = end != null
+                        && end.kind() == StagedRow.End.Kind.INCLUSIVE
+                        && scale.cut(end.at()).equals(scale.cut(next.timed().start()));
+                String message = "%s row %d of the same member, which starts at %s. %s"
+                        .formatted(
+                                end == null
+                                        ? "It has no end, and so reaches into"
+                                        : "Its end, " + show(end.at()) + ", reaches into",
+                                next.number(),
+                                show(next.timed().start()),
+                                meetsAsExclusive
+                                        ? "If ends are exclusive, send toInclusive=false."
+                                        : "Mend it, or send overlaps=trim to end each such row where the next starts.");
+                faults.add(new RowFault(ErrorCode.OVERLAP, row.error(null, keys.describe(member), message)));
+            }
+        }
+        return faults;
+    }
+
+    /** The member's statements, numbered in the order in which they hold. */
+    List<MemberTask.EncodedStatement> join(MemberKey member, MemberRows.OfMember own) {
+        List<StagedRow> silent = new ArrayList<>(own.dropped());
+        List<StagedRow> rows = ordered(own.rows(), silent);
+        Instant[] times = timesInOrder(rows);
+        List<byte[]> statements = new ArrayList<>();
+        List<ImportedKey> importedKeys = new ArrayList<>();
+        for (int index = 0; index < rows.size(); index++) {
+            StagedRow row = rows.get(index);
+            StagedRow next = index + 1 < rows.size() ? rows.get(index + 1) : null;
+            StagedRow.End end = row.timed().end();
+            statements.add(times[index].equals(row.timed().time()) ? row.statement() : atTime(row, times[index]));
+            reach.add(times[index], row.timed().sequence());
+            boolean endsAtNext = next != null && endsAtNext(member, row, next);
+            if (end != null && !endsAtNext) {
+                Instant deletedAt = end.time().isBefore(times[index]) ? times[index] : end.time();
+                statements.add(codec.encode(new Statement.Row(deletedAt, StateChange.DELETE), buffer));
+                reach.add(deletedAt, null);
+                deletes += next == null ? 1 : 0;
+            }
+            addKey(
+                    row,
+                    rules.isEmpty(row.timed()) || (next != null && isDisplaced(row.timed(), next.timed(), endsAtNext)),
+                    importedKeys);
+        }
+        silent.forEach(row -> addKey(row, true, importedKeys));
+        if (!importedKeys.isEmpty()) {
+            statements.add(codec.encode(new Statement.ImportedKeys(importedKeys), buffer));
+        }
+        return IntStream.range(0, statements.size())
+                .mapToObj(index -> new MemberTask.EncodedStatement(index + 1L, statements.get(index)))
+                .toList();
+    }
+
+    void refuseIfAmbiguous() {
+        if (settings.ends().reading() == LoadSettings.Ends.Reading.PRESUMED_EXCLUSIVE) {
+            ambiguity.refuseIfInclusiveFitsBetter();
+        }
+    }
+
+    EndCounts counts() {
+        return new EndCounts(overlaps, gaps, deletes);
+    }
+
+    List<UnmetEnd> examples() {
+        return examples;
+    }
+
+    /** An empty row within another row's span overlaps nothing, and must not cut that row short: it goes to the silent ones. */
+    private List<StagedRow> ordered(List<StagedRow> rows, List<StagedRow> silent) {
+        List<StagedRow> sorted = new ArrayList<>(rows);
+        sorted.sort(BY_START_THEN_END);
+        List<StagedRow> ordered = new ArrayList<>(rows.size());
+        for (StagedRow row : sorted) {
+            boolean within = !ordered.isEmpty()
+                    && rules.isEmpty(row.timed())
+                    && overlaps(ordered.get(ordered.size() - 1).timed(), row.timed());
+            (within ? silent : ordered).add(row);
+        }
+        return ordered;
+    }
+
+    /** At day grain a bare date holds from late in its day. A row that has ended must still come before the next one. */
+    private static Instant[] timesInOrder(List<StagedRow> rows) {
+        var times = new Instant[rows.size()];
+        for (int index = rows.size() - 1; index >= 0; index--) {
+            StagedRow.Timing row = rows.get(index).timed();
+            boolean afterNext =
+                    row.end() != null && index + 1 < rows.size() && row.time().isAfter(times[index + 1]);
+            times[index] = afterNext ? times[index + 1] : row.time();
+        }
+        return times;
+    }
+
+    private boolean overlaps(StagedRow.Timing row, StagedRow.Timing next) {
+        return row.end() == null ? openRowsOverlap && !row.delete() : rules.reachesInto(row.end(), next.start());
+    }
+
+    /** Whether the next row meets this one's end, or trims it. Counts what it finds. */
+    private boolean endsAtNext(MemberKey member, StagedRow row, StagedRow next) {
+        StagedRow.End end = row.timed().end();
+        if (overlaps(row.timed(), next.timed())) {
+            overlaps++;
+            note(UnmetEnd.Kind.OVERLAP, member, row, next);
+            return true;
+        }
+        if (end == null) {
+            return false;
+        }
+        ambiguity.note(row, end, next);
+        if (!rules.meets(end, next.timed().start())) {
+            gaps++;
+            note(UnmetEnd.Kind.GAP, member, row, next);
+            return false;
+        }
+        return true;
+    }
+
+    /** Whether the next row takes over within the tick in which this one starts, so that no version shows it. */
+    private boolean isDisplaced(StagedRow.Timing row, StagedRow.Timing next, boolean endsAtNext) {
+        return scale.cut(row.start()).equals(scale.cut(next.start()))
+                && (endsAtNext || next.start().isAfter(row.start()));
+    }
+
+    private void addKey(StagedRow row, boolean empty, List<ImportedKey> importedKeys) {
+        SurrogateKey key = row.timed().importedKey();
+        if (key != null) {
+            importedKeys.add(new ImportedKey(key, scale.cut(row.timed().start()), empty));
+            // A later row in the same tick opens a version that this key belongs to, so it is no mere append.
+            reach.add(scale.closeOfTick(row.timed().start()), null);
+        }
+    }
+
+    private byte[] atTime(StagedRow row, Instant time) {
+        var statement = (Statement.Timed) codec.decode(row.statement());
+        return codec.encode(
+                statement instanceof Statement.SequencedRow sequenced
+                        ? new Statement.SequencedRow(
+                                time, sequenced.timeSource(), sequenced.sequence(), statement.change())
+                        : new Statement.Row(time, statement.change()),
+                buffer);
+    }
+
+    private void note(UnmetEnd.Kind kind, MemberKey member, StagedRow row, StagedRow next) {
+        if (examples.size() < EXAMPLES) {
+            StagedRow.End end = row.timed().end();
+            examples.add(new UnmetEnd(
+                    kind,
+                    keys.named(member),
+                    row.number(),
+                    end == null ? null : show(end.at()),
+                    show(next.timed().start())));
+        }
+    }
+
+    private String show(Instant time) {
+        return scale.describe(time);
+    }
+}

@@ -1,0 +1,45 @@
+package dev.hindsight.load.plan;
+
+import dev.hindsight.catalog.LoadContents;
+import dev.hindsight.model.Sequence;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The range of the times and sequences of a batch's statements, which tells whether they follow all stored ones. */
+public final class StatementReach {
+
+    private Instant earliest = Instant.MAX;
+    private Instant latest = Instant.MIN;
+    private @Nullable Sequence lowestSequence;
+    private @Nullable Sequence highestSequence;
+    private boolean anyWithoutSequence;
+
+    void add(Instant time, @Nullable Sequence sequence) {
+        earliest = time.isBefore(earliest) ? time : earliest;
+        latest = time.isAfter(latest) ? time : latest;
+        if (sequence == null) {
+            anyWithoutSequence = true;
+        } else {
+            lowestSequence =
+                    lowestSequence == null || sequence.compareTo(lowestSequence) < 0 ? sequence : lowestSequence;
+            highestSequence =
+                    highestSequence == null || sequence.compareTo(highestSequence) > 0 ? sequence : highestSequence;
+        }
+    }
+
+    /** A batch with no statements reaches only its load's time. */
+    public LoadContents.Reach orAt(Instant loadTime) {
+        return latest.isBefore(earliest)
+                ? new LoadContents.Reach(loadTime, loadTime, null)
+                : new LoadContents.Reach(earliest, latest, highestSequence);
+    }
+
+    Optional<Sequence> lowestSequence() {
+        return Optional.ofNullable(lowestSequence);
+    }
+
+    boolean anyWithoutSequence() {
+        return anyWithoutSequence;
+    }
+}

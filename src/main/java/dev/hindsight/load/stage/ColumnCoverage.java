@@ -1,0 +1,73 @@
+package dev.hindsight.load.stage;
+
+import dev.hindsight.input.InputRow;
+import dev.hindsight.model.Column;
+import dev.hindsight.model.Definition;
+import dev.hindsight.model.Feed;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.IntPredicate;
+
+/** Which of its feed's columns a batch has fields for, and which it has values for. */
+public final class ColumnCoverage {
+
+    private final Definition definition;
+    private final LoadFields fields;
+    private final int[] positions;
+    private final BitSet withField = new BitSet();
+    private final BitSet withValue = new BitSet();
+    private int fewestFields = Integer.MAX_VALUE;
+
+    ColumnCoverage(Definition definition, Feed feed, LoadFields fields) {
+        this.definition = definition;
+        this.fields = fields;
+        positions = definition.positionsOf(definition.attributesOf(feed));
+    }
+
+    /** Takes a row that is loaded, or that would be if its member were not erased. */
+    void note(InputRow row) {
+        boolean delete = fields.isDelete(row);
+        int count = 0;
+        for (int position : positions) {
+            int field = fields.ofColumn(position);
+            if (row.has(field)) {
+                count++;
+                withField.set(position);
+                if (!delete && row.value(field) != null) {
+                    withValue.set(position);
+                }
+            }
+        }
+        fewestFields = delete ? fewestFields : Math.min(fewestFields, count);
+    }
+
+    /** The columns that no row has a field for. A batch of deletes needs none. */
+    List<Column> missing() {
+        return columns(position -> !withField.get(position));
+    }
+
+    /** The columns that rows have a field for, but none a value. */
+    public List<Column> blank() {
+        return columns(position -> withField.get(position) && !withValue.get(position));
+    }
+
+    /** Whether some row omits a field that another has. */
+    public boolean isUneven() {
+        return fewestFields < withField.cardinality();
+    }
+
+    /** Takes the column's position in the definition. */
+    public boolean hasField(int position) {
+        return withField.get(position);
+    }
+
+    private List<Column> columns(IntPredicate test) {
+        return fewestFields == Integer.MAX_VALUE
+                ? List.of()
+                : Arrays.stream(positions)
+                        .filter(test)
+                        .mapToObj(definition.columns()::get)
+                        .toList();
+    }
+}

@@ -1,0 +1,95 @@
+package dev.hindsight.load.stage;
+
+import dev.hindsight.input.InputRow;
+import dev.hindsight.model.ByteReader;
+import dev.hindsight.model.ByteWriter;
+import dev.hindsight.model.KeyCodec;
+import dev.hindsight.model.MemberKey;
+import dev.hindsight.platform.Tuning;
+import dev.hindsight.platform.sort.ExternalSorter;
+import dev.hindsight.platform.sort.MemberCursor;
+import dev.hindsight.platform.sort.MemberRecord;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A batch's rows as they came, in a temporary file. Some faults, such as a duplicate, show only after sorting, and a
+ * query's result cannot be read again.
+ */
+final class GivenRows implements AutoCloseable {
+
+    private final ExternalSorter rows;
+    private final ByteWriter out = new ByteWriter();
+    private List<String> lastNames = List.of();
+
+    GivenRows(Tuning tuning) {
+        rows = new ExternalSorter(tuning);
+    }
+
+    /** Sorts as the number does. */
+    static MemberKey keyOf(long row) {
+        return KeyCodec.encode(List.of(row));
+    }
+
+    /** The names are written only where they differ from those of the row before. */
+    void add(long number, InputRow.AsGiven row) {
+        boolean sameNames = row.names().equals(lastNames);
+        out.int8(sameNames ? 0 : 1);
+        if (!sameNames) {
+            lastNames = row.names();
+            write(lastNames);
+        }
+        write(row.cells());
+        rows.add(new MemberRecord(keyOf(number), out.drain()));
+    }
+
+    /** Finds rows by {@link #keyOf}. They must be asked for in order. */
+    Function<MemberKey, InputRow.AsGiven> finder() {
+        MemberCursor cursor = rows.sorted();
+        return new Function<>() {
+            private List<String> names = List.of();
+
+            @Override
+            public InputRow.AsGiven apply(MemberKey wanted) {
+                while (true) {
+                    MemberRecord record = Objects.requireNonNull(cursor.next());
+                    var in = new ByteReader(record.payload());
+                    if (in.int8() == 1) {
+                        names = read(in).stream().map(Objects::requireNonNull).toList();
+                    }
+                    if (record.member().equals(wanted)) {
+                        return new InputRow.AsGiven(names, read(in));
+                    }
+                }
+            }
+        };
+    }
+
+    @Override
+    public void close() {
+        rows.close();
+    }
+
+    private void write(List<? extends @Nullable String> texts) {
+        out.varint(texts.size());
+        for (String text : texts) {
+            if (text == null) {
+                out.int8(0);
+            } else {
+                out.int8(1).sized(text.getBytes(StandardCharsets.UTF_8));
+            }
+        }
+    }
+
+    private static List<@Nullable String> read(ByteReader in) {
+        List<@Nullable String> texts = new ArrayList<>();
+        for (long left = in.varint(); left > 0; left--) {
+            texts.add(in.int8() == 0 ? null : in.sizedText());
+        }
+        return texts;
+    }
+}

@@ -1,0 +1,113 @@
+package dev.hindsight.load.stage;
+
+import com.dynatrace.hash4j.hashing.Hashing;
+import dev.hindsight.model.ByteReader;
+import dev.hindsight.model.ByteWriter;
+import dev.hindsight.model.KeyCodec;
+import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.Micros;
+import dev.hindsight.model.RowError;
+import dev.hindsight.model.SurrogateKey;
+import dev.hindsight.platform.Tuning;
+import dev.hindsight.platform.sort.ExternalSorter;
+import dev.hindsight.platform.sort.MemberCursor;
+import dev.hindsight.platform.sort.MemberRecord;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** An import's surrogate keys in their own order, in which two rows with one key are neighbours. */
+public final class ImportedKeyIndex implements AutoCloseable {
+
+    /** @param rowHash the same for two rows that say the same */
+    private record Use(SurrogateKey key, MemberKey member, long row, long rowHash) {}
+
+    private static final int KEYS_CHECKED_AT_ONCE = 5000;
+
+    private final ExternalSorter uses;
+    private final ByteWriter out = new ByteWriter();
+    private long highest;
+
+    ImportedKeyIndex(Tuning tuning) {
+        uses = new ExternalSorter(tuning);
+    }
+
+    void add(MemberKey member, StagedRow row) {
+        StagedRow.Timing timing = row.timing();
+        SurrogateKey key = timing == null ? null : timing.importedKey();
+        if (timing != null && key != null) {
+            highest = Math.max(highest, key.value());
+            long rowHash = Hashing.xxh3_64().hashBytesToLong(row.statement())
+                    + (timing.end() == null ? 0 : Micros.of(timing.end().at()));
+            out.varint(key.value()).sized(member.bytes()).varint(row.number()).int64(rowHash);
+            uses.add(new MemberRecord(KeyCodec.encode(List.of(key.value())), out.drain()));
+        }
+    }
+
+    /** The highest key, or 0 if none is above that. */
+    public long highest() {
+        return highest;
+    }
+
+    /**
+     * The members that have a key that is another row's too, or that was issued to another member. Each comes with the
+     * fault of one of its rows.
+     *
+     * @param limit so many are enough to refuse the load
+     */
+    public Map<MemberKey, RowError> conflicts(
+            Function<List<SurrogateKey>, Map<SurrogateKey, MemberKey>> owners, int limit) {
+        Map<MemberKey, RowError> conflicts = new HashMap<>();
+        List<Use> unchecked = new ArrayList<>();
+        MemberCursor cursor = uses.sorted();
+        for (MemberRecord record; conflicts.size() < limit && (record = cursor.next()) != null; ) {
+            Use first = read(record.payload());
+            for (byte[] next; conflicts.size() < limit && (next = cursor.next(record.member())) != null; ) {
+                Use other = read(next);
+                if (!other.member().equals(first.member()) || other.rowHash() != first.rowHash()) {
+                    conflicts.putIfAbsent(first.member(), shared(first, other));
+                    conflicts.putIfAbsent(other.member(), shared(other, first));
+                }
+            }
+            unchecked.add(first);
+            if (unchecked.size() == KEYS_CHECKED_AT_ONCE || cursor.peek() == null) {
+                Map<SurrogateKey, MemberKey> issued =
+                        owners.apply(unchecked.stream().map(Use::key).toList());
+                unchecked.stream()
+                        .filter(use ->
+                                !issued.getOrDefault(use.key(), use.member()).equals(use.member()))
+                        .forEach(
+                                use -> conflicts.putIfAbsent(
+                                        use.member(),
+                                        error(
+                                                use,
+                                                "This surrogate key was issued to another member, and a key never changes its member. Import into a new dimension, before any other load.")));
+                unchecked.clear();
+            }
+        }
+        return conflicts;
+    }
+
+    @Override
+    public void close() {
+        uses.close();
+    }
+
+    private static Use read(byte[] payload) {
+        var in = new ByteReader(payload);
+        return new Use(new SurrogateKey(in.varint()), new MemberKey(in.sized()), in.varint(), in.int64());
+    }
+
+    private static RowError shared(Use use, Use other) {
+        return error(
+                use,
+                "Row " + other.row()
+                        + " is different, and has this surrogate key too. Check that surrogateKeyColumn names the key of a version, not that of a member.");
+    }
+
+    private static RowError error(Use use, String message) {
+        return new RowError(use.row(), null, Long.toString(use.key().value()), message);
+    }
+}

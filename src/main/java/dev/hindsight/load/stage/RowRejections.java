@@ -1,0 +1,149 @@
+package dev.hindsight.load.stage;
+
+import dev.hindsight.catalog.RejectedRow;
+import dev.hindsight.catalog.RejectedRows;
+import dev.hindsight.catalog.StoredJson;
+import dev.hindsight.input.InputRow;
+import dev.hindsight.model.ByteReader;
+import dev.hindsight.model.ByteWriter;
+import dev.hindsight.model.Column;
+import dev.hindsight.model.Definition;
+import dev.hindsight.model.FieldNames;
+import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.Problem;
+import dev.hindsight.model.RowError;
+import dev.hindsight.model.RowFaults;
+import dev.hindsight.platform.Tuning;
+import dev.hindsight.platform.sort.ExternalSorter;
+import dev.hindsight.platform.sort.MemberCursor;
+import dev.hindsight.platform.sort.MemberRecord;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Collects a batch's bad rows. Up to {@code maxRejects} are set aside, and any more refuse the load. */
+public final class RowRejections implements AutoCloseable {
+
+    /** The field that a download of rejected rows adds. Loads ignore it, so that the mended file can be sent again. */
+    public static final String REASON_FIELD = "_reject_reason";
+
+    private final int maxRejects;
+    private final Map<String, Integer> columnIdsByField = new HashMap<>();
+    private final List<RowFault> firstFaults = new ArrayList<>();
+    private final GivenRows given;
+    private final ExternalSorter rejected;
+    private long count;
+
+    RowRejections(Definition definition, int maxRejects, Tuning tuning) {
+        this.maxRejects = maxRejects;
+        for (Column column : maxRejects == 0 ? List.<Column>of() : definition.columns()) {
+            Stream.concat(Stream.of(column.name()), column.aliases().stream())
+                    .forEach(name -> columnIdsByField.put(FieldNames.normalize(name), column.id()));
+        }
+        given = new GivenRows(tuning);
+        rejected = new ExternalSorter(tuning);
+    }
+
+    /** Any row may turn out to be rejected, and must then be shown as it came. */
+    void remember(InputRow row) {
+        if (maxRejects > 0) {
+            given.add(row.number(), row.asGiven());
+        }
+    }
+
+    /** The same for a row of which nothing may be stored. */
+    void rememberWithoutCells(InputRow row) {
+        if (maxRejects > 0) {
+            given.add(row.number(), new InputRow.AsGiven(List.of(), List.of()));
+        }
+    }
+
+    /** @param faults of one row; a refusal lists them */
+    public void reject(MemberKey member, List<RowFault> faults) {
+        faults.stream().limit(Problem.MAX_ERRORS - firstFaults.size()).forEach(firstFaults::add);
+        setAside(member, faults.stream().map(RowFault::error).toList());
+    }
+
+    /** Rejects a row that goes with one that is at fault, such as the first of two duplicates. A refusal does not list it. */
+    public void rejectAlong(MemberKey member, RowError reason) {
+        setAside(member, List.of(reason));
+    }
+
+    public void refuseIfTooMany() {
+        if (count <= maxRejects) {
+            return;
+        }
+        try {
+            var faults = new RowFaults();
+            firstFaults.forEach(fault -> faults.add(fault.code(), fault.error()));
+            faults.refuseIfAny();
+        } catch (Problem refusal) {
+            throw maxRejects == 0
+                    ? refusal
+                    : new Problem(
+                            refusal.code(),
+                            "More than " + maxRejects + " rows are bad (maxRejects). " + refusal.detail(),
+                            refusal.errors());
+        }
+    }
+
+    public long count() {
+        return count;
+    }
+
+    /** The rows that were set aside, in the batch's order. */
+    public Iterator<RejectedRows.OfMember> rows() {
+        MemberCursor cursor = rejected.sorted();
+        Function<MemberKey, InputRow.AsGiven> asGiven =
+                count == 0 ? row -> new InputRow.AsGiven(List.of(), List.of()) : given.finder();
+        return Stream.iterate(cursor.next(), Objects::nonNull, previous -> cursor.next())
+                .map(record -> {
+                    // One change event can make two rows with one number.
+                    cursor.skip(record.member());
+                    var in = new ByteReader(record.payload());
+                    var member = new MemberKey(in.sized());
+                    List<RowError> errors = List.of(StoredJson.read(in.sizedText(), RowError[].class));
+                    InputRow.AsGiven row = asGiven.apply(record.member());
+                    return new RejectedRows.OfMember(
+                            member,
+                            new RejectedRow(
+                                    errors.get(0).row(),
+                                    row.names(),
+                                    row.cells(),
+                                    errors,
+                                    columnIds(row.names(), errors)));
+                })
+                .iterator();
+    }
+
+    @Override
+    public void close() {
+        given.close();
+        rejected.close();
+    }
+
+    /** Refuses at once when the list of faults is full, since more rows would add nothing. */
+    private void setAside(MemberKey member, List<RowError> errors) {
+        if (++count <= maxRejects) {
+            byte[] json = StoredJson.write(errors).getBytes(StandardCharsets.UTF_8);
+            rejected.add(new MemberRecord(
+                    GivenRows.keyOf(errors.get(0).row()),
+                    new ByteWriter().sized(member.bytes()).sized(json).drain()));
+        } else if (firstFaults.size() == Problem.MAX_ERRORS) {
+            refuseIfTooMany();
+        }
+    }
+
+    private Map<String, Integer> columnIds(List<String> fields, List<RowError> errors) {
+        Map<String, Integer> ids = new HashMap<>();
+        Stream.concat(fields.stream(), errors.stream().map(RowError::column).filter(Objects::nonNull))
+                .forEach(name -> ids.computeIfAbsent(name, any -> columnIdsByField.get(FieldNames.normalize(name))));
+        return ids;
+    }
+}

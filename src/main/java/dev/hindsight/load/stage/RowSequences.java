@@ -1,0 +1,79 @@
+package dev.hindsight.load.stage;
+
+import dev.hindsight.input.InputRow;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.KeyCodec;
+import dev.hindsight.model.Sequence;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a row's sequence from the text of its fields. */
+final class RowSequences {
+
+    private static final Pattern DECIMAL = Pattern.compile("([+-]?\\d+)(?:\\.0*)?");
+    private static final Pattern HEXADECIMAL = Pattern.compile("0[xX](\\p{XDigit}+)");
+    private static final Pattern LOG_SEQUENCE_NUMBER = Pattern.compile("(\\p{XDigit}{1,8})/(\\p{XDigit}{1,8})");
+
+    /** Of all its fields together. It keeps a sequence small enough for an index. */
+    private static final int MAX_CHARACTERS = 1000;
+
+    private RowSequences() {}
+
+    static @Nullable Sequence of(InputRow row, LoadFields fields, List<RowFault> faults) {
+        List<Integer> sources = fields.sequence(row);
+        if (sources.isEmpty() || sources.stream().map(row::value).allMatch(KeyCodec::isBlank)) {
+            return null;
+        }
+        List<BigInteger> parts = new ArrayList<>();
+        int characters = 0;
+        for (int field : sources) {
+            String text = Objects.toString(row.value(field), "").strip();
+            characters += text.length();
+            if (characters > MAX_CHARACTERS) {
+                return fault(
+                        row,
+                        fields.nameOf(field),
+                        text,
+                        "A sequence may have up to " + MAX_CHARACTERS + " characters.",
+                        faults);
+            }
+            for (String part : text.split(":", -1)) {
+                BigInteger number = parse(part);
+                if (number == null) {
+                    return fault(
+                            row,
+                            fields.nameOf(field),
+                            text,
+                            "Each part of a sequence must be a whole number, such as 42, 0x2A or 16/B374D848.",
+                            faults);
+                }
+                parts.add(number);
+            }
+        }
+        return Sequence.of(parts);
+    }
+
+    private static @Nullable BigInteger parse(String text) {
+        Matcher number = DECIMAL.matcher(text);
+        if (number.matches()) {
+            return new BigInteger(number.group(1));
+        }
+        if (number.usePattern(HEXADECIMAL).matches()) {
+            return new BigInteger(number.group(1), 16);
+        }
+        return number.usePattern(LOG_SEQUENCE_NUMBER).matches()
+                ? new BigInteger(number.group(1), 16).shiftLeft(Integer.SIZE).add(new BigInteger(number.group(2), 16))
+                : null;
+    }
+
+    private static @Nullable Sequence fault(
+            InputRow row, String field, String text, String message, List<RowFault> faults) {
+        faults.add(new RowFault(ErrorCode.INVALID_VALUE, row.error(field, text, message)));
+        return null;
+    }
+}

@@ -1,0 +1,122 @@
+package dev.hindsight.load.stage;
+
+import dev.hindsight.history.Statement;
+import dev.hindsight.input.InputRow;
+import dev.hindsight.input.RowSpec;
+import dev.hindsight.load.options.LoadOptions;
+import dev.hindsight.load.options.LoadSettings;
+import dev.hindsight.model.ByteWriter;
+import dev.hindsight.model.Column;
+import dev.hindsight.model.Definition;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.LoadMode;
+import dev.hindsight.model.Patch;
+import dev.hindsight.model.Problem;
+import dev.hindsight.model.RowError;
+import dev.hindsight.model.Sequence;
+import dev.hindsight.model.StateChange;
+import dev.hindsight.model.TimeScale;
+import dev.hindsight.store.StatementCodec;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** Turns one input row into what it says of its member. */
+final class RowStatements {
+
+    private static final String HASH_KEY_ADVICE =
+            "A surrogate key must be a whole number of 64 bits. If these are hashes, as dbt's are, import without surrogateKeyColumn and"
+                    + " list the field in ignoredColumns. Then give the facts their new keys with a lookup, by business key and time.";
+
+    private final Column[] columns;
+    private final LoadSettings settings;
+    private final LoadFields fields;
+    private final int[] positions;
+    private final TimeScale scale;
+    private final RowTimes times;
+    private final StatementCodec codec;
+    private final ByteWriter buffer = new ByteWriter();
+
+    RowStatements(Definition definition, LoadSettings settings, LoadFields fields, Instant turn) {
+        this.settings = settings;
+        this.fields = fields;
+        columns = definition.columns().toArray(Column[]::new);
+        positions = definition.positionsOf(definition.attributesOf(settings.feed()));
+        scale = definition.timeScale();
+        times = new RowTimes(definition, settings, fields, turn);
+        codec = new StatementCodec(definition);
+    }
+
+    /** Adds the row's faults. The result is of use only if there are none. */
+    Optional<StagedRow> read(InputRow row, List<RowFault> faults) {
+        for (RowError error : row.errors()) {
+            faults.add(new RowFault(
+                    ErrorCode.INVALID_VALUE,
+                    fields.isAboutSurrogateKey(error)
+                            ? row.error(error.column(), error.value(), HASH_KEY_ADVICE)
+                            : error));
+        }
+        if (!faults.isEmpty()) {
+            return Optional.empty();
+        }
+        StagedRow staged = settings.mode() == LoadMode.FULL ? listed(row, faults) : timed(row, faults);
+        return faults.isEmpty() ? Optional.of(staged) : Optional.empty();
+    }
+
+    private StagedRow listed(InputRow row, List<RowFault> faults) {
+        if (row.value(fields.end(row)) != null && settings.unknown() == RowSpec.UnknownFields.REFUSE) {
+            RowError error = row.error(
+                    "_valid_to", null, "A full load has one time, and no ends. Send a history table with mode=import.");
+            throw new Problem(ErrorCode.UNKNOWN_COLUMN, error.describe(), List.of(error));
+        }
+        return new StagedRow(
+                row.number(),
+                row.line(),
+                codec.encode(new Statement.Listed(times.hint(row, faults), change(row)), buffer),
+                null);
+    }
+
+    private StagedRow timed(InputRow row, List<RowFault> faults) {
+        Instant time = times.time(row, faults);
+        Instant start = times.start(row);
+        Sequence sequence = RowSequences.of(row, fields, faults);
+        StateChange change = change(row);
+        Statement statement;
+        if (settings.mode() == LoadMode.CORRECTION) {
+            statement = new Statement.Correction(time, times.endOfCorrection(row, time, faults), change);
+        } else if (fields.isInferred(row)) {
+            statement = new Statement.Inferred(scale.cut(time));
+        } else if (sequence == null) {
+            statement = new Statement.Row(time, change);
+        } else {
+            statement = new Statement.SequencedRow(
+                    time,
+                    times.hasOwnTime(row) ? Statement.TimeSource.ROW : Statement.TimeSource.LOAD,
+                    sequence,
+                    change);
+        }
+        StagedRow.End end = statement instanceof Statement.Timed ? times.end(row, start, faults) : null;
+        var timing =
+                new StagedRow.Timing(time, start, sequence, end, fields.surrogateKey(row), !(change instanceof Patch));
+        return new StagedRow(row.number(), row.line(), codec.encode(statement, buffer), timing);
+    }
+
+    private StateChange change(InputRow row) {
+        if (fields.isDelete(row)) {
+            return StateChange.DELETE;
+        }
+        boolean omittedIsNull = settings.mode() == LoadMode.FULL && settings.missing() != LoadOptions.Missing.KEEP;
+        boolean nullIsSaid = settings.nulls() == LoadOptions.Nulls.OVERWRITE;
+        var values = new Patch(columns.length);
+        for (int position : positions) {
+            int field = fields.ofColumn(position);
+            Object value = row.value(field);
+            if (value != null) {
+                values.say(position, columns[position].inLetterCase(value));
+            } else if (omittedIsNull || (nullIsSaid && row.has(field))) {
+                values.say(position, null);
+            }
+        }
+        return values;
+    }
+}

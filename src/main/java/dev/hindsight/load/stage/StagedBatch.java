@@ -1,0 +1,64 @@
+package dev.hindsight.load.stage;
+
+import dev.hindsight.platform.Closing;
+import dev.hindsight.platform.Tuning;
+import dev.hindsight.platform.sort.ExternalSorter;
+import dev.hindsight.platform.sort.MemberCursor;
+import java.util.Optional;
+
+/** A batch whose rows have been read, turned into statements and sorted by member. */
+public final class StagedBatch implements Closing.Resource {
+
+    /**
+     * @param suppressed rows that were skipped: erased members', and an import's unknown member
+     * @param hasEnds whether any row has a field for an end, even an empty one
+     * @param hasUnreadableKey whether a rejected row could be anybody's
+     */
+    public record Summary(
+            long rows, long suppressed, boolean hasEnds, boolean hasUnreadableKey, Optional<String> sourceTable) {}
+
+    final ExternalSorter sorted;
+    private final RowRejections rejections;
+    private final ImportedKeyIndex importedKeys;
+    private final ColumnCoverage coverage;
+    private Summary summary = new Summary(0, 0, false, false, Optional.empty());
+
+    StagedBatch(RowRejections rejections, ColumnCoverage coverage, Tuning tuning) {
+        this.rejections = rejections;
+        this.coverage = coverage;
+        sorted = new ExternalSorter(tuning);
+        importedKeys = new ImportedKeyIndex(tuning);
+    }
+
+    void finish(Summary all) {
+        summary = all;
+    }
+
+    public Summary summary() {
+        return summary;
+    }
+
+    public RowRejections rejections() {
+        return rejections;
+    }
+
+    public ImportedKeyIndex importedKeys() {
+        return importedKeys;
+    }
+
+    public ColumnCoverage coverage() {
+        return coverage;
+    }
+
+    /** The members that it has a row for, some more than once. */
+    public MemberCursor members() {
+        return sorted.sorted().members();
+    }
+
+    @Override
+    public void close() {
+        sorted.close();
+        rejections.close();
+        importedKeys.close();
+    }
+}

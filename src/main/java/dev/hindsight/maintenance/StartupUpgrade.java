@@ -1,0 +1,53 @@
+package dev.hindsight.maintenance;
+
+import dev.hindsight.catalog.Dimension;
+import dev.hindsight.catalog.Dimensions;
+import dev.hindsight.catalog.Ledgers;
+import dev.hindsight.catalog.Turn;
+import dev.hindsight.catalog.Turns;
+import dev.hindsight.store.JournalWeights;
+import dev.hindsight.store.TableUpgrades;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.beans.factory.InitializingBean;
+import org.springframework.stereotype.Component;
+
+/**
+ * Before the service serves, brings each dimension's own tables to today's format, in a transaction of its own. If the
+ * process dies on the way, the next start carries on with those that are left.
+ */
+@Component
+class StartupUpgrade implements InitializingBean {
+
+    private static final Logger LOG = LoggerFactory.getLogger(StartupUpgrade.class);
+
+    private final Dimensions dimensions;
+    private final Ledgers ledgers;
+    private final Turns turns;
+
+    StartupUpgrade(Dimensions dimensions, Ledgers ledgers, Turns turns) {
+        this.dimensions = dimensions;
+        this.ledgers = ledgers;
+        this.turns = turns;
+    }
+
+    @Override
+    public void afterPropertiesSet() {
+        dimensions
+                .findWithTablesBefore(TableUpgrades.FORMAT)
+                .forEach(dimension -> turns.take(dimension, this::upgrade));
+    }
+
+    private Dimension upgrade(Turn turn) {
+        Dimension dimension = turn.dimension();
+        // Another instance may have had its turn first.
+        if (dimension.tableFormat() == 1) {
+            LOG.info("Upgrading the tables of dimension {} to format 2", dimension.name());
+            dimension.noteUpgradedTables(new TableUpgrades(turn.tables()).fromFormat1(turn.definition()));
+            new JournalWeights(turn.tables(), turn.definition(), ledgers.of(dimension))
+                    .heaviest()
+                    .ifPresent(heaviest -> dimension.noteHeaviestMember(heaviest.weight()));
+        }
+        return dimension;
+    }
+}

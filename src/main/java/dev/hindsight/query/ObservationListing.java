@@ -1,0 +1,147 @@
+package dev.hindsight.query;
+
+import dev.hindsight.catalog.Ledgers;
+import dev.hindsight.catalog.Load;
+import dev.hindsight.catalog.Loads;
+import dev.hindsight.history.Ledger;
+import dev.hindsight.history.Position;
+import dev.hindsight.history.Statement;
+import dev.hindsight.model.ByteReader;
+import dev.hindsight.model.ByteWriter;
+import dev.hindsight.model.Column;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.Patch;
+import dev.hindsight.model.Spelling;
+import dev.hindsight.model.Values;
+import dev.hindsight.output.VersionPresenter;
+import dev.hindsight.store.Journal;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.util.RawValue;
+
+/** What each load said of one member: why its history is what it is. */
+final class ObservationListing implements Listing<ObservationJson, ObservationJson> {
+
+    private final DimensionAtRevision reading;
+    private final Loads loads;
+    private final MemberKey member;
+    private final Ledger ledger;
+    private final Journal journal;
+    private final VersionPresenter presenter;
+    private final List<MemberStatements.Placed> statements;
+
+    ObservationListing(DimensionAtRevision reading, Loads loads, Ledgers ledgers, MemberKey member) {
+        this.reading = reading;
+        this.loads = loads;
+        this.member = member;
+        ledger = ledgers.at(reading.dimension(), reading.revision());
+        journal = new Journal(reading.tables(), reading.definition());
+        presenter = reading.presenter();
+        statements = MemberStatements.of(
+                journal.outline(member), ledger, ledgers.at(reading.dimension(), Long.MAX_VALUE), reading);
+        if (statements.isEmpty()) {
+            throw ErrorCode.NOT_FOUND.problem("No load has said anything of this member.");
+        }
+    }
+
+    @Override
+    public Slice<ObservationJson> slice(@Nullable ByteReader position, int limit) {
+        int from = position == null ? 0 : (int) Math.min(position.varint(), statements.size());
+        List<MemberStatements.Placed> wanted = statements.subList(from, Math.min(from + limit, statements.size()));
+        Map<Long, Load> byArrival = loads.byArrival(
+                reading.dimension(),
+                wanted.stream()
+                        .map(placed -> placed.position().arrival())
+                        .distinct()
+                        .toList());
+        List<ObservationJson> shown = new ArrayList<>();
+        for (long room = reading.pageBytes(); room > 0 && shown.size() < wanted.size(); ) {
+            MemberStatements.Placed placed = wanted.get(shown.size());
+            Statement statement =
+                    placed.stored() == null ? placed.withoutValues() : journal.withValues(member, placed.stored());
+            Map<String, @Nullable Object> attributes = attributes(statement);
+            room -= attributes.values().stream().mapToLong(Values::weightOf).sum();
+            attributes.replaceAll((name, value) -> VersionPresenter.value(value));
+            shown.add(show(
+                    placed.position(),
+                    statement,
+                    attributes,
+                    byArrival.get(placed.position().arrival())));
+        }
+        int to = from + shown.size();
+        return new Slice<>(shown, to < statements.size() ? new ByteWriter().varint(to) : null);
+    }
+
+    private Map<String, @Nullable Object> attributes(Statement statement) {
+        Map<String, @Nullable Object> attributes = new LinkedHashMap<>();
+        if (statement instanceof Statement.Changing changing && changing.change() instanceof Patch values) {
+            List<Column> columns = reading.definition().columns();
+            IntStream.range(0, columns.size())
+                    .filter(values::says)
+                    .forEach(position -> attributes.put(columns.get(position).name(), values.get(position)));
+        }
+        return attributes;
+    }
+
+    private ObservationJson show(
+            Position position, Statement statement, Map<String, @Nullable Object> attributes, @Nullable Load load) {
+        return new ObservationJson(
+                load == null ? null : load.id(),
+                load == null ? null : load.mode(),
+                load == null ? null : load.feedName(reading.definition()),
+                load == null || load.ledgerRecord().filter(ledger::isActive).isPresent(),
+                position.time(),
+                statement instanceof Statement.Listed listed ? presenter.time(listed.ownTime()) : null,
+                statement instanceof Statement.Correction correction
+                        ? presenter.time(reading.definition().shownEnd(correction.until()))
+                        : null,
+                statement instanceof Statement.SequencedRow row ? row.sequence().toString() : null,
+                statement instanceof Statement.Unlisted
+                        || (statement instanceof Statement.Changing changing && !(changing.change() instanceof Patch)),
+                statement instanceof Statement.Rejected,
+                attributes);
+    }
+
+    @Override
+    public ObservationJson json(ObservationJson observation) {
+        return observation;
+    }
+
+    /** Columns that released exports did not have go last, so that none has moved. */
+    @Override
+    public List<String> csvHeader() {
+        return Stream.of(
+                        Stream.of(
+                                "_load_id", "_mode", "_active", "_effective_at", "_own_time", "_valid_to", "_deleted"),
+                        reading.definition().attributes().stream().map(Column::name),
+                        Stream.of("_feed", "_sequence", "_rejected"))
+                .flatMap(Function.identity())
+                .toList();
+    }
+
+    @Override
+    public List<@Nullable Object> csvRow(ObservationJson observation) {
+        List<@Nullable Object> row = new ArrayList<>(Arrays.asList(
+                observation.loadId(),
+                observation.mode() == null ? null : Spelling.of(observation.mode()),
+                observation.active(),
+                observation.effectiveAt(),
+                observation.ownTime(),
+                observation.validTo(),
+                observation.deleted()));
+        reading.definition().attributes().forEach(column -> {
+            Object value = observation.attributes().get(column.name());
+            row.add(value instanceof RawValue json ? json.rawValue() : value);
+        });
+        row.addAll(Arrays.asList(observation.feed(), observation.sequence(), observation.rejected()));
+        return row;
+    }
+}

@@ -1,0 +1,18 @@
+package dev.hindsight.recompute;
+
+import dev.hindsight.history.MemberChange;
+
+/** Where a recomputation's results go: to the database, or to whoever only wants to look at them. */
+interface ChangeSink {
+
+    /** Takes what changes in the member's journal. */
+    default void addEntries(FoldedMember member) {}
+
+    void addVersions(MemberChange change);
+
+    /** The connection is not needed for a while, so what has been added can be written meanwhile. */
+    default void lendConnection() {}
+
+    /** Waits until the connection is free again. */
+    default void reclaimConnection() {}
+}

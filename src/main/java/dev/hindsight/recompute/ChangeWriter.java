@@ -1,0 +1,70 @@
+package dev.hindsight.recompute;
+
+import dev.hindsight.catalog.Turn;
+import dev.hindsight.history.Listings;
+import dev.hindsight.history.MemberChange;
+import dev.hindsight.model.ByteWriter;
+import dev.hindsight.model.Definition;
+import dev.hindsight.model.MemberKey;
+import dev.hindsight.platform.BackgroundSteps;
+import dev.hindsight.store.JournalWriter;
+import dev.hindsight.store.StatementCodec;
+import dev.hindsight.store.VersionWriter;
+
+/** Writes a recomputation's results on another thread, while that computes the next. */
+final class ChangeWriter implements ChangeSink, AutoCloseable {
+
+    private final BackgroundSteps steps = new BackgroundSteps();
+    private final JournalWriter journal;
+    private final VersionWriter versions;
+    private final StatementCodec codec;
+
+    ChangeWriter(Turn turn, Definition definition) {
+        journal = new JournalWriter(turn.tables(), steps);
+        versions = new VersionWriter(turn.tables(), definition, turn.nextRevision(), steps);
+        codec = new StatementCodec(definition);
+    }
+
+    @Override
+    public void addEntries(FoldedMember folded) {
+        MemberKey member = folded.task().member();
+        for (int index = 0; index < folded.entries().size(); index++) {
+            journal.add(
+                    member,
+                    folded.entries().get(index),
+                    folded.task().statements().get(index).bytes());
+        }
+        for (Listings.Repair repair : folded.repairs()) {
+            if (repair instanceof Listings.Repair.Restate) {
+                journal.add(member, repair.entry(), codec.encode(repair.entry().statement(), new ByteWriter()));
+            } else {
+                journal.remove(member, repair.entry());
+            }
+        }
+    }
+
+    @Override
+    public void addVersions(MemberChange change) {
+        versions.add(change);
+    }
+
+    @Override
+    public void lendConnection() {
+        journal.send();
+        versions.send();
+    }
+
+    @Override
+    public void reclaimConnection() {
+        steps.await();
+    }
+
+    long widestRow() {
+        return Math.max(journal.widestRow(), versions.widestRow());
+    }
+
+    @Override
+    public void close() {
+        steps.close();
+    }
+}

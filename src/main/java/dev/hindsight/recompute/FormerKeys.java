@@ -1,0 +1,50 @@
+package dev.hindsight.recompute;
+
+import dev.hindsight.history.KeyMatching;
+import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.Tick;
+import dev.hindsight.store.VersionStore;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Reads the keys that a chunk's members had earlier, for the versions that have none yet. */
+final class FormerKeys {
+
+    private final Map<MemberKey, KeyMatching.Match> unmatched = new HashMap<>();
+    private final Map<MemberKey, KeyMatching.Match> withImportedKeys = new HashMap<>();
+    private final NavigableSet<Tick> starts = new TreeSet<>();
+
+    FormerKeys(List<FoldedMember> members) {
+        for (FoldedMember member : members) {
+            KeyMatching.Match match = member.match();
+            Set<Tick> own = match.unmatchedStarts();
+            if (!own.isEmpty()) {
+                unmatched.put(member.task().member(), match);
+                starts.addAll(own);
+            }
+            if (match.hasImportedKeys()) {
+                withImportedKeys.put(member.task().member(), match);
+            }
+        }
+    }
+
+    void read(VersionStore versions) {
+        if (!starts.isEmpty()) {
+            versions.forPastRows(
+                    unmatched.keySet(),
+                    starts.first(),
+                    starts.last(),
+                    past -> Objects.requireNonNull(unmatched.get(past.row().member()))
+                            .consider(past));
+        }
+        versions.forRetiredKeys(
+                withImportedKeys.keySet(),
+                (member, key) ->
+                        Objects.requireNonNull(withImportedKeys.get(member)).considerRetired(key));
+    }
+}

@@ -1,0 +1,41 @@
+package dev.hindsight.recompute;
+
+import dev.hindsight.history.JournalEntry;
+import dev.hindsight.history.Ledger;
+import dev.hindsight.model.Definition;
+import dev.hindsight.model.MemberKey;
+import dev.hindsight.store.DimensionTables;
+import dev.hindsight.store.Journal;
+import dev.hindsight.store.SqlFragment;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Reads members' journals for a fold, together with all of the ledger that the fold will ask for. */
+final class JournalReader implements TaskChunks.BoundedReader<Map<MemberKey, List<JournalEntry>>> {
+
+    private final Journal journal;
+    private final Ledger ledger;
+    private final SqlFragment mattering;
+
+    /** @param skippedLoads the arrivals of reverted loads whose entries are of no interest */
+    JournalReader(DimensionTables tables, Definition definition, Ledger ledger, List<Long> skippedLoads) {
+        this.ledger = ledger;
+        journal = new Journal(tables, definition);
+        mattering = journal.mattering(ledger, skippedLoads);
+    }
+
+    @Override
+    public Optional<Map<MemberKey, List<JournalEntry>>> read(List<MemberKey> members, long maxWeight) {
+        Optional<Map<MemberKey, List<JournalEntry>>> entries = journal.read(members, mattering, maxWeight);
+        // The ledger reads a feed's chain on first use, which must not be during the fold: a writer has the connection
+        // then.
+        entries.stream()
+                .flatMap(read -> read.values().stream())
+                .flatMap(List::stream)
+                .mapToInt(JournalEntry::feedId)
+                .distinct()
+                .forEach(ledger::chainOf);
+        return entries;
+    }
+}

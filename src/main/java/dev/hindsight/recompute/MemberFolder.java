@@ -1,0 +1,102 @@
+package dev.hindsight.recompute;
+
+import dev.hindsight.history.History;
+import dev.hindsight.history.JournalEntry;
+import dev.hindsight.history.KeyMatching;
+import dev.hindsight.history.Listings;
+import dev.hindsight.history.LoadRecord;
+import dev.hindsight.history.MemberEvidence;
+import dev.hindsight.history.MemberJournal;
+import dev.hindsight.history.Observation;
+import dev.hindsight.history.RowOrder;
+import dev.hindsight.history.Statement;
+import dev.hindsight.history.Version;
+import dev.hindsight.history.VersionRow;
+import dev.hindsight.model.LoadMode;
+import dev.hindsight.model.SurrogateKey;
+import dev.hindsight.store.StatementCodec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Computes a member's versions from what is stored of it and what its task adds. It reads and writes nothing. */
+final class MemberFolder {
+
+    private final RecomputeJob job;
+    private final int feedId;
+    private final long arrival;
+    private final StatementCodec codec;
+    private final History history;
+    private final KeyMatching keys;
+
+    MemberFolder(RecomputeJob job, long arrival) {
+        this.job = job;
+        this.arrival = arrival;
+        feedId = job.reason() instanceof RecomputeJob.Applying applying
+                ? applying.load().feedId()
+                : JournalEntry.NO_FEED;
+        codec = new StatementCodec(job.definition());
+        history = new History(job.definition());
+        keys = new KeyMatching(job.definition());
+    }
+
+    FoldedMember fold(MemberTask task, List<JournalEntry> stored, List<VersionRow> rows) {
+        var journal = new MemberJournal(job.ledger(), stored);
+        List<JournalEntry> entries = task.novelty() == MemberTask.Novelty.NEW ? decode(task) : List.of();
+        List<Listings.Repair> repairs = new ArrayList<>(0);
+        for (JournalEntry entry : entries) {
+            journal.add(entry).ifPresent(repairs::add);
+        }
+        MemberEvidence evidence = journal.evidence();
+        List<Version> versions = history.versions(task.member(), evidence);
+        Set<SurrogateKey> withdrawn = job.reason() instanceof RecomputeJob.Reverting reverting
+                ? journal.keysImportedBy(reverting.load())
+                : Set.of();
+        boolean inBatch = job.reason() instanceof RecomputeJob.OfLoad reason && journal.isInBatchOf(reason.load());
+        return new FoldedMember(
+                task, entries, repairs, keys.start(rows, versions, evidence.importedKeys(), withdrawn), inBatch);
+    }
+
+    /** Carries the member on from its last rows, if those are enough. */
+    Optional<FoldedMember> resume(MemberTask task, List<VersionRow> tail, LoadRecord load) {
+        List<JournalEntry> entries = decode(task);
+        List<Observation> later = observations(entries, load);
+        if (later.isEmpty()) {
+            return Optional.empty();
+        }
+        List<Version> last = new ArrayList<>(tail.size());
+        tail.forEach(row -> last.add(row.version()));
+        return history.resume(task.member(), feedId, last, later)
+                .map(versions -> new FoldedMember(
+                        task,
+                        task.novelty() == MemberTask.Novelty.NEW ? entries : List.of(),
+                        List.of(),
+                        keys.start(tail, versions),
+                        entries.get(0).statement() instanceof Statement.Changing));
+    }
+
+    boolean resumesChanges() {
+        return history.resumesChanges();
+    }
+
+    private List<Observation> observations(List<JournalEntry> entries, LoadRecord load) {
+        if (load.mode() != LoadMode.FULL || entries.isEmpty()) {
+            return RowOrder.observations(entries);
+        }
+        return Observation.ofListing(
+                        entries.get(0).statement(),
+                        load.position(),
+                        job.ledger().chainOf(feedId))
+                .map(List::of)
+                .orElse(List.of());
+    }
+
+    private List<JournalEntry> decode(MemberTask task) {
+        List<JournalEntry> entries = new ArrayList<>(task.statements().size());
+        for (MemberTask.EncodedStatement statement : task.statements()) {
+            entries.add(new JournalEntry(feedId, arrival, statement.row(), codec.decode(statement.bytes())));
+        }
+        return entries;
+    }
+}

@@ -1,0 +1,12 @@
+package dev.hindsight.recompute;
+
+import dev.hindsight.catalog.Effect;
+import dev.hindsight.catalog.KeyCounts;
+
+/**
+ * What a recomputation did, or would do.
+ *
+ * @param importedKeys what became of the keys that its load imports
+ * @param lastKey the highest surrogate key afterwards
+ */
+public record Recomputed(Effect effect, KeyCounts importedKeys, long lastKey) {}

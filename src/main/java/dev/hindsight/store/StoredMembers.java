@@ -1,0 +1,117 @@
+package dev.hindsight.store;
+
+import dev.hindsight.history.JournalEntry;
+import dev.hindsight.model.Feed;
+import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.TimeScale;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+
+/** Finds members by what is stored of them. A member may be handed over more than once, and in any order. */
+public final class StoredMembers {
+
+    private final DimensionTables tables;
+
+    public StoredMembers(DimensionTables tables) {
+        this.tables = tables;
+    }
+
+    /** Every member that has an entry or a version. */
+    public void forAll(Consumer<MemberKey> members) {
+        keys(SqlFragment.format("select distinct member_key from %s", tables.journal()), members);
+        forThoseWithVersions(members);
+    }
+
+    public void forThoseWithVersions(Consumer<MemberKey> members) {
+        keys(SqlFragment.format("select distinct member_key from %s", tables.version()), members);
+    }
+
+    public void forThoseOfFeed(Feed feed, Consumer<MemberKey> members) {
+        keys(
+                SqlFragment.format(
+                        "select distinct member_key from %s where feed_id = %s", tables.journal(), feed.id()),
+                members);
+    }
+
+    /** The member of each entry of these loads. */
+    public void forThoseOfLoads(List<Long> arrivals, Consumer<MemberKey> members) {
+        if (!arrivals.isEmpty()) {
+            keys(
+                    SqlFragment.format(
+                            "select member_key from %s where arrival = any (%s)",
+                            tables.journal(), SqlFragment.array(arrivals)),
+                    members);
+        }
+    }
+
+    /** The member of each row of these loads whose time is in the range, ends included. */
+    public void forThoseObserved(List<Long> arrivals, Instant from, Instant to, Consumer<MemberKey> members) {
+        if (!arrivals.isEmpty()) {
+            keys(
+                    SqlFragment.format(
+                            "select member_key from %s where arrival = any (%s) and observed_at between %s and %s",
+                            tables.journal(),
+                            SqlFragment.array(arrivals),
+                            SqlFragment.value(Sql.parameter(from)),
+                            SqlFragment.value(Sql.parameter(to))),
+                    members);
+        }
+    }
+
+    public void forThoseLiving(Instant time, TimeScale scale, Consumer<MemberKey> members) {
+        keys(
+                SqlFragment.format(
+                        "select member_key from %s where %s", tables.version(), SqlFragment.livingAt(time, scale)),
+                members);
+    }
+
+    /** Those of the members that have an entry of one of these loads. */
+    public Set<MemberKey> inLoads(List<MemberKey> members, List<Long> arrivals) {
+        return arrivals.isEmpty()
+                ? Set.of()
+                : withEntry(members, SqlFragment.format("arrival = any (%s)", SqlFragment.array(arrivals)));
+    }
+
+    /** Those of the members that have an entry of another feed. */
+    public Set<MemberKey> inOtherFeeds(List<MemberKey> members, int feedId) {
+        return withEntry(members, SqlFragment.of("feed_id not in (?, ?)", feedId, JournalEntry.NO_FEED));
+    }
+
+    /** Stops counting at the limit. */
+    public long countLiving(Instant time, TimeScale scale, long limit) {
+        SqlFragment count = SqlFragment.format(
+                "select count(*) from (select member_key from %s where %s order by member_key limit %s) living",
+                tables.version(), SqlFragment.livingAt(time, scale), SqlFragment.value(limit));
+        return tables.list(count, (row, number) -> row.getLong(1)).get(0);
+    }
+
+    public long countLiving(List<MemberKey> members, Instant time, TimeScale scale) {
+        var count = new AtomicLong();
+        tables.forEachRow(
+                members,
+                keys -> SqlFragment.format(
+                        "select count(*) from %s where member_key = any (%s) and %s",
+                        tables.version(), keys, SqlFragment.livingAt(time, scale)),
+                row -> count.addAndGet(row.getLong(1)));
+        return count.get();
+    }
+
+    private Set<MemberKey> withEntry(List<MemberKey> members, SqlFragment condition) {
+        Set<MemberKey> found = new HashSet<>();
+        tables.forEachRow(
+                members,
+                keys -> SqlFragment.format(
+                        "select distinct member_key from %s where member_key = any (%s) and %s",
+                        tables.journal(), keys, condition),
+                row -> found.add(new MemberKey(row.getBytes(1))));
+        return found;
+    }
+
+    private void keys(SqlFragment query, Consumer<MemberKey> members) {
+        tables.forEachNarrowRow(query, row -> members.accept(new MemberKey(row.getBytes(1))));
+    }
+}

@@ -1,0 +1,44 @@
+package dev.hindsight.store;
+
+import dev.hindsight.model.Definition;
+import java.util.stream.LongStream;
+
+/**
+ * Brings a dimension's own tables from the format that they are in to today's. Flyway cannot, since there are as many
+ * tables as users have declared. Each step runs in its dimension's turn, so it is done whole or not at all.
+ */
+public final class TableUpgrades {
+
+    /** The format in which new tables are made. */
+    public static final int FORMAT = 2;
+
+    /** What the catalog must know of a dimension's rows, and format 1 did not record. */
+    public record Measures(long versions, long widestRow) {}
+
+    private final DimensionTables tables;
+
+    public TableUpgrades(DimensionTables tables) {
+        this.tables = tables;
+    }
+
+    /** All that format 1 stored is of the one feed that its definition now has. No row is rewritten. */
+    public Measures fromFormat1(Definition definition) {
+        tables.jdbc().execute("alter table " + tables.journal() + " add column feed_id integer not null default 1");
+        tables.jdbc().execute("alter table " + tables.journal() + " alter column feed_id drop default");
+        tables.jdbc().execute("set local enable_seqscan = on");
+        String width = VersionLayout.widthSql(definition);
+        return new Measures(
+                number("count(*)", tables.version()),
+                LongStream.of(
+                                number("max(" + width + ")", tables.version()),
+                                number("max(" + width + ")", tables.past()),
+                                number("max(octet_length(member_key) + octet_length(statement))", tables.journal()))
+                        .max()
+                        .orElseThrow());
+    }
+
+    private long number(String aggregate, String table) {
+        return tables.list(SqlFragment.format("select %s from %s", aggregate, table), (row, number) -> row.getLong(1))
+                .get(0);
+    }
+}
