@@ -62,6 +62,21 @@ class CitusTest {
         }
     }
 
+    @Test
+    void aReaderWithRightsOnTheTablesKeepsThemThroughEveryRedefinition() {
+        TestDimension d = hundredMembers();
+        d.execute("grant select on $store_rows to pg_monitor; grant select on $store_version to pg_read_all_stats");
+
+        d.redefine("", "id:integer, city, tier", "").expect(200);
+        d.redefine("?allowLoss=true", "id:integer, tier", "").expect(200);
+
+        assertThat(d.query("""
+                select grantee::regrole::text from pg_class, aclexplode(relacl)
+                where oid = '$store_rows'::regclass and grantee <> relowner
+                """)).containsExactlyInAnyOrder("pg_monitor", "pg_read_all_stats");
+        assertThat(d.query("select count(*) from $view_current")).containsExactly("100");
+    }
+
     private static TestDimension hundredMembers() {
         TestDimension d = TestDimension.cities();
         d.api()
