@@ -39,14 +39,14 @@ public final class VersionsAndPast {
                 .formatted(tables.version(), localName() + "_current"))) {
             addPartitionBounds();
         }
-        execute("create table %s (like %s) partition by range (replaced_revision)", name(), tables.past());
+        execute("create table %s (like %s) partition by range (replaced_revision)".formatted(name(), tables.past()));
         if (!tables.sharding().needsDistributing(tables.jdbc(), tables.version())) {
             tables.sharding().distribute(tables.jdbc(), name());
         }
         String attach = "alter table %s attach partition %s for values from (%s) to (%s)";
-        execute(attach, name(), tables.past(), "minvalue", NEVER);
-        execute(attach, name(), tables.version(), NEVER, "maxvalue");
-        readers().forEach(role -> execute("grant select on %s to %s", name(), role));
+        execute(attach.formatted(name(), tables.past(), "minvalue", NEVER));
+        execute(attach.formatted(name(), tables.version(), NEVER, "maxvalue"));
+        readers().forEach(role -> execute("grant select on %s to %s".formatted(name(), role)));
     }
 
     /**
@@ -56,27 +56,28 @@ public final class VersionsAndPast {
      */
     public void recreateAround(Runnable alterTables, Runnable replaceViews) {
         if (exists()) {
-            execute("alter table %s detach partition %s", name(), tables.version());
-            execute("alter table %s detach partition %s", name(), tables.past());
-            execute("alter table %s rename to %s_old", name(), localName());
+            execute("alter table %s detach partition %s".formatted(name(), tables.version()));
+            execute("alter table %s detach partition %s".formatted(name(), tables.past()));
+            execute("alter table %s rename to %s_old".formatted(name(), localName()));
         }
         alterTables.run();
         create();
         replaceViews.run();
-        execute("drop table if exists %s_old", name());
+        execute("drop table if exists %s_old".formatted(name()));
     }
 
     /** Follows the dropping of its partitions. */
     public void drop() {
-        execute("drop table if exists %s", name());
+        execute("drop table if exists %s".formatted(name()));
     }
 
     /** The checks spare PostgreSQL a scan of both tables each time that they are attached. */
     private void addPartitionBounds() {
         String check = "alter table %s add constraint %s_%s check (replaced_revision %s %d)";
-        execute("alter table %s add column replaced_revision bigint not null default %d", tables.version(), NEVER);
-        execute(check, tables.version(), localName(), "current", ">=", NEVER);
-        execute(check, tables.past(), localName(), "replaced", "<", NEVER);
+        execute("alter table %s add column replaced_revision bigint not null default %d"
+                .formatted(tables.version(), NEVER));
+        execute(check.formatted(tables.version(), localName(), "current", ">=", NEVER));
+        execute(check.formatted(tables.past(), localName(), "replaced", "<", NEVER));
     }
 
     /** A worker runs a view's query with its reader's rights, so readers have grants on the tables themselves. */
@@ -104,7 +105,7 @@ public final class VersionsAndPast {
         return "d" + tables.dimensionId() + "_rows";
     }
 
-    private void execute(String template, Object... arguments) {
-        tables.jdbc().execute(template.formatted(arguments));
+    private void execute(String sql) {
+        tables.jdbc().execute(sql);
     }
 }
