@@ -113,7 +113,9 @@ class SlowSendersTest {
                 assertThat(answer(sender)).containsAnyOf("was the slowest", "not-found");
             }
         }
-        assertThat(senders).anyMatch(sender -> trickle(sender) && trickle(sender));
+        // Only the second write to a closed connection fails.
+        senders.forEach(SlowSendersTest::trickle);
+        assertThat(senders).anyMatch(SlowSendersTest::trickle);
     }
 
     private Socket send(TestService service, String method, String path, String type, String rest) throws IOException {
