@@ -63,7 +63,7 @@ final class Batches {
         int share = dice.percent(habits.odd()) ? 20 : mode == Mode.FULL ? 88 : 55;
         List<Row> rows = new ArrayList<>();
         for (int member = 0; member < members; member++) {
-            for (boolean more = dice.percent(share); more; more = dice.percent(repeatChance(mode))) {
+            for (boolean more = dice.percent(share); more; more = mayFollow(rows, mode)) {
                 Row row = mode == Mode.FULL ? extracted(member, day, fields) : change(member, mode, day, fields);
                 rows.add(fitted(row, effectiveAt, mode, format, header));
             }
@@ -77,6 +77,16 @@ final class Batches {
                 mode == Mode.FULL && dice.percent(85) ? dice.oneOf(List.of("keep", "keep", "null")) : null,
                 dice.percent(40));
         return new Batch(mode, effectiveAt, options, rows);
+    }
+
+    /** A row with an end is its member's only one, so that none overlap. */
+    private boolean mayFollow(List<Row> rows, Mode mode) {
+        Row last = rows.get(rows.size() - 1);
+        boolean ends = mode != Mode.CORRECTION && last.validTo() != null;
+        if (ends && rows.stream().filter(row -> row.member() == last.member()).count() > 1) {
+            rows.remove(rows.size() - 1);
+        }
+        return !ends && dice.percent(repeatChance(mode));
     }
 
     private int repeatChance(Mode mode) {
@@ -130,7 +140,7 @@ final class Batches {
         }
         String validTo = row.validTo();
         String start = row.at() == null ? effectiveAt : row.at();
-        if (validTo != null && !calendar.ofLoad(validTo).isAfter(calendar.ofLoad(start))) {
+        if (validTo != null && !calendar.cut(calendar.ofLoad(validTo)).isAfter(calendar.cut(calendar.ofLoad(start)))) {
             validTo = "9999-12-31";
         }
         return new Row(row.member(), row.at(), validTo, row.deleted(), picks);

@@ -48,8 +48,8 @@ final class Revisions {
     }
 
     private long expect(Set<Long> increments) {
-        JsonNode page = remote.get("/versions?limit=10000").ok();
-        List<JsonNode> versions = List.copyOf(page.required("items").values());
+        JsonNode page = remote.get("/versions?limit=1").ok();
+        List<JsonNode> versions = remote.all("/versions");
         display.learnNewKeys(model.table().versions(), versions);
         display.compare("The versions", model.table().versions(), versions);
 
