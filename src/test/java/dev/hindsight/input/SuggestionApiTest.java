@@ -5,7 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.testing.Api;
 import dev.hindsight.testing.TestService;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
 
 /** Uploads as they pass through the real server. */
 class SuggestionApiTest {
@@ -54,5 +58,64 @@ class SuggestionApiTest {
                 .param("dateOrder", "ymd")
                 .post(PATH, CSV)
                 .refused(ErrorCode.INVALID_PARAMETER, "dateOrder");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "id,town,dbt_scd_id,dbt_updated_at,dbt_valid_from,dbt_valid_to\n"
+                        + "1,Oslo,f0,2020-01-01,2020-01-01,2020-06-01\n1,Bern,f1,2020-06-01,2020-06-01,",
+                "id,town,_fivetran_start,_fivetran_end,_fivetran_active\n"
+                        + "1,Oslo,2020-01-01T00:00:00Z,2020-05-31T23:59:59.999Z,false\n"
+                        + "1,Bern,2020-06-01T00:00:00Z,9999-12-31T23:59:59.999Z,true",
+                "id,town,_dlt_id,_dlt_valid_from,_dlt_valid_to\n1,Oslo,f0,2020-01-01,2020-06-01\n1,Bern,f1,2020-06-01,",
+                "town_sk;code;part;town;Start Date;End Date;is_current\n-1;;;?;;;Y\n"
+                        + "7;ab;;Oslo;2020-01-01;2020-05-31;N\n8;AB;;Bern;2020-06-01;infinity;Y\n2 rows",
+                "town_sk,id,town,valid_from,valid_to\nf0,1,Oslo,2020-01-01,2020-06-01\nf1,1,Bern,2020-06-01,"
+            })
+    void aHistoryTableImportsAsItsSuggestionSays(String csv) {
+        JsonNode suggestion = api.type("text/csv").post(PATH, csv).ok();
+        Api dimension = declared(suggestion);
+        Api importing = dimension.type("text/csv");
+        for (var parameter : suggestion.path("import").path("parameters").properties()) {
+            importing = importing.param(parameter.getKey(), parameter.getValue().asString());
+        }
+
+        dimension.type("text/csv").post("/loads", csv).refused(ErrorCode.UNKNOWN_COLUMN, "mode=import");
+        importing.post("/loads", csv).expect(201);
+
+        assertThat(dimension
+                        .accept("text/csv")
+                        .get("/versions?select=town,valid_from,is_deleted")
+                        .text()
+                        .lines()
+                        .skip(1))
+                .containsExactly("Oslo,2020-01-01T00:00:00Z,false", "Bern,2020-06-01T00:00:00Z,false");
+    }
+
+    @Test
+    void aFileLoadsUnderItsSuggestedSettings() {
+        String json = """
+                {"total": 3, "items": [{"code": "A", "withdrawn": "2001", "deleted_at": null},
+                  {"code": "A", "withdrawn": null, "deleted_at": null},
+                  {"code": "B", "withdrawn": null, "deleted_at": "2024-01-01"}]}""";
+        Api dimension = declared(api.post(PATH, Api.json(json)).ok());
+
+        dimension.post("/loads", Api.json(json)).expect(201);
+
+        assertThat(dimension
+                        .accept("text/csv")
+                        .get("/members?select=code,withdrawn")
+                        .text()
+                        .lines()
+                        .skip(1))
+                .containsExactly("A,", "A,2001");
+    }
+
+    private Api declared(JsonNode suggestion) {
+        Api dimension = api.under(
+                "/api/v1/dimensions/suggested_" + UUID.randomUUID().toString().substring(0, 8));
+        dimension.put("", suggestion).expect(201);
+        return dimension;
     }
 }

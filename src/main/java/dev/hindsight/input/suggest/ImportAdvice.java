@@ -24,8 +24,7 @@ record ImportAdvice(HistoryTableFields names, @Nullable SampledField surrogate, 
             advice.append(" ")
                     .append(Excerpt.quoted(hash))
                     .append(" is not a number, so it cannot be kept as the surrogate key, and versions get new keys. If"
-                            + " facts hold it, number the table's rows in a new column, put those numbers in the facts"
-                            + " too, and name that column as surrogateKeyColumn.");
+                            + " facts hold it, give them their new keys with a lookup, by business key and time.");
         } else if (numericKey == null) {
             advice.append(
                     " Versions get new keys. If facts hold keys of this table, name their field as surrogateKeyColumn.");
