@@ -17,7 +17,12 @@ record Bench(Options options, Database database, Service service, Results result
     }
 
     Dimension dimension() throws IOException {
-        return Dimension.create(service, database, freshName());
+        return dimension("\"grain\": \"day\"");
+    }
+
+    /** Takes fields of the definition beyond its key and columns. */
+    Dimension dimension(String settings) throws IOException {
+        return Dimension.create(service, database, freshName(), settings);
     }
 
     TypedTable typedTable() {

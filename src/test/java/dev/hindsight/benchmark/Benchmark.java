@@ -43,6 +43,9 @@ public final class Benchmark {
         switch (measure) {
             case "loads" -> new Loads(bench).againstSql();
             case "revert" -> new Loads(bench).revertedAndLate();
+            case "import" -> new Imports(bench).measure();
+            case "feeds" -> new Feeds(bench).measure();
+            case "events" -> new Events(bench).measure();
             case "scale" -> new Loads(bench).tenfold();
             case "latency" -> new Latency(bench).measure();
             case "year" -> {

@@ -6,26 +6,41 @@ import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Locale;
+import tools.jackson.databind.JsonNode;
 
 /** The customers as a dimension of Hindsight. */
 record Dimension(Service service, Database database, String name) implements Side {
 
     private static final String DEFINITION = """
-            {"key": ["id"], "grain": "day", "columns": [
+            {"key": ["id"], %s, "columns": [
               {"name": "id", "type": "integer"}, {"name": "name"}, {"name": "email"}, {"name": "city"},
               {"name": "country"}, {"name": "segment"}, {"name": "credit_limit", "type": "decimal"},
               {"name": "orders", "type": "integer"}, {"name": "active", "type": "boolean"},
               {"name": "born", "type": "date"}, {"name": "last_seen", "type": "timestamp"}]}
             """;
 
-    static Dimension create(Service service, Database database, String name) throws IOException {
-        service.call("PUT", "/" + name, "application/json", DEFINITION);
+    static Dimension create(Service service, Database database, String name, String settings) throws IOException {
+        service.call("PUT", "/" + name, "application/json", DEFINITION.formatted(settings));
         return new Dimension(service, database, name);
     }
 
     @Override
     public void load(Extract extract) throws IOException {
         service.upload(loads(extract.mode(), extract.date()), extract.file());
+    }
+
+    /** Loads a CSV file with these parameters, and gives the report. */
+    JsonNode load(String parameters, Path file) throws IOException {
+        return service.upload("/" + name + "/loads?" + parameters, file);
+    }
+
+    /** Each event must open a version. */
+    void loadEvents(String lines, int events) throws IOException {
+        JsonNode report = service.call("POST", "/" + name + "/loads?format=debezium", "application/x-ndjson", lines);
+        Bench.requireSame(
+                "the versions that the events add",
+                events,
+                report.at("/versions/added").intValue());
     }
 
     void loadRow(String row, LocalDate date) throws IOException {

@@ -18,7 +18,8 @@ record Options(
         String username,
         String password) {
 
-    static final List<String> MEASURES = List.of("loads", "revert", "facts", "latency", "year", "scale");
+    static final List<String> MEASURES =
+            List.of("loads", "revert", "import", "feeds", "events", "facts", "latency", "year", "scale");
 
     private static final List<String> NAMES =
             List.of("members", "repeats", "days", "shuffled", "jvm", "url", "username", "password");
@@ -29,6 +30,9 @@ record Options(
             Measures, by default all:
               loads      a first full load, a second, and an incremental one, against SQL
               revert     reverting the second load, and the second load arriving late
+              import     a history table of five versions a member, against a first load
+              feeds      one of 100 feeds' daily loads, against a dimension of its own
+              events     Debezium's change events, one at a time and in batches of 1,000
               facts      lookups of as many facts as members, and star joins, against SQL
               latency    one member as of a time, and a one-row load, against 1,000 members
               year       a year of daily loads at a tenth of the members, and its storage

@@ -8,10 +8,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.time.LocalDate;
 import java.util.SplittableRandom;
 
 /** The generated files for one size. Each is written when first needed, and kept for later runs. */
 record Workload(int members, boolean shuffled) {
+
+    /** Multiplying by it, modulo a smaller number, permutes the numbers below that. */
+    private static final long LARGE_PRIME = 1_000_000_007;
 
     interface Content {
         void writeTo(Writer out) throws IOException;
@@ -34,6 +38,21 @@ record Workload(int members, boolean shuffled) {
             source.writeChanged(out);
         });
         return new Extract(file, Mode.INCREMENTAL, 3);
+    }
+
+    /** A history table with so many versions of each member, a month apart, whose keys are in no order. */
+    Path historyTable(int versions) throws IOException {
+        return kept("history-" + versions, out -> {
+            out.write("surrogate_key,valid_from,valid_to," + Customers.HEADER + "\n");
+            long rows = (long) members * versions;
+            for (int version = 0; version < versions; version++) {
+                LocalDate from = Extract.dateOf(1).plusMonths(version);
+                String span = "," + from + "," + (version + 1 < versions ? from.plusMonths(1) : "") + ",";
+                for (int id = 0; id < members; id++) {
+                    out.write(((long) version * members + id) * LARGE_PRIME % rows + span + Customers.row(id, version));
+                }
+            }
+        });
     }
 
     /** As many facts as members, in no order, over the first four days. A few have no member at their time. */
