@@ -17,6 +17,8 @@ public record LoadDetails(
     public static final LoadDetails NONE = new LoadDetails(null, null, null);
 
     /**
+     * What a full load found when it ran.
+     *
      * @param supersedes the id of the load whose place it took
      * @param sincePrevious its rows against those of the feed's active full load before it
      * @param blankColumns the ids of the columns that were null in every row

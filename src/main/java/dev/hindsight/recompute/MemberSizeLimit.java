@@ -31,7 +31,7 @@ public class MemberSizeLimit {
         this.chunks = chunks;
     }
 
-    /** @return the bound once the job is done */
+    /** Gives the bound once the job is done. */
     long check(Turn turn, RecomputeJob job) {
         long bound = turn.dimension().heaviestMember();
         long addition = job.work().heaviestAddition();

@@ -97,7 +97,7 @@ final class Recomputation {
         return tally.result(stamp.lastKey());
     }
 
-    /** @return the tasks for which so many versions were not enough */
+    /** Gives the tasks for which so many versions were not enough. */
     private List<MemberTask> resume(List<MemberTask> tasks, int lastVersions, LoadRecord load) {
         List<MemberTask> left = new ArrayList<>();
         if (load.mode() == LoadMode.FULL) {

@@ -18,8 +18,6 @@ import org.springframework.stereotype.Component;
 @Component
 public class TaskChunks {
 
-    private static final MemberTask.Novelty[] NOVELTIES = MemberTask.Novelty.values();
-
     private final Tuning tuning;
     private final MemoryBudget budget;
 
@@ -55,7 +53,7 @@ public class TaskChunks {
         MemberTask.Novelty novelty = MemberTask.Novelty.NEW;
         for (byte[] payload; (payload = records.next(member)) != null; ) {
             var in = new ByteReader(payload);
-            novelty = in.hasMore() ? NOVELTIES[in.int8()] : novelty;
+            novelty = in.hasMore() && in.int8() == WorkList.REPEATED ? MemberTask.Novelty.REPEATED : novelty;
             while (in.hasMore()) {
                 var statement = new MemberTask.EncodedStatement(in.varint(), in.sized());
                 claim.add(weight.ofEntry(statement.bytes().length));

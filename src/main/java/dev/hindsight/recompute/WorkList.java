@@ -16,6 +16,9 @@ public final class WorkList implements AutoCloseable {
     /** A member's statements are sorted in records of about this size, so that none is copied whole. */
     private static final int RECORD_BYTES = 16 * 1024;
 
+    /** The first byte of a record whose statements are not new. */
+    static final int REPEATED = 1;
+
     private final ExternalSorter records;
     private final HistoryWeight weight;
     private final ByteWriter out = new ByteWriter();
@@ -35,7 +38,7 @@ public final class WorkList implements AutoCloseable {
         heaviestAddition = Math.max(heaviestAddition, task.addedWeight(weight));
         Iterator<MemberTask.EncodedStatement> statements = task.statements().iterator();
         do {
-            out.int8(task.novelty().ordinal());
+            out.int8(task.novelty() == MemberTask.Novelty.REPEATED ? REPEATED : 0);
             while (statements.hasNext() && out.size() < RECORD_BYTES) {
                 MemberTask.EncodedStatement statement = statements.next();
                 out.varint(statement.row()).sized(statement.bytes());

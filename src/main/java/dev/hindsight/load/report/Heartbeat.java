@@ -3,14 +3,12 @@ package dev.hindsight.load.report;
 import dev.hindsight.catalog.Loads;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Spelling;
+import dev.hindsight.platform.Threads;
 import jakarta.annotation.PreDestroy;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
@@ -28,15 +26,13 @@ public class Heartbeat {
     private final Loads loads;
     private final LoadOutcomes outcomes;
     private final Map<Long, LoadProgress> underWay = new ConcurrentHashMap<>();
-    private final ScheduledExecutorService timer =
-            Executors.newSingleThreadScheduledExecutor(task -> new Thread(task, "heartbeat"));
+    private final Thread timer;
     private long steadySince = System.nanoTime() - SILENCE.toNanos();
 
-    @SuppressWarnings("FutureReturnValueIgnored") // A beat catches its own failures.
     Heartbeat(Loads loads, LoadOutcomes outcomes) {
         this.loads = loads;
         this.outcomes = outcomes;
-        timer.scheduleWithFixedDelay(this::beat, 500, 500, TimeUnit.MILLISECONDS);
+        timer = Threads.repeat("heartbeat", Duration.ofMillis(500), this::beat);
     }
 
     public LoadProgress follow(long loadId) {
@@ -69,6 +65,6 @@ public class Heartbeat {
 
     @PreDestroy
     void stop() {
-        timer.shutdownNow();
+        timer.interrupt();
     }
 }

@@ -94,7 +94,10 @@ final class LoadFields {
                 .filter(cell -> cell.aspect() != Cell.Aspect.VALUE)
                 .map(Cell::flatName)
                 .forEach(ignored::add);
-        return new RowSpec(fields, ignored, settings.unknown(), definition.timeZone());
+        return new RowSpec(fields, ignored, settings.unknown(), definition.timeZone())
+                .importing(SystemColumn.ofVersions().stream()
+                        .map(definition::nameOf)
+                        .toList());
     }
 
     /** Where a row has the column that stands at this position in the definition. The feed must say that column. */

@@ -8,6 +8,7 @@ import dev.hindsight.model.Sequence;
 import dev.hindsight.model.SurrogateKey;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +50,8 @@ public record StagedRow(
             DELETED_AT
         }
     }
+
+    private static final List<End.Kind> END_KINDS = List.of(End.Kind.values());
 
     private static final int HAS_SEQUENCE = 1;
     private static final int HAS_END = 2;
@@ -113,7 +116,7 @@ public record StagedRow(
         if (end != null) {
             out.varint(Micros.of(end.at()) - time)
                     .varint(Micros.of(end.time()) - time)
-                    .int8(end.kind().ordinal());
+                    .int8(END_KINDS.indexOf(end.kind()));
         }
         if (timing.importedKey() != null) {
             out.varint(timing.importedKey().value());
@@ -132,7 +135,7 @@ public record StagedRow(
                         : new End(
                                 Micros.toInstant(time + in.varint()),
                                 Micros.toInstant(time + in.varint()),
-                                End.Kind.values()[in.int8()]),
+                                END_KINDS.get(in.int8())),
                 (has & HAS_KEY) == 0 ? null : new SurrogateKey(in.varint()),
                 (has & DELETE) != 0);
     }
