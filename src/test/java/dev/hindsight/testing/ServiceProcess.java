@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.springframework.util.unit.DataSize;
 
 /** The service in a JVM of its own, for tests that kill it. */
 public final class ServiceProcess implements AutoCloseable {
@@ -37,14 +38,15 @@ public final class ServiceProcess implements AutoCloseable {
      * @param settings such as {@link TestDatabase#settings()}; without those, it runs its embedded database
      */
     public static ServiceProcess start(Path folder, Map<String, String> settings) {
-        ServiceProcess service = launch(folder, settings);
-        await().atMost(3, MINUTES).until(() -> service.port().isPresent() || !service.process.isAlive());
-        assertThat(service.port()).as("the port in%n%s", service.log()).isPresent();
-        return service;
+        return launch(folder, settings).awaitServing();
     }
 
-    /** Starts it without waiting, for a start that is expected to fail. */
+    /** Starts it without waiting. */
     public static ServiceProcess launch(Path folder, Map<String, String> settings) {
+        return launch(folder, settings, DataSize.ofMegabytes(512));
+    }
+
+    public static ServiceProcess launch(Path folder, Map<String, String> settings, DataSize heap) {
         var all = new HashMap<>(Map.of("server.port", "0"));
         all.putAll(settings);
         try {
@@ -52,7 +54,7 @@ public final class ServiceProcess implements AutoCloseable {
             Files.createDirectories(folder).toFile().setExecutable(true, false);
             var command = new ArrayList<>(List.of(
                     Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                    "-Xmx512m",
+                    "-Xmx" + heap.toBytes(),
                     // Starts sooner, and these tests time nothing.
                     "-XX:TieredStopAtLevel=1",
                     "-Duser.timezone=" + System.getProperty("user.timezone", "UTC"),
@@ -71,6 +73,12 @@ public final class ServiceProcess implements AutoCloseable {
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
+    }
+
+    public ServiceProcess awaitServing() {
+        await().atMost(3, MINUTES).until(() -> port().isPresent() || !process.isAlive());
+        assertThat(port()).as("the port in%n%s", log()).isPresent();
+        return this;
     }
 
     public String url() {
