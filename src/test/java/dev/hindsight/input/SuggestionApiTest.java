@@ -61,18 +61,29 @@ class SuggestionApiTest {
     }
 
     @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "id,town,dbt_scd_id,dbt_updated_at,dbt_valid_from,dbt_valid_to\n"
-                        + "1,Oslo,f0,2020-01-01,2020-01-01,2020-06-01\n1,Bern,f1,2020-06-01,2020-06-01,",
-                "id,town,_fivetran_start,_fivetran_end,_fivetran_active\n"
-                        + "1,Oslo,2020-01-01T00:00:00Z,2020-05-31T23:59:59.999Z,false\n"
-                        + "1,Bern,2020-06-01T00:00:00Z,9999-12-31T23:59:59.999Z,true",
-                "id,town,_dlt_id,_dlt_valid_from,_dlt_valid_to\n1,Oslo,f0,2020-01-01,2020-06-01\n1,Bern,f1,2020-06-01,",
-                "town_sk;code;part;town;Start Date;End Date;is_current\n-1;;;?;;;Y\n"
-                        + "7;ab;;Oslo;2020-01-01;2020-05-31;N\n8;AB;;Bern;2020-06-01;infinity;Y\n2 rows",
-                "town_sk,id,town,valid_from,valid_to\nf0,1,Oslo,2020-01-01,2020-06-01\nf1,1,Bern,2020-06-01,"
-            })
+    @ValueSource(strings = {"""
+                id,town,dbt_scd_id,dbt_updated_at,dbt_valid_from,dbt_valid_to
+                1,Oslo,f0,2020-01-01,2020-01-01,2020-06-01
+                1,Bern,f1,2020-06-01,2020-06-01,
+                """, """
+                id,town,_fivetran_start,_fivetran_end,_fivetran_active
+                1,Oslo,2020-01-01T00:00:00Z,2020-05-31T23:59:59.999Z,false
+                1,Bern,2020-06-01T00:00:00Z,9999-12-31T23:59:59.999Z,true
+                """, """
+                id,town,_dlt_id,_dlt_valid_from,_dlt_valid_to
+                1,Oslo,f0,2020-01-01,2020-06-01
+                1,Bern,f1,2020-06-01,
+                """, """
+                town_sk;code;part;town;Start Date;End Date;is_current
+                -1;;;?;;;Y
+                7;ab;;Oslo;2020-01-01;2020-05-31;N
+                8;AB;;Bern;2020-06-01;infinity;Y
+                2 rows
+                """, """
+                town_sk,id,town,valid_from,valid_to
+                f0,1,Oslo,2020-01-01,2020-06-01
+                f1,1,Bern,2020-06-01,
+                """})
     void aHistoryTableImportsAsItsSuggestionSays(String csv) {
         JsonNode suggestion = api.type("text/csv").post(PATH, csv).ok();
         Api dimension = declared(suggestion);
