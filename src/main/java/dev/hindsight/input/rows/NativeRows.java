@@ -1,10 +1,12 @@
 package dev.hindsight.input.rows;
 
 import dev.hindsight.input.InputRow;
+import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.RowSpec;
 import dev.hindsight.input.file.Records;
 import dev.hindsight.input.file.Refusals;
 import dev.hindsight.input.value.Cells;
+import dev.hindsight.input.value.Convention;
 import dev.hindsight.input.value.ValueReader;
 import dev.hindsight.platform.Limits;
 import java.math.BigDecimal;
@@ -29,7 +31,12 @@ public class NativeRows {
      * @throws dev.hindsight.model.Problem if the fields would not do as a file's header
      */
     public Batch start(RowSpec spec, List<String> fields) {
-        return new Batch(spec, List.copyOf(fields), limits);
+        return start(spec, fields, ReadOptions.NONE);
+    }
+
+    /** The same, where text values are read with these options. */
+    public Batch start(RowSpec spec, List<String> fields, ReadOptions options) {
+        return new Batch(spec, List.copyOf(fields), options, limits);
     }
 
     /** Converts and numbers the rows of one batch, in order. */
@@ -40,10 +47,14 @@ public class NativeRows {
         private final RowConverter converter;
         private long rows;
 
-        private Batch(RowSpec spec, List<String> fields, Limits limits) {
+        private Batch(RowSpec spec, List<String> fields, ReadOptions options, Limits limits) {
             this.fields = fields;
             this.limits = limits;
-            this.converter = new RowConverter(spec, fields, ValueReader.Context.bare(limits, spec.zone()));
+            this.converter = new RowConverter(
+                    spec,
+                    fields,
+                    new ValueReader.Context(
+                            limits, spec.zone(), options, Records.Notation.PLAIN, Convention.Lookahead.NONE));
         }
 
         /**
