@@ -52,6 +52,20 @@ update hindsight.dimension set definition = jsonb_build_object(
         'systemColumns', definition -> 'systemColumns',
         'description', definition -> 'description'));
 
+alter table hindsight.revision
+    add column last_surrogate_key bigint,
+    -- Of a revision that declares or redefines.
+    add column definition         jsonb;
+create index on hindsight.revision (dimension_id, number) where cause in ('DECLARE', 'REDEFINE');
+
+-- Of earlier revisions, only today's key and definition are known.
+update hindsight.revision set last_surrogate_key = dimension.last_surrogate_key
+from hindsight.dimension where dimension.id = dimension_id and dimension.revision = number;
+update hindsight.revision set definition = dimension.definition
+from hindsight.dimension
+where dimension.id = dimension_id and number = (
+    select max(number) from hindsight.revision where dimension_id = dimension.id and cause in ('DECLARE', 'REDEFINE'));
+
 alter table hindsight.load
     add column feed_id          integer not null default 1,
     add column feed_name        text    not null default 'main',

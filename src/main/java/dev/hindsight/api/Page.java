@@ -13,4 +13,16 @@ public record Page<T>(
         @Schema(description = "The `cursor` for the next page, or null on the last") @Nullable
         String next,
 
-        List<T> items) {}
+        @Schema(
+                description =
+                        "In the change feed: whether rows now show differently, so that the copy must start afresh")
+        @JsonInclude(JsonInclude.Include.NON_NULL)
+        @Nullable
+        Boolean definitionChanged,
+
+        List<T> items) {
+
+    public Page(@Nullable Long revision, @Nullable String next, List<T> items) {
+        this(revision, next, null, items);
+    }
+}

@@ -1,5 +1,7 @@
 package dev.hindsight.catalog;
 
+import dev.hindsight.model.Definition;
+import dev.hindsight.model.Values;
 import jakarta.persistence.Embedded;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
@@ -8,6 +10,9 @@ import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.GenerationType;
 import jakarta.persistence.Id;
 import java.time.Instant;
+import java.util.Optional;
+import org.hibernate.annotations.JdbcTypeCode;
+import org.hibernate.type.SqlTypes;
 import org.jspecify.annotations.Nullable;
 
 /** What made one revision of a dimension, when, and to what effect. */
@@ -41,6 +46,14 @@ public class Revision {
     private Instant madeAt = Instant.EPOCH;
     private String madeBy = "";
 
+    /** The highest key so far. Format 1 did not record it. */
+    @SuppressWarnings("UnusedVariable") // The change feed's query reads it.
+    private @Nullable Long lastSurrogateKey;
+
+    /** The one that it declared, if it declared one. Format 1 did not record it. */
+    @JdbcTypeCode(SqlTypes.JSON)
+    private @Nullable String definition;
+
     @Embedded
     private MemberCounts members = Effect.NONE.members();
 
@@ -53,6 +66,9 @@ public class Revision {
         this.dimensionId = dimension.id();
         this.number = dimension.revision();
         this.cause = cause;
+        this.lastSurrogateKey = dimension.lastSurrogateKey();
+        this.definition =
+                cause == Cause.DECLARE || cause == Cause.REDEFINE ? StoredJson.write(dimension.definition()) : null;
         this.loadId = loadId;
         this.madeAt = madeAt;
         this.madeBy = madeBy;
@@ -78,6 +94,15 @@ public class Revision {
 
     public String madeBy() {
         return madeBy;
+    }
+
+    public Optional<Definition> definition() {
+        return Optional.ofNullable(definition).map(StoredJson::readDefinition);
+    }
+
+    /** About how much heap it takes. */
+    public long weight() {
+        return Values.weightOf(definition);
     }
 
     public Effect effect() {

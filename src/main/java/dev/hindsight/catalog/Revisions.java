@@ -17,6 +17,11 @@ public interface Revisions extends JpaRepository<Revision, Long> {
     @Query("select r from Revision r where r.dimensionId = :dimension and r.number in :numbers")
     List<Revision> findNumbered(long dimension, Collection<Long> numbers);
 
+    /** The revision whose definition held at this one. */
+    @Query(
+            "select r from Revision r where r.dimensionId = :dimension and r.number <= :number and r.cause in (DECLARE, REDEFINE) order by r.number desc limit 1")
+    Optional<Revision> findDefining(long dimension, long number);
+
     @Modifying
     @Query("update Revision r set r.madeAt = :time where r.dimensionId = :dimension and r.madeAt > :time")
     void pullBackTo(long dimension, Instant time);

@@ -5,7 +5,10 @@ import dev.hindsight.api.Page;
 import dev.hindsight.api.Paging;
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
+import dev.hindsight.catalog.Revision;
+import dev.hindsight.catalog.Revisions;
 import dev.hindsight.model.ByteWriter;
+import dev.hindsight.model.Definition;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.platform.Limits;
 import dev.hindsight.platform.security.Caller;
@@ -19,6 +22,7 @@ import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
 import org.springframework.data.domain.Limit;
@@ -47,11 +51,13 @@ class DimensionController {
     private static final int DEFINITIONS_AT_ONCE = 16;
 
     private final Dimensions dimensions;
+    private final Revisions revisions;
     private final Definer definer;
     private final Limits limits;
 
-    DimensionController(Dimensions dimensions, Definer definer, Limits limits) {
+    DimensionController(Dimensions dimensions, Revisions revisions, Definer definer, Limits limits) {
         this.dimensions = dimensions;
+        this.revisions = revisions;
         this.definer = definer;
         this.limits = limits;
     }
@@ -114,8 +120,26 @@ class DimensionController {
 
     @GetMapping("/{name}")
     @Operation(tags = ApiOutline.READ, summary = "A dimension's definition and revision")
-    DefinitionJson getDimension(@PathVariable String name) {
-        return DefinitionJson.of(dimensions.require(name));
+    DefinitionJson getDimension(
+            @PathVariable String name,
+            @Parameter(description = "The definition as it was at this revision")
+                    @RequestParam(required = false)
+                    @Nullable
+                    Long revision) {
+        Dimension dimension = dimensions.require(name);
+        if (revision == null) {
+            return DefinitionJson.of(dimension);
+        }
+        if (revision < 1 || revision > dimension.revision()) {
+            throw ErrorCode.INVALID_PARAMETER.problem(
+                    "revision is " + revision + ". Give 1 to " + dimension.revision() + ".");
+        }
+        Definition definition = revisions
+                .findDefining(dimension.id(), revision)
+                .flatMap(Revision::definition)
+                .orElseThrow(() -> ErrorCode.NOT_FOUND.problem(
+                        "Revision " + revision + " was made by a release that did not keep earlier definitions."));
+        return DefinitionJson.of(name, revision, definition, null, List.of());
     }
 
     @DeleteMapping("/{name}")

@@ -68,6 +68,7 @@ class ChangeController {
     private final Ledgers ledgers;
     private final Dimensions dimensions;
     private final Revisions revisions;
+    private final DefinitionHistory definitions;
     private final Loads loads;
     private final UrlValues urlValues;
 
@@ -76,12 +77,14 @@ class ChangeController {
             Ledgers ledgers,
             Dimensions dimensions,
             Revisions revisions,
+            DefinitionHistory definitions,
             Loads loads,
             UrlValues urlValues) {
         this.responder = responder;
         this.ledgers = ledgers;
         this.dimensions = dimensions;
         this.revisions = revisions;
+        this.definitions = definitions;
         this.loads = loads;
         this.urlValues = urlValues;
     }
@@ -144,7 +147,28 @@ class ChangeController {
             HttpServletRequest request,
             HttpServletResponse response) {
         return responder.answer(
-                name, options, request, response, (reading, startedAt) -> new ChangeFeed(reading, sinceRevision));
+                name,
+                options,
+                request,
+                response,
+                (reading, startedAt) -> new ChangeFeed(reading, sinceRevision, definitions));
+    }
+
+    @GetList("/rekeys")
+    @Operation(
+            tags = ApiOutline.FACTS,
+            summary = "The facts that would now get another key than at an earlier revision",
+            description = "Each range is as long as it can be.")
+    @Nullable
+    Page<RekeyListing.Rekey> listRekeys(
+            @PathVariable String name,
+            @Parameter(description = "The revision at which the facts got their keys", example = "1") @RequestParam
+                    long sinceRevision,
+            @ParameterObject ListOptions options,
+            HttpServletRequest request,
+            HttpServletResponse response) {
+        return responder.answer(
+                name, options, request, response, (reading, startedAt) -> new RekeyListing(reading, sinceRevision));
     }
 
     @GetList("/retired-keys")
@@ -187,7 +211,7 @@ class ChangeController {
                         (position, limit) -> revisions.findBefore(
                                 dimension.id(), position == null ? Long.MAX_VALUE : position.varint(), Limit.of(limit)),
                         made -> new ByteWriter().varint(made.number()),
-                        made -> 0),
+                        Revision::weight),
                 page -> page.stream().map(RevisionJson::of).toList());
     }
 }

@@ -1,9 +1,9 @@
 package dev.hindsight.query;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.hindsight.history.VersionRow;
 import dev.hindsight.model.ByteReader;
 import dev.hindsight.model.ByteWriter;
-import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.Spelling;
 import dev.hindsight.model.SurrogateKey;
@@ -11,9 +11,12 @@ import dev.hindsight.output.VersionJson;
 import dev.hindsight.output.VersionPresenter;
 import dev.hindsight.store.VersionsAtRevision;
 import io.swagger.v3.oas.annotations.media.Schema;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What turns a copy of one revision into a later one: erased keys first, then the other keys that differ. */
@@ -30,11 +33,23 @@ final class ChangeFeed implements Listing<ChangeFeed.Entry, ChangeFeed.RowChange
             long surrogateKey,
 
             @Schema(description = "Null for a remove") @Nullable
-            VersionJson row) {}
+            VersionJson row,
 
-    /** @param row as it is now, or null if the key is gone */
+            @Schema(description = "Of a remove: the key that it now resolves to, or -1")
+            @JsonInclude(JsonInclude.Include.NON_NULL)
+            @Nullable
+            Long resolvesTo) {}
+
+    /**
+     * @param row as it is now, or null if the key is gone
+     * @param resolvesTo the key itself while it has a row
+     */
     record Entry(
-            MemberKey member, SurrogateKey key, @Nullable VersionRow row) {
+            MemberKey member, SurrogateKey key, @Nullable VersionRow row, SurrogateKey resolvesTo) {
+
+        Entry(MemberKey member, SurrogateKey key, @Nullable VersionRow row) {
+            this(member, key, row, key);
+        }
 
         Action action() {
             return row == null ? Action.REMOVE : Action.UPSERT;
@@ -47,27 +62,53 @@ final class ChangeFeed implements Listing<ChangeFeed.Entry, ChangeFeed.RowChange
 
     private final DimensionAtRevision reading;
     private final long since;
+    private final VersionsAtRevision versions;
+    private final boolean definitionChanged;
 
     private final VersionPresenter presenter;
     private final FlatRows flat;
 
-    ChangeFeed(DimensionAtRevision reading, long since) {
-        if (since < 0 || since > reading.revision()) {
-            throw ErrorCode.INVALID_PARAMETER.problem(
-                    "sinceRevision is " + since + ". Give 0 to " + reading.revision() + ".");
-        }
+    ChangeFeed(DimensionAtRevision reading, long since, DefinitionHistory definitions) {
         this.reading = reading;
-        this.since = since;
+        this.since = reading.requireEarlier(since);
+        versions = reading.versions();
+        definitionChanged = definitions.changedSince(reading.dimension(), since);
 
         presenter = reading.presenter();
         flat = new FlatRows(reading);
     }
 
     @Override
+    public Optional<Boolean> definitionChanged() {
+        return Optional.of(definitionChanged);
+    }
+
+    @Override
     public Slice<Entry> slice(@Nullable ByteReader position, int limit) {
+        Slice<Entry> slice = changes(position, limit);
+        Map<SurrogateKey, SurrogateKey> resolved = new HashMap<>();
+        reading.retiredKeys()
+                .of(slice.entries().stream()
+                        .filter(entry -> entry.row() == null)
+                        .map(Entry::key)
+                        .toList())
+                .forEach(retired -> resolved.put(retired.key(), retired.resolvesTo()));
+        return new Slice<>(
+                slice.entries().stream()
+                        .map(entry -> entry.row() != null
+                                ? entry
+                                : new Entry(
+                                        entry.member(),
+                                        entry.key(),
+                                        null,
+                                        resolved.getOrDefault(entry.key(), SurrogateKey.UNKNOWN)))
+                        .toList(),
+                slice.next());
+    }
+
+    private Slice<Entry> changes(@Nullable ByteReader position, int limit) {
         MemberKey member = position == null ? MemberKey.LOWEST : new MemberKey(position.sized());
         var key = new SurrogateKey(position == null ? Long.MIN_VALUE : position.varint());
-        VersionsAtRevision versions = reading.versions();
         List<Entry> erased = !member.equals(MemberKey.LOWEST)
                 ? List.of()
                 : versions.erasedSince(since, key.value(), limit + 2).stream()
@@ -100,17 +141,24 @@ final class ChangeFeed implements Listing<ChangeFeed.Entry, ChangeFeed.RowChange
     @Override
     public RowChange json(Entry entry) {
         return new RowChange(
-                entry.action(), entry.key().value(), entry.row() == null ? null : presenter.version(entry.row()));
+                entry.action(),
+                entry.key().value(),
+                entry.row() == null ? null : presenter.version(entry.row()),
+                entry.row() == null ? entry.resolvesTo().value() : null);
     }
 
     @Override
     public List<String> csvHeader() {
-        return flat.names("_change");
+        return Stream.concat(flat.names("_change").stream(), Stream.of("_resolves_to"))
+                .toList();
     }
 
     @Override
     public List<@Nullable Object> csvRow(Entry entry) {
         String action = Spelling.of(entry.action());
-        return entry.row() == null ? flat.keyAlone(entry.key(), action) : flat.values(entry.row(), action);
+        List<@Nullable Object> row =
+                entry.row() == null ? flat.keyAlone(entry.key(), action) : flat.values(entry.row(), action);
+        row.add(entry.row() == null ? entry.resolvesTo().value() : null);
+        return row;
     }
 }

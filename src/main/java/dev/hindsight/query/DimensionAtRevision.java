@@ -65,6 +65,14 @@ public record DimensionAtRevision(
         return rows * RowBatch.maxWeightOf(definition(), dimension.widestRow());
     }
 
+    long requireEarlier(long sinceRevision) {
+        if (sinceRevision < 0 || sinceRevision > revision) {
+            throw ErrorCode.INVALID_PARAMETER.problem(
+                    "sinceRevision is " + sinceRevision + ". Give 0 to " + revision + ".");
+        }
+        return sinceRevision;
+    }
+
     long pageBytes() {
         return tuning.pageBytes().toBytes();
     }

@@ -1,11 +1,14 @@
 package dev.hindsight.query;
 
 import dev.hindsight.api.UrlValues;
+import dev.hindsight.model.Column;
 import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Excerpt;
 import dev.hindsight.model.Grain;
+import dev.hindsight.model.KeyCodec;
+import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.Problem;
 import dev.hindsight.model.Spelling;
 import dev.hindsight.model.SystemColumn;
@@ -20,8 +23,12 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns {@code column.op.value} into a condition. Values are compared by their column's type, and always bound. */
@@ -51,6 +58,42 @@ final class Filters {
                     "The filters hold more than " + MAX_VALUES + " values. Use a lookup for so many.");
         }
         return all;
+    }
+
+    /** The members that the filters pin down, if they say what each part of the key equals. Those are found without a scan. */
+    Optional<Set<MemberKey>> members(List<String> filters) {
+        Definition definition = reading.definition();
+        List<List<@Nullable Object>> keys = List.of(List.of());
+        for (Column part : definition.keyColumns()) {
+            // Against a timestamp, a bare date is a range.
+            Optional<List<String>> texts = part.type() == ColumnType.TIMESTAMP
+                    ? Optional.empty()
+                    : filters.stream()
+                            .flatMap(filter -> equalValues(filter, part).stream())
+                            .findFirst();
+            if (texts.isEmpty() || (long) keys.size() * texts.get().size() > MAX_VALUES) {
+                return Optional.empty();
+            }
+            keys = keys.stream()
+                    .flatMap(start -> texts.get().stream()
+                            .map(text -> Stream.<@Nullable Object>concat(
+                                            start.stream(),
+                                            Stream.of(urlValues.value(part.name(), text, part.type(), definition)))
+                                    .toList()))
+                    .toList();
+        }
+        return Optional.of(keys.stream()
+                .map(new KeyCodec(definition)::memberOf)
+                .filter(Objects::nonNull)
+                .collect(Collectors.toSet()));
+    }
+
+    private static Optional<List<String>> equalValues(String filter, Column column) {
+        String[] parts = filter.split("\\.", 3);
+        if (!parts[0].equals(column.name()) || !Set.of("eq", "in").contains(parts[1])) {
+            return Optional.empty();
+        }
+        return Optional.of(parts[1].equals("eq") ? List.of(parts[2]) : items(filter, parts[2]));
     }
 
     private SqlFragment parse(String filter) {

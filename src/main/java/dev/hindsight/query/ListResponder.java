@@ -67,6 +67,8 @@ class ListResponder {
             DimensionAtRevision reading = position == null ? opened : opened.at(position.varint());
             Instant startedAt = position == null ? opened.now() : Micros.toInstant(position.varint());
             Listing<E, T> listing = opener.open(reading, startedAt);
+            listing.definitionChanged()
+                    .ifPresent(changed -> response.setHeader("Hindsight-Definition-Changed", changed.toString()));
             try {
                 if (format == ResponseFormat.JSON) {
                     byte[] page = budget.forAnswer(
@@ -109,6 +111,7 @@ class ListResponder {
         return json.writeValueAsBytes(new Page<>(
                 reading.revision(),
                 cursor,
+                listing.definitionChanged().orElse(null),
                 slice.entries().stream().map(listing::json).toList()));
     }
 

@@ -3,6 +3,7 @@ package dev.hindsight.query;
 import dev.hindsight.model.ByteReader;
 import dev.hindsight.model.ByteWriter;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,11 @@ interface Listing<E, T> {
 
     /** The position is a slice's {@code next}, or null for the start. */
     Slice<E> slice(@Nullable ByteReader position, int limit);
+
+    /** Only the change feed tells. */
+    default Optional<Boolean> definitionChanged() {
+        return Optional.empty();
+    }
 
     T json(E entry);
 

@@ -1,9 +1,12 @@
 package dev.hindsight.query;
 
 import dev.hindsight.api.UrlValues;
+import dev.hindsight.model.MemberKey;
 import dev.hindsight.store.SqlFragment;
 import io.swagger.v3.oas.annotations.Parameter;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
 
@@ -21,6 +24,11 @@ record Selection(
 
     SqlFragment where(DimensionAtRevision reading, UrlValues urlValues) {
         return filter == null ? SqlFragment.ALWAYS : new Filters(reading, urlValues).parse(filter);
+    }
+
+    /** Only after {@link #where} has accepted the filters. */
+    Optional<Set<MemberKey>> members(DimensionAtRevision reading, UrlValues urlValues) {
+        return filter == null ? Optional.empty() : new Filters(reading, urlValues).members(filter);
     }
 
     FlatRows flatRows(DimensionAtRevision reading) {

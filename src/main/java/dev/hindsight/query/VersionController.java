@@ -14,12 +14,14 @@ import dev.hindsight.model.SurrogateKey;
 import dev.hindsight.model.When;
 import dev.hindsight.output.VersionJson;
 import dev.hindsight.store.SqlFragment;
+import dev.hindsight.store.VersionsAtRevision;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
 import org.springframework.http.MediaType;
@@ -160,10 +162,15 @@ class VersionController {
 
     private VersionListing versions(DimensionAtRevision reading, SqlFragment where, Selection selection) {
         SqlFragment wanted = where.and(selection.where(reading, urlValues));
+        Optional<SqlFragment> ofMembers =
+                selection.members(reading, urlValues).map(SqlFragment::members).map(wanted::and);
+        VersionsAtRevision versions = reading.versions();
         return new VersionListing(
                 reading,
                 selection.flatRows(reading),
-                (after, limit) -> reading.versions().page(wanted, after, limit));
+                (after, limit) -> ofMembers
+                        .map(condition -> versions.pageOfMember(condition, after, limit))
+                        .orElseGet(() -> versions.page(wanted, after, limit)));
     }
 
     private SqlFragment validAt(DimensionAtRevision reading, @Nullable String asOf, Instant now) {

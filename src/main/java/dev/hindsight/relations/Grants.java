@@ -51,7 +51,7 @@ final class Grants {
                     select name, attname::text, attacl, relowner from views join pg_attribute on attrelid = views.oid
                     union all
                     select 'function ' || name, null, coalesce(proacl, acldefault('f', proowner)), proowner
-                    from unnest(?::text[]) name join pg_proc on pg_proc.oid = name::regprocedure)
+                    from unnest(?::text[]) name join pg_proc on pg_proc.oid = to_regprocedure(name))
                 select name, column_name, privilege_type,
                        case grantee when 0 then 'public' else grantee::regrole::text end, is_grantable
                 from objects, aclexplode(acl) where grantee <> owner

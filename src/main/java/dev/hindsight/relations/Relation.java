@@ -41,6 +41,10 @@ public enum Relation {
         return "dimensions." + Sql.identifier(name);
     }
 
+    String suffix() {
+        return suffix;
+    }
+
     String nameFor(String dimension) {
         return qualified(dimension + suffix);
     }

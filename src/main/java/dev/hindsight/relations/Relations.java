@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -30,6 +31,7 @@ public final class Relations {
     private final VersionsAndPast versionsAndPast;
     private final String dimension;
     private final AsOfFunctions functions;
+    private final KnownAtFunctions knownAt;
 
     /** Make this before the turn first uses the dimension's tables. */
     public Relations(Turn turn) {
@@ -40,6 +42,7 @@ public final class Relations {
         versionsAndPast = new VersionsAndPast(tables);
         dimension = turn.dimension().name();
         functions = new AsOfFunctions(dimension);
+        knownAt = new KnownAtFunctions(dimension);
         tables.sharding().prepareForDdl(jdbc);
     }
 
@@ -48,7 +51,8 @@ public final class Relations {
      * The functions show both.
      */
     public static boolean areUpToDate(Dimension dimension, JdbcTemplate jdbc, Sharding sharding) {
-        return new AsOfFunctions(dimension.name()).areUpToDate(jdbc, dimension.definition(), sharding);
+        return new AsOfFunctions(dimension.name()).areUpToDate(jdbc, dimension.definition(), sharding)
+                && new KnownAtFunctions(dimension.name()).exist(jdbc);
     }
 
     public void create(Definition definition) {
@@ -112,7 +116,7 @@ public final class Relations {
     }
 
     private void dropAndCreate(Definition before, Definition after, Map<Relation, List<String>> order) {
-        var grants = new Grants(jdbc, views(), functions.signatures());
+        var grants = new Grants(jdbc, views(), signatures());
         dropViewsAndFunctions();
         versionsAndPast.recreateAround(() -> schema.alter(before, after), () -> declare("create", after, order));
         grants.restore(Stream.of(Relation.values())
@@ -154,21 +158,36 @@ public final class Relations {
         VisibleRows rows = VisibleRows.of(tables);
         for (Relation relation : Relation.values()) {
             Map<String, String> names = relation.columns(definition);
-            String columns = Stream.concat(order.getOrDefault(relation, List.of()).stream(), names.keySet().stream())
-                    .distinct()
-                    .filter(names::containsKey)
+            String columns = inOrder(relation, definition, order).stream()
                     .map(identity -> identity + " as " + Sql.identifier(Objects.requireNonNull(names.get(identity))))
                     .collect(Collectors.joining(", "));
             jdbc.execute("%s view %s as select %s from (%s) flat"
                     .formatted(verb, relation.nameFor(dimension), columns, relation.query(definition, rows)));
         }
-        functions
-                .declarations(definition, tables.sharding())
+        Stream.concat(
+                        functions.declarations(definition, tables.sharding()).stream(),
+                        knownAt
+                                .declarations(definition, tables, relation -> inOrder(relation, definition, order))
+                                .stream())
                 .forEach(function -> jdbc.execute(verb + " function " + function));
     }
 
+    /** The identities of a view's columns: those that it has keep their order, and new ones go last. */
+    private static List<String> inOrder(Relation relation, Definition definition, Map<Relation, List<String>> order) {
+        Set<String> wanted = relation.columns(definition).keySet();
+        return Stream.concat(order.getOrDefault(relation, List.of()).stream(), wanted.stream())
+                .distinct()
+                .filter(wanted::contains)
+                .toList();
+    }
+
+    private List<String> signatures() {
+        return Stream.concat(functions.signatures().stream(), knownAt.signatures().stream())
+                .toList();
+    }
+
     private void dropViewsAndFunctions() {
-        jdbc.execute("drop function " + String.join(", ", functions.signatures()));
+        jdbc.execute("drop function if exists " + String.join(", ", signatures()));
         jdbc.execute("drop view " + String.join(", ", views()));
     }
 

@@ -1,23 +1,37 @@
 package dev.hindsight.relations;
 
+import dev.hindsight.model.Definition;
 import dev.hindsight.store.DimensionTables;
+import dev.hindsight.store.VersionLayout;
 import dev.hindsight.store.VersionsAndPast;
 
 /**
  * The stored rows that a dimension's views show, each as something to select from.
  *
  * @param versions has every column of the version table
- * @param retiredKeys has every column of the table of retired keys, and leaves out the keys that came back
+ * @param retiredKeys has every column of the table of retired keys, and  leaves out the keys that came back
+ * @param erasedKeys a query for the keys of erased members
  */
-record VisibleRows(long dimensionId, String versions, String retiredKeys) {
+record VisibleRows(long dimensionId, String versions, String retiredKeys, String erasedKeys) {
 
     static VisibleRows of(DimensionTables tables) {
         return tables.sharding().isSharded() ? atPublishedRevision(tables) : committed(tables);
     }
 
-    /** The keys of erased members. */
-    String erasedKeys() {
-        return "select surrogate_key from hindsight.erased_version where dimension_id = " + dimensionId;
+    /** The rows of a revision, which is given as SQL. */
+    static VisibleRows at(String revision, DimensionTables tables, Definition definition) {
+        String versions = tables.sharding().isSharded()
+                ? new VersionsAndPast(tables).at(revision)
+                : tables.versionsAt(revision, new VersionLayout(definition).storedColumns());
+        return new VisibleRows(
+                tables.dimensionId(),
+                versions,
+                retiredAt(revision, tables),
+                erased(tables) + " and written_revision <= " + revision);
+    }
+
+    private static String erased(DimensionTables tables) {
+        return "select surrogate_key from hindsight.erased_version where dimension_id = " + tables.dimensionId();
     }
 
     /** On one server, a query's snapshot already holds one whole revision. */
@@ -25,7 +39,8 @@ record VisibleRows(long dimensionId, String versions, String retiredKeys) {
         return new VisibleRows(
                 tables.dimensionId(),
                 tables.version(),
-                "(select * from " + tables.retired() + " where revived_revision is null)");
+                "(select * from " + tables.retired() + " where revived_revision is null)",
+                erased(tables));
     }
 
     /**
@@ -35,10 +50,17 @@ record VisibleRows(long dimensionId, String versions, String retiredKeys) {
      */
     private static VisibleRows atPublishedRevision(DimensionTables tables) {
         String revision = PublishedRevisions.subquery(tables.dimensionId());
-        String retiredKeys = """
+        return new VisibleRows(
+                tables.dimensionId(),
+                new VersionsAndPast(tables).at(revision),
+                retiredAt(revision, tables),
+                erased(tables));
+    }
+
+    private static String retiredAt(String revision, DimensionTables tables) {
+        return """
                 (select * from %1$s
                  where retired_revision <= %2$s and coalesce(revived_revision, %3$d) > %2$s)
                 """.formatted(tables.retired(), revision, Long.MAX_VALUE);
-        return new VisibleRows(tables.dimensionId(), new VersionsAndPast(tables).at(revision), retiredKeys);
     }
 }

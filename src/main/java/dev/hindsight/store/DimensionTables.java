@@ -99,10 +99,15 @@ public final class DimensionTables {
 
     /** The version rows as they stood at a revision, whatever is committed while they are read. */
     public String versionsAt(long revision, String columns) {
+        return versionsAt(Long.toString(revision), columns);
+    }
+
+    /** The same for a revision that is given as SQL. */
+    public String versionsAt(String revision, String columns) {
         return """
-                (select %1$s from %2$s where written_revision <= %4$d
+                (select %1$s from %2$s where written_revision <= %4$s
                  union all
-                 select %1$s from %3$s where written_revision <= %4$d and replaced_revision > %4$d)
+                 select %1$s from %3$s where written_revision <= %4$s and replaced_revision > %4$s)
                 """.formatted(columns, version(), past(), revision);
     }
 

@@ -37,9 +37,20 @@ public final class RetiredKeysAtRevision {
         return resolve(find(SqlFragment.of("surrogate_key >= ?", firstKey), limit));
     }
 
+    /** Of those among the keys that are retired. */
+    public List<Resolution> of(List<SurrogateKey> keys) {
+        return keys.isEmpty()
+                ? List.of()
+                : resolve(find(
+                        SqlFragment.format(
+                                "surrogate_key = any (%s)",
+                                SqlFragment.array(
+                                        keys.stream().map(SurrogateKey::value).toList())),
+                        keys.size()));
+    }
+
     public Optional<Resolution> of(SurrogateKey key) {
-        return resolve(find(SqlFragment.of("surrogate_key = ?", key.value()), 1)).stream()
-                .findFirst();
+        return of(List.of(key)).stream().findFirst();
     }
 
     private List<Retired> find(SqlFragment condition, int limit) {

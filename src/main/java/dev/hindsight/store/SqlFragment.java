@@ -62,6 +62,12 @@ public record SqlFragment(String sql, List<@Nullable Object> arguments) {
         return format("member_key = %s", value(member.bytes()));
     }
 
+    public static SqlFragment members(Collection<MemberKey> members) {
+        return format(
+                "member_key = any (%s)",
+                value(members.stream().map(MemberKey::bytes).toArray(byte[][]::new)));
+    }
+
     public static SqlFragment validAt(Instant time, TimeScale scale) {
         return format(VersionLayout.validAt("%1$s"), value(scale.cut(time), scale));
     }

@@ -61,6 +61,7 @@ public final class TableSchema {
                 create index on %3$s using brin (replaced_revision) with (autosummarize = on);
                 create index on %4$s (member_key);
                 create index on %4$s (surrogate_key);
+                %7$s;
                 set local default_statistics_target = 10;
                 analyze %1$s;
                 analyze %2$s
@@ -70,7 +71,12 @@ public final class TableSchema {
                         tables.past(),
                         tables.retired(),
                         businessKey,
-                        Journal.NEEDED_UNTIL));
+                        Journal.NEEDED_UNTIL,
+                        indexOfRevivals()));
+    }
+
+    String indexOfRevivals() {
+        return "create index on " + tables.retired() + " (revived_revision) where revived_revision is not null";
     }
 
     /** Whether the two definitions need different table columns. */

@@ -25,6 +25,11 @@ public final class TableUpgrades {
     public Measures fromFormat1(Definition definition) {
         tables.jdbc().execute("alter table " + tables.journal() + " add column feed_id integer not null default 1");
         tables.jdbc().execute("alter table " + tables.journal() + " alter column feed_id drop default");
+        // A dimension that has never been loaded gets all its indexes with its first load.
+        if (Sharding.holds(
+                tables.jdbc(), "select from hindsight.dimension where populated and id = " + tables.dimensionId())) {
+            tables.jdbc().execute(new TableSchema(tables).indexOfRevivals());
+        }
         tables.jdbc().execute("set local enable_seqscan = on");
         String width = VersionLayout.widthSql(definition);
         return new Measures(

@@ -116,7 +116,7 @@ public final class VersionLayout {
     }
 
     /** All that the table has, those of former types too. */
-    String storedColumns() {
+    public String storedColumns() {
         return FIXED_COLUMNS + ", " + String.join(", ", typesOf(definition).keySet());
     }
 

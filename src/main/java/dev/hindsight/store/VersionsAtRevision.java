@@ -6,8 +6,14 @@ import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.SurrogateKey;
 import dev.hindsight.model.TimeScale;
 import dev.hindsight.platform.Tuning;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +31,8 @@ public final class VersionsAtRevision {
     private final long revision;
     private final long latestRevision;
     private final Tuning tuning;
+    /** By the revision since which they changed, for the slices of one export. */
+    private final Map<Long, Optional<NavigableSet<MemberKey>>> changedMembers = new HashMap<>();
 
     /** @param latestRevision the dimension's, when it was last looked at */
     public VersionsAtRevision(
@@ -44,7 +52,7 @@ public final class VersionsAtRevision {
                 .orElseGet(() -> throughWindows(bothTables(), rest, KEY_ORDER, after.member(), limit));
     }
 
-    /** The same for a condition that names its member, and so needs no window. */
+    /** The same for a condition that names its members, and so needs no window. */
     public RowBatch pageOfMember(SqlFragment condition, VersionCursor after, int limit) {
         return ofMember(condition.and(after(after)), KEY_ORDER, limit);
     }
@@ -71,7 +79,24 @@ public final class VersionsAtRevision {
         SqlFragment rest = SqlFragment.format(
                 "member_key >= %1$s and (member_key, surrogate_key) > (%1$s, %2$s)",
                 SqlFragment.value(afterMember.bytes()), SqlFragment.value(afterKey.value()));
-        return throughWindows(changed, rest, "member_key, surrogate_key, written_revision", afterMember, limit);
+        String order = "member_key, surrogate_key, written_revision";
+        return changedMembers
+                .computeIfAbsent(since, any -> ChangedMembers.since(tables, since, revision))
+                .map(members -> amongMembers(members.tailSet(afterMember, true), changed, rest, order, limit))
+                .orElseGet(() -> throughWindows(changed, rest, order, afterMember, limit));
+    }
+
+    private RowBatch amongMembers(
+            Collection<MemberKey> members, String source, SqlFragment condition, String order, int limit) {
+        RowBatch batch = newBatch(limit);
+        for (Iterator<MemberKey> next = members.iterator(); next.hasNext() && !batch.hasMore(); ) {
+            List<MemberKey> some = new ArrayList<>();
+            while (next.hasNext() && some.size() < batch.wanted()) {
+                some.add(next.next());
+            }
+            fill(batch, source, SqlFragment.members(some).and(condition), order);
+        }
+        return batch;
     }
 
     /** The keys of erased members that had a version at an earlier revision, in order, from this one on. */
