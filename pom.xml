@@ -18,6 +18,7 @@
 
   <properties>
     <java.version>17</java.version>
+    <debezium.version>3.7.1.Final</debezium.version>
     <errorprone.version>2.42.0</errorprone.version>
     <!-- When the formatter's check, Error Prone and NullAway run: after all that running or packaging needs. -->
     <lint.phase>verify</lint.phase>
@@ -158,6 +159,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <!-- Only the interfaces. Failsafe adds the engine, so that Kafka's libraries reach no other test. -->
+      <groupId>io.debezium</groupId>
+      <artifactId>debezium-api</artifactId>
+      <version>${debezium.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.microsoft.playwright</groupId>
       <artifactId>playwright</artifactId>
       <version>${playwright.version}</version>
@@ -205,6 +213,30 @@
               <groupId>com.microsoft.playwright</groupId>
               <artifactId>driver-bundle</artifactId>
               <version>${playwright.version}</version>
+            </dependency>
+          </additionalClasspathDependencies>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <!-- In another zone, Debezium's MariaDB connector shifts the timestamps of its snapshots. -->
+          <argLine>-Duser.timezone=UTC -Xmx512m</argLine>
+          <additionalClasspathDependencies>
+            <dependency>
+              <groupId>io.debezium</groupId>
+              <artifactId>debezium-embedded</artifactId>
+              <version>${debezium.version}</version>
+            </dependency>
+            <dependency>
+              <groupId>io.debezium</groupId>
+              <artifactId>debezium-connector-postgres</artifactId>
+              <version>${debezium.version}</version>
+            </dependency>
+            <dependency>
+              <groupId>io.debezium</groupId>
+              <artifactId>debezium-connector-mariadb</artifactId>
+              <version>${debezium.version}</version>
             </dependency>
           </additionalClasspathDependencies>
         </configuration>

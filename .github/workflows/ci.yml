@@ -13,15 +13,6 @@ jobs:
   verify:
     runs-on: ubuntu-latest
     timeout-minutes: 40
-    services:
-      mariadb:
-        image: mariadb:11
-        env:
-          MARIADB_DATABASE: hindsight_test
-          MARIADB_ROOT_PASSWORD: run-${{ github.run_id }}
-        ports:
-          - 127.0.0.1:3306:3306
-        options: --health-cmd "healthcheck.sh --connect --innodb_initialized" --health-interval 3s --health-retries 40
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-java@v5
@@ -29,6 +20,14 @@ jobs:
           distribution: temurin
           java-version: 17
           cache: maven
+      # Not a service, which could not be given the options that Debezium needs.
+      - name: Start MariaDB
+        timeout-minutes: 5
+        run: |
+          docker run --detach --name mariadb --publish 127.0.0.1:3306:3306 \
+            --env MARIADB_DATABASE=hindsight_test --env MARIADB_ROOT_PASSWORD=run-${{ github.run_id }} \
+            mariadb:11 --log-bin=binlog --binlog-format=row --binlog-legacy-event-pos
+          until docker exec mariadb healthcheck.sh --connect --innodb_initialized; do sleep 2; done
       - run: ./mvnw --batch-mode --no-transfer-progress verify
         env:
           HINDSIGHT_TEST_MARIADB_URL: jdbc:mariadb://127.0.0.1:3306/hindsight_test
