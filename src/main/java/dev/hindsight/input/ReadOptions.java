@@ -55,6 +55,9 @@ public record ReadOptions(
     public static final ReadOptions NONE =
             new ReadOptions(null, null, null, null, null, null, null, null, null, List.of());
 
+    public static final ReadOptions DEBEZIUM =
+            new ReadOptions(Format.DEBEZIUM, null, null, null, null, null, null, null, null, List.of());
+
     public ReadOptions {
         table = List.copyOf(Objects.requireNonNullElse(table, List.of()));
     }

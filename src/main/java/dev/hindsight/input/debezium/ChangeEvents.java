@@ -1,6 +1,7 @@
 package dev.hindsight.input.debezium;
 
 import dev.hindsight.input.file.FileContent;
+import dev.hindsight.input.file.Refusals;
 import dev.hindsight.input.json.JsonObjects;
 import dev.hindsight.input.json.JsonObjects.Flat;
 import dev.hindsight.input.value.Cells;
@@ -15,6 +16,8 @@ import tools.jackson.core.JsonToken;
 /** Takes a batch's events out of their envelopes, and passes over those that Debezium sends about no row. */
 final class ChangeEvents implements AutoCloseable {
 
+    private static final int MAX_TABLE_NAME = 600;
+
     private final JsonObjects objects;
     private long number;
 
@@ -28,6 +31,7 @@ final class ChangeEvents implements AutoCloseable {
         for (Item item = objects.next(this::item); item != null; item = objects.next(this::item)) {
             number += item.tombstone ? 0 : 1;
             if (!item.saysNothing()) {
+                requireStorable(item.source.table());
                 return new ChangeEvent(
                         number, item.operation, item.schema, item.before, item.after, item.source, item.processed);
             }
@@ -38,6 +42,17 @@ final class ChangeEvents implements AutoCloseable {
     @Override
     public void close() {
         objects.close();
+    }
+
+    /** A table's name is stored with its load, and looked up. */
+    private void requireStorable(@Nullable SourceTable table) {
+        String name = table == null ? "" : table.database() + table.schema() + table.name();
+        if (name.length() > MAX_TABLE_NAME || name.indexOf(0) >= 0) {
+            throw Refusals.invalid(
+                    number,
+                    "The source's table has a name with a NUL character, or of more than " + MAX_TABLE_NAME
+                            + " characters.");
+        }
     }
 
     private Item item() {

@@ -6,6 +6,8 @@ import dev.hindsight.input.RowSource;
 import dev.hindsight.input.RowSpec;
 import dev.hindsight.input.csv.CsvRecords;
 import dev.hindsight.input.debezium.DebeziumRecords;
+import dev.hindsight.input.debezium.EventCounts;
+import dev.hindsight.input.debezium.SourceTable;
 import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.file.FileMedia;
 import dev.hindsight.input.file.Records;
@@ -90,6 +92,11 @@ public final class Upload implements RowSource, AutoCloseable {
     @Override
     public void close() {
         onClose.run();
+    }
+
+    /** How many Debezium change events it has of each table. */
+    public Map<SourceTable, Long> eventsByTable() {
+        return EventCounts.byTable(content);
     }
 
     public FileMedia.Kind kind() {

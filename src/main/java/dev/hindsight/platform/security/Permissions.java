@@ -31,11 +31,14 @@ final class Permissions {
             "/v3/api-docs.yaml",
             "/actuator/health/**");
 
+    /** Checks the key itself, which comes in another form there. */
+    static final RequestMatcher TOKENS = post(TokenController.PATH);
+
     private static final RequestMatcher READS = read("/api/**", "/actuator/prometheus");
     private static final RequestMatcher LOOKUPS = post(DIMENSION + "/lookups");
     private static final RequestMatcher SUGGESTIONS = post("/api/v1/definition-suggestions");
-    private static final RequestMatcher LOADS =
-            post(DIMENSION + "/loads", DIMENSION + "/loads/*/revert", DIMENSION + "/source/runs");
+    private static final RequestMatcher LOADS = post(
+            DIMENSION + "/loads", DIMENSION + "/loads/*/revert", DIMENSION + "/source/runs", "/api/v1/change-events");
 
     private Permissions() {}
 

@@ -36,7 +36,7 @@ class SecurityConfiguration {
                 .addFilterBefore(new CallerFilter(keys), AnonymousAuthenticationFilter.class)
                 .authorizeHttpRequests(requests -> requests.dispatcherTypeMatchers(DispatcherType.ASYNC)
                         .permitAll()
-                        .requestMatchers(Permissions.PUBLIC)
+                        .requestMatchers(Permissions.PUBLIC, Permissions.TOKENS)
                         .permitAll()
                         .anyRequest()
                         .access((authentication, context) -> decide(authentication.get(), context.getRequest())))

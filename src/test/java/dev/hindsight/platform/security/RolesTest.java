@@ -16,6 +16,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.http.HttpHeaders;
+import tools.jackson.databind.JsonNode;
 
 class RolesTest {
 
@@ -47,6 +49,7 @@ class RolesTest {
             LOADER, POST /api/v1/dimensions/d/loads
             LOADER, POST /api/v1/dimensions/d/loads/1/revert
             LOADER, POST /api/v1/dimensions/d/source/runs
+            LOADER, POST /api/v1/change-events
             ADMIN,  PUT /api/v1/dimensions/d
             ADMIN,  DELETE /api/v1/dimensions/d
             ADMIN,  PUT /api/v1/dimensions/d/source
@@ -97,6 +100,26 @@ class RolesTest {
                 SERVICE.port(), "GET /api/v1/caller", "Host: hindsight.example", "Authorization: bearer reader-key");
 
         assertThat(caller.ok().path("role").asString()).isEqualTo("reader");
+    }
+
+    @Test
+    void anOAuthClientGetsItsKeyAsItsToken() {
+        JsonNode token = asClient("debezium", "loader-key")
+                .type("application/x-www-form-urlencoded")
+                .post("/api/v1/tokens", "grant_type=client_credentials")
+                .ok();
+
+        assertThat(nameOf(token.get("access_token").asString())).startsWith("loader:");
+        assertThat(token.get("expires_in").longValue()).isPositive();
+        asClient("loader-key", "guess").post("/api/v1/tokens").refused(UNAUTHENTICATED, "secret");
+        api.header("Authorization", "Basic %").post("/api/v1/tokens").refused(UNAUTHENTICATED, "secret");
+        api.post("/api/v1/tokens").refused(UNAUTHENTICATED, "secret");
+        // A browser would send such credentials along with any site's request.
+        asClient("debezium", "loader-key").get("/api/v1/caller").refused(UNAUTHENTICATED);
+    }
+
+    private Api asClient(String id, String secret) {
+        return api.header("Authorization", "Basic " + HttpHeaders.encodeBasicAuth(id, secret, null));
     }
 
     private String nameOf(String key) {

@@ -1,0 +1,124 @@
+package dev.hindsight.events;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.platform.Secrets;
+import dev.hindsight.testing.Reply;
+import dev.hindsight.testing.TestDimension;
+import dev.hindsight.testing.TestService;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+
+class ChangeEventsTest {
+
+    private static final String OSLO = "1 Oslo 2024-01-01 9999-12-31";
+
+    /** The service is shared, so each test has tables of its own. */
+    private final String schema = Secrets.generate();
+
+    private String follows(String table) {
+        return "'loadDefaults': {'table': '" + schema + "." + table + "'}";
+    }
+
+    private TestDimension following(String table) {
+        return TestDimension.declare("id:integer, city", follows(table));
+    }
+
+    private String event(String table, int lsn, String fields) {
+        return """
+                {"op": "u", "after": {"id": 1, %s}, "source": {"connector": "postgresql", "db": "shop", "schema": "%s",
+                 "table": "%s", "lsn": %d, "ts_ms": 1704110400000}}
+                """.formatted(fields.replace('\'', '"'), schema, table, lsn);
+    }
+
+    private static Reply send(String... events) {
+        return TestService.shared().api().post("/api/v1/change-events", "[" + String.join(",", events) + "]");
+    }
+
+    private static List<String> statuses(TestDimension dimension) {
+        return dimension.items("/loads").stream()
+                .map(load -> load.get("status").asString())
+                .toList();
+    }
+
+    @Test
+    void eachEventGoesToEveryFeedThatFollowsItsTable() {
+        TestDimension customers = following("customer");
+        TestDimension idle = following("idle");
+        TestDimension merged = TestDimension.declare(
+                "id:integer, city, phone",
+                follows("customer") + ", 'feeds': [{'name': 'crm'}, {'name': 'erp', 'loadDefaults':"
+                        + " {'table': ['unused', 'shop." + schema + ".account'], 'unknown': 'ignore'}}]");
+
+        JsonNode answer = send(
+                        event("customer", 1, "'city': 'Oslo'"),
+                        event("account", 2, "'phone': '555', 'debt': 7"),
+                        event("orders", 3, "'total': 9"),
+                        event("orders", 4, "'total': 10"),
+                        "{\"ts_ms\": 1704110400000}")
+                .ok();
+
+        assertThat(answer.get("loads").findValuesAsString("feed")).containsExactlyInAnyOrder("main", "crm", "erp");
+        assertThat(answer.get("skipped").intValue()).isEqualTo(2);
+        assertThat(customers.history()).containsExactly(OSLO);
+        assertThat(merged.history()).containsExactly("1 Oslo 555 2024-01-01 9999-12-31");
+        assertThat(statuses(idle)).isEmpty();
+    }
+
+    @Test
+    void aBatchThatOneDimensionRefusesIsNeitherLostNorLoadedTwice() {
+        TestDimension willing = following("a");
+        TestDimension refusing = following("b");
+        String[] batch = {event("b", 1, "'city': 'Oslo', 'zip': '0150'"), event("a", 2, "'city': 'Oslo'")};
+
+        send(batch).refused(ErrorCode.UNKNOWN_COLUMN, refusing.name(), "zip");
+        assertThat(willing.history()).containsExactly(OSLO);
+        refusing.redefine("", "id:integer, city, zip", follows("b")).ok();
+        JsonNode answer = send(batch).ok();
+
+        assertThat(send(batch).ok().findValues("id")).isEqualTo(answer.findValues("id"));
+        assertThat(statuses(willing)).containsExactly("applied");
+        assertThat(statuses(refusing)).containsExactly("applied", "failed");
+        assertThat(refusing.history()).containsExactly("1 Oslo 0150 2024-01-01 9999-12-31");
+    }
+
+    @Test
+    void aBatchThatWasTakenBackLoadsAgain() {
+        TestDimension customers = following("customer");
+        String event = event("customer", 1, "'city': 'Oslo'");
+        customers.revert(send(event).ok().at("/loads/0"));
+
+        send(event).ok();
+        send(event).ok();
+
+        assertThat(statuses(customers)).containsExactly("applied", "reverted");
+        assertThat(customers.history()).containsExactly(OSLO);
+    }
+
+    @Test
+    void aRedefinitionChangesWhatIsFollowedAtOnce() {
+        TestDimension customers = following("old");
+        customers.redefine("", "id:integer, city", follows("new")).ok();
+
+        JsonNode answer = send(event("old", 2, "'city': 'Rome'"), event("new", 1, "'city': 'Oslo'"))
+                .ok();
+
+        assertThat(answer.get("skipped").intValue()).isEqualTo(1);
+        assertThat(customers.history()).containsExactly(OSLO);
+    }
+
+    @Test
+    void whatCannotBeRoutedRefusesTheBatchAndIsNotSkipped() {
+        TestDimension customers = following("customer");
+        String good = event("customer", 1, "'city': 'Oslo'");
+
+        send(good, "{\"id\": 1}").refused(ErrorCode.INVALID_VALUE, "Row 2", "flattened");
+        send(good, event("", 2, "'city': 'Rome'")).refused(ErrorCode.INVALID_VALUE, "source.table");
+        send(good, event("a\\u0000", 2, "'city': 'Rome'")).refused(ErrorCode.INVALID_VALUE, "NUL");
+        send(good, event("a".repeat(601), 2, "'city': 'Rome'")).refused(ErrorCode.INVALID_VALUE, "600");
+        assertThat(statuses(customers)).isEmpty();
+        assertThat(send().ok().get("loads")).isEmpty();
+    }
+}
