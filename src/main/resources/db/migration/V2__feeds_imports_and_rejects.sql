@@ -137,6 +137,14 @@ create table hindsight.rejected_row (
 );
 create index on hindsight.rejected_row (dimension_id, member_key);
 
+-- The columns whose values are kept out of later loads, for members that stay.
+create table hindsight.erased_column (
+    dimension_id bigint  not null references hindsight.dimension on delete cascade,
+    key_hash     bytea   not null,
+    column_id    integer not null,
+    primary key (dimension_id, key_hash, column_id)
+);
+
 -- On Citus, the latest revision of each dimension that every worker has committed. The SQL relations show that one.
 -- It is not a column of the dimension, whose row the next writer may have locked by then. One server has no rows here.
 create table hindsight.published_revision (

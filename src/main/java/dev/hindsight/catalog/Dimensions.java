@@ -27,7 +27,10 @@ public interface Dimensions extends JpaRepository<Dimension, Long> {
     @Query("select d from Dimension d where d.id = :id")
     Optional<Dimension> lock(long id);
 
-    @Query(nativeQuery = true, value = "select exists (select from hindsight.erased_member where dimension_id = :id)")
+    @Query(nativeQuery = true, value = """
+ select exists (select from hindsight.erased_member where dimension_id = :id)
+     or exists (select from hindsight.erased_column where dimension_id = :id)
+ """)
     boolean hasErasedMembers(long id);
 
     @Query("select d from Dimension d where d.tableFormat < :format order by d.id")

@@ -23,7 +23,7 @@ public record RejectedRow(
         Map<String, Integer> columnIds) {
 
     /** Without the values of these columns. In a misshapen row, any cell could be one of them. */
-    RejectedRow without(Set<Integer> dropped) {
+    public RejectedRow without(Set<Integer> dropped) {
         Predicate<@Nullable String> isDropped =
                 name -> name != null && dropped.contains(columnIds.getOrDefault(name, 0));
         if (fields.stream().noneMatch(isDropped)) {
@@ -43,7 +43,7 @@ public record RejectedRow(
                                 row,
                                 null,
                                 null,
-                                "A column that has since been dropped had a bad value.",
+                                "A value that has since been dropped or erased was bad.",
                                 error.line(),
                                 error.key())
                         : error)

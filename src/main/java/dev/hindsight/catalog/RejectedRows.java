@@ -4,6 +4,7 @@ import dev.hindsight.model.MemberKey;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -70,6 +71,14 @@ public class RejectedRows {
         }
     }
 
+    public boolean hasRowsOf(Dimension dimension, MemberKey member) {
+        return !jdbc.queryForList(
+                        "select 1 from hindsight.rejected_row where dimension_id = ? and member_key = ? limit 1",
+                        dimension.id(),
+                        member.bytes())
+                .isEmpty();
+    }
+
     /** Removes the member's rows, and those that could be its. */
     public void erase(Dimension dimension, MemberKey member) {
         jdbc.update(
@@ -79,21 +88,37 @@ public class RejectedRows {
                 ANYBODY.bytes());
     }
 
+    /** Takes these columns out of the member's rows, and removes the rows that could be its. */
+    public void eraseColumns(Dimension dimension, MemberKey member, Set<Integer> columnIds) {
+        erase(dimension, ANYBODY);
+        jdbc.query(
+                        "select load_id, row_number from hindsight.rejected_row where dimension_id = ? and member_key = ?",
+                        (row, number) -> Map.entry(row.getLong(1), row.getLong(2)),
+                        dimension.id(),
+                        member.bytes())
+                .forEach(place -> storeWithout(
+                        columnIds,
+                        place.getKey(),
+                        after(place.getKey(), place.getValue() - 1, 1).get(0)));
+    }
+
     public void dropColumns(Dimension dimension, Set<Integer> columnIds) {
         for (long loadId : jdbc.query(
                 "select distinct load_id from hindsight.rejected_row where dimension_id = ?",
                 (row, number) -> row.getLong(1),
                 dimension.id())) {
-            forEach(loadId, row -> {
-                RejectedRow without = row.without(columnIds);
-                if (!without.equals(row)) {
-                    jdbc.update(
-                            "update hindsight.rejected_row set content = ? where load_id = ? and row_number = ?",
-                            StoredJson.write(without),
-                            loadId,
-                            row.row());
-                }
-            });
+            forEach(loadId, row -> storeWithout(columnIds, loadId, row));
+        }
+    }
+
+    private void storeWithout(Set<Integer> columnIds, long loadId, RejectedRow row) {
+        RejectedRow without = row.without(columnIds);
+        if (!without.equals(row)) {
+            jdbc.update(
+                    "update hindsight.rejected_row set content = ? where load_id = ? and row_number = ?",
+                    StoredJson.write(without),
+                    loadId,
+                    row.row());
         }
     }
 }

@@ -6,6 +6,7 @@ import dev.hindsight.model.RowError;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -90,6 +91,23 @@ public final class InputRow {
                         .map(cell -> Objects.toString(Cells.shown(given.cells()[cell]), ""))
                         .collect(Collectors.joining(","));
         return new RowError(number(), column, value, message, line() == 0 ? null : line(), key);
+    }
+
+    /** The row as if the fields for the specs at these positions were empty, where it has them. */
+    public InputRow withEmpty(Map<String, Integer> positionsByName) {
+        @Nullable Object[] emptied = values.clone();
+        positionsByName.forEach((name, position) -> {
+            if (has(position) || errors.stream().anyMatch(error -> name.equals(error.column()))) {
+                emptied[position] = null;
+            }
+        });
+        return new InputRow(
+                given,
+                emptied,
+                namingCells,
+                errors.stream()
+                        .filter(error -> error.column() == null || !positionsByName.containsKey(error.column()))
+                        .toList());
     }
 
     public InputRow withErrors(List<RowError> found) {

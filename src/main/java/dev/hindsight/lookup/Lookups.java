@@ -25,7 +25,7 @@ import dev.hindsight.recompute.RecomputeJob;
 import dev.hindsight.recompute.Recomputer;
 import dev.hindsight.recompute.WorkList;
 import dev.hindsight.store.DimensionTables;
-import dev.hindsight.store.Erasures;
+import dev.hindsight.store.ErasedMembers;
 import dev.hindsight.store.FactJoin;
 import dev.hindsight.store.FactTable;
 import dev.hindsight.store.StatementCodec;
@@ -131,7 +131,7 @@ class Lookups {
 
         /** For each member that has no real version, from its earliest fact that misses. */
         void infer(Turn turn, String caller) {
-            Erasures.ErasedMembers erased = new Erasures(turn.tables()).erased();
+            var erased = new ErasedMembers(turn.tables());
             var codec = new StatementCodec(turn.definition());
             Tick now = turn.definition().timeScale().cut(turn.time());
             try (WorkList work = recomputer.newWorkList(turn)) {

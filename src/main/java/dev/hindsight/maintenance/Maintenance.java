@@ -3,30 +3,24 @@ package dev.hindsight.maintenance;
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Effect;
 import dev.hindsight.catalog.Ledgers;
-import dev.hindsight.catalog.Loads;
 import dev.hindsight.catalog.MemberCounts;
-import dev.hindsight.catalog.RejectedRows;
 import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Turn;
 import dev.hindsight.catalog.Turns;
 import dev.hindsight.catalog.VersionCounts;
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.MemberKey;
 import dev.hindsight.output.ChangePreview;
 import dev.hindsight.output.MemberPreview;
 import dev.hindsight.recompute.RecomputeJob;
 import dev.hindsight.recompute.Recomputer;
 import dev.hindsight.recompute.WorkList;
-import dev.hindsight.store.Erasures;
 import dev.hindsight.store.Fingerprints;
 import dev.hindsight.store.StoredMembers;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Function;
 import org.springframework.stereotype.Service;
 
-/** Checks stored versions against the journal, repairs them, and erases members. */
+/** Checks stored versions against the journal, and repairs them. */
 @Service
 class Maintenance {
 
@@ -45,16 +39,14 @@ class Maintenance {
     @Schema(description = "What a rebuild repaired")
     record Rebuild(long revision, MemberCounts members, VersionCounts versions) {}
 
-    private final Loads loads;
     private final Ledgers ledgers;
-    private final RejectedRows rejectedRows;
+
     private final Turns turns;
     private final Recomputer recomputer;
 
-    Maintenance(Loads loads, Ledgers ledgers, RejectedRows rejectedRows, Turns turns, Recomputer recomputer) {
+    Maintenance(Ledgers ledgers, Turns turns, Recomputer recomputer) {
         this.ledgers = ledgers;
-        this.rejectedRows = rejectedRows;
-        this.loads = loads;
+
         this.turns = turns;
         this.recomputer = recomputer;
     }
@@ -93,26 +85,6 @@ class Maintenance {
                     turn.revise(Revision.Cause.REBUILD, null, caller, effect).number(),
                     effect.members(),
                     effect.versions());
-        });
-    }
-
-    void erase(Dimension dimension, Function<Definition, MemberKey> member, String caller) {
-        turns.take(dimension, turn -> {
-            MemberKey key = member.apply(turn.definition());
-            int versions = new Erasures(turn.tables()).erase(key, turn.nextRevision());
-            rejectedRows.erase(dimension, key);
-            Fingerprints.dropCaches(turn.tables());
-            loads.forgetQuotedRows(dimension.id(), "The details were removed when a member was erased.");
-            var effect =
-                    new Effect(new MemberCounts(0, 0, Math.min(versions, 1), 0), new VersionCounts(0, 0, versions));
-            return turn.revise(Revision.Cause.ERASE, null, caller, effect);
-        });
-    }
-
-    void readmit(Dimension dimension, Function<Definition, MemberKey> member) {
-        turns.take(dimension, turn -> {
-            new Erasures(turn.tables()).readmit(member.apply(turn.definition()));
-            return dimension;
         });
     }
 

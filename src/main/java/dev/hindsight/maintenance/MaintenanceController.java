@@ -20,11 +20,13 @@ class MaintenanceController {
 
     private final Dimensions dimensions;
     private final Maintenance maintenance;
+    private final Eraser eraser;
     private final UrlValues urlValues;
 
-    MaintenanceController(Dimensions dimensions, Maintenance maintenance, UrlValues urlValues) {
+    MaintenanceController(Dimensions dimensions, Maintenance maintenance, Eraser eraser, UrlValues urlValues) {
         this.dimensions = dimensions;
         this.maintenance = maintenance;
+        this.eraser = eraser;
         this.urlValues = urlValues;
     }
 
@@ -41,19 +43,24 @@ class MaintenanceController {
     }
 
     @PostMapping("/{name}/members/{key}/erase")
-    @ResponseStatus(HttpStatus.NO_CONTENT)
     @Operation(
             tags = ApiOutline.REMOVE,
-            summary = "Remove a member from everything stored",
-            description = "Later loads skip it until it is readmitted.")
-    void erase(@PathVariable String name, @PathVariable String key, Caller caller, HttpServletRequest request) {
-        maintenance.erase(dimensions.require(name), definition -> urlValues.member(request, definition), caller.name());
+            summary = "Remove a member, or its values in some columns, from everything stored",
+            description = "Later loads skip the member, or those values, until it is readmitted.")
+    ErasureReceipt erase(
+            @PathVariable String name,
+            @PathVariable String key,
+            ErasureOptions options,
+            Caller caller,
+            HttpServletRequest request) {
+        return eraser.erase(
+                dimensions.require(name), definition -> urlValues.member(request, definition), options, caller.name());
     }
 
     @PostMapping("/{name}/members/{key}/readmit")
     @ResponseStatus(HttpStatus.NO_CONTENT)
-    @Operation(tags = ApiOutline.REMOVE, summary = "Let later loads have an erased member again")
+    @Operation(tags = ApiOutline.REMOVE, summary = "Let later loads have an erased member, or its erased values, again")
     void readmit(@PathVariable String name, @PathVariable String key, HttpServletRequest request) {
-        maintenance.readmit(dimensions.require(name), definition -> urlValues.member(request, definition));
+        eraser.readmit(dimensions.require(name), definition -> urlValues.member(request, definition));
     }
 }

@@ -21,6 +21,15 @@ public final class Patch implements StateChange {
         values[position] = value;
     }
 
+    /** Says null for each of these that it says. */
+    public void empty(int[] positions) {
+        for (int position : positions) {
+            if (says(position)) {
+                values[position] = null;
+            }
+        }
+    }
+
     public boolean says(int position) {
         return values[position] != UNSAID;
     }

@@ -94,7 +94,11 @@ public final class Sql {
         }
         if (from == ColumnType.TIMESTAMP && to == ColumnType.TEXT) {
             String digits = "to_char(" + value + " at time zone 'UTC', 'YYYY-MM-DD\"T\"HH24:MI:SS.US')";
-            return "regexp_replace(" + digits + ", '([.]000000|000)$', '') || 'Z'";
+            // In UTC, the first and the last day of time reach into the years that Java writes as 0000 and +10000.
+            return """
+    (case when %1$s >= '10000-01-01Z' then '+' || %2$s when %1$s < '0001-01-01Z' then '0000' || substr(%2$s, 5) else %2$s end)
+    """.formatted(value, "regexp_replace(" + digits + ", '([.]000000|000)$', '') || 'Z'")
+                    .strip();
         }
         return value + "::" + type(to);
     }

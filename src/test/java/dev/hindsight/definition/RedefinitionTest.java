@@ -106,6 +106,18 @@ class RedefinitionTest {
     }
 
     @Test
+    void theEndsOfTimeWidenToTheTextThatTheyReadAs() {
+        TestDimension d = TestDimension.declare("id:integer, at:timestamp", "");
+        d.load("2024-01-01", "id,at", "1,9999-12-31T23:59:59-05:00", "2,0001-01-01T00:00:00+01:00");
+        List<String> before = d.history();
+
+        d.redefine("", "id:integer, at", "").ok();
+
+        assertThat(d.history()).isEqualTo(before).first().asString().contains("+10000-01-01T04:59:59Z");
+        assertThat(d.isConsistent()).isTrue();
+    }
+
+    @Test
     void anotherInstanceLoadsOnAfterAColumnIsWidened() {
         TestDimension d = TestDimension.declare("id:integer, size:integer", "");
         try (TestService other = TestService.start(

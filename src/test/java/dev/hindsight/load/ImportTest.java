@@ -135,6 +135,16 @@ class ImportTest {
     }
 
     @Test
+    void hashesUnderTheUsualNameCanBeIgnored() {
+        TestDimension hashed = TestDimension.declare("id:integer, city", "'ignoredColumns': ['surrogate_key']");
+
+        hashed.post("mode=import", "surrogate_key,id,city,valid_from,valid_to", "9f2c,1,Oslo,2020-01-01,")
+                .expect(201);
+
+        assertThat(hashed.keys()).containsExactly(1L);
+    }
+
+    @Test
     void noKeyIsIssuedPastTheHighestNumber() {
         send("", Long.MAX_VALUE + ",1,Oslo,2020-01-01,").expect(201);
 

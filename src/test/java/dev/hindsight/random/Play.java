@@ -82,7 +82,8 @@ final class Play {
             infer(infer.facts());
         } else if (step instanceof Step.Erase erase) {
             model.erase(erase.member());
-            remote.send("POST", requests().path(erase.member()) + "/erase", "").expect(204);
+            remote.send("POST", requests().path(erase.member()) + "/erase?evenIfUnknown=true", "")
+                    .expect(200);
             revisions.expectNewIfChanged();
         } else if (step instanceof Step.Readmit readmit) {
             model.readmit(readmit.member());

@@ -108,7 +108,7 @@ class RelationsTest {
         d.load("2024-01-01", "id,city", "1,Oslo", "2,Rome");
         d.revert(d.load("2024-01-02", "id,city", "1,Wrong", "3,Never"));
         d.load("2024-01-05", "id,city", "1,Bern");
-        d.api().post("/members/2/erase").expect(204);
+        d.api().post("/members/2/erase").expect(200);
 
         assertThat(d.query("select issued_key, surrogate_key, city, is_deleted from $view_keys order by 1"))
                 .containsExactly(

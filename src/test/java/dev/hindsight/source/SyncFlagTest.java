@@ -135,7 +135,7 @@ class SyncFlagTest {
     void anErasedMembersRowIsSkippedAndMarked() {
         Pulled cities = flagged(Origin.POSTGRES);
         cities.run("").expect(201);
-        cities.api().post("/members/1/erase").expect(204);
+        cities.api().post("/members/1/erase").expect(200);
         cities.sql(Origin.POSTGRES, "update $t set synced = 0");
 
         assertThat(cities.run("").expect(201).json().path("suppressed").asInt()).isEqualTo(1);

@@ -23,11 +23,12 @@ import dev.hindsight.platform.Closing;
 import dev.hindsight.platform.Limits;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.platform.sort.MemberRecord;
-import dev.hindsight.store.Erasures;
+import dev.hindsight.store.ErasedMembers;
 import dev.hindsight.store.StatementCodec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 
@@ -43,7 +44,7 @@ public final class BatchStager {
     private final LoadFields fields;
     private final RowKeys keys;
     private final RowStatements statements;
-    private final Erasures.ErasedMembers erased;
+    private final ErasedMembers erased;
     private final StagedBatch batch;
     private final Map<String, Integer> unseenNamedFields;
     private final List<RowFault> faults = new ArrayList<>();
@@ -59,10 +60,10 @@ public final class BatchStager {
         fields = new LoadFields(definition, settings);
         keys = new RowKeys(definition, fields, limits);
         statements = new RowStatements(definition, settings, fields, turn.time());
-        erased = new Erasures(turn.tables()).erased();
+        erased = new ErasedMembers(turn.tables());
         unseenNamedFields = fields.named();
         batch = new StagedBatch(
-                new RowRejections(definition, settings.maxRejects(), tuning),
+                new RowRejections(definition, settings.maxRejects(), erased, tuning),
                 new ColumnCoverage(definition, settings.feed(), fields),
                 tuning);
     }
@@ -121,8 +122,10 @@ public final class BatchStager {
                 batch.coverage().note(row);
             }
         } else {
+            Set<Integer> erasedColumns = erased.erasedColumnIds(member);
+            InputRow permitted = erasedColumns.isEmpty() ? row : row.withEmpty(fields.ofColumns(erasedColumns));
             statements
-                    .read(row, faults)
+                    .read(permitted, faults)
                     .ifPresentOrElse(staged -> accept(member, row, staged), () -> reject(member, row));
         }
     }
@@ -137,8 +140,10 @@ public final class BatchStager {
     private void reject(MemberKey member, InputRow row) {
         boolean anybodys = member.equals(RejectedRows.ANYBODY);
         hasUnreadableKey |= anybodys;
-        if (anybodys && !erased.isEmpty()) {
-            // The row could be an erased member's, so none of it may be stored.
+        if (anybodys
+                ? !erased.isEmpty()
+                : row.isMisshapen() && !erased.erasedColumnIds(member).isEmpty()) {
+            // Any cell could hold an erased value, so none of the row may be stored.
             batch.rejections().rememberWithoutCells(row);
             faults.replaceAll(fault -> new RowFault(
                     fault.code(),

@@ -18,6 +18,11 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -64,8 +69,9 @@ final class LoadFields {
             ends.add(add(FieldSpec.end(named.to().orElse(definition.nameOf(SystemColumn.VALID_TO)))));
         }
         surrogateKey = imports
-                ? add(FieldSpec.of(
-                        named.surrogateKey().orElse(definition.nameOf(SystemColumn.SURROGATE_KEY)), ColumnType.INTEGER))
+                ? surrogateKeyField()
+                        .map(name -> add(FieldSpec.of(name, ColumnType.INTEGER)))
+                        .orElse(NONE)
                 : NONE;
         deletedAt = imports ? add(FieldSpec.end(definition.nameOf(SystemColumn.DELETED_AT))) : NONE;
         inferred = imports ? add(FieldSpec.of(definition.nameOf(SystemColumn.IS_INFERRED), ColumnType.BOOLEAN)) : NONE;
@@ -103,6 +109,15 @@ final class LoadFields {
     /** Where a row has the column that stands at this position in the definition. The feed must say that column. */
     int ofColumn(int position) {
         return ofColumn[position];
+    }
+
+    /** The fields of those of these columns that the feed says, by name. */
+    Map<String, Integer> ofColumns(Set<Integer> columnIds) {
+        return IntStream.range(0, ofColumn.length)
+                .filter(position -> ofColumn[position] != NONE
+                        && columnIds.contains(definition.columns().get(position).id()))
+                .mapToObj(position -> ofColumn[position])
+                .collect(Collectors.toMap(this::nameOf, Function.identity()));
     }
 
     String nameOf(int field) {
@@ -191,6 +206,15 @@ final class LoadFields {
             }
         }
         return otherwise;
+    }
+
+    /** Ignoring the usual field is the way to import a table whose keys are hashes. */
+    private Optional<String> surrogateKeyField() {
+        String usual = definition.nameOf(SystemColumn.SURROGATE_KEY);
+        boolean ignored = input.ignoredColumns().stream()
+                .map(FieldNames::normalize)
+                .anyMatch(FieldNames.normalize(usual)::equals);
+        return settings.importFields().surrogateKey().or(() -> ignored ? Optional.empty() : Optional.of(usual));
     }
 
     /** A field that is also a column goes by that column's aliases too. */

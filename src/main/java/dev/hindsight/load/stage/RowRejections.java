@@ -17,6 +17,7 @@ import dev.hindsight.platform.Tuning;
 import dev.hindsight.platform.sort.ExternalSorter;
 import dev.hindsight.platform.sort.MemberCursor;
 import dev.hindsight.platform.sort.MemberRecord;
+import dev.hindsight.store.ErasedMembers;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -34,13 +35,15 @@ public final class RowRejections implements AutoCloseable {
     public static final String REASON_FIELD = "_reject_reason";
 
     private final int maxRejects;
+    private final ErasedMembers erased;
     private final Map<String, Integer> columnIdsByField = new HashMap<>();
     private final List<RowFault> firstFaults = new ArrayList<>();
     private final GivenRows given;
     private final ExternalSorter rejected;
     private long count;
 
-    RowRejections(Definition definition, int maxRejects, Tuning tuning) {
+    RowRejections(Definition definition, int maxRejects, ErasedMembers erased, Tuning tuning) {
+        this.erased = erased;
         this.maxRejects = maxRejects;
         for (Column column : maxRejects == 0 ? List.<Column>of() : definition.columns()) {
             Stream.concat(Stream.of(column.name()), column.aliases().stream())
@@ -113,11 +116,12 @@ public final class RowRejections implements AutoCloseable {
                     return new RejectedRows.OfMember(
                             member,
                             new RejectedRow(
-                                    errors.get(0).row(),
-                                    row.names(),
-                                    row.cells(),
-                                    errors,
-                                    columnIds(row.names(), errors)));
+                                            errors.get(0).row(),
+                                            row.names(),
+                                            row.cells(),
+                                            errors,
+                                            columnIds(row.names(), errors))
+                                    .without(erased.erasedColumnIds(member)));
                 })
                 .iterator();
     }

@@ -1,0 +1,171 @@
+package dev.hindsight.maintenance;
+
+import dev.hindsight.catalog.Dimension;
+import dev.hindsight.catalog.Effect;
+import dev.hindsight.catalog.Ledgers;
+import dev.hindsight.catalog.Loads;
+import dev.hindsight.catalog.MemberCounts;
+import dev.hindsight.catalog.RejectedRows;
+import dev.hindsight.catalog.Revision;
+import dev.hindsight.catalog.Turn;
+import dev.hindsight.catalog.Turns;
+import dev.hindsight.catalog.VersionCounts;
+import dev.hindsight.history.Statement;
+import dev.hindsight.model.Cell;
+import dev.hindsight.model.Column;
+import dev.hindsight.model.Definition;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.Patch;
+import dev.hindsight.platform.Tuning;
+import dev.hindsight.recompute.RecomputeJob;
+import dev.hindsight.recompute.Recomputer;
+import dev.hindsight.recompute.WorkList;
+import dev.hindsight.store.ErasedMembers;
+import dev.hindsight.store.Erasure;
+import dev.hindsight.store.Fingerprints;
+import dev.hindsight.store.Journal;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.springframework.stereotype.Service;
+
+/** Erases a member, or its values in some columns, from everything that is stored. */
+@Service
+class Eraser {
+
+    private final Loads loads;
+    private final Ledgers ledgers;
+    private final RejectedRows rejectedRows;
+    private final Turns turns;
+    private final Recomputer recomputer;
+    private final Tuning tuning;
+
+    Eraser(Loads loads, Ledgers ledgers, RejectedRows rejectedRows, Turns turns, Recomputer recomputer, Tuning tuning) {
+        this.loads = loads;
+        this.ledgers = ledgers;
+        this.rejectedRows = rejectedRows;
+        this.turns = turns;
+        this.recomputer = recomputer;
+        this.tuning = tuning;
+    }
+
+    /** @param key reads the member's key by the definition that holds during the turn */
+    ErasureReceipt erase(
+            Dimension dimension, Function<Definition, MemberKey> key, ErasureOptions options, String caller) {
+        return turns.take(dimension, turn -> {
+            MemberKey member = key.apply(turn.definition());
+            List<Column> columns = options.chosenColumns(turn.definition());
+            var erased = new ErasedMembers(turn.tables());
+            if (!options.acceptsUnknown() && !isKnown(turn, member, erased)) {
+                throw ErrorCode.NOT_FOUND.problem(
+                        "No load has named this member, so nothing was erased. Check the key's spelling. To keep it out of later loads all the same, send evenIfUnknown=true.");
+            }
+            ErasureReceipt receipt = columns.isEmpty() ? countMember(turn, member) : countValues(turn, member, columns);
+            boolean repeated = erased.contains(member)
+                    || (!columns.isEmpty() && erased.erasedColumnIds(member).containsAll(idsOf(columns)));
+            if (options.isDryRun() || repeated) {
+                return receipt;
+            }
+            Effect effect = columns.isEmpty()
+                    ? eraseMember(turn, member, receipt.versions())
+                    : eraseValues(turn, member, columns);
+            Fingerprints.dropCaches(turn.tables());
+            loads.forgetQuotedRows(dimension.id(), "The details were removed by an erasure.");
+            return receipt.at(
+                    turn.revise(Revision.Cause.ERASE, null, caller, effect).number());
+        });
+    }
+
+    void readmit(Dimension dimension, Function<Definition, MemberKey> key) {
+        turns.take(dimension, turn -> {
+            new Erasure(turn.tables(), key.apply(turn.definition())).readmit();
+            return dimension;
+        });
+    }
+
+    private boolean isKnown(Turn turn, MemberKey member, ErasedMembers erased) {
+        return new Erasure(turn.tables(), member).hasStoredRows()
+                || rejectedRows.hasRowsOf(turn.dimension(), member)
+                || erased.contains(member)
+                || !erased.erasedColumnIds(member).isEmpty();
+    }
+
+    private static ErasureReceipt countMember(Turn turn, MemberKey member) {
+        return new ErasureReceipt(
+                new Erasure(turn.tables(), member).countVersions(),
+                new Journal(turn.tables(), turn.definition())
+                        .count(member, statement -> !(statement instanceof Statement.ImportedKeys)),
+                namesOf(turn.definition().columns()),
+                turn.dimension().revision());
+    }
+
+    private static ErasureReceipt countValues(Turn turn, MemberKey member, List<Column> columns) {
+        Definition definition = turn.definition();
+        int[] positions = definition.positionsOf(columns);
+        return new ErasureReceipt(
+                new Erasure(turn.tables(), member).countVersionsWithAValue(cellsOf(columns, definition)),
+                new Journal(turn.tables(), definition)
+                        .count(
+                                member,
+                                statement -> patchOf(statement)
+                                        .filter(patch -> IntStream.of(positions)
+                                                .anyMatch(position -> patch.get(position) != null))
+                                        .isPresent()),
+                namesOf(columns),
+                turn.dimension().revision());
+    }
+
+    private Effect eraseMember(Turn turn, MemberKey member, long versions) {
+        new Erasure(turn.tables(), member).eraseMember(turn.nextRevision());
+        rejectedRows.erase(turn.dimension(), member);
+        return new Effect(new MemberCounts(0, 0, Math.min(versions, 1), 0), new VersionCounts(0, 0, versions));
+    }
+
+    /** The history becomes what the loads would have given with nulls there, so versions that differed only in them merge. */
+    private Effect eraseValues(Turn turn, MemberKey member, List<Column> columns) {
+        Definition definition = turn.definition();
+        var erasure = new Erasure(turn.tables(), member);
+        Effect effect = Effect.NONE;
+        if (erasure.hasStoredRows()) {
+            int[] positions = definition.positionsOf(columns);
+            new Journal(turn.tables(), definition)
+                    .rewrite(
+                            List.of(member),
+                            statement -> patchOf(statement).ifPresent(patch -> patch.empty(positions)),
+                            tuning);
+            try (WorkList work = recomputer.newWorkList(turn)) {
+                work.add(member);
+                effect = recomputer
+                        .apply(turn, new RecomputeJob(definition, ledgers.of(turn.dimension()), work))
+                        .effect();
+            }
+        }
+        erasure.eraseCells(cellsOf(columns, definition));
+        rejectedRows.eraseColumns(turn.dimension(), member, idsOf(columns));
+        return effect;
+    }
+
+    private static Optional<Patch> patchOf(Statement statement) {
+        return statement instanceof Statement.Changing changing && changing.change() instanceof Patch patch
+                ? Optional.of(patch)
+                : Optional.empty();
+    }
+
+    private static List<Cell> cellsOf(List<Column> columns, Definition definition) {
+        return definition.cells().stream()
+                .filter(cell -> columns.contains(cell.column()))
+                .toList();
+    }
+
+    private static Set<Integer> idsOf(List<Column> columns) {
+        return columns.stream().map(Column::id).collect(Collectors.toSet());
+    }
+
+    private static List<String> namesOf(List<Column> columns) {
+        return columns.stream().map(Column::name).toList();
+    }
+}

@@ -1,0 +1,23 @@
+package dev.hindsight.maintenance;
+
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.util.List;
+
+@Schema(description = "What an erasure removed, or would remove. It does not name the member.")
+record ErasureReceipt(
+        @Schema(description = "The member's versions or, with `columns`, those that showed a value in one of them")
+        long versions,
+
+        @Schema(description = "The same for what loads had stored about it, reverted ones too")
+        long observations,
+
+        @Schema(description = "The columns whose values went: all, for a whole member")
+        List<String> columns,
+
+        @Schema(description = "The dimension's revision afterwards")
+        long revision) {
+
+    ErasureReceipt at(long newRevision) {
+        return new ErasureReceipt(versions, observations, columns, newRevision);
+    }
+}
