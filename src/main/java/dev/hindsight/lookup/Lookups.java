@@ -154,7 +154,7 @@ class Lookups {
         }
 
         Result join(long revision) {
-            var matches = new Matches(dimension.definition(), options, tuning);
+            var matches = new Matches(dimension.definition(), options);
             return Closing.onFailure(matches, () -> {
                 join.forMatches(revision, dimension.versionCount(), matches.included(), matches::add);
                 return new Result(dimension.definition(), revision, reader.shape(), reader.count(), matches);

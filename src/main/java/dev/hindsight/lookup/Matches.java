@@ -8,7 +8,6 @@ import dev.hindsight.model.Definition;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.Patch;
 import dev.hindsight.platform.Closing;
-import dev.hindsight.platform.Tuning;
 import dev.hindsight.platform.sort.ExternalSorter;
 import dev.hindsight.platform.sort.MemberCursor;
 import dev.hindsight.platform.sort.MemberRecord;
@@ -20,7 +19,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The versions that a batch of facts found, kept aside so that no connection is held while a client reads them. */
+/** The versions that a batch of facts found, kept aside so that no connection is held while the answer is written. */
 final class Matches implements Closing.Resource {
 
     /** @param attributes a value, or null, for each included column */
@@ -34,13 +33,13 @@ final class Matches implements Closing.Resource {
     private final ExternalSorter found;
     private final ByteWriter out = new ByteWriter();
 
-    Matches(Definition definition, LookupOptions options, Tuning tuning) {
+    Matches(Definition definition, LookupOptions options) {
         included = options.included(definition);
         positions = definition.positionsOf(included);
         width = definition.columns().size();
         codec = new StatementCodec(definition);
         miss = new Match(options.keyOfMiss(), Collections.nCopies(included.size(), null));
-        found = new ExternalSorter(tuning);
+        found = ExternalSorter.forOrderedInput();
     }
 
     List<Column> included() {

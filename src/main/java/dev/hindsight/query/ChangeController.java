@@ -16,6 +16,7 @@ import dev.hindsight.catalog.VersionCounts;
 import dev.hindsight.model.ByteWriter;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.When;
+import dev.hindsight.platform.MemoryBudget;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -71,6 +72,7 @@ class ChangeController {
     private final DefinitionHistory definitions;
     private final Loads loads;
     private final UrlValues urlValues;
+    private final MemoryBudget budget;
 
     ChangeController(
             ListResponder responder,
@@ -79,7 +81,8 @@ class ChangeController {
             Revisions revisions,
             DefinitionHistory definitions,
             Loads loads,
-            UrlValues urlValues) {
+            UrlValues urlValues,
+            MemoryBudget budget) {
         this.responder = responder;
         this.ledgers = ledgers;
         this.dimensions = dimensions;
@@ -87,6 +90,7 @@ class ChangeController {
         this.definitions = definitions;
         this.loads = loads;
         this.urlValues = urlValues;
+        this.budget = budget;
     }
 
     @GetList("/diff")
@@ -198,7 +202,7 @@ class ChangeController {
                 request,
                 response,
                 (reading, startedAt) -> new ObservationListing(
-                        reading, loads, ledgers, urlValues.member(request, reading.definition())));
+                        reading, loads, ledgers, budget, urlValues.member(request, reading.definition())));
     }
 
     @GetMapping(path = "/revisions", produces = MediaType.APPLICATION_JSON_VALUE)

@@ -9,6 +9,7 @@ import dev.hindsight.model.ByteWriter;
 import dev.hindsight.model.Micros;
 import dev.hindsight.output.CsvOutput;
 import dev.hindsight.platform.MemoryBudget;
+import dev.hindsight.platform.ParkedAnswer;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.ByteArrayOutputStream;
@@ -24,7 +25,7 @@ import org.springframework.http.MediaType;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Answers with a listing: one page as JSON, or all of it as a stream. Nothing is held but bytes while a client reads. */
+/** Answers with a listing: one page as JSON, or all of it as a stream. No row is held while a client reads. */
 @Component
 class ListResponder {
 
@@ -38,9 +39,14 @@ class ListResponder {
     }
 
     /** Some entries as they are sent, and where the list goes on. */
-    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Rendered(
-            byte[] bytes, int entries, @Nullable ByteWriter next) {}
+            ParkedAnswer bytes, int entries, @Nullable ByteWriter next) {
+
+        /** How many entries like these make a slice. */
+        int nextLimit() {
+            return (int) Math.max(1, Math.min((long) SLICE_BYTES * entries / (bytes.size() + 1), MAX_SLICE));
+        }
+    }
 
     private final RevisionReader reader;
     private final MemoryBudget budget;
@@ -71,12 +77,13 @@ class ListResponder {
                     .ifPresent(changed -> response.setHeader("Hindsight-Definition-Changed", changed.toString()));
             try {
                 if (format == ResponseFormat.JSON) {
-                    byte[] page = budget.forAnswer(
-                            reading.maxWeightOf(paging.size()),
-                            () -> page(listing.slice(position, paging.size()), listing, list, reading, startedAt));
-                    response.setContentType(MediaType.APPLICATION_JSON_VALUE);
-                    response.setContentLength(page.length);
-                    response.getOutputStream().write(page);
+                    try (ParkedAnswer page = budget.forAnswer(
+                            listing.ownWeight() + reading.maxWeightOf(paging.size()),
+                            () -> page(listing.slice(position, paging.size()), listing, list, reading, startedAt))) {
+                        response.setContentType(MediaType.APPLICATION_JSON_VALUE);
+                        response.setContentLengthLong(page.size());
+                        page.sendTo(response.getOutputStream());
+                    }
                 } else {
                     stream(
                             reading,
@@ -93,7 +100,7 @@ class ListResponder {
         });
     }
 
-    private <E, T> byte[] page(
+    private <E, T> ParkedAnswer page(
             Listing.Slice<E> slice,
             Listing<E, T> listing,
             String list,
@@ -108,11 +115,12 @@ class ListResponder {
                                 .varint(reading.revision())
                                 .varint(Micros.of(startedAt))
                                 .bytes(next.drain()));
-        return json.writeValueAsBytes(new Page<>(
+        Page<T> page = new Page<>(
                 reading.revision(),
                 cursor,
                 listing.definitionChanged().orElse(null),
-                slice.entries().stream().map(listing::json).toList()));
+                slice.entries().stream().map(listing::json).toList());
+        return ParkedAnswer.of(out -> json.writeValue(out, page));
     }
 
     /** Slice by slice, each sized by the one before, so that neither wide rows nor a slow client tie much up. */
@@ -125,17 +133,21 @@ class ListResponder {
             HttpServletResponse response)
             throws IOException {
         BiFunction<@Nullable ByteReader, Integer, Rendered> read = (position, limit) -> budget.forAnswer(
-                reading.maxWeightOf(limit), () -> render(listing, listing.slice(position, limit), format, formulas));
+                listing.ownWeight() + reading.maxWeightOf(limit),
+                () -> render(listing, listing.slice(position, limit), format, formulas));
         Rendered slice = read.apply(start, FIRST_SLICE);
-        OutputStream out = format.begin(response, reading.revision());
-        if (format == ResponseFormat.CSV) {
-            out.write(csv(List.of(listing.csvHeader()), formulas));
-        }
         try {
-            out.write(slice.bytes());
-            for (ByteWriter next; (next = slice.next()) != null; out.write(slice.bytes())) {
-                long fitting = (long) SLICE_BYTES * slice.entries() / (slice.bytes().length + 1);
-                slice = read.apply(new ByteReader(next.drain()), (int) Math.max(1, Math.min(fitting, MAX_SLICE)));
+            OutputStream out = format.begin(response, reading.revision());
+            if (format == ResponseFormat.CSV) {
+                var header = new ByteArrayOutputStream();
+                writeCsv(List.of(listing.csvHeader()), formulas, header);
+                header.writeTo(out);
+            }
+            slice.bytes().sendTo(out);
+            for (ByteWriter next; (next = slice.next()) != null; ) {
+                slice.bytes().close();
+                slice = read.apply(new ByteReader(next.drain()), slice.nextLimit());
+                slice.bytes().sendTo(out);
             }
         } catch (DataAccessException failure) {
             if (response.isCommitted()) {
@@ -144,33 +156,31 @@ class ListResponder {
             }
             response.resetBuffer();
             throw failure;
+        } finally {
+            slice.bytes().close();
         }
     }
 
     private <E, T> Rendered render(
             Listing<E, T> listing, Listing.Slice<E> slice, ResponseFormat format, CsvOutput.Formulas formulas) {
-        if (format == ResponseFormat.CSV) {
-            return new Rendered(
-                    csv(slice.entries().stream().map(listing::csvRow).toList(), formulas),
-                    slice.entries().size(),
-                    slice.next());
-        }
-        var lines = new ByteWriter();
-        slice.entries()
-                .forEach(entry ->
-                        lines.bytes(json.writeValueAsBytes(listing.json(entry))).int8('\n'));
-        return new Rendered(lines.drain(), slice.entries().size(), slice.next());
+        ParkedAnswer bytes = ParkedAnswer.of(out -> {
+            if (format == ResponseFormat.CSV) {
+                writeCsv(slice.entries().stream().map(listing::csvRow).toList(), formulas, out);
+                return;
+            }
+            for (E entry : slice.entries()) {
+                json.writeValue(out, listing.json(entry));
+                out.write('\n');
+            }
+        });
+        return new Rendered(bytes, slice.entries().size(), slice.next());
     }
 
-    private static byte[] csv(List<? extends List<? extends @Nullable Object>> rows, CsvOutput.Formulas formulas) {
-        var bytes = new ByteArrayOutputStream();
-        var csv = new CsvOutput(bytes, formulas);
+    private static void writeCsv(
+            List<? extends List<? extends @Nullable Object>> rows, CsvOutput.Formulas formulas, OutputStream out)
+            throws IOException {
+        var csv = new CsvOutput(out, formulas);
         rows.forEach(csv::row);
-        try {
-            csv.flush();
-        } catch (IOException impossible) {
-            throw new UncheckedIOException(impossible);
-        }
-        return bytes.toByteArray();
+        csv.flush();
     }
 }

@@ -36,6 +36,11 @@ interface Listing<E, T> {
         return Optional.empty();
     }
 
+    /** The heap that a slice takes while it is read, beside its entries. */
+    default long ownWeight() {
+        return 0;
+    }
+
     T json(E entry);
 
     List<String> csvHeader();

@@ -15,7 +15,9 @@ import dev.hindsight.model.Patch;
 import dev.hindsight.model.Spelling;
 import dev.hindsight.model.Values;
 import dev.hindsight.output.VersionPresenter;
+import dev.hindsight.platform.MemoryBudget;
 import dev.hindsight.store.Journal;
+import java.lang.ref.SoftReference;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -36,24 +38,54 @@ final class ObservationListing implements Listing<ObservationJson, ObservationJs
     private final Ledger ledger;
     private final Journal journal;
     private final VersionPresenter presenter;
-    private final List<MemberStatements.Placed> statements;
+    private final Ledgers ledgers;
+    private final MemoryBudget budget;
+    private final long ownWeight;
 
-    ObservationListing(DimensionAtRevision reading, Loads loads, Ledgers ledgers, MemberKey member) {
+    /** Kept between slices only while there is room, since an export may wait long for its client. */
+    private SoftReference<@Nullable List<MemberStatements.Placed>> cached = new SoftReference<>(null);
+
+    ObservationListing(
+            DimensionAtRevision reading, Loads loads, Ledgers ledgers, MemoryBudget budget, MemberKey member) {
+        this.ledgers = ledgers;
+        this.budget = budget;
         this.reading = reading;
         this.loads = loads;
         this.member = member;
         ledger = ledgers.at(reading.dimension(), reading.revision());
         journal = new Journal(reading.tables(), reading.definition());
         presenter = reading.presenter();
-        statements = MemberStatements.of(
-                journal.outline(member), ledger, ledgers.at(reading.dimension(), Long.MAX_VALUE), reading);
-        if (statements.isEmpty()) {
-            throw ErrorCode.NOT_FOUND.problem("No load has said anything of this member.");
-        }
+        ownWeight = journal.weightOfOutline(member);
+    }
+
+    @Override
+    public long ownWeight() {
+        return ownWeight;
     }
 
     @Override
     public Slice<ObservationJson> slice(@Nullable ByteReader position, int limit) {
+        try (MemoryBudget.Claim claim = budget.claim()) {
+            claim.add(ownWeight);
+            return slice(statements(), position, limit);
+        }
+    }
+
+    private List<MemberStatements.Placed> statements() {
+        List<MemberStatements.Placed> statements = cached.get();
+        if (statements == null) {
+            statements = MemberStatements.of(
+                    journal.outline(member), ledger, ledgers.at(reading.dimension(), Long.MAX_VALUE), reading);
+            cached = new SoftReference<>(statements);
+        }
+        if (statements.isEmpty()) {
+            throw ErrorCode.NOT_FOUND.problem("No load has said anything of this member.");
+        }
+        return statements;
+    }
+
+    private Slice<ObservationJson> slice(
+            List<MemberStatements.Placed> statements, @Nullable ByteReader position, int limit) {
         int from = position == null ? 0 : (int) Math.min(position.varint(), statements.size());
         List<MemberStatements.Placed> wanted = statements.subList(from, Math.min(from + limit, statements.size()));
         Map<Long, Load> byArrival = loads.byArrival(

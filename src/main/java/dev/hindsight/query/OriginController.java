@@ -50,15 +50,21 @@ class OriginController {
     VersionFeeds getVersionFeeds(@PathVariable String name, @Parameter(example = "1") @PathVariable long surrogateKey) {
         return reader.read(name, new AtRevision(null, null), reading -> {
             VersionRow row = reading.resolve(new SurrogateKey(surrogateKey));
-            Map<String, String> feeds = new LinkedHashMap<>();
-            try (MemoryBudget.Claim claim = budget.claim()) {
-                claim.add(reading.dimension().heaviestMember());
-                new ValueOrigins(reading.definition())
-                        .of(row.version(), evidence(reading, row.member()))
-                        .forEach((column, feed) -> feeds.put(column.name(), feed.name()));
-            }
-            return new VersionFeeds(row.surrogateKey().value(), feeds);
+            long weight = reading.dimension().heaviestMember();
+            return new VersionFeeds(
+                    row.surrogateKey().value(), budget.forAnswer(weight, () -> feedsOf(row, reading, weight)));
         });
+    }
+
+    private Map<String, String> feedsOf(VersionRow row, DimensionAtRevision reading, long weight) {
+        Map<String, String> feeds = new LinkedHashMap<>();
+        try (MemoryBudget.Claim claim = budget.claim()) {
+            claim.add(weight);
+            new ValueOrigins(reading.definition())
+                    .of(row.version(), evidence(reading, row.member()))
+                    .forEach((column, feed) -> feeds.put(column.name(), feed.name()));
+        }
+        return feeds;
     }
 
     /** A load may commit meanwhile, so the journal is read through the ledger that was read before it. */

@@ -38,6 +38,8 @@ public final class Journal {
     /** More than any statement takes before its values. */
     private static final int OUTLINE_BYTES = 2048;
 
+    private static final int OUTLINE_OBJECT_BYTES = 400;
+
     /** An entry whose values are read only when they are asked for. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     public record Outline(JournalEntry withoutValues, byte[] firstBytes) {}
@@ -90,6 +92,14 @@ public final class Journal {
                     return room.addAndGet(-weight.ofEntry(statement.length)) >= 0;
                 });
         return fit ? Optional.of(entries) : Optional.empty();
+    }
+
+    /** About how much heap the member's {@link #outline} takes, with what a listing builds on it. */
+    public long weightOfOutline(MemberKey member) {
+        SqlFragment query = SqlFragment.format(
+                "select sum(%s + least(octet_length(statement), %s)) from %s where %s",
+                OUTLINE_OBJECT_BYTES, OUTLINE_BYTES, tables.journal(), SqlFragment.member(member));
+        return tables.list(query, (row, number) -> row.getLong(1)).get(0);
     }
 
     /** All of a member's entries, active or not, in no order. */

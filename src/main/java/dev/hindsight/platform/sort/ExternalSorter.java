@@ -18,6 +18,8 @@ public final class ExternalSorter implements AutoCloseable {
     /** A merge holds a block of each run in memory. More runs than this are first merged in groups. */
     private static final int MAX_MERGED_RUNS = 256;
 
+    private static final int ORDERED_BUFFER_BYTES = 512 * 1024;
+
     private record OpenRun(int number, MemberCursor cursor) implements Comparable<OpenRun> {
         @Override
         public int compareTo(OpenRun other) {
@@ -36,7 +38,16 @@ public final class ExternalSorter implements AutoCloseable {
     private boolean hasParkedPayloads;
 
     public ExternalSorter(Tuning tuning) {
-        bufferBytes = tuning.sortBuffer().toBytes();
+        this(tuning.sortBuffer().toBytes());
+    }
+
+    private ExternalSorter(long bufferBytes) {
+        this.bufferBytes = bufferBytes;
+    }
+
+    /** Records that come in order make one run however small the buffer is, so they get a small one. */
+    public static ExternalSorter forOrderedInput() {
+        return new ExternalSorter(ORDERED_BUFFER_BYTES);
     }
 
     public void add(MemberKey member) {

@@ -1,0 +1,193 @@
+package dev.hindsight.memory;
+
+import static dev.hindsight.memory.LargeDimension.csv;
+import static dev.hindsight.memory.LargeDimension.day;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.testing.Reply;
+import dev.hindsight.testing.ServiceProcess;
+import dev.hindsight.testing.TestDatabase;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+import org.springframework.util.unit.DataSize;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * A service that has about 70 MB of heap to spare, with its sizes cut to match, and work that would take more than that
+ * if it were held at once.
+ */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class SmallHeapTest {
+
+    private final ServiceProcess service;
+
+    SmallHeapTest(@TempDir Path folder) {
+        var settings = new HashMap<>(TestDatabase.fresh().settings());
+        Stream.of("sort-buffer", "chunk-bytes").forEach(size -> settings.put("hindsight.tuning." + size, "2MB"));
+        settings.put("hindsight.tuning.page-bytes", "4MB");
+        settings.put("hindsight.limits.member-size", "32MB");
+        service = ServiceProcess.launch(folder, settings, DataSize.ofMegabytes(144))
+                .awaitServing();
+    }
+
+    @AfterEach
+    void hasNotRunOutOfMemory() {
+        assertThat(service.log()).doesNotContain("OutOfMemoryError");
+    }
+
+    @AfterAll
+    void stop() {
+        service.close();
+    }
+
+    @Test
+    void manyLongHistoriesAreReloaded() {
+        LargeDimension deep = declare("id:integer, city");
+        deep.load("", csv("id,city,_effective_at", 120_000, row -> row / 200 + ",c" + row + "," + day(row % 200)));
+        String reload = csv("id,city", 600, id -> id + ",Oslo");
+
+        Reply preview = deep.post("mode=reload&effectiveAt=2024-01-01&dryRun=true", reload);
+        JsonNode report = deep.load("mode=reload&effectiveAt=2024-01-01", reload);
+
+        assertThat(preview.ok().get("versions")).isEqualTo(report.get("versions"));
+        assertThat(report.at("/versions/removed").intValue()).isEqualTo(120_000);
+    }
+
+    @Test
+    void aDryRunShowsOnlyWhatChangesInALongHistory() {
+        LargeDimension deep = declare("id:integer, city");
+        deep.load("", csv("id,city,_effective_at", 2000, row -> "1,c" + row + "," + day(row)));
+
+        JsonNode member = deep.post("dryRun=true", "id,city\n1,Oslo\n").ok().at("/sample/0");
+
+        assertThat(member.get("before")).hasSize(1);
+        assertThat(member.get("after")).hasSize(2);
+    }
+
+    @Test
+    void aTextThatIsCarriedThroughManyVersionsIsHeldOnce() throws IOException {
+        LargeDimension carried = declare("id:integer, note, state");
+        carried.load("effectiveAt=" + day(0), csv("id,note", 2, id -> id + ",ж" + "n".repeat(200_000)));
+        JsonNode updates =
+                carried.load("", csv("id,state,_effective_at", 300, row -> row % 2 + ",s" + row + "," + day(row + 2)));
+
+        carried.assertConsistent();
+        carried.load("effectiveAt=" + day(1), "id,state\n0,late\n");
+        for (String list : List.of("/versions?", "/changes?sinceRevision=0&", "/versions?revision=3&")) {
+            JsonNode page = carried.api().get(list + "limit=1000").ok();
+            assertThat(page.get("items").size()).isBetween(1, 100);
+            assertThat(page.get("next").isString()).isTrue();
+        }
+        assertThat(countLines(carried.startGet("/versions", "application/x-ndjson")))
+                .isEqualTo(303);
+        assertThat(countLines(carried.startLookup("asOf=now&include=note", csv("id", 300, fact -> "1"))))
+                .isEqualTo(300);
+        carried.redefine("id:integer, note:text:1, state").ok();
+        assertThat(carried.revert(updates).at("/versions/removed").intValue()).isEqualTo(300);
+    }
+
+    @Test
+    void fourLoadsOfWideRowsRunAtOnce() {
+        byte[] rows = csv("id,a,b", 20, row -> row * 7 % 20 + ("," + "w".repeat(600_000)).repeat(2))
+                .getBytes(UTF_8);
+
+        List<JsonNode> reports = atOnce(4, () -> declare("id:integer, a, b").load("", rows));
+
+        assertThat(reports).allMatch(report -> report.at("/members/new").intValue() == 20);
+    }
+
+    @Test
+    void slowClientsHoldNoRows() throws IOException {
+        LargeDimension wide = declare("id:integer, note");
+        // JSON takes six bytes for each of these characters, so an answer is more than a socket can buffer.
+        wide.load("", csv("id,note", 70, id -> id + ",n" + "\u0001".repeat(30_000) + "n"));
+        String facts = csv("id", 60, String::valueOf);
+        List<InputStream> answers = new ArrayList<>();
+
+        for (int client = 0; client < 8; client++) {
+            answers.add(wide.startGet("/members", "application/json"));
+            answers.add(wide.startGet("/members", "application/x-ndjson"));
+            answers.add(wide.startLookup("asOf=now&include=note", facts));
+        }
+
+        for (int index = 0; index < answers.size(); index++) {
+            assertThat(countLines(answers.get(index)))
+                    .isEqualTo(List.of(1, 70, 60).get(index % 3).longValue());
+        }
+    }
+
+    @Test
+    void manyClientsListTheObservationsOfOneLongHistory() {
+        LargeDimension deep = declare("id:integer, note");
+        deep.load("", csv("id,note,_effective_at", 3500, row -> "1," + "n".repeat(2000) + "," + day(row)));
+
+        assertThat(atOnce(16, () -> deep.api().get("/members/1/observations").items()))
+                .allMatch(page -> page.size() == 100);
+    }
+
+    @Test
+    void aMemberGrowsToItsLimitAndEveryLoadOfItCanBeReverted() {
+        LargeDimension growing = declare("id:integer, note");
+        List<JsonNode> accepted = new ArrayList<>();
+        Reply reply;
+
+        // One letter that is not Latin makes Java keep the whole text in two bytes a character.
+        while ((reply = growing.post("effectiveAt=" + day(accepted.size()), note(accepted.size()))).status() == 201) {
+            accepted.add(reply.json());
+            assertThat(accepted).hasSizeLessThan(20);
+        }
+
+        reply.refused(ErrorCode.LIMIT_EXCEEDED, "4711", "hindsight.limits.member-size");
+        assertThat(accepted).hasSize(9);
+        growing.assertConsistent();
+        growing.load("", "id,note\n1,another member\n");
+        accepted.forEach(growing::revert);
+        growing.load("", note(0));
+    }
+
+    @Test
+    void aMemberThatIsTooLargeInOneBatchIsRefused() {
+        LargeDimension cities = declare("id:integer, note");
+
+        cities.post("", csv("id,note,_effective_at", 100, row -> "4711," + "n".repeat(500_000) + "," + day(row)))
+                .refused(ErrorCode.LIMIT_EXCEEDED, "4711", "hindsight.limits.member-size");
+    }
+
+    private static String note(int number) {
+        return "id,note\n4711,ж" + number + "n".repeat(900_000) + "\n";
+    }
+
+    private LargeDimension declare(String columns) {
+        return LargeDimension.declare(service.url(), columns);
+    }
+
+    private static long countLines(InputStream answer) throws IOException {
+        try (var lines = new BufferedReader(new InputStreamReader(answer, UTF_8))) {
+            return lines.lines().count();
+        }
+    }
+
+    private static <T> List<T> atOnce(int clients, Supplier<T> request) {
+        List<CompletableFuture<T>> running = Stream.generate(
+                        () -> CompletableFuture.supplyAsync(request, task -> new Thread(task).start()))
+                .limit(clients)
+                .toList();
+        return running.stream().map(CompletableFuture::join).toList();
+    }
+}
