@@ -11,6 +11,7 @@ import dev.hindsight.platform.Limits;
 import dev.hindsight.store.HistoryWeight;
 import dev.hindsight.store.JournalWeights;
 import java.util.Map;
+import java.util.Optional;
 import org.springframework.stereotype.Component;
 
 /**
@@ -64,12 +65,12 @@ public class MemberSizeLimit {
      * @return the bound under the new definition
      */
     public long checkRedefinition(Turn turn, Definition after, Ledger ledger) {
-        double growth = (double) new HistoryWeight(after).ofEntry(0) / new HistoryWeight(turn.definition()).ofEntry(0);
-        long bound = (long) Math.ceil(turn.dimension().heaviestMember() * Math.max(growth, 1));
+        double growth = new HistoryWeight(after).growthFrom(new HistoryWeight(turn.definition()));
+        long bound = (long) Math.ceil(turn.dimension().heaviestMember() * growth);
         if (growth > 1 && bound > limit) {
-            new JournalWeights(turn.tables(), after, ledger)
-                    .heaviest()
-                    .ifPresent(heaviest -> require(heaviest.member(), heaviest.weight(), after));
+            Optional<JournalWeights.Weighed> heaviest = new JournalWeights(turn.tables(), after, ledger).heaviest();
+            heaviest.ifPresent(found -> require(found.member(), found.weight(), after));
+            return heaviest.map(JournalWeights.Weighed::weight).orElse(0L);
         }
         return bound;
     }

@@ -35,6 +35,7 @@ public final class DimensionTables {
     private final Sharding sharding;
     private final long dimensionId;
     private final long widestRow;
+    private final HugeValues hugeValues = new HugeValues();
 
     /** @param widestRow the bytes of the largest version or journal entry that the tables have had */
     public DimensionTables(JdbcTemplate jdbc, Sharding sharding, long dimensionId, long widestRow) {
@@ -91,6 +92,10 @@ public final class DimensionTables {
     /** Surrogate keys whose versions went, and when. */
     public String retired() {
         return name("retired");
+    }
+
+    HugeValues hugeValues() {
+        return hugeValues;
     }
 
     List<String> all() {

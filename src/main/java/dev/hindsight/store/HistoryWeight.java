@@ -8,24 +8,42 @@ import dev.hindsight.model.Definition;
  */
 public final class HistoryWeight {
 
-    /** A value is held as the journal's bytes, as text of up to two bytes a character, and in a stored version. */
-    static final long PER_BYTE = 4;
+    /** A value is held as text of up to two bytes a character, once for the journal and once for a stored version. */
+    private static final long PER_BYTE = 4;
+
+    /** What those two take beyond their characters, less what the shortest value pays by the byte. */
+    private static final long PER_VALUE = 72;
+
+    /** A value takes at least so many bytes of a statement, which therefore has no more values than its size allows. */
+    private static final long SHORTEST_VALUE = 2;
 
     private static final long PER_ENTRY = 700;
-    private static final long PER_CELL = 48;
+    private static final long PER_CELL = 16;
 
     private final long perEntry;
+    private final long maxValues;
 
     public HistoryWeight(Definition definition) {
-        perEntry = PER_ENTRY + PER_CELL * definition.cells().size();
+        int cells = definition.cells().size();
+        maxValues = cells - definition.key().size();
+        perEntry = PER_ENTRY + PER_CELL * cells;
     }
 
     public long ofEntry(long statementBytes) {
-        return perEntry + PER_BYTE * statementBytes;
+        return perEntry + PER_BYTE * statementBytes + PER_VALUE * Math.min(statementBytes / SHORTEST_VALUE, maxValues);
     }
 
-    /** The same in SQL, for a row of the journal. */
+    /** The most by which any entry's weight is multiplied when it is weighed like this instead. */
+    public double growthFrom(HistoryWeight before) {
+        double ofShortest = (double) perEntry / before.perEntry;
+        double ofFullest =
+                (double) (perEntry + PER_VALUE * maxValues) / (before.perEntry + PER_VALUE * before.maxValues);
+        return Math.max(1, Math.max(ofShortest, ofFullest));
+    }
+
+    /** The same as {@link #ofEntry} in SQL, for a row of the journal. */
     String ofEntrySql() {
-        return perEntry + " + " + PER_BYTE + " * octet_length(statement)::bigint";
+        return "%1$s + %2$s * %6$s + %3$s * least(%6$s / %4$s, %5$s)"
+                .formatted(perEntry, PER_BYTE, PER_VALUE, SHORTEST_VALUE, maxValues, "octet_length(statement)::bigint");
     }
 }

@@ -9,6 +9,7 @@ import dev.hindsight.model.Definition;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Feed;
 import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.Patch;
 import dev.hindsight.platform.BackgroundSteps;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.platform.sort.ExternalSorter;
@@ -88,7 +89,7 @@ public final class Journal {
                 row -> {
                     byte[] statement = row.getBytes(5);
                     entries.computeIfAbsent(new MemberKey(row.getBytes(1)), member -> new ArrayList<>())
-                            .add(entry(row, codec.decode(statement)));
+                            .add(entry(row, decodeAndShare(statement)));
                     return room.addAndGet(-weight.ofEntry(statement.length)) >= 0;
                 });
         return fit ? Optional.of(entries) : Optional.empty();
@@ -175,6 +176,14 @@ public final class Journal {
             writer.send();
             steps.await();
         }
+    }
+
+    private Statement decodeAndShare(byte[] bytes) {
+        Statement statement = codec.decode(bytes);
+        if (statement instanceof Statement.Changing changing && changing.change() instanceof Patch values) {
+            tables.hugeValues().shareAll(values, definition.columns().size());
+        }
+        return statement;
     }
 
     private SqlFragment select(String statement, SqlFragment condition) {

@@ -104,9 +104,9 @@ public final class VersionStore {
     private Optional<Map<MemberKey, List<VersionRow>>> read(
             List<MemberKey> members, long maxWeight, UnaryOperator<SqlFragment> query) {
         Map<MemberKey, List<VersionRow>> rows = new HashMap<>();
-        var values = new SharedValues();
+        var values = new SharedValues(tables.hugeValues());
         boolean fit = tables.takeRows(members, query, result -> {
-            VersionRow row = layout.read(result, values::share);
+            VersionRow row = values.shareKeyAndTimes(layout.read(result, values::share));
             rows.computeIfAbsent(row.member(), member -> new ArrayList<>(2)).add(row);
             return values.weight() <= maxWeight;
         });

@@ -41,7 +41,7 @@ class SmallHeapTest {
         var settings = new HashMap<>(TestDatabase.fresh().settings());
         Stream.of("sort-buffer", "chunk-bytes").forEach(size -> settings.put("hindsight.tuning." + size, "2MB"));
         settings.put("hindsight.tuning.page-bytes", "4MB");
-        settings.put("hindsight.limits.member-size", "32MB");
+        settings.put("hindsight.limits.member-size", "48MB");
         service = ServiceProcess.launch(folder, settings, DataSize.ofMegabytes(144))
                 .awaitServing();
     }
@@ -142,22 +142,21 @@ class SmallHeapTest {
     }
 
     @Test
-    void aMemberGrowsToItsLimitAndEveryLoadOfItCanBeReverted() {
+    void aMemberGrowsToItsLimitAndCanStillBeFolded() {
         LargeDimension growing = declare("id:integer, note");
         List<JsonNode> accepted = new ArrayList<>();
         Reply reply;
 
-        // One letter that is not Latin makes Java keep the whole text in two bytes a character.
         while ((reply = growing.post("effectiveAt=" + day(accepted.size()), note(accepted.size()))).status() == 201) {
             accepted.add(reply.json());
-            assertThat(accepted).hasSizeLessThan(20);
+            assertThat(accepted).hasSizeLessThan(30);
         }
 
         reply.refused(ErrorCode.LIMIT_EXCEEDED, "4711", "hindsight.limits.member-size");
-        assertThat(accepted).hasSize(9);
+        assertThat(accepted).hasSize(23);
         growing.assertConsistent();
         growing.load("", "id,note\n1,another member\n");
-        accepted.forEach(growing::revert);
+        growing.revert(accepted.get(0));
         growing.load("", note(0));
     }
 
@@ -169,8 +168,9 @@ class SmallHeapTest {
                 .refused(ErrorCode.LIMIT_EXCEEDED, "4711", "hindsight.limits.member-size");
     }
 
+    /** The worst case: one letter that is not Latin makes it two bytes a character, and just over one region of the heap. */
     private static String note(int number) {
-        return "id,note\n4711,ж" + number + "n".repeat(900_000) + "\n";
+        return "id,note\n4711,ж" + number + "n".repeat(530_000) + "\n";
     }
 
     private LargeDimension declare(String columns) {

@@ -44,13 +44,9 @@ class ChangeFeedWorkTest {
         long read =
                 Objects.requireNonNull(service.bean(TransactionTemplate.class).execute(status -> {
                     long before = rowsRead(cities);
-                    service.bean(ListResponder.class)
-                            .answer(
-                                    cities.name(),
-                                    new ListOptions(null, null, null, null, null),
-                                    request,
-                                    response,
-                                    (reading, startedAt) -> new ChangeFeed(reading, 2));
+                    service.bean(ChangeController.class)
+                            .listChanges(
+                                    cities.name(), 2, new ListOptions(null, null, null, null, null), request, response);
                     return rowsRead(cities) - before;
                 }));
 
