@@ -5,6 +5,7 @@ import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Properties;
@@ -34,12 +35,12 @@ public record ConnectionSettings(
         return SqlDialect.of(url).orElseThrow();
     }
 
-    Connection connect(SourceSettings settings) throws SQLException {
+    public Connection connect(Duration timeout) throws SQLException {
         if (BEFORE_HOST.matcher(url).find()) {
             throw new SQLException("Its URL has a login before the host. Move that to its username and password.");
         }
         var properties = new Properties();
-        properties.putAll(dialect().properties(settings.connectTimeout()));
+        properties.putAll(dialect().driverProperties(timeout));
         if (username != null) {
             properties.put("user", username);
         }
@@ -70,6 +71,6 @@ public record ConnectionSettings(
 
     @Override
     public String toString() {
-        return "Login[" + HIDDEN + "]";
+        return "ConnectionSettings[" + HIDDEN + "]";
     }
 }

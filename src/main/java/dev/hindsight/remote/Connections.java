@@ -17,16 +17,16 @@ public record Connections(@DefaultValue Map<String, ConnectionSettings> connecti
 
     /** @param fault the code for a connection that is missing or cannot be used */
     public ConnectionSettings require(String id, ErrorCode fault) {
-        ConnectionSettings login = connections.get(id);
-        if (login == null) {
+        ConnectionSettings settings = connections.get(id);
+        if (settings == null) {
             throw fault.problem("There is no connection %s. The server's configuration has %s. Declare it there, as"
                             .formatted(Excerpt.quoted(id), connections.isEmpty() ? "none" : String.join(", ", ids()))
                     + " hindsight.connections.<id>.url, .username and .password.");
         }
-        if (SqlDialect.of(login.url()).isEmpty()) {
+        if (SqlDialect.of(settings.url()).isEmpty()) {
             throw fault.problem("hindsight.connections." + id + ".url must start with jdbc:postgresql:, jdbc:mariadb:,"
                     + " jdbc:mysql: or jdbc:sqlserver:.");
         }
-        return login;
+        return settings;
     }
 }

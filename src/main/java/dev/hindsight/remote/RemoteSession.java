@@ -1,112 +1,107 @@
 package dev.hindsight.remote;
 
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.platform.Failures;
-import java.net.SocketTimeoutException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
+import java.sql.Statement;
 import java.time.Duration;
-import java.util.Objects;
-import java.util.Set;
+import java.time.ZoneId;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Pattern;
-import org.springframework.util.StringUtils;
 
-/** One connection to a source, for one piece of work. Its failures are problems, with no secret in them. */
+/** One connection to another database, for one piece of work that has a deadline. */
 public final class RemoteSession {
-
-    public interface Work {
-        void doIn(RemoteSession session) throws SQLException;
-    }
-
-    /** The classes of SQLSTATE that blame the statement, so that trying again cannot help. S00 is SQL Server's. */
-    private static final Pattern STATEMENT_FAULT = Pattern.compile("(0[27A]|2[1235F]|3[89DF]|4[24]|P0|S00).*");
-
-    private static final Set<String> TIMED_OUT = Set.of("57014", "70100", "HY008");
-    private static final int MAX_MESSAGE = 1000;
 
     private final Connection connection;
     private final SqlDialect dialect;
+    private final Duration stallTimeout;
     private final long deadline;
 
-    private RemoteSession(Connection connection, SqlDialect dialect, Duration timeout) {
+    RemoteSession(Connection connection, SqlDialect dialect, SourceSettings settings) {
         this.connection = connection;
         this.dialect = dialect;
-        this.deadline = System.nanoTime() + timeout.toNanos();
-    }
-
-    /** Whatever the work does not commit is rolled back. */
-    public static void run(String id, ConnectionSettings login, SourceSettings settings, Work work) {
-        try (Connection connection = connect(id, login, settings)) {
-            connection.setNetworkTimeout(
-                    Runnable::run, Math.toIntExact(settings.stallTimeout().toMillis()));
-            connection.setAutoCommit(false);
-            work.doIn(new RemoteSession(connection, login.dialect(), settings.queryTimeout()));
-        } catch (SQLException failure) {
-            String state = Objects.requireNonNullElse(failure.getSQLState(), "");
-            String said = said(failure, login);
-            if (TIMED_OUT.contains(state) || isSilence(failure)) {
-                throw ErrorCode.UNAVAILABLE.problem("Connection " + id + " timed out: " + said
-                        + " Look for a lock or a slow query, or raise hindsight.sources.stall-timeout (now %ds) or"
-                                .formatted(settings.stallTimeout().toSeconds())
-                        + " query-timeout (now %ds)."
-                                .formatted(settings.queryTimeout().toSeconds()));
-            }
-            throw STATEMENT_FAULT.matcher(state).matches()
-                    ? ErrorCode.INVALID_DEFINITION.problem("Connection " + id + " refused a statement: " + said
-                            + " Check the source's definition, and its account's rights.")
-                    : ErrorCode.UNAVAILABLE.problem("Connection " + id + " failed: " + said);
-        }
-    }
-
-    public Connection connection() {
-        return connection;
+        stallTimeout = settings.stallTimeout();
+        deadline = System.nanoTime() + settings.queryTimeout().toNanos();
     }
 
     public SqlDialect dialect() {
         return dialect;
     }
 
-    /** It ends with the session. Closing it sooner would make some drivers read all rows that are left. */
-    public PreparedStatement prepare(String sql) throws SQLException {
+    /** Begins a transaction that changes nothing, and is never committed. */
+    public void beginReading(ZoneId zone) throws SQLException {
+        dialect.beginReading(this, zone);
+    }
+
+    /** The same, for a query that must miss no row, whatever others write meanwhile. */
+    public void beginReadingEveryRow(ZoneId zone) throws SQLException {
+        dialect.isolateFromWriters(this);
+        beginReading(zone);
+    }
+
+    /** Begins a transaction in which {@link SqlDialect#digest} gives what it gave for reading. */
+    public void beginWriting(ZoneId zone) throws SQLException {
+        dialect.beginWriting(this, zone);
+    }
+
+    public void commit() throws SQLException {
+        connection.commit();
+    }
+
+    /** The fields that a query would give. It is not run. */
+    public List<ResultField> describe(RemoteSql query) throws SQLException {
+        return dialect.describe(this, query);
+    }
+
+    /** The rows end with the session. Closing them sooner would make some drivers read all that are left. */
+    public RemoteRows read(RemoteSql query, RemoteRows.Reader reader) throws SQLException {
+        return dialect.read(this, query, reader);
+    }
+
+    public void execute(RemoteSql sql) throws SQLException {
+        try (PreparedStatement statement = prepare(sql)) {
+            statement.execute();
+        }
+    }
+
+    Connection connection() {
+        return connection;
+    }
+
+    Duration stallTimeout() {
+        return stallTimeout;
+    }
+
+    /** For statements that cannot be prepared, such as those that set a session up. */
+    void executePlain(String... statements) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            for (String sql : statements) {
+                statement.execute(sql);
+            }
+        }
+    }
+
+    ResultSet stream(RemoteSql query, int rowsPerFetch) throws SQLException {
+        PreparedStatement statement = prepare(query);
+        statement.setFetchSize(rowsPerFetch);
+        return statement.executeQuery();
+    }
+
+    PreparedStatement prepare(RemoteSql sql) throws SQLException {
         checkTime();
-        PreparedStatement statement = connection.prepareStatement(sql);
+        PreparedStatement statement = connection.prepareStatement(sql.text());
         statement.setQueryTimeout((int) TimeUnit.NANOSECONDS.toSeconds(deadline - System.nanoTime()) + 1);
+        for (int i = 0; i < sql.parameters().size(); i++) {
+            dialect.bind(statement, i + 1, sql.parameters().get(i));
+        }
         return statement;
     }
 
-    public void checkTime() throws SQLException {
+    void checkTime() throws SQLException {
         if (System.nanoTime() - deadline > 0) {
             throw new SQLTimeoutException("It was not done in time.");
         }
-    }
-
-    private static Connection connect(String id, ConnectionSettings login, SourceSettings settings) {
-        try {
-            return login.connect(settings);
-        } catch (SQLException | RuntimeException failure) {
-            // Not kept as a cause, since a log would show its message as it is.
-            throw ErrorCode.UNAVAILABLE.problem("Connection " + id + " cannot be opened: " + said(failure, login)
-                    + (isSilence(failure) ? " It timed out (hindsight.sources.connect-timeout)." : "")
-                    + " Check that its database is up, and hindsight.connections." + id + ".");
-        }
-    }
-
-    private static boolean isSilence(Exception failure) {
-        return failure instanceof SQLTimeoutException
-                || Failures.cause(failure, SocketTimeoutException.class).isPresent();
-    }
-
-    /** The first line only: the others can quote a whole row. */
-    private static String said(Exception failure, ConnectionSettings login) {
-        String line = login.redact(Objects.requireNonNullElse(failure.getMessage(), "No reason was given"))
-                .lines()
-                .findFirst()
-                .orElse("")
-                .replace('\0', ' ')
-                .strip();
-        return StringUtils.truncate(line, MAX_MESSAGE) + (line.endsWith(".") ? "" : ".");
     }
 }

@@ -3,6 +3,8 @@ package dev.hindsight.remote;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Excerpt;
 import dev.hindsight.model.Problem;
+import java.time.LocalDate;
+import java.util.Collections;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -12,9 +14,9 @@ import java.util.stream.Stream;
 /**
  * A source's SELECT, as JDBC takes it.
  *
- * @param dates how many parameters it has, each of them the business date
+ * @param dateParameters how many parameters it has, each of them the business date
  */
-public record SelectStatement(String sql, int dates) {
+public record SelectStatement(String sql, int dateParameters) {
 
     /** As much of a database's syntax as it takes to tell code from text. */
     static final class Syntax {
@@ -25,7 +27,7 @@ public record SelectStatement(String sql, int dates) {
 
         /**
          * @param opaque a pattern, with free spacing, for strings, quoted names, and comments that do not nest
-         * @param refused words that have no place in a query that only reads
+         * @param refused tokens, in lower case, that have no place in a query that only reads
          * @param questionMark how the driver is told of one that is no parameter
          */
         Syntax(String opaque, Set<String> refused, String questionMark) {
@@ -41,7 +43,8 @@ public record SelectStatement(String sql, int dates) {
     private static final Pattern COMMENT_MARK = Pattern.compile("/\\*|\\*/");
 
     /** Refuses all but one statement that reads: a second one could end the read-only transaction. */
-    public static SelectStatement parse(String text, Syntax syntax) {
+    public static SelectStatement parse(String text, SqlDialect dialect) {
+        Syntax syntax = dialect.syntax();
         var sql = new StringBuilder();
         int dates = 0;
         boolean opened = false;
@@ -49,8 +52,11 @@ public record SelectStatement(String sql, int dates) {
         Matcher tokens = syntax.token.matcher(text);
         for (int at = 0; tokens.find(at); ) {
             String token = tokens.group();
+            String word = token.toLowerCase(Locale.ROOT);
             at = tokens.end();
-            if (token.startsWith("/*") && tokens.group("opaque") == null) {
+            if (syntax.refused.contains(word)) {
+                throw refusal(Excerpt.quoted(token));
+            } else if (token.startsWith("/*") && tokens.group("opaque") == null) {
                 at = endOfComment(text, at);
                 sql.append(text, tokens.start(), at);
             } else if (token.isBlank() || Stream.of("--", "/*", "#").anyMatch(token::startsWith)) {
@@ -58,8 +64,7 @@ public record SelectStatement(String sql, int dates) {
             } else if (token.equals(";")) {
                 ended = true;
             } else {
-                String word = token.toLowerCase(Locale.ROOT);
-                if (ended || (!opened && !OPENINGS.contains(word)) || syntax.refused.contains(word)) {
+                if (ended || (!opened && !OPENINGS.contains(word))) {
                     throw refusal(Excerpt.quoted(token) + (ended ? " after a semicolon" : ""));
                 }
                 opened = true;
@@ -76,6 +81,10 @@ public record SelectStatement(String sql, int dates) {
             throw refusal("no statement");
         }
         return new SelectStatement(sql.toString(), dates);
+    }
+
+    public RemoteSql on(LocalDate businessDate) {
+        return new RemoteSql(sql, Collections.nCopies(dateParameters, businessDate));
     }
 
     private static int endOfComment(String text, int from) {

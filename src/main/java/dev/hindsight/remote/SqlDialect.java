@@ -12,17 +12,25 @@ import java.time.ZoneId;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** What differs between the databases that can be sources. */
-public sealed interface SqlDialect permits PostgresDialect, MariaDbDialect, SqlServerDialect {
+/** What differs between the databases that Hindsight connects to. */
+public abstract sealed class SqlDialect permits PostgresDialect, MariaDbDialect, SqlServerDialect {
 
-    /** Gets one field of the current row, as {@link dev.hindsight.input.rows.NativeRows} takes it. */
     interface Getter {
         @Nullable
         Object get(ResultSet row) throws SQLException;
     }
+
+    /**
+     * The SQLSTATEs that blame a statement. Of class 25, only a write in a read-only transaction does: PostgreSQL's
+     * 25P03, for one, is a timeout.
+     */
+    private static final Pattern STATEMENT_FAULT = Pattern.compile("(0[27A]|2[123F]|25006|3[89DF]|4[24]|P0).*");
 
     static Optional<SqlDialect> of(String url) {
         if (url.startsWith("jdbc:postgresql:")) {
@@ -33,24 +41,54 @@ public sealed interface SqlDialect permits PostgresDialect, MariaDbDialect, SqlS
         return url.startsWith("jdbc:sqlserver:") ? Optional.of(new SqlServerDialect()) : Optional.empty();
     }
 
-    /** For the driver. */
-    Map<String, String> properties(Duration connectTimeout);
+    static String stateOf(SQLException failure) {
+        return Objects.requireNonNullElse(failure.getSQLState(), "");
+    }
 
-    SelectStatement.Syntax syntax();
+    public abstract String quote(String name);
 
-    String quote(String name);
-
-    /** Sets a session up to read, in a transaction that is never committed. */
-    default void beginReading(Connection connection, ZoneId zone, Duration stallTimeout) throws SQLException {}
-
-    /** Sets a session up to set flags, in which {@link #digest} gives what it gave for reading. */
-    default void beginMarking(Connection connection, ZoneId zone, Duration stallTimeout) throws SQLException {}
+    /** The fields' quoted names, between commas. */
+    public String list(List<ResultField> fields) {
+        return fields.stream().map(field -> quote(field.name())).collect(Collectors.joining(", "));
+    }
 
     /** An expression for a row's SHA-256, as text. */
-    String digest(List<ResultField> fields);
+    public abstract String digest(List<ResultField> fields);
+
+    /** Whether a field's values are instants, and not dates or readings of a clock. */
+    public abstract boolean holdsInstants(ResultField field);
+
+    /** A parameter that can equal a value that was read from the field. */
+    public String parameterFor(ResultField field) {
+        return "?";
+    }
+
+    abstract Map<String, String> driverProperties(Duration connectTimeout);
+
+    abstract SelectStatement.Syntax syntax();
+
+    /** Does nothing where a query reads from a snapshot anyway. */
+    void isolateFromWriters(RemoteSession session) throws SQLException {}
+
+    void beginReading(RemoteSession session, ZoneId zone) throws SQLException {}
+
+    void beginWriting(RemoteSession session, ZoneId zone) throws SQLException {}
+
+    /** Whether trying again cannot help. */
+    boolean blamesStatement(SQLException failure) {
+        return STATEMENT_FAULT.matcher(stateOf(failure)).matches();
+    }
+
+    List<ResultField> describe(RemoteSession session, RemoteSql query) throws SQLException {
+        try (PreparedStatement nothing = session.prepare(query.selecting("*").followedBy("where 1 = 0"))) {
+            return ResultField.allOf(nothing.executeQuery().getMetaData());
+        }
+    }
+
+    abstract RemoteRows read(RemoteSession session, RemoteSql query, RemoteRows.Reader reader) throws SQLException;
 
     /** As {@link java.sql.DatabaseMetaData#getPrimaryKeys} gives it. */
-    default ResultSet primaryKey(Connection connection, TableName table) throws SQLException {
+    ResultSet primaryKey(Connection connection, TableName table) throws SQLException {
         return connection
                 .getMetaData()
                 .getPrimaryKeys(
@@ -59,23 +97,21 @@ public sealed interface SqlDialect permits PostgresDialect, MariaDbDialect, SqlS
                         table.name());
     }
 
-    /** Binds what is compared with a column, or assigned to it. */
-    default void bind(PreparedStatement statement, int position, Object value) throws SQLException {
+    void bind(PreparedStatement statement, int position, Object value) throws SQLException {
         statement.setObject(position, value);
     }
 
     /** Never by way of {@code java.sql.Date} or {@code Timestamp}, which bring the JVM's zone and calendar in. */
-    default Getter getter(ResultField field) {
+    Getter getter(ResultField field) {
         int at = field.position();
         if (field.isBinary()) {
             return row -> Optional.ofNullable(row.getBytes(at))
                     .map(HexFormat.of()::formatHex)
                     .orElse(null);
-        } else if (field.isExactNumber() || field.isBit()) {
+        } else if (field.isExactNumber() || field.isBit() || field.isFloatingPoint()) {
             return row -> row.getObject(at);
         }
         return switch (field.type()) {
-            case Types.REAL, Types.FLOAT, Types.DOUBLE -> row -> row.getObject(at);
             case Types.DATE -> row -> row.getObject(at, LocalDate.class);
             case Types.TIMESTAMP -> row -> row.getObject(at, LocalDateTime.class);
             default -> row -> row.getString(at);

@@ -2,35 +2,40 @@ package dev.hindsight.source;
 
 import dev.hindsight.input.RowSpec;
 import dev.hindsight.load.options.LoadOptions;
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Excerpt;
 import io.swagger.v3.oas.annotations.Parameter;
-import java.time.LocalDate;
-import java.time.format.DateTimeParseException;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
-import tools.jackson.databind.node.ObjectNode;
 
-/** How one run differs from what its source says. */
+/** How one run differs from what its source says. The fields that are named as in {@link LoadOptions} go into its load. */
 @ParameterObject
 record RunOptions(
         @Parameter(description = "The query's `:businessDate`, and the load's `effectiveAt`") @Nullable
         String businessDate,
 
-        @Parameter(description = "In place of the source's own")
-        LoadOptions.@Nullable Duplicates duplicates,
-
-        @Parameter(description = "In place of the source's own")
-        RowSpec.@Nullable UnknownFields unknown,
-
-        @Parameter(description = "In place of the source's own")
-        LoadOptions.@Nullable Missing missing,
+        @Parameter(description = OVERRIDE) LoadOptions.@Nullable Duplicates duplicates,
+        @Parameter(description = OVERRIDE) RowSpec.@Nullable UnknownFields unknown,
+        @Parameter(description = OVERRIDE) LoadOptions.@Nullable Missing missing,
+        @Parameter(description = OVERRIDE) LoadOptions.@Nullable Nulls nulls,
+        @Parameter(description = OVERRIDE) @Nullable Integer maxRejects,
+        @Parameter(description = OVERRIDE) @Nullable String fromColumn,
+        @Parameter(description = OVERRIDE) @Nullable String toColumn,
+        @Parameter(description = OVERRIDE) @Nullable String surrogateKeyColumn,
+        @Parameter(description = OVERRIDE) @Nullable Boolean toInclusive,
+        @Parameter(description = OVERRIDE) @Nullable String openEnd,
+        @Parameter(description = OVERRIDE) LoadOptions.@Nullable Overlaps overlaps,
 
         @Parameter(description = "Accept a batch that lacks many of the living members") @Nullable
         Boolean allowMassDelete,
 
+        @Parameter(description = "Accept a full batch with a blank column, or that changes many of the living members")
+        @Nullable
+        Boolean allowMassUpdate,
+
         @Parameter(description = "Accept times more than 24 hours ahead") @Nullable
         Boolean allowFuture,
+
+        @Parameter(description = "Store today's rows under a date before that of one of the source's loads") @Nullable
+        Boolean allowBackdate,
 
         @Parameter(description = "Report what the run would do, store nothing and set no flag") @Nullable
         Boolean dryRun,
@@ -38,40 +43,8 @@ record RunOptions(
         @Parameter(description = "Free text, such as a job's run id") @Nullable
         String label) {
 
-    static final RunOptions NONE = new RunOptions(null, null, null, null, null, null, null, null);
+    private static final String OVERRIDE = "As for a load, in place of the source's own";
 
-    boolean isDryRun() {
-        return Boolean.TRUE.equals(dryRun);
-    }
-
-    /** Null if nothing gives the run a date, so that its load holds from the moment at which it is read. */
-    @Nullable
-    LocalDate date(Source source, LocalDate today) {
-        if (businessDate != null) {
-            return given(businessDate);
-        }
-        Integer offset = source.definition().businessDateOffset();
-        if (offset != null) {
-            return today.plusDays(offset);
-        }
-        return source.readsByDate() ? today : null;
-    }
-
-    LoadOptions forLoad(SourceDefinition source, @Nullable LocalDate date) {
-        ObjectNode options = LoadOptions.given(source).setAll(LoadOptions.given(this));
-        return LoadOptions.in(options.put("effectiveAt", date == null ? null : date.toString()));
-    }
-
-    private static LocalDate given(String text) {
-        try {
-            LocalDate date = LocalDate.parse(text);
-            if (date.getYear() >= 1 && date.getYear() <= 9999) {
-                return date;
-            }
-        } catch (DateTimeParseException malformed) {
-            // Refused below.
-        }
-        throw ErrorCode.INVALID_PARAMETER.problem(
-                "businessDate is " + Excerpt.quoted(text) + ", and must be a date such as 2024-03-01.");
-    }
+    static final RunOptions NONE = new RunOptions(
+            null, null, null, null, null, null, null, null, null, null, null, null, null, null, null, null, null, null);
 }

@@ -3,6 +3,7 @@ package dev.hindsight.source;
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
 import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.Feed;
 import dev.hindsight.platform.Failures;
 import dev.hindsight.platform.Limits;
 import dev.hindsight.platform.Threads;
@@ -13,6 +14,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
@@ -46,7 +48,10 @@ class Scheduler implements SchedulingConfigurer {
     private final SourceSettings settings;
     private final Clock clock;
     private final int maxRunning;
-    private final Set<Long> running = ConcurrentHashMap.newKeySet();
+
+    /** The source that runs for each dimension. A second would only wait for its turn, and hold other dimensions up. */
+    private final Map<Long, Long> running = new ConcurrentHashMap<>();
+
     private final ExecutorService threads = Threads.daemonPool("source");
 
     Scheduler(
@@ -68,29 +73,38 @@ class Scheduler implements SchedulingConfigurer {
     @Override
     public void configureTasks(ScheduledTaskRegistrar tasks) {
         tasks.addFixedDelayTask(() -> despiteOutage(this::startDueRuns), settings.pollInterval());
-        tasks.addFixedDelayTask(() -> despiteOutage(() -> running.forEach(sources::renewClaim)), RENEWAL);
+        tasks.addFixedDelayTask(() -> despiteOutage(() -> running.values().forEach(sources::renewClaim)), RENEWAL);
     }
 
     private void startDueRuns() {
-        for (long id : sources.findDue(clock.instant())) {
-            if (running.size() < maxRunning && !running.contains(id) && sources.claim(id, clock.instant()) == 1) {
-                running.add(id);
+        for (Source due : sources.findDue(clock.instant())) {
+            if (running.size() < maxRunning
+                    && !running.containsKey(due.dimensionId())
+                    && sources.claim(due.id(), clock.instant()) == 1) {
+                running.put(due.dimensionId(), due.id());
                 threads.execute(() -> {
-                    despiteOutage(() -> runClaimed(id));
-                    running.remove(id);
+                    despiteOutage(() -> runClaimed(due.id()));
+                    running.remove(due.dimensionId());
                 });
             }
         }
     }
 
+    /** A feed's id is never used again, so the source of one that was removed can only be forgotten. */
     private void runClaimed(long id) {
-        dimensions
-                .findById(id)
-                .ifPresent(dimension -> sources.findById(id).ifPresent(source -> run(dimension, source)));
+        sources.findById(id)
+                .ifPresent(source -> dimensions
+                        .findById(source.dimensionId())
+                        .ifPresent(dimension -> dimension
+                                .definition()
+                                .feed(source.feedId())
+                                .ifPresentOrElse(
+                                        feed -> run(dimension, feed, source),
+                                        () -> sources.remove(dimension.id(), source.feedId()))));
         sources.releaseClaim(id);
     }
 
-    private void run(Dimension dimension, Source source) {
+    private void run(Dimension dimension, Feed feed, Source source) {
         Instant now = clock.instant();
         Instant due = source.nextRun();
         String cron = source.definition().schedule();
@@ -99,19 +113,20 @@ class Scheduler implements SchedulingConfigurer {
         }
         var schedule = new Schedule(cron, dimension.definition().timeZone());
         Schedule.Firing firing = source.readsByDate() ? schedule.earliest(due, now) : schedule.latest(due, now);
-        String key = CALLER + " " + firing.due() + "/" + firing.following();
+        String key = CALLER + " " + firing.due() + "/" + firing.following()
+                + (source.isOfFirstFeed() ? "" : " of feed " + feed.id());
         try {
-            runner.run(dimension, source, new Runner.Request(RunOptions.NONE, firing.day(), CALLER, key));
+            runner.run(new Run(dimension, feed, source, RunOptions.NONE, firing.day(), CALLER, key));
         } catch (RuntimeException failure) {
             if (PASSING.contains(codeOf(failure))) {
                 Instant ended = clock.instant();
                 Instant retry = ended.plus(
                         settings.retryDelay().multipliedBy(1L << Math.min(source.failedTries(), MAX_DOUBLINGS)));
-                sources.postpone(dimension.id(), due, Collections.min(List.of(retry, schedule.after(ended))));
+                sources.postpone(source.id(), due, Collections.min(List.of(retry, schedule.after(ended))));
                 return;
             }
         }
-        sources.advance(dimension.id(), due, firing.following());
+        sources.advance(source.id(), due, firing.following());
     }
 
     /** The health check reports an outage. What was due before it is due after it. */

@@ -6,6 +6,7 @@ import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import java.time.Instant;
 import java.util.Objects;
+import java.util.Optional;
 import org.hibernate.annotations.DynamicUpdate;
 import org.hibernate.annotations.JdbcTypeCode;
 import org.hibernate.type.SqlTypes;
@@ -16,8 +17,14 @@ import org.jspecify.annotations.Nullable;
 @DynamicUpdate
 class Source {
 
+    private static final int FIRST_FEED = 1;
+
     @Id
+    private long id;
+
     private long dimensionId;
+    private int feedId;
+    private long afterLoadId;
 
     @JdbcTypeCode(SqlTypes.JSON)
     private String definition = "";
@@ -29,7 +36,7 @@ class Source {
     @SuppressWarnings("UnusedVariable") // Queries read it.
     private @Nullable Instant retryAt;
 
-    private @Nullable Long lastLoadId;
+    private @Nullable Long flagFailureLoadId;
     private @Nullable String flagFailure;
 
     protected Source() {}
@@ -43,6 +50,27 @@ class Source {
         readsByDate = next.readsByDate(dialect);
         failedTries = 0;
         retryAt = null;
+    }
+
+    long id() {
+        return id;
+    }
+
+    long dimensionId() {
+        return dimensionId;
+    }
+
+    int feedId() {
+        return feedId;
+    }
+
+    boolean isOfFirstFeed() {
+        return feedId == FIRST_FEED;
+    }
+
+    /** Its feed's loads up to this one came before it was declared. */
+    long afterLoadId() {
+        return afterLoadId;
     }
 
     SourceDefinition definition() {
@@ -63,13 +91,8 @@ class Source {
         return failedTries;
     }
 
-    @Nullable
-    Long lastLoadId() {
-        return lastLoadId;
-    }
-
-    @Nullable
-    String flagFailure() {
-        return flagFailure;
+    /** Why the sync flags of this load's rows were not all set. */
+    Optional<String> flagFailureOf(long loadId) {
+        return Objects.equals(flagFailureLoadId, loadId) ? Optional.ofNullable(flagFailure) : Optional.empty();
     }
 }

@@ -1,18 +1,21 @@
 package dev.hindsight.source;
 
+import dev.hindsight.api.UrlValues;
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
 import dev.hindsight.catalog.LoadFailure;
-import dev.hindsight.catalog.Loads;
 import dev.hindsight.catalog.StoredJson;
+import dev.hindsight.load.options.LoadOptions;
+import dev.hindsight.load.options.LoadSettings;
 import dev.hindsight.load.report.LoadReport;
 import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.Feed;
+import dev.hindsight.model.Problem;
 import dev.hindsight.remote.Connections;
 import dev.hindsight.remote.SqlDialect;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Objects;
-import java.util.Optional;
 import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -22,57 +25,77 @@ import org.springframework.transaction.support.TransactionTemplate;
 class SourceCatalog {
 
     private final Sources sources;
+    private final SourceLoads sourceLoads;
     private final Dimensions dimensions;
-    private final Loads loads;
     private final Connections connections;
+    private final UrlValues urlValues;
     private final TransactionTemplate transactions;
     private final Clock clock;
 
     SourceCatalog(
             Sources sources,
+            SourceLoads sourceLoads,
             Dimensions dimensions,
-            Loads loads,
             Connections connections,
+            UrlValues urlValues,
             TransactionTemplate transactions,
             Clock clock) {
         this.sources = sources;
+        this.sourceLoads = sourceLoads;
         this.dimensions = dimensions;
-        this.loads = loads;
         this.connections = connections;
+        this.urlValues = urlValues;
         this.transactions = transactions;
         this.clock = clock;
     }
 
-    /** Says whether the dimension had no source before. */
-    boolean define(Dimension dimension, SourceDefinition definition) {
+    /** Says whether the feed had no source before. */
+    boolean define(Dimension dimension, Feed feed, SourceDefinition definition) {
         SqlDialect dialect = connections
                 .require(definition.connection(), ErrorCode.INVALID_DEFINITION)
                 .dialect();
         definition.check(dialect);
+        checkLoadOptions(dimension, feed, definition);
         Instant firstRun = definition.schedule() == null
                 ? null
                 : new Schedule(definition.schedule(), dimension.definition().timeZone()).after(clock.instant());
         try {
             return Objects.requireNonNull(transactions.execute(status -> {
-                boolean created = sources.insertIfAbsent(dimension.id(), StoredJson.write(definition)) == 1;
-                sources.lock(dimension.id()).ifPresent(source -> source.define(definition, dialect, firstRun));
-                return created;
+                long afterLoadId = sourceLoads.findHighestId(dimension.id(), feed.id());
+                int inserted =
+                        sources.insertIfAbsent(dimension.id(), feed.id(), afterLoadId, StoredJson.write(definition));
+                sources.lock(dimension.id(), feed.id())
+                        .ifPresent(source -> source.define(definition, dialect, firstRun));
+                return inserted == 1;
             }));
         } catch (DataIntegrityViolationException conflict) {
             throw dimensions.existsById(dimension.id()) ? conflict : Dimensions.dropped();
         }
     }
 
-    SourceReport report(Dimension dimension) {
-        Source source = sources.require(dimension);
-        SourceReport.LastRun lastRun = Optional.ofNullable(source.lastLoadId())
-                .flatMap(id -> loads.find(dimension.id(), id))
+    SourceReport report(Dimension dimension, Feed feed) {
+        Source source = sources.require(dimension, feed);
+        SourceReport.LastRun lastRun = sourceLoads
+                .findLastEnded(dimension.id(), feed.id(), source.afterLoadId())
                 .map(load -> new SourceReport.LastRun(
                         load.id(),
                         LoadReport.Status.valueOf(load.state().name()),
                         load.finishedAt(),
-                        load.failure().map(LoadFailure::detail).orElse(source.flagFailure())))
+                        load.failure()
+                                .map(LoadFailure::detail)
+                                .or(() -> source.flagFailureOf(load.id()))
+                                .orElse(null)))
                 .orElse(null);
-        return new SourceReport(source.definition(), source.nextRun(), lastRun);
+        return new SourceReport(feed.name(), source.definition(), source.nextRun(), lastRun);
+    }
+
+    /** A schedule has nobody to tell that its loads' options do not go together. */
+    private void checkLoadOptions(Dimension dimension, Feed feed, SourceDefinition definition) {
+        LoadOptions options = LoadOptions.in(LoadOptions.given(definition).put("feed", feed.name()));
+        try {
+            LoadSettings.of(options, dimension.definition(), urlValues);
+        } catch (Problem unfit) {
+            throw ErrorCode.INVALID_DEFINITION.problem(unfit.detail());
+        }
     }
 }

@@ -9,6 +9,7 @@ import dev.hindsight.catalog.Idempotency;
 import dev.hindsight.load.ResponseTiming;
 import dev.hindsight.load.report.LoadReport;
 import dev.hindsight.model.ByteWriter;
+import dev.hindsight.model.Feed;
 import dev.hindsight.model.Values;
 import dev.hindsight.platform.StrictJson;
 import dev.hindsight.platform.security.Caller;
@@ -38,6 +39,7 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestHeader;
 import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 import tools.jackson.databind.node.ObjectNode;
@@ -50,6 +52,7 @@ class SourceController {
     record ConnectionJson(@Schema(example = "erp") String id) {}
 
     private static final String SOURCE = ApiOutline.DIMENSION + "/source";
+    private static final String FEED = "The feed whose source it is. `main` by default.";
     private static final String EXAMPLE = """
             {"connection": "erp", "table": "sales.customer", "mode": "full", "schedule": "0 0 2 * * *"}
             """;
@@ -97,7 +100,7 @@ class SourceController {
     @PutMapping(SOURCE)
     @Operation(
             tags = ApiOutline.PULL,
-            summary = "Declare or replace the dimension's source",
+            summary = "Declare or replace a feed's source",
             description = "The source's database is not asked. Try it with a dry run.",
             requestBody =
                     @RequestBody(
@@ -109,19 +112,33 @@ class SourceController {
                                             examples = @ExampleObject(EXAMPLE))))
     @ApiResponse(responseCode = "201", description = "Declared")
     @ApiResponse(responseCode = "200", description = "Replaced, or unchanged")
-    ResponseEntity<SourceReport> defineSource(@PathVariable String name, HttpServletRequest request)
+    ResponseEntity<SourceReport> defineSource(
+            @PathVariable String name,
+            @Parameter(description = FEED) @RequestParam(name = "feed", required = false) @Nullable String feedName,
+            HttpServletRequest request)
             throws IOException {
         Dimension dimension = dimensions.require(name);
-        ObjectNode json = StrictJson.parse(request.getInputStream(), "source").remove(SourceReport.STATE);
-        boolean created = catalog.define(dimension, StrictJson.bind(json, "", SourceDefinition.class));
+        Feed feed = dimension.definition().requireFeed(feedName);
+        ObjectNode json = StrictJson.parse(request.getInputStream(), "source");
+        // Otherwise a body that names its feed would silently replace the source of main.
+        if (feedName == null
+                && json.hasNonNull("feed")
+                && !feed.name().equals(json.get("feed").asString(""))) {
+            throw StrictJson.fault("feed", "is not taken from the body. Name it in the URL, with feed=");
+        }
+        boolean created = catalog.define(
+                dimension, feed, StrictJson.bind(json.remove(SourceReport.STATE), "", SourceDefinition.class));
         return ResponseEntity.status(created ? HttpStatus.CREATED : HttpStatus.OK)
-                .body(catalog.report(dimension));
+                .body(catalog.report(dimension, feed));
     }
 
     @GetMapping(SOURCE)
     @Operation(tags = ApiOutline.PULL, summary = "The source, its next run and its last")
-    SourceReport getSource(@PathVariable String name) {
-        return catalog.report(dimensions.require(name));
+    SourceReport getSource(
+            @PathVariable String name,
+            @Parameter(description = FEED) @RequestParam(name = "feed", required = false) @Nullable String feedName) {
+        Dimension dimension = dimensions.require(name);
+        return catalog.report(dimension, dimension.definition().requireFeed(feedName));
     }
 
     @PostMapping(SOURCE + "/runs")
@@ -134,6 +151,7 @@ class SourceController {
     @ApiResponse(responseCode = "202", description = "Received; follow `Location`")
     ResponseEntity<LoadReport> runSource(
             @PathVariable String name,
+            @Parameter(description = FEED) @RequestParam(name = "feed", required = false) @Nullable String feedName,
             @ParameterObject RunOptions options,
             @Parameter(description = "A repeat with the same key gives the first answer and reads nothing")
                     @RequestHeader(name = "Idempotency-Key", required = false)
@@ -144,23 +162,29 @@ class SourceController {
             Caller caller,
             HttpServletRequest http) {
         Dimension dimension = dimensions.require(name);
+        Feed feed = dimension.definition().requireFeed(feedName);
         LocalDate today = dimension.definition().timeScale().dayOf(clock.instant());
-        var request = new Runner.Request(options, today, caller.name(), keyOrNew(idempotencyKey));
-        Source source = sources.require(dimension);
-        ResponseTiming answering = ResponseTiming.of(options.dryRun(), prefer);
-        LoadReport report = answering == ResponseTiming.WHEN_RECEIVED
-                ? runner.start(dimension, source, request)
-                : runner.run(dimension, source, request);
-        return answering.answer(report, dimension, http);
+        String key = keyOrNew(idempotencyKey);
+        var run = new Run(dimension, feed, sources.require(dimension, feed), options, today, caller.name(), key);
+        ResponseTiming timing = ResponseTiming.of(options.dryRun(), prefer);
+        LoadReport report = switch (timing) {
+            case DRY_RUN -> runner.preview(run);
+            case WHEN_COMMITTED -> runner.run(run);
+            case WHEN_RECEIVED -> runner.start(run);
+        };
+        return timing.answer(report, dimension, http);
     }
 
     @DeleteMapping(SOURCE)
     @ResponseStatus(HttpStatus.NO_CONTENT)
     @Operation(tags = ApiOutline.PULL, summary = "Remove the source and its schedule. Its loads stay.")
-    void removeSource(@PathVariable String name) {
+    void removeSource(
+            @PathVariable String name,
+            @Parameter(description = FEED) @RequestParam(name = "feed", required = false) @Nullable String feedName) {
         Dimension dimension = dimensions.require(name);
-        if (sources.remove(dimension.id()) == 0) {
-            throw Sources.none(dimension);
+        Feed feed = dimension.definition().requireFeed(feedName);
+        if (sources.remove(dimension.id(), feed.id()) == 0) {
+            throw Sources.none(dimension, feed);
         }
     }
 

@@ -7,15 +7,16 @@ import dev.hindsight.input.RowSpec;
 import dev.hindsight.load.options.LoadOptions;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.LoadMode;
+import dev.hindsight.model.Spelling;
 import dev.hindsight.remote.SelectStatement;
 import dev.hindsight.remote.SqlDialect;
 import dev.hindsight.remote.TableName;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-@Schema(description = "Where a dimension's loads are pulled from")
+/** The fields that are named as in {@link LoadOptions} go into each of the source's loads. */
+@Schema(description = "Where a feed's loads are pulled from")
 record SourceDefinition(
         @Schema(description = "An id from the server's configuration", example = "erp")
         @JsonProperty(required = true)
@@ -32,6 +33,7 @@ record SourceDefinition(
         LoadMode mode,
 
         @Nullable SyncFlag syncFlag,
+        @Nullable Watermark watermark,
 
         @Schema(description = "Six-field cron, in the dimension's time zone", example = "0 0 2 * * *") @Nullable
         String schedule,
@@ -39,25 +41,19 @@ record SourceDefinition(
         @Schema(description = "Days from a run to its business date: -1 is yesterday") @Nullable
         Integer businessDateOffset,
 
-        LoadOptions.@Nullable Duplicates duplicates,
-        RowSpec.@Nullable UnknownFields unknown,
-        LoadOptions.@Nullable Missing missing) {
+        @Schema(description = AS_FOR_A_LOAD) LoadOptions.@Nullable Duplicates duplicates,
+        @Schema(description = AS_FOR_A_LOAD) RowSpec.@Nullable UnknownFields unknown,
+        @Schema(description = AS_FOR_A_LOAD) LoadOptions.@Nullable Missing missing,
+        @Schema(description = AS_FOR_A_LOAD) LoadOptions.@Nullable Nulls nulls,
+        @Schema(description = AS_FOR_A_LOAD) @Nullable Integer maxRejects,
+        @Schema(description = AS_FOR_A_LOAD) @Nullable String fromColumn,
+        @Schema(description = AS_FOR_A_LOAD) @Nullable String toColumn,
+        @Schema(description = AS_FOR_A_LOAD) @Nullable String surrogateKeyColumn,
+        @Schema(description = AS_FOR_A_LOAD) @Nullable Boolean toInclusive,
+        @Schema(description = AS_FOR_A_LOAD) @Nullable String openEnd,
+        @Schema(description = AS_FOR_A_LOAD) LoadOptions.@Nullable Overlaps overlaps) {
 
-    @Schema(description = "A column of the table that tells which rows are yet to be loaded")
-    record SyncFlag(
-            @Schema(example = "sync_flag") @JsonProperty(required = true) @JsonSetter(nulls = Nulls.FAIL)
-            String column,
-
-            @Schema(description = "A number, text, a boolean or null", example = "0")
-            @JsonProperty(required = true)
-            @Nullable
-            Object pending,
-
-            @Schema(description = "A number, text or a boolean", example = "1")
-            @JsonProperty(required = true)
-            @JsonSetter(nulls = Nulls.FAIL)
-            Object done) {}
-
+    private static final String AS_FOR_A_LOAD = "As the parameter of a load";
     private static final int EARLIEST_OFFSET = -3660;
 
     SourceDefinition {
@@ -71,46 +67,49 @@ record SourceDefinition(
             TableName.parse(table);
         }
         if (query != null) {
-            SelectStatement.parse(query, dialect.syntax());
+            SelectStatement.parse(query, dialect);
         }
         require(
                 businessDateOffset == null || (businessDateOffset >= EARLIEST_OFFSET && businessDateOffset <= 1),
                 "businessDateOffset must be from " + EARLIEST_OFFSET + " to 1. Yesterday is -1.");
+        require(
+                syncFlag == null || watermark == null,
+                "syncFlag and watermark each choose the rows to read. Keep one of them.");
         if (syncFlag != null) {
-            checkFlag(syncFlag);
+            require(
+                    table != null,
+                    "syncFlag needs a table, in which to set the flags. For a query, make an updatable view.");
+            requireUnreadMembersStay("syncFlag");
+            syncFlag.check();
+        }
+        if (watermark != null) {
+            requireUnreadMembersStay("watermark");
+            require(
+                    mode != LoadMode.IMPORT,
+                    "With watermark a version could be read without the next one, and its end would delete the member."
+                            + " Import the table once without watermark, and then set mode to incremental.");
+            require(
+                    mode != LoadMode.CORRECTION,
+                    "With watermark some rows are read again, and such a correction would undo later ones. Use"
+                            + " syncFlag instead.");
+            watermark.check();
         }
     }
 
     boolean readsByDate(SqlDialect dialect) {
-        return query != null && SelectStatement.parse(query, dialect.syntax()).dates() > 0;
+        return query != null && SelectStatement.parse(query, dialect).dateParameters() > 0;
     }
 
-    private void checkFlag(SyncFlag flag) {
-        require(
-                table != null,
-                "syncFlag needs a table, in which to set the flags. For a query, make an updatable view.");
-        require(
-                mode != LoadMode.FULL && mode != LoadMode.RELOAD,
-                "With syncFlag only pending rows are read, so this mode would delete every other member. Set mode to"
-                        + " incremental, or leave syncFlag out.");
-        require(!flag.column().isBlank(), "syncFlag.column is blank. Name the table's flag column.");
-        require(
-                Stream.of(flag.pending(), flag.done())
-                        .allMatch(value -> value == null
-                                || value instanceof String
-                                || value instanceof Integer
-                                || value instanceof Long
-                                || value instanceof Boolean),
-                "syncFlag.pending and syncFlag.done must each be a whole number, text or a boolean.");
-        require(
-                flag.pending() == null
-                        || !flag.pending().toString().equals(flag.done().toString()),
-                "syncFlag.pending and syncFlag.done must differ.");
-    }
-
-    private static void require(boolean holds, String otherwise) {
+    static void require(boolean holds, String otherwise) {
         if (!holds) {
             throw ErrorCode.INVALID_DEFINITION.problem(otherwise);
         }
+    }
+
+    private void requireUnreadMembersStay(String field) {
+        require(
+                mode != LoadMode.FULL && mode != LoadMode.RELOAD,
+                "With %s only some rows are read, so mode %s would delete every other member. Set mode to incremental, or leave %1$s out."
+                        .formatted(field, Spelling.of(Objects.requireNonNull(mode))));
     }
 }

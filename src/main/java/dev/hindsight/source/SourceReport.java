@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 @Schema(description = "A source, and how its runs stand")
 record SourceReport(
+        @Schema(description = "The feed that it loads") String feed,
+
         @JsonUnwrapped SourceDefinition definition,
 
         @Schema(description = "When the schedule fires next. It is in the past while a run is owed.") @Nullable
@@ -17,7 +19,7 @@ record SourceReport(
         @Nullable LastRun lastRun) {
 
     /** What an answer has beyond the definition. It may be sent back, to no effect. */
-    static final Set<String> STATE = Set.of("nextRun", "lastRun");
+    static final Set<String> STATE = Set.of("feed", "nextRun", "lastRun");
 
     @Schema(description = "The latest run that ended, dry runs aside")
     record LastRun(

@@ -1,4 +1,4 @@
-/** Pulling a dimension's loads from another database: on request or on a schedule, whole or by sync flag. */
+/** Pulling a feed's loads from another database: on request or on a schedule, whole, by sync flag or by watermark. */
 @NullMarked
 package dev.hindsight.source;
 

@@ -12,7 +12,7 @@ class SelectStatementTest {
 
     private static SelectStatement parse(String database, String query) {
         return SelectStatement.parse(
-                query, SqlDialect.of("jdbc:" + database + ":").orElseThrow().syntax());
+                query, SqlDialect.of("jdbc:" + database + ":").orElseThrow());
     }
 
     @ParameterizedTest
@@ -25,6 +25,7 @@ class SelectStatementTest {
             postgresql | (select :businessDates) -- it's :businessDate   | (select :businessDates) -- it's :businessDate | 0
             mariadb    | select '\\' :businessDate', `?`, 1--:businessDate | select '\\' :businessDate', `?`, 1--? | 1
             mariadb    | select /* /* */ :businessDate # :businessDate;  | select /* /* */ ? # :businessDate;    | 1
+            mariadb    | select /*+ no_icp(t) */ '/*!', 1 /* ! into */  | select /*+ no_icp(t) */ '/*!', 1 /* ! into */ | 0
             sqlserver  | select [a]]:businessDate], [delete], :businessDate | select [a]]:businessDate], [delete], ? | 1
             """)
     void onlyCodeHasParameters(String database, String query, String sql, int dates) {
@@ -38,6 +39,9 @@ class SelectStatementTest {
             postgresql | -- select 1                        | no statement
             postgresql | select 1 /* /* */                  | does not end
             mariadb    | call refresh()                     | 'call'
+            mariadb    | select 1 /*! into outfile 'x' */   | '/*!'
+            mariadb    | select 1 /*!50000 into @x */       | '/*!'
+            mariadb    | select 1 /*M!100100 into @x */     | '/*M!'
             mariadb    | select ?                           | '?'
             sqlserver  | select 1 DELETE t                  | 'DELETE'
             """)

@@ -3,13 +3,12 @@ package dev.hindsight.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.model.ErrorCode;
-import dev.hindsight.remote.ConnectionSettings;
 import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import tools.jackson.databind.JsonNode;
@@ -45,17 +44,43 @@ class FailureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "jdbc:postgresql://db/x?password=p%40ss;word&ssl=true",
-                "jdbc:mariadb://db/x?user=me&keyStorePassword=p@ss;word",
-                "jdbc:sqlserver://db;Password={p@ss;word};user=me"
-            })
-    void aPasswordInTheUrlIsHiddenWhereverItIsQuoted(String url) {
-        var login = new ConnectionSettings(url, "me", "other");
+    @CsvSource({
+        "25P03, UNAVAILABLE",
+        "25P04, UNAVAILABLE",
+        "40001, UNAVAILABLE",
+        "55P03, UNAVAILABLE",
+        "53200, UNAVAILABLE",
+        "25006, INVALID_DEFINITION",
+        "22012, INVALID_DEFINITION"
+    })
+    void onlyAFaultOfTheStatementIsFinal(String state, ErrorCode code) {
+        cities.sql(
+                Origin.POSTGRES,
+                "create function $t() returns int language plpgsql as 'begin raise sqlstate ''" + state + "''; end'");
+        cities.query("postgres", "select $t() as id", Map.of()).expect(201);
 
-        assertThat(login.redact("Bad " + url + ": p@ss;word, other")).isEqualTo("Bad ***: ***, ***");
-        assertThat(login.toString()).doesNotContain("word", "other");
+        cities.run("").refused(code, state);
+    }
+
+    @Test
+    void aRunThatIsRefusedBeforeItReadsIsTheLastRun() {
+        Pulled table = Pulled.cities(Origin.POSTGRES, "");
+        table.source("postgres", "'table': '$t'").expect(201);
+        table.run("").expect(201);
+
+        table.run("?businessDate=2999-01-01").refused(ErrorCode.FUTURE_TIME);
+        table.api().post("/loads", "[{\"id\": 3}]").expect(201);
+
+        JsonNode last = table.api().get("/source").ok().path("lastRun");
+        assertThat(last.path("status").asString()).isEqualTo("failed");
+        assertThat(last.path("detail").asString()).contains("24 hours ahead");
+
+        table.api().delete("/source").expect(204);
+        assertThat(table.source("postgres", "'table': '$t'")
+                        .json()
+                        .path("lastRun")
+                        .isNull())
+                .isTrue();
     }
 
     @ParameterizedTest

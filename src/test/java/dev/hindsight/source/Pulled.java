@@ -18,9 +18,13 @@ record Pulled(String name, Api api) {
 
     /** @param fields of its definition, beside a key of {@code id} */
     static Pulled declare(Api service, String fields) {
+        return declare(service, List.of("id"), fields);
+    }
+
+    static Pulled declare(Api service, List<String> key, String fields) {
         var pulled = new Pulled("t" + UUID.randomUUID().toString().substring(0, 8), service).at(service);
         pulled.api
-                .put("", ("{'key': ['id'], " + fields + "}").replace('\'', '"'))
+                .put("", ("{'key': ['" + String.join("', '", key) + "'], " + fields + "}").replace('\'', '"'))
                 .expect(201);
         return pulled;
     }
@@ -75,6 +79,23 @@ record Pulled(String name, Api api) {
 
     List<String> loads(String field) {
         return loads().stream().map(load -> load.path(field).asString()).toList();
+    }
+
+    /** Makes a run that must succeed, and gives its report. */
+    JsonNode pull() {
+        return run("").expect(201).json();
+    }
+
+    void revert(JsonNode load) {
+        api.post("/loads/" + load.path("id") + "/revert").ok();
+    }
+
+    /** The city of each of a member's versions, oldest first. */
+    List<String> history(int id) {
+        return api.get("/versions").items().stream()
+                .filter(version -> version.at("/key/id").asInt() == id)
+                .map(version -> version.at("/attributes/city").asString())
+                .toList();
     }
 
     List<String> cities() {

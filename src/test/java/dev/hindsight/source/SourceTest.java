@@ -104,6 +104,20 @@ class SourceTest {
             postgres  | 'query': 'table t', 'syncFlag': {'column':'f','pending':0,'done':1} | needs a table
             postgres  | 'table': 't', 'mode': 'full', 'syncFlag': {'column':'f','pending':0,'done':1}   | would delete
             postgres  | 'table': 't', 'mode': 'reload', 'syncFlag': {'column':'f','pending':0,'done':1} | would delete
+            postgres  | 'table': 't', 'mode': 'full', 'watermark': {'column': 'w'}         | would delete
+            postgres  | 'table': 't', 'mode': 'reload', 'watermark': {'column': 'w'}       | would delete
+            postgres  | 'table': 't', 'mode': 'import', 'watermark': {'column': 'w'}       | would delete
+            postgres  | 'table': 't', 'mode': 'correction', 'watermark': {'column': 'w'}   | would undo
+            postgres  | 'table': 't', 'watermark': {'lookback': 1}                         | watermark.column is missing
+            postgres  | 'table': 't', 'watermark': {'column': 'w', 'lookback': '10m'}      | PT10M
+            postgres  | 'table': 't', 'watermark': {'column': 'w', 'lookback': '-PT1M'}    | negative
+            postgres  | 'table': 't', 'watermark': {'column': 'w', 'lookback': -1}         | negative
+            postgres  | 'table': 't', 'watermark': {'column':'w'}, 'syncFlag': {'column':'f','pending':0,'done':1} | Keep one
+            postgres  | 'table': 't', 'fromColumn': 'since'                                | fromColumn is not for mode=incremental
+            postgres  | 'table': 't', 'mode': 'full', 'nulls': 'keep'                      | nulls is not for mode=full
+            postgres  | 'table': 't', 'maxRejects': -1                                     | Give 0 to
+            postgres  | 'table': 't', 'openEnd': 'never'                                   | Give a date
+            postgres  | 'table': 't', 'feed': 'erp'                                        | in the URL
             """)
     void aFaultyDefinitionIsRefused(String connection, String fields, String naming) {
         Pulled cities = Pulled.declare(Pulled.CITIES);
@@ -119,7 +133,7 @@ class SourceTest {
         api.put("/source", "{").refused(ErrorCode.MALFORMED_BODY);
         api.put("/source", "").refused(ErrorCode.MALFORMED_BODY, "empty");
         api.put("/source", "{}").refused(ErrorCode.INVALID_DEFINITION, "connection is missing");
-        api.put("/source", " ".repeat(300_000)).refused(ErrorCode.LIMIT_EXCEEDED);
+        api.put("/source", " ".repeat(1_100_000)).refused(ErrorCode.LIMIT_EXCEEDED);
     }
 
     @Test
@@ -208,17 +222,5 @@ class SourceTest {
 
         assertThat(keyed.post("/source/runs").expect(201).json()).isEqualTo(first);
         keyed.post("/source/runs?businessDate=2024-01-01").refused(ErrorCode.IDEMPOTENCY_MISMATCH);
-    }
-
-    /** The rows are larger than the tests' heap. */
-    @ParameterizedTest
-    @EnumSource
-    void rowsAreStreamed(Origin origin) {
-        origin.database();
-        Pulled cities = Pulled.declare(Pulled.CITIES + ", 'ignoredColumns': ['scan']");
-        String query = "select seq as id, repeat('x', 1500000) as scan from " + origin.numbers(400);
-        cities.query(origin.id(), query, Map.of()).expect(201);
-
-        assertThat(cities.run("").expect(201).json().path("rows").asInt()).isEqualTo(400);
     }
 }

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.jdbc.core.simple.JdbcClient;
 
 class SyncFlagTest {
 
@@ -119,6 +120,56 @@ class SyncFlagTest {
         assertThat(pending(cities, Origin.POSTGRES)).isEmpty();
         assertThat(Origin.POSTGRES.column(cities.named("select last_value from $t_updates")))
                 .containsExactly("1");
+    }
+
+    @Test
+    void aCommittedRunSucceedsThoughTheCatalogFailsAfterIt() throws SQLException {
+        Pulled cities = flagged(Origin.POSTGRES);
+        JdbcClient catalog = Services.PATIENT.jdbc();
+        String dimension = catalog.sql("select id from hindsight.dimension where name = ?")
+                .param(cities.name())
+                .query(String.class)
+                .single();
+        catalog.sql("alter table hindsight.source add check (dimension_id <> " + dimension
+                        + " or flag_failure is null)")
+                .update();
+
+        try (Connection writer = Origin.POSTGRES.begin(cities.named("update $t set city = 'Bern' where id = 2"))) {
+            var run = CompletableFuture.supplyAsync(() -> cities.run(""));
+            await().atMost(Duration.ofMinutes(1)).until(cities::cities, List.of("Oslo", "Rome")::equals);
+            // Ends the session that holds the turn in which the flags are being set.
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> !catalog.sql("""
+                                    select pg_terminate_backend(pid) from pg_stat_activity
+                                    where datname = current_database() and state = 'idle in transaction'
+                                      and backend_xid = (select xmax from hindsight.dimension where name = ?)
+                                    """)
+                            .param(cities.name())
+                            .query()
+                            .listOfRows()
+                            .isEmpty());
+            writer.commit();
+
+            assertThat(run.join().expect(201).json().path("status").asString()).isEqualTo("applied");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aRowWithANullInItsKeyIsMarked(Origin origin) {
+        Pulled pulled = Pulled.declare(
+                Services.PATIENT.api(),
+                List.of("id", "site"),
+                "'columns': [{'name': 'id', 'type': 'integer'}, {'name': 'site', 'nullable': true}, {'name': 'city'}]");
+        pulled.sql(
+                origin,
+                "create table $t (id int, site varchar(9), city varchar(9), synced int default 0)",
+                "insert into $t values (1, null, 'Oslo', 0), (2, 'a', 'Rome', 0)");
+        pulled.source(origin.id(), FLAGGED).expect(201);
+
+        pulled.pull();
+
+        assertThat(pending(pulled, origin)).isEmpty();
     }
 
     @Test

@@ -1,0 +1,19 @@
+package dev.hindsight.source;
+
+import dev.hindsight.remote.RemoteRows;
+import java.sql.SQLException;
+
+/** The whole table, or the query's whole result. */
+final class AllRows implements Selection {
+
+    @Override
+    public void read(Reading reading) throws SQLException {
+        reading.session().beginReadingEveryRow(reading.zone());
+        Relation relation = reading.relation();
+        RemoteRows rows = reading.open(reading.choosesAmongDuplicates() ? relation.inItsOrder() : relation.select());
+        RowFeeder feeder = reading.feeder(rows, rows.fields());
+        while (rows.next()) {
+            feeder.feed(feeder.cells());
+        }
+    }
+}

@@ -1,0 +1,57 @@
+package dev.hindsight.source;
+
+import dev.hindsight.catalog.Dimension;
+import dev.hindsight.catalog.Ledgers;
+import dev.hindsight.catalog.Load;
+import dev.hindsight.history.Ledger;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.TimeScale;
+import java.time.LocalDate;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.springframework.stereotype.Component;
+
+/** Keeps today's rows from being stored as those of a day that the source has already moved on from. */
+@Component
+class BackdateGuard {
+
+    private final SourceLoads sourceLoads;
+    private final Ledgers ledgers;
+
+    BackdateGuard(SourceLoads sourceLoads, Ledgers ledgers) {
+        this.sourceLoads = sourceLoads;
+        this.ledgers = ledgers;
+    }
+
+    /** @param dimension as it is in the run's turn */
+    void check(Run run, Dimension dimension) {
+        if (run.source().readsByDate() || Boolean.TRUE.equals(run.options().allowBackdate())) {
+            return;
+        }
+        TimeScale scale = dimension.definition().timeScale();
+        run.businessDate()
+                .ifPresent(date -> activeLoadAfter(date, run, dimension).ifPresent(later -> {
+                    throw ErrorCode.PAST_UNREADABLE.problem(
+                            "The source can only be read as it is now, and load %d has already read it for %s. This run would store today's rows as those of %s. Load a file from that day, or use a query with :businessDate. If the source really holds that day's rows, send allowBackdate=true."
+                                    .formatted(
+                                            later.id(),
+                                            scale.dayOf(Objects.requireNonNull(later.effectiveAt())),
+                                            date));
+                }));
+    }
+
+    private Optional<Load> activeLoadAfter(LocalDate date, Run run, Dimension dimension) {
+        Ledger ledger = ledgers.of(dimension);
+        int feed = run.feed().id();
+        try (Stream<Load> later = sourceLoads.findAppliedFrom(
+                dimension.id(),
+                feed,
+                dimension.definition().timeScale().startOf(date.plusDays(1)),
+                ledger.lastReload(feed))) {
+            return later.filter(
+                            load -> load.ledgerRecord().filter(ledger::isActive).isPresent())
+                    .findFirst();
+        }
+    }
+}

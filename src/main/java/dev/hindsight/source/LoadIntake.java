@@ -1,0 +1,86 @@
+package dev.hindsight.source;
+
+import dev.hindsight.input.FieldSpec;
+import dev.hindsight.input.InputRow;
+import dev.hindsight.input.ReadOptions;
+import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.rows.FieldMatcher;
+import dev.hindsight.input.rows.NativeRows;
+import dev.hindsight.model.InputMapping;
+import dev.hindsight.remote.ResultField;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The load's side of a run: what each of a source's fields is to the load, and where the rows go. */
+final class LoadIntake {
+
+    static final String EFFECTIVE_AT = "_effective_at";
+    static final String SEQUENCE = "_sequence";
+
+    private final RowSpec spec;
+    private final InputMapping mapping;
+    private final ReadOptions options;
+    private final NativeRows natives;
+    private final Consumer<InputRow> load;
+    private final FieldMatcher matcher;
+
+    LoadIntake(RowSpec spec, InputMapping mapping, ReadOptions options, NativeRows natives, Consumer<InputRow> load) {
+        this.spec = spec;
+        this.mapping = mapping;
+        this.options = options;
+        this.natives = natives;
+        this.load = load;
+        matcher = new FieldMatcher(spec);
+    }
+
+    /** Takes rows that have one cell for each of these names. */
+    Consumer<@Nullable Object[]> start(List<String> names) {
+        NativeRows.Batch batch = natives.start(spec, names, options);
+        return cells -> load.accept(batch.next(cells));
+    }
+
+    /** Whether the load takes any value from the field. */
+    boolean isUsed(ResultField field) {
+        return fills(field, any -> true);
+    }
+
+    boolean isKey(ResultField field) {
+        return fills(field, FieldSpec::key);
+    }
+
+    boolean isEnd(ResultField field) {
+        return fills(field, wanted -> wanted.role() == FieldSpec.Role.END);
+    }
+
+    /** Whether a row with these fields tells its place in its member's history, by a time or a sequence. */
+    boolean rowsPlaceThemselves(List<ResultField> fields) {
+        return Stream.of(EFFECTIVE_AT, mapping.effectiveColumn())
+                        .anyMatch(name -> name != null && find(name, fields).isPresent())
+                || !sequenceParts(fields).isEmpty();
+    }
+
+    /** The fields that make up a row's sequence, in order. */
+    List<ResultField> sequenceParts(List<ResultField> fields) {
+        return find(SEQUENCE, fields)
+                .map(List::of)
+                .orElseGet(() -> mapping.sequenceColumns().stream()
+                        .flatMap(name -> find(name, fields).stream())
+                        .toList());
+    }
+
+    Optional<ResultField> find(String wantedName, List<ResultField> fields) {
+        return fields.stream()
+                .filter(field -> fills(field, wanted -> wanted.name().equals(wantedName)))
+                .findFirst();
+    }
+
+    private boolean fills(ResultField field, Predicate<FieldSpec> test) {
+        return matcher.match(field.name()).slots().stream()
+                .map(spec.slots()::get)
+                .anyMatch(test);
+    }
+}

@@ -1,0 +1,60 @@
+package dev.hindsight.source;
+
+import dev.hindsight.catalog.Dimension;
+import dev.hindsight.load.options.LoadOptions;
+import dev.hindsight.load.options.LoadSettings;
+import dev.hindsight.remote.RemoteRows;
+import dev.hindsight.remote.RemoteSession;
+import dev.hindsight.remote.RemoteSql;
+import dev.hindsight.remote.RemoteTable;
+import dev.hindsight.remote.ResultField;
+import dev.hindsight.remote.SelectStatement;
+import dev.hindsight.remote.TableName;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * A run in its turn, between a session with its source and the load that takes the rows.
+ *
+ * @param dimension as it is in the turn
+ */
+record Reading(
+        Run run, Dimension dimension, LoadSettings settings, RemoteSession session, LoadIntake intake, Instant now) {
+
+    ZoneId zone() {
+        return dimension.definition().timeZone();
+    }
+
+    Relation relation() throws SQLException {
+        String query = run.source().definition().query();
+        if (query == null) {
+            return table();
+        }
+        SelectStatement select = SelectStatement.parse(query, session.dialect());
+        return new Relation.Query(select.on(run.businessDate().orElse(run.today())), session);
+    }
+
+    Relation.Table table() throws SQLException {
+        TableName name =
+                TableName.parse(Objects.requireNonNull(run.source().definition().table()));
+        return new Relation.Table(RemoteTable.describe(session, name), session.dialect());
+    }
+
+    /** Whether the order of the rows matters to the load. */
+    boolean choosesAmongDuplicates() {
+        LoadOptions.Duplicates duplicates = settings.options().duplicates();
+        return duplicates != null && duplicates != LoadOptions.Duplicates.REFUSE;
+    }
+
+    RemoteRows open(RemoteSql select) throws SQLException {
+        return session.read(select, new RemoteRows.Reader(zone(), intake::isKey));
+    }
+
+    /** @param fields those of the result that the load gets */
+    RowFeeder feeder(RemoteRows rows, List<ResultField> fields) {
+        return new RowFeeder(intake, rows, fields, List.of());
+    }
+}

@@ -1,0 +1,72 @@
+package dev.hindsight.source;
+
+import dev.hindsight.catalog.Dimension;
+import dev.hindsight.catalog.Idempotency;
+import dev.hindsight.load.options.LoadOptions;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.Excerpt;
+import dev.hindsight.model.Feed;
+import java.time.LocalDate;
+import java.time.format.DateTimeParseException;
+import java.util.Optional;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * One run of a source, as it was asked for.
+ *
+ * @param today in the dimension's zone, or the day on which a missed run was due
+ * @param idempotencyKey makes a repeat of the run harmless. Every run has one, since its load is found by it too.
+ */
+record Run(
+        Dimension dimension,
+        Feed feed,
+        Source source,
+        RunOptions options,
+        LocalDate today,
+        String caller,
+        String idempotencyKey) {
+
+    boolean isDryRun() {
+        return Boolean.TRUE.equals(options.dryRun());
+    }
+
+    /** Empty if nothing gives the run a date, so that its load holds from the moment at which it is read. */
+    Optional<LocalDate> businessDate() {
+        if (options.businessDate() != null) {
+            return Optional.of(parseDate(options.businessDate()));
+        }
+        Integer offset = source.definition().businessDateOffset();
+        if (offset != null) {
+            return Optional.of(today.plusDays(offset));
+        }
+        return source.readsByDate() ? Optional.of(today) : Optional.empty();
+    }
+
+    LoadOptions loadOptions() {
+        ObjectNode fields = LoadOptions.given(source.definition()).setAll(LoadOptions.given(options));
+        businessDate().ifPresent(date -> fields.put("effectiveAt", date.toString()));
+        return LoadOptions.in(fields.put("feed", feed.name()));
+    }
+
+    /** A feed goes by its id, which a rename keeps. The first feed is the default, and is left out. */
+    Idempotency idempotency() {
+        ObjectNode request = LoadOptions.given(options);
+        if (!source.isOfFirstFeed()) {
+            request.put("feedId", feed.id());
+        }
+        return new Idempotency(idempotencyKey, request.toString());
+    }
+
+    private static LocalDate parseDate(String text) {
+        try {
+            LocalDate date = LocalDate.parse(text);
+            if (date.getYear() >= 1 && date.getYear() <= 9999) {
+                return date;
+            }
+        } catch (DateTimeParseException malformed) {
+            // Refused below.
+        }
+        throw ErrorCode.INVALID_PARAMETER.problem(
+                "businessDate is " + Excerpt.quoted(text) + ", and must be a date such as 2024-03-01.");
+    }
+}
