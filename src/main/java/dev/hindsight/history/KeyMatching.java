@@ -23,6 +23,16 @@ public final class KeyMatching {
     /** A key that a past row had. The row's values are not kept, since a member's past can be far larger than its present. */
     private record FormerKey(IssuedKey key, long replacedRevision, boolean retired) {}
 
+    /** The keys of an import that is being reverted, and the revision that it made. */
+    public record Withdrawn(Set<SurrogateKey> keys, long revision) {
+        public static final Withdrawn NONE = new Withdrawn(Set.of(), 0);
+
+        /** Whether the row stood when the import came. */
+        private boolean replaced(PastRow past) {
+            return !keys.isEmpty() && past.row().writtenRevision() < revision && revision <= past.replacedRevision();
+        }
+    }
+
     private final int[] versionedColumns;
     private final boolean oneVersionEach;
 
@@ -33,16 +43,15 @@ public final class KeyMatching {
 
     /** For a member with no imported keys, or for versions that are later than all of them. */
     public Match start(List<VersionRow> old, List<Version> versions) {
-        return start(old, versions, List.of(), Set.of());
+        return start(old, versions, List.of(), Withdrawn.NONE);
     }
 
     /**
      * Gives out the imported keys, and runs the first pass. All lists are in time order.
      *
-     * @param withdrawn the keys of an import that is being reverted; a version with one gets its earlier key back
+     * @param withdrawn a version with one of these keys gets back the key that it had before their import
      */
-    public Match start(
-            List<VersionRow> old, List<Version> versions, List<ImportedKey> imported, Set<SurrogateKey> withdrawn) {
+    public Match start(List<VersionRow> old, List<Version> versions, List<ImportedKey> imported, Withdrawn withdrawn) {
         return new Match(old, versions, imported, withdrawn);
     }
 
@@ -52,22 +61,25 @@ public final class KeyMatching {
         private final List<VersionRow> old;
         private final List<Version> versions;
         private final List<ImportedKey> imported;
+        private final Withdrawn withdrawn;
         private final @Nullable IssuedKey[] keys;
+        private final Set<SurrogateKey> reserved = new HashSet<>();
         private final Set<SurrogateKey> taken = new HashSet<>();
         private final Map<SurrogateKey, IssuedKey> retired = new HashMap<>();
         private final Map<Tick, Integer> unmatchedByStart = new HashMap<>();
         private final Map<Integer, FormerKey> lastHeld = new HashMap<>();
+        private final Map<Integer, FormerKey> heldUntilImport = new HashMap<>();
         private final Map<Integer, FormerKey> heldUntilInferred = new HashMap<>();
 
-        private Match(
-                List<VersionRow> old, List<Version> versions, List<ImportedKey> imported, Set<SurrogateKey> withdrawn) {
+        private Match(List<VersionRow> old, List<Version> versions, List<ImportedKey> imported, Withdrawn withdrawn) {
             this.old = old;
             this.versions = versions;
             this.imported = imported;
+            this.withdrawn = withdrawn;
             keys = new IssuedKey[versions.size()];
             takeImported();
             takeFromOld((before, after) ->
-                    !withdrawn.contains(before.surrogateKey()) && isUntouched(before.version(), after));
+                    !withdrawn.keys().contains(before.surrogateKey()) && isUntouched(before.version(), after));
         }
 
         /** The starts of the versions that have no key yet. Past rows with other starts cannot matter. */
@@ -83,10 +95,15 @@ public final class KeyMatching {
         /** Takes one of the member's past rows, in any order, after {@link #unmatchedStarts} was asked. */
         public void consider(PastRow past) {
             Integer index = unmatchedByStart.get(past.row().version().validFrom());
-            if (index != null && agree(past.row().version(), versions.get(index))) {
+            if (index != null
+                    && !reserved.contains(past.row().surrogateKey())
+                    && agree(past.row().version(), versions.get(index))) {
                 var former = new FormerKey(past.row().issuedKey(), past.replacedRevision(), past.retired());
                 lastHeld.merge(
                         index, former, BinaryOperator.maxBy(Comparator.comparingLong(FormerKey::replacedRevision)));
+                if (withdrawn.replaced(past)) {
+                    heldUntilImport.put(index, former);
+                }
                 if (wasInferred() && past.replacedRevision() == old.get(0).writtenRevision()) {
                     heldUntilInferred.put(index, former);
                 }
@@ -104,6 +121,10 @@ public final class KeyMatching {
 
         /** Runs the other passes. */
         public MemberChange finish(MemberKey member, RevisionStamp stamp) {
+            if (!withdrawn.keys().isEmpty()) {
+                takeFormer(heldUntilImport);
+                takeFromOld((before, after) -> isUntouched(before.version(), after));
+            }
             // The first real version takes an inferred member's key, unless it had its own until that member came back.
             if (wasInferred() && keys.length > 0 && keys[0] == null) {
                 takeFormer(heldUntilInferred);
@@ -145,7 +166,7 @@ public final class KeyMatching {
                         && versions.get(index).isValidAt(key.start())) {
                     keys[index] = new IssuedKey(key.key(), key.start(), null);
                 }
-                taken.add(key.key());
+                reserved.add(key.key());
             }
         }
 
@@ -187,7 +208,7 @@ public final class KeyMatching {
         }
 
         private boolean take(int index, IssuedKey key) {
-            boolean free = keys[index] == null && taken.add(key.key());
+            boolean free = keys[index] == null && !reserved.contains(key.key()) && taken.add(key.key());
             if (free) {
                 keys[index] = key;
             }

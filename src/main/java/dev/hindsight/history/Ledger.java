@@ -80,6 +80,11 @@ public final class Ledger {
         return arrivals(load -> load.mode() == LoadMode.CORRECTION && isActive(load));
     }
 
+    /** The arrivals of the imports that count. */
+    public List<Long> activeImports() {
+        return arrivals(load -> load.mode() == LoadMode.IMPORT && isActive(load));
+    }
+
     public List<Long> reloads() {
         return arrivals(load -> load.mode() == LoadMode.RELOAD);
     }

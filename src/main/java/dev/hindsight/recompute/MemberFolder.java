@@ -13,12 +13,10 @@ import dev.hindsight.history.Statement;
 import dev.hindsight.history.Version;
 import dev.hindsight.history.VersionRow;
 import dev.hindsight.model.LoadMode;
-import dev.hindsight.model.SurrogateKey;
 import dev.hindsight.store.StatementCodec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** Computes a member's versions from what is stored of it and what its task adds. It reads and writes nothing. */
 final class MemberFolder {
@@ -29,6 +27,8 @@ final class MemberFolder {
     private final StatementCodec codec;
     private final History history;
     private final KeyMatching keys;
+    /** Whether a new first version may cover the start of an imported row, and so take its key. */
+    private final boolean mayReachBackOverImports;
 
     MemberFolder(RecomputeJob job, long arrival) {
         this.job = job;
@@ -39,6 +39,8 @@ final class MemberFolder {
         codec = new StatementCodec(job.definition());
         history = new History(job.definition());
         keys = new KeyMatching(job.definition());
+        mayReachBackOverImports = job.definition().firstVersionsReachBackTo() != null
+                && !job.ledger().activeImports().isEmpty();
     }
 
     FoldedMember fold(MemberTask task, List<JournalEntry> stored, List<VersionRow> rows) {
@@ -50,9 +52,11 @@ final class MemberFolder {
         }
         MemberEvidence evidence = journal.evidence();
         List<Version> versions = history.versions(task.member(), evidence);
-        Set<SurrogateKey> withdrawn = job.reason() instanceof RecomputeJob.Reverting reverting
-                ? journal.keysImportedBy(reverting.load())
-                : Set.of();
+        KeyMatching.Withdrawn withdrawn = job.reason() instanceof RecomputeJob.Reverting reverting
+                ? new KeyMatching.Withdrawn(
+                        journal.keysImportedBy(reverting.load()),
+                        reverting.load().arrival())
+                : KeyMatching.Withdrawn.NONE;
         boolean inBatch = job.reason() instanceof RecomputeJob.OfLoad reason && journal.isInBatchOf(reason.load());
         return new FoldedMember(
                 task, entries, repairs, keys.start(rows, versions, evidence.importedKeys(), withdrawn), inBatch);
@@ -62,7 +66,7 @@ final class MemberFolder {
     Optional<FoldedMember> resume(MemberTask task, List<VersionRow> tail, LoadRecord load) {
         List<JournalEntry> entries = decode(task);
         List<Observation> later = observations(entries, load);
-        if (later.isEmpty()) {
+        if (later.isEmpty() || (tail.isEmpty() && mayReachBackOverImports)) {
             return Optional.empty();
         }
         List<Version> last = new ArrayList<>(tail.size());

@@ -2,11 +2,21 @@ package dev.hindsight.load.plan;
 
 import dev.hindsight.catalog.Loads;
 import dev.hindsight.history.LoadRecord;
+import dev.hindsight.history.Statement;
+import dev.hindsight.model.Grain;
 import dev.hindsight.model.LoadMode;
+import dev.hindsight.model.Micros;
+import dev.hindsight.model.Tick;
+import dev.hindsight.model.TimeScale;
+import dev.hindsight.recompute.MemberTask;
 import dev.hindsight.recompute.RecomputeJob;
+import dev.hindsight.recompute.TaskChunks;
+import dev.hindsight.store.StatementCodec;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.springframework.data.domain.Limit;
 import org.springframework.stereotype.Component;
 
@@ -17,10 +27,14 @@ public class Placements {
     /** With more loads than this in its way, a load is late, and its members are all folded whole. */
     private static final int MAX_LATER_LOADS = 100;
 
-    private final Loads loads;
+    private static final Instant AFTER_ALL_ROWS = Instant.parse("+10001-01-01T00:00:00Z");
 
-    Placements(Loads loads) {
+    private final Loads loads;
+    private final TaskChunks chunks;
+
+    Placements(Loads loads, TaskChunks chunks) {
         this.loads = loads;
+        this.chunks = chunks;
     }
 
     public RecomputeJob.Placement of(PlanInput input, LoadPlan plan) {
@@ -50,7 +64,44 @@ public class Placements {
         // A full load says something of every member, also of those that it has no entry for.
         return later.size() > MAX_LATER_LOADS || later.stream().anyMatch(other -> other.mode() == LoadMode.FULL)
                 ? new RecomputeJob.Placement.Anywhere()
-                : new RecomputeJob.Placement.Last(
-                        later.stream().map(Loads.Later::arrival).toList());
+                : new RecomputeJob.Placement.Last(Stream.concat(
+                                later.stream().map(Loads.Later::arrival),
+                                importsReached(input, plan, earliest).stream())
+                        .toList());
+    }
+
+    /**
+     * The imports that have rows from the time of the load's first change on. A version that starts there may take the key
+     * of such a row, which only the member's journal tells.
+     */
+    private List<Long> importsReached(PlanInput input, LoadPlan plan, Instant earliest) {
+        List<Long> imports = input.before().activeImports();
+        if (imports.isEmpty()) {
+            return List.of();
+        }
+        Instant from = input.load().mode() == LoadMode.FULL ? earliestOwnTime(input, plan) : earliest;
+        return loads
+                .findObservingBetween(
+                        input.turn().dimension().id(), input.load().feedId(), from, AFTER_ALL_ROWS)
+                .stream()
+                .filter(imports::contains)
+                .toList();
+    }
+
+    /** A full load's row may date its change before the load. */
+    private Instant earliestOwnTime(PlanInput input, LoadPlan plan) {
+        TimeScale scale = input.definition().timeScale();
+        var codec = new StatementCodec(input.definition());
+        var earliest = new AtomicReference<>(scale.cut(input.loadTime()));
+        chunks.forEach(plan.work.cursor(), input.definition(), chunk -> {
+            for (MemberTask task : chunk) {
+                if (codec.decode(task.statements().get(0).bytes()) instanceof Statement.Listed listed
+                        && listed.ownTime() != null) {
+                    earliest.accumulateAndGet(listed.ownTime(), Tick::earlier);
+                }
+            }
+        });
+        Tick tick = earliest.get();
+        return scale.grain() == Grain.DAY ? scale.startOf(tick.date()) : Micros.toInstant(tick.micros());
     }
 }

@@ -102,8 +102,9 @@ final class RowPlanner {
         Map<Long, RowFault> byRow = new HashMap<>();
         faults.forEach(fault -> byRow.put(fault.error().row(), fault));
         RowFault first = faults.get(0);
-        List<StagedRow> rows =
-                Stream.concat(own.rows().stream(), own.dropped().stream()).toList();
+        List<StagedRow> rows = Stream.of(own.rows(), own.dropped(), own.repeats())
+                .flatMap(List::stream)
+                .toList();
         boolean faultIsListed = rows.stream().anyMatch(row -> byRow.containsKey(row.number()));
         for (StagedRow row : rows) {
             RowFault fault = byRow.get(row.number());

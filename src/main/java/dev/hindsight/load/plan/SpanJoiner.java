@@ -24,7 +24,9 @@ import dev.hindsight.store.StatementCodec;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -117,18 +119,19 @@ final class SpanJoiner {
         List<StagedRow> rows = ordered(own.rows(), silent);
         Instant[] times = timesInOrder(rows);
         List<byte[]> statements = new ArrayList<>();
-        List<ImportedKey> importedKeys = new ArrayList<>();
+        Map<SurrogateKey, ImportedKey> importedKeys = new LinkedHashMap<>();
         for (int index = 0; index < rows.size(); index++) {
             StagedRow row = rows.get(index);
             StagedRow next = index + 1 < rows.size() ? rows.get(index + 1) : null;
             StagedRow.End end = row.timed().end();
-            statements.add(times[index].equals(row.timed().time()) ? row.statement() : atTime(row, times[index]));
+            statements.add(
+                    times[index].equals(row.timed().time())
+                            ? row.statement()
+                            : restated(row, times[index], changeOf(row)));
             reach.add(times[index], row.timed().sequence());
             boolean endsAtNext = next != null && endsAtNext(member, row, next);
             if (end != null && !endsAtNext) {
-                Instant deletedAt = end.time().isBefore(times[index]) ? times[index] : end.time();
-                statements.add(codec.encode(new Statement.Row(deletedAt, StateChange.DELETE), buffer));
-                reach.add(deletedAt, null);
+                statements.add(delete(row, times[index], end));
                 deletes += next == null ? 1 : 0;
             }
             addKey(
@@ -138,7 +141,7 @@ final class SpanJoiner {
         }
         silent.forEach(row -> addKey(row, true, importedKeys));
         if (!importedKeys.isEmpty()) {
-            statements.add(codec.encode(new Statement.ImportedKeys(importedKeys), buffer));
+            statements.add(codec.encode(new Statement.ImportedKeys(List.copyOf(importedKeys.values())), buffer));
         }
         return IntStream.range(0, statements.size())
                 .mapToObj(index -> new MemberTask.EncodedStatement(index + 1L, statements.get(index)))
@@ -215,22 +218,37 @@ final class SpanJoiner {
                 && (endsAtNext || next.start().isAfter(row.start()));
     }
 
-    private void addKey(StagedRow row, boolean empty, List<ImportedKey> importedKeys) {
+    private void addKey(StagedRow row, boolean empty, Map<SurrogateKey, ImportedKey> importedKeys) {
         SurrogateKey key = row.timed().importedKey();
         if (key != null) {
-            importedKeys.add(new ImportedKey(key, scale.cut(row.timed().start()), empty));
+            // Of a row that came twice, one copy may have been dropped.
+            importedKeys.merge(
+                    key,
+                    new ImportedKey(key, scale.cut(row.timed().start()), empty),
+                    (one, copy) -> one.empty() ? copy : one);
             // A later row in the same tick opens a version that this key belongs to, so it is no mere append.
             reach.add(scale.closeOfTick(row.timed().start()), null);
         }
     }
 
-    private byte[] atTime(StagedRow row, Instant time) {
-        var statement = (Statement.Timed) codec.decode(row.statement());
+    /** A delete at its row's own time takes the row's sequence, since without one it would come before the row. */
+    private byte[] delete(StagedRow row, Instant time, StagedRow.End end) {
+        if (!end.time().isAfter(time)) {
+            return restated(row, time, StateChange.DELETE);
+        }
+        reach.add(end.time(), null);
+        return codec.encode(new Statement.Row(end.time(), StateChange.DELETE), buffer);
+    }
+
+    private StateChange changeOf(StagedRow row) {
+        return ((Statement.Timed) codec.decode(row.statement())).change();
+    }
+
+    private byte[] restated(StagedRow row, Instant time, StateChange change) {
         return codec.encode(
-                statement instanceof Statement.SequencedRow sequenced
-                        ? new Statement.SequencedRow(
-                                time, sequenced.timeSource(), sequenced.sequence(), statement.change())
-                        : new Statement.Row(time, statement.change()),
+                codec.decode(row.statement()) instanceof Statement.SequencedRow sequenced
+                        ? new Statement.SequencedRow(time, sequenced.timeSource(), sequenced.sequence(), change)
+                        : new Statement.Row(time, change),
                 buffer);
     }
 

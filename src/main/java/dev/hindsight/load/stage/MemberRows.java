@@ -34,10 +34,12 @@ public final class MemberRows {
      *
      * @param rows those that count, in the batch's order
      * @param dropped duplicates that say nothing, though facts may hold their surrogate keys
+     * @param repeats rows that are the same as the one before them, and matter only if that is rejected
      * @param hasRejected whether another of its rows was rejected
      */
-    public record OfMember(List<StagedRow> rows, List<StagedRow> dropped, boolean hasRejected) {
-        static final OfMember ABSENT = new OfMember(List.of(), List.of(), false);
+    public record OfMember(
+            List<StagedRow> rows, List<StagedRow> dropped, List<StagedRow> repeats, boolean hasRejected) {
+        static final OfMember ABSENT = new OfMember(List.of(), List.of(), List.of(), false);
     }
 
     /** Rows that have all of this in common are duplicates. */
@@ -84,7 +86,7 @@ public final class MemberRows {
         }
         StagedRow first = StagedRow.decode(payload);
         if (!member.equals(cursor.peek()) && !StatementCodec.isRejected(first.statement())) {
-            return new OfMember(List.of(first), List.of(), false);
+            return new OfMember(List.of(first), List.of(), List.of(), false);
         }
         Map<DuplicateKey, List<StagedRow>> byKey = new LinkedHashMap<>();
         boolean hasRejected = false;
@@ -113,6 +115,7 @@ public final class MemberRows {
     private OfMember settle(MemberKey member, Collection<List<StagedRow>> groups, boolean hasRejected) {
         List<StagedRow> rows = new ArrayList<>();
         List<StagedRow> dropped = new ArrayList<>();
+        List<StagedRow> repeats = new ArrayList<>();
         boolean rejectedAny = hasRejected;
         boolean hasSpans = groups.stream()
                 .flatMap(List::stream)
@@ -120,12 +123,15 @@ public final class MemberRows {
                         && (row.timed().end() != null || row.timed().importedKey() != null));
         for (List<StagedRow> group : groups) {
             StagedRow first = group.get(0);
-            List<StagedRow> distinct = group.size() == 1 ? group : withoutRepeats(group);
-            if (distinct.stream().allMatch(first::saysTheSameAs)) {
-                rows.addAll(distinct);
-            } else if (duplicates == LoadOptions.Duplicates.REFUSE) {
+            boolean agree = group.stream().allMatch(first::saysTheSameAs);
+            if (!agree && duplicates == LoadOptions.Duplicates.REFUSE) {
                 reject(member, group);
                 rejectedAny = true;
+                continue;
+            }
+            List<StagedRow> distinct = group.size() == 1 ? group : withoutRepeats(group, repeats);
+            if (agree) {
+                rows.addAll(distinct);
             } else if (duplicates == LoadOptions.Duplicates.FIRST) {
                 rows.add(first);
                 dropped.addAll(distinct.subList(1, distinct.size()));
@@ -135,7 +141,7 @@ public final class MemberRows {
             }
         }
         rows.sort(Comparator.comparingLong(StagedRow::number));
-        return new OfMember(rows, dropped, rejectedAny);
+        return new OfMember(rows, dropped, repeats, rejectedAny);
     }
 
     /**
@@ -156,12 +162,11 @@ public final class MemberRows {
                 ends.isEmpty(timing) ? row.number() : 0);
     }
 
-    private static List<StagedRow> withoutRepeats(List<StagedRow> group) {
+    private static List<StagedRow> withoutRepeats(List<StagedRow> group, List<StagedRow> repeats) {
         List<StagedRow> distinct = new ArrayList<>();
         for (StagedRow row : group) {
-            if (distinct.isEmpty() || !isRepeat(row, distinct.get(distinct.size() - 1))) {
-                distinct.add(row);
-            }
+            boolean isRepeat = !distinct.isEmpty() && isRepeat(row, distinct.get(distinct.size() - 1));
+            (isRepeat ? repeats : distinct).add(row);
         }
         return distinct;
     }
