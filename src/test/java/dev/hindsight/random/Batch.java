@@ -2,16 +2,20 @@ package dev.hindsight.random;
 
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
-/** One load as it is sent. Its rows pick their values by number, so that it fits whatever the columns are by then. */
-record Batch(Mode mode, String effectiveAt, Options options, List<Row> rows) {
+/**
+ * One load as it is sent. Its rows pick their values by number, so that it fits whatever the columns are by then.
+ *
+ * @param feed the id of a feed; if the definition has none such by then, its first
+ */
+record Batch(Mode mode, int feed, String effectiveAt, Format format, Map<String, String> parameters, List<Row> rows) {
 
     enum Mode {
         INCREMENTAL,
         FULL,
         RELOAD,
-        CORRECTION
+        CORRECTION,
+        IMPORT
     }
 
     enum Format {
@@ -19,16 +23,23 @@ record Batch(Mode mode, String effectiveAt, Options options, List<Row> rows) {
         CSV
     }
 
-    record Options(
-            Format format,
-            @Nullable String duplicates,
-            @Nullable String missing,
-            boolean allowMassDelete) {}
+    boolean has(String parameter) {
+        return parameters.containsKey(parameter);
+    }
 
-    /** Members are numbered in the order of their keys. A delete has no picks. */
-    record Row(int member, @Nullable String at, @Nullable String validTo, boolean deleted, Map<Field, Integer> picks) {}
+    boolean has(String parameter, String value) {
+        return value.equals(parameters.get(parameter));
+    }
+
+    int maxRejects() {
+        return Integer.parseInt(parameters.getOrDefault("maxRejects", "0"));
+    }
+
+    Batch at(String time) {
+        return new Batch(mode, feed, time, format, parameters, rows);
+    }
 
     Batch withRows(List<Row> others) {
-        return new Batch(mode, effectiveAt, options, others);
+        return new Batch(mode, feed, effectiveAt, format, parameters, others);
     }
 }

@@ -2,147 +2,193 @@ package dev.hindsight.random;
 
 import dev.hindsight.random.Batch.Format;
 import dev.hindsight.random.Batch.Mode;
-import dev.hindsight.random.Batch.Row;
+import dev.hindsight.random.Row.Flaw;
+import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
-import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.TreeMap;
+import java.util.function.Consumer;
 
-/** Draws batches from a source that changes slowly, so that most rows repeat what an earlier load said. */
+/** Draws a scenario's batches, day by day. */
 final class Batches {
-
-    /** The chances, in percent, of what makes a scenario's loads irregular. */
-    record Habits(int full, int late, int ownTime, int odd) {}
-
     private final Dice dice;
-    private final Calendar calendar;
     private final Habits habits;
     private final int members;
-    private final Map<Integer, Row> source = new HashMap<>();
+    private final Sources sources;
     private final List<Batch> sent = new ArrayList<>();
     private int today;
+    private int logPosition;
 
-    Batches(Dice dice, Calendar calendar, Habits habits, int members) {
+    Batches(Dice dice, Habits habits, int members) {
         this.dice = dice;
-        this.calendar = calendar;
         this.habits = habits;
         this.members = members;
+        sources = new Sources(dice, habits);
     }
 
-    Batch next(List<Field> fields) {
-        today += dice.percent(80) ? 1 : 0;
+    Batch next(Definition definition) {
+        today += dice.percent(definition.feeds().size() > 1 || habits.sequenced() > 0 ? 45 : 80) ? 1 : 0;
         int day = dice.percent(habits.late()) ? dice.below(Math.max(today, Dice.DAYS)) : today;
-        Batch batch = !sent.isEmpty() && dice.percent(12) ? rerun(day) : fresh(day, fields);
+        Batch batch = !sent.isEmpty() && dice.percent(12) ? rerun(day) : fresh(day, definition);
         sent.add(batch);
         return batch;
     }
 
     private Batch rerun(int day) {
         Batch earlier = dice.percent(habits.late()) ? dice.oneOf(sent) : sent.get(sent.size() - 1);
-        return earlier.mode() == Mode.FULL && dice.percent(50)
-                ? new Batch(Mode.FULL, dice.timeOn(day), earlier.options(), earlier.rows())
-                : earlier;
+        return earlier.mode() == Mode.FULL && dice.percent(50) ? earlier.at(dice.timeOn(day)) : earlier;
     }
 
-    private Batch fresh(int day, List<Field> fields) {
+    private Batch fresh(int day, Definition definition) {
         Mode mode = dice.percent(habits.full()) ? Mode.FULL : Mode.INCREMENTAL;
         if (dice.percent(habits.odd())) {
             mode = dice.oneOf(List.of(Mode.CORRECTION, Mode.CORRECTION, Mode.RELOAD));
         }
-        String effectiveAt = dice.timeOn(day);
+        int feed = dice.oneOf(definition.feeds()).id();
+        Map<String, String> parameters = new TreeMap<>();
+        List<Row> rows;
+        if (dice.percent(habits.historyTables() * (sent.isEmpty() ? 3 : 1))) {
+            mode = dice.oneOf(
+                    List.of(Mode.IMPORT, Mode.IMPORT, Mode.IMPORT, Mode.IMPORT, Mode.INCREMENTAL, Mode.RELOAD));
+            rows = historyTable(mode, feed, day, definition, parameters);
+        } else {
+            rows = rows(mode, feed, day, definition);
+        }
+        addParameters(mode, parameters);
+        if (mode == Mode.FULL && dice.percent(habits.upheavals())) {
+            Field field = dice.fieldOf(definition);
+            int pick = dice.oneOf(List.of(0, 0, 2));
+            rows.replaceAll(row -> withPicks(row, picks -> picks.replace(field, pick)));
+        }
+        if (mode == Mode.FULL && habits.flawed() > 0 && dice.percent(25)) {
+            rows.add(sources.read(feed, 0, day, definition).with(Flaw.UNREADABLE_KEY));
+        }
         Format format = dice.oneOf(List.of(Format.values()));
-        Set<Field> header = EnumSet.allOf(Field.class);
-        if (dice.percent(habits.odd() + 5)) {
-            header.remove(dice.oneOf(fields));
-        }
-        int share = dice.percent(habits.odd()) ? 20 : mode == Mode.FULL ? 88 : 55;
-        List<Row> rows = new ArrayList<>();
-        for (int member = 0; member < members; member++) {
-            for (boolean more = dice.percent(share); more; more = mayFollow(rows, mode)) {
-                Row row = mode == Mode.FULL ? extracted(member, day, fields) : change(member, mode, day, fields);
-                rows.add(fitted(row, effectiveAt, mode, format, header));
-            }
-        }
+        fit(rows, mode, format, definition);
         if (dice.percent(50)) {
             Collections.shuffle(rows, dice.random());
         }
-        Batch.Options options = new Batch.Options(
-                format,
-                dice.percent(85) ? dice.oneOf(List.of("last", "last", "first")) : null,
-                mode == Mode.FULL && dice.percent(85) ? dice.oneOf(List.of("keep", "keep", "null")) : null,
-                dice.percent(40));
-        return new Batch(mode, effectiveAt, options, rows);
+        return new Batch(mode, feed, dice.timeOn(day), format, parameters, rows);
     }
 
-    /** A row with an end is its member's only one, so that none overlap. */
-    private boolean mayFollow(List<Row> rows, Mode mode) {
-        Row last = rows.get(rows.size() - 1);
-        boolean ends = mode != Mode.CORRECTION && last.validTo() != null;
-        if (ends && rows.stream().filter(row -> row.member() == last.member()).count() > 1) {
-            rows.remove(rows.size() - 1);
+    private List<Row> rows(Mode mode, int feed, int day, Definition definition) {
+        int share = dice.percent(habits.odd() + habits.upheavals() / 4)
+                ? 20
+                : mode != Mode.FULL ? 55 : members == Model.MEMBERS ? 93 : 80;
+        int repeats = mode == Mode.FULL
+                ? habits.odd() / 2
+                : mode == Mode.RELOAD ? 50 : habits.odd() + 10 + habits.sequenced() / 4;
+        List<Row> rows = new ArrayList<>();
+        for (int member = 0; member < members; member++) {
+            for (boolean more = dice.percent(share); more; more = dice.percent(repeats)) {
+                Row row = dice.percent(mode == Mode.FULL ? 4 : 15)
+                        ? Row.delete(member)
+                        : sources.read(feed, member, day, definition);
+                rows.add(sequenced(mode == Mode.FULL ? row : timed(row, mode, day)));
+            }
         }
-        return !ends && dice.percent(repeatChance(mode));
+        return rows;
     }
 
-    private int repeatChance(Mode mode) {
-        return mode == Mode.FULL ? habits.odd() / 2 : mode == Mode.RELOAD ? 50 : habits.odd() + 10;
-    }
-
-    /** The source's row, whose own time is that of its last change, as an {@code updated_at} column's is. */
-    private Row extracted(int member, int day, List<Field> fields) {
-        if (dice.percent(4)) {
-            return new Row(member, null, null, true, Map.of());
+    private Row timed(Row row, Mode mode, int day) {
+        String at = dice.percent(mode == Mode.INCREMENTAL ? habits.ownTime() : 80) ? sources.nearby(day) : null;
+        if (mode != Mode.CORRECTION && (row.deleted() || !dice.percent(mode == Mode.RELOAD ? 40 : habits.odd()))) {
+            return row.during(at, null);
         }
-        return source.compute(
-                member, (unused, row) -> row == null || dice.percent(35) ? changed(member, row, day, fields) : row);
+        int first =
+                at == null ? day : (int) ChronoUnit.DAYS.between(Dice.FIRST_DAY, LocalDate.parse(at.substring(0, 10)));
+        return row.during(
+                at, dice.percent(20) ? "9999-12-31" : dice.timeOn(first + (dice.percent(10) ? 0 : 1 + dice.below(2))));
     }
 
-    private Row changed(int member, @Nullable Row before, int day, List<Field> fields) {
-        Map<Field, Integer> picks = new EnumMap<>(Field.class);
-        for (Field field : Field.values()) {
-            picks.put(field, before == null ? dice.below(2) : before.picks().getOrDefault(field, 0));
+    /** The log mostly moves on. Now and then a row is overtaken, or the numbers restart. */
+    private Row sequenced(Row row) {
+        if (!dice.percent(habits.sequenced())) {
+            return row;
         }
-        picks.put(dice.oneOf(fields), dice.below(Field.Domain.PICKS));
-        String at = dice.percent(habits.ownTime()) ? nearby(day) : null;
-        return new Row(member, at, null, false, picks);
+        logPosition = dice.percent(3) ? 0 : logPosition + 1;
+        return row.withSequence(dice.percent(habits.late() / 2 + 10) ? dice.below(logPosition + 1) : logPosition);
     }
 
-    private Row change(int member, Mode mode, int day, List<Field> fields) {
-        String at = dice.percent(mode == Mode.INCREMENTAL ? habits.ownTime() : 80) ? nearby(day) : null;
-        boolean deleted = dice.percent(15);
-        boolean ends = mode == Mode.CORRECTION || (!deleted && dice.percent(mode == Mode.RELOAD ? 60 : habits.odd()));
-        Map<Field, Integer> picks =
-                deleted ? Map.of() : extracted(member, day, fields).picks();
-        return new Row(member, at, ends ? dice.timeOn(day + dice.below(3)) : null, deleted, picks);
+    private List<Row> historyTable(
+            Mode mode, int feed, int day, Definition definition, Map<String, String> parameters) {
+        HistoryTables tables = new HistoryTables(dice, definition.calendar());
+        HistoryTables.Convention convention = dice.oneOf(List.of(HistoryTables.Convention.values()));
+        maybe(85, parameters, "toInclusive", String.valueOf(convention == HistoryTables.Convention.INCLUSIVE));
+        boolean hasKeys = mode == Mode.IMPORT && dice.percent(90);
+        List<Row> rows = new ArrayList<>();
+        for (int member = 0; member < members; member++) {
+            int own = member;
+            List<Row> history = dice.percent(75)
+                    ? tables.rows(
+                            () -> dice.percent(8) ? Row.delete(own) : sources.change(feed, own, day, definition),
+                            day,
+                            convention)
+                    : List.of();
+            for (Row row : history) {
+                Row keyed = hasKeys ? tables.withKey(row, history.indexOf(row)) : row;
+                rows.add(dice.percent(30) ? sequenced(keyed) : keyed);
+            }
+        }
+        return rows;
     }
 
-    private String nearby(int day) {
-        return dice.percent(habits.late()) ? dice.anyTime() : dice.timeOn(day - dice.below(2));
+    private void addParameters(Mode mode, Map<String, String> parameters) {
+        maybe(mode == Mode.IMPORT || habits.flawed() > 0 ? 50 : 85, parameters, "duplicates", "last", "last", "first");
+        maybe(40, parameters, "allowMassDelete", "true");
+        maybe(20, parameters, "allowMassUpdate", "true");
+        maybe(
+                habits.flawed() > 0 ? 92 : mode == Mode.FULL ? 0 : 60,
+                parameters,
+                "maxRejects",
+                "1",
+                "3",
+                "100",
+                "100",
+                "100");
+        if (mode == Mode.FULL) {
+            maybe(85, parameters, "missing", "keep", "keep", "null");
+        } else {
+            maybe(15, parameters, "nulls", "keep");
+        }
+        if (mode != Mode.FULL && mode != Mode.CORRECTION) {
+            maybe(50, parameters, "overlaps", "trim");
+            maybe(8, parameters, "openEnd", Dice.FIRST_DAY.plusDays(today + 1L).toString());
+        }
     }
 
-    /** Leaves out what the batch lacks or cannot spell, and keeps an end after its start. */
-    private Row fitted(Row row, String effectiveAt, Mode mode, Format format, Set<Field> header) {
+    private void maybe(int chance, Map<String, String> parameters, String name, String... values) {
+        if (dice.percent(chance)) {
+            parameters.put(name, dice.oneOf(List.of(values)));
+        }
+    }
+
+    /** Leaves out what the batch lacks or cannot spell, and spoils some rows. */
+    private void fit(List<Row> rows, Mode mode, Format format, Definition definition) {
+        if (dice.percent(habits.odd() + 5)) {
+            Field lacking = dice.fieldOf(definition);
+            rows.replaceAll(row -> withPicks(row, picks -> picks.remove(lacking)));
+        }
+        if (format == Format.CSV) {
+            rows.replaceAll(row -> withPicks(row, picks -> picks.replace(Field.CITY, 3, 1))); // CSV has no empty text.
+        } else {
+            rows.replaceAll(row -> dice.percent(mode == Mode.FULL ? habits.odd() / 2 : 30)
+                    ? withPicks(row, picks -> picks.keySet().removeIf(field -> dice.percent(50)))
+                    : row);
+        }
+        List<Flaw> flaws = List.of(
+                Flaw.UNREADABLE_TIME, Flaw.UNREADABLE_TIME, Flaw.UNREADABLE_KEY, Flaw.UNREADABLE_KEY, Flaw.BLANK_KEY);
+        rows.replaceAll(row -> dice.percent(habits.flawed()) ? row.with(dice.oneOf(flaws)) : row);
+    }
+
+    private static Row withPicks(Row row, Consumer<Map<Field, Integer>> change) {
         Map<Field, Integer> picks = new EnumMap<>(Field.class);
         picks.putAll(row.picks());
-        picks.keySet().retainAll(header);
-        if (format == Format.CSV) {
-            picks.replace(Field.CITY, 3, 1); // CSV has no empty text.
-            if (!row.deleted()) {
-                header.forEach(field -> picks.putIfAbsent(field, 0));
-            }
-        } else if (dice.percent(mode == Mode.FULL ? habits.odd() / 2 : 30)) {
-            picks.keySet().removeIf(field -> dice.percent(50));
-        }
-        String validTo = row.validTo();
-        String start = row.at() == null ? effectiveAt : row.at();
-        if (validTo != null && !calendar.cut(calendar.ofLoad(validTo)).isAfter(calendar.cut(calendar.ofLoad(start)))) {
-            validTo = "9999-12-31";
-        }
-        return new Row(row.member(), row.at(), validTo, row.deleted(), picks);
+        change.accept(picks);
+        return row.withPicks(picks);
     }
 }

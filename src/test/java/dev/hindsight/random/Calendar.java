@@ -18,11 +18,15 @@ record Calendar(Grain grain, ZoneId zone) {
     }
 
     /** The time of a load or a row. The moment of a past day that is nearest to now is its close. */
-    Instant ofLoad(String time) {
+    Instant ofLoad(String time, Batch.Mode mode) {
         if (time.startsWith("9999")) {
             return FOREVER;
         }
-        return isDate(time) && grain != Grain.DAY ? startOf(LocalDate.parse(time)) : ofQuery(time);
+        return grain == Grain.DAY && mode != Batch.Mode.IMPORT ? ofQuery(time) : startOf(time);
+    }
+
+    Instant startOf(String time) {
+        return isDate(time) ? startOf(LocalDate.parse(time)) : ofQuery(time);
     }
 
     Instant ofQuery(String time) {

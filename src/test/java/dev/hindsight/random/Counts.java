@@ -55,7 +55,7 @@ record Counts(Table before, Table after) {
                 .toList();
     }
 
-    private static Map<String, Integer> zeros(String... names) {
+    static Map<String, Integer> zeros(String... names) {
         Map<String, Integer> counts = new TreeMap<>();
         List.of(names).forEach(name -> counts.put(name, 0));
         return counts;

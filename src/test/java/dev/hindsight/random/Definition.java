@@ -1,17 +1,24 @@
 package dev.hindsight.random;
 
 import java.time.LocalDate;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A dimension's definition. The calendar and the layout stay; a scenario may change the rest. */
-record Definition(Calendar calendar, Layout layout, Settings settings, List<Column> columns) {
+record Definition(Calendar calendar, Layout layout, Settings settings, List<Feed> feeds, List<Column> columns) {
 
-    /** With {@code ownMarkers}, rows give their time and deletes in fields that the definition names. */
-    record Layout(boolean compositeKey, boolean ownMarkers) {}
+    enum KeyShape {
+        NUMBER,
+        COMPOSITE,
+        WITH_NULLABLE_PART,
+        WITH_LOWER_CASE_PART
+    }
+
+    /** With {@code ownMarkers}, rows give their time, sequence and deletes in fields that the definition names. */
+    record Layout(KeyShape key, boolean ownMarkers) {}
 
     record Settings(
             int scdType,
@@ -19,19 +26,30 @@ record Definition(Calendar calendar, Layout layout, Settings settings, List<Colu
             @Nullable LocalDate firstVersionFrom,
             @Nullable LocalDate endOfTime,
             String validTo,
-            String repeatedSnapshot,
-            int maxDeletePercent) {}
+            Guards guards) {}
+
+    record Guards(String repeatedSnapshot, int maxDeletePercent, int maxUpdatePercent) {}
+
+    private static final List<Integer> VERSIONED_TYPES = List.of(2, 4, 6);
 
     int scdType(Column column) {
-        return settings.scdType() == 4 ? 4 : Objects.requireNonNullElse(column.scdType(), settings.scdType());
+        return settings.scdType() == 4
+                ? 4
+                : Objects.requireNonNullElse(column.tracking().scdType(), settings.scdType());
     }
 
     /** The columns whose changes open a version. */
     List<Field> versioned() {
         return columns.stream()
-                .filter(column -> List.of(2, 4, 6).contains(scdType(column)))
+                .filter(column -> VERSIONED_TYPES.contains(scdType(column)))
                 .map(Column::field)
                 .toList();
+    }
+
+    boolean keepsVersions() {
+        return columns.isEmpty()
+                ? VERSIONED_TYPES.contains(settings.scdType())
+                : !versioned().isEmpty();
     }
 
     boolean sameVersionedValues(Values one, Values other) {
@@ -40,37 +58,54 @@ record Definition(Calendar calendar, Layout layout, Settings settings, List<Colu
 
     @Nullable
     LocalDate firstVersionFrom() {
-        boolean byDefault = settings.firstVersionFrom() == null && versioned().isEmpty();
+        boolean byDefault = settings.firstVersionFrom() == null && !keepsVersions();
         return byDefault ? LocalDate.of(1900, 1, 1) : settings.firstVersionFrom();
-    }
-
-    Values nulls() {
-        Values nulls = Values.NONE;
-        for (Column column : columns) {
-            nulls = nulls.with(column.field(), Values.NULL);
-        }
-        return nulls;
     }
 
     boolean has(Field field) {
         return columns.stream().anyMatch(column -> column.field() == field);
     }
 
+    boolean hasFeed(int id) {
+        return feeds.stream().anyMatch(feed -> feed.id() == id);
+    }
+
+    /** The first stands in for one that is not declared. */
+    Feed feed(int id) {
+        return feeds.stream().filter(feed -> feed.id() == id).findAny().orElse(feeds.get(0));
+    }
+
+    /** Those that the column lists and that are declared. */
+    List<Feed> listedFeeds(Column column) {
+        return column.feeds().stream().filter(this::hasFeed).map(this::feed).toList();
+    }
+
+    /** Those that may say the column, in order of precedence. */
+    List<Feed> feedsOf(Column column) {
+        return listedFeeds(column).isEmpty() ? feeds : listedFeeds(column);
+    }
+
+    List<Column> columnsOf(Feed feed) {
+        return columns.stream().filter(column -> feedsOf(column).contains(feed)).toList();
+    }
+
+    Guards guardsOf(Feed feed) {
+        return Objects.requireNonNullElse(feed.guards(), settings.guards());
+    }
+
     Definition with(Settings changed) {
-        return new Definition(calendar, layout, changed, columns);
+        return new Definition(calendar, layout, changed, feeds, columns);
     }
 
     Definition adding(Column column) {
-        List<Column> more = new ArrayList<>(columns);
-        more.add(column);
-        return has(column.field()) ? this : withColumns(more);
+        return has(column.field())
+                ? this
+                : withColumns(Stream.concat(columns.stream(), Stream.of(column)).toList());
     }
 
-    /** The last column is never dropped. */
     Definition dropping(Field field) {
-        List<Column> rest =
-                columns.stream().filter(column -> column.field() != field).toList();
-        return rest.isEmpty() ? this : withColumns(rest);
+        return withColumns(
+                columns.stream().filter(column -> column.field() != field).toList());
     }
 
     Definition changing(Field field, UnaryOperator<Column> change) {
@@ -79,7 +114,35 @@ record Definition(Calendar calendar, Layout layout, Settings settings, List<Colu
                 .toList());
     }
 
+    Definition addingFeed(Feed feed) {
+        return hasFeed(feed.id())
+                ? this
+                : withFeeds(Stream.concat(feeds.stream(), Stream.of(feed)).toList());
+    }
+
+    Definition removingFeed(int id) {
+        return withFeeds(feeds.stream().filter(feed -> feed.id() != id).toList());
+    }
+
+    Definition changingFeed(int id, UnaryOperator<Feed> change) {
+        return withFeeds(feeds.stream()
+                .map(feed -> feed.equals(feed(id)) ? change.apply(feed) : feed)
+                .toList());
+    }
+
+    Definition withFeedFirst(int id) {
+        return withFeeds(
+                Stream.concat(Stream.of(feed(id)), feeds.stream()).distinct().toList());
+    }
+
+    /** A change that would leave no feed to bring members is not made. */
+    private Definition withFeeds(List<Feed> changed) {
+        return changed.stream().allMatch(Feed::enriches)
+                ? this
+                : new Definition(calendar, layout, settings, changed, columns);
+    }
+
     private Definition withColumns(List<Column> changed) {
-        return new Definition(calendar, layout, settings, List.copyOf(changed));
+        return new Definition(calendar, layout, settings, feeds, changed);
     }
 }

@@ -23,6 +23,13 @@ record Dice(Random random) {
         return choices.get(below(choices.size()));
     }
 
+    /** Any field, if the definition has only its key. */
+    Field fieldOf(Definition definition) {
+        return definition.columns().isEmpty()
+                ? oneOf(List.of(Field.values()))
+                : oneOf(definition.columns()).field();
+    }
+
     String anyTime() {
         return timeOn(below(DAYS));
     }

@@ -2,7 +2,6 @@ package dev.hindsight.random;
 
 import java.time.Instant;
 import java.time.LocalDate;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -11,27 +10,24 @@ import tools.jackson.databind.JsonNode;
 /** Puts the model's versions and the service's into one form, and pairs the model's keys with the service's. */
 final class Display {
     private final Model model;
-    private final Map<Integer, Long> serviceKeys = new HashMap<>();
 
     Display(Model model) {
         this.model = model;
     }
 
-    /** The rules leave a new key's number to the service, so long as it is positive and was never used. */
     void learnNewKeys(List<Version> expected, List<JsonNode> actual) {
         for (int i = 0; i < Math.min(expected.size(), actual.size()); i++) {
-            long key = actual.get(i).required("surrogateKey").longValue();
-            if (key > 0 && !serviceKeys.containsValue(key)) {
-                serviceKeys.putIfAbsent(expected.get(i).key(), key);
-            }
+            model.keys()
+                    .learn(
+                            expected.get(i).key(),
+                            actual.get(i).required("surrogateKey").longValue());
         }
     }
 
     String key(int modelKey) {
-        if (modelKey == 0) {
-            return Values.NULL;
-        }
-        return serviceKeys.containsKey(modelKey) ? serviceKeys.get(modelKey).toString() : "unused so far";
+        return modelKey == 0
+                ? Values.NULL
+                : model.keys().number(modelKey).map(String::valueOf).orElse("a new key");
     }
 
     String member(int member) {
@@ -39,7 +35,7 @@ final class Display {
     }
 
     static String member(JsonNode key) {
-        return key.valueStream().map(JsonNode::asString).collect(Collectors.joining(" "));
+        return key.valueStream().map(JsonNode::toString).collect(Collectors.joining(" "));
     }
 
     void compare(String what, List<Version> expected, List<JsonNode> actual) {

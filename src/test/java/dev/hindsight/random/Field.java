@@ -5,6 +5,7 @@ import java.util.List;
 /** The columns that a scenario can have. A field is a column's identity, which outlives a rename or a widening. */
 enum Field {
     CITY(new Domain("text", "\"Oslo\"", "\"Z\\\"ü,r\\\\\"", "\"\"")),
+    CODE(new Domain("text", "\"Ab\"", "\"cd\"", "\"aB\"")),
     SIZE(
             new Domain("integer", "7", "-80", "7"),
             new Domain("decimal", "7.0", "-80", "7.5"),

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
@@ -43,8 +44,20 @@ final class Journal {
         return arrivals().filter(this::isActive).mapToObj(loads::get).toList();
     }
 
-    boolean repeatsActiveSnapshot(Load load) {
-        return active().stream().anyMatch(other -> areSameSnapshot(load, other));
+    /** The arrival of the feed's active full load whose time is this one's at the grain. */
+    Optional<Integer> sameSnapshot(Load load) {
+        return arrivals()
+                .filter(other -> isActive(other) && areSameSnapshot(load, get(other)))
+                .boxed()
+                .findAny();
+    }
+
+    /** The feed's last active full load whose time is earlier at the grain. */
+    Optional<Load> snapshotBefore(Load load) {
+        return active().stream()
+                .filter(other -> other.mode() == Mode.FULL && other.feed() == load.feed())
+                .filter(other -> other.at().isBefore(calendar.cut(load.at())))
+                .max(Comparator.comparing(Load::at));
     }
 
     List<String> statuses() {
@@ -80,12 +93,15 @@ final class Journal {
     private boolean stands(int arrival) {
         return get(arrival).fate() == Fate.ACCEPTED
                 && loads.subList(arrival + 1, loads.size()).stream()
-                        .noneMatch(later -> later.mode() == Mode.RELOAD && later.fate() == Fate.ACCEPTED);
+                        .noneMatch(later -> later.mode() == Mode.RELOAD
+                                && later.fate() == Fate.ACCEPTED
+                                && later.feed() == get(arrival).feed());
     }
 
     private boolean areSameSnapshot(Load one, Load other) {
         return one.mode() == Mode.FULL
                 && other.mode() == Mode.FULL
+                && one.feed() == other.feed()
                 && calendar.cut(one.at()).equals(calendar.cut(other.at()));
     }
 

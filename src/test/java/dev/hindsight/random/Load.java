@@ -3,12 +3,25 @@ package dev.hindsight.random;
 import dev.hindsight.random.Batch.Mode;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A load as the model keeps it: whole, with every row. */
-record Load(Mode mode, Instant at, Fate fate, List<Said> rows) {
+/**
+ * A load as the model keeps it: whole, with every row.
+ *
+ * @param rejectedMembers those that had a row set aside
+ */
+record Load(
+        Mode mode,
+        int feed,
+        Instant at,
+        Fate fate,
+        List<Said> rows,
+        Set<Integer> rejectedMembers,
+        boolean holdsDeletes,
+        List<ImportedKey> keys) {
 
     enum Fate {
         ACCEPTED,
@@ -22,36 +35,84 @@ record Load(Mode mode, Instant at, Fate fate, List<Said> rows) {
             int member,
             Instant at,
             @Nullable Instant hint,
-            @Nullable Instant validTo,
+            @Nullable Instant correctsUntil,
+            @Nullable Sequence sequence,
             @Nullable Values values) {
 
+        static Said delete(int member, Instant at, @Nullable Sequence sequence) {
+            return new Said(member, at, null, null, sequence, null);
+        }
+
+        /** A row without a sequence comes before all that have one. */
+        int position() {
+            return sequence == null ? -1 : sequence.position();
+        }
+
+        Said movedTo(Instant time) {
+            return new Said(member, time, hint, correctsUntil, sequence, values);
+        }
+
         Said under(Definition definition) {
-            return new Said(member, at, hint, validTo, values == null ? null : values.under(definition));
+            return new Said(
+                    member, at, hint, correctsUntil, sequence, values == null ? null : values.under(definition));
         }
     }
+
+    /** A row's place in a change log, and whether it has a time of its own, which limits how far it moves back. */
+    record Sequence(int position, boolean ownTime) {}
+
+    /** The key of an imported row, whose start is cut to the grain. */
+    record ImportedKey(long number, int member, Instant start, boolean empty) {}
 
     List<Said> rowsOf(int member) {
         return rows.stream().filter(row -> row.member() == member).toList();
     }
 
+    /** A full load's rows for the member as one row with these columns. Empty if it has none, or they end in a delete. */
+    Optional<Said> listing(int member, List<Column> columns) {
+        Optional<Said> listing = Optional.empty();
+        Values values = Values.NONE;
+        for (Said row : rowsOf(member)) {
+            if (row.values() == null) {
+                listing = Optional.empty();
+                values = Values.nulls(columns);
+            } else {
+                values = values.overlaidWith(row.values().readInto(columns));
+                listing = Optional.of(new Said(member, at, row.hint(), null, null, values));
+            }
+        }
+        return listing;
+    }
+
+    /** Those that it has rows for. */
     Set<Integer> members() {
         return rows.stream().map(Said::member).collect(Collectors.toSet());
     }
 
+    /** Whether the load takes the member's life by having no row for it. */
+    boolean lacks(int member) {
+        return rowsOf(member).isEmpty()
+                && (mode == Mode.RELOAD || (mode == Mode.FULL && !holdsDeletes && !rejectedMembers.contains(member)));
+    }
+
     Load with(Fate other) {
-        return new Load(mode, at, other, rows);
+        return new Load(mode, feed, at, other, rows, rejectedMembers, holdsDeletes, keys);
     }
 
     Load without(int member) {
         return new Load(
                 mode,
+                feed,
                 at,
                 fate,
-                rows.stream().filter(row -> row.member() != member).toList());
+                rows.stream().filter(row -> row.member() != member).toList(),
+                rejectedMembers.stream().filter(other -> other != member).collect(Collectors.toSet()),
+                holdsDeletes,
+                keys.stream().filter(key -> key.member() != member).toList());
     }
 
     Load under(Definition definition) {
-        return new Load(
-                mode, at, fate, rows.stream().map(row -> row.under(definition)).toList());
+        List<Said> converted = rows.stream().map(row -> row.under(definition)).toList();
+        return new Load(mode, feed, at, fate, converted, rejectedMembers, holdsDeletes, keys);
     }
 }

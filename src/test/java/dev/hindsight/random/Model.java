@@ -1,6 +1,5 @@
 package dev.hindsight.random;
 
-import dev.hindsight.random.Batch.Mode;
 import dev.hindsight.random.Load.Fate;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -14,14 +13,16 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** One dimension by the rules alone. After each step it recomputes every member from every active load. */
 final class Model {
-    static final int MEMBERS = 14;
+    static final int MEMBERS = 16;
 
     private final Journal journal;
     private final Keys keys = new Keys();
     private final List<Table> tables = new ArrayList<>(List.of(Table.EMPTY));
+    private final List<Integer> tableBeforeLoad = new ArrayList<>();
     private final Map<Integer, Instant> inferredFrom = new HashMap<>();
     private final Set<Integer> erased = new HashSet<>();
     private Definition definition;
@@ -53,36 +54,35 @@ final class Model {
     }
 
     Reading load(Batch batch) {
-        Reading reading = Reading.of(batch, definition, erased);
-        Load load = reading.load();
+        Reading reading = new Reader(batch, definition).read(erased, keys);
+        Definition.Guards guards = definition.guardsOf(definition.feed(batch.feed()));
+        boolean ignored = guards.repeatedSnapshot().equals("ignore")
+                && journal.sameSnapshot(reading.load()).isPresent();
         Set<String> refusals = new TreeSet<>(reading.refusals());
-        if (definition.settings().repeatedSnapshot().equals("ignore") && journal.repeatsActiveSnapshot(load)) {
-            load = load.with(Fate.IGNORED);
-        } else if (!batch.options().allowMassDelete() && isMassDelete(load)) {
-            refusals.add("mass-delete");
+        if (refusals.isEmpty() && !ignored) {
+            refusals.addAll(new MassGuards(definition, journal.active(), table()).refusals(batch, reading));
         }
-        load = refusals.isEmpty() ? load : load.with(Fate.FAILED);
-        journal.add(load);
+        reading = reading.with(!refusals.isEmpty() ? Fate.FAILED : ignored ? Fate.IGNORED : Fate.ACCEPTED, refusals);
+        journal.add(reading.load());
+        tableBeforeLoad.add(tables.size() - 1);
         recompute();
-        return new Reading(load, reading.suppressed(), refusals);
+        return reading;
     }
 
-    private boolean isMassDelete(Load load) {
-        if (load.mode() != Mode.FULL && load.mode() != Mode.RELOAD) {
-            return false;
-        }
-        List<Version> living = table().livingAt(load.mode() == Mode.FULL ? load.at() : Instant.now());
-        long lacking = living.stream()
-                .filter(version -> !load.members().contains(version.member()))
-                .count();
-        boolean tooMany = lacking >= 10
-                && lacking * 100 > (long) living.size() * definition.settings().maxDeletePercent();
-        return !living.isEmpty() && (lacking == living.size() || tooMany);
+    /** The arrival of the active full load that the batch would repeat. */
+    Optional<Integer> sameSnapshot(Batch batch) {
+        return journal.sameSnapshot(
+                new Reader(batch, definition).read(erased, keys).load());
     }
 
     void revert(int arrival) {
         journal.revert(arrival);
-        recompute();
+        recompute(journal.get(arrival).keys(), tables.get(tableBeforeLoad.get(arrival)));
+    }
+
+    /** Whether the change would remove a feed that has an active load. */
+    boolean needsAFeedRemovedBy(Definition changed) {
+        return journal.active().stream().anyMatch(load -> !changed.hasFeed(load.feed()));
     }
 
     void redefine(Definition changed) {
@@ -131,14 +131,25 @@ final class Model {
     }
 
     private void recompute() {
+        recompute(List.of(), Table.EMPTY);
+    }
+
+    /** Takes the keys of an import that is being reverted, and the table from before that import. */
+    private void recompute(List<Load.ImportedKey> withdrawn, Table beforeImport) {
         List<Load> active = journal.active();
         List<Version> versions = new ArrayList<>();
         Map<Integer, Instant> firstEntries = new HashMap<>();
         Set<Integer> endingAlive = new HashSet<>();
         for (int member = 0; member < MEMBERS; member++) {
-            NavigableMap<Instant, Optional<Values>> timeline = Timeline.of(member, active, definition);
+            NavigableMap<Instant, Optional<Values>> timeline =
+                    Timeline.of(member, active, definition).entries();
             List<Version> recomputed = new Versions(member, definition, timeline, inferredFrom.get(member)).all();
-            versions.addAll(keys.assign(recomputed, pastOf(member), definition));
+            List<Load.ImportedKey> own = keysOf(member, withdrawn.stream());
+            Keys.Imports imports = new Keys.Imports(
+                    keysOf(member, active.stream().flatMap(load -> load.keys().stream())),
+                    own.isEmpty() ? List.of() : beforeImport.of(member),
+                    own);
+            versions.addAll(keys.assign(recomputed, pastOf(member), imports, definition));
             if (!timeline.isEmpty()) {
                 firstEntries.put(member, timeline.firstKey());
                 if (timeline.lastEntry().getValue().isPresent()) {
@@ -147,6 +158,10 @@ final class Model {
             }
         }
         tables.add(new Table(versions, firstEntries, endingAlive));
+    }
+
+    private static List<Load.ImportedKey> keysOf(int member, Stream<Load.ImportedKey> keys) {
+        return keys.filter(key -> key.member() == member).toList();
     }
 
     private List<List<Version>> pastOf(int member) {

@@ -3,12 +3,16 @@ package dev.hindsight.random;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.model.ErrorCode;
+import dev.hindsight.random.Batch.Mode;
 import dev.hindsight.random.Load.Fate;
 import dev.hindsight.testing.Api;
 import dev.hindsight.testing.Reply;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -38,31 +42,38 @@ final class Play {
         Play play = new Play(scenario.definition(), service);
         try {
             play.all(scenario.steps());
+            new RoundTrip(play.model, play.remote, play.display).through(new Remote(service));
+            play.remote.drop();
         } catch (AssertionError | RuntimeException failure) {
             throw new AssertionError("After\n\n" + play.remote.transcript() + "\n" + failure.getMessage(), failure);
         }
     }
 
     private void all(List<Step> steps) {
-        remote.send("PUT", "", requests().declaration()).expect(201);
+        remote.send("PUT", "", new Declaration(model.definition()).json()).expect(201);
         revisions.expectNew();
         for (Step step : steps) {
             take(step);
             loadIds.clear();
             loadIds.addAll(reads.loads());
-            // Equal dice at every step keep a failure alive when shrinking takes earlier steps away.
-            Dice dice = new Dice(new Random(model.table().versions().toString().hashCode()));
+            Dice dice = diceForReads();
             reads.keys(dice);
-            reads.asOf(dice);
-            reads.diff(dice);
-            reads.snapshots(dice, loadIds);
-            revisions.readOld(dice);
+            dice.oneOf(otherReads()).accept(dice);
         }
+        otherReads().forEach(read -> read.accept(diceForReads()));
         JsonNode verdict = remote.verify();
         assertThat(verdict.required("consistent").booleanValue())
                 .as("verify says %s", verdict)
                 .isTrue();
-        remote.drop();
+    }
+
+    /** Equal dice for equal tables keep a failure alive when shrinking takes earlier steps away. */
+    private Dice diceForReads() {
+        return new Dice(new Random(model.table().versions().toString().hashCode()));
+    }
+
+    private List<Consumer<Dice>> otherReads() {
+        return List.of(reads::asOf, reads::diff, dice -> reads.snapshots(dice, loadIds), revisions::readOld);
     }
 
     private void take(Step step) {
@@ -99,8 +110,9 @@ final class Play {
     private void load(Step.Send send) {
         Batch batch = send.batch();
         Table before = model.table();
-        int issued = model.keys().issued();
+        Optional<Integer> sameSnapshot = model.sameSnapshot(batch);
         Reading reading = model.load(batch);
+        Set<Integer> newKeys = model.keys().withoutNumber();
         Reply preview = send.dryRunFirst() ? post(batch, "&dryRun=true") : null;
         Reply reply = post(batch, "");
 
@@ -116,9 +128,23 @@ final class Play {
         long revision = reading.load().fate() == Fate.IGNORED ? revisions.expectSame() : revisions.expectNew();
         Counts counts = new Counts(before, model.table());
         reports.load(report, reading, batch, counts);
+        if (batch.mode() == Mode.FULL && reading.load().fate() == Fate.ACCEPTED) {
+            reports.fullLoad(
+                    report,
+                    reading.load(),
+                    sameSnapshot
+                            .filter(other -> model.journal().status(other).equals("superseded"))
+                            .map(loadIds::get));
+        }
+        if (!reading.rejected().isEmpty() && reading.load().fate() == Fate.ACCEPTED) {
+            assertThat(remote.all("/loads/" + report.required("id") + "/rejects"))
+                    .as("the rejected rows")
+                    .map(row -> row.required("row").intValue())
+                    .containsExactlyElementsOf(reading.rejected());
+        }
         assertThat(report.required("revision").longValue()).as("revision").isEqualTo(revision);
         if (preview != null) {
-            reports.preview(preview.ok(), report, counts, issued);
+            reports.preview(preview.ok(), report, counts, newKeys);
         }
         beforeLatestLoad = before;
     }
@@ -142,25 +168,29 @@ final class Play {
             return;
         }
         Table before = model.table();
-        int issued = model.keys().issued();
         model.revert(arrival);
+        Set<Integer> newKeys = model.keys().withoutNumber();
         Reply preview = revert.dryRunFirst() ? remote.send("POST", path + "?dryRun=true", "") : null;
         JsonNode report = remote.send("POST", path, "").ok();
         revisions.expectNew();
         Counts counts = new Counts(before, model.table());
         reports.revert(report, counts);
         if (preview != null) {
-            reports.preview(preview.ok(), report, counts, issued);
+            reports.preview(preview.ok(), report, counts, newKeys);
         }
     }
 
     private void redefine(Definition changed) {
+        String declaration = new Declaration(changed).json();
+        if (model.needsAFeedRemovedBy(changed)) {
+            remote.send("PUT", "?allowLoss=true", declaration).refused(ErrorCode.INCOMPATIBLE_DEFINITION, "until");
+            return;
+        }
         boolean drops = changed.columns().size() < model.definition().columns().size();
-        boolean repeats = new Requests(changed).declaration().equals(requests().declaration());
+        boolean repeats = declaration.equals(new Declaration(model.definition()).json());
         Table before = model.table();
         model.redefine(changed);
         boolean retiresKeys = !new Counts(before, model.table()).removed().isEmpty();
-        String declaration = requests().declaration();
         if (retiresKeys || (drops && !before.versions().isEmpty())) {
             remote.send("PUT", "", declaration).refused(ErrorCode.INCOMPATIBLE_DEFINITION, "allowLoss");
         }

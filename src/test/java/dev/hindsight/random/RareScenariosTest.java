@@ -1,7 +1,7 @@
 package dev.hindsight.random;
 
+import dev.hindsight.random.Batch.Format;
 import dev.hindsight.random.Batch.Mode;
-import dev.hindsight.random.Batch.Row;
 import dev.hindsight.testing.TestService;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -13,9 +13,10 @@ class RareScenariosTest {
 
     private static final Definition CITIES = new Definition(
             new Calendar(Calendar.Grain.DAY, ZoneOffset.UTC),
-            new Definition.Layout(false, false),
-            new Definition.Settings(2, "close", null, null, "exclusive", "replace", 25),
-            List.of(new Column(Field.CITY, null, false, 0, 0)));
+            new Definition.Layout(Definition.KeyShape.NUMBER, false),
+            new Definition.Settings(2, "close", null, null, "exclusive", new Definition.Guards("replace", 25, 100)),
+            List.of(Feed.MAIN),
+            List.of(Column.of(Field.CITY, Column.Tracking.PLAIN)));
 
     @Test
     void anInferredKeyGoesToTheFirstRealVersionThoughARetiredKeyStoodForIt() {
@@ -45,11 +46,11 @@ class RareScenariosTest {
     }
 
     private static Step load(Mode mode, String at, Row... rows) {
-        Batch.Options options = new Batch.Options(Batch.Format.JSON, null, null, true);
-        return new Step.Send(new Batch(mode, at, options, List.of(rows)), false);
+        Map<String, String> parameters = Map.of("allowMassDelete", "true");
+        return new Step.Send(new Batch(mode, Feed.MAIN.id(), at, Format.JSON, parameters, List.of(rows)), false);
     }
 
     private static Row city(int pick) {
-        return new Row(0, null, null, false, Map.of(Field.CITY, pick));
+        return Row.of(0, Map.of(Field.CITY, pick));
     }
 }

@@ -31,6 +31,13 @@ final class Remote {
         return api.get(path);
     }
 
+    String exportAsCsv() {
+        return api.accept("text/csv")
+                .get("/versions?escapeFormulas=false")
+                .expect(200)
+                .text();
+    }
+
     JsonNode verify() {
         return api.post("/verify").ok();
     }

@@ -2,10 +2,12 @@ package dev.hindsight.random;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hindsight.random.Load.Said;
 import dev.hindsight.testing.Reply;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import tools.jackson.databind.JsonNode;
@@ -28,10 +30,60 @@ record Reports(Model model, Display display) {
                 .as("rows")
                 .isEqualTo(batch.rows().size());
         assertThat(report.required("suppressed").intValue()).as("suppressed").isEqualTo(reading.suppressed());
+        assertThat(report.required("feed").asString())
+                .as("feed")
+                .isEqualTo(model.definition().feed(batch.feed()).name());
+        assertThat(report.required("rejected").intValue())
+                .as("rejected")
+                .isEqualTo(reading.rejected().size());
+        if (!reading.load().keys().isEmpty()) {
+            assertThat(numbers(report, "keys")).as("imported keys").isEqualTo(keyCounts(reading.load()));
+        }
         assertThat(numbers(report, "members"))
                 .as("member counts")
                 .isEqualTo(counts.members(reading.load().members()));
         assertThat(numbers(report, "versions")).as("version counts").isEqualTo(counts.versions());
+    }
+
+    void fullLoad(JsonNode report, Load load, Optional<Long> supersedes) {
+        assertThat(report.path("deletesHeld").asBoolean(false))
+                .as("deletesHeld")
+                .isEqualTo(load.holdsDeletes());
+        assertThat(report.required("supersedes"))
+                .as("supersedes")
+                .hasToString(supersedes.map(String::valueOf).orElse("null"));
+        assertThat(numbers(report, "sincePrevious")).as("sincePrevious").isEqualTo(sincePrevious(load));
+    }
+
+    private Map<String, Integer> sincePrevious(Load load) {
+        List<Column> columns = model.definition().columnsOf(model.definition().feed(load.feed()));
+        Optional<Load> previous = model.journal().snapshotBefore(load);
+        Map<String, Integer> counts = Counts.zeros("new", "updated", "deleted", "unchanged");
+        for (int member = 0; member < Model.MEMBERS; member++) {
+            Optional<Said> before =
+                    previous.isEmpty() ? Optional.empty() : previous.get().listing(member, columns);
+            Optional<Said> after = load.listing(member, columns);
+            if (after.isPresent()) {
+                boolean same = before.map(row -> row.movedTo(load.at())).equals(after);
+                counts.merge(before.isEmpty() ? "new" : same ? "unchanged" : "updated", 1, Integer::sum);
+            } else if (before.isPresent()
+                    && (load.lacks(member) || load.members().contains(member))) {
+                counts.merge("deleted", 1, Integer::sum);
+            }
+        }
+        return counts;
+    }
+
+    private Map<String, Integer> keyCounts(Load load) {
+        Map<String, Integer> counts = Counts.zeros("kept", "retired");
+        for (Load.ImportedKey key : load.keys()) {
+            boolean kept = model.keys()
+                    .withNumber(key.number())
+                    .flatMap(model.table()::withKey)
+                    .isPresent();
+            counts.merge(kept ? "kept" : "retired", 1, Integer::sum);
+        }
+        return counts;
     }
 
     /** A revert has no batch, so the rules do not say which unchanged members it counts. */
@@ -43,12 +95,12 @@ record Reports(Model model, Display display) {
         assertThat(numbers(report, "versions")).as("version counts").isEqualTo(counts.versions());
     }
 
-    void preview(JsonNode preview, JsonNode report, Counts counts, int keysIssuedBefore) {
+    void preview(JsonNode preview, JsonNode report, Counts counts, Set<Integer> newKeys) {
         assertThat(preview.required("status").asString()).as("status").isEqualTo("dry-run");
-        for (String field : List.of("rows", "suppressed", "members", "versions")) {
-            assertThat(preview.required(field))
+        for (String field : List.of("rows", "suppressed", "rejected", "members", "versions", "keys", "sincePrevious")) {
+            assertThat(preview.path(field))
                     .as("the dry run's %s", field)
-                    .hasToString(report.required(field).toString());
+                    .hasToString(report.path(field).toString());
         }
         Map<String, JsonNode> sample = new TreeMap<>();
         preview.required("sample").forEach(item -> sample.put(Display.member(item.required("key")), item));
@@ -59,7 +111,7 @@ record Reports(Model model, Display display) {
         for (int member : counts.changedMembers()) {
             JsonNode item = Objects.requireNonNull(sample.get(display.member(member)));
             List<Version> after = counts.after().of(member).stream()
-                    .map(version -> version.key() > keysIssuedBefore ? version.withKey(0) : version)
+                    .map(version -> newKeys.contains(version.key()) ? version.withKey(0) : version)
                     .toList();
             assertThat(item.required("change").asString()).as("change").isEqualTo(counts.change(member));
             display.compare("The dry run's sample, before", counts.before().of(member), list(item, "before"));

@@ -1,18 +1,18 @@
 package dev.hindsight.random;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
-import dev.hindsight.random.Batch.Row;
+import dev.hindsight.random.Batch.Mode;
+import dev.hindsight.random.Row.Flaw;
 import dev.hindsight.testing.Api;
 import java.io.StringWriter;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A scenario's parts as the API spells them. */
@@ -21,116 +21,104 @@ record Requests(Definition definition) {
     /** Ids sort differently as numbers and as text, and in a composite key they repeat in each region. */
     ObjectNode key(int member) {
         ObjectNode key = Api.JSON.createObjectNode();
-        if (!definition.layout().compositeKey()) {
+        Definition.KeyShape shape = definition.layout().key();
+        if (shape == Definition.KeyShape.NUMBER) {
             return key.put("id", member * 7 - 5);
         }
-        return key.put("region", member < 2 ? "a" : "a,ü/b").put("id", (member < 2 ? member : member - 2) * 7 + 3);
+        String firstRegion = shape == Definition.KeyShape.WITH_NULLABLE_PART ? null : "a";
+        return key.put("region", member < 2 ? firstRegion : "a,ü/b")
+                .put("id", (member < 2 ? member : member - 2) * 7 + 3);
+    }
+
+    /** Where letter case does not matter, every other variant is in capitals. */
+    private ObjectNode spelledKey(int member, int variant) {
+        ObjectNode key = key(member);
+        return definition.layout().key() == Definition.KeyShape.WITH_LOWER_CASE_PART && variant % 2 == 0
+                ? key.put("region", key.required("region").stringValue().toUpperCase(Locale.ROOT))
+                : key;
     }
 
     String path(int member) {
-        return key(member)
+        return spelledKey(member, member)
                 .valueStream()
-                .map(value -> Api.encode(value.asString()))
+                .map(value -> Api.encode(cell(value)))
                 .collect(Collectors.joining(",", "/members/", ""));
-    }
-
-    String declaration() {
-        Definition.Settings settings = definition.settings();
-        ObjectNode json = Api.JSON.createObjectNode();
-        ArrayNode key = json.putArray("key");
-        ArrayNode columns = json.putArray("columns");
-        key(0).properties().forEach(part -> {
-            key.add(part.getKey());
-            columns.addObject()
-                    .put("name", part.getKey())
-                    .put("type", part.getValue().isNumber() ? "integer" : "text");
-        });
-        definition.columns().forEach(column -> declare(column, columns.addObject()));
-        json.put("grain", lowerCase(definition.calendar().grain()))
-                .put("timeZone", definition.calendar().zone().getId())
-                .put("scdType", settings.scdType())
-                .put("onDelete", settings.onDelete())
-                .put("endOfTime", Objects.toString(settings.endOfTime(), null))
-                .put("validTo", settings.validTo())
-                .put("repeatedSnapshot", settings.repeatedSnapshot())
-                .put("maxDeletePercent", settings.maxDeletePercent());
-        if (settings.firstVersionFrom() != null) {
-            json.put("firstVersionFrom", settings.firstVersionFrom().toString());
-        }
-        if (definition.layout().ownMarkers()) {
-            json.put("effectiveColumn", "changed_at").put("deletedColumn", "op");
-            json.putArray("deletedValues").add("D");
-        }
-        return json.toString();
-    }
-
-    private void declare(Column column, ObjectNode json) {
-        json.put("name", column.name()).put("type", column.domain().type());
-        if (column.scdType() != null && definition.settings().scdType() != 4) {
-            json.put("scdType", column.scdType());
-        }
-        if (column.backfill()) {
-            json.put("backfill", true);
-        }
-        if (column.renamedFrom() != null) {
-            json.put("renamedFrom", column.renamedFrom());
-        }
     }
 
     String path(Batch batch) {
         StringJoiner path = new StringJoiner("&", "/loads?", "")
-                .add("mode=" + lowerCase(batch.mode()))
+                .add("mode=" + batch.mode().name().toLowerCase(Locale.ROOT))
                 .add("effectiveAt=" + batch.effectiveAt());
-        if (batch.options().duplicates() != null) {
-            path.add("duplicates=" + batch.options().duplicates());
+        String feed = definition.feed(batch.feed()).name();
+        if (!feed.equals(Feed.MAIN.name())) {
+            path.add("feed=" + feed);
         }
-        if (batch.options().missing() != null) {
-            path.add("missing=" + batch.options().missing());
-        }
-        if (batch.options().allowMassDelete()) {
-            path.add("allowMassDelete=true");
-        }
+        batch.parameters().forEach((name, value) -> path.add(name + "=" + value));
         return path.toString();
     }
 
     String mediaType(Batch batch) {
-        return batch.options().format() == Batch.Format.CSV ? "text/csv" : "application/json";
+        return batch.format() == Batch.Format.CSV ? "text/csv" : "application/json";
     }
 
     String body(Batch batch) {
-        List<ObjectNode> rows = batch.rows().stream().map(this::json).toList();
-        return batch.options().format() == Batch.Format.CSV
+        List<ObjectNode> rows = IntStream.range(0, batch.rows().size())
+                .mapToObj(index -> json(batch, index))
+                .toList();
+        return batch.format() == Batch.Format.CSV
                 ? csv(rows)
                 : rows.stream().map(JsonNode::toString).collect(Collectors.joining(",\n ", "[", "]"));
     }
 
     String facts(List<Step.Fact> facts) {
         return facts.stream()
-                .map(fact -> key(fact.member()).put("_as_of", fact.at()))
+                .map(fact -> spelledKey(fact.member(), facts.indexOf(fact)).put("_as_of", fact.at()))
                 .toList()
                 .toString();
     }
 
-    private ObjectNode json(Row row) {
-        ObjectNode json = key(row.member());
-        for (Column column : definition.columns()) {
+    private ObjectNode json(Batch batch, int index) {
+        Row row = batch.rows().get(index);
+        boolean ownMarkers = definition.layout().ownMarkers();
+        boolean imports = batch.mode() == Mode.IMPORT;
+        ObjectNode json = spelledKey(row.member(), index);
+        if (!row.namesItsMember()) {
+            json.put("id", row.flaw() == Flaw.BLANK_KEY ? null : "seven");
+        }
+        for (Column column : definition.columnsOf(definition.feed(batch.feed()))) {
             Integer pick = row.picks().get(column.field());
             if (pick != null) {
                 json.set(column.name(), Api.json(column.domain().literal(pick)));
             }
         }
-        if (row.at() != null) {
-            json.put(definition.layout().ownMarkers() ? "changed_at" : "_effective_at", row.at());
+        String at = row.flaw() == Flaw.UNREADABLE_TIME ? "soon" : row.at();
+        if (at != null) {
+            json.put(imports ? "valid_from" : ownMarkers ? "changed_at" : "_effective_at", at);
         }
         if (row.validTo() != null) {
-            json.put("_valid_to", row.validTo());
+            json.put(imports ? "valid_to" : "_valid_to", row.validTo());
         }
-        if (definition.layout().ownMarkers()) {
+        if (row.surrogateKey() != null) {
+            json.put("surrogate_key", row.surrogateKey());
+        }
+        if (row.sequence() != null) {
+            putSequence(json, row.sequence(), index);
+        }
+        if (ownMarkers) {
             json.put("op", row.deleted() ? "d" : "U");
-        } else if (row.deleted()) {
-            json.put("_deleted", true);
+        } else if (row.deleted() || row.flaw() == Flaw.BLANK_KEY) {
+            // Without this cell, a line of CSV with a blank key could be empty, and so no row.
+            json.put("_deleted", row.deleted());
         }
         return json;
+    }
+
+    private void putSequence(ObjectNode json, int position, int variant) {
+        if (definition.layout().ownMarkers()) {
+            json.put("log_file", position / 4).put("log_offset", position % 4 * 7);
+        } else {
+            json.put("_sequence", List.of("%d", "0x%x", "0/%X").get(variant % 3).formatted(position));
+        }
     }
 
     private String csv(List<ObjectNode> rows) {
@@ -149,9 +137,5 @@ record Requests(Definition definition) {
             return "";
         }
         return value.isString() ? value.stringValue() : value.toString();
-    }
-
-    private static String lowerCase(Enum<?> constant) {
-        return constant.name().toLowerCase(Locale.ROOT);
     }
 }

@@ -48,8 +48,10 @@ final class Revisions {
     }
 
     private long expect(Set<Long> increments) {
-        JsonNode page = remote.get("/versions?limit=1").ok();
-        List<JsonNode> versions = remote.all("/versions");
+        JsonNode page = remote.get("/versions?limit=1000").ok();
+        List<JsonNode> versions = page.required("next").isNull()
+                ? List.copyOf(page.required("items").values())
+                : remote.all("/versions");
         display.learnNewKeys(model.table().versions(), versions);
         display.compare("The versions", model.table().versions(), versions);
 

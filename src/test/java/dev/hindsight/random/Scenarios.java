@@ -1,29 +1,29 @@
 package dev.hindsight.random;
 
-import java.time.LocalDate;
-import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Random;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/**
- * Draws scenarios. One in three is orderly, with Type 2 columns and loads that mostly come in order, because the service
- * takes shortcuts there that a wild scenario rarely reaches.
- */
+/** Draws scenarios. Each has only some of the irregularities, so that those that it has collide often. */
 final class Scenarios {
+
+    /** Loads of an orderly scenario mostly come in order. The service takes shortcuts there that a wild one rarely reaches. */
+    enum Temper {
+        ORDERLY,
+        WILD
+    }
+
     private final Dice dice;
     private final boolean orderly;
     private final int members;
-    private final List<Field> fields = new ArrayList<>(List.of(Field.values()));
+    private final Definitions definitions;
 
     private Scenarios(Random random) {
         dice = new Dice(random);
-        orderly = dice.percent(35);
-        members = dice.percent(12) ? Model.MEMBERS : 2 + dice.below(3);
-        Collections.shuffle(fields, random);
+        orderly = dice.percent(40);
+        members = dice.percent(14) ? Model.MEMBERS : 2 + dice.below(3);
+        definitions = new Definitions(dice, orderly ? Temper.ORDERLY : Temper.WILD);
     }
 
     static Scenario draw(Random random) {
@@ -31,32 +31,17 @@ final class Scenarios {
     }
 
     private Scenario scenario() {
-        Calendar calendar = new Calendar(
-                dice.oneOf(List.of(Calendar.Grain.values())),
-                ZoneId.of(dice.oneOf(List.of("UTC", "America/Sao_Paulo"))));
-        Definition first = new Definition(
-                calendar,
-                new Definition.Layout(dice.percent(30), dice.percent(30)),
-                settings(),
-                fields.subList(0, 1 + dice.below(3)).stream().map(this::column).toList());
-        Batches.Habits habits = new Batches.Habits(
-                dice.oneOf(List.of(10, 60, 60, 95)),
-                orderly ? 8 : 70,
-                dice.oneOf(List.of(0, 30, 90)),
-                orderly ? 4 : dice.oneOf(List.of(5, 25)));
-        Batches batches = new Batches(dice, calendar, habits, members);
-
+        Definition first = definitions.first();
+        Batches batches = new Batches(dice, habits(), members);
         List<Step> steps = new ArrayList<>();
         while (dice.percent(20)) {
             steps.add(infer());
         }
         Definition definition = first;
         for (int count = 8 + dice.below(10); count > 0; count--) {
-            List<Field> present =
-                    definition.columns().stream().map(Column::field).toList();
             Step step = steps.isEmpty() || dice.percent(orderly ? 78 : 62)
-                    ? new Step.Send(batches.next(present), dice.percent(25))
-                    : otherStep(present, steps);
+                    ? new Step.Send(batches.next(definition), dice.percent(25))
+                    : otherStep(definition, steps);
             if (step instanceof Step.Redefine redefine) {
                 definition = redefine.edit().apply(definition);
             }
@@ -65,7 +50,22 @@ final class Scenarios {
         return new Scenario(first, steps);
     }
 
-    private Step otherStep(List<Field> present, List<Step> earlier) {
+    /** Only a scenario with many members can reach the guards, which watch full loads. */
+    private Habits habits() {
+        boolean crowded = members == Model.MEMBERS;
+        int full = crowded ? 85 : dice.oneOf(List.of(10, 10, 60, 60, 95));
+        return new Habits(
+                full,
+                orderly ? 8 : crowded ? 30 : 70,
+                dice.oneOf(List.of(0, 30, 90)),
+                orderly ? 4 : dice.oneOf(List.of(5, 25)),
+                dice.percent(40) ? 45 / members : 0,
+                dice.percent(full < 80 ? 55 : 15) ? dice.oneOf(List.of(60, 100)) : 0,
+                !crowded && dice.percent(40) ? 25 : 0,
+                crowded ? 40 : 0);
+    }
+
+    private Step otherStep(Definition definition, List<Step> earlier) {
         List<Step> readmissions = earlier.stream()
                 .<Step>flatMap(step ->
                         step instanceof Step.Erase erase ? Stream.of(new Step.Readmit(erase.member())) : Stream.empty())
@@ -78,8 +78,8 @@ final class Scenarios {
         if (roll < 45) {
             return new Step.Revert(dice.percent(40) ? 0 : dice.below(12), dice.percent(25));
         }
-        if (roll < 75) {
-            return new Step.Redefine(edit(dice.oneOf(present)));
+        if (roll < 78) {
+            return new Step.Redefine(definitions.edit(definition));
         }
         if (roll < 90) {
             return infer();
@@ -91,37 +91,5 @@ final class Scenarios {
         return new Step.Infer(Stream.generate(() -> new Step.Fact(dice.below(members), dice.anyTime()))
                 .limit(1L + dice.below(4))
                 .toList());
-    }
-
-    private UnaryOperator<Definition> edit(Field field) {
-        Column drawn = column(dice.oneOf(fields.subList(0, 4)));
-        Definition.Settings settings = settings();
-        return dice.oneOf(List.of(
-                definition -> definition.adding(drawn),
-                definition -> definition.adding(drawn),
-                definition -> definition.dropping(field),
-                definition -> definition.changing(field, Column::renamed),
-                definition -> definition.changing(field, Column::widened),
-                definition -> definition.changing(field, column -> column.trackedAs(drawn)),
-                definition -> definition.changing(field, column -> column.trackedAs(drawn)),
-                definition -> definition.with(settings)));
-    }
-
-    private Column column(Field field) {
-        Integer scdType = orderly || dice.percent(35) ? null : dice.oneOf(List.of(0, 1, 2, 2, 3, 6));
-        return new Column(field, scdType, dice.percent(orderly ? 3 : 20), 0, 0);
-    }
-
-    private Definition.Settings settings() {
-        List<LocalDate> firstDays = List.of(LocalDate.of(1900, 1, 1), Dice.FIRST_DAY.plusDays(3));
-        List<LocalDate> lastDays = List.of(LocalDate.of(9999, 12, 31), LocalDate.of(2999, 1, 1));
-        return new Definition.Settings(
-                orderly ? 2 : dice.oneOf(List.of(0, 1, 2, 2, 2, 3, 4, 6)),
-                dice.percent(35) ? "flag" : "close",
-                dice.percent(25) ? dice.oneOf(firstDays) : null,
-                dice.percent(75) ? dice.oneOf(lastDays) : null,
-                dice.percent(25) ? "inclusive" : "exclusive",
-                dice.percent(25) ? "ignore" : "replace",
-                dice.oneOf(List.of(25, 25, 85)));
     }
 }

@@ -18,11 +18,9 @@ record Shrinking(Scenario value, int resumeAt) implements Shrinkable<Scenario> {
         Definition definition = value.definition();
         List<Scenario> smaller = new ArrayList<>();
         eachWithoutOne(value.steps()).forEach(steps -> smaller.add(new Scenario(definition, steps)));
-        if (definition.columns().size() > 1) {
-            definition
-                    .columns()
-                    .forEach(column -> smaller.add(new Scenario(definition.dropping(column.field()), value.steps())));
-        }
+        definition
+                .columns()
+                .forEach(column -> smaller.add(new Scenario(definition.dropping(column.field()), value.steps())));
         IntStream.range(0, value.steps().size()).forEach(index -> smaller.addAll(withFewerRowsAt(index)));
         return IntStream.range(0, smaller.size())
                 .map(attempt -> (resumeAt + attempt) % smaller.size())

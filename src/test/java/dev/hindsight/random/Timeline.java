@@ -3,16 +3,16 @@ package dev.hindsight.random;
 import dev.hindsight.random.Batch.Mode;
 import dev.hindsight.random.Load.Said;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 
-/** From the active loads to one member's states in time order. An empty state is an absent member. */
+/** One member's states in time order, in one feed or in all. An empty state is an absent member. */
 final class Timeline {
     private final Definition definition;
     private final Calendar calendar;
@@ -23,70 +23,89 @@ final class Timeline {
         this.calendar = definition.calendar();
     }
 
-    static NavigableMap<Instant, Optional<Values>> of(int member, List<Load> active, Definition definition) {
+    static Timeline of(int member, List<Load> active, Definition definition) {
+        Map<Feed, Timeline> feeds = new HashMap<>();
+        definition.feeds().forEach(feed -> feeds.put(feed, inFeed(feed, member, active, definition)));
         Timeline timeline = new Timeline(definition);
-        observations(member, active).forEach(timeline::observe);
-        active.stream()
+        for (Timeline own : feeds.values()) {
+            own.entries.keySet().forEach(at -> timeline.entries.put(at, timeline.merged(feeds, at)));
+        }
+        timeline.dropRepeats();
+        definition.columns().stream()
+                .filter(column -> column.tracking().backfill())
+                .forEach(timeline::backfill);
+        timeline.dropRepeats();
+        return timeline;
+    }
+
+    static Timeline inFeed(Feed feed, int member, List<Load> active, Definition definition) {
+        List<Load> loads =
+                active.stream().filter(load -> load.feed() == feed.id()).toList();
+        Timeline timeline = new Timeline(definition);
+        Observations.of(member, loads).forEach(observation -> timeline.observe(feed, observation));
+        loads.stream()
                 .filter(load -> load.mode() == Mode.CORRECTION)
                 .flatMap(load -> load.rowsOf(member).stream())
-                .forEachOrdered(timeline::correct);
-        definition.columns().stream().filter(Column::backfill).forEach(timeline::backfill);
-        return timeline.entries;
-    }
-
-    /** An observation is one row, or all of a full load's rows for the member, which take effect together. */
-    private static List<List<Said>> observations(int member, List<Load> active) {
-        List<List<Said>> observations = new ArrayList<>();
-        for (Load load : active) {
-            List<Said> rows = load.rowsOf(member);
-            if (load.mode() == Mode.FULL) {
-                observations.add(rows.isEmpty() ? List.of(delete(member, load.at())) : rows);
-            } else if (load.mode() != Mode.CORRECTION) {
-                for (Said row : rows) {
-                    observations.add(List.of(row));
-                    Instant end = Objects.requireNonNullElse(row.validTo(), Calendar.FOREVER);
-                    if (!end.equals(Calendar.FOREVER)
-                            && rows.stream().noneMatch(other -> other.at().equals(end))) {
-                        observations.add(List.of(delete(member, end)));
-                    }
-                }
-            }
+                .forEachOrdered(row -> timeline.correct(feed, row));
+        if (feed.until() != null) {
+            Instant end = definition.calendar().startOf(feed.until());
+            timeline.entries.tailMap(end).clear();
+            timeline.entries.put(end, Optional.empty());
         }
-        // The sort is stable, so arrival and then row decide between equal times.
-        observations.sort(Comparator.comparing(rows -> rows.get(0).at()));
-        return observations;
+        return timeline;
     }
 
-    private static Said delete(int member, Instant at) {
-        return new Said(member, at, null, null, null);
+    NavigableMap<Instant, Optional<Values>> entries() {
+        return entries;
     }
 
-    private void observe(List<Said> rows) {
+    Optional<Values> stateAt(Instant time) {
+        Map.Entry<Instant, Optional<Values>> entry = entries.floorEntry(time);
+        return entry == null ? Optional.empty() : entry.getValue();
+    }
+
+    private Optional<Values> merged(Map<Feed, Timeline> feeds, Instant at) {
+        Function<Feed, Optional<Values>> state =
+                feed -> Objects.requireNonNull(feeds.get(feed)).stateAt(at);
+        Values values = Values.NONE;
+        for (Column column : definition.columns()) {
+            String first = definition.feedsOf(column).stream()
+                    .flatMap(feed -> state.apply(feed).stream())
+                    .map(own -> own.get(column.field()))
+                    .filter(value -> !value.equals(Values.NULL))
+                    .findFirst()
+                    .orElse(Values.NULL);
+            values = values.with(column.field(), first);
+        }
+        boolean lives = feeds.keySet().stream()
+                .anyMatch(feed -> !feed.enriches() && state.apply(feed).isPresent());
+        return lives ? Optional.of(values) : Optional.empty();
+    }
+
+    private void observe(Feed feed, Observations.Observation observation) {
         Optional<Values> before = stateAt(Calendar.FOREVER);
         Optional<Values> state = before;
-        for (Said row : rows) {
-            state = after(state, row);
+        for (Said row : observation.rows()) {
+            state = after(state, feed, row);
         }
-        Said last = rows.get(rows.size() - 1);
-        Instant at = calendar.cut(last.at());
-        if (last.hint() != null && state.isPresent() && !state.equals(before)) {
-            Instant hint = calendar.cut(last.hint());
-            if (hint.isBefore(at) && (entries.isEmpty() || hint.isAfter(entries.lastKey()))) {
-                at = hint;
-            }
+        Instant at = calendar.cut(observation.date());
+        Instant hint = observation.last().hint();
+        boolean hintCounts = state.isPresent() && !state.equals(before);
+        if (hint != null && hintCounts && hint.isBefore(at) && (entries.isEmpty() || hint.isAfter(entries.lastKey()))) {
+            at = hint;
         }
         entries.put(at, state);
         dropRepeats();
     }
 
-    private void correct(Said row) {
+    private void correct(Feed feed, Said row) {
         Instant from = calendar.cut(row.at());
-        Instant to = calendar.cut(Objects.requireNonNull(row.validTo()));
+        Instant to = Objects.requireNonNull(row.correctsUntil());
         entries.put(from, stateAt(from));
         if (!to.equals(Calendar.FOREVER)) {
             entries.put(to, stateAt(to));
         }
-        entries.subMap(from, to).replaceAll((at, state) -> state.isPresent() ? after(state, row) : state);
+        entries.subMap(from, to).replaceAll((at, state) -> state.isPresent() ? after(state, feed, row) : state);
         dropRepeats();
     }
 
@@ -104,13 +123,10 @@ final class Timeline {
                 });
     }
 
-    private Optional<Values> after(Optional<Values> state, Said row) {
-        return Optional.ofNullable(row.values()).map(state.orElse(definition.nulls())::overlaidWith);
-    }
-
-    private Optional<Values> stateAt(Instant time) {
-        Map.Entry<Instant, Optional<Values>> entry = entries.floorEntry(time);
-        return entry == null ? Optional.empty() : entry.getValue();
+    private Optional<Values> after(Optional<Values> state, Feed feed, Said row) {
+        return Optional.ofNullable(row.values())
+                .map(values -> values.readInto(definition.columnsOf(feed)))
+                .map(state.orElse(Values.nulls(definition.columns()))::overlaidWith);
     }
 
     private void dropRepeats() {

@@ -3,14 +3,20 @@ package dev.hindsight.random;
 import java.time.OffsetDateTime;
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 
 /** Some columns' values, each as a text that is equal exactly when the meaning is. */
 record Values(Map<Field, String> byField) {
     static final String NULL = "null";
     static final Values NONE = new Values(Map.of());
+
+    static Values nulls(List<Column> columns) {
+        return new Values(columns.stream().collect(Collectors.toMap(Column::field, column -> NULL)));
+    }
 
     static String meaning(JsonNode value, String type) {
         if (value.isNull()) {
@@ -46,6 +52,13 @@ record Values(Map<Field, String> byField) {
         result.putAll(byField);
         result.putAll(top.byField);
         return new Values(Collections.unmodifiableMap(result));
+    }
+
+    /** Those of the values that are for these columns, each in its column's letter case. */
+    Values readInto(List<Column> columns) {
+        return new Values(columns.stream()
+                .filter(column -> byField.containsKey(column.field()))
+                .collect(Collectors.toMap(Column::field, column -> column.inLetterCase(get(column.field())))));
     }
 
     /** These values after a redefinition: dropped columns are gone, and widened ones converted. */

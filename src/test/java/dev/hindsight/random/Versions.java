@@ -35,7 +35,7 @@ record Versions(
         if (before == null) {
             return true;
         }
-        if (definition.versioned().isEmpty() || state(at).isEmpty()) {
+        if (!definition.keepsVersions() || state(at).isEmpty()) {
             return false;
         }
         return state(before).isEmpty()

@@ -1,0 +1,83 @@
+package dev.hindsight.random;
+
+import dev.hindsight.random.Batch.Mode;
+import dev.hindsight.random.Load.Said;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+
+/** Whether a load does too much to the members that live in its feed. */
+record MassGuards(Definition definition, List<Load> active, Table table) {
+    private static final int FEW = 10;
+
+    Set<String> refusals(Batch batch, Reading reading) {
+        Set<String> refusals = new TreeSet<>();
+        if (!batch.has("allowMassDelete") && isMassDelete(reading.load())) {
+            refusals.add("mass-delete");
+        }
+        if (!batch.has("allowMassUpdate") && batch.mode() == Mode.FULL && isMassUpdate(reading)) {
+            refusals.add("mass-update");
+        }
+        return refusals;
+    }
+
+    private boolean isMassDelete(Load load) {
+        List<Integer> living = living(load);
+        long lacking = living.stream().filter(load::lacks).count();
+        return lacking > 0
+                && (lacking == living.size()
+                        || isTooMany(lacking, living, limits(load).maxDeletePercent()));
+    }
+
+    private boolean isMassUpdate(Reading reading) {
+        Load load = reading.load();
+        List<Column> columns = definition.columnsOf(definition.feed(load.feed()));
+        List<Values> before = new ArrayList<>();
+        int changed = 0;
+        for (int member : load.members()) {
+            Optional<Values> state = stateInFeed(member, load);
+            Optional<Values> row = load.listing(member, columns).map(Said::values);
+            if (state.isPresent() && row.isPresent()) {
+                before.add(state.get());
+                changed += state.get().overlaidWith(row.get()).equals(state.get()) ? 0 : 1;
+            }
+        }
+        boolean blanks = reading.blank().stream()
+                .anyMatch(field -> before.stream()
+                                .filter(values -> !values.get(field).equals(Values.NULL))
+                                .count()
+                        >= FEW);
+        return blanks || isTooMany(changed, living(load), limits(load).maxUpdatePercent());
+    }
+
+    private static boolean isTooMany(long touched, List<Integer> living, int maxPercent) {
+        return maxPercent < 100 && touched >= FEW && touched * 100 > (long) living.size() * maxPercent;
+    }
+
+    private List<Integer> living(Load load) {
+        if (definition.feeds().size() == 1) {
+            return table.livingAt(timeOf(load)).stream().map(Version::member).toList();
+        }
+        return IntStream.range(0, Model.MEMBERS)
+                .filter(member -> stateInFeed(member, load).isPresent())
+                .boxed()
+                .toList();
+    }
+
+    private Optional<Values> stateInFeed(int member, Load load) {
+        return Timeline.inFeed(definition.feed(load.feed()), member, active, definition)
+                .stateAt(timeOf(load));
+    }
+
+    private static Instant timeOf(Load load) {
+        return load.mode() == Mode.FULL ? load.at() : Instant.now();
+    }
+
+    private Definition.Guards limits(Load load) {
+        return definition.guardsOf(definition.feed(load.feed()));
+    }
+}

@@ -1,0 +1,60 @@
+package dev.hindsight.random;
+
+import dev.hindsight.random.Batch.Mode;
+import dev.hindsight.random.Load.Said;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** What one feed's active loads say of one member, corrections aside, in the order in which it holds. */
+final class Observations {
+
+    private static final Duration FURTHEST_MOVE = Duration.ofHours(24);
+
+    /** One row, or all of a full load's rows for the member, which take effect together. */
+    record Observation(Instant date, List<Said> rows) {
+        Said last() {
+            return rows.get(rows.size() - 1);
+        }
+    }
+
+    private Observations() {}
+
+    static List<Observation> of(int member, List<Load> loads) {
+        List<Said> timed = loads.stream()
+                .filter(load -> load.mode() != Mode.FULL && load.mode() != Mode.CORRECTION)
+                .flatMap(load -> load.rowsOf(member).stream())
+                .toList();
+        List<Observation> observations = new ArrayList<>();
+        for (Load load : loads) {
+            List<Said> rows = load.rowsOf(member);
+            if (load.mode() == Mode.FULL && load.lacks(member)) {
+                observations.add(new Observation(load.at(), List.of(Said.delete(member, load.at(), null))));
+            } else if (load.mode() == Mode.FULL && !rows.isEmpty()) {
+                observations.add(new Observation(load.at(), rows));
+            } else if (load.mode() != Mode.CORRECTION) {
+                rows.forEach(row -> observations.add(new Observation(dateOf(row, timed), List.of(row))));
+            }
+        }
+        // The sort is stable, so arrival and then row decide the rest.
+        observations.sort(Comparator.comparing(Observation::date)
+                .thenComparing(observation -> observation.last().position())
+                .thenComparing(observation -> observation.last().at()));
+        return observations;
+    }
+
+    private static Instant dateOf(Said row, List<Said> all) {
+        Load.Sequence sequence = row.sequence();
+        if (sequence == null) {
+            return row.at();
+        }
+        return all.stream()
+                .filter(other -> other.position() >= row.position())
+                .map(Said::at)
+                .filter(time -> !sequence.ownTime() || !time.isBefore(row.at().minus(FURTHEST_MOVE)))
+                .min(Comparator.naturalOrder())
+                .orElseThrow();
+    }
+}

@@ -1,0 +1,178 @@
+package dev.hindsight.random;
+
+import dev.hindsight.random.Batch.Mode;
+import dev.hindsight.random.Load.Fate;
+import dev.hindsight.random.Load.Said;
+import dev.hindsight.random.Row.Flaw;
+import dev.hindsight.testing.Api;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one batch. */
+final class Reader {
+    private static final Long UNKNOWN_MEMBER = -1L;
+
+    private final Batch batch;
+    private final Definition definition;
+    private final Calendar calendar;
+    private final Feed feed;
+    private final Ends ends;
+    private final Set<Integer> rejected = new TreeSet<>();
+    private final Set<Integer> rejectedMembers = new HashSet<>();
+    private final Set<String> faults = new TreeSet<>();
+    private final List<Said> said = new ArrayList<>();
+    private final List<Load.ImportedKey> importedKeys = new ArrayList<>();
+    private int suppressed;
+    private int evidenceOfInclusive;
+
+    Reader(Batch batch, Definition definition) {
+        this.batch = batch;
+        this.definition = definition;
+        calendar = definition.calendar();
+        feed = definition.feed(batch.feed());
+        ends = new Ends(batch, definition);
+    }
+
+    Reading read(Set<Integer> erased, Keys keys) {
+        List<Span> spans = readRows(erased);
+        spans.stream()
+                .collect(Collectors.groupingBy(Span::member))
+                .values()
+                .forEach(own -> settle(own, own.stream().anyMatch(row -> hasKeyConflict(row, spans, keys))));
+
+        Set<String> refusals = new TreeSet<>(rejected.size() > batch.maxRejects() ? faults : Set.of());
+        if (evidenceOfInclusive > 0) {
+            refusals.add("ambiguous-end");
+        }
+        boolean full = batch.mode() == Mode.FULL;
+        boolean hasValues = soundRows().anyMatch(row -> !row.deleted());
+        if (full && hasValues && !batch.has("missing") && fields().anyMatch(this::isMissing)) {
+            refusals.add("missing-column");
+        }
+        Load load = new Load(
+                batch.mode(),
+                feed.id(),
+                calendar.ofLoad(batch.effectiveAt(), batch.mode()),
+                Fate.ACCEPTED,
+                said,
+                rejectedMembers,
+                full && batch.rows().stream().anyMatch(row -> row.flaw() == Flaw.UNREADABLE_KEY),
+                importedKeys);
+        return new Reading(
+                load, suppressed, rejected, fields().filter(this::isBlank).toList(), refusals);
+    }
+
+    private List<Span> readRows(Set<Integer> erased) {
+        List<Span> spans = new ArrayList<>();
+        for (int number = 1; number <= batch.rows().size(); number++) {
+            Row row = batch.rows().get(number - 1);
+            Span span = span(number, row);
+            if (UNKNOWN_MEMBER.equals(row.surrogateKey()) || (row.namesItsMember() && erased.contains(row.member()))) {
+                suppressed++;
+            } else if (!row.namesItsMember()) {
+                rejected.add(number);
+                faults.add("invalid-value");
+            } else if (row.flaw() != Flaw.NONE || ends.isBeforeItsStart(span) || correctsNothing(span.said())) {
+                reject(List.of(span), "invalid-value");
+            } else {
+                spans.add(span);
+            }
+        }
+        return spans;
+    }
+
+    private void settle(List<Span> own, boolean hasKeyConflict) {
+        MemberRows rows = new MemberRows(own, batch, ends);
+        reject(rows.clashing(), "duplicate-key");
+        if (hasKeyConflict || rows.overlap()) {
+            reject(own, hasKeyConflict ? "key-conflict" : "overlap");
+        } else if (batch.mode() != Mode.FULL
+                || !rejectedMembers.contains(own.get(0).member())) {
+            said.addAll(rows.said());
+            importedKeys.addAll(rows.keys());
+            evidenceOfInclusive += rows.evidenceOfInclusive();
+        }
+    }
+
+    private void reject(List<Span> rows, String code) {
+        for (Span row : rows) {
+            rejected.add(row.number());
+            rejectedMembers.add(row.member());
+            faults.add(code);
+        }
+    }
+
+    private static boolean hasKeyConflict(Span row, List<Span> spans, Keys keys) {
+        Long key = row.surrogateKey();
+        return key != null
+                && (keys.isAnothers(key, row.member())
+                        || spans.stream()
+                                .anyMatch(other -> key.equals(other.surrogateKey()) && !row.saysTheSameAs(other)));
+    }
+
+    private boolean correctsNothing(Said row) {
+        return row.correctsUntil() != null && !row.correctsUntil().isAfter(row.at());
+    }
+
+    private Span span(int number, Row row) {
+        Values values = row.deleted() ? null : values(row);
+        if (batch.mode() == Mode.FULL) {
+            Instant time = calendar.ofLoad(batch.effectiveAt(), Mode.FULL);
+            return new Span(number, new Said(row.member(), time, tick(row.at()), null, null, values), time, null, null);
+        }
+        String time = Objects.requireNonNullElse(row.at(), batch.effectiveAt());
+        boolean corrects = batch.mode() == Mode.CORRECTION;
+        Load.Sequence sequence =
+                row.sequence() == null ? null : new Load.Sequence(row.sequence(), !corrects && row.at() != null);
+        Instant until = corrects ? tick(row.validTo()) : null;
+        return new Span(
+                number,
+                new Said(row.member(), calendar.ofLoad(time, batch.mode()), null, until, sequence, values),
+                calendar.startOf(time),
+                ends.of(row),
+                row.surrogateKey());
+    }
+
+    private Values values(Row row) {
+        Values values = Values.NONE;
+        for (Column column : definition.columnsOf(feed)) {
+            Integer pick = row.picks().get(column.field());
+            if (pick != null && !(pick == 0 && batch.has("nulls", "keep"))) {
+                Field.Domain domain = column.domain();
+                String meaning = Values.meaning(Api.json(domain.literal(pick)), domain.type());
+                values = values.with(column.field(), column.inLetterCase(meaning));
+            } else if (batch.mode() == Mode.FULL && !(batch.has("missing", "keep") && isMissing(column.field()))) {
+                values = values.with(column.field(), Values.NULL);
+            }
+        }
+        return values;
+    }
+
+    private boolean isMissing(Field field) {
+        return soundRows().noneMatch(row -> row.picks().containsKey(field));
+    }
+
+    private boolean isBlank(Field field) {
+        return !isMissing(field) && soundRows().allMatch(row -> row.picks().getOrDefault(field, 0) == 0);
+    }
+
+    private Stream<Row> soundRows() {
+        return batch.rows().stream().filter(row -> row.flaw() == Flaw.NONE);
+    }
+
+    private Stream<Field> fields() {
+        return definition.columnsOf(feed).stream().map(Column::field);
+    }
+
+    private @Nullable Instant tick(@Nullable String time) {
+        return time == null ? null : calendar.cut(calendar.ofLoad(time, batch.mode()));
+    }
+}

@@ -1,0 +1,55 @@
+package dev.hindsight.random;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One row of a batch. Members are numbered in the order of their keys. A delete has no picks. */
+record Row(
+        int member,
+        @Nullable String at,
+        @Nullable String validTo,
+        boolean deleted,
+        Map<Field, Integer> picks,
+        @Nullable Integer sequence,
+        @Nullable Long surrogateKey,
+        Flaw flaw) {
+
+    enum Flaw {
+        NONE,
+        UNREADABLE_TIME,
+        BLANK_KEY,
+        UNREADABLE_KEY
+    }
+
+    static Row of(int member, Map<Field, Integer> picks) {
+        return new Row(member, null, null, false, picks, null, null, Flaw.NONE);
+    }
+
+    static Row delete(int member) {
+        return new Row(member, null, null, true, Map.of(), null, null, Flaw.NONE);
+    }
+
+    boolean namesItsMember() {
+        return flaw != Flaw.BLANK_KEY && flaw != Flaw.UNREADABLE_KEY;
+    }
+
+    Row during(@Nullable String start, @Nullable String end) {
+        return new Row(member, start, end, deleted, picks, sequence, surrogateKey, flaw);
+    }
+
+    Row withPicks(Map<Field, Integer> others) {
+        return new Row(member, at, validTo, deleted, others, sequence, surrogateKey, flaw);
+    }
+
+    Row withSequence(int position) {
+        return new Row(member, at, validTo, deleted, picks, position, surrogateKey, flaw);
+    }
+
+    Row withSurrogateKey(long key) {
+        return new Row(member, at, validTo, deleted, picks, sequence, key, flaw);
+    }
+
+    Row with(Flaw other) {
+        return new Row(member, at, validTo, deleted, picks, sequence, surrogateKey, other);
+    }
+}
