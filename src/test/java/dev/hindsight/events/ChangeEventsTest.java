@@ -98,6 +98,24 @@ class ChangeEventsTest {
     }
 
     @Test
+    void aDeleteWithAStandInKeyCanBeSetAsideAndShowsItsPrimaryKey() {
+        TestDimension customers = TestDimension.declare(
+                "id:integer, pk:integer, city",
+                "'loadDefaults': {'maxRejects': 1, 'table': '" + schema + ".customer'}");
+        String update = event("customer", 1, "'pk': 7, 'city': 'Oslo'").replace("\"id\": 1", "\"id\": 0");
+        String delete = event("customer", 2, "'pk': 8, 'city': ''")
+                .replace("\"u\", \"after\": {\"id\": 1", "\"d\", \"before\": {\"id\": 0");
+
+        JsonNode load = send(update, delete).ok().at("/loads/0");
+
+        assertThat(customers.history()).containsExactly("0 7 Oslo 2024-01-01 9999-12-31");
+        assertThat(customers.items("/loads/" + load.get("id") + "/rejects"))
+                .singleElement()
+                .satisfies(
+                        reject -> assertThat(reject.at("/fields/pk").asString()).isEqualTo("8"));
+    }
+
+    @Test
     void aRedefinitionChangesWhatIsFollowedAtOnce() {
         TestDimension customers = following("old");
         customers.redefine("", "id:integer, city", follows("new")).ok();

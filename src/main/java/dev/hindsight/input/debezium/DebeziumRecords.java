@@ -28,24 +28,28 @@ public final class DebeziumRecords implements Records {
     private static final String LOG_WHOLE_ROWS =
             " Set REPLICA IDENTITY FULL on the table, so that its log has whole rows.";
 
+    private static final String STAND_IN_KEY =
+            "The delete seems to hold only the table's primary key, with a stand-in for the dimension's key."
+                    + LOG_WHOLE_ROWS + " If the key is real, send the delete as a plain row with _deleted.";
+
     private final ChangeEvents events;
     private final TableChoice tables;
     private final DebeziumValues values;
-    private final RowSpec shape;
+    private final RowSpec spec;
     private final FieldMatcher matcher;
     private final List<String> wantedControls;
     private final Queue<Row> pending = new ArrayDeque<>();
     private EventSchema schema = EventSchema.NONE;
     private List<String> lastFields = List.of();
 
-    public DebeziumRecords(FileContent content, ReadOptions options, RowSpec shape) {
+    public DebeziumRecords(FileContent content, ReadOptions options, RowSpec spec) {
         this.tables = new TableChoice(options.table());
-        this.values = new DebeziumValues(content.limits(), shape.zone());
-        this.shape = shape;
-        this.matcher = new FieldMatcher(shape);
+        this.values = new DebeziumValues(content.limits(), spec.zone());
+        this.spec = spec;
+        this.matcher = new FieldMatcher(spec);
         this.wantedControls = Stream.of(TIME, DELETED, SEQUENCE)
                 .filter(control ->
-                        shape.slots().stream().anyMatch(slot -> slot.name().equals(control)))
+                        spec.slots().stream().anyMatch(slot -> slot.name().equals(control)))
                 .toList();
         this.events = new ChangeEvents(content);
     }
@@ -96,10 +100,7 @@ public final class DebeziumRecords implements Records {
         } else if (tables.needsTableNames() && event.source().table() == null) {
             refuse(event, "The event has no source.table, so table= cannot tell whether to keep it.");
         } else if (event.isDelete() && hidesKey(event, state)) {
-            refuse(
-                    event,
-                    "The delete seems to hold only the table's primary key, with a stand-in for the dimension's key."
-                            + LOG_WHOLE_ROWS + " If the key is real, send the delete as a plain row with _deleted.");
+            pending.add(new Row(event.number(), state.names(), state.cells(), STAND_IN_KEY));
         } else if (event.isDelete()) {
             pending.add(row(event, state, Step.DELETE));
         } else if (before != null && changesKey(before, state) && !hidesKey(event, before)) {
@@ -184,7 +185,7 @@ public final class DebeziumRecords implements Records {
 
     private boolean isKey(String field) {
         return matcher.match(field).slots().stream()
-                .anyMatch(slot -> shape.slots().get(slot).key());
+                .anyMatch(slot -> spec.slots().get(slot).key());
     }
 
     /** A field that no slot wants is taken as it is, as for text. */
@@ -192,7 +193,7 @@ public final class DebeziumRecords implements Records {
         List<Integer> slots = matcher.match(field).slots();
         return slots.isEmpty()
                 ? ColumnType.TEXT
-                : Objects.requireNonNullElse(shape.slots().get(slots.get(0)).type(), ColumnType.TIMESTAMP);
+                : Objects.requireNonNullElse(spec.slots().get(slots.get(0)).type(), ColumnType.TIMESTAMP);
     }
 
     private void refuse(ChangeEvent event, String fault) {
