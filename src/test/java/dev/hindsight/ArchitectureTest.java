@@ -24,7 +24,7 @@ class ArchitectureTest {
             List.of("catalog", "remote"),
             List.of("recompute", "output", "api"),
             List.of("load", "query", "relations"),
-            List.of("definition", "maintenance", "lookup", "source", "events"));
+            List.of("definition", "maintenance", "lookup", "source", "target", "events"));
 
     private static final JavaClasses CODE = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())

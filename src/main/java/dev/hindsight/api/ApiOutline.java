@@ -23,6 +23,7 @@ public class ApiOutline {
     public static final String AUDIT = "Audit";
     public static final String MEND = "Mend";
     public static final String PULL = "Pull";
+    public static final String DELIVER = "Deliver";
     public static final String REMOVE = "Remove";
 
     /** What follows a dimension's path, where the order within a section matters. The rest comes after. */
@@ -55,6 +56,7 @@ public class ApiOutline {
                     section(AUDIT, "Why the history is what it is."),
                     section(MEND, "Take a load back, or check the stored history."),
                     section(PULL, "Load from a database that the server's configuration names."),
+                    section(DELIVER, "Keep a table in another database equal to the dimension."),
                     section(REMOVE, "Erase a member or drop a dimension, for good."),
                     section("Access", "What an API key may do.")));
             api.setPaths(inOrder(api.getPaths()));

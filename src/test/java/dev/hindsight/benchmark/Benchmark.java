@@ -46,6 +46,7 @@ public final class Benchmark {
             case "import" -> new Imports(bench).measure();
             case "feeds" -> new Feeds(bench).measure();
             case "events" -> new Events(bench).measure();
+            case "targets" -> new Targets(bench).measure();
             case "scale" -> new Loads(bench).tenfold();
             case "latency" -> new Latency(bench).measure();
             case "year" -> {

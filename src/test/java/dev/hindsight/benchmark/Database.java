@@ -20,6 +20,9 @@ import org.springframework.util.FileSystemUtils;
 
 /** The PostgreSQL that both sides use, and one session on it with the settings that a good merge script would choose. */
 final class Database implements AutoCloseable {
+    /** The id by which the service knows this database as a connection. */
+    static final String CONNECTION = "benchmark";
+
     private final Map<String, String> serviceEnvironment;
     private final Closeable server;
     private final Connection connection;
@@ -29,9 +32,23 @@ final class Database implements AutoCloseable {
     private Database(String url, String username, String password, Closeable server) throws SQLException {
         this.server = server;
         serviceEnvironment = Map.of(
-                "SPRING_DATASOURCE_URL", url,
-                "SPRING_DATASOURCE_USERNAME", username,
-                "SPRING_DATASOURCE_PASSWORD", password);
+                "SPRING_DATASOURCE_URL",
+                url,
+                "SPRING_DATASOURCE_USERNAME",
+                username,
+                "SPRING_DATASOURCE_PASSWORD",
+                password,
+                "HINDSIGHT_CONNECTIONS_BENCHMARK_URL",
+                url,
+                "HINDSIGHT_CONNECTIONS_BENCHMARK_USERNAME",
+                username,
+                "HINDSIGHT_CONNECTIONS_BENCHMARK_PASSWORD",
+                password,
+                "HINDSIGHT_CONNECTIONS_BENCHMARK_WRITABLE",
+                "true",
+                // A target then runs only when asked, so that all of its work is timed.
+                "HINDSIGHT_TARGETS_POLLINTERVAL",
+                "7d");
         connection = DriverManager.getConnection(url, username, password);
         jdbc = new JdbcTemplate(new SingleConnectionDataSource(connection, true));
         execute("SET work_mem = '512MB'; SET temp_buffers = '512MB'; SET jit = off");

@@ -19,7 +19,7 @@ record Options(
         String password) {
 
     static final List<String> MEASURES =
-            List.of("loads", "revert", "import", "feeds", "events", "facts", "latency", "year", "scale");
+            List.of("loads", "revert", "import", "feeds", "events", "facts", "targets", "latency", "year", "scale");
 
     private static final List<String> NAMES =
             List.of("members", "repeats", "days", "shuffled", "jvm", "url", "username", "password");
@@ -34,6 +34,7 @@ record Options(
               feeds      one of 100 feeds' daily loads, against a dimension of its own
               events     Debezium's change events, one at a time and in batches of 1,000
               facts      lookups of as many facts as members, and star joins, against SQL
+              targets    a target's daily update, against a COPY of the whole table
               latency    one member as of a time, and a one-row load, against 1,000 members
               year       a year of daily loads at a tenth of the members, and its storage
               scale      ten times the members

@@ -5,7 +5,7 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import org.slf4j.LoggerFactory;
 
 /** Clears up when the test run ends, last thing first, so that a service stops before its database. */
-final class AtExit {
+public final class AtExit {
 
     private static final Deque<AutoCloseable> STEPS = new ConcurrentLinkedDeque<>();
 
@@ -15,7 +15,7 @@ final class AtExit {
 
     private AtExit() {}
 
-    static void run(AutoCloseable step) {
+    public static void run(AutoCloseable step) {
         STEPS.addFirst(step);
     }
 

@@ -38,7 +38,11 @@ final class Permissions {
     private static final RequestMatcher LOOKUPS = post(DIMENSION + "/lookups");
     private static final RequestMatcher SUGGESTIONS = post("/api/v1/definition-suggestions");
     private static final RequestMatcher LOADS = post(
-            DIMENSION + "/loads", DIMENSION + "/loads/*/revert", DIMENSION + "/source/runs", "/api/v1/change-events");
+            DIMENSION + "/loads",
+            DIMENSION + "/loads/*/revert",
+            DIMENSION + "/source/runs",
+            DIMENSION + "/targets/*/runs",
+            "/api/v1/change-events");
 
     private Permissions() {}
 

@@ -52,6 +52,8 @@ class RolesTest {
             LOADER, POST /api/v1/change-events
             ADMIN,  PUT /api/v1/dimensions/d
             ADMIN,  DELETE /api/v1/dimensions/d
+            LOADER, POST /api/v1/dimensions/d/targets/t/runs
+            ADMIN,  PUT /api/v1/dimensions/d/targets/t
             ADMIN,  PUT /api/v1/dimensions/d/source
             ADMIN,  POST /api/v1/dimensions/d/verify
             ADMIN,  POST /api/v1/dimensions/d/rebuild

@@ -31,7 +31,8 @@ class SwaggerExamplesTest {
             for (Operation operation : inOrderShown()) {
                 String id = operation.spec().get("operationId").asString();
                 assertThat(id).as("a name for a generated method").matches("[a-zA-Z]+");
-                if (!operation.spec().at("/tags/0").asString().equals(ApiOutline.PULL)) {
+                if (!List.of(ApiOutline.PULL, ApiOutline.DELIVER)
+                        .contains(operation.spec().at("/tags/0").asString())) {
                     answers.put(id, execute(service.api(), operation));
                 }
             }

@@ -1,0 +1,63 @@
+package dev.hindsight.benchmark;
+
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+
+/** A target's daily update, against copying the whole table out and in again, into a table with no index. */
+record Targets(Bench bench) {
+
+    private static final String TARGET = "hindsight_benchmark.target";
+    private static final String COPY = "hindsight_benchmark.copied";
+
+    void measure() throws Exception {
+        Database database = bench.database();
+        Workload workload = bench.workload();
+        var fill = new Samples();
+        var updates = new Samples();
+        var copies = new Samples();
+        try (Dimension dimension = bench.dimension()) {
+            bench.prepare(dimension, List.of(workload.full(1)));
+            String path = "/" + dimension.name() + "/targets/mart";
+            String relation = dimension.relation() + "_keys";
+            bench.service().call("PUT", path, "application/json", """
+                    {"connection": "%s", "table": "%s", "relation": "keys"}
+                    """.formatted(Database.CONNECTION, TARGET));
+            fill.time(() -> bench.service().call("POST", path + "/runs"));
+
+            Customers source = workload.source();
+            for (int day = 2; day < 2 + bench.options().repeats(); day++) {
+                source.passDay();
+                bench.prepare(
+                        dimension, List.of(new Extract(Workload.scratch(source::writeAll), Extract.Mode.FULL, day)));
+                database.settle(List.of(TARGET));
+                double seconds = updates.time(() -> bench.service().call("POST", path + "/runs"));
+                System.err.println("  Target, day " + day + ": " + Results.time(seconds));
+
+                database.execute("CREATE TABLE " + COPY + " (LIKE " + TARGET + ")");
+                copies.time(() -> copy(relation));
+                Bench.requireSame("the target's rows", checksum(COPY), checksum(TARGET));
+                database.execute("DROP TABLE " + COPY);
+            }
+        }
+        bench.results().times("A target's daily update", updates, "COPY of the whole table", copies, 0.5);
+        bench.results().aside("A target's first fill", fill, "COPY of the whole table", copies);
+    }
+
+    private void copy(String relation) throws IOException, SQLException {
+        Path file = Benchmark.FOLDER.resolve("copied.csv");
+        try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
+            bench.database().copyOut("SELECT * FROM " + relation, out);
+        }
+        bench.database().copyIn(COPY, file);
+        Files.delete(file);
+    }
+
+    private List<String> checksum(String table) {
+        return bench.database().rows("SELECT count(*), sum(hashtextextended(t::text, 0)) FROM " + table + " t");
+    }
+}
