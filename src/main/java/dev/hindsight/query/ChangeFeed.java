@@ -84,6 +84,11 @@ final class ChangeFeed implements Listing<ChangeFeed.Entry, ChangeFeed.RowChange
     }
 
     @Override
+    public long ownWeight() {
+        return reading.maxWeightOf(VersionPairs.MIN_FETCH);
+    }
+
+    @Override
     public Slice<Entry> slice(@Nullable ByteReader position, int limit) {
         Slice<Entry> slice = changes(position, limit);
         Map<SurrogateKey, SurrogateKey> resolved = new HashMap<>();

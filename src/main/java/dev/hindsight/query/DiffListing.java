@@ -77,6 +77,11 @@ final class DiffListing implements Listing<DiffListing.Entry, DiffListing.Differ
     }
 
     @Override
+    public long ownWeight() {
+        return reading.maxWeightOf(VersionPairs.MIN_FETCH);
+    }
+
+    @Override
     public Slice<Entry> slice(@Nullable ByteReader position, int limit) {
         VersionCursor start = VersionCursor.read(position);
         VersionsAtRevision versions = reading.versions();

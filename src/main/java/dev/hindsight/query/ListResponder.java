@@ -4,10 +4,12 @@ import dev.hindsight.api.Cursors;
 import dev.hindsight.api.Page;
 import dev.hindsight.api.Paging;
 import dev.hindsight.api.ResponseFormat;
+import dev.hindsight.history.VersionRow;
 import dev.hindsight.model.ByteReader;
 import dev.hindsight.model.ByteWriter;
 import dev.hindsight.model.Micros;
 import dev.hindsight.output.CsvOutput;
+import dev.hindsight.output.VersionJson;
 import dev.hindsight.platform.MemoryBudget;
 import dev.hindsight.platform.ParkedAnswer;
 import jakarta.servlet.http.HttpServletRequest;
@@ -19,6 +21,8 @@ import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
 import org.springframework.http.MediaType;
@@ -77,13 +81,10 @@ class ListResponder {
                     .ifPresent(changed -> response.setHeader("Hindsight-Definition-Changed", changed.toString()));
             try {
                 if (format == ResponseFormat.JSON) {
-                    try (ParkedAnswer page = budget.forAnswer(
+                    sendJson(
                             listing.ownWeight() + reading.maxWeightOf(paging.size()),
-                            () -> page(listing.slice(position, paging.size()), listing, list, reading, startedAt))) {
-                        response.setContentType(MediaType.APPLICATION_JSON_VALUE);
-                        response.setContentLengthLong(page.size());
-                        page.sendTo(response.getOutputStream());
-                    }
+                            () -> page(listing.slice(position, paging.size()), listing, list, reading, startedAt),
+                            response);
                 } else {
                     stream(
                             reading,
@@ -100,7 +101,31 @@ class ListResponder {
         });
     }
 
-    private <E, T> ParkedAnswer page(
+    /** The same for one version, which may be as large as a page. */
+    @Nullable
+    VersionJson answerOne(
+            String name,
+            AtRevision at,
+            HttpServletResponse response,
+            Function<DimensionAtRevision, VersionRow> finder) {
+        return reader.read(name, at, reading -> {
+            sendJson(reading.maxWeightOf(1), () -> reading.presenter().version(finder.apply(reading)), response);
+            return null;
+        });
+    }
+
+    private void sendJson(long maxWeight, Supplier<Object> body, HttpServletResponse response) {
+        try (ParkedAnswer answer =
+                budget.forAnswer(maxWeight, () -> ParkedAnswer.of(out -> json.writeValue(out, body.get())))) {
+            response.setContentType(MediaType.APPLICATION_JSON_VALUE);
+            response.setContentLengthLong(answer.size());
+            answer.sendTo(response.getOutputStream());
+        } catch (IOException hungUp) {
+            throw new UncheckedIOException(hungUp);
+        }
+    }
+
+    private <E, T> Page<T> page(
             Listing.Slice<E> slice,
             Listing<E, T> listing,
             String list,
@@ -115,12 +140,11 @@ class ListResponder {
                                 .varint(reading.revision())
                                 .varint(Micros.of(startedAt))
                                 .bytes(next.drain()));
-        Page<T> page = new Page<>(
+        return new Page<>(
                 reading.revision(),
                 cursor,
                 listing.definitionChanged().orElse(null),
                 slice.entries().stream().map(listing::json).toList());
-        return ParkedAnswer.of(out -> json.writeValue(out, page));
     }
 
     /** Slice by slice, each sized by the one before, so that neither wide rows nor a slow client tie much up. */

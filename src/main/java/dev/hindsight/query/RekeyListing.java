@@ -73,6 +73,11 @@ final class RekeyListing implements Listing<RekeyListing.Rekey, RekeyListing.Rek
     }
 
     @Override
+    public long ownWeight() {
+        return reading.maxWeightOf(ROWS_AT_ONCE);
+    }
+
+    @Override
     public Slice<Rekey> slice(@Nullable ByteReader position, int limit) {
         Cursor start = position == null ? Cursor.START : Cursor.read(position);
         List<Rekey> found = new ArrayList<>();

@@ -38,15 +38,12 @@ class VersionController {
     private static final String AS_OF = "A time, or a date for that day's close. Now by default.";
 
     private final ListResponder responder;
-    private final RevisionReader reader;
     private final Ledgers ledgers;
     private final Loads loads;
     private final UrlValues urlValues;
 
-    VersionController(
-            ListResponder responder, RevisionReader reader, Ledgers ledgers, Loads loads, UrlValues urlValues) {
+    VersionController(ListResponder responder, Ledgers ledgers, Loads loads, UrlValues urlValues) {
         this.responder = responder;
-        this.reader = reader;
         this.ledgers = ledgers;
         this.loads = loads;
         this.urlValues = urlValues;
@@ -73,19 +70,20 @@ class VersionController {
 
     @GetMapping(path = "/members/{key}", produces = MediaType.APPLICATION_JSON_VALUE)
     @Operation(tags = ApiOutline.READ, summary = "One member at a time")
+    @Nullable
     VersionJson getMember(
             @PathVariable String name,
             @PathVariable String key,
             @Parameter(description = AS_OF, example = "2024-03-15") @RequestParam(required = false) @Nullable
                     String asOf,
             @ParameterObject AtRevision at,
-            HttpServletRequest request) {
-        return reader.read(name, at, reading -> {
+            HttpServletRequest request,
+            HttpServletResponse response) {
+        return responder.answerOne(name, at, response, reading -> {
             SqlFragment valid = SqlFragment.member(urlValues.member(request, reading.definition()))
                     .and(validAt(reading, asOf, reading.now()));
             return reading.versions()
                     .last(valid)
-                    .map(reading.presenter()::version)
                     .orElseThrow(() ->
                             noVersion(key, " that is valid " + (asOf == null ? "now" : "at " + Excerpt.of(asOf))));
         });
@@ -133,12 +131,13 @@ class VersionController {
 
     @GetMapping(path = "/versions/{surrogateKey}", produces = MediaType.APPLICATION_JSON_VALUE)
     @Operation(tags = ApiOutline.FACTS, summary = "The version that a surrogate key resolves to")
+    @Nullable
     VersionJson getVersion(
             @PathVariable String name,
             @Parameter(example = "1") @PathVariable long surrogateKey,
-            @ParameterObject AtRevision at) {
-        return reader.read(
-                name, at, reading -> reading.presenter().version(reading.resolve(new SurrogateKey(surrogateKey))));
+            @ParameterObject AtRevision at,
+            HttpServletResponse response) {
+        return responder.answerOne(name, at, response, reading -> reading.resolve(new SurrogateKey(surrogateKey)));
     }
 
     @GetList("/snapshots/{date}")

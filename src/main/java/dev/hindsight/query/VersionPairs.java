@@ -26,7 +26,8 @@ final class VersionPairs<E> {
         RowBatch after(Optional<Pair> pair, int limit);
     }
 
-    private static final int MIN_FETCH = 100;
+    /** Rows that are read at once, however short the slice. */
+    static final int MIN_FETCH = 100;
 
     private final Function<VersionRow, Object> owner;
     private final Function<Pair, Optional<E>> entry;

@@ -13,6 +13,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -129,6 +130,23 @@ class SmallHeapTest {
         for (int index = 0; index < answers.size(); index++) {
             assertThat(countLines(answers.get(index)))
                     .isEqualTo(List.of(1, 70, 60).get(index % 3).longValue());
+        }
+    }
+
+    @Test
+    void slowClientsOfOneWideVersionHoldNoRow() throws IOException {
+        LargeDimension wide = declare("id:integer, a, b");
+        wide.load("", "id,a,b\n1" + (",ж" + "\u0001".repeat(530_000) + "n").repeat(2));
+        List<InputStream> answers = new ArrayList<>();
+
+        for (int client = 0; client < 24; client++) {
+            answers.add(wide.startGet("/members/1", "application/json"));
+        }
+
+        for (InputStream answer : answers) {
+            try (answer) {
+                assertThat(answer.transferTo(OutputStream.nullOutputStream())).isGreaterThan(6_000_000);
+            }
         }
     }
 

@@ -28,7 +28,8 @@ class ChangeFeedWorkTest {
         long many = rowsReadToExport(40_000);
 
         assertThat(few).isGreaterThan(10_000);
-        assertThat(many).isLessThan(6 * few);
+        // Reading on to the end for each slice would give about 16. The last slices read less, which favours the few.
+        assertThat(many).isLessThan(8 * few);
     }
 
     private long rowsReadToExport(int changedMembers) {
