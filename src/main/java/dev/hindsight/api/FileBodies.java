@@ -1,5 +1,6 @@
 package dev.hindsight.api;
 
+import dev.hindsight.input.file.FileMedia;
 import io.swagger.v3.oas.models.Operation;
 import io.swagger.v3.oas.models.media.Content;
 import io.swagger.v3.oas.models.media.JsonSchema;
@@ -18,8 +19,6 @@ import tools.jackson.databind.json.JsonMapper;
 @Component
 class FileBodies implements OperationCustomizer {
 
-    private static final String WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
-
     @Override
     public Operation customize(Operation operation, HandlerMethod handler) {
         FileBody body = handler.getMethodAnnotation(FileBody.class);
@@ -35,11 +34,12 @@ class FileBodies implements OperationCustomizer {
                         "text/tab-separated-values", text().example(body.csv().replace(',', '\t')))
                 .addMediaType("application/x-ndjson", text().example(lines((List<?>) rows)))
                 .addMediaType(ResponseFormat.TEXT_CSV + "; charset=utf-8", file())
-                .addMediaType(WORKBOOK, file());
+                .addMediaType(FileMedia.WORKBOOK_TYPE, file())
+                .addMediaType(FileMedia.PARQUET_TYPE, file());
         // A form is told in words: given one beside other bodies, openapi-generator writes Java that does not compile.
         return operation.requestBody(new RequestBody()
                 .description("Rows in any of these formats, or as the `file` part of `multipart/form-data`."
-                        + " The last two let you pick a file.")
+                        + " The last three let you pick a file.")
                 .required(true)
                 .content(content));
     }

@@ -32,6 +32,7 @@ final class FactReader {
     private final Definition definition;
     private final TimeScale scale;
     private final @Nullable Tick asOf;
+    private final RowSpec shape;
     private final String timeField;
     private final int keySize;
     private final KeyCodec keys;
@@ -40,24 +41,25 @@ final class FactReader {
     private final RowFaults faults = new RowFaults();
     private long count;
 
-    FactReader(Definition definition, @Nullable When asOf, @Nullable String asOfColumn, Limits limits) {
-        if (asOf != null && asOfColumn != null) {
+    FactReader(Definition definition, LookupOptions options, @Nullable When asOf, Limits limits) {
+        if (asOf != null && options.asOfColumn() != null) {
             throw ErrorCode.INVALID_PARAMETER.problem("Give asOf or asOfColumn, not both.");
         }
         this.definition = definition;
         this.scale = definition.timeScale();
         this.asOf = asOf == null ? null : scale.cut(scale.ofQuery(asOf));
-        this.timeField = Objects.requireNonNullElse(asOfColumn, AS_OF);
+        this.timeField = timeField(options);
+        this.shape = shape(definition, options);
         this.keys = new KeyCodec(definition);
         this.maxKeyBytes = limits.keySize().toBytes();
         this.keySize = definition.key().size();
     }
 
     /** The key's slots, and then the time's. */
-    RowSpec shape() {
-        Stream<FieldSpec> key = definition.keyColumns().stream()
-                .map(column -> new FieldSpec(column.name(), column.aliases(), column.type(), true));
-        Stream<FieldSpec> time = asOf == null ? Stream.of(FieldSpec.time(timeField)) : Stream.empty();
+    static RowSpec shape(Definition definition, LookupOptions options) {
+        Stream<FieldSpec> key = options.keyFields(definition).stream();
+        Stream<FieldSpec> time =
+                options.asOf() == null ? Stream.of(FieldSpec.time(timeField(options))) : Stream.empty();
         return new RowSpec(
                         Stream.concat(key, time).toList(),
                         List.of(),
@@ -66,9 +68,13 @@ final class FactReader {
                 .keepingBlankRows();
     }
 
+    private static String timeField(LookupOptions options) {
+        return Objects.requireNonNullElse(options.asOfColumn(), AS_OF);
+    }
+
     void read(RowSource source, FactTable facts) {
         try (var copying = new BackgroundSteps()) {
-            source.read(shape(), row -> {
+            source.read(shape, row -> {
                 row.errors().forEach(error -> faults.add(ErrorCode.INVALID_VALUE, error));
                 MemberKey member = member(row);
                 Tick time = time(row);
@@ -82,7 +88,8 @@ final class FactReader {
         faults.refuseIfAny();
         if (count > 0 && seen.nextClearBit(0) < keySize) {
             throw ErrorCode.MISSING_COLUMN.problem(
-                    "No fact has " + definition.key().get(seen.nextClearBit(0)) + ", which is part of the key.");
+                    "No fact has " + shape.slots().get(seen.nextClearBit(0)).name()
+                            + ", which is part of the key. Name the fields that hold the key in keyColumns.");
         }
         if (count > 0 && !hasTimes() && (definition.versioned() || !timeField.equals(AS_OF))) {
             throw ErrorCode.MISSING_TIME.problem(

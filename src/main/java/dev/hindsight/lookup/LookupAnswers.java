@@ -56,35 +56,20 @@ class LookupAnswers {
     }
 
     /** Closes the result's matches. The caller closes the answer. */
-    ParkedAnswer write(Upload facts, Lookups.Result result, ResponseFormat format, CsvOutput.Formulas formulas) {
+    ParkedAnswer write(Upload facts, Lookups.Result result, ResponseFormat format, LookupOptions options) {
         writing.acquireUninterruptibly();
         try (Matches matches = result.matches()) {
             return ParkedAnswer.of(out -> {
-                if (format == ResponseFormat.CSV) {
-                    echo(facts, result, new CsvOutput(out, formulas));
-                } else {
-                    writeJson(result, matches, format, out);
+                var echo = new FactEcho(facts, result, options.added(result.definition()));
+                switch (format) {
+                    case CSV -> echo.sendCsv(new CsvOutput(out, CsvOutput.Formulas.of(options.escapeFormulas())));
+                    case PARQUET -> echo.sendParquet(out);
+                    default -> writeJson(result, matches, format, out);
                 }
             });
         } finally {
             writing.release();
         }
-    }
-
-    private static void echo(Upload upload, Lookups.Result result, CsvOutput csv) throws IOException {
-        List<String> added = Stream.concat(
-                        Stream.of(result.definition().nameOf(SystemColumn.SURROGATE_KEY)),
-                        result.matches().included().stream().map(Column::name))
-                .toList();
-        Supplier<Matches.Match> matches = result.matches().inOrder();
-        upload.echo(result.shape(), header -> csv.row(header, added), cells -> {
-            Matches.Match match = matches.get();
-            List<@Nullable Object> values = new ArrayList<>(added.size());
-            values.add(match.surrogateKey());
-            values.addAll(match.attributes());
-            csv.row(cells, values);
-        });
-        csv.flush();
     }
 
     /** A {@link LookupAnswer}, or its items as lines, without holding them all. */
@@ -99,7 +84,7 @@ class LookupAnswers {
             }
             for (long fact = 0; fact < result.facts(); fact++) {
                 json.writeValue(generator, item(matches.get(), found.included()));
-                if (format == ResponseFormat.JSON_LINES) {
+                if (format == ResponseFormat.JSONL) {
                     generator.writeRaw('\n');
                 }
             }

@@ -1,10 +1,14 @@
 package dev.hindsight.lookup;
 
+import dev.hindsight.model.Definition;
+import java.util.List;
 import dev.hindsight.api.ApiOutline;
 import dev.hindsight.api.FileBody;
 import dev.hindsight.api.ResponseFormat;
 import dev.hindsight.catalog.Dimensions;
 import dev.hindsight.input.ReadOptions;
+import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.file.FileMedia;
 import dev.hindsight.input.upload.Upload;
 import dev.hindsight.input.upload.Uploads;
 import dev.hindsight.output.CsvOutput;
@@ -27,6 +31,9 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 class LookupController {
 
+    private static final List<ResponseFormat> FORMATS =
+            List.of(ResponseFormat.JSON, ResponseFormat.CSV, ResponseFormat.JSONL, ResponseFormat.PARQUET);
+
     private final Dimensions dimensions;
     private final Uploads uploads;
     private final Lookups lookups;
@@ -41,12 +48,17 @@ class LookupController {
 
     @PostMapping(
             path = ApiOutline.DIMENSION + "/lookups",
-            produces = {MediaType.APPLICATION_JSON_VALUE, ResponseFormat.TEXT_CSV, MediaType.APPLICATION_NDJSON_VALUE})
+            produces = {
+                MediaType.APPLICATION_JSON_VALUE,
+                ResponseFormat.TEXT_CSV,
+                MediaType.APPLICATION_NDJSON_VALUE,
+                FileMedia.PARQUET_TYPE
+            })
     @Operation(
             tags = ApiOutline.FACTS,
             summary = "Surrogate keys for a batch of facts",
             description =
-                    "Each fact holds the key's columns and its time. As CSV, the input comes back with the key appended.")
+                    "Each fact holds the key's columns and its time. As CSV or Parquet, the input comes back with the key appended.")
     @ApiResponse(
             responseCode = "200",
             description = "OK",
@@ -63,12 +75,19 @@ class LookupController {
             HttpServletRequest request,
             HttpServletResponse response)
             throws IOException {
-        options.included(dimensions.require(name).definition());
-        ResponseFormat format = ResponseFormat.of(request);
+        Definition definition = dimensions.require(name).definition();
+        // A bad parameter is refused before the facts are received.
+        options.added(definition);
+        RowSpec shape = FactReader.shape(definition, options);
+        ResponseFormat format = ResponseFormat.preferred(FORMATS, request);
+        boolean echoes = format == ResponseFormat.CSV || format == ResponseFormat.PARQUET;
         try (Upload upload = uploads.receive(request, readOptions)) {
+            if (echoes || options.as() != null) {
+                options.requireNewNames(upload.fields(shape), definition);
+            }
             Lookups.Result result = lookups.lookUp(name, upload, options, at, caller.name());
             try (ParkedAnswer answer =
-                    answers.write(upload, result, format, CsvOutput.Formulas.of(options.escapeFormulas()))) {
+                    answers.write(upload, result, format, options)) {
                 answer.sendTo(format.begin(response, result.revision()));
             }
         }

@@ -1,17 +1,41 @@
 package dev.hindsight.lookup;
 
 import dev.hindsight.api.UrlValues;
+import dev.hindsight.input.FieldSpec;
 import dev.hindsight.model.Column;
+import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.Definition;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.Excerpt;
+import dev.hindsight.model.FieldNames;
 import dev.hindsight.model.SurrogateKey;
+import dev.hindsight.model.SystemColumn;
 import dev.hindsight.output.CsvOutput;
+import dev.hindsight.output.TableColumn;
 import io.swagger.v3.oas.annotations.Parameter;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
 
 @ParameterObject
 record LookupOptions(
+        @Parameter(
+                description =
+                        "The fields that hold the key's parts, in order and joined by commas, if not named as its columns")
+        @Nullable
+        String keyColumns,
+
+        @Parameter(
+                description =
+                        "In CSV and Parquet, the name of the added key. Further names, after commas, are for the included columns.")
+        @Nullable
+        String as,
+
         @Parameter(description = "The field that holds each fact's time, if not `_as_of`") @Nullable
         String asOfColumn,
 
@@ -32,6 +56,64 @@ record LookupOptions(
         NULL,
         UNKNOWN,
         INFER
+    }
+
+    /** Where each part of the key is in a fact. */
+    List<FieldSpec> keyFields(Definition definition) {
+        List<Column> key = definition.keyColumns();
+        if (keyColumns == null) {
+            return key.stream()
+                    .map(column -> new FieldSpec(column.name(), column.aliases(), column.type(), true))
+                    .toList();
+        }
+        List<String> fields = names("keyColumns", keyColumns);
+        if (fields.size() != key.size()) {
+            throw ErrorCode.INVALID_PARAMETER.problem("keyColumns is " + Excerpt.quoted(keyColumns)
+                    + ". Name one field for each part of the key, in its order: " + String.join(", ", definition.key())
+                    + ".");
+        }
+        return IntStream.range(0, key.size())
+                .mapToObj(part ->
+                        new FieldSpec(fields.get(part), List.of(), key.get(part).type(), true))
+                .toList();
+    }
+
+    /** What is added to each fact: its key, and then the included columns. */
+    List<TableColumn> added(Definition definition) {
+        List<TableColumn> added = new ArrayList<>();
+        added.add(new TableColumn(definition.nameOf(SystemColumn.SURROGATE_KEY), ColumnType.INTEGER));
+        included(definition).forEach(column -> added.add(new TableColumn(column.name(), column.type())));
+        List<String> names = as == null ? List.of() : names("as", as);
+        if (names.size() > added.size()) {
+            throw ErrorCode.INVALID_PARAMETER.problem("as has " + names.size()
+                    + " names. Give one for the key, and at most one more for each column in include.");
+        }
+        for (int index = 0; index < names.size(); index++) {
+            added.set(index, new TableColumn(names.get(index), added.get(index).type()));
+        }
+        return added;
+    }
+
+    /** Names are compared as a later lookup or load would match them, so {@code Note} is taken if {@code note} is. */
+    void requireNewNames(List<String> fieldsOfFacts, Definition definition) {
+        Set<String> taken = new HashSet<>();
+        fieldsOfFacts.forEach(field -> taken.add(FieldNames.normalize(field)));
+        for (TableColumn column : added(definition)) {
+            if (!taken.add(FieldNames.normalize(column.name()))) {
+                throw ErrorCode.INVALID_PARAMETER.problem("The facts already have a field like "
+                        + Excerpt.quoted(column.name()) + ", so it cannot be added. Choose other names with as: first"
+                        + " the key's and then the included columns', such as as=ship_to_key,ship_to_city.");
+            }
+        }
+    }
+
+    private static List<String> names(String parameter, String joined) {
+        List<String> names = Stream.of(joined.split(",", -1)).map(String::strip).toList();
+        if (names.stream().anyMatch(name -> FieldNames.normalize(name).isEmpty())) {
+            throw ErrorCode.INVALID_PARAMETER.problem(
+                    parameter + " is " + Excerpt.quoted(joined) + ". Each name in it needs a letter or a digit.");
+        }
+        return names;
     }
 
     List<Column> included(Definition definition) {

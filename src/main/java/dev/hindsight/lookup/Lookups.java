@@ -123,7 +123,7 @@ class Lookups {
             this.options = options;
             Definition definition = dimension.definition();
             When asOf = options.asOf() == null ? null : urlValues.when("asOf", options.asOf(), definition, now);
-            reader = new FactReader(definition, asOf, options.asOfColumn(), limits);
+            reader = new FactReader(definition, options, asOf, limits);
             var facts = new FactTable(tables, definition.timeScale(), tuning);
             reader.read(source, facts);
             join = new FactJoin(tables, definition.timeScale(), facts, reader.timing());
@@ -157,7 +157,12 @@ class Lookups {
             var matches = new Matches(dimension.definition(), options);
             return Closing.onFailure(matches, () -> {
                 join.forMatches(revision, dimension.versionCount(), matches.included(), matches::add);
-                return new Result(dimension.definition(), revision, reader.shape(), reader.count(), matches);
+                return new Result(
+                        dimension.definition(),
+                        revision,
+                        FactReader.shape(dimension.definition(), options),
+                        reader.count(),
+                        matches);
             });
         }
     }

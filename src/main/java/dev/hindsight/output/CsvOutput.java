@@ -3,6 +3,7 @@ package dev.hindsight.output;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.QuoteStrategy;
 import dev.hindsight.input.csv.FormulaEscapes;
+import dev.hindsight.input.file.QuotedCell;
 import dev.hindsight.input.value.Cells;
 import dev.hindsight.model.ColumnType;
 import java.io.IOException;
@@ -29,7 +30,7 @@ public final class CsvOutput {
 
     private final CsvWriter writer;
     private final Formulas formulas;
-    private int untouchedCells;
+    private List<? extends @Nullable Object> untouchedCells = List.of();
 
     public CsvOutput(OutputStream out, Formulas formulas) {
         this.writer = CsvWriter.builder().quoteStrategy(new Quoting()).build(out, StandardCharsets.UTF_8);
@@ -40,11 +41,11 @@ public final class CsvOutput {
         row(List.of(), values);
     }
 
-    /** The untouched cells come first, exactly as they are. */
-    public void row(List<@Nullable String> untouched, List<? extends @Nullable Object> values) {
-        untouchedCells = untouched.size();
+    /** The untouched cells come first, exactly as they are. Each is text, or a {@link QuotedCell}. */
+    public void row(List<? extends @Nullable Object> untouched, List<? extends @Nullable Object> values) {
+        untouchedCells = untouched;
         CsvWriter.CsvWriterRecord record = writer.writeRecord();
-        untouched.forEach(record::writeField);
+        untouched.forEach(cell -> record.writeField(cell == null ? null : cell.toString()));
         values.forEach(value -> record.writeField(value == null ? null : cell(value)));
         record.endRecord();
     }
@@ -68,8 +69,9 @@ public final class CsvOutput {
 
         @Override
         public boolean quoteValue(int line, int field, String text) {
-            return field >= untouchedCells
-                    && (Cells.isSpace(text.charAt(0)) || Cells.isSpace(text.charAt(text.length() - 1)));
+            return field < untouchedCells.size()
+                    ? untouchedCells.get(field) instanceof QuotedCell
+                    : Cells.isSpace(text.charAt(0)) || Cells.isSpace(text.charAt(text.length() - 1));
         }
     }
 }

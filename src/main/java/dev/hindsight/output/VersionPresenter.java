@@ -4,12 +4,14 @@ import dev.hindsight.history.Version;
 import dev.hindsight.history.VersionRow;
 import dev.hindsight.model.Cell;
 import dev.hindsight.model.Definition;
+import dev.hindsight.model.Grain;
 import dev.hindsight.model.JsonValue;
 import dev.hindsight.model.KeyCodec;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.Tick;
 import dev.hindsight.model.TimeScale;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +38,14 @@ public final class VersionPresenter {
     /** A canonical value as Jackson should write it. */
     public static @Nullable Object value(@Nullable Object value) {
         return value instanceof JsonValue json ? new RawValue(json.canonical()) : value;
+    }
+
+    /** The date or instant that {@link #time} spelled. */
+    public @Nullable Object parseTime(@Nullable String time) {
+        if (time == null) {
+            return null;
+        }
+        return scale.grain() == Grain.DAY ? LocalDate.parse(time) : Instant.parse(time);
     }
 
     public Map<String, @Nullable Object> key(MemberKey member) {

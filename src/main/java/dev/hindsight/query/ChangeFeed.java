@@ -4,9 +4,11 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.hindsight.history.VersionRow;
 import dev.hindsight.model.ByteReader;
 import dev.hindsight.model.ByteWriter;
+import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.Spelling;
 import dev.hindsight.model.SurrogateKey;
+import dev.hindsight.output.TableColumn;
 import dev.hindsight.output.VersionJson;
 import dev.hindsight.output.VersionPresenter;
 import dev.hindsight.store.VersionsAtRevision;
@@ -153,13 +155,15 @@ final class ChangeFeed implements Listing<ChangeFeed.Entry, ChangeFeed.RowChange
     }
 
     @Override
-    public List<String> csvHeader() {
-        return Stream.concat(flat.names("_change").stream(), Stream.of("_resolves_to"))
+    public List<TableColumn> columns() {
+        return Stream.concat(
+                        flat.columns("_change").stream(),
+                        Stream.of(new TableColumn("_resolves_to", ColumnType.INTEGER)))
                 .toList();
     }
 
     @Override
-    public List<@Nullable Object> csvRow(Entry entry) {
+    public List<@Nullable Object> row(Entry entry) {
         String action = Spelling.of(entry.action());
         List<@Nullable Object> row =
                 entry.row() == null ? flat.keyAlone(entry.key(), action) : flat.values(entry.row(), action);

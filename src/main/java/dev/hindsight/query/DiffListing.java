@@ -7,6 +7,7 @@ import dev.hindsight.model.Column;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.Spelling;
 import dev.hindsight.model.Tick;
+import dev.hindsight.output.TableColumn;
 import dev.hindsight.output.VersionJson;
 import dev.hindsight.output.VersionPresenter;
 import dev.hindsight.store.SqlFragment;
@@ -129,12 +130,12 @@ final class DiffListing implements Listing<DiffListing.Entry, DiffListing.Differ
     }
 
     @Override
-    public List<String> csvHeader() {
-        return flat.names("_change", "_columns");
+    public List<TableColumn> columns() {
+        return flat.columns("_change", "_columns");
     }
 
     @Override
-    public List<@Nullable Object> csvRow(Entry entry) {
+    public List<@Nullable Object> row(Entry entry) {
         return flat.values(entry.latest(), Spelling.of(entry.change()), String.join(" ", entry.columns()));
     }
 }

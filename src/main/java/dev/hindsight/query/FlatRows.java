@@ -6,12 +6,13 @@ import dev.hindsight.model.Excerpt;
 import dev.hindsight.model.SurrogateKey;
 import dev.hindsight.model.SystemColumn;
 import dev.hindsight.output.FlatColumn;
+import dev.hindsight.output.TableColumn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Versions as rows of CSV. */
+/** Versions as rows of a table. */
 final class FlatRows {
 
     private final List<FlatColumn> columns;
@@ -29,9 +30,12 @@ final class FlatRows {
         return columns.stream()
                 .filter(column -> column.name().equals(name))
                 .findFirst()
-                .orElseThrow(
-                        () -> ErrorCode.INVALID_PARAMETER.problem("%s names %s, which is no column. The columns are %s."
-                                .formatted(parameter, Excerpt.quoted(name), String.join(", ", names()))));
+                .orElseThrow(() ->
+                        ErrorCode.INVALID_PARAMETER.problem("%s names %s, which is no column. The columns are %s."
+                                .formatted(
+                                        parameter,
+                                        Excerpt.quoted(name),
+                                        String.join(", ", TableColumn.names(columns())))));
     }
 
     /** These columns alone, in this order. */
@@ -42,9 +46,11 @@ final class FlatRows {
                 .toList());
     }
 
-    /** The names, after some leading ones. */
-    List<String> names(String... leading) {
-        return Stream.concat(Stream.of(leading), columns.stream().map(FlatColumn::name))
+    /** The columns, after some leading ones of text. */
+    List<TableColumn> columns(String... leading) {
+        return Stream.concat(
+                        Stream.of(leading).map(TableColumn::text),
+                        columns.stream().map(column -> new TableColumn(column.name(), column.type())))
                 .toList();
     }
 

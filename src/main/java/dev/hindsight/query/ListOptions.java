@@ -1,6 +1,7 @@
 package dev.hindsight.query;
 
 import dev.hindsight.api.Paging;
+import dev.hindsight.api.ResponseFormat;
 import dev.hindsight.output.CsvOutput;
 import io.swagger.v3.oas.annotations.Parameter;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,9 @@ record ListOptions(
 
         @Parameter(description = AtRevision.KNOWN_AT) @Nullable
         String knownAt,
+
+        @Parameter(description = ResponseFormat.PARAMETER) @Nullable
+        ResponseFormat format,
 
         @Parameter(description = CsvOutput.ESCAPE_FORMULAS) @Nullable
         Boolean escapeFormulas) {}

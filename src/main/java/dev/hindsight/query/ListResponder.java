@@ -14,13 +14,10 @@ import dev.hindsight.platform.MemoryBudget;
 import dev.hindsight.platform.ParkedAnswer;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.time.Instant;
-import java.util.List;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -33,23 +30,9 @@ import tools.jackson.databind.json.JsonMapper;
 @Component
 class ListResponder {
 
-    private static final int FIRST_SLICE = 100;
-    private static final int MAX_SLICE = 5000;
-    private static final int SLICE_BYTES = 1 << 20;
-
     /** Makes the listing. The time is the first page's, for a list that is as of now. */
     interface Opener<E, T> {
         Listing<E, T> open(DimensionAtRevision reading, Instant startedAt);
-    }
-
-    /** Some entries as they are sent, and where the list goes on. */
-    private record Rendered(
-            ParkedAnswer bytes, int entries, @Nullable ByteWriter next) {
-
-        /** How many entries like these make a slice. */
-        int nextLimit() {
-            return (int) Math.max(1, Math.min((long) SLICE_BYTES * entries / (bytes.size() + 1), MAX_SLICE));
-        }
     }
 
     private final RevisionReader reader;
@@ -70,7 +53,7 @@ class ListResponder {
             HttpServletResponse response,
             Opener<E, T> opener) {
         var paging = new Paging(options.limit(), options.cursor());
-        ResponseFormat format = ResponseFormat.of(request);
+        ResponseFormat format = ResponseFormat.ofList(options.format(), request);
         return reader.read(name, new AtRevision(options.revision(), options.knownAt()), opened -> {
             String list = opened.dimension().id() + request.getRequestURI();
             ByteReader position = paging.position(list);
@@ -86,13 +69,12 @@ class ListResponder {
                             () -> page(listing.slice(position, paging.size()), listing, list, reading, startedAt),
                             response);
                 } else {
-                    stream(
-                            reading,
-                            listing,
-                            position,
+                    export(
+                            new ListExport<>(reading, listing, position, budget),
                             format,
-                            CsvOutput.Formulas.of(options.escapeFormulas()),
-                            response);
+                            options,
+                            response,
+                            format.beginFile(response, name, reading.revision()));
                 }
             } catch (IOException hungUp) {
                 throw new UncheckedIOException(hungUp);
@@ -147,31 +129,19 @@ class ListResponder {
                 slice.entries().stream().map(listing::json).toList());
     }
 
-    /** Slice by slice, each sized by the one before, so that neither wide rows nor a slow client tie much up. */
-    private <E, T> void stream(
-            DimensionAtRevision reading,
-            Listing<E, T> listing,
-            @Nullable ByteReader start,
+    private void export(
+            ListExport<?> list,
             ResponseFormat format,
-            CsvOutput.Formulas formulas,
-            HttpServletResponse response)
+            ListOptions options,
+            HttpServletResponse response,
+            OutputStream out)
             throws IOException {
-        BiFunction<@Nullable ByteReader, Integer, Rendered> read = (position, limit) -> budget.forAnswer(
-                listing.ownWeight() + reading.maxWeightOf(limit),
-                () -> render(listing, listing.slice(position, limit), format, formulas));
-        Rendered slice = read.apply(start, FIRST_SLICE);
         try {
-            OutputStream out = format.begin(response, reading.revision());
-            if (format == ResponseFormat.CSV) {
-                var header = new ByteArrayOutputStream();
-                writeCsv(List.of(listing.csvHeader()), formulas, header);
-                header.writeTo(out);
-            }
-            slice.bytes().sendTo(out);
-            for (ByteWriter next; (next = slice.next()) != null; ) {
-                slice.bytes().close();
-                slice = read.apply(new ByteReader(next.drain()), slice.nextLimit());
-                slice.bytes().sendTo(out);
+            switch (format) {
+                case CSV -> list.sendCsv(CsvOutput.Formulas.of(options.escapeFormulas()), out);
+                case JSON, JSONL -> list.sendLines(json, out);
+                case PARQUET -> list.sendParquet(out);
+                case XLSX -> list.sendWorkbook(out);
             }
         } catch (DataAccessException failure) {
             if (response.isCommitted()) {
@@ -183,28 +153,5 @@ class ListResponder {
         } finally {
             slice.bytes().close();
         }
-    }
-
-    private <E, T> Rendered render(
-            Listing<E, T> listing, Listing.Slice<E> slice, ResponseFormat format, CsvOutput.Formulas formulas) {
-        ParkedAnswer bytes = ParkedAnswer.of(out -> {
-            if (format == ResponseFormat.CSV) {
-                writeCsv(slice.entries().stream().map(listing::csvRow).toList(), formulas, out);
-                return;
-            }
-            for (E entry : slice.entries()) {
-                json.writeValue(out, listing.json(entry));
-                out.write('\n');
-            }
-        });
-        return new Rendered(bytes, slice.entries().size(), slice.next());
-    }
-
-    private static void writeCsv(
-            List<? extends List<? extends @Nullable Object>> rows, CsvOutput.Formulas formulas, OutputStream out)
-            throws IOException {
-        var csv = new CsvOutput(out, formulas);
-        rows.forEach(csv::row);
-        csv.flush();
     }
 }

@@ -2,6 +2,7 @@ package dev.hindsight.query;
 
 import dev.hindsight.model.ByteReader;
 import dev.hindsight.model.ByteWriter;
+import dev.hindsight.output.TableColumn;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -43,7 +44,8 @@ interface Listing<E, T> {
 
     T json(E entry);
 
-    List<String> csvHeader();
+    /** The list as a table, which CSV, Parquet and Excel share. */
+    List<TableColumn> columns();
 
-    List<@Nullable Object> csvRow(E entry);
+    List<@Nullable Object> row(E entry);
 }

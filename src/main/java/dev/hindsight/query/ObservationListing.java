@@ -9,11 +9,14 @@ import dev.hindsight.history.Statement;
 import dev.hindsight.model.ByteReader;
 import dev.hindsight.model.ByteWriter;
 import dev.hindsight.model.Column;
+import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.JsonValue;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.Patch;
 import dev.hindsight.model.Spelling;
 import dev.hindsight.model.Values;
+import dev.hindsight.output.TableColumn;
 import dev.hindsight.output.VersionPresenter;
 import dev.hindsight.platform.MemoryBudget;
 import dev.hindsight.store.Journal;
@@ -149,29 +152,43 @@ final class ObservationListing implements Listing<ObservationJson, ObservationJs
 
     /** Columns that released exports did not have go last, so that none has moved. */
     @Override
-    public List<String> csvHeader() {
+    public List<TableColumn> columns() {
+        ColumnType time = reading.scale().validityType();
         return Stream.of(
                         Stream.of(
-                                "_load_id", "_mode", "_active", "_effective_at", "_own_time", "_valid_to", "_deleted"),
-                        reading.definition().attributes().stream().map(Column::name),
-                        Stream.of("_feed", "_sequence", "_rejected"))
+                                new TableColumn("_load_id", ColumnType.INTEGER),
+                                TableColumn.text("_mode"),
+                                new TableColumn("_active", ColumnType.BOOLEAN),
+                                new TableColumn("_effective_at", ColumnType.TIMESTAMP),
+                                new TableColumn("_own_time", time),
+                                new TableColumn("_valid_to", time),
+                                new TableColumn("_deleted", ColumnType.BOOLEAN)),
+                        reading.definition().attributes().stream()
+                                .map(column -> new TableColumn(column.name(), column.type())),
+                        Stream.of(
+                                TableColumn.text("_feed"),
+                                TableColumn.text("_sequence"),
+                                new TableColumn("_rejected", ColumnType.BOOLEAN)))
                 .flatMap(Function.identity())
                 .toList();
     }
 
     @Override
-    public List<@Nullable Object> csvRow(ObservationJson observation) {
+    public List<@Nullable Object> row(ObservationJson observation) {
         List<@Nullable Object> row = new ArrayList<>(Arrays.asList(
                 observation.loadId(),
                 observation.mode() == null ? null : Spelling.of(observation.mode()),
                 observation.active(),
                 observation.effectiveAt(),
-                observation.ownTime(),
-                observation.validTo(),
+                presenter.parseTime(observation.ownTime()),
+                presenter.parseTime(observation.validTo()),
                 observation.deleted()));
         reading.definition().attributes().forEach(column -> {
             Object value = observation.attributes().get(column.name());
-            row.add(value instanceof RawValue json ? json.rawValue() : value);
+            row.add(
+                    value instanceof RawValue json
+                            ? new JsonValue(json.rawValue().toString())
+                            : value);
         });
         row.addAll(Arrays.asList(observation.feed(), observation.sequence(), observation.rejected()));
         return row;

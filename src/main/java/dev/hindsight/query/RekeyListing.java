@@ -4,10 +4,12 @@ import dev.hindsight.history.Rekeys;
 import dev.hindsight.history.VersionRow;
 import dev.hindsight.model.ByteReader;
 import dev.hindsight.model.ByteWriter;
+import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.SurrogateKey;
 import dev.hindsight.model.SystemColumn;
 import dev.hindsight.model.Tick;
+import dev.hindsight.output.TableColumn;
 import dev.hindsight.output.VersionPresenter;
 import dev.hindsight.store.RowBatch;
 import dev.hindsight.store.VersionsAtRevision;
@@ -163,12 +165,21 @@ final class RekeyListing implements Listing<RekeyListing.Rekey, RekeyListing.Rek
     }
 
     @Override
-    public List<String> csvHeader() {
-        return List.of(reading.definition().nameOf(SystemColumn.SURROGATE_KEY), "from", "to", "becomes");
+    public List<TableColumn> columns() {
+        ColumnType time = reading.scale().validityType();
+        return List.of(
+                new TableColumn(reading.definition().nameOf(SystemColumn.SURROGATE_KEY), ColumnType.INTEGER),
+                new TableColumn("from", time),
+                new TableColumn("to", time),
+                new TableColumn("becomes", ColumnType.INTEGER));
     }
 
     @Override
-    public List<@Nullable Object> csvRow(Rekey rekey) {
-        return Arrays.asList(rekey.surrogateKey(), rekey.from(), rekey.to(), rekey.becomes());
+    public List<@Nullable Object> row(Rekey rekey) {
+        return Arrays.asList(
+                rekey.surrogateKey(),
+                presenter.parseTime(rekey.from()),
+                presenter.parseTime(rekey.to()),
+                rekey.becomes());
     }
 }

@@ -2,7 +2,9 @@ package dev.hindsight.query;
 
 import dev.hindsight.model.ByteReader;
 import dev.hindsight.model.ByteWriter;
+import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.SystemColumn;
+import dev.hindsight.output.TableColumn;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -43,12 +45,14 @@ final class RetiredKeyListing implements Listing<RetiredKeyListing.RetiredKey, R
     }
 
     @Override
-    public List<String> csvHeader() {
-        return List.of(reading.definition().nameOf(SystemColumn.SURROGATE_KEY), "resolves_to");
+    public List<TableColumn> columns() {
+        return List.of(
+                new TableColumn(reading.definition().nameOf(SystemColumn.SURROGATE_KEY), ColumnType.INTEGER),
+                new TableColumn("resolves_to", ColumnType.INTEGER));
     }
 
     @Override
-    public List<@Nullable Object> csvRow(RetiredKey key) {
+    public List<@Nullable Object> row(RetiredKey key) {
         return List.of(key.surrogateKey(), key.resolvesTo());
     }
 }

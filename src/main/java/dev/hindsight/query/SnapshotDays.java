@@ -6,7 +6,9 @@ import dev.hindsight.catalog.Loads;
 import dev.hindsight.history.Ledger;
 import dev.hindsight.history.Position;
 import dev.hindsight.model.ByteReader;
+import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.ErrorCode;
+import dev.hindsight.output.TableColumn;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -71,12 +73,12 @@ final class SnapshotDays implements Listing<SnapshotDays.Snapshot, SnapshotDays.
     }
 
     @Override
-    public List<String> csvHeader() {
-        return List.of("date", "load_id");
+    public List<TableColumn> columns() {
+        return List.of(new TableColumn("date", ColumnType.DATE), new TableColumn("load_id", ColumnType.INTEGER));
     }
 
     @Override
-    public List<@Nullable Object> csvRow(Snapshot snapshot) {
+    public List<@Nullable Object> row(Snapshot snapshot) {
         return List.of(snapshot.date(), snapshot.loadId());
     }
 }

@@ -2,6 +2,7 @@ package dev.hindsight.query;
 
 import dev.hindsight.history.VersionRow;
 import dev.hindsight.model.ByteReader;
+import dev.hindsight.output.TableColumn;
 import dev.hindsight.output.VersionJson;
 import dev.hindsight.output.VersionPresenter;
 import dev.hindsight.store.RowBatch;
@@ -42,12 +43,12 @@ final class VersionListing implements Listing<VersionRow, VersionJson> {
     }
 
     @Override
-    public List<String> csvHeader() {
-        return flat.names();
+    public List<TableColumn> columns() {
+        return flat.columns();
     }
 
     @Override
-    public List<@Nullable Object> csvRow(VersionRow row) {
+    public List<@Nullable Object> row(VersionRow row) {
         return flat.values(row);
     }
 }

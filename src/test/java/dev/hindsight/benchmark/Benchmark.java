@@ -44,6 +44,7 @@ public final class Benchmark {
             case "loads" -> new Loads(bench).againstSql();
             case "revert" -> new Loads(bench).revertedAndLate();
             case "import" -> new Imports(bench).measure();
+            case "parquet" -> new Parquet(bench).measure();
             case "feeds" -> new Feeds(bench).measure();
             case "events" -> new Events(bench).measure();
             case "targets" -> new Targets(bench).measure();

@@ -19,7 +19,7 @@ record Options(
         String password) {
 
     static final List<String> MEASURES =
-            List.of("loads", "revert", "import", "feeds", "events", "facts", "targets", "latency", "year", "scale");
+            List.of("loads", "revert", "import", "parquet", "feeds", "events", "facts", "targets", "latency", "year", "scale");
 
     private static final List<String> NAMES =
             List.of("members", "repeats", "days", "shuffled", "jvm", "url", "username", "password");
@@ -31,6 +31,7 @@ record Options(
               loads      a first full load, a second, and an incremental one, against SQL
               revert     reverting the second load, and the second load arriving late
               import     a history table of five versions a member, against a first load
+              parquet    a first load, a daily load and an export as Parquet, against CSV
               feeds      one of 100 feeds' daily loads, against a dimension of its own
               events     Debezium's change events, one at a time and in batches of 1,000
               facts      lookups of as many facts as members, and star joins, against SQL

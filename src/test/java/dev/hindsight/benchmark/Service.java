@@ -72,7 +72,15 @@ final class Service implements AutoCloseable {
     }
 
     JsonNode upload(String path, Path csv) throws IOException {
-        return json(send(open("POST", path), "text/csv", Files.newInputStream(csv), Files.size(csv)));
+        return upload(path, "text/csv", csv);
+    }
+
+    JsonNode upload(String path, String mediaType, Path file) throws IOException {
+        return json(send(open("POST", path), mediaType, Files.newInputStream(file), Files.size(file)));
+    }
+
+    void download(String path, OutputStream answer) throws IOException {
+        receive(open("GET", path), answer);
     }
 
     void exchange(String path, Path csv, OutputStream answer) throws IOException {

@@ -10,6 +10,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublisher;
 import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
 import java.util.HashMap;
@@ -117,6 +118,29 @@ public final class Api {
 
     /** The path must be encoded already, and may have a query. */
     public Reply send(String method, String path, @Nullable Object body) {
+        return reply(exchange(method, path, body));
+    }
+
+    /** The bytes that a GET answers with, which must succeed. */
+    public byte[] download(String path) {
+        return bytes(exchange("GET", path, null));
+    }
+
+    /** The same for a POST. */
+    public byte[] download(String path, Object body) {
+        return bytes(exchange("POST", path, body));
+    }
+
+    private static byte[] bytes(HttpResponse<byte[]> response) {
+        reply(response).expect(200);
+        return response.body();
+    }
+
+    private static Reply reply(HttpResponse<byte[]> response) {
+        return new Reply(response.statusCode(), response.headers(), new String(response.body(), UTF_8));
+    }
+
+    private HttpResponse<byte[]> exchange(String method, String path, @Nullable Object body) {
         String url = base + path + (path.contains("?") ? query : query.replaceFirst("&", "?"));
         var request = HttpRequest.newBuilder(URI.create(url))
                 .timeout(Duration.ofMinutes(5))
@@ -126,8 +150,7 @@ public final class Api {
         }
         headers.forEach(request::setHeader);
         try {
-            var response = HTTP.send(request.build(), BodyHandlers.ofString(UTF_8));
-            return new Reply(response.statusCode(), response.headers(), response.body());
+            return HTTP.send(request.build(), BodyHandlers.ofByteArray());
         } catch (IOException failure) {
             throw new UncheckedIOException(method + " " + url, failure);
         } catch (InterruptedException interrupted) {

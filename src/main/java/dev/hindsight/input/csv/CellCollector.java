@@ -2,6 +2,7 @@ package dev.hindsight.input.csv;
 
 import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.RecordType;
+import dev.hindsight.input.file.QuotedCell;
 import dev.hindsight.input.file.Refusals;
 import dev.hindsight.input.file.Spaces;
 import dev.hindsight.input.value.Cells;
@@ -55,7 +56,9 @@ final class CellCollector extends CsvCallbackHandler<Object[]> {
                 to--;
             }
         }
-        if (from == to) {
+        if (quoted && spaces == Spaces.KEEP) {
+            cells.add(new QuotedCell(new String(buffer, from, to - from)));
+        } else if (from == to) {
             cells.add(ownExport && quoted ? "" : null);
         } else {
             var cell = new String(buffer, from, to - from);

@@ -50,10 +50,11 @@ public record FileContent(Spool spool, FileMedia media, Limits limits) {
     /** Decoding runs ahead of parsing, so the rows read so far only tell roughly where the fault is. */
     public Problem unreadable(IOException failure, long rowsRead) {
         if (failure instanceof CharacterCodingException) {
-            return ErrorCode.MALFORMED_BODY.problem("The body is not " + media.charset() + " text"
-                    + (rowsRead == 0 ? "" : ", shortly after row " + rowsRead)
-                    + ". Save it as UTF-8, or state its charset, as in 'Content-Type: text/csv; charset=windows-1252'."
-                    + " A workbook needs its own Content-Type, and gzip needs 'Content-Encoding: gzip'.");
+            return ErrorCode.MALFORMED_BODY.problem(
+                    "The body is not " + media.charset() + " text"
+                            + (rowsRead == 0 ? "" : ", shortly after row " + rowsRead)
+                            + ". Save it as UTF-8, or state its charset, as in 'Content-Type: text/csv; charset=windows-1252'."
+                            + " A workbook or a Parquet file needs its own Content-Type, and gzip needs 'Content-Encoding: gzip'.");
         }
         return Refusals.badGzip();
     }

@@ -17,7 +17,8 @@ import org.springframework.http.MediaType;
 /** What a sender says of a file. */
 public record FileMedia(Kind kind, Charset charset, boolean gzip) {
 
-    static final String WORKBOOK_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
+    public static final String PARQUET_TYPE = "application/vnd.apache.parquet";
+    public static final String WORKBOOK_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
 
     /** Each with its file name endings and its media types. */
     public enum Kind {
@@ -32,7 +33,8 @@ public record FileMedia(Kind kind, Charset charset, boolean gzip) {
                 "application/x-jsonlines"),
         CSV(".csv", ".txt", ".psv", "text/csv", "application/csv", "text/x-csv", "text/comma-separated-values"),
         TSV(".tsv", ".tab", "text/tab-separated-values", "text/tsv"),
-        WORKBOOK(".xlsx", ".xlsm", WORKBOOK_TYPE, "application/vnd.ms-excel.sheet.macroenabled.12");
+        WORKBOOK(".xlsx", ".xlsm", WORKBOOK_TYPE, "application/vnd.ms-excel.sheet.macroenabled.12"),
+        PARQUET(".parquet", ".parq", ".pq", PARQUET_TYPE, "application/x-parquet", "application/parquet");
 
         @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
         private final List<String> names;
@@ -70,7 +72,7 @@ public record FileMedia(Kind kind, Charset charset, boolean gzip) {
         Kind kind = Kind.named(essence(type))
                 .or(() -> Kind.named(stem.substring(Math.max(stem.lastIndexOf('.'), 0))))
                 .orElseThrow(() -> ErrorCode.UNSUPPORTED_FORMAT.problem("The format of " + Excerpt.quoted(name)
-                        + " is not known. Send a .csv, .tsv, .json, .ndjson or .xlsx file, or give the part a"
+                        + " is not known. Send a .csv, .tsv, .json, .ndjson, .parquet or .xlsx file, or give the part a"
                         + " Content-Type, as in curl -F 'file=@data;type=text/csv'."));
         return new FileMedia(kind, charset(type), gzip);
     }
@@ -117,7 +119,8 @@ public record FileMedia(Kind kind, Charset charset, boolean gzip) {
 
     private static Problem unsupported(String fault) {
         return ErrorCode.UNSUPPORTED_FORMAT.problem(fault + " Send the header 'Content-Type: text/csv', or"
-                + " application/json, application/x-ndjson, text/tab-separated-values, multipart/form-data or, for"
-                + " Excel, " + WORKBOOK_TYPE + ".");
+                + " application/json, application/x-ndjson, text/tab-separated-values, multipart/form-data, "
+                + PARQUET_TYPE
+                + " or, for Excel, " + WORKBOOK_TYPE + ".");
     }
 }

@@ -1,7 +1,9 @@
 package dev.hindsight.input.file;
 
 import dev.hindsight.input.value.Cells;
+import dev.hindsight.model.ColumnType;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One pass over the data rows of a file, before any types. Each format has its own. */
@@ -42,6 +44,11 @@ public interface Records extends AutoCloseable {
     /** The fields of every row, or null where each row names its own. */
     default @Nullable List<String> header() {
         return null;
+    }
+
+    /** The type of each field, where the file states them. */
+    default Map<String, ColumnType> declaredTypes() {
+        return Map.of();
     }
 
     default Notation notation() {

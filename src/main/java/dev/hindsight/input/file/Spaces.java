@@ -3,6 +3,6 @@ package dev.hindsight.input.file;
 /** What becomes of the spaces around an unquoted cell. */
 public enum Spaces {
     DROP,
-    /** For giving a file back as it came. */
+    /** For giving a file back as it came. A cell that was in quotes is then a {@link QuotedCell}. */
     KEEP
 }

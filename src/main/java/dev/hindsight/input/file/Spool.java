@@ -9,6 +9,7 @@ import dev.hindsight.model.Problem;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -60,6 +61,20 @@ public final class Spool implements Closeable {
         }
     }
 
+    public OutputStream appender() {
+        return new OutputStream() {
+            @Override
+            public void write(int value) {
+                write(new byte[] {(byte) value}, 0, 1);
+            }
+
+            @Override
+            public void write(byte[] bytes, int offset, int length) {
+                append(ByteBuffer.wrap(bytes, offset, length));
+            }
+        };
+    }
+
     public long size() {
         return size;
     }
@@ -74,8 +89,13 @@ public final class Spool implements Closeable {
     }
 
     InputStream stream() {
+        return stream(0, size);
+    }
+
+    /** The bytes from one offset up to another. */
+    public InputStream stream(long from, long to) {
         return new InputStream() {
-            private long position;
+            private long position = from;
 
             @Override
             public int read() {
@@ -85,7 +105,12 @@ public final class Spool implements Closeable {
 
             @Override
             public int read(byte[] into, int offset, int length) {
-                int count = Spool.this.read(ByteBuffer.wrap(into, offset, length), position);
+                if (position >= to) {
+                    return length == 0 ? 0 : -1;
+                }
+                // The JDK reads through a native buffer as large as a call asks for, and each thread keeps its largest.
+                int asked = (int) Math.min(Math.min(length, CHUNK), to - position);
+                int count = Spool.this.read(ByteBuffer.wrap(into, offset, asked), position);
                 position += Math.max(count, 0);
                 return count;
             }
@@ -101,9 +126,9 @@ public final class Spool implements Closeable {
         }
     }
 
-    private static Problem unavailable(IOException cause) {
+    public static Problem unavailable(IOException cause) {
         log.error("A temporary file could not be used", cause);
         return ErrorCode.UNAVAILABLE.problem(
-                "The server could not keep the upload in its temporary folder, which may be full. Try again later.");
+                "The server could not keep the file in its temporary folder, which may be full. Try again later.");
     }
 }

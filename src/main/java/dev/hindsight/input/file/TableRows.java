@@ -76,8 +76,8 @@ public final class TableRows {
 
     public static boolean isBlank(@Nullable Object[] cells) {
         for (Object cell : cells) {
-            if (cell != null
-                    && !(cell instanceof String text && Cells.strip(text).isEmpty())) {
+            boolean isText = cell instanceof String || cell instanceof QuotedCell;
+            if (cell != null && !(isText && Cells.strip(cell.toString()).isEmpty())) {
                 return false;
             }
         }

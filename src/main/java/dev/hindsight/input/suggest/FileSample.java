@@ -48,19 +48,23 @@ final class FileSample {
     private final Set<String> unmatchable = new LinkedHashSet<>();
     private final List<@Nullable Object> times = new ArrayList<>();
     private final ValueReader.Context context;
+    private final Map<String, ColumnType> declaredTypes;
     private long rows;
     private long characters;
     private long nameCharacters;
     private boolean full;
 
-    private FileSample(ValueReader.Context context) {
+    private FileSample(ValueReader.Context context, Map<String, ColumnType> declaredTypes) {
         this.context = context;
+        this.declaredTypes = declaredTypes;
     }
 
     static FileSample of(Upload upload, Limits limits) {
         try (Records records = upload.records(CONTROLS, Spaces.DROP)) {
-            var sample = new FileSample(new ValueReader.Context(
-                    limits, ZoneOffset.UTC, upload.options(), records.notation(), Convention.Lookahead.NONE));
+            var sample = new FileSample(
+                    new ValueReader.Context(
+                            limits, ZoneOffset.UTC, upload.options(), records.notation(), Convention.Lookahead.NONE),
+                    records.declaredTypes());
             sample.read(records);
             if (sample.fields.isEmpty()) {
                 throw ErrorCode.INVALID_VALUE.problem("The sample has no fields. Send a header, or at least one row.");
@@ -163,7 +167,7 @@ final class FileSample {
         } else if (FieldNames.normalize(name).isEmpty()) {
             unmatchable.add(name);
         } else {
-            fields.put(name, new SampledField(name, context));
+            fields.put(name, new SampledField(name, new TypeSearch(context, declaredTypes.get(name))));
         }
         return fields.get(name);
     }

@@ -1,6 +1,5 @@
 package dev.hindsight.input.suggest;
 
-import dev.hindsight.input.value.ValueReader.Context;
 import dev.hindsight.model.ColumnType;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,9 +19,9 @@ final class SampledField {
     private long rows;
     private int longest;
 
-    SampledField(String name, Context context) {
+    SampledField(String name, TypeSearch types) {
         this.name = name;
-        this.types = new TypeSearch(context);
+        this.types = types;
     }
 
     /** As the file spells it. */

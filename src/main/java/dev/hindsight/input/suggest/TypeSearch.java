@@ -18,6 +18,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The narrowest type that a column's cells look like, and that a load would read them all as. It keeps no cell. */
 final class TypeSearch {
@@ -40,18 +41,26 @@ final class TypeSearch {
     /** A type in one way of writing it. {@code 03/05/2023} is a date whichever way round it is; the load asks which. */
     private record Candidate(ColumnType type, ValueReader reader) {}
 
+    private final @Nullable ColumnType declared;
     private final Notation notation;
     private final List<Candidate> candidates = new ArrayList<>();
     private final Set<String> flags = new HashSet<>();
     private boolean anyValue;
     private boolean anyNested;
 
-    TypeSearch(Context context) {
+    /** A type that the file declares is kept, unless a value does not fit it. */
+    TypeSearch(Context context, @Nullable ColumnType declared) {
+        this.declared = declared;
         this.notation = context.notation();
         List<Context> ways = waysOfWriting(context);
-        for (ColumnType type : NARROWEST_FIRST) {
+        for (ColumnType type : declared == null ? NARROWEST_FIRST : withWider(declared)) {
             ways.forEach(way -> candidates.add(new Candidate(type, new ValueReader(type, way))));
         }
+    }
+
+    /** An unsigned integer may be past the largest signed one. */
+    private static List<ColumnType> withWider(ColumnType type) {
+        return type == ColumnType.INTEGER ? List.of(type, ColumnType.DECIMAL) : List.of(type);
     }
 
     /** Between them, these state each date order and decimal separator that the request leaves open. */
@@ -67,15 +76,16 @@ final class TypeSearch {
     }
 
     void witness(Object cell, String shown) {
-        if (cell instanceof Cells.Unreadable) {
+        // The end of a row may be infinity, which no column's type reads.
+        if (cell instanceof Cells.Unreadable || (declared != null && shown.equals("infinity"))) {
             return;
         }
         anyValue = true;
         anyNested |= cell instanceof Nested;
         if (!candidates.isEmpty()) {
             boolean whole = WHOLE.matcher(shown).matches();
-            candidates.removeIf(
-                    candidate -> !looksLike(candidate.type(), cell, shown, whole) || !reads(candidate, cell));
+            candidates.removeIf(candidate ->
+                    (declared == null && !looksLike(candidate.type(), cell, shown, whole)) || !reads(candidate, cell));
         }
         if (!candidates.isEmpty() && candidates.get(0).type() == ColumnType.BOOLEAN) {
             flags.add(Cells.strip(shown).toLowerCase(Locale.ROOT));
@@ -83,7 +93,7 @@ final class TypeSearch {
     }
 
     ColumnType narrowest() {
-        if (!anyValue || anyNested) {
+        if ((!anyValue && declared == null) || anyNested) {
             return anyNested ? ColumnType.JSON : ColumnType.TEXT;
         }
         boolean flag = Set.of("true", "false").containsAll(flags) || FLAG_PAIRS.contains(flags);

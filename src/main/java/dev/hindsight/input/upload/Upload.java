@@ -10,11 +10,14 @@ import dev.hindsight.input.debezium.EventCounts;
 import dev.hindsight.input.debezium.SourceTable;
 import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.file.FileMedia;
+import dev.hindsight.input.file.QuotedCell;
 import dev.hindsight.input.file.Records;
 import dev.hindsight.input.file.Refusals;
 import dev.hindsight.input.file.Spaces;
 import dev.hindsight.input.json.JsonRecords;
 import dev.hindsight.input.json.WrappedRows;
+import dev.hindsight.input.parquet.ParquetFile;
+import dev.hindsight.input.parquet.ParquetRecords;
 import dev.hindsight.input.rows.TypedPass;
 import dev.hindsight.input.value.Cells;
 import dev.hindsight.input.xlsx.WorkbookRecords;
@@ -61,24 +64,44 @@ public final class Upload implements RowSource, AutoCloseable {
         return options.format() == ReadOptions.Format.DEBEZIUM;
     }
 
+    /** The file's header. Where rows name their own fields, it is the union of those, in first-seen order. */
+    public List<String> fields(RowSpec spec) {
+        try (Records records = records(spec, Spaces.KEEP)) {
+            List<String> stated = records.header();
+            return stated == null ? List.copyOf(placesOfFields(spec).keySet()) : stated;
+        }
+    }
+
     /**
-     * Gives the rows of {@link #read}, one for one, as their untouched cells; an empty or absent cell is null. Where
-     * rows name their own fields, the header is the union of those, in first-seen order.
+     * Gives the {@link #fields}, and then the rows of {@link #read}, one for one, as their untouched cells. Each is a
+     * {@link String}, a {@link QuotedCell}, or null if it is empty or absent.
      */
-    public void echo(RowSpec spec, Consumer<List<String>> header, Consumer<List<@Nullable String>> cells) {
+    public void echo(RowSpec spec, Consumer<List<String>> header, Consumer<List<@Nullable Object>> cells) {
+        boolean spacesCount = content.media().isJson() || kind() == FileMedia.Kind.PARQUET;
         try (Records records = records(spec, Spaces.KEEP)) {
             List<String> stated = records.header();
             Map<String, Integer> places = stated == null ? placesOfFields(spec) : Map.of();
             header.accept(stated == null ? List.copyOf(places.keySet()) : stated);
             for (Records.Row row = records.next(); row != null; row = records.next()) {
-                @Nullable String[] shown = new String[stated == null ? places.size() : row.cells().length];
+                @Nullable Object[] shown = new Object[stated == null ? places.size() : row.cells().length];
                 for (int i = 0; i < row.cells().length; i++) {
+                    Object cell = row.cells()[i];
+                    if (spacesCount
+                            && cell instanceof String text
+                            && !Cells.strip(text).equals(text)) {
+                        cell = new QuotedCell(text);
+                    }
                     shown[stated == null ? places.getOrDefault(row.fields().get(i), i) : i] =
-                            Cells.shown(row.cells()[i]);
+                            cell instanceof QuotedCell ? cell : Cells.shown(cell);
                 }
                 cells.accept(Arrays.asList(shown));
             }
         }
+    }
+
+    /** The file itself, if its {@link #kind} is Parquet. The caller closes it. */
+    public ParquetFile parquet() {
+        return ParquetFile.open(content);
     }
 
     /** SHA-256, in hex, of the file and of how it is read. A form or gzip around the file makes no difference. */
@@ -118,6 +141,7 @@ public final class Upload implements RowSource, AutoCloseable {
             case JSON, JSON_LINES ->
                 ordered() ? new DebeziumRecords(content, options, spec) : new JsonRecords(content, options, spec);
             case WORKBOOK -> new WorkbookRecords(content, options, spec, spaces);
+            case PARQUET -> new ParquetRecords(content);
         };
     }
 

@@ -1,0 +1,10 @@
+package dev.hindsight.input.file;
+
+/** Text that must be in quotes to come back as it was. Only a reading with {@link Spaces#KEEP} gives it. */
+public record QuotedCell(String text) {
+
+    @Override
+    public String toString() {
+        return text;
+    }
+}
