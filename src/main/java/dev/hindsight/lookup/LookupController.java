@@ -1,7 +1,5 @@
 package dev.hindsight.lookup;
 
-import dev.hindsight.model.Definition;
-import java.util.List;
 import dev.hindsight.api.ApiOutline;
 import dev.hindsight.api.FileBody;
 import dev.hindsight.api.ResponseFormat;
@@ -11,7 +9,7 @@ import dev.hindsight.input.RowSpec;
 import dev.hindsight.input.file.FileMedia;
 import dev.hindsight.input.upload.Upload;
 import dev.hindsight.input.upload.Uploads;
-import dev.hindsight.output.CsvOutput;
+import dev.hindsight.model.Definition;
 import dev.hindsight.platform.ParkedAnswer;
 import dev.hindsight.platform.security.Caller;
 import dev.hindsight.query.AtRevision;
@@ -22,6 +20,7 @@ import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.List;
 import org.springdoc.core.annotations.ParameterObject;
 import org.springframework.http.MediaType;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -86,8 +85,7 @@ class LookupController {
                 options.requireNewNames(upload.fields(shape), definition);
             }
             Lookups.Result result = lookups.lookUp(name, upload, options, at, caller.name());
-            try (ParkedAnswer answer =
-                    answers.write(upload, result, format, options)) {
+            try (ParkedAnswer answer = answers.write(upload, result, format, options)) {
                 answer.sendTo(format.begin(response, result.revision()));
             }
         }

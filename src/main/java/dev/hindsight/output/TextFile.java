@@ -1,11 +1,10 @@
 package dev.hindsight.output;
 
 import dev.hindsight.platform.ParkedAnswer;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.ArrayDeque;
+import java.util.Deque;
 
 /** An export of lines, which can go out as they are written. */
 public final class TextFile implements ExportFile {

@@ -18,6 +18,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.zip.Deflater;
+import org.dhatim.fastexcel.RichText;
 import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
 import org.jspecify.annotations.Nullable;
@@ -150,7 +151,13 @@ public final class WorkbookTable implements TableFile {
                     + Excerpt.quoted(columns.get(column).name()) + " has more than the " + MAX_CELL_CHARACTERS
                     + " characters that an Excel cell holds." + OTHER_FORMATS + ".");
         }
-        sheet.inlineString(row, column, escaped(text));
+        if (text.equals(text.strip())) {
+            sheet.inlineString(row, column, escaped(text));
+        } else {
+            // The library tells Excel to keep the spaces around text only if it is rich text.
+            sheet.inlineString(
+                    row, column, RichText.builder().run(escaped(text)).end().build());
+        }
     }
 
     private static boolean isExact(Number number) {

@@ -1,8 +1,5 @@
 package dev.hindsight.query;
 
-import dev.hindsight.platform.ParkedAnswer;
-import java.util.function.Consumer;
-import java.util.stream.Stream;
 import dev.hindsight.model.ByteReader;
 import dev.hindsight.model.ByteWriter;
 import dev.hindsight.output.CsvOutput;
@@ -13,10 +10,12 @@ import dev.hindsight.output.TextFile;
 import dev.hindsight.output.WorkbookTable;
 import dev.hindsight.output.parquet.ParquetTable;
 import dev.hindsight.platform.MemoryBudget;
+import dev.hindsight.platform.ParkedAnswer;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
-import org.apache.commons.io.function.IOConsumer;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -51,12 +50,15 @@ final class ListExport<E> {
 
     void sendLines(JsonMapper json, OutputStream out) throws IOException {
         try (var file = new TextFile()) {
-            send(file, out, entries -> file.add(lines -> {
-                for (E entry : entries) {
-                    json.writeValue(lines, listing.json(entry));
-                    lines.write('\n');
-                }
-            }));
+            send(
+                    file,
+                    out,
+                    entries -> file.add(lines -> {
+                        for (E entry : entries) {
+                            json.writeValue(lines, listing.json(entry));
+                            lines.write('\n');
+                        }
+                    }));
         }
     }
 

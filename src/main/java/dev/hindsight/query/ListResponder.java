@@ -150,8 +150,6 @@ class ListResponder {
             }
             response.resetBuffer();
             throw failure;
-        } finally {
-            slice.bytes().close();
         }
     }
 }

@@ -47,7 +47,11 @@ class ChangeFeedWorkTest {
                     long before = rowsRead(cities);
                     service.bean(ChangeController.class)
                             .listChanges(
-                                    cities.name(), 2, new ListOptions(null, null, null, null, null), request, response);
+                                    cities.name(),
+                                    2,
+                                    new ListOptions(null, null, null, null, null, null),
+                                    request,
+                                    response);
                     return rowsRead(cities) - before;
                 }));
 

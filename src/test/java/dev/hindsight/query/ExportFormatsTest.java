@@ -120,7 +120,11 @@ class ExportFormatsTest {
         }
         assertThat(sheet)
                 .contains(
-                        ">007</t>", ">12345678901234567.891</t>", ">1234567890123456789</t>", "<v>-100</v>", "<v>45351")
+                        ">007</t>",
+                        ">12345678901234567.891</t>",
+                        ">1234567890123456789</t>",
+                        "<v>-1E+2</v>",
+                        "<v>45351")
                 .contains("preserve\"> =1 _x000D_")
                 .doesNotContain("<f>");
         TestDimension loaded = TestDimension.declare(COLUMNS, "");
