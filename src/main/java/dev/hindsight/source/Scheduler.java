@@ -90,18 +90,22 @@ class Scheduler implements SchedulingConfigurer {
         }
     }
 
-    /** A feed's id is never used again, so the source of one that was removed can only be forgotten. */
+    /** The source is read afresh, since another instance may have made its run just before the claim. */
     private void runClaimed(long id) {
         sources.findById(id)
                 .ifPresent(source -> dimensions
                         .findById(source.dimensionId())
-                        .ifPresent(dimension -> dimension
-                                .definition()
-                                .feed(source.feedId())
-                                .ifPresentOrElse(
-                                        feed -> run(dimension, feed, source),
-                                        () -> sources.remove(dimension.id(), source.feedId()))));
+                        .ifPresent(dimension -> runOrForget(dimension, source)));
         sources.releaseClaim(id);
+    }
+
+    /** A feed's id is never used again, so nothing can reach the source of a feed that was removed. */
+    private void runOrForget(Dimension dimension, Source source) {
+        dimension
+                .definition()
+                .feed(source.feedId())
+                .ifPresentOrElse(
+                        feed -> run(dimension, feed, source), () -> sources.remove(dimension.id(), source.feedId()));
     }
 
     private void run(Dimension dimension, Feed feed, Source source) {
