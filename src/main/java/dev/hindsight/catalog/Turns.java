@@ -11,6 +11,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
@@ -84,6 +85,24 @@ public class Turns {
     /** Makes a dimension, whose first turn this is. */
     public <T> T create(String name, Definition definition, Function<Turn, T> work) {
         return inTransaction(() -> work.apply(begin(dimensions.saveAndFlush(new Dimension(name, definition)))));
+    }
+
+    /** Works on a new dimension that is never committed, so that nobody else sees it and nothing can be left of it. */
+    public <T> T rehearse(Definition definition, Function<Turn, T> work) {
+        String name = "rehearsal_" + Long.toHexString(UUID.randomUUID().getLeastSignificantBits());
+        if (!waiting.tryAcquire()) {
+            throw busy();
+        }
+        running.acquireUninterruptibly();
+        try {
+            return Objects.requireNonNull(transactions.execute(status -> {
+                status.setRollbackOnly();
+                return create(name, definition, work);
+            }));
+        } finally {
+            running.release();
+            waiting.release();
+        }
     }
 
     /** A place among the waiting writers, or a quick refusal. */

@@ -3,6 +3,7 @@ package dev.hindsight.load;
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Load;
 import dev.hindsight.catalog.Loads;
+import dev.hindsight.catalog.Turn;
 import dev.hindsight.catalog.Turns;
 import dev.hindsight.load.options.LoadSettings;
 import dev.hindsight.load.report.LoadOutcomes;
@@ -84,13 +85,15 @@ public class Loader {
 
     /** Tells what {@link #load} would do, and stores nothing. */
     public LoadReport preview(LoadRequest request) {
-        return turns.take(
-                request.dimension(),
-                turn -> runner.preview(
-                        turn,
-                        request,
-                        admissions.describe(
-                                turn.dimension(), request.settings(), request.origin(), request.loadedBy())));
+        return turns.take(request.dimension(), turn -> preview(turn, request));
+    }
+
+    /** The same, in a turn that the caller holds. */
+    public LoadReport preview(Turn turn, LoadRequest request) {
+        return runner.preview(
+                turn,
+                request,
+                admissions.describe(turn.dimension(), request.settings(), request.origin(), request.loadedBy()));
     }
 
     /** Returns once the load is listed, and has its place in line. */

@@ -14,8 +14,6 @@ import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Revisions;
 import dev.hindsight.catalog.VersionCounts;
 import dev.hindsight.model.ByteWriter;
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.When;
 import dev.hindsight.platform.MemoryBudget;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
@@ -23,9 +21,6 @@ import io.swagger.v3.oas.annotations.media.Schema;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
-import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
 import org.springframework.data.domain.Limit;
@@ -91,38 +86,6 @@ class ChangeController {
         this.loads = loads;
         this.urlValues = urlValues;
         this.budget = budget;
-    }
-
-    @GetList("/diff")
-    @Operation(
-            tags = ApiOutline.READ,
-            summary = "The members that differ between two times",
-            description = "Bare dates cover both days whole.")
-    @Nullable
-    Page<DiffListing.Difference> diff(
-            @PathVariable String name,
-            @Parameter(example = "2024-01-01") @RequestParam String from,
-            @Parameter(description = "Now by default", example = "2024-12-31") @RequestParam(defaultValue = "now")
-                    String to,
-            @Parameter(description = "Count a member as updated only if one of these changed")
-                    @RequestParam(required = false)
-                    @Nullable
-                    List<String> columns,
-            @ParameterObject ListOptions options,
-            HttpServletRequest request,
-            HttpServletResponse response) {
-        return responder.answer(name, options, request, response, (reading, startedAt) -> {
-            When first = urlValues.when("from", from, reading.definition(), startedAt);
-            Instant start = first instanceof When.Day day
-                    ? reading.scale().startOf(day.date())
-                    : reading.scale().ofQuery(first);
-            Instant end = reading.scale().ofQuery(urlValues.when("to", to, reading.definition(), startedAt));
-            if (end.isBefore(start)) {
-                throw ErrorCode.INVALID_PARAMETER.problem("from is after to. Swap them.");
-            }
-            Instant before = first instanceof When.Day ? start.minus(1, ChronoUnit.MICROS) : start;
-            return new DiffListing(reading, before, end, Objects.requireNonNullElse(columns, List.of()));
-        });
     }
 
     @GetList("/snapshots")

@@ -1,5 +1,6 @@
 package dev.hindsight.query;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.hindsight.api.UrlValues;
 import dev.hindsight.history.VersionRow;
 import dev.hindsight.model.ByteReader;
@@ -15,11 +16,13 @@ import dev.hindsight.store.VersionCursor;
 import dev.hindsight.store.VersionsAtRevision;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The members whose living version differs between two times. */
@@ -42,6 +45,9 @@ final class DiffListing implements Listing<DiffListing.Entry, DiffListing.Differ
             @Nullable VersionJson before,
             @Nullable VersionJson after) {}
 
+    @Schema(name = "DifferenceCounts", description = "How many members differ between two times")
+    record Counts(@JsonProperty("new") long added, long updated, long deleted) {}
+
     record Entry(@Nullable VersionRow before, @Nullable VersionRow after, List<String> columns) {
 
         VersionRow latest() {
@@ -53,18 +59,25 @@ final class DiffListing implements Listing<DiffListing.Entry, DiffListing.Differ
         }
     }
 
-    private final DimensionAtRevision reading;
+    static final int COUNTED_AT_ONCE = 2000;
 
+    private final DimensionAtRevision reading;
     private final Tick from;
     private final SqlFragment livingAtOneOnly;
     private final Map<String, Integer> compared = new LinkedHashMap<>();
     private final VersionPresenter presenter;
     private final FlatRows flat;
+    private final List<Column> oldValues;
+    private final int[] oldPositions;
 
-    /** @param columns those whose changes count, or none for all */
-    DiffListing(DimensionAtRevision reading, Instant from, Instant to, List<String> columns) {
+    /**
+     * @param columns those whose changes count, or none for all
+     * @param oldValues the columns whose earlier values an export has too
+     */
+    DiffListing(DimensionAtRevision reading, Instant from, Instant to, List<String> columns, List<Column> oldValues) {
         this.reading = reading;
-
+        this.oldValues = oldValues;
+        oldPositions = reading.definition().positionsOf(oldValues);
         this.from = reading.scale().cut(from);
         livingAtOneOnly =
                 SqlFragment.livingAt(from, reading.scale()).join("<>", SqlFragment.livingAt(to, reading.scale()));
@@ -103,6 +116,20 @@ final class DiffListing implements Listing<DiffListing.Entry, DiffListing.Differ
                         reading.pageBytes());
     }
 
+    Counts counts() {
+        Map<Change, Long> counts = new EnumMap<>(Change.class);
+        ByteReader position = null;
+        do {
+            Slice<Entry> slice = slice(position, COUNTED_AT_ONCE);
+            slice.entries().forEach(entry -> counts.merge(entry.change(), 1L, Long::sum));
+            position = slice.next() == null ? null : new ByteReader(slice.next().drain());
+        } while (position != null);
+        return new Counts(
+                counts.getOrDefault(Change.NEW, 0L),
+                counts.getOrDefault(Change.UPDATED, 0L),
+                counts.getOrDefault(Change.DELETED, 0L));
+    }
+
     private Optional<Entry> compare(VersionRow first, @Nullable VersionRow second) {
         if (second == null) {
             return Optional.of(
@@ -131,11 +158,20 @@ final class DiffListing implements Listing<DiffListing.Entry, DiffListing.Differ
 
     @Override
     public List<TableColumn> columns() {
-        return flat.columns("_change", "_columns");
+        return Stream.concat(
+                        flat.columns("_change", "_columns").stream(),
+                        oldValues.stream().map(column -> new TableColumn("_before_" + column.name(), column.type())))
+                .toList();
     }
 
     @Override
     public List<@Nullable Object> row(Entry entry) {
-        return flat.values(entry.latest(), Spelling.of(entry.change()), String.join(" ", entry.columns()));
+        List<@Nullable Object> row =
+                flat.values(entry.latest(), Spelling.of(entry.change()), String.join(" ", entry.columns()));
+        VersionRow before = entry.before();
+        for (int position : oldPositions) {
+            row.add(before == null ? null : before.version().cells().get(position));
+        }
+        return row;
     }
 }

@@ -1,12 +1,19 @@
 package dev.hindsight.query;
 
 import dev.hindsight.api.ApiOutline;
+import dev.hindsight.api.Page;
+import dev.hindsight.api.Paging;
+import dev.hindsight.api.UrlValues;
 import dev.hindsight.catalog.Ledgers;
+import dev.hindsight.catalog.Loads;
+import dev.hindsight.history.JournalEntry;
 import dev.hindsight.history.Ledger;
 import dev.hindsight.history.MemberEvidence;
 import dev.hindsight.history.MemberJournal;
 import dev.hindsight.history.ValueOrigins;
+import dev.hindsight.history.VersionOrigins;
 import dev.hindsight.history.VersionRow;
+import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.SurrogateKey;
 import dev.hindsight.platform.MemoryBudget;
@@ -15,9 +22,11 @@ import dev.hindsight.store.SqlFragment;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Schema;
+import jakarta.servlet.http.HttpServletRequest;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.springdoc.core.annotations.ParameterObject;
 import org.springframework.http.MediaType;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -35,11 +44,15 @@ class OriginController {
 
     private final RevisionReader reader;
     private final Ledgers ledgers;
+    private final Loads loads;
+    private final UrlValues urlValues;
     private final MemoryBudget budget;
 
-    OriginController(RevisionReader reader, Ledgers ledgers, MemoryBudget budget) {
+    OriginController(RevisionReader reader, Ledgers ledgers, Loads loads, UrlValues urlValues, MemoryBudget budget) {
         this.reader = reader;
         this.ledgers = ledgers;
+        this.loads = loads;
+        this.urlValues = urlValues;
         this.budget = budget;
     }
 
@@ -56,6 +69,26 @@ class OriginController {
         });
     }
 
+    @GetMapping(path = ApiOutline.DIMENSION + "/members/{key}/origins", produces = MediaType.APPLICATION_JSON_VALUE)
+    @Operation(
+            tags = ApiOutline.AUDIT,
+            summary = "The load behind each change of one member",
+            description = "In time order, for each feed. Each names the version that it opened or deleted, if any.")
+    Page<OriginListing.OriginJson> listOrigins(
+            @PathVariable String name,
+            @PathVariable String key,
+            @ParameterObject Paging paging,
+            HttpServletRequest request) {
+        return reader.read(name, new AtRevision(null, null), reading -> {
+            MemberKey member = urlValues.member(request, reading.definition());
+            String list = reading.dimension().id() + request.getRequestURI();
+            long weight = reading.dimension().heaviestMember();
+            return budget.forAnswer(
+                    weight,
+                    () -> new OriginListing(reading, loads, originsOf(member, reading, weight)).page(paging, list));
+        });
+    }
+
     private Map<String, String> feedsOf(VersionRow row, DimensionAtRevision reading, long weight) {
         Map<String, String> feeds = new LinkedHashMap<>();
         try (MemoryBudget.Claim claim = budget.claim()) {
@@ -67,17 +100,31 @@ class OriginController {
         return feeds;
     }
 
-    /** A load may commit meanwhile, so the journal is read through the ledger that was read before it. */
+    private List<VersionOrigins.Origin> originsOf(MemberKey member, DimensionAtRevision reading, long weight) {
+        try (MemoryBudget.Claim claim = budget.claim()) {
+            claim.add(weight);
+            Ledger ledger = ledgers.of(reading.dimension());
+            List<VersionOrigins.Origin> origins =
+                    new VersionOrigins(reading.definition()).of(member, ledger, journal(reading, ledger, member));
+            if (origins.isEmpty()) {
+                throw ErrorCode.NOT_FOUND.problem("No active load has brought this member.");
+            }
+            return origins;
+        }
+    }
+
     private MemberEvidence evidence(DimensionAtRevision reading, MemberKey member) {
         Ledger ledger = ledgers.of(reading.dimension());
+        return new MemberJournal(ledger, journal(reading, ledger, member)).evidence();
+    }
+
+    /** A load may commit meanwhile, so the journal is read through the ledger that was read before it. */
+    private static List<JournalEntry> journal(DimensionAtRevision reading, Ledger ledger, MemberKey member) {
         var journal = new Journal(reading.tables(), reading.definition());
         SqlFragment known =
                 journal.mattering(ledger, ledger.revertedLoads()).and(Journal.arrivedBy(reading.revision()));
-        return new MemberJournal(
-                        ledger,
-                        journal.read(List.of(member), known, Long.MAX_VALUE)
-                                .orElseThrow()
-                                .getOrDefault(member, List.of()))
-                .evidence();
+        return journal.read(List.of(member), known, Long.MAX_VALUE)
+                .orElseThrow()
+                .getOrDefault(member, List.of());
     }
 }

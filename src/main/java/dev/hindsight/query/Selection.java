@@ -19,11 +19,15 @@ record Selection(
         @Nullable
         List<String> filter,
 
+        @Parameter(description = "A text that any column holds, in any letter case") @Nullable
+        String search,
+
         @Parameter(description = "The columns of a CSV answer, joined by commas. All by default.") @Nullable
         String select) {
 
     SqlFragment where(DimensionAtRevision reading, UrlValues urlValues) {
-        return filter == null ? SqlFragment.ALWAYS : new Filters(reading, urlValues).parse(filter);
+        SqlFragment filtered = filter == null ? SqlFragment.ALWAYS : new Filters(reading, urlValues).parse(filter);
+        return search == null ? filtered : filtered.and(Search.of(search, reading));
     }
 
     /** Only after {@link #where} has accepted the filters. */

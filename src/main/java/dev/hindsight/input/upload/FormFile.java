@@ -19,18 +19,19 @@ import org.apache.tomcat.util.http.fileupload.UploadContext;
 import org.springframework.http.HttpHeaders;
 
 /**
- * The one part of a form, streamed. The servlet API would first copy it to a named file of its own, which a killed
+ * The file of a form, streamed. The servlet API would first copy it to a named file of its own, which a killed
  * process leaves behind.
  */
 final class FormFile {
+
+    record File(InputStream content, FileMedia media) {}
 
     private static final String PART = "file";
     private static final int MAX_PART_HEADERS = 8192;
 
     private final InputStream form;
     private final FileItemIterator parts;
-    private final FileItemStream file;
-    private final boolean labelledGzip;
+    private final boolean fileIsGzip;
 
     /** Senders put {@code Content-Encoding} on the request both for a compressed form and for a compressed file. */
     FormFile(String contentType, InputStream request, boolean gzip, Limits limits) throws IOException {
@@ -42,29 +43,36 @@ final class FormFile {
         parser.setPartHeaderSizeMax(MAX_PART_HEADERS);
         this.form = formIsGzip ? Gunzipped.of(body, limits) : body;
         this.parts = parser.getItemIterator(new Form(contentType, CloseShieldInputStream.wrap(form)));
+        this.fileIsGzip = gzip && !formIsGzip;
+    }
+
+    /** A part that comes before the file. */
+    InputStream leadingPart(String name) throws IOException {
+        FileItemStream part = parts.hasNext() ? parts.next() : null;
+        if (part == null || !name.equals(part.getFieldName())) {
+            throw ErrorCode.MALFORMED_BODY.problem(
+                    "The form must start with the part '%1$s', as in curl -F %1$s=@%1$s.json -F file=@data.csv."
+                            .formatted(name));
+        }
+        return part.openStream();
+    }
+
+    File file() throws IOException {
         if (!parts.hasNext()) {
             throw ErrorCode.MALFORMED_BODY.problem(
                     "The form is empty. Send a part named 'file', as in curl -F file=@data.csv.");
         }
-        this.file = parts.next();
+        FileItemStream file = parts.next();
         if (!PART.equals(file.getFieldName())) {
             throw unexpected(file);
         }
-        this.labelledGzip =
-                (gzip && !formIsGzip) || FileMedia.isGzip(file.getHeaders().getHeader(HttpHeaders.CONTENT_ENCODING));
-    }
-
-    FileMedia media() {
+        boolean gzip = fileIsGzip || FileMedia.isGzip(file.getHeaders().getHeader(HttpHeaders.CONTENT_ENCODING));
         try {
             FileMedia media = FileMedia.ofFile(file.getContentType(), file.getName());
-            return labelledGzip ? media.gzipped() : media;
+            return new File(file.openStream(), gzip ? media.gzipped() : media);
         } catch (InvalidFileNameException e) {
             throw ErrorCode.MALFORMED_BODY.problem("The file's name holds a NUL character. Rename it.");
         }
-    }
-
-    InputStream content() throws IOException {
-        return file.openStream();
     }
 
     /** A second file, or a {@code mode=full} that was sent as a field, must not pass unnoticed. */

@@ -49,6 +49,47 @@ public class Uploads {
         }
     }
 
+    /** For a form that has another part before its file. */
+    public Form openForm(HttpServletRequest request) {
+        String contentType = request.getHeader(HttpHeaders.CONTENT_TYPE);
+        if (!FileMedia.isForm(contentType)) {
+            throw ErrorCode.UNSUPPORTED_FORMAT.problem("Send multipart/form-data, as curl -F does.");
+        }
+        boolean gzip = FileMedia.isGzip(request.getHeader(HttpHeaders.CONTENT_ENCODING));
+        try {
+            return new Form(new FormFile(contentType, metered(request.getInputStream()), gzip, limits));
+        } catch (IOException e) {
+            throw cutOff();
+        }
+    }
+
+    /** Its parts are read in their order. */
+    public final class Form {
+
+        private final FormFile form;
+
+        private Form(FormFile form) {
+            this.form = form;
+        }
+
+        public InputStream part(String name) {
+            try {
+                return form.leadingPart(name);
+            } catch (IOException e) {
+                throw cutOff();
+            }
+        }
+
+        /** The caller closes the result. */
+        public Upload file(ReadOptions options, ReadOptions defaults) {
+            try {
+                return fromForm(form, options, defaults);
+            } catch (IOException e) {
+                throw cutOff();
+            }
+        }
+    }
+
     public Upload of(InputStream content, FileMedia media, ReadOptions options) {
         try {
             return spool(metered(content), media, options, ReadOptions.NONE);
@@ -58,7 +99,8 @@ public class Uploads {
     }
 
     private Upload fromForm(FormFile form, ReadOptions options, ReadOptions defaults) throws IOException {
-        Upload upload = spool(form.content(), form.media(), options, defaults);
+        FormFile.File file = form.file();
+        Upload upload = spool(file.content(), file.media(), options, defaults);
         try {
             form.requireEnd();
             return upload;

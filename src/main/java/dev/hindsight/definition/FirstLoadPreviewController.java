@@ -1,0 +1,96 @@
+package dev.hindsight.definition;
+
+import dev.hindsight.api.ApiOutline;
+import dev.hindsight.api.UrlValues;
+import dev.hindsight.catalog.Effect;
+import dev.hindsight.catalog.Load;
+import dev.hindsight.catalog.Revision;
+import dev.hindsight.catalog.Turns;
+import dev.hindsight.input.ReadOptions;
+import dev.hindsight.input.upload.Upload;
+import dev.hindsight.input.upload.Uploads;
+import dev.hindsight.load.LoadRequest;
+import dev.hindsight.load.Loader;
+import dev.hindsight.load.options.LoadDefaults;
+import dev.hindsight.load.options.LoadOptions;
+import dev.hindsight.load.options.LoadSettings;
+import dev.hindsight.load.report.LoadReport;
+import dev.hindsight.model.Definition;
+import dev.hindsight.platform.Limits;
+import dev.hindsight.platform.security.Caller;
+import dev.hindsight.relations.Relations;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.media.SchemaProperty;
+import io.swagger.v3.oas.annotations.parameters.RequestBody;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.Optional;
+import org.springdoc.core.annotations.ParameterObject;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+class FirstLoadPreviewController {
+
+    private final Uploads uploads;
+    private final Turns turns;
+    private final Loader loader;
+    private final UrlValues urlValues;
+    private final Limits limits;
+
+    FirstLoadPreviewController(Uploads uploads, Turns turns, Loader loader, UrlValues urlValues, Limits limits) {
+        this.uploads = uploads;
+        this.turns = turns;
+        this.loader = loader;
+        this.urlValues = urlValues;
+        this.limits = limits;
+    }
+
+    @PostMapping(path = "/api/v1/first-load-previews", produces = MediaType.APPLICATION_JSON_VALUE)
+    @Operation(
+            tags = ApiOutline.DECLARE,
+            summary = "Try a file on a definition that is not declared",
+            description = "Answers as the dry run of a dimension's first load does, and stores nothing.",
+            requestBody =
+                    @RequestBody(
+                            required = true,
+                            description = "The parts `definition`, as JSON, and `file`, in that order.",
+                            content =
+                                    @Content(
+                                            mediaType = MediaType.MULTIPART_FORM_DATA_VALUE,
+                                            schemaProperties = {
+                                                @SchemaProperty(name = "definition", schema = @Schema(type = "string")),
+                                                @SchemaProperty(
+                                                        name = "file",
+                                                        schema = @Schema(type = "string", format = "binary"))
+                                            })))
+    LoadReport previewFirstLoad(
+            @ParameterObject LoadOptions options,
+            @ParameterObject ReadOptions readOptions,
+            Caller caller,
+            HttpServletRequest http) {
+        turns.requireRoom();
+        Uploads.Form form = uploads.openForm(http);
+        Definition definition = new DefinitionRequest(form.part("definition"), limits.columns()).forNewDimension();
+        LoadSettings settings = LoadSettings.of(options, definition, urlValues);
+        ReadOptions defaults = LoadDefaults.of(definition, settings.feed()).read();
+        try (Upload upload = form.file(readOptions, defaults)) {
+            return turns.rehearse(definition, turn -> {
+                new Relations(turn).create(definition);
+                turn.revise(Revision.Cause.DECLARE, null, caller.name(), Effect.NONE);
+                return loader.preview(
+                        turn,
+                        new LoadRequest(
+                                turn.dimension(),
+                                settings,
+                                upload,
+                                readOptions.orElse(defaults).table(),
+                                Load.Origin.UPLOAD,
+                                caller.name(),
+                                Optional.empty()));
+            });
+        }
+    }
+}

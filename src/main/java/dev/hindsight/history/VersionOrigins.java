@@ -1,0 +1,115 @@
+package dev.hindsight.history;
+
+import dev.hindsight.model.Column;
+import dev.hindsight.model.Definition;
+import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.ScdType;
+import dev.hindsight.model.Tick;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Lists the changes in a member's feeds, and tells which of them opened each version, and which deleted it. */
+public final class VersionOrigins {
+
+    /**
+     * @param opens the number of the version that it opened
+     * @param deletes the number of the version that it deleted
+     */
+    public record Origin(
+            FeedChange change,
+            @Nullable Integer opens,
+            @Nullable Integer deletes) {}
+
+    private final Definition definition;
+
+    public VersionOrigins(Definition definition) {
+        this.definition = definition;
+    }
+
+    /** In time order. */
+    public List<Origin> of(MemberKey member, Ledger ledger, List<JournalEntry> journal) {
+        MemberEvidence evidence = new MemberJournal(ledger, journal).evidence();
+        Map<Tick, List<FeedChange>> byTime = changes(evidence, journal);
+        Map<FeedChange, Integer> opened = new IdentityHashMap<>();
+        Map<FeedChange, Integer> deleted = new IdentityHashMap<>();
+        Version previous = null;
+        for (Version version : new History(definition).versions(member, evidence)) {
+            if (version.livingFrom() != null) {
+                opener(previous, version, byTime.getOrDefault(version.livingFrom(), List.of()))
+                        .ifPresent(change -> opened.put(change, version.number()));
+            }
+            if (version.deletedAt() != null) {
+                earliest(
+                                byTime.getOrDefault(version.deletedAt(), List.of()),
+                                change -> change.leavesFeed() && !change.feed().enriches())
+                        .ifPresent(change -> deleted.put(change, version.number()));
+            }
+            previous = version;
+        }
+        return byTime.values().stream()
+                .flatMap(List::stream)
+                .map(change -> new Origin(change, opened.get(change), deleted.get(change)))
+                .toList();
+    }
+
+    private Map<Tick, List<FeedChange>> changes(MemberEvidence evidence, List<JournalEntry> journal) {
+        // Two corrections can say the same, so each is known by its identity.
+        Map<Statement, Long> arrivals = new IdentityHashMap<>();
+        journal.forEach(entry -> arrivals.put(entry.statement(), entry.arrival()));
+        Map<Tick, List<FeedChange>> byTime = new TreeMap<>();
+        for (MemberEvidence.OfFeed own : evidence.feeds()) {
+            definition.feed(own.feedId()).stream()
+                    .map(feed ->
+                            new FeedChanges(definition, feed, own, fix -> Objects.requireNonNull(arrivals.get(fix))))
+                    .flatMap(changes -> changes.list().stream())
+                    .forEach(change -> byTime.computeIfAbsent(change.at(), at -> new ArrayList<>())
+                            .add(change));
+        }
+        return byTime;
+    }
+
+    /** A feed can also open a version by falling silent, which lets the next feed's value show. */
+    private Optional<FeedChange> opener(@Nullable Version previous, Version version, List<FeedChange> changes) {
+        if (previous == null || previous.isDeleted()) {
+            return earliest(
+                    changes,
+                    change -> change.kind() == FeedChange.Kind.NEW
+                            && !change.feed().enriches());
+        }
+        List<Column> differing = definition.attributesWhere(ScdType::opensVersions).stream()
+                .filter(column -> !Objects.equals(valueOf(column, previous), valueOf(column, version)))
+                .toList();
+        return earliest(
+                        changes,
+                        change -> said(change, differing)
+                                .anyMatch(column ->
+                                        Objects.equals(change.values().get(column), valueOf(column, version))))
+                .or(() -> earliest(
+                        changes,
+                        change -> change.leavesFeed()
+                                || said(change, differing).findAny().isPresent()));
+    }
+
+    private static Stream<Column> said(FeedChange change, List<Column> columns) {
+        return columns.stream().filter(change.values()::containsKey);
+    }
+
+    private @Nullable Object valueOf(Column column, Version version) {
+        return version.cells().get(definition.columns().indexOf(column));
+    }
+
+    private static Optional<FeedChange> earliest(List<FeedChange> changes, Predicate<FeedChange> test) {
+        return changes.stream()
+                .filter(test)
+                .min(Comparator.comparing(change -> Objects.requireNonNullElse(change.arrival(), Long.MAX_VALUE)));
+    }
+}

@@ -1,0 +1,50 @@
+package dev.hindsight.definition;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.testing.Api;
+import dev.hindsight.testing.TestDimension;
+import dev.hindsight.testing.TestService;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+
+class FirstLoadPreviewTest {
+
+    private static final String PATH = "/api/v1/first-load-previews";
+    private static final String END = "--x--\r\n";
+    private static final String DEFINITION = """
+            --x\r
+            Content-Disposition: form-data; name="definition"\r
+            \r
+            {"key": ["id"], "loadDefaults": {"nullValue": "N/A"},
+             "columns": [{"name": "id", "type": "integer"}, {"name": "floors", "type": "integer"}]}\r
+            """;
+
+    private final Api api = TestService.shared().api().type("multipart/form-data; boundary=x");
+
+    @Test
+    void answersAsADryRunAndLeavesNothingBehind() {
+        JsonNode report = api.param("mode", "full")
+                .post(PATH, DEFINITION + file("id,floors\n1,N/A\n2,3") + END)
+                .ok();
+        api.post(PATH, DEFINITION + file("id,floors\n1,many") + END).refused(ErrorCode.INVALID_VALUE, "floors");
+
+        assertThat(report.at("/members/new").asInt()).isEqualTo(2);
+        assertThat(report.at("/sample/1/after/0/attributes/floors").asInt()).isEqualTo(3);
+        assertThat(TestDimension.cities().query("""
+                        select name from hindsight.dimension where name like 'rehearsal%%'
+                        union all select relname from pg_class where relname like 'rehearsal%%'
+                        """)).isEmpty();
+    }
+
+    @Test
+    void theDefinitionComesFirst() {
+        api.post(PATH, file("id\n1") + DEFINITION + END).refused(ErrorCode.MALFORMED_BODY, "'definition'");
+        api.type("text/csv").post(PATH, "id\n1").refused(ErrorCode.UNSUPPORTED_FORMAT, "multipart/form-data");
+    }
+
+    private static String file(String rows) {
+        return "--x\r\nContent-Disposition: form-data; name=\"file\"; filename=\"a.csv\"\r\n\r\n" + rows + "\r\n";
+    }
+}
