@@ -4,6 +4,7 @@
 import { api, Refusal } from "./lib/api.js";
 import { h, part } from "./lib/dom.js";
 import { readsNumbersExactly } from "./lib/json.js";
+import { dropAbandoned } from "./lib/leaving.js";
 import { currentRoute, href, reload, takeNotice } from "./lib/routes.js";
 import { session } from "./lib/session.js";
 import { dimensionPage } from "./views/dimension.js";
@@ -23,6 +24,7 @@ async function pageFor(route) {
     throw new Error("This browser would round long numbers. Use Chrome 123, Firefox 135, Safari 18.4 or later.");
   }
   session.caller ??= await api.get("caller");
+  await dropAbandoned();
   switch (route.path[0]) {
     case undefined:
       return homePage(route);

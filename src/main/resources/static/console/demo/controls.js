@@ -1,9 +1,10 @@
 // @ts-check
 // The demo's buttons. It is an ordinary dimension, loaded through the API like any other.
 
-import { api, pathOf } from "../lib/api.js";
+import { api, nullIfMissing, pathOf } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { isActive, outcome, recentLoads } from "../lib/loads.js";
+import { dropDimension, withoutLeaving } from "../lib/leaving.js";
+import { countingLoads, outcome } from "../lib/loads.js";
 import { go, href } from "../lib/routes.js";
 import { session } from "../lib/session.js";
 import { addDays, today } from "../lib/time.js";
@@ -13,6 +14,7 @@ import { BAD_LABEL, DAYS, DEFINITION, FIRST_ID, month, randomChanges } from "./c
 /** @import { Attributes } from "../lib/dom.js" */
 /** @import { Route } from "../lib/routes.js" */
 /** @import { Dimension, Load, Version } from "../lib/types.js" */
+/** @import { ProgressBar } from "../widgets/controls.js" */
 
 export const DEMO = "demo_customers";
 
@@ -31,19 +33,30 @@ export function demoButton(route, outlet, attributes) {
   async function make() {
     const progress = progressBar();
     fill(outlet, [progress.element]);
-    /** @type {Dimension} */
-    const dimension = await api.put(pathOf({ name: DEMO }), {}, DEFINITION);
-    const start = addDays(today(dimension), -DAYS - SPARE_DAYS);
-    const loads = month();
-    for (const [index, { day, mode, label, rows }] of loads.entries()) {
-      progress.update("Loading a month of changes", index / loads.length);
-      await api.post(`${pathOf(dimension)}/loads`, { mode, label, effectiveAt: addDays(start, day) }, rows);
+    // It may have been made in another tab, and is then not this one's to drop.
+    if (!(await api.get(pathOf({ name: DEMO })).catch(nullIfMissing))) {
+      await withoutLeaving(() => declareAndFill(progress), { halfMade: DEMO }).catch(async (failure) => {
+        await dropDimension(DEMO);
+        throw failure;
+      });
     }
     if (!route.signal.aborted) {
-      go(href.dimension(dimension));
+      go(href.dimension({ name: DEMO }));
     }
   }
   return action("Make the demo", outlet, make, attributes);
+}
+
+/** @param {ProgressBar} progress */
+async function declareAndFill(progress) {
+  /** @type {Dimension} */
+  const dimension = await api.put(pathOf({ name: DEMO }), {}, DEFINITION);
+  const start = addDays(today(dimension), -DAYS - SPARE_DAYS);
+  const loads = month();
+  for (const [index, { day, rows, ...settings }] of loads.entries()) {
+    progress.update("Loading a month of changes", index / loads.length);
+    await api.post(`${pathOf(dimension)}/loads`, { ...settings, effectiveAt: addDays(start, day) }, rows);
+  }
 }
 
 /**
@@ -51,7 +64,8 @@ export function demoButton(route, outlet, attributes) {
  * @param {Dimension} dimension
  */
 export async function demoGuide(dimension) {
-  const loads = (await recentLoads(dimension)).filter(isActive);
+  const loads = await countingLoads(dimension);
+  const withBadRows = loads.find((load) => load.rejected > 0);
   const bad = loads.find((load) => load.label === BAD_LABEL);
   const mayLoad = session.may("loader");
   const outlet = h("div");
@@ -70,7 +84,12 @@ export async function demoGuide(dimension) {
         {},
         "Slide back in time, or follow ",
         h("a", { href: href.member(dimension, { id: FIRST_ID }) }, "a customer who left and came back"),
-        ".",
+        " through two feeds.",
+        withBadRows && [
+          " Billing had ",
+          h("a", { href: href.load(dimension, withBadRows.id) }, "a night with bad rows"),
+          ".",
+        ],
         bad && [
           " Some credit limits are 100 times too high: ",
           mayLoad ? h("a", { href: href.revert(dimension, bad.id) }, "undo the bad load") : `load ${bad.id} was bad`,
@@ -95,6 +114,6 @@ async function loadMoreChanges(dimension, lastDay) {
   const rows = randomChanges(dimension.revision, versions.filter((version) => version.isCurrent).map(idOf), nextId);
   const effectiveAt = lastDay && lastDay < today(dimension) ? addDays(lastDay, 1) : today(dimension);
   /** @type {Load} */
-  const load = await api.post(`${pathOf(dimension)}/loads`, { effectiveAt, label: "more changes" }, rows);
+  const load = await api.post(`${pathOf(dimension)}/loads`, { feed: "crm", effectiveAt, label: "more changes" }, rows);
   go(href.dimension(dimension), outcome(load));
 }

@@ -3,20 +3,21 @@
 
 /** @import { Values } from "../lib/types.js" */
 /** @typedef {Values & { id: number }} Row */
-/** @typedef {{ day: number, mode: string, label: string, rows: Row[] }} DemoLoad */
+/** @typedef {{ day: number, feed: string, mode: string, label: string, rows: Row[] }} DemoLoad */
 
 export const DEFINITION = {
-  description: "Invented customers, to try Hindsight on.",
+  description: "Invented customers from two systems, to try Hindsight on.",
   key: ["id"],
   grain: "day",
   timeZone: "UTC",
+  feeds: [{ name: "crm" }, { name: "billing", enriches: true, loadDefaults: { maxRejects: 5 } }],
   columns: [
     { name: "id", type: "integer" },
-    { name: "name", type: "text", scdType: 1 },
-    { name: "city", type: "text" },
-    { name: "plan", type: "text", scdType: 6 },
-    { name: "seats", type: "integer" },
-    { name: "credit_limit", type: "decimal" },
+    { name: "name", type: "text", scdType: 1, feeds: ["crm"] },
+    { name: "city", type: "text", feeds: ["crm"] },
+    { name: "plan", type: "text", scdType: 6, feeds: ["crm"] },
+    { name: "seats", type: "integer", feeds: ["crm"] },
+    { name: "credit_limit", type: "decimal", feeds: ["billing"] },
   ],
 };
 
@@ -28,6 +29,8 @@ const CUSTOMERS = 40;
 const LATE = { day: 11, arrives: 16 };
 const BAD_DAY = 25;
 const FULL_DAYS = [0, 7, 14, 21];
+const BILLING_DAYS = [0, 6, 13, 23];
+const BAD_ROWS_DAY = 13;
 
 const STEMS =
   "Alderwick Brumble Corvane Dunlow Elmsket Farrowby Glimmet Halcott Inklow Jorvel Kestrane Lumbry Marlbeck Norvane Ostrel Pindle Quillon Rushmere Sorrelby Tindrel Umberly Vantrel Wexmoor".split(
@@ -64,7 +67,6 @@ function customer(id) {
     city: id === FIRST_ID ? CITIES[0] : pick(CITIES),
     plan: id === FIRST_ID ? PLANS[0] : pick(PLANS),
     seats: 5 + below(20) * 5,
-    credit_limit: 1000 + below(40) * 250,
   };
 }
 
@@ -80,12 +82,7 @@ export function randomChanges(seed, living, nextId) {
   const others = living.filter((id) => id !== FIRST_ID);
   const touched = new Set(others.length ? Array.from({ length: 2 + below(6) }, () => pick(others)) : []);
   const change = () =>
-    pick([
-      { city: pick(CITIES) },
-      { plan: pick(PLANS), seats: 5 + below(40) * 5 },
-      { seats: 5 + below(40) * 5 },
-      { credit_limit: 1000 + below(60) * 250 },
-    ]);
+    pick([{ city: pick(CITIES) }, { plan: pick(PLANS), seats: 5 + below(40) * 5 }, { seats: 5 + below(40) * 5 }]);
   return [
     ...[...touched].map((id) => ({ id, ...(below(10) === 0 ? { _deleted: true } : change()) })),
     ...Array.from({ length: pick([0, 0, 1, 1, 2]) }, (_, index) => customer(nextId + index)),
@@ -93,7 +90,31 @@ export function randomChanges(seed, living, nextId) {
 }
 
 /**
- * Weekly extracts and daily changes, in the order of their arrival.
+ * What billing holds on a day. Each customer's limit is reviewed every few weeks.
+ * @param {number} id
+ * @param {number} day
+ */
+function account(id, day) {
+  const reviews = Math.floor((day + (id % 20)) / 20);
+  return { id, credit_limit: 1000 + randomFrom(id + 500 * reviews).below(40) * 250 };
+}
+
+/**
+ * @param {number[]} ids
+ * @param {number} day
+ * @returns {DemoLoad}
+ */
+function billingExtract(ids, day) {
+  /** @type {Row[]} */
+  const rows = ids.map((id) => account(id, day));
+  if (day === BAD_ROWS_DAY) {
+    ["on hold", "#REF!", "see contract"].forEach((text, index) => (rows[3 + 7 * index].credit_limit = text));
+  }
+  return { day, feed: "billing", mode: "full", label: "nightly accounts", rows };
+}
+
+/**
+ * The CRM's weekly extracts and daily changes, and billing's extracts, in the order of their arrival.
  * @returns {DemoLoad[]}
  */
 export function month() {
@@ -122,20 +143,24 @@ export function month() {
     }
     loads.push(
       FULL_DAYS.includes(day)
-        ? { day, mode: "full", label: "weekly extract", rows: [...living.values()] }
+        ? { day, feed: "crm", mode: "full", label: "weekly extract", rows: [...living.values()] }
         : {
             day,
+            feed: "crm",
             mode: "incremental",
             label: day === LATE.day ? "daily changes, held up" : "daily changes",
             rows: news,
           },
     );
+    if (BILLING_DAYS.includes(day)) {
+      loads.push(billingExtract([...living.keys()], day));
+    }
     if (day === BAD_DAY) {
-      const damaged = [...living.values()].filter(({ id }) => id % 2 === 1);
-      const rows = damaged.map(({ id, credit_limit }) => ({ id, credit_limit: Number(credit_limit) * 100 }));
-      loads.push({ day, mode: "incremental", label: BAD_LABEL, rows });
+      const damaged = [...living.keys()].filter((id) => id % 2 === 1);
+      const rows = damaged.map((id) => ({ id, credit_limit: account(id, day).credit_limit * 100 }));
+      loads.push({ day, feed: "billing", mode: "incremental", label: BAD_LABEL, rows });
     }
   }
-  loads.splice(LATE.arrives, 0, ...loads.splice(LATE.day, 1));
-  return loads;
+  const arrival = (/** @type {DemoLoad} */ { day }) => (day === LATE.day ? LATE.arrives : day);
+  return loads.toSorted((one, other) => arrival(one) - arrival(other));
 }

@@ -1,10 +1,10 @@
 // @ts-check
-// Reads meaning out of a member's versions and observations. No DOM here.
+// Reads meaning out of a definition and a member's versions. No DOM here.
 
 import { same } from "./json.js";
 import { tick } from "./time.js";
 
-/** @import { Definition, MemberPreview, Observation, Version } from "./types.js" */
+/** @import { Column, Definition, Dimension, MemberPreview, Version } from "./types.js" */
 
 /** @param {Definition} dimension */
 export const attributesOf = ({ key, columns }) => columns.filter((column) => !key.includes(column.name));
@@ -14,32 +14,15 @@ export const keyColumnsOf = ({ key, columns }) =>
   key.flatMap((name) => columns.filter((column) => column.name === name));
 
 /**
- * Finds the observation that gave a version its first values.
- * @param {Observation[]} observations in time order
- * @param {Definition} dimension
- * @returns {(version: Version) => Observation | undefined}
+ * Whether a change of the column opens a version.
+ * @type {(column: Column, dimension: Dimension) => boolean}
  */
-export function originsIn(observations, dimension) {
-  const said = observations
-    .filter((observation) => observation.active && !observation.deleted && observation.loadId !== null)
-    .map((observation) => ({
-      observation,
-      time: tick(observation.effectiveAt, dimension),
-      ownTime: observation.ownTime && tick(observation.ownTime, dimension),
-    }));
-  const corrections = said.filter(({ observation }) => observation.mode === "correction");
-  const rows = said.filter(({ observation }) => observation.mode !== "correction");
-  return (version) => {
-    const start = tick(version.validFrom, dimension);
-    const origin =
-      corrections.findLast(({ time }) => time === start) ??
-      rows.find(({ time, ownTime }) => ownTime === start && time > start) ??
-      // At the start or, where a correction has ended, before it.
-      rows.findLast(({ time }) => time <= start) ??
-      // A first version may count from before its first row.
-      rows.at(0);
-    return origin?.observation;
-  };
+export const keepsHistory = (column, dimension) => [2, 4, 6].includes(column.scdType ?? dimension.scdType);
+
+/** @param {Dimension} dimension */
+export function isVersioned(dimension) {
+  const attributes = attributesOf(dimension);
+  return (attributes.length ? attributes : dimension.columns).some((column) => keepsHistory(column, dimension));
 }
 
 /**

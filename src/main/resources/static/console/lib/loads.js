@@ -1,18 +1,28 @@
 // @ts-check
 
-import { api, pathOf, pause, Refusal } from "./api.js";
+import { api, pathOf, pause, Refusal, Unreachable } from "./api.js";
 import { counted, summary } from "./words.js";
 
 /** @import { Dimension, Load } from "./types.js" */
 
 const POLL_MILLIS = 300;
+const RESEND_MILLIS = [1000, 2000, 4000];
 
 /**
- * Newest first.
+ * Of the last thousand loads, those that count, or counted at the time that the pages are turned back to. Newest first.
  * @param {Dimension} dimension
- * @returns {Promise<Load[]>}
+ * @returns {Promise<(Load & { effectiveAt: string })[]>}
  */
-export const recentLoads = async (dimension) => (await api.get(`${pathOf(dimension)}/loads`, { limit: 1000 })).items;
+export async function countingLoads(dimension) {
+  const { items } = await api.first(1000, `${pathOf(dimension)}/loads`);
+  const then = dimension.known?.revision;
+  if (then === undefined) {
+    return items.filter(isActive);
+  }
+  const made = items.filter((load) => (isRevertible(load) || load.revert) && load.revision <= then);
+  const standing = made.filter(({ revert }) => !revert || revert.revision > then);
+  return standing.filter(({ id }) => !standing.some(({ supersedes }) => supersedes === id));
+}
 
 /** @param {Load} load */
 export const isRevertible = (load) => ["applied", "superseded"].includes(load.status);
@@ -24,30 +34,69 @@ export const isRevertible = (load) => ["applied", "superseded"].includes(load.st
 export const isActive = (load) => load.status === "applied";
 
 /** @param {Load} load */
-export const outcome = (load) =>
-  load.status === "applied"
-    ? `Load ${load.id} read ${counted(load.rows, "row")}: ${summary(load.members)}.`
-    : `Load ${load.id} is ${load.status}: another full load counts for its time.`;
+export function outcome({ id, status, rows, members, sincePrevious, rejected }) {
+  if (status !== "applied") {
+    return `Load ${id} is ${status}: another full load counts for its time.`;
+  }
+  const own = summary(sincePrevious ?? members);
+  return [
+    `Load ${id} read ${counted(rows, "row")}: ${summary(members)}.`,
+    own !== summary(members) && `Against the full load before it: ${own}.`,
+    rejected > 0 && `It set ${counted(rejected, "bad row")} aside.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
 
 /** @param {{ phase: string, rows: number }} progress */
 export const activity = ({ phase, rows }) =>
   phase === "waiting" ? "Waiting for its turn" : `${phase[0].toUpperCase()}${phase.slice(1)}: ${counted(rows, "row")}`;
 
 /**
- * Follows a load that is under way to its end.
+ * Sends a load until the service answers. Its key makes a repeat harmless, in case only the answer was lost.
+ * @param {string} idempotencyKey
+ * @param {(headers: Record<string, string>) => Promise<Load>} send
+ */
+export async function started(idempotencyKey, send) {
+  for (const wait of [0, ...RESEND_MILLIS]) {
+    await pause(wait);
+    const load = await send({ Prefer: "respond-async", "Idempotency-Key": idempotencyKey }).catch(nullIfOutage);
+    if (load) {
+      return load;
+    }
+  }
+  throw new Error(
+    "The service did not answer, so the load may or may not have started. Start it again from here: it is never applied twice.",
+  );
+}
+
+/**
+ * Follows a load that is under way to its end, through any outage.
  * @param {{ name: string }} dimension
  * @param {Load} load
- * @param {(progress: { phase: string, rows: number }) => void} onProgress
+ * @param {(activity: string) => void} onProgress
  * @throws {Refusal} if it fails
  */
 export async function finished(dimension, load, onProgress) {
+  let reachable = true;
   while (load.progress) {
-    onProgress(load.progress);
+    onProgress(reachable ? activity(load.progress) : "The load goes on. Waiting for the connection to come back");
     await pause(POLL_MILLIS);
-    load = await api.get(`${pathOf(dimension)}/loads/${load.id}`);
+    /** @type {Load | null} */
+    const latest = await api.get(`${pathOf(dimension)}/loads/${load.id}`).catch(nullIfOutage);
+    reachable = latest !== null;
+    load = latest ?? load;
   }
   if (load.problem) {
     throw new Refusal(load.problem);
   }
   return load;
+}
+
+/** @param {unknown} failure */
+function nullIfOutage(failure) {
+  if (failure instanceof Unreachable || (failure instanceof Refusal && failure.code === "unavailable")) {
+    return null;
+  }
+  throw failure;
 }

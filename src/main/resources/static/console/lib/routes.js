@@ -16,23 +16,30 @@ import { spell } from "./json.js";
 
 let notice = "";
 
+/**
+ * Whether a dimension's page can be turned back to what was known earlier.
+ * @param {string} page
+ */
+export const showsThePast = (page) => ["members", "member", "compare"].includes(page);
+
 export const href = {
   home: "#/",
   newDimension: "#/new",
 
   /**
-   * @param {{ name: string }} dimension
+   * @param {Pick<Dimension, "name" | "known">} dimension
    * @param {string} [page]
    * @param {Query} [query]
    */
-  dimension: ({ name }, page = "members", query = {}) => `#/dimensions/${name}/${page}${queryString(query)}`,
+  dimension: ({ name, known }, page = "members", query = {}) =>
+    `#/dimensions/${name}/${page}${queryString({ knownAt: showsThePast(page) ? known?.at : null, ...query })}`,
 
   /**
    * @param {Dimension} dimension
    * @param {Values} key
    */
   member: (dimension, key) =>
-    href.dimension(dimension, "member", { key: dimension.key.map((name) => spell(key[name])) }),
+    href.dimension(dimension, "member", { key: dimension.key.map((name) => spell(key[name] ?? "")) }),
 
   /**
    * @param {Dimension} dimension
@@ -87,6 +94,21 @@ export function go(address, news = "") {
   } else {
     location.hash = address;
   }
+}
+
+/**
+ * Opens the same page with one choice changed, or cleared.
+ * @param {string} name
+ * @param {string} value
+ */
+export function changeQuery(name, value) {
+  const [path, ...rest] = location.hash.split("?");
+  const query = new URLSearchParams(rest.join("?"));
+  query.delete(name);
+  if (value) {
+    query.append(name, value);
+  }
+  go(query.size ? `${path}?${query}` : path);
 }
 
 export function reload() {

@@ -19,12 +19,19 @@ function clockOf(zone) {
 }
 
 /**
+ * One in the year 1 or 9999 stays in UTC, with its Z, since another zone could take it out of the calendar.
+ * @param {string} time
+ */
+const isInstant = (time) =>
+  /^(?!0001|9999)\d{4}-.*T.*(Z|[+-]\d\d:?\d\d)$/.test(time) && !Number.isNaN(Date.parse(time));
+
+/**
  * A date as it is, or an instant to the second on the dimension's clock.
  * @param {string} time
  * @param {Definition} dimension
  */
 export function local(time, { timeZone }) {
-  return time.includes("T") ? clockOf(timeZone).format(new Date(time)).padStart(19, "0") : time;
+  return isInstant(time) ? clockOf(timeZone).format(new Date(time)).padStart(19, "0") : time;
 }
 
 /**
@@ -33,8 +40,15 @@ export function local(time, { timeZone }) {
  * @param {Definition} dimension
  */
 export function localExact(time, dimension) {
-  return local(time, dimension) + (time.match(/\.\d+/)?.[0] ?? "");
+  return local(time, dimension) + (isInstant(time) ? (time.match(/\.\d+/)?.[0] ?? "") : "");
 }
+
+/**
+ * A time from an address, which may have an offset, as the dimension's clock shows it: "2024-03-01T09:30:00".
+ * @param {string} time
+ * @param {Definition} dimension
+ */
+export const onClock = (time, dimension) => local(time.replace(" ", "T"), dimension).replace(" ", "T");
 
 /** @type {(time: string, dimension: Definition) => string} */
 export const dayOf = (time, dimension) => local(time, dimension).slice(0, 10);

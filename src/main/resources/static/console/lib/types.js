@@ -11,7 +11,20 @@
 /** @typedef {Record<string, unknown>} Values */
 /** @typedef {"new" | "updated" | "deleted"} Change */
 /** @typedef {Record<Change | "unchanged", number>} Counts */
-/** @typedef {{ name: string, type: string, scdType?: number, aliases?: string[], description?: string }} Column */
+/** @typedef {{ added: number, changed: number, removed: number }} VersionCounts */
+/** @typedef {{ name: string, enriches?: boolean, until?: string | null }} Feed */
+
+/**
+ * @typedef {object} Column
+ * @property {string} name
+ * @property {string} type
+ * @property {number} [scdType]
+ * @property {boolean} [nullable]
+ * @property {string} [letterCase]
+ * @property {string[]} [feeds]
+ * @property {string[]} [aliases]
+ * @property {string} [description]
+ */
 
 /**
  * @typedef {object} Definition
@@ -21,12 +34,22 @@
  * @property {string} timeZone
  * @property {string[]} [ignoredColumns]
  * @property {string | null} [effectiveColumn]
+ * @property {string | null} [deletedColumn]
+ * @property {string[]} [deletedValues]
+ * @property {Values} [loadDefaults]
+ * @property {string | null} [endOfTime]
  * @property {string | null} [firstVersionFrom]
  * @property {string | null} [description]
  */
 
-/** @typedef {Pick<Definition, "key" | "columns" | "ignoredColumns">} Suggestion */
-/** @typedef {Definition & { name: string, revision: number, scdType: number }} Dimension */
+/** @typedef {Omit<Definition, "grain" | "timeZone"> & { import?: { parameters: Values } }} Suggestion */
+
+/**
+ * `known` is the console's own: the earlier time that the pages are turned back to.
+ * @typedef {Definition & { name: string, revision: number, scdType: number, feeds: Feed[], known?: Known }} Dimension
+ */
+/** @typedef {{ at: string, revision: number }} Known */
+/** @typedef {Dimension & { members: Counts, versions: VersionCounts, losses?: string[] }} Redefinition */
 
 /**
  * @typedef {object} Version
@@ -47,16 +70,31 @@
  * @typedef {object} Observation
  * @property {number | null} loadId
  * @property {string | null} mode
+ * @property {string | null} feed
  * @property {boolean} active
  * @property {string} effectiveAt
  * @property {string | null} ownTime
+ * @property {string | null} validTo
  * @property {boolean} deleted
+ * @property {boolean} rejected
+ * @property {Values} attributes
+ */
+
+/**
+ * @typedef {object} Origin
+ * @property {string} from
+ * @property {string} feed
+ * @property {Change | "corrected" | "correction-ended" | "feed-ended"} change
+ * @property {number | null} loadId
+ * @property {number | null} opens
+ * @property {number | null} deletes
  * @property {Values} attributes
  */
 
 /**
  * @typedef {object} Load
  * @property {number} id
+ * @property {string} feed
  * @property {string} mode
  * @property {string} status
  * @property {string | null} effectiveAt
@@ -65,13 +103,21 @@
  * @property {number} rows
  * @property {number} suppressed
  * @property {Counts} members
- * @property {{ added: number, changed: number, removed: number }} versions
+ * @property {Counts} [sincePrevious]
+ * @property {VersionCounts} versions
+ * @property {number} rejected
+ * @property {boolean} deletesHeld
+ * @property {number | null} supersedes
+ * @property {{ kept: number, retired: number }} [keys]
+ * @property {{ overlaps: number, gaps: number, deletes: number }} [ends]
  * @property {string | null} label
  * @property {string} loadedBy
  * @property {{ phase: string, rows: number }} [progress]
  * @property {Problem} [problem]
- * @property {{ revertedAt: string, revertedBy: string }} [revert]
+ * @property {{ revision: number, revertedAt: string, revertedBy: string }} [revert]
  * @property {MemberPreview[]} [sample]
+ * @property {Reject[]} [rejects]
+ * @property {{ kind: string, key: Values, row: number, end: string | null, nextStart: string }[]} [unmetEnds]
  */
 
 /**
@@ -81,14 +127,28 @@
  * @property {string | null} [query]
  * @property {string} mode
  * @property {{ column: string } | null} [syncFlag]
+ * @property {{ column: string } | null} [watermark]
  * @property {string | null} [schedule]
  * @property {string | null} nextRun
  * @property {{ loadId: number, status: string, finishedAt: string | null, detail: string | null } | null} lastRun
  */
 
+/**
+ * @typedef {object} Target
+ * @property {string} id
+ * @property {string} connection
+ * @property {string} table
+ * @property {string} relation
+ * @property {number | null} revision
+ * @property {"current" | "behind" | "failed"} status
+ * @property {string | null} detail
+ * @property {string | null} checkedAt
+ */
+
 /** @typedef {{ key: Values, change: Change, before: Version[], after: Version[] }} MemberPreview */
 /** @typedef {{ key: Values, change: Change, before: Version | null, after: Version | null }} Difference */
-/** @typedef {{ row: number, column: string | null, value: string | null, message: string }} RowError */
+/** @typedef {{ row: number, line?: number, key?: string, column: string | null, value: string | null, message: string }} RowError */
+/** @typedef {{ row: number, fields: Record<string, string | null>, errors: RowError[] }} Reject */
 /** @typedef {{ code: string, title: string, detail: string, status: number, errors?: RowError[] }} Problem */
 
 export {};

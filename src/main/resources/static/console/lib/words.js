@@ -1,6 +1,6 @@
 // @ts-check
 
-/** @import { Change, Counts } from "./types.js" */
+/** @import { Change, Counts, VersionCounts } from "./types.js" */
 
 /** @type {Change[]} */
 export const CHANGES = ["new", "updated", "deleted"];
@@ -26,3 +26,7 @@ export function summary(counts) {
   const parts = CHANGES.filter((change) => counts[change]).map((change) => `${grouped(counts[change])} ${change}`);
   return parts.join(", ") || "no change";
 }
+
+/** @param {{ versions: VersionCounts }} effect */
+export const versionCounts = ({ versions }) =>
+  `${grouped(versions.added)} added, ${grouped(versions.changed)} changed, ${grouped(versions.removed)} removed`;

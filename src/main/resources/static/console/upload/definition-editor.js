@@ -2,11 +2,14 @@
 // Review of a suggested definition: its name, key, types and SCD types.
 
 import { fill, h } from "../lib/dom.js";
+import { READING } from "../lib/options.js";
 import { SCD_TYPES } from "../lib/words.js";
 import { field, select } from "../widgets/controls.js";
 import { table } from "../widgets/table.js";
+import { dimensionNameFor } from "./file-name.js";
 
 /** @import { Column, Definition, Suggestion } from "../lib/types.js" */
+/** @import { Batch } from "./send.js" */
 
 const TYPES = ["text", "integer", "decimal", "boolean", "date", "timestamp", "json"];
 const COLUMN_SCD_TYPES = [2, 1, 0, 3, 6];
@@ -28,6 +31,7 @@ export function definitionEditor() {
       ["microsecond", "Microsecond"],
     ],
     "day",
+    { oninput: () => (grainByHand = true) },
   );
   const zones = ["UTC", ...Intl.supportedValuesOf("timeZone").filter((zone) => zone !== "UTC")];
   const timeZone = select(
@@ -36,11 +40,13 @@ export function definitionEditor() {
   );
   const effectiveColumn = select([], "");
   const columns = h("div", { class: "column-editor" });
+  const findings = h("ul", { class: "guide remarks" });
 
   /** @type {ReturnType<typeof columnControls>[]} */
   let rows = [];
-  /** @type {string[] | undefined} */
-  let ignoredColumns;
+  /** @type {Partial<Definition>} */
+  let inputRules = {};
+  let grainByHand = false;
   let proposedName = "";
 
   return {
@@ -56,6 +62,7 @@ export function definitionEditor() {
         field("A row’s own time", effectiveColumn, "A column that says when it changed."),
       ),
       columns,
+      findings,
     ),
 
     name: () => name.value,
@@ -63,13 +70,24 @@ export function definitionEditor() {
     /**
      * Keeps what has been chosen by hand for columns that are still there.
      * @param {Suggestion} suggestion
-     * @param {File} file
+     * @param {Batch} batch
      */
-    propose(suggestion, file) {
+    propose(suggestion, { file, reading }) {
       if (name.value === proposedName) {
-        name.value = proposedName = nameFor(file);
+        name.value = proposedName = dimensionNameFor(file.name);
       }
-      ignoredColumns = suggestion.ignoredColumns;
+      if (!grainByHand) {
+        // By the day, a history table's versions of one day would merge.
+        grain.value = suggestion.import ? "microsecond" : "day";
+      }
+      const { ignoredColumns, deletedColumn, deletedValues } = suggestion;
+      // An option that was chosen for this file, such as its sheet, must not bind the next one.
+      const found = Object.entries(suggestion.loadDefaults ?? {}).filter(([option]) => !(option in reading));
+      inputRules = { ignoredColumns, deletedColumn, deletedValues, loadDefaults: Object.fromEntries(found) };
+      fill(
+        findings,
+        remarksOn(suggestion, found).map((remark) => h("li", {}, remark)),
+      );
       rows = suggestion.columns.map(
         (column) =>
           rows.find((row) => row.edited && row.column.name === column.name) ?? columnControls(column, suggestion.key),
@@ -96,9 +114,11 @@ export function definitionEditor() {
       columns: rows.map(({ column, inKey, type, scdType }) => ({
         ...column,
         type: type.value,
+        nullable: inKey.checked ? column.nullable : undefined,
+        letterCase: type.value === "text" ? column.letterCase : undefined,
         scdType: inKey.checked || scdType.value === USUAL_SCD_TYPE ? undefined : Number(scdType.value),
       })),
-      ignoredColumns,
+      ...inputRules,
       grain: grain.value,
       timeZone: timeZone.value,
       effectiveColumn: effectiveColumn.value || undefined,
@@ -140,14 +160,20 @@ function columnControls(column, key) {
 }
 
 /**
- * "Price List 2024-03-01.csv" gives "price_list".
- * @param {File} file
+ * What the suggestion holds beyond the table of columns.
+ * @param {Suggestion} suggestion
+ * @param {[string, unknown][]} readOptions
  */
-function nameFor(file) {
-  const stem = file.name
-    .split(".")[0]
-    .normalize("NFKD")
-    .replace(/\p{M}|\d{4}-?\d\d-?\d\d/gu, "");
-  const words = stem.toLowerCase().match(/[a-z][a-z0-9]*/g) ?? [];
-  return words.join("_").slice(0, 40);
+function remarksOn({ columns, ignoredColumns, deletedColumn, import: history }, readOptions) {
+  return [
+    history && "The file is a history table. Its rows become versions, and its own bookkeeping is no column.",
+    ignoredColumns?.length && `Left out: ${ignoredColumns.join(", ")}.`,
+    deletedColumn && `The field ${deletedColumn} marks a row as a delete.`,
+    ...columns.map(({ name, letterCase }) => letterCase && `${name} is kept in ${letterCase} case.`),
+    ...columns.map(({ name, nullable }) => nullable && `${name} may be empty, though it is in the key.`),
+    ...readOptions.map(
+      ([name, setting]) =>
+        `${READING.find((option) => option.name === name)?.label ?? name}, in this file and later ones: ${setting}.`,
+    ),
+  ].filter((remark) => typeof remark === "string");
 }

@@ -1,118 +1,91 @@
 // @ts-check
 // Choose a file, say what it is, preview, load: the same for a dimension's first file as for any later one.
 
+import { newIdempotencyKey, Refusal } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
+import { same } from "../lib/json.js";
 import { outcome } from "../lib/loads.js";
+import { IMPORT_LABEL } from "../lib/options.js";
 import { go, href } from "../lib/routes.js";
 import { counted } from "../lib/words.js";
-import { preview } from "../widgets/changes.js";
-import { field, progressBar, select } from "../widgets/controls.js";
+import { progressBar } from "../widgets/controls.js";
+import { wayOut } from "../widgets/option-controls.js";
 import { problem } from "../widgets/problem.js";
+import { preview } from "../widgets/report.js";
 import { fileDrop } from "./file-drop.js";
-import { fileOptions } from "./options.js";
+import { loadSettings } from "./load-settings.js";
+import { suggest } from "./send.js";
 
 /** @import { Child } from "../lib/dom.js" */
 /** @import { Route } from "../lib/routes.js" */
-/** @import { Definition, Dimension, Load } from "../lib/types.js" */
+/** @import { Definition, Dimension, Load, Suggestion } from "../lib/types.js" */
 /** @import { Batch } from "./send.js" */
 
 /**
  * Where the file goes.
- * @typedef {object} Target
+ * @typedef {object} Destination
  * @property {string[]} modes
- * @property {string} usualMode
- * @property {{ element: HTMLElement, prepare: (batch: Batch) => Promise<void> }} [review] a step before the preview
+ * @property {(feed: string) => string} usualMode
+ * @property {string[]} feeds
+ * @property {{ element: HTMLElement, prepare: (batch: Batch) => Promise<Suggestion> }} [review] a step before the preview
  * @property {() => Definition} definition
  * @property {(batch: Batch) => Promise<Load>} preview
  * @property {(batch: Batch) => Promise<{ dimension: Dimension, report: Load }>} load
  */
-
-/** @type {Record<string, { label: string, hint: string }>} */
-const MODES = {
-  full: { label: "Every member (full)", hint: "Members that it lacks are deleted." },
-  incremental: { label: "Some members (incremental)", hint: "Members that it lacks stay as they are." },
-  correction: {
-    label: "Corrections (correction)",
-    hint: "Each row holds until its _valid_to, whatever other loads say.",
-  },
-  reload: { label: "A fresh start (reload)", hint: "All earlier loads are set aside." },
-};
 
 /** A file up to this size is previewed unasked. */
 const QUICK_BYTES = 20_000_000;
 
 /**
  * @param {Route} route
- * @param {Target} target
+ * @param {Destination} destination
  */
-export function loadForm(route, target) {
-  const { review } = target;
-  const modeHint = h("span", {}, MODES[target.usualMode].hint);
-  const mode = select(
-    target.modes.map((name) => [name, MODES[name].label]),
-    target.usualMode,
-    {
-      onchange: () => (modeHint.textContent = MODES[mode.value].hint),
-    },
-  );
-  const date = h("input", { type: "date", max: "9999-12-31" });
-  const clock = h("input", { type: "time", step: 1 });
-  const clockField = field("Time of day", clock, "Leave empty for the start of the day.");
-  const label = h("input", { maxlength: 1000, autocomplete: "off" });
-  const options = fileOptions();
+export function loadForm(route, destination) {
+  const { review } = destination;
+  const settings = loadSettings(destination);
+  const drop = fileDrop(take);
   const previewButton = h("button", { type: "button", onclick: showPreview }, "Preview");
   const loadButton = h("button", { type: "button", onclick: load }, "Load");
   const outlet = h("div", { class: "outcome", tabindex: -1 });
-
-  const settings = h(
-    "div",
+  const inputs = h(
+    "fieldset",
     { class: "stack", hidden: true, oninput: forgetPreview },
     review?.element,
-    h(
-      "section",
-      { class: "card stack" },
-      h(
-        "div",
-        { class: "fields" },
-        field("The file holds", mode, modeHint),
-        field("As of", date, "Past dates are fine. Empty means now."),
-        clockField,
-        field("Label", label),
-      ),
-      options.element,
-    ),
+    settings.element,
     h("div", { class: "row" }, previewButton, loadButton),
   );
-  const inputs = h("fieldset", { class: "stack" }, fileDrop(take), settings);
 
   /** @type {File} */
   let file;
+  let idempotencyKey = "";
+  let latest = new AbortController();
 
-  // Another sheet, separator or way of reading values can mean other columns.
-  if (review) {
-    options.onReadingChange(prepare);
-  }
+  /**
+   * How the file was read for the columns under review. Another sheet or separator can mean other columns.
+   * @type {Record<string, string> | undefined}
+   */
+  let reviewedReading;
+  const needsReview = () => review !== undefined && !same(reviewedReading, settings.reading());
 
   /** @param {File} chosen */
   function take(chosen) {
-    if (inputs.disabled) {
-      return;
-    }
+    latest.abort();
     file = chosen;
-    label.value = file.name;
-    date.value = file.name.match(/\d{4}-\d\d-\d\d/)?.[0] ?? "";
-    options.reset();
-    settings.hidden = review !== undefined;
+    reviewedReading = undefined;
+    settings.startWith(file);
+    inputs.disabled = false;
+    inputs.hidden = review !== undefined;
     forgetPreview();
     if (review) {
-      prepare();
-    } else if (file.size <= QUICK_BYTES) {
+      showColumns();
+    } else if (file.size <= QUICK_BYTES && !settings.lacksFeed()) {
       showPreview();
     }
   }
 
   function forgetPreview() {
-    clockField.hidden = target.definition().grain === "day";
+    idempotencyKey = newIdempotencyKey();
+    settings.update();
     fill(outlet, []);
     stress(previewButton);
   }
@@ -122,66 +95,116 @@ export function loadForm(route, target) {
     [previewButton, loadButton].forEach((button) => button.classList.toggle("primary", button === next));
   }
 
-  async function prepare() {
-    await attempt(prepare, async (batch) => {
-      await review?.prepare(batch);
-      settings.hidden = false;
-      forgetPreview();
-      return null;
+  /** @param {() => Batch} batch */
+  async function reviewColumns(batch) {
+    const suggestion = await review?.prepare(batch());
+    reviewedReading = settings.reading();
+    if (suggestion?.import) {
+      settings.importWith(suggestion.import.parameters);
+    }
+    settings.update();
+    inputs.hidden = false;
+  }
+
+  function showColumns() {
+    attempt(showColumns, (batch) => reviewColumns(batch).then(() => null));
+  }
+
+  /** @param {() => Batch} batch */
+  async function previewOf(batch) {
+    if (needsReview()) {
+      await reviewColumns(batch);
+    }
+    const report = await destination.preview(batch());
+    stress(loadButton);
+    return h(
+      "div",
+      { class: "stack" },
+      h("h3", {}, `What loading ${counted(report.rows, "row")} would do`),
+      preview(destination.definition(), report),
+    );
+  }
+
+  function showPreview() {
+    attempt(showPreview, previewOf);
+  }
+
+  function previewAsImport() {
+    attempt(showPreview, async (batch) => {
+      settings.importWith((await suggest(batch())).import?.parameters ?? {});
+      settings.update();
+      idempotencyKey = newIdempotencyKey();
+      return previewOf(batch);
     });
   }
 
-  async function showPreview() {
-    await attempt(showPreview, async (batch) => {
-      const report = await target.preview(batch);
-      stress(loadButton);
-      return h(
-        "div",
-        { class: "stack" },
-        h("h3", {}, `What loading ${counted(report.rows, "row")} would do`),
-        preview(target.definition(), report),
-      );
-    });
-  }
-
-  async function load() {
+  function load() {
     // A way out of a refusal leads to a preview, never straight to a load.
-    await attempt(showPreview, async (batch) => {
-      const { dimension, report } = await target.load(batch);
+    attempt(showPreview, async (batch) => {
+      if (needsReview()) {
+        const note = "Nothing is loaded yet. The file was read anew, so check its columns and load again.";
+        return h("div", { class: "stack" }, h("p", { class: "guide" }, note), await previewOf(batch));
+      }
+      const sent = batch();
+      const { dimension, report } = await drop.closedDuring(() => destination.load(sent));
       if (!route.signal.aborted) {
-        go(href.dimension(dimension, "members", { asOf: batch.loading.effectiveAt }), outcome(report));
+        const asOf = settings.isImport() ? "" : sent.loading.effectiveAt;
+        go(href.dimension(dimension, "members", { asOf }), outcome(report));
       }
       return null;
     });
   }
 
   /**
+   * Only the latest attempt shows its result, since a file can be replaced while it is previewed.
    * @param {() => void} retry
-   * @param {(batch: Batch) => Promise<Child>} step
+   * @param {(batch: () => Batch) => Promise<Child>} step
    */
   async function attempt(retry, step) {
-    /** @type {NodeListOf<HTMLInputElement>} */
-    const typed = settings.querySelectorAll("input");
-    if (!settings.hidden && ![...typed].every((input) => input.reportValidity())) {
+    if (
+      !inputs.hidden &&
+      ![...(review?.element.querySelectorAll("input") ?? [])].every((box) => box.reportValidity())
+    ) {
       return;
     }
+    const { signal } = (latest = new AbortController());
     const progress = progressBar();
-    const effectiveAt = date.value && [date.value, !clockField.hidden && clock.value].filter(Boolean).join("T");
-    const loading = { mode: mode.value, effectiveAt, label: label.value, ...options.loading() };
+    const batch = () => {
+      signal.throwIfAborted();
+      return { file, reading: settings.reading(), loading: settings.loading(), idempotencyKey, signal, progress };
+    };
     const focused = /** @type {HTMLElement} */ (document.activeElement);
     fill(outlet, [progress.element]).focus();
     inputs.disabled = true;
-    const result = await step({ file, reading: options.reading(), loading, progress }).catch((failure) =>
-      problem(failure, options.waysOut(failure, file, retry)),
-    );
+    const result = await step(batch).catch((failure) => problem(failure, waysOut(failure, retry)));
+    if (signal.aborted) {
+      return;
+    }
     inputs.disabled = false;
     fill(outlet, [result]);
     if (result) {
       loadButton.scrollIntoView({ block: "start" });
     } else {
-      (settings.contains(focused) ? focused : typed[0]).focus();
+      (inputs.contains(focused) ? focused : inputs.querySelector("input"))?.focus();
     }
   }
 
-  return h("div", { class: "stack" }, inputs, outlet);
+  /**
+   * @param {unknown} failure
+   * @param {() => void} retry
+   */
+  function waysOut(failure, retry) {
+    const said = failure instanceof Refusal ? [failure, ...failure.errors].map(({ message }) => message) : [];
+    const mayBeHistory = !settings.isImport() && said.some((message) => message.includes("mode=import"));
+    const again = () => {
+      forgetPreview();
+      retry();
+    };
+    return [
+      mayBeHistory && wayOut("If the rows are versions", [["", IMPORT_LABEL]], previewAsImport),
+      ...settings.waysOut(failure, again, file.name),
+    ];
+  }
+
+  return h("div", { class: "stack" }, drop.element, inputs, outlet);
 }

@@ -1,49 +1,63 @@
 // @ts-check
-// The difference between two dates.
+// The difference between the closes of two days, which for two daily files is the difference between those files.
 
 import { api, pathOf } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { attributesOf } from "../lib/history.js";
-import { isActive, recentLoads } from "../lib/loads.js";
+import { attributesOf, keepsHistory } from "../lib/history.js";
+import { countingLoads } from "../lib/loads.js";
 import { addDays, dayOf, today } from "../lib/time.js";
-import { differenceColumns } from "../widgets/changes.js";
-import { downloadButton, field, region, select } from "../widgets/controls.js";
+import { countTiles, differenceColumns } from "../widgets/changes.js";
+import { field, region, select } from "../widgets/controls.js";
+import { downloads } from "../widgets/download.js";
 import { paged, table } from "../widgets/table.js";
+import { dateInput, typedTime } from "../widgets/time-input.js";
 
 /** @type {import("./dimension.js").View} */
 export async function compareView(dimension, route) {
   const path = `${pathOf(dimension)}/diff`;
-  const days = (await recentLoads(dimension)).filter(isActive).map((load) => dayOf(load.effectiveAt, dimension));
-  const last = days.sort().at(-1) ?? today(dimension);
+  const knownAt = dimension.known?.at;
+  const days = (await countingLoads(dimension)).map((load) => dayOf(load.effectiveAt, dimension)).sort();
+  const last = days.at(-1) ?? today(dimension);
+  const from = dateInput({ value: route.query.get("from") ?? (days[0] < last ? days[0] : addDays(last, -1)) });
+  const to = dateInput({ value: route.query.get("to") ?? last });
 
-  /** @type {(name: string, usual: string) => HTMLInputElement} */
-  const date = (name, usual) =>
-    h("input", { type: "date", required: true, max: "9999-12-31", value: route.query.get(name) ?? usual });
-  // The day of the first load is left out, since every member is new on it.
-  const from = date("from", days[0] < last ? addDays(days[0], 1) : last);
-  const to = date("to", last);
+  const attributes = attributesOf(dimension);
+  const tracked = attributes.filter((column) => keepsHistory(column, dimension)).map(({ name }) => name);
+  const untracked = attributes.map(({ name }) => name).filter((name) => !tracked.includes(name));
+  const asked = route.query.get("columns") ?? "";
   const column = select(
-    [["", "any column"], ...attributesOf(dimension).map(({ name }) => /** @type {[string, string]} */ ([name, name]))],
-    route.query.get("columns") ?? "",
+    [...new Set(["", ...tracked, asked])].map((name) => [name, name || "any column"]),
+    asked,
   );
-  const query = () => ({ from: from.value, to: to.value, columns: column.value });
+
+  function query() {
+    const [first, second] = [typedTime(from), typedTime(to)];
+    if (!first || !second || first >= second) {
+      throw new Error("Choose two different dates, the earlier one first.");
+    }
+    // The API compares from the start of a day, which is the close of the day before.
+    return { from: addDays(first, 1), to: second, columns: column.value, knownAt };
+  }
 
   const differences = region(async () => {
-    const asked = query();
-    if (!asked.from || !asked.to || asked.from > asked.to) {
-      return h("p", { class: "empty" }, "Choose two dates, the earlier one first.");
-    }
-    return paged({
-      fetch: (cursor) => api.get(path, { ...asked, cursor }),
-      draw: (items) => table("Differences", items, differenceColumns(dimension, items)),
-      noun: "difference",
-      empty: "No member differs between these dates.",
-    });
+    const range = query();
+    const [counts, list] = await Promise.all([
+      api.get(`${path}/counts`, range),
+      paged({
+        fetch: (cursor) => api.get(path, { ...range, cursor }),
+        draw: (items) => table("Differences", items, differenceColumns(dimension, items)),
+        noun: "difference",
+        empty: untracked.length
+          ? "No member came, went, or changed in a column that keeps history."
+          : "No member differs between these dates.",
+      }),
+    ]);
+    return h("div", { class: "stack" }, countTiles(counts), list);
   });
   await differences.refresh();
 
   function choose() {
-    route.remember(query());
+    route.remember({ from: from.value, to: to.value, columns: column.value, knownAt });
     differences.refresh();
   }
 
@@ -57,13 +71,19 @@ export async function compareView(dimension, route) {
       h(
         "div",
         { class: "row", onchange: choose },
-        field("From the start of", from),
+        field("From the close of", from),
         field("To the close of", to),
         field("Updated in", column),
       ),
-      downloadButton(outlet, () => ({ path, query: query(), name: `${dimension.name}-${from.value}-to-${to.value}` })),
+      downloads(dimension, outlet, () => ({
+        path,
+        query: { ...query(), oldValues: true },
+        name: `${dimension.name}-${from.value}-to-${to.value}`,
+      })),
     ),
     outlet,
+    untracked.length > 0 &&
+      h("p", { class: "note" }, `Columns of Type 0, 1 or 3 have no past to compare: ${untracked.join(", ")}.`),
     differences.element,
   );
 }

@@ -2,7 +2,7 @@
 
 import { api, pathOf } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { spell } from "../lib/json.js";
+import { same, spell } from "../lib/json.js";
 import { go, href } from "../lib/routes.js";
 import { session } from "../lib/session.js";
 import { SCD_TYPES } from "../lib/words.js";
@@ -10,16 +10,22 @@ import { action, field } from "../widgets/controls.js";
 import { table } from "../widgets/table.js";
 import { badge, facts } from "../widgets/values.js";
 
-/** @import { Dimension } from "../lib/types.js" */
+/** @import { Dimension, Feed } from "../lib/types.js" */
 
 /** @type {import("./dimension.js").View} */
 export async function definitionView(dimension) {
-  const { name, revision, key, columns, description, ...settings } = dimension;
+  const { name, revision, key, columns, feeds, description, ...settings } = dimension;
   const stated = Object.entries(settings).filter(([, setting]) => !["null", "[]", "{}"].includes(spell(setting)));
   return h(
     "div",
     { class: "stack" },
-    description && h("p", {}, description),
+    h(
+      "div",
+      { class: "heading" },
+      description && h("p", {}, description),
+      session.may("admin") &&
+        h("a", { class: "button", href: href.dimension(dimension, "definition/edit") }, "Edit the definition"),
+    ),
     table("Columns", columns, [
       { title: "Column", cell: (column) => h("strong", {}, column.name) },
       { title: "Type", cell: (column) => column.type },
@@ -31,15 +37,39 @@ export async function definitionView(dimension) {
         title: "Notes",
         class: "prose muted",
         cell: (column) =>
-          [column.description, column.aliases?.length && `Also read as ${column.aliases.join(", ")}`]
+          [
+            column.description,
+            column.feeds?.length && `From ${column.feeds.join(", then ")}`,
+            column.aliases?.length && `Also read as ${column.aliases.join(", ")}`,
+            column.letterCase && `In ${column.letterCase} case`,
+            column.nullable && "May be null",
+          ]
             .filter(Boolean)
             .join(" · "),
       },
     ]),
+    !same(feeds, [{ name: "main" }]) && [h("h3", {}, "Feeds"), feedsTable(feeds)],
     h("h3", {}, "Settings"),
     facts(stated.map(([setting, content]) => [setting, spell(content)])),
     session.may("admin") && dropForm(dimension),
   );
+}
+
+/** @param {Feed[]} feeds */
+function feedsTable(feeds) {
+  return table("Feeds", feeds, [
+    { title: "Feed", cell: ({ name }) => h("strong", {}, name) },
+    { title: "Brings", cell: ({ enriches }) => (enriches ? "Values for others’ members" : "Members and their values") },
+    { title: "Until", class: "time", cell: ({ until }) => until },
+    {
+      title: "Its own settings",
+      class: "prose muted",
+      cell: ({ name, enriches, until, ...own }) =>
+        Object.entries(own)
+          .map(([setting, content]) => `${setting} ${spell(content)}`)
+          .join(" · "),
+    },
+  ]);
 }
 
 /** @param {Dimension} dimension */

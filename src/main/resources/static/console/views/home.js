@@ -50,14 +50,18 @@ function welcome(route, outlet) {
       "li",
       { class: "card stack" },
       h("h2", {}, "Look around"),
-      h("p", {}, "Invented customers with a month of changes, a file that came late and a bad load to undo."),
+      h(
+        "p",
+        {},
+        "Invented customers from two systems, with a late file, a night with bad rows and a bad load to undo.",
+      ),
       demoButton(route, outlet, { class: "primary" }),
     ),
     h(
       "li",
       { class: "card stack" },
       h("h2", {}, "Use your own data"),
-      h("p", {}, "Drop a CSV file or a workbook, check the suggested key and types, preview, and load."),
+      h("p", {}, "Drop an extract or a history table, check the suggested key and types, preview, and load."),
       h("a", { class: "button", href: href.newDimension }, "Start from a file"),
     ),
   );

@@ -3,14 +3,16 @@
 
 import { api, pathOf, Refusal } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { activity, finished, isActive, isRevertible } from "../lib/loads.js";
+import { finished, isActive, isRevertible } from "../lib/loads.js";
 import { href, reload } from "../lib/routes.js";
 import { session } from "../lib/session.js";
-import { dayOf, local, localExact } from "../lib/time.js";
-import { grouped } from "../lib/words.js";
-import { countTiles, versionCounts } from "../widgets/changes.js";
+import { addDays, dayOf, local, localExact } from "../lib/time.js";
+import { counted, grouped, versionCounts } from "../lib/words.js";
 import { progressBar } from "../widgets/controls.js";
+import { downloadButton } from "../widgets/download.js";
 import { problem } from "../widgets/problem.js";
+import { loadCounts, loadRemarks, rejectsTable } from "../widgets/report.js";
+import { paged } from "../widgets/table.js";
 import { badge, facts } from "../widgets/values.js";
 
 /** @import { Route } from "../lib/routes.js" */
@@ -34,9 +36,14 @@ export async function loadView(dimension, route) {
         day &&
           h(
             "a",
-            { class: "button", href: href.dimension(dimension, "compare", { from: day, to: day }) },
+            { class: "button", href: href.dimension(dimension, "compare", { from: addDays(day, -1), to: day }) },
             "That day’s changes",
           ),
+        h(
+          "a",
+          { class: "button", href: href.dimension(dimension, "members", { knownAt: load.receivedAt }) },
+          "As known before it",
+        ),
         session.may("loader") &&
           isRevertible(load) &&
           h("a", { class: "button", href: href.revert(dimension, load.id) }, "Revert…"),
@@ -47,7 +54,8 @@ export async function loadView(dimension, route) {
       ? following(dimension, load, route)
       : load.problem
         ? problem(new Refusal(load.problem))
-        : countTiles(load.members),
+        : [...loadCounts(load), loadRemarks(load)],
+    load.rejected > 0 && (await rejects(dimension, load)),
   );
 }
 
@@ -60,9 +68,9 @@ export function loadFacts(dimension, load) {
   return facts([
     ["Label", load.label],
     ["For", effectiveAt && localExact(effectiveAt, dimension)],
+    ["Feed", dimension.feeds.length > 1 && load.feed],
     ["Mode", load.mode],
     ["Rows", grouped(load.rows)],
-    ["Rows of erased members", load.suppressed > 0 && grouped(load.suppressed)],
     ["Versions", !load.problem && !load.progress && versionCounts(load)],
     ["Received", `${local(load.receivedAt, dimension)} from ${load.loadedBy}`],
     ["Reverted", revert && `${local(revert.revertedAt, dimension)} by ${revert.revertedBy}`],
@@ -77,9 +85,39 @@ export function loadFacts(dimension, load) {
 function following(dimension, load, { signal }) {
   const bar = progressBar();
   const showEnd = () => signal.aborted || reload();
-  finished(dimension, load, (progress) => {
+  finished(dimension, load, (activity) => {
     signal.throwIfAborted();
-    bar.update(activity(progress));
+    bar.update(activity);
   }).then(showEnd, showEnd);
   return bar.element;
+}
+
+/**
+ * @param {Dimension} dimension
+ * @param {Load} load
+ */
+async function rejects(dimension, load) {
+  const path = `${pathOf(dimension)}/loads/${load.id}/rejects`;
+  const outlet = h("div");
+  const list = () => ({ path, query: {}, name: `${dimension.name}-load-${load.id}-rejects` });
+  return [
+    h(
+      "div",
+      { class: "heading" },
+      h(
+        "div",
+        {},
+        h("h3", {}, `${counted(load.rejected, "bad row")} set aside`),
+        h("p", { class: "note" }, "Download and mend them, and load that file as “Some members”, for the same time."),
+      ),
+      downloadButton("csv", outlet, list, { label: "Download CSV" }),
+    ),
+    outlet,
+    await paged({
+      fetch: (cursor) => api.get(path, { cursor }),
+      draw: rejectsTable,
+      noun: "row",
+      empty: "These rows have been erased.",
+    }),
+  ];
 }

@@ -1,49 +1,48 @@
 // @ts-check
 // A dimension's loads, as a chart and as a list.
 
-import { api, pathOf, pause } from "../lib/api.js";
+import { api, pathOf } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { activity, isActive, isRevertible } from "../lib/loads.js";
 import { go, href } from "../lib/routes.js";
 import { session } from "../lib/session.js";
 import { local, tick } from "../lib/time.js";
-import { CHANGES, grouped } from "../lib/words.js";
+import { CHANGES, counted, grouped } from "../lib/words.js";
 import { chart, legend } from "../widgets/chart.js";
-import { region } from "../widgets/controls.js";
-import { paged, table } from "../widgets/table.js";
+import { live } from "../widgets/live.js";
+import { table } from "../widgets/table.js";
 import { badge } from "../widgets/values.js";
 
 /** @import { Dimension, Load } from "../lib/types.js" */
 
-const POLL_MILLIS = 2000;
+const LOADS_AT_ONCE = 100;
 
 /** @type {import("./dimension.js").View} */
 export async function loadsView(dimension, route) {
-  let underWay = false;
-  const loads = region(() =>
-    paged({
-      fetch: (cursor) => api.get(`${pathOf(dimension)}/loads`, { cursor }),
-      draw(/** @type {Load[]} */ items) {
-        underWay = items.some((load) => load.progress);
-        return [loadsChart(dimension, items.toReversed()), loadsTable(dimension, items)];
-      },
-      noun: "load",
-      empty: "Nothing has been loaded yet.",
-    }),
-  );
+  let wanted = LOADS_AT_ONCE;
 
-  async function followLoads() {
-    while (underWay && !route.signal.aborted) {
-      await pause(POLL_MILLIS);
-      // Drawing anew would take the focus from someone who is moving through the list.
-      if (!loads.element.contains(document.activeElement)) {
-        await loads.refresh();
-      }
-    }
+  function showMore() {
+    wanted += LOADS_AT_ONCE;
+    loads.refresh();
   }
 
-  await loads.refresh();
-  followLoads();
+  const loads = await live(
+    route.signal,
+    () => api.first(wanted, `${pathOf(dimension)}/loads`),
+    ({ items, next }) =>
+      items.length
+        ? [
+            loadsChart(dimension, items.toReversed()),
+            loadsTable(dimension, items),
+            h(
+              "div",
+              { class: "table-foot" },
+              next ? `The last ${grouped(items.length)} loads` : counted(items.length, "load"),
+              next && h("button", { type: "button", onclick: showMore }, "Show more"),
+            ),
+          ]
+        : h("p", { class: "empty" }, "Nothing has been loaded yet."),
+  );
   return loads.element;
 }
 
@@ -81,28 +80,39 @@ function loadsTable(dimension, loads) {
       title: "For",
       cell: (load) => [load.effectiveAt && local(load.effectiveAt, dimension), late.has(load) && badge("late")],
     },
-    { title: "Status", cell: ({ status }) => badge(status) },
+    { title: "Status", cell: ({ status, rejected }) => [badge(status), setAside(rejected)] },
+    ...(dimension.feeds.length > 1 ? [{ title: "Feed", cell: (/** @type {Load} */ { feed }) => feed }] : []),
     {
       title: "Label",
       class: "label",
-      cell({ label, progress, problem }) {
-        const text = progress ? activity(progress) : [problem?.title, label].filter(Boolean).join(": ");
-        return h("span", { title: text }, text);
-      },
+      cell: ({ label, progress, problem }) =>
+        progress ? activity(progress) : [problem?.title, label].filter(Boolean).join(": "),
     },
     { title: "Mode", class: "muted", cell: ({ mode }) => mode },
     { title: "Rows", class: "number", cell: ({ rows }) => grouped(rows) },
     ...CHANGES.map((change) => ({
       title: change[0].toUpperCase() + change.slice(1),
       class: "number",
-      cell: (/** @type {Load} */ { members }) =>
-        h("span", { class: members[change] ? `count ${change}` : "muted" }, grouped(members[change])),
+      cell(/** @type {Load} */ load) {
+        // A late file's own deletes would not show among those of the whole history.
+        const count = ((late.has(load) && load.sincePrevious) || load.members)[change];
+        return h("span", { class: count ? `count ${change}` : "muted" }, grouped(count));
+      },
     })),
-    { title: "Received", class: "time", cell: ({ receivedAt }) => local(receivedAt, dimension).slice(0, -3) },
-    { title: "By", class: "muted", cell: ({ loadedBy }) => loadedBy },
+    {
+      title: "Received",
+      class: "time",
+      cell: ({ receivedAt, loadedBy }) => [
+        local(receivedAt, dimension).slice(0, -3),
+        h("small", { class: "below" }, loadedBy),
+      ],
+    },
     ...(session.may("loader") ? [revertColumn(dimension)] : []),
   ]);
 }
+
+/** @param {number} rejected */
+const setAside = (rejected) => rejected > 0 && badge(`${grouped(rejected)} set aside`, "failed aside");
 
 /** @param {Dimension} dimension */
 function revertColumn(dimension) {
@@ -115,20 +125,21 @@ function revertColumn(dimension) {
 }
 
 /**
- * The loads that arrived after one for a later time.
+ * The loads that arrived after one of their feed for a later time.
  * @param {Load[]} loads newest first
  * @param {Dimension} dimension
  */
 function lateAmong(loads, dimension) {
   /** @type {Set<Load>} */
   const late = new Set();
-  let latest = "";
+  /** @type {Map<string, string>} */
+  const latest = new Map();
   for (const load of loads.toReversed().filter(isActive)) {
     const time = tick(load.effectiveAt, dimension);
-    if (time < latest) {
+    if (time < (latest.get(load.feed) ?? "")) {
       late.add(load);
     } else {
-      latest = time;
+      latest.set(load.feed, time);
     }
   }
   return late;

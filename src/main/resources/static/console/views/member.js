@@ -3,18 +3,22 @@
 
 import { api, nullIfMissing, pathOf } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { attributesOf, originsIn } from "../lib/history.js";
+import { attributesOf, keyColumnsOf } from "../lib/history.js";
 import { same } from "../lib/json.js";
-import { href } from "../lib/routes.js";
-import { tick } from "../lib/time.js";
-import { downloadButton } from "../widgets/controls.js";
+import { session } from "../lib/session.js";
+import { localExact, tick } from "../lib/time.js";
+import { grouped } from "../lib/words.js";
+import { downloads } from "../widgets/download.js";
+import { eraseForm } from "../widgets/erase-form.js";
 import { observationsTable } from "../widgets/observations.js";
 import { paged, table } from "../widgets/table.js";
 import { timeline } from "../widgets/timeline.js";
-import { alignment, facts, validityColumns, value } from "../widgets/values.js";
+import { alignment, facts, loadLink, validityColumns, value } from "../widgets/values.js";
 
-/** @import { Child } from "../lib/dom.js" */
-/** @import { Column, Dimension, Observation, Page, Version } from "../lib/types.js" */
+/** @import { Column, Dimension, Observation, Origin, Page, Version } from "../lib/types.js" */
+
+const VERSIONS_AT_ONCE = 200;
+const MOST_FEED_CHANGES = 500;
 
 /** @type {import("./dimension.js").View} */
 export async function memberView(dimension, route) {
@@ -24,27 +28,25 @@ export async function memberView(dimension, route) {
   }
   const segment = key.map(encodeURIComponent).join(",");
   const member = `${pathOf(dimension)}/members/${segment}`;
+  const known = { knownAt: dimension.known?.at };
   // A browser resolves "." and ".." in a path, however they are encoded.
   const addressable = !/^\.\.?$/.test(segment);
   const list = addressable
-    ? { path: `${member}/versions`, query: {} }
-    : { path: `${pathOf(dimension)}/versions`, query: { filter: `${dimension.key[0]}.eq.${segment}` } };
+    ? { path: `${member}/versions`, query: known }
+    : { path: `${pathOf(dimension)}/versions`, query: { ...known, filter: `${dimension.key[0]}.eq.${segment}` } };
 
-  /** @type {Page<Observation> | null} */
-  const said = addressable ? await api.get(`${member}/observations`, { limit: 10_000 }).catch(nullIfMissing) : null;
-  const origin = originLinks(dimension, said);
-  const history = await paged({
-    fetch: async (cursor) =>
-      (await api.get(list.path, { ...list.query, cursor }).catch(nullIfMissing)) ?? { items: [], next: null },
-    draw: (versions) => pictureAndTable(dimension, versions, origin),
-    noun: "version",
-    empty: "This member has no version.",
-  });
+  /** @type {[Version[] | null, Origin[] | null, Page<Observation> | null]} */
+  const [versions, origins, said] = await Promise.all([
+    // All of them, since a column that is steady in the first hundred may change in the next.
+    api.all(list.path, list.query).catch(nullIfMissing),
+    addressable && !dimension.known ? api.all(`${member}/origins`).catch(nullIfMissing) : null,
+    addressable ? api.get(`${member}/observations`, { ...known, limit: 10_000 }).catch(nullIfMissing) : null,
+  ]);
 
   const outlet = h("div");
-  const title = key.flatMap((text, index) => [
-    h("span", { class: "muted" }, `${dimension.key[index]} `),
-    value(text),
+  const title = keyColumnsOf(dimension).flatMap((column, index) => [
+    h("span", { class: "muted" }, `${column.name} `),
+    value(key[index] || null, column, dimension),
     " ",
   ]);
   return h(
@@ -54,69 +56,116 @@ export async function memberView(dimension, route) {
       "div",
       { class: "heading" },
       h("h2", {}, title),
-      downloadButton(outlet, () => ({ ...list, name: `${dimension.name}-versions` })),
+      downloads(dimension, outlet, () => ({ ...list, name: `${dimension.name}-versions` })),
     ),
     outlet,
-    history,
+    await history(dimension, versions ?? [], origins ?? []),
+    dimension.known && h("p", { class: "note" }, "The load behind each version is named for the latest state only."),
     said && [h("h3", {}, "What the loads said"), observationsTable(dimension, said)],
+    said && session.may("admin") && !dimension.known && eraseForm(dimension, { path: member, key: key.join(",") }),
     !addressable && h("p", { class: "note" }, "A browser cannot ask for this key’s loads. Use curl --path-as-is."),
   );
 }
 
 /**
  * @param {Dimension} dimension
- * @param {Page<Observation> | null} said
- * @returns {(version: Version) => Child}
- */
-function originLinks(dimension, said) {
-  const originOf = originsIn(said?.items ?? [], dimension);
-  const cutOff = said?.next && tick(said.items[said.items.length - 1].effectiveAt, dimension);
-  return (version) => {
-    const id = cutOff && tick(version.validFrom, dimension) >= cutOff ? null : originOf(version)?.loadId;
-    return id ? h("a", { href: href.load(dimension, id) }, `load ${id}`) : null;
-  };
-}
-
-/**
- * @param {Dimension} dimension
  * @param {Version[]} versions
- * @param {(version: Version) => Child} origin
+ * @param {Origin[]} origins
  */
-function pictureAndTable(dimension, versions, origin) {
+function history(dimension, versions, origins) {
   const attributes = attributesOf(dimension);
   /** @type {(name: string, index: number) => boolean} */
   const changed = (name, index) =>
     index > 0 && !same(versions[index - 1].attributes[name], versions[index].attributes[name]);
-  const changing = attributes.filter(({ name }) => versions.some((_, index) => changed(name, index)));
-  const steady = attributes.filter((column) => !changing.includes(column));
+  const columns = attributes.filter(({ name }) => versions.some((_, index) => changed(name, index)));
+  const steady = attributes.filter((column) => !columns.includes(column));
+  const openedBy = causes(dimension, origins, "opens");
+  const deletedBy = causes(dimension, origins, "deletes");
 
-  return [
-    steady.length > 0 && facts(steady.map((column) => [column.name, steadyValue(versions[0], column)])),
-    timeline(dimension, versions, changing, origin),
-    table("Versions", versions, [
-      { title: "Version", cell: (version) => version.version },
-      ...validityColumns(dimension),
-      ...changing.map((column) => ({
-        title: column.name,
-        class: alignment(column),
-        cell: (/** @type {Version} */ version, /** @type {number} */ index) =>
-          h(changed(column.name, index) ? "ins" : "span", {}, value(version.attributes[column.name], column)),
-      })),
-      { title: "Surrogate key", class: "number muted", cell: (version) => value(version.surrogateKey) },
-      { title: "Opened by", cell: origin },
-    ]),
-  ];
+  /** @param {Version[]} shown */
+  function draw(shown) {
+    const end = versions.at(shown.length)?.validFrom;
+    const feedChanges = origins.filter(
+      ({ from }) => dimension.feeds.length > 1 && (!end || tick(from, dimension) < tick(end, dimension)),
+    );
+    const cut = feedChanges.at(MOST_FEED_CHANGES);
+    return [
+      steady.length > 0 && facts(steady.map((column) => [column.name, steadyValue(dimension, shown[0], column)])),
+      timeline(dimension, {
+        versions: shown,
+        columns,
+        feedChanges: feedChanges.slice(0, MOST_FEED_CHANGES),
+        openedBy,
+        deletedBy,
+      }),
+      cut &&
+        h(
+          "p",
+          { class: "note" },
+          `The feeds’ lanes show ${grouped(MOST_FEED_CHANGES)} changes, up to ${localExact(cut.from, dimension)}.`,
+        ),
+      table("Versions", shown, [
+        { title: "Version", cell: (version) => version.version },
+        ...validityColumns(dimension),
+        ...columns.map((column) => ({
+          title: column.name,
+          class: alignment(column),
+          cell: (/** @type {Version} */ version, /** @type {number} */ index) =>
+            h(
+              changed(column.name, index) ? "ins" : "span",
+              {},
+              value(version.attributes[column.name], column, dimension),
+            ),
+        })),
+        { title: "Surrogate key", class: "number muted", cell: (version) => value(version.surrogateKey) },
+        ...(origins.length ? [{ title: "Opened by", cell: openedBy }] : []),
+        ...(origins.some(({ deletes }) => deletes) ? [{ title: "Deleted by", cell: deletedBy }] : []),
+      ]),
+    ];
+  }
+
+  return paged({
+    async fetch(cursor) {
+      const end = Number(cursor) + VERSIONS_AT_ONCE;
+      return { items: versions.slice(Number(cursor), end), next: end < versions.length ? String(end) : null };
+    },
+    draw,
+    noun: "version",
+    empty: "This member has no version.",
+  });
+}
+
+/**
+ * @param {Dimension} dimension
+ * @param {Origin[]} origins
+ * @param {"opens" | "deletes"} effect
+ */
+function causes(dimension, origins, effect) {
+  const byVersion = new Map(origins.map((origin) => [origin[effect], origin]));
+  return (/** @type {Version} */ { version }) => {
+    const origin = byVersion.get(version);
+    return (
+      origin &&
+      h(
+        "span",
+        { class: "cause" },
+        origin.change.endsWith("-ended") && "end of ",
+        loadLink(dimension, origin.loadId) ?? `feed ${origin.feed}`,
+      )
+    );
+  };
 }
 
 /**
  * A column of Type 3 is the same in every version, and only `previous` tells that it changed.
+ * @param {Dimension} dimension
  * @param {Version} version
  * @param {Column} column
  */
-function steadyValue({ attributes, previous }, column) {
+function steadyValue(dimension, { attributes, previous }, column) {
   const before = Object.hasOwn(previous, column.name) ? previous[column.name] : null;
   return [
-    value(attributes[column.name], column),
-    before !== null && h("small", {}, " before: ", value(before, column)),
+    value(attributes[column.name], column, dimension),
+    before !== null && h("small", {}, " before: ", value(before, column, dimension)),
   ];
 }

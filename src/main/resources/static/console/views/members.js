@@ -1,12 +1,14 @@
 // @ts-check
-// A dimension's members at one time.
+// A dimension's members at one time, or those of any time that hold some text.
 
 import { api, pathOf } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { attributesOf } from "../lib/history.js";
-import { recentLoads } from "../lib/loads.js";
-import { dayOf } from "../lib/time.js";
-import { downloadButton, region } from "../widgets/controls.js";
+import { attributesOf, isVersioned } from "../lib/history.js";
+import { spell } from "../lib/json.js";
+import { countingLoads } from "../lib/loads.js";
+import { dayOf, onClock } from "../lib/time.js";
+import { region } from "../widgets/controls.js";
+import { downloads } from "../widgets/download.js";
 import { filterControls } from "../widgets/filters.js";
 import { paged, table } from "../widgets/table.js";
 import { timePicker } from "../widgets/time-picker.js";
@@ -14,45 +16,111 @@ import { alignment, keyColumns, validityColumns, value } from "../widgets/values
 
 /** @import { Dimension, Page, Version } from "../lib/types.js" */
 
+const TYPING_MILLIS = 300;
+
+/** A start on or before this day stands for "always", and is no time to slide to. */
+const DAWN = "1900-01-01";
+
 /** @type {import("./dimension.js").View} */
 export async function membersView(dimension, route) {
-  const path = `${pathOf(dimension)}/members`;
-  const query = { asOf: route.query.get("asOf") ?? "", filter: route.query.getAll("filter") };
+  const choices = {
+    asOf: route.query.get("asOf") ?? "",
+    filter: route.query.getAll("filter"),
+    search: route.query.get("search") ?? "",
+    knownAt: dimension.known?.at,
+  };
 
-  const members = region(() => {
-    const asked = { ...query };
-    return paged({
-      fetch: (cursor) => api.get(path, { ...asked, cursor }),
-      draw: (versions) => membersTable(dimension, versions),
-      noun: "member",
-      empty: asked.filter.length ? "No member matches the filters at this time." : "There are no members at this time.",
-    });
+  function list() {
+    const time = picker.time();
+    const { search, filter, knownAt } = choices;
+    const moment = time ? onClock(time, dimension).replaceAll(":", "") : "now";
+    return search
+      ? { path: `${pathOf(dimension)}/versions`, query: { search, filter, knownAt }, name: `${dimension.name}-found` }
+      : {
+          path: `${pathOf(dimension)}/members`,
+          query: { asOf: time, filter, knownAt },
+          name: `${dimension.name}-${moment}`,
+        };
+  }
+
+  const members = region(async () => {
+    const { path, query } = list();
+    const { search, filter } = choices;
+    picker.element.hidden = search !== "";
+    const fetch = (/** @type {string | null} */ cursor) => api.get(path, { ...query, cursor });
+    return search
+      ? paged({
+          fetch,
+          draw: (versions) => [
+            h(
+              "p",
+              { class: "note" },
+              "The members of any time, deleted ones too, each in its last version that matches.",
+            ),
+            membersTable(dimension, lastOfEach(versions)),
+          ],
+          noun: "matching version",
+          empty: `No member has ever held “${search}”${filter.length ? " and matched the filters" : ""}.`,
+        })
+      : paged({
+          fetch,
+          draw: (versions) => membersTable(dimension, versions),
+          noun: "member",
+          empty: filter.length ? "No member matches the filters at this time." : "There are no members at this time.",
+        });
   });
 
-  /** @param {Partial<typeof query>} choice */
+  /** @param {Partial<typeof choices>} choice */
   function choose(choice) {
-    route.remember(Object.assign(query, choice));
+    route.remember(Object.assign(choices, choice));
     members.refresh();
   }
 
-  const [loads, days] = await Promise.all([recentLoads(dimension), sampledDays(dimension), members.refresh()]);
-  const filters = filterControls(dimension, query.filter, (filter) => choose({ filter }));
+  const [loads, days] = await Promise.all([countingLoads(dimension), sampledDays(dimension)]);
+  const picker = timePicker(dimension, {
+    loads,
+    days,
+    asOf: choices.asOf,
+    onChange: (asOf) => choose({ asOf }),
+    onIncomplete: members.refresh,
+  });
+  await members.refresh();
+  const filters = filterControls(dimension, choices.filter, (filter) => choose({ filter }));
   const outlet = h("div");
   return h(
     "div",
     { class: "stack" },
-    timePicker(dimension, { loads, days, asOf: query.asOf, onChange: (asOf) => choose({ asOf }) }),
-    h(
-      "div",
-      { class: "heading" },
-      filters.form,
-      downloadButton(outlet, () => ({ path, query, name: `${dimension.name}-${query.asOf || "now"}` })),
-    ),
+    searchBox(choices.search, (search) => choose({ search })),
+    picker.element,
+    h("div", { class: "heading" }, filters.form, downloads(dimension, outlet, list)),
     filters.chips,
     outlet,
     members.element,
   );
 }
+
+/**
+ * @param {string} text
+ * @param {(text: string) => void} onChange
+ */
+function searchBox(text, onChange) {
+  let timer = 0;
+  const box = h("input", {
+    type: "search",
+    value: text,
+    placeholder: "Search all columns, over all time",
+    "aria-label": "Search",
+    autocomplete: "off",
+  });
+  box.oninput = () => {
+    clearTimeout(timer);
+    timer = setTimeout(onChange, TYPING_MILLIS, box.value.trim());
+  };
+  return box;
+}
+
+/** @param {Version[]} versions */
+const lastOfEach = (versions) => [...new Map(versions.map((version) => [spell(version.key), version])).values()];
 
 /**
  * @param {Dimension} dimension
@@ -64,7 +132,7 @@ function membersTable(dimension, versions) {
     ...attributesOf(dimension).map((column) => ({
       title: column.name,
       class: alignment(column),
-      cell: (/** @type {Version} */ version) => value(version.attributes[column.name], column),
+      cell: (/** @type {Version} */ version) => value(version.attributes[column.name], column, dimension),
     })),
     { title: "Version", class: "number muted", cell: (version) => version.version },
     ...validityColumns(dimension),
@@ -76,10 +144,13 @@ function membersTable(dimension, versions) {
  * @param {Dimension} dimension
  */
 async function sampledDays(dimension) {
+  if (!isVersioned(dimension)) {
+    return [];
+  }
   /** @type {Page<Version>} */
-  const { items } = await api.get(`${pathOf(dimension)}/versions`, { limit: 200 });
-  const backdated = dimension.firstVersionFrom;
+  const { items } = await api.get(`${pathOf(dimension)}/versions`, { limit: 200, knownAt: dimension.known?.at });
   return items
-    .filter(({ validFrom }) => !backdated || !validFrom.startsWith(backdated))
-    .map(({ validFrom }) => dayOf(validFrom, dimension));
+    .map(({ validFrom }) => validFrom)
+    .filter((start) => start.slice(0, 10) > DAWN && start.slice(0, 10) !== dimension.firstVersionFrom)
+    .map((start) => dayOf(start, dimension));
 }

@@ -1,12 +1,16 @@
 // @ts-check
 // From a file to a dimension with its first load.
 
-import { api, pathOf, Refusal } from "../lib/api.js";
+import { api, nullIfMissing, pathOf, Refusal } from "../lib/api.js";
 import { h } from "../lib/dom.js";
+import { same } from "../lib/json.js";
+import { dropDimension, withoutLeaving } from "../lib/leaving.js";
+import { finished } from "../lib/loads.js";
+import { definitionOf } from "../lib/plan.js";
 import { session } from "../lib/session.js";
 import { definitionEditor } from "../upload/definition-editor.js";
 import { loadForm } from "../upload/load-form.js";
-import { dryRun, load, suggest } from "../upload/send.js";
+import { previewFirstLoad, startLoad, suggest } from "../upload/send.js";
 
 /** @import { Route } from "../lib/routes.js" */
 /** @import { Dimension } from "../lib/types.js" */
@@ -17,41 +21,61 @@ export async function newDimensionPage(route) {
   session.require("admin");
   const editor = definitionEditor();
 
-  /** A PUT to a name that is taken would redefine that dimension. */
-  async function freeName() {
-    const name = editor.name();
-    if ((await api.all("dimensions")).some((other) => other.name === name)) {
-      throw new Error(`There is a dimension ${name} already. Choose another name, or open it and load the file there.`);
-    }
-    return name;
-  }
+  /** The idempotency key of the last batch that was sent, which may have arrived though no answer did. */
+  let sent = "";
 
   /**
-   * A dry run needs a dimension, so one is made for it and dropped again.
+   * A PUT to a name that is taken would redefine that dimension. One that an earlier try left is no obstacle.
    * @param {Batch} batch
+   * @returns {Promise<Dimension | null>} that one
    */
-  async function preview(batch) {
-    await api.put(pathOf({ name: await freeName() }), { dryRun: true }, editor.definition());
-    const name = `preview_${crypto.getRandomValues(new BigUint64Array(1))[0].toString(36)}`;
-    const description = "Made by the console for a preview. It holds nothing, and may be dropped.";
-    const scratch = await api.put(pathOf({ name }), {}, { ...editor.definition(), description });
-    return dryRun(scratch, batch).finally(() => drop(scratch));
+  async function requireFreeName({ idempotencyKey }) {
+    const path = pathOf({ name: editor.name() });
+    /** @type {Dimension | null} */
+    const existing = await api.get(path).catch(nullIfMissing);
+    const taken = new Error(
+      `There is a dimension ${editor.name()} already. Choose another name, or open it and load the file there.`,
+    );
+    if (existing && existing.revision > 1 && idempotencyKey !== sent) {
+      throw taken;
+    }
+    const wanted = await api.put(path, { dryRun: true }, editor.definition());
+    if (existing && !same(definitionOf(existing), definitionOf(wanted))) {
+      throw taken;
+    }
+    return existing;
   }
 
   /** @param {Batch} batch */
   async function declareAndLoad(batch) {
-    /** @type {Dimension} */
-    const dimension = await api.put(pathOf({ name: await freeName() }), {}, editor.definition());
+    const name = editor.name();
+    const existing = await requireFreeName(batch);
+    sent = batch.idempotencyKey;
     try {
-      return { dimension, report: await load(dimension, batch) };
+      const { dimension, load } = await withoutLeaving(
+        async () => {
+          /** @type {Dimension} */
+          const declared = existing ?? (await api.put(pathOf({ name }), {}, editor.definition()));
+          return { dimension: declared, load: await startLoad(declared, batch) };
+        },
+        existing ? {} : { halfMade: name },
+      );
+      return { dimension, report: await finished(dimension, load, batch.progress.update) };
     } catch (failure) {
       // While it has nothing in it, it would only stand in the way of the next try.
       const refused = failure instanceof Refusal && failure.status < 500;
-      if (refused && (await api.get(pathOf(dimension))).revision === dimension.revision) {
-        await drop(dimension);
+      if (refused && !existing && (await api.get(pathOf({ name })).catch(nullIfMissing))?.revision === 1) {
+        await dropDimension(name);
       }
       throw failure;
     }
+  }
+
+  /** @param {Batch} batch */
+  async function prepare(batch) {
+    const suggestion = await suggest(batch);
+    editor.propose(suggestion, batch);
+    return suggestion;
   }
 
   return h(
@@ -59,15 +83,16 @@ export async function newDimensionPage(route) {
     { class: "stack" },
     h("div", {}, h("h1", {}, "New dimension"), h("p", { class: "note" }, "Nothing is kept until you load.")),
     loadForm(route, {
-      modes: ["full", "incremental"],
-      usualMode: "full",
-      review: { element: editor.element, prepare: async (batch) => editor.propose(await suggest(batch), batch.file) },
+      modes: ["full", "incremental", "import"],
+      usualMode: () => "full",
+      feeds: [],
+      review: { element: editor.element, prepare },
       definition: editor.definition,
-      preview,
+      async preview(batch) {
+        await requireFreeName(batch);
+        return previewFirstLoad(editor.definition(), batch);
+      },
       load: declareAndLoad,
     }),
   );
 }
-
-/** @param {Dimension} dimension */
-const drop = (dimension) => api.delete(pathOf(dimension), { confirm: dimension.name });

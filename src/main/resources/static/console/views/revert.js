@@ -6,8 +6,8 @@ import { h } from "../lib/dom.js";
 import { go, href } from "../lib/routes.js";
 import { session } from "../lib/session.js";
 import { summary } from "../lib/words.js";
-import { preview } from "../widgets/changes.js";
 import { action } from "../widgets/controls.js";
+import { preview } from "../widgets/report.js";
 import { loadFacts } from "./load.js";
 
 /** @import { Load } from "../lib/types.js" */
@@ -21,8 +21,8 @@ export async function revertView(dimension, route) {
   if (load.status === "reverted") {
     throw new Error(`Load ${load.id} has been reverted already.`);
   }
-  /** @type {Load} */
-  const dryRun = await api.post(`${path}/revert`, { dryRun: true });
+  // The rest of the answer tells of the load, not of its revert.
+  const { members, versions, sample } = await api.post(`${path}/revert`, { dryRun: true });
 
   async function revert() {
     /** @type {Load} */
@@ -53,6 +53,6 @@ export async function revertView(dimension, route) {
     outlet,
     loadFacts(dimension, load),
     h("h3", {}, "What the revert would do"),
-    preview(dimension, dryRun),
+    preview(dimension, { members, versions, sample }),
   );
 }

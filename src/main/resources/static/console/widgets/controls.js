@@ -1,11 +1,9 @@
 // @ts-check
 
-import { api } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { problem } from "./problem.js";
 
 /** @import { Attributes, Child } from "../lib/dom.js" */
-/** @import { Query } from "../lib/routes.js" */
 
 let fields = 0;
 
@@ -55,20 +53,6 @@ export function action(label, outlet, work, attributes = {}) {
     button.ariaDisabled = null;
   };
   return button;
-}
-
-/**
- * Saves a whole list. A link would not do, since it can send neither `Accept` nor the key.
- * @param {HTMLElement} outlet
- * @param {() => { path: string, query: Query, name: string }} list
- */
-export function downloadButton(outlet, list) {
-  return action("Download CSV", outlet, async () => {
-    const { path, query, name } = list();
-    const address = URL.createObjectURL(await api.csv(path, query));
-    h("a", { href: address, download: `${name}.csv` }).click();
-    setTimeout(() => URL.revokeObjectURL(address), 60_000);
-  });
 }
 
 export function progressBar() {

@@ -3,11 +3,10 @@
 import { h } from "../lib/dom.js";
 import { attributesOf } from "../lib/history.js";
 import { same } from "../lib/json.js";
-import { href } from "../lib/routes.js";
 import { dayOf, localExact } from "../lib/time.js";
 import { grouped } from "../lib/words.js";
 import { table } from "./table.js";
-import { alignment, badge, value } from "./values.js";
+import { alignment, badge, loadLink, value } from "./values.js";
 
 /** @import { Dimension, Observation, Page } from "../lib/types.js" */
 /** @typedef {Observation & { repeats: number }} Run */
@@ -22,22 +21,29 @@ const MOST_ROWS = 500;
 export function observationsTable(dimension, { items, next }) {
   const runs = withoutRepeats(items);
   const time = dimension.grain === "day" ? dayOf : localExact;
+
+  /** @param {Run} said */
+  const ownRange = ({ ownTime, validTo }) =>
+    h("small", {}, ownTime && ` since ${time(ownTime, dimension)}`, validTo && ` until ${time(validTo, dimension)}`);
+
   return h(
     "div",
     {},
     table("Observations", runs.slice(0, MOST_ROWS), [
-      { title: "For", class: "time", cell: (said) => time(said.effectiveAt, dimension) },
+      { title: "For", class: "time", cell: (said) => [time(said.effectiveAt, dimension), ownRange(said)] },
       {
         title: "Load",
         cell: ({ loadId, repeats }) => [
-          loadId === null ? badge("inferred") : h("a", { href: href.load(dimension, loadId) }, `load ${loadId}`),
+          loadLink(dimension, loadId) ?? badge("inferred"),
           repeats > 0 && h("small", {}, ` and ${grouped(repeats)} more`),
         ],
       },
+      ...(dimension.feeds.length > 1 ? [{ title: "Feed", cell: (/** @type {Run} */ { feed }) => feed }] : []),
       {
         title: "Mode",
-        cell: ({ mode, active, deleted }) => [
+        cell: ({ mode, active, deleted, rejected }) => [
           mode,
+          rejected && badge("set aside", "failed aside"),
           deleted && badge("deleted", "deleted aside"),
           !active && badge("does not count", "aside"),
         ],
@@ -47,7 +53,7 @@ export function observationsTable(dimension, { items, next }) {
         class: alignment(column),
         cell: (/** @type {Run} */ { attributes, active }) =>
           Object.hasOwn(attributes, column.name) &&
-          h(active ? "span" : "del", {}, value(attributes[column.name], column)),
+          h(active ? "span" : "del", {}, value(attributes[column.name], column, dimension)),
       })),
     ]),
     (next !== null || runs.length > MOST_ROWS) &&
@@ -61,15 +67,19 @@ export function observationsTable(dimension, { items, next }) {
  */
 function withoutRepeats(observations) {
   /** @param {Observation} observation */
-  const gist = ({ mode, active, deleted, attributes }) => [mode, active, deleted, attributes];
+  const gist = (observation) => ({ ...observation, loadId: null, effectiveAt: null, repeats: 0 });
   /** @type {Run[]} */
   const runs = [];
+  /** @type {Map<string | null, Run>} */
+  const lastOfFeed = new Map();
   for (const observation of observations) {
-    const last = runs.at(-1);
+    const last = lastOfFeed.get(observation.feed);
     if (last?.mode === "full" && same(gist(last), gist(observation))) {
       last.repeats++;
     } else {
-      runs.push({ ...observation, repeats: 0 });
+      const run = { ...observation, repeats: 0 };
+      runs.push(run);
+      lastOfFeed.set(run.feed, run);
     }
   }
   return runs;

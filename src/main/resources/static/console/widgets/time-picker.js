@@ -2,10 +2,10 @@
 // Chooses a time: by a slider under a chart of the days' changes, or by date and time of day.
 
 import { h } from "../lib/dom.js";
-import { isActive } from "../lib/loads.js";
-import { addDays, dayOf, daysBetween, today } from "../lib/time.js";
+import { addDays, dayOf, daysBetween, onClock, today } from "../lib/time.js";
 import { CHANGES } from "../lib/words.js";
 import { chart, legend } from "./chart.js";
+import { clockInput, dateInput, typedTime } from "./time-input.js";
 
 /** @import { Counts, Dimension, Load } from "../lib/types.js" */
 
@@ -14,28 +14,22 @@ const SETTLE_MILLIS = 90;
 /**
  * @param {Dimension} dimension
  * @param {object} options
- * @param {Load[]} options.loads
+ * @param {(Load & { effectiveAt: string })[]} options.loads those that count
  * @param {string[]} options.days further days that the slider should reach
  * @param {string} options.asOf a date, a date and time, or empty for now
  * @param {(asOf: string) => void} options.onChange
+ * @param {() => void} options.onIncomplete called instead while the fields hold half a time
  */
-export function timePicker(dimension, { loads, days, asOf, onChange }) {
+export function timePicker(dimension, { loads, days, asOf, onChange, onIncomplete }) {
   const changes = changesByDay(loads, dimension);
   const known = [...changes.keys(), ...days].sort();
   const first = known.at(0) ?? today(dimension);
   // One stop for each day up to the last that is known, and then one for now.
   const nowStop = daysBetween(first, known.at(-1) ?? first) + 1;
 
-  /** @type {HTMLInputElement} */
-  const date = h("input", { type: "date", id: "as-of", max: "9999-12-31", onchange: () => choose(typed()) });
-  /** @type {HTMLInputElement} */
-  const clock = h("input", {
-    type: "time",
-    step: 1,
-    "aria-label": "Time of day",
-    hidden: dimension.grain === "day",
-    onchange: () => choose(typed()),
-  });
+  const listeners = { onchange: readFields, onkeyup: noticeHalves, onblur: noticeHalves };
+  const date = dateInput({ id: "as-of", ...listeners });
+  const clock = clockInput({ "aria-label": "Time of day", hidden: dimension.grain === "day", ...listeners });
   const now = h("button", { type: "button", onclick: () => choose("") }, "Now");
   /** @type {HTMLInputElement} */
   const slider = h("input", {
@@ -45,18 +39,36 @@ export function timePicker(dimension, { loads, days, asOf, onChange }) {
     oninput: () => choose(slider.valueAsNumber === nowStop ? "" : addDays(first, slider.valueAsNumber)),
   });
   let timer = 0;
+  let chosen = asOf;
+  let incomplete = false;
 
-  const typed = () => date.value && [date.value, clock.value].filter(Boolean).join("T");
+  /** A field that goes from empty to half filled, or back, fires no change. So keys are watched too. */
+  function noticeHalves() {
+    if (incomplete || date.validity.badInput || clock.validity.badInput) {
+      readFields();
+    }
+  }
+
+  function readFields() {
+    try {
+      choose(typedTime(date, clock));
+    } catch {
+      incomplete = true;
+      clearTimeout(timer);
+      timer = setTimeout(onIncomplete, SETTLE_MILLIS);
+    }
+  }
 
   /** @param {string} time */
   function show(time) {
-    const day = time.slice(0, 10);
+    const shown = onClock(time, dimension);
+    const day = /^\d{4}-\d\d-\d\d/.exec(shown)?.[0];
     // Writing to a field that is being typed in would move its cursor.
     if (document.activeElement !== date) {
       date.value = day || today(dimension);
     }
     if (document.activeElement !== clock) {
-      clock.value = time.slice(11, 19);
+      clock.value = clock.hidden ? "" : shown.slice(11, 19);
     }
     slider.value = String(day ? daysBetween(first, day) : nowStop);
     slider.ariaValueText = day || "now";
@@ -65,6 +77,8 @@ export function timePicker(dimension, { loads, days, asOf, onChange }) {
 
   /** @param {string} time */
   function choose(time) {
+    chosen = time;
+    incomplete = false;
     show(time);
     clearTimeout(timer);
     timer = setTimeout(onChange, SETTLE_MILLIS, time);
@@ -77,10 +91,19 @@ export function timePicker(dimension, { loads, days, asOf, onChange }) {
     choose: () => choose(day),
   }));
   show(asOf);
-  return h(
+  const element = h(
     "div",
     { class: "card" },
-    h("div", { class: "row" }, h("label", { for: "as-of" }, "As of"), date, clock, now, legend()),
+    h(
+      "div",
+      { class: "row" },
+      h("label", { for: "as-of" }, "As of"),
+      date,
+      clock,
+      h("small", {}, dimension.timeZone),
+      now,
+      legend(),
+    ),
     h(
       "div",
       { class: "scrubber" },
@@ -89,16 +112,22 @@ export function timePicker(dimension, { loads, days, asOf, onChange }) {
     ),
     h("div", { class: "axis" }, h("span", {}, first), h("span", {}, "now")),
   );
+  return {
+    element,
+
+    /** The chosen time. Throws while the fields hold only half of one. */
+    time: () => (incomplete ? typedTime(date, clock) : chosen),
+  };
 }
 
 /**
- * @param {Load[]} loads
+ * @param {(Load & { effectiveAt: string })[]} loads
  * @param {Dimension} dimension
  */
 function changesByDay(loads, dimension) {
   /** @type {Map<string, Counts>} */
   const days = new Map();
-  for (const load of loads.filter(isActive)) {
+  for (const load of loads) {
     const day = dayOf(load.effectiveAt, dimension);
     const counts = days.get(day) ?? { new: 0, updated: 0, deleted: 0, unchanged: 0 };
     CHANGES.forEach((change) => (counts[change] += load.members[change]));

@@ -1,98 +1,153 @@
 // @ts-check
-// A member's life from left to right: a lane for its versions, and one for each column that ever changed.
+// A member's life from left to right: a lane for its versions, one for each column that ever changed, and one for
+// each feed, with what it said.
 
 import { h } from "../lib/dom.js";
 import { same } from "../lib/json.js";
-import { local } from "../lib/time.js";
-import { value } from "./values.js";
+import { local, tick } from "../lib/time.js";
+import { loadLink, value } from "./values.js";
 
 /** @import { Child } from "../lib/dom.js" */
-/** @import { Column, Dimension, Version } from "../lib/types.js" */
+/** @import { Column, Dimension, Origin, Version } from "../lib/types.js" */
 
 /**
- * A version, or the gap after a delete.
- * @typedef {{ start: string, version: Version | null }} Stretch
+ * It lasts until the next box of its lane.
+ * @typedef {{ start: string, element: HTMLElement | null }} Box
  */
+/** @typedef {{ name: Child, boxes: Box[] }} Lane */
 
 /**
  * @param {Dimension} dimension
- * @param {Version[]} versions oldest first
- * @param {Column[]} columns
- * @param {(version: Version) => Child} origin
+ * @param {object} member
+ * @param {Version[]} member.versions oldest first
+ * @param {Column[]} member.columns
+ * @param {Origin[]} member.feedChanges those to draw, oldest first
+ * @param {(version: Version) => Child} member.openedBy
+ * @param {(version: Version) => Child} member.deletedBy
  */
-export function timeline(dimension, versions, columns, origin) {
-  /** @type {Stretch[]} */
-  const stretches = versions.flatMap((version) => [
-    { start: version.validFrom, version },
-    ...(version.deletedAt ? [{ start: version.deletedAt, version: null }] : []),
-  ]);
-  const lanes = ["Version", ...columns.map((column) => column.name)];
+export function timeline(dimension, { versions, columns, feedChanges, openedBy, deletedBy }) {
+  const lanes = [
+    versionLane(versions, openedBy, deletedBy),
+    ...columns.map((column) => columnLane(dimension, versions, column)),
+    ...[...Map.groupBy(feedChanges, ({ feed }) => feed)].map(([feed, said]) => feedLane(dimension, feed, said)),
+  ];
+  const byTick = new Map(lanes.flatMap(({ boxes }) => boxes.map(({ start }) => [tick(start, dimension), start])));
+  const starts = [...byTick].sort(([one], [other]) => (one < other ? -1 : 1)).map(([, start]) => start);
+  const indexes = new Map(starts.map((start, index) => [tick(start, dimension), index]));
+  const indexOf = (/** @type {Box | undefined} */ box) =>
+    (box && indexes.get(tick(box.start, dimension))) ?? starts.length;
 
-  const marks = stretches.flatMap(({ start, version }, index) => [
-    place(h("div", { class: "tick" }, local(start, dimension)), { lane: 0, index }),
-    version
-      ? place(h("div", { class: "version" }, h("strong", {}, `v${version.version}`), origin(version)), {
-          lane: 1,
-          index,
-        })
-      : place(h("div", { class: "gap" }, h("span", {}, "deleted")), { lane: 1, index, lanes: lanes.length }),
-  ]);
   const grid = h(
     "div",
     { class: "lanes" },
-    place(h("div", { class: "lane-name" }), { lane: 0, index: -1 }),
-    lanes.map((name, lane) => place(h("div", { class: "lane-name" }, name), { lane: lane + 1, index: -1 })),
-    marks,
-    columns.map((column, lane) => runsOf(stretches, column, lane + 2)),
+    place(h("div", { class: "lane-name" }), 0, -1),
+    starts.map((start, index) => place(h("div", { class: "tick" }, local(start, dimension)), 0, index)),
+    lanes.map(({ name, boxes }, lane) => [
+      place(h("div", { class: "lane-name" }, name), lane + 1, -1),
+      ...boxes.map(
+        (box, index) => box.element && place(box.element, lane + 1, indexOf(box), indexOf(boxes[index + 1])),
+      ),
+    ]),
   );
-  const tracks = weights(stretches).map((weight) => `minmax(6rem, ${weight}fr)`);
+  const tracks = weights(starts).map((weight) => `minmax(7.5rem, ${weight}fr)`);
   grid.style.gridTemplateColumns = `max-content ${tracks.join(" ")}`;
   return h("div", { class: "card timeline", role: "group", "aria-label": "Timeline", tabindex: 0 }, grid);
 }
 
 /**
- * One box for each run of versions in which a column kept its value.
- * @param {Stretch[]} stretches
- * @param {Column} column
- * @param {number} lane
+ * @param {Version[]} versions
+ * @param {(version: Version) => Child} openedBy
+ * @param {(version: Version) => Child} deletedBy
+ * @returns {Lane}
  */
-function runsOf(stretches, column, lane) {
-  /** @type {{ index: number, span: number, content: unknown, changed: boolean }[]} */
-  const runs = [];
-  stretches.forEach(({ version }, index) => {
-    if (!version) {
-      return;
-    }
-    const content = version.attributes[column.name];
-    const last = runs.at(-1);
-    const changed = last !== undefined && !same(last.content, content);
-    if (last && !changed && last.index + last.span === index) {
-      last.span++;
-    } else {
-      runs.push({ index, span: 1, content, changed });
-    }
+function versionLane(versions, openedBy, deletedBy) {
+  const boxes = versions.flatMap((version) => {
+    const life = h("div", { class: "version" }, h("strong", {}, `v${version.version}`), openedBy(version));
+    return [
+      { start: version.validFrom, element: life },
+      ...(version.deletedAt ? [{ start: version.deletedAt, element: gap("deleted", deletedBy(version)) }] : []),
+    ];
   });
-  return runs.map(({ index, span, content, changed }) =>
-    place(h("div", { class: changed ? "run changed" : "run" }, value(content, column)), { lane, index, span }),
-  );
+  return { name: "Version", boxes };
 }
 
 /**
- * Widths follow durations, but within bounds: a second beside a century must still be seen.
- * @param {Stretch[]} stretches
+ * One box for each run of versions in which the column kept its value.
+ * @param {Dimension} dimension
+ * @param {Version[]} versions
+ * @param {Column} column
+ * @returns {Lane}
  */
-function weights(stretches) {
-  const times = [...stretches.map(({ start }) => Date.parse(start)), Date.now()];
-  const durations = stretches.map((_, index) => Math.max(1, times[index + 1] - times[index]));
+function columnLane(dimension, versions, column) {
+  /** @type {Box[]} */
+  const boxes = [];
+  versions.forEach(({ attributes, validFrom, deletedAt }, index) => {
+    const before = versions[index - 1];
+    const changed = index > 0 && !same(before.attributes[column.name], attributes[column.name]);
+    if (index === 0 || changed || before.deletedAt) {
+      const content = value(attributes[column.name], column, dimension);
+      boxes.push({ start: validFrom, element: h("div", { class: changed ? "run changed" : "run" }, content) });
+    }
+    if (deletedAt) {
+      boxes.push({ start: deletedAt, element: null });
+    }
+  });
+  return { name: column.name, boxes };
+}
+
+/**
+ * @param {Dimension} dimension
+ * @param {string} feed
+ * @param {Origin[]} changes
+ * @returns {Lane}
+ */
+function feedLane(dimension, feed, changes) {
+  /** @param {Origin} origin */
+  const said = ({ attributes, loadId, change }) => [
+    h("div", {}, change === "correction-ended" && h("small", {}, "end of "), loadLink(dimension, loadId)),
+    ...dimension.columns
+      .filter(({ name }) => Object.hasOwn(attributes, name))
+      .map((column) =>
+        h("div", {}, h("small", {}, `${column.name} `), value(attributes[column.name], column, dimension)),
+      ),
+  ];
+  const boxes = [...Map.groupBy(changes, ({ from }) => from)].map(([start, together]) => {
+    const [{ change, loadId }] = together;
+    return {
+      start,
+      element:
+        change === "deleted" || change === "feed-ended"
+          ? gap(change === "deleted" ? "deleted" : "ended", loadLink(dimension, loadId))
+          : h("div", { class: "said" }, together.map(said)),
+    };
+  });
+  return { name: [h("small", {}, "feed "), feed], boxes };
+}
+
+/**
+ * @param {string} word
+ * @param {Child} link
+ */
+const gap = (word, link) => h("div", { class: "gap" }, h("span", {}, word), link);
+
+/**
+ * Widths follow durations, but within bounds: a second beside a century must still be seen.
+ * @param {string[]} starts
+ */
+function weights(starts) {
+  const times = [...starts.map((start) => Date.parse(start)), Date.now()];
+  const durations = starts.map((_, index) => Math.max(1, times[index + 1] - times[index]));
   const median = durations.toSorted((one, other) => one - other)[(durations.length - 1) >> 1];
   return durations.map((duration) => 4 * Math.min(4, Math.max(0.25, duration / median)));
 }
 
 /**
  * @param {HTMLElement} element
- * @param {{ lane: number, index: number, lanes?: number, span?: number }} area
+ * @param {number} lane
+ * @param {number} from
+ * @param {number} [to]
  */
-function place(element, { lane, index, lanes = 1, span = 1 }) {
-  element.style.gridArea = `${lane + 1} / ${index + 2} / span ${lanes} / span ${span}`;
+function place(element, lane, from, to = from + 1) {
+  element.style.gridArea = `${lane + 1} / ${from + 2} / span 1 / ${to + 2}`;
   return element;
 }

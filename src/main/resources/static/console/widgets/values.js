@@ -17,10 +17,14 @@ const SHORT = 20;
 /**
  * @param {unknown} content
  * @param {Column} [column]
+ * @param {Definition} [dimension] on whose clock to show a timestamp
  */
-export function value(content, column) {
+export function value(content, column, dimension) {
   if (content === null) {
     return h("span", { class: "absent" }, "null");
+  }
+  if (column?.type === "timestamp" && dimension) {
+    return h("bdi", { class: "value timestamp", title: spell(content) }, localExact(spell(content), dimension));
   }
   const text = column?.type === "json" ? JSON.stringify(content) : spell(content);
   return text === ""
@@ -38,6 +42,12 @@ export const alignment = ({ type }) => (type === "integer" || type === "decimal"
 export const badge = (text, kind = text) => h("span", { class: `badge ${kind}` }, text);
 
 /**
+ * @param {Dimension} dimension
+ * @param {number | null} id
+ */
+export const loadLink = (dimension, id) => (id ? h("a", { href: href.load(dimension, id) }, `load ${id}`) : null);
+
+/**
  * @param {Definition | Dimension} dimension
  * @returns {TableColumn<{ key: Values }>[]} with links to the members, if the dimension is declared
  */
@@ -45,7 +55,7 @@ export function keyColumns(dimension) {
   return keyColumnsOf(dimension).map((column) => ({
     title: column.name,
     cell({ key }) {
-      const shown = value(key[column.name], column);
+      const shown = value(key[column.name], column, dimension);
       return "name" in dimension ? h("a", { class: "key", href: href.member(dimension, key) }, shown) : shown;
     },
   }));
@@ -62,7 +72,7 @@ export function validityColumns(dimension) {
       title: "Valid to",
       class: "time",
       cell: ({ validTo, deletedAt, isInferred }) => [
-        validTo === null || validTo.startsWith("9999") ? "open" : localExact(validTo, dimension),
+        validTo === null || validTo.startsWith(dimension.endOfTime ?? "9999") ? "open" : localExact(validTo, dimension),
         deletedAt !== null && badge("deleted"),
         isInferred && badge("inferred"),
       ],

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.testing.Api;
 import dev.hindsight.testing.TestService;
+import java.io.IOException;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
@@ -25,13 +26,19 @@ class DemoTest {
     }
 
     @Test
-    void theDemoHasALateFileAndABadLoadToUndo() {
+    void theDemoHasTwoFeedsALateFileBadRowsAndABadLoadToUndo() throws IOException {
         makeDemo();
         Api inCents = demo.param("filter", "credit_limit.gt.50000");
         assertThat(inCents.get("/versions").items()).isNotEmpty();
 
         tab.link("a customer who left and came back").click();
-        assertThat(tab.page().locator(".timeline .gap")).hasCount(1);
+        assertThat(tab.page().locator(".timeline .gap")).hasCount(2);
+        assertThat(tab.page().locator(".lane-name")).containsText(new String[] {"feed crm", "feed billing"});
+        tab.page().goBack();
+
+        tab.link("a night with bad rows").click();
+        assertThat(tab.table("Rows set aside").locator("tbody tr")).hasCount(3);
+        assertThat(tab.download()).contains("_reject_reason", "on hold");
         tab.page().goBack();
 
         tab.link("undo the bad load").click();
@@ -52,7 +59,14 @@ class DemoTest {
         makeDemo();
         long load = demo.get("/loads").items().get(0).path("id").asLong();
         for (String page : List.of(
-                "member?key=101", "members", "compare", "loads", "loads/" + load + "/revert", "definition", "upload")) {
+                "member?key=101",
+                "members",
+                "compare",
+                "loads",
+                "loads/" + load + "/revert",
+                "definition",
+                "definition/edit",
+                "upload")) {
             tab.open(service, "dimensions/demo_customers/" + page);
             assertThat(tab.alert()).hasCount(0);
             assertThat(tab.page().evaluate("document.documentElement.scrollWidth <= innerWidth"))

@@ -1,6 +1,9 @@
 package dev.hindsight.console;
 
 import dev.hindsight.testing.Api;
+import dev.hindsight.testing.TestService;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.UUID;
 
 /** A dimension that a test sets up through the API, to look at in the console. */
@@ -32,6 +35,17 @@ record Fixture(String name, Api api) {
                 .json()
                 .path("id")
                 .asLong();
+    }
+
+    /** Holds the dimension's turn until the result is closed, as another instance's long load would. */
+    Connection holdTurn(TestService service) throws SQLException {
+        Connection other = service.database().connect();
+        other.setAutoCommit(false);
+        try (var turn = other.prepareStatement("select 1 from hindsight.dimension where name = ? for no key update")) {
+            turn.setString(1, name);
+            turn.execute();
+        }
+        return other;
     }
 
     String page(String page) {

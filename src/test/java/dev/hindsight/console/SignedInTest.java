@@ -14,7 +14,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** A service with keys, and with its own database as a source. */
+/** A service with keys, and with its own database as a source and for targets. */
 class SignedInTest {
 
     private static TestService service;
@@ -37,6 +37,8 @@ class SignedInTest {
                         "reader-key",
                         "hindsight.connections.erp.url",
                         database.url(),
+                        "hindsight.connections.erp.writable",
+                        "true",
                         "hindsight.connections.erp.username",
                         database.username(),
                         "hindsight.connections.erp.password",
@@ -127,12 +129,41 @@ class SignedInTest {
         assertThat(tab.page().locator(".facts dd"))
                 .containsText(new String[] {"erp", "0 0 2 29 2 *", "-02-29 02:00:00", "None yet"});
 
+        tab.field("Business date, if not the usual").pressSequentially("11312026");
+        tab.button("Run now").click();
+        assertThat(tab.alert()).containsText("does not exist");
+        assertThat(shops.api().get("/loads").items()).isEmpty();
+
         tab.field("Business date, if not the usual").fill("2024-03-01");
         tab.button("Preview").click();
         tab.expectRows("Members that would change", "2024-03-01 | new | 1 | Oslo");
         tab.button("Run now").click();
         assertThat(tab.notice()).containsText("1 new");
         assertThat(tab.page().locator(".facts dd").last()).containsText("applied");
+
+        shops.api().put("/source", """
+                {"connection": "erp", "query": "select 1 as id, 'Bern' as city, 2 as floors"}
+                """).expect(200);
+        tab.button("Run now").click();
+        assertThat(tab.page().locator(".facts dd").last()).containsText("failed");
+        tab.button("Ignore them").click();
+        assertThat(tab.table("Members that would change")).containsText("Oslo → Bern");
+    }
+
+    @Test
+    void targetsShowHowFarBehindTheyAre() {
+        Fixture shops = Fixture.declare(admin, Fixture.SHOPS);
+        shops.load("full", "2024-03-01", "id,city\n1,Oslo\n");
+        String target = "{\"connection\": \"erp\", \"table\": \"%s\", \"relation\": \"current\"}";
+        shops.api().put("/targets/bi", target.formatted("public.dim_shop")).expect(201);
+        shops.api().put("/targets/lost", target.formatted("nowhere.dim_shop")).expect(201);
+        tab.open(service, shops.page("targets"));
+        signIn("loader-key");
+
+        tab.button("Update bi now").click();
+
+        assertThat(tab.page().locator("main")).containsText("public.dim_shop holds revision 2");
+        tab.expectRows("Targets", "bi | current | No revision", "lost | failed | Not filled yet");
     }
 
     private void signIn(String key) {

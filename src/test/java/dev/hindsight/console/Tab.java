@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
@@ -47,9 +48,10 @@ final class Tab implements BeforeEachCallback, AfterEachCallback {
         });
     }
 
-    /** The browser logs each 4xx answer, though the page handles it. */
+    /** The browser logs each 4xx answer, and each request that a test has cut off, though the page handles them. */
     private static boolean isRefusal(ConsoleMessage message) {
-        return message.location().contains("/api/v1/") && message.text().contains("status of 4");
+        return message.location().contains("/api/v1/")
+                && (message.text().contains("status of 4") || message.text().contains("ERR_INTERNET_DISCONNECTED"));
     }
 
     @Override
@@ -140,13 +142,32 @@ final class Tab implements BeforeEachCallback, AfterEachCallback {
     }
 
     void choose(String fileName, byte[] content) {
-        page.locator("fieldset:enabled").waitFor();
         field("File").setInputFiles(new FilePayload(fileName, "application/octet-stream", content));
     }
 
+    void drop(String fileName, String text) {
+        var files = page.evaluateHandle("""
+                ({name, text}) => {
+                  const dragged = new DataTransfer();
+                  dragged.items.add(new File([text], name));
+                  return dragged;
+                }
+                """, Map.of("name", fileName, "text", text));
+        page.locator(".drop").dispatchEvent("drop", Map.of("dataTransfer", files));
+    }
+
+    /** The counts of new, updated, deleted and unchanged members under this name. */
+    Locator tiles(String name) {
+        return named(AriaRole.LIST, name).locator("li");
+    }
+
     String download() throws IOException {
-        return Files.readString(
-                page.waitForDownload(() -> button("Download CSV").click()).path());
+        return new String(download("CSV"), UTF_8);
+    }
+
+    byte[] download(String format) throws IOException {
+        return Files.readAllBytes(
+                page.waitForDownload(() -> button("Download " + format).click()).path());
     }
 
     void expectAddressToEndIn(String end) {

@@ -1,0 +1,48 @@
+// @ts-check
+// Warns before the tab is closed or reloaded in the middle of some work, and drops a dimension that is half made.
+
+import { api, nullIfMissing, pathOf } from "./api.js";
+
+const ITEM = "hindsight.abandoned";
+
+/** Any later, and a dimension of that name could be someone's new one. */
+const RELOAD_MILLIS = 20_000;
+
+/** @type {Set<{ halfMade?: string }>} */
+const unfinished = new Set();
+
+addEventListener("beforeunload", (event) => unfinished.size > 0 && event.preventDefault());
+addEventListener("pagehide", () => {
+  const names = [...unfinished].flatMap(({ halfMade }) => halfMade ?? []);
+  if (names.length) {
+    sessionStorage.setItem(ITEM, JSON.stringify({ names, at: Date.now() }));
+    names.forEach(dropDimension);
+  }
+});
+
+/**
+ * @template T
+ * @param {() => Promise<T>} work
+ * @param {{ halfMade?: string }} [options] the name of a dimension that is of no use unless the work ends
+ */
+export async function withoutLeaving(work, options = {}) {
+  const entry = { ...options };
+  unfinished.add(entry);
+  try {
+    return await work();
+  } finally {
+    unfinished.delete(entry);
+  }
+}
+
+/** After a reload, waits for what the page before began to drop, so that this one does not list it. */
+export async function dropAbandoned() {
+  const { names = [], at = 0 } = JSON.parse(sessionStorage.getItem(ITEM) ?? "{}");
+  sessionStorage.removeItem(ITEM);
+  if (Date.now() - at < RELOAD_MILLIS) {
+    await Promise.allSettled(names.map(dropDimension));
+  }
+}
+
+/** @param {string} name */
+export const dropDimension = (name) => api.delete(pathOf({ name }), { confirm: name }).catch(nullIfMissing);

@@ -1,0 +1,177 @@
+// @ts-check
+// The API's options for a load, in the console's words.
+
+/**
+ * @typedef {object} Option
+ * @property {string} name the API's parameter
+ * @property {string} label
+ * @property {string} usual what happens without it
+ * @property {[value: string, label: string][]} [choices] otherwise it is typed
+ * @property {RegExp} [alsoFor] matches refusals that it answers though they do not name it
+ * @property {RegExp} [files] matches the names of the files that it suits
+ */
+
+const TEXT_TABLES = /\.(csv|tsv|tab|txt|psv)(\.gz)?$/i;
+const WORKBOOKS = /\.xls[xm](\.gz)?$/i;
+
+/** @type {Option[]} */
+export const READING = [
+  {
+    name: "dateOrder",
+    label: "03/05/2023 means",
+    usual: "What the file shows",
+    choices: [
+      ["dmy", "3 May: day first"],
+      ["mdy", "March 5: month first"],
+    ],
+  },
+  {
+    name: "decimalSeparator",
+    label: "Decimals follow",
+    usual: "What the file shows",
+    choices: [
+      [".", "A point: 1,234.5"],
+      [",", "A comma: 1.234,5"],
+    ],
+  },
+  {
+    name: "charset",
+    label: "Character set",
+    usual: "UTF-8",
+    choices: [
+      ["windows-1252", "Western (Windows-1252)"],
+      ["windows-1250", "Central European (Windows-1250)"],
+      ["windows-1251", "Cyrillic (Windows-1251)"],
+      ["shift_jis", "Japanese (Shift JIS)"],
+      ["gb18030", "Chinese (GB 18030)"],
+      ["utf-16le", "UTF-16"],
+    ],
+  },
+  {
+    name: "sheet",
+    label: "Sheet",
+    usual: "The first",
+    alsoFor: /sheet|header|malformed-body|-column/,
+    files: WORKBOOKS,
+  },
+  { name: "delimiter", label: "Separator", usual: "Found from the header", alsoFor: /delimiter/, files: TEXT_TABLES },
+  { name: "nullValue", label: "Text that means null", usual: "Such as N/A" },
+  { name: "quote", label: "Quotes", usual: "Enclose a cell", choices: [["none", "Read quotes as text"]] },
+  { name: "skipFooter", label: "Rows of totals or notes at the end", usual: "None", alsoFor: /skipFooter/ },
+  { name: "rowsAt", label: "Where in the JSON the rows are", usual: "At the top" },
+  { name: "format", label: "The JSON holds", usual: "Rows", choices: [["debezium", "Debezium events"]] },
+  { name: "table", label: "Table of the events", usual: "The only one" },
+];
+
+/**
+ * For an upload and for a source's run alike.
+ * @type {Option[]}
+ */
+export const LOADING = [
+  {
+    name: "duplicates",
+    label: "Rows with the same key",
+    usual: "Refuse",
+    choices: [
+      ["last", "Keep the last"],
+      ["first", "Keep the first"],
+    ],
+  },
+  { name: "unknown", label: "Fields that match no column", usual: "Refuse", choices: [["ignore", "Ignore them"]] },
+  {
+    name: "missing",
+    label: "Columns that the rows lack",
+    usual: "Refuse",
+    choices: [
+      ["keep", "Keep their values"],
+      ["null", "Make them null"],
+    ],
+  },
+  { name: "nulls", label: "Empty cells", usual: "Make the value null", choices: [["keep", "Keep the old value"]] },
+  {
+    name: "maxRejects",
+    label: "Bad rows",
+    usual: "Refuse",
+    alsoFor: /^(invalid-value|missing-time|future-time|duplicate-key|overlap|key-conflict) /,
+    choices: [["100000", "Set them aside"]],
+  },
+  {
+    name: "allowMassDelete",
+    label: "Many members missing",
+    usual: "Refuse",
+    choices: [["true", "Delete them: the file is whole"]],
+  },
+  {
+    name: "allowMassUpdate",
+    label: "Many members changed",
+    usual: "Refuse",
+    choices: [["true", "Change them: the file is right"]],
+  },
+  { name: "allowFuture", label: "Times in the future", usual: "Refuse", choices: [["true", "Accept them"]] },
+];
+
+/** @type {Option[]} */
+export const HISTORY_FIELDS = [
+  { name: "fromColumn", label: "Field with a row’s start", usual: "valid_from" },
+  { name: "toColumn", label: "Field with its end", usual: "valid_to" },
+  { name: "surrogateKeyColumn", label: "Field with the keys that facts hold", usual: "surrogate_key, or new keys" },
+];
+
+/** @type {Option[]} */
+export const ENDS = [
+  {
+    name: "toInclusive",
+    label: "A row’s end is",
+    usual: "As the definition says",
+    choices: [
+      ["true", "Its last valid moment"],
+      ["false", "The first moment after it"],
+    ],
+  },
+  { name: "openEnd", label: "A date that means no end", usual: "Any from 2079 on" },
+  { name: "overlaps", label: "Rows that overlap", usual: "Refuse", choices: [["trim", "Trim each to the next"]] },
+];
+
+/** @type {Option} */
+export const BACKDATING = {
+  name: "allowBackdate",
+  label: "A date before the last run’s",
+  usual: "Refuse",
+  choices: [["true", "Store today’s rows under it"]],
+};
+
+export const IMPORT_LABEL = "Import it as a history table";
+
+const ALL = [...READING, ...LOADING, ...HISTORY_FIELDS, ...ENDS, BACKDATING];
+
+/** A value ends before the punctuation of its sentence, unless it is itself a point or a comma. */
+const ADVICE = new RegExp(
+  String.raw`(?:\b([Ss]end(?: a file with| it with)?|[Aa]dd) )?\b(${ALL.map(({ name }) => name).join("|")})=(\S*?)(?=[.,;]?(?:\s|$))`,
+  "g",
+);
+
+/**
+ * The values that a message advises, by option.
+ * @param {string} message
+ */
+export const advisedIn = (message) => new Map([...message.matchAll(ADVICE)].map(([, , name, value]) => [name, value]));
+
+/**
+ * The service advises in the API's terms: "send allowMassDelete=true". This names the console's control instead.
+ * @param {string} message
+ */
+export function inPageWords(message) {
+  return message
+    .replace(/state its charset, as in '[^']*'/g, "choose its character set")
+    .replace(/decimalSeparator=\. or decimalSeparator=,/g, "“Decimals follow”")
+    .replace(/\b([Ss])end (?:(?:it|them|a history table) with )?mode=import(?:&[^,.]*)?/g, (_, first) =>
+      [first === "S" ? "Choose" : "choose", `“${IMPORT_LABEL}”`].join(" "),
+    )
+    .replace(/\bmode=import(?:&[^,.]*)?/g, `“${IMPORT_LABEL}”`)
+    .replace(ADVICE, (_, /** @type {string | undefined} */ verb, name, value) => {
+      const { label, choices } = /** @type {Option} */ (ALL.find((option) => option.name === name));
+      const choice = choices?.find(([candidate]) => candidate === value)?.[1];
+      const control = choice ? `“${choice}”` : value ? `${value} for “${label}”` : `“${label}”`;
+      return verb ? `${/^[A-Z]/.test(verb) ? "Choose" : "choose"} ${control}` : control;
+    });
+}

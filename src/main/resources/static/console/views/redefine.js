@@ -1,0 +1,138 @@
+// @ts-check
+// Edits a definition. Only a text whose plan has been shown can be applied.
+
+import { api, pathOf } from "../lib/api.js";
+import { fill, h } from "../lib/dom.js";
+import { same } from "../lib/json.js";
+import { definitionOf, stepsBetween } from "../lib/plan.js";
+import { go, href } from "../lib/routes.js";
+import { session } from "../lib/session.js";
+import { summary, versionCounts } from "../lib/words.js";
+import { countTiles } from "../widgets/changes.js";
+import { action, field } from "../widgets/controls.js";
+import { table } from "../widgets/table.js";
+
+/** @import { Dimension, Redefinition } from "../lib/types.js" */
+
+const HINT =
+  'To rename a column or a feed, give it "renamedFrom". History is recomputed from what the loads said, so a Type 1 column that becomes Type 2 gets its past back.';
+
+/** @type {import("./dimension.js").View} */
+export async function redefineView(dimension) {
+  session.require("admin");
+  const outlet = h("div");
+  const initial = textOf(dimension);
+  const text = h(
+    "textarea",
+    { rows: Math.min(30, initial.split("\n").length + 2), spellcheck: "false", autocapitalize: "off" },
+    initial,
+  );
+  text.oninput = () => fill(outlet, []);
+
+  async function showPlan() {
+    const wanted = text.value;
+    await requireUnchanged(dimension);
+    /** @type {Redefinition} */
+    const planned = await api.putText(pathOf(dimension), { dryRun: true }, wanted);
+    if (wanted === text.value) {
+      fill(outlet, [plan(dimension, wanted, planned)]).scrollIntoView({ block: "nearest" });
+    }
+  }
+
+  return h(
+    "div",
+    { class: "stack", "data-title": "Edit the definition" },
+    field("Definition, as JSON", text, HINT),
+    h(
+      "div",
+      { class: "row" },
+      action("Show the plan", outlet, showPlan, { class: "primary" }),
+      h("a", { class: "button", href: href.dimension(dimension, "definition") }, "Cancel"),
+    ),
+    outlet,
+  );
+}
+
+/**
+ * @param {Dimension} dimension
+ * @param {string} wanted
+ * @param {Redefinition} planned
+ */
+function plan(dimension, wanted, planned) {
+  const steps = stepsBetween(dimension, planned, JSON.parse(wanted));
+  if (!steps.length) {
+    return h("p", { class: "empty" }, "This is the definition as it stands. There is nothing to apply.");
+  }
+  const { losses = [] } = planned;
+  const accepted = h("input", { type: "checkbox" });
+  const outlet = h("div");
+
+  async function apply() {
+    if (losses.length && !accepted.checked) {
+      throw new Error("Accept the loss first, or change the definition.");
+    }
+    await requireUnchanged(dimension);
+    /** @type {Redefinition} */
+    const done = await api.putText(pathOf(dimension), { allowLoss: accepted.checked }, wanted);
+    go(href.dimension(dimension, "definition"), `The definition is changed. Members: ${summary(done.members)}.`);
+  }
+
+  return h(
+    "div",
+    { class: "stack" },
+    h("h3", {}, "The plan"),
+    table("Plan", steps, [
+      { title: "What", cell: ({ subject }) => h("strong", {}, subject) },
+      { title: "Change", cell: ({ change }) => change },
+      { title: "From", class: "prose muted", cell: ({ before }) => before },
+      { title: "To", class: "prose", cell: ({ after }) => after },
+    ]),
+    countTiles(planned.members),
+    h("p", { class: "note" }, `Versions: ${versionCounts(planned)}.`),
+    losses.length > 0 &&
+      h(
+        "div",
+        { class: "problem stack" },
+        h("strong", {}, "This cannot be taken back"),
+        losses.map((loss) =>
+          h(
+            "p",
+            {},
+            loss.replace(/^./, (first) => first.toUpperCase()),
+          ),
+        ),
+        h("label", { class: "row" }, accepted, "I accept the loss"),
+      ),
+    h("div", { class: "row" }, action("Apply", outlet, apply, { class: losses.length ? "danger" : "primary" })),
+    outlet,
+  );
+}
+
+/**
+ * A PUT replaces the whole definition, and would silently undo what someone else has changed meanwhile.
+ * @param {Dimension} dimension
+ */
+async function requireUnchanged(dimension) {
+  if (!same(definitionOf(await api.get(pathOf(dimension))), definitionOf(dimension))) {
+    throw new Error("The definition has been changed since you opened it. Copy your text, and reload the page.");
+  }
+}
+
+/**
+ * One line for each setting, column and feed.
+ * @param {Dimension} dimension
+ */
+function textOf(dimension) {
+  // JSON's own indentation is folded, which is safe since a line break within a string is escaped.
+  const line = (/** @type {unknown} */ content) =>
+    JSON.stringify(content, null, 1)
+      .replace(/([[{])\n */g, "$1")
+      .replace(/\n *([\]}])/g, "$1")
+      .replace(/\n */g, " ");
+  const entries = Object.entries(definitionOf(dimension)).map(([name, content]) =>
+    name === "columns" || name === "feeds"
+      ? `  "${name}": [\n${content.map((/** @type {unknown} */ item) => `    ${line(item)}`).join(",\n")}\n  ]`
+      : `  "${name}": ${line(content)}`,
+  );
+  return `{\n${entries.join(",\n")}\n}`;
+}

@@ -1,0 +1,73 @@
+// @ts-check
+// The tables in other databases that are kept equal to a dimension, and how far behind each is.
+
+import { api, pathOf } from "../lib/api.js";
+import { fill, h } from "../lib/dom.js";
+import { session } from "../lib/session.js";
+import { local } from "../lib/time.js";
+import { counted } from "../lib/words.js";
+import { action } from "../widgets/controls.js";
+import { live } from "../widgets/live.js";
+import { table } from "../widgets/table.js";
+import { badge } from "../widgets/values.js";
+
+/** @import { Target } from "../lib/types.js" */
+
+/** @type {import("./dimension.js").View} */
+export async function targetsView(dimension, route) {
+  const path = `${pathOf(dimension)}/targets`;
+  const outlet = h("div");
+
+  /** The revision is read last, so that no target can be ahead of it. */
+  async function read() {
+    /** @type {Target[]} */
+    const targets = await api.all(path);
+    return { targets, latest: (await api.get(pathOf(dimension))).revision };
+  }
+
+  /** @param {Target} target */
+  function runButton({ id, table: name }) {
+    async function run() {
+      const { revision } = await api.post(`${path}/${encodeURIComponent(id)}/runs`).finally(list.refresh);
+      fill(outlet, [h("p", { class: "guide", role: "status" }, `${name} holds revision ${revision}.`)]);
+    }
+    return action("Update now", outlet, run, { "aria-label": `Update ${id} now` });
+  }
+
+  const list = await live(route.signal, read, ({ targets, latest }) =>
+    targets.length
+      ? table("Targets", targets, [
+          { title: "Target", cell: ({ id }) => h("strong", {}, id) },
+          { title: "Status", cell: ({ status }) => badge(status, `target ${status}`) },
+          { title: "Behind by", cell: ({ revision }) => lag(revision, latest) },
+          { title: "Table", cell: (target) => [target.table, h("small", {}, ` in ${target.connection}`)] },
+          { title: "Holds", cell: ({ relation }) => relation },
+          {
+            title: "Last up to date",
+            class: "time",
+            cell: ({ checkedAt }) => checkedAt && local(checkedAt, dimension),
+          },
+          { title: "Detail", class: "prose muted", cell: ({ detail }) => detail },
+          ...(session.may("loader") ? [{ title: "Run", cell: runButton }] : []),
+        ])
+      : h(
+          "p",
+          { class: "empty" },
+          "This dimension has no target. To keep a table in another database equal to it, declare one with ",
+          h("code", {}, `PUT /api/v1/${path}/{id}`),
+          ".",
+        ),
+  );
+  return h("div", { class: "stack" }, list.element, outlet);
+}
+
+/**
+ * @param {number | null} revision
+ * @param {number} latest
+ */
+function lag(revision, latest) {
+  if (revision === null) {
+    return "Not filled yet";
+  }
+  return revision < latest ? counted(latest - revision, "revision") : "No revision";
+}

@@ -1,0 +1,86 @@
+package dev.hindsight.console;
+
+import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.microsoft.playwright.Locator;
+import dev.hindsight.testing.TestService;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class AdminPagesTest {
+
+    @RegisterExtension
+    final Tab tab = new Tab();
+
+    private final TestService service = TestService.shared();
+
+    @Test
+    void aDefinitionChangesOnlyAfterItsPlanAndAnAcceptedLoss() {
+        Fixture shops = shops();
+        shops.load("full", "2024-03-01", "id,city\n1,Oslo\n");
+        shops.load("full", "2024-03-02", "id,city\n1,Bern\n");
+        tab.open(service, shops.page("definition"));
+        tab.link("Edit the definition").click();
+        Locator text = tab.page().getByLabel("Definition, as JSON");
+
+        text.fill(text.inputValue().replace("\"city\"", "\"town\", \"renamedFrom\": \"city\", \"scdType\": 1"));
+        tab.button("Show the plan").click();
+        tab.expectRows("Plan", "Column town | name | city | town", "Column town | scdType | not set | 1");
+        tab.button("Apply").click();
+        assertThat(tab.alert()).containsText("Accept the loss");
+        assertThat(shops.api().get("/versions").items()).hasSize(2);
+
+        tab.field("I accept the loss").check();
+        tab.button("Apply").click();
+        tab.expectRows("Columns", "id", "town | text | Type 1: overwrite");
+        assertThat(shops.api().get("/versions").items()).hasSize(1);
+    }
+
+    @Test
+    void aMemberIsErasedByColumnAndThenWhole() {
+        Fixture shops = shops();
+        shops.load("full", "2024-03-01", "id,city\n1,Oslo\n2,Rome\n");
+        tab.open(service, shops.page("member?key=1"));
+
+        tab.page().getByText("Erase this member").click();
+        tab.field("Erase").selectOption("columns");
+        tab.button("Show what would go").click();
+        assertThat(tab.alert()).containsText("Tick the columns");
+        tab.field("city").check();
+        confirmErasure();
+        assertThat(tab.notice()).containsText("Erased city in 1 version");
+        assertThat(tab.page().locator(".facts dd")).hasText("null");
+
+        tab.page().getByText("Erase this member").click();
+        confirmErasure();
+        tab.expectRows("Members", "2 | Rome");
+    }
+
+    @Test
+    void droppingTakesTheName() {
+        Fixture shops = shops();
+        tab.open(service, shops.page("definition"));
+        tab.page().getByText("Drop this dimension").click();
+
+        tab.button("Drop for good").click();
+        assertThat(tab.alert()).containsText("to confirm");
+        shops.api().get("").expect(200);
+
+        tab.field("Type its name to confirm").fill(shops.name());
+        tab.button("Drop for good").click();
+        assertThat(tab.notice()).containsText("is dropped");
+        tab.open(service, shops.page("members"));
+        assertThat(tab.alert()).containsText(shops.name());
+    }
+
+    private void confirmErasure() {
+        tab.button("Show what would go").click();
+        tab.field("Type its key to confirm").fill("1");
+        tab.button("Erase for good").click();
+    }
+
+    private Fixture shops() {
+        return Fixture.declare(service.api(), Fixture.SHOPS);
+    }
+}
