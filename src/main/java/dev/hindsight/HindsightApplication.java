@@ -1,5 +1,6 @@
 package dev.hindsight;
 
+import dev.hindsight.cli.Cli;
 import dev.hindsight.platform.FatalErrors;
 import java.time.Clock;
 import java.time.Duration;
@@ -14,6 +15,9 @@ import org.springframework.context.annotation.Bean;
 public class HindsightApplication {
 
     public static void main(String[] args) {
+        if (Cli.isCommand(args)) {
+            System.exit(Cli.run(args));
+        }
         FatalErrors.install();
         SpringApplication.run(HindsightApplication.class, args);
     }

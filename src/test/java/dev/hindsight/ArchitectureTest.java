@@ -18,7 +18,7 @@ class ArchitectureTest {
 
     /** From the bottom up. A package uses only itself and those in earlier rows. */
     private static final List<List<String>> LAYERS = List.of(
-            List.of("model"),
+            List.of("model", "cli"),
             List.of("platform", "history"),
             List.of("store", "input"),
             List.of("catalog", "remote"),
@@ -76,6 +76,26 @@ class ArchitectureTest {
                 .areAssignableTo(Clock.class)
                 .orShould()
                 .callMethodWhere(DescribedPredicate.describe("it reads the time", ArchitectureTest::readsTheTime))
+                .check(CODE);
+    }
+
+    /** That keeps it a client like any other, and quick to start. */
+    @Test
+    void theCommandLineKnowsNothingOfTheServiceOrItsFrameworks() {
+        classes()
+                .that()
+                .resideInAPackage("dev.hindsight.cli..")
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage(
+                        "dev.hindsight.cli..",
+                        "java..",
+                        "javax.net..",
+                        "picocli..",
+                        "tools.jackson..",
+                        "org.snakeyaml..",
+                        "org.apache.commons..",
+                        "org.jspecify..")
                 .check(CODE);
     }
 

@@ -1,0 +1,79 @@
+package dev.hindsight.cli;
+
+import static dev.hindsight.cli.Parameter.choice;
+import static dev.hindsight.cli.Parameter.flag;
+import static dev.hindsight.cli.Parameter.number;
+import static dev.hindsight.cli.Parameter.text;
+import static dev.hindsight.cli.Parameter.texts;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The query parameters that each command passes on. A test holds them to the OpenAPI document. */
+final class ApiParameters {
+
+    static final Parameter DRY_RUN = flag("dryRun", "Show what would happen, and store nothing.");
+
+    static final List<Parameter> FILE = List.of(
+            text("delimiter", "CHAR", "A CSV file's separator, or tab. Found from the header by default."),
+            text("decimalSeparator", ".|,", "For numbers such as 1,234, which fit both."),
+            choice("dateOrder", "dmy|mdy", "For dates such as 03/05/2023 in the rows, which fit both."),
+            text("nullValue", "TEXT", "Text that stands for null, such as N/A."),
+            text("sheet", "NAME", "A workbook's sheet, by name or number."),
+            choice("quote", "double|none", "With none, a quote in a CSV file is an ordinary character."),
+            number("skipFooter", "How many rows at the end are no data."),
+            text("rowsAt", "PATH", "Where in a JSON document the rows are, such as result.items."),
+            choice("format", "debezium", "Read JSON as change events."),
+            texts("table", "NAME", "A table whose change events are kept."));
+
+    static final List<Parameter> LOAD = joined(
+            List.of(
+                    choice("mode", "incremental|full|reload|correction|import", "incremental by default."),
+                    text("effectiveAt", "TIME", "A date, a time or now, in place of the date in each file's name."),
+                    text("feed", "NAME", "The feed whose load this is. main by default."),
+                    text("label", "TEXT", "Such as a job's run id. The file's name by default."),
+                    DRY_RUN,
+                    number("maxRejects", "How many bad rows to set aside instead of refusing the file."),
+                    choice("duplicates", "refuse|first|last", "For rows of one member and time that differ."),
+                    choice("unknown", "refuse|ignore", "For fields that match no column."),
+                    choice("missing", "refuse|null|keep", "For columns that a full file lacks."),
+                    choice("nulls", "overwrite|keep", "With keep, a null says nothing. Not for a full load."),
+                    flag("allowMassDelete", "Accept a file that lacks many of the living members."),
+                    flag("allowMassUpdate", "Accept a full file with a blank column, or that changes many members."),
+                    flag("allowFuture", "Accept times more than 24 hours ahead."),
+                    text("fromColumn", "FIELD", "In an import, each row's start."),
+                    text("toColumn", "FIELD", "In an import, each row's end."),
+                    text("surrogateKeyColumn", "FIELD", "In an import, the keys that facts hold."),
+                    flag("toInclusive", "Whether a row's end is its last valid moment."),
+                    text("openEnd", "DATE", "One more date that means no end."),
+                    choice("overlaps", "refuse|trim", "With trim, a row ends where its member's next one starts.")),
+            FILE);
+
+    private static final List<Parameter> READ = List.of(
+            number("revision", "Read the dimension as it stood at this revision."),
+            text("knownAt", "TIME", "Read the dimension as it stood at this time."),
+            flag("escapeFormulas", "With false, text that a spreadsheet would run gets no leading ' in CSV."));
+
+    static final List<Parameter> EXPORT = joined(
+            List.of(
+                    text("asOf", "TIME", "Only the members at this date or time, or now."),
+                    texts("filter", "COLUMN.OP.VALUE", "Only the rows that match, as in city.eq.Oslo."),
+                    text("select", "COLUMNS", "Only these columns, joined by commas.")),
+            READ);
+
+    static final List<Parameter> LOOKUP = joined(
+            List.of(
+                    text("asOfColumn", "FIELD", "The field with each fact's time. _as_of by default."),
+                    text("asOf", "TIME", "One time, or now, for all facts."),
+                    text("keyColumns", "FIELDS", "The fields that hold the key, joined by commas."),
+                    text("as", "FIELD", "The name of the field that is added."),
+                    text("include", "COLUMNS", "Columns to add as well, joined by commas."),
+                    choice("onMissing", "null|unknown|infer", "What a miss gives: null, -1, or an inferred member.")),
+            joined(READ, FILE));
+
+    private ApiParameters() {}
+
+    private static List<Parameter> joined(List<Parameter> first, List<Parameter> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
+    }
+}

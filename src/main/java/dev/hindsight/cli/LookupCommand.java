@@ -1,0 +1,49 @@
+package dev.hindsight.cli;
+
+import dev.hindsight.cli.client.Address;
+import dev.hindsight.cli.client.InputFile;
+import dev.hindsight.cli.client.OutputFile;
+import java.nio.file.Path;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+import tools.jackson.databind.node.ObjectNode;
+
+@Command(
+        name = "lookup",
+        description = "Add surrogate keys to facts, and write them to a .csv or .parquet file.",
+        footer = {
+            "  hindsight lookup customer sales.csv --as-of-column sold_on -o keyed.csv",
+            "  hindsight lookup customer orders.parquet --as-of now --key-columns ship_to \\",
+            "      --as ship_to_key -o keyed.parquet"
+        })
+@SuppressWarnings("NullAway.Init") // picocli fills the fields.
+final class LookupCommand extends Subcommand {
+
+    @Parameters(index = "0", paramLabel = "NAME", description = "The dimension.")
+    private String name;
+
+    @Parameters(index = "1", paramLabel = "FILE", description = "The facts, in any format that load takes.")
+    private Path path;
+
+    @Mixin
+    private OutputOption output;
+
+    @Mixin
+    private CharsetOption charset;
+
+    @Override
+    List<Parameter> apiParameters() {
+        return ApiParameters.LOOKUP;
+    }
+
+    @Override
+    void run(ObjectNode result) {
+        // In its other formats, the service answers with the keys alone.
+        OutputFile keyed = output.file("csv", "parquet");
+        InputFile facts = charset.file(path);
+        Address lookups = Address.DIMENSIONS.resolve(name).resolve("lookups").with(query());
+        say(OutputOption.report(connect().convert(lookups, facts, keyed), result));
+    }
+}

@@ -1,0 +1,45 @@
+package dev.hindsight.cli;
+
+import dev.hindsight.cli.plan.DimensionPlan;
+import dev.hindsight.cli.plan.Planner;
+import dev.hindsight.cli.terminal.Failure;
+import dev.hindsight.cli.terminal.Words;
+import java.nio.file.Path;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import tools.jackson.databind.node.ObjectNode;
+
+@Command(
+        name = "plan",
+        description = "Show what apply would change.",
+        footer = {"  hindsight plan dimensions", "  hindsight plan dimensions --check"})
+@SuppressWarnings("NullAway.Init") // picocli fills the fields.
+final class PlanCommand extends Subcommand {
+
+    @Parameters(paramLabel = "DIR", description = "A folder with a <name>.yaml for each dimension, or one such file.")
+    private Path folder;
+
+    @Option(names = "--check", description = "Exit with 1 if anything differs.")
+    private boolean check;
+
+    @Override
+    void run(ObjectNode result) {
+        var planner = new Planner(connect());
+        List<DimensionPlan> plans = planner.plan(folder);
+        for (DimensionPlan plan : plans) {
+            plan.lines().forEach(this::say);
+            result.withArrayProperty("dimensions").add(plan.json());
+        }
+        List<String> others = planner.others(plans);
+        others.forEach(result.putArray("leftAlone")::add);
+        if (!others.isEmpty()) {
+            say("Left alone, since they have no file here: " + String.join(", ", others));
+        }
+        long differing = plans.stream().filter(DimensionPlan::differs).count();
+        if (check && differing > 0) {
+            throw new Failure(Words.count(differing, "dimension") + " would change.");
+        }
+    }
+}

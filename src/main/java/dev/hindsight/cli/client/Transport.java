@@ -1,0 +1,152 @@
+package dev.hindsight.cli.client;
+
+import dev.hindsight.cli.terminal.Failure;
+import dev.hindsight.cli.terminal.Words;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.ConnectException;
+import java.net.http.HttpClient;
+import java.net.http.HttpConnectTimeoutException;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.channels.UnresolvedAddressException;
+import java.security.NoSuchAlgorithmException;
+import java.time.Duration;
+import java.util.Set;
+import java.util.function.Consumer;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLHandshakeException;
+import javax.net.ssl.SSLParameters;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Sends a request, and sends it again after a fault that may pass. Only requests that are harmless to repeat come here:
+ * a load has an idempotency key, and all others have no further effect the second time.
+ */
+final class Transport {
+
+    /** Takes a successful answer. An {@link IOException} means that the answer broke off. */
+    interface Receiver<T> {
+        T receive(HttpResponse<InputStream> answer) throws IOException;
+    }
+
+    private static final Set<Integer> PASSING_STATUSES = Set.of(429, 502, 503, 504);
+    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+    private static final long LONGEST_PAUSE_SECONDS = 60;
+    private static final int MAX_PROBLEM_BYTES = 4 << 20;
+
+    private final HttpClient http;
+    private final String url;
+    private final int retries;
+    private final Consumer<String> warnings;
+
+    Transport(String url, int retries, Consumer<String> warnings) {
+        this.http = client(url);
+        this.url = url;
+        this.retries = retries;
+        this.warnings = warnings;
+    }
+
+    <T> T send(HttpRequest request, Receiver<T> receiver) {
+        long backoff = 1;
+        for (int retried = 0; ; retried++) {
+            Failure fault;
+            long pause = backoff;
+            try {
+                HttpResponse<InputStream> answer = http.send(request, HttpResponse.BodyHandlers.ofInputStream());
+                try (InputStream body = answer.body()) {
+                    if (answer.statusCode() / 100 == 2) {
+                        return receiver.receive(answer);
+                    }
+                    fault = failure(answer, Json.read(body.readNBytes(MAX_PROBLEM_BYTES)));
+                }
+                if (!PASSING_STATUSES.contains(answer.statusCode())
+                        && !(fault instanceof Refusal refusal && refusal.is("in-progress"))) {
+                    throw fault;
+                }
+                pause = Math.max(backoff, retryAfter(answer));
+            } catch (SSLHandshakeException untrusted) {
+                throw new Failure("No secure connection to " + url + " can be made: " + untrusted.getMessage());
+            } catch (IOException broken) {
+                fault = failure(broken);
+            } catch (InterruptedException interruption) {
+                throw interrupted();
+            }
+            if (retried >= retries) {
+                throw fault;
+            }
+            warnings.accept(fault.lines().get(0) + " Trying again in " + Words.count(pause, "second") + ".");
+            pause(Duration.ofSeconds(pause));
+            backoff = Math.min(backoff * 2, LONGEST_PAUSE_SECONDS);
+        }
+    }
+
+    Failure notTheService(HttpResponse<?> answer) {
+        return new Failure("%s answered with status %s, and not as Hindsight does. Check HINDSIGHT_URL."
+                .formatted(url, answer.statusCode()));
+    }
+
+    static void pause(Duration duration) {
+        try {
+            Thread.sleep(duration.toMillis());
+        } catch (InterruptedException interruption) {
+            throw interrupted();
+        }
+    }
+
+    /** It follows no redirect, which would hand the key and the rows to whichever host the answer names. */
+    private static HttpClient client(String url) {
+        HttpClient.Builder client = HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .followRedirects(HttpClient.Redirect.NEVER)
+                .connectTimeout(CONNECT_TIMEOUT);
+        if (url.startsWith("http:")) {
+            // The default context reads every trusted certificate, which is much of a command's start. This one is
+            // never used.
+            try {
+                client.sslContext(SSLContext.getInstance("TLS")).sslParameters(new SSLParameters());
+            } catch (NoSuchAlgorithmException noTls) {
+                throw new IllegalStateException(noTls);
+            }
+        }
+        return client.build();
+    }
+
+    private Failure failure(HttpResponse<?> answer, JsonNode body) {
+        if (answer.statusCode() / 100 == 3) {
+            return new Failure(
+                    "%s redirects to %s, which is not followed. Set HINDSIGHT_URL to the service's own address."
+                            .formatted(
+                                    url, answer.headers().firstValue("Location").orElse("another address")));
+        }
+        return body.has("code") && body.has("detail") ? new Refusal(body) : notTheService(answer);
+    }
+
+    private Failure failure(IOException broken) {
+        if (broken instanceof ConnectException || broken instanceof HttpConnectTimeoutException) {
+            return new Failure("Cannot connect to %s%s. Check HINDSIGHT_URL, and that the service runs."
+                    .formatted(url, isUnknownHost(broken) ? ", whose host is unknown" : ""));
+        }
+        return new Failure(
+                "The exchange with %s broke off (%s). The request may have taken effect, and is safe to repeat."
+                        .formatted(url, broken.getMessage()));
+    }
+
+    private static boolean isUnknownHost(Throwable failure) {
+        Throwable cause = failure.getCause();
+        return failure instanceof UnresolvedAddressException || (cause != null && isUnknownHost(cause));
+    }
+
+    private static long retryAfter(HttpResponse<?> answer) {
+        return answer.headers()
+                .firstValue("Retry-After")
+                .filter(seconds -> seconds.matches("\\d{1,9}"))
+                .map(seconds -> Math.min(Long.parseLong(seconds), LONGEST_PAUSE_SECONDS))
+                .orElse(0L);
+    }
+
+    private static Failure interrupted() {
+        Thread.currentThread().interrupt();
+        return new Failure("Interrupted.");
+    }
+}

@@ -1,0 +1,123 @@
+package dev.hindsight.cli.plan;
+
+import static dev.hindsight.cli.terminal.Words.text;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Puts into words how one definition differs from another. Both are as the service gives them, with their defaults. */
+final class Differences {
+
+    private static final Set<String> NO_SETTINGS =
+            Set.of("name", "revision", "members", "versions", "losses", "columns", "feeds");
+
+    private Differences() {}
+
+    /** @param written the new definition as its file has it, which alone tells of renames */
+    static List<String> ofDefinitions(ObjectNode before, ObjectNode after, ObjectNode written) {
+        List<String> changes = new ArrayList<>(ofFields(
+                before.deepCopy().without(NO_SETTINGS), after.deepCopy().without(NO_SETTINGS), ""));
+        for (String noun : List.of("column", "feed")) {
+            String list = noun + "s";
+            changes.addAll(ofParts(
+                    noun,
+                    before.path(list),
+                    after.path(list),
+                    newNames(before.path(list), after.path(list), written.path(list))));
+        }
+        return changes;
+    }
+
+    /** @param owner what has the fields, such as " of column city" */
+    static List<String> ofFields(JsonNode before, JsonNode after, String owner) {
+        Set<String> names = new LinkedHashSet<>(before.propertyNames());
+        names.addAll(after.propertyNames());
+        return names.stream()
+                .filter(name -> !areEqual(before.path(name), after.path(name)))
+                .map(name -> "change %s%s from %s to %s"
+                        .formatted(name, owner, show(before.path(name)), show(after.path(name))))
+                .toList();
+    }
+
+    /** The fields that say something, as in {@code type "text", scdType 1}. */
+    static String describe(JsonNode object) {
+        return object.propertyStream()
+                .filter(field -> !isNothing(field.getValue())
+                        && !field.getValue().toString().equals("false"))
+                .map(field -> field.getKey() + " " + field.getValue())
+                .collect(Collectors.joining(", "));
+    }
+
+    /** For each column or feed that stays, its name from now on. A renamedFrom that has done its work is ignored. */
+    static Map<String, String> newNames(JsonNode before, JsonNode after, JsonNode written) {
+        Set<String> old = byName(before).keySet();
+        Map<String, String> newNames = new LinkedHashMap<>();
+        for (JsonNode part : written.values()) {
+            if (old.contains(text(part, "renamedFrom")) && !old.contains(text(part, "name"))) {
+                newNames.put(text(part, "renamedFrom"), text(part, "name"));
+            }
+        }
+        byName(after).keySet().stream().filter(old::contains).forEach(name -> newNames.putIfAbsent(name, name));
+        return newNames;
+    }
+
+    private static List<String> ofParts(String noun, JsonNode before, JsonNode after, Map<String, String> newNames) {
+        Map<String, JsonNode> wanted = byName(after);
+        List<String> changes = new ArrayList<>();
+        List<String> kept = new ArrayList<>();
+        byName(before).forEach((name, part) -> {
+            String newName = newNames.get(name);
+            if (newName == null) {
+                changes.add("drop " + noun + " " + name);
+                return;
+            }
+            if (!newName.equals(name)) {
+                changes.add("rename " + noun + " " + name + " to " + newName);
+            }
+            changes.addAll(ofFields(part, wanted.getOrDefault(newName, part), " of " + noun + " " + newName));
+            kept.add(newName);
+        });
+        wanted.forEach((name, part) -> {
+            if (!kept.contains(name)) {
+                changes.add("add " + noun + " " + name + (describe(part).isEmpty() ? "" : ": " + describe(part)));
+            }
+        });
+        if (!wanted.keySet().stream().filter(kept::contains).toList().equals(kept)) {
+            changes.add("reorder the " + noun + "s: " + String.join(", ", wanted.keySet()));
+        }
+        return changes;
+    }
+
+    private static Map<String, JsonNode> byName(JsonNode parts) {
+        Map<String, JsonNode> byName = new LinkedHashMap<>();
+        for (JsonNode part : parts.values()) {
+            byName.put(text(part, "name"), ((ObjectNode) part).deepCopy().without("name"));
+        }
+        return byName;
+    }
+
+    /** A number from a file is a decimal and the same from the service an integer, so values are compared as text. */
+    private static boolean areEqual(JsonNode one, JsonNode other) {
+        if (one.isObject() && other.isObject()) {
+            return Stream.concat(one.propertyNames().stream(), other.propertyNames().stream())
+                    .allMatch(name -> areEqual(one.path(name), other.path(name)));
+        }
+        return show(one).equals(show(other));
+    }
+
+    private static String show(JsonNode value) {
+        return isNothing(value) ? "none" : value.toString();
+    }
+
+    private static boolean isNothing(JsonNode value) {
+        return value.isMissingNode() || value.isNull() || (value.isContainer() && value.isEmpty());
+    }
+}

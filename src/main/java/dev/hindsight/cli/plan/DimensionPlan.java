@@ -1,0 +1,91 @@
+package dev.hindsight.cli.plan;
+
+import dev.hindsight.cli.client.Address;
+import dev.hindsight.cli.client.Service;
+import dev.hindsight.cli.terminal.Words;
+import java.util.ArrayList;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What it takes to bring one dimension in line with its file. */
+public final class DimensionPlan {
+
+    public enum Losses {
+        REFUSE,
+        ALLOW
+    }
+
+    /** A source or a target that is new or differs. */
+    record Declaration(Address address, DimensionFile.Link link) {}
+
+    /** @param notes about what the service has and the file does not speak of */
+    record LinkChanges(
+            List<String> words, List<Address> removals, List<Declaration> declarations, List<String> notes) {}
+
+    private final DimensionFile file;
+    private final JsonNode dryRun;
+    private final List<String> changes;
+    private final LinkChanges links;
+
+    DimensionPlan(DimensionFile file, JsonNode dryRun, List<String> definitionChanges, LinkChanges links) {
+        this.file = file;
+        this.dryRun = dryRun;
+        this.links = links;
+        this.changes = new ArrayList<>(definitionChanges);
+        changes.addAll(links.words());
+    }
+
+    public String name() {
+        return file.name();
+    }
+
+    public boolean differs() {
+        return !changes.isEmpty() || changesHistory();
+    }
+
+    public List<String> losses() {
+        return dryRun.path("losses").valueStream().map(JsonNode::asString).toList();
+    }
+
+    public List<String> lines() {
+        List<String> lines = new ArrayList<>(List.of(name() + (differs() ? ":" : ": no changes")));
+        changes.forEach(change -> lines.add("  " + change));
+        if (changesHistory()) {
+            lines.add("  " + Words.effect(dryRun));
+        } else if (differs() && dryRun.path("revision").asLong() > 0) {
+            lines.add("  No member, version or surrogate key changes.");
+        }
+        losses().forEach(loss -> lines.add("  Needs --allow-loss: this would " + loss + "."));
+        links.notes().forEach(note -> lines.add("  " + note));
+        return lines;
+    }
+
+    public ObjectNode json() {
+        ObjectNode json =
+                JsonNodeFactory.instance.objectNode().put("name", name()).put("differs", differs());
+        changes.forEach(json.putArray("changes")::add);
+        json.set("members", dryRun.path("members"));
+        json.set("versions", dryRun.path("versions"));
+        losses().forEach(json.putArray("losses")::add);
+        links.notes().forEach(json.putArray("notes")::add);
+        return json;
+    }
+
+    /** Removals come first, while their feeds have the names under which they were found. */
+    public void apply(Service service, Losses losses) {
+        links.removals().forEach(service::delete);
+        // A loss that the plan did not show is refused, should a load have come between.
+        boolean allowLoss = losses == Losses.ALLOW && !losses().isEmpty();
+        file.place().blamedFor(() -> service.put(file.address().with("allowLoss", allowLoss), file.definition()));
+        for (Declaration declaration : links.declarations()) {
+            DimensionFile.Link link = declaration.link();
+            link.place().blamedFor(() -> service.put(declaration.address(), link.body()));
+        }
+    }
+
+    private boolean changesHistory() {
+        return dryRun.path("versions").valueStream().anyMatch(count -> count.asLong() > 0);
+    }
+}

@@ -1,0 +1,131 @@
+package dev.hindsight.cli.plan;
+
+import static dev.hindsight.cli.terminal.Words.text;
+
+import dev.hindsight.cli.client.Address;
+import dev.hindsight.cli.client.Service;
+import dev.hindsight.cli.plan.DimensionFile.Link;
+import dev.hindsight.cli.plan.DimensionPlan.Declaration;
+import dev.hindsight.cli.plan.DimensionPlan.LinkChanges;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Compares a file's sources and targets with the service's. */
+final class LinkPlanner {
+
+    private final Service service;
+    private @Nullable LinkRules rules;
+
+    LinkPlanner(Service service) {
+        this.service = service;
+    }
+
+    LinkChanges plan(DimensionFile file, Optional<ObjectNode> before, JsonNode after) {
+        requireFeeds(file, namesOfFeeds(after));
+        var changes = new LinkChanges(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        if (before.isEmpty()) {
+            compare(LinkKind.SOURCE, file, Map.of(), id -> id, changes);
+            compare(LinkKind.TARGET, file, Map.of(), id -> id, changes);
+            return changes;
+        }
+        Map<String, String> feedNames = Differences.newNames(
+                before.get().path("feeds"),
+                after.path("feeds"),
+                file.definition().path("feeds"));
+        compare(
+                LinkKind.SOURCE,
+                file,
+                sources(file.address(), before.get()),
+                feed -> feedNames.getOrDefault(feed, feed),
+                changes);
+        compare(LinkKind.TARGET, file, targets(file.address()), id -> id, changes);
+        return changes;
+    }
+
+    /** @param renaming gives the id that a link will have once the definition is applied */
+    private void compare(
+            LinkKind kind,
+            DimensionFile file,
+            Map<String, ObjectNode> existing,
+            UnaryOperator<String> renaming,
+            LinkChanges changes) {
+        Map<String, Link> wanted = file.links().get(kind);
+        if (wanted == null) {
+            existing.keySet()
+                    .forEach(id -> changes.notes()
+                            .add("The %s %s is left alone, since the file has no %s."
+                                    .formatted(kind.noun(), id, kind.section())));
+            return;
+        }
+        Map<String, ObjectNode> kept = new LinkedHashMap<>();
+        existing.forEach((id, report) -> {
+            if (wanted.containsKey(renaming.apply(id))) {
+                kept.put(renaming.apply(id), report.retain(rules().fieldsOf(kind)));
+            } else {
+                changes.words().add("remove " + kind.noun() + " " + id);
+                changes.removals().add(kind.address(file.address(), id));
+            }
+        });
+        for (Link link : wanted.values()) {
+            String title = kind.noun() + " " + link.id();
+            ObjectNode body = rules().check(kind, link);
+            ObjectNode stored = kept.get(link.id());
+            List<String> words = stored == null
+                    ? List.of("add " + title + ": " + Differences.describe(body))
+                    : Differences.ofFields(stored, body, " of " + title);
+            if (!words.isEmpty()) {
+                changes.words().addAll(words);
+                changes.declarations().add(new Declaration(kind.address(file.address(), link.id()), link));
+            }
+        }
+    }
+
+    private static void requireFeeds(DimensionFile file, List<String> feeds) {
+        for (Link source : file.links().getOrDefault(LinkKind.SOURCE, Map.of()).values()) {
+            if (!feeds.contains(source.id())) {
+                throw source.place()
+                        .field("feed")
+                        .fault("This source is for the feed %s, and the dimension has only %s."
+                                .formatted(source.id(), String.join(", ", feeds)));
+            }
+        }
+    }
+
+    private Map<String, ObjectNode> sources(Address dimension, JsonNode definition) {
+        Map<String, ObjectNode> sources = new LinkedHashMap<>();
+        for (String feed : namesOfFeeds(definition)) {
+            service.find(LinkKind.SOURCE.address(dimension, feed)).ifPresent(source -> sources.put(feed, source));
+        }
+        return sources;
+    }
+
+    private Map<String, ObjectNode> targets(Address dimension) {
+        Map<String, ObjectNode> targets = new LinkedHashMap<>();
+        service.items(dimension.resolve("targets"))
+                .forEach(target -> targets.put(text(target, "id"), (ObjectNode) target));
+        return targets;
+    }
+
+    private static List<String> namesOfFeeds(JsonNode definition) {
+        return definition
+                .path("feeds")
+                .valueStream()
+                .map(feed -> text(feed, "name"))
+                .toList();
+    }
+
+    /** Fetched when first needed, since most files have neither sources nor targets. */
+    private LinkRules rules() {
+        if (rules == null) {
+            rules = new LinkRules(service);
+        }
+        return rules;
+    }
+}

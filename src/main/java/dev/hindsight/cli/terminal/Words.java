@@ -1,0 +1,60 @@
+package dev.hindsight.cli.terminal;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import tools.jackson.databind.JsonNode;
+
+/** Parts of the service's answers, as people read them. */
+public final class Words {
+
+    private Words() {}
+
+    public static String count(long number, String noun) {
+        return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+    }
+
+    /** An object of counts, as in "2 new, 1 deleted". */
+    public static String counts(JsonNode counts) {
+        String words = counts.propertyStream()
+                .filter(count -> count.getValue().asLong(0) != 0)
+                .map(count ->
+                        String.format(Locale.ROOT, "%,d %s", count.getValue().asLong(), count.getKey()))
+                .collect(Collectors.joining(", "));
+        return words.isEmpty() ? "none" : words;
+    }
+
+    /** What a load, a revert or a redefinition does to history. */
+    public static String effect(JsonNode answer) {
+        return "Members: " + counts(answer.path("members")) + ". Versions: " + counts(answer.path("versions")) + ".";
+    }
+
+    /** One fault in one row, as in {@code row 7 (line 8), opened "2023-02-30": Not a date.} */
+    public static String rowError(JsonNode error) {
+        return "row " + error.path("row")
+                + (error.hasNonNull("line") ? " (line " + error.get("line") + ")" : "")
+                + (error.hasNonNull("column") ? ", " + text(error, "column") : "")
+                + (error.hasNonNull("value") ? " " + error.get("value") : "")
+                + ": " + text(error, "message");
+    }
+
+    /** Empty for a field that is null or missing. */
+    public static String text(JsonNode object, String field) {
+        return object.hasNonNull(field) ? object.get(field).asString("") : "";
+    }
+
+    /** The rows as lines, with their cells one below the other. */
+    public static List<String> table(List<List<String>> rows) {
+        String format = IntStream.range(0, rows.get(0).size())
+                .map(column -> rows.stream()
+                        .mapToInt(row -> row.get(column).length())
+                        .max()
+                        .orElseThrow())
+                .mapToObj(width -> "%-" + width + "s")
+                .collect(Collectors.joining("  "));
+        return rows.stream()
+                .map(row -> format.formatted(row.toArray()).stripTrailing())
+                .toList();
+    }
+}

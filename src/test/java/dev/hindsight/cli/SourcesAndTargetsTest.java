@@ -1,0 +1,62 @@
+package dev.hindsight.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hindsight.testing.TestDatabase;
+import dev.hindsight.testing.TestService;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SourcesAndTargetsTest {
+
+    private static final String KEY = "an-admin-key-for-the-command-line";
+    private static final String COLUMNS = "key: [id]\ncolumns: [{name: id}]";
+
+    @Test
+    void theyFollowTheFile(@TempDir Path folder) {
+        TestDatabase other = TestDatabase.fresh();
+        try (TestService service = TestService.start(
+                TestDatabase.fresh(),
+                Map.of(
+                        "hindsight.keys.admin", KEY,
+                        "hindsight.connections.erp.url", other.url(),
+                        "hindsight.connections.erp.username", other.username(),
+                        "hindsight.connections.erp.password", other.password(),
+                        "hindsight.connections.erp.writable", "true"))) {
+            var shell = new Shell(folder, Map.of("HINDSIGHT_URL", service.url(), "HINDSIGHT_KEY", KEY));
+            shell.write(
+                    "part.yaml",
+                    COLUMNS,
+                    "sources: [{connection: erp, table: part, maxRejects: 5, syncFlag: {column: f, pending: null, done: 1}}]",
+                    "targets: [{id: mart, connection: erp, table: dim_part, relation: KEYS}]");
+            assertThat(new Shell(folder, Map.of("HINDSIGHT_URL", service.url()))
+                            .run("plan ./")
+                            .exits(1)
+                            .err())
+                    .contains("HINDSIGHT_KEY");
+            assertThat(shell.ok("apply ./")).contains("add source main", "add target mart");
+            shell.ok("plan ./ --check");
+
+            shell.write("part.yaml", COLUMNS);
+            assertThat(shell.ok("plan ./ --check")).contains("source main is left alone", "target mart is left alone");
+
+            shell.write(
+                    "part.yaml",
+                    COLUMNS,
+                    "feeds: [{name: erp, renamedFrom: main}]",
+                    "sources: {erp: {connection: erp, table: part, mode: full}}",
+                    "targets: []");
+            assertThat(shell.ok("apply ./"))
+                    .contains("change mode of source erp from \"incremental\" to \"full\"", "remove target mart")
+                    .doesNotContain("remove source");
+            shell.ok("plan ./ --check");
+            assertThat(service.api()
+                            .key(KEY)
+                            .get("/api/v1/dimensions/part/targets")
+                            .items())
+                    .isEmpty();
+        }
+    }
+}

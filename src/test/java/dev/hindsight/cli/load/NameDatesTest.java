@@ -1,0 +1,56 @@
+package dev.hindsight.cli.load;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.Optional;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class NameDatesTest {
+
+    @ParameterizedTest
+    @CsvSource(textBlock = """
+            2023-11-05.csv,                          2023-11-05
+            sp500_20231105.csv.gz,                   2023-11-05
+            customers2023_11_5 (1).xlsx,             2023-11-05
+            v2.2023.11.05.part-7.csv,                2023-11-05
+            2023-11-05_20231105.csv,                 2023-11-05
+            2023-11-05-9001.csv,                     2023-11-05
+            20231105_Tokyo.csv,                      2023-11-05
+            20231105_0930.csv,                       2023-11-05T09:30:00
+            20231105093015.csv,                      2023-11-05T09:30:15
+            2023-11-05T09-30-15Z.csv,                2023-11-05T09:30:15Z
+            2023-11-05T09:30:15.250+0100.csv,        2023-11-05T09:30:15.250+01:00
+            2023-11-05T09:30:15-0500.csv,            2023-11-05T09:30:15-05:00
+            sp500.csv,
+            budget_2023.csv,
+            market_12.csv,
+            part-000017.csv,
+            batch_12345678.csv,
+            part-0-20231105-aaaa-4bbb-8ccc-0123456789ab.parquet,
+            """)
+    void aDateWithItsYearFirstIsRead(String name, String date) {
+        assertThat(NameDates.in(name)).isEqualTo(Optional.ofNullable(date));
+    }
+
+    @ParameterizedTest
+    @CsvSource(textBlock = """
+            2023-02-30.csv,            not in the calendar
+            20231305.csv,              not in the calendar
+            2023-11-05T25:00.csv,      not in the calendar
+            2023-11-05_2023-11-06.csv, several dates
+            20231105-20231106.csv,     several dates
+            05-11-2023.csv,            ambiguous
+            05112023.csv,              ambiguous
+            23-11-05.csv,              ambiguous
+            x_231105.csv,              ambiguous
+            2023-11.csv,               ambiguous
+            2023110509.csv,            ambiguous
+            5Nov2023.csv,              ambiguous
+            March 2024.xlsx,           ambiguous
+            """)
+    void whatOnlyLooksLikeOneIsAnError(String name, String cause) {
+        assertThatThrownBy(() -> NameDates.in(name)).hasMessageContainingAll(name, cause);
+    }
+}
