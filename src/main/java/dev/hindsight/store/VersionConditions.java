@@ -19,7 +19,7 @@ public final class VersionConditions {
                 "(valid_from > %1$s or (valid_to > %1$s and valid_to < 'infinity'))", SqlFragment.value(time, scale));
     }
 
-    /** @param owners as {@link KeyOwners} gives them */
+    /** The rows of some keys, with their members as {@link KeyOwners} gives them. */
     public static SqlFragment withKeys(Map<SurrogateKey, MemberKey> owners) {
         List<Long> keys = owners.keySet().stream().map(SurrogateKey::value).toList();
         return SqlFragment.members(Set.copyOf(owners.values()))

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 final class RelationRows {
 
     interface Sink {
-        /** @param row the version that the key shows, or null for the unknown member */
+        /** Takes a key and the version that it shows, which is null for the unknown member. */
         void put(SurrogateKey key, @Nullable VersionRow row);
 
         void remove(SurrogateKey key);
