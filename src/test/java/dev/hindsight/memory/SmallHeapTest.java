@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -162,16 +163,13 @@ class SmallHeapTest {
     @Test
     void aMemberGrowsToItsLimitAndCanStillBeFolded() {
         LargeDimension growing = declare("id:integer, note");
-        List<JsonNode> accepted = new ArrayList<>();
-        Reply reply;
+        List<JsonNode> accepted = IntStream.range(0, 23)
+                .mapToObj(number -> growing.load("effectiveAt=" + day(number), note(number)))
+                .toList();
 
-        while ((reply = growing.post("effectiveAt=" + day(accepted.size()), note(accepted.size()))).status() == 201) {
-            accepted.add(reply.json());
-            assertThat(accepted).hasSizeLessThan(30);
-        }
+        Reply oneMore = growing.post("effectiveAt=" + day(23), note(23));
 
-        reply.refused(ErrorCode.LIMIT_EXCEEDED, "4711", "hindsight.limits.member-size");
-        assertThat(accepted).hasSize(23);
+        oneMore.refused(ErrorCode.LIMIT_EXCEEDED, "4711", "hindsight.limits.member-size");
         growing.assertConsistent();
         growing.load("", "id,note\n1,another member\n");
         growing.revert(accepted.get(0));
