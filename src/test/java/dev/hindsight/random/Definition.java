@@ -53,7 +53,7 @@ record Definition(Calendar calendar, Layout layout, Settings settings, List<Feed
     }
 
     boolean sameVersionedValues(Values one, Values other) {
-        return versioned().stream().allMatch(field -> one.get(field).equals(other.get(field)));
+        return one.agreesWith(other, versioned());
     }
 
     @Nullable

@@ -4,6 +4,8 @@ import dev.hindsight.random.Batch.Mode;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
+import java.time.temporal.ChronoUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -77,7 +79,9 @@ record Ends(Batch batch, Definition definition) {
         if (hasDayUnit(end)) {
             return calendar().startOf(calendar().dayOf(end).plusDays(1));
         }
-        return end.plusNanos(end.getNano() == 0 ? 1_000_000_000 : end.getNano() % 1_000_000 == 0 ? 1_000_000 : 1_000);
+        int micros = end.get(ChronoField.MICRO_OF_SECOND);
+        return end.plus(
+                1, micros == 0 ? ChronoUnit.SECONDS : micros % 1000 == 0 ? ChronoUnit.MILLIS : ChronoUnit.MICROS);
     }
 
     private boolean hasDayUnit(Instant end) {

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -188,14 +189,17 @@ final class Play {
         }
         boolean drops = changed.columns().size() < model.definition().columns().size();
         boolean repeats = declaration.equals(new Declaration(model.definition()).json());
-        Table before = model.table();
+        List<Field> versioned = Stream.concat(model.definition().versioned().stream(), changed.versioned().stream())
+                .toList();
         model.redefine(changed);
-        boolean retiresKeys = !new Counts(before, model.table()).removed().isEmpty();
+        Table before = model.tables().get(model.tables().size() - 2);
+        Counts counts = new Counts(before, model.table());
+        boolean retiresKeys = !counts.removed().isEmpty();
         if (retiresKeys || (drops && !before.versions().isEmpty())) {
             remote.send("PUT", "", declaration).refused(ErrorCode.INCOMPATIBLE_DEFINITION, "allowLoss");
         }
-        remote.send("PUT", drops || retiresKeys ? "?allowLoss=true" : "", declaration)
-                .expect(200);
+        boolean loses = drops || retiresKeys || counts.repointsAKey(versioned);
+        remote.send("PUT", loses ? "?allowLoss=true" : "", declaration).expect(200);
         if (repeats) {
             revisions.expectSame();
         } else {

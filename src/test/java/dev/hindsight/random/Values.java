@@ -43,6 +43,10 @@ record Values(Map<Field, String> byField) {
         return byField.getOrDefault(field, NULL);
     }
 
+    boolean agreesWith(Values other, List<Field> fields) {
+        return fields.stream().allMatch(field -> get(field).equals(other.get(field)));
+    }
+
     Values with(Field field, String value) {
         return overlaidWith(new Values(Map.of(field, value)));
     }

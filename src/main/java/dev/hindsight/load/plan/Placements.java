@@ -15,7 +15,7 @@ import dev.hindsight.store.StatementCodec;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.LongAccumulator;
 import java.util.stream.Stream;
 import org.springframework.data.domain.Limit;
 import org.springframework.stereotype.Component;
@@ -92,16 +92,17 @@ public class Placements {
     private Instant earliestOwnTime(PlanInput input, LoadPlan plan) {
         TimeScale scale = input.definition().timeScale();
         var codec = new StatementCodec(input.definition());
-        var earliest = new AtomicReference<>(scale.cut(input.loadTime()));
+        var earliest =
+                new LongAccumulator(Math::min, scale.cut(input.loadTime()).micros());
         chunks.forEach(plan.work.cursor(), input.definition(), chunk -> {
             for (MemberTask task : chunk) {
                 if (codec.decode(task.statements().get(0).bytes()) instanceof Statement.Listed listed
                         && listed.ownTime() != null) {
-                    earliest.accumulateAndGet(listed.ownTime(), Tick::earlier);
+                    earliest.accumulate(listed.ownTime().micros());
                 }
             }
         });
-        Tick tick = earliest.get();
+        var tick = new Tick(earliest.get());
         return scale.grain() == Grain.DAY ? scale.startOf(tick.date()) : Micros.toInstant(tick.micros());
     }
 }

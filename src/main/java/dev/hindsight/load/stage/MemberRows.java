@@ -78,7 +78,7 @@ public final class MemberRows {
         return cursor;
     }
 
-    /** @param claim is added to for all that is held */
+    /** Takes the member's rows, and adds all that it holds to the claim. */
     public OfMember take(MemberKey member, MemoryBudget.Claim claim) {
         byte[] payload = cursor.next(member);
         if (payload == null) {
