@@ -97,6 +97,7 @@ final class Keys {
         pass.accept(
                 among(old, untouched.and((earlier, version) -> !earlier.inferred() && !holdsWithdrawn.test(earlier))));
         pass.accept(among(imports.displaced(), same));
+        pass.accept(among(heldUntilInferred(past), same));
         pass.accept(among(old, firstReal.and(neverReal)));
         pass.accept(among(old, untouched));
         pass.accept(version -> past.stream()
@@ -128,6 +129,20 @@ final class Keys {
                 .map(Map.Entry::getKey)
                 .orElse(0)));
         return rows.keySet();
+    }
+
+    /** If the member is inferred now, the real versions that gave way to that. An import may have given them keys. */
+    private static List<Version> heldUntilInferred(List<List<Version>> past) {
+        List<Version> now = past.get(0);
+        if (now.isEmpty() || !now.get(0).inferred()) {
+            return List.of();
+        }
+        return past.stream()
+                .filter(versions -> !versions.equals(now))
+                .limit(1)
+                .flatMap(List::stream)
+                .filter(version -> !version.inferred())
+                .toList();
     }
 
     private static Function<Version, Stream<Version>> among(List<Version> old, BiPredicate<Version, Version> match) {

@@ -68,7 +68,7 @@ record Load(
         return rows.stream().filter(row -> row.member() == member).toList();
     }
 
-    /** A full load's rows for the member as one row with these columns. Empty if it has none, or they end in a delete. */
+    /** A full load's rows for the member as one, as they came. Empty if it has none, or they end in a delete. */
     Optional<Said> listing(int member, List<Column> columns) {
         Optional<Said> listing = Optional.empty();
         Values values = Values.NONE;
@@ -77,7 +77,7 @@ record Load(
                 listing = Optional.empty();
                 values = Values.nulls(columns);
             } else {
-                values = values.overlaidWith(row.values().readInto(columns));
+                values = values.overlaidWith(row.values());
                 listing = Optional.of(new Said(member, at, row.hint(), null, null, values));
             }
         }
