@@ -31,7 +31,7 @@ class FaultyNetworkTest {
 
     @BeforeEach
     void startProxy(@TempDir Path folder) throws IOException {
-        proxy = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+        proxy = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         proxy.start();
         shell = new Shell(
                 folder,
