@@ -18,8 +18,8 @@ record Options(
         String username,
         String password) {
 
-    static final List<String> MEASURES =
-            List.of("loads", "revert", "import", "parquet", "feeds", "events", "facts", "targets", "latency", "year", "scale");
+    static final List<String> MEASURES = List.of(
+            "loads", "revert", "import", "parquet", "feeds", "events", "facts", "targets", "latency", "year", "scale");
 
     private static final List<String> NAMES =
             List.of("members", "repeats", "days", "shuffled", "jvm", "url", "username", "password");

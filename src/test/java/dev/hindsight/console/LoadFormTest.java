@@ -1,7 +1,5 @@
 package dev.hindsight.console;
 
-import java.io.IOException;
-import java.util.Map;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static dev.hindsight.input.Xlsx.texts;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
@@ -9,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.input.Xlsx;
 import dev.hindsight.testing.TestService;
+import java.io.IOException;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -59,8 +59,7 @@ record LogicalValues(ColumnType type, Function<Object, Object> toCell) {
                 long mask = column.getType() == Type.INT32 ? 0xFFFF_FFFFL : -1;
                 yield new LogicalValues(
                         ColumnType.INTEGER,
-                        stored -> new Cells.Numeral(
-                                unsigned ? Long.toUnsignedString((Long) stored & mask) : Long.toString((Long) stored)));
+                        stored -> unsigned ? new Cells.Numeral(Long.toUnsignedString((Long) stored & mask)) : stored);
             }
             case FLOAT, DOUBLE -> new LogicalValues(ColumnType.DECIMAL, stored -> floating((Number) stored));
             default -> new LogicalValues(json ? ColumnType.JSON : ColumnType.TEXT, stored -> text((byte[]) stored));

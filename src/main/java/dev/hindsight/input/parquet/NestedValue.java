@@ -5,7 +5,6 @@ import dev.hindsight.input.json.JsonTexts;
 import dev.hindsight.input.value.Cells;
 import dev.hindsight.model.ColumnType;
 import dev.hindsight.platform.Limits;
-import java.math.BigDecimal;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.apache.parquet.format.ConvertedType;
@@ -126,7 +125,7 @@ final class NestedValue {
         String shown = String.valueOf(Cells.shown(cell));
         boolean isJson = cell == null
                 || cell instanceof Boolean
-                || cell instanceof BigDecimal
+                || cell instanceof Number
                 || cell instanceof Cells.Numeral
                 || (cell instanceof String && columns[leaf.firstColumn()].type() == ColumnType.JSON);
         json.append(isJson ? shown : JsonTexts.quoted(shown));

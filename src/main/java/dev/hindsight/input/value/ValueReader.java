@@ -83,6 +83,10 @@ public final class ValueReader {
     public Object read(Object cell) {
         if (cell instanceof String text) {
             return nullValue != null && nullValue.equals(text) ? null : fromText(text);
+        } else if (cell instanceof Long whole) {
+            return type == ColumnType.INTEGER ? whole : fromNumeral(whole.toString());
+        } else if (cell instanceof BigDecimal number && type == ColumnType.DECIMAL) {
+            return numbers.canonical(number);
         } else if (cell instanceof Numeral numeral) {
             return fromNumeral(numeral.spelling());
         } else if (cell instanceof Cells.Formatted formatted) {
