@@ -58,8 +58,12 @@ record DefinitionChange(Definition before, Definition after) {
         }
     }
 
-    /** What needs {@code allowLoss}. */
-    List<String> losses(Effect effect) {
+    /**
+     * What needs {@code allowLoss}.
+     *
+     * @param repointedKeys those that would show other values in a {@linkplain #versionedPositions versioned column}
+     */
+    List<String> losses(Effect effect, long repointedKeys) {
         List<String> losses = new ArrayList<>();
         List<String> dropped = droppedColumns().stream().map(Column::name).toList();
         if (!dropped.isEmpty()) {
@@ -68,7 +72,21 @@ record DefinitionChange(Definition before, Definition after) {
         if (effect.versions().removed() > 0) {
             losses.add("retire " + effect.versions().removed() + " surrogate keys");
         }
+        if (repointedKeys > 0) {
+            losses.add("give " + repointedKeys
+                    + " surrogate keys other values, and with them the facts that hold those keys");
+        }
         return losses;
+    }
+
+    /** Where the new definition has the columns that open versions, under either definition. */
+    int[] versionedPositions() {
+        return after.positionsOf(after.attributes().stream()
+                .filter(column -> after.scdTypeOf(column).opensVersions()
+                        || before.column(column.id())
+                                .filter(was -> before.scdTypeOf(was).opensVersions())
+                                .isPresent())
+                .toList());
     }
 
     List<Column> droppedColumns() {

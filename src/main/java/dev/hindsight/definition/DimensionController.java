@@ -82,7 +82,9 @@ class DimensionController {
             @PathVariable String name,
             @Parameter(description = "Report what it would do, and store nothing") @RequestParam(defaultValue = "false")
                     boolean dryRun,
-            @Parameter(description = "Accept that values are destroyed or surrogate keys retired")
+            @Parameter(
+                            description =
+                                    "Accept that values are destroyed, or that surrogate keys are retired or show other values")
                     @RequestParam(defaultValue = "false")
                     boolean allowLoss,
             Caller caller,

@@ -21,6 +21,7 @@ import dev.hindsight.store.StoredMembers;
 import dev.hindsight.store.TableSchema;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import org.springframework.stereotype.Component;
 
@@ -136,15 +137,24 @@ class Redefiner {
                     if (change.changesHistory()) {
                         members.forAll(everyone::add);
                     }
+                    int[] versioned = change.versionedPositions();
+                    var repointedKeys = new AtomicLong();
                     Effect effect = recomputer
                             .preview(turn, new RecomputeJob(after, ledger, everyone), member -> {
                                 if (!member.writesNothing()) {
                                     changed.add(member.member());
+                                    repointedKeys.addAndGet(member.keysWithOtherValues(versioned));
                                 }
                             })
                             .effect();
                     return new Assessment(
-                            change, ledger, everyone, changed, effect, change.losses(effect), heaviestMember);
+                            change,
+                            ledger,
+                            everyone,
+                            changed,
+                            effect,
+                            change.losses(effect, repointedKeys.get()),
+                            heaviestMember);
                 }));
     }
 

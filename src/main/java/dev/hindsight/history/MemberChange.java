@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** One member's rows before and after a recomputation, and the differences between them. */
 public final class MemberChange {
@@ -120,6 +121,16 @@ public final class MemberChange {
     /** How many of the rewritten rows show a difference. */
     public int changed() {
         return changed;
+    }
+
+    /** How many keys stay, and show other values than before at these positions. */
+    public long keysWithOtherValues(int[] positions) {
+        return IntStream.range(0, rewritten.size())
+                .filter(index -> !replaced.get(index)
+                        .version()
+                        .cells()
+                        .agreesWith(rewritten.get(index).version().cells(), positions))
+                .count();
     }
 
     public boolean writesNothing() {

@@ -31,7 +31,7 @@ class RedefinitionTest {
 
         assertThat(preview.get("versions")).isEqualTo(Api.json("{\"added\": 1, \"changed\": 2, \"removed\": 0}"));
         assertThat(d.api().get("").ok()).isEqualTo(before);
-        assertThat(d.redefine("", "id:integer, city, tier:text:6", "").ok().get("versions"))
+        assertThat(d.redefine("?allowLoss=true", "id:integer, city, tier:text:6", "").ok().get("versions"))
                 .isEqualTo(preview.get("versions"));
         assertThat(d.history())
                 .containsExactly(
@@ -115,6 +115,22 @@ class RedefinitionTest {
 
         assertThat(d.history()).isEqualTo(before).first().asString().contains("+10000-01-01T04:59:59Z");
         assertThat(d.isConsistent()).isTrue();
+    }
+
+    @Test
+    void aKeyThatWouldShowOtherValuesNeedsAllowLoss() {
+        TestDimension d = TestDimension.declare("id:integer, city, tier:text:1", "");
+        d.load("2024-01-01", "id,city,tier", "1,Oslo,bronze");
+        d.load("2024-01-02", "id,city,tier", "1,Bern,gold");
+
+        d.redefine("", "id:integer, city, tier:text:3", "").ok();
+        d.redefine("", "id:integer, city, tier", "")
+                .refused(ErrorCode.INCOMPATIBLE_DEFINITION, "give 1 surrogate keys other values", "allowLoss");
+        d.redefine("?allowLoss=true", "id:integer, city, tier", "").ok();
+        d.redefine("", "id:integer, city, tier:text:1", "").refused(ErrorCode.INCOMPATIBLE_DEFINITION, "allowLoss");
+
+        assertThat(d.history())
+                .containsExactly("1 Oslo bronze 2024-01-01 2024-01-02", "1 Bern gold 2024-01-02 9999-12-31");
     }
 
     @Test
