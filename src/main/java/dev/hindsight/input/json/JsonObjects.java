@@ -1,5 +1,7 @@
 package dev.hindsight.input.json;
 
+import java.util.function.Consumer;
+
 import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.file.FileMedia;
 import dev.hindsight.input.file.Refusals;
@@ -93,24 +95,39 @@ public final class JsonObjects implements AutoCloseable {
 
     /** Reads the object that the parser is at. */
     public Flat object() {
-        requireObject();
-        names.clear();
-        cells.clear();
-        for (String name = parser.nextName(); name != null; name = parser.nextName()) {
-            if (names.size() == limits.fields()) {
-                throw Refusals.tooManyFields(limits, number);
-            }
-            names.add(name);
-            parser.nextToken();
-            cells.add(cell());
-        }
-        if (!names.equals(lastNames)) {
+  return object(this::add);
+}
+
+/** @param field gets each name with the parser at its value, and reads that value */
+Flat object(Consumer<String> field) {
+  requireObject();
+  names.clear();
+  cells.clear();
+  forEachField(field);
+  if (!names.equals(lastNames)) {
             lastNames = new ArrayList<>(names);
         }
         return new Flat(lastNames, cells.toArray());
     }
 
-    /** Reads the value that the parser is at. */
+    void forEachField(Consumer<String> field) {
+  for (String name = parser.nextName(); name != null; name = parser.nextName()) {
+     parser.nextToken();
+     field.accept(name);
+  }
+}
+
+/** Adds the value that the parser is at to the object being read. */
+void add(String name) {
+  if (names.size() == limits.fields()) { throw Refusals.tooManyFields(limits, number); }
+  names.add(name);
+  cells.add(cell());
+}
+
+/** Of the object being read. They may be changed. */
+List<String> namesSoFar() { return names; }
+
+/** Reads the value that the parser is at. */
     @Nullable
     public Object cell() {
         return switch (parser.currentToken()) {

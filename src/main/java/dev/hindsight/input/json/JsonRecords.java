@@ -1,5 +1,7 @@
 package dev.hindsight.input.json;
 
+import java.util.function.Supplier;
+
 import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.RowSpec;
 import dev.hindsight.input.file.FileContent;
@@ -23,6 +25,7 @@ public final class JsonRecords implements Records {
     private final RowSpec spec;
     private final FieldMatcher matcher;
     private final JsonObjects objects;
+private final Supplier<JsonObjects.Flat> reader;
 
     public JsonRecords(FileContent content, ReadOptions options, RowSpec spec) {
         this.content = content;
@@ -31,6 +34,7 @@ public final class JsonRecords implements Records {
         this.matcher = new FieldMatcher(spec);
         this.objects =
                 new JsonObjects(content, rowsAt.isEmpty() ? new ItemStarts.TopLevel() : new ItemStarts.AtPath(rowsAt));
+this.reader = spec.purpose() instanceof RowSpec.Purpose.Import imported ? new ExportedVersions(objects, imported.exportColumns())::object : objects::object;
     }
 
     @Override
@@ -40,7 +44,7 @@ public final class JsonRecords implements Records {
 
     @Override
     public @Nullable Row next() {
-        JsonObjects.Flat object = objects.number() == 0 ? first() : objects.next(objects::object);
+        JsonObjects.Flat object = objects.number() == 0 ? first() : objects.next(reader);
         return object == null ? null : new Row(objects.number(), objects.line(), object.names(), object.cells(), null);
     }
 
@@ -53,7 +57,7 @@ public final class JsonRecords implements Records {
     private JsonObjects.@Nullable Flat first() {
         JsonObjects.Flat object;
         try {
-            object = objects.next(objects::object);
+            object = objects.next(reader);
         } catch (Problem refusal) {
             throw adviceOnWrapper()
                     .map(advice -> Refusals.withAdvice(refusal, advice))
