@@ -42,7 +42,8 @@ public final class Benchmark {
     private static void run(String measure, Bench bench) throws Exception {
         switch (measure) {
             case "loads" -> new Loads(bench).againstSql();
-            case "revert" -> new Loads(bench).revertedAndLate();
+            case "changes" -> new Changes(bench).measure();
+case "revert" -> new Loads(bench).revertedAndLate();
             case "import" -> new Imports(bench).measure();
             case "parquet" -> new Parquet(bench).measure();
             case "feeds" -> new Feeds(bench).measure();
