@@ -167,3 +167,64 @@ where mode = 'FULL'
       select from active reload
       where reload.dimension_id = snapshot.dimension_id and reload.feed_id = snapshot.feed_id
         and reload.revision > snapshot.revision and reload.mode = 'RELOAD');
+
+-- The tables that a dimension's loadDefaults name, so that routing a change event reads no other dimension's definition.
+alter table hindsight.dimension add column followed_tables jsonb not null generated always as (
+    jsonb_path_query_array(definition, '$.input.loadDefaults.table[*]')
+    || jsonb_path_query_array(definition, '$.feeds[*].overrides.loadDefaults.table[*]')) stored;
+
+-- Each feed can have a source.
+alter table hindsight.source
+    drop constraint source_pkey,
+    add column id            bigint generated always as identity primary key,
+    add column feed_id       integer not null default 1,
+    -- Its runs are its feed's loads from a source that have a higher id than this.
+    add column after_load_id bigint  not null default 0,
+    add unique (dimension_id, feed_id);
+alter table hindsight.source
+    alter column feed_id drop default,
+    alter column after_load_id drop default;
+
+-- Format 1 noted the last run, and did not mark it as a source's if it had failed or was reverted.
+update hindsight.load set origin = 'SOURCE' where id in (select last_load_id from hindsight.source);
+update hindsight.source set after_load_id = coalesce(
+    last_load_id - 1, (select max(id) from hindsight.load where dimension_id = source.dimension_id), 0);
+alter table hindsight.source rename column last_load_id to flag_failure_load_id;
+create index on hindsight.load (dimension_id, feed_id, id) where origin = 'SOURCE';
+
+-- How far each run of a source with a watermark has read. It is written in the load's transaction.
+create table hindsight.watermark (
+    dimension_id    bigint  not null references hindsight.dimension on delete cascade,
+    feed_id         integer not null,
+    -- Stands for the connection, the table or query, and the column. Only values of one scale can be compared.
+    scale           uuid    not null,
+    revision        bigint  not null,
+    load_id         bigint  not null,
+    highest         numeric,
+    lowest_rejected numeric,
+    -- Of the latest runs only: a fingerprint and a time for each row that the next run will read again.
+    known_rows      bytea,
+    primary key (dimension_id, feed_id, scale, revision)
+);
+create index on hindsight.watermark (dimension_id, feed_id, scale, highest);
+create index on hindsight.watermark (dimension_id, feed_id) where known_rows is not null;
+
+-- Marks the tables that a dimension's targets make. Its id or name would also fit a dimension of another installation.
+alter table hindsight.dimension add column uuid uuid not null default gen_random_uuid();
+
+create table hindsight.target (
+    id           bigint generated always as identity primary key,
+    dimension_id bigint  not null references hindsight.dimension on delete cascade,
+    name         text collate "C" not null,
+    connection   text    not null,
+    table_name   text    not null,
+    relation     text    not null,
+    -- What the last run that succeeded left in the table. The target's own database has the record that counts.
+    revision     bigint,
+    checked_at   timestamptz,
+    next_change  timestamptz,
+    failure      text,
+    failed_tries integer not null default 0,
+    next_check   timestamptz,
+    unique (dimension_id, name)
+);

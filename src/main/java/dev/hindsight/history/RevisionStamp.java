@@ -13,7 +13,7 @@ public final class RevisionStamp {
     private final long highestEarlierKey;
     private long lastKey;
 
-    /** @param highestEarlierKey of all that the dimension has ever issued or imported */
+    /** New keys start above the highest that the dimension has ever issued or imported. */
     public RevisionStamp(long revision, Instant time, long highestEarlierKey) {
         this.revision = revision;
         this.time = time;

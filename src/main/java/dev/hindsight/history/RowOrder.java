@@ -23,7 +23,7 @@ public final class RowOrder {
 
     private RowOrder() {}
 
-    /** @param rows one member's active {@link Statement.Timed} entries in one feed */
+    /** Takes one member's active {@link Statement.Timed} entries in one feed. */
     public static List<Observation> observations(List<JournalEntry> rows) {
         List<Observation> observations = new ArrayList<>(rows.size());
         NavigableMap<Sequence, List<JournalEntry>> bySequence = new TreeMap<>();

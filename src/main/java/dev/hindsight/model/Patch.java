@@ -47,7 +47,7 @@ public final class Patch implements StateChange {
         return true;
     }
 
-    /** @param columns by position, those that it may change */
+    /** Lays it over earlier values, in the columns that are marked by position. */
     public Values over(Values before, boolean[] columns) {
         @Nullable Object[] after = before.toArray(values.length);
         for (int position = 0; position < after.length; position++) {

@@ -47,7 +47,7 @@ public final class StrictJson {
 
     private StrictJson() {}
 
-    /** @param what such as "definition", for messages */
+    /** Messages call the body {@code what}, such as "definition". */
     public static ObjectNode parse(InputStream body, String what) {
         try {
             byte[] bytes = body.readNBytes(MAX_BYTES + 1);
@@ -69,7 +69,7 @@ public final class StrictJson {
         }
     }
 
-    /** @param path where the object stands in its document, or empty for the document itself */
+    /** The path says where the object stands in its document, and is empty for the document itself. */
     public static <T extends Record> T bind(Object json, String path, Class<T> type) {
         JsonNode tree = MAPPER.valueToTree(json);
         check(tree, path, type);

@@ -30,7 +30,7 @@ public record MemberTask(MemberKey member, List<EncodedStatement> statements, No
     long addedWeight(HistoryWeight weight) {
         long added = 0;
         for (int index = 0; novelty == Novelty.NEW && index < statements.size(); index++) {
-            added += weight.ofEntry(statements.get(index).bytes().length);
+            added += weight.ofEntry(statements.get(index).bytes());
         }
         return added;
     }

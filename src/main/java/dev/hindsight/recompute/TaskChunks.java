@@ -56,7 +56,7 @@ public class TaskChunks {
             novelty = in.hasMore() && in.int8() == WorkList.REPEATED ? MemberTask.Novelty.REPEATED : novelty;
             while (in.hasMore()) {
                 var statement = new MemberTask.EncodedStatement(in.varint(), in.sized());
-                claim.add(weight.ofEntry(statement.bytes().length));
+                claim.add(weight.ofEntry(statement.bytes()));
                 statements.add(statement);
             }
         }

@@ -15,7 +15,7 @@ public record Connections(@DefaultValue Map<String, ConnectionSettings> connecti
         return connections.keySet().stream().sorted().toList();
     }
 
-    /** @param fault the code for a connection that is missing or cannot be used */
+    /** Refuses a connection that is missing or cannot be used, with the given code. */
     public ConnectionSettings require(String id, ErrorCode fault) {
         ConnectionSettings settings = connections.get(id);
         if (settings == null) {

@@ -37,7 +37,7 @@ public final class DimensionTables {
     private final long widestRow;
     private final HugeValues hugeValues = new HugeValues();
 
-    /** @param widestRow the bytes of the largest version or journal entry that the tables have had */
+    /** Reads are sized by the widest row: the bytes of the largest version or journal entry that the tables have had. */
     public DimensionTables(JdbcTemplate jdbc, Sharding sharding, long dimensionId, long widestRow) {
         this.jdbc = jdbc;
         this.sharding = sharding;

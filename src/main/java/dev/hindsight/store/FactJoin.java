@@ -26,7 +26,7 @@ public final class FactJoin {
         TIMELESS
     }
 
-    /** @param included a value, or null, for each column that was asked for */
+    /** A fact's key, with a value or null for each column that was asked for. */
     public record Match(long fact, SurrogateKey key, List<@Nullable Object> included) {}
 
     private static final int VERSIONS_WORTH_A_PROBE = 8;

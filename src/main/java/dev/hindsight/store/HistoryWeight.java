@@ -29,8 +29,11 @@ public final class HistoryWeight {
         perEntry = PER_ENTRY + PER_CELL * cells;
     }
 
-    public long ofEntry(long statementBytes) {
-        return perEntry + PER_BYTE * statementBytes + PER_VALUE * Math.min(statementBytes / SHORTEST_VALUE, maxValues);
+    /** A correction pays twice, since its end opens a version too. */
+    public long ofEntry(byte[] statement) {
+        return perEntry * (StatementCodec.isCorrection(statement) ? 2 : 1)
+                + PER_BYTE * statement.length
+                + PER_VALUE * Math.min(statement.length / SHORTEST_VALUE, maxValues);
     }
 
     /** The most by which any entry's weight is multiplied when it is weighed like this instead. */
@@ -43,7 +46,14 @@ public final class HistoryWeight {
 
     /** The same as {@link #ofEntry} in SQL, for a row of the journal. */
     String ofEntrySql() {
-        return "%1$s + %2$s * %6$s + %3$s * least(%6$s / %4$s, %5$s)"
-                .formatted(perEntry, PER_BYTE, PER_VALUE, SHORTEST_VALUE, maxValues, "octet_length(statement)::bigint");
+        return "%1$s * (1 + (%7$s)::integer) + %2$s * %6$s + %3$s * least(%6$s / %4$s, %5$s)"
+                .formatted(
+                        perEntry,
+                        PER_BYTE,
+                        PER_VALUE,
+                        SHORTEST_VALUE,
+                        maxValues,
+                        "octet_length(statement)::bigint",
+                        StatementCodec.isCorrectionSql());
     }
 }

@@ -90,7 +90,7 @@ public final class Journal {
                     byte[] statement = row.getBytes(5);
                     entries.computeIfAbsent(new MemberKey(row.getBytes(1)), member -> new ArrayList<>())
                             .add(entry(row, decodeAndShare(statement)));
-                    return room.addAndGet(-weight.ofEntry(statement.length)) >= 0;
+                    return room.addAndGet(-weight.ofEntry(statement)) >= 0;
                 });
         return fit ? Optional.of(entries) : Optional.empty();
     }
@@ -149,7 +149,7 @@ public final class Journal {
         rewrite(members, statement -> {}, tuning);
     }
 
-    /** @param edit may change the values of each statement on its way */
+    /** The same, with an edit that may change the values of each statement on its way. */
     public void rewrite(List<MemberKey> members, Consumer<Statement> edit, Tuning tuning) {
         var out = new ByteWriter();
         try (var entries = new ExternalSorter(tuning);

@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 /** The surrogate keys that had no version at a revision, and where each led. */
 public final class RetiredKeysAtRevision {
 
-    /** @param resolvesTo {@link SurrogateKey#UNKNOWN} if its member was erased, or has no versions */
+    /** A key resolves to {@link SurrogateKey#UNKNOWN} if its member was erased, or has no versions. */
     public record Resolution(SurrogateKey key, SurrogateKey resolvesTo) {}
 
     /** An erased member's key has {@link MemberKey#LOWEST}, which has no versions. */

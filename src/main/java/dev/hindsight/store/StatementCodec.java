@@ -49,6 +49,15 @@ public final class StatementCodec {
         return new byte[] {UNLISTED};
     }
 
+    static boolean isCorrection(byte[] statement) {
+        return statement[0] == CORRECTION || statement[0] == DELETED + CORRECTION;
+    }
+
+    /** The same in SQL, for a row of the journal. */
+    static String isCorrectionSql() {
+        return "get_byte(statement, 0) in (%d, %d)".formatted(CORRECTION, DELETED + CORRECTION);
+    }
+
     public static byte[] rejected() {
         return new byte[] {REJECTED};
     }

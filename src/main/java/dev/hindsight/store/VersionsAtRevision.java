@@ -34,7 +34,7 @@ public final class VersionsAtRevision {
     /** By the revision since which they changed, for the slices of one export. */
     private final Map<Long, Optional<NavigableSet<MemberKey>>> changedMembers = new HashMap<>();
 
-    /** @param latestRevision the dimension's, when it was last looked at */
+    /** The latest revision is the dimension's when it was last looked at. */
     public VersionsAtRevision(
             DimensionTables tables, Definition definition, long revision, long latestRevision, Tuning tuning) {
         this.tables = tables;

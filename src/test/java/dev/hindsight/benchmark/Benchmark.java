@@ -43,7 +43,7 @@ public final class Benchmark {
         switch (measure) {
             case "loads" -> new Loads(bench).againstSql();
             case "changes" -> new Changes(bench).measure();
-case "revert" -> new Loads(bench).revertedAndLate();
+            case "revert" -> new Loads(bench).revertedAndLate();
             case "import" -> new Imports(bench).measure();
             case "parquet" -> new Parquet(bench).measure();
             case "feeds" -> new Feeds(bench).measure();

@@ -14,14 +14,25 @@ record Changes(Bench bench) {
     void measure() throws Exception {
         int members = bench.options().members();
         int fewer = Math.max(CHANGED_MEMBERS, members / 100);
-        try (Dimension large = changed(members); Dimension small = changed(fewer)) {
+        try (Dimension large = changed(members);
+                Dimension small = changed(fewer)) {
             String yardstick = Results.count(fewer) + " members";
             String since = "?limit=10000&sinceRevision=" + BEFORE;
             // A change closes one version and adds another.
-            bench.results().times("The change feed for 1,000 changes", time(large, "/changes" + since, 2 * CHANGED_MEMBERS),
-                    yardstick, time(small, "/changes" + since, 2 * CHANGED_MEMBERS), 2);
-            bench.results().times("The rekeys for 1,000 changes", time(large, "/rekeys" + since, CHANGED_MEMBERS),
-                    yardstick, time(small, "/rekeys" + since, CHANGED_MEMBERS), 2);
+            bench.results()
+                    .times(
+                            "The change feed for 1,000 changes",
+                            time(large, "/changes" + since, 2 * CHANGED_MEMBERS),
+                            yardstick,
+                            time(small, "/changes" + since, 2 * CHANGED_MEMBERS),
+                            2);
+            bench.results()
+                    .times(
+                            "The rekeys for 1,000 changes",
+                            time(large, "/rekeys" + since, CHANGED_MEMBERS),
+                            yardstick,
+                            time(small, "/rekeys" + since, CHANGED_MEMBERS),
+                            2);
             String byKey = "/versions?id=500&revision=" + BEFORE;
             bench.results().times("An old revision by key", time(large, byKey, 1), yardstick, time(small, byKey, 1), 2);
         }
@@ -41,7 +52,13 @@ record Changes(Bench bench) {
     }
 
     private Samples time(Dimension dimension, String path, int items) throws Exception {
-        Samples.Work request = () -> Bench.requireSame(path, items, bench.service().call("GET", "/" + dimension.name() + path).get("items").size());
+        Samples.Work request = () -> Bench.requireSame(
+                path,
+                items,
+                bench.service()
+                        .call("GET", "/" + dimension.name() + path)
+                        .get("items")
+                        .size());
         var samples = new Samples();
         for (int warmUp = 0; warmUp < REQUESTS_PER_REPEAT; warmUp++) {
             request.run();

@@ -19,7 +19,7 @@ record Options(
         String password) {
 
     static final List<String> MEASURES = List.of(
-            "loads", "revert", "import", "parquet", "feeds", "events", "facts", "targets", "latency", "year", "scale");
+            "loads", "revert", "import", "parquet", "feeds", "events", "changes", "facts", "targets", "latency", "year", "scale");
 
     private static final List<String> NAMES =
             List.of("members", "repeats", "days", "shuffled", "jvm", "url", "username", "password");
@@ -34,6 +34,7 @@ record Options(
               parquet    a first load, a daily load and an export as Parquet, against CSV
               feeds      one of 100 feeds' daily loads, against a dimension of its own
               events     Debezium's change events, one at a time and in batches of 1,000
+              changes    the change feed, rekeys and an old revision by key, against a hundredth of the members
               facts      lookups of as many facts as members, and star joins, against SQL
               targets    a target's daily update, against a COPY of the whole table
               latency    one member as of a time, and a one-row load, against 1,000 members

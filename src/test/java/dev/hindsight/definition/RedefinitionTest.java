@@ -31,7 +31,9 @@ class RedefinitionTest {
 
         assertThat(preview.get("versions")).isEqualTo(Api.json("{\"added\": 1, \"changed\": 2, \"removed\": 0}"));
         assertThat(d.api().get("").ok()).isEqualTo(before);
-        assertThat(d.redefine("?allowLoss=true", "id:integer, city, tier:text:6", "").ok().get("versions"))
+        assertThat(d.redefine("?allowLoss=true", "id:integer, city, tier:text:6", "")
+                        .ok()
+                        .get("versions"))
                 .isEqualTo(preview.get("versions"));
         assertThat(d.history())
                 .containsExactly(

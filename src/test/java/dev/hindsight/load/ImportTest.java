@@ -173,14 +173,19 @@ class ImportTest {
         old.api()
                 .post("/lookups?onMissing=infer&asOf=2024-01-02", List.of(Map.of("id", 3)))
                 .ok();
-        
-for (String format : List.of("text/csv", "application/x-ndjson")) {
- TestDimension copy = TestDimension.declare(columns, settings);
 
- copy.api().type(format).post("/loads?mode=import", old.api().accept(format).get("/versions").text()).expect(201);
+        for (String format : List.of("text/csv", "application/x-ndjson")) {
+            TestDimension copy = TestDimension.declare(columns, settings);
 
- assertThat(withoutStamps(copy)).isEqualTo(withoutStamps(old));
-}
+            copy.api()
+                    .type(format)
+                    .post(
+                            "/loads?mode=import",
+                            old.api().accept(format).get("/versions").text())
+                    .expect(201);
+
+            assertThat(withoutStamps(copy)).isEqualTo(withoutStamps(old));
+        }
     }
 
     private static List<JsonNode> withoutStamps(TestDimension dimension) {

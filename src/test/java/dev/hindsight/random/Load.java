@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +51,10 @@ record Load(
 
         Said movedTo(Instant time) {
             return new Said(member, time, hint, correctsUntil, sequence, values);
+        }
+
+        Said emptying(Field field) {
+            return new Said(member, at, hint, correctsUntil, sequence, values == null ? null : values.emptying(field));
         }
 
         Said under(Definition definition) {
@@ -111,8 +116,8 @@ record Load(
                 keys.stream().filter(key -> key.member() != member).toList());
     }
 
-    Load under(Definition definition) {
-        List<Said> converted = rows.stream().map(row -> row.under(definition)).toList();
+    Load changing(UnaryOperator<Said> change) {
+        List<Said> converted = rows.stream().map(change).toList();
         return new Load(mode, feed, at, fate, converted, rejectedMembers, holdsDeletes, keys);
     }
 }

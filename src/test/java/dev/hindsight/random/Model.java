@@ -25,6 +25,7 @@ final class Model {
     private final List<Integer> tableBeforeLoad = new ArrayList<>();
     private final Map<Integer, Instant> inferredFrom = new HashMap<>();
     private final Set<Integer> erased = new HashSet<>();
+    private final Set<ErasedValue> erasedValues = new HashSet<>();
     private Definition definition;
 
     Model(Definition definition) {
@@ -54,7 +55,7 @@ final class Model {
     }
 
     Reading load(Batch batch) {
-        Reading reading = new Reader(batch, definition).read(erased, keys);
+        Reading reading = read(batch);
         Definition.Guards guards = definition.guardsOf(definition.feed(batch.feed()));
         boolean ignored = guards.repeatedSnapshot().equals("ignore")
                 && journal.sameSnapshot(reading.load()).isPresent();
@@ -71,8 +72,11 @@ final class Model {
 
     /** The arrival of the active full load that the batch would repeat. */
     Optional<Integer> sameSnapshot(Batch batch) {
-        return journal.sameSnapshot(
-                new Reader(batch, definition).read(erased, keys).load());
+        return journal.sameSnapshot(read(batch).load());
+    }
+
+    private Reading read(Batch batch) {
+        return new Reader(batch, definition, erasedValues).read(erased, keys);
     }
 
     void revert(int arrival) {
@@ -87,9 +91,11 @@ final class Model {
 
     void redefine(Definition changed) {
         definition = changed;
-        journal.rewrite(load -> load.under(changed));
-        rewriteTables(versions ->
-                versions.stream().map(version -> version.under(changed)).toList());
+        erasedValues.removeIf(value -> !changed.has(value.field()));
+        journal.rewrite(load -> load.changing(row -> row.under(changed)));
+        rewriteTables(versions -> versions.stream()
+                .map(version -> version.changing(values -> values.under(changed)))
+                .toList());
         recompute();
     }
 
@@ -122,7 +128,18 @@ final class Model {
         recompute();
     }
 
+    void erase(int member, Field field) {
+        erasedValues.add(new ErasedValue(member, field));
+        journal.rewrite(load -> load.changing(row -> row.member() == member ? row.emptying(field) : row));
+        recompute();
+        rewriteTables(versions -> versions.stream()
+                .map(version ->
+                        version.member() == member ? version.changing(values -> values.emptying(field)) : version)
+                .toList());
+    }
+
     void readmit(int member) {
+        erasedValues.removeIf(value -> value.member() == member);
         erased.remove(member);
     }
 

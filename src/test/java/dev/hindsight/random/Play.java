@@ -97,6 +97,8 @@ final class Play {
             remote.send("POST", requests().path(erase.member()) + "/erase?evenIfUnknown=true", "")
                     .expect(200);
             revisions.expectNewIfChanged();
+        } else if (step instanceof Step.EraseColumn erase) {
+            eraseColumn(erase);
         } else if (step instanceof Step.Readmit readmit) {
             model.readmit(readmit.member());
             remote.send("POST", requests().path(readmit.member()) + "/readmit", "")
@@ -203,6 +205,20 @@ final class Play {
         if (repeats) {
             revisions.expectSame();
         } else {
+            revisions.expectNewIfChanged();
+        }
+    }
+
+    private void eraseColumn(Step.EraseColumn erase) {
+        List<Column> columns = model.definition().columns();
+        if (!columns.isEmpty()) {
+            Column column = columns.get(erase.place() % columns.size());
+            model.erase(erase.member(), column.field());
+            remote.send(
+                            "POST",
+                            requests().path(erase.member()) + "/erase?evenIfUnknown=true&columns=" + column.name(),
+                            "")
+                    .expect(200);
             revisions.expectNewIfChanged();
         }
     }

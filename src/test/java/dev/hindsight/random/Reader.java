@@ -25,6 +25,7 @@ final class Reader {
     private final Calendar calendar;
     private final Feed feed;
     private final Ends ends;
+    private final Set<ErasedValue> erasedValues;
     private final Set<Integer> rejected = new TreeSet<>();
     private final Set<Integer> rejectedMembers = new HashSet<>();
     private final Set<String> faults = new TreeSet<>();
@@ -33,7 +34,8 @@ final class Reader {
     private int suppressed;
     private int evidenceOfInclusive;
 
-    Reader(Batch batch, Definition definition) {
+    Reader(Batch batch, Definition definition, Set<ErasedValue> erasedValues) {
+        this.erasedValues = erasedValues;
         this.batch = batch;
         this.definition = definition;
         calendar = definition.calendar();
@@ -145,6 +147,9 @@ final class Reader {
         Values values = Values.NONE;
         for (Column column : definition.columnsOf(feed)) {
             Integer pick = row.picks().get(column.field());
+            if (pick != null && erasedValues.contains(new ErasedValue(row.member(), column.field()))) {
+                pick = 0;
+            }
             if (pick != null && !(pick == 0 && batch.has("nulls", "keep"))) {
                 Field.Domain domain = column.domain();
                 String meaning = Values.meaning(Api.json(domain.literal(pick)), domain.type());

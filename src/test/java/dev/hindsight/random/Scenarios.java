@@ -67,8 +67,11 @@ final class Scenarios {
 
     private Step otherStep(Definition definition, List<Step> earlier) {
         List<Step> readmissions = earlier.stream()
-                .<Step>flatMap(step ->
-                        step instanceof Step.Erase erase ? Stream.of(new Step.Readmit(erase.member())) : Stream.empty())
+                .<Step>flatMap(step -> step instanceof Step.Erase erase
+                        ? Stream.of(new Step.Readmit(erase.member()))
+                        : step instanceof Step.EraseColumn erase
+                                ? Stream.of(new Step.Readmit(erase.member()))
+                                : Stream.empty())
                 .filter(readmission -> !earlier.contains(readmission))
                 .toList();
         if (!readmissions.isEmpty() && dice.percent(50)) {
@@ -81,8 +84,11 @@ final class Scenarios {
         if (roll < 78) {
             return new Step.Redefine(definitions.edit(definition));
         }
-        if (roll < 90) {
+        if (roll < 87) {
             return infer();
+        }
+        if (roll < 93) {
+            return new Step.EraseColumn(dice.below(members), dice.below(Field.values().length));
         }
         return roll < 97 ? new Step.Erase(dice.below(members)) : new Step.Rebuild();
     }

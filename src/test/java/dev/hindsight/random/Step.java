@@ -18,6 +18,9 @@ sealed interface Step {
 
     record Erase(int member) implements Step {}
 
+    /** Erases the member's values in the column that stands at this place, counting round. */
+    record EraseColumn(int member, int place) implements Step {}
+
     record Readmit(int member) implements Step {}
 
     record Rebuild() implements Step {}

@@ -51,6 +51,10 @@ record Values(Map<Field, String> byField) {
         return overlaidWith(new Values(Map.of(field, value)));
     }
 
+    Values emptying(Field field) {
+        return byField.containsKey(field) ? with(field, NULL) : this;
+    }
+
     Values overlaidWith(Values top) {
         Map<Field, String> result = new EnumMap<>(Field.class);
         result.putAll(byField);

@@ -1,6 +1,7 @@
 package dev.hindsight.random;
 
 import java.time.Instant;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One row of the dimension. The model numbers its keys by itself, and 0 is a key not given yet. */
@@ -28,7 +29,7 @@ record Version(
         return new Version(given, member, number, start, end, deletedAt, inferred, attributes, previous, current);
     }
 
-    Version under(Definition definition) {
+    Version changing(UnaryOperator<Values> change) {
         return new Version(
                 key,
                 member,
@@ -37,8 +38,8 @@ record Version(
                 end,
                 deletedAt,
                 inferred,
-                attributes.under(definition),
-                previous.under(definition),
-                current.under(definition));
+                change.apply(attributes),
+                change.apply(previous),
+                change.apply(current));
     }
 }

@@ -1,14 +1,23 @@
 package dev.hindsight.input.json;
 
 import java.util.List;
-
 import tools.jackson.core.JsonToken;
+
 /** Reads an import's rows. A version as Hindsight writes it in JSON is flattened into the row that CSV has for it. */
 final class ExportedVersions {
 
     /** In the order of the generated columns that they stand for. */
-    private static final List<String> GENERATED_FIELDS = List.of("surrogateKey", "version", "validFrom", "validTo",
-            "isCurrent", "isDeleted", "deletedAt", "isInferred", "addedAt", "updatedAt");
+    private static final List<String> GENERATED_FIELDS = List.of(
+            "surrogateKey",
+            "version",
+            "validFrom",
+            "validTo",
+            "isCurrent",
+            "isDeleted",
+            "deletedAt",
+            "isInferred",
+            "addedAt",
+            "updatedAt");
 
     private final JsonObjects objects;
     private final List<String> generatedColumns;

@@ -1,7 +1,5 @@
 package dev.hindsight.input.json;
 
-import java.util.function.Consumer;
-
 import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.file.FileMedia;
 import dev.hindsight.input.file.Refusals;
@@ -12,6 +10,7 @@ import dev.hindsight.platform.Limits;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -95,39 +94,43 @@ public final class JsonObjects implements AutoCloseable {
 
     /** Reads the object that the parser is at. */
     public Flat object() {
-  return object(this::add);
-}
+        return object(this::add);
+    }
 
-/** @param field gets each name with the parser at its value, and reads that value */
-Flat object(Consumer<String> field) {
-  requireObject();
-  names.clear();
-  cells.clear();
-  forEachField(field);
-  if (!names.equals(lastNames)) {
+    /** @param field gets each name with the parser at its value, and reads that value */
+    Flat object(Consumer<String> field) {
+        requireObject();
+        names.clear();
+        cells.clear();
+        forEachField(field);
+        if (!names.equals(lastNames)) {
             lastNames = new ArrayList<>(names);
         }
         return new Flat(lastNames, cells.toArray());
     }
 
     void forEachField(Consumer<String> field) {
-  for (String name = parser.nextName(); name != null; name = parser.nextName()) {
-     parser.nextToken();
-     field.accept(name);
-  }
-}
+        for (String name = parser.nextName(); name != null; name = parser.nextName()) {
+            parser.nextToken();
+            field.accept(name);
+        }
+    }
 
-/** Adds the value that the parser is at to the object being read. */
-void add(String name) {
-  if (names.size() == limits.fields()) { throw Refusals.tooManyFields(limits, number); }
-  names.add(name);
-  cells.add(cell());
-}
+    /** Adds the value that the parser is at to the object being read. */
+    void add(String name) {
+        if (names.size() == limits.fields()) {
+            throw Refusals.tooManyFields(limits, number);
+        }
+        names.add(name);
+        cells.add(cell());
+    }
 
-/** Of the object being read. They may be changed. */
-List<String> namesSoFar() { return names; }
+    /** Of the object being read. They may be changed. */
+    List<String> namesSoFar() {
+        return names;
+    }
 
-/** Reads the value that the parser is at. */
+    /** Reads the value that the parser is at. */
     @Nullable
     public Object cell() {
         return switch (parser.currentToken()) {

@@ -1,7 +1,5 @@
 package dev.hindsight.input.json;
 
-import java.util.function.Supplier;
-
 import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.RowSpec;
 import dev.hindsight.input.file.FileContent;
@@ -14,6 +12,7 @@ import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Problem;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +24,7 @@ public final class JsonRecords implements Records {
     private final RowSpec spec;
     private final FieldMatcher matcher;
     private final JsonObjects objects;
-private final Supplier<JsonObjects.Flat> reader;
+    private final Supplier<JsonObjects.Flat> reader;
 
     public JsonRecords(FileContent content, ReadOptions options, RowSpec spec) {
         this.content = content;
@@ -34,7 +33,9 @@ private final Supplier<JsonObjects.Flat> reader;
         this.matcher = new FieldMatcher(spec);
         this.objects =
                 new JsonObjects(content, rowsAt.isEmpty() ? new ItemStarts.TopLevel() : new ItemStarts.AtPath(rowsAt));
-this.reader = spec.purpose() instanceof RowSpec.Purpose.Import imported ? new ExportedVersions(objects, imported.exportColumns())::object : objects::object;
+        this.reader = spec.purpose() instanceof RowSpec.Purpose.Import imported
+                ? new ExportedVersions(objects, imported.exportColumns())::object
+                : objects::object;
     }
 
     @Override

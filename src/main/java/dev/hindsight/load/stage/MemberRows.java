@@ -97,7 +97,7 @@ public final class MemberRows {
             if (StatementCodec.isRejected(row.statement())) {
                 hasRejected = true;
             } else if (hold(row, byKey.computeIfAbsent(duplicateKeyOf(row), any -> new ArrayList<>(1)))) {
-                claim.add(weight.ofEntry(row.statement().length));
+                claim.add(weight.ofEntry(row.statement()));
                 sizeLimit.require(member, claim.bytes(), definition);
                 requireAtMostMaxRows(++held, member, row);
             }

@@ -67,7 +67,7 @@ public final class RowRejections implements AutoCloseable {
         }
     }
 
-    /** @param faults of one row; a refusal lists them */
+    /** Rejects one row for its own faults, which a refusal lists. */
     public void reject(MemberKey member, List<RowFault> faults) {
         faults.stream().limit(Problem.MAX_ERRORS - firstFaults.size()).forEach(firstFaults::add);
         setAside(member, faults.stream().map(RowFault::error).toList());

@@ -15,7 +15,7 @@ public final class MemberCursor {
     private final Supplier<@Nullable MemberRecord> source;
     private @Nullable MemberRecord head;
 
-    /** @param source gives the next record, or null at the end */
+    /** The source gives the next record, or null at the end. */
     public MemberCursor(Supplier<@Nullable MemberRecord> source) {
         this.source = source;
         head = source.get();
