@@ -17,6 +17,11 @@ public final class HistoryWeight {
     /** A value takes at least so many bytes of a statement, which therefore has no more values than its size allows. */
     private static final long SHORTEST_VALUE = 2;
 
+    /** Copies of a value above this size get regions of the heap to themselves, and may leave most of the last one empty. */
+    private static final long LARGE = 256 << 10;
+
+    private static final long MAX_WASTED_BYTES = 1 << 20;
+
     private static final long PER_ENTRY = 700;
     private static final long PER_CELL = 16;
 
@@ -25,14 +30,15 @@ public final class HistoryWeight {
 
     public HistoryWeight(Definition definition) {
         int cells = definition.cells().size();
-        maxValues = cells - definition.key().size();
+        maxValues = (long) cells - definition.key().size();
         perEntry = PER_ENTRY + PER_CELL * cells;
     }
 
     /** A correction pays twice, since its end opens a version too. */
     public long ofEntry(byte[] statement) {
+        long bytes = statement.length + (statement.length > LARGE ? Math.min(statement.length, MAX_WASTED_BYTES) : 0);
         return perEntry * (StatementCodec.isCorrection(statement) ? 2 : 1)
-                + PER_BYTE * statement.length
+                + PER_BYTE * bytes
                 + PER_VALUE * Math.min(statement.length / SHORTEST_VALUE, maxValues);
     }
 
@@ -46,14 +52,18 @@ public final class HistoryWeight {
 
     /** The same as {@link #ofEntry} in SQL, for a row of the journal. */
     String ofEntrySql() {
-        return "%1$s * (1 + (%7$s)::integer) + %2$s * %6$s + %3$s * least(%6$s / %4$s, %5$s)"
+        String length = "octet_length(statement)::bigint";
+        String bytes = "(%1$s + case when %1$s > %2$s then least(%1$s, %3$s) else 0 end)"
+                .formatted(length, LARGE, MAX_WASTED_BYTES);
+        return "%s * (1 + (%s)::integer) + %s * %s + %s * least(%s / %s, %s)"
                 .formatted(
                         perEntry,
+                        StatementCodec.isCorrectionSql(),
                         PER_BYTE,
+                        bytes,
                         PER_VALUE,
+                        length,
                         SHORTEST_VALUE,
-                        maxValues,
-                        "octet_length(statement)::bigint",
-                        StatementCodec.isCorrectionSql());
+                        maxValues);
     }
 }

@@ -15,6 +15,7 @@ import dev.hindsight.store.StatementCodec;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.LongAccumulator;
 import java.util.stream.Stream;
 import org.springframework.data.domain.Limit;
@@ -96,9 +97,8 @@ public class Placements {
                 new LongAccumulator(Math::min, scale.cut(input.loadTime()).micros());
         chunks.forEach(plan.work.cursor(), input.definition(), chunk -> {
             for (MemberTask task : chunk) {
-                if (codec.decode(task.statements().get(0).bytes()) instanceof Statement.Listed listed
-                        && listed.ownTime() != null) {
-                    earliest.accumulate(listed.ownTime().micros());
+                if (codec.decode(task.statements().get(0).bytes()) instanceof Statement.Listed listed) {
+                    Optional.ofNullable(listed.ownTime()).ifPresent(time -> earliest.accumulate(time.micros()));
                 }
             }
         });
