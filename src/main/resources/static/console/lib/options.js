@@ -150,6 +150,12 @@ const ADVICE = new RegExp(
   "g",
 );
 
+/** Of the names that stand alone, only those with a capital cannot be ordinary words. */
+const BARE_NAME = new RegExp(
+  String.raw`(?<=\s)(${ALL.flatMap(({ name }) => (/[A-Z]/.test(name) ? name : [])).join("|")})(?=[.,]?(?:\s|$))`,
+  "g",
+);
+
 /**
  * The values that a message advises, by option.
  * @param {string} message
@@ -173,5 +179,6 @@ export function inPageWords(message) {
       const choice = choices?.find(([candidate]) => candidate === value)?.[1];
       const control = choice ? `“${choice}”` : value ? `${value} for “${label}”` : `“${label}”`;
       return verb ? `${/^[A-Z]/.test(verb) ? "Choose" : "choose"} ${control}` : control;
-    });
+    })
+    .replace(BARE_NAME, (name) => `“${ALL.find((option) => option.name === name)?.label}”`);
 }

@@ -48,7 +48,7 @@ export async function definitionView(dimension) {
             .join(" · "),
       },
     ]),
-    !same(feeds, [{ name: "main" }]) && [h("h3", {}, "Feeds"), feedsTable(feeds)],
+    !same(feeds, [{ name: "main", enriches: false }]) && [h("h3", {}, "Feeds"), feedsTable(feeds)],
     h("h3", {}, "Settings"),
     facts(stated.map(([setting, content]) => [setting, spell(content)])),
     session.may("admin") && dropForm(dimension),

@@ -80,16 +80,19 @@ function loadsTable(dimension, loads) {
       title: "For",
       cell: (load) => [load.effectiveAt && local(load.effectiveAt, dimension), late.has(load) && badge("late")],
     },
-    { title: "Status", cell: ({ status, rejected }) => [badge(status), setAside(rejected)] },
-    ...(dimension.feeds.length > 1 ? [{ title: "Feed", cell: (/** @type {Load} */ { feed }) => feed }] : []),
+    { title: "Status", cell: ({ status }) => badge(status) },
     {
       title: "Label",
       class: "label",
       cell: ({ label, progress, problem }) =>
         progress ? activity(progress) : [problem?.title, label].filter(Boolean).join(": "),
     },
-    { title: "Mode", class: "muted", cell: ({ mode }) => mode },
-    { title: "Rows", class: "number", cell: ({ rows }) => grouped(rows) },
+    {
+      title: "Mode",
+      class: "muted",
+      cell: ({ mode, feed }) => [mode, dimension.feeds.length > 1 && h("small", { class: "below" }, `feed ${feed}`)],
+    },
+    { title: "Rows", class: "number", cell: ({ rows, rejected }) => [grouped(rows), setAside(rejected)] },
     ...CHANGES.map((change) => ({
       title: change[0].toUpperCase() + change.slice(1),
       class: "number",
@@ -112,7 +115,7 @@ function loadsTable(dimension, loads) {
 }
 
 /** @param {number} rejected */
-const setAside = (rejected) => rejected > 0 && badge(`${grouped(rejected)} set aside`, "failed aside");
+const setAside = (rejected) => rejected > 0 && h("small", { class: "below refusal" }, `${grouped(rejected)} set aside`);
 
 /** @param {Dimension} dimension */
 function revertColumn(dimension) {

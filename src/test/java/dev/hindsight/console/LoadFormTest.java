@@ -9,6 +9,7 @@ import dev.hindsight.input.Xlsx;
 import dev.hindsight.testing.TestService;
 import java.io.IOException;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -102,7 +103,9 @@ class LoadFormTest {
 
         tab.choose(day + ".csv", lines.replace('~', '\n').getBytes(ISO_8859_1));
         tab.button(choice).waitFor();
-        assertThat(tab.page().locator(".problem")).not().containsText("=");
+        assertThat(tab.page().locator(".problem"))
+                .not()
+                .containsText(Pattern.compile("=|\\b[a-z]+(Value|Footer|Order)"));
         tab.button(choice).click();
 
         tab.expectRows(PREVIEW, day + " | " + change);
