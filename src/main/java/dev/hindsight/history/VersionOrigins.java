@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 public final class VersionOrigins {
 
     /**
+     * A change, and what it did to the member's versions.
+     *
      * @param opens the number of the version that it opened
      * @param deletes the number of the version that it deleted
      */
@@ -39,8 +41,8 @@ public final class VersionOrigins {
     public List<Origin> of(MemberKey member, Ledger ledger, List<JournalEntry> journal) {
         MemberEvidence evidence = new MemberJournal(ledger, journal).evidence();
         Map<Tick, List<FeedChange>> byTime = changes(evidence, journal);
-        Map<FeedChange, Integer> opened = new IdentityHashMap<>();
-        Map<FeedChange, Integer> deleted = new IdentityHashMap<>();
+        var opened = new IdentityHashMap<FeedChange, Integer>();
+        var deleted = new IdentityHashMap<FeedChange, Integer>();
         Version previous = null;
         for (Version version : new History(definition).versions(member, evidence)) {
             if (version.livingFrom() != null) {
@@ -63,7 +65,7 @@ public final class VersionOrigins {
 
     private Map<Tick, List<FeedChange>> changes(MemberEvidence evidence, List<JournalEntry> journal) {
         // Two corrections can say the same, so each is known by its identity.
-        Map<Statement, Long> arrivals = new IdentityHashMap<>();
+        var arrivals = new IdentityHashMap<Statement, Long>();
         journal.forEach(entry -> arrivals.put(entry.statement(), entry.arrival()));
         Map<Tick, List<FeedChange>> byTime = new TreeMap<>();
         for (MemberEvidence.OfFeed own : evidence.feeds()) {
