@@ -19,7 +19,8 @@ record Options(
         String password) {
 
     static final List<String> MEASURES = List.of(
-            "loads", "revert", "import", "parquet", "feeds", "events", "changes", "facts", "targets", "latency", "year", "scale");
+            "loads", "revert", "import", "parquet", "feeds", "events", "changes", "facts", "targets", "latency", "year",
+            "scale");
 
     private static final List<String> NAMES =
             List.of("members", "repeats", "days", "shuffled", "jvm", "url", "username", "password");

@@ -65,7 +65,7 @@ class UsageTest {
                         .valueStream()
                         .filter(parameter -> parameter.get("in").asString().equals("query"))
                         .map(parameter -> parameter.get("name").asString())
-                        .filter(name -> name.matches("[a-z][A-Za-z]*") && !leftOut.contains(name))
+                        .filter(name -> !leftOut.contains(name))
                         .toList());
     }
 }

@@ -117,13 +117,16 @@ public record LoadOptions(
         TRIM
     }
 
-    private static final JsonMapper JSON = JsonMapper.builder()
-            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-            .build();
+    /** In a class of its own, since the OpenAPI document would list a static field's own fields as parameters. */
+    private static final class Fields {
+        static final JsonMapper JSON = JsonMapper.builder()
+                .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                .build();
+    }
 
     /** The options that a record, or a map, has under the same names. */
     public static LoadOptions in(Object fields) {
-        return JSON.convertValue(fields, LoadOptions.class);
+        return Fields.JSON.convertValue(fields, LoadOptions.class);
     }
 
     /** These options, with each that was not given taken from the others. */
@@ -133,7 +136,7 @@ public record LoadOptions(
 
     /** The fields of a record that are not null. */
     public static ObjectNode given(Record options) {
-        ObjectNode fields = JSON.valueToTree(options);
+        ObjectNode fields = Fields.JSON.valueToTree(options);
         return fields.removeNulls();
     }
 }

@@ -27,6 +27,15 @@ class OpenApiTest {
     }
 
     @Test
+    void noParameterIsAFieldOfSomeConstant() {
+        assertThat(document.path("paths").findValues("parameters").stream()
+                        .flatMap(JsonNode::valueStream)
+                        .map(parameter -> parameter.path("name").asString()))
+                .contains("effectiveAt")
+                .allMatch(name -> name.matches("[a-z][A-Za-z]*|[A-Z][a-z]+(-[A-Z][a-z]+)*"));
+    }
+
+    @Test
     void enumsAreSpeltAsTheApiSpellsThem() {
         JsonNode choices = json("[\"slow\", \"very-fast\"]");
 
