@@ -18,7 +18,7 @@ final class FieldRules {
 
     private FieldRules() {}
 
-    /** @return the name, without case and signs, of each field that fills a column */
+    /** The columns by the name, without case and signs, of each field that fills one. */
     static Map<String, Column> columnsByField(Definition definition) {
         Map<String, Column> byField = new HashMap<>();
         for (Column column : definition.columns()) {

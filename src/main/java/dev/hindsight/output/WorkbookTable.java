@@ -137,7 +137,10 @@ public final class WorkbookTable implements TableFile {
         } else if (value instanceof Instant time && isExact(time)) {
             sheet.value(row, column, LocalDateTime.ofInstant(time, zone));
             sheet.style(row, column)
-                    .format(time.getNano() == 0 ? "yyyy-mm-dd hh:mm:ss" : "yyyy-mm-dd hh:mm:ss.000")
+                    .format(
+                            time.truncatedTo(ChronoUnit.SECONDS).equals(time)
+                                    ? "yyyy-mm-dd hh:mm:ss"
+                                    : "yyyy-mm-dd hh:mm:ss.000")
                     .set();
         } else {
             return false;

@@ -18,7 +18,7 @@ public record MemberTask(MemberKey member, List<EncodedStatement> statements, No
         REPEATED
     }
 
-    /** @param row its place among the member's statements in the load */
+    /** A statement as it is stored. Its row is its place among the member's statements in the load. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared, and too many to copy.
     public record EncodedStatement(long row, byte[] bytes) {}
 

@@ -26,7 +26,7 @@ sealed interface Relation {
 
     List<ResultField> primaryKey();
 
-    /** @param setting the field of the source's definition that names the column */
+    /** The column that a setting of the source's definition names. */
     default ResultField require(String setting, String column) throws SQLException {
         List<ResultField> fields = fields();
         return ResultField.named(column, fields)

@@ -22,17 +22,23 @@ final class Capture implements AutoCloseable {
 
     /** How the events are written. */
     enum Encoding {
-        WITH_SCHEMAS(Map.of()),
-        ISO_STRINGS(Map.of("time.precision.mode", "isostring")),
-        WITHOUT_SCHEMAS(Map.of(
-                "converter.schemas.enable", "false",
-                "converter.decimal.format", "NUMERIC",
-                "time.precision.mode", "structured"));
+        WITH_SCHEMAS(1, Map.of()),
+        ISO_STRINGS(2, Map.of("time.precision.mode", "isostring")),
+        WITHOUT_SCHEMAS(
+                3,
+                Map.of(
+                        "converter.schemas.enable", "false",
+                        "converter.decimal.format", "NUMERIC",
+                        "time.precision.mode", "structured"));
 
         @SuppressWarnings("ImmutableEnumChecker") // Map.of is immutable.
         private final Map<String, String> settings;
 
-        Encoding(Map<String, String> settings) {
+        /** Tells the captures of one database apart. */
+        private final int number;
+
+        Encoding(int number, Map<String, String> settings) {
+            this.number = number;
             this.settings = settings;
         }
     }
@@ -43,7 +49,7 @@ final class Capture implements AutoCloseable {
 
     Capture(SourceDatabase source, Encoding encoding) {
         var settings = new Properties();
-        settings.putAll(source.connectorSettings(encoding.ordinal()));
+        settings.putAll(source.connectorSettings(encoding.number));
         settings.putAll(encoding.settings);
         settings.put("name", encoding.name());
         settings.put("topic.prefix", encoding.name());

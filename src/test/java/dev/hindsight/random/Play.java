@@ -197,7 +197,9 @@ final class Play {
         Table before = model.tables().get(model.tables().size() - 2);
         Counts counts = new Counts(before, model.table());
         boolean retiresKeys = !counts.removed().isEmpty();
-        if (retiresKeys || (drops && !before.versions().isEmpty())) {
+        if (retiresKeys
+                || counts.repointsAKey(versioned)
+                || (drops && !before.versions().isEmpty())) {
             remote.send("PUT", "", declaration).refused(ErrorCode.INCOMPATIBLE_DEFINITION, "allowLoss");
         }
         boolean loses = drops || retiresKeys || counts.repointsAKey(versioned);

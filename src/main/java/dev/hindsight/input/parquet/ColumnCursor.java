@@ -24,10 +24,6 @@ final class ColumnCursor {
     /** The dictionaries that are kept as cells take about ten times this, over all columns. */
     private static final int KEPT_DICTIONARY_BYTES = 1 << 20;
 
-    private static final Supplier<Object> NO_VALUES = () -> {
-        throw new IllegalArgumentException("A page has no values");
-    };
-
     /** What all cursors of one column share, from row group to row group. */
     record Source(
             SchemaNode leaf,
@@ -43,7 +39,7 @@ final class ColumnCursor {
     private @Nullable PageDictionary dictionary;
     private Runs repetitions = new Runs(ByteBuffer.allocate(0), 0);
     private Runs definitions = repetitions;
-    private Supplier<Object> cells = NO_VALUES;
+    private Supplier<Object> cells = ColumnCursor::noValue;
     private long leftInChunk;
     private int leftInPage;
     private int repetition;
@@ -147,7 +143,7 @@ final class ColumnCursor {
     private void startValues(ByteBuffer page, Encoding encoding, int entries) {
         leftInPage = (int) Objects.checkIndex(entries, leftInChunk + 1);
         if (!page.hasRemaining()) {
-            cells = NO_VALUES;
+            cells = ColumnCursor::noValue;
         } else if (encoding == Encoding.RLE_DICTIONARY || encoding == Encoding.PLAIN_DICTIONARY) {
             var positions = new Runs(page, page.get());
             cells = () -> Objects.requireNonNull(dictionary).cell(positions.next());
@@ -155,5 +151,9 @@ final class ColumnCursor {
             Supplier<Object> values = column.stored().of(encoding, page);
             cells = () -> column.logical().cell(values.get());
         }
+    }
+
+    private static Object noValue() {
+        throw new IllegalArgumentException("A page has no values");
     }
 }

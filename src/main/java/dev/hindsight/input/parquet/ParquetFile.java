@@ -94,7 +94,7 @@ public final class ParquetFile implements Closing.Resource {
 
     /** These bytes of the file, unbuffered. */
     public InputStream range(long offset, long length) {
-        Objects.checkFromIndexSize(offset, length, spool.size());
+        Objects.checkFromToIndex(offset, offset + length, spool.size());
         return spool.stream(offset, offset + length);
     }
 

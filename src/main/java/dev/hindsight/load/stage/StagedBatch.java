@@ -10,6 +10,8 @@ import java.util.Optional;
 public final class StagedBatch implements Closing.Resource {
 
     /**
+     * What holds for the batch as a whole.
+     *
      * @param suppressed rows that were skipped: erased members', and an import's unknown member
      * @param hasEnds whether any row has a field for an end, even an empty one
      * @param hasUnreadableKey whether a rejected row could be anybody's

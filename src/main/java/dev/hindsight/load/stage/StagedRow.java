@@ -23,6 +23,8 @@ public record StagedRow(
         long number, long line, byte[] statement, @Nullable Timing timing) {
 
     /**
+     * Where a row stands among its member's other rows.
+     *
      * @param time at which the row holds
      * @param start by which it is compared with ends. Here a bare date is always the start of its day.
      * @param end null if it has none, or an open one
@@ -36,6 +38,8 @@ public record StagedRow(
             boolean delete) {}
 
     /**
+     * A row's end.
+     *
      * @param at by which it is compared
      * @param time at which the member is deleted, if the end is not met
      */
