@@ -6,25 +6,25 @@ import java.util.List;
 /**
  * What a caller wants from a batch.
  *
- * @param slots the wanted values, in the order in which an {@link InputRow} holds them
+ * @param wanted in the order in which an {@link InputRow} holds them
  * @param ignored fields to drop
  * @param zone in which a time without an offset is read
  */
 public record RowSpec(
-        List<FieldSpec> slots,
+        List<FieldSpec> wanted,
         List<String> ignored,
         UnknownFields unknown,
         ZoneId zone,
         BlankRows blankRows,
         Purpose purpose) {
 
-    public RowSpec(List<FieldSpec> slots, List<String> ignored, UnknownFields unknown, ZoneId zone) {
-        this(slots, ignored, unknown, zone, BlankRows.SKIP, new Purpose.Ordinary());
+    public RowSpec(List<FieldSpec> wanted, List<String> ignored, UnknownFields unknown, ZoneId zone) {
+        this(wanted, ignored, unknown, zone, BlankRows.SKIP, new Purpose.Ordinary());
     }
 
     /** For facts, where every row needs its answer. */
     public RowSpec keepingBlankRows() {
-        return new RowSpec(slots, ignored, unknown, zone, BlankRows.KEEP, purpose);
+        return new RowSpec(wanted, ignored, unknown, zone, BlankRows.KEEP, purpose);
     }
 
     /**
@@ -33,7 +33,7 @@ public record RowSpec(
      * @param exportColumns the dimension's names for the generated columns that every export of its versions has
      */
     public RowSpec importing(List<String> exportColumns) {
-        return new RowSpec(slots, ignored, unknown, zone, blankRows, new Purpose.Import(exportColumns));
+        return new RowSpec(wanted, ignored, unknown, zone, blankRows, new Purpose.Import(exportColumns));
     }
 
     /**

@@ -55,7 +55,7 @@ final class FactReader {
         this.keySize = definition.key().size();
     }
 
-    /** The key's slots, and then the time's. */
+    /** The key's fields, and then the time's. */
     static RowSpec shape(Definition definition, LookupOptions options) {
         Stream<FieldSpec> key = options.keyFields(definition).stream();
         Stream<FieldSpec> time =
@@ -88,7 +88,7 @@ final class FactReader {
         faults.refuseIfAny();
         if (count > 0 && seen.nextClearBit(0) < keySize) {
             throw ErrorCode.MISSING_COLUMN.problem(
-                    "No fact has " + shape.slots().get(seen.nextClearBit(0)).name()
+                    "No fact has " + shape.wanted().get(seen.nextClearBit(0)).name()
                             + ", which is part of the key. Name the fields that hold the key in keyColumns.");
         }
         if (count > 0 && !hasTimes() && (definition.versioned() || !timeField.equals(AS_OF))) {
@@ -123,10 +123,10 @@ final class FactReader {
         return asOf == null && value(row, keySize) instanceof When when ? scale.cut(scale.ofQuery(when)) : asOf;
     }
 
-    private @Nullable Object value(InputRow row, int slot) {
-        if (row.has(slot)) {
-            seen.set(slot);
+    private @Nullable Object value(InputRow row, int position) {
+        if (row.has(position)) {
+            seen.set(position);
         }
-        return row.value(slot);
+        return row.value(position);
     }
 }

@@ -79,8 +79,8 @@ final class LoadIntake {
     }
 
     private boolean fills(ResultField field, Predicate<FieldSpec> test) {
-        return matcher.match(field.name()).slots().stream()
-                .map(spec.slots()::get)
+        return matcher.match(field.name()).positions().stream()
+                .map(spec.wanted()::get)
                 .anyMatch(test);
     }
 }

@@ -157,9 +157,9 @@ class CsvTest {
 
     @Test
     void aFieldFillsEverySlotThatNamesIt() {
-        var slots = List.of(
+        var wanted = List.of(
                 new FieldSpec("since", List.of("Start date"), ColumnType.TEXT, false), FieldSpec.time("start_date"));
-        RowSpec shape = new RowSpec(slots, List.of("loaded at"), RowSpec.UnknownFields.REFUSE, Reading.BERLIN);
+        RowSpec shape = new RowSpec(wanted, List.of("loaded at"), RowSpec.UnknownFields.REFUSE, Reading.BERLIN);
         assertThat(parts.with(shape).csv("startDate,LoadedAt\n2023/4/2,x")).containsExactly("2023/4/2 | 2023-04-02");
     }
 

@@ -130,7 +130,7 @@ class DebeziumTest {
     void aTimeInUtcNeedsNoSchemaWhereBothReadingsAgreeOrTheConnectorHasOnlyOne() {
         Reading times = Reading.of("v:timestamp").option("format", "debezium");
         String event = event("c", "null", "{'v': '2023-03-25T14:00:00Z'}").replace('\'', '"');
-        var inUtc = new RowSpec(times.shape().slots(), List.of(), RowSpec.UnknownFields.REFUSE, ZoneOffset.UTC);
+        var inUtc = new RowSpec(times.shape().wanted(), List.of(), RowSpec.UnknownFields.REFUSE, ZoneOffset.UTC);
 
         assertThat(times.with(inUtc).json(event)).containsExactly("2023-03-25T14:00:00Z");
         assertThat(times.json(event.replace("\"source\": {", "\"source\": {\"version\": \"2.7.4.Final\", ")))

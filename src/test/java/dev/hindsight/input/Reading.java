@@ -33,18 +33,18 @@ record Reading(RowSpec shape, ReadOptions options, Limits limits) {
     static final Limits LIMITS = limits(Map.of());
     static final ZoneId BERLIN = ZoneId.of("Europe/Berlin");
 
-    /** Columns as {@code name:type}, where the first is the key and {@code when} is a time slot. */
+    /** Columns as {@code name:type}, where the first is the key and {@code when} is a time position. */
     static Reading of(String... columns) {
-        var slots = new ArrayList<FieldSpec>();
+        var wanted = new ArrayList<FieldSpec>();
         for (String column : columns) {
             String[] parts = column.split(":", -1);
             ColumnType type = parts.length == 1
                     ? ColumnType.TEXT
                     : Spelling.parse(ColumnType.class, parts[1]).orElse(null);
-            slots.add(new FieldSpec(parts[0], List.of(), type, slots.isEmpty()));
+            wanted.add(new FieldSpec(parts[0], List.of(), type, wanted.isEmpty()));
         }
         return new Reading(
-                new RowSpec(slots, List.of(), RowSpec.UnknownFields.REFUSE, BERLIN), ReadOptions.NONE, LIMITS);
+                new RowSpec(wanted, List.of(), RowSpec.UnknownFields.REFUSE, BERLIN), ReadOptions.NONE, LIMITS);
     }
 
     Reading with(RowSpec other) {
@@ -52,7 +52,7 @@ record Reading(RowSpec shape, ReadOptions options, Limits limits) {
     }
 
     Reading ignoringUnknown() {
-        return with(new RowSpec(shape.slots(), shape.ignored(), RowSpec.UnknownFields.IGNORE, shape.zone()));
+        return with(new RowSpec(shape.wanted(), shape.ignored(), RowSpec.UnknownFields.IGNORE, shape.zone()));
     }
 
     Reading option(String name, String value) {
@@ -93,9 +93,9 @@ record Reading(RowSpec shape, ReadOptions options, Limits limits) {
             return "!" + error.row() + " " + error.column() + ": " + error.message();
         }
         var cells = new StringJoiner(" | ");
-        for (int slot = 0; slot < shape.slots().size(); slot++) {
-            Object value = row.value(slot);
-            cells.add(!row.has(slot) ? "-" : value == null ? "∅" : ColumnType.text(value));
+        for (int position = 0; position < shape.wanted().size(); position++) {
+            Object value = row.value(position);
+            cells.add(!row.has(position) ? "-" : value == null ? "∅" : ColumnType.text(value));
         }
         return cells.toString();
     }

@@ -61,6 +61,18 @@ class ImportCornersTest {
     }
 
     @Test
+    void revertingAnImportThatAReloadHasSetAsideChangesNoKey() {
+        TestDimension d = TestDimension.cities();
+        d.load("2024-01-01", "id,city", "1,Oslo");
+        JsonNode report = imported(d, "", "10,1,Oslo,2024-01-01,");
+        d.post("mode=reload&effectiveAt=2024-01-01", "id,city", "1,Oslo").expect(201);
+
+        d.revert(report);
+
+        assertThat(d.keys()).containsExactly(10L);
+    }
+
+    @Test
     void revertingAnImportThatChangedNoKeyChangesNone() {
         TestDimension d = TestDimension.cities();
         d.load("2024-01-01", "id,city", "1,Oslo");

@@ -82,7 +82,7 @@ final class Journal {
         return days;
     }
 
-    private boolean isActive(int arrival) {
+    boolean isActive(int arrival) {
         return stands(arrival)
                 && arrivals()
                         .filter(other -> stands(other) && areSameSnapshot(get(arrival), get(other)))

@@ -80,8 +80,11 @@ final class Model {
     }
 
     void revert(int arrival) {
+        // An import that a reload has set aside gives no keys, so it has none to take back.
+        List<Load.ImportedKey> withdrawn =
+                journal.isActive(arrival) ? journal.get(arrival).keys() : List.of();
         journal.revert(arrival);
-        recompute(journal.get(arrival).keys(), tables.get(tableBeforeLoad.get(arrival)));
+        recompute(withdrawn, tables.get(tableBeforeLoad.get(arrival)));
     }
 
     /** Whether the change would remove a feed that has an active load. */

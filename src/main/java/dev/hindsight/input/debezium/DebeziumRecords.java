@@ -49,7 +49,7 @@ public final class DebeziumRecords implements Records {
         this.matcher = new FieldMatcher(spec);
         this.wantedControls = Stream.of(TIME, DELETED, SEQUENCE)
                 .filter(control ->
-                        spec.slots().stream().anyMatch(slot -> slot.name().equals(control)))
+                        spec.wanted().stream().anyMatch(field -> field.name().equals(control)))
                 .toList();
         this.events = new ChangeEvents(content);
     }
@@ -184,16 +184,16 @@ public final class DebeziumRecords implements Records {
     }
 
     private boolean isKey(String field) {
-        return matcher.match(field).slots().stream()
-                .anyMatch(slot -> spec.slots().get(slot).key());
+        return matcher.match(field).positions().stream()
+                .anyMatch(position -> spec.wanted().get(position).key());
     }
 
-    /** A field that no slot wants is taken as it is, as for text. */
+    /** A field that no position wants is taken as it is, as for text. */
     private ColumnType typeOf(String field) {
-        List<Integer> slots = matcher.match(field).slots();
-        return slots.isEmpty()
+        List<Integer> positions = matcher.match(field).positions();
+        return positions.isEmpty()
                 ? ColumnType.TEXT
-                : Objects.requireNonNullElse(spec.slots().get(slots.get(0)).type(), ColumnType.TIMESTAMP);
+                : Objects.requireNonNullElse(spec.wanted().get(positions.get(0)).type(), ColumnType.TIMESTAMP);
     }
 
     private void refuse(ChangeEvent event, String fault) {

@@ -32,15 +32,15 @@ public final class FieldBinding {
     /** Refuses fields that the spec does not allow, blaming the given row. */
     FieldBinding(List<String> fields, long row, RowSpec spec, FieldMatcher matcher) {
         this.fields = fields;
-        this.cellOfPosition = new int[spec.slots().size()];
+        this.cellOfPosition = new int[spec.wanted().size()];
         Arrays.fill(cellOfPosition, NO_CELL);
         var unknown = new ArrayList<String>();
         for (int cell = 0; cell < fields.size(); cell++) {
             String field = fields.get(cell);
             FieldMatcher.Match match = matcher.match(field);
-            for (int position : match.slots()) {
+            for (int position : match.positions()) {
                 if (cellOfPosition[position] != NO_CELL) {
-                    throw twoFields(row, spec.slots().get(position), fields.get(cellOfPosition[position]), field);
+                    throw twoFields(row, spec.wanted().get(position), fields.get(cellOfPosition[position]), field);
                 }
                 cellOfPosition[position] = cell;
             }
@@ -56,7 +56,7 @@ public final class FieldBinding {
             throw UnknownFieldsRefusal.of(row, unknown, fields, spec);
         }
         this.keyCells = IntStream.range(0, cellOfPosition.length)
-                .filter(position -> spec.slots().get(position).key() && cellOfPosition[position] != NO_CELL)
+                .filter(position -> spec.wanted().get(position).key() && cellOfPosition[position] != NO_CELL)
                 .mapToObj(position -> cellOfPosition[position])
                 .toList();
     }

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 public final class FieldMatcher {
 
     /** A field is known if it holds a wanted value or the spec ignores it by name. */
-    public record Match(List<Integer> slots, boolean known) {}
+    public record Match(List<Integer> positions, boolean known) {}
 
     private static final Match UNKNOWN = new Match(List.of(), false);
     private static final int REMEMBERED_FIELDS = 10_000;
@@ -28,7 +28,7 @@ public final class FieldMatcher {
     private final Map<String, Match> remembered = new HashMap<>();
 
     public FieldMatcher(RowSpec spec) {
-        this.wanted = spec.slots();
+        this.wanted = spec.wanted();
         for (String ignored : spec.ignored()) {
             byName.put(spelling(ignored), new Match(new ArrayList<>(), true));
         }
@@ -38,7 +38,7 @@ public final class FieldMatcher {
                     .map(FieldMatcher::spelling)
                     .distinct()
                     .forEach(name -> byName.computeIfAbsent(name, unused -> new Match(new ArrayList<>(), true))
-                            .slots()
+                            .positions()
                             .add(position));
         }
     }
@@ -56,7 +56,7 @@ public final class FieldMatcher {
 
     public Set<Integer> positionsNamedBy(List<String> fields) {
         var named = new HashSet<Integer>();
-        fields.forEach(field -> named.addAll(match(field).slots()));
+        fields.forEach(field -> named.addAll(match(field).positions()));
         return named;
     }
 

@@ -29,7 +29,7 @@ public final class RowConverter {
         this.spec = spec;
         this.limits = context.limits();
         this.matcher = new FieldMatcher(spec);
-        this.readers = spec.slots().stream()
+        this.readers = spec.wanted().stream()
                 .map(wanted -> new ValueReader(wanted, context))
                 .toArray(ValueReader[]::new);
         this.header = header == null ? null : FieldBinding.ofHeader(header, spec, matcher);
@@ -55,7 +55,7 @@ public final class RowConverter {
             } catch (UnfitValue e) {
                 values[position] = InputRow.OMITTED;
                 errors = errors.isEmpty() ? new ArrayList<>() : errors;
-                errors.add(converted.error(spec.slots().get(position).name(), Cells.shown(cell), e.getMessage()));
+                errors.add(converted.error(spec.wanted().get(position).name(), Cells.shown(cell), e.getMessage()));
             }
             // JSON values are the only ones that can outgrow their cells.
             if (values[position] instanceof JsonValue json
@@ -77,7 +77,7 @@ public final class RowConverter {
         }
         try {
             for (int position = 0; position < values.length; position++) {
-                if (spec.slots().get(position).key()) {
+                if (spec.wanted().get(position).key()) {
                     Object cell = row.cells()[header.cellOf(position)];
                     values[position] = cell == null ? null : readers[position].read(cell);
                 }
@@ -92,7 +92,7 @@ public final class RowConverter {
     void witness(Records.Row row) {
         if (row.fault() == null) {
             for (int cell = 0; cell < row.fields().size(); cell++) {
-                for (int position : matcher.match(row.fields().get(cell)).slots()) {
+                for (int position : matcher.match(row.fields().get(cell)).positions()) {
                     readers[position].witness(row.cells()[cell]);
                 }
             }

@@ -77,7 +77,7 @@ public final class BatchStager {
 
     private StagedBatch read(RowSource source, LoadProgress progress) {
         RowSpec spec = fields.rowSpec();
-        int width = spec.slots().size();
+        int width = spec.wanted().size();
         try (var staging = new BackgroundSteps()) {
             var waiting = new ArrayList<InputRow>();
             var weight = new AtomicLong();

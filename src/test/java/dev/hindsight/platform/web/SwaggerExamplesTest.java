@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -19,7 +20,17 @@ import tools.jackson.databind.JsonNode;
 /** Presses "Execute" on every operation of a new service, in the order and with the values that Swagger UI shows. */
 class SwaggerExamplesTest {
 
-    private record Operation(String method, String path, JsonNode spec) {}
+    private record Operation(String method, String path, JsonNode spec) {
+
+        boolean needsAnotherDatabase() {
+            return List.of(ApiOutline.PULL, ApiOutline.DELIVER)
+                    .contains(spec.at("/tags/0").asString());
+        }
+
+        boolean needsAFile() {
+            return spec.at("/requestBody/content").propertyNames().equals(Set.of("multipart/form-data"));
+        }
+    }
 
     private JsonNode document;
 
@@ -31,8 +42,7 @@ class SwaggerExamplesTest {
             for (Operation operation : inOrderShown()) {
                 String id = operation.spec().get("operationId").asString();
                 assertThat(id).as("a name for a generated method").matches("[a-zA-Z]+");
-                if (!List.of(ApiOutline.PULL, ApiOutline.DELIVER)
-                        .contains(operation.spec().at("/tags/0").asString())) {
+                if (!operation.needsAnotherDatabase() && !operation.needsAFile()) {
                     answers.put(id, execute(service.api(), operation));
                 }
             }
