@@ -58,6 +58,7 @@ final class ApiParameters {
             List.of(
                     text("asOf", "TIME", "Only the members at this date or time, or now."),
                     texts("filter", "COLUMN.OP.VALUE", "Only the rows that match, as in city.eq.Oslo."),
+                    text("search", "TEXT", "Only the rows that hold this text, in any letter case."),
                     text("select", "COLUMNS", "Only these columns, joined by commas.")),
             READ);
 

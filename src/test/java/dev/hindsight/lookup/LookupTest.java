@@ -110,7 +110,7 @@ class LookupTest {
     @Test
     void onlyAMemberWithoutRealVersionsIsInferred() {
         TestDimension d = moves();
-        d.api().post("/members/7/erase").expect(200);
+        d.api().post("/members/7/erase?evenIfUnknown=true").expect(200);
 
         assertThat(csv(
                         d,
