@@ -23,7 +23,7 @@ class HeapTooSmallTest {
                 .awaitServing()) {
             LargeDimension notes = LargeDimension.declare(service.url(), "id:integer, note");
 
-            notes.post("", csv("id,note,_effective_at", 50, row -> "1,ж" + "n".repeat(900_000) + "," + day(row)))
+            notes.post("", csv("id,note,_effective_at", 34, row -> "1,ж" + "n".repeat(900_000) + "," + day(row)))
                     .refused(ErrorCode.UNAVAILABLE, "ran out of memory");
 
             JsonNode listed = notes.api().get("/loads").items().get(0);

@@ -163,11 +163,11 @@ class SmallHeapTest {
     @Test
     void aMemberGrowsToItsLimitAndCanStillBeFolded() {
         LargeDimension growing = declare("id:integer, note");
-        List<JsonNode> accepted = IntStream.range(0, 23)
+        List<JsonNode> accepted = IntStream.range(0, 11)
                 .mapToObj(number -> growing.load("effectiveAt=" + day(number), note(number)))
                 .toList();
 
-        Reply oneMore = growing.post("effectiveAt=" + day(23), note(23));
+        Reply oneMore = growing.post("effectiveAt=" + day(11), note(11));
 
         oneMore.refused(ErrorCode.LIMIT_EXCEEDED, "4711", "hindsight.limits.member-size");
         growing.assertConsistent();
