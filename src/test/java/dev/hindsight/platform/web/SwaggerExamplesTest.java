@@ -28,7 +28,7 @@ class SwaggerExamplesTest {
         }
 
         boolean needsAFile() {
-            return spec.at("/requestBody/content").propertyNames().equals(Set.of("multipart/form-data"));
+            return Set.copyOf(spec.at("/requestBody/content").propertyNames()).equals(Set.of("multipart/form-data"));
         }
     }
 
