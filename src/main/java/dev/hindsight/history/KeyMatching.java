@@ -63,13 +63,15 @@ public final class KeyMatching {
         private final List<ImportedKey> imported;
         private final Withdrawn withdrawn;
         private final @Nullable IssuedKey[] keys;
-        private final Set<SurrogateKey> reserved = new HashSet<>();
+        private final Set<SurrogateKey> reserved;
         private final Set<SurrogateKey> taken = new HashSet<>();
         private final Map<SurrogateKey, IssuedKey> retired = new HashMap<>();
-        private final Map<Tick, Integer> unmatchedByStart = new HashMap<>();
-        private final Map<Integer, FormerKey> lastHeld = new HashMap<>();
-        private final Map<Integer, FormerKey> heldUntilImport = new HashMap<>();
-        private final Map<Integer, FormerKey> heldUntilInferred = new HashMap<>();
+
+        // A first load makes millions of matches, and none of them looks at the past.
+        private Map<Tick, Integer> unmatchedByStart = Map.of();
+        private Map<Integer, FormerKey> lastHeld = Map.of();
+        private Map<Integer, FormerKey> heldUntilImport = Map.of();
+        private Map<Integer, FormerKey> heldUntilInferred = Map.of();
 
         private Match(List<VersionRow> old, List<Version> versions, List<ImportedKey> imported, Withdrawn withdrawn) {
             this.old = old;
@@ -77,6 +79,7 @@ public final class KeyMatching {
             this.imported = imported;
             this.withdrawn = withdrawn;
             keys = new IssuedKey[versions.size()];
+            reserved = imported.isEmpty() ? Set.of() : new HashSet<>();
             takeImported();
             takeFromOld((before, after) ->
                     !withdrawn.keys().contains(before.surrogateKey()) && isUntouched(before.version(), after));
@@ -84,6 +87,10 @@ public final class KeyMatching {
 
         /** The starts of the versions that have no key yet. Past rows with other starts cannot matter. */
         public Set<Tick> unmatchedStarts() {
+            unmatchedByStart = new HashMap<>();
+            lastHeld = new HashMap<>();
+            heldUntilImport = new HashMap<>();
+            heldUntilInferred = new HashMap<>();
             for (int index = 0; index < keys.length; index++) {
                 if (keys[index] == null) {
                     unmatchedByStart.put(versions.get(index).validFrom(), index);

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -26,9 +27,7 @@ import java.util.stream.Stream;
  */
 final class Recomputation {
 
-    private record Stored(Map<MemberKey, List<JournalEntry>> entries, Map<MemberKey, List<VersionRow>> rows) {
-        static final Stored NOTHING = new Stored(Map.of(), Map.of());
-    }
+    private record Stored(Map<MemberKey, List<JournalEntry>> entries, Map<MemberKey, List<VersionRow>> rows) {}
 
     private final Turn turn;
     private final RecomputeJob job;
@@ -63,11 +62,17 @@ final class Recomputation {
 
     /** Folds each member from its whole journal, so that each change has the member's whole history. */
     Recomputed foldAll() {
-        return run(this::fold);
+        return turn.dimension().isPopulated()
+                ? run(this::fold)
+                : runFirst(task -> folder.fold(task, List.of(), List.of()));
     }
 
     /** Carries members on from their last versions, and folds those for which that is not enough. */
     Recomputed resumeOrFold(LoadRecord load, List<Long> laterLoads) {
+        if (!turn.dimension().isPopulated()) {
+            return runFirst(task ->
+                    folder.resume(task, List.of(), load).orElseGet(() -> folder.fold(task, List.of(), List.of())));
+        }
         List<Long> blockingLoads = Stream.concat(laterLoads.stream(), job.ledger().activeCorrections().stream())
                 .toList();
         var members = new StoredMembers(turn.tables());
@@ -85,13 +90,17 @@ final class Recomputation {
         });
     }
 
+    /** With nothing stored there is nothing to read, so the connection stays with the sink. */
+    private Recomputed runFirst(Function<MemberTask, FoldedMember> fold) {
+        readOwnChain();
+        return run(chunk -> {
+            sink.lendConnection();
+            finish(chunk.stream().map(fold).toList());
+        });
+    }
+
     private Recomputed run(Consumer<List<MemberTask>> ofChunk) {
-        if (turn.dimension().isPopulated()) {
-            chunks.forEach(job.work().cursor(), job.definition(), ofChunk);
-        } else {
-            readOwnChain();
-            chunks.forEach(job.work().cursor(), job.definition(), chunk -> finish(fold(chunk, Stored.NOTHING)));
-        }
+        chunks.forEach(job.work().cursor(), job.definition(), ofChunk);
         sink.lendConnection();
         sink.reclaimConnection();
         return tally.result(stamp.lastKey());

@@ -33,7 +33,7 @@ record Changes(Bench bench) {
                             yardstick,
                             time(small, "/rekeys" + since, CHANGED_MEMBERS),
                             2);
-            String byKey = "/versions?id=500&revision=" + BEFORE;
+            String byKey = "/versions?filter=id.eq.500&revision=" + BEFORE;
             bench.results().times("An old revision by key", time(large, byKey, 1), yardstick, time(small, byKey, 1), 2);
         }
     }

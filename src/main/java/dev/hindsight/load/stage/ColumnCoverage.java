@@ -5,7 +5,6 @@ import dev.hindsight.model.Column;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.Feed;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import java.util.function.IntPredicate;
 
@@ -15,13 +14,16 @@ public final class ColumnCoverage {
     private final Definition definition;
     private final LoadFields fields;
     private final int[] positions;
-    private final BitSet withField = new BitSet();
-    private final BitSet withValue = new BitSet();
+    private final boolean[] withField;
+    private final boolean[] withValue;
+    private int allFields;
     private int fewestFields = Integer.MAX_VALUE;
 
     ColumnCoverage(Definition definition, Feed feed, LoadFields fields) {
         this.definition = definition;
         this.fields = fields;
+        withField = new boolean[definition.columns().size()];
+        withValue = new boolean[withField.length];
         positions = definition.positionsOf(definition.attributesOf(feed));
     }
 
@@ -33,10 +35,9 @@ public final class ColumnCoverage {
             int field = fields.ofColumn(position);
             if (row.has(field)) {
                 count++;
-                withField.set(position);
-                if (!delete && row.value(field) != null) {
-                    withValue.set(position);
-                }
+                allFields += withField[position] ? 0 : 1;
+                withField[position] = true;
+                withValue[position] |= !delete && row.value(field) != null;
             }
         }
         fewestFields = delete ? fewestFields : Math.min(fewestFields, count);
@@ -44,22 +45,22 @@ public final class ColumnCoverage {
 
     /** The columns that no row has a field for. A batch of deletes needs none. */
     List<Column> missing() {
-        return columns(position -> !withField.get(position));
+        return columns(position -> !withField[position]);
     }
 
     /** The columns that rows have a field for, but none a value. */
     public List<Column> blank() {
-        return columns(position -> withField.get(position) && !withValue.get(position));
+        return columns(position -> withField[position] && !withValue[position]);
     }
 
     /** Whether some row omits a field that another has. */
     public boolean isUneven() {
-        return fewestFields < withField.cardinality();
+        return fewestFields < allFields;
     }
 
     /** Takes the column's position in the definition. */
     public boolean hasField(int position) {
-        return withField.get(position);
+        return withField[position];
     }
 
     private List<Column> columns(IntPredicate test) {
