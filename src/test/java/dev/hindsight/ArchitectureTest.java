@@ -24,7 +24,8 @@ class ArchitectureTest {
             List.of("catalog", "remote"),
             List.of("recompute", "output", "api"),
             List.of("load", "query", "relations"),
-            List.of("definition", "maintenance", "lookup", "source", "target", "events"));
+            List.of("definition"),
+            List.of("maintenance", "lookup", "source", "target", "events"));
 
     private static final JavaClasses CODE = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())

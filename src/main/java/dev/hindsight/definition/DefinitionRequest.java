@@ -41,7 +41,11 @@ final class DefinitionRequest {
     private final List<FeedJson> feeds;
 
     DefinitionRequest(InputStream body, int maxColumns) {
-        ObjectNode tree = StrictJson.parse(body, "definition").remove(DefinitionJson.ANSWER_ONLY);
+        this(StrictJson.parse(body, "definition"), maxColumns);
+    }
+
+    DefinitionRequest(ObjectNode tree, int maxColumns) {
+        tree.remove(DefinitionJson.ANSWER_ONLY);
         // The one setting for which null is a value of its own.
         if (!tree.has("endOfTime")) {
             tree.put("endOfTime", END_OF_TIME);

@@ -8,6 +8,7 @@ import dev.hindsight.catalog.StoredJson;
 import dev.hindsight.load.options.LoadOptions;
 import dev.hindsight.load.options.LoadSettings;
 import dev.hindsight.load.report.LoadReport;
+import dev.hindsight.model.Definition;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Feed;
 import dev.hindsight.model.Problem;
@@ -51,14 +52,8 @@ class SourceCatalog {
 
     /** Says whether the feed had no source before. */
     boolean define(Dimension dimension, Feed feed, SourceDefinition definition) {
-        SqlDialect dialect = connections
-                .require(definition.connection(), ErrorCode.INVALID_DEFINITION)
-                .dialect();
-        definition.check(dialect);
-        checkLoadOptions(dimension, feed, definition);
-        Instant firstRun = definition.schedule() == null
-                ? null
-                : new Schedule(definition.schedule(), dimension.definition().timeZone()).after(clock.instant());
+        Instant firstRun = preview(dimension.definition(), feed, definition).nextRun();
+        SqlDialect dialect = dialectOf(definition);
         try {
             return Objects.requireNonNull(transactions.execute(status -> {
                 long afterLoadId = sourceLoads.findHighestId(dimension.id(), feed.id());
@@ -71,6 +66,16 @@ class SourceCatalog {
         } catch (DataIntegrityViolationException conflict) {
             throw dimensions.existsById(dimension.id()) ? conflict : Dimensions.dropped();
         }
+    }
+
+    /** Makes every check that declaring does, and tells how the source would stand if it were new. */
+    SourceReport preview(Definition dimension, Feed feed, SourceDefinition definition) {
+        definition.check(dialectOf(definition));
+        checkLoadOptions(dimension, feed, definition);
+        Instant firstRun = definition.schedule() == null
+                ? null
+                : new Schedule(definition.schedule(), dimension.timeZone()).after(clock.instant());
+        return new SourceReport(feed.name(), definition, firstRun, null);
     }
 
     SourceReport report(Dimension dimension, Feed feed) {
@@ -89,11 +94,17 @@ class SourceCatalog {
         return new SourceReport(feed.name(), source.definition(), source.nextRun(), lastRun);
     }
 
+    private SqlDialect dialectOf(SourceDefinition definition) {
+        return connections
+                .require(definition.connection(), ErrorCode.INVALID_DEFINITION)
+                .dialect();
+    }
+
     /** A schedule has nobody to tell that its loads' options do not go together. */
-    private void checkLoadOptions(Dimension dimension, Feed feed, SourceDefinition definition) {
+    private void checkLoadOptions(Definition dimension, Feed feed, SourceDefinition definition) {
         LoadOptions options = LoadOptions.in(LoadOptions.given(definition).put("feed", feed.name()));
         try {
-            LoadSettings.of(options, dimension.definition(), urlValues);
+            LoadSettings.of(options, dimension, urlValues);
         } catch (Problem unfit) {
             throw ErrorCode.INVALID_DEFINITION.problem(unfit.detail());
         }

@@ -6,9 +6,11 @@ import dev.hindsight.api.Paging;
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
 import dev.hindsight.catalog.Idempotency;
+import dev.hindsight.definition.Drafts;
 import dev.hindsight.load.ResponseTiming;
 import dev.hindsight.load.report.LoadReport;
 import dev.hindsight.model.ByteWriter;
+import dev.hindsight.model.Definition;
 import dev.hindsight.model.Feed;
 import dev.hindsight.model.Values;
 import dev.hindsight.platform.StrictJson;
@@ -42,6 +44,7 @@ import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 @RestController
@@ -53,11 +56,14 @@ class SourceController {
 
     private static final String SOURCE = ApiOutline.DIMENSION + "/source";
     private static final String FEED = "The feed whose source it is. `main` by default.";
+    private static final String DRY_RUN = "Check it, and store nothing. The body may then have `dimension`: a"
+            + " definition to check it against, for a dimension that is yet to be declared or redefined.";
     private static final String EXAMPLE = """
             {"connection": "erp", "table": "sales.customer", "mode": "full", "schedule": "0 0 2 * * *"}
             """;
 
     private final Dimensions dimensions;
+    private final Drafts drafts;
     private final Sources sources;
     private final SourceCatalog catalog;
     private final Connections connections;
@@ -66,12 +72,14 @@ class SourceController {
 
     SourceController(
             Dimensions dimensions,
+            Drafts drafts,
             Sources sources,
             SourceCatalog catalog,
             Connections connections,
             Runner runner,
             Clock clock) {
         this.dimensions = dimensions;
+        this.drafts = drafts;
         this.sources = sources;
         this.catalog = catalog;
         this.connections = connections;
@@ -101,7 +109,7 @@ class SourceController {
     @Operation(
             tags = ApiOutline.PULL,
             summary = "Declare or replace a feed's source",
-            description = "The source's database is not asked. Try it with a dry run.",
+            description = "The source's database is not asked. To ask it, start a run with `dryRun=true`.",
             requestBody =
                     @RequestBody(
                             required = true,
@@ -111,23 +119,20 @@ class SourceController {
                                             schema = @Schema(implementation = SourceDefinition.class),
                                             examples = @ExampleObject(EXAMPLE))))
     @ApiResponse(responseCode = "201", description = "Declared")
-    @ApiResponse(responseCode = "200", description = "Replaced, or unchanged")
+    @ApiResponse(responseCode = "200", description = "Replaced, unchanged, or a dry run")
     ResponseEntity<SourceReport> defineSource(
             @PathVariable String name,
             @Parameter(description = FEED) @RequestParam(name = "feed", required = false) @Nullable String feedName,
+            @Parameter(description = DRY_RUN) @RequestParam(defaultValue = "false") boolean dryRun,
             HttpServletRequest request)
             throws IOException {
+        if (dryRun) {
+            return ResponseEntity.ok(preview(name, feedName, StrictJson.parse(request.getInputStream(), "source")));
+        }
         Dimension dimension = dimensions.require(name);
         Feed feed = dimension.definition().requireFeed(feedName);
         ObjectNode json = StrictJson.parse(request.getInputStream(), "source");
-        // Otherwise a body that names its feed would silently replace the source of main.
-        if (feedName == null
-                && json.hasNonNull("feed")
-                && !feed.name().equals(json.get("feed").asString(""))) {
-            throw StrictJson.fault("feed", "is not taken from the body. Name it in the URL, with feed=");
-        }
-        boolean created = catalog.define(
-                dimension, feed, StrictJson.bind(json.remove(SourceReport.STATE), "", SourceDefinition.class));
+        boolean created = catalog.define(dimension, feed, bind(json, feedName));
         return ResponseEntity.status(created ? HttpStatus.CREATED : HttpStatus.OK)
                 .body(catalog.report(dimension, feed));
     }
@@ -186,6 +191,26 @@ class SourceController {
         if (sources.remove(dimension.id(), feed.id()) == 0) {
             throw Sources.none(dimension, feed);
         }
+    }
+
+    private SourceReport preview(String name, @Nullable String feedName, ObjectNode json) {
+        JsonNode draft = json.remove("dimension");
+        if (draft != null && !draft.isObject()) {
+            throw StrictJson.fault("dimension", "must be a dimension's definition, as a JSON object");
+        }
+        Definition dimension =
+                draft == null ? dimensions.require(name).definition() : drafts.read(name, (ObjectNode) draft);
+        return catalog.preview(dimension, dimension.requireFeed(feedName), bind(json, feedName));
+    }
+
+    private static SourceDefinition bind(ObjectNode json, @Nullable String feedName) {
+        // Otherwise a body that names its feed would silently replace the source of main.
+        if (feedName == null
+                && json.hasNonNull("feed")
+                && !Feed.MAIN.equals(json.get("feed").asString(""))) {
+            throw StrictJson.fault("feed", "is not taken from the body. Name it in the URL, with feed=");
+        }
+        return StrictJson.bind(json.remove(SourceReport.STATE), "", SourceDefinition.class);
     }
 
     private static String keyOrNew(@Nullable String key) {

@@ -30,14 +30,19 @@ class TargetCatalog {
         this.transactions = transactions;
     }
 
-    /** Says whether the dimension had no such target before. */
-    boolean define(Dimension dimension, String name, TargetDefinition definition) {
+    /** Makes every check that declaring does. None of them concerns the dimension. */
+    void check(String name, TargetDefinition definition) {
         if (!NAME.matcher(name).matches()) {
             throw ErrorCode.INVALID_DEFINITION.problem("The target's id is " + Excerpt.quoted(name)
                     + ", and must be up to 63 letters, digits, _ and -, starting with a letter or a digit.");
         }
         connections.requireWritable(definition.connection());
         definition.check();
+    }
+
+    /** Says whether the dimension had no such target before. */
+    boolean define(Dimension dimension, String name, TargetDefinition definition) {
+        check(name, definition);
         try {
             return Objects.requireNonNull(transactions.execute(status -> store(dimension.id(), name, definition)));
         } catch (DataIntegrityViolationException conflict) {

@@ -75,15 +75,22 @@ class TargetController {
                                             schema = @Schema(implementation = TargetDefinition.class),
                                             examples = @ExampleObject(EXAMPLE))))
     @ApiResponse(responseCode = "201", description = "Declared")
-    @ApiResponse(responseCode = "200", description = "Replaced, or unchanged")
+    @ApiResponse(responseCode = "200", description = "Replaced, unchanged, or a dry run")
     ResponseEntity<TargetReport> defineTarget(
             @PathVariable String name,
             @Parameter(description = ID, example = "mart") @PathVariable String id,
+            @Parameter(description = "Check it, and store nothing. The dimension need not exist yet.")
+                    @RequestParam(defaultValue = "false")
+                    boolean dryRun,
             HttpServletRequest request)
             throws IOException {
+        if (dryRun) {
+            TargetDefinition definition = definitionIn(request);
+            catalog.check(id, definition);
+            return ResponseEntity.ok(new TargetReport(id, definition, null, TargetReport.Status.BEHIND, null, null));
+        }
         Dimension dimension = dimensions.require(name);
-        ObjectNode json = StrictJson.parse(request.getInputStream(), "target").remove(TargetReport.STATE);
-        boolean created = catalog.define(dimension, id, StrictJson.bind(json, "", TargetDefinition.class));
+        boolean created = catalog.define(dimension, id, definitionIn(request));
         return ResponseEntity.status(created ? HttpStatus.CREATED : HttpStatus.OK)
                 .body(getTarget(name, id));
     }
@@ -135,5 +142,10 @@ class TargetController {
     void removeTarget(
             @PathVariable String name, @Parameter(description = ID, example = "mart") @PathVariable String id) {
         targets.remove(catalog.require(dimensions.require(name), id).target().id());
+    }
+
+    private static TargetDefinition definitionIn(HttpServletRequest request) throws IOException {
+        ObjectNode json = StrictJson.parse(request.getInputStream(), "target").remove(TargetReport.STATE);
+        return StrictJson.bind(json, "", TargetDefinition.class);
     }
 }

@@ -131,7 +131,7 @@ class DefinitionsAsCodeTest {
             name: other                           | 4 | named by its file
             ---;key: [id]                         | 5 | second document
             sources:;  - conection: erp           | 5 | conection is not a field
-            sources:;  - {connection: x, table: t}| 5 | the service has none
+            sources:;  - {connection: x, table: t}| 5 | connection
             sources:;  - feed: erp                | 5 | has only main
             """)
     void aMistakeHasItsLineAndKeepsEveryFileFromBeingApplied(String lines, int line, String message) {

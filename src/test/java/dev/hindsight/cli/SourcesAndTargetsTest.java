@@ -57,6 +57,34 @@ class SourcesAndTargetsTest {
                             .get("/api/v1/dimensions/part/targets")
                             .items())
                     .isEmpty();
+
+            aMistakeKeepsEveryFileFromBeingApplied(shell);
         }
+    }
+
+    /** Only the service can find these, and their dimension does not exist yet. */
+    private static void aMistakeKeepsEveryFileFromBeingApplied(Shell shell) {
+        shell.write("a.yaml", COLUMNS);
+        Map.of(
+                        "sources: [{connection: erp, query: delete from part}]", "SELECT",
+                        "sources: [{connection: erp, table: part, schedule: 0 0 2 31 2 *}]", "never comes",
+                        "sources: [{connection: erp, table: part, mode: full, nulls: keep}]", "nulls",
+                        "sources: [{connection: erp, table: part, mode: full, watermark: {column: at}}]", "delete",
+                        "targets: [{id: mart, connection: erp, table: a.b.c, relation: keys}]", "schema.table",
+                        "targets: [{id: my mart, connection: erp, table: t, relation: keys}]", "letters")
+                .forEach((line, message) -> {
+                    shell.write("b.yaml", COLUMNS, line);
+                    assertThat(shell.run("apply ./").exits(1).err())
+                            .startsWith("b.yaml:3: ")
+                            .contains(message, "Nothing was changed.");
+                });
+
+        shell.write(
+                "b.yaml",
+                COLUMNS,
+                "feeds: [{name: erp}]",
+                "sources: [{feed: erp, connection: erp, table: part}]",
+                "targets: [{id: mart, connection: erp, table: dim_b, relation: keys}]");
+        assertThat(shell.ok("plan ./")).contains("a:\n  create", "b:\n  create", "add source erp", "add target mart");
     }
 }

@@ -77,9 +77,7 @@ record DimensionFile(String name, Place place, ObjectNode definition, Map<LinkKi
         section.forEachEntry((id, entry) -> links.put(id, link(kind, entry, id, place.field(id))));
         for (int index = 0; section.isArray() && index < section.size(); index++) {
             JsonNode entry = section.get(index);
-            String id = entry.hasNonNull(kind.idField())
-                    ? Words.text(entry, kind.idField())
-                    : kind.defaults().getOrDefault(kind.idField(), "");
+            String id = entry.hasNonNull(kind.idField()) ? Words.text(entry, kind.idField()) : kind.defaultId();
             if (links.put(id, link(kind, entry, id, place.item(index))) != null) {
                 throw place.item(index).fault("Two " + kind.section() + " have the " + kind.idField() + " " + id + ".");
             }

@@ -1,8 +1,9 @@
 package dev.hindsight.cli.plan;
 
 import dev.hindsight.cli.client.Address;
+import java.util.List;
 import java.util.Locale;
-import java.util.Map;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The two ways in which a dimension is linked to another database. */
 enum LinkKind {
@@ -23,18 +24,22 @@ enum LinkKind {
         return this == SOURCE ? "feed" : "id";
     }
 
-    /** What the service fills in for a field that is left out. */
-    Map<String, String> defaults() {
-        return this == SOURCE ? Map.of("feed", "main", "mode", "incremental") : Map.of();
+    /** Empty where the id must be given. */
+    String defaultId() {
+        return this == SOURCE ? "main" : "";
+    }
+
+    /** The service's answer, less its id and the fields that tell how its runs stand. */
+    ObjectNode declaredIn(ObjectNode report) {
+        return report.remove(
+                this == SOURCE
+                        ? List.of("feed", "nextRun", "lastRun")
+                        : List.of("id", "revision", "status", "detail", "checkedAt"));
     }
 
     Address address(Address dimension, String id) {
         return this == SOURCE
                 ? dimension.resolve("source").with("feed", id)
                 : dimension.resolve("targets").resolve(id);
-    }
-
-    String pathInOpenApi() {
-        return "/api/v1/dimensions/{name}/" + (this == SOURCE ? "source" : "targets/{id}");
     }
 }

@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -21,7 +20,6 @@ import tools.jackson.databind.node.ObjectNode;
 final class LinkPlanner {
 
     private final Service service;
-    private @Nullable LinkRules rules;
 
     LinkPlanner(Service service) {
         this.service = service;
@@ -67,7 +65,7 @@ final class LinkPlanner {
         Map<String, ObjectNode> kept = new LinkedHashMap<>();
         existing.forEach((id, report) -> {
             if (wanted.containsKey(renaming.apply(id))) {
-                kept.put(renaming.apply(id), report.retain(rules().fieldsOf(kind)));
+                kept.put(renaming.apply(id), kind.declaredIn(report));
             } else {
                 changes.words().add("remove " + kind.noun() + " " + id);
                 changes.removals().add(kind.address(file.address(), id));
@@ -75,7 +73,7 @@ final class LinkPlanner {
         });
         for (Link link : wanted.values()) {
             String title = kind.noun() + " " + link.id();
-            ObjectNode body = rules().check(kind, link);
+            ObjectNode body = kind.declaredIn(dryRun(kind, file, link));
             ObjectNode stored = kept.get(link.id());
             List<String> words = stored == null
                     ? List.of("add " + title + ": " + Differences.describe(body))
@@ -85,6 +83,16 @@ final class LinkPlanner {
                 changes.declarations().add(new Declaration(kind.address(file.address(), link.id()), link));
             }
         }
+    }
+
+    /** A source is checked against its file's definition, which the service does not have yet. */
+    private ObjectNode dryRun(LinkKind kind, DimensionFile file, Link link) {
+        ObjectNode body = link.body().deepCopy();
+        if (kind == LinkKind.SOURCE && body.replace("dimension", file.definition()) != null) {
+            throw link.place().field("dimension").fault("dimension is not a field of a source.");
+        }
+        Address address = kind.address(file.address(), link.id()).with("dryRun", true);
+        return link.place().blamedFor(() -> service.put(address, body));
     }
 
     private static void requireFeeds(DimensionFile file, List<String> feeds) {
@@ -119,13 +127,5 @@ final class LinkPlanner {
                 .valueStream()
                 .map(feed -> text(feed, "name"))
                 .toList();
-    }
-
-    /** Fetched when first needed, since most files have neither sources nor targets. */
-    private LinkRules rules() {
-        if (rules == null) {
-            rules = new LinkRules(service);
-        }
-        return rules;
     }
 }
