@@ -29,6 +29,7 @@ import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
@@ -48,6 +49,9 @@ import org.springframework.web.bind.annotation.RestController;
 class LoadController {
 
     private record Received(Upload upload, Optional<Idempotency> idempotency) {}
+
+    /** These find no fault with the batch. To list what a busy service turns away would also make it busier. */
+    private static final Set<ErrorCode> UNLISTED_REFUSALS = Set.of(ErrorCode.INVALID_PARAMETER, ErrorCode.BUSY);
 
     private final Dimensions dimensions;
     private final UrlValues urlValues;
@@ -175,7 +179,7 @@ class LoadController {
         try {
             return body.get();
         } catch (Problem refusal) {
-            if (timing != ResponseTiming.DRY_RUN && refusal.code() != ErrorCode.INVALID_PARAMETER) {
+            if (timing != ResponseTiming.DRY_RUN && !UNLISTED_REFUSALS.contains(refusal.code())) {
                 loader.recordRefusal(dimension, settings, Load.Origin.UPLOAD, caller.name(), refusal);
             }
             throw refusal;

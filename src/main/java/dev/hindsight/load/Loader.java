@@ -114,8 +114,11 @@ public class Loader {
         });
     }
 
-    /** Lists a load whose batch could not even be received, and gives its id. */
-    public long recordRefusal(
+    /**
+     * Lists a load whose batch could not even be received, and gives its id. It does so for one at a time, since slow
+     * uploads time out in crowds, and would take every database connection.
+     */
+    public synchronized long recordRefusal(
             Dimension dimension, LoadSettings settings, Load.Origin origin, String loadedBy, Problem problem) {
         long id = loads.save(admissions.describe(dimension, settings, origin, loadedBy))
                 .id();

@@ -6,15 +6,20 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.hindsight.testing.TestDatabase;
 import dev.hindsight.testing.TestDimension;
 import dev.hindsight.testing.TestService;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -95,7 +100,7 @@ class SlowSendersTest {
 
     /** A path that does not exist is refused at once, and its body is then read to be thrown away. */
     @ParameterizedTest
-    @CsvSource({"100, /lookups?asOf=now", "500, /lookups?asOf=now", "500, /nothing"})
+    @CsvSource({"100, /lookups?asOf=now", "500, /lookups?asOf=now", "500, /nothing", "1000, /loads"})
     void slowSendersDoNotKeepAPromptOneOut(int count, String path) throws IOException {
         TestDimension crowded = TestDimension.cities();
         TestDimension other = TestDimension.cities();
@@ -113,9 +118,48 @@ class SlowSendersTest {
                 assertThat(answer(sender)).containsAnyOf("was the slowest", "not-found");
             }
         }
+        assertThat(crowded.api().get("/loads").ok().get("items")).isEmpty();
         // Only the second write to a closed connection fails.
         senders.forEach(SlowSendersTest::trickle);
         assertThat(senders).anyMatch(SlowSendersTest::trickle);
+    }
+
+    @Test
+    void uploadsThatBreakOffTogetherShareOneConnectionToBeListed() throws IOException, SQLException {
+        TestDimension crowded = TestDimension.cities();
+        TestDimension other = TestDimension.cities();
+        TestDatabase database = TestService.shared().database();
+        Callable<Integer> waitingToList =
+                () -> database.jdbc().sql("""
+                select count(*) from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'
+                """).query(Integer.class).single();
+        for (int count = 0; count < 50; count++) {
+            Socket sender = send(
+                    TestService.shared(),
+                    "POST",
+                    crowded.name() + "/loads",
+                    "text/csv",
+                    "Expect: 100-continue\r\n" + LONG_BODY);
+            assertThat(sender.getInputStream().readNBytes(12)).asString(UTF_8).isEqualTo("HTTP/1.1 100");
+        }
+
+        try (Connection blocker = database.connect();
+                Statement statement = blocker.createStatement()) {
+            blocker.setAutoCommit(false);
+            statement.execute("select from hindsight.dimension where name = '" + crowded.name() + "' for update");
+            hangUp();
+            await().until(waitingToList, count -> count > 0);
+
+            other.load("2024-01-01", "id,city", "1,Oslo");
+
+            await().until(waitingToList, count -> count == 1);
+        }
+
+        await().atMost(1, MINUTES)
+                .untilAsserted(() -> assertThat(
+                                crowded.api().get("/loads").ok().get("items").findValuesAsString("code"))
+                        .hasSize(50)
+                        .containsOnly("malformed-body"));
     }
 
     private Socket send(TestService service, String method, String path, String type, String rest) throws IOException {
