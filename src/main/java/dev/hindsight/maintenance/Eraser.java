@@ -21,7 +21,6 @@ import dev.hindsight.platform.Tuning;
 import dev.hindsight.recompute.RecomputeJob;
 import dev.hindsight.recompute.Recomputer;
 import dev.hindsight.recompute.WorkList;
-import dev.hindsight.store.ErasedMembers;
 import dev.hindsight.store.Erasure;
 import dev.hindsight.store.Fingerprints;
 import dev.hindsight.store.Journal;
@@ -59,20 +58,22 @@ class Eraser {
         return turns.take(dimension, turn -> {
             MemberKey member = key.apply(turn.definition());
             List<Column> columns = options.chosenColumns(turn.definition());
-            var erased = new ErasedMembers(turn.tables());
-            if (!options.acceptsUnknown() && !isKnown(turn, member, erased)) {
+            var erasure = new Erasure(turn.tables(), member);
+            if (!options.acceptsUnknown() && !isKnown(turn, member, erasure)) {
                 throw ErrorCode.NOT_FOUND.problem(
                         "No load has named this member, so nothing was erased. Check the key's spelling. To keep it out of later loads all the same, send evenIfUnknown=true.");
             }
-            ErasureReceipt receipt = columns.isEmpty() ? countMember(turn, member) : countValues(turn, member, columns);
-            boolean repeated = erased.contains(member)
-                    || (!columns.isEmpty() && erased.erasedColumnIds(member).containsAll(idsOf(columns)));
+            ErasureReceipt receipt = columns.isEmpty()
+                    ? countMember(turn, member, erasure)
+                    : countValues(turn, member, erasure, columns);
+            boolean repeated = erasure.isMemberErased()
+                    || (!columns.isEmpty() && erasure.erasedColumnIds().containsAll(idsOf(columns)));
             if (options.isDryRun() || repeated) {
                 return receipt;
             }
             Effect effect = columns.isEmpty()
-                    ? eraseMember(turn, member, receipt.versions())
-                    : eraseValues(turn, member, columns);
+                    ? eraseMember(turn, member, erasure, receipt.versions())
+                    : eraseValues(turn, member, erasure, columns);
             Fingerprints.dropCaches(turn.tables());
             loads.forgetQuotedRows(dimension.id(), "The details were removed by an erasure.");
             return receipt.at(
@@ -87,27 +88,27 @@ class Eraser {
         });
     }
 
-    private boolean isKnown(Turn turn, MemberKey member, ErasedMembers erased) {
-        return new Erasure(turn.tables(), member).hasStoredRows()
+    private boolean isKnown(Turn turn, MemberKey member, Erasure erasure) {
+        return erasure.hasStoredRows()
                 || rejectedRows.hasRowsOf(turn.dimension(), member)
-                || erased.contains(member)
-                || !erased.erasedColumnIds(member).isEmpty();
+                || erasure.isMemberErased()
+                || !erasure.erasedColumnIds().isEmpty();
     }
 
-    private static ErasureReceipt countMember(Turn turn, MemberKey member) {
+    private static ErasureReceipt countMember(Turn turn, MemberKey member, Erasure erasure) {
         return new ErasureReceipt(
-                new Erasure(turn.tables(), member).countVersions(),
+                erasure.countVersions(),
                 new Journal(turn.tables(), turn.definition())
                         .count(member, statement -> !(statement instanceof Statement.ImportedKeys)),
                 namesOf(turn.definition().columns()),
                 turn.dimension().revision());
     }
 
-    private static ErasureReceipt countValues(Turn turn, MemberKey member, List<Column> columns) {
+    private static ErasureReceipt countValues(Turn turn, MemberKey member, Erasure erasure, List<Column> columns) {
         Definition definition = turn.definition();
         int[] positions = definition.positionsOf(columns);
         return new ErasureReceipt(
-                new Erasure(turn.tables(), member).countVersionsWithAValue(cellsOf(columns, definition)),
+                erasure.countVersionsWithAValue(cellsOf(columns, definition)),
                 new Journal(turn.tables(), definition)
                         .count(
                                 member,
@@ -119,16 +120,15 @@ class Eraser {
                 turn.dimension().revision());
     }
 
-    private Effect eraseMember(Turn turn, MemberKey member, long versions) {
-        new Erasure(turn.tables(), member).eraseMember(turn.nextRevision());
+    private Effect eraseMember(Turn turn, MemberKey member, Erasure erasure, long versions) {
+        erasure.eraseMember(turn.nextRevision());
         rejectedRows.erase(turn.dimension(), member);
         return new Effect(new MemberCounts(0, 0, Math.min(versions, 1), 0), new VersionCounts(0, 0, versions));
     }
 
     /** The history becomes what the loads would have given with nulls there, so versions that differed only in them merge. */
-    private Effect eraseValues(Turn turn, MemberKey member, List<Column> columns) {
+    private Effect eraseValues(Turn turn, MemberKey member, Erasure erasure, List<Column> columns) {
         Definition definition = turn.definition();
-        var erasure = new Erasure(turn.tables(), member);
         Effect effect = Effect.NONE;
         if (erasure.hasStoredRows()) {
             int[] positions = definition.positionsOf(columns);

@@ -4,6 +4,7 @@ import dev.hindsight.model.Cell;
 import dev.hindsight.model.MemberKey;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -27,6 +28,17 @@ public final class Erasure {
         return tables.all().stream()
                 .anyMatch(
                         table -> count(SqlFragment.format("(select from %s where %s limit 1) found", table, own)) > 0);
+    }
+
+    /** Whether the whole member is erased already. */
+    public boolean isMemberErased() {
+        return count(remembered("erased_member")) > 0;
+    }
+
+    public Set<Integer> erasedColumnIds() {
+        return Set.copyOf(tables.list(
+                SqlFragment.format("select column_id from %s", remembered("erased_column")),
+                (row, number) -> row.getInt(1)));
     }
 
     public long countVersions() {
@@ -71,12 +83,15 @@ public final class Erasure {
     }
 
     public void readmit() {
-        for (String table : List.of("hindsight.erased_member", "hindsight.erased_column")) {
-            tables.update(SqlFragment.of(
-                    "delete from " + table + " where dimension_id = ? and key_hash = ?",
-                    tables.dimensionId(),
-                    keyHash));
+        for (String table : List.of("erased_member", "erased_column")) {
+            tables.update(SqlFragment.format("delete from %s", remembered(table)));
         }
+    }
+
+    /** The member's rows in one of the catalog's tables of what is erased. */
+    private SqlFragment remembered(String table) {
+        return SqlFragment.of(
+                "hindsight." + table + " where dimension_id = ? and key_hash = ?", tables.dimensionId(), keyHash);
     }
 
     private long count(SqlFragment rows) {
