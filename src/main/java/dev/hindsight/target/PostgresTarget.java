@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-final class PostgresTarget extends TargetDialect {
+final class PostgresTarget extends TransactionalDdlTarget {
 
     private static final String TABLE = """
             select coalesce((select conname from pg_constraint where conrelid = class.oid and contype = 'p'), ''),
@@ -81,13 +81,8 @@ final class PostgresTarget extends TargetDialect {
 
     /** The fill factor leaves room to close a version within its page. */
     @Override
-    List<String> create(QualifiedName table, List<TableColumn> columns, String mark) {
-        List<String> statements = new ArrayList<>();
-        statements.add("create table %s (%s, constraint %s primary key (%s)) with (fillfactor = 90)"
-                .formatted(quote(table), commaSeparated(columns, this::declaration), quote(mark), primaryKey(columns)));
-        columns.forEach(column -> statements.add(label(table, column)));
-        statements.add(index(table, columns, mark));
-        return statements;
+    String tableOptions() {
+        return "with (fillfactor = 90)";
     }
 
     /** A column that changes its type needs no conversion, since all its values are written afterwards. */
@@ -116,20 +111,14 @@ final class PostgresTarget extends TargetDialect {
         return statements;
     }
 
-    private String declaration(TableColumn column) {
+    @Override
+    String declaration(TableColumn column) {
         return quote(column.name()) + " " + column.sqlType();
     }
 
-    private String label(QualifiedName table, TableColumn column) {
+    @Override
+    String label(QualifiedName table, TableColumn column) {
         return "comment on column %s.%s is '%s'".formatted(quote(table), quote(column.name()), column.label());
-    }
-
-    private String index(QualifiedName table, List<TableColumn> columns, String mark) {
-        return "create index %s on %s (%s)"
-                .formatted(
-                        quote(mark + "_key"),
-                        quote(table),
-                        commaSeparated(having(RelationColumn.Role.INDEXED, columns), column -> quote(column.name())));
     }
 
     @Override

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-final class SqlServerTarget extends TargetDialect {
+final class SqlServerTarget extends TransactionalDdlTarget {
 
     private static final Digits LARGEST_DECIMAL = new Digits(0, 38);
 
@@ -85,16 +85,6 @@ final class SqlServerTarget extends TargetDialect {
     }
 
     @Override
-    List<String> create(QualifiedName table, List<TableColumn> columns, String mark) {
-        List<String> statements = new ArrayList<>();
-        statements.add("create table %s (%s, constraint %s primary key (%s))"
-                .formatted(quote(table), commaSeparated(columns, this::declaration), quote(mark), primaryKey(columns)));
-        columns.forEach(column -> statements.add(label(table, column)));
-        statements.add(index(table, columns, mark));
-        return statements;
-    }
-
-    @Override
     List<String> alter(QualifiedName table, Alteration alteration, List<TableColumn> columns, String mark) {
         String alter = "alter table " + quote(table) + " ";
         List<String> statements = new ArrayList<>();
@@ -119,26 +109,20 @@ final class SqlServerTarget extends TargetDialect {
         return statements;
     }
 
-    private String declaration(TableColumn column) {
+    @Override
+    String declaration(TableColumn column) {
         return quote(column.name()) + " " + column.sqlType()
                 + (column.is(RelationColumn.Role.PRIMARY_KEY) ? " not null" : " null");
     }
 
-    private String label(QualifiedName table, TableColumn column) {
+    @Override
+    String label(QualifiedName table, TableColumn column) {
         return "exec sp_addextendedproperty N'hindsight', %s, 'SCHEMA', %s, 'TABLE', %s, 'COLUMN', %s"
                 .formatted(
                         literal(column.label()),
                         literal(table.schema()),
                         literal(table.name()),
                         literal(column.name()));
-    }
-
-    private String index(QualifiedName table, List<TableColumn> columns, String mark) {
-        return "create index %s on %s (%s)"
-                .formatted(
-                        quote(mark + "_key"),
-                        quote(table),
-                        commaSeparated(having(RelationColumn.Role.INDEXED, columns), column -> quote(column.name())));
     }
 
     private static String literal(String text) {

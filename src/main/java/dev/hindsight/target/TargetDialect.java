@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What differs between the databases that can hold targets. In a write, the table is {@code kept}, and staging {@code staged}. */
-abstract sealed class TargetDialect permits PostgresTarget, MariaDbTarget, SqlServerTarget {
+abstract sealed class TargetDialect permits TransactionalDdlTarget, MariaDbTarget {
 
     /** @param url one that {@link dev.hindsight.remote.Connections} accepts */
     static TargetDialect of(String url) {
