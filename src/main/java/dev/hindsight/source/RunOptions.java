@@ -24,14 +24,13 @@ record RunOptions(
         @Parameter(description = OVERRIDE) @Nullable String openEnd,
         @Parameter(description = OVERRIDE) LoadOptions.@Nullable Overlaps overlaps,
 
-        @Parameter(description = "Accept a batch that lacks many of the living members") @Nullable
+        @Parameter(description = LoadOptions.ALLOW_MASS_DELETE) @Nullable
         Boolean allowMassDelete,
 
-        @Parameter(description = "Accept a full batch with a blank column, or that changes many of the living members")
-        @Nullable
+        @Parameter(description = LoadOptions.ALLOW_MASS_UPDATE) @Nullable
         Boolean allowMassUpdate,
 
-        @Parameter(description = "Accept times more than 24 hours ahead") @Nullable
+        @Parameter(description = LoadOptions.ALLOW_FUTURE) @Nullable
         Boolean allowFuture,
 
         @Parameter(description = "Store today's rows under a date before that of one of the source's loads") @Nullable
@@ -40,7 +39,7 @@ record RunOptions(
         @Parameter(description = "Report what the run would do, store nothing and set no flag") @Nullable
         Boolean dryRun,
 
-        @Parameter(description = "Free text, such as a job's run id") @Nullable
+        @Parameter(description = LoadOptions.LABEL) @Nullable
         String label) {
 
     private static final String OVERRIDE = "As for a load, in place of the source's own";

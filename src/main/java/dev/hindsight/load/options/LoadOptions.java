@@ -79,21 +79,25 @@ public record LoadOptions(
         @Nullable
         Overlaps overlaps,
 
-        @Parameter(description = "Accept a batch that lacks many of the living members") @Nullable
+        @Parameter(description = ALLOW_MASS_DELETE) @Nullable
         Boolean allowMassDelete,
 
-        @Parameter(description = "Accept a full batch with a blank column, or that changes many of the living members")
-        @Nullable
+        @Parameter(description = ALLOW_MASS_UPDATE) @Nullable
         Boolean allowMassUpdate,
 
-        @Parameter(description = "Accept times more than 24 hours ahead") @Nullable
-        Boolean allowFuture,
+        @Parameter(description = ALLOW_FUTURE) @Nullable Boolean allowFuture,
 
         @Parameter(description = "Report what the load would do, and store nothing") @Nullable
         Boolean dryRun,
 
-        @Parameter(description = "Free text, such as a job's run id") @Nullable
-        String label) {
+        @Parameter(description = LABEL) @Nullable String label) {
+
+    // Descriptions that a source's run shares.
+    public static final String ALLOW_MASS_DELETE = "Accept a batch that lacks many of the living members";
+    public static final String ALLOW_MASS_UPDATE =
+            "Accept a full batch with a blank column, or that changes many of the living members";
+    public static final String ALLOW_FUTURE = "Accept times more than 24 hours ahead";
+    public static final String LABEL = "Free text, such as a job's run id";
 
     public enum Duplicates {
         REFUSE,
