@@ -11,8 +11,8 @@ import dev.hindsight.testing.TestDimension;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.jdbc.support.JdbcUtils;
 import tools.jackson.databind.JsonNode;
 
 /** Targets through kills, races and restores. */
@@ -153,27 +154,51 @@ class RecoveryTest {
             }
             targets.forEach(TestTarget::assertFollows);
 
-            TestTarget target = targets.get(0);
-            List<String> before = target.rows();
+            List<List<String>> before = targets.stream().map(TestTarget::rows).toList();
             cities.load("2024-02-01", "id,city", "1,Bern");
-            try (Connection blocker = target.destination().database().connect();
-                    Statement statement = blocker.createStatement()) {
-                blocker.setAutoCommit(false);
-                statement.execute(target.expand("select from $bookmarks where table_name = '$name' for update"));
-                CompletableFuture<Reply> doomed = start(other, target);
-                await().until(() -> !target.column("""
-                        select query from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'
-                        """).isEmpty());
-                assertThat(target.rows())
+            whileRunsWaitToRecordTheirRevision(other, targets, () -> {
+                assertThat(targets.stream().map(TestTarget::rows))
                         .as("what readers see of rows that are written")
                         .isEqualTo(before);
                 cities.load("2024-03-01", "id,city", "1,Nice");
                 second.kill();
-                assertThat(doomed).failsWithin(Duration.ofMinutes(1));
-            }
-            assertThat(target.rows()).isEqualTo(before);
+            });
+            assertThat(targets.stream().map(TestTarget::rows)).isEqualTo(before);
             targets.forEach(TestTarget::assertFollows);
         }
+    }
+
+    /** Holds a run of each target just before its commit. The step must end those runs. */
+    private static void whileRunsWaitToRecordTheirRevision(Api instance, List<TestTarget> targets, Runnable step)
+            throws SQLException {
+        List<Connection> blockers = new ArrayList<>();
+        try {
+            for (TestTarget target : targets) {
+                Connection blocker = target.destination().database().connect();
+                blockers.add(blocker);
+                blocker.setAutoCommit(false);
+                TargetSession.jdbc(blocker)
+                        .execute(target.expand("select 1 from $bookmarks where table_name = '$name' for update"));
+            }
+            List<CompletableFuture<Reply>> doomed =
+                    targets.stream().map(target -> start(instance, target)).toList();
+            await().until(() -> targets.stream().allMatch(RecoveryTest::waitsToRecordItsRevision));
+            step.run();
+            assertThat(doomed).allSatisfy(run -> assertThat(run).failsWithin(Duration.ofMinutes(1)));
+        } finally {
+            blockers.forEach(JdbcUtils::closeConnection);
+        }
+    }
+
+    private static boolean waitsToRecordItsRevision(TestTarget target) {
+        String statementsUnderWay = switch (target.destination()) {
+            case POSTGRES ->
+                "select query from pg_stat_activity where datname = current_database() and state = 'active'";
+            case MARIADB -> "select info from information_schema.processlist where info is not null";
+        };
+        String bookmarkWrite = "(?s)(update|delete|insert).*%s.*%s.*"
+                .formatted(target.destination().schema(), Bookmarks.TABLE);
+        return target.column(statementsUnderWay).stream().anyMatch(sql -> sql.matches(bookmarkWrite));
     }
 
     private static CompletableFuture<Reply> start(Api instance, TestTarget target) {
