@@ -1,6 +1,8 @@
 package dev.hindsight.benchmark;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.UUID;
@@ -22,7 +24,11 @@ record Bench(Options options, Database database, Service service, Results result
 
     /** Takes fields of the definition beyond its key and columns. */
     Dimension dimension(String settings) throws IOException {
-        return Dimension.create(service, database, freshName(), settings);
+        return dimension(settings, Customers.OVERWRITTEN);
+    }
+
+    Dimension dimension(String settings, List<String> overwritten) throws IOException {
+        return Dimension.create(service, database, freshName(), settings, overwritten);
     }
 
     TypedTable typedTable() {
@@ -45,6 +51,12 @@ record Bench(Options options, Database database, Service service, Results result
         time(samples, side, "day " + extract.day(), () -> side.load(extract));
     }
 
+    void timeLoad(Samples samples, DuckDb duck, Extract extract) throws Exception {
+        double seconds = samples.time(() -> duck.load(extract));
+        System.err.println("  DuckDB, day " + extract.day() + ": " + Results.time(seconds));
+        duck.settle();
+    }
+
     /** Times work that writes, and leaves the database at rest for whatever is timed next. */
     void time(Samples samples, Side side, String what, Samples.Work work) throws Exception {
         double seconds = samples.time(work);
@@ -54,16 +66,42 @@ record Bench(Options options, Database database, Service service, Results result
 
     /** The number of versions and a checksum of them all, without their surrogate keys. */
     String history(Side side) {
+        return history(side.relation());
+    }
+
+    String history(DuckDb duck) throws IOException, SQLException {
+        Path file = Benchmark.FOLDER.resolve("duckdb.csv");
+        duck.export(file);
+        database.execute("CREATE TEMP TABLE duck (" + TypedTable.COLUMNS + ", valid_from date, valid_to date)");
+        database.copyIn("duck", file);
+        String history = history("duck");
+        database.execute("DROP TABLE duck");
+        Files.delete(file);
+        return history;
+    }
+
+    private String history(String relation) {
         return database.rows("""
                         SELECT count(*), sum(hashtextextended(ROW(
                             id, name, email, city, country, segment, trim_scale(credit_limit), orders, active, born,
                             extract(epoch FROM last_seen), valid_from, valid_to)::text, 0))
                         FROM %s
-                        """.formatted(side.relation())).get(0);
+                        """.formatted(relation)).get(0);
     }
 
     long versions(Side side) {
         return database.number("SELECT count(*) FROM " + side.relation());
+    }
+
+    /** Every version of the file's members must show the last_seen that the file has. */
+    void requireOverwritten(Side side, Path csv) throws IOException, SQLException {
+        database.execute("CREATE TEMP TABLE latest (" + TypedTable.COLUMNS + ")");
+        database.copyIn("latest", csv);
+        long stale = database.number("""
+                SELECT count(*) FROM latest LEFT JOIN %s d USING (id) WHERE d.last_seen IS DISTINCT FROM latest.last_seen
+                """.formatted(side.relation()));
+        database.execute("DROP TABLE latest");
+        requireSame("the versions with an old last_seen", 0L, stale);
     }
 
     static void requireSame(String what, Object expected, Object actual) {

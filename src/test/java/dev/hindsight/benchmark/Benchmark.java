@@ -31,7 +31,8 @@ public final class Benchmark {
             new Loads(bench).warmUp();
             for (String measure : options.measures()) {
                 System.err.println(measure);
-                run(measure, bench);
+                double seconds = new Samples().time(() -> run(measure, bench));
+                System.err.println(measure + " took " + Results.time(seconds));
             }
             String markdown = setting(bench) + "\n\n" + bench.results().markdown();
             Files.writeString(FOLDER.resolve("results.md"), markdown);
@@ -41,7 +42,11 @@ public final class Benchmark {
 
     private static void run(String measure, Bench bench) throws Exception {
         switch (measure) {
-            case "loads" -> new Loads(bench).againstSql();
+            case "loads" -> new PeerLoads(bench).measure();
+            case "formats" -> new Formats(bench).measure();
+            case "overwrites" -> new OverwrittenYear(bench).measure();
+            case "deep" -> new DeepMember(bench).measure();
+            case "clients" -> new Clients(bench).measure();
             case "changes" -> new Changes(bench).measure();
             case "revert" -> new Loads(bench).revertedAndLate();
             case "import" -> new Imports(bench).measure();
@@ -75,7 +80,7 @@ public final class Benchmark {
                 .formatted(
                         Results.count(options.members()),
                         Results.figure(Files.size(bench.workload().full(1).file()) / 1e6),
-                        options.shuffled() ? "in no order" : "in key order",
+                        bench.workload().order(),
                         options.repeats(),
                         bench.database().rows("SHOW server_version").get(0),
                         bench.database().isCitus() ? " with Citus (the SQL side on its coordinator alone)" : "",

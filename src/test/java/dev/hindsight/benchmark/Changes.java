@@ -24,17 +24,15 @@ record Changes(Bench bench) {
                             "The change feed for 1,000 changes",
                             time(large, "/changes" + since, 2 * CHANGED_MEMBERS),
                             yardstick,
-                            time(small, "/changes" + since, 2 * CHANGED_MEMBERS),
-                            2);
+                            time(small, "/changes" + since, 2 * CHANGED_MEMBERS));
             bench.results()
                     .times(
                             "The rekeys for 1,000 changes",
                             time(large, "/rekeys" + since, CHANGED_MEMBERS),
                             yardstick,
-                            time(small, "/rekeys" + since, CHANGED_MEMBERS),
-                            2);
+                            time(small, "/rekeys" + since, CHANGED_MEMBERS));
             String byKey = "/versions?filter=id.eq.500&revision=" + BEFORE;
-            bench.results().times("An old revision by key", time(large, byKey, 1), yardstick, time(small, byKey, 1), 2);
+            bench.results().times("An old revision by key", time(large, byKey, 1), yardstick, time(small, byKey, 1));
         }
     }
 

@@ -15,6 +15,9 @@ import java.util.stream.IntStream;
 final class Customers {
     static final String HEADER = "id,name,email,city,country,segment,credit_limit,orders,active,born,last_seen";
 
+    /** The columns of Type 1. All others open versions. */
+    static final List<String> OVERWRITTEN = List.of("email", "last_seen");
+
     private static final long SEED = 20240101;
     private static final List<String> FIRST_NAMES = List.of("Ada", "Bo", "Chen", "Dara", "Eli", "Femi", "Gus", "Zoë");
     private static final List<String> LAST_NAMES = List.of("Berg", "Costa", "Diaz", "Ito", "Khan", "Novak", "Okoye");
@@ -27,13 +30,16 @@ final class Customers {
     private final boolean shuffled;
     private final BitSet deleted = new BitSet();
     private final BitSet changedToday = new BitSet();
-    /** How often each id has changed. With the id, it decides the row. */
+    /** How often each id's Type 2 columns have changed. */
     private int[] changes;
+    /** How often each id's last_seen has changed. */
+    private int[] visits;
 
     Customers(int size, boolean shuffled) {
         this.initialSize = size;
         this.shuffled = shuffled;
         this.changes = new int[size];
+        this.visits = new int[size];
     }
 
     /** Of the members, 2% change, 0.5% go and 0.5% come. */
@@ -44,6 +50,15 @@ final class Customers {
             deleted.set(anyUntouched());
         }
         changes = Arrays.copyOf(changes, changes.length + turnover);
+        visits = Arrays.copyOf(visits, changes.length);
+    }
+
+    /** A usual day, on which every member's last_seen changes too. Gives the members that changed, came or went. */
+    int passDayOnWhichAllVisit() {
+        int goneBefore = deleted.cardinality();
+        passDay();
+        Arrays.setAll(visits, id -> visits[id] + 1);
+        return visits.length - goneBefore;
     }
 
     /** Of the members, 1% change. */
@@ -51,7 +66,7 @@ final class Customers {
         change(initialSize / 100);
     }
 
-    /** The versions that a Type 2 history of every day so far has. */
+    /** The versions that a history of every day so far has. */
     long versions() {
         return changes.length + Arrays.stream(changes).asLongStream().sum();
     }
@@ -64,12 +79,14 @@ final class Customers {
         write(out, changedToday::get);
     }
 
+    /** Every other member changes only its last_seen. */
     private void change(int count) {
         changedToday.clear();
         for (int i = 0; i < count; i++) {
             int id = anyUntouched();
             changedToday.set(id);
-            changes[id]++;
+            visits[id]++;
+            changes[id] += i % 2;
         }
     }
 
@@ -87,13 +104,18 @@ final class Customers {
         out.write(HEADER + "\n");
         for (int i = 0; i < ids.length; i++) {
             int next = shuffled ? order.nextInt(i, ids.length) : i;
-            out.write(row(ids[next], changes[ids[next]]));
+            out.write(row(ids[next], changes[ids[next]], visits[ids[next]]));
             ids[next] = ids[i];
         }
     }
 
-    /** Every change counts one more order, so no row repeats an earlier one. */
+    /** The row after so many changes, each of both Type 2 columns and last_seen. */
     static String row(int id, int changes) {
+        return row(id, changes, changes);
+    }
+
+    /** Every change counts one more order, and every visit is an hour later, so no row repeats an earlier one. */
+    static String row(int id, int changes, int visits) {
         SplittableRandom fixed = new SplittableRandom(SEED + id);
         SplittableRandom changing = new SplittableRandom(fixed.nextLong() + changes);
         String firstName = pick(FIRST_NAMES, fixed);
@@ -104,7 +126,7 @@ final class Customers {
                 + changing.nextInt(50_000) + "." + changing.nextInt(10) + changing.nextInt(10) + ","
                 + (fixed.nextInt(500) + changes) + "," + (changing.nextInt(10) > 0) + ","
                 + LocalDate.ofEpochDay(fixed.nextInt(-7000, 12_000)) + ","
-                + Instant.ofEpochSecond(1_600_000_000L + changing.nextInt(30_000_000)) + "\n";
+                + Instant.ofEpochSecond(1_600_000_000L + fixed.nextInt(30_000_000) + 3600L * visits) + "\n";
     }
 
     private static String pick(List<String> choices, SplittableRandom random) {

@@ -43,7 +43,7 @@ record DailyLoads(Bench bench, Mode mode) {
         }
         String measure = "Daily %s load of day %d, %s members"
                 .formatted(mode.name().toLowerCase(Locale.ROOT), days, Results.count(workload.members()));
-        bench.results().times(measure, last, "day 2", second, 1.5);
+        bench.results().times(measure, last, "day 2", second);
     }
 
     private Extract next(Customers source, int day) throws IOException {
@@ -58,15 +58,14 @@ record DailyLoads(Bench bench, Mode mode) {
     private void storage(Dimension dimension) {
         try (TypedTable typed = bench.typedTable()) {
             typed.fillFrom(dimension);
-            double ours = bench.database().bytes(dimension.tables()) / 1e6;
-            double theirs = bench.database().bytes(typed.tables()) / 1e6;
+            long ours = bench.database().bytes(dimension.tables());
+            long theirs = bench.database().bytes(typed.tables());
             bench.results()
                     .ratio(
                             "Storage after " + bench.options().days() + " full loads",
-                            Results.figure(ours) + " MB",
-                            "typed table: " + Results.figure(theirs) + " MB",
-                            ours / theirs,
-                            4);
+                            Results.megabytes(ours),
+                            "typed table: " + Results.megabytes(theirs),
+                            (double) ours / theirs);
         }
     }
 }

@@ -5,6 +5,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -24,6 +25,7 @@ final class Database implements AutoCloseable {
     static final String CONNECTION = "benchmark";
 
     private final Map<String, String> serviceEnvironment;
+    private final Map<String, String> libpqEnvironment;
     private final Closeable server;
     private final Connection connection;
     private final JdbcTemplate jdbc;
@@ -49,6 +51,18 @@ final class Database implements AutoCloseable {
                 // A target then runs only when asked, so that all of its work is timed.
                 "HINDSIGHT_TARGETS_POLLINTERVAL",
                 "7d");
+        URI address = URI.create(url.substring("jdbc:".length()));
+        libpqEnvironment = Map.of(
+                "PGHOST",
+                address.getHost(),
+                "PGPORT",
+                address.getPort() < 0 ? "5432" : Integer.toString(address.getPort()),
+                "PGDATABASE",
+                address.getPath().substring(1),
+                "PGUSER",
+                username,
+                "PGPASSWORD",
+                password);
         connection = DriverManager.getConnection(url, username, password);
         jdbc = new JdbcTemplate(new SingleConnectionDataSource(connection, true));
         execute("SET work_mem = '512MB'; SET temp_buffers = '512MB'; SET jit = off");
@@ -78,6 +92,11 @@ final class Database implements AutoCloseable {
 
     Map<String, String> serviceEnvironment() {
         return serviceEnvironment;
+    }
+
+    /** What leads PostgreSQL's own programs to this database. */
+    Map<String, String> libpqEnvironment() {
+        return libpqEnvironment;
     }
 
     boolean isCitus() {

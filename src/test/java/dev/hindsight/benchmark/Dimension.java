@@ -19,8 +19,15 @@ record Dimension(Service service, Database database, String name) implements Sid
               {"name": "born", "type": "date"}, {"name": "last_seen", "type": "timestamp"}]}
             """;
 
-    static Dimension create(Service service, Database database, String name, String settings) throws IOException {
-        service.call("PUT", "/" + name, "application/json", DEFINITION.formatted(settings));
+    /** Takes fields of the definition beyond its key and columns, and the names of its Type 1 columns. */
+    static Dimension create(Service service, Database database, String name, String settings, List<String> overwritten)
+            throws IOException {
+        String definition = DEFINITION.formatted(settings);
+        for (String column : overwritten) {
+            definition =
+                    definition.replace("\"name\": \"" + column + "\"", "\"scdType\": 1, \"name\": \"" + column + "\"");
+        }
+        service.call("PUT", "/" + name, "application/json", definition);
         return new Dimension(service, database, name);
     }
 
@@ -43,16 +50,17 @@ record Dimension(Service service, Database database, String name) implements Sid
                 report.at("/versions/added").intValue());
     }
 
-    void loadRow(String row, LocalDate date) throws IOException {
+    void loadRow(String row, LocalDate date, int versionsAdded) throws IOException {
         var report =
                 service.call("POST", loads(Extract.Mode.INCREMENTAL, date), "text/csv", Customers.HEADER + "\n" + row);
         Bench.requireSame(
                 "the versions that a changed row adds",
-                1,
+                versionsAdded,
                 report.at("/versions/added").intValue());
     }
 
-    private String loads(Extract.Mode mode, LocalDate date) {
+    /** The path to post a load to. */
+    String loads(Extract.Mode mode, LocalDate date) {
         return "/" + name + "/loads?mode=" + mode.name().toLowerCase(Locale.ROOT) + "&effectiveAt=" + date;
     }
 
@@ -82,10 +90,11 @@ record Dimension(Service service, Database database, String name) implements Sid
 
     @Override
     public List<String> tables() {
+        // A partitioned table is left out, since its partitions hold its rows.
         List<String> tables = database.rows("""
-                SELECT 'hindsight_store.' || quote_ident(tablename)
-                FROM pg_tables JOIN hindsight.dimension d ON starts_with(tablename, 'd' || d.id || '_')
-                WHERE schemaname = 'hindsight_store' AND d.name = '%s'
+                SELECT 'hindsight_store.' || quote_ident(relname)
+                FROM pg_class JOIN hindsight.dimension d ON starts_with(relname, 'd' || d.id || '_')
+                WHERE relnamespace = 'hindsight_store'::regnamespace AND relkind = 'r' AND d.name = '%s'
                 ORDER BY 1
                 """.formatted(name));
         if (tables.isEmpty()) {

@@ -12,6 +12,9 @@ record Facts(Bench bench, Dimension dimension, TypedTable typed) {
     private static final String STAR = """
             SELECT d.country, d.segment, count(*), sum(f.amount) FROM %s f JOIN %s d ON %s GROUP BY 1, 2 ORDER BY 1, 2
             """;
+    private static final String STAR_BY_OVERWRITTEN = """
+            SELECT d.last_seen::date, count(*), sum(f.amount) FROM %s f JOIN %s d ON %s GROUP BY 1 ORDER BY 1
+            """;
     private static final String BY_KEY = "d.surrogate_key = f.surrogate_key";
     private static final String BY_TIME = "d.id = f.id AND d.valid_from <= f.sold_on AND f.sold_on < d.valid_to";
 
@@ -33,21 +36,32 @@ record Facts(Bench bench, Dimension dimension, TypedTable typed) {
             bench.time(ours, dimension, "lookups", () -> dimension.lookUp(facts, OutputStream.nullOutputStream()));
         }
         String measure = Results.count(bench.options().members()) + " fact lookups, CSV in and out";
-        bench.results().times(measure, ours, "SQL", theirs, 2);
+        bench.results().times(measure, ours, "SQL", theirs);
     }
 
     private void joins() throws Exception {
-        join("Star join by surrogate key", STAR.formatted("our_facts", dimension.relation(), BY_KEY), BY_KEY);
+        String relation = dimension.relation();
+        join("Star join by surrogate key", STAR.formatted("our_facts", relation, BY_KEY), theirs(STAR, BY_KEY));
         join(
                 "Star join through `_keys`",
-                STAR.formatted("our_facts", dimension.relation() + "_keys", "d.issued_key = f.surrogate_key"),
-                BY_KEY);
-        join("Star join by business key and time", STAR.formatted("our_facts", dimension.relation(), BY_TIME), BY_TIME);
+                STAR.formatted("our_facts", relation + "_keys", "d.issued_key = f.surrogate_key"),
+                theirs(STAR, BY_KEY));
+        join(
+                "Star join by business key and time",
+                STAR.formatted("our_facts", relation, BY_TIME),
+                theirs(STAR, BY_TIME));
+        join(
+                "Star join grouped by a Type 1 column",
+                STAR_BY_OVERWRITTEN.formatted("our_facts", relation, BY_KEY),
+                theirs(STAR_BY_OVERWRITTEN, BY_KEY));
     }
 
-    private void join(String measure, String ourQuery, String theirCondition) throws Exception {
+    private String theirs(String query, String condition) {
+        return query.formatted("their_facts", typed.relation(), condition);
+    }
+
+    private void join(String measure, String ourQuery, String theirQuery) throws Exception {
         Database database = bench.database();
-        String theirQuery = STAR.formatted("their_facts", typed.relation(), theirCondition);
         Bench.requireSame(measure, database.rows(theirQuery), database.rows(ourQuery));
         Samples ours = new Samples();
         Samples theirs = new Samples();
@@ -55,7 +69,7 @@ record Facts(Bench bench, Dimension dimension, TypedTable typed) {
             theirs.time(() -> database.execute(theirQuery));
             ours.time(() -> database.execute(ourQuery));
         }
-        bench.results().times(measure, ours, "typed table", theirs, 2);
+        bench.results().times(measure, ours, "typed table", theirs);
     }
 
     private void storeKeyed(Side side, String table) throws Exception {

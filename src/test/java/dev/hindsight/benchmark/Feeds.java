@@ -43,7 +43,7 @@ record Feeds(Bench bench) {
             }
             Bench.requireSame("the versions", bench.versions(own) + (FEEDS - 1L) * members, bench.versions(shared));
         }
-        bench.results().times("A daily full load of one of 100 feeds", amongOthers, "on its own", alone, 1.5);
+        bench.results().times("A daily full load of one of 100 feeds", amongOthers, "on its own", alone);
     }
 
     private static String parameters(int day) {

@@ -36,7 +36,6 @@ record Imports(Bench bench) {
                         "Import of five versions a member, per row",
                         Results.time(imports.median()) + " in all",
                         "a first load: " + Results.time(firstLoads.median()),
-                        imports.median() / VERSIONS / firstLoads.median(),
-                        2);
+                        imports.median() / VERSIONS / firstLoads.median());
     }
 }

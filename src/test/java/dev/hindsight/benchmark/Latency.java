@@ -37,7 +37,7 @@ final class Latency {
                 loadRow(i < 0 ? new Samples() : smallRows, small, FEW);
             }
             String measure = "A one-row load, " + Results.count(members) + " members";
-            bench.results().times(measure, largeRows, "1,000 members", smallRows, 1.5);
+            bench.results().times(measure, largeRows, "1,000 members", smallRows);
         }
     }
 
@@ -66,7 +66,7 @@ final class Latency {
             bench.database().settle(large.tables());
         }
         String size = Results.count(members) + " members";
-        bench.results().times("One member as of a time, " + size, idle, "1,000 members", smallIdle, 1.5);
+        bench.results().times("One member as of a time, " + size, idle, "1,000 members", smallIdle);
         bench.results()
                 .table(
                         List.of(
@@ -88,7 +88,7 @@ final class Latency {
         changes++;
         String row = Customers.row(random.nextInt(members), changes);
         LocalDate date = Extract.dateOf(bench.options().repeats() + changes);
-        samples.time(() -> dimension.loadRow(row, date));
+        samples.time(() -> dimension.loadRow(row, date, 1));
     }
 
     private static String row(String title, Samples samples) {

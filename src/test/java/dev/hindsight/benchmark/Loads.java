@@ -2,7 +2,7 @@ package dev.hindsight.benchmark;
 
 import java.util.List;
 
-/** The measures of single large loads. */
+/** Large loads against others of Hindsight's own: reverted, late and tenfold. */
 record Loads(Bench bench) {
 
     /** Runs the code of every kind of load until the JVM has compiled it. */
@@ -17,40 +17,6 @@ record Loads(Bench bench) {
                 dimension.revert(dimension.latestLoad());
             }
         }
-    }
-
-    void againstSql() throws Exception {
-        Workload workload = bench.workload();
-        List<Extract> extracts = List.of(workload.full(1), workload.full(2), workload.incremental());
-        List<Samples> ours = List.of(new Samples(), new Samples(), new Samples());
-        List<Samples> theirs = List.of(new Samples(), new Samples(), new Samples());
-        Samples copy = new Samples();
-        for (int repeat = 0; repeat < bench.options().repeats(); repeat++) {
-            try (Dimension dimension = bench.dimension();
-                    TypedTable typed = bench.typedTable()) {
-                bench.time(copy, typed, "bare COPY", () -> typed.onlyCopy(extracts.get(1)));
-                for (int step = 0; step < extracts.size(); step++) {
-                    bench.timeLoad(theirs.get(step), typed, extracts.get(step));
-                    bench.timeLoad(ours.get(step), dimension, extracts.get(step));
-                }
-                Bench.requireSame("the history", bench.history(typed), bench.history(dimension));
-                if (repeat == 0 && bench.database().isCitus()) {
-                    bench.results()
-                            .table(
-                                    dimension.rowsPerShard(),
-                                    "Table",
-                                    "Worker",
-                                    "Shards",
-                                    "Rows",
-                                    "Smallest shard",
-                                    "Largest shard");
-                }
-            }
-        }
-        bench.results().times("First full load", ours.get(0), "SQL", theirs.get(0), 2);
-        bench.results().times("Second full load, 3% different", ours.get(1), "SQL", theirs.get(1), 0.75);
-        bench.results().aside("The same", ours.get(1), "bare COPY", copy);
-        bench.results().times("Incremental load of 1%", ours.get(2), "SQL", theirs.get(2), 2);
     }
 
     /** The second day is loaded in order and reverted; in another dimension it arrives after the third. */
@@ -82,8 +48,8 @@ record Loads(Bench bench) {
                 Bench.requireSame("the history after a late load", afterThird, bench.history(dimension));
             }
         }
-        bench.results().times("Reverting the second load", reverted, "loading it", inOrder, 2);
-        bench.results().times("The second load arriving late", late, "in order", inOrder, 2);
+        bench.results().times("Reverting the second load", reverted, "loading it", inOrder);
+        bench.results().times("The second load arriving late", late, "in order", inOrder);
     }
 
     void tenfold() throws Exception {
@@ -99,8 +65,7 @@ record Loads(Bench bench) {
                                     + " members, per row",
                             Results.time(seconds) + " in all",
                             "a tenth of them: " + Results.time(yardstick),
-                            seconds / 10 / yardstick,
-                            1.5);
+                            seconds / 10 / yardstick);
         }
     }
 

@@ -19,7 +19,21 @@ record Options(
         String password) {
 
     static final List<String> MEASURES = List.of(
-            "loads", "revert", "import", "parquet", "feeds", "events", "changes", "facts", "targets", "latency", "year",
+            "loads",
+            "formats",
+            "events",
+            "overwrites",
+            "deep",
+            "clients",
+            "revert",
+            "import",
+            "parquet",
+            "feeds",
+            "changes",
+            "facts",
+            "targets",
+            "latency",
+            "year",
             "scale");
 
     private static final List<String> NAMES =
@@ -29,12 +43,16 @@ record Options(
             scripts/benchmark [measure ...] [option ...]
 
             Measures, by default all:
-              loads      a first full load, a second, and an incremental one, against SQL
+              loads      first, daily and incremental loads, against SQL, DuckDB and a bare COPY
+              formats    daily loads pulled from PostgreSQL, as Parquet and as gzipped CSV, against SQL
+              events     Debezium's change events, one at a time and in batches of 1,000
+              overwrites a year in which a Type 1 column changes daily for all of a fiftieth of the members
+              deep       a Type 1 change of a member with 100,000 versions, against a Type 2 change
+              clients    one member as of a time with eight clients, against pgbench, which must be on the PATH
               revert     reverting the second load, and the second load arriving late
               import     a history table of five versions a member, against a first load
-              parquet    a first load, a daily load and an export as Parquet, against CSV
+              parquet    a first load and an export as Parquet, against CSV
               feeds      one of 100 feeds' daily loads, against a dimension of its own
-              events     Debezium's change events, one at a time and in batches of 1,000
               changes    the change feed, rekeys and an old revision by key, against a hundredth of the members
               facts      lookups of as many facts as members, and star joins, against SQL
               targets    a target's daily update, against a COPY of the whole table
@@ -44,9 +62,9 @@ record Options(
 
             Options:
               --members=1000000
-              --repeats=3      figures are medians of so many
+              --repeats=7      figures are medians of so many; of daily loads, so many days in a row
               --days=365       the length of the year
-              --shuffled       files that are not in key order
+              --shuffled       files that are not in key order; loads has daily loads in both orders anyway
               --jvm=OPTION     for the service, repeatable: --jvm=-XX:StartFlightRecording=filename=target/load.jfr
               --url=JDBC_URL   with --username and --password, instead of the embedded PostgreSQL;
                                the role must be allowed to CHECKPOINT (GRANT pg_checkpoint)
@@ -63,15 +81,16 @@ record Options(
         Options options = new Options(
                 line.getNonOptionArgs().isEmpty() ? MEASURES : line.getNonOptionArgs(),
                 Integer.parseInt(value(line, "members", "1000000")),
-                Integer.parseInt(value(line, "repeats", "3")),
+                Integer.parseInt(value(line, "repeats", "7")),
                 Integer.parseInt(value(line, "days", "365")),
                 line.containsOption("shuffled"),
                 Objects.requireNonNullElse(line.getOptionValues("jvm"), List.of()),
                 line.containsOption("url") ? value(line, "url", "") : null,
                 value(line, "username", "postgres"),
                 value(line, "password", ""));
-        if (options.members < 1000 || options.repeats < 1 || options.days <= options.repeats) {
-            throw new IllegalArgumentException("Give at least 1,000 members, one repeat, and more days than repeats.");
+        if (options.members < 1000 || options.repeats < 1 || options.days <= 3 * options.repeats) {
+            throw new IllegalArgumentException(
+                    "Give at least 1,000 members, one repeat, and over three days for each repeat.");
         }
         return options;
     }

@@ -7,29 +7,33 @@ import java.util.Locale;
 
 /** The figures, as Markdown. */
 final class Results {
-    private final StringBuilder ratios =
-            new StringBuilder(header("Measure", "Hindsight", "Compared with", "Ratio", "Goal"));
+    private final StringBuilder ratios = new StringBuilder(header("Measure", "Hindsight", "Compared with", "Ratio"));
     private final StringBuilder details = new StringBuilder();
 
-    void times(String measure, Samples ours, String yardstick, Samples theirs, double atMost) {
-        double ratio = ours.median() / theirs.median();
-        ratio(measure, time(ours.median()), yardstick + ": " + time(theirs.median()), ratio, atMost);
+    /** Compares the medians. */
+    void times(String measure, Samples ours, String yardstick, Samples theirs) {
+        times(measure, ours.median(), yardstick, theirs.median());
     }
 
-    void ratio(String measure, String ours, String theirs, double ratio, double atMost) {
-        String goal = "at most " + figure(atMost) + (ratio > atMost ? ", **missed**" : "");
-        add(String.join(" | ", measure, ours, theirs, figure(ratio), goal));
+    void times(String measure, double ours, String yardstick, double theirs) {
+        ratio(measure, time(ours), yardstick + ": " + time(theirs), ours / theirs);
     }
 
-    /** A comparison that has no goal of its own. */
-    void aside(String measure, Samples ours, String yardstick, Samples theirs) {
-        String ratio = figure(ours.median() / theirs.median());
-        add(String.join(" | ", measure, time(ours.median()), yardstick + ": " + time(theirs.median()), ratio, ""));
+    void ratio(String measure, String ours, String theirs, double ratio) {
+        add(String.join(" | ", measure, ours, theirs, figure(ratio)));
+    }
+
+    /** A figure that is compared with nothing. */
+    void alone(String measure, String ours, String remark) {
+        add(String.join(" | ", measure, ours, remark, ""));
     }
 
     void table(List<String> rows, String... columns) {
         details.append('\n').append(header(columns));
-        rows.forEach(row -> details.append(line(row)));
+        rows.stream().map(Results::line).forEach(line -> {
+            details.append(line);
+            System.err.print(line);
+        });
     }
 
     private void add(String row) {
@@ -43,6 +47,10 @@ final class Results {
 
     static String time(double seconds) {
         return seconds < 0.1 ? figure(seconds * 1000) + " ms" : figure(seconds) + " s";
+    }
+
+    static String megabytes(long bytes) {
+        return figure(bytes / 1e6) + " MB";
     }
 
     static String figure(double number) {

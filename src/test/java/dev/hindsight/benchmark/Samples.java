@@ -1,6 +1,7 @@
 package dev.hindsight.benchmark;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /** Repeated timings of one thing, in seconds. */
@@ -16,13 +17,21 @@ final class Samples {
         long start = System.nanoTime();
         work.run();
         double taken = (System.nanoTime() - start) / 1e9;
-        seconds.add(taken);
+        add(taken);
         return taken;
+    }
+
+    void add(double taken) {
+        seconds.add(taken);
     }
 
     /** Of an even number, the slower of the middle two. */
     double median() {
         return percentile(50);
+    }
+
+    double slowest() {
+        return Collections.max(seconds);
     }
 
     double percentile(int percent) {

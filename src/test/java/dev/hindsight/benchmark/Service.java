@@ -79,6 +79,12 @@ final class Service implements AutoCloseable {
         return json(send(open("POST", path), mediaType, Files.newInputStream(file), Files.size(file)));
     }
 
+    JsonNode uploadGzipped(String path, Path csv) throws IOException {
+        HttpURLConnection request = open("POST", path);
+        request.setRequestProperty("Content-Encoding", "gzip");
+        return json(send(request, "text/csv", Files.newInputStream(csv), Files.size(csv)));
+    }
+
     void download(String path, OutputStream answer) throws IOException {
         receive(open("GET", path), answer);
     }
@@ -89,8 +95,12 @@ final class Service implements AutoCloseable {
         receive(send(request, "text/csv", Files.newInputStream(csv), Files.size(csv)), answer);
     }
 
+    URI address(String path) {
+        return URI.create(url + path);
+    }
+
     private HttpURLConnection open(String method, String path) throws IOException {
-        var request = (HttpURLConnection) URI.create(url + path).toURL().openConnection(Proxy.NO_PROXY);
+        var request = (HttpURLConnection) address(path).toURL().openConnection(Proxy.NO_PROXY);
         request.setRequestMethod(method);
         request.setRequestProperty("Accept", "application/json");
         return request;

@@ -44,8 +44,8 @@ record Targets(Bench bench) {
                 database.execute("DROP TABLE " + COPY);
             }
         }
-        bench.results().times("A target's daily update", updates, "COPY of the whole table", copies, 0.5);
-        bench.results().aside("A target's first fill", fill, "COPY of the whole table", copies);
+        bench.results().times("A target's daily update", updates, "COPY of the whole table", copies);
+        bench.results().times("A target's first fill", fill, "COPY of the whole table", copies);
     }
 
     private void copy(String relation) throws IOException, SQLException {

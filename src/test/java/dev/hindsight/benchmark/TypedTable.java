@@ -6,31 +6,14 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 
-/** The baseline: a typed, indexed Type 2 table and the merge script that a good data engineer would write for it. */
+/** The baseline: a typed, indexed history table and the merge script that a good data engineer would write for it. */
 record TypedTable(Database database, String relation) implements Side {
 
     static final String FACT_COLUMNS = "sale bigint, id bigint, sold_on date, amount numeric";
 
-    private static final String COLUMNS = """
+    static final String COLUMNS = """
             id bigint NOT NULL, name text, email text, city text, country text, segment text, credit_limit numeric,
             orders bigint, active boolean, born date, last_seen timestamptz""";
-
-    private static final String MERGE = """
-            CREATE TEMP TABLE change ON COMMIT DROP AS
-            SELECT d.surrogate_key AS closes, s.*
-            FROM stage s {join} JOIN (SELECT * FROM {table} WHERE valid_to = '9999-12-31') d ON d.id = s.id
-            WHERE ({s.columns}) IS DISTINCT FROM ({d.columns});
-
-            ANALYZE change (closes, id);
-
-            UPDATE {table} SET valid_to = '{date}' FROM change WHERE surrogate_key = closes;
-
-            INSERT INTO {table} ({columns}, valid_from) SELECT {columns}, '{date}' FROM change WHERE id IS NOT NULL
-            """;
-
-    /** With nothing to compare with, the first day skips the join. */
-    private static final String FIRST_DAY =
-            "INSERT INTO {table} ({columns}, valid_from) SELECT {columns}, '{date}' FROM stage";
 
     static TypedTable create(Database database, String name) {
         database.execute("""
@@ -50,13 +33,16 @@ record TypedTable(Database database, String relation) implements Side {
     @Override
     public void load(Extract extract) throws IOException, SQLException {
         stage(extract);
-        database.execute((extract.day() == 1 ? FIRST_DAY : "ANALYZE stage (id); " + MERGE)
-                .replace("{table}", relation)
-                .replace("{join}", extract.mode() == Extract.Mode.FULL ? "FULL" : "LEFT")
-                .replace("{date}", extract.date().toString())
-                .replace("{columns}", Customers.HEADER)
-                .replace("{s.columns}", "s." + Customers.HEADER.replace(",", ", s."))
-                .replace("{d.columns}", "d." + Customers.HEADER.replace(",", ", d.")));
+        var script = new MergeScript(relation, extract);
+        database.execute(
+                extract.day() == 1
+                        ? script.insertAll()
+                        : String.join(
+                                ";",
+                                "ANALYZE stage (id)",
+                                "CREATE TEMP TABLE change ON COMMIT DROP AS " + script.findChanges(),
+                                "ANALYZE change (closes, id)",
+                                script.applyChanges()));
         database.execute("COMMIT");
     }
 

@@ -2,6 +2,8 @@ package dev.hindsight.benchmark;
 
 import dev.hindsight.benchmark.Extract.Mode;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.StringWriter;
 import java.io.Writer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -10,6 +12,8 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.time.LocalDate;
 import java.util.SplittableRandom;
+import java.util.zip.GZIPOutputStream;
+import org.apache.commons.io.function.IOConsumer;
 
 /** The generated files for one size. Each is written when first needed, and kept for later runs. */
 record Workload(int members, boolean shuffled) {
@@ -25,6 +29,14 @@ record Workload(int members, boolean shuffled) {
         return new Customers(members, shuffled);
     }
 
+    Workload inOtherOrder() {
+        return new Workload(members, !shuffled);
+    }
+
+    String order() {
+        return shuffled ? "shuffled" : "in key order";
+    }
+
     /** The whole table on a day. */
     Extract full(int day) throws IOException {
         return new Extract(kept("full-" + day, out -> on(day).writeAll(out)), Mode.FULL, day);
@@ -32,12 +44,31 @@ record Workload(int members, boolean shuffled) {
 
     /** The 1% that change on the day after the second full extract. */
     Extract incremental() throws IOException {
-        Path file = kept("incremental", out -> {
-            Customers source = on(2);
-            source.passQuietDay();
+        return incremental(2, 3);
+    }
+
+    /** The 1% that change on a day, when every day since the last full extract was as quiet. */
+    Extract incremental(int lastFullDay, int day) throws IOException {
+        Path file = kept("incremental-" + lastFullDay + "-" + day, out -> {
+            Customers source = on(lastFullDay);
+            for (int passed = lastFullDay; passed < day; passed++) {
+                source.passQuietDay();
+            }
             source.writeChanged(out);
         });
-        return new Extract(file, Mode.INCREMENTAL, 3);
+        return new Extract(file, Mode.INCREMENTAL, day);
+    }
+
+    static Path gzipped(Extract extract) throws IOException {
+        return keptAt(Path.of(extract.file() + ".gz"), draft -> {
+            try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(draft), 1 << 16)) {
+                Files.copy(extract.file(), out);
+            }
+        });
+    }
+
+    static Path asParquet(Extract extract) throws IOException {
+        return keptAt(Path.of(extract.file() + ".parquet"), draft -> DuckDb.writeParquet(extract.file(), draft));
     }
 
     /** A history table with so many versions of each member, a month apart, whose keys are in no order. */
@@ -70,10 +101,14 @@ record Workload(int members, boolean shuffled) {
     /** A file that is too short-lived to keep. The next call overwrites it. */
     static Path scratch(Content content) throws IOException {
         Path file = Benchmark.FOLDER.resolve("scratch.csv");
+        write(file, content);
+        return file;
+    }
+
+    private static void write(Path file, Content content) throws IOException {
         try (Writer out = Files.newBufferedWriter(file)) {
             content.writeTo(out);
         }
-        return file;
     }
 
     private Customers on(int day) {
@@ -85,13 +120,27 @@ record Workload(int members, boolean shuffled) {
     }
 
     private Path kept(String name, Content content) throws IOException {
-        Path file = Benchmark.FOLDER.resolve(members + (shuffled ? "-shuffled-" : "-") + name + ".csv");
+        Path file = folder().resolve(members + (shuffled ? "-shuffled-" : "-") + name + ".csv");
+        return keptAt(file, draft -> write(draft, content));
+    }
+
+    /** It is named after a sample of the rows, so that the files of a changed generator are not taken for these. */
+    private static Path folder() throws IOException {
+        var sample = new StringWriter();
+        new Workload(1000, true).on(3).writeAll(sample);
+        return Files.createDirectories(Benchmark.FOLDER.resolve(
+                "files-" + Integer.toHexString(sample.toString().hashCode())));
+    }
+
+    private static Path keptAt(Path file, IOConsumer<Path> writer) throws IOException {
         if (Files.notExists(file)) {
-            Files.move(scratch(content), file, StandardCopyOption.ATOMIC_MOVE);
+            Path draft = file.resolveSibling("draft");
+            writer.accept(draft);
             // Otherwise the system would write it to disk during a timed step.
-            try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
+            try (FileChannel channel = FileChannel.open(draft, StandardOpenOption.WRITE)) {
                 channel.force(true);
             }
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
         }
         return file;
     }
