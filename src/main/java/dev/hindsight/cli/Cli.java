@@ -91,8 +91,16 @@ public final class Cli {
         Optional<PrintWriter> screen = Optional.ofNullable(System.console())
                 .filter(console -> CommandLine.Help.Ansi.AUTO.enabled())
                 .map(Console::writer);
-        return new Cli(System.getenv(), writer(FileDescriptor.out), writer(FileDescriptor.err), screen)
+        int status = new Cli(System.getenv(), writer(FileDescriptor.out), writer(FileDescriptor.err), screen)
                 .execute(arguments);
+        stopOtherThreads();
+        return status;
+    }
+
+    /** Java 17's HTTP client cannot be closed, and its waiting thread would hold up the exit for 300 ms. */
+    private static void stopOtherThreads() {
+        Thread.currentThread().getThreadGroup().interrupt();
+        Thread.interrupted();
     }
 
     int execute(String... arguments) {
