@@ -59,7 +59,8 @@ final class ApiParameters {
                     text("asOf", "TIME", "Only the members at this date or time, or now."),
                     texts("filter", "COLUMN.OP.VALUE", "Only the rows that match, as in city.eq.Oslo."),
                     text("search", "TEXT", "Only the rows that hold this text, in any letter case."),
-                    text("select", "COLUMNS", "Only these columns, joined by commas.")),
+                    text("select", "COLUMNS", "Only these columns, joined by commas."),
+                    flag("localTimes", "In CSV, write times in the dimension's zone, and not in UTC.")),
             READ);
 
     static final List<Parameter> LOOKUP = joined(

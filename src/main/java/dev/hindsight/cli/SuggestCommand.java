@@ -39,6 +39,7 @@ final class SuggestCommand extends Subcommand {
                 connect().examine(Address.API.resolve("definition-suggestions").with(query()), file);
         result.setAll(suggestion);
         say("# Check the key before the first load. After it, key, grain and timeZone cannot change.");
+        say("# Versions are dated to the microsecond, in UTC. For daily extracts, set grain to day.");
         JsonNode importing = suggestion.remove("import");
         if (importing != null) {
             say("# " + new OptionSpelling(ApiParameters.LOAD).reword(text(importing, "advice")));

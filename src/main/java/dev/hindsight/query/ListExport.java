@@ -4,6 +4,7 @@ import dev.hindsight.model.ByteReader;
 import dev.hindsight.model.ByteWriter;
 import dev.hindsight.output.CsvOutput;
 import dev.hindsight.output.ExportFile;
+import dev.hindsight.output.LocalTimes;
 import dev.hindsight.output.TableColumn;
 import dev.hindsight.output.TableFile;
 import dev.hindsight.output.TextFile;
@@ -15,6 +16,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
@@ -41,10 +43,14 @@ final class ListExport<E> {
         this.budget = budget;
     }
 
-    void sendCsv(CsvOutput.Formulas formulas, OutputStream out) throws IOException {
+    void sendCsv(ListOptions options, OutputStream out) throws IOException {
+        CsvOutput.Formulas formulas = CsvOutput.Formulas.of(options.escapeFormulas());
+        Function<E, List<? extends @Nullable Object>> row = Boolean.TRUE.equals(options.localTimes())
+                ? entry -> LocalTimes.in(reading.definition().timeZone(), listing.row(entry))
+                : listing::row;
         try (var file = new TextFile()) {
             file.add(csv(Stream.of(TableColumn.names(listing.columns())), formulas));
-            send(file, out, entries -> file.add(csv(entries.stream().map(listing::row), formulas)));
+            send(file, out, entries -> file.add(csv(entries.stream().map(row), formulas)));
         }
     }
 

@@ -23,4 +23,8 @@ record ListOptions(
         ResponseFormat format,
 
         @Parameter(description = CsvOutput.ESCAPE_FORMULAS) @Nullable
-        Boolean escapeFormulas) {}
+        Boolean escapeFormulas,
+
+        @Parameter(description = "In CSV, write times in the dimension's zone, with their offset, and not in UTC")
+        @Nullable
+        Boolean localTimes) {}

@@ -8,7 +8,6 @@ import dev.hindsight.history.VersionRow;
 import dev.hindsight.model.ByteReader;
 import dev.hindsight.model.ByteWriter;
 import dev.hindsight.model.Micros;
-import dev.hindsight.output.CsvOutput;
 import dev.hindsight.output.VersionJson;
 import dev.hindsight.platform.MemoryBudget;
 import dev.hindsight.platform.ParkedAnswer;
@@ -138,7 +137,7 @@ class ListResponder {
             throws IOException {
         try {
             switch (format) {
-                case CSV -> list.sendCsv(CsvOutput.Formulas.of(options.escapeFormulas()), out);
+                case CSV -> list.sendCsv(options, out);
                 case JSON, JSONL -> list.sendLines(json, out);
                 case PARQUET -> list.sendParquet(out);
                 case XLSX -> list.sendWorkbook(out);

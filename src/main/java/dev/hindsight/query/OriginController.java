@@ -4,8 +4,10 @@ import dev.hindsight.api.ApiOutline;
 import dev.hindsight.api.Page;
 import dev.hindsight.api.Paging;
 import dev.hindsight.api.UrlValues;
+import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Ledgers;
 import dev.hindsight.catalog.Loads;
+import dev.hindsight.catalog.Revisions;
 import dev.hindsight.history.JournalEntry;
 import dev.hindsight.history.Ledger;
 import dev.hindsight.history.MemberEvidence;
@@ -45,13 +47,21 @@ class OriginController {
     private final RevisionReader reader;
     private final Ledgers ledgers;
     private final Loads loads;
+    private final Revisions revisions;
     private final UrlValues urlValues;
     private final MemoryBudget budget;
 
-    OriginController(RevisionReader reader, Ledgers ledgers, Loads loads, UrlValues urlValues, MemoryBudget budget) {
+    OriginController(
+            RevisionReader reader,
+            Ledgers ledgers,
+            Loads loads,
+            Revisions revisions,
+            UrlValues urlValues,
+            MemoryBudget budget) {
         this.reader = reader;
         this.ledgers = ledgers;
         this.loads = loads;
+        this.revisions = revisions;
         this.urlValues = urlValues;
         this.budget = budget;
     }
@@ -77,9 +87,11 @@ class OriginController {
     Page<OriginListing.OriginJson> listOrigins(
             @PathVariable String name,
             @PathVariable String key,
+            AtRevision at,
             @ParameterObject Paging paging,
             HttpServletRequest request) {
-        return reader.read(name, new AtRevision(null, null), reading -> {
+        return reader.read(name, at, reading -> {
+            requireTodaysDefinition(reading);
             MemberKey member = urlValues.member(request, reading.definition());
             String list = reading.dimension().id() + request.getRequestURI();
             long weight = reading.dimension().heaviestMember();
@@ -87,6 +99,18 @@ class OriginController {
                     weight,
                     () -> new OriginListing(reading, loads, originsOf(member, reading, weight)).page(paging, list));
         });
+    }
+
+    /** Origins are worked out anew, and another definition may have made other versions of the same loads. */
+    private void requireTodaysDefinition(DimensionAtRevision reading) {
+        Dimension dimension = reading.dimension();
+        revisions
+                .findDefining(dimension.id(), dimension.revision())
+                .filter(defining -> defining.number() > reading.revision())
+                .ifPresent(defining -> {
+                    throw ErrorCode.NOT_FOUND.problem("Origins are known from revision " + defining.number()
+                            + " on, which made today's definition.");
+                });
     }
 
     private Map<String, String> feedsOf(VersionRow row, DimensionAtRevision reading, long weight) {
@@ -103,7 +127,7 @@ class OriginController {
     private List<VersionOrigins.Origin> originsOf(MemberKey member, DimensionAtRevision reading, long weight) {
         try (MemoryBudget.Claim claim = budget.claim()) {
             claim.add(weight);
-            Ledger ledger = ledgers.of(reading.dimension());
+            Ledger ledger = ledgers.at(reading.dimension(), reading.revision());
             List<VersionOrigins.Origin> origins =
                     new VersionOrigins(reading.definition()).of(member, ledger, journal(reading, ledger, member));
             if (origins.isEmpty()) {

@@ -168,6 +168,12 @@ export const advisedIn = (message) => new Map([...message.matchAll(ADVICE)].map(
  */
 export function inPageWords(message) {
   return message
+    .replace(/max(?:Delete|Update)Percent is ([\d.]*\d)/g, "the definition allows $1%")
+    .replace(/ \(maxRejects\)/g, "")
+    .replace(/\bin ignoredColumns\b/g, "in the definition’s ignoredColumns")
+    .replace(/\ban effectiveAt\b/g, "a date in “As of”")
+    .replace(/^effectiveAt /, "“As of” ")
+    .replace(/^businessDate is\b/, "The business date is")
     .replace(/state its charset, as in '[^']*'/g, "choose its character set")
     .replace(/decimalSeparator=\. or decimalSeparator=,/g, "“Decimals follow”")
     .replace(/\b([Ss])end (?:(?:it|them|a history table) with )?mode=import(?:&[^,.]*)?/g, (_, first) =>

@@ -166,7 +166,7 @@ function columnControls(column, key) {
  */
 function remarksOn({ columns, ignoredColumns, deletedColumn, import: history }, readOptions) {
   return [
-    history && "The file is a history table. Its rows become versions, and its own bookkeeping is no column.",
+    history && "The file is a history table. Its rows become versions, so their dates and keys need no columns.",
     ignoredColumns?.length && `Left out: ${ignoredColumns.join(", ")}.`,
     deletedColumn && `The field ${deletedColumn} marks a row as a delete.`,
     ...columns.map(({ name, letterCase }) => letterCase && `${name} is kept in ${letterCase} case.`),

@@ -39,7 +39,7 @@ export async function memberView(dimension, route) {
   const [versions, origins, said] = await Promise.all([
     // All of them, since a column that is steady in the first hundred may change in the next.
     api.all(list.path, list.query).catch(nullIfMissing),
-    addressable && !dimension.known ? api.all(`${member}/origins`).catch(nullIfMissing) : null,
+    addressable ? api.all(`${member}/origins`, known).catch(nullIfMissing) : null,
     addressable ? api.get(`${member}/observations`, { ...known, limit: 10_000 }).catch(nullIfMissing) : null,
   ]);
 
@@ -60,7 +60,9 @@ export async function memberView(dimension, route) {
     ),
     outlet,
     await history(dimension, versions ?? [], origins ?? []),
-    dimension.known && h("p", { class: "note" }, "The load behind each version is named for the latest state only."),
+    dimension.known && versions?.length && !origins && addressable
+      ? h("p", { class: "note" }, "The definition has changed since, so the load behind each version is not known.")
+      : null,
     said && [h("h3", {}, "What the loads said"), observationsTable(dimension, said)],
     said && session.may("admin") && !dimension.known && eraseForm(dimension, { path: member, key: key.join(",") }),
     !addressable && h("p", { class: "note" }, "A browser cannot ask for this key’s loads. Use curl --path-as-is."),

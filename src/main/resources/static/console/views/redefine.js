@@ -87,8 +87,9 @@ function plan(dimension, wanted, planned) {
       { title: "From", class: "prose muted", cell: ({ before }) => before },
       { title: "To", class: "prose", cell: ({ after }) => after },
     ]),
-    countTiles(planned.members),
-    h("p", { class: "note" }, `Versions: ${versionCounts(planned)}.`),
+    Object.values(planned.versions).some(Boolean)
+      ? [countTiles(planned.members), h("p", { class: "note" }, `Versions: ${versionCounts(planned)}.`)]
+      : h("p", { class: "note" }, "No version opens or ends, and every surrogate key stays."),
     losses.length > 0 &&
       h(
         "div",

@@ -69,5 +69,5 @@ function lag(revision, latest) {
   if (revision === null) {
     return "Not filled yet";
   }
-  return revision < latest ? counted(latest - revision, "revision") : "No revision";
+  return revision < latest ? counted(latest - revision, "revision") : "Nothing";
 }

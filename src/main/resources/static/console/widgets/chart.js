@@ -31,9 +31,14 @@ export function chart(name, bars, { height, slots }) {
   const width = Math.max(0.3, Math.min(3, 64 / slots));
   const pixels = (/** @type {number} */ count) => (count / top) * (height - HEADROOM);
 
-  /** @param {Bar} bar */
-  function draw(bar) {
+  /**
+   * @param {Bar} bar
+   * @param {number} index
+   */
+  function draw(bar, index) {
     const shrink = Math.min(1, top / total(bar));
+    // On a narrow screen, the labels of two cut bars in a row would run together.
+    const crowded = index > 0 && total(bars[index - 1]) > top;
     const box = { x: `${bar.at * 100 - width / 2}%`, width: `${width}%` };
     let y = height;
     const pieces = CHANGES.filter((change) => bar.counts[change]).map((change) => {
@@ -49,7 +54,7 @@ export function chart(name, bars, { height, slots }) {
       svg("rect", { ...box, class: "target", y: 0, height }),
       pieces,
       shrink < 1 && svg("rect", { ...box, class: "cut", y: y + 7, height: 3 }),
-      shrink < 1 && svg("text", label, COMPACT.format(total(bar))),
+      shrink < 1 && svg("text", { ...label, class: crowded && "spare" }, COMPACT.format(total(bar))),
       shrink === 1 &&
         slots <= 62 &&
         total(bar) > 0 &&

@@ -42,7 +42,15 @@ export function downloads(dimension, outlet, list) {
     "div",
     { class: "row downloads" },
     h("span", { class: "note" }, "Download"),
-    FORMATS.map(([format, label]) => downloadButton(format, outlet, list, { label, name: `Download ${label}` })),
-    dimension.timeZone !== "UTC" && h("small", {}, `Excel’s times are in ${dimension.timeZone}, the others’ in UTC.`),
+    FORMATS.map(([format, label]) =>
+      downloadButton(format, outlet, format === "csv" ? inLocalTime(list) : list, { label, name: `Download ${label}` }),
+    ),
+    dimension.timeZone !== "UTC" && h("small", {}, "Parquet keeps times in UTC."),
   );
 }
+
+/** @type {(list: List) => List} */
+const inLocalTime = (list) => () => {
+  const { query, ...rest } = list();
+  return { ...rest, query: { ...query, localTimes: true } };
+};

@@ -164,6 +164,19 @@ class LoadCommandTest {
     }
 
     @Test
+    void parquetFactsPassThroughOneLookupAfterAnother() {
+        shell.ok(load + "./2023-01-01.csv ./cities_20230301.csv");
+        shell.write("orders.csv", "bill_to,ship_to,sold_on", "1,9,2023-04-01");
+        String lookup = "lookup " + cities.name() + " --as-of-column sold_on --on-missing unknown ";
+
+        shell.ok(lookup + "./orders.csv --key-columns bill_to --as bill_key -o ./orders.parquet");
+        shell.ok(lookup + "./orders.parquet --key-columns ship_to --as ship_key -o ./keyed.csv");
+
+        assertThat(shell.folder().resolve("keyed.csv"))
+                .hasContent("bill_to,ship_to,sold_on,bill_key,ship_key\n1,9,2023-04-01,2,-1");
+    }
+
+    @Test
     void anExportAsParquetOrExcelImportsAsTheSameHistory() {
         shell.ok(load + "./2023-01-01.csv ./cities_20230301.csv");
 

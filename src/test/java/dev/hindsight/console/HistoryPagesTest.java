@@ -98,7 +98,7 @@ class HistoryPagesTest {
     }
 
     @Test
-    void timesAreThoseOfTheDimensionsZone() {
+    void timesAreThoseOfTheDimensionsZone() throws IOException {
         Fixture shops = Fixture.declare(service.api(), """
                 {"key": ["id"], "timeZone": "UTC+09:00", "columns": [{"name": "id"}, {"name": "city"}]}
                 """);
@@ -118,6 +118,8 @@ class HistoryPagesTest {
         tab.link("1").click();
         assertThat(tab.page().locator(".timeline .version").first()).hasText("v1load " + first);
         assertThat(tab.page().locator(".timeline .version").nth(1)).hasText("v2load " + second);
+        assertThat(tab.download())
+                .contains("2024-03-02T05:00:00.000001+09:00,2024-03-02T07:00:00+09:00", "+09:00,9999-12-31T00:00:00Z");
     }
 
     @Test
@@ -153,7 +155,7 @@ class HistoryPagesTest {
     @Test
     void thePagesTurnBackToWhatWasKnown() {
         Fixture shops = shops();
-        shops.load("full", "2024-03-01", "id,city\n1,Oslo\n");
+        long first = shops.load("full", "2024-03-01", "id,city\n1,Oslo\n");
         long late = shops.load("incremental", "2024-03-01", "id,city\n1,Bern\n");
         tab.open(service, shops.page("loads/" + late));
 
@@ -161,6 +163,7 @@ class HistoryPagesTest {
         tab.expectRows("Members", "1 | Oslo");
         tab.link("1").click();
         assertThat(tab.page().locator(".facts dd")).hasText("Oslo");
+        assertThat(tab.page().locator(".timeline .version")).hasText("v1load " + first);
 
         tab.field("Known on").fill("2020-01-01");
         tab.button("Show").click();

@@ -105,7 +105,7 @@ class LoadFormTest {
         tab.button(choice).waitFor();
         assertThat(tab.page().locator(".problem"))
                 .not()
-                .containsText(Pattern.compile("=|\\b[a-z]+(Value|Footer|Order)"));
+                .containsText(Pattern.compile("=|\\b[a-z]+(Value|Footer|Order|Percent)"));
         tab.button(choice).click();
 
         tab.expectRows(PREVIEW, day + " | " + change);

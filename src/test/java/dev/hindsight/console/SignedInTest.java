@@ -163,7 +163,7 @@ class SignedInTest {
         tab.button("Update bi now").click();
 
         assertThat(tab.page().locator("main")).containsText("public.dim_shop holds revision 2");
-        tab.expectRows("Targets", "bi | current | No revision", "lost | failed | Not filled yet");
+        tab.expectRows("Targets", "bi | current | Nothing", "lost | failed | Not filled yet");
     }
 
     private void signIn(String key) {

@@ -49,7 +49,7 @@ class ChangeFeedWorkTest {
                             .listChanges(
                                     cities.name(),
                                     2,
-                                    new ListOptions(null, null, null, null, null, null),
+                                    new ListOptions(null, null, null, null, null, null, null),
                                     request,
                                     response);
                     return rowsRead(cities) - before;

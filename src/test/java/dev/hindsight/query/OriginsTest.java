@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.hindsight.testing.TestDimension;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
@@ -73,6 +75,33 @@ class OriginsTest {
                         .items())
                 .map(origin -> origin.get("from").stringValue())
                 .containsExactly("2024-04-01");
+    }
+
+    @Test
+    void anEarlierRevisionAnswersAsItDidThenUntilARedefinition() {
+        TestDimension d = TestDimension.declare("id:integer, city", "'grain': 'day'");
+        Map<Long, List<JsonNode>> answered = new TreeMap<>();
+        Runnable ask = () -> answered.put(d.api().get("").ok().get("revision").asLong(), d.items("/members/1/origins"));
+        List.<Runnable>of(
+                        () -> d.full("2024-01-01", "id,city", "1,Oslo", "2,Rome"),
+                        () -> d.full("2024-04-01", "id,city", "1,Oslo", "2,Rome"),
+                        () -> load(d, "mode=full&effectiveAt=2024-02-01", "id,city", "1,Bern", "2,Rome"),
+                        () -> d.full("2024-03-01", "id,city", "2,Rome"),
+                        () -> d.api().post("/loads/" + loads.get(0) + "/revert").ok(),
+                        () -> d.load("2024-02-15", "id,city", "1,Graz"),
+                        () -> load(d, "mode=reload&effectiveAt=2024-05-01", "id,city", "1,Lyon", "2,Rome"))
+                .forEach(step -> {
+                    step.run();
+                    ask.run();
+                });
+
+        assertThat(answered)
+                .hasSize(7)
+                .allSatisfy((revision, then) -> assertThat(d.items("/members/1/origins?revision=" + revision))
+                        .isEqualTo(then));
+
+        d.redefine("", "id:integer, city, tier", "'grain': 'day'").ok();
+        d.api().get("/members/1/origins?revision=3").expect(404);
     }
 
     private void load(TestDimension d, String query, String... lines) {
