@@ -8,7 +8,9 @@ alter table hindsight.dimension
     -- The bytes of its largest version or journal entry, by which reads are sized.
     add column widest_row      bigint  not null default 0,
     -- An upper bound on the memory that any one member's history takes.
-    add column heaviest_member bigint  not null default 0;
+    add column heaviest_member bigint  not null default 0,
+    -- A bit for each cell that all of a member's versions shared under any definition. Only those can be overwritten.
+    add column ever_shared_cells bytea not null default '';
 alter table hindsight.dimension
     alter column last_feed_id drop default,
     alter column table_format drop default;

@@ -1,5 +1,6 @@
 package dev.hindsight.catalog;
 
+import dev.hindsight.model.CellSet;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.Values;
 import dev.hindsight.store.DimensionTables;
@@ -47,6 +48,9 @@ public class Dimension {
     private long widestRow;
     private long heaviestMember;
     private boolean populated;
+
+    /** A {@link CellSet}: those that were shared under any of its definitions. */
+    private byte[] everSharedCells = {};
 
     @Transient
     private @Nullable Definition parsed;
@@ -109,7 +113,7 @@ public class Dimension {
     }
 
     public DimensionTables tables(JdbcTemplate jdbc, Sharding sharding) {
-        return new DimensionTables(jdbc, sharding, id, widestRow);
+        return new DimensionTables(jdbc, sharding, id, widestRow, CellSet.fromBytes(everSharedCells));
     }
 
     public long lastSurrogateKey() {
@@ -134,6 +138,7 @@ public class Dimension {
     public final void redefine(Definition next) {
         definition = StoredJson.write(next);
         parsed = next;
+        noteSharedCells();
         next.columns().forEach(column -> lastColumnId = Math.max(lastColumnId, column.id()));
         next.feeds().forEach(feed -> lastFeedId = Math.max(lastFeedId, feed.id()));
     }
@@ -154,6 +159,7 @@ public class Dimension {
         tableFormat = TableUpgrades.FORMAT;
         versionCount = measures.versions();
         widestRow = measures.widestRow();
+        noteSharedCells();
     }
 
     public void markPopulated() {
@@ -164,5 +170,11 @@ public class Dimension {
         versionCount += effect.versions().added() - effect.versions().removed();
         revision++;
         revisedAt = time;
+    }
+
+    private void noteSharedCells() {
+        everSharedCells = CellSet.fromBytes(everSharedCells)
+                .with(definition().sharedCells())
+                .toBytes();
     }
 }

@@ -76,6 +76,9 @@ public interface Loads extends JpaRepository<Load, Long> {
             + "and l.latestTime >= :time and (l.latestTime > :time or l.highestSequence is not null)")
     List<Later> findLaterOrSequencedAt(long dimension, int feed, Instant time, Limit limit);
 
+    @Query("select max(l.latestTime)" + APPLIED_IN_FEED + "and l.latestTime <= :time")
+    Optional<Instant> findLatestTimeUpTo(long dimension, int feed, Instant time);
+
     @Query("select l.revision, l.mode" + APPLIED_IN_FEED + "and l.highestSequence >= :sequence")
     List<Later> findWithSequenceFrom(long dimension, int feed, byte[] sequence, Limit limit);
 

@@ -17,6 +17,7 @@ import dev.hindsight.recompute.RecomputeJob;
 import dev.hindsight.recompute.Recomputer;
 import dev.hindsight.recompute.WorkList;
 import dev.hindsight.relations.Relations;
+import dev.hindsight.store.OverwriteWriter;
 import dev.hindsight.store.StoredMembers;
 import dev.hindsight.store.TableSchema;
 import java.util.List;
@@ -89,6 +90,7 @@ class Redefiner {
             }
             if (!after.equals(before)) {
                 rewriteStoredValues(turn, assessment);
+                OverwriteWriter.settleBefore(after, before, turn.tables(), turn.nextRevision());
                 turn.dimension().redefine(after);
                 turn.dimension().noteHeaviestMember(assessment.heaviestMember());
                 // The rows can be written only once their columns exist. Otherwise the locks of the DDL come last.

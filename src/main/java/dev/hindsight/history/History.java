@@ -4,14 +4,11 @@ import dev.hindsight.model.Column;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.KeyCodec;
 import dev.hindsight.model.MemberKey;
-import dev.hindsight.model.Patch;
 import dev.hindsight.model.Tick;
-import dev.hindsight.model.TimeScale;
 import dev.hindsight.model.Values;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class History {
 
-    private final TimeScale scale;
     private final KeyCodec keys;
     private final int[] keyPositions;
     private final int width;
@@ -29,10 +25,10 @@ public final class History {
     private final Tick firstVersionFrom;
     private final FeedTimelines timelines;
     private final Versioning versioning;
-    private final boolean versionsTellTimeline;
+    private final Resumption resumption;
 
     public History(Definition definition) {
-        scale = definition.timeScale();
+
         keys = new KeyCodec(definition);
         keyPositions = definition.positionsOf(definition.keyColumns());
         width = definition.columns().size();
@@ -42,7 +38,7 @@ public final class History {
         firstVersionFrom = back == null ? Tick.OPEN : Tick.of(back);
         timelines = new FeedTimelines(definition);
         versioning = new Versioning(definition);
-        versionsTellTimeline = definition.versioned() && versioning.showsStatesAsTheyAre() && backfilled.length == 0;
+        resumption = new Resumption(definition, timelines, versioning);
     }
 
     public List<Version> versions(MemberKey member, MemberEvidence evidence) {
@@ -51,7 +47,7 @@ public final class History {
         for (int column : backfilled) {
             timeline.backfill(column);
         }
-        List<Version> versions = versioning.versions(timeline, 1);
+        List<Version> versions = versioning.versions(timeline);
         if (evidence.inferredFrom() == null) {
             return startingBy(firstVersionFrom, versions);
         }
@@ -68,58 +64,28 @@ public final class History {
     }
 
     /**
-     * Carries on from a member's last versions, at a cost that does not grow with the member's past. That works if the
-     * observations repeat the last one, or if versions tell the whole timeline, as they do when every column is plainly
-     * Type 2.
+     * Carries on from a member's last versions, where those tell enough of its timeline. The member's earlier versions
+     * stay as they are, but for the cells that all versions share.
      *
      * @param tail the last versions of a member that has no corrections, and that no other feed knows
-     * @param later at least one, in order, and after every observation that the member already has
      * @return what replaces the tail, or nothing if that takes a longer tail or the whole journal
      */
-    public Optional<List<Version>> resume(MemberKey member, int feedId, List<Version> tail, List<Observation> later) {
-        if (!timelines.standsAlone(feedId)) {
+    public Optional<List<Version>> resume(MemberKey member, List<Version> tail, Appended appended) {
+        if (!timelines.standsAlone(appended.feedId())) {
             return Optional.empty();
         }
         if (tail.isEmpty()) {
-            var evidence = new MemberEvidence.OfFeed(feedId, later, List.of());
+            var evidence = new MemberEvidence.OfFeed(appended.feedId(), appended.observations(), List.of());
             return Optional.of(versions(member, new MemberEvidence(List.of(evidence), null, List.of())));
         }
-        Version oldest = tail.get(0);
-        Version last = tail.get(tail.size() - 1);
-        if (last.isInferred()) {
-            return Optional.empty();
-        }
-        if (!last.isDeleted() && later.stream().allMatch(observation -> repeats(observation, last))) {
-            return Optional.of(tail);
-        }
-        // A change at the very start of the oldest version could merge that into the version before it.
-        boolean reachesFurtherBack = oldest.number() > 1
-                && !oldest.validFrom().isBefore(scale.cut(later.get(0).date()));
-        if (!versionsTellTimeline || reachesFurtherBack) {
-            return Optional.empty();
-        }
-        Timeline timeline = timelines.start(feedId, blank(member));
-        for (Version version : tail) {
-            timeline.record(Objects.requireNonNull(version.livingFrom()), version.cells());
-            if (version.deletedAt() != null) {
-                timeline.record(version.deletedAt(), null);
-            }
-        }
-        later.forEach(timeline::observe);
-        List<Version> versions = versioning.versions(timeline, oldest.number());
-        // If a member's first version goes, only its journal tells how far the next one reaches back.
-        return versions.isEmpty() || !Objects.equals(versions.get(0).livingFrom(), oldest.livingFrom())
-                ? Optional.empty()
-                : Optional.of(startingBy(oldest.validFrom(), versions));
+        return resumption
+                .after(tail, appended, blank(member))
+                .map(versions -> startingBy(tail.get(0).validFrom(), versions));
     }
 
     /** Whether {@link #resume} can do more with two versions than with one. */
-    public boolean resumesChanges() {
-        return versionsTellTimeline;
-    }
-
-    private static boolean repeats(Observation observation, Version version) {
-        return observation.change() instanceof Patch values && values.changesNothingIn(version.cells());
+    public boolean gainsByASecondVersion() {
+        return resumption.gainsByASecondVersion();
     }
 
     private Values blank(MemberKey member) {

@@ -34,10 +34,14 @@ public final class KeyMatching {
     }
 
     private final int[] versionedColumns;
+    private final int[] sharedCells;
     private final boolean oneVersionEach;
 
     public KeyMatching(Definition definition) {
         versionedColumns = definition.positionsOf(definition.attributesWhere(ScdType::opensVersions));
+        sharedCells = definition.sharedCells().stream()
+                .mapToInt(definition.cells()::indexOf)
+                .toArray();
         oneVersionEach = !definition.versioned();
     }
 
@@ -156,7 +160,12 @@ public final class KeyMatching {
                                         version));
             }
             return new MemberChange(
-                    member, old, rows, new KeyChanges(old, rows, imported, retired), stamp.highestEarlierKey());
+                    member,
+                    old,
+                    rows,
+                    new KeyChanges(old, rows, imported, retired),
+                    Overwrite.between(old, rows, sharedCells, stamp.time()),
+                    stamp.highestEarlierKey());
         }
 
         /** A version takes the key of the first imported row that starts in it. No pass gives out the other imported keys. */

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** One member's rows before and after a recomputation, and the differences between them. */
@@ -28,6 +29,7 @@ public final class MemberChange {
     private final List<VersionRow> removed = new ArrayList<>();
     private final KeyChanges keys;
     private final long highestEarlierKey;
+    private final Optional<Overwrite> overwrite;
     private int changed;
 
     /** @param recomputed the new versions with their keys, all stamped as if they had changed */
@@ -36,11 +38,15 @@ public final class MemberChange {
             List<VersionRow> before,
             List<VersionRow> recomputed,
             KeyChanges keys,
+            Optional<Overwrite> overwrite,
             long highestEarlierKey) {
         this.member = member;
         this.keys = keys;
         this.highestEarlierKey = highestEarlierKey;
         this.before = before;
+        this.overwrite = overwrite;
+        // It also reaches the versions before those that the member was carried on from.
+        changed = overwrite.isPresent() ? recomputed.get(0).version().number() - 1 : 0;
         Map<SurrogateKey, VersionRow> unclaimed = new LinkedHashMap<>();
         before.forEach(row -> unclaimed.put(row.surrogateKey(), row));
         for (VersionRow row : recomputed) {
@@ -109,6 +115,11 @@ public final class MemberChange {
         return removed;
     }
 
+    /** Present if the cells that all of the member's versions share have changed. */
+    public Optional<Overwrite> overwrite() {
+        return overwrite;
+    }
+
     public KeyChanges keys() {
         return keys;
     }
@@ -118,7 +129,7 @@ public final class MemberChange {
         return row.surrogateKey().value() > highestEarlierKey;
     }
 
-    /** How many of the rewritten rows show a difference. */
+    /** How many versions keep their keys and show a difference. */
     public int changed() {
         return changed;
     }

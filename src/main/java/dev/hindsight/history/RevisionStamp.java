@@ -25,6 +25,10 @@ public final class RevisionStamp {
         return lastKey;
     }
 
+    Instant time() {
+        return time;
+    }
+
     long highestEarlierKey() {
         return highestEarlierKey;
     }

@@ -9,6 +9,7 @@ import dev.hindsight.model.Values;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts a timeline into versions, and fills in what each SCD type shows. */
@@ -37,7 +38,7 @@ final class Versioning {
     private final List<Cell> cells;
     private final int[] positions;
     private final ScdType[] types;
-    private final boolean showsStatesAsTheyAre;
+    private final int[] ownCells;
 
     Versioning(Definition definition) {
         onDelete = definition.rules().onDelete();
@@ -47,21 +48,31 @@ final class Versioning {
         cells = definition.cells();
         positions = definition.positionsOf(cells.stream().map(Cell::column).toList());
         types = cells.stream().map(cell -> definition.scdTypeOf(cell.column())).toArray(ScdType[]::new);
-        showsStatesAsTheyAre = definition
-                .attributesWhere(type -> type.showsLatest() || !type.opensVersions())
-                .isEmpty();
+        ownCells = IntStream.range(0, cells.size())
+                .filter(cell -> !definition.isShared(cells.get(cell)))
+                .toArray();
     }
 
-    /** Whether a version shows nothing but the state of its own time. */
-    boolean showsStatesAsTheyAre() {
-        return showsStatesAsTheyAre;
+    List<Version> versions(Timeline timeline) {
+        return versions(timeline, 1, new Object[cells.size()]);
     }
 
-    List<Version> versions(Timeline timeline, int firstNumber) {
+    /** For a timeline whose first entry is that of a version that the member has. */
+    List<Version> versionsFrom(Version first, Timeline timeline) {
+        @Nullable Object[] previous = new Object[cells.size()];
+        for (int cell = 0; cell < previous.length; cell++) {
+            if (cells.get(cell).aspect() == Cell.Aspect.PREVIOUS) {
+                previous[positions[cell]] = first.cells().get(cell);
+            }
+        }
+        return versions(timeline, first.number(), previous);
+    }
+
+    private List<Version> versions(Timeline timeline, int firstNumber, @Nullable Object[] firstPrevious) {
         List<Span> spans = new ArrayList<>();
         Span span = null;
         Values latest = null;
-        @Nullable Object[] previous = new Object[cells.size()];
+        @Nullable Object[] previous = firstPrevious;
         for (Timeline.Entry entry : timeline.entries()) {
             Values state = entry.state();
             if (state == null) {
@@ -101,7 +112,7 @@ final class Versioning {
     }
 
     private List<Version> show(List<Span> spans, int firstNumber, Span latest, Timeline timeline) {
-        @Nullable Object[] shared = showsStatesAsTheyAre ? null : sharedCells(latest, timeline);
+        @Nullable Object[] shared = ownCells.length == cells.size() ? null : sharedCells(latest, timeline);
         List<Version> versions = new ArrayList<>(spans.size());
         for (int index = 0; index < spans.size(); index++) {
             Span span = spans.get(index);
@@ -124,10 +135,8 @@ final class Versioning {
 
     private Values withOwnCells(@Nullable Object[] shared, Span span) {
         @Nullable Object[] shown = shared.clone();
-        for (int cell = 0; cell < shown.length; cell++) {
-            if (types[cell].opensVersions() && cells.get(cell).aspect() != Cell.Aspect.CURRENT) {
-                shown[cell] = cellOf(span, cell);
-            }
+        for (int cell : ownCells) {
+            shown[cell] = cellOf(span, cell);
         }
         return new Values(shown);
     }

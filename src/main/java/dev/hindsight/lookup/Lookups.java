@@ -126,7 +126,7 @@ class Lookups {
             reader = new FactReader(definition, options, asOf, limits);
             var facts = new FactTable(tables, definition.timeScale(), tuning);
             reader.read(source, facts);
-            join = new FactJoin(tables, definition.timeScale(), facts, reader.timing());
+            join = new FactJoin(tables, definition, facts, reader.timing());
         }
 
         /** For each member that has no real version, from its earliest fact that misses. */

@@ -108,7 +108,7 @@ class Eraser {
         Definition definition = turn.definition();
         int[] positions = definition.positionsOf(columns);
         return new ErasureReceipt(
-                erasure.countVersionsWithAValue(cellsOf(columns, definition)),
+                erasure.countVersionsWithAValue(definition, cellsOf(columns, definition)),
                 new Journal(turn.tables(), definition)
                         .count(
                                 member,

@@ -89,6 +89,18 @@ public record Definition(
                 .toList();
     }
 
+    /** Whether the cell is the same in all of a member's versions: a first value, a latest one, or Type 3's previous. */
+    public boolean isShared(Cell cell) {
+        return !key.contains(cell.column().name())
+                && (cell.aspect() == Cell.Aspect.CURRENT
+                        || !scdTypeOf(cell.column()).opensVersions());
+    }
+
+    /** The cells that several versions can share. There are none if each member has only one. */
+    public List<Cell> sharedCells() {
+        return versioned() ? cells().stream().filter(this::isShared).toList() : List.of();
+    }
+
     /** Where these columns stand in {@link #columns}, and so in a state's and a version's {@link Values}. */
     public int[] positionsOf(List<Column> some) {
         return some.stream().mapToInt(columns::indexOf).toArray();

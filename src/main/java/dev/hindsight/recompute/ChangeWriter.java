@@ -8,6 +8,7 @@ import dev.hindsight.model.Definition;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.platform.BackgroundSteps;
 import dev.hindsight.store.JournalWriter;
+import dev.hindsight.store.OverwriteWriter;
 import dev.hindsight.store.StatementCodec;
 import dev.hindsight.store.VersionWriter;
 
@@ -17,11 +18,13 @@ final class ChangeWriter implements ChangeSink, AutoCloseable {
     private final BackgroundSteps steps = new BackgroundSteps();
     private final JournalWriter journal;
     private final VersionWriter versions;
+    private final OverwriteWriter overwrites;
     private final StatementCodec codec;
 
     ChangeWriter(Turn turn, Definition definition) {
         journal = new JournalWriter(turn.tables(), steps);
         versions = new VersionWriter(turn.tables(), definition, turn.nextRevision(), steps);
+        overwrites = new OverwriteWriter(turn.tables(), definition, turn.nextRevision(), steps);
         codec = new StatementCodec(definition);
     }
 
@@ -46,12 +49,14 @@ final class ChangeWriter implements ChangeSink, AutoCloseable {
     @Override
     public void addVersions(MemberChange change) {
         versions.add(change);
+        overwrites.add(change);
     }
 
     @Override
     public void lendConnection() {
         journal.send();
         versions.send();
+        overwrites.send();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.hindsight.recompute;
 
+import dev.hindsight.history.Appended;
 import dev.hindsight.history.History;
 import dev.hindsight.history.JournalEntry;
 import dev.hindsight.history.KeyMatching;
@@ -13,6 +14,7 @@ import dev.hindsight.history.Statement;
 import dev.hindsight.history.Version;
 import dev.hindsight.history.VersionRow;
 import dev.hindsight.model.LoadMode;
+import dev.hindsight.model.Tick;
 import dev.hindsight.store.StatementCodec;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,7 +65,7 @@ final class MemberFolder {
     }
 
     /** Carries the member on from its last rows, if those are enough. */
-    Optional<FoldedMember> resume(MemberTask task, List<VersionRow> tail, LoadRecord load) {
+    Optional<FoldedMember> resume(MemberTask task, List<VersionRow> tail, LoadRecord load, Tick lastEarlierTick) {
         List<JournalEntry> entries = decode(task);
         List<Observation> later = observations(entries, load);
         if (later.isEmpty() || (tail.isEmpty() && mayReachBackOverImports)) {
@@ -71,7 +73,7 @@ final class MemberFolder {
         }
         List<Version> last = new ArrayList<>(tail.size());
         tail.forEach(row -> last.add(row.version()));
-        return history.resume(task.member(), feedId, last, later)
+        return history.resume(task.member(), last, new Appended(feedId, later, lastEarlierTick))
                 .map(versions -> new FoldedMember(
                         task,
                         task.novelty() == MemberTask.Novelty.NEW ? entries : List.of(),
@@ -80,8 +82,8 @@ final class MemberFolder {
                         entries.get(0).statement() instanceof Statement.Changing));
     }
 
-    boolean resumesChanges() {
-        return history.resumesChanges();
+    boolean gainsByASecondVersion() {
+        return history.gainsByASecondVersion();
     }
 
     private List<Observation> observations(List<JournalEntry> entries, LoadRecord load) {

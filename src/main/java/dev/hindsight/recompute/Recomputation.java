@@ -8,6 +8,7 @@ import dev.hindsight.history.RevisionStamp;
 import dev.hindsight.history.VersionRow;
 import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.Tick;
 import dev.hindsight.store.StoredMembers;
 import dev.hindsight.store.VersionStore;
 import java.util.ArrayList;
@@ -68,12 +69,13 @@ final class Recomputation {
     }
 
     /** Carries members on from their last versions, and folds those for which that is not enough. */
-    Recomputed resumeOrFold(LoadRecord load, List<Long> laterLoads) {
+    Recomputed resumeOrFold(LoadRecord load, RecomputeJob.Placement.Last placement) {
         if (!turn.dimension().isPopulated()) {
-            return runFirst(task ->
-                    folder.resume(task, List.of(), load).orElseGet(() -> folder.fold(task, List.of(), List.of())));
+            return runFirst(task -> folder.resume(task, List.of(), load, placement.lastEarlierTick())
+                    .orElseGet(() -> folder.fold(task, List.of(), List.of())));
         }
-        List<Long> blockingLoads = Stream.concat(laterLoads.stream(), job.ledger().activeCorrections().stream())
+        List<Long> blockingLoads = Stream.concat(
+                        placement.exceptLoads().stream(), job.ledger().activeCorrections().stream())
                 .toList();
         var members = new StoredMembers(turn.tables());
         return run(chunk -> {
@@ -83,9 +85,10 @@ final class Recomputation {
             }
             Map<Boolean, List<MemberTask>> isBlocked =
                     chunk.stream().collect(Collectors.partitioningBy(task -> blocked.contains(task.member())));
-            List<MemberTask> left = resume(isBlocked.getOrDefault(false, List.of()), 1, load);
+            List<MemberTask> left =
+                    resume(isBlocked.getOrDefault(false, List.of()), 1, load, placement.lastEarlierTick());
             // A second change within one tick replaces the last version, which may then merge into the one before it.
-            fold(folder.resumesChanges() ? resume(left, 2, load) : left);
+            fold(folder.gainsByASecondVersion() ? resume(left, 2, load, placement.lastEarlierTick()) : left);
             fold(isBlocked.getOrDefault(true, List.of()));
         });
     }
@@ -107,7 +110,7 @@ final class Recomputation {
     }
 
     /** Gives the tasks for which so many versions were not enough. */
-    private List<MemberTask> resume(List<MemberTask> tasks, int lastVersions, LoadRecord load) {
+    private List<MemberTask> resume(List<MemberTask> tasks, int lastVersions, LoadRecord load, Tick lastEarlierTick) {
         List<MemberTask> left = new ArrayList<>();
         if (load.mode() == LoadMode.FULL) {
             readOwnChain();
@@ -116,7 +119,7 @@ final class Recomputation {
             sink.lendConnection();
             List<FoldedMember> folded = new ArrayList<>(part.size());
             for (MemberTask task : part) {
-                folder.resume(task, tails.getOrDefault(task.member(), List.of()), load)
+                folder.resume(task, tails.getOrDefault(task.member(), List.of()), load, lastEarlierTick)
                         .ifPresentOrElse(folded::add, () -> left.add(task));
             }
             finishWithFormerKeys(folded);

@@ -3,6 +3,7 @@ package dev.hindsight.recompute;
 import dev.hindsight.history.Ledger;
 import dev.hindsight.history.LoadRecord;
 import dev.hindsight.model.Definition;
+import dev.hindsight.model.Tick;
 import java.util.List;
 
 /**
@@ -44,8 +45,9 @@ public record RecomputeJob(Definition definition, Ledger ledger, WorkList work, 
          * After everything else of its feed, so that members can be carried on from their last versions.
          *
          * @param exceptLoads the arrivals of the loads that may come later; their members are folded whole
+         * @param lastEarlierTick that any of the feed's other loads reaches
          */
-        record Last(List<Long> exceptLoads) implements Placement {}
+        record Last(List<Long> exceptLoads, Tick lastEarlierTick) implements Placement {}
     }
 
     public RecomputeJob(Definition definition, Ledger ledger, WorkList work) {

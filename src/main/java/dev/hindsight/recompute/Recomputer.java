@@ -43,7 +43,7 @@ public class Recomputer {
             var recomputation = new Recomputation(turn, job, chunks, writer);
             result = job.reason() instanceof RecomputeJob.Applying applying
                             && applying.placement() instanceof RecomputeJob.Placement.Last last
-                    ? recomputation.resumeOrFold(applying.load(), last.exceptLoads())
+                    ? recomputation.resumeOrFold(applying.load(), last)
                     : recomputation.foldAll();
             dimension.noteRowOf(writer.widestRow());
         }

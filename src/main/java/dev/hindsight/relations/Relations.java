@@ -155,7 +155,7 @@ public final class Relations {
 
     /** Selecting from a subquery also makes the views read-only. */
     private void declare(String verb, Definition definition, Map<Relation, List<String>> order) {
-        VisibleRows rows = VisibleRows.of(tables);
+        VisibleRows rows = VisibleRows.of(tables, definition);
         for (Relation relation : Relation.values()) {
             Map<String, String> names = relation.columns(definition);
             String columns = inOrder(relation, definition, order).stream()

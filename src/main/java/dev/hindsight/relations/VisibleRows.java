@@ -2,6 +2,7 @@ package dev.hindsight.relations;
 
 import dev.hindsight.model.Definition;
 import dev.hindsight.store.DimensionTables;
+import dev.hindsight.store.ShownVersions;
 import dev.hindsight.store.VersionLayout;
 import dev.hindsight.store.VersionsAndPast;
 
@@ -9,23 +10,24 @@ import dev.hindsight.store.VersionsAndPast;
  * The stored rows that a dimension's views show, each as something to select from.
  *
  * @param versions has every column of the version table
- * @param retiredKeys has every column of the table of retired keys, and  leaves out the keys that came back
+ * @param retiredKeys has every column of the table of retired keys, and leaves out the keys that came back
  * @param erasedKeys a query for the keys of erased members
  */
 record VisibleRows(long dimensionId, String versions, String retiredKeys, String erasedKeys) {
 
-    static VisibleRows of(DimensionTables tables) {
-        return tables.sharding().isSharded() ? atPublishedRevision(tables) : committed(tables);
+    static VisibleRows of(DimensionTables tables, Definition definition) {
+        var shown = new ShownVersions(tables, definition);
+        return tables.sharding().isSharded() ? atPublishedRevision(tables, shown) : committed(tables, shown);
     }
 
     /** The rows of a revision, which is given as SQL. */
     static VisibleRows at(String revision, DimensionTables tables, Definition definition) {
         String versions = tables.sharding().isSharded()
                 ? new VersionsAndPast(tables).at(revision)
-                : tables.versionsAt(revision, new VersionLayout(definition).storedColumns());
+                : tables.versionsAt(revision, String.join(", ", new VersionLayout(definition).storedColumns()));
         return new VisibleRows(
                 tables.dimensionId(),
-                versions,
+                new ShownVersions(tables, definition).forAnyQueryAt(revision, versions),
                 retiredAt(revision, tables),
                 erased(tables) + " and written_revision <= " + revision);
     }
@@ -35,10 +37,10 @@ record VisibleRows(long dimensionId, String versions, String retiredKeys, String
     }
 
     /** On one server, a query's snapshot already holds one whole revision. */
-    private static VisibleRows committed(DimensionTables tables) {
+    private static VisibleRows committed(DimensionTables tables, ShownVersions shown) {
         return new VisibleRows(
                 tables.dimensionId(),
-                tables.version(),
+                shown.latestForAnyQuery(),
                 "(select * from " + tables.retired() + " where revived_revision is null)",
                 erased(tables));
     }
@@ -48,11 +50,11 @@ record VisibleRows(long dimensionId, String versions, String retiredKeys, String
      * the coordinator, which also keeps the views there. Citus would otherwise copy them to its workers, and then fail
      * to change one whose function a user's view calls.
      */
-    private static VisibleRows atPublishedRevision(DimensionTables tables) {
+    private static VisibleRows atPublishedRevision(DimensionTables tables, ShownVersions shown) {
         String revision = PublishedRevisions.subquery(tables.dimensionId());
         return new VisibleRows(
                 tables.dimensionId(),
-                new VersionsAndPast(tables).at(revision),
+                shown.forAnyQueryAt(revision, new VersionsAndPast(tables).at(revision)),
                 retiredAt(revision, tables),
                 erased(tables));
     }

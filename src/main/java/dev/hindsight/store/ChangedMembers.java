@@ -9,7 +9,7 @@ import java.util.TreeSet;
 /**
  * Finds the members whose rows changed since a revision, at a cost that follows the changes. No index covers the
  * revision that wrote a version, since closing one must stay an update within its page. But a row that changed or went
- * is in the past, and one that came has a new key, or one whose retirement ended.
+ * is in the past or has a new overwrite, and one that came has a new key, or one whose retirement ended.
  */
 final class ChangedMembers {
 
@@ -41,13 +41,22 @@ final class ChangedMembers {
         }
         NavigableSet<MemberKey> members = new TreeSet<>();
         tables.forEachNarrowRow(
-                SqlFragment.format("""
+                SqlFragment.format(
+                        """
                 select member_key from %2$s where replaced_revision > %4$s
                 union all
                 select member_key from %1$s where surrogate_key > %5$s
                 union all
                 select member_key from %3$s where revived_revision > %4$s
-                """, tables.version(), tables.past(), tables.retired(), since, highestKey.get(0)),
+                union all
+                select member_key from %6$s where written_revision > %4$s
+                """,
+                        tables.version(),
+                        tables.past(),
+                        tables.retired(),
+                        since,
+                        highestKey.get(0),
+                        tables.standingOverwrites()),
                 row -> members.add(new MemberKey(row.getBytes(1))));
         return Optional.of(members);
     }

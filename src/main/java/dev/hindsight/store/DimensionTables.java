@@ -1,5 +1,6 @@
 package dev.hindsight.store;
 
+import dev.hindsight.model.CellSet;
 import dev.hindsight.model.MemberKey;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -18,7 +19,7 @@ import org.springframework.jdbc.core.RowMapper;
 import org.springframework.jdbc.datasource.DataSourceUtils;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
-/** One dimension's four large tables, and a connection on which to use them. */
+/** One dimension's large tables, and a connection on which to use them. */
 public final class DimensionTables {
 
     /** The driver holds all the rows of one fetch at once, so a fetch is as many of the widest row as come to this. */
@@ -35,10 +36,13 @@ public final class DimensionTables {
     private final Sharding sharding;
     private final long dimensionId;
     private final long widestRow;
+    private final CellSet everSharedCells;
     private final HugeValues hugeValues = new HugeValues();
 
     /** Reads are sized by the widest row: the bytes of the largest version or journal entry that the tables have had. */
-    public DimensionTables(JdbcTemplate jdbc, Sharding sharding, long dimensionId, long widestRow) {
+    public DimensionTables(
+            JdbcTemplate jdbc, Sharding sharding, long dimensionId, long widestRow, CellSet everSharedCells) {
+        this.everSharedCells = everSharedCells;
         this.jdbc = jdbc;
         this.sharding = sharding;
         this.dimensionId = dimensionId;
@@ -59,7 +63,7 @@ public final class DimensionTables {
 
     /** The same tables through another connection. */
     public DimensionTables through(JdbcTemplate other) {
-        return new DimensionTables(other, sharding, dimensionId, widestRow);
+        return new DimensionTables(other, sharding, dimensionId, widestRow, everSharedCells);
     }
 
     public JdbcTemplate jdbc() {
@@ -94,15 +98,32 @@ public final class DimensionTables {
         return name("retired");
     }
 
+    /** The values that all of a member's versions share, each time that they changed. Its two partitions follow. */
+    String overwrites() {
+        return name("overwrite");
+    }
+
+    String standingOverwrites() {
+        return name("overwrite_standing");
+    }
+
+    String replacedOverwrites() {
+        return name("overwrite_replaced");
+    }
+
+    CellSet everSharedCells() {
+        return everSharedCells;
+    }
+
     HugeValues hugeValues() {
         return hugeValues;
     }
 
     List<String> all() {
-        return List.of(journal(), version(), past(), retired());
+        return List.of(journal(), version(), past(), retired(), overwrites());
     }
 
-    /** The version rows as they stood at a revision, whatever is committed while they are read. */
+    /** The stored version rows of a revision, whatever is committed while they are read. */
     public String versionsAt(long revision, String columns) {
         return versionsAt(Long.toString(revision), columns);
     }

@@ -1,6 +1,7 @@
 package dev.hindsight.store;
 
 import dev.hindsight.model.Cell;
+import dev.hindsight.model.Definition;
 import dev.hindsight.model.MemberKey;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,8 +46,9 @@ public final class Erasure {
         return count(SqlFragment.format("%s where %s", tables.version(), own));
     }
 
-    public long countVersionsWithAValue(List<Cell> cells) {
-        return count(SqlFragment.format("%s where %s and %s", tables.version(), own, hasAValue(cells)));
+    public long countVersionsWithAValue(Definition definition, List<Cell> cells) {
+        return count(SqlFragment.format(
+                "%s version where %s and %s", new ShownVersions(tables, definition).latest(), own, hasAValue(cells)));
     }
 
     public void eraseMember(long revision) {
@@ -68,7 +70,7 @@ public final class Erasure {
     /** Empties the cells in the member's rows of every revision. Its journal and its versions must be without them by then. */
     public void eraseCells(List<Cell> cells) {
         String emptied = storedColumns(cells).map(column -> column + " = null").collect(Collectors.joining(", "));
-        for (String table : List.of(tables.version(), tables.past())) {
+        for (String table : List.of(tables.version(), tables.past(), tables.overwrites())) {
             tables.update(
                     SqlFragment.format("update %s set %s where %s and %s", table, emptied, own, hasAValue(cells)));
         }

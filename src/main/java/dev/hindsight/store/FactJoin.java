@@ -2,6 +2,7 @@ package dev.hindsight.store;
 
 import dev.hindsight.model.Cell;
 import dev.hindsight.model.Column;
+import dev.hindsight.model.Definition;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.SurrogateKey;
 import dev.hindsight.model.Tick;
@@ -12,6 +13,7 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,12 +36,14 @@ public final class FactJoin {
 
     private final DimensionTables tables;
     private final TimeScale scale;
+    private final ShownVersions shown;
     private final FactTable facts;
     private final Timing timing;
 
-    public FactJoin(DimensionTables tables, TimeScale scale, FactTable facts, Timing timing) {
+    public FactJoin(DimensionTables tables, Definition definition, FactTable facts, Timing timing) {
         this.tables = tables;
-        this.scale = scale;
+        this.scale = definition.timeScale();
+        this.shown = new ShownVersions(tables, definition);
         this.facts = facts;
         this.timing = timing;
     }
@@ -56,11 +60,10 @@ public final class FactJoin {
         List<Cell> cells = included.stream()
                 .map(column -> new Cell(column, Cell.Aspect.VALUE))
                 .toList();
-        String stored = "surrogate_key"
-                + cells.stream()
-                        .flatMap(VersionLayout::storedColumnsOf)
-                        .map(column -> ", " + column)
-                        .collect(Collectors.joining());
+        List<String> stored = Stream.concat(
+                        Stream.of("member_key", "valid_from", "valid_to", "surrogate_key"),
+                        cells.stream().flatMap(VersionLayout::storedColumnsOf))
+                .toList();
         String values = cells.stream()
                 .map(cell -> ", " + VersionLayout.valueOf(cell, scale.zone()))
                 .collect(Collectors.joining());
@@ -69,7 +72,7 @@ public final class FactJoin {
                 && (facts.size() * VERSIONS_WORTH_A_PROBE < versionCount || hasLongHistories());
         SqlFragment query = SqlFragment.format(
                 "select number, surrogate_key%s from %s %s order by number",
-                values, facts.relation(), probes ? probe(revision, stored) : hashJoin(revision, stored));
+                values, facts.relation(), probes ? probe(revision, stored, cells) : hashJoin(revision, stored, cells));
         tables.takeRows(query, facts.size(), row -> {
             List<@Nullable Object> attributes = new ArrayList<>(cells.size());
             for (Cell cell : cells) {
@@ -114,25 +117,30 @@ public final class FactJoin {
         return timing == Timing.TIMELESS ? "true" : VersionLayout.validAt("time");
     }
 
-    private String hashJoin(long revision, String columns) {
+    private String hashJoin(long revision, List<String> columns, List<Cell> cells) {
+        String stored = tables.versionsAt(revision, String.join(", ", columns));
         return "join %s version on version.member_key = fact.member_key and %s"
                 .formatted(
-                        tables.versionsAt(revision, "member_key, valid_from, valid_to, " + columns),
+                        shown.mayCoverAny(cells)
+                                ? shown.forAnyQueryAt(Long.toString(revision), stored, columns)
+                                : stored,
                         validAtFactsTime());
     }
 
     /** The past is read only where the version table has no answer. */
-    private String probe(long revision, String columns) {
-        return """
-                cross join lateral (
-                    select %1$s from (
-                        select valid_to, written_revision, %1$s from %2$s
-                        where member_key = fact.member_key and valid_from <= time order by valid_from desc limit 1) latest
-                    where valid_to > time and written_revision <= %4$d
-                    union all
-                    select %1$s from %3$s
-                    where member_key = fact.member_key and %5$s and written_revision <= %4$d and replaced_revision > %4$d
-                    limit 1) version
-                """.formatted(columns, tables.version(), tables.past(), revision, validAtFactsTime());
+    private String probe(long revision, List<String> columns, List<Cell> cells) {
+        String stored = """
+                (select %1$s from (
+                     select written_revision, %1$s from %2$s
+                     where member_key = fact.member_key and valid_from <= time order by valid_from desc limit 1) latest
+                 where valid_to > time and written_revision <= %4$d
+                 union all
+                 select %1$s from %3$s
+                 where member_key = fact.member_key and %5$s and written_revision <= %4$d and replaced_revision > %4$d
+                 limit 1)
+                """.formatted(
+                        String.join(", ", columns), tables.version(), tables.past(), revision, validAtFactsTime());
+        return "cross join lateral %s version"
+                .formatted(shown.mayCoverAny(cells) ? shown.at(revision, stored, columns) : stored);
     }
 }

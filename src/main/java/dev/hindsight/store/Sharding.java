@@ -67,17 +67,15 @@ public class Sharding {
         }
     }
 
+    /** Shards an empty table so that a member's rows are on the same worker as in another table. */
+    void distributeLike(JdbcTemplate jdbc, String table, String other) {
+        jdbc.queryForList(
+                "select create_distributed_table(?::regclass, 'member_key', colocate_with => ?)", table, other);
+    }
+
     /** Whether a lateral join can search a large table once for each row of a list. Citus cannot. */
     public boolean canProbeRowByRow() {
         return !sharded;
-    }
-
-    /** A query for each member's last version row, given an array of members. */
-    String lastRows(String table, String columns) {
-        return (sharded
-                        ? "select distinct on (member_key) %s from %s where member_key = any (?) order by member_key, valid_from desc"
-                        : "select %s from unnest(?::bytea[]) wanted, lateral (select * from %s where member_key = wanted order by valid_from desc limit 1) last")
-                .formatted(columns, table);
     }
 
     /** Splits members by shard, since a statement's parameters are sent whole to every shard that it touches. */

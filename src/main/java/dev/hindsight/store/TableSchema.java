@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Creates, alters and drops a dimension's tables. */
 public final class TableSchema {
@@ -20,9 +21,7 @@ public final class TableSchema {
     /** Without indexes, which are quicker to build over the first load than to maintain during it. */
     public void create(Definition definition) {
         String time = Sql.type(definition.timeScale().validityType());
-        String cells = VersionLayout.typesOf(definition).entrySet().stream()
-                .map(cell -> cell.getKey() + " " + Sql.type(cell.getValue()))
-                .collect(Collectors.joining(", "));
+        String cells = cellColumns(definition);
         // Widest alignment first, so that no bytes go to padding. The fill factor leaves room to close a version in its
         // page.
         execute("""
@@ -40,9 +39,43 @@ public final class TableSchema {
                     surrogate_key bigint not null, retired_revision bigint not null, revived_revision bigint,
                     issued_from %5$s not null, member_key bytea not null)
                 """.formatted(tables.journal(), tables.version(), tables.past(), tables.retired(), time, cells));
-        // Without an identity, a database that publishes all its tables would refuse every delete.
-        tables.all().forEach(table -> execute("alter table " + table + " replica identity full"));
+        Stream.of(tables.journal(), tables.version(), tables.past(), tables.retired())
+                .forEach(this::giveIdentity);
+        createOverwrites(definition);
         distribute();
+    }
+
+    /** With its indexes, since a first load leaves it empty. */
+    void createOverwrites(Definition definition) {
+        execute("""
+                create table %1$s (
+                    written_revision bigint not null, replaced_revision bigint not null, overwritten_at timestamptz not null,
+                    member_key bytea not null, covered bytea not null, %4$s) partition by range (replaced_revision);
+                create table %2$s partition of %1$s for values from (%5$d) to (maxvalue);
+                create table %3$s partition of %1$s for values from (minvalue) to (%5$d);
+                create unique index on %2$s (member_key);
+                create index on %2$s (written_revision);
+                create index on %3$s (member_key, %6$s);
+                create index on %3$s using brin (replaced_revision) with (autosummarize = on)
+                """.formatted(
+                        tables.overwrites(),
+                        tables.standingOverwrites(),
+                        tables.replacedOverwrites(),
+                        cellColumns(definition),
+                        ShownVersions.NEVER,
+                        ShownVersions.ERA));
+        Stream.of(tables.standingOverwrites(), tables.replacedOverwrites()).forEach(this::giveIdentity);
+    }
+
+    /** Without one, a database that publishes all its tables would refuse every delete. */
+    private void giveIdentity(String table) {
+        execute("alter table " + table + " replica identity full");
+    }
+
+    private static String cellColumns(Definition definition) {
+        return VersionLayout.typesOf(definition).entrySet().stream()
+                .map(cell -> cell.getKey() + " " + Sql.type(cell.getValue()))
+                .collect(Collectors.joining(", "));
     }
 
     /** Readers are not blocked while these are built. None covers what closing a version changes. */
@@ -120,8 +153,8 @@ public final class TableSchema {
     }
 
     private void alterVersions(String change) {
-        execute("alter table " + tables.version() + " " + change);
-        execute("alter table " + tables.past() + " " + change);
+        Stream.of(tables.version(), tables.past(), tables.overwrites())
+                .forEach(table -> execute("alter table " + table + " " + change));
     }
 
     public boolean needsDistributing() {

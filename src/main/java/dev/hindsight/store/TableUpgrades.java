@@ -23,6 +23,7 @@ public final class TableUpgrades {
 
     /** All that format 1 stored is of the one feed that its definition now has. No row is rewritten. */
     public Measures fromFormat1(Definition definition) {
+        tables.sharding().prepareForDdl(tables.jdbc());
         tables.jdbc().execute("alter table " + tables.journal() + " add column feed_id integer not null default 1");
         tables.jdbc().execute("alter table " + tables.journal() + " alter column feed_id drop default");
         // A dimension that has never been loaded gets all its indexes with its first load.
@@ -30,6 +31,7 @@ public final class TableUpgrades {
                 tables.jdbc(), "select from hindsight.dimension where populated and id = " + tables.dimensionId())) {
             tables.jdbc().execute(new TableSchema(tables).indexOfRevivals());
         }
+        addOverwrites(definition);
         tables.jdbc().execute("set local enable_seqscan = on");
         String width = VersionLayout.widthSql(definition);
         return new Measures(
@@ -40,6 +42,16 @@ public final class TableUpgrades {
                                 number("max(octet_length(member_key) + octet_length(statement))", tables.journal()))
                         .max()
                         .orElseThrow());
+    }
+
+    /** On a cluster it is sharded like the version table, and whoever may read that may read it. */
+    private void addOverwrites(Definition definition) {
+        var schema = new TableSchema(tables);
+        schema.createOverwrites(definition);
+        if (tables.sharding().isSharded() && !schema.needsDistributing()) {
+            tables.sharding().distributeLike(tables.jdbc(), tables.overwrites(), tables.version());
+            new VersionsAndPast(tables).grantToReaders(tables.overwrites());
+        }
     }
 
     private long number(String aggregate, String table) {

@@ -116,8 +116,9 @@ public final class VersionLayout {
     }
 
     /** All that the table has, those of former types too. */
-    public String storedColumns() {
-        return FIXED_COLUMNS + ", " + String.join(", ", typesOf(definition).keySet());
+    public List<String> storedColumns() {
+        return Stream.concat(Stream.of(FIXED_COLUMNS.split(", ")), typesOf(definition).keySet().stream())
+                .toList();
     }
 
     /** What {@link #read} takes. */

@@ -3,9 +3,11 @@ package dev.hindsight.store;
 import dev.hindsight.history.IssuedKey;
 import dev.hindsight.history.PastRow;
 import dev.hindsight.history.VersionRow;
+import dev.hindsight.model.Cell;
 import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.ScdType;
 import dev.hindsight.model.SurrogateKey;
 import dev.hindsight.model.Tick;
 import dev.hindsight.model.TimeScale;
@@ -29,6 +31,10 @@ public final class VersionStore {
     private final TimeScale scale;
     private final VersionLayout layout;
     private final String selectList;
+    private final String latest;
+
+    /** Where the rows are that a key once stood for. */
+    private final List<String> pasts;
 
     /** During a redefinition, the definition that the tables have is not yet the wanted one. */
     public VersionStore(DimensionTables tables, Definition stored, Definition wanted) {
@@ -36,6 +42,14 @@ public final class VersionStore {
         scale = wanted.timeScale();
         layout = new VersionLayout(wanted);
         selectList = layout.selectListFrom(stored);
+        var shown = new ShownVersions(tables, stored);
+        latest = shown.latest();
+        // Keys go by versioned values, so overwrites matter to them only if a column has since been made a versioned
+        // one.
+        List<Cell> versioned = wanted.attributesWhere(ScdType::opensVersions).stream()
+                .map(column -> new Cell(column, Cell.Aspect.VALUE))
+                .toList();
+        pasts = shown.mayCoverAny(versioned) ? shown.formerStates() : List.of(tables.past());
     }
 
     /** Each member's rows in time order, or nothing if they weigh more than {@code maxWeight}. */
@@ -44,26 +58,26 @@ public final class VersionStore {
                 members,
                 maxWeight,
                 keys -> SqlFragment.format(
-                        "select %s from %s where member_key = any (%s) order by member_key, valid_from",
-                        selectList, tables.version(), keys));
+                        "select %s from %s version where member_key = any (%s) order by member_key, valid_from",
+                        selectList, latest, keys));
     }
 
     /** The same for each member's last rows. */
     public Optional<Map<MemberKey, List<VersionRow>>> readLast(List<MemberKey> members, int count, long maxWeight) {
         String query = tables.sharding().canProbeRowByRow() ? """
                 select %1$s from unnest(%3$s::bytea[]) wanted,
-                    lateral (select * from %2$s where member_key = wanted order by valid_from desc limit %4$s) last
+                    lateral (select * from %2$s version where member_key = wanted order by valid_from desc limit %4$s) last
                 """ : """
                 select %1$s from (select *, row_number() over (partition by member_key order by valid_from desc) as from_end
-                                  from %2$s where member_key = any (%3$s)) numbered
+                                  from %2$s version where member_key = any (%3$s)) numbered
                 where from_end <= %4$s
                 """;
-        return read(members, maxWeight, keys -> SqlFragment.format(query, selectList, tables.version(), keys, count));
+        return read(members, maxWeight, keys -> SqlFragment.format(query, selectList, latest, keys, count));
     }
 
     /** Hands over the members' past rows whose starts are in the range, ends included. */
     public void forPastRows(Set<MemberKey> members, Tick from, Tick to, Consumer<PastRow> rows) {
-        tables.forEachRow(
+        pasts.forEach(past -> tables.forEachRow(
                 members,
                 keys -> SqlFragment.format(
                         """
@@ -74,12 +88,12 @@ public final class VersionStore {
                 """,
                         selectList,
                         tables.retired(),
-                        tables.past(),
+                        past,
                         keys,
                         SqlFragment.value(from, scale),
                         SqlFragment.value(to, scale)),
                 row -> rows.accept(new PastRow(
-                        layout.read(row), row.getLong(layout.width() + 1), row.getBoolean(layout.width() + 2))));
+                        layout.read(row), row.getLong(layout.width() + 1), row.getBoolean(layout.width() + 2)))));
     }
 
     public void forRetiredKeys(Set<MemberKey> members, BiConsumer<MemberKey, IssuedKey> retired) {

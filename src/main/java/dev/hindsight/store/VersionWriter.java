@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  * Collects members' changes, and writes them in the background in a few statements. A row that changes or goes is
  * copied to the past.
  *
- * <p>Most changed rows are merely closed, and all at one time. Those are updated in place, which touches no index. Any
- * other is deleted and written anew.
+ * <p>Most changed rows are merely closed, and all at one time. Those are updated in place, which touches no index. One that
+ * only shows an overwrite is left alone. Any other is deleted and written anew.
  */
 public final class VersionWriter {
 
@@ -46,14 +46,15 @@ public final class VersionWriter {
 
     private static final class Batch {
         final CopyBuffer written = new CopyBuffer();
-        final CopyBuffer past = new CopyBuffer();
+
         final CopyBuffer retired = new CopyBuffer();
         final Map<End, KeysByMember> ended = new HashMap<>();
+        final KeysByMember replaced = new KeysByMember();
         final KeysByMember deleted = new KeysByMember();
         final KeysByMember unretired = new KeysByMember();
 
         boolean isEmpty() {
-            return written.isEmpty() && past.isEmpty() && retired.isEmpty();
+            return written.isEmpty() && replaced.keys.isEmpty() && retired.isEmpty();
         }
     }
 
@@ -90,12 +91,16 @@ public final class VersionWriter {
         for (int index = 0; index < change.replaced().size(); index++) {
             VersionRow old = change.replaced().get(index);
             VersionRow row = change.rewritten().get(index);
-            if (!endInPlace(old, row)) {
+            Version shown = change.overwrite()
+                    .map(overwrite -> overwrite.over(old.version()))
+                    .orElse(old.version());
+            boolean keepsIssue = row.issuedFrom().equals(old.issuedFrom());
+            if (!keepsIssue || !(shown.equals(row.version()) || endInPlace(shown, row))) {
                 delete(old);
                 anew.add(row);
             }
         }
-        anew.forEach(row -> copy(row, batch.written.row(layout.width())));
+        anew.forEach(this::insert);
     }
 
     /** Starts writing what has been collected. */
@@ -111,29 +116,25 @@ public final class VersionWriter {
         return widestRow;
     }
 
-    private boolean endInPlace(VersionRow old, VersionRow row) {
+    private boolean endInPlace(Version old, VersionRow row) {
         Version version = row.version();
         var end = new End(version.validTo(), version.deletedAt(), row.updatedAt());
-        boolean possible = version.differsAtMostInItsEnd(old.version())
-                && row.issuedFrom().equals(old.issuedFrom())
-                && (batch.ended.size() < MAX_ENDS || batch.ended.containsKey(end));
+        boolean possible =
+                version.differsAtMostInItsEnd(old) && (batch.ended.size() < MAX_ENDS || batch.ended.containsKey(end));
         if (possible) {
             batch.ended.computeIfAbsent(end, any -> new KeysByMember()).add(row.member(), row.surrogateKey());
-            keepAsPast(old);
+            batch.replaced.add(row.member(), row.surrogateKey());
         }
         return possible;
     }
 
     private void delete(VersionRow row) {
         batch.deleted.add(row.member(), row.surrogateKey());
-        keepAsPast(row);
+        batch.replaced.add(row.member(), row.surrogateKey());
     }
 
-    private void keepAsPast(VersionRow row) {
-        copy(row, batch.past.row(layout.width() + 1).bigint(revision));
-    }
-
-    private void copy(VersionRow row, CopyBuffer rows) {
+    private void insert(VersionRow row) {
+        CopyBuffer rows = batch.written.row(layout.width());
         layout.write(row, rows);
         widestRow = Math.max(widestRow, rows.rowBytes());
         if (rows.isFull()) {
@@ -142,6 +143,15 @@ public final class VersionWriter {
     }
 
     private void write(Batch full) {
+        change(
+                full.replaced,
+                SqlFragment.format(
+                        "insert into %1$s (replaced_revision, %2$s) select %3$s, %2$s from %4$s",
+                        tables.past(),
+                        String.join(", ", layout.storedColumns()),
+                        SqlFragment.value(revision),
+                        tables.version()),
+                SqlFragment.ALWAYS);
         change(full.deleted, SqlFragment.format("delete from %s", tables.version()), SqlFragment.ALWAYS);
         full.ended.forEach((end, keys) -> change(
                 keys,
@@ -160,7 +170,7 @@ public final class VersionWriter {
                 SqlFragment.of("revived_revision is null"));
         full.retired.copyTo(
                 tables.jdbc(), tables.retired() + " (member_key, surrogate_key, issued_from, retired_revision)");
-        full.past.copyTo(tables.jdbc(), tables.past() + " (replaced_revision, " + layout.columns() + ")");
+
         full.written.copyTo(tables.jdbc(), tables.version() + " (" + layout.columns() + ")");
     }
 

@@ -10,8 +10,7 @@ import java.util.List;
  */
 public final class VersionsAndPast {
 
-    /** The {@code replaced_revision} of every row of the version table. */
-    private static final long NEVER = Long.MAX_VALUE;
+    private static final long NEVER = ShownVersions.NEVER;
 
     private final DimensionTables tables;
 
@@ -46,7 +45,11 @@ public final class VersionsAndPast {
         String attach = "alter table %s attach partition %s for values from (%s) to (%s)";
         execute(attach.formatted(name(), tables.past(), "minvalue", NEVER));
         execute(attach.formatted(name(), tables.version(), NEVER, "maxvalue"));
-        readers().forEach(role -> execute("grant select on %s to %s".formatted(name(), role)));
+        grantToReaders(name());
+    }
+
+    void grantToReaders(String table) {
+        readers().forEach(role -> execute("grant select on %s to %s".formatted(table, role)));
     }
 
     /**

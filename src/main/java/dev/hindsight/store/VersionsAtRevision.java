@@ -28,6 +28,7 @@ public final class VersionsAtRevision {
     private final DimensionTables tables;
     private final TimeScale scale;
     private final VersionLayout layout;
+    private final ShownVersions shown;
     private final long revision;
     private final long latestRevision;
     private final Tuning tuning;
@@ -40,6 +41,7 @@ public final class VersionsAtRevision {
         this.tables = tables;
         this.scale = definition.timeScale();
         this.layout = new VersionLayout(definition);
+        this.shown = new ShownVersions(tables, definition);
         this.revision = revision;
         this.latestRevision = latestRevision;
         this.tuning = tuning;
@@ -70,12 +72,7 @@ public final class VersionsAtRevision {
 
     /** The rows that stood at an earlier revision or at this one, but not at both: by member, key and revision. */
     public RowBatch changedSince(long since, MemberKey afterMember, SurrogateKey afterKey, int limit) {
-        String changed = """
-                (select %1$s from %2$s where written_revision > %4$d and written_revision <= %5$d
-                 union all
-                 select %1$s from %3$s where replaced_revision > %4$d and written_revision <= %5$d
-                     and (written_revision <= %4$d) <> (replaced_revision > %5$d))
-                """.formatted(layout.storedColumns(), tables.version(), tables.past(), since, revision);
+        String changed = shown.changedBetween(since, revision);
         SqlFragment rest = SqlFragment.format(
                 "member_key >= %1$s and (member_key, surrogate_key) > (%1$s, %2$s)",
                 SqlFragment.value(afterMember.bytes()), SqlFragment.value(afterKey.value()));
@@ -114,7 +111,7 @@ public final class VersionsAtRevision {
         return ifLatest(condition, order, limit).orElseGet(() -> fill(newBatch(limit), bothTables(), condition, order));
     }
 
-    /** The latest revision is all in the version table, unless a load commits just then. */
+    /** The latest revision needs no past rows, unless a load commits just then. */
     private Optional<RowBatch> ifLatest(SqlFragment condition, String order, int limit) {
         if (revision != latestRevision) {
             return Optional.empty();
@@ -122,7 +119,7 @@ public final class VersionsAtRevision {
         // Later rows would be thrown away, and may be wider than any that this reader has made room for.
         RowBatch batch = fill(
                 newBatch(limit),
-                tables.version(),
+                shown.latest(),
                 condition.and(SqlFragment.of("written_revision + 0 <= ?", revision)),
                 order);
         List<Long> now = tables.list(
@@ -176,7 +173,7 @@ public final class VersionsAtRevision {
     }
 
     private String bothTables() {
-        return tables.versionsAt(revision, layout.storedColumns());
+        return shown.at(revision);
     }
 
     private RowBatch newBatch(int limit) {

@@ -65,10 +65,15 @@ public class Placements {
         // A full load says something of every member, also of those that it has no entry for.
         return later.size() > MAX_LATER_LOADS || later.stream().anyMatch(other -> other.mode() == LoadMode.FULL)
                 ? new RecomputeJob.Placement.Anywhere()
-                : new RecomputeJob.Placement.Last(Stream.concat(
-                                later.stream().map(Loads.Later::arrival),
-                                importsReached(input, plan, earliest).stream())
-                        .toList());
+                : new RecomputeJob.Placement.Last(
+                        Stream.concat(
+                                        later.stream().map(Loads.Later::arrival),
+                                        importsReached(input, plan, earliest).stream())
+                                .toList(),
+                        input.definition()
+                                .timeScale()
+                                .cut(loads.findLatestTimeUpTo(dimension, load.feedId(), earliest)
+                                        .orElse(earliest)));
     }
 
     /**
