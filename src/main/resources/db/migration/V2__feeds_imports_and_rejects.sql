@@ -114,13 +114,15 @@ create index on hindsight.load (dimension_id, feed_id) where journaled and mode 
 create index on hindsight.load (dimension_id)
     where journaled and mode <> 'FULL' and (mode <> 'INCREMENTAL' or status = 'REVERTED');
 
--- A cache: the key and fingerprint of every row of one full load of each feed, in key order.
+-- A cache of the fingerprints of each feed's recent full loads. A crash may empty it.
 drop table hindsight.digest_page;
-create table hindsight.fingerprint_page (
+create unlogged table hindsight.fingerprint_page (
     dimension_id bigint  not null references hindsight.dimension on delete cascade,
     feed_id      integer not null,
     page         integer not null,
     arrival      bigint  not null,
+    records      integer not null,
+    reading      text,
     content      bytea   not null,
     primary key (dimension_id, feed_id, page)
 );

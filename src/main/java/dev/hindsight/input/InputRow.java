@@ -1,5 +1,6 @@
 package dev.hindsight.input;
 
+import com.dynatrace.hash4j.hashing.HashValue128;
 import dev.hindsight.input.file.Records;
 import dev.hindsight.input.value.Cells;
 import dev.hindsight.model.RowError;
@@ -53,6 +54,11 @@ public final class InputRow {
     /** The line of the file, or the row of the sheet, on which the row starts; 0 if it has none. */
     public long line() {
         return given.line();
+    }
+
+    /** See {@link RowSource#readUnknown}. */
+    public @Nullable HashValue128 lineHash() {
+        return given.lineHash();
     }
 
     /** Whether the row has a readable field for the spec at this position, even a null one. */

@@ -3,6 +3,7 @@ package dev.hindsight.load;
 import dev.hindsight.catalog.Ledgers;
 import dev.hindsight.catalog.Loads;
 import dev.hindsight.catalog.Turn;
+import dev.hindsight.history.Ledger;
 import dev.hindsight.history.LoadRecord;
 import dev.hindsight.history.Position;
 import dev.hindsight.load.options.LoadSettings;
@@ -13,8 +14,9 @@ import dev.hindsight.load.plan.Placements;
 import dev.hindsight.load.plan.PlanInput;
 import dev.hindsight.load.plan.Planner;
 import dev.hindsight.load.report.LoadProgress;
-import dev.hindsight.load.stage.BatchStager;
+import dev.hindsight.load.stage.PreviousLoad;
 import dev.hindsight.load.stage.StagedBatch;
+import dev.hindsight.load.stage.Staging;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Excerpt;
@@ -22,12 +24,9 @@ import dev.hindsight.model.Guards;
 import dev.hindsight.model.LoadMode;
 import dev.hindsight.output.ChangePreview;
 import dev.hindsight.platform.Closing;
-import dev.hindsight.platform.Limits;
-import dev.hindsight.platform.Tuning;
 import dev.hindsight.recompute.RecomputeJob;
 import dev.hindsight.recompute.Recomputed;
 import dev.hindsight.recompute.Recomputer;
-import dev.hindsight.store.Fingerprints;
 import java.util.List;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
@@ -43,8 +42,7 @@ class Pipeline {
     private final MassUpdateGuard massUpdateGuard;
     private final Placements placements;
     private final Recomputer recomputer;
-    private final Limits limits;
-    private final Tuning tuning;
+    private final Staging staging;
 
     Pipeline(
             Loads loads,
@@ -54,8 +52,7 @@ class Pipeline {
             MassUpdateGuard massUpdateGuard,
             Placements placements,
             Recomputer recomputer,
-            Limits limits,
-            Tuning tuning) {
+            Staging staging) {
         this.loads = loads;
         this.ledgers = ledgers;
         this.planner = planner;
@@ -63,28 +60,34 @@ class Pipeline {
         this.massUpdateGuard = massUpdateGuard;
         this.placements = placements;
         this.recomputer = recomputer;
-        this.limits = limits;
-        this.tuning = tuning;
+        this.staging = staging;
     }
 
     /** Every refusal of the batch is decided here. The caller closes the result. */
     PreparedLoad prepare(Turn turn, LoadRequest request, LoadProgress progress) {
         LoadSettings settings = request.settings().under(turn.definition());
         progress.enter(LoadProgress.Phase.READING);
-        StagedBatch batch = BatchStager.stage(turn, settings, request.rows(), progress, limits, tuning);
+        var position =
+                new Position(settings.timeAt(turn.time(), turn.definition().timeScale()), turn.nextRevision());
+        Ledger ledger = ledgers.of(turn.dimension());
+        Optional<PreviousLoad> previous = planner.previousLoad(
+                turn, ledger, new LoadRecord(settings.feed().id(), settings.mode(), position, false, false));
+        StagedBatch batch;
+        try {
+            batch = staging.stage(turn, settings, request.rows(), previous, progress);
+        } finally {
+            previous.ifPresent(load -> load.fingerprints().close());
+        }
         return Closing.onFailure(batch, () -> {
             progress.enter(LoadProgress.Phase.COMPARING);
             requireSameTable(turn, settings, request);
-            var position =
-                    new Position(settings.timeAt(turn.time(), turn.definition().timeScale()), turn.nextRevision());
             var load = new LoadRecord(
                     settings.feed().id(),
                     settings.mode(),
                     position,
                     settings.mode() == LoadMode.FULL && batch.summary().hasUnreadableKey(),
                     false);
-            var input = new PlanInput(
-                    turn, settings, settings.duplicatesFor(request.rows()), batch, load, ledgers.of(turn.dimension()));
+            var input = new PlanInput(turn, settings, settings.duplicatesFor(request.rows()), batch, load, ledger);
             LoadPlan plan = planner.plan(input);
             return Closing.onFailure(plan, () -> guard(input, plan));
         });
@@ -96,9 +99,8 @@ class Pipeline {
         return prepared.job()
                 .map(job -> {
                     prepared.plan()
-                            .fingerprintsToCache()
-                            .ifPresent(fingerprints -> Fingerprints.cache(
-                                    turn.tables(), prepared.input().load(), fingerprints));
+                            .cacheUpdate()
+                            .write(turn.tables(), prepared.input().load());
                     return recomputer.apply(turn, job);
                 })
                 .orElseGet(prepared::unchanged);

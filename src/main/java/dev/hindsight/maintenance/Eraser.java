@@ -22,7 +22,7 @@ import dev.hindsight.recompute.RecomputeJob;
 import dev.hindsight.recompute.Recomputer;
 import dev.hindsight.recompute.WorkList;
 import dev.hindsight.store.Erasure;
-import dev.hindsight.store.Fingerprints;
+import dev.hindsight.store.FingerprintCache;
 import dev.hindsight.store.Journal;
 import java.util.List;
 import java.util.Optional;
@@ -74,7 +74,7 @@ class Eraser {
             Effect effect = columns.isEmpty()
                     ? eraseMember(turn, member, erasure, receipt.versions())
                     : eraseValues(turn, member, erasure, columns);
-            Fingerprints.dropCaches(turn.tables());
+            FingerprintCache.dropAll(turn.tables());
             loads.forgetQuotedRows(dimension.id(), "The details were removed by an erasure.");
             return receipt.at(
                     turn.revise(Revision.Cause.ERASE, null, caller, effect).number());

@@ -13,7 +13,7 @@ import dev.hindsight.output.MemberPreview;
 import dev.hindsight.recompute.RecomputeJob;
 import dev.hindsight.recompute.Recomputer;
 import dev.hindsight.recompute.WorkList;
-import dev.hindsight.store.Fingerprints;
+import dev.hindsight.store.FingerprintCache;
 import dev.hindsight.store.StoredMembers;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
@@ -80,7 +80,7 @@ class Maintenance {
                     effect = recomputer.apply(turn, job(turn, everyone)).effect();
                 }
             }
-            Fingerprints.dropCaches(turn.tables());
+            FingerprintCache.dropAll(turn.tables());
             return new Rebuild(
                     turn.revise(Revision.Cause.REBUILD, null, caller, effect).number(),
                     effect.members(),

@@ -52,6 +52,20 @@ public final class ByteReader {
         return bytes((int) varint());
     }
 
+    /** Passes over what {@link #sized} would give, and tells where that starts. */
+    public int skipSized() {
+        return advance((int) varint());
+    }
+
+    public int position() {
+        return position;
+    }
+
+    /** Does not move on. */
+    public long int64At(int index) {
+        return (long) LONG.get(buffer, index);
+    }
+
     public byte[] bytes(int count) {
         int start = advance(count);
         return Arrays.copyOfRange(buffer, start, position);

@@ -54,9 +54,13 @@ public final class ByteWriter {
     }
 
     public ByteWriter bytes(byte[] bytes) {
-        reserve(bytes.length);
-        System.arraycopy(bytes, 0, buffer, size, bytes.length);
-        size += bytes.length;
+        return bytes(bytes, 0, bytes.length);
+    }
+
+    public ByteWriter bytes(byte[] bytes, int from, int to) {
+        reserve(to - from);
+        System.arraycopy(bytes, from, buffer, size, to - from);
+        size += to - from;
         return this;
     }
 

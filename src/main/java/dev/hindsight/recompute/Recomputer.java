@@ -5,7 +5,7 @@ import dev.hindsight.catalog.Turn;
 import dev.hindsight.history.MemberChange;
 import dev.hindsight.model.Definition;
 import dev.hindsight.platform.Tuning;
-import dev.hindsight.store.Fingerprints;
+import dev.hindsight.store.FingerprintCache;
 import dev.hindsight.store.Journal;
 import dev.hindsight.store.TableSchema;
 import java.util.function.Consumer;
@@ -59,6 +59,6 @@ public class Recomputer {
     public void rewriteJournal(Turn turn, Definition definition, WorkList members) {
         var journal = new Journal(turn.tables(), definition);
         chunks.forEach(members.cursor(), definition, chunk -> journal.rewrite(MemberTask.members(chunk), tuning));
-        Fingerprints.dropCaches(turn.tables());
+        FingerprintCache.dropAll(turn.tables());
     }
 }

@@ -1,7 +1,5 @@
 package dev.hindsight.store;
 
-import com.dynatrace.hash4j.hashing.HashValue128;
-import com.dynatrace.hash4j.hashing.Hashing;
 import dev.hindsight.history.ImportedKey;
 import dev.hindsight.history.Statement;
 import dev.hindsight.model.ByteReader;
@@ -13,7 +11,6 @@ import dev.hindsight.model.Sequence;
 import dev.hindsight.model.StateChange;
 import dev.hindsight.model.SurrogateKey;
 import dev.hindsight.model.Tick;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -69,16 +66,6 @@ public final class StatementCodec {
     /** Whether a listing, or its fingerprint, is of a row with values: not absent, not a delete, and not rejected. */
     public static boolean listsValues(byte[] listing) {
         return listing[0] == LISTED || listing[0] == LISTED_WITH_TIME;
-    }
-
-    /** A statement's kind and a hash of 128 bits, which stand for it when a full load is compared with the one before. */
-    public static byte[] fingerprint(byte[] statement) {
-        HashValue128 hash = Hashing.xxh3_128().hashBytesTo128Bits(statement);
-        return ByteBuffer.allocate(1 + 2 * Long.BYTES)
-                .put(statement[0])
-                .putLong(hash.getMostSignificantBits())
-                .putLong(hash.getLeastSignificantBits())
-                .array();
     }
 
     /** Works in the given buffer, which is empty before and after. */

@@ -112,7 +112,7 @@ class ErasureTest {
                         .expect(201));
         dirtyLoads.forEach(Runnable::run);
         List<Long> keys = d.keys();
-        assertThat(tablesHolding(d, secret)).hasSize(5);
+        assertThat(tablesHolding(d, secret)).hasSize(7);
 
         JsonNode receipt = d.api().post("/members/1/erase?columns=email,born").ok();
         dirtyLoads.forEach(Runnable::run);

@@ -67,7 +67,8 @@ final class Batches {
         if (mode == Mode.FULL && habits.flawed() > 0 && dice.percent(25)) {
             rows.add(sources.read(feed, 0, day, definition).with(Flaw.UNREADABLE_KEY));
         }
-        Format format = dice.oneOf(List.of(Format.values()));
+        // Lines can repeat only between full loads in CSV that follow each other.
+        Format format = dice.percent(habits.full() - 20) ? Format.CSV : dice.oneOf(List.of(Format.values()));
         fit(rows, mode, format, definition);
         if (dice.percent(50)) {
             Collections.shuffle(rows, dice.random());

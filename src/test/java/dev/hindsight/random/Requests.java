@@ -5,11 +5,11 @@ import dev.hindsight.random.Batch.Mode;
 import dev.hindsight.random.Row.Flaw;
 import dev.hindsight.testing.Api;
 import java.io.StringWriter;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
@@ -54,6 +54,9 @@ record Requests(Definition definition) {
             path.add("feed=" + feed);
         }
         batch.parameters().forEach((name, value) -> path.add(name + "=" + value));
+        if (batch.format() == Batch.Format.CSV) {
+            new CsvStyle(batch).parameter().ifPresent(path::add);
+        }
         return path.toString();
     }
 
@@ -66,7 +69,7 @@ record Requests(Definition definition) {
                 .mapToObj(index -> json(batch, index))
                 .toList();
         return batch.format() == Batch.Format.CSV
-                ? csv(rows)
+                ? csv(rows, new CsvStyle(batch))
                 : rows.stream().map(JsonNode::toString).collect(Collectors.joining(",\n ", "[", "]"));
     }
 
@@ -81,7 +84,8 @@ record Requests(Definition definition) {
         Row row = batch.rows().get(index);
         boolean ownMarkers = definition.layout().ownMarkers();
         boolean imports = batch.mode() == Mode.IMPORT;
-        ObjectNode json = spelledKey(row.member(), index);
+        ObjectNode json =
+                spelledKey(row.member(), batch.mode() == Mode.FULL ? row.member() + index / Model.MEMBERS : index);
         if (!row.namesItsMember()) {
             json.put("id", row.flaw() == Flaw.BLANK_KEY ? null : "seven");
         }
@@ -121,13 +125,20 @@ record Requests(Definition definition) {
         }
     }
 
-    private String csv(List<ObjectNode> rows) {
-        Set<String> header = new LinkedHashSet<>(key(0).propertyNames());
+    private String csv(List<ObjectNode> rows, CsvStyle style) {
+        Set<String> header = new TreeSet<>(style.headerOrder());
+        header.addAll(key(0).propertyNames());
         rows.forEach(row -> header.addAll(row.propertyNames()));
         StringWriter text = new StringWriter();
-        CsvWriter csv = CsvWriter.builder().autoFlush(true).build(text).writeRecord(header);
+        CsvWriter csv = CsvWriter.builder()
+                .autoFlush(true)
+                .lineDelimiter(style.lineEnd())
+                .build(text)
+                .writeRecord(header);
         for (ObjectNode row : rows) {
-            csv.writeRecord(header.stream().map(name -> cell(row.path(name))).toList());
+            csv.writeRecord(header.stream()
+                    .map(name -> style.spell(cell(row.path(name))))
+                    .toList());
         }
         return text.toString();
     }

@@ -103,7 +103,7 @@ class StoredFormatTest {
     @Test
     void fingerprintsAreXxh3() {
         // A statement's kind, and then its XXH3-128.
-        assertThat(StatementCodec.fingerprint(StatementCodec.rejected()))
+        assertThat(Fingerprint.of(StatementCodec.rejected(), null))
                 .hasSize(17)
                 .startsWith(0x10)
                 .endsWith(ByteBuffer.allocate(8)

@@ -18,6 +18,7 @@ final class CellCollector extends CsvCallbackHandler<Object[]> {
     private final Limits limits;
     private final List<@Nullable Object> cells = new ArrayList<>();
     private long line;
+    private long lastLine;
     private boolean ownExport;
 
     CellCollector(Spaces spaces, Limits limits) {
@@ -30,6 +31,10 @@ final class CellCollector extends CsvCallbackHandler<Object[]> {
         return line;
     }
 
+    long lastLine() {
+        return lastLine;
+    }
+
     /** From here on, reads cells as this service's exports write them. */
     void expectOwnExport() {
         ownExport = true;
@@ -38,6 +43,7 @@ final class CellCollector extends CsvCallbackHandler<Object[]> {
     @Override
     protected void beginRecord(long startingLine) {
         line = startingLine;
+        lastLine = startingLine;
         cells.clear();
     }
 
@@ -48,6 +54,9 @@ final class CellCollector extends CsvCallbackHandler<Object[]> {
         }
         int from = offset;
         int to = offset + length;
+        for (int at = from; quoted && at < to; at++) {
+            lastLine += buffer[at] == '\r' || (buffer[at] == '\n' && (at == from || buffer[at - 1] != '\r')) ? 1 : 0;
+        }
         if (!quoted && spaces == Spaces.DROP) {
             while (from < to && Cells.isSpace(buffer[from])) {
                 from++;

@@ -32,7 +32,7 @@ final class CsvFooter {
     private static long count(FileContent content, CsvLayout layout) {
         long rows = 0;
         long blankRun = 0;
-        try (var lines = new CsvLines(content, layout, Spaces.DROP)) {
+        try (var lines = new CsvLines(content, content.bytes(), layout, Spaces.DROP)) {
             try {
                 for (@Nullable Object[] cells = lines.next(); cells != null; cells = lines.next()) {
                     if (TableRows.isBlank(cells)) {

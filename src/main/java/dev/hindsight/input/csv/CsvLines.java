@@ -6,6 +6,7 @@ import dev.hindsight.input.file.MeteredStream;
 import dev.hindsight.input.file.Spaces;
 import dev.hindsight.platform.Limits;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Iterator;
 import org.apache.commons.io.IOUtils;
@@ -19,9 +20,9 @@ final class CsvLines implements AutoCloseable {
     private final Iterator<Object[]> records;
 
     /** Starts below the layout's title lines. */
-    CsvLines(FileContent content, CsvLayout layout, Spaces spaces) {
+    CsvLines(FileContent content, InputStream file, CsvLayout layout, Spaces spaces) {
         Limits limits = content.limits();
-        this.bytes = MeteredStream.perRow(content.bytes(), limits);
+        this.bytes = MeteredStream.perRow(file, limits);
         this.collector = new CellCollector(spaces, limits);
         try {
             CsvReader<Object[]> reader = layout.parser()
@@ -51,6 +52,10 @@ final class CsvLines implements AutoCloseable {
     /** The line on which the last record starts, even one that could not be read. */
     long line() {
         return collector.line();
+    }
+
+    long lastLine() {
+        return collector.lastLine();
     }
 
     void expectOwnExport() {

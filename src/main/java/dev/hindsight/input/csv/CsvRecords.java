@@ -12,6 +12,7 @@ import dev.hindsight.input.rows.FieldMatcher;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Problem;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
@@ -29,12 +30,17 @@ public final class CsvRecords implements Records {
     private final TableRows rows;
 
     public CsvRecords(FileContent content, ReadOptions options, RowSpec spec, Spaces spaces) {
+        this(content, content.bytes(), options, spec, spaces);
+    }
+
+    /** Takes its header and its rows from these bytes, and closes them. */
+    CsvRecords(FileContent content, InputStream bytes, ReadOptions options, RowSpec spec, Spaces spaces) {
         this.content = content;
         this.layout = CsvLayout.of(content, options, new FieldMatcher(spec));
         long aboveFooter;
         try {
             aboveFooter = CsvFooter.rowsAbove(content, layout, options.footerRows());
-            this.lines = new CsvLines(content, layout, spaces);
+            this.lines = new CsvLines(content, bytes, layout, spaces);
         } catch (CsvParseException | UncheckedIOException e) {
             throw explained(e, 0);
         }
@@ -82,6 +88,15 @@ public final class CsvRecords implements Records {
         } catch (CsvParseException | UncheckedIOException e) {
             throw explained(e, rows.count() + 1);
         }
+    }
+
+    char separator() {
+        return layout.separator();
+    }
+
+    /** The line on which the last row ends. */
+    long lastLine() {
+        return lines.lastLine();
     }
 
     @Override

@@ -39,12 +39,28 @@ public record FileContent(Spool spool, FileMedia media, Limits limits) {
 
     /** Fails on bytes that are not of the charset, which the CSV library's own reader of BOMs would replace. */
     public static Reader text(InputStream bytes, Charset stated) throws IOException {
-        BOMInputStream marked = BOMInputStream.builder()
+        BOMInputStream marked = marked(bytes);
+        return new InputStreamReader(marked, charsetOf(marked, stated).newDecoder());
+    }
+
+    /** That in which {@link #text} reads. */
+    public Charset charset() {
+        try (BOMInputStream marked = marked(bytes())) {
+            return charsetOf(marked, media.charset());
+        } catch (IOException e) {
+            throw unreadable(e, 0);
+        }
+    }
+
+    private static BOMInputStream marked(InputStream bytes) throws IOException {
+        return BOMInputStream.builder()
                 .setInputStream(bytes)
                 .setByteOrderMarks(UTF_8, UTF_16LE, UTF_16BE, UTF_32LE, UTF_32BE)
                 .get();
-        Charset charset = marked.hasBOM() ? Charset.forName(marked.getBOMCharsetName()) : stated;
-        return new InputStreamReader(marked, charset.newDecoder());
+    }
+
+    private static Charset charsetOf(BOMInputStream marked, Charset stated) throws IOException {
+        return marked.hasBOM() ? Charset.forName(marked.getBOMCharsetName()) : stated;
     }
 
     /** Decoding runs ahead of parsing, so the rows read so far only tell roughly where the fault is. */

@@ -1,5 +1,6 @@
 package dev.hindsight.input.file;
 
+import com.dynatrace.hash4j.hashing.HashValue128;
 import dev.hindsight.input.value.Cells;
 import dev.hindsight.model.ColumnType;
 import java.util.List;
@@ -17,6 +18,7 @@ public interface Records extends AutoCloseable {
      * @param fields the same list as in the row before wherever the names are the same, so they are matched once
      * @param cells see {@link Cells}
      * @param fault what is wrong with the row as a whole, in which case the cells need not match the fields
+     * @param lineHash of its bytes, if it is exactly one line and that was asked for
      */
     @SuppressWarnings("ArrayRecordComponent") // Rows are never compared, and there are millions.
     record Row(
@@ -24,7 +26,12 @@ public interface Records extends AutoCloseable {
             long line,
             List<String> fields,
             @Nullable Object[] cells,
-            @Nullable String fault) {
+            @Nullable String fault,
+            @Nullable HashValue128 lineHash) {
+
+        public Row(long number, long line, List<String> fields, @Nullable Object[] cells, @Nullable String fault) {
+            this(number, line, fields, cells, fault, null);
+        }
 
         /** A row that has no line. */
         public Row(long number, List<String> fields, @Nullable Object[] cells, @Nullable String fault) {

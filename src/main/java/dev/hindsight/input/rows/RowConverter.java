@@ -13,6 +13,9 @@ import dev.hindsight.platform.Limits;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the rows of one batch their {@link RowSpec}. */
@@ -97,6 +100,14 @@ public final class RowConverter {
                 }
             }
         }
+    }
+
+    /** Each with the position of its field. */
+    Set<String> conventions() {
+        return IntStream.range(0, readers.length)
+                .boxed()
+                .flatMap(position -> readers[position].convention().map(way -> position + " " + way).stream())
+                .collect(Collectors.toSet());
     }
 
     boolean marksDecimalsUnlike(Object mark) {

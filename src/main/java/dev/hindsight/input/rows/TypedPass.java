@@ -8,6 +8,7 @@ import dev.hindsight.input.value.Convention;
 import dev.hindsight.input.value.ValueReader;
 import dev.hindsight.platform.Limits;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,8 @@ public final class TypedPass implements Convention.Lookahead {
     private long surveyed;
     private boolean surveyEnded;
 
-    private TypedPass(Supplier<Records> file, Records records, RowSpec spec, ReadOptions options, Limits limits) {
+    /** @param file opens the file anew, for the survey */
+    public TypedPass(Supplier<Records> file, Records records, RowSpec spec, ReadOptions options, Limits limits) {
         this.file = file;
         this.records = records;
         var context = new ValueReader.Context(limits, spec.zone(), options, records.notation(), this);
@@ -41,7 +43,12 @@ public final class TypedPass implements Convention.Lookahead {
         }
     }
 
-    private void run(Consumer<InputRow> rows) {
+    /** Those that the rows so far have decided. */
+    public Set<String> conventions() {
+        return converter.conventions();
+    }
+
+    public void run(Consumer<InputRow> rows) {
         try {
             for (Records.Row row = records.next(); row != null; row = records.next()) {
                 rows.accept(converter.convert(row));

@@ -1,10 +1,12 @@
 package dev.hindsight.input.upload;
 
 import dev.hindsight.input.InputRow;
+import dev.hindsight.input.KnownLines;
 import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.RowSource;
 import dev.hindsight.input.RowSpec;
 import dev.hindsight.input.csv.CsvRecords;
+import dev.hindsight.input.csv.UnknownCsvRecords;
 import dev.hindsight.input.debezium.DebeziumRecords;
 import dev.hindsight.input.debezium.EventCounts;
 import dev.hindsight.input.debezium.SourceTable;
@@ -52,6 +54,22 @@ public final class Upload implements RowSource, AutoCloseable {
     @Override
     public void read(RowSpec spec, Consumer<InputRow> rows) {
         table = TypedPass.read(() -> records(spec, Spaces.DROP), spec, options, content.limits(), rows);
+    }
+
+    @Override
+    public Optional<KnownLines.Reading> readUnknown(RowSpec spec, KnownLines known, Consumer<InputRow> rows) {
+        if (!UnknownCsvRecords.suits(content, options)) {
+            return RowSource.super.readUnknown(spec, known, rows);
+        }
+        try (var unknown = new UnknownCsvRecords(content, options, spec, known)) {
+            var pass = new TypedPass(() -> records(spec, Spaces.DROP), unknown, spec, options, content.limits());
+            unknown.consider(pass::conventions);
+            pass.run(row -> {
+                rows.accept(row);
+                unknown.consider(pass::conventions);
+            });
+            return Optional.of(unknown.readingUnder(pass.conventions()));
+        }
     }
 
     @Override

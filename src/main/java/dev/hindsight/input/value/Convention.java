@@ -1,5 +1,6 @@
 package dev.hindsight.input.value;
 
+import java.util.Optional;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -76,6 +77,10 @@ public final class Convention<W, V> {
         if (decided == null) {
             learn(readAs(text, choice.first()), readAs(text, choice.second()));
         }
+    }
+
+    Optional<W> decided() {
+        return Optional.ofNullable(decided);
     }
 
     boolean departsFrom(Object way) {

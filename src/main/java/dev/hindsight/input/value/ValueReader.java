@@ -18,6 +18,7 @@ import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.time.temporal.Temporal;
 import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the {@linkplain Cells cells} of one column into canonical values. It learns the column's conventions. */
@@ -126,6 +127,11 @@ public final class ValueReader {
         } catch (UnfitValue e) {
             // It tells nothing, and is reported when its own row is read.
         }
+    }
+
+    /** The way of writing that its column is known to follow, if there is one. */
+    public Optional<String> convention() {
+        return (holdsTimes() ? times.decided() : decimals.decided()).map(Enum::name);
     }
 
     public boolean marksDecimalsUnlike(Object mark) {

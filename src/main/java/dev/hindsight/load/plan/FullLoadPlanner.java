@@ -11,9 +11,9 @@ import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.Patch;
 import dev.hindsight.platform.MemoryBudget;
 import dev.hindsight.platform.sort.MemberCursor;
-import dev.hindsight.platform.sort.MemberRecord;
 import dev.hindsight.recompute.AffectedMembers;
 import dev.hindsight.recompute.MemberTask;
+import dev.hindsight.store.Fingerprint;
 import dev.hindsight.store.StatementCodec;
 import java.util.Arrays;
 import java.util.Collections;
@@ -30,18 +30,13 @@ final class FullLoadPlanner {
     /**
      * Lists of members to join the batch with, each in key order.
      *
-     * @param stored the fingerprints of the full load before this one in the chain
+     * @param stored the fingerprints of the full load before this one in the chain, but for the lines that this one repeats
      * @param previous those of the active one before it in time, if that is another load
      * @param affected what {@link AffectedMembers} found
      * @param perhapsLiving any others that may be living at the load's time
      */
     record Joined(
             MemberCursor stored, Optional<MemberCursor> previous, MemberCursor affected, MemberCursor perhapsLiving) {}
-
-    enum Caching {
-        RENEW,
-        LEAVE
-    }
 
     private static final MemberCursor NOBODY = MemberCursor.ofBlocks(Collections.emptyIterator());
 
@@ -65,19 +60,27 @@ final class FullLoadPlanner {
                 .positionsOf(input.definition().attributesOf(input.settings().feed()));
     }
 
-    void plan(MemberRows rows, Joined joined, Caching caching, MemoryBudget budget) {
+    void plan(MemberRows rows, Joined joined, MemoryBudget budget) {
+        unchanged = input.batch().repeatedLines().count();
+        plan.members = unchanged;
         MemberCursor previous = joined.previous().orElse(NOBODY);
         MemberCursor[] all = {rows.cursor(), joined.stored(), previous, joined.affected(), joined.perhapsLiving()};
         for (MemberKey member; (member = MemberCursor.lowest(all)) != null; ) {
             joined.perhapsLiving().skip(member);
-            MemberTask.EncodedStatement listing;
+            MemberRows.OfMember own;
             try (MemoryBudget.Claim claim = budget.claim()) {
-                listing = listing(rows.take(member, claim));
+                own = rows.take(member, claim);
             }
-            byte[] fingerprint = listing == null ? null : StatementCodec.fingerprint(listing.bytes());
+            MemberTask.EncodedStatement listing = listing(own);
+            byte[] fingerprint = listing == null
+                    ? null
+                    : Fingerprint.of(
+                            listing.bytes(),
+                            own.rows().isEmpty() ? null : own.rows().get(0).lineHash());
             byte[] stored = joined.stored().next(member);
             compare(joined.previous().isPresent() ? previous.next(member) : stored, fingerprint);
-            boolean differs = !Arrays.equals(stored, fingerprint);
+            boolean differs = !Fingerprint.saySame(stored, fingerprint);
+            plan.cacheUpdate.note(member, stored, fingerprint);
             if (joined.affected().skip(member) || differs) {
                 var statement =
                         listing == null ? new MemberTask.EncodedStatement(0, StatementCodec.unlisted()) : listing;
@@ -88,9 +91,6 @@ final class FullLoadPlanner {
                 plan.lacked.add(member);
             } else {
                 plan.members += StatementCodec.isRejected(fingerprint) ? 0 : 1;
-                if (caching == Caching.RENEW) {
-                    plan.fingerprints.add(new MemberRecord(member, fingerprint));
-                }
             }
         }
         input.batch().rejections().refuseIfTooMany();
@@ -134,7 +134,7 @@ final class FullLoadPlanner {
         if (after != null && StatementCodec.listsValues(after)) {
             if (!had) {
                 created++;
-            } else if (Arrays.equals(before, after)) {
+            } else if (Fingerprint.saySame(before, after)) {
                 unchanged++;
             } else {
                 updated++;

@@ -3,14 +3,11 @@ package dev.hindsight.load.plan;
 import dev.hindsight.catalog.Effect;
 import dev.hindsight.catalog.EndCounts;
 import dev.hindsight.catalog.MemberCounts;
-import dev.hindsight.model.Definition;
 import dev.hindsight.platform.Closing;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.platform.sort.ExternalSorter;
-import dev.hindsight.platform.sort.MemberCursor;
 import dev.hindsight.recompute.WorkList;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What a staged batch means for its dimension: the members to recompute, and what the guards and the report need. */
@@ -19,8 +16,8 @@ public final class LoadPlan implements Closing.Resource {
     final WorkList work;
     /** Members that may be living in the feed, and that the batch has no row for. */
     final ExternalSorter lacked;
-    /** Of a full load's rows, if they are to replace the feed's cached ones. */
-    final ExternalSorter fingerprints;
+
+    final CacheUpdate cacheUpdate;
 
     long members;
     final StatementReach reach = new StatementReach();
@@ -31,10 +28,10 @@ public final class LoadPlan implements Closing.Resource {
     List<UnmetEnd> unmetEnds = List.of();
     MemberCounts sincePrevious = Effect.NONE.members();
 
-    LoadPlan(Definition definition, Tuning tuning) {
-        work = new WorkList(definition, tuning);
+    LoadPlan(PlanInput input, Tuning tuning) {
+        work = new WorkList(input.definition(), tuning);
         lacked = new ExternalSorter(tuning);
-        fingerprints = new ExternalSorter(tuning);
+        cacheUpdate = new CacheUpdate(input.batch(), tuning);
     }
 
     public WorkList work() {
@@ -64,14 +61,14 @@ public final class LoadPlan implements Closing.Resource {
         return sincePrevious;
     }
 
-    public Optional<MemberCursor> fingerprintsToCache() {
-        return fingerprints.size() == 0 ? Optional.empty() : Optional.of(fingerprints.sorted());
+    public CacheUpdate cacheUpdate() {
+        return cacheUpdate;
     }
 
     @Override
     public void close() {
         work.close();
         lacked.close();
-        fingerprints.close();
+        cacheUpdate.close();
     }
 }

@@ -1,8 +1,13 @@
 package dev.hindsight.load.plan;
 
+import dev.hindsight.catalog.Turn;
 import dev.hindsight.history.FullLoadChain;
+import dev.hindsight.history.Ledger;
+import dev.hindsight.history.LoadRecord;
 import dev.hindsight.history.Position;
 import dev.hindsight.load.stage.MemberRows;
+import dev.hindsight.load.stage.PreviousLoad;
+import dev.hindsight.load.stage.RepeatedLines;
 import dev.hindsight.model.LoadMode;
 import dev.hindsight.platform.Closing;
 import dev.hindsight.platform.Limits;
@@ -39,9 +44,25 @@ public class Planner {
         this.tuning = tuning;
     }
 
+    /**
+     * The load that a full load's unchanged lines can be left to. The new one must come last in its chain, and on a later tick
+     * than that one, which must be active. The caller closes its fingerprints.
+     */
+    public Optional<PreviousLoad> previousLoad(Turn turn, Ledger ledger, LoadRecord load) {
+        if (load.mode() != LoadMode.FULL) {
+            return Optional.empty();
+        }
+        FullLoadChain chain = ledger.chainOf(load.feedId());
+        return chain.activeBefore(load.position().time())
+                .filter(previous -> previous.equals(chain.stored().last()))
+                .map(previous -> new PreviousLoad(
+                        new Fingerprints(turn.tables(), load.feedId(), chain, Optional.of(previous), tuning),
+                        needed -> affectedMembers.ofFullLoad(turn, ledger, load, needed)));
+    }
+
     /** Writes nothing. The caller closes the result. */
     public LoadPlan plan(PlanInput input) {
-        var plan = new LoadPlan(input.definition(), tuning);
+        var plan = new LoadPlan(input, tuning);
         return Closing.onFailure(plan, () -> fill(plan, input));
     }
 
@@ -80,15 +101,16 @@ public class Planner {
                     members.forThoseOfLoads(chain.arrivalsAfter(position), perhapsLiving::add);
                 }
             }
-            boolean renews = chain.stored().higher(position) == null
-                    && ofStored.isCacheStale(input.batch().summary().rows());
+            if (chain.stored().higher(position) == null) {
+                plan.cacheUpdate.follow(ofStored);
+            }
+            RepeatedLines repeated = input.batch().repeatedLines();
             var joined = new FullLoadPlanner.Joined(
-                    ofStored.cursor(),
+                    repeated.count() == 0 ? ofStored.cursor() : repeated.ofOthers(),
                     sameLoad ? Optional.empty() : Optional.of(ofPrevious.cursor()),
                     affected.sorted(),
                     perhapsLiving.sorted());
-            new FullLoadPlanner(input, plan)
-                    .plan(rows, joined, renews ? FullLoadPlanner.Caching.RENEW : FullLoadPlanner.Caching.LEAVE, budget);
+            new FullLoadPlanner(input, plan).plan(rows, joined, budget);
         }
     }
 

@@ -3,6 +3,7 @@ package dev.hindsight.load.stage;
 import dev.hindsight.catalog.RejectedRows;
 import dev.hindsight.catalog.Turn;
 import dev.hindsight.input.InputRow;
+import dev.hindsight.input.KnownLines;
 import dev.hindsight.input.RowSource;
 import dev.hindsight.input.RowSpec;
 import dev.hindsight.load.options.LoadOptions;
@@ -28,19 +29,23 @@ import dev.hindsight.store.StatementCodec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** Reads a load's rows, and sorts what they say by member. It parses on one thread, while another encodes and sorts. */
-public final class BatchStager {
+final class BatchStager {
 
     /** Rows are handed to the second thread this many at a time, or fewer if their values are long. */
     private static final int HAND_OVER_ROWS = 2048;
 
     private static final long HAND_OVER_BYTES = 2 << 20;
 
+    private final Definition definition;
     private final LoadSettings settings;
+    private final Limits limits;
     private final LoadFields fields;
     private final RowKeys keys;
     private final RowStatements statements;
@@ -54,8 +59,9 @@ public final class BatchStager {
     private boolean hasEnds;
     private boolean hasUnreadableKey;
 
-    private BatchStager(Turn turn, LoadSettings settings, Limits limits, Tuning tuning) {
-        Definition definition = turn.definition();
+    BatchStager(Turn turn, LoadSettings settings, RepeatedLines repeatedLines, Limits limits, Tuning tuning) {
+        definition = turn.definition();
+        this.limits = limits;
         this.settings = settings;
         fields = new LoadFields(definition, settings);
         keys = new RowKeys(definition, fields, limits);
@@ -65,23 +71,22 @@ public final class BatchStager {
         batch = new StagedBatch(
                 new RowRejections(definition, settings.maxRejects(), erased, tuning),
                 new ColumnCoverage(definition, settings.feed(), fields),
+                repeatedLines,
                 tuning);
     }
 
     /** The caller closes the result. */
-    public static StagedBatch stage(
-            Turn turn, LoadSettings settings, RowSource source, LoadProgress progress, Limits limits, Tuning tuning) {
-        var stager = new BatchStager(turn, settings, limits, tuning);
-        return Closing.onFailure(stager.batch, () -> stager.read(source, progress));
+    StagedBatch stage(RowSource source, LoadProgress progress) {
+        return Closing.onFailure(batch, () -> finish(source, read(source, progress), progress));
     }
 
-    private StagedBatch read(RowSource source, LoadProgress progress) {
+    private Optional<KnownLines.Reading> read(RowSource source, LoadProgress progress) {
         RowSpec spec = fields.rowSpec();
         int width = spec.wanted().size();
         try (var staging = new BackgroundSteps()) {
             var waiting = new ArrayList<InputRow>();
             var weight = new AtomicLong();
-            source.read(spec, row -> {
+            Consumer<InputRow> handOver = row -> {
                 waiting.add(row);
                 if (weight.addAndGet(weightOf(row, width)) >= HAND_OVER_BYTES || waiting.size() >= HAND_OVER_ROWS) {
                     List<InputRow> handed = List.copyOf(waiting);
@@ -93,14 +98,31 @@ public final class BatchStager {
                     }
                     progress.read(row.number());
                 }
-            });
+            };
+            Optional<KnownLines.Reading> reading = Optional.empty();
+            if (settings.mode() == LoadMode.FULL) {
+                reading = source.readUnknown(spec, batch.repeatedLines(), handOver);
+            } else {
+                source.read(spec, handOver);
+            }
             staging.await();
             waiting.forEach(this::stage);
+            return reading;
         }
+    }
+
+    private StagedBatch finish(RowSource source, Optional<KnownLines.Reading> reading, LoadProgress progress) {
+        batch.repeatedLines().finish(batch.sorted::sorted, batch.coverage());
+        rows += batch.repeatedLines().count();
         progress.read(rows);
         batch.rejections().refuseIfTooMany();
         refuseMissingFields();
-        batch.finish(new StagedBatch.Summary(rows, suppressed, hasEnds, hasUnreadableKey, source.table()));
+        batch.finish(
+                new StagedBatch.Summary(rows, suppressed, hasEnds, hasUnreadableKey, source.table()),
+                reading.map(lines -> new LineContext(
+                        LineContext.rulesOf(definition, settings, limits, lines),
+                        lines.conventions(),
+                        batch.coverage().findings())));
         return batch;
     }
 
@@ -126,15 +148,19 @@ public final class BatchStager {
             InputRow permitted = erasedColumns.isEmpty() ? row : row.withEmpty(fields.ofColumns(erasedColumns));
             statements
                     .read(permitted, faults)
-                    .ifPresentOrElse(staged -> accept(member, row, staged), () -> reject(member, row));
+                    .ifPresentOrElse(staged -> accept(member, row, staged, erasedColumns), () -> reject(member, row));
         }
     }
 
-    private void accept(MemberKey member, InputRow row, StagedRow staged) {
+    private void accept(MemberKey member, InputRow row, StagedRow staged, Set<Integer> erasedColumns) {
         batch.rejections().remember(row);
-        batch.coverage().note(row);
+        // The rows that show which columns have values are parsed every time. Nothing may be kept of an erased value.
+        boolean mayBeLeftOut = !batch.coverage().note(row)
+                && erasedColumns.isEmpty()
+                && StatementCodec.listsValues(staged.statement());
         batch.importedKeys().add(member, staged);
-        batch.sorted.add(new MemberRecord(member, staged.encode(buffer)));
+        batch.sorted.add(
+                new MemberRecord(member, (mayBeLeftOut ? staged.withLineHash(row.lineHash()) : staged).encode(buffer)));
     }
 
     private void reject(MemberKey member, InputRow row) {

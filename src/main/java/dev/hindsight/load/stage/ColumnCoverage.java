@@ -6,7 +6,10 @@ import dev.hindsight.model.Definition;
 import dev.hindsight.model.Feed;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Which of its feed's columns a batch has fields for, and which it has values for. */
 public final class ColumnCoverage {
@@ -27,8 +30,9 @@ public final class ColumnCoverage {
         positions = definition.positionsOf(definition.attributesOf(feed));
     }
 
-    /** Takes a row that is loaded, or that would be if its member were not erased. */
-    void note(InputRow row) {
+    /** Takes a row that is loaded, or that would be if its member were not erased. Tells whether it is the first with some value. */
+    boolean note(InputRow row) {
+        boolean hasFirstValue = false;
         boolean delete = fields.isDelete(row);
         int count = 0;
         for (int position : positions) {
@@ -37,10 +41,25 @@ public final class ColumnCoverage {
                 count++;
                 allFields += withField[position] ? 0 : 1;
                 withField[position] = true;
-                withValue[position] |= !delete && row.value(field) != null;
+                if (!withValue[position] && !delete && row.value(field) != null) {
+                    withValue[position] = true;
+                    hasFirstValue = true;
+                }
             }
         }
+        boolean isFirstLiving = !delete && fewestFields == Integer.MAX_VALUE;
         fewestFields = delete ? fewestFields : Math.min(fewestFields, count);
+        return hasFirstValue || isFirstLiving;
+    }
+
+    /** All that rows with one header can show, so that it can be told whether some of them show as much as all do. */
+    Set<String> findings() {
+        return Stream.concat(
+                        Stream.of("living").filter(any -> fewestFields < Integer.MAX_VALUE),
+                        Arrays.stream(positions)
+                                .filter(position -> withValue[position])
+                                .mapToObj(position -> "value " + position))
+                .collect(Collectors.toSet());
     }
 
     /** The columns that no row has a field for. A batch of deletes needs none. */

@@ -91,9 +91,12 @@ public final class MemberRows {
         Map<DuplicateKey, List<StagedRow>> byKey = new LinkedHashMap<>();
         boolean hasRejected = false;
         int held = 0;
-        for (StagedRow row = first;
+        // The lines of a member with several rows, even equal ones, are parsed every time.
+        for (StagedRow row = first.withLineHash(null);
                 row != null;
-                row = (payload = cursor.next(member)) == null ? null : StagedRow.decode(payload)) {
+                row = (payload = cursor.next(member)) == null
+                        ? null
+                        : StagedRow.decode(payload).withLineHash(null)) {
             if (StatementCodec.isRejected(row.statement())) {
                 hasRejected = true;
             } else if (hold(row, byKey.computeIfAbsent(duplicateKeyOf(row), any -> new ArrayList<>(1)))) {

@@ -23,17 +23,31 @@ public final class StagedBatch implements Closing.Resource {
     private final RowRejections rejections;
     private final ImportedKeyIndex importedKeys;
     private final ColumnCoverage coverage;
+    private final RepeatedLines repeatedLines;
+    private Optional<LineContext> lineContext = Optional.empty();
     private Summary summary = new Summary(0, 0, false, false, Optional.empty());
 
-    StagedBatch(RowRejections rejections, ColumnCoverage coverage, Tuning tuning) {
+    StagedBatch(RowRejections rejections, ColumnCoverage coverage, RepeatedLines repeatedLines, Tuning tuning) {
+        this.repeatedLines = repeatedLines;
         this.rejections = rejections;
         this.coverage = coverage;
         sorted = new ExternalSorter(tuning);
         importedKeys = new ImportedKeyIndex(tuning);
     }
 
-    void finish(Summary all) {
+    void finish(Summary all, Optional<LineContext> context) {
         summary = all;
+        lineContext = context;
+    }
+
+    /** The rows that it has, but that were not parsed. */
+    public RepeatedLines repeatedLines() {
+        return repeatedLines;
+    }
+
+    /** Of a full load whose rows are lines. */
+    public Optional<LineContext> lineContext() {
+        return lineContext;
     }
 
     public Summary summary() {
@@ -54,12 +68,13 @@ public final class StagedBatch implements Closing.Resource {
 
     /** The members that it has a row for, some more than once. */
     public MemberCursor members() {
-        return sorted.sorted().members();
+        return MemberCursor.merge(sorted.sorted(), repeatedLines.ofRepeated()).members();
     }
 
     @Override
     public void close() {
         sorted.close();
+        repeatedLines.close();
         rejections.close();
         importedKeys.close();
     }

@@ -1,5 +1,6 @@
 package dev.hindsight.load.stage;
 
+import com.dynatrace.hash4j.hashing.HashValue128;
 import dev.hindsight.model.ByteReader;
 import dev.hindsight.model.ByteWriter;
 import dev.hindsight.model.Micros;
@@ -17,10 +18,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param line of the file, or 0
  * @param timing of any row but a full load's, whose rows all have the load's time
+ * @param lineHash of a full load's row, if the next load may take that line as read
  */
 @SuppressWarnings("ArrayRecordComponent") // Compared by saysTheSameAs, and too many to copy.
 public record StagedRow(
-        long number, long line, byte[] statement, @Nullable Timing timing) {
+        long number,
+        long line,
+        byte[] statement,
+        @Nullable Timing timing,
+        @Nullable HashValue128 lineHash) {
+
+    public StagedRow(long number, long line, byte[] statement, @Nullable Timing timing) {
+        this(number, line, statement, timing, null);
+    }
 
     /**
      * Where a row stands among its member's other rows.
@@ -61,17 +71,32 @@ public record StagedRow(
     private static final int HAS_END = 2;
     private static final int HAS_KEY = 4;
     private static final int DELETE = 8;
+    private static final int ONLY_LINE_HASH = 16;
 
     static StagedRow decode(byte[] payload) {
         var in = new ByteReader(payload);
         long number = in.varint();
-        return new StagedRow(number, number + in.varint(), in.sized(), in.hasMore() ? readTiming(in) : null);
+        long line = number + in.varint();
+        byte[] statement = in.sized();
+        if (!in.hasMore()) {
+            return new StagedRow(number, line, statement, null);
+        }
+        int has = in.int8();
+        return has == ONLY_LINE_HASH
+                ? new StagedRow(number, line, statement, null, new HashValue128(in.int64(), in.int64()))
+                : new StagedRow(number, line, statement, readTiming(has, in));
+    }
+
+    StagedRow withLineHash(@Nullable HashValue128 hash) {
+        return new StagedRow(number, line, statement, timing, hash);
     }
 
     byte[] encode(ByteWriter out) {
         out.varint(number).varint(line - number).sized(statement);
         if (timing != null) {
             write(timing, out);
+        } else if (lineHash != null) {
+            out.int8(ONLY_LINE_HASH).int64(lineHash.getMostSignificantBits()).int64(lineHash.getLeastSignificantBits());
         }
         return out.drain();
     }
@@ -127,8 +152,7 @@ public record StagedRow(
         }
     }
 
-    private static Timing readTiming(ByteReader in) {
-        int has = in.int8();
+    private static Timing readTiming(int has, ByteReader in) {
         long time = in.int64();
         return new Timing(
                 Micros.toInstant(time),

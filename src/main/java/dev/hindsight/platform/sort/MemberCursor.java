@@ -33,6 +33,14 @@ public final class MemberCursor {
         return lowest;
     }
 
+    /** The records of both, in key order. */
+    public static MemberCursor merge(MemberCursor one, MemberCursor other) {
+        return new MemberCursor(() -> {
+            MemberKey next = one.peek();
+            return next != null && next.equals(lowest(one, other)) ? one.next() : other.next();
+        });
+    }
+
     /** Records from blocks that each hold a run of them. */
     public static MemberCursor ofBlocks(Iterator<byte[]> blocks) {
         return new MemberCursor(new Supplier<@Nullable MemberRecord>() {
@@ -79,7 +87,7 @@ public final class MemberCursor {
     }
 
     /** Hands over the remaining records in blocks that {@link #ofBlocks} reads. */
-    public void forBlocks(int blockBytes, Consumer<byte[]> blocks) {
+    void forBlocks(int blockBytes, Consumer<byte[]> blocks) {
         var block = new ByteWriter();
         for (MemberRecord record; (record = next()) != null; ) {
             record.write(block);

@@ -1,0 +1,83 @@
+package dev.hindsight.input.csv;
+
+import dev.hindsight.input.KnownLines;
+import dev.hindsight.input.ReadOptions;
+import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.file.FileContent;
+import dev.hindsight.input.file.FileMedia;
+import dev.hindsight.input.file.Records;
+import dev.hindsight.input.file.Spaces;
+import dev.hindsight.input.json.JsonTexts;
+import dev.hindsight.model.Problem;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a CSV file that are not on known lines, numbered as in the whole file, and with their own lines' hashes. */
+public final class UnknownCsvRecords implements Records {
+    private final LineFilter filter;
+    private final CsvRecords records;
+    private final String layout;
+
+    public UnknownCsvRecords(FileContent content, ReadOptions options, RowSpec spec, KnownLines known) {
+        filter = new LineFilter(content.bytes(), known);
+        records = new CsvRecords(content, filter, options, spec, Spaces.DROP);
+        layout = List.of(
+                        content.charset(),
+                        options.given(),
+                        records.separator(),
+                        records.header().stream().map(JsonTexts::quoted).toList())
+                .toString();
+    }
+
+    /** A footer is told by its place, so a line's bytes do not say whether it is a row. */
+    public static boolean suits(FileContent content, ReadOptions options) {
+        FileMedia.Kind kind = content.media().kind();
+        return (kind == FileMedia.Kind.CSV || kind == FileMedia.Kind.TSV)
+                && options.footerRows() == 0
+                && LineFilter.suits(content.charset());
+    }
+
+    public KnownLines.Reading readingUnder(Set<String> conventions) {
+        return new KnownLines.Reading(layout, conventions);
+    }
+
+    /** To be called before each row. It starts leaving lines out once the file's conventions are those that they had. */
+    public void consider(Supplier<Set<String>> conventions) {
+        filter.consider(() -> readingUnder(conventions.get()));
+    }
+
+    @Override
+    public List<String> header() {
+        return records.header();
+    }
+
+    @Override
+    public Notation notation() {
+        return records.notation();
+    }
+
+    @Override
+    public @Nullable Row next() {
+        Row row;
+        try {
+            row = records.next();
+        } catch (Problem refusal) {
+            // It names the wrong row, and may be of a quote that a known line closes.
+            throw filter.hasLeftOutAny() ? new KnownLines.WholeFileNeeded() : refusal;
+        }
+        if (row == null) {
+            return null;
+        }
+        LineFilter.Origin origin = filter.originOf(row.line(), records.lastLine());
+        long before = origin.linesLeftOut();
+        return new Row(
+                row.number() + before, row.line() + before, row.fields(), row.cells(), row.fault(), origin.hash());
+    }
+
+    @Override
+    public void close() {
+        records.close();
+    }
+}

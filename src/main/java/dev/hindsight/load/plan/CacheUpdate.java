@@ -1,0 +1,74 @@
+package dev.hindsight.load.plan;
+
+import dev.hindsight.history.LoadRecord;
+import dev.hindsight.load.stage.LineContext;
+import dev.hindsight.load.stage.StagedBatch;
+import dev.hindsight.model.MemberKey;
+import dev.hindsight.platform.Tuning;
+import dev.hindsight.platform.sort.ExternalSorter;
+import dev.hindsight.platform.sort.MemberCursor;
+import dev.hindsight.platform.sort.MemberRecord;
+import dev.hindsight.store.DimensionTables;
+import dev.hindsight.store.Fingerprint;
+import dev.hindsight.store.FingerprintCache;
+import dev.hindsight.store.Fingerprints;
+import org.jspecify.annotations.Nullable;
+
+/** What a full load leaves in its feed's cache of fingerprints. */
+public final class CacheUpdate implements AutoCloseable {
+
+    private enum Kind {
+        /** The load is late, or no full load. */
+        NONE,
+        APPEND,
+        REPLACE
+    }
+
+    private static final byte[] LACKED = {};
+
+    private final ExternalSorter records;
+    private final StagedBatch batch;
+    private Kind kind = Kind.NONE;
+
+    CacheUpdate(StagedBatch batch, Tuning tuning) {
+        this.batch = batch;
+        records = new ExternalSorter(tuning);
+    }
+
+    /** For a load that comes after all others of its chain. The hashes of a cache's lines must all be of one context. */
+    void follow(Fingerprints stored) {
+        boolean sameContext = batch.lineContext().isEmpty()
+                || batch.lineContext().equals(stored.reading().map(LineContext::read));
+        kind = sameContext && stored.canBeAppendedTo() ? Kind.APPEND : Kind.REPLACE;
+    }
+
+    /** Takes each member that is not on a repeated line, in order, with its fingerprints. Null stands for no row. */
+    void note(MemberKey member, byte @Nullable [] stored, byte @Nullable [] own) {
+        if (kind == Kind.REPLACE ? own != null : kind == Kind.APPEND && differ(stored, own)) {
+            records.add(new MemberRecord(member, own == null ? LACKED : own));
+        }
+    }
+
+    public void write(DimensionTables tables, LoadRecord load) {
+        var cache = new FingerprintCache(tables, load.feedId());
+        if (kind == Kind.APPEND) {
+            cache.append(load.arrival(), records.sorted());
+        } else if (kind == Kind.REPLACE) {
+            cache.replace(
+                    load.arrival(),
+                    MemberCursor.merge(records.sorted(), batch.repeatedLines().ofRepeated()),
+                    batch.lineContext().map(LineContext::write));
+        }
+    }
+
+    /** Another spelling alone is not noted, since some files have the time of their extract in every line. */
+    private boolean differ(byte @Nullable [] stored, byte @Nullable [] own) {
+        return !Fingerprint.saySame(stored, own)
+                || (stored != null && own != null && batch.lineContext().isPresent() && stored.length != own.length);
+    }
+
+    @Override
+    public void close() {
+        records.close();
+    }
+}

@@ -1,0 +1,62 @@
+package dev.hindsight.load.stage;
+
+import com.dynatrace.hash4j.hashing.HashValue128;
+
+/** Finds the number that was given to a line by its hash, in a few arrays however many lines there are. */
+final class LineTable {
+    static final int NONE = -1;
+
+    /** Two for each number. Those of a number that has no line are zeros. */
+    private final long[] hashes;
+
+    /** Each holds a number plus one, or zero. A taken slot sends the search on to the next. */
+    private final int[] slots;
+
+    private int lastFound = NONE;
+
+    LineTable(int numbers) {
+        hashes = new long[2 * numbers + 2];
+        slots = new int[2 * numbers + 1];
+    }
+
+    static long bytesFor(long numbers) {
+        return 2 * numbers * (Long.BYTES + Integer.BYTES);
+    }
+
+    void put(HashValue128 line, int number) {
+        hashes[2 * number] = line.getMostSignificantBits();
+        hashes[2 * number + 1] = line.getLeastSignificantBits();
+        int slot = firstSlotOf(line);
+        while (slots[slot] != 0) {
+            slot = after(slot);
+        }
+        slots[slot] = number + 1;
+    }
+
+    /** The next number is tried first, since a file in key order then never waits for a fetch from main memory. */
+    int find(HashValue128 line) {
+        if (has(lastFound + 1, line)) {
+            return ++lastFound;
+        }
+        for (int slot = firstSlotOf(line); slots[slot] != 0; slot = after(slot)) {
+            if (has(slots[slot] - 1, line)) {
+                lastFound = slots[slot] - 1;
+                return lastFound;
+            }
+        }
+        return NONE;
+    }
+
+    private boolean has(int number, HashValue128 line) {
+        return hashes[2 * number] == line.getMostSignificantBits()
+                && hashes[2 * number + 1] == line.getLeastSignificantBits();
+    }
+
+    private int firstSlotOf(HashValue128 line) {
+        return (int) (((line.getLeastSignificantBits() >>> Integer.SIZE) * slots.length) >>> Integer.SIZE);
+    }
+
+    private int after(int slot) {
+        return slot + 1 == slots.length ? 0 : slot + 1;
+    }
+}

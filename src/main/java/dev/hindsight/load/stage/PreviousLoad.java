@@ -1,0 +1,12 @@
+package dev.hindsight.load.stage;
+
+import dev.hindsight.model.MemberKey;
+import dev.hindsight.store.Fingerprints;
+import java.util.function.Consumer;
+
+/**
+ * The full load that a new one follows, if the new one may take that load's lines as read.
+ *
+ * @param neededMembers gives those whose rows must be parsed even if they are unchanged
+ */
+public record PreviousLoad(Fingerprints fingerprints, Consumer<Consumer<MemberKey>> neededMembers) {}

@@ -1,0 +1,57 @@
+package dev.hindsight.load.stage;
+
+import dev.hindsight.catalog.Turn;
+import dev.hindsight.input.KnownLines;
+import dev.hindsight.input.RowSource;
+import dev.hindsight.load.options.LoadSettings;
+import dev.hindsight.load.report.LoadProgress;
+import dev.hindsight.platform.Limits;
+import dev.hindsight.platform.MemoryBudget;
+import dev.hindsight.platform.Tuning;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.Optional;
+import org.springframework.stereotype.Component;
+
+/** Stages a batch. It tries to leave a full load's unchanged lines unparsed, and reads the file whole if that fails. */
+@Component
+public class Staging {
+    private final MemoryBudget budget;
+    private final Limits limits;
+    private final Tuning tuning;
+    private final MeterRegistry meters;
+
+    Staging(MemoryBudget budget, Limits limits, Tuning tuning, MeterRegistry meters) {
+        this.meters = meters;
+        this.budget = budget;
+        this.limits = limits;
+        this.tuning = tuning;
+    }
+
+    /** The caller closes the result. */
+    public StagedBatch stage(
+            Turn turn,
+            LoadSettings settings,
+            RowSource source,
+            Optional<PreviousLoad> previous,
+            LoadProgress progress) {
+        var repeated = new RepeatedLines(
+                previous,
+                reading -> LineContext.rulesOf(turn.definition(), settings, limits, reading),
+                limits.memberSize().toBytes() / 2,
+                budget,
+                tuning);
+        try {
+            StagedBatch batch = new BatchStager(turn, settings, repeated, limits, tuning).stage(source, progress);
+            if (repeated.count() > 0) {
+                meters.counter(
+                                "hindsight.load.unparsed.rows",
+                                "dimension",
+                                turn.dimension().name())
+                        .increment((double) repeated.count());
+            }
+            return batch;
+        } catch (KnownLines.WholeFileNeeded doubt) {
+            return stage(turn, settings, source, Optional.empty(), progress);
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package dev.hindsight.platform.sort;
+
+import dev.hindsight.model.ByteReader;
+import dev.hindsight.model.ByteWriter;
+import dev.hindsight.model.MemberKey;
+import java.util.Arrays;
+
+/** Steps through one block of records without making an object of each, for the millions that are only passed over. */
+public final class BlockScanner {
+    private final byte[] block;
+    private final ByteReader in;
+    private int start;
+    private int keyStart;
+    private int keyEnd;
+    private int payloadStart;
+    private int end;
+
+    /** Takes a block of records that {@link MemberRecord#write} wrote. */
+    public BlockScanner(byte[] block) {
+        this.block = block;
+        in = new ByteReader(block);
+    }
+
+    /** False after the last record. */
+    public boolean next() {
+        if (!in.hasMore()) {
+            return false;
+        }
+        start = end;
+        keyStart = in.skipSized();
+        keyEnd = in.position();
+        payloadStart = in.skipSized();
+        end = in.position();
+        return true;
+    }
+
+    /** Negative if the record's member comes before this one. */
+    public int compareTo(MemberKey member) {
+        return Arrays.compareUnsigned(block, keyStart, keyEnd, member.bytes(), 0, member.bytes().length);
+    }
+
+    public int payloadLength() {
+        return end - payloadStart;
+    }
+
+    public long payloadLong(int offset) {
+        return in.int64At(payloadStart + offset);
+    }
+
+    public MemberRecord record() {
+        return new MemberRecord(
+                new MemberKey(Arrays.copyOfRange(block, keyStart, keyEnd)),
+                Arrays.copyOfRange(block, payloadStart, end));
+    }
+
+    public void copyTo(ByteWriter out) {
+        out.bytes(block, start, end);
+    }
+}
