@@ -65,7 +65,7 @@ public final class Relations {
     }
 
     public void drop() {
-        RetriedDdl.run(jdbc, () -> {
+        RetriedDdl.runOnTables(jdbc, schema, () -> {
             dropViewsAndFunctions();
             schema.drop();
             versionsAndPast.drop();
@@ -77,7 +77,7 @@ public final class Relations {
      * differ, the turn must go on to make a revision. If they are equal, this brings the relations up to date.
      */
     public void change(Definition before, Definition after) {
-        RetriedDdl.run(jdbc, () -> {
+        RetriedDdl.runOnTables(jdbc, schema, () -> {
             // Readers lock a view and then its table, so taking the locks in that order cannot deadlock with them.
             // This statement changes nothing. Unlike LOCK, it locks the view alone and not the tables below it.
             views().forEach(view -> jdbc.execute("alter view " + view + " reset (check_option)"));

@@ -1,6 +1,7 @@
 package dev.hindsight.relations;
 
 import dev.hindsight.model.ErrorCode;
+import dev.hindsight.store.TableSchema;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
@@ -17,6 +18,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
 final class RetriedDdl {
 
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
+    private static final Duration ATTEMPT_TIMEOUT = Duration.ofMillis(250);
     private static final Duration PAUSE = Duration.ofMillis(250);
     private static final Set<String> LOCK_NOT_TAKEN = Set.of("55P03", "40P01");
     private static final String HAS_DEPENDENTS = "2BP01";
@@ -25,18 +27,31 @@ final class RetriedDdl {
     private RetriedDdl() {}
 
     static void run(JdbcTemplate jdbc, Runnable ddl) {
+        run(jdbc, ddl, () -> {});
+    }
+
+    /**
+     * For DDL on tables that autovacuum may be at, as it is for minutes after a large load. It gives way only to a
+     * statement that has waited for {@code deadlock_timeout}, which no attempt does. So it gets one that readers pass.
+     */
+    static void runOnTables(JdbcTemplate jdbc, TableSchema schema, Runnable ddl) {
+        run(jdbc, ddl, () -> attempt(jdbc, TIMEOUT, schema::lockOutVacuum));
+    }
+
+    private static void run(JdbcTemplate jdbc, Runnable ddl, Runnable beforeRetry) {
         long deadline = System.nanoTime() + TIMEOUT.toNanos();
-        while (!attempt(jdbc, ddl)) {
+        while (!attempt(jdbc, ATTEMPT_TIMEOUT, ddl)) {
             if (System.nanoTime() > deadline) {
                 throw ErrorCode.IN_PROGRESS.problem("A query or an open transaction has held the dimension's SQL"
                         + " relations for " + TIMEOUT.toSeconds() + " seconds. Try again when it has ended.");
             }
             LockSupport.parkNanos(PAUSE.toNanos());
+            beforeRetry.run();
         }
     }
 
-    private static boolean attempt(JdbcTemplate jdbc, Runnable ddl) {
-        jdbc.execute("savepoint ddl; set local lock_timeout = '250ms'");
+    private static boolean attempt(JdbcTemplate jdbc, Duration lockTimeout, Runnable ddl) {
+        jdbc.execute("savepoint ddl; set local lock_timeout = " + lockTimeout.toMillis());
         try {
             ddl.run();
             jdbc.execute("set local lock_timeout to default; release savepoint ddl");

@@ -165,6 +165,11 @@ public final class TableSchema {
         tables.all().forEach(table -> tables.sharding().distribute(tables.jdbc(), table));
     }
 
+    /** Until the transaction ends. Readers neither wait for this lock nor queue behind a request for it. */
+    public void lockOutVacuum() {
+        execute("lock table " + String.join(", ", tables.all()) + " in share update exclusive mode");
+    }
+
     public void drop() {
         execute("drop table " + String.join(", ", tables.all()));
     }

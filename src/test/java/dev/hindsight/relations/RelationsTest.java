@@ -9,9 +9,11 @@ import dev.hindsight.testing.Reply;
 import dev.hindsight.testing.TestDimension;
 import dev.hindsight.testing.TestService;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -201,5 +203,31 @@ class RelationsTest {
             assertThat(redefinition).isNotDone();
         }
         redefinition.join().expect(200);
+    }
+
+    @Test
+    void aRedefinitionAndADropMakeAutovacuumGiveWay() throws SQLException {
+        TestDimension d = moves("id:integer, city", "");
+
+        againstAutovacuum(d, () -> d.redefine("", "id:integer, city, tier", "")).expect(200);
+        againstAutovacuum(d, () -> d.api().delete("?confirm=" + d.name())).expect(204);
+    }
+
+    /** A test cannot start autovacuum. So this takes its lock, and gives it up when autovacuum would. */
+    private static Reply againstAutovacuum(TestDimension d, Supplier<Reply> request) throws SQLException {
+        CompletableFuture<Reply> reply;
+        try (Connection vacuum = TestService.shared().database().connect()) {
+            vacuum.setAutoCommit(false);
+            vacuum.createStatement().execute(d.expand("lock table $store_version in share update exclusive mode"));
+            reply = CompletableFuture.supplyAsync(request);
+            await().atMost(Duration.ofSeconds(25)).until(() -> !d.query("""
+                    select from pg_locks where relation = '$store_version'::regclass
+                        and waitstart < clock_timestamp() - current_setting('deadlock_timeout')::interval
+                    """).isEmpty());
+
+            assertThat(d.query("select city from $view")).hasSize(3);
+            assertThat(reply).isNotDone();
+        }
+        return reply.join();
     }
 }
