@@ -19,6 +19,10 @@ public final class BackgroundSteps implements AutoCloseable {
         last = last.thenRunAsync(step, THREADS);
     }
 
+    public boolean areDone() {
+        return last.isDone();
+    }
+
     /** Waits for all steps. One that throws stops those after it, and its exception is thrown here. */
     public void await() {
         await(last);

@@ -13,6 +13,10 @@ interface ChangeSink {
     /** The connection is not needed for a while, so what has been added can be written meanwhile. */
     default void lendConnection() {}
 
+    default boolean isWriting() {
+        return false;
+    }
+
     /** Waits until the connection is free again. */
     default void reclaimConnection() {}
 }

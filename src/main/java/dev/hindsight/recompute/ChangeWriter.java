@@ -60,6 +60,11 @@ final class ChangeWriter implements ChangeSink, AutoCloseable {
     }
 
     @Override
+    public boolean isWriting() {
+        return !steps.areDone();
+    }
+
+    @Override
     public void reclaimConnection() {
         steps.await();
     }

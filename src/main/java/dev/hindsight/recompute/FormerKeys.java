@@ -19,7 +19,10 @@ final class FormerKeys {
     private final Map<MemberKey, KeyMatching.Match> withImportedKeys = new HashMap<>();
     private final NavigableSet<Tick> starts = new TreeSet<>();
 
+    private final List<FoldedMember> members;
+
     FormerKeys(List<FoldedMember> members) {
+        this.members = members;
         for (FoldedMember member : members) {
             KeyMatching.Match match = member.match();
             Set<Tick> own = match.unmatchedStarts();
@@ -33,7 +36,12 @@ final class FormerKeys {
         }
     }
 
-    void read(VersionStore versions) {
+    boolean areNeeded() {
+        return !starts.isEmpty() || !withImportedKeys.isEmpty();
+    }
+
+    /** Gives the members, whose keys can now be matched. */
+    List<FoldedMember> read(VersionStore versions) {
         if (!starts.isEmpty()) {
             versions.forPastRows(
                     unmatched.keySet(),
@@ -46,5 +54,6 @@ final class FormerKeys {
                 withImportedKeys.keySet(),
                 (member, key) ->
                         Objects.requireNonNull(withImportedKeys.get(member)).considerRetired(key));
+        return members;
     }
 }

@@ -14,7 +14,6 @@ import dev.hindsight.history.Statement;
 import dev.hindsight.history.Version;
 import dev.hindsight.history.VersionRow;
 import dev.hindsight.model.LoadMode;
-import dev.hindsight.model.Tick;
 import dev.hindsight.store.StatementCodec;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,15 +64,15 @@ final class MemberFolder {
     }
 
     /** Carries the member on from its last rows, if those are enough. */
-    Optional<FoldedMember> resume(MemberTask task, List<VersionRow> tail, LoadRecord load, Tick lastEarlierTick) {
+    Optional<FoldedMember> resume(MemberTask task, List<VersionRow> tail, Appending appending) {
         List<JournalEntry> entries = decode(task);
-        List<Observation> later = observations(entries, load);
+        List<Observation> later = observations(entries, appending.load());
         if (later.isEmpty() || (tail.isEmpty() && mayReachBackOverImports)) {
             return Optional.empty();
         }
         List<Version> last = new ArrayList<>(tail.size());
         tail.forEach(row -> last.add(row.version()));
-        return history.resume(task.member(), last, new Appended(feedId, later, lastEarlierTick))
+        return history.resume(task.member(), last, new Appended(feedId, later, appending.lastEarlierTick()))
                 .map(versions -> new FoldedMember(
                         task,
                         task.novelty() == MemberTask.Novelty.NEW ? entries : List.of(),

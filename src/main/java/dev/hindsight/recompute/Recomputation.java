@@ -2,13 +2,11 @@ package dev.hindsight.recompute;
 
 import dev.hindsight.catalog.Turn;
 import dev.hindsight.history.JournalEntry;
-import dev.hindsight.history.LoadRecord;
 import dev.hindsight.history.MemberChange;
 import dev.hindsight.history.RevisionStamp;
 import dev.hindsight.history.VersionRow;
 import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.MemberKey;
-import dev.hindsight.model.Tick;
 import dev.hindsight.store.StoredMembers;
 import dev.hindsight.store.VersionStore;
 import java.util.ArrayList;
@@ -23,11 +21,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * One run over a work list, chunk by chunk: read, fold, match keys, and hand the changes to a sink. A chunk's journal
- * entries can be written while its keys are matched, and its version rows while the next chunk is folded.
+ * One run over a work list, chunk by chunk: read, fold, match keys, and hand the changes to a sink, which writes them while
+ * the next chunk is computed.
  */
 final class Recomputation {
-
     private record Stored(Map<MemberKey, List<JournalEntry>> entries, Map<MemberKey, List<VersionRow>> rows) {}
 
     private final Turn turn;
@@ -47,10 +44,8 @@ final class Recomputation {
         this.sink = sink;
         List<Long> skipped = new ArrayList<>(job.ledger().revertedLoads());
         long highestKey = turn.dimension().lastSurrogateKey();
-
         if (job.reason() instanceof RecomputeJob.Reverting reverting) {
             skipped.remove(Long.valueOf(reverting.load().arrival()));
-
         } else if (job.reason() instanceof RecomputeJob.Applying applying) {
             highestKey = Math.max(highestKey, applying.highestImportedKey());
         }
@@ -69,36 +64,34 @@ final class Recomputation {
     }
 
     /** Carries members on from their last versions, and folds those for which that is not enough. */
-    Recomputed resumeOrFold(LoadRecord load, RecomputeJob.Placement.Last placement) {
+    Recomputed resumeOrFold(Appending load, CommittedReads reads) {
         if (!turn.dimension().isPopulated()) {
-            return runFirst(task -> folder.resume(task, List.of(), load, placement.lastEarlierTick())
-                    .orElseGet(() -> folder.fold(task, List.of(), List.of())));
+            return runFirst(task ->
+                    folder.resume(task, List.of(), load).orElseGet(() -> folder.fold(task, List.of(), List.of())));
         }
-        List<Long> blockingLoads = Stream.concat(
-                        placement.exceptLoads().stream(), job.ledger().activeCorrections().stream())
-                .toList();
-        var members = new StoredMembers(turn.tables());
+        if (load.load().mode() == LoadMode.FULL) {
+            readOwnChain();
+        }
         return run(chunk -> {
-            Set<MemberKey> blocked = new HashSet<>(members.inLoads(MemberTask.members(chunk), blockingLoads));
-            if (job.definition().feeds().size() > 1) {
-                blocked.addAll(members.inOtherFeeds(MemberTask.members(chunk), load.feedId()));
-            }
+            Set<MemberKey> blocked = blocked(MemberTask.members(chunk), load, reads);
             Map<Boolean, List<MemberTask>> isBlocked =
                     chunk.stream().collect(Collectors.partitioningBy(task -> blocked.contains(task.member())));
-            List<MemberTask> left =
-                    resume(isBlocked.getOrDefault(false, List.of()), 1, load, placement.lastEarlierTick());
+            List<MemberTask> left = resume(isBlocked.getOrDefault(false, List.of()), 1, load, reads);
             // A second change within one tick replaces the last version, which may then merge into the one before it.
-            fold(folder.gainsByASecondVersion() ? resume(left, 2, load, placement.lastEarlierTick()) : left);
+            fold(folder.gainsByASecondVersion() ? resume(left, 2, load, reads) : left);
             fold(isBlocked.getOrDefault(true, List.of()));
         });
     }
 
-    /** With nothing stored there is nothing to read, so the connection stays with the sink. */
+    /** With nothing stored there is nothing to read, so the sink writes whenever its buffers are full. */
     private Recomputed runFirst(Function<MemberTask, FoldedMember> fold) {
         readOwnChain();
         return run(chunk -> {
-            sink.lendConnection();
-            finish(chunk.stream().map(fold).toList());
+            for (MemberTask task : chunk) {
+                FoldedMember member = fold.apply(task);
+                sink.addEntries(member);
+                matchKeys(member);
+            }
         });
     }
 
@@ -109,29 +102,61 @@ final class Recomputation {
         return tally.result(stamp.lastKey());
     }
 
-    /** Gives the tasks for which so many versions were not enough. */
-    private List<MemberTask> resume(List<MemberTask> tasks, int lastVersions, LoadRecord load, Tick lastEarlierTick) {
-        List<MemberTask> left = new ArrayList<>();
-        if (load.mode() == LoadMode.FULL) {
-            readOwnChain();
+    /** The members that have a correction, a row that may come after the load's, or another feed. */
+    private Set<MemberKey> blocked(List<MemberKey> members, Appending load, CommittedReads reads) {
+        List<Long> blockingLoads = Stream.concat(load.exceptLoads().stream(), job.ledger().activeCorrections().stream())
+                .toList();
+        Set<MemberKey> blocked = new HashSet<>();
+        if (!blockingLoads.isEmpty()) {
+            blocked.addAll(reads.read(tables -> new StoredMembers(tables).inLoads(members, blockingLoads)));
         }
-        chunks.forEachPart(tasks, (members, room) -> versions.readLast(members, lastVersions, room), (part, tails) -> {
-            sink.lendConnection();
-            List<FoldedMember> folded = new ArrayList<>(part.size());
-            for (MemberTask task : part) {
-                folder.resume(task, tails.getOrDefault(task.member(), List.of()), load, lastEarlierTick)
-                        .ifPresentOrElse(folded::add, () -> left.add(task));
-            }
-            finishWithFormerKeys(folded);
-        });
+        if (job.definition().feeds().size() > 1) {
+            blocked.addAll(reads.read(tables ->
+                    new StoredMembers(tables).inOtherFeeds(members, load.load().feedId())));
+        }
+        return blocked;
+    }
+
+    /** Gives the tasks for which so many versions were not enough. */
+    private List<MemberTask> resume(List<MemberTask> tasks, int lastVersions, Appending load, CommittedReads reads) {
+        List<MemberTask> left = new ArrayList<>();
+        chunks.forEachPart(
+                tasks,
+                (members, room) -> reads.read(tables -> versions.in(tables).readLast(members, lastVersions, room)),
+                (part, tails) -> {
+                    List<FoldedMember> folded = new ArrayList<>(part.size());
+                    for (MemberTask task : part) {
+                        folder.resume(task, tails.getOrDefault(task.member(), List.of()), load)
+                                .ifPresentOrElse(folded::add, () -> left.add(task));
+                    }
+                    var formerKeys = new FormerKeys(folded);
+                    finish(
+                            formerKeys.areNeeded()
+                                    ? reads.read(tables -> formerKeys.read(versions.in(tables)))
+                                    : folded);
+                    sink.lendConnection();
+                });
         return left;
     }
 
     private void fold(List<MemberTask> tasks) {
-        chunks.forEachPart(tasks, this::read, (part, stored) -> finishWithFormerKeys(fold(part, stored)));
+        chunks.forEachPart(tasks, this::read, (part, stored) -> {
+            sink.lendConnection();
+            List<FoldedMember> folded = new ArrayList<>(part.size());
+            for (MemberTask task : part) {
+                folded.add(folder.fold(
+                        task,
+                        stored.entries().getOrDefault(task.member(), List.of()),
+                        stored.rows().getOrDefault(task.member(), List.of())));
+            }
+            var formerKeys = new FormerKeys(folded);
+            sink.reclaimConnection();
+            finish(formerKeys.read(versions));
+        });
     }
 
     private Optional<Stored> read(List<MemberKey> members, long room) {
+        sink.reclaimConnection();
         readOwnChain();
         return journal.read(members, room)
                 .flatMap(entries -> versions.read(members, room).map(rows -> new Stored(entries, rows)));
@@ -144,33 +169,16 @@ final class Recomputation {
         }
     }
 
-    private List<FoldedMember> fold(List<MemberTask> tasks, Stored stored) {
-        sink.lendConnection();
-        List<FoldedMember> folded = new ArrayList<>(tasks.size());
-        for (MemberTask task : tasks) {
-            folded.add(folder.fold(
-                    task,
-                    stored.entries().getOrDefault(task.member(), List.of()),
-                    stored.rows().getOrDefault(task.member(), List.of())));
-        }
-        return folded;
-    }
-
-    private void finishWithFormerKeys(List<FoldedMember> folded) {
-        var formerKeys = new FormerKeys(folded);
-        sink.reclaimConnection();
-        formerKeys.read(versions);
-        finish(folded);
-        sink.reclaimConnection();
-    }
-
+    /** The journal's entries are written while the keys are matched. */
     private void finish(List<FoldedMember> folded) {
         folded.forEach(sink::addEntries);
         sink.lendConnection();
-        for (FoldedMember member : folded) {
-            MemberChange change = member.match().finish(member.task().member(), stamp);
-            tally.count(member, change);
-            sink.addVersions(change);
-        }
+        folded.forEach(this::matchKeys);
+    }
+
+    private void matchKeys(FoldedMember member) {
+        MemberChange change = member.match().finish(member.task().member(), stamp);
+        tally.count(member, change);
+        sink.addVersions(change);
     }
 }

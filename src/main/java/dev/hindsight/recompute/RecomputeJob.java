@@ -3,8 +3,7 @@ package dev.hindsight.recompute;
 import dev.hindsight.history.Ledger;
 import dev.hindsight.history.LoadRecord;
 import dev.hindsight.model.Definition;
-import dev.hindsight.model.Tick;
-import java.util.List;
+import java.util.Optional;
 
 /**
  * What to recompute, and why.
@@ -28,27 +27,13 @@ public record RecomputeJob(Definition definition, Ledger ledger, WorkList work, 
     /**
      * A new load.
      *
+     * @param appending empty if each member must be folded from its whole journal
      * @param highestImportedKey above which new keys start; 0 if it imports none
      */
-    public record Applying(LoadRecord load, long members, Placement placement, long highestImportedKey)
+    public record Applying(LoadRecord load, long members, Optional<Appending> appending, long highestImportedKey)
             implements OfLoad {}
 
     public record Reverting(LoadRecord load, long members) implements OfLoad {}
-
-    /** Where a new load's statements fall among the stored ones. */
-    public sealed interface Placement {
-
-        /** Each member is folded from its whole journal. */
-        record Anywhere() implements Placement {}
-
-        /**
-         * After everything else of its feed, so that members can be carried on from their last versions.
-         *
-         * @param exceptLoads the arrivals of the loads that may come later; their members are folded whole
-         * @param lastEarlierTick that any of the feed's other loads reaches
-         */
-        record Last(List<Long> exceptLoads, Tick lastEarlierTick) implements Placement {}
-    }
 
     public RecomputeJob(Definition definition, Ledger ledger, WorkList work) {
         this(definition, ledger, work, new NoLoad());

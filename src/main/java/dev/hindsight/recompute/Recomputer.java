@@ -7,6 +7,7 @@ import dev.hindsight.model.Definition;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.store.FingerprintCache;
 import dev.hindsight.store.Journal;
+import dev.hindsight.store.SpareConnections;
 import dev.hindsight.store.TableSchema;
 import java.util.function.Consumer;
 import org.springframework.stereotype.Component;
@@ -18,8 +19,10 @@ public class Recomputer {
     private final Tuning tuning;
     private final TaskChunks chunks;
     private final MemberSizeLimit sizeLimit;
+    private final SpareConnections spareConnections;
 
-    Recomputer(Tuning tuning, TaskChunks chunks, MemberSizeLimit sizeLimit) {
+    Recomputer(Tuning tuning, TaskChunks chunks, MemberSizeLimit sizeLimit, SpareConnections spareConnections) {
+        this.spareConnections = spareConnections;
         this.tuning = tuning;
         this.chunks = chunks;
         this.sizeLimit = sizeLimit;
@@ -42,8 +45,9 @@ public class Recomputer {
         try (var writer = new ChangeWriter(turn, job.definition())) {
             var recomputation = new Recomputation(turn, job, chunks, writer);
             result = job.reason() instanceof RecomputeJob.Applying applying
-                            && applying.placement() instanceof RecomputeJob.Placement.Last last
-                    ? recomputation.resumeOrFold(applying.load(), last)
+                            && applying.appending().isPresent()
+                    ? recomputation.resumeOrFold(
+                            applying.appending().get(), new CommittedReads(turn.tables(), writer, spareConnections))
                     : recomputation.foldAll();
             dimension.noteRowOf(writer.widestRow());
         }

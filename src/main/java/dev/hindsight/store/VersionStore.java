@@ -52,6 +52,20 @@ public final class VersionStore {
         pasts = shown.mayCoverAny(versioned) ? shown.formerStates() : List.of(tables.past());
     }
 
+    private VersionStore(DimensionTables tables, VersionStore same) {
+        this.tables = tables;
+        scale = same.scale;
+        layout = same.layout;
+        selectList = same.selectList;
+        latest = same.latest;
+        pasts = same.pasts;
+    }
+
+    /** Takes the same tables, perhaps through another connection. */
+    public VersionStore in(DimensionTables sameTables) {
+        return new VersionStore(sameTables, this);
+    }
+
     /** Each member's rows in time order, or nothing if they weigh more than {@code maxWeight}. */
     public Optional<Map<MemberKey, List<VersionRow>>> read(List<MemberKey> members, long maxWeight) {
         return read(

@@ -34,7 +34,7 @@ class CitusTest {
         assertThat(
                         d.query(
                                 "select count(*), count(distinct colocationid) from pg_dist_partition where starts_with(logicalrelid::text, '$store_')"))
-                .containsExactly("5 1");
+                .containsExactly("8 1");
         assertThat(d.query("explain select * from $store_version where member_key = '\\x" + KeyCodec.encode(List.of(7L))
                         + "'"))
                 .anyMatch(line -> line.contains("Task Count: 1"));

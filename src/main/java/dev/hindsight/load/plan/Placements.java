@@ -8,8 +8,8 @@ import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.Micros;
 import dev.hindsight.model.Tick;
 import dev.hindsight.model.TimeScale;
+import dev.hindsight.recompute.Appending;
 import dev.hindsight.recompute.MemberTask;
-import dev.hindsight.recompute.RecomputeJob;
 import dev.hindsight.recompute.TaskChunks;
 import dev.hindsight.store.StatementCodec;
 import java.time.Instant;
@@ -38,7 +38,7 @@ public class Placements {
         this.chunks = chunks;
     }
 
-    public RecomputeJob.Placement of(PlanInput input, LoadPlan plan) {
+    public Optional<Appending> of(PlanInput input, LoadPlan plan) {
         LoadRecord load = input.load();
         boolean replacesNothing = switch (load.mode()) {
             case INCREMENTAL -> true;
@@ -48,7 +48,7 @@ public class Placements {
             case RELOAD, CORRECTION, IMPORT -> false;
         };
         if (!replacesNothing) {
-            return new RecomputeJob.Placement.Anywhere();
+            return Optional.empty();
         }
         long dimension = input.turn().dimension().id();
         Instant earliest = plan.reach.orAt(input.loadTime()).earliest();
@@ -64,8 +64,9 @@ public class Placements {
                         later.addAll(loads.findWithSequenceFrom(dimension, load.feedId(), lowest.bytes(), limit)));
         // A full load says something of every member, also of those that it has no entry for.
         return later.size() > MAX_LATER_LOADS || later.stream().anyMatch(other -> other.mode() == LoadMode.FULL)
-                ? new RecomputeJob.Placement.Anywhere()
-                : new RecomputeJob.Placement.Last(
+                ? Optional.empty()
+                : Optional.of(new Appending(
+                        load,
                         Stream.concat(
                                         later.stream().map(Loads.Later::arrival),
                                         importsReached(input, plan, earliest).stream())
@@ -73,7 +74,7 @@ public class Placements {
                         input.definition()
                                 .timeScale()
                                 .cut(loads.findLatestTimeUpTo(dimension, load.feedId(), earliest)
-                                        .orElse(earliest)));
+                                        .orElse(earliest))));
     }
 
     /**

@@ -26,11 +26,19 @@ final class LineTable {
     void put(HashValue128 line, int number) {
         hashes[2 * number] = line.getMostSignificantBits();
         hashes[2 * number + 1] = line.getLeastSignificantBits();
-        int slot = firstSlotOf(line);
-        while (slots[slot] != 0) {
-            slot = after(slot);
+    }
+
+    /** Follows the last {@link #put}. In a loop of its own, the processor waits for several slots at once. */
+    void index() {
+        for (int number = 0; number < hashes.length / 2; number++) {
+            if (hashes[2 * number] != 0 || hashes[2 * number + 1] != 0) {
+                int slot = firstSlotOf(hashes[2 * number + 1]);
+                while (slots[slot] != 0) {
+                    slot = after(slot);
+                }
+                slots[slot] = number + 1;
+            }
         }
-        slots[slot] = number + 1;
     }
 
     /** The next number is tried first, since a file in key order then never waits for a fetch from main memory. */
@@ -38,7 +46,7 @@ final class LineTable {
         if (has(lastFound + 1, line)) {
             return ++lastFound;
         }
-        for (int slot = firstSlotOf(line); slots[slot] != 0; slot = after(slot)) {
+        for (int slot = firstSlotOf(line.getLeastSignificantBits()); slots[slot] != 0; slot = after(slot)) {
             if (has(slots[slot] - 1, line)) {
                 lastFound = slots[slot] - 1;
                 return lastFound;
@@ -52,8 +60,8 @@ final class LineTable {
                 && hashes[2 * number + 1] == line.getLeastSignificantBits();
     }
 
-    private int firstSlotOf(HashValue128 line) {
-        return (int) (((line.getLeastSignificantBits() >>> Integer.SIZE) * slots.length) >>> Integer.SIZE);
+    private int firstSlotOf(long bits) {
+        return (int) (((bits >>> Integer.SIZE) * slots.length) >>> Integer.SIZE);
     }
 
     private int after(int slot) {

@@ -132,6 +132,7 @@ public final class RepeatedLines implements KnownLines, AutoCloseable {
                 }
             }
         }
+        lines.index();
     }
 
     /** A member with a repeated line and another one has duplicates, which are settled only among parsed rows. */

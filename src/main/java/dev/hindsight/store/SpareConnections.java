@@ -1,0 +1,54 @@
+package dev.hindsight.store;
+
+import com.zaxxer.hikari.HikariDataSource;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.function.Function;
+import javax.sql.DataSource;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.dao.DataAccessException;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+import org.springframework.stereotype.Component;
+
+/**
+ * Lets a writer read what was committed before its turn, while its own connection is busy writing. PostgreSQL then works
+ * for it on two processors.
+ */
+@Component
+public class SpareConnections {
+    private static final Logger LOG = LoggerFactory.getLogger(SpareConnections.class);
+
+    /** Somebody's DDL may be waiting for the writer, and a read behind that would wait for ever. */
+    private static final String SETTINGS = """
+            select set_config('lock_timeout', '100ms', true), set_config('jit', 'off', true),
+                   set_config('enable_seqscan', 'off', true), set_config('plan_cache_mode', 'force_custom_plan', true),
+                   set_config('max_parallel_workers_per_gather', '0', true)
+            """;
+
+    private final HikariDataSource pool;
+
+    SpareConnections(DataSource dataSource) throws SQLException {
+        pool = dataSource.unwrap(HikariDataSource.class);
+    }
+
+    /** Gives nothing if half of the pool is in use, or if the read fails. The writer then reads for itself. */
+    public <T> Optional<T> tryRead(DimensionTables tables, Function<DimensionTables, T> read) {
+        if (pool.getHikariPoolMXBean().getActiveConnections() >= pool.getMaximumPoolSize() / 2) {
+            return Optional.empty();
+        }
+        try (Connection connection = pool.getConnection()) {
+            connection.setAutoCommit(false);
+            JdbcTemplate jdbc = DimensionTables.connect(new SingleConnectionDataSource(connection, true));
+            jdbc.execute(SETTINGS);
+            T result = read.apply(tables.through(jdbc));
+            connection.commit();
+            return Optional.of(result);
+        } catch (SQLException | DataAccessException failure) {
+            LOG.debug("A read on a spare connection failed", failure);
+            return Optional.empty();
+        }
+    }
+}
