@@ -3,6 +3,7 @@ package dev.hindsight.cli;
 import static dev.hindsight.cli.terminal.Words.text;
 
 import dev.hindsight.cli.client.Address;
+import dev.hindsight.cli.client.Refusal;
 import dev.hindsight.cli.client.Service;
 import dev.hindsight.cli.load.FileLoad;
 import dev.hindsight.cli.load.LoadRun;
@@ -10,6 +11,7 @@ import dev.hindsight.cli.terminal.Failure;
 import dev.hindsight.cli.terminal.Words;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -95,6 +97,13 @@ final class LoadCommand extends Subcommand {
                 showRejects(report, service, loads);
             }
         }
+    }
+
+    @Override
+    Optional<String> adviceFor(Refusal refusal) {
+        return refusal.is("invalid-value") && !query().containsKey("maxRejects")
+                ? Optional.of("To set up to N bad rows aside and load the rest, add --max-rejects N.")
+                : Optional.empty();
     }
 
     private static String summary(JsonNode report) {

@@ -3,8 +3,10 @@ package dev.hindsight.cli;
 import dev.hindsight.cli.client.Address;
 import dev.hindsight.cli.client.InputFile;
 import dev.hindsight.cli.client.OutputFile;
+import dev.hindsight.cli.client.Refusal;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -36,6 +38,13 @@ final class LookupCommand extends Subcommand {
     @Override
     List<Parameter> apiParameters() {
         return ApiParameters.LOOKUP;
+    }
+
+    @Override
+    Optional<String> adviceFor(Refusal refusal) {
+        return refusal.is("missing-column") && !query().containsKey("keyColumns")
+                ? Optional.of("If the facts hold the key under another name, give that with --key-columns.")
+                : Optional.empty();
     }
 
     @Override

@@ -30,7 +30,9 @@ final class OptionSpelling {
                 .replace("Content-Type", "file name ending")
                 .replace("GET its loads", "Run hindsight loads");
         return MENTION.matcher(withoutHttp.replaceAll("&(?=[a-z][A-Za-z]*=)", " "))
-                .replaceAll(found -> Matcher.quoteReplacement(option(found).orElse(found.group())));
+                .replaceAll(found -> Matcher.quoteReplacement(option(found).orElse(found.group())))
+                .replace("send --", "add --")
+                .replace("Send --", "Add --");
     }
 
     /** A name without a value, such as "sheet", is an ordinary word unless it is in camel case or starts the message. */

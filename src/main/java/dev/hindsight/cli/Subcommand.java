@@ -8,6 +8,7 @@ import dev.hindsight.cli.terminal.Terminal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -37,6 +38,11 @@ abstract class Subcommand implements Callable<Integer> {
         return List.of();
     }
 
+    /** An option that would help, and that the refusal itself does not name. */
+    Optional<String> adviceFor(Refusal refusal) {
+        return Optional.empty();
+    }
+
     @Override
     public final Integer call() {
         ObjectNode result = JsonNodeFactory.instance.objectNode();
@@ -45,6 +51,9 @@ abstract class Subcommand implements Callable<Integer> {
             run(result);
         } catch (Failure failure) {
             failure.lines().forEach(line -> cli.warn(failure instanceof Refusal ? reword(line) : line));
+            if (failure instanceof Refusal refusal) {
+                adviceFor(refusal).ifPresent(cli::warn);
+            }
             result.set(
                     "problem",
                     failure instanceof Refusal refusal

@@ -57,7 +57,8 @@ class LoadCommandTest {
         String files = load + "./a.csv ./b.csv ./bad.csv ./c.csv";
 
         assertThat(shell.run(files + " --label first").exits(1).err())
-                .contains("Stopped at bad.csv, with 1 file after it", "row 1 (line 2), id \"x\":");
+                .contains(
+                        "Stopped at bad.csv, with 1 file after it", "row 1 (line 2), id \"x\":", "add --max-rejects N");
         assertThat(shell.ok(files + " --label second --max-rejects 1")).contains("1 row rejected", "id \"x\"");
         assertThat(loaded()).containsExactly("first", "first", "second", "second");
     }
@@ -169,6 +170,8 @@ class LoadCommandTest {
         shell.write("orders.csv", "bill_to,ship_to,sold_on", "1,9,2023-04-01");
         String lookup = "lookup " + cities.name() + " --as-of-column sold_on --on-missing unknown ";
 
+        assertThat(shell.run(lookup + "./orders.csv -o ./keyed.csv").exits(1).err())
+                .contains("--key-columns");
         shell.ok(lookup + "./orders.csv --key-columns bill_to --as bill_key -o ./orders.parquet");
         shell.ok(lookup + "./orders.parquet --key-columns ship_to --as ship_key -o ./keyed.csv");
 
