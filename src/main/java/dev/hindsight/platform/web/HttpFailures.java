@@ -19,7 +19,6 @@ import org.springframework.http.InvalidMediaTypeException;
 import org.springframework.http.MediaType;
 import org.springframework.http.converter.HttpMessageNotReadableException;
 import org.springframework.security.web.firewall.RequestRejectedException;
-import org.springframework.validation.BindException;
 import org.springframework.web.ErrorResponse;
 import org.springframework.web.HttpMediaTypeNotAcceptableException;
 import org.springframework.web.HttpMediaTypeNotSupportedException;
@@ -56,10 +55,6 @@ final class HttpFailures {
         if (failure instanceof MethodArgumentTypeMismatchException mismatch) {
             var parameter = new Parameter(mismatch.getName(), mismatch.getParameter());
             return Optional.of(parameter.refusal(String.valueOf(mismatch.getValue())));
-        }
-        if (failure instanceof BindException binding && binding.getFieldError() != null) {
-            return Optional.of(INVALID_PARAMETER.problem(
-                    "The parameter '" + binding.getFieldError().getField() + "' is missing or has a bad value."));
         }
         if (failure instanceof HttpMessageNotReadableException) {
             return Optional.of(MALFORMED_BODY.problem("The body is missing, or is not the JSON that this endpoint"

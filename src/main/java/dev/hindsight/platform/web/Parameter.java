@@ -4,20 +4,21 @@ import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Excerpt;
 import dev.hindsight.model.Problem;
 import dev.hindsight.model.Spelling;
-import java.lang.reflect.Constructor;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
 import org.springframework.beans.BeanUtils;
 import org.springframework.core.MethodParameter;
 import org.springframework.core.ResolvableType;
 import org.springframework.core.convert.ConversionException;
 import org.springframework.core.convert.ConversionService;
+import org.springframework.core.convert.TypeDescriptor;
 import org.springframework.util.ClassUtils;
-import org.springframework.web.bind.annotation.BindParam;
 import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.context.request.WebRequest;
 import org.springframework.web.method.HandlerMethod;
 
 /** A parameter of a request, as a controller declares it. */
@@ -36,17 +37,27 @@ record Parameter(String name, MethodParameter declaration) {
             String name = single.name().isEmpty() ? argument.getParameter().getName() : single.name();
             return Stream.of(new Parameter(name, argument));
         }
-        Class<?> type = argument.getParameterType();
-        if (!argument.hasParameterAnnotation(ParameterObject.class)
-                && !type.isAnnotationPresent(ParameterObject.class)) {
-            return Stream.empty();
-        }
-        Constructor<?> canonical = BeanUtils.getResolvableConstructor(type);
-        return Arrays.stream(canonical.getParameters()).map(component -> {
-            BindParam renamed = component.getAnnotation(BindParam.class);
-            return new Parameter(
-                    renamed == null ? component.getName() : renamed.value(), MethodParameter.forParameter(component));
-        });
+        return isObject(argument) ? componentsOf(argument.getParameterType()).stream() : Stream.empty();
+    }
+
+    static boolean isObject(MethodParameter argument) {
+        return argument.hasParameterAnnotation(ParameterObject.class)
+                || argument.getParameterType().isAnnotationPresent(ParameterObject.class);
+    }
+
+    static List<Parameter> componentsOf(Class<?> record) {
+        return Arrays.stream(BeanUtils.getResolvableConstructor(record).getParameters())
+                .map(component -> new Parameter(component.getName(), MethodParameter.forParameter(component)))
+                .toList();
+    }
+
+    /** Null if the request does not give it. */
+    @Nullable
+    Object valueIn(WebRequest request, ConversionService conversions) {
+        String[] values = request.getParameterValues(name);
+        return values == null
+                ? null
+                : conversions.convert(isRepeatable() ? values : values[0], new TypeDescriptor(declaration));
     }
 
     void check(String[] values, ConversionService conversions) {

@@ -7,15 +7,12 @@ import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Excerpt;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletRequestWrapper;
-import jakarta.servlet.http.Part;
 import java.net.URLDecoder;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.LinkedMultiValueMap;
@@ -69,11 +66,5 @@ final class QueryOnlyRequest extends HttpServletRequestWrapper {
     @Override
     public Map<String, String[]> getParameterMap() {
         return Collections.unmodifiableMap(parameters);
-    }
-
-    /** Spring's data binder looks among a form's parts for each parameter that the URL lacks. */
-    @Override
-    public Collection<Part> getParts() {
-        return List.of();
     }
 }

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.boot.jackson.autoconfigure.JsonMapperBuilderCustomizer;
@@ -19,30 +20,32 @@ import org.springframework.format.FormatterRegistry;
 import org.springframework.http.MediaType;
 import org.springframework.util.function.SingletonSupplier;
 import org.springframework.web.accept.HeaderContentNegotiationStrategy;
-import org.springframework.web.bind.WebDataBinder;
-import org.springframework.web.bind.annotation.ControllerAdvice;
-import org.springframework.web.bind.annotation.InitBinder;
+import org.springframework.web.method.support.HandlerMethodArgumentResolver;
 import org.springframework.web.servlet.config.annotation.ContentNegotiationConfigurer;
 import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
 import org.springframework.web.servlet.config.annotation.ViewControllerRegistry;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
-import org.springframework.web.servlet.support.ExtendedServletRequestDataBinder;
 
 /** How text in a request becomes a controller's arguments. */
 @Configuration(proxyBeanMethods = false)
 class WebConfiguration implements WebMvcConfigurer {
 
-    private final BeanFactory beans;
+    private final Supplier<ConversionService> conversions;
 
     WebConfiguration(BeanFactory beans) {
-        this.beans = beans;
+        // The conversion service is looked up on first use, because building it calls this class.
+        conversions =
+                SingletonSupplier.of(() -> beans.getBean("mvcConversionService", ConversionService.class))::obtain;
     }
 
     @Override
     public void addInterceptors(InterceptorRegistry registry) {
-        // The conversion service is looked up on first use, because building it calls this class.
-        var conversions = SingletonSupplier.of(() -> beans.getBean("mvcConversionService", ConversionService.class));
-        registry.addInterceptor(new StrictParameters(conversions::obtain)).addPathPatterns("/api/**");
+        registry.addInterceptor(new StrictParameters(conversions)).addPathPatterns("/api/**");
+    }
+
+    @Override
+    public void addArgumentResolvers(List<HandlerMethodArgumentResolver> resolvers) {
+        resolvers.add(new ParameterObjects(conversions));
     }
 
     @Override
@@ -79,17 +82,6 @@ class WebConfiguration implements WebMvcConfigurer {
     JsonMapperBuilderCustomizer spelledEnumsInJson() {
         return mapper -> mapper.enumNamingStrategy(
                 (config, type, name) -> name.toLowerCase(Locale.ROOT).replace('_', '-'));
-    }
-
-    /** Spring also fills a record's components from headers, which would get round every check of parameters. */
-    @ControllerAdvice
-    static class NoHeaderBinding {
-        @InitBinder
-        void ignoreHeaders(WebDataBinder binder) {
-            if (binder instanceof ExtendedServletRequestDataBinder extended) {
-                extended.setHeaderPredicate(header -> false);
-            }
-        }
     }
 
     private static final class SpelledEnums implements ConverterFactory<String, Enum<?>> {
