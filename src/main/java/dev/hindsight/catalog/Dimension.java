@@ -81,6 +81,10 @@ public class Dimension {
         return revision;
     }
 
+    public Instant revisedAt() {
+        return revisedAt;
+    }
+
     public int lastColumnId() {
         return lastColumnId;
     }

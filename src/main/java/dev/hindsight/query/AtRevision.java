@@ -12,4 +12,8 @@ public record AtRevision(
 
     static final String REVISION = "Read the dimension as it stood at this revision";
     static final String KNOWN_AT = "Read the dimension as it stood at this date or time";
+
+    boolean isLatest() {
+        return revision == null && knownAt == null;
+    }
 }

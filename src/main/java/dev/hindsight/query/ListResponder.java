@@ -95,6 +95,13 @@ class ListResponder {
         });
     }
 
+    /** The same for a version that is at hand, and known to be small. */
+    @Nullable
+    VersionJson answerSmall(VersionJson version, HttpServletResponse response) {
+        sendJson(0, () -> version, response);
+        return null;
+    }
+
     private void sendJson(long maxWeight, Supplier<Object> body, HttpServletResponse response) {
         try (ParkedAnswer answer =
                 budget.forAnswer(maxWeight, () -> ParkedAnswer.of(out -> json.writeValue(out, body.get())))) {

@@ -7,6 +7,7 @@ import dev.hindsight.api.UrlValues;
 import dev.hindsight.catalog.Ledgers;
 import dev.hindsight.catalog.Loads;
 import dev.hindsight.model.ColumnType;
+import dev.hindsight.model.Definition;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Excerpt;
 import dev.hindsight.model.Problem;
@@ -38,12 +39,15 @@ class VersionController {
     private static final String AS_OF = "A time, or a date for that day's close. Now by default.";
 
     private final ListResponder responder;
+    private final MemberShortcut shortcut;
     private final Ledgers ledgers;
     private final Loads loads;
     private final UrlValues urlValues;
 
-    VersionController(ListResponder responder, Ledgers ledgers, Loads loads, UrlValues urlValues) {
+    VersionController(
+            ListResponder responder, MemberShortcut shortcut, Ledgers ledgers, Loads loads, UrlValues urlValues) {
         this.responder = responder;
+        this.shortcut = shortcut;
         this.ledgers = ledgers;
         this.loads = loads;
         this.urlValues = urlValues;
@@ -79,9 +83,17 @@ class VersionController {
             @ParameterObject AtRevision at,
             HttpServletRequest request,
             HttpServletResponse response) {
+        MemberShortcut.Request asked = (definition, now) ->
+                new MemberShortcut.Wanted(urlValues.member(request, definition), timeOf(asOf, definition, now));
+        Optional<VersionJson> found = at.isLatest() ? shortcut.find(name, asked) : Optional.empty();
+        if (found.isPresent()) {
+            return responder.answerSmall(found.get(), response);
+        }
         return responder.answerOne(name, at, response, reading -> {
-            SqlFragment valid = SqlFragment.member(urlValues.member(request, reading.definition()))
-                    .and(validAt(reading, asOf, reading.now()));
+            shortcut.remember(reading);
+            MemberShortcut.Wanted wanted = asked.under(reading.definition(), reading.now());
+            SqlFragment valid =
+                    SqlFragment.member(wanted.member()).and(SqlFragment.validAt(wanted.time(), reading.scale()));
             return reading.versions()
                     .last(valid)
                     .orElseThrow(() ->
@@ -173,8 +185,12 @@ class VersionController {
     }
 
     private SqlFragment validAt(DimensionAtRevision reading, @Nullable String asOf, Instant now) {
-        When when = asOf == null ? new When.Moment(now) : urlValues.when("asOf", asOf, reading.definition(), now);
-        return SqlFragment.validAt(reading.scale().ofQuery(when), reading.scale());
+        return SqlFragment.validAt(timeOf(asOf, reading.definition(), now), reading.scale());
+    }
+
+    private Instant timeOf(@Nullable String asOf, Definition definition, Instant now) {
+        When when = asOf == null ? new When.Moment(now) : urlValues.when("asOf", asOf, definition, now);
+        return definition.timeScale().ofQuery(when);
     }
 
     private static Problem noVersion(String key, String when) {
