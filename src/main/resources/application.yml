@@ -69,6 +69,12 @@ springdoc:
     disable-swagger-default-url: true
 
 management:
+  # Timing each query of each request has a cost that shows in small ones.
+  metrics:
+    data:
+      repository:
+        autotime:
+          enabled: false
   endpoints:
     web:
       exposure:

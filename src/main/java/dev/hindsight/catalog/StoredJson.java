@@ -1,6 +1,7 @@
 package dev.hindsight.catalog;
 
 import dev.hindsight.model.Definition;
+import org.springframework.util.ConcurrentLruCache;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -14,6 +15,12 @@ public final class StoredJson {
             .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
             .build();
 
+    /** Nearly every request needs its dimension's definition. Large ones are not kept, so that these take little heap. */
+    private static final ConcurrentLruCache<String, Definition> DEFINITIONS =
+            new ConcurrentLruCache<>(64, StoredJson::parseDefinition);
+
+    private static final int MAX_KEPT_CHARACTERS = 32 * 1024;
+
     private StoredJson() {}
 
     public static String write(Object value) {
@@ -24,8 +31,12 @@ public final class StoredJson {
         return MAPPER.readValue(json, type);
     }
 
-    /** A field that is missing is an error too: a new setting needs a migration that gives it a value. */
     public static Definition readDefinition(String json) {
+        return json.length() <= MAX_KEPT_CHARACTERS ? DEFINITIONS.get(json) : parseDefinition(json);
+    }
+
+    /** A field that is missing is an error too: a new setting needs a migration that gives it a value. */
+    private static Definition parseDefinition(String json) {
         return MAPPER.readerFor(Definition.class)
                 .with(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
                 .readValue(json);

@@ -52,7 +52,8 @@ final class DebeziumTimes {
 
     /** Whether the text may be a timestamp with no zone, whose clock would mean another instant in the given one. */
     static boolean mayHaveFalseZ(String text, ZoneId zone) {
-        return ISO_STRING.matcher(text).matches()
+        return !zone.normalized().equals(ZoneOffset.UTC)
+                && ISO_STRING.matcher(text).matches()
                 && !zone.getRules()
                         .getOffset(Instant.parse(text).atOffset(ZoneOffset.UTC).toLocalDateTime())
                         .equals(ZoneOffset.UTC);
