@@ -29,7 +29,7 @@ public final class Fingerprint {
 
     /** Whether two rows say the same, however they were spelt. Null stands for no row. */
     public static boolean saySame(byte @Nullable [] one, byte @Nullable [] other) {
-        return one == null || other == null
+        return (one == null || other == null)
                 ? one == null && other == null
                 : Arrays.equals(one, 0, WITHOUT_LINE, other, 0, WITHOUT_LINE);
     }

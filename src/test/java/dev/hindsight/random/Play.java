@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.random.Batch.Mode;
 import dev.hindsight.random.Load.Fate;
-import dev.hindsight.testing.Api;
 import dev.hindsight.testing.Reply;
+import dev.hindsight.testing.TestService;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -25,25 +25,27 @@ final class Play {
     private final Reports reports;
     private final Revisions revisions;
     private final Reads reads;
+    private final SqlRelations sql;
     private final List<Long> loadIds = new ArrayList<>();
 
     /** The table before the latest load, for as long as no other step has followed it. */
     private @Nullable Table beforeLatestLoad;
 
-    private Play(Definition definition, Api service) {
+    private Play(Definition definition, TestService service) {
         model = new Model(definition);
-        remote = new Remote(service);
+        remote = new Remote(service.api());
+        sql = new SqlRelations(model, remote, service.jdbc());
         display = new Display(model);
         reports = new Reports(model, display);
         revisions = new Revisions(model, remote, display);
         reads = new Reads(model, remote, display);
     }
 
-    static void against(Api service, Scenario scenario) {
+    static void against(TestService service, Scenario scenario) {
         Play play = new Play(scenario.definition(), service);
         try {
             play.all(scenario.steps());
-            new RoundTrip(play.model, play.remote, play.display).through(new Remote(service));
+            new RoundTrip(play.model, play.remote, play.display).through(new Remote(service.api()));
             play.remote.drop();
         } catch (AssertionError | RuntimeException failure) {
             throw new AssertionError("After\n\n" + play.remote.transcript() + "\n" + failure.getMessage(), failure);
@@ -74,7 +76,13 @@ final class Play {
     }
 
     private List<Consumer<Dice>> otherReads() {
-        return List.of(reads::asOf, reads::diff, dice -> reads.snapshots(dice, loadIds), revisions::readOld);
+        return List.of(
+                reads::asOf,
+                reads::diff,
+                dice -> reads.snapshots(dice, loadIds),
+                revisions::readOld,
+                sql::latest,
+                sql::knownEarlier);
     }
 
     private void take(Step step) {

@@ -41,12 +41,12 @@ class RandomScenariosTest {
 
     @Property(shrinking = ShrinkingMode.FULL)
     void theServiceFollowsTheRules(@ForAll("scenarios") Scenario scenario) {
-        Play.against(TestService.shared().api(), scenario);
+        Play.against(TestService.shared(), scenario);
     }
 
     @Property(shrinking = ShrinkingMode.FULL)
     void soDoItsPathsForLargeData(@ForAll("scenarios") Scenario scenario) {
-        Play.against(Tiny.SERVICE.api(), scenario);
+        Play.against(Tiny.SERVICE, scenario);
     }
 
     @Provide

@@ -38,7 +38,7 @@ class RareScenariosTest {
     }
 
     private static void play(Step... steps) {
-        Play.against(TestService.shared().api(), new Scenario(CITIES, List.of(steps)));
+        Play.against(TestService.shared(), new Scenario(CITIES, List.of(steps)));
     }
 
     private static Step infer(String at) {

@@ -27,6 +27,10 @@ final class Remote {
         return reply;
     }
 
+    String relation() {
+        return "dimensions." + name;
+    }
+
     Reply get(String path) {
         return api.get(path);
     }
