@@ -69,6 +69,10 @@ public interface Loads extends JpaRepository<Load, Long> {
             + "and l.mode in (INCREMENTAL, RELOAD, IMPORT) and l.latestTime >= :from and l.earliestTime <= :to")
     List<Long> findObservingBetween(long dimension, int feed, Instant from, Instant to);
 
+    @Query("select (select max(l.latestTime)" + APPLIED_IN_FEED + "), (select l.highestSequence" + APPLIED_IN_FEED
+            + "and l.highestSequence is not null order by l.highestSequence desc limit 1)")
+    FeedEnd findEnd(long dimension, int feed);
+
     @Query("select l.revision, l.mode" + APPLIED_IN_FEED + "and l.latestTime > :time")
     List<Later> findLater(long dimension, int feed, Instant time, Limit limit);
 

@@ -12,7 +12,9 @@ import java.util.stream.Stream;
 final class Events {
 
     private static final int SINGLE_EVENTS = 1000;
-    private static final int WARM_UP_EVENTS = 5000;
+    /** The JVM optimizes code that runs once in a request only after 5,000 of them, and takes a while for it. */
+    private static final int WARM_UP_EVENTS = 10_000;
+
     private static final int BATCH = 1000;
     private static final int BATCHES = 30;
 

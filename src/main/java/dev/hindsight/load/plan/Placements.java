@@ -1,5 +1,6 @@
 package dev.hindsight.load.plan;
 
+import dev.hindsight.catalog.FeedEnd;
 import dev.hindsight.catalog.Loads;
 import dev.hindsight.history.LoadRecord;
 import dev.hindsight.history.Statement;
@@ -52,16 +53,23 @@ public class Placements {
         }
         long dimension = input.turn().dimension().id();
         Instant earliest = plan.reach.orAt(input.loadTime()).earliest();
+        FeedEnd end = loads.findEnd(dimension, load.feedId());
         Limit limit = Limit.of(MAX_LATER_LOADS + 1);
+        List<Loads.Later> later = new ArrayList<>();
         // Of two rows with one date, the one without a sequence comes first, whichever arrived first.
-        List<Loads.Later> later = new ArrayList<>(
-                plan.reach.anyWithoutSequence()
-                        ? loads.findLaterOrSequencedAt(dimension, load.feedId(), earliest, limit)
-                        : loads.findLater(dimension, load.feedId(), earliest, limit));
+        if (plan.reach.anyWithoutSequence() && end.reaches(earliest)) {
+            later.addAll(loads.findLaterOrSequencedAt(dimension, load.feedId(), earliest, limit));
+        } else if (end.isAfter(earliest)) {
+            later.addAll(loads.findLater(dimension, load.feedId(), earliest, limit));
+        }
         plan.reach
                 .lowestSequence()
+                .filter(end::reaches)
                 .ifPresent(lowest ->
                         later.addAll(loads.findWithSequenceFrom(dimension, load.feedId(), lowest.bytes(), limit)));
+        Optional<Instant> latestBefore = end.isAfter(earliest)
+                ? loads.findLatestTimeUpTo(dimension, load.feedId(), earliest)
+                : Optional.ofNullable(end.latestTime());
         // A full load says something of every member, also of those that it has no entry for.
         return later.size() > MAX_LATER_LOADS || later.stream().anyMatch(other -> other.mode() == LoadMode.FULL)
                 ? Optional.empty()
@@ -71,10 +79,7 @@ public class Placements {
                                         later.stream().map(Loads.Later::arrival),
                                         importsReached(input, plan, earliest).stream())
                                 .toList(),
-                        input.definition()
-                                .timeScale()
-                                .cut(loads.findLatestTimeUpTo(dimension, load.feedId(), earliest)
-                                        .orElse(earliest))));
+                        input.definition().timeScale().cut(latestBefore.orElse(earliest))));
     }
 
     /**
