@@ -122,7 +122,7 @@ create unlogged table hindsight.fingerprint_page (
     page         integer not null,
     arrival      bigint  not null,
     records      integer not null,
-    reading      text,
+    context      text,
     content      bytea   not null,
     primary key (dimension_id, feed_id, page)
 );

@@ -56,9 +56,9 @@ public final class InputRow {
         return given.line();
     }
 
-    /** See {@link RowSource#readUnknown}. */
-    public @Nullable HashValue128 lineHash() {
-        return given.lineHash();
+    /** See {@link RowSource#readUnseen}. */
+    public @Nullable HashValue128 rawHash() {
+        return given.rawHash();
     }
 
     /** Whether the row has a readable field for the spec at this position, even a null one. */

@@ -13,15 +13,10 @@ public interface RowSource {
      */
     void read(RowSpec spec, Consumer<InputRow> rows);
 
-    /**
-     * The same, but a batch whose rows are lines of text leaves out the known ones, and hashes the others.
-     *
-     * @return how its lines were read, if it has lines
-     */
-    default Optional<KnownLines.Reading> readUnknown(RowSpec spec, KnownLines known, Consumer<InputRow> rows) {
-        read(spec, rows);
-        return Optional.empty();
-    }
+    /** The same, but a batch that can leaves out the seen rows, and gives the others their raw hashes. */
+default void readUnseen(RowSpec spec, SeenRows seen, Consumer<InputRow> rows) {
+read(spec, rows);
+}
 
     /** Whether rows for one member at one time are a sequence of changes, rather than a conflict. */
     default boolean ordered() {

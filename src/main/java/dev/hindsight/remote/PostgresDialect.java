@@ -1,5 +1,8 @@
 package dev.hindsight.remote;
 
+import java.util.function.Predicate;
+import com.dynatrace.hash4j.hashing.HashValue128;
+
 import java.math.BigDecimal;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -76,7 +79,12 @@ final class PostgresDialect extends SqlDialect {
         return new PaddedQuery(query, describe(session, query)).open(session);
     }
 
-    /** All but a time goes without a type, so that it takes its column's, be that a boolean, a uuid or an enum. */
+    @Override
+RemoteRows readSkipping(RemoteSession session, RemoteSql query, RemoteRows.Reader reader, Predicate<HashValue128> skips) throws SQLException {
+return CopiedQuery.canRead(query) ? CopiedQuery.open(session, query, describe(session, query), skips) : read(session, query, reader);
+}
+
+/** All but a time goes without a type, so that it takes its column's, be that a boolean, a uuid or an enum. */
     @Override
     void bind(PreparedStatement statement, int position, Object value) throws SQLException {
         if (value instanceof byte[] || value instanceof Temporal) {

@@ -1,4 +1,5 @@
 package dev.hindsight.remote;
+import com.dynatrace.hash4j.hashing.HashValue128;
 
 import dev.hindsight.input.value.Cells;
 import java.sql.ResultSet;
@@ -25,7 +26,11 @@ public final class RemoteRows {
     /** Moves a result to its next row of data, and says whether there is one. */
     interface Step {
         boolean next() throws SQLException;
-    }
+
+default @Nullable HashValue128 rawHash() {
+return null;
+}
+}
 
     /** Gets one field of the current row, in a form that {@link dev.hindsight.input.rows.NativeRows} takes. */
     public interface Cell {
@@ -54,7 +59,16 @@ public final class RemoteRows {
         return step.next();
     }
 
-    /** A value that the driver cannot read, such as a date with no month, is a fault of its row alone. */
+    public boolean skipsSeenRows() {
+return step instanceof CopiedQuery;
+}
+
+/** Of the current row as the database sent it, if the rows are {@linkplain RemoteSession#readSkipping read that way}. */
+public @Nullable HashValue128 rawHash() {
+return step.rawHash();
+}
+
+/** A value that the driver cannot read, such as a date with no month, is a fault of its row alone. */
     public Cell cell(ResultField field) {
         SqlDialect.Getter getter = session.dialect().getter(field);
         return () -> {

@@ -1,5 +1,8 @@
 package dev.hindsight.remote;
 
+import java.util.function.Predicate;
+import com.dynatrace.hash4j.hashing.HashValue128;
+
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -60,7 +63,12 @@ public final class RemoteSession {
         return dialect.read(this, query, reader);
     }
 
-    public void execute(RemoteSql sql) throws SQLException {
+    /** The same, but where the database can send rows as lines, those whose hashes pass the test are left out. */
+public RemoteRows readSkipping(RemoteSql query, RemoteRows.Reader reader, Predicate<HashValue128> skips) throws SQLException {
+return dialect.readSkipping(this, query, reader, skips);
+}
+
+public void execute(RemoteSql sql) throws SQLException {
         try (PreparedStatement statement = prepare(sql)) {
             statement.execute();
         }
@@ -74,7 +82,11 @@ public final class RemoteSession {
         return stallTimeout;
     }
 
-    /** For statements that cannot be prepared, such as those that set a session up. */
+    Duration timeLeft() {
+return Duration.ofNanos(Math.max(deadline - System.nanoTime(), 0));
+}
+
+/** For statements that cannot be prepared, such as those that set a session up. */
     void executePlain(String... statements) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             for (String sql : statements) {
@@ -92,7 +104,7 @@ public final class RemoteSession {
     PreparedStatement prepare(RemoteSql sql) throws SQLException {
         checkTime();
         PreparedStatement statement = connection.prepareStatement(sql.text());
-        statement.setQueryTimeout((int) TimeUnit.NANOSECONDS.toSeconds(deadline - System.nanoTime()) + 1);
+        statement.setQueryTimeout((int) timeLeft().toSeconds() + 1);
         for (int i = 0; i < sql.parameters().size(); i++) {
             dialect.bind(statement, i + 1, sql.parameters().get(i));
         }

@@ -1,5 +1,8 @@
 package dev.hindsight.remote;
 
+import java.util.function.Predicate;
+import com.dynatrace.hash4j.hashing.HashValue128;
+
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -87,7 +90,11 @@ public abstract sealed class SqlDialect permits PostgresDialect, MariaDbDialect,
 
     abstract RemoteRows read(RemoteSession session, RemoteSql query, RemoteRows.Reader reader) throws SQLException;
 
-    /** As {@link java.sql.DatabaseMetaData#getPrimaryKeys} gives it. */
+    RemoteRows readSkipping(RemoteSession session, RemoteSql query, RemoteRows.Reader reader, Predicate<HashValue128> skips) throws SQLException {
+return read(session, query, reader);
+}
+
+/** As {@link java.sql.DatabaseMetaData#getPrimaryKeys} gives it. */
     ResultSet primaryKey(Connection connection, TableName table) throws SQLException {
         return connection
                 .getMetaData()

@@ -1,5 +1,9 @@
 package dev.hindsight.source;
 
+import java.util.concurrent.atomic.AtomicLong;
+import dev.hindsight.remote.RemoteRows;
+import dev.hindsight.input.SeenRows;
+
 import dev.hindsight.input.FieldSpec;
 import dev.hindsight.input.InputRow;
 import dev.hindsight.input.ReadOptions;
@@ -27,8 +31,10 @@ final class LoadIntake {
     private final NativeRows natives;
     private final Consumer<InputRow> load;
     private final FieldMatcher matcher;
+private final Optional<SeenRows> seen;
 
-    LoadIntake(RowSpec spec, InputMapping mapping, ReadOptions options, NativeRows natives, Consumer<InputRow> load) {
+    LoadIntake(RowSpec spec, InputMapping mapping, ReadOptions options, NativeRows natives, Optional<SeenRows> seen, Consumer<InputRow> load) {
+this.seen = seen;
         this.spec = spec;
         this.mapping = mapping;
         this.options = options;
@@ -43,7 +49,21 @@ final class LoadIntake {
         return cells -> load.accept(batch.next(cells));
     }
 
-    /** Whether the load takes any value from the field. */
+    /** The rows that the load need not be given. Only a full load has any. */
+Optional<SeenRows> seen() {
+return seen;
+}
+
+/** As {@link #start}, for the current row of a result that leaves the seen rows out. */
+Consumer<@Nullable Object[]> startUnseen(List<String> names, RemoteRows rows) {
+SeenRows skipping = seen.orElseThrow();
+NativeRows.Batch batch = natives.start(spec, names, options);
+skipping.begin(List.of(rows.fields(), options.given()).toString(), batch::conventions);
+var given = new AtomicLong();
+return cells -> load.accept(batch.row(given.incrementAndGet() + skipping.skipped(), cells, rows.rawHash()));
+}
+
+/** Whether the load takes any value from the field. */
     boolean isUsed(ResultField field) {
         return fills(field, any -> true);
     }

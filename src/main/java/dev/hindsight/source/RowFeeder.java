@@ -39,7 +39,7 @@ final class RowFeeder {
         if (hasBinarySequence && sequenceCell == names.size()) {
             names.add(LoadIntake.SEQUENCE);
         }
-        load = intake.start(names);
+        load = rows.skipsSeenRows() ? intake.startUnseen(names, rows) : intake.start(names);
     }
 
     @Nullable

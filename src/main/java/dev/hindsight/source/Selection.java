@@ -7,7 +7,7 @@ import java.util.Set;
 /** The rows of its source that one run reads, and what the run must remember of them. */
 sealed interface Selection extends AutoCloseable permits AllRows, PendingRows, RowsFromWatermark {
 
-    /** Hands the rows to the load. It is called at most once, in the load's turn. */
+    /** Hands the rows to the load. It is called in the load's turn, and again only if it left seen rows out. */
     void read(Reading reading) throws SQLException;
 
     /**

@@ -1,5 +1,11 @@
 package dev.hindsight.source;
 
+import java.util.function.Consumer;
+import dev.hindsight.input.InputRow;
+import java.util.Optional;
+import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.SeenRows;
+
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
 import dev.hindsight.catalog.Load;
@@ -49,7 +55,20 @@ class SourceReader {
     }
 
     RowSource rowsOf(Run run, LoadSettings settings, Selection selection) {
-        return (spec, load) -> {
+        return new RowSource() {
+@Override
+public void read(RowSpec spec, Consumer<InputRow> load) {
+readRun(run, settings, selection, spec, Optional.empty(), load);
+}
+
+@Override
+public void readUnseen(RowSpec spec, SeenRows seen, Consumer<InputRow> load) {
+readRun(run, settings, selection, spec, Optional.of(seen), load);
+}
+};
+}
+
+private void readRun(Run run, LoadSettings settings, Selection selection, RowSpec spec, Optional<SeenRows> seen, Consumer<InputRow> load) {
             // The run may have waited behind other loads, or behind a new definition.
             Dimension dimension = dimensions.findById(run.dimension().id()).orElseThrow();
             Definition definition = dimension.definition();
@@ -59,15 +78,12 @@ class SourceReader {
                     spec,
                     definition.inputOf(feed),
                     LoadDefaults.of(definition, feed).read(),
-                    natives,
-                    load);
+                    natives, seen, load);
             sessions.run(
                     run.source().definition().connection(),
                     session -> selection.read(new Reading(run, dimension, settings, session, intake, clock.instant())));
             if (!run.isDryRun()) {
-                tellBeforeCommit(run, selection);
-            }
-        };
+                tellBeforeCommit(run, selection); }
     }
 
     private void tellBeforeCommit(Run run, Selection selection) {

@@ -9,21 +9,21 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What stands for a member's row in a full load when the next one is compared with it: the statement's kind, a hash of the
- * statement and, if the row was one line of a file, a hash of that line.
+ * statement and, if the row has one, its raw hash.
  */
 public final class Fingerprint {
     private static final int HASH_BYTES = 2 * Long.BYTES;
-    private static final int WITHOUT_LINE = 1 + HASH_BYTES;
+    private static final int WITHOUT_RAW_HASH = 1 + HASH_BYTES;
 
     private Fingerprint() {}
 
-    public static byte[] of(byte[] statement, @Nullable HashValue128 line) {
+    public static byte[] of(byte[] statement, @Nullable HashValue128 rawHash) {
         HashValue128 hash = Hashing.xxh3_128().hashBytesTo128Bits(statement);
-        ByteBuffer out = ByteBuffer.allocate(WITHOUT_LINE + (line == null ? 0 : HASH_BYTES))
+        ByteBuffer out = ByteBuffer.allocate(WITHOUT_RAW_HASH + (rawHash == null ? 0 : HASH_BYTES))
                 .put(statement[0])
                 .putLong(hash.getMostSignificantBits())
                 .putLong(hash.getLeastSignificantBits());
-        return (line == null ? out : out.putLong(line.getMostSignificantBits()).putLong(line.getLeastSignificantBits()))
+        return (rawHash == null ? out : out.putLong(rawHash.getMostSignificantBits()).putLong(rawHash.getLeastSignificantBits()))
                 .array();
     }
 
@@ -31,15 +31,15 @@ public final class Fingerprint {
     public static boolean saySame(byte @Nullable [] one, byte @Nullable [] other) {
         return (one == null || other == null)
                 ? one == null && other == null
-                : Arrays.equals(one, 0, WITHOUT_LINE, other, 0, WITHOUT_LINE);
+                : Arrays.equals(one, 0, WITHOUT_RAW_HASH, other, 0, WITHOUT_RAW_HASH);
     }
 
-    public static boolean hasLine(int length) {
-        return length > WITHOUT_LINE;
+    public static boolean hasRawHash(int length) {
+        return length > WITHOUT_RAW_HASH;
     }
 
     /** Of a record whose fingerprint has one. */
-    public static HashValue128 lineOf(BlockScanner record) {
-        return new HashValue128(record.payloadLong(WITHOUT_LINE), record.payloadLong(WITHOUT_LINE + Long.BYTES));
+    public static HashValue128 rawHashOf(BlockScanner record) {
+        return new HashValue128(record.payloadLong(WITHOUT_RAW_HASH), record.payloadLong(WITHOUT_RAW_HASH + Long.BYTES));
     }
 }

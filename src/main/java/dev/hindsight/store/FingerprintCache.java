@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FingerprintCache {
 
-    /** @param reading on the first page: how the lines were read whose hashes the cache has, if it has any */
+    /** @param context on the first page: under what the rows were read whose raw hashes the cache has, if it has any */
     record Page(
-            int number, long arrival, int records, @Nullable String reading) {}
+            int number, long arrival, int records, @Nullable String context) {}
 
     private static final int PAGE_BYTES = 400 * 1024;
 
@@ -34,9 +34,9 @@ public final class FingerprintCache {
     }
 
     /** Starts afresh, with all the fingerprints of a full load. */
-    public void replace(long arrival, MemberCursor fingerprints, Optional<String> reading) {
+    public void replace(long arrival, MemberCursor fingerprints, Optional<String> context) {
         tables.update(SqlFragment.format("delete from hindsight.fingerprint_page where %s", ofFeed()));
-        write(0, arrival, fingerprints, reading);
+        write(0, arrival, fingerprints, context);
     }
 
     /** Adds the load after the last one that it has. An empty record stands for a member that the load lacks. */
@@ -48,7 +48,7 @@ public final class FingerprintCache {
     List<Page> pages() {
         return tables.list(
                 SqlFragment.format(
-                        "select page, arrival, records, reading from hindsight.fingerprint_page where %s order by page",
+                        "select page, arrival, records, context from hindsight.fingerprint_page where %s order by page",
                         ofFeed()),
                 (row, number) -> new Page(row.getInt(1), row.getLong(2), row.getInt(3), row.getString(4)));
     }
@@ -61,7 +61,7 @@ public final class FingerprintCache {
     }
 
     /** A load with no records gets a page too, to show that the cache has it. */
-    private void write(int firstPage, long arrival, MemberCursor records, Optional<String> reading) {
+    private void write(int firstPage, long arrival, MemberCursor records, Optional<String> context) {
         var content = new ByteWriter();
         int page = firstPage;
         do {
@@ -76,7 +76,7 @@ public final class FingerprintCache {
                     page,
                     arrival,
                     count,
-                    page == 0 ? reading.orElse(null) : null,
+                    page == 0 ? context.orElse(null) : null,
                     content.drain()));
             page++;
         } while (records.peek() != null);

@@ -67,12 +67,12 @@ public final class Fingerprints implements AutoCloseable {
                 && recordsIn(laterLoads) * MEMBERS_PER_DIFFERENCE <= recordsIn(firstLoad);
     }
 
-    /** How the lines were read that these fingerprints have the hashes of. */
-    public Optional<String> reading() {
-        return isWhollyCached() ? Optional.ofNullable(firstLoad.get(0).reading()) : Optional.empty();
+    /** Under what the rows were read that these fingerprints have the raw hashes of. */
+    public Optional<String> context() {
+        return isWhollyCached() ? Optional.ofNullable(firstLoad.get(0).context()) : Optional.empty();
     }
 
-    /** At most how many there are, if they have a {@link #reading}. */
+    /** At most how many there are, if they have a {@link #context}. */
     public long maxCount() {
         return recordsIn(firstLoad) + recordsIn(laterLoads);
     }

@@ -3,7 +3,7 @@ package dev.hindsight.input.csv;
 import com.dynatrace.hash4j.hashing.HashValue128;
 import com.dynatrace.hash4j.hashing.Hasher128;
 import com.dynatrace.hash4j.hashing.Hashing;
-import dev.hindsight.input.KnownLines;
+import dev.hindsight.input.SeenRows;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
@@ -15,7 +15,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file's bytes without its known lines. It knows nothing of quotes: {@link #originOf} tells afterwards whether a line
+ * A file's bytes without the lines that have been seen before. It knows nothing of quotes: {@link #originOf} tells afterwards whether a line
  * that was left out stood within one of the parser's records.
  */
 final class LineFilter extends InputStream {
@@ -39,10 +39,10 @@ final class LineFilter extends InputStream {
     private static final int MAX_UNREAD_LINES = 1 << 16;
 
     private final InputStream in;
-    private final KnownLines known;
+    private final SeenRows seen;
     private final byte[] buffer = new byte[BUFFER_BYTES];
     private final Deque<Passed> unread = new ArrayDeque<>();
-    private KnownLines.Fit fit = KnownLines.Fit.NOT_YET;
+    
     private int position;
     private int endOfPassed;
     private int limit;
@@ -51,9 +51,9 @@ final class LineFilter extends InputStream {
     private long linesPassed;
     private long linesLeftOut;
 
-    LineFilter(InputStream in, KnownLines known) {
-        this.in = in;
-        this.known = known;
+    LineFilter(InputStream in, SeenRows seen) {
+this.in = in;
+this.seen = seen;
     }
 
     /** Whether a line feed is the same one byte in this charset, and part of no other character. */
@@ -64,12 +64,7 @@ final class LineFilter extends InputStream {
                         && Arrays.equals("\r\n".getBytes(charset), new byte[] {'\r', '\n'}));
     }
 
-    /** Nothing is left out until the known lines fit. */
-    void consider(Supplier<KnownLines.Reading> soFar) {
-        if (fit == KnownLines.Fit.NOT_YET) {
-            fit = known.fit(soFar.get());
-        }
-    }
+    
 
     boolean hasLeftOutAny() {
         return linesLeftOut > 0;
@@ -93,7 +88,7 @@ final class LineFilter extends InputStream {
                 .map(Passed::linesLeftOut)
                 .orElse(linesLeftOut);
         if (leftOutByItsEnd != first.linesLeftOut()) {
-            throw new KnownLines.WholeFileNeeded();
+            throw new SeenRows.WholeBatchNeeded();
         }
         return new Origin(first.linesLeftOut(), null);
     }
@@ -104,12 +99,12 @@ final class LineFilter extends InputStream {
         return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
     }
 
-    /** While it is open whether the known lines fit, it gives one line at a time, so that the parser is not far ahead. */
+    /** While it is open whether any line can be left out, it gives one line at a time, so that the parser is not far ahead. */
     @Override
     public int read(byte[] into, int offset, int length) throws IOException {
         int count = 0;
         while (count < length
-                && (position < endOfPassed || ((count == 0 || fit != KnownLines.Fit.NOT_YET) && passNext()))) {
+                && (position < endOfPassed || ((count == 0 || !seen.isUndecided()) && passNext()))) {
             int part = Math.min(length - count, endOfPassed - position);
             System.arraycopy(buffer, position, into, offset + count, part);
             position += part;
@@ -146,7 +141,7 @@ final class LineFilter extends InputStream {
         int end = feed > position && buffer[feed - 1] == '\r' ? feed - 1 : feed;
         HashValue128 hash = HASHER.hashBytesTo128Bits(buffer, position, end - position);
         endOfPassed = Math.min(feed + 1, limit);
-        if (fit == KnownLines.Fit.YES && known.take(hash)) {
+        if (seen.skips(hash)) {
             linesLeftOut++;
             position = endOfPassed;
             return false;

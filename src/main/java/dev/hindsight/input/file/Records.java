@@ -18,7 +18,7 @@ public interface Records extends AutoCloseable {
      * @param fields the same list as in the row before wherever the names are the same, so they are matched once
      * @param cells see {@link Cells}
      * @param fault what is wrong with the row as a whole, in which case the cells need not match the fields
-     * @param lineHash of its bytes, if it is exactly one line and that was asked for
+     * @param rawHash if it has one, and {@link dev.hindsight.input.SeenRows} asked for it
      */
     @SuppressWarnings("ArrayRecordComponent") // Rows are never compared, and there are millions.
     record Row(
@@ -27,7 +27,7 @@ public interface Records extends AutoCloseable {
             List<String> fields,
             @Nullable Object[] cells,
             @Nullable String fault,
-            @Nullable HashValue128 lineHash) {
+            @Nullable HashValue128 rawHash) {
 
         public Row(long number, long line, List<String> fields, @Nullable Object[] cells, @Nullable String fault) {
             this(number, line, fields, cells, fault, null);

@@ -1,5 +1,8 @@
 package dev.hindsight.input.rows;
 
+import java.util.Set;
+import com.dynatrace.hash4j.hashing.HashValue128;
+
 import dev.hindsight.input.InputRow;
 import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.RowSpec;
@@ -63,21 +66,30 @@ public class NativeRows {
          * the row's errors.
          */
         public InputRow next(@Nullable Object[] values) {
-            rows++;
+return row(++rows, values, null);
+}
+
+/** Those that the rows so far have decided. */
+public Set<String> conventions() {
+return converter.conventions();
+}
+
+/** The same as {@link #next}, for a batch of which rows are left out. */
+public InputRow row(long number, @Nullable Object[] values, @Nullable HashValue128 rawHash) {
             @Nullable Object[] cells = new Object[fields.size()];
             long size = 0;
             for (int i = 0; i < cells.length; i++) {
                 cells[i] = cell(values[i]);
                 int length = cells[i] instanceof String text ? text.length() : 0;
                 if (length > limits.cellSize().toBytes()) {
-                    throw Refusals.cellTooLarge(limits, rows);
+                    throw Refusals.cellTooLarge(limits, number);
                 }
                 size += length;
             }
             if (size > limits.rowSize().toBytes()) {
                 throw Refusals.rowTooLarge(limits);
             }
-            return converter.convert(new Records.Row(rows, fields, cells, null));
+            return converter.convert(new Records.Row(number, 0, fields, cells, null, rawHash));
         }
 
         private static @Nullable Object cell(@Nullable Object value) {

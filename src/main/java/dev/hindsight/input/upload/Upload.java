@@ -1,12 +1,12 @@
 package dev.hindsight.input.upload;
 
 import dev.hindsight.input.InputRow;
-import dev.hindsight.input.KnownLines;
+import dev.hindsight.input.SeenRows;
 import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.RowSource;
 import dev.hindsight.input.RowSpec;
 import dev.hindsight.input.csv.CsvRecords;
-import dev.hindsight.input.csv.UnknownCsvRecords;
+import dev.hindsight.input.csv.UnseenCsvRecords;
 import dev.hindsight.input.debezium.DebeziumRecords;
 import dev.hindsight.input.debezium.EventCounts;
 import dev.hindsight.input.debezium.SourceTable;
@@ -57,20 +57,13 @@ public final class Upload implements RowSource, AutoCloseable {
     }
 
     @Override
-    public Optional<KnownLines.Reading> readUnknown(RowSpec spec, KnownLines known, Consumer<InputRow> rows) {
-        if (!UnknownCsvRecords.suits(content, options)) {
-            return RowSource.super.readUnknown(spec, known, rows);
-        }
-        try (var unknown = new UnknownCsvRecords(content, options, spec, known)) {
-            var pass = new TypedPass(() -> records(spec, Spaces.DROP), unknown, spec, options, content.limits());
-            unknown.consider(pass::conventions);
-            pass.run(row -> {
-                rows.accept(row);
-                unknown.consider(pass::conventions);
-            });
-            return Optional.of(unknown.readingUnder(pass.conventions()));
-        }
-    }
+    public void readUnseen(RowSpec spec, SeenRows seen, Consumer<InputRow> rows) {
+if (UnseenPass.suits(content, options)) {
+UnseenPass.read(content, options, spec, seen, () -> records(spec, Spaces.DROP), rows);
+} else {
+read(spec, rows);
+}
+}
 
     @Override
     public Optional<String> table() {

@@ -1,7 +1,7 @@
 package dev.hindsight.load.plan;
 
 import dev.hindsight.history.LoadRecord;
-import dev.hindsight.load.stage.LineContext;
+import dev.hindsight.load.stage.RowContext;
 import dev.hindsight.load.stage.StagedBatch;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.platform.Tuning;
@@ -35,14 +35,14 @@ public final class CacheUpdate implements AutoCloseable {
         records = new ExternalSorter(tuning);
     }
 
-    /** For a load that comes after all others of its chain. The hashes of a cache's lines must all be of one context. */
+    /** For a load that comes after all others of its chain. A cache's raw hashes must all be of one context. */
     void follow(Fingerprints stored) {
-        boolean sameContext = batch.lineContext().isEmpty()
-                || batch.lineContext().equals(stored.reading().map(LineContext::read));
+        boolean sameContext = batch.rowContext().isEmpty()
+                || batch.rowContext().equals(stored.context().map(RowContext::read));
         kind = sameContext && stored.canBeAppendedTo() ? Kind.APPEND : Kind.REPLACE;
     }
 
-    /** Takes each member that is not on a repeated line, in order, with its fingerprints. Null stands for no row. */
+    /** Takes each member that has no repeated row, in order, with its fingerprints. Null stands for no row. */
     void note(MemberKey member, byte @Nullable [] stored, byte @Nullable [] own) {
         if (kind == Kind.REPLACE ? own != null : kind == Kind.APPEND && differ(stored, own)) {
             records.add(new MemberRecord(member, own == null ? LACKED : own));
@@ -56,15 +56,15 @@ public final class CacheUpdate implements AutoCloseable {
         } else if (kind == Kind.REPLACE) {
             cache.replace(
                     load.arrival(),
-                    MemberCursor.merge(records.sorted(), batch.repeatedLines().ofRepeated()),
-                    batch.lineContext().map(LineContext::write));
+                    MemberCursor.merge(records.sorted(), batch.repeatedRows().ofRepeated()),
+                    batch.rowContext().map(RowContext::write));
         }
     }
 
     /** Another spelling alone is not noted, since some files have the time of their extract in every line. */
     private boolean differ(byte @Nullable [] stored, byte @Nullable [] own) {
         return !Fingerprint.saySame(stored, own)
-                || (stored != null && own != null && batch.lineContext().isPresent() && stored.length != own.length);
+                || (stored != null && own != null && batch.rowContext().isPresent() && stored.length != own.length);
     }
 
     @Override

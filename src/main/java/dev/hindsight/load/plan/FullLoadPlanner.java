@@ -30,7 +30,7 @@ final class FullLoadPlanner {
     /**
      * Lists of members to join the batch with, each in key order.
      *
-     * @param stored the fingerprints of the full load before this one in the chain, but for the lines that this one repeats
+     * @param stored the fingerprints of the full load before this one in the chain, but for the rows that this one repeats
      * @param previous those of the active one before it in time, if that is another load
      * @param affected what {@link AffectedMembers} found
      * @param perhapsLiving any others that may be living at the load's time
@@ -61,7 +61,7 @@ final class FullLoadPlanner {
     }
 
     void plan(MemberRows rows, Joined joined, MemoryBudget budget) {
-        unchanged = input.batch().repeatedLines().count();
+        unchanged = input.batch().repeatedRows().skipped();
         plan.members = unchanged;
         MemberCursor previous = joined.previous().orElse(NOBODY);
         MemberCursor[] all = {rows.cursor(), joined.stored(), previous, joined.affected(), joined.perhapsLiving()};
@@ -76,7 +76,7 @@ final class FullLoadPlanner {
                     ? null
                     : Fingerprint.of(
                             listing.bytes(),
-                            own.rows().isEmpty() ? null : own.rows().get(0).lineHash());
+                            own.rows().isEmpty() ? null : own.rows().get(0).rawHash());
             byte[] stored = joined.stored().next(member);
             compare(joined.previous().isPresent() ? previous.next(member) : stored, fingerprint);
             boolean differs = !Fingerprint.saySame(stored, fingerprint);

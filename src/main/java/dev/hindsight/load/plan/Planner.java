@@ -7,7 +7,7 @@ import dev.hindsight.history.LoadRecord;
 import dev.hindsight.history.Position;
 import dev.hindsight.load.stage.MemberRows;
 import dev.hindsight.load.stage.PreviousLoad;
-import dev.hindsight.load.stage.RepeatedLines;
+import dev.hindsight.load.stage.RepeatedRows;
 import dev.hindsight.model.LoadMode;
 import dev.hindsight.platform.Closing;
 import dev.hindsight.platform.Limits;
@@ -45,7 +45,7 @@ public class Planner {
     }
 
     /**
-     * The load that a full load's unchanged lines can be left to. The new one must come last in its chain, and on a later tick
+     * The load that a full load's unchanged rows can be left to. The new one must come last in its chain, and on a later tick
      * than that one, which must be active. The caller closes its fingerprints.
      */
     public Optional<PreviousLoad> previousLoad(Turn turn, Ledger ledger, LoadRecord load) {
@@ -104,9 +104,9 @@ public class Planner {
             if (chain.stored().higher(position) == null) {
                 plan.cacheUpdate.follow(ofStored);
             }
-            RepeatedLines repeated = input.batch().repeatedLines();
+            RepeatedRows repeated = input.batch().repeatedRows();
             var joined = new FullLoadPlanner.Joined(
-                    repeated.count() == 0 ? ofStored.cursor() : repeated.ofOthers(),
+                    repeated.skipped() == 0 ? ofStored.cursor() : repeated.ofOthers(),
                     sameLoad ? Optional.empty() : Optional.of(ofPrevious.cursor()),
                     affected.sorted(),
                     perhapsLiving.sorted());

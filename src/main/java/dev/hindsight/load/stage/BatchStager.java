@@ -3,7 +3,7 @@ package dev.hindsight.load.stage;
 import dev.hindsight.catalog.RejectedRows;
 import dev.hindsight.catalog.Turn;
 import dev.hindsight.input.InputRow;
-import dev.hindsight.input.KnownLines;
+import dev.hindsight.input.SeenRows;
 import dev.hindsight.input.RowSource;
 import dev.hindsight.input.RowSpec;
 import dev.hindsight.load.options.LoadOptions;
@@ -43,9 +43,9 @@ final class BatchStager {
 
     private static final long HAND_OVER_BYTES = 2 << 20;
 
-    private final Definition definition;
+    
     private final LoadSettings settings;
-    private final Limits limits;
+    
     private final LoadFields fields;
     private final RowKeys keys;
     private final RowStatements statements;
@@ -59,9 +59,8 @@ final class BatchStager {
     private boolean hasEnds;
     private boolean hasUnreadableKey;
 
-    BatchStager(Turn turn, LoadSettings settings, RepeatedLines repeatedLines, Limits limits, Tuning tuning) {
-        definition = turn.definition();
-        this.limits = limits;
+    BatchStager(Turn turn, LoadSettings settings, RepeatedRows repeatedRows, Limits limits, Tuning tuning) {
+        Definition definition = turn.definition();
         this.settings = settings;
         fields = new LoadFields(definition, settings);
         keys = new RowKeys(definition, fields, limits);
@@ -71,16 +70,19 @@ final class BatchStager {
         batch = new StagedBatch(
                 new RowRejections(definition, settings.maxRejects(), erased, tuning),
                 new ColumnCoverage(definition, settings.feed(), fields),
-                repeatedLines,
+                repeatedRows,
                 tuning);
     }
 
     /** The caller closes the result. */
     StagedBatch stage(RowSource source, LoadProgress progress) {
-        return Closing.onFailure(batch, () -> finish(source, read(source, progress), progress));
+        return Closing.onFailure(batch, () -> {
+read(source, progress);
+return finish(source, progress);
+});
     }
 
-    private Optional<KnownLines.Reading> read(RowSource source, LoadProgress progress) {
+    private void read(RowSource source, LoadProgress progress) {
         RowSpec spec = fields.rowSpec();
         int width = spec.wanted().size();
         try (var staging = new BackgroundSteps()) {
@@ -99,30 +101,27 @@ final class BatchStager {
                     progress.read(row.number());
                 }
             };
-            Optional<KnownLines.Reading> reading = Optional.empty();
+            
             if (settings.mode() == LoadMode.FULL) {
-                reading = source.readUnknown(spec, batch.repeatedLines(), handOver);
+                source.readUnseen(spec, batch.repeatedRows(), handOver);
             } else {
                 source.read(spec, handOver);
             }
             staging.await();
             waiting.forEach(this::stage);
-            return reading;
+            
         }
     }
 
-    private StagedBatch finish(RowSource source, Optional<KnownLines.Reading> reading, LoadProgress progress) {
-        batch.repeatedLines().finish(batch.sorted::sorted, batch.coverage());
-        rows += batch.repeatedLines().count();
+    private StagedBatch finish(RowSource source, LoadProgress progress) {
+Optional<RowContext> context = batch.repeatedRows().finish(batch.sorted::sorted, batch.coverage());
+        rows += batch.repeatedRows().skipped();
         progress.read(rows);
         batch.rejections().refuseIfTooMany();
         refuseMissingFields();
         batch.finish(
                 new StagedBatch.Summary(rows, suppressed, hasEnds, hasUnreadableKey, source.table()),
-                reading.map(lines -> new LineContext(
-                        LineContext.rulesOf(definition, settings, limits, lines),
-                        lines.conventions(),
-                        batch.coverage().findings())));
+                context);
         return batch;
     }
 
@@ -160,7 +159,7 @@ final class BatchStager {
                 && StatementCodec.listsValues(staged.statement());
         batch.importedKeys().add(member, staged);
         batch.sorted.add(
-                new MemberRecord(member, (mayBeLeftOut ? staged.withLineHash(row.lineHash()) : staged).encode(buffer)));
+                new MemberRecord(member, (mayBeLeftOut ? staged.withRawHash(row.rawHash()) : staged).encode(buffer)));
     }
 
     private void reject(MemberKey member, InputRow row) {

@@ -91,12 +91,12 @@ public final class MemberRows {
         Map<DuplicateKey, List<StagedRow>> byKey = new LinkedHashMap<>();
         boolean hasRejected = false;
         int held = 0;
-        // The lines of a member with several rows, even equal ones, are parsed every time.
-        for (StagedRow row = first.withLineHash(null);
+        // A member with several rows, even equal ones, has them parsed every time.
+        for (StagedRow row = first.withRawHash(null);
                 row != null;
                 row = (payload = cursor.next(member)) == null
                         ? null
-                        : StagedRow.decode(payload).withLineHash(null)) {
+                        : StagedRow.decode(payload).withRawHash(null)) {
             if (StatementCodec.isRejected(row.statement())) {
                 hasRejected = true;
             } else if (hold(row, byKey.computeIfAbsent(duplicateKeyOf(row), any -> new ArrayList<>(1)))) {

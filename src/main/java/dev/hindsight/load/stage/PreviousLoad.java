@@ -5,7 +5,7 @@ import dev.hindsight.store.Fingerprints;
 import java.util.function.Consumer;
 
 /**
- * The full load that a new one follows, if the new one may take that load's lines as read.
+ * The full load that a new one follows, if the new one may take that load's rows as read.
  *
  * @param neededMembers gives those whose rows must be parsed even if they are unchanged
  */

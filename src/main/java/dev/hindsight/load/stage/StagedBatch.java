@@ -23,31 +23,31 @@ public final class StagedBatch implements Closing.Resource {
     private final RowRejections rejections;
     private final ImportedKeyIndex importedKeys;
     private final ColumnCoverage coverage;
-    private final RepeatedLines repeatedLines;
-    private Optional<LineContext> lineContext = Optional.empty();
+    private final RepeatedRows repeatedRows;
+    private Optional<RowContext> rowContext = Optional.empty();
     private Summary summary = new Summary(0, 0, false, false, Optional.empty());
 
-    StagedBatch(RowRejections rejections, ColumnCoverage coverage, RepeatedLines repeatedLines, Tuning tuning) {
-        this.repeatedLines = repeatedLines;
+    StagedBatch(RowRejections rejections, ColumnCoverage coverage, RepeatedRows repeatedRows, Tuning tuning) {
+        this.repeatedRows = repeatedRows;
         this.rejections = rejections;
         this.coverage = coverage;
         sorted = new ExternalSorter(tuning);
         importedKeys = new ImportedKeyIndex(tuning);
     }
 
-    void finish(Summary all, Optional<LineContext> context) {
+    void finish(Summary all, Optional<RowContext> context) {
         summary = all;
-        lineContext = context;
+        rowContext = context;
     }
 
     /** The rows that it has, but that were not parsed. */
-    public RepeatedLines repeatedLines() {
-        return repeatedLines;
+    public RepeatedRows repeatedRows() {
+        return repeatedRows;
     }
 
-    /** Of a full load whose rows are lines. */
-    public Optional<LineContext> lineContext() {
-        return lineContext;
+    /** Of a full load whose rows have raw hashes. */
+    public Optional<RowContext> rowContext() {
+        return rowContext;
     }
 
     public Summary summary() {
@@ -68,13 +68,13 @@ public final class StagedBatch implements Closing.Resource {
 
     /** The members that it has a row for, some more than once. */
     public MemberCursor members() {
-        return MemberCursor.merge(sorted.sorted(), repeatedLines.ofRepeated()).members();
+        return MemberCursor.merge(sorted.sorted(), repeatedRows.ofRepeated()).members();
     }
 
     @Override
     public void close() {
         sorted.close();
-        repeatedLines.close();
+        repeatedRows.close();
         rejections.close();
         importedKeys.close();
     }

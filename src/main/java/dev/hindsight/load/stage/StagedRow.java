@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param line of the file, or 0
  * @param timing of any row but a full load's, whose rows all have the load's time
- * @param lineHash of a full load's row, if the next load may take that line as read
+ * @param rawHash of a full load's row, if the next load may take that row as read
  */
 @SuppressWarnings("ArrayRecordComponent") // Compared by saysTheSameAs, and too many to copy.
 public record StagedRow(
@@ -26,7 +26,7 @@ public record StagedRow(
         long line,
         byte[] statement,
         @Nullable Timing timing,
-        @Nullable HashValue128 lineHash) {
+        @Nullable HashValue128 rawHash) {
 
     public StagedRow(long number, long line, byte[] statement, @Nullable Timing timing) {
         this(number, line, statement, timing, null);
@@ -71,7 +71,7 @@ public record StagedRow(
     private static final int HAS_END = 2;
     private static final int HAS_KEY = 4;
     private static final int DELETE = 8;
-    private static final int ONLY_LINE_HASH = 16;
+    private static final int ONLY_RAW_HASH = 16;
 
     static StagedRow decode(byte[] payload) {
         var in = new ByteReader(payload);
@@ -82,12 +82,12 @@ public record StagedRow(
             return new StagedRow(number, line, statement, null);
         }
         int has = in.int8();
-        return has == ONLY_LINE_HASH
+        return has == ONLY_RAW_HASH
                 ? new StagedRow(number, line, statement, null, new HashValue128(in.int64(), in.int64()))
                 : new StagedRow(number, line, statement, readTiming(has, in));
     }
 
-    StagedRow withLineHash(@Nullable HashValue128 hash) {
+    StagedRow withRawHash(@Nullable HashValue128 hash) {
         return new StagedRow(number, line, statement, timing, hash);
     }
 
@@ -95,8 +95,8 @@ public record StagedRow(
         out.varint(number).varint(line - number).sized(statement);
         if (timing != null) {
             write(timing, out);
-        } else if (lineHash != null) {
-            out.int8(ONLY_LINE_HASH).int64(lineHash.getMostSignificantBits()).int64(lineHash.getLeastSignificantBits());
+        } else if (rawHash != null) {
+            out.int8(ONLY_RAW_HASH).int64(rawHash.getMostSignificantBits()).int64(rawHash.getLeastSignificantBits());
         }
         return out.drain();
     }

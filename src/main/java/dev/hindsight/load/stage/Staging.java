@@ -1,7 +1,7 @@
 package dev.hindsight.load.stage;
 
 import dev.hindsight.catalog.Turn;
-import dev.hindsight.input.KnownLines;
+import dev.hindsight.input.SeenRows;
 import dev.hindsight.input.RowSource;
 import dev.hindsight.load.options.LoadSettings;
 import dev.hindsight.load.report.LoadProgress;
@@ -12,7 +12,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
 
-/** Stages a batch. It tries to leave a full load's unchanged lines unparsed, and reads the file whole if that fails. */
+/** Stages a batch. It tries to leave a full load's unchanged rows unparsed, and reads the batch whole if that fails. */
 @Component
 public class Staging {
     private final MemoryBudget budget;
@@ -34,23 +34,23 @@ public class Staging {
             RowSource source,
             Optional<PreviousLoad> previous,
             LoadProgress progress) {
-        var repeated = new RepeatedLines(
+        var repeated = new RepeatedRows(
                 previous,
-                reading -> LineContext.rulesOf(turn.definition(), settings, limits, reading),
+                layout -> RowContext.rulesOf(turn.definition(), settings, limits, layout),
                 limits.memberSize().toBytes() / 2,
                 budget,
                 tuning);
         try {
             StagedBatch batch = new BatchStager(turn, settings, repeated, limits, tuning).stage(source, progress);
-            if (repeated.count() > 0) {
+            if (repeated.skipped() > 0) {
                 meters.counter(
                                 "hindsight.load.unparsed.rows",
                                 "dimension",
                                 turn.dimension().name())
-                        .increment((double) repeated.count());
+                        .increment((double) repeated.skipped());
             }
             return batch;
-        } catch (KnownLines.WholeFileNeeded doubt) {
+        } catch (SeenRows.WholeBatchNeeded doubt) {
             return stage(turn, settings, source, Optional.empty(), progress);
         }
     }

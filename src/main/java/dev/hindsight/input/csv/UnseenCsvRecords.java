@@ -1,6 +1,6 @@
 package dev.hindsight.input.csv;
 
-import dev.hindsight.input.KnownLines;
+import dev.hindsight.input.SeenRows;
 import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.RowSpec;
 import dev.hindsight.input.file.FileContent;
@@ -14,21 +14,16 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a CSV file that are not on known lines, numbered as in the whole file, and with their own lines' hashes. */
-public final class UnknownCsvRecords implements Records {
+/** The rows of a CSV file that are not on lines that have been seen before, numbered as in the whole file, and with their own lines' hashes. */
+public final class UnseenCsvRecords implements Records {
     private final LineFilter filter;
     private final CsvRecords records;
-    private final String layout;
+    
 
-    public UnknownCsvRecords(FileContent content, ReadOptions options, RowSpec spec, KnownLines known) {
-        filter = new LineFilter(content.bytes(), known);
+    public UnseenCsvRecords(FileContent content, ReadOptions options, RowSpec spec, SeenRows seen) {
+filter = new LineFilter(content.bytes(), seen);
         records = new CsvRecords(content, filter, options, spec, Spaces.DROP);
-        layout = List.of(
-                        content.charset(),
-                        options.given(),
-                        records.separator(),
-                        records.header().stream().map(JsonTexts::quoted).toList())
-                .toString();
+        
     }
 
     /** A footer is told by its place, so a line's bytes do not say whether it is a row. */
@@ -39,14 +34,9 @@ public final class UnknownCsvRecords implements Records {
                 && LineFilter.suits(content.charset());
     }
 
-    public KnownLines.Reading readingUnder(Set<String> conventions) {
-        return new KnownLines.Reading(layout, conventions);
-    }
-
-    /** To be called before each row. It starts leaving lines out once the file's conventions are those that they had. */
-    public void consider(Supplier<Set<String>> conventions) {
-        filter.consider(() -> readingUnder(conventions.get()));
-    }
+    public char separator() {
+return records.separator();
+}
 
     @Override
     public List<String> header() {
@@ -64,8 +54,8 @@ public final class UnknownCsvRecords implements Records {
         try {
             row = records.next();
         } catch (Problem refusal) {
-            // It names the wrong row, and may be of a quote that a known line closes.
-            throw filter.hasLeftOutAny() ? new KnownLines.WholeFileNeeded() : refusal;
+            // It names the wrong row, and may be of a quote that a seen line closes.
+            throw filter.hasLeftOutAny() ? new SeenRows.WholeBatchNeeded() : refusal;
         }
         if (row == null) {
             return null;

@@ -2,11 +2,11 @@ package dev.hindsight.load.stage;
 
 import com.dynatrace.hash4j.hashing.HashValue128;
 
-/** Finds the number that was given to a line by its hash, in a few arrays however many lines there are. */
-final class LineTable {
+/** Finds the number that was given to a row by its raw hash, in a few arrays however many rows there are. */
+final class RawHashTable {
     static final int NONE = -1;
 
-    /** Two for each number. Those of a number that has no line are zeros. */
+    /** Two for each number. Those of a number that has no hash are zeros. */
     private final long[] hashes;
 
     /** Each holds a number plus one, or zero. A taken slot sends the search on to the next. */
@@ -14,7 +14,7 @@ final class LineTable {
 
     private int lastFound = NONE;
 
-    LineTable(int numbers) {
+    RawHashTable(int numbers) {
         hashes = new long[2 * numbers + 2];
         slots = new int[2 * numbers + 1];
     }
@@ -23,9 +23,9 @@ final class LineTable {
         return 2 * numbers * (Long.BYTES + Integer.BYTES);
     }
 
-    void put(HashValue128 line, int number) {
-        hashes[2 * number] = line.getMostSignificantBits();
-        hashes[2 * number + 1] = line.getLeastSignificantBits();
+    void put(HashValue128 hash, int number) {
+        hashes[2 * number] = hash.getMostSignificantBits();
+        hashes[2 * number + 1] = hash.getLeastSignificantBits();
     }
 
     /** Follows the last {@link #put}. In a loop of its own, the processor waits for several slots at once. */
@@ -42,12 +42,12 @@ final class LineTable {
     }
 
     /** The next number is tried first, since a file in key order then never waits for a fetch from main memory. */
-    int find(HashValue128 line) {
-        if (has(lastFound + 1, line)) {
+    int find(HashValue128 hash) {
+        if (has(lastFound + 1, hash)) {
             return ++lastFound;
         }
-        for (int slot = firstSlotOf(line.getLeastSignificantBits()); slots[slot] != 0; slot = after(slot)) {
-            if (has(slots[slot] - 1, line)) {
+        for (int slot = firstSlotOf(hash.getLeastSignificantBits()); slots[slot] != 0; slot = after(slot)) {
+            if (has(slots[slot] - 1, hash)) {
                 lastFound = slots[slot] - 1;
                 return lastFound;
             }
@@ -55,9 +55,9 @@ final class LineTable {
         return NONE;
     }
 
-    private boolean has(int number, HashValue128 line) {
-        return hashes[2 * number] == line.getMostSignificantBits()
-                && hashes[2 * number + 1] == line.getLeastSignificantBits();
+    private boolean has(int number, HashValue128 hash) {
+        return hashes[2 * number] == hash.getMostSignificantBits()
+                && hashes[2 * number + 1] == hash.getLeastSignificantBits();
     }
 
     private int firstSlotOf(long bits) {

@@ -1,5 +1,8 @@
 package dev.hindsight.load;
 
+import dev.hindsight.testing.DuckDb;
+import dev.hindsight.input.file.FileMedia;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.model.ErrorCode;
@@ -23,7 +26,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A full load that leaves its unchanged lines unparsed does what it would do if it parsed them, as it does with UTF-16. */
-class RepeatedLinesTest {
+class RepeatedRowsTest {
     private static final String COLUMNS = "id:integer, city, since:date, price:decimal, note:text:1";
     private static final String HEADER = "id,city,since,price,note";
 
@@ -109,7 +112,19 @@ class RepeatedLinesTest {
         assertThat(quick.table("/members")).contains("4 Lima null null y 2020-01-01 9999-12-31");
     }
 
-    @ParameterizedTest
+    @Test
+void unchangedRowsOfParquetAreNotTypedEither() {
+String rows = "select id, case when id = %d then 'Rome' else 'Oslo' end as city, date '2001-02-03' as since, 1.5 as price, null::text as note from range(10) members(id)";
+for (int moved : List.of(3, 7)) {
+quick.api().type(FileMedia.PARQUET_TYPE).post("/loads?mode=full&effectiveAt=2020-01-0" + moved, DuckDb.write(rows.formatted(moved))).expect(201);
+}
+
+assertThat(unparsedSoFar()).isEqualTo(7);
+assertThat(quick.query("select id, city from $view where version_number = 2 order by id")).containsExactly("3 Oslo", "7 Rome");
+assertThat(quick.query("select count(*) from $view_current")).containsExactly("10");
+}
+
+@ParameterizedTest
     @ValueSource(ints = {1, 2, 3})
     void nightsOfUntidyFiles(int seed) {
         var random = new Random(seed + Long.getLong("random.seed", 0));

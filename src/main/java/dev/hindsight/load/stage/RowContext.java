@@ -1,7 +1,7 @@
 package dev.hindsight.load.stage;
 
 import dev.hindsight.catalog.StoredJson;
-import dev.hindsight.input.KnownLines;
+import dev.hindsight.input.SeenRows;
 import dev.hindsight.load.options.LoadSettings;
 import dev.hindsight.model.Definition;
 import dev.hindsight.platform.Limits;
@@ -10,16 +10,16 @@ import java.util.Set;
 import org.apache.commons.codec.digest.DigestUtils;
 
 /**
- * Under what a full load's lines became statements. An equal line makes an equal statement only under an equal context. It
+ * Under what a full load's rows became statements. An equal row makes an equal statement only under an equal context. It
  * is stored with the cached fingerprints.
  *
- * @param rules a hash of the program's version, the definition, the load's settings and the file's layout
+ * @param rules a hash of the program's version, the definition, the load's settings and the batch's layout
  * @param coverage what {@link ColumnCoverage#findings} found
  */
-public record LineContext(String rules, Set<String> conventions, Set<String> coverage) {
+public record RowContext(String rules, Set<String> conventions, Set<String> coverage) {
 
-    public static LineContext read(String stored) {
-        return StoredJson.read(stored, LineContext.class);
+    public static RowContext read(String stored) {
+        return StoredJson.read(stored, RowContext.class);
     }
 
     public String write() {
@@ -27,9 +27,9 @@ public record LineContext(String rules, Set<String> conventions, Set<String> cov
     }
 
     /** The JDK's version stands for its time zones. */
-    static String rulesOf(Definition definition, LoadSettings settings, Limits limits, KnownLines.Reading reading) {
+    static String rulesOf(Definition definition, LoadSettings settings, Limits limits, String layout) {
         return DigestUtils.sha256Hex(Arrays.toString(new Object[] {
-            LineContext.class.getPackage().getImplementationVersion(),
+            RowContext.class.getPackage().getImplementationVersion(),
             Runtime.version(),
             limits,
             StoredJson.write(definition),
@@ -37,7 +37,7 @@ public record LineContext(String rules, Set<String> conventions, Set<String> cov
             settings.unknown(),
             settings.missing(),
             settings.waives(LoadSettings.Waiver.FUTURE),
-            reading.layout()
+            layout
         }));
     }
 }

@@ -1,7 +1,10 @@
 package dev.hindsight.load.stage;
 
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
 import com.dynatrace.hash4j.hashing.HashValue128;
-import dev.hindsight.input.KnownLines;
+import dev.hindsight.input.SeenRows;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.platform.MemoryBudget;
 import dev.hindsight.platform.TemporaryFile;
@@ -23,88 +26,104 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The lines of a full load that the load before it had too. They are never parsed, sorted or compared: each stands for the
+ * The rows of a full load that the load before it had too. They are never parsed, sorted or compared: each stands for the
  * fingerprint that it had then. That load's fingerprints are numbered in key order, and a bit marks each that is repeated.
  */
-public final class RepeatedLines implements KnownLines, AutoCloseable {
-    private final Optional<PreviousLoad> previous;
-    private final Optional<LineContext> previousContext;
-    private final Function<KnownLines.Reading, String> rules;
+public final class RepeatedRows implements SeenRows, AutoCloseable {
+    private enum State {
+/** Until the batch has decided all the conventions that the previous one had. */
+UNDECIDED,
+SKIPPING,
+NOT_SKIPPING
+}
+
+private record Reading(String rules, Supplier<Set<String>> conventions) {}
+
+private final Optional<PreviousLoad> previous;
+    private final Optional<RowContext> previousContext;
+    private final UnaryOperator<String> rulesOfLayout;
     private final MemoryBudget.Claim memory;
     private final Tuning tuning;
     private final TemporaryFile file = new TemporaryFile();
     private final List<TemporaryFile.Block> fingerprints = new ArrayList<>();
     private final BitSet repeated = new BitSet();
-    private LineTable lines = new LineTable(0);
-    private long count;
+    private Optional<Reading> reading = Optional.empty();
+private State state = State.UNDECIDED;
+private RawHashTable hashes = new RawHashTable(0);
+private long skipped;
 
-    /** Without a previous load, or with one whose lines would take more than so much memory, no line is known. */
-    RepeatedLines(
+    /** Without a previous load, or with one whose hashes would take more than so much memory, no row is skipped. */
+    RepeatedRows(
             Optional<PreviousLoad> previous,
-            Function<KnownLines.Reading, String> rules,
+            UnaryOperator<String> rulesOfLayout,
             long maxBytes,
             MemoryBudget budget,
             Tuning tuning) {
         this.previous = previous;
-        this.rules = rules;
+        this.rulesOfLayout = rulesOfLayout;
         this.tuning = tuning;
         previousContext = previous.map(PreviousLoad::fingerprints)
-                .filter(stored -> LineTable.bytesFor(stored.maxCount()) <= maxBytes)
-                .flatMap(Fingerprints::reading)
-                .map(LineContext::read);
+                .filter(stored -> RawHashTable.bytesFor(stored.maxCount()) <= maxBytes)
+                .flatMap(Fingerprints::context)
+                .map(RowContext::read);
         memory = budget.claim();
     }
 
     @Override
-    public Fit fit(KnownLines.Reading reading) {
-        if (previousContext.isEmpty()) {
-            return Fit.NO;
-        } else if (!reading.conventions().containsAll(previousContext.get().conventions())) {
-            return Fit.NOT_YET;
-        } else if (!previousContext.get().rules().equals(rules.apply(reading))) {
-            return Fit.NO;
-        }
-        learnLines(previous.orElseThrow());
-        return Fit.YES;
-    }
+    public void begin(String layout, Supplier<Set<String>> conventions) {
+String rules = rulesOfLayout.apply(layout);
+reading = Optional.of(new Reading(rules, conventions));
+if (previousContext.filter(context -> context.rules().equals(rules)).isEmpty()) {
+state = State.NOT_SKIPPING;
+}
+}
 
-    @Override
-    public boolean take(HashValue128 line) {
-        int number = lines.find(line);
-        if (number == LineTable.NONE || repeated.get(number)) {
-            return false;
-        }
-        repeated.set(number);
-        count++;
-        return true;
-    }
+@Override
+public boolean isUndecided() {
+return state == State.UNDECIDED;
+}
 
-    /**
-     * Ends the reading, and makes sure that the repeated lines could have changed nothing about the others.
-     *
-     * @param parsed the members of the rows that were parsed
-     */
-    void finish(Supplier<MemberCursor> parsed, ColumnCoverage coverage) {
-        lines = new LineTable(0);
-        memory.close();
-        if (count > 0
-                && !(coverage.findings()
-                                .containsAll(previousContext.orElseThrow().coverage())
-                        && repeatsNoneOf(parsed.get()))) {
-            throw new WholeFileNeeded();
-        }
-    }
+@Override
+public boolean skips(HashValue128 rawHash) {
+if (isUndecided() && hasDecidedThePreviousConventions()) {
+learnHashes(previous.orElseThrow());
+state = State.SKIPPING;
+}
+int number = state == State.SKIPPING ? hashes.find(rawHash) : RawHashTable.NONE;
+if (number == RawHashTable.NONE || repeated.get(number)) {
+return false;
+}
+repeated.set(number);
+skipped++;
+return true;
+}
 
-    public long count() {
-        return count;
-    }
+@Override
+public long skipped() {
+return skipped;
+}
 
-    /** The previous load's fingerprints of the members whose lines are repeated. */
+/**
+* Ends the reading, and makes sure that the repeated rows could have changed nothing about the others.
+*
+* @param parsed the members of the rows that were parsed
+* @return nothing for a batch whose rows have no raw hashes
+*/
+Optional<RowContext> finish(Supplier<MemberCursor> parsed, ColumnCoverage coverage) {
+hashes = new RawHashTable(0);
+memory.close();
+if (skipped > 0 && !(coverage.findings().containsAll(previousContext.orElseThrow().coverage()) && repeatsNoneOf(parsed.get()))) {
+throw new WholeBatchNeeded();
+}
+return reading.map(read -> new RowContext(read.rules(), read.conventions().get(), coverage.findings()));
+}
+
+    /** The previous load's fingerprints of the members whose rows are repeated. */
     public MemberCursor ofRepeated() {
         return cursor(repeated::get);
     }
 
-    /** Those of its other members, if any line is repeated. */
+    /** Those of its other members, if any row is repeated. */
     public MemberCursor ofOthers() {
         return cursor(number -> !repeated.get(number));
     }
@@ -115,9 +134,13 @@ public final class RepeatedLines implements KnownLines, AutoCloseable {
         file.close();
     }
 
-    private void learnLines(PreviousLoad load) {
-        memory.add(LineTable.bytesFor(load.fingerprints().maxCount()));
-        lines = new LineTable((int) load.fingerprints().maxCount());
+    private boolean hasDecidedThePreviousConventions() {
+return reading.isPresent() && reading.get().conventions().get().containsAll(previousContext.orElseThrow().conventions());
+}
+
+private void learnHashes(PreviousLoad load) {
+        memory.add(RawHashTable.bytesFor(load.fingerprints().maxCount()));
+        hashes = new RawHashTable((int) load.fingerprints().maxCount());
         try (var neededMembers = new ExternalSorter(tuning)) {
             load.neededMembers().accept(neededMembers::add);
             MemberCursor needed = neededMembers.sorted();
@@ -126,16 +149,16 @@ public final class RepeatedLines implements KnownLines, AutoCloseable {
                 byte[] block = blocks.next();
                 fingerprints.add(file.append(block));
                 for (var record = new BlockScanner(block); record.next(); number++) {
-                    if (Fingerprint.hasLine(record.payloadLength()) && !isAmong(record, needed)) {
-                        lines.put(Fingerprint.lineOf(record), number);
+                    if (Fingerprint.hasRawHash(record.payloadLength()) && !isAmong(record, needed)) {
+                        hashes.put(Fingerprint.rawHashOf(record), number);
                     }
                 }
             }
         }
-        lines.index();
+        hashes.index();
     }
 
-    /** A member with a repeated line and another one has duplicates, which are settled only among parsed rows. */
+    /** A member with a repeated row and another one has duplicates, which are settled only among parsed rows. */
     private boolean repeatsNoneOf(MemberCursor members) {
         int number = 0;
         for (TemporaryFile.Block block : fingerprints) {
