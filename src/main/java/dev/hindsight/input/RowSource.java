@@ -14,9 +14,9 @@ public interface RowSource {
     void read(RowSpec spec, Consumer<InputRow> rows);
 
     /** The same, but a batch that can leaves out the seen rows, and gives the others their raw hashes. */
-default void readUnseen(RowSpec spec, SeenRows seen, Consumer<InputRow> rows) {
-read(spec, rows);
-}
+    default void readUnseen(RowSpec spec, SeenRows seen, Consumer<InputRow> rows) {
+        read(spec, rows);
+    }
 
     /** Whether rows for one member at one time are a sequence of changes, rather than a conflict. */
     default boolean ordered() {

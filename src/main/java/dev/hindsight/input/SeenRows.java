@@ -1,9 +1,8 @@
 package dev.hindsight.input;
 
+import com.dynatrace.hash4j.hashing.HashValue128;
 import java.util.Set;
 import java.util.function.Supplier;
-
-import com.dynatrace.hash4j.hashing.HashValue128;
 
 /**
  * The rows that an earlier batch had too, and that need not be typed again. Each goes by its raw hash: that of its line, or

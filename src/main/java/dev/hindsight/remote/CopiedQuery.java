@@ -1,17 +1,16 @@
 package dev.hindsight.remote;
 
-import java.util.Arrays;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.postgresql.PGConnection;
-import java.util.function.Predicate;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-
 import com.dynatrace.hash4j.hashing.HashValue128;
 import com.dynatrace.hash4j.hashing.Hashing;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Types;
 import java.util.AbstractList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyOut;
 import org.postgresql.core.BaseStatement;
 import org.postgresql.core.Field;
@@ -27,9 +26,9 @@ final class CopiedQuery implements RemoteRows.Step {
     private static final String ESCAPED = "\b\f\n\r\t\013";
 
     /** As the driver's own limit for a fetch: a row far past the limit fails the load, and not the service. */
-private static final long MAX_LINE_BYTES = Runtime.getRuntime().maxMemory() / 5;
+    private static final long MAX_LINE_BYTES = Runtime.getRuntime().maxMemory() / 5;
 
-private final RemoteSession session;
+    private final RemoteSession session;
     private final CopyOut copy;
     private final Predicate<HashValue128> skips;
     private final int width;
@@ -37,26 +36,34 @@ private final RemoteSession session;
     private Tuple row;
     private @Nullable HashValue128 rawHash;
 
-    private CopiedQuery(RemoteSession session, RemoteSql query, List<ResultField> fields, Predicate<HashValue128> skips) throws SQLException {
+    private CopiedQuery(RemoteSession session, RemoteSql query, List<ResultField> fields, Predicate<HashValue128> skips)
+            throws SQLException {
         this.session = session;
         this.skips = skips;
         width = fields.size();
         row = new Tuple(width);
-        result = session.connection().createStatement().unwrap(BaseStatement.class).createDriverResultSet(
-                fields.stream().map(field -> new Field(field.name(), oidOf(field))).toArray(Field[]::new),
-                new AbstractList<>() {
-                    @Override
-                    public Tuple get(int index) {
-                        return row;
-                    }
+        result = session.connection()
+                .createStatement()
+                .unwrap(BaseStatement.class)
+                .createDriverResultSet(
+                        fields.stream()
+                                .map(field -> new Field(field.name(), oidOf(field)))
+                                .toArray(Field[]::new),
+                        new AbstractList<>() {
+                            @Override
+                            public Tuple get(int index) {
+                                return row;
+                            }
 
-                    @Override
-                    public int size() {
-                        return Integer.MAX_VALUE;
-                    }
-                });
+                            @Override
+                            public int size() {
+                                return Integer.MAX_VALUE;
+                            }
+                        });
         // All rows come of one statement, so the connection's own timeout has to notice a stall.
-        session.execute(RemoteSql.of("select set_config('statement_timeout', ?, true)", session.timeLeft().toMillis() + 1));
+        session.execute(RemoteSql.of(
+                "select set_config('statement_timeout', ?, true)",
+                session.timeLeft().toMillis() + 1));
         String statement = "copy " + query.inParentheses().text() + " to stdout";
         copy = cancellingOnFailure(() -> postgres().getCopyAPI().copyOut(statement));
     }
@@ -66,7 +73,9 @@ private final RemoteSession session;
         return query.parameters().isEmpty() && query.text().chars().noneMatch(c -> c == '?' || c == '{');
     }
 
-    static RemoteRows open(RemoteSession session, RemoteSql query, List<ResultField> fields, Predicate<HashValue128> skips) throws SQLException {
+    static RemoteRows open(
+            RemoteSession session, RemoteSql query, List<ResultField> fields, Predicate<HashValue128> skips)
+            throws SQLException {
         var copied = new CopiedQuery(session, query, fields, skips);
         return new RemoteRows(session, copied.result, fields, copied);
     }
@@ -75,9 +84,10 @@ private final RemoteSession session;
     public boolean next() throws SQLException {
         for (byte[] line; (line = cancellingOnFailure(copy::readFromCopy)) != null; session.checkTime()) {
             if (line.length > MAX_LINE_BYTES) {
-throw new SQLException("A row takes " + (line.length >> 20) + " MB. Leave its largest columns out, with a query.");
-}
-rawHash = Hashing.xxh3_128().hashBytesTo128Bits(line);
+                throw new SQLException(
+                        "A row takes " + (line.length >> 20) + " MB. Leave its largest columns out, with a query.");
+            }
+            rawHash = Hashing.xxh3_128().hashBytesTo128Bits(line);
             if (!skips.test(rawHash)) {
                 row = new Tuple(valuesOf(line));
                 return result.next();

@@ -1,8 +1,6 @@
 package dev.hindsight.remote;
 
-import java.util.function.Predicate;
 import com.dynatrace.hash4j.hashing.HashValue128;
-
 import java.math.BigDecimal;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -16,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 
 final class PostgresDialect extends SqlDialect {
 
@@ -80,11 +79,15 @@ final class PostgresDialect extends SqlDialect {
     }
 
     @Override
-RemoteRows readSkipping(RemoteSession session, RemoteSql query, RemoteRows.Reader reader, Predicate<HashValue128> skips) throws SQLException {
-return CopiedQuery.canRead(query) ? CopiedQuery.open(session, query, describe(session, query), skips) : read(session, query, reader);
-}
+    RemoteRows readSkipping(
+            RemoteSession session, RemoteSql query, RemoteRows.Reader reader, Predicate<HashValue128> skips)
+            throws SQLException {
+        return CopiedQuery.canRead(query)
+                ? CopiedQuery.open(session, query, describe(session, query), skips)
+                : read(session, query, reader);
+    }
 
-/** All but a time goes without a type, so that it takes its column's, be that a boolean, a uuid or an enum. */
+    /** All but a time goes without a type, so that it takes its column's, be that a boolean, a uuid or an enum. */
     @Override
     void bind(PreparedStatement statement, int position, Object value) throws SQLException {
         if (value instanceof byte[] || value instanceof Temporal) {

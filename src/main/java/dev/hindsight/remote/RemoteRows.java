@@ -1,6 +1,6 @@
 package dev.hindsight.remote;
-import com.dynatrace.hash4j.hashing.HashValue128;
 
+import com.dynatrace.hash4j.hashing.HashValue128;
 import dev.hindsight.input.value.Cells;
 import java.sql.ResultSet;
 import java.sql.SQLDataException;
@@ -27,10 +27,10 @@ public final class RemoteRows {
     interface Step {
         boolean next() throws SQLException;
 
-default @Nullable HashValue128 rawHash() {
-return null;
-}
-}
+        default @Nullable HashValue128 rawHash() {
+            return null;
+        }
+    }
 
     /** Gets one field of the current row, in a form that {@link dev.hindsight.input.rows.NativeRows} takes. */
     public interface Cell {
@@ -60,15 +60,15 @@ return null;
     }
 
     public boolean skipsSeenRows() {
-return step instanceof CopiedQuery;
-}
+        return step instanceof CopiedQuery;
+    }
 
-/** Of the current row as the database sent it, if the rows are {@linkplain RemoteSession#readSkipping read that way}. */
-public @Nullable HashValue128 rawHash() {
-return step.rawHash();
-}
+    /** Of the current row as the database sent it, if the rows are {@linkplain RemoteSession#readSkipping read that way}. */
+    public @Nullable HashValue128 rawHash() {
+        return step.rawHash();
+    }
 
-/** A value that the driver cannot read, such as a date with no month, is a fault of its row alone. */
+    /** A value that the driver cannot read, such as a date with no month, is a fault of its row alone. */
     public Cell cell(ResultField field) {
         SqlDialect.Getter getter = session.dialect().getter(field);
         return () -> {

@@ -1,8 +1,6 @@
 package dev.hindsight.remote;
 
-import java.util.function.Predicate;
 import com.dynatrace.hash4j.hashing.HashValue128;
-
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -12,7 +10,7 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 
 /** One connection to another database, for one piece of work that has a deadline. */
 public final class RemoteSession {
@@ -64,11 +62,12 @@ public final class RemoteSession {
     }
 
     /** The same, but where the database can send rows as lines, those whose hashes pass the test are left out. */
-public RemoteRows readSkipping(RemoteSql query, RemoteRows.Reader reader, Predicate<HashValue128> skips) throws SQLException {
-return dialect.readSkipping(this, query, reader, skips);
-}
+    public RemoteRows readSkipping(RemoteSql query, RemoteRows.Reader reader, Predicate<HashValue128> skips)
+            throws SQLException {
+        return dialect.readSkipping(this, query, reader, skips);
+    }
 
-public void execute(RemoteSql sql) throws SQLException {
+    public void execute(RemoteSql sql) throws SQLException {
         try (PreparedStatement statement = prepare(sql)) {
             statement.execute();
         }
@@ -83,10 +82,10 @@ public void execute(RemoteSql sql) throws SQLException {
     }
 
     Duration timeLeft() {
-return Duration.ofNanos(Math.max(deadline - System.nanoTime(), 0));
-}
+        return Duration.ofNanos(Math.max(deadline - System.nanoTime(), 0));
+    }
 
-/** For statements that cannot be prepared, such as those that set a session up. */
+    /** For statements that cannot be prepared, such as those that set a session up. */
     void executePlain(String... statements) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             for (String sql : statements) {

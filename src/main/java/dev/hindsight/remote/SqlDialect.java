@@ -1,8 +1,6 @@
 package dev.hindsight.remote;
 
-import java.util.function.Predicate;
 import com.dynatrace.hash4j.hashing.HashValue128;
-
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -17,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -90,11 +89,13 @@ public abstract sealed class SqlDialect permits PostgresDialect, MariaDbDialect,
 
     abstract RemoteRows read(RemoteSession session, RemoteSql query, RemoteRows.Reader reader) throws SQLException;
 
-    RemoteRows readSkipping(RemoteSession session, RemoteSql query, RemoteRows.Reader reader, Predicate<HashValue128> skips) throws SQLException {
-return read(session, query, reader);
-}
+    RemoteRows readSkipping(
+            RemoteSession session, RemoteSql query, RemoteRows.Reader reader, Predicate<HashValue128> skips)
+            throws SQLException {
+        return read(session, query, reader);
+    }
 
-/** As {@link java.sql.DatabaseMetaData#getPrimaryKeys} gives it. */
+    /** As {@link java.sql.DatabaseMetaData#getPrimaryKeys} gives it. */
     ResultSet primaryKey(Connection connection, TableName table) throws SQLException {
         return connection
                 .getMetaData()

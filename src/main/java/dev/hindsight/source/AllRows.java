@@ -10,7 +10,8 @@ final class AllRows implements Selection {
     public void read(Reading reading) throws SQLException {
         reading.session().beginReadingEveryRow(reading.zone());
         Relation relation = reading.relation();
-        RemoteRows rows = reading.openUnseen(reading.choosesAmongDuplicates() ? relation.inItsOrder() : relation.select());
+        RemoteRows rows =
+                reading.openUnseen(reading.choosesAmongDuplicates() ? relation.inItsOrder() : relation.select());
         RowFeeder feeder = reading.feeder(rows, rows.fields());
         while (rows.next()) {
             feeder.feed(feeder.cells());

@@ -1,19 +1,18 @@
 package dev.hindsight.source;
 
-import java.util.concurrent.atomic.AtomicLong;
-import dev.hindsight.remote.RemoteRows;
-import dev.hindsight.input.SeenRows;
-
 import dev.hindsight.input.FieldSpec;
 import dev.hindsight.input.InputRow;
 import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.SeenRows;
 import dev.hindsight.input.rows.FieldMatcher;
 import dev.hindsight.input.rows.NativeRows;
 import dev.hindsight.model.InputMapping;
+import dev.hindsight.remote.RemoteRows;
 import dev.hindsight.remote.ResultField;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -31,10 +30,16 @@ final class LoadIntake {
     private final NativeRows natives;
     private final Consumer<InputRow> load;
     private final FieldMatcher matcher;
-private final Optional<SeenRows> seen;
+    private final Optional<SeenRows> seen;
 
-    LoadIntake(RowSpec spec, InputMapping mapping, ReadOptions options, NativeRows natives, Optional<SeenRows> seen, Consumer<InputRow> load) {
-this.seen = seen;
+    LoadIntake(
+            RowSpec spec,
+            InputMapping mapping,
+            ReadOptions options,
+            NativeRows natives,
+            Optional<SeenRows> seen,
+            Consumer<InputRow> load) {
+        this.seen = seen;
         this.spec = spec;
         this.mapping = mapping;
         this.options = options;
@@ -50,20 +55,20 @@ this.seen = seen;
     }
 
     /** The rows that the load need not be given. Only a full load has any. */
-Optional<SeenRows> seen() {
-return seen;
-}
+    Optional<SeenRows> seen() {
+        return seen;
+    }
 
-/** As {@link #start}, for the current row of a result that leaves the seen rows out. */
-Consumer<@Nullable Object[]> startUnseen(List<String> names, RemoteRows rows) {
-SeenRows skipping = seen.orElseThrow();
-NativeRows.Batch batch = natives.start(spec, names, options);
-skipping.begin(List.of(rows.fields(), options.given()).toString(), batch::conventions);
-var given = new AtomicLong();
-return cells -> load.accept(batch.row(given.incrementAndGet() + skipping.skipped(), cells, rows.rawHash()));
-}
+    /** As {@link #start}, for the current row of a result that leaves the seen rows out. */
+    Consumer<@Nullable Object[]> startUnseen(List<String> names, RemoteRows rows) {
+        SeenRows skipping = seen.orElseThrow();
+        NativeRows.Batch batch = natives.start(spec, names, options);
+        skipping.begin(List.of(rows.fields(), options.given()).toString(), batch::conventions);
+        var given = new AtomicLong();
+        return cells -> load.accept(batch.row(given.incrementAndGet() + skipping.skipped(), cells, rows.rawHash()));
+    }
 
-/** Whether the load takes any value from the field. */
+    /** Whether the load takes any value from the field. */
     boolean isUsed(ResultField field) {
         return fills(field, any -> true);
     }

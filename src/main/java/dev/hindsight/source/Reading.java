@@ -50,15 +50,18 @@ record Reading(
     }
 
     RemoteRows open(RemoteSql select) throws SQLException {
-return session.read(select, new RemoteRows.Reader(zone(), intake::isKey));
-}
+        return session.read(select, new RemoteRows.Reader(zone(), intake::isKey));
+    }
 
-/** Where it can, it leaves out the rows that the load has seen before. */
-RemoteRows openUnseen(RemoteSql select) throws SQLException {
-return intake.seen().isPresent()
-? session.readSkipping(select, new RemoteRows.Reader(zone(), intake::isKey), intake.seen().get()::skips)
-: open(select);
-}
+    /** Where it can, it leaves out the rows that the load has seen before. */
+    RemoteRows openUnseen(RemoteSql select) throws SQLException {
+        return intake.seen().isPresent()
+                ? session.readSkipping(
+                        select,
+                        new RemoteRows.Reader(zone(), intake::isKey),
+                        intake.seen().get()::skips)
+                : open(select);
+    }
 
     /** @param fields those of the result that the load gets */
     RowFeeder feeder(RemoteRows rows, List<ResultField> fields) {

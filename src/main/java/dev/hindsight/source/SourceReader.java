@@ -1,17 +1,14 @@
 package dev.hindsight.source;
 
-import java.util.function.Consumer;
-import dev.hindsight.input.InputRow;
-import java.util.Optional;
-import dev.hindsight.input.RowSpec;
-import dev.hindsight.input.SeenRows;
-
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
 import dev.hindsight.catalog.Load;
 import dev.hindsight.catalog.Loads;
 import dev.hindsight.catalog.RejectedRows;
+import dev.hindsight.input.InputRow;
 import dev.hindsight.input.RowSource;
+import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.SeenRows;
 import dev.hindsight.input.rows.NativeRows;
 import dev.hindsight.load.options.LoadDefaults;
 import dev.hindsight.load.options.LoadSettings;
@@ -20,7 +17,9 @@ import dev.hindsight.model.Feed;
 import dev.hindsight.remote.RemoteSessions;
 import java.time.Clock;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
@@ -56,34 +55,43 @@ class SourceReader {
 
     RowSource rowsOf(Run run, LoadSettings settings, Selection selection) {
         return new RowSource() {
-@Override
-public void read(RowSpec spec, Consumer<InputRow> load) {
-readRun(run, settings, selection, spec, Optional.empty(), load);
-}
+            @Override
+            public void read(RowSpec spec, Consumer<InputRow> load) {
+                readRun(run, settings, selection, spec, Optional.empty(), load);
+            }
 
-@Override
-public void readUnseen(RowSpec spec, SeenRows seen, Consumer<InputRow> load) {
-readRun(run, settings, selection, spec, Optional.of(seen), load);
-}
-};
-}
+            @Override
+            public void readUnseen(RowSpec spec, SeenRows seen, Consumer<InputRow> load) {
+                readRun(run, settings, selection, spec, Optional.of(seen), load);
+            }
+        };
+    }
 
-private void readRun(Run run, LoadSettings settings, Selection selection, RowSpec spec, Optional<SeenRows> seen, Consumer<InputRow> load) {
-            // The run may have waited behind other loads, or behind a new definition.
-            Dimension dimension = dimensions.findById(run.dimension().id()).orElseThrow();
-            Definition definition = dimension.definition();
-            Feed feed = settings.under(definition).feed();
-            backdateGuard.check(run, dimension);
-            var intake = new LoadIntake(
-                    spec,
-                    definition.inputOf(feed),
-                    LoadDefaults.of(definition, feed).read(),
-                    natives, seen, load);
-            sessions.run(
-                    run.source().definition().connection(),
-                    session -> selection.read(new Reading(run, dimension, settings, session, intake, clock.instant())));
-            if (!run.isDryRun()) {
-                tellBeforeCommit(run, selection); }
+    private void readRun(
+            Run run,
+            LoadSettings settings,
+            Selection selection,
+            RowSpec spec,
+            Optional<SeenRows> seen,
+            Consumer<InputRow> load) {
+        // The run may have waited behind other loads, or behind a new definition.
+        Dimension dimension = dimensions.findById(run.dimension().id()).orElseThrow();
+        Definition definition = dimension.definition();
+        Feed feed = settings.under(definition).feed();
+        backdateGuard.check(run, dimension);
+        var intake = new LoadIntake(
+                spec,
+                definition.inputOf(feed),
+                LoadDefaults.of(definition, feed).read(),
+                natives,
+                seen,
+                load);
+        sessions.run(
+                run.source().definition().connection(),
+                session -> selection.read(new Reading(run, dimension, settings, session, intake, clock.instant())));
+        if (!run.isDryRun()) {
+            tellBeforeCommit(run, selection);
+        }
     }
 
     private void tellBeforeCommit(Run run, Selection selection) {

@@ -23,7 +23,9 @@ public final class Fingerprint {
                 .put(statement[0])
                 .putLong(hash.getMostSignificantBits())
                 .putLong(hash.getLeastSignificantBits());
-        return (rawHash == null ? out : out.putLong(rawHash.getMostSignificantBits()).putLong(rawHash.getLeastSignificantBits()))
+        return (rawHash == null
+                        ? out
+                        : out.putLong(rawHash.getMostSignificantBits()).putLong(rawHash.getLeastSignificantBits()))
                 .array();
     }
 
@@ -40,6 +42,7 @@ public final class Fingerprint {
 
     /** Of a record whose fingerprint has one. */
     public static HashValue128 rawHashOf(BlockScanner record) {
-        return new HashValue128(record.payloadLong(WITHOUT_RAW_HASH), record.payloadLong(WITHOUT_RAW_HASH + Long.BYTES));
+        return new HashValue128(
+                record.payloadLong(WITHOUT_RAW_HASH), record.payloadLong(WITHOUT_RAW_HASH + Long.BYTES));
     }
 }

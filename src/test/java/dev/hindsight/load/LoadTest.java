@@ -129,6 +129,19 @@ class LoadTest {
     }
 
     @Test
+    void aFullRowThatOmitsAFieldRepeatsOneThatHasItNull() {
+        TestDimension d = TestDimension.cities();
+
+        d.api()
+                .post(
+                        "/loads?mode=full&missing=keep&effectiveAt=2024-01-01",
+                        "[{\"id\": 1, \"city\": null}, {\"id\": 1}]")
+                .expect(201);
+
+        assertThat(d.history()).containsExactly("1 null 2024-01-01 9999-12-31");
+    }
+
+    @Test
     void aRevertCanBePreviewedAndRepeated() {
         TestDimension d = TestDimension.cities();
         d.full("2024-01-01", "id,city", "1,Oslo", "2,Rome", "3,Riga");

@@ -1,11 +1,10 @@
 package dev.hindsight.load;
 
-import dev.hindsight.testing.DuckDb;
-import dev.hindsight.input.file.FileMedia;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hindsight.input.file.FileMedia;
 import dev.hindsight.model.ErrorCode;
+import dev.hindsight.testing.DuckDb;
 import dev.hindsight.testing.Reply;
 import dev.hindsight.testing.TestDimension;
 import dev.hindsight.testing.TestService;
@@ -113,18 +112,23 @@ class RepeatedRowsTest {
     }
 
     @Test
-void unchangedRowsOfParquetAreNotTypedEither() {
-String rows = "select id, case when id = %d then 'Rome' else 'Oslo' end as city, date '2001-02-03' as since, 1.5 as price, null::text as note from range(10) members(id)";
-for (int moved : List.of(3, 7)) {
-quick.api().type(FileMedia.PARQUET_TYPE).post("/loads?mode=full&effectiveAt=2020-01-0" + moved, DuckDb.write(rows.formatted(moved))).expect(201);
-}
+    void unchangedRowsOfParquetAreNotTypedEither() {
+        String rows =
+                "select id, case when id = %d then 'Rome' else 'Oslo' end as city, date '2001-02-03' as since, 1.5 as price, null::text as note from range(10) members(id)";
+        for (int moved : List.of(3, 7)) {
+            quick.api()
+                    .type(FileMedia.PARQUET_TYPE)
+                    .post("/loads?mode=full&effectiveAt=2020-01-0" + moved, DuckDb.write(rows.formatted(moved)))
+                    .expect(201);
+        }
 
-assertThat(unparsedSoFar()).isEqualTo(7);
-assertThat(quick.query("select id, city from $view where version_number = 2 order by id")).containsExactly("3 Oslo", "7 Rome");
-assertThat(quick.query("select count(*) from $view_current")).containsExactly("10");
-}
+        assertThat(unparsedSoFar()).isEqualTo(7);
+        assertThat(quick.query("select id, city from $view where version_number = 2 order by id"))
+                .containsExactly("3 Oslo", "7 Rome");
+        assertThat(quick.query("select count(*) from $view_current")).containsExactly("10");
+    }
 
-@ParameterizedTest
+    @ParameterizedTest
     @ValueSource(ints = {1, 2, 3})
     void nightsOfUntidyFiles(int seed) {
         var random = new Random(seed + Long.getLong("random.seed", 0));

@@ -11,7 +11,6 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +41,7 @@ final class LineFilter extends InputStream {
     private final SeenRows seen;
     private final byte[] buffer = new byte[BUFFER_BYTES];
     private final Deque<Passed> unread = new ArrayDeque<>();
-    
+
     private int position;
     private int endOfPassed;
     private int limit;
@@ -52,8 +51,8 @@ final class LineFilter extends InputStream {
     private long linesLeftOut;
 
     LineFilter(InputStream in, SeenRows seen) {
-this.in = in;
-this.seen = seen;
+        this.in = in;
+        this.seen = seen;
     }
 
     /** Whether a line feed is the same one byte in this charset, and part of no other character. */
@@ -63,8 +62,6 @@ this.seen = seen;
                         && charset.newEncoder().maxBytesPerChar() == 1
                         && Arrays.equals("\r\n".getBytes(charset), new byte[] {'\r', '\n'}));
     }
-
-    
 
     boolean hasLeftOutAny() {
         return linesLeftOut > 0;
@@ -103,8 +100,7 @@ this.seen = seen;
     @Override
     public int read(byte[] into, int offset, int length) throws IOException {
         int count = 0;
-        while (count < length
-                && (position < endOfPassed || ((count == 0 || !seen.isUndecided()) && passNext()))) {
+        while (count < length && (position < endOfPassed || ((count == 0 || !seen.isUndecided()) && passNext()))) {
             int part = Math.min(length - count, endOfPassed - position);
             System.arraycopy(buffer, position, into, offset + count, part);
             position += part;

@@ -1,29 +1,24 @@
 package dev.hindsight.input.csv;
 
-import dev.hindsight.input.SeenRows;
 import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.SeenRows;
 import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.file.FileMedia;
 import dev.hindsight.input.file.Records;
 import dev.hindsight.input.file.Spaces;
-import dev.hindsight.input.json.JsonTexts;
 import dev.hindsight.model.Problem;
 import java.util.List;
-import java.util.Set;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a CSV file that are not on lines that have been seen before, numbered as in the whole file, and with their own lines' hashes. */
 public final class UnseenCsvRecords implements Records {
     private final LineFilter filter;
     private final CsvRecords records;
-    
 
     public UnseenCsvRecords(FileContent content, ReadOptions options, RowSpec spec, SeenRows seen) {
-filter = new LineFilter(content.bytes(), seen);
+        filter = new LineFilter(content.bytes(), seen);
         records = new CsvRecords(content, filter, options, spec, Spaces.DROP);
-        
     }
 
     /** A footer is told by its place, so a line's bytes do not say whether it is a row. */
@@ -35,8 +30,8 @@ filter = new LineFilter(content.bytes(), seen);
     }
 
     public char separator() {
-return records.separator();
-}
+        return records.separator();
+    }
 
     @Override
     public List<String> header() {

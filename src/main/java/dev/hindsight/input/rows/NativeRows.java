@@ -1,8 +1,6 @@
 package dev.hindsight.input.rows;
 
-import java.util.Set;
 import com.dynatrace.hash4j.hashing.HashValue128;
-
 import dev.hindsight.input.InputRow;
 import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.RowSpec;
@@ -14,6 +12,7 @@ import dev.hindsight.input.value.ValueReader;
 import dev.hindsight.platform.Limits;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -66,16 +65,16 @@ public class NativeRows {
          * the row's errors.
          */
         public InputRow next(@Nullable Object[] values) {
-return row(++rows, values, null);
-}
+            return row(++rows, values, null);
+        }
 
-/** Those that the rows so far have decided. */
-public Set<String> conventions() {
-return converter.conventions();
-}
+        /** Those that the rows so far have decided. */
+        public Set<String> conventions() {
+            return converter.conventions();
+        }
 
-/** The same as {@link #next}, for a batch of which rows are left out. */
-public InputRow row(long number, @Nullable Object[] values, @Nullable HashValue128 rawHash) {
+        /** The same as {@link #next}, for a batch of which rows are left out. */
+        public InputRow row(long number, @Nullable Object[] values, @Nullable HashValue128 rawHash) {
             @Nullable Object[] cells = new Object[fields.size()];
             long size = 0;
             for (int i = 0; i < cells.length; i++) {

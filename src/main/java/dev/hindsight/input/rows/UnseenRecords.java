@@ -1,16 +1,15 @@
 package dev.hindsight.input.rows;
 
-import java.math.BigDecimal;
-import java.time.Instant;
-import java.util.List;
-import java.time.LocalDate;
-import org.jspecify.annotations.Nullable;
-import dev.hindsight.input.file.Records;
-import dev.hindsight.input.SeenRows;
-
 import com.dynatrace.hash4j.hashing.HashStream128;
 import com.dynatrace.hash4j.hashing.HashValue128;
 import com.dynatrace.hash4j.hashing.Hashing;
+import dev.hindsight.input.SeenRows;
+import dev.hindsight.input.file.Records;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Those rows of a typed file whose cells have not been seen before, each with its raw hash. */
 public final class UnseenRecords implements Records {
@@ -57,7 +56,9 @@ public final class UnseenRecords implements Records {
             } else if (cell instanceof Boolean flag) {
                 hash.putChar(flag ? 't' : 'f');
             } else if (cell instanceof BigDecimal number) {
-                hash.putChar('n').putInt(number.scale()).putByteArray(number.unscaledValue().toByteArray());
+                hash.putChar('n')
+                        .putInt(number.scale())
+                        .putByteArray(number.unscaledValue().toByteArray());
             } else if (cell instanceof LocalDate date) {
                 hash.putChar('d').putLong(date.toEpochDay());
             } else if (cell instanceof Instant time) {

@@ -1,20 +1,20 @@
 package dev.hindsight.input.upload;
 
-import java.util.function.Consumer;
-import dev.hindsight.input.file.FileContent;
-import dev.hindsight.input.file.FileMedia;
 import dev.hindsight.input.InputRow;
-import dev.hindsight.input.json.JsonTexts;
-import java.util.List;
-import java.util.Objects;
 import dev.hindsight.input.ReadOptions;
-import dev.hindsight.input.file.Records;
 import dev.hindsight.input.RowSpec;
 import dev.hindsight.input.SeenRows;
-import java.util.function.Supplier;
-import dev.hindsight.input.rows.TypedPass;
 import dev.hindsight.input.csv.UnseenCsvRecords;
+import dev.hindsight.input.file.FileContent;
+import dev.hindsight.input.file.FileMedia;
+import dev.hindsight.input.file.Records;
+import dev.hindsight.input.json.JsonTexts;
+import dev.hindsight.input.rows.TypedPass;
 import dev.hindsight.input.rows.UnseenRecords;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** One reading of a file that leaves out the rows that have been seen before. */
 final class UnseenPass {
@@ -25,13 +25,22 @@ final class UnseenPass {
     }
 
     /** @param wholeFile opens the file with all of its rows */
-    static void read(FileContent content, ReadOptions options, RowSpec spec, SeenRows seen, Supplier<Records> wholeFile, Consumer<InputRow> rows) {
+    static void read(
+            FileContent content,
+            ReadOptions options,
+            RowSpec spec,
+            SeenRows seen,
+            Supplier<Records> wholeFile,
+            Consumer<InputRow> rows) {
         try (Records unseen = content.media().kind() == FileMedia.Kind.PARQUET
                 ? new UnseenRecords(wholeFile.get(), seen)
                 : new UnseenCsvRecords(content, options, spec, seen)) {
             var pass = new TypedPass(wholeFile, unseen, spec, options, content.limits());
-            List<String> header = Objects.requireNonNull(unseen.header()).stream().map(JsonTexts::quoted).toList();
-            String spelling = unseen instanceof UnseenCsvRecords csv ? content.charset() + " " + csv.separator() : "typed";
+            List<String> header = Objects.requireNonNull(unseen.header()).stream()
+                    .map(JsonTexts::quoted)
+                    .toList();
+            String spelling =
+                    unseen instanceof UnseenCsvRecords csv ? content.charset() + " " + csv.separator() : "typed";
             seen.begin(List.of(spelling, options.given(), header).toString(), pass::conventions);
             pass.run(rows);
         }

@@ -1,12 +1,11 @@
 package dev.hindsight.input.upload;
 
 import dev.hindsight.input.InputRow;
-import dev.hindsight.input.SeenRows;
 import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.RowSource;
 import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.SeenRows;
 import dev.hindsight.input.csv.CsvRecords;
-import dev.hindsight.input.csv.UnseenCsvRecords;
 import dev.hindsight.input.debezium.DebeziumRecords;
 import dev.hindsight.input.debezium.EventCounts;
 import dev.hindsight.input.debezium.SourceTable;
@@ -58,12 +57,12 @@ public final class Upload implements RowSource, AutoCloseable {
 
     @Override
     public void readUnseen(RowSpec spec, SeenRows seen, Consumer<InputRow> rows) {
-if (UnseenPass.suits(content, options)) {
-UnseenPass.read(content, options, spec, seen, () -> records(spec, Spaces.DROP), rows);
-} else {
-read(spec, rows);
-}
-}
+        if (UnseenPass.suits(content, options)) {
+            UnseenPass.read(content, options, spec, seen, () -> records(spec, Spaces.DROP), rows);
+        } else {
+            read(spec, rows);
+        }
+    }
 
     @Override
     public Optional<String> table() {

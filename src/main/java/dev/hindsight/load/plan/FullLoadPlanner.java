@@ -1,21 +1,15 @@
 package dev.hindsight.load.plan;
 
 import dev.hindsight.catalog.MemberCounts;
-import dev.hindsight.history.Statement;
-import dev.hindsight.load.options.LoadOptions;
-import dev.hindsight.load.stage.ColumnCoverage;
 import dev.hindsight.load.stage.MemberRows;
-import dev.hindsight.load.stage.StagedRow;
-import dev.hindsight.model.ByteWriter;
+import dev.hindsight.load.stage.OmittedValues;
 import dev.hindsight.model.MemberKey;
-import dev.hindsight.model.Patch;
 import dev.hindsight.platform.MemoryBudget;
 import dev.hindsight.platform.sort.MemberCursor;
 import dev.hindsight.recompute.AffectedMembers;
 import dev.hindsight.recompute.MemberTask;
 import dev.hindsight.store.Fingerprint;
 import dev.hindsight.store.StatementCodec;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -42,10 +36,7 @@ final class FullLoadPlanner {
 
     private final PlanInput input;
     private final LoadPlan plan;
-    private final ColumnCoverage coverage;
-    private final StatementCodec codec;
-    private final int[] attributePositions;
-    private final ByteWriter buffer = new ByteWriter();
+    private final OmittedValues omitted;
     private long created;
     private long updated;
     private long deleted;
@@ -54,10 +45,7 @@ final class FullLoadPlanner {
     FullLoadPlanner(PlanInput input, LoadPlan plan) {
         this.input = input;
         this.plan = plan;
-        coverage = input.batch().coverage();
-        codec = new StatementCodec(input.definition());
-        attributePositions = input.definition()
-                .positionsOf(input.definition().attributesOf(input.settings().feed()));
+        omitted = new OmittedValues(input.batch(), input.settings(), input.definition());
     }
 
     void plan(MemberRows rows, Joined joined, MemoryBudget budget) {
@@ -106,26 +94,8 @@ final class FullLoadPlanner {
         if (own.rows().isEmpty()) {
             return null;
         }
-        StagedRow last = own.rows().get(own.rows().size() - 1);
-        boolean saysAllThatItShould = input.settings().missing() != LoadOptions.Missing.KEEP
-                || (own.rows().size() == 1 && !coverage.isUneven());
         return new MemberTask.EncodedStatement(
-                last.number(), saysAllThatItShould ? last.statement() : withNulls(own.rows()));
-    }
-
-    /**
-     * Under {@code missing=keep} a field that one row omits is null only if another row has it, which is not known until
-     * all are read. And a delete among a member's duplicates forgets the values that would have been kept.
-     */
-    private byte[] withNulls(List<StagedRow> rows) {
-        var listed = (Statement.Listed) codec.decode(rows.get(rows.size() - 1).statement());
-        boolean forgotten = !rows.stream().map(StagedRow::statement).allMatch(StatementCodec::listsValues);
-        if (listed.change() instanceof Patch values) {
-            Arrays.stream(attributePositions)
-                    .filter(position -> !values.says(position) && (forgotten || coverage.hasField(position)))
-                    .forEach(position -> values.say(position, null));
-        }
-        return codec.encode(listed, buffer);
+                own.rows().get(own.rows().size() - 1).number(), omitted.ofLast(own.rows()));
     }
 
     /** Counts a member's row against its row in the previous load. Each is a fingerprint, or null if that load lacks it. */

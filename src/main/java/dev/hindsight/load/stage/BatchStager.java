@@ -3,7 +3,6 @@ package dev.hindsight.load.stage;
 import dev.hindsight.catalog.RejectedRows;
 import dev.hindsight.catalog.Turn;
 import dev.hindsight.input.InputRow;
-import dev.hindsight.input.SeenRows;
 import dev.hindsight.input.RowSource;
 import dev.hindsight.input.RowSpec;
 import dev.hindsight.load.options.LoadOptions;
@@ -43,9 +42,8 @@ final class BatchStager {
 
     private static final long HAND_OVER_BYTES = 2 << 20;
 
-    
     private final LoadSettings settings;
-    
+
     private final LoadFields fields;
     private final RowKeys keys;
     private final RowStatements statements;
@@ -77,9 +75,9 @@ final class BatchStager {
     /** The caller closes the result. */
     StagedBatch stage(RowSource source, LoadProgress progress) {
         return Closing.onFailure(batch, () -> {
-read(source, progress);
-return finish(source, progress);
-});
+            read(source, progress);
+            return finish(source, progress);
+        });
     }
 
     private void read(RowSource source, LoadProgress progress) {
@@ -101,7 +99,7 @@ return finish(source, progress);
                     progress.read(row.number());
                 }
             };
-            
+
             if (settings.mode() == LoadMode.FULL) {
                 source.readUnseen(spec, batch.repeatedRows(), handOver);
             } else {
@@ -109,19 +107,16 @@ return finish(source, progress);
             }
             staging.await();
             waiting.forEach(this::stage);
-            
         }
     }
 
     private StagedBatch finish(RowSource source, LoadProgress progress) {
-Optional<RowContext> context = batch.repeatedRows().finish(batch.sorted::sorted, batch.coverage());
+        Optional<RowContext> context = batch.repeatedRows().finish(batch.sorted::sorted, batch.coverage());
         rows += batch.repeatedRows().skipped();
         progress.read(rows);
         batch.rejections().refuseIfTooMany();
         refuseMissingFields();
-        batch.finish(
-                new StagedBatch.Summary(rows, suppressed, hasEnds, hasUnreadableKey, source.table()),
-                context);
+        batch.finish(new StagedBatch.Summary(rows, suppressed, hasEnds, hasUnreadableKey, source.table()), context);
         return batch;
     }
 

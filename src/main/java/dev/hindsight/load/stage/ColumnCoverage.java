@@ -73,12 +73,12 @@ public final class ColumnCoverage {
     }
 
     /** Whether some row omits a field that another has. */
-    public boolean isUneven() {
+    boolean isUneven() {
         return fewestFields < allFields;
     }
 
     /** Takes the column's position in the definition. */
-    public boolean hasField(int position) {
+    boolean hasField(int position) {
         return withField[position];
     }
 

@@ -52,6 +52,7 @@ public final class MemberRows {
     private final LoadOptions.Duplicates duplicates;
     private final Definition definition;
     private final EndRules ends;
+    private final OmittedValues omitted;
     private final HistoryWeight weight;
     private final MemberSizeLimit sizeLimit;
     private final int maxRows;
@@ -69,6 +70,7 @@ public final class MemberRows {
         this.duplicates = duplicates;
         this.definition = definition;
         this.sizeLimit = sizeLimit;
+        omitted = new OmittedValues(batch, settings, definition);
         ends = new EndRules(definition, settings);
         weight = new HistoryWeight(definition);
         maxRows = limits.memberRows();
@@ -84,7 +86,7 @@ public final class MemberRows {
         if (payload == null) {
             return OfMember.ABSENT;
         }
-        StagedRow first = StagedRow.decode(payload);
+        StagedRow first = omitted.complete(StagedRow.decode(payload));
         if (!member.equals(cursor.peek()) && !StatementCodec.isRejected(first.statement())) {
             return new OfMember(List.of(first), List.of(), List.of(), false);
         }
@@ -96,7 +98,7 @@ public final class MemberRows {
                 row != null;
                 row = (payload = cursor.next(member)) == null
                         ? null
-                        : StagedRow.decode(payload).withRawHash(null)) {
+                        : omitted.complete(StagedRow.decode(payload)).withRawHash(null)) {
             if (StatementCodec.isRejected(row.statement())) {
                 hasRejected = true;
             } else if (hold(row, byKey.computeIfAbsent(duplicateKeyOf(row), any -> new ArrayList<>(1)))) {

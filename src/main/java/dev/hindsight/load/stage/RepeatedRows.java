@@ -1,8 +1,5 @@
 package dev.hindsight.load.stage;
 
-import java.util.Set;
-import java.util.function.UnaryOperator;
-
 import com.dynatrace.hash4j.hashing.HashValue128;
 import dev.hindsight.input.SeenRows;
 import dev.hindsight.model.MemberKey;
@@ -20,9 +17,10 @@ import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,15 +29,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RepeatedRows implements SeenRows, AutoCloseable {
     private enum State {
-/** Until the batch has decided all the conventions that the previous one had. */
-UNDECIDED,
-SKIPPING,
-NOT_SKIPPING
-}
+        /** Until the batch has decided all the conventions that the previous one had. */
+        UNDECIDED,
+        SKIPPING,
+        NOT_SKIPPING
+    }
 
-private record Reading(String rules, Supplier<Set<String>> conventions) {}
+    private record Reading(String rules, Supplier<Set<String>> conventions) {}
 
-private final Optional<PreviousLoad> previous;
+    private final Optional<PreviousLoad> previous;
     private final Optional<RowContext> previousContext;
     private final UnaryOperator<String> rulesOfLayout;
     private final MemoryBudget.Claim memory;
@@ -48,9 +46,9 @@ private final Optional<PreviousLoad> previous;
     private final List<TemporaryFile.Block> fingerprints = new ArrayList<>();
     private final BitSet repeated = new BitSet();
     private Optional<Reading> reading = Optional.empty();
-private State state = State.UNDECIDED;
-private RawHashTable hashes = new RawHashTable(0);
-private long skipped;
+    private State state = State.UNDECIDED;
+    private RawHashTable hashes = new RawHashTable(0);
+    private long skipped;
 
     /** Without a previous load, or with one whose hashes would take more than so much memory, no row is skipped. */
     RepeatedRows(
@@ -71,52 +69,56 @@ private long skipped;
 
     @Override
     public void begin(String layout, Supplier<Set<String>> conventions) {
-String rules = rulesOfLayout.apply(layout);
-reading = Optional.of(new Reading(rules, conventions));
-if (previousContext.filter(context -> context.rules().equals(rules)).isEmpty()) {
-state = State.NOT_SKIPPING;
-}
-}
+        String rules = rulesOfLayout.apply(layout);
+        reading = Optional.of(new Reading(rules, conventions));
+        if (previousContext.filter(context -> context.rules().equals(rules)).isEmpty()) {
+            state = State.NOT_SKIPPING;
+        }
+    }
 
-@Override
-public boolean isUndecided() {
-return state == State.UNDECIDED;
-}
+    @Override
+    public boolean isUndecided() {
+        return state == State.UNDECIDED;
+    }
 
-@Override
-public boolean skips(HashValue128 rawHash) {
-if (isUndecided() && hasDecidedThePreviousConventions()) {
-learnHashes(previous.orElseThrow());
-state = State.SKIPPING;
-}
-int number = state == State.SKIPPING ? hashes.find(rawHash) : RawHashTable.NONE;
-if (number == RawHashTable.NONE || repeated.get(number)) {
-return false;
-}
-repeated.set(number);
-skipped++;
-return true;
-}
+    @Override
+    public boolean skips(HashValue128 rawHash) {
+        if (isUndecided() && hasDecidedThePreviousConventions()) {
+            learnHashes(previous.orElseThrow());
+            state = State.SKIPPING;
+        }
+        int number = state == State.SKIPPING ? hashes.find(rawHash) : RawHashTable.NONE;
+        if (number == RawHashTable.NONE || repeated.get(number)) {
+            return false;
+        }
+        repeated.set(number);
+        skipped++;
+        return true;
+    }
 
-@Override
-public long skipped() {
-return skipped;
-}
+    @Override
+    public long skipped() {
+        return skipped;
+    }
 
-/**
-* Ends the reading, and makes sure that the repeated rows could have changed nothing about the others.
-*
-* @param parsed the members of the rows that were parsed
-* @return nothing for a batch whose rows have no raw hashes
-*/
-Optional<RowContext> finish(Supplier<MemberCursor> parsed, ColumnCoverage coverage) {
-hashes = new RawHashTable(0);
-memory.close();
-if (skipped > 0 && !(coverage.findings().containsAll(previousContext.orElseThrow().coverage()) && repeatsNoneOf(parsed.get()))) {
-throw new WholeBatchNeeded();
-}
-return reading.map(read -> new RowContext(read.rules(), read.conventions().get(), coverage.findings()));
-}
+    /**
+     * Ends the reading, and makes sure that the repeated rows could have changed nothing about the others.
+     *
+     * @param parsed the members of the rows that were parsed
+     * @return nothing for a batch whose rows have no raw hashes
+     */
+    Optional<RowContext> finish(Supplier<MemberCursor> parsed, ColumnCoverage coverage) {
+        hashes = new RawHashTable(0);
+        memory.close();
+        if (skipped > 0
+                && !(coverage.findings()
+                                .containsAll(previousContext.orElseThrow().coverage())
+                        && repeatsNoneOf(parsed.get()))) {
+            throw new WholeBatchNeeded();
+        }
+        return reading.map(
+                read -> new RowContext(read.rules(), read.conventions().get(), coverage.findings()));
+    }
 
     /** The previous load's fingerprints of the members whose rows are repeated. */
     public MemberCursor ofRepeated() {
@@ -135,10 +137,14 @@ return reading.map(read -> new RowContext(read.rules(), read.conventions().get()
     }
 
     private boolean hasDecidedThePreviousConventions() {
-return reading.isPresent() && reading.get().conventions().get().containsAll(previousContext.orElseThrow().conventions());
-}
+        return reading.isPresent()
+                && reading.get()
+                        .conventions()
+                        .get()
+                        .containsAll(previousContext.orElseThrow().conventions());
+    }
 
-private void learnHashes(PreviousLoad load) {
+    private void learnHashes(PreviousLoad load) {
         memory.add(RawHashTable.bytesFor(load.fingerprints().maxCount()));
         hashes = new RawHashTable((int) load.fingerprints().maxCount());
         try (var neededMembers = new ExternalSorter(tuning)) {

@@ -1,7 +1,6 @@
 package dev.hindsight.load.stage;
 
 import dev.hindsight.catalog.StoredJson;
-import dev.hindsight.input.SeenRows;
 import dev.hindsight.load.options.LoadSettings;
 import dev.hindsight.model.Definition;
 import dev.hindsight.platform.Limits;
