@@ -5,6 +5,7 @@ import dev.hindsight.catalog.Dimensions;
 import dev.hindsight.catalog.Ledgers;
 import dev.hindsight.catalog.Turn;
 import dev.hindsight.catalog.Turns;
+import dev.hindsight.relations.Relations;
 import dev.hindsight.store.JournalWeights;
 import dev.hindsight.store.TableUpgrades;
 import org.slf4j.Logger;
@@ -43,10 +44,13 @@ class StartupUpgrade implements InitializingBean {
         // Another instance may have had its turn first.
         if (dimension.tableFormat() == 1) {
             LOG.info("Upgrading the tables of dimension {} to format 2", dimension.name());
+            var relations = new Relations(turn);
             dimension.noteUpgradedTables(new TableUpgrades(turn.tables()).fromFormat1(turn.definition()));
             new JournalWeights(turn.tables(), turn.definition(), ledgers.of(dimension))
                     .heaviest()
                     .ifPresent(heaviest -> dimension.noteHeaviestMember(heaviest.weight()));
+            // Format 1's views know nothing of overwrites, so they must be gone before any load makes one.
+            relations.change(turn.definition(), turn.definition());
         }
         return dimension;
     }

@@ -23,7 +23,7 @@ public final class TableUpgrades {
 
     /** All that format 1 stored is of the one feed that its definition now has. No row is rewritten. */
     public Measures fromFormat1(Definition definition) {
-        tables.sharding().prepareForDdl(tables.jdbc());
+
         tables.jdbc().execute("alter table " + tables.journal() + " add column feed_id integer not null default 1");
         tables.jdbc().execute("alter table " + tables.journal() + " alter column feed_id drop default");
         // A dimension that has never been loaded gets all its indexes with its first load.
