@@ -23,6 +23,8 @@ spring:
       - org.springframework.boot.security.autoconfigure.UserDetailsServiceAutoConfiguration
       - org.springframework.boot.webmvc.autoconfigure.error.ErrorMvcAutoConfiguration
   mvc:
+    # Nothing listens to them.
+    publish-request-handled-events: false
     formcontent:
       # It would consume the body of a PUT that claims to be a form, as curl's do by default.
       filter:
