@@ -18,7 +18,7 @@ import org.springframework.util.unit.DataSize;
 @ConfigurationProperties("hindsight.tuning")
 public record Tuning(
         @DefaultValue("16MB") DataSize sortBuffer,
-        @DefaultValue("2500") int chunkMembers,
+        @DefaultValue("4000") int chunkMembers,
         @DefaultValue("16MB") DataSize chunkBytes,
         @DefaultValue("16MB") DataSize pageBytes,
         @DefaultValue("256") int pageWindow,
