@@ -38,6 +38,11 @@ public final class Turn {
         return tables;
     }
 
+    /** Lets PostgreSQL keep its plans from here on. For a few rows, planning a statement takes longer than running it. */
+    public void expectFewRows() {
+        tables.jdbc().execute("set local plan_cache_mode = auto");
+    }
+
     /** The revision that this turn makes, if it makes one. */
     public long nextRevision() {
         return dimension.revision() + 1;

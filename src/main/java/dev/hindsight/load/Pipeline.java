@@ -29,11 +29,15 @@ import dev.hindsight.recompute.Recomputed;
 import dev.hindsight.recompute.Recomputer;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.springframework.stereotype.Component;
+import org.springframework.util.function.SingletonSupplier;
 
 /** What a load does in its turn: stage, plan, guard, and then recompute. A dry run is the same, with a last step that writes nothing. */
 @Component
 class Pipeline {
+
+    private static final int FEW_ROWS = 50;
 
     private final Loads loads;
     private final Ledgers ledgers;
@@ -69,17 +73,20 @@ class Pipeline {
         progress.enter(LoadProgress.Phase.READING);
         var position =
                 new Position(settings.timeAt(turn.time(), turn.definition().timeScale()), turn.nextRevision());
-        Ledger ledger = ledgers.of(turn.dimension());
-        Optional<PreviousLoad> previous = planner.previousLoad(
-                turn, ledger, new LoadRecord(settings.feed().id(), settings.mode(), position, false, false));
-        StagedBatch batch;
-        try {
-            batch = staging.stage(turn, settings, request.rows(), previous, progress);
-        } finally {
-            previous.ifPresent(load -> load.fingerprints().close());
-        }
+        Supplier<Ledger> ledger = SingletonSupplier.of(() -> ledgers.of(turn.dimension()));
+        StagedBatch batch = settings.mode() == LoadMode.FULL
+                ? stageFull(
+                        turn,
+                        settings,
+                        request,
+                        planner.previousLoad(turn, ledger.get(), settings.feed(), position),
+                        progress)
+                : staging.stage(turn, settings, request.rows(), Optional.empty(), progress);
         return Closing.onFailure(batch, () -> {
             progress.enter(LoadProgress.Phase.COMPARING);
+            if (settings.mode() == LoadMode.INCREMENTAL && batch.summary().rows() <= FEW_ROWS) {
+                turn.expectFewRows();
+            }
             requireSameTable(turn, settings, request);
             var load = new LoadRecord(
                     settings.feed().id(),
@@ -87,7 +94,8 @@ class Pipeline {
                     position,
                     settings.mode() == LoadMode.FULL && batch.summary().hasUnreadableKey(),
                     false);
-            var input = new PlanInput(turn, settings, settings.duplicatesFor(request.rows()), batch, load, ledger);
+            var input =
+                    new PlanInput(turn, settings, settings.duplicatesFor(request.rows()), batch, load, ledger.get());
             LoadPlan plan = planner.plan(input);
             return Closing.onFailure(plan, () -> guard(input, plan));
         });
@@ -110,6 +118,19 @@ class Pipeline {
         return prepared.job()
                 .map(job -> recomputer.preview(prepared.input().turn(), job, sample))
                 .orElseGet(prepared::unchanged);
+    }
+
+    private StagedBatch stageFull(
+            Turn turn,
+            LoadSettings settings,
+            LoadRequest request,
+            Optional<PreviousLoad> previous,
+            LoadProgress progress) {
+        try {
+            return staging.stage(turn, settings, request.rows(), previous, progress);
+        } finally {
+            previous.ifPresent(load -> load.fingerprints().close());
+        }
     }
 
     private PreparedLoad guard(PlanInput input, LoadPlan plan) {

@@ -9,14 +9,28 @@ public final class BackgroundSteps implements AutoCloseable {
 
     private static final Executor THREADS = Threads.daemonPool("load-step");
 
+    private final Executor executor;
     private CompletableFuture<Void> last = CompletableFuture.completedFuture(null);
     private CompletableFuture<Void> beforeLast = last;
+
+    public BackgroundSteps() {
+        this(THREADS);
+    }
+
+    private BackgroundSteps(Executor executor) {
+        this.executor = executor;
+    }
+
+    /** For steps so short that waking another thread would take longer. */
+    public static BackgroundSteps onCallersThread() {
+        return new BackgroundSteps(Runnable::run);
+    }
 
     /** Waits until at most one step is unfinished, which bounds the memory that steps hold. */
     public void add(Runnable step) {
         await(beforeLast);
         beforeLast = last;
-        last = last.thenRunAsync(step, THREADS);
+        last = last.thenRunAsync(step, executor);
     }
 
     public boolean areDone() {

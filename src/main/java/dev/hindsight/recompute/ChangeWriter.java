@@ -15,15 +15,17 @@ import dev.hindsight.store.VersionWriter;
 /** Writes a recomputation's results on another thread, while that computes the next. */
 final class ChangeWriter implements ChangeSink, AutoCloseable {
 
-    private final BackgroundSteps steps = new BackgroundSteps();
+    private final BackgroundSteps steps;
     private final JournalWriter journal;
     private final VersionWriter versions;
     private final OverwriteWriter overwrites;
     private final StatementCodec codec;
 
-    ChangeWriter(Turn turn, Definition definition) {
+    ChangeWriter(Turn turn, RecomputeJob job) {
+        Definition definition = job.definition();
+        steps = job.work().hasOneMember() ? BackgroundSteps.onCallersThread() : new BackgroundSteps();
         journal = new JournalWriter(turn.tables(), steps);
-        versions = new VersionWriter(turn.tables(), definition, turn.nextRevision(), steps);
+        versions = new VersionWriter(turn.tables(), definition, turn.nextRevision(), turn.time(), steps);
         overwrites = new OverwriteWriter(turn.tables(), definition, turn.nextRevision(), steps);
         codec = new StatementCodec(definition);
     }

@@ -42,7 +42,7 @@ public class Recomputer {
         Dimension dimension = turn.dimension();
         dimension.noteHeaviestMember(sizeLimit.check(turn, job));
         Recomputed result;
-        try (var writer = new ChangeWriter(turn, job.definition())) {
+        try (var writer = new ChangeWriter(turn, job)) {
             var recomputation = new Recomputation(turn, job, chunks, writer);
             result = job.reason() instanceof RecomputeJob.Applying applying
                             && applying.appending().isPresent()

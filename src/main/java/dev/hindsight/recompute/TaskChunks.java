@@ -19,7 +19,7 @@ import org.springframework.stereotype.Component;
 public class TaskChunks {
 
     /** Chunks start small and then double, since nothing is written until the first has been read. */
-    private static final int FIRST_CHUNK_MEMBERS = 1000;
+    private static final int FIRST_CHUNK_MEMBERS = 300;
 
     private final Tuning tuning;
     private final MemoryBudget budget;

@@ -69,11 +69,11 @@ public final class StoredMembers {
                 members);
     }
 
-    /** Those of the members that have an entry of one of these loads. */
+    /** Those of the members that have an entry of one of these loads. The + 0 hides the index by which a whole load would be read. */
     public Set<MemberKey> inLoads(List<MemberKey> members, List<Long> arrivals) {
         return arrivals.isEmpty()
                 ? Set.of()
-                : withEntry(members, SqlFragment.format("arrival = any (%s)", SqlFragment.array(arrivals)));
+                : withEntry(members, SqlFragment.format("arrival + 0 = any (%s)", SqlFragment.array(arrivals)));
     }
 
     /** Those of the members that have an entry of another feed. */

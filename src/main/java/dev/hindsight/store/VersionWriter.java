@@ -7,34 +7,24 @@ import dev.hindsight.history.VersionRow;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.SurrogateKey;
-import dev.hindsight.model.Tick;
 import dev.hindsight.model.TimeScale;
 import dev.hindsight.platform.BackgroundSteps;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Collects members' changes, and writes them in the background in a few statements. A row that changes or goes is
  * copied to the past.
  *
- * <p>Most changed rows are merely closed, and all at one time. Those are updated in place, which touches no index. One that
+ * <p>Most changed rows are merely closed. Those are updated in place, which touches no index. One that
  * only shows an overwrite is left alone. Any other is deleted and written anew.
  */
 public final class VersionWriter {
-
-    /** Each different end takes a statement of its own. */
-    private static final int MAX_ENDS = 16;
-
-    private record End(
-            Tick validTo,
-            @Nullable Tick deletedAt,
-            @Nullable Instant updatedAt) {}
 
     private static final class KeysByMember {
         final Map<MemberKey, List<SurrogateKey>> keys = new LinkedHashMap<>();
@@ -44,11 +34,12 @@ public final class VersionWriter {
         }
     }
 
-    private static final class Batch {
+    private final class Batch {
         final CopyBuffer written = new CopyBuffer();
 
         final CopyBuffer retired = new CopyBuffer();
-        final Map<End, KeysByMember> ended = new HashMap<>();
+        final KeysByMember ended = new KeysByMember();
+        final VersionEnds ends = new VersionEnds(scale);
         final KeysByMember replaced = new KeysByMember();
         final KeysByMember deleted = new KeysByMember();
         final KeysByMember unretired = new KeysByMember();
@@ -63,15 +54,19 @@ public final class VersionWriter {
     private final TimeScale scale;
     private final long revision;
     private final BackgroundSteps steps;
-    private Batch batch = new Batch();
+    private final Instant time;
+    private Batch batch;
     private long widestRow;
 
-    public VersionWriter(DimensionTables tables, Definition definition, long revision, BackgroundSteps steps) {
+    public VersionWriter(
+            DimensionTables tables, Definition definition, long revision, Instant time, BackgroundSteps steps) {
+        this.time = time;
         this.tables = tables;
         this.layout = new VersionLayout(definition);
         this.scale = definition.timeScale();
         this.revision = revision;
         this.steps = steps;
+        batch = new Batch();
     }
 
     /** A member's old rows all go before its new ones come, so a batch can be sent at any point without two rows meeting. */
@@ -117,12 +112,10 @@ public final class VersionWriter {
     }
 
     private boolean endInPlace(Version old, VersionRow row) {
-        Version version = row.version();
-        var end = new End(version.validTo(), version.deletedAt(), row.updatedAt());
-        boolean possible =
-                version.differsAtMostInItsEnd(old) && (batch.ended.size() < MAX_ENDS || batch.ended.containsKey(end));
+        boolean possible = row.version().differsAtMostInItsEnd(old) && time.equals(row.updatedAt());
         if (possible) {
-            batch.ended.computeIfAbsent(end, any -> new KeysByMember()).add(row.member(), row.surrogateKey());
+            batch.ended.add(row.member(), row.surrogateKey());
+            batch.ends.add(row);
             batch.replaced.add(row.member(), row.surrogateKey());
         }
         return possible;
@@ -143,46 +136,46 @@ public final class VersionWriter {
     }
 
     private void write(Batch full) {
+        String stored = String.join(", ", layout.storedColumns());
         change(
                 full.replaced,
-                SqlFragment.format(
-                        "insert into %1$s (replaced_revision, %2$s) select %3$s, %2$s from %4$s",
-                        tables.past(),
-                        String.join(", ", layout.storedColumns()),
-                        SqlFragment.value(revision),
-                        tables.version()),
-                SqlFragment.ALWAYS);
-        change(full.deleted, SqlFragment.format("delete from %s", tables.version()), SqlFragment.ALWAYS);
-        full.ended.forEach((end, keys) -> change(
-                keys,
-                SqlFragment.of(
-                        "update " + tables.version()
-                                + " set valid_to = ?, deleted_at = ?, row_updated_at = ?, written_revision = ?",
-                        Sql.parameter(end.validTo(), scale),
-                        end.deletedAt() == null ? null : Sql.parameter(end.deletedAt(), scale),
-                        end.updatedAt() == null ? null : Sql.parameter(end.updatedAt()),
-                        revision),
-                SqlFragment.ALWAYS));
+                keys -> SqlFragment.format(
+                        "insert into %1$s (replaced_revision, %2$s) select %3$s, %2$s from %4$s where",
+                        tables.past(), stored, SqlFragment.value(revision), tables.version()));
+        change(full.deleted, keys -> SqlFragment.format("delete from %s where", tables.version()));
+        change(
+                full.ended,
+                keys -> SqlFragment.format(
+                        "update %s set %s, row_updated_at = %s, written_revision = %s where",
+                        tables.version(),
+                        full.ends.assignments(keys),
+                        SqlFragment.value(Sql.parameter(time)),
+                        SqlFragment.value(revision)));
         change(
                 full.unretired,
-                SqlFragment.format(
-                        "update %s set revived_revision = %s", tables.retired(), SqlFragment.value(revision)),
-                SqlFragment.of("revived_revision is null"));
+                keys -> SqlFragment.format(
+                        "update %s set revived_revision = %s where revived_revision is null and",
+                        tables.retired(), SqlFragment.value(revision)));
         full.retired.copyTo(
                 tables.jdbc(), tables.retired() + " (member_key, surrogate_key, issued_from, retired_revision)");
 
         full.written.copyTo(tables.jdbc(), tables.version() + " (" + layout.columns() + ")");
     }
 
-    private void change(KeysByMember rows, SqlFragment statement, SqlFragment condition) {
+    /** Takes a statement up to its last condition, for sorted keys. Only a cluster needs their members, to find their shard. */
+    private void change(KeysByMember rows, Function<long[], SqlFragment> statement) {
         for (byte[][] members : tables.byShard(rows.keys.keySet())) {
-            List<Long> surrogateKeys = Stream.of(members)
+            long[] keys = Stream.of(members)
                     .flatMap(member -> rows.keys.getOrDefault(new MemberKey(member), List.of()).stream())
-                    .map(SurrogateKey::value)
-                    .toList();
-            tables.update(SqlFragment.format(
-                    "%s where %s and member_key = any (%s) and surrogate_key = any (%s)",
-                    statement, condition, SqlFragment.value(members), SqlFragment.array(surrogateKeys)));
+                    .mapToLong(SurrogateKey::value)
+                    .sorted()
+                    .toArray();
+            SqlFragment ofKeys =
+                    SqlFragment.format("%s surrogate_key = any (%s)", statement.apply(keys), SqlFragment.value(keys));
+            tables.update(
+                    tables.sharding().isSharded()
+                            ? SqlFragment.format("%s and member_key = any (%s)", ofKeys, SqlFragment.value(members))
+                            : ofKeys);
         }
     }
 }

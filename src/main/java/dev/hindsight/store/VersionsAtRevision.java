@@ -78,7 +78,7 @@ public final class VersionsAtRevision {
                 SqlFragment.value(afterMember.bytes()), SqlFragment.value(afterKey.value()));
         String order = "member_key, surrogate_key, written_revision";
         return changedMembers
-                .computeIfAbsent(since, any -> ChangedMembers.since(tables, since, revision))
+                .computeIfAbsent(since, any -> ChangedMembers.since(tables, since, revision, limit))
                 .map(members -> amongMembers(members.tailSet(afterMember, true), changed, rest, order, limit))
                 .orElseGet(() -> throughWindows(changed, rest, order, afterMember, limit));
     }

@@ -8,6 +8,7 @@ import dev.hindsight.history.Position;
 import dev.hindsight.load.stage.MemberRows;
 import dev.hindsight.load.stage.PreviousLoad;
 import dev.hindsight.load.stage.RepeatedRows;
+import dev.hindsight.model.Feed;
 import dev.hindsight.model.LoadMode;
 import dev.hindsight.platform.Closing;
 import dev.hindsight.platform.Limits;
@@ -48,10 +49,8 @@ public class Planner {
      * The load that a full load's unchanged rows can be left to. The new one must come last in its chain, and on a later tick
      * than that one, which must be active. The caller closes its fingerprints.
      */
-    public Optional<PreviousLoad> previousLoad(Turn turn, Ledger ledger, LoadRecord load) {
-        if (load.mode() != LoadMode.FULL) {
-            return Optional.empty();
-        }
+    public Optional<PreviousLoad> previousLoad(Turn turn, Ledger ledger, Feed feed, Position position) {
+        var load = new LoadRecord(feed.id(), LoadMode.FULL, position, false, false);
         FullLoadChain chain = ledger.chainOf(load.feedId());
         return chain.activeBefore(load.position().time())
                 .filter(previous -> previous.equals(chain.stored().last()))
