@@ -68,8 +68,9 @@ record Cluster(DataFolder folder, Account account) {
 
     /** Returns once the server, recovered if need be, accepts connections. */
     void start(int port) throws IOException {
-        // A busy backend outlives a killed server, and PostgreSQL refuses to start while one is left.
-        ProcessHandle.allProcesses().filter(this::runsFromHere).forEach(ProcessHandle::destroy);
+        // PostgreSQL refuses to start while a process of a killed server is left. One that is stuck ignores a polite
+        // signal.
+        ProcessHandle.allProcesses().filter(this::runsFromHere).forEach(ProcessHandle::destroyForcibly);
         if (recordedProcess()
                 .filter(process -> program(process).contains("postgres"))
                 .isEmpty()) {

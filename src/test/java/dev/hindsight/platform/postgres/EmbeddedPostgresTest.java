@@ -105,7 +105,7 @@ class EmbeddedPostgresTest {
             long killed = postmasterIn(data);
             ProcessHandle.of(killed).orElseThrow().destroyForcibly();
             await().atMost(2, MINUTES).ignoreExceptions().untilAsserted(() -> {
-                assertThat(postmasterIn(data)).isNotEqualTo(killed);
+                assertThat(postmasterIn(data)).as(next::log).isNotEqualTo(killed);
                 assertRemembers(data);
                 next.api().get("/actuator/health").expect(200);
             });
@@ -115,6 +115,30 @@ class EmbeddedPostgresTest {
                 .containsSubsequence(
                         "Graceful shutdown complete", "Shutdown completed", "Embedded PostgreSQL has stopped")
                 .doesNotContain(loginIn(data).password());
+    }
+
+    @Test
+    void comesBackThoughAProcessOfTheKilledServerIsStuck() throws Exception {
+        try (var server = EmbeddedPostgres.start(folder)) {
+            remember(folder);
+            ProcessHandle killed = ProcessHandle.of(postmasterIn(folder)).orElseThrow();
+            ProcessHandle stuck = killed.children().findFirst().orElseThrow();
+            assertThat(new ProcessBuilder("sh", "-c", "kill -STOP " + stuck.pid())
+                            .start()
+                            .waitFor())
+                    .isZero();
+            try {
+                killed.destroyForcibly();
+
+                await().atMost(1, MINUTES).ignoreExceptions().untilAsserted(() -> {
+                    assertThat(postmasterIn(folder)).isNotEqualTo(killed.pid());
+                    assertThat(loginIn(folder).url()).isEqualTo(server.getJdbcUrl());
+                    assertRemembers(folder);
+                });
+            } finally {
+                stuck.destroyForcibly();
+            }
+        }
     }
 
     private static void remember(Path data) throws IOException {
