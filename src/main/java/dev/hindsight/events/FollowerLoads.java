@@ -45,7 +45,7 @@ class FollowerLoads {
                     settings,
                     events,
                     follower.defaults().table(),
-                    Load.Origin.UPLOAD,
+                    Load.Origin.CHANGE_EVENTS,
                     loadedBy,
                     Optional.of(settings.idempotency(key + " " + attempt, events))));
             if (!wasTakenBack(dimension, report)) {

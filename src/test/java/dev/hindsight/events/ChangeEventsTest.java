@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.platform.Secrets;
+import dev.hindsight.testing.Api;
 import dev.hindsight.testing.Reply;
 import dev.hindsight.testing.TestDimension;
 import dev.hindsight.testing.TestService;
@@ -61,6 +62,7 @@ class ChangeEventsTest {
                 .ok();
 
         assertThat(answer.get("loads").findValuesAsString("feed")).containsExactlyInAnyOrder("main", "crm", "erp");
+        assertThat(answer.get("loads").findValuesAsString("origin")).containsOnly("change-events");
         assertThat(answer.get("skipped").intValue()).isEqualTo(2);
         assertThat(customers.history()).containsExactly(OSLO);
         assertThat(merged.history()).containsExactly("1 Oslo 555 2024-01-01 9999-12-31");
@@ -113,6 +115,23 @@ class ChangeEventsTest {
                 .singleElement()
                 .satisfies(
                         reject -> assertThat(reject.at("/fields/pk").asString()).isEqualTo("8"));
+    }
+
+    @Test
+    void eventsOfAnotherTableThanBeforeAreRefusedUnlessItIsNamed() {
+        TestDimension customers = TestDimension.declare("id:integer, city", "");
+        Api events = customers.api().param("format", "debezium");
+        JsonNode first = events.post("/loads", event("customer", 1, "'city': 'Oslo'"))
+                .expect(201)
+                .json();
+        String renamed = event("client", 2, "'city': 'Rome'");
+
+        events.post("/loads", renamed).refused(ErrorCode.WRONG_TABLE, "client", "customer", "table=");
+        assertThat(first.get("origin").asString()).isEqualTo("upload");
+        assertThat(customers.history()).containsExactly(OSLO);
+
+        events.param("table", "client").post("/loads", renamed).expect(201);
+        assertThat(customers.history()).containsExactly("1 Rome 2024-01-01 9999-12-31");
     }
 
     @Test
