@@ -25,8 +25,11 @@ final class CopiedQuery implements RemoteRows.Step {
     private static final String ESCAPES = "bfnrtv";
     private static final String ESCAPED = "\b\f\n\r\t\013";
 
-    /** As the driver's own limit for a fetch: a row far past the limit fails the load, and not the service. */
-    private static final long MAX_LINE_BYTES = Runtime.getRuntime().maxMemory() / 5;
+    /** The driver takes in a line of any length, and escapes can double a row. So the server refuses a larger one. */
+    private static final long MAX_ROW_BYTES = Runtime.getRuntime().maxMemory() / 10;
+
+    /** Plain SQL cannot raise an error, but a cast that fails quotes its text. */
+    private static final String TOO_LARGE = "hindsight_row_too_large";
 
     private final RemoteSession session;
     private final CopyOut copy;
@@ -64,7 +67,10 @@ final class CopiedQuery implements RemoteRows.Step {
         session.execute(RemoteSql.of(
                 "select set_config('statement_timeout', ?, true)",
                 session.timeLeft().toMillis() + 1));
-        String statement = "copy " + query.inParentheses().text() + " to stdout";
+        String statement = "copy "
+                + refusingLargeRows(new MeasuredQuery(query, fields))
+                        .inParentheses()
+                        .text() + " to stdout";
         copy = cancellingOnFailure(() -> postgres().getCopyAPI().copyOut(statement));
     }
 
@@ -83,10 +89,6 @@ final class CopiedQuery implements RemoteRows.Step {
     @Override
     public boolean next() throws SQLException {
         for (byte[] line; (line = cancellingOnFailure(copy::readFromCopy)) != null; session.checkTime()) {
-            if (line.length > MAX_LINE_BYTES) {
-                throw new SQLException(
-                        "A row takes " + (line.length >> 20) + " MB. Leave its largest columns out, with a query.");
-            }
             rawHash = Hashing.xxh3_128().hashBytesTo128Bits(line);
             if (!skips.test(rawHash)) {
                 row = new Tuple(valuesOf(line));
@@ -101,7 +103,16 @@ final class CopiedQuery implements RemoteRows.Step {
         return rawHash;
     }
 
-    /** Each value is followed by a tab or by the line's end, and has a backslash before any such byte of its own. */
+    private static RemoteSql refusingLargeRows(MeasuredQuery rows) {
+        return rows.canHaveLongRows()
+                ? rows.selectAll()
+                        .selecting("*")
+                        .followedBy(" where (case when %s > %d then '%s' end)::integer is null"
+                                .formatted(rows.size(), MAX_ROW_BYTES, TOO_LARGE))
+                : rows.query();
+    }
+
+    /** Each value is followed by a tab or by the line's end. Its own tabs, line ends and backslashes are written as in C. */
     private byte[][] valuesOf(byte[] line) {
         byte[][] values = new byte[width][];
         int read = 0;
@@ -133,6 +144,10 @@ final class CopiedQuery implements RemoteRows.Step {
         try {
             return call.get();
         } catch (SQLException failure) {
+            if (String.valueOf(failure.getMessage()).contains(TOO_LARGE)) {
+                throw new SQLException("A row takes over " + (MAX_ROW_BYTES >> 20)
+                        + " MB. Leave its largest columns out, with a query.");
+            }
             try {
                 postgres().cancelQuery();
             } catch (SQLException alreadyGone) {

@@ -42,6 +42,20 @@ class WideRowsTest {
     }
 
     @Test
+    void aRowThatWouldFillTheHeapNeverLeavesTheServer() {
+        Pulled cities = Pulled.declare(Pulled.CITIES + ", 'ignoredColumns': ['scan']");
+        long size = Runtime.getRuntime().maxMemory() / 9;
+        cities.query(
+                        "postgres",
+                        "select 1 as id, repeat(repeat('x', 1000), " + size / 1000 + ") as scan",
+                        Map.of("mode", "full"))
+                .expect(201);
+
+        assertThat(cities.run("").json().get("detail").asString())
+                .contains("A row takes over", "Leave its largest columns out");
+    }
+
+    @Test
     void aQueryOfWideRowsKeepsItsOrder() {
         Pulled cities = Pulled.declare(Pulled.CITIES);
         String query =
