@@ -22,6 +22,10 @@ import org.jspecify.annotations.Nullable;
 /** The rows of a CSV or TSV file. */
 public final class CsvRecords implements Records {
 
+    interface LineSpans {
+        void accept(long firstLine, long lastLine);
+    }
+
     private static final String BARE_QUOTES = " If a quote is an ordinary character in this file, send quote=none.";
 
     private final FileContent content;
@@ -78,11 +82,20 @@ public final class CsvRecords implements Records {
 
     @Override
     public @Nullable Row next() {
+        return next((firstLine, lastLine) -> {});
+    }
+
+    /** Tells of each record that it passes over, such as a blank one. */
+    @Nullable
+    Row next(LineSpans passedOver) {
         try {
             Row row = null;
             @Nullable Object[] cells;
             while (row == null && !rows.reachedFooter() && (cells = lines.next()) != null) {
                 row = rows.accept(lines.line(), cells);
+                if (row == null) {
+                    passedOver.accept(lines.line(), lines.lastLine());
+                }
             }
             return row;
         } catch (CsvParseException | UncheckedIOException e) {

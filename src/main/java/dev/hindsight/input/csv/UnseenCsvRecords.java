@@ -47,7 +47,8 @@ public final class UnseenCsvRecords implements Records {
     public @Nullable Row next() {
         Row row;
         try {
-            row = records.next();
+            // A record that looks blank may have had a seen line within its quotes.
+            row = records.next(filter::originOf);
         } catch (Problem refusal) {
             // It names the wrong row, and may be of a quote that a seen line closes.
             throw filter.hasLeftOutAny() ? new SeenRows.WholeBatchNeeded() : refusal;
