@@ -40,6 +40,14 @@ class LoadCommandTest {
     }
 
     @Test
+    void aTerminalShowsABarThatIsWipedAtTheEnd() {
+        String[] frames = shell.drawn(load + "./a.csv").split("\r+", 0);
+
+        assertThat(frames).anyMatch(frame -> frame.contains("a.csv [####################] waiting for the service"));
+        assertThat(frames[frames.length - 1]).isBlank();
+    }
+
+    @Test
     void namesGiveTheDatesAndARerunSkipsWhatIsLoaded() {
         shell.ok(load + "./cities_20230301.csv --mode full");
 

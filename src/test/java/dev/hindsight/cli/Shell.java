@@ -40,10 +40,21 @@ record Shell(Path folder, Map<String, String> environment) {
     }
 
     Result run(String command) {
+        return run(command, Optional.empty());
+    }
+
+    /** What a command that must succeed draws on a terminal. */
+    String drawn(String command) {
+        var screen = new StringWriter();
+        run(command, Optional.of(new PrintWriter(screen))).exits(0);
+        return screen.toString();
+    }
+
+    private Result run(String command, Optional<PrintWriter> screen) {
         var out = new StringWriter();
         var err = new StringWriter();
         String prefix = folder + folder.getFileSystem().getSeparator();
-        int status = new Cli(environment, new PrintWriter(out), new PrintWriter(err), Optional.empty())
+        int status = new Cli(environment, new PrintWriter(out), new PrintWriter(err), screen)
                 .execute(Stream.of(command.split(" "))
                         .map(word -> word.replace("./", prefix))
                         .toArray(String[]::new));

@@ -58,8 +58,8 @@ class UsageTest {
                 Set.of("limit", "cursor", "format"));
     }
 
-    private static void assertOffered(JsonNode operation, List<Parameter> offered, Set<String> leftOut) {
-        assertThat(offered.stream().map(Parameter::name))
+    private static void assertOffered(JsonNode operation, List<ApiParameter> offered, Set<String> leftOut) {
+        assertThat(offered.stream().map(ApiParameter::name))
                 .containsExactlyInAnyOrderElementsOf(operation
                         .get("parameters")
                         .valueStream()

@@ -3,14 +3,18 @@ package dev.hindsight.console;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.options.ColorScheme;
 import dev.hindsight.testing.Api;
 import dev.hindsight.testing.TestService;
 import java.io.IOException;
-import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class DemoTest {
 
@@ -53,21 +57,28 @@ class DemoTest {
         assertThat(tab.link("undo the bad load")).isHidden();
     }
 
-    @Test
-    void noPageIsWiderThanAPhone() {
+    @ParameterizedTest
+    @EnumSource(names = {"LIGHT", "DARK"})
+    void noPageIsWiderThanAPhone(ColorScheme theme) {
+        tab.page().emulateMedia(new Page.EmulateMediaOptions().setColorScheme(theme));
         tab.page().setViewportSize(360, 740);
         makeDemo();
         long load = demo.get("/loads").items().get(0).path("id").asLong();
-        for (String page : List.of(
-                "member?key=101",
-                "members",
-                "compare",
-                "loads",
-                "loads/" + load + "/revert",
-                "definition",
-                "definition/edit",
-                "upload")) {
-            tab.open(service, "dimensions/demo_customers/" + page);
+        Stream<String> ofTheDemo = Stream.of(
+                        "member?key=101",
+                        "members",
+                        "compare",
+                        "loads",
+                        "loads/" + load + "/revert",
+                        "loads/" + load,
+                        "source",
+                        "targets",
+                        "definition",
+                        "definition/edit",
+                        "upload")
+                .map(page -> "dimensions/demo_customers/" + page);
+        for (String page : Stream.concat(Stream.of("", "new"), ofTheDemo).toList()) {
+            tab.open(service, page);
             assertThat(tab.alert()).hasCount(0);
             assertThat(tab.page().evaluate("document.documentElement.scrollWidth <= innerWidth"))
                     .as(page)

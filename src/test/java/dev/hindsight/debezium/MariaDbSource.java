@@ -14,6 +14,9 @@ final class MariaDbSource implements SourceDatabase, AutoCloseable {
             tinyint         | integer   | -128                         | -128
             int unsigned    | integer   | 4294967295                   | 4294967295
             bigint          | integer   | 9007199254740993             | 9007199254740993
+            bigint unsigned | decimal   | 18446744073709551615         | 18446744073709551615
+            bit(10)         | text      | b'1000000001'                | AQI=
+            point           | json      | point(1.5, 2)                | {"srid":null,"wkb":"AQEAAAAAAAAAAAD4PwAAAAAAAABA","x":1.5,"y":2}
             decimal(30,9)   | decimal   | -12345678901234567890.123456789 | -12345678901234567890.123456789
             float           | decimal   | 1.5                          | 1.5
             double          | decimal   | 0.1                          | 0.1
@@ -91,6 +94,8 @@ final class MariaDbSource implements SourceDatabase, AutoCloseable {
                 "io.debezium.connector.mariadb.MariaDbConnector",
                 "database.server.id",
                 String.valueOf(100 + number),
+                "bigint.unsigned.handling.mode",
+                "precise",
                 "database.include.list",
                 name,
                 "schema.history.internal",

@@ -30,6 +30,11 @@ final class PostgresSource implements SourceDatabase, AutoCloseable {
             xml           | text      | '<a/>'                                 | <a/>
             int4range     | text      | '[1,5)'                                | [1,5)
             jsonb         | text      | '{"a": [1, null]}'                     | {"a": [1, null]}
+            json          | text      | '{"b":  2}'                            | {"b":  2}
+            bit(10)       | text      | B'1000000001'                          | AQI=
+            point         | json      | '(1.5,2)'                              | {"srid":null,"wkb":"AQEAAAAAAAAAAAD4PwAAAAAAAABA","x":1.5,"y":2}
+            interval      | text      | '1 year 2 months 3 days 04:05:06'      | P1Y2M3DT4H5M6S
+            timetz        | text      | '12:30:15+02'                          | 10:30:15Z
             int[]         | json      | '{1,2}'                                | [1,2]
             text[]        | json      | '{a,b}'                                | ["a","b"]
             date          | date      | '1969-12-31'                           | 1969-12-31
@@ -105,6 +110,8 @@ final class PostgresSource implements SourceDatabase, AutoCloseable {
                 "io.debezium.connector.postgresql.PostgresConnector",
                 "plugin.name",
                 "pgoutput",
+                "interval.handling.mode",
+                "string",
                 "slot.name",
                 "slot_" + number,
                 "database.dbname",
