@@ -8,6 +8,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMethodCall;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.hindsight.store.DimensionTables;
 import java.time.Clock;
 import java.util.List;
 import java.util.Set;
@@ -59,6 +60,16 @@ class ArchitectureTest {
     }
 
     @Test
+    void onlyTheStoreRunsSqlThroughADimensionsTables() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.hindsight.store..")
+                .should()
+                .callMethodWhere(DescribedPredicate.describe("it runs SQL", ArchitectureTest::runsSqlOnTables))
+                .check(CODE);
+    }
+
+    @Test
     void theRulesOfHistoryKnowNoFrameworkDatabaseOrClock() {
         noClasses()
                 .that()
@@ -98,6 +109,12 @@ class ArchitectureTest {
                         "org.apache.commons..",
                         "org.jspecify..")
                 .check(CODE);
+    }
+
+    private static boolean runsSqlOnTables(JavaMethodCall call) {
+        return call.getTargetOwner().isEquivalentTo(DimensionTables.class)
+                && Set.of("update", "list", "takeRows", "forEachRow", "forEachNarrowRow")
+                        .contains(call.getName());
     }
 
     private static boolean readsTheTime(JavaMethodCall call) {

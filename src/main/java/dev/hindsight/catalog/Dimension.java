@@ -5,7 +5,7 @@ import dev.hindsight.model.Definition;
 import dev.hindsight.model.Values;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sharding;
-import dev.hindsight.store.TableUpgrades;
+import dev.hindsight.store.schema.TableUpgrades;
 import jakarta.persistence.Entity;
 import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.GenerationType;
@@ -111,7 +111,7 @@ public class Dimension {
         return 2 * Values.weightOf(definition);
     }
 
-    /** The bytes of the largest version or journal entry that it has had. */
+    /** The bytes of the largest version, overwrite or journal entry that it has had. */
     public long widestRow() {
         return widestRow;
     }

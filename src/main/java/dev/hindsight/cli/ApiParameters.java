@@ -1,10 +1,10 @@
 package dev.hindsight.cli;
 
-import static dev.hindsight.cli.Parameter.choice;
-import static dev.hindsight.cli.Parameter.flag;
-import static dev.hindsight.cli.Parameter.number;
-import static dev.hindsight.cli.Parameter.text;
-import static dev.hindsight.cli.Parameter.texts;
+import static dev.hindsight.cli.ApiParameter.choice;
+import static dev.hindsight.cli.ApiParameter.flag;
+import static dev.hindsight.cli.ApiParameter.number;
+import static dev.hindsight.cli.ApiParameter.text;
+import static dev.hindsight.cli.ApiParameter.texts;
 
 import java.util.List;
 import java.util.stream.Stream;
@@ -12,9 +12,9 @@ import java.util.stream.Stream;
 /** The query parameters that each command passes on. A test holds them to the OpenAPI document. */
 final class ApiParameters {
 
-    static final Parameter DRY_RUN = flag("dryRun", "Show what would happen, and store nothing.");
+    static final ApiParameter DRY_RUN = flag("dryRun", "Show what would happen, and store nothing.");
 
-    static final List<Parameter> FILE = List.of(
+    static final List<ApiParameter> FILE = List.of(
             text("delimiter", "CHAR", "A CSV file's separator, or tab. Found from the header by default."),
             text("decimalSeparator", ".|,", "For numbers such as 1,234, which fit both."),
             choice("dateOrder", "dmy|mdy", "For dates such as 03/05/2023 in the rows, which fit both."),
@@ -26,7 +26,7 @@ final class ApiParameters {
             choice("format", "debezium", "Read JSON as change events."),
             texts("table", "NAME", "A table whose change events are kept."));
 
-    static final List<Parameter> LOAD = joined(
+    static final List<ApiParameter> LOAD = joined(
             List.of(
                     choice("mode", "incremental|full|reload|correction|import", "incremental by default."),
                     text("effectiveAt", "TIME", "A date, a time or now, in place of the date in each file's name."),
@@ -49,12 +49,12 @@ final class ApiParameters {
                     choice("overlaps", "refuse|trim", "With trim, a row ends where its member's next one starts.")),
             FILE);
 
-    private static final List<Parameter> READ = List.of(
+    private static final List<ApiParameter> READ = List.of(
             number("revision", "Read the dimension as it stood at this revision."),
             text("knownAt", "TIME", "Read the dimension as it stood at this time."),
             flag("escapeFormulas", "With false, text that a spreadsheet would run gets no leading ' in CSV."));
 
-    static final List<Parameter> EXPORT = joined(
+    static final List<ApiParameter> EXPORT = joined(
             List.of(
                     text("asOf", "TIME", "Only the members at this date or time, or now."),
                     texts("filter", "COLUMN.OP.VALUE", "Only the rows that match, as in city.eq.Oslo."),
@@ -63,7 +63,7 @@ final class ApiParameters {
                     flag("localTimes", "In CSV, write times in the dimension's zone, and not in UTC.")),
             READ);
 
-    static final List<Parameter> LOOKUP = joined(
+    static final List<ApiParameter> LOOKUP = joined(
             List.of(
                     text("asOfColumn", "FIELD", "The field with each fact's time. _as_of by default."),
                     text("asOf", "TIME", "One time, or now, for all facts."),
@@ -75,7 +75,7 @@ final class ApiParameters {
 
     private ApiParameters() {}
 
-    private static List<Parameter> joined(List<Parameter> first, List<Parameter> second) {
+    private static List<ApiParameter> joined(List<ApiParameter> first, List<ApiParameter> second) {
         return Stream.concat(first.stream(), second.stream()).toList();
     }
 }

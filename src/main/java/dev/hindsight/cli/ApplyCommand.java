@@ -2,7 +2,7 @@ package dev.hindsight.cli;
 
 import dev.hindsight.cli.client.Service;
 import dev.hindsight.cli.plan.DimensionPlan;
-import dev.hindsight.cli.plan.Planner;
+import dev.hindsight.cli.plan.FolderPlanner;
 import dev.hindsight.cli.terminal.Failure;
 import dev.hindsight.cli.terminal.Words;
 import java.nio.file.Path;
@@ -26,13 +26,15 @@ final class ApplyCommand extends Subcommand {
     @Parameters(paramLabel = "DIR", description = "A folder with a <name>.yaml for each dimension, or one such file.")
     private Path folder;
 
-    @Option(names = "--allow-loss", description = "Accept that values are destroyed or surrogate keys retired.")
+    @Option(
+            names = "--allow-loss",
+            description = "Accept that values are destroyed or surrogate keys retired or given other values.")
     private boolean allowLoss;
 
     @Override
     void run(ObjectNode result) {
         Service service = connect();
-        List<DimensionPlan> plans = new Planner(service).plan(folder);
+        List<DimensionPlan> plans = new FolderPlanner(service).plan(folder);
         if (!allowLoss) {
             requireNoLoss(plans);
         }

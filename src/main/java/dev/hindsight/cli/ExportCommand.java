@@ -25,7 +25,7 @@ final class ExportCommand extends Subcommand {
     private OutputOption output;
 
     @Override
-    List<Parameter> apiParameters() {
+    List<ApiParameter> apiParameters() {
         return ApiParameters.EXPORT;
     }
 

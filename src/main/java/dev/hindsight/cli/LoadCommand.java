@@ -54,7 +54,7 @@ final class LoadCommand extends Subcommand {
     private CharsetOption charset;
 
     @Override
-    List<Parameter> apiParameters() {
+    List<ApiParameter> apiParameters() {
         return ApiParameters.LOAD;
     }
 

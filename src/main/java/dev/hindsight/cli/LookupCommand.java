@@ -36,7 +36,7 @@ final class LookupCommand extends Subcommand {
     private CharsetOption charset;
 
     @Override
-    List<Parameter> apiParameters() {
+    List<ApiParameter> apiParameters() {
         return ApiParameters.LOOKUP;
     }
 

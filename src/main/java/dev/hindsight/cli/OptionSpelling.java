@@ -15,9 +15,9 @@ final class OptionSpelling {
 
     private static final Pattern CHARSET_HEADER = Pattern.compile("'Content-Type: [^']*charset=([\\w-]+)'");
 
-    private final List<Parameter> parameters;
+    private final List<ApiParameter> parameters;
 
-    OptionSpelling(List<Parameter> parameters) {
+    OptionSpelling(List<ApiParameter> parameters) {
         this.parameters = parameters;
     }
 

@@ -1,7 +1,7 @@
 package dev.hindsight.cli;
 
 import dev.hindsight.cli.plan.DimensionPlan;
-import dev.hindsight.cli.plan.Planner;
+import dev.hindsight.cli.plan.FolderPlanner;
 import dev.hindsight.cli.terminal.Failure;
 import dev.hindsight.cli.terminal.Words;
 import java.nio.file.Path;
@@ -26,7 +26,7 @@ final class PlanCommand extends Subcommand {
 
     @Override
     void run(ObjectNode result) {
-        var planner = new Planner(connect());
+        var planner = new FolderPlanner(connect());
         List<DimensionPlan> plans = planner.plan(folder);
         for (DimensionPlan plan : plans) {
             plan.lines().forEach(this::say);

@@ -23,7 +23,7 @@ final class RevertCommand extends Subcommand {
     private long id;
 
     @Override
-    List<Parameter> apiParameters() {
+    List<ApiParameter> apiParameters() {
         return List.of(ApiParameters.DRY_RUN);
     }
 

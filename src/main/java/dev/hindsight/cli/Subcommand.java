@@ -34,7 +34,7 @@ abstract class Subcommand implements Callable<Integer> {
     abstract void run(ObjectNode result);
 
     /** Those that it offers as options. */
-    List<Parameter> apiParameters() {
+    List<ApiParameter> apiParameters() {
         return List.of();
     }
 
@@ -93,7 +93,7 @@ abstract class Subcommand implements Callable<Integer> {
     /** The API parameters that were given as options. */
     final Map<String, List<String>> query() {
         Map<String, List<String>> query = new LinkedHashMap<>();
-        for (Parameter parameter : apiParameters()) {
+        for (ApiParameter parameter : apiParameters()) {
             OptionSpec option = spec.findOption(parameter.option());
             Object value = option.getValue();
             if (value != null) {

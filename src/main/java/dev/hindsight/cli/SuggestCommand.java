@@ -28,7 +28,7 @@ final class SuggestCommand extends Subcommand {
     private CharsetOption charset;
 
     @Override
-    List<Parameter> apiParameters() {
+    List<ApiParameter> apiParameters() {
         return ApiParameters.FILE;
     }
 

@@ -9,6 +9,15 @@ import dev.hindsight.model.LoadMode;
  */
 public record LoadRecord(int feedId, LoadMode mode, Position position, boolean holdsDeletes, boolean reverted) {
 
+    /** One that has not been reverted, and says all that its mode allows. */
+    public static LoadRecord of(int feedId, LoadMode mode, Position position) {
+        return new LoadRecord(feedId, mode, position, false, false);
+    }
+
+    public LoadRecord holdingDeletes() {
+        return new LoadRecord(feedId, mode, position, true, reverted);
+    }
+
     public long arrival() {
         return position.arrival();
     }

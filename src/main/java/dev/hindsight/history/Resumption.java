@@ -35,7 +35,7 @@ final class Resumption {
                 .isEmpty();
     }
 
-    /** As {@link History#resume}, for a tail that is not empty. The first version that it gives starts where it began to live. */
+    /** As {@link History#resume}, for a tail that is not empty. Unless it gives the tail back, its first version starts where it began to live. */
     Optional<List<Version>> after(List<Version> tail, Appended appended, Values blank) {
         Version oldest = tail.get(0);
         Version last = tail.get(tail.size() - 1);

@@ -88,12 +88,10 @@ class Pipeline {
                 turn.expectFewRows();
             }
             requireSameTable(turn, settings, request);
-            var load = new LoadRecord(
-                    settings.feed().id(),
-                    settings.mode(),
-                    position,
-                    settings.mode() == LoadMode.FULL && batch.summary().hasUnreadableKey(),
-                    false);
+            LoadRecord load = LoadRecord.of(settings.feed().id(), settings.mode(), position);
+            if (settings.mode() == LoadMode.FULL && batch.summary().hasUnreadableKey()) {
+                load = load.holdingDeletes();
+            }
             var input =
                     new PlanInput(turn, settings, settings.duplicatesFor(request.rows()), batch, load, ledger.get());
             LoadPlan plan = planner.plan(input);

@@ -6,7 +6,7 @@ import dev.hindsight.catalog.Turn;
 import dev.hindsight.catalog.Turns;
 import dev.hindsight.relations.Relations;
 import dev.hindsight.store.Sharding;
-import dev.hindsight.store.TableSchema;
+import dev.hindsight.store.schema.TableSchema;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;

@@ -3,7 +3,7 @@ package dev.hindsight.output;
 import dev.hindsight.history.MemberChange;
 import dev.hindsight.history.VersionRow;
 import dev.hindsight.model.Definition;
-import dev.hindsight.store.RowBatch;
+import dev.hindsight.store.version.RowBatch;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -36,6 +36,15 @@ public class MemoryBudget {
             claimed += bytes;
         }
 
+        /** The same for work that can do without: it takes nothing if it would have to wait. */
+        public boolean tryAdd(long bytes) {
+            if (claimed <= ordinaryShare && claimed + bytes > ordinaryShare && !largeShare.tryLock()) {
+                return false;
+            }
+            claimed += bytes;
+            return true;
+        }
+
         public void takeLargeShare() {
             add(ordinaryShare + 1);
         }

@@ -11,7 +11,7 @@ import dev.hindsight.model.SurrogateKey;
 import dev.hindsight.output.TableColumn;
 import dev.hindsight.output.VersionJson;
 import dev.hindsight.output.VersionPresenter;
-import dev.hindsight.store.VersionsAtRevision;
+import dev.hindsight.store.version.VersionsAtRevision;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.HashMap;
 import java.util.List;

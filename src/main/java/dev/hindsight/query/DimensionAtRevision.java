@@ -9,9 +9,9 @@ import dev.hindsight.model.TimeScale;
 import dev.hindsight.output.VersionPresenter;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.store.DimensionTables;
-import dev.hindsight.store.RetiredKeysAtRevision;
-import dev.hindsight.store.RowBatch;
-import dev.hindsight.store.VersionsAtRevision;
+import dev.hindsight.store.version.RetiredKeysAtRevision;
+import dev.hindsight.store.version.RowBatch;
+import dev.hindsight.store.version.VersionsAtRevision;
 import java.time.Instant;
 import java.util.Optional;
 

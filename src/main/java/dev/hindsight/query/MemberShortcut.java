@@ -8,7 +8,7 @@ import dev.hindsight.model.Problem;
 import dev.hindsight.output.VersionJson;
 import dev.hindsight.output.VersionPresenter;
 import dev.hindsight.platform.Failures;
-import dev.hindsight.store.LatestVersionQuery;
+import dev.hindsight.store.version.LatestVersionQuery;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Map;

@@ -7,7 +7,7 @@ import dev.hindsight.history.Listings;
 import dev.hindsight.history.Position;
 import dev.hindsight.history.Statement;
 import dev.hindsight.model.TimeScale;
-import dev.hindsight.store.Journal;
+import dev.hindsight.store.journal.Journal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;

@@ -19,7 +19,7 @@ import dev.hindsight.model.Values;
 import dev.hindsight.output.TableColumn;
 import dev.hindsight.output.VersionPresenter;
 import dev.hindsight.platform.MemoryBudget;
-import dev.hindsight.store.Journal;
+import dev.hindsight.store.journal.Journal;
 import java.lang.ref.SoftReference;
 import java.util.ArrayList;
 import java.util.Arrays;

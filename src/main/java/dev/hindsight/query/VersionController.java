@@ -15,7 +15,7 @@ import dev.hindsight.model.SurrogateKey;
 import dev.hindsight.model.When;
 import dev.hindsight.output.VersionJson;
 import dev.hindsight.store.SqlFragment;
-import dev.hindsight.store.VersionsAtRevision;
+import dev.hindsight.store.version.VersionsAtRevision;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import jakarta.servlet.http.HttpServletRequest;

@@ -5,8 +5,8 @@ import dev.hindsight.model.ByteReader;
 import dev.hindsight.output.TableColumn;
 import dev.hindsight.output.VersionJson;
 import dev.hindsight.output.VersionPresenter;
-import dev.hindsight.store.RowBatch;
-import dev.hindsight.store.VersionCursor;
+import dev.hindsight.store.version.RowBatch;
+import dev.hindsight.store.version.VersionCursor;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

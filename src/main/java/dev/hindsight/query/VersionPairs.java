@@ -2,7 +2,7 @@ package dev.hindsight.query;
 
 import dev.hindsight.history.VersionRow;
 import dev.hindsight.model.ByteWriter;
-import dev.hindsight.store.RowBatch;
+import dev.hindsight.store.version.RowBatch;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -7,10 +7,10 @@ import dev.hindsight.model.ByteWriter;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.platform.BackgroundSteps;
-import dev.hindsight.store.JournalWriter;
-import dev.hindsight.store.OverwriteWriter;
-import dev.hindsight.store.StatementCodec;
-import dev.hindsight.store.VersionWriter;
+import dev.hindsight.store.journal.JournalWriter;
+import dev.hindsight.store.journal.StatementCodec;
+import dev.hindsight.store.version.OverwriteWriter;
+import dev.hindsight.store.version.VersionWriter;
 
 /** Writes a recomputation's results on another thread, while that computes the next. */
 final class ChangeWriter implements ChangeSink, AutoCloseable {
@@ -72,7 +72,7 @@ final class ChangeWriter implements ChangeSink, AutoCloseable {
     }
 
     long widestRow() {
-        return Math.max(journal.widestRow(), versions.widestRow());
+        return Math.max(journal.widestRow(), Math.max(versions.widestRow(), overwrites.widestRow()));
     }
 
     @Override

@@ -10,6 +10,7 @@ final class CommittedReads {
     private final DimensionTables tables;
     private final ChangeSink sink;
     private final SpareConnections spare;
+    private boolean mayHaveSpare = true;
 
     CommittedReads(DimensionTables tables, ChangeSink sink, SpareConnections spare) {
         this.tables = tables;
@@ -19,9 +20,15 @@ final class CommittedReads {
 
     /** The read may be run a second time. */
     <T> T read(Function<DimensionTables, T> read) {
-        return (sink.isWriting() ? spare.tryRead(tables, read) : Optional.<T>empty()).orElseGet(() -> {
-            sink.reclaimConnection();
-            return read.apply(tables);
-        });
+        if (mayHaveSpare && sink.isWriting()) {
+            Optional<T> result = spare.tryRead(tables, read);
+            if (result.isPresent()) {
+                return result.get();
+            }
+            // Finding that there is none can take seconds, which is too long to repeat for each chunk.
+            mayHaveSpare = false;
+        }
+        sink.reclaimConnection();
+        return read.apply(tables);
     }
 }

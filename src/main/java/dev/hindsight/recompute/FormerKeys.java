@@ -3,7 +3,7 @@ package dev.hindsight.recompute;
 import dev.hindsight.history.KeyMatching;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.Tick;
-import dev.hindsight.store.VersionStore;
+import dev.hindsight.store.version.VersionStore;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -14,7 +14,7 @@ import dev.hindsight.history.Statement;
 import dev.hindsight.history.Version;
 import dev.hindsight.history.VersionRow;
 import dev.hindsight.model.LoadMode;
-import dev.hindsight.store.StatementCodec;
+import dev.hindsight.store.journal.StatementCodec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package dev.hindsight.recompute;
 
 import dev.hindsight.model.MemberKey;
-import dev.hindsight.store.HistoryWeight;
+import dev.hindsight.store.journal.HistoryWeight;
 import java.util.List;
 
 /**

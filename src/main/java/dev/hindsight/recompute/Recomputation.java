@@ -8,7 +8,7 @@ import dev.hindsight.history.VersionRow;
 import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.store.StoredMembers;
-import dev.hindsight.store.VersionStore;
+import dev.hindsight.store.version.VersionStore;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

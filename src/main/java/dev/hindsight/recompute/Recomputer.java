@@ -5,10 +5,10 @@ import dev.hindsight.catalog.Turn;
 import dev.hindsight.history.MemberChange;
 import dev.hindsight.model.Definition;
 import dev.hindsight.platform.Tuning;
-import dev.hindsight.store.FingerprintCache;
-import dev.hindsight.store.Journal;
 import dev.hindsight.store.SpareConnections;
-import dev.hindsight.store.TableSchema;
+import dev.hindsight.store.journal.FingerprintCache;
+import dev.hindsight.store.journal.Journal;
+import dev.hindsight.store.schema.TableSchema;
 import java.util.function.Consumer;
 import org.springframework.stereotype.Component;
 

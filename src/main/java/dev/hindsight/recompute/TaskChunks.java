@@ -6,7 +6,7 @@ import dev.hindsight.model.MemberKey;
 import dev.hindsight.platform.MemoryBudget;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.platform.sort.MemberCursor;
-import dev.hindsight.store.HistoryWeight;
+import dev.hindsight.store.journal.HistoryWeight;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

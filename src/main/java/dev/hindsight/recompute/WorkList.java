@@ -7,7 +7,7 @@ import dev.hindsight.platform.Tuning;
 import dev.hindsight.platform.sort.ExternalSorter;
 import dev.hindsight.platform.sort.MemberCursor;
 import dev.hindsight.platform.sort.MemberRecord;
-import dev.hindsight.store.HistoryWeight;
+import dev.hindsight.store.journal.HistoryWeight;
 import java.util.Iterator;
 
 /** The members to recompute, however many, handed out in key order and each once. */

@@ -1,7 +1,7 @@
 package dev.hindsight.relations;
 
 import dev.hindsight.model.ErrorCode;
-import dev.hindsight.store.TableSchema;
+import dev.hindsight.store.schema.TableSchema;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;

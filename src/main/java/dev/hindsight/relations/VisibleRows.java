@@ -2,9 +2,9 @@ package dev.hindsight.relations;
 
 import dev.hindsight.model.Definition;
 import dev.hindsight.store.DimensionTables;
-import dev.hindsight.store.ShownVersions;
 import dev.hindsight.store.VersionLayout;
-import dev.hindsight.store.VersionsAndPast;
+import dev.hindsight.store.version.ShownVersions;
+import dev.hindsight.store.version.VersionsAndPast;
 
 /**
  * The stored rows that a dimension's views show, each as something to select from.

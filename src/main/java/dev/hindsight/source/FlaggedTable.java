@@ -47,7 +47,7 @@ final class FlaggedTable {
     /** They let an index find a row. They need not be unique, since the digest decides. */
     private final List<ResultField> locatingFields;
 
-    FlaggedTable(Relation.Table relation, SyncFlag flag, Reading reading) throws SQLException {
+    FlaggedTable(SourceRelation.Table relation, SyncFlag flag, Reading reading) throws SQLException {
         ResultField flagField = relation.require("syncFlag.column", flag.column());
         this.flag = flag.typedFor(flagField);
         dialect = relation.dialect();

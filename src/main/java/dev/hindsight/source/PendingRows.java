@@ -20,7 +20,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The rows whose sync flag is pending. What finds each again is kept in a temporary file, until its flag is set. */
-final class PendingRows implements Selection {
+final class PendingRows implements RunRows {
 
     /** The rows that a committed load has taken. */
     final class Loaded {
@@ -65,7 +65,7 @@ final class PendingRows implements Selection {
     @Override
     public void read(Reading reading) throws SQLException {
         reading.session().beginReading(reading.zone());
-        Relation.Table relation = reading.table();
+        SourceRelation.Table relation = reading.table();
         table = new FlaggedTable(relation, flag, reading);
         RemoteSql select = table.selectPending();
         RemoteRows rows = reading.open(reading.choosesAmongDuplicates() ? relation.ordered(select) : select);

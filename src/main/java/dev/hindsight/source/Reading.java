@@ -28,19 +28,19 @@ record Reading(
         return dimension.definition().timeZone();
     }
 
-    Relation relation() throws SQLException {
+    SourceRelation relation() throws SQLException {
         String query = run.source().definition().query();
         if (query == null) {
             return table();
         }
         SelectStatement select = SelectStatement.parse(query, session.dialect());
-        return new Relation.Query(select.on(run.businessDate().orElse(run.today())), session);
+        return new SourceRelation.Query(select.on(run.businessDate().orElse(run.today())), session);
     }
 
-    Relation.Table table() throws SQLException {
+    SourceRelation.Table table() throws SQLException {
         TableName name =
                 TableName.parse(Objects.requireNonNull(run.source().definition().table()));
-        return new Relation.Table(RemoteTable.describe(session, name), session.dialect());
+        return new SourceRelation.Table(RemoteTable.describe(session, name), session.dialect());
     }
 
     /** Whether the order of the rows matters to the load. */

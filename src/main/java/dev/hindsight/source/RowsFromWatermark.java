@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows from the highest value that a source's active loads have reached, less the lookback. */
-final class RowsFromWatermark implements Selection {
+final class RowsFromWatermark implements RunRows {
 
     /** Where the run found the watermark. */
     private record Start(Watermarks.Scale scale, WatermarkColumn column, Watermarks.Progress progress) {}
@@ -41,7 +41,7 @@ final class RowsFromWatermark implements Selection {
     @Override
     public void read(Reading reading) throws SQLException {
         reading.session().beginReadingEveryRow(reading.zone());
-        Relation relation = reading.relation();
+        SourceRelation relation = reading.relation();
         ResultField field = relation.require("watermark.column", watermark.column());
         WatermarkColumn column = WatermarkColumn.of(watermark, field, reading);
         Watermarks.Scale scale = scaleOf(reading, field, column);
@@ -104,7 +104,8 @@ final class RowsFromWatermark implements Selection {
     }
 
     /** Nothing tells when a row without a value changed, so every run reads it. It counts as the oldest. */
-    private static RemoteSql select(Reading reading, Relation relation, ResultField field, Optional<Object> from) {
+    private static RemoteSql select(
+            Reading reading, SourceRelation relation, ResultField field, Optional<Object> from) {
         SqlDialect dialect = reading.session().dialect();
         String column = dialect.quote(field.name());
         RemoteSql select = relation.selectToFilter();

@@ -41,7 +41,7 @@ class Runner {
 
     /** @throws Problem if the source cannot be read or its rows are refused, which is then listed as a failed load */
     LoadReport run(Run run) {
-        try (Selection selection = selectionFor(run)) {
+        try (RunRows selection = selectionFor(run)) {
             LoadReport report = loader.load(asLoad(run, selection));
             afterCommit(run, selection, report);
             return report;
@@ -50,7 +50,7 @@ class Runner {
 
     /** Tells what {@link #run} would do, and changes nothing here or in the source. */
     LoadReport preview(Run run) {
-        try (Selection selection = selectionFor(run)) {
+        try (RunRows selection = selectionFor(run)) {
             return loader.preview(asLoad(run, selection));
         }
     }
@@ -58,7 +58,7 @@ class Runner {
     /** Returns once the run's load is listed. */
     @SuppressWarnings("FutureReturnValueIgnored") // Setting the flags notes its own failures.
     LoadReport start(Run run) {
-        Selection selection = selectionFor(run);
+        RunRows selection = selectionFor(run);
         Loader.Started started = Closing.onFailure(selection::close, () -> loader.start(asLoad(run, selection)));
         started.ended()
                 .thenAccept(committed -> committed.ifPresent(report -> afterCommit(run, selection, report)))
@@ -66,7 +66,7 @@ class Runner {
         return started.report();
     }
 
-    private Selection selectionFor(Run run) {
+    private RunRows selectionFor(Run run) {
         SourceDefinition source = run.source().definition();
         if (source.syncFlag() != null) {
             return new PendingRows(source.syncFlag(), tuning);
@@ -76,7 +76,7 @@ class Runner {
                 : new AllRows();
     }
 
-    private LoadRequest asLoad(Run run, Selection selection) {
+    private LoadRequest asLoad(Run run, RunRows selection) {
         LoadSettings settings =
                 LoadSettings.of(run.loadOptions(), run.dimension().definition(), urlValues);
         return new LoadRequest(
@@ -89,7 +89,7 @@ class Runner {
                 Optional.of(run.idempotency()));
     }
 
-    private void afterCommit(Run run, Selection selection, LoadReport report) {
+    private void afterCommit(Run run, RunRows selection, LoadReport report) {
         if (selection instanceof PendingRows pending) {
             pending.loaded().ifPresent(rows -> flags.setDone(run, rows, report));
         }

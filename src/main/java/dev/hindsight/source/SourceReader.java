@@ -53,7 +53,7 @@ class SourceReader {
         this.clock = clock;
     }
 
-    RowSource rowsOf(Run run, LoadSettings settings, Selection selection) {
+    RowSource rowsOf(Run run, LoadSettings settings, RunRows selection) {
         return new RowSource() {
             @Override
             public void read(RowSpec spec, Consumer<InputRow> load) {
@@ -70,7 +70,7 @@ class SourceReader {
     private void readRun(
             Run run,
             LoadSettings settings,
-            Selection selection,
+            RunRows selection,
             RowSpec spec,
             Optional<SeenRows> seen,
             Consumer<InputRow> load) {
@@ -94,7 +94,7 @@ class SourceReader {
         }
     }
 
-    private void tellBeforeCommit(Run run, Selection selection) {
+    private void tellBeforeCommit(Run run, RunRows selection) {
         TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
             @Override
             public void beforeCommit(boolean readOnly) {

@@ -39,17 +39,17 @@ public final class CopyBuffer {
         return this;
     }
 
-    boolean isEmpty() {
+    public boolean isEmpty() {
         return rows == 0;
     }
 
     /** Whether it is time to send the rows. */
-    boolean isFull() {
+    public boolean isFull() {
         return out.size() >= FULL_BYTES;
     }
 
     /** The size of the last row. */
-    int rowBytes() {
+    public int rowBytes() {
         return out.size() - rowStart;
     }
 

@@ -28,7 +28,7 @@ public final class DimensionTables {
     private static final int MAX_FETCH_ROWS = 2000;
 
     /** Takes one row, and says whether it wants another. */
-    interface RowTaker {
+    public interface RowTaker {
         boolean take(ResultSet row) throws SQLException;
     }
 
@@ -39,7 +39,7 @@ public final class DimensionTables {
     private final CellSet everSharedCells;
     private final HugeValues hugeValues = new HugeValues();
 
-    /** Reads are sized by the widest row: the bytes of the largest version or journal entry that the tables have had. */
+    /** Reads are sized by the widest row: the bytes of the largest version, overwrite or journal entry that the tables have had. */
     public DimensionTables(
             JdbcTemplate jdbc, Sharding sharding, long dimensionId, long widestRow, CellSet everSharedCells) {
         this.everSharedCells = everSharedCells;
@@ -99,27 +99,27 @@ public final class DimensionTables {
     }
 
     /** The values that all of a member's versions share, each time that they changed. Its two partitions follow. */
-    String overwrites() {
+    public String overwrites() {
         return name("overwrite");
     }
 
-    String standingOverwrites() {
+    public String standingOverwrites() {
         return name("overwrite_standing");
     }
 
-    String replacedOverwrites() {
+    public String replacedOverwrites() {
         return name("overwrite_replaced");
     }
 
-    CellSet everSharedCells() {
+    public CellSet everSharedCells() {
         return everSharedCells;
     }
 
-    HugeValues hugeValues() {
+    public HugeValues hugeValues() {
         return hugeValues;
     }
 
-    List<String> all() {
+    public List<String> all() {
         return List.of(journal(), version(), past(), retired(), overwrites());
     }
 
@@ -137,17 +137,17 @@ public final class DimensionTables {
                 """.formatted(columns, version(), past(), revision);
     }
 
-    int update(SqlFragment statement) {
+    public int update(SqlFragment statement) {
         return jdbc.update(statement.sql(), statement.arguments().toArray());
     }
 
     /** For a result that is small, whatever the dimension holds. */
-    <T> List<T> list(SqlFragment query, RowMapper<T> mapper) {
+    public <T> List<T> list(SqlFragment query, RowMapper<T> mapper) {
         return jdbc.query(query.sql(), mapper, query.arguments().toArray());
     }
 
     /** For any number of rows that hold none of the users' values but keys. */
-    void forEachNarrowRow(SqlFragment query, RowCallbackHandler rows) {
+    public void forEachNarrowRow(SqlFragment query, RowCallbackHandler rows) {
         stream(query, Long.MAX_VALUE, MAX_FETCH_ROWS, row -> {
             rows.processRow(row);
             return true;
@@ -160,24 +160,24 @@ public final class DimensionTables {
      * @param maxRows that the query can give
      * @return whether the taker took them all
      */
-    boolean takeRows(SqlFragment query, long maxRows, RowTaker taker) {
+    public boolean takeRows(SqlFragment query, long maxRows, RowTaker taker) {
         return stream(query, maxRows, (int) Math.max(1, Math.min(FETCH_BYTES / widestRow, MAX_FETCH_ROWS)), taker);
     }
 
     /** The same for a query about some members, which is given their keys as an array. */
-    boolean takeRows(Collection<MemberKey> members, UnaryOperator<SqlFragment> query, RowTaker taker) {
+    public boolean takeRows(Collection<MemberKey> members, UnaryOperator<SqlFragment> query, RowTaker taker) {
         return byShard(members).stream()
                 .allMatch(keys -> takeRows(query.apply(SqlFragment.value(keys)), Long.MAX_VALUE, taker));
     }
 
-    void forEachRow(Collection<MemberKey> members, UnaryOperator<SqlFragment> query, RowCallbackHandler rows) {
+    public void forEachRow(Collection<MemberKey> members, UnaryOperator<SqlFragment> query, RowCallbackHandler rows) {
         takeRows(members, query, row -> {
             rows.processRow(row);
             return true;
         });
     }
 
-    Collection<byte[][]> byShard(Collection<MemberKey> members) {
+    public Collection<byte[][]> byShard(Collection<MemberKey> members) {
         return sharding.byShard(jdbc, version(), members);
     }
 

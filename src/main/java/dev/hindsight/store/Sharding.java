@@ -51,7 +51,7 @@ public class Sharding {
         }
     }
 
-    boolean needsDistributing(JdbcTemplate jdbc, String table) {
+    public boolean needsDistributing(JdbcTemplate jdbc, String table) {
         return sharded && !holds(jdbc, "select from pg_dist_partition where logicalrelid = ?::regclass", table);
     }
 
@@ -59,7 +59,7 @@ public class Sharding {
      * Shards a table by member key, rows and all. A partition is sharded with its parent and the other partitions.
      * Tables that are sharded alike are co-located by default.
      */
-    void distribute(JdbcTemplate jdbc, String table) {
+    public void distribute(JdbcTemplate jdbc, String table) {
         if (needsDistributing(jdbc, table)) {
             String root = "coalesce(pg_partition_root(?::regclass), ?::regclass)";
             jdbc.queryForList("select create_distributed_table(" + root + ", 'member_key')", table, table);
@@ -68,7 +68,7 @@ public class Sharding {
     }
 
     /** Shards an empty table so that a member's rows are on the same worker as in another table. */
-    void distributeLike(JdbcTemplate jdbc, String table, String other) {
+    public void distributeLike(JdbcTemplate jdbc, String table, String other) {
         jdbc.queryForList(
                 "select create_distributed_table(?::regclass, 'member_key', colocate_with => ?)", table, other);
     }
@@ -124,7 +124,7 @@ public class Sharding {
         return transactions;
     }
 
-    static boolean holds(JdbcTemplate jdbc, String query, Object... arguments) {
+    public static boolean holds(JdbcTemplate jdbc, String query, Object... arguments) {
         return Boolean.TRUE.equals(jdbc.queryForObject("select exists (" + query + ")", Boolean.class, arguments));
     }
 }

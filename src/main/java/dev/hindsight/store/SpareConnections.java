@@ -28,6 +28,9 @@ public class SpareConnections {
                    set_config('max_parallel_workers_per_gather', '0', true)
             """;
 
+    /** Behind a pooler, the first statement waits for a server connection, and writers may hold them all. */
+    private static final int FIRST_ANSWER_MILLIS = 1000;
+
     private final HikariDataSource pool;
 
     SpareConnections(DataSource dataSource) throws SQLException {
@@ -42,7 +45,10 @@ public class SpareConnections {
         try (Connection connection = pool.getConnection()) {
             connection.setAutoCommit(false);
             JdbcTemplate jdbc = DimensionTables.connect(new SingleConnectionDataSource(connection, true));
+            int usualTimeout = connection.getNetworkTimeout();
+            connection.setNetworkTimeout(Runnable::run, FIRST_ANSWER_MILLIS);
             jdbc.execute(SETTINGS);
+            connection.setNetworkTimeout(Runnable::run, usualTimeout);
             T result = read.apply(tables.through(jdbc));
             connection.commit();
             return Optional.of(result);

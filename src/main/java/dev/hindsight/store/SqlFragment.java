@@ -29,11 +29,11 @@ public record SqlFragment(String sql, List<@Nullable Object> arguments) {
         return new SqlFragment("?", Collections.singletonList(value));
     }
 
-    static SqlFragment value(Tick time, TimeScale scale) {
+    public static SqlFragment value(Tick time, TimeScale scale) {
         return value(Sql.parameter(time, scale));
     }
 
-    static SqlFragment array(Collection<Long> numbers) {
+    public static SqlFragment array(Collection<Long> numbers) {
         return value(numbers.stream().mapToLong(Long::longValue).toArray());
     }
 

@@ -52,7 +52,7 @@ public final class VersionLayout {
     }
 
     /** Where rows are written. A widened column has a new name, so a reader that has not heard of that fails and starts over. */
-    static String columnOf(Cell cell) {
+    public static String columnOf(Cell cell) {
         return identityOf(cell) + (cell.column().formerTypes().isEmpty() ? "" : "_as_" + Spelling.of(cell.type()));
     }
 
@@ -74,19 +74,19 @@ public final class VersionLayout {
         return value;
     }
 
-    static Stream<String> storedColumnsOf(Cell cell) {
+    public static Stream<String> storedColumnsOf(Cell cell) {
         return Stream.concat(
                 Stream.of(columnOf(cell)),
                 cell.column().formerTypes().stream().map(former -> formerColumnOf(cell, former)));
     }
 
     /** Where the rows that were written before a column was widened have their values. */
-    static String formerColumnOf(Cell cell, ColumnType formerType) {
+    public static String formerColumnOf(Cell cell, ColumnType formerType) {
         return identityOf(cell) + "_was_" + Spelling.of(formerType);
     }
 
     /** The bytes of a stored row as a client gets it, roughly. */
-    static String widthSql(Definition definition) {
+    public static String widthSql(Definition definition) {
         return definition.cells().stream()
                 .filter(cell -> EnumSet.of(ColumnType.TEXT, ColumnType.JSON, ColumnType.DECIMAL)
                         .contains(cell.type()))
@@ -111,7 +111,7 @@ public final class VersionLayout {
     }
 
     /** Those that a row is written to. */
-    String columns() {
+    public String columns() {
         return columns;
     }
 
@@ -122,12 +122,12 @@ public final class VersionLayout {
     }
 
     /** What {@link #read} takes. */
-    String selectList() {
+    public String selectList() {
         return selectListFrom(definition);
     }
 
     /** The number of {@link #columns}. */
-    int width() {
+    public int width() {
         return FIXED_COUNT + cells.size();
     }
 
@@ -135,7 +135,7 @@ public final class VersionLayout {
      * The same from a table that may still have another definition's columns. It names each type, so that a statement
      * that was prepared for other types is not used.
      */
-    String selectListFrom(Definition stored) {
+    public String selectListFrom(Definition stored) {
         Map<String, Cell> storedCells =
                 stored.cells().stream().collect(Collectors.toMap(VersionLayout::identityOf, Function.identity()));
         return withCells(cell -> {
@@ -147,7 +147,7 @@ public final class VersionLayout {
     }
 
     /** The type of each table column that holds cells. */
-    static Map<String, ColumnType> typesOf(Definition definition) {
+    public static Map<String, ColumnType> typesOf(Definition definition) {
         Map<String, ColumnType> types = new LinkedHashMap<>();
         for (Cell cell : definition.cells()) {
             types.put(columnOf(cell), cell.type());
@@ -156,12 +156,12 @@ public final class VersionLayout {
         return types;
     }
 
-    VersionRow read(ResultSet row) throws SQLException {
+    public VersionRow read(ResultSet row) throws SQLException {
         return read(row, values -> {});
     }
 
     /** @param sharing may replace the cells' values by equal ones */
-    VersionRow read(ResultSet row, Consumer<@Nullable Object[]> sharing) throws SQLException {
+    public VersionRow read(ResultSet row, Consumer<@Nullable Object[]> sharing) throws SQLException {
         @Nullable Object[] values = new Object[cells.size()];
         for (int cell = 0; cell < values.length; cell++) {
             values[cell] = Sql.read(row, FIXED_COUNT + 1 + cell, cells.get(cell).type());
@@ -184,7 +184,7 @@ public final class VersionLayout {
                 row.getLong(11));
     }
 
-    void write(VersionRow row, CopyBuffer out) {
+    public void write(VersionRow row, CopyBuffer out) {
         Version version = row.version();
         Grain grain = scale.grain();
         out.bytes(row.member().bytes())

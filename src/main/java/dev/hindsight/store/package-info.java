@@ -1,4 +1,4 @@
-/** Each dimension's own tables: their schema, their upgrades, and all SQL that reads or writes them. */
+/** Each dimension's own tables, and the means to write SQL for them. All such SQL is here or in a package below. */
 @NullMarked
 package dev.hindsight.store;
 

@@ -15,9 +15,9 @@ record Alteration(
         List<FoundTable.FoundColumn> dropped,
         List<FoundTable.FoundColumn> emptied,
         List<Change> changed,
-        List<TableColumn> added) {
+        List<TargetColumn> added) {
 
-    record Change(FoundTable.FoundColumn from, TableColumn to) {
+    record Change(FoundTable.FoundColumn from, TargetColumn to) {
 
         boolean renames() {
             return !from.name().equals(to.name());
@@ -28,11 +28,11 @@ record Alteration(
         }
     }
 
-    static Alteration between(FoundTable table, List<TableColumn> wanted) {
+    static Alteration between(FoundTable table, List<TargetColumn> wanted) {
         List<FoundTable.FoundColumn> spare = new ArrayList<>(table.columns());
         List<Change> changed = new ArrayList<>();
-        List<TableColumn> added = new ArrayList<>();
-        for (TableColumn column : wanted) {
+        List<TargetColumn> added = new ArrayList<>();
+        for (TargetColumn column : wanted) {
             table.columnFor(column.column())
                     .ifPresentOrElse(
                             found -> {

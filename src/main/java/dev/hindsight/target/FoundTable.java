@@ -18,7 +18,7 @@ record FoundTable(String mark, String storage, List<FoundColumn> columns) {
     record FoundColumn(String name, String sqlType, String label, boolean usedByView) {
 
         boolean isLabelled() {
-            return label.startsWith(TableColumn.LABEL);
+            return label.startsWith(TargetColumn.LABEL);
         }
     }
 
@@ -30,7 +30,7 @@ record FoundTable(String mark, String storage, List<FoundColumn> columns) {
     /** The one that has the column's label or else, since a user may have overwritten that, its name. */
     Optional<FoundColumn> columnFor(RelationColumn wanted) {
         return columns.stream()
-                .filter(found -> found.label().equals(TableColumn.LABEL + wanted.identity()))
+                .filter(found -> found.label().equals(TargetColumn.LABEL + wanted.identity()))
                 .findFirst()
                 .or(() -> columns.stream()
                         .filter(found -> !found.isLabelled() && found.name().equals(wanted.name()))

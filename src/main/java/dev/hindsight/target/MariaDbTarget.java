@@ -86,7 +86,7 @@ final class MariaDbTarget extends TargetDialect {
     }
 
     @Override
-    List<String> create(QualifiedName table, List<TableColumn> columns, String mark) {
+    List<String> create(QualifiedName table, List<TargetColumn> columns, String mark) {
         return List.of("create table %s (%s, primary key (%s) comment '%s', %s) %s"
                 .formatted(
                         quote(table),
@@ -99,7 +99,7 @@ final class MariaDbTarget extends TargetDialect {
 
     /** The lock outlasts the commit that altering makes. It must name every table and alias that is used under it. */
     @Override
-    List<String> alter(QualifiedName table, Alteration alteration, List<TableColumn> columns, String mark) {
+    List<String> alter(QualifiedName table, Alteration alteration, List<TargetColumn> columns, String mark) {
         List<String> steps = new ArrayList<>();
         alteration.dropped().forEach(column -> steps.add("drop column " + quote(column.name())));
         for (Alteration.Change change : alteration.changed()) {
@@ -116,7 +116,7 @@ final class MariaDbTarget extends TargetDialect {
                 "alter table " + quote(table) + " " + String.join(", ", steps));
     }
 
-    private String declaration(TableColumn column) {
+    private String declaration(TargetColumn column) {
         return "%s %s%s comment '%s'"
                 .formatted(
                         quote(column.name()),
@@ -125,8 +125,8 @@ final class MariaDbTarget extends TargetDialect {
                         column.label());
     }
 
-    private String index(List<TableColumn> columns, String mark) {
-        List<TableColumn> indexed = having(RelationColumn.Role.INDEXED, columns);
+    private String index(List<TargetColumn> columns, String mark) {
+        List<TargetColumn> indexed = having(RelationColumn.Role.INDEXED, columns);
         String prefix = "(" + INDEXED_CHARACTERS / indexed.size() + ")";
         return "index %s (%s)"
                 .formatted(
@@ -165,19 +165,19 @@ final class MariaDbTarget extends TargetDialect {
     }
 
     @Override
-    String staged(TableColumn column) {
+    String staged(TargetColumn column) {
         String value = "staged." + column.column().identity();
         return column.column().type() == ColumnType.DECIMAL ? "cast(" + value + " as " + column.sqlType() + ")" : value;
     }
 
     /** Even a binary collation ignores trailing spaces. */
     @Override
-    String differs(TableColumn column) {
+    String differs(TargetColumn column) {
         return (isText(column) ? "not (cast(kept.%s as binary) <=> cast(%s as binary))" : "not (kept.%s <=> %s)")
                 .formatted(quote(column.name()), staged(column));
     }
 
-    private static boolean isText(TableColumn column) {
+    private static boolean isText(TargetColumn column) {
         return column.sqlType().equals("longtext");
     }
 

@@ -87,7 +87,7 @@ final class PostgresTarget extends TransactionalDdlTarget {
 
     /** A column that changes its type needs no conversion, since all its values are written afterwards. */
     @Override
-    List<String> alter(QualifiedName table, Alteration alteration, List<TableColumn> columns, String mark) {
+    List<String> alter(QualifiedName table, Alteration alteration, List<TargetColumn> columns, String mark) {
         String alter = "alter table " + quote(table) + " ";
         List<String> statements = new ArrayList<>();
         alteration.dropped().forEach(column -> statements.add(alter + "drop column " + quote(column.name())));
@@ -100,7 +100,7 @@ final class PostgresTarget extends TransactionalDdlTarget {
                 .map(Alteration.Change::to)
                 .forEach(column -> statements.add(
                         alter + "alter column " + quote(column.name()) + " type " + column.sqlType() + " using null"));
-        for (TableColumn column : alteration.added()) {
+        for (TargetColumn column : alteration.added()) {
             statements.add(alter + "add column " + declaration(column));
             statements.add(label(table, column));
         }
@@ -112,12 +112,12 @@ final class PostgresTarget extends TransactionalDdlTarget {
     }
 
     @Override
-    String declaration(TableColumn column) {
+    String declaration(TargetColumn column) {
         return quote(column.name()) + " " + column.sqlType();
     }
 
     @Override
-    String label(QualifiedName table, TableColumn column) {
+    String label(QualifiedName table, TargetColumn column) {
         return "comment on column %s.%s is '%s'".formatted(quote(table), quote(column.name()), column.label());
     }
 
@@ -160,12 +160,12 @@ final class PostgresTarget extends TransactionalDdlTarget {
     }
 
     @Override
-    String staged(TableColumn column) {
+    String staged(TargetColumn column) {
         return "staged." + column.column().identity() + "::" + column.sqlType();
     }
 
     @Override
-    String differs(TableColumn column) {
+    String differs(TargetColumn column) {
         return "kept." + quote(column.name()) + " is distinct from " + staged(column);
     }
 

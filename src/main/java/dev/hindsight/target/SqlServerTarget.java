@@ -85,7 +85,7 @@ final class SqlServerTarget extends TransactionalDdlTarget {
     }
 
     @Override
-    List<String> alter(QualifiedName table, Alteration alteration, List<TableColumn> columns, String mark) {
+    List<String> alter(QualifiedName table, Alteration alteration, List<TargetColumn> columns, String mark) {
         String alter = "alter table " + quote(table) + " ";
         List<String> statements = new ArrayList<>();
         if (alteration.needsNewIndex()) {
@@ -99,7 +99,7 @@ final class SqlServerTarget extends TransactionalDdlTarget {
         alteration.changed().stream()
                 .filter(Alteration.Change::retypes)
                 .forEach(change -> statements.add(alter + "alter column " + declaration(change.to())));
-        for (TableColumn column : alteration.added()) {
+        for (TargetColumn column : alteration.added()) {
             statements.add(alter + "add " + declaration(column));
             statements.add(label(table, column));
         }
@@ -110,13 +110,13 @@ final class SqlServerTarget extends TransactionalDdlTarget {
     }
 
     @Override
-    String declaration(TableColumn column) {
+    String declaration(TargetColumn column) {
         return quote(column.name()) + " " + column.sqlType()
                 + (column.is(RelationColumn.Role.PRIMARY_KEY) ? " not null" : " null");
     }
 
     @Override
-    String label(QualifiedName table, TableColumn column) {
+    String label(QualifiedName table, TargetColumn column) {
         return "exec sp_addextendedproperty N'hindsight', %s, 'SCHEMA', %s, 'TABLE', %s, 'COLUMN', %s"
                 .formatted(
                         literal(column.label()),
@@ -160,14 +160,14 @@ final class SqlServerTarget extends TransactionalDdlTarget {
     }
 
     @Override
-    String staged(TableColumn column) {
+    String staged(TargetColumn column) {
         String value = "staged." + column.column().identity();
         return column.column().type() == ColumnType.DECIMAL ? "cast(" + value + " as " + column.sqlType() + ")" : value;
     }
 
     /** {@code except} takes two nulls as equal. Text goes as bytes, since a collation may take 'a' for 'A'. */
     @Override
-    String differs(TableColumn column) {
+    String differs(TargetColumn column) {
         return (column.sqlType().startsWith("nvarchar")
                         ? "exists (select cast(kept.%s as varbinary(max)) except select cast(%s as varbinary(max)))"
                         : "exists (select kept.%s except select %s)")

@@ -11,16 +11,16 @@ final class StagedWrites {
 
     private final TargetDialect dialect;
     private final QualifiedName table;
-    private final List<TableColumn> columns;
-    private final List<TableColumn> values;
+    private final List<TargetColumn> columns;
+    private final List<TargetColumn> values;
     private final String keptKey;
     private final String sameKey;
 
-    StagedWrites(TargetDialect dialect, QualifiedName table, List<TableColumn> columns) {
+    StagedWrites(TargetDialect dialect, QualifiedName table, List<TargetColumn> columns) {
         this.dialect = dialect;
         this.table = table;
         this.columns = columns;
-        TableColumn key =
+        TargetColumn key =
                 TargetDialect.having(RelationColumn.Role.PRIMARY_KEY, columns).get(0);
         values = columns.stream().filter(column -> !column.equals(key)).toList();
         keptKey = "kept." + dialect.quote(key.name());
@@ -38,7 +38,7 @@ final class StagedWrites {
                             : dialect.deleteByStaging(table, sameKey + " and staged." + StagingTable.STAYS + " = 0"));
         } else if (extent == Extent.WHOLE) {
             // Only a restore of Hindsight's own database forgets a key. Facts may hold it, so its row stays.
-            statements.add(empty(values.stream().map(TableColumn::name).toList(), unstaged));
+            statements.add(empty(values.stream().map(TargetColumn::name).toList(), unstaged));
         }
         statements.add(update());
         statements.add(insert());

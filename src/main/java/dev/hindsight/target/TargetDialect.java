@@ -58,10 +58,10 @@ abstract sealed class TargetDialect permits TransactionalDdlTarget, MariaDbTarge
     abstract String createBookmarks(QualifiedName table);
 
     /** A kill must leave either no table, or one that has the mark. */
-    abstract List<String> create(QualifiedName table, List<TableColumn> columns, String mark);
+    abstract List<String> create(QualifiedName table, List<TargetColumn> columns, String mark);
 
     /** Readers must wait from here until the commit, since the new columns are still empty. */
-    abstract List<String> alter(QualifiedName table, Alteration alteration, List<TableColumn> columns, String mark);
+    abstract List<String> alter(QualifiedName table, Alteration alteration, List<TargetColumn> columns, String mark);
 
     /** A table that only this session sees, and that ends with it. */
     abstract String staging();
@@ -76,10 +76,10 @@ abstract sealed class TargetDialect permits TransactionalDdlTarget, MariaDbTarge
     abstract List<String> beforeWriting(QualifiedName table, Extent extent);
 
     /** A staged value in the type of its column. */
-    abstract String staged(TableColumn column);
+    abstract String staged(TargetColumn column);
 
     /** A condition that the table's value is not the staged one, byte for byte. */
-    abstract String differs(TableColumn column);
+    abstract String differs(TargetColumn column);
 
     /** @param values by quoted column name */
     abstract String update(QualifiedName table, Map<String, String> values, String condition);
@@ -150,11 +150,11 @@ abstract sealed class TargetDialect permits TransactionalDdlTarget, MariaDbTarge
         return commaSeparated(values.entrySet(), value -> qualifier + value.getKey() + " = " + value.getValue());
     }
 
-    static List<TableColumn> having(RelationColumn.Role role, List<TableColumn> columns) {
+    static List<TargetColumn> having(RelationColumn.Role role, List<TargetColumn> columns) {
         return columns.stream().filter(column -> column.is(role)).toList();
     }
 
-    final String primaryKey(List<TableColumn> columns) {
+    final String primaryKey(List<TargetColumn> columns) {
         return quote(having(RelationColumn.Role.PRIMARY_KEY, columns).get(0).name());
     }
 }

@@ -112,7 +112,7 @@ final class TargetTable {
     /** Makes or alters the table first, if need be. */
     void writeWhole(StagingTable staged) {
         Optional<FoundTable> found = find();
-        List<TableColumn> columns = typed(staged.columns(), staged::digitsOf, found);
+        List<TargetColumn> columns = typed(staged.columns(), staged::digitsOf, found);
         var writes = new StagedWrites(dialect, name, columns);
         // Where DDL commits, a kill after it must not leave a bookmark that passes for true.
         bookmarks.remove();
@@ -152,12 +152,12 @@ final class TargetTable {
         session.commit();
     }
 
-    private List<TableColumn> typed(
+    private List<TargetColumn> typed(
             List<RelationColumn> columns, Function<RelationColumn, Digits> digits, Optional<FoundTable> found) {
         return columns.stream()
                 .map(column -> {
                     String present = found.map(table -> table.typeOf(column)).orElse("");
-                    return new TableColumn(column, dialect.type(column, digits.apply(column), present));
+                    return new TargetColumn(column, dialect.type(column, digits.apply(column), present));
                 })
                 .toList();
     }

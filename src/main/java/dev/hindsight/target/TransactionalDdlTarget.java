@@ -7,7 +7,7 @@ import java.util.List;
 abstract sealed class TransactionalDdlTarget extends TargetDialect permits PostgresTarget, SqlServerTarget {
 
     @Override
-    final List<String> create(QualifiedName table, List<TableColumn> columns, String mark) {
+    final List<String> create(QualifiedName table, List<TargetColumn> columns, String mark) {
         List<String> statements = new ArrayList<>();
         statements.add("create table %s (%s, constraint %s primary key (%s)) %s"
                 .formatted(
@@ -26,12 +26,12 @@ abstract sealed class TransactionalDdlTarget extends TargetDialect permits Postg
         return "";
     }
 
-    abstract String declaration(TableColumn column);
+    abstract String declaration(TargetColumn column);
 
-    /** A statement that stores the column's {@link TableColumn#label} with it. */
-    abstract String label(QualifiedName table, TableColumn column);
+    /** A statement that stores the column's {@link TargetColumn#label} with it. */
+    abstract String label(QualifiedName table, TargetColumn column);
 
-    final String index(QualifiedName table, List<TableColumn> columns, String mark) {
+    final String index(QualifiedName table, List<TargetColumn> columns, String mark) {
         return "create index %s on %s (%s)"
                 .formatted(
                         quote(mark + "_key"),

@@ -44,7 +44,7 @@ final class Story {
             Tick second = days.length > 1 ? day(days[1]) : null;
             StateChange values = line.endsWith("deleted") ? StateChange.DELETE : patch(definition, words);
             if (words[0].equals("full")) {
-                loads.add(new LoadRecord(1, LoadMode.FULL, new Position(time, arrival), false, false));
+                loads.add(LoadRecord.of(1, LoadMode.FULL, new Position(time, arrival)));
             }
             entries.add(new JournalEntry(
                     1,

@@ -81,6 +81,20 @@ class RepeatedRowsTest {
     }
 
     @Test
+    void aKnownLineWithinQuotesIsTextThoughItsRowHasNothingElse() {
+        load("", HEADER + "\n1,Oslo,,,\n2,Bern,,,\n");
+        load("", HEADER + "\n1,Oslo,,,\n,\"\n2,Bern,,,\n\",,,\n").refused(ErrorCode.INVALID_VALUE, "id");
+    }
+
+    @Test
+    void anotherSpellingOfAllLinesIsKnownTheNightAfter() {
+        load("", HEADER + "\n1,Oslo,,,\n2,Bern,,,\n3,Rome,,,\n");
+        String quoted = HEADER + "\n1,\"Oslo\",,,\n2,\"Bern\",,,\n3,\"Rome\",,,\n";
+        assertThat(unparsed(quoted)).isZero();
+        assertThat(unparsed(quoted)).isEqualTo(2);
+    }
+
+    @Test
     void aSecondRowOfAnUnchangedMemberIsADuplicate() {
         load("", HEADER + "\n1,Oslo,,,\n2,Bern,,,\n3,Rome,,,\n");
         load("", HEADER + "\n1,Oslo,,,\n2,Bern,,,\n3,Rome,,,\n2,Pune,,,\n").refused(ErrorCode.DUPLICATE_KEY, "row 2");

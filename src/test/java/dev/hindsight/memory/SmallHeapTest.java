@@ -5,7 +5,9 @@ import static dev.hindsight.memory.LargeDimension.day;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hindsight.input.file.FileMedia;
 import dev.hindsight.model.ErrorCode;
+import dev.hindsight.testing.DuckDb;
 import dev.hindsight.testing.Reply;
 import dev.hindsight.testing.ServiceProcess;
 import dev.hindsight.testing.TestDatabase;
@@ -20,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -102,6 +105,41 @@ class SmallHeapTest {
                 .isEqualTo(300);
         carried.redefine("id:integer, note:text:1, state").ok();
         assertThat(carried.revert(updates).at("/versions/removed").intValue()).isEqualTo(300);
+    }
+
+    @Test
+    void wideOverwritesOfALongHistoryAreReadInSmallPages() {
+        LargeDimension noted = declare(IntStream.range(0, 25)
+                .mapToObj(number -> "n" + number + ":text:1")
+                .collect(Collectors.joining(", ", "id:integer, city, ", "")));
+        noted.load("", csv("id,city,_effective_at", 400, row -> "1,c" + row + "," + day(row)));
+        for (int number = 0; number < 25; number++) {
+            noted.load("effectiveAt=" + day(500 + number), "id,n" + number + "\n1," + "n".repeat(20_000));
+        }
+
+        assertThat(noted.api().get("/versions?limit=400").items()).hasSizeBetween(1, 100);
+    }
+
+    @Test
+    void aParquetFileLargerThanTheHeapGoesInAndOut() throws IOException {
+        LargeDimension notes = declare("id:integer, note");
+        byte[] file = DuckDb.write("select id, id || repeat('n', 5000) as note from range(30000) members(id)");
+
+        JsonNode report = notes.api()
+                .type(FileMedia.PARQUET_TYPE)
+                .post("/loads", file)
+                .expect(201)
+                .json();
+
+        assertThat(report.at("/members/new").intValue()).isEqualTo(30_000);
+        try (InputStream export = notes.startGet("/members", FileMedia.PARQUET_TYPE)) {
+            JsonNode again = notes.api()
+                    .type(FileMedia.PARQUET_TYPE)
+                    .post("/loads?unknown=ignore", export.readAllBytes())
+                    .expect(201)
+                    .json();
+            assertThat(again.at("/members/unchanged").intValue()).isEqualTo(30_000);
+        }
     }
 
     @Test

@@ -17,6 +17,8 @@ import dev.hindsight.model.Sequence;
 import dev.hindsight.model.StateChange;
 import dev.hindsight.model.SurrogateKey;
 import dev.hindsight.model.Tick;
+import dev.hindsight.store.journal.Fingerprint;
+import dev.hindsight.store.journal.StatementCodec;
 import dev.hindsight.testing.Api;
 import dev.hindsight.testing.Definitions;
 import java.math.BigDecimal;

@@ -1,5 +1,6 @@
 package dev.hindsight.load.options;
 
+import static java.util.Map.entry;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.hindsight.api.UrlValues;
@@ -89,26 +90,19 @@ public record LoadSettings(
             "overlaps",
             MODES_WITH_ENDS);
 
-    private static final ObjectNode DEFAULTS = LoadOptions.given(new LoadOptions(
-            LoadMode.INCREMENTAL,
-            null,
-            Feed.MAIN,
-            LoadOptions.Duplicates.REFUSE,
-            RowSpec.UnknownFields.REFUSE,
-            LoadOptions.Missing.REFUSE,
-            LoadOptions.Nulls.OVERWRITE,
-            0,
-            null,
-            null,
-            null,
-            null,
-            null,
-            LoadOptions.Overlaps.REFUSE,
-            false,
-            false,
-            false,
-            false,
-            null));
+    private static final ObjectNode DEFAULTS = LoadOptions.given(LoadOptions.in(Map.ofEntries(
+            entry("mode", LoadMode.INCREMENTAL),
+            entry("feed", Feed.MAIN),
+            entry("duplicates", LoadOptions.Duplicates.REFUSE),
+            entry("unknown", RowSpec.UnknownFields.REFUSE),
+            entry("missing", LoadOptions.Missing.REFUSE),
+            entry("nulls", LoadOptions.Nulls.OVERWRITE),
+            entry("maxRejects", 0),
+            entry("overlaps", LoadOptions.Overlaps.REFUSE),
+            entry("allowMassDelete", false),
+            entry("allowMassUpdate", false),
+            entry("allowFuture", false),
+            entry("dryRun", false))));
 
     /** Refuses options that no batch could make right. */
     public static LoadSettings of(LoadOptions given, Definition definition, UrlValues urlValues) {

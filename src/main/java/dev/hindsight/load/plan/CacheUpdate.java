@@ -9,9 +9,9 @@ import dev.hindsight.platform.sort.ExternalSorter;
 import dev.hindsight.platform.sort.MemberCursor;
 import dev.hindsight.platform.sort.MemberRecord;
 import dev.hindsight.store.DimensionTables;
-import dev.hindsight.store.Fingerprint;
-import dev.hindsight.store.FingerprintCache;
-import dev.hindsight.store.Fingerprints;
+import dev.hindsight.store.journal.Fingerprint;
+import dev.hindsight.store.journal.FingerprintCache;
+import dev.hindsight.store.journal.Fingerprints;
 import org.jspecify.annotations.Nullable;
 
 /** What a full load leaves in its feed's cache of fingerprints. */
@@ -39,7 +39,9 @@ public final class CacheUpdate implements AutoCloseable {
     void follow(Fingerprints stored) {
         boolean sameContext = batch.rowContext().isEmpty()
                 || batch.rowContext().equals(stored.context().map(RowContext::read));
-        kind = sameContext && stored.canBeAppendedTo() ? Kind.APPEND : Kind.REPLACE;
+        // The file is spelt another way now, or most of it has changed.
+        boolean outdated = batch.repeatedRows().missedMostOf(batch.summary().rows());
+        kind = sameContext && !outdated && stored.canBeAppendedTo() ? Kind.APPEND : Kind.REPLACE;
     }
 
     /** Takes each member that has no repeated row, in order, with its fingerprints. Null stands for no row. */
@@ -61,7 +63,7 @@ public final class CacheUpdate implements AutoCloseable {
         }
     }
 
-    /** Another spelling alone is not noted, since some files have the time of their extract in every line. */
+    /** Another spelling alone is not noted. Such a line is parsed each night, until the cache is replaced. */
     private boolean differ(byte @Nullable [] stored, byte @Nullable [] own) {
         return !Fingerprint.saySame(stored, own)
                 || (stored != null && own != null && batch.rowContext().isPresent() && stored.length != own.length);

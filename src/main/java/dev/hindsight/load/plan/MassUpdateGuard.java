@@ -14,7 +14,7 @@ import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.Patch;
 import dev.hindsight.recompute.FeedStates;
 import dev.hindsight.recompute.TaskChunks;
-import dev.hindsight.store.StatementCodec;
+import dev.hindsight.store.journal.StatementCodec;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;

@@ -12,7 +12,7 @@ import dev.hindsight.model.TimeScale;
 import dev.hindsight.recompute.Appending;
 import dev.hindsight.recompute.MemberTask;
 import dev.hindsight.recompute.TaskChunks;
-import dev.hindsight.store.StatementCodec;
+import dev.hindsight.store.journal.StatementCodec;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

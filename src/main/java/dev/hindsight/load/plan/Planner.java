@@ -17,8 +17,8 @@ import dev.hindsight.platform.Tuning;
 import dev.hindsight.platform.sort.ExternalSorter;
 import dev.hindsight.recompute.AffectedMembers;
 import dev.hindsight.recompute.MemberSizeLimit;
-import dev.hindsight.store.Fingerprints;
 import dev.hindsight.store.StoredMembers;
+import dev.hindsight.store.journal.Fingerprints;
 import java.util.Optional;
 import org.springframework.stereotype.Component;
 
@@ -50,7 +50,7 @@ public class Planner {
      * than that one, which must be active. The caller closes its fingerprints.
      */
     public Optional<PreviousLoad> previousLoad(Turn turn, Ledger ledger, Feed feed, Position position) {
-        var load = new LoadRecord(feed.id(), LoadMode.FULL, position, false, false);
+        var load = LoadRecord.of(feed.id(), LoadMode.FULL, position);
         FullLoadChain chain = ledger.chainOf(load.feedId());
         return chain.activeBefore(load.position().time())
                 .filter(previous -> previous.equals(chain.stored().last()))

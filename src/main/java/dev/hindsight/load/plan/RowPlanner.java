@@ -12,7 +12,7 @@ import dev.hindsight.model.RowError;
 import dev.hindsight.platform.MemoryBudget;
 import dev.hindsight.platform.sort.MemberCursor;
 import dev.hindsight.recompute.MemberTask;
-import dev.hindsight.store.KeyOwners;
+import dev.hindsight.store.version.KeyOwners;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

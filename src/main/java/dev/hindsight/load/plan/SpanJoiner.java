@@ -20,7 +20,7 @@ import dev.hindsight.model.StateChange;
 import dev.hindsight.model.SurrogateKey;
 import dev.hindsight.model.TimeScale;
 import dev.hindsight.recompute.MemberTask;
-import dev.hindsight.store.StatementCodec;
+import dev.hindsight.store.journal.StatementCodec;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -134,12 +134,11 @@ final class SpanJoiner {
                 statements.add(delete(row, times[index], end));
                 deletes += next == null ? 1 : 0;
             }
-            addKey(
-                    row,
-                    rules.isEmpty(row.timed()) || (next != null && isDisplaced(row.timed(), next.timed(), endsAtNext)),
-                    importedKeys);
+            boolean holdsForNoTime =
+                    rules.isEmpty(row.timed()) || (next != null && isDisplaced(row.timed(), next.timed(), endsAtNext));
+            addKey(row, holdsForNoTime, importedKeys);
         }
-        silent.forEach(row -> addKey(row, true, importedKeys));
+        silent.forEach(row -> addKey(row, /* empty= */ true, importedKeys));
         if (!importedKeys.isEmpty()) {
             statements.add(codec.encode(new Statement.ImportedKeys(List.copyOf(importedKeys.values())), buffer));
         }

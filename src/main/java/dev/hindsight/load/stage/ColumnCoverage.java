@@ -30,7 +30,7 @@ public final class ColumnCoverage {
         positions = definition.positionsOf(definition.attributesOf(feed));
     }
 
-    /** Takes a row that is loaded, or that would be if its member were not erased. Tells whether it is the first with some value. */
+    /** Takes a row that is loaded, or that would be if its member were not erased. Tells whether it adds to the {@link #findings}. */
     boolean note(InputRow row) {
         boolean hasFirstValue = false;
         boolean delete = fields.isDelete(row);
@@ -52,7 +52,7 @@ public final class ColumnCoverage {
         return hasFirstValue || isFirstLiving;
     }
 
-    /** All that rows with one header can show, so that it can be told whether some of them show as much as all do. */
+    /** Whether any row is no delete, and which columns have a value. Skipped rows hide nothing if the parsed ones have all of the findings of the night before. */
     Set<String> findings() {
         return Stream.concat(
                         Stream.of("living").filter(any -> fewestFields < Integer.MAX_VALUE),

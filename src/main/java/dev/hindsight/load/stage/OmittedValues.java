@@ -7,7 +7,7 @@ import dev.hindsight.model.ByteWriter;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.Patch;
-import dev.hindsight.store.StatementCodec;
+import dev.hindsight.store.journal.StatementCodec;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;

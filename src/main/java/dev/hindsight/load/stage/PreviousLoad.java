@@ -1,7 +1,7 @@
 package dev.hindsight.load.stage;
 
 import dev.hindsight.model.MemberKey;
-import dev.hindsight.store.Fingerprints;
+import dev.hindsight.store.journal.Fingerprints;
 import java.util.function.Consumer;
 
 /**

@@ -10,8 +10,8 @@ import dev.hindsight.platform.sort.BlockScanner;
 import dev.hindsight.platform.sort.ExternalSorter;
 import dev.hindsight.platform.sort.MemberCursor;
 import dev.hindsight.platform.sort.MemberRecord;
-import dev.hindsight.store.Fingerprint;
-import dev.hindsight.store.Fingerprints;
+import dev.hindsight.store.journal.Fingerprint;
+import dev.hindsight.store.journal.Fingerprints;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Iterator;
@@ -84,8 +84,7 @@ public final class RepeatedRows implements SeenRows, AutoCloseable {
     @Override
     public boolean skips(HashValue128 rawHash) {
         if (isUndecided() && hasDecidedThePreviousConventions()) {
-            learnHashes(previous.orElseThrow());
-            state = State.SKIPPING;
+            state = learnHashes(previous.orElseThrow()) ? State.SKIPPING : State.NOT_SKIPPING;
         }
         int number = state == State.SKIPPING ? hashes.find(rawHash) : RawHashTable.NONE;
         if (number == RawHashTable.NONE || repeated.get(number)) {
@@ -99,6 +98,11 @@ public final class RepeatedRows implements SeenRows, AutoCloseable {
     @Override
     public long skipped() {
         return skipped;
+    }
+
+    /** Whether the previous load's hashes were tried, and fitted fewer than half of so many rows. */
+    public boolean missedMostOf(long rows) {
+        return state == State.SKIPPING && skipped < rows / 2;
     }
 
     /**
@@ -144,8 +148,11 @@ public final class RepeatedRows implements SeenRows, AutoCloseable {
                         .containsAll(previousContext.orElseThrow().conventions());
     }
 
-    private void learnHashes(PreviousLoad load) {
-        memory.add(RawHashTable.bytesFor(load.fingerprints().maxCount()));
+    /** False if another load has the memory that they need. Parsing every row is quicker than waiting for it. */
+    private boolean learnHashes(PreviousLoad load) {
+        if (!memory.tryAdd(RawHashTable.bytesFor(load.fingerprints().maxCount()))) {
+            return false;
+        }
         hashes = new RawHashTable((int) load.fingerprints().maxCount());
         try (var neededMembers = new ExternalSorter(tuning)) {
             load.neededMembers().accept(neededMembers::add);
@@ -162,6 +169,7 @@ public final class RepeatedRows implements SeenRows, AutoCloseable {
             }
         }
         hashes.index();
+        return true;
     }
 
     /** A member with a repeated row and another one has duplicates, which are settled only among parsed rows. */

@@ -17,7 +17,7 @@ import dev.hindsight.platform.Tuning;
 import dev.hindsight.platform.sort.ExternalSorter;
 import dev.hindsight.platform.sort.MemberCursor;
 import dev.hindsight.platform.sort.MemberRecord;
-import dev.hindsight.store.ErasedMembers;
+import dev.hindsight.store.erasure.ErasedMembers;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;

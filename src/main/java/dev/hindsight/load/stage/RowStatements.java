@@ -16,7 +16,7 @@ import dev.hindsight.model.RowError;
 import dev.hindsight.model.Sequence;
 import dev.hindsight.model.StateChange;
 import dev.hindsight.model.TimeScale;
-import dev.hindsight.store.StatementCodec;
+import dev.hindsight.store.journal.StatementCodec;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;

@@ -53,7 +53,7 @@ final class HttpFailures {
 
     private static Optional<Problem> ofRequest(Throwable failure, HttpServletRequest request) {
         if (failure instanceof MethodArgumentTypeMismatchException mismatch) {
-            var parameter = new Parameter(mismatch.getName(), mismatch.getParameter());
+            var parameter = new DeclaredParameter(mismatch.getName(), mismatch.getParameter());
             return Optional.of(parameter.refusal(String.valueOf(mismatch.getValue())));
         }
         if (failure instanceof HttpMessageNotReadableException) {

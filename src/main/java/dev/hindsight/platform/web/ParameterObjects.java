@@ -21,9 +21,9 @@ import org.springframework.web.method.support.ModelAndViewContainer;
  */
 final class ParameterObjects implements HandlerMethodArgumentResolver {
 
-    private record Layout(Constructor<?> canonical, List<Parameter> components) {
+    private record Layout(Constructor<?> canonical, List<DeclaredParameter> components) {
         static Layout of(Class<?> type) {
-            return new Layout(BeanUtils.getResolvableConstructor(type), Parameter.componentsOf(type));
+            return new Layout(BeanUtils.getResolvableConstructor(type), DeclaredParameter.componentsOf(type));
         }
     }
 
@@ -36,7 +36,7 @@ final class ParameterObjects implements HandlerMethodArgumentResolver {
 
     @Override
     public boolean supportsParameter(MethodParameter argument) {
-        return Parameter.isObject(argument);
+        return DeclaredParameter.isObject(argument);
     }
 
     @Override

@@ -19,7 +19,7 @@ import org.springframework.web.servlet.HandlerInterceptor;
 /** Refuses a query that its handler would not read whole. A misspelt {@code dryRun} must not load anything. */
 final class StrictParameters implements HandlerInterceptor {
 
-    private final Map<Method, List<Parameter>> declared = new ConcurrentHashMap<>();
+    private final Map<Method, List<DeclaredParameter>> declared = new ConcurrentHashMap<>();
     private final Supplier<ConversionService> conversions;
 
     StrictParameters(Supplier<ConversionService> conversions) {
@@ -29,7 +29,8 @@ final class StrictParameters implements HandlerInterceptor {
     @Override
     public boolean preHandle(HttpServletRequest request, HttpServletResponse response, Object handler) {
         if (handler instanceof HandlerMethod method) {
-            List<Parameter> accepted = declared.computeIfAbsent(method.getMethod(), key -> Parameter.inQueryOf(method));
+            List<DeclaredParameter> accepted =
+                    declared.computeIfAbsent(method.getMethod(), key -> DeclaredParameter.inQueryOf(method));
             request.getParameterMap()
                     .forEach((name, values) -> accepted.stream()
                             .filter(parameter -> parameter.name().equals(name))
@@ -40,8 +41,8 @@ final class StrictParameters implements HandlerInterceptor {
         return true;
     }
 
-    private static Problem unknown(String name, List<Parameter> accepted) {
-        String names = accepted.stream().map(Parameter::name).distinct().collect(joining(", "));
+    private static Problem unknown(String name, List<DeclaredParameter> accepted) {
+        String names = accepted.stream().map(DeclaredParameter::name).distinct().collect(joining(", "));
         return ErrorCode.INVALID_PARAMETER.problem("There is no parameter " + Excerpt.quoted(name)
                 + " here. This endpoint takes" + (names.isEmpty() ? " none." : ": " + names + "."));
     }

@@ -1,0 +1,95 @@
+package dev.hindsight.source;
+
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.Excerpt;
+import dev.hindsight.remote.RemoteSession;
+import dev.hindsight.remote.RemoteSql;
+import dev.hindsight.remote.RemoteTable;
+import dev.hindsight.remote.ResultField;
+import dev.hindsight.remote.SqlDialect;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** A source's table or query, in an open session. */
+sealed interface SourceRelation {
+
+    RemoteSql select();
+
+    /** A select that a WHERE clause may follow. */
+    RemoteSql selectToFilter();
+
+    /** In the order that gives {@code duplicates=first} and {@code last} a meaning. */
+    RemoteSql inItsOrder();
+
+    List<ResultField> fields() throws SQLException;
+
+    List<ResultField> primaryKey();
+
+    /** The column that a setting of the source's definition names. */
+    default ResultField require(String setting, String column) throws SQLException {
+        List<ResultField> fields = fields();
+        return ResultField.named(column, fields)
+                .orElseThrow(() -> ErrorCode.INVALID_DEFINITION.problem("%s is %s, and the source has %s."
+                        .formatted(
+                                setting,
+                                Excerpt.quoted(column),
+                                Excerpt.of(
+                                        fields.stream().map(ResultField::name).collect(Collectors.joining(", "))))));
+    }
+
+    record Table(RemoteTable table, SqlDialect dialect) implements SourceRelation {
+
+        @Override
+        public RemoteSql select() {
+            return RemoteSql.of("select * from " + table.sql());
+        }
+
+        @Override
+        public RemoteSql selectToFilter() {
+            return select();
+        }
+
+        @Override
+        public RemoteSql inItsOrder() {
+            return ordered(select());
+        }
+
+        RemoteSql ordered(RemoteSql select) {
+            return primaryKey().isEmpty() ? select : select.followedBy("order by " + dialect.list(primaryKey()));
+        }
+
+        @Override
+        public List<ResultField> fields() {
+            return table.fields();
+        }
+
+        @Override
+        public List<ResultField> primaryKey() {
+            return table.primaryKey();
+        }
+    }
+
+    record Query(RemoteSql select, RemoteSession session) implements SourceRelation {
+
+        @Override
+        public RemoteSql selectToFilter() {
+            return select.selecting("*");
+        }
+
+        @Override
+        public RemoteSql inItsOrder() {
+            return select;
+        }
+
+        @Override
+        public List<ResultField> fields() throws SQLException {
+            return session.describe(select);
+        }
+
+        @Override
+        public List<ResultField> primaryKey() {
+            return List.of();
+        }
+    }
+}

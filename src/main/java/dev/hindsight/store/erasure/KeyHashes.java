@@ -1,0 +1,23 @@
+package dev.hindsight.store.erasure;
+
+import dev.hindsight.model.ByteWriter;
+import dev.hindsight.model.MemberKey;
+import java.security.MessageDigest;
+import org.apache.commons.codec.digest.DigestUtils;
+
+/** All that is kept of an erased member's key. Not for several threads at once. */
+final class KeyHashes {
+
+    private final long dimensionId;
+    private final MessageDigest sha256 = DigestUtils.getSha256Digest();
+
+    KeyHashes(long dimensionId) {
+        this.dimensionId = dimensionId;
+    }
+
+    /** With the dimension's id, so that the hashes of two dimensions cannot be matched up. */
+    byte[] of(MemberKey member) {
+        return sha256.digest(
+                new ByteWriter().int64(dimensionId).bytes(member.bytes()).drain());
+    }
+}

@@ -1,0 +1,5 @@
+/** Takes a member or some of its values out of every table, and keeps them out. */
+@NullMarked
+package dev.hindsight.store.erasure;
+
+import org.jspecify.annotations.NullMarked;

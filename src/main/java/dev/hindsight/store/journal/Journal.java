@@ -1,0 +1,200 @@
+package dev.hindsight.store.journal;
+
+import dev.hindsight.history.JournalEntry;
+import dev.hindsight.history.Ledger;
+import dev.hindsight.history.Statement;
+import dev.hindsight.model.ByteReader;
+import dev.hindsight.model.ByteWriter;
+import dev.hindsight.model.Definition;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.Feed;
+import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.Patch;
+import dev.hindsight.platform.BackgroundSteps;
+import dev.hindsight.platform.Tuning;
+import dev.hindsight.platform.sort.ExternalSorter;
+import dev.hindsight.platform.sort.MemberCursor;
+import dev.hindsight.platform.sort.MemberRecord;
+import dev.hindsight.store.DimensionTables;
+import dev.hindsight.store.SqlFragment;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/** Reads the entries of one dimension's journal: every row of its other loads, and the differences between its full loads. */
+public final class Journal {
+
+    /**
+     * The last reload under which an entry can matter. Indexed, so that nightly reloads do not read every earlier night.
+     * Entries other than rows outlast reloads: later full loads are stored as differences from them.
+     */
+    public static final String NEEDED_UNTIL =
+            "(case when observed_at is null then " + Integer.MAX_VALUE + " else arrival::integer end)";
+
+    /** More than any statement takes before its values. */
+    private static final int OUTLINE_BYTES = 2048;
+
+    private static final int OUTLINE_OBJECT_BYTES = 400;
+
+    /** An entry whose values are read only when they are asked for. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    public record Outline(JournalEntry withoutValues, byte[] firstBytes) {}
+
+    private final DimensionTables tables;
+    private final Definition definition;
+    private final StatementCodec codec;
+    private final HistoryWeight weight;
+
+    public Journal(DimensionTables tables, Definition definition) {
+        this.tables = tables;
+        this.definition = definition;
+        codec = new StatementCodec(definition);
+        weight = new HistoryWeight(definition);
+    }
+
+    /**
+     * The condition for the entries that can matter to a fold: not those that a reload has set aside, nor those of these
+     * reverted loads.
+     */
+    public SqlFragment mattering(Ledger ledger, List<Long> reverted) {
+        List<Feed> feeds = definition.feeds();
+        var reloadOfFeed = new long[feeds.stream().mapToInt(Feed::id).max().orElseThrow()];
+        feeds.forEach(feed -> reloadOfFeed[feed.id() - 1] = ledger.lastReload(feed.id()));
+        long earliestReload = feeds.stream()
+                .mapToLong(feed -> ledger.lastReload(feed.id()))
+                .min()
+                .orElseThrow();
+        return SqlFragment.format(
+                "%1$s >= %2$s and %1$s >= coalesce((%3$s::bigint[])[feed_id], 0) and arrival <> all (%4$s)",
+                NEEDED_UNTIL, earliestReload, SqlFragment.value(reloadOfFeed), SqlFragment.array(reverted));
+    }
+
+    public static SqlFragment arrivedBy(long revision) {
+        return SqlFragment.of("arrival <= ?", revision);
+    }
+
+    /** The members' entries in no order, or nothing if they weigh more than {@code maxWeight}. */
+    public Optional<Map<MemberKey, List<JournalEntry>>> read(
+            List<MemberKey> members, SqlFragment condition, long maxWeight) {
+        Map<MemberKey, List<JournalEntry>> entries = new HashMap<>();
+        var room = new AtomicLong(maxWeight);
+        boolean fit = tables.takeRows(
+                members,
+                keys -> select("statement", SqlFragment.format("member_key = any (%s) and %s", keys, condition)),
+                row -> {
+                    byte[] statement = row.getBytes(5);
+                    entries.computeIfAbsent(new MemberKey(row.getBytes(1)), member -> new ArrayList<>())
+                            .add(entry(row, decodeAndShare(statement)));
+                    return room.addAndGet(-weight.ofEntry(statement)) >= 0;
+                });
+        return fit ? Optional.of(entries) : Optional.empty();
+    }
+
+    /** About how much heap the member's {@link #outline} takes, with what a listing builds on it. */
+    public long weightOfOutline(MemberKey member) {
+        SqlFragment query = SqlFragment.format(
+                "select sum(%s + least(octet_length(statement), %s)) from %s where %s",
+                OUTLINE_OBJECT_BYTES, OUTLINE_BYTES, tables.journal(), SqlFragment.member(member));
+        return tables.list(query, (row, number) -> row.getLong(1)).get(0);
+    }
+
+    /** All of a member's entries, active or not, in no order. */
+    public List<Outline> outline(MemberKey member) {
+        List<Outline> outlines = new ArrayList<>();
+        tables.forEachNarrowRow(
+                select("substring(statement for " + OUTLINE_BYTES + ")", SqlFragment.member(member)), row -> {
+                    byte[] firstBytes = row.getBytes(5);
+                    outlines.add(new Outline(entry(row, codec.decodeWithoutValues(firstBytes)), firstBytes));
+                });
+        return outlines;
+    }
+
+    public Statement withValues(MemberKey member, Outline outline) {
+        if (outline.firstBytes().length < OUTLINE_BYTES) {
+            return codec.decode(outline.firstBytes());
+        }
+        JournalEntry entry = outline.withoutValues();
+        SqlFragment same = SqlFragment.of(
+                "arrival = ? and batch_row = ? and octet_length(statement) >= ?",
+                entry.arrival(),
+                entry.row(),
+                OUTLINE_BYTES);
+        return tables
+                .list(
+                        select("statement", SqlFragment.member(member).and(same)),
+                        (row, number) -> codec.decode(row.getBytes(5)))
+                .stream()
+                .findFirst()
+                .orElseThrow(() ->
+                        ErrorCode.UNAVAILABLE.problem("The member's loads changed while they were read. Try again."));
+    }
+
+    /** How many of the member's entries, active or not, pass a test. */
+    public long count(MemberKey member, Predicate<Statement> test) {
+        var count = new AtomicLong();
+        tables.takeRows(select("statement", SqlFragment.member(member)), Long.MAX_VALUE, row -> {
+            count.addAndGet(test.test(codec.decode(row.getBytes(5))) ? 1 : 0);
+            return true;
+        });
+        return count.get();
+    }
+
+    /** Stores the members' entries again as they read under today's columns: without dropped ones, and with wider types. */
+    public void rewrite(List<MemberKey> members, Tuning tuning) {
+        rewrite(members, statement -> {}, tuning);
+    }
+
+    /** The same, with an edit that may change the values of each statement on its way. */
+    public void rewrite(List<MemberKey> members, Consumer<Statement> edit, Tuning tuning) {
+        var out = new ByteWriter();
+        try (var entries = new ExternalSorter(tuning);
+                var steps = new BackgroundSteps()) {
+            tables.forEachRow(
+                    members, keys -> select("statement", SqlFragment.format("member_key = any (%s)", keys)), row -> {
+                        out.varint(row.getInt(2))
+                                .varint(row.getLong(3))
+                                .varint(row.getLong(4))
+                                .sized(row.getBytes(5));
+                        entries.add(new MemberRecord(new MemberKey(row.getBytes(1)), out.drain()));
+                    });
+            tables.byShard(members)
+                    .forEach(keys -> tables.update(SqlFragment.format(
+                            "delete from %s where member_key = any (%s)", tables.journal(), SqlFragment.value(keys))));
+            var writer = new JournalWriter(tables, steps);
+            MemberCursor stored = entries.sorted();
+            for (MemberRecord record; (record = stored.next()) != null; ) {
+                var in = new ByteReader(record.payload());
+                var entry = new JournalEntry((int) in.varint(), in.varint(), in.varint(), codec.decode(in.sized()));
+                edit.accept(entry.statement());
+                writer.add(record.member(), entry, codec.encode(entry.statement(), out));
+            }
+            writer.send();
+            steps.await();
+        }
+    }
+
+    private Statement decodeAndShare(byte[] bytes) {
+        Statement statement = codec.decode(bytes);
+        if (statement instanceof Statement.Changing changing && changing.change() instanceof Patch values) {
+            tables.hugeValues().shareAll(values, definition.columns().size());
+        }
+        return statement;
+    }
+
+    private SqlFragment select(String statement, SqlFragment condition) {
+        return SqlFragment.format(
+                "select member_key, feed_id, arrival, batch_row, %s from %s where %s",
+                statement, tables.journal(), condition);
+    }
+
+    private static JournalEntry entry(ResultSet row, Statement statement) throws SQLException {
+        return new JournalEntry(row.getInt(2), row.getLong(3), row.getLong(4), statement);
+    }
+}

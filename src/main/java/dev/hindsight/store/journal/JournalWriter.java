@@ -1,0 +1,78 @@
+package dev.hindsight.store.journal;
+
+import dev.hindsight.history.JournalEntry;
+import dev.hindsight.history.Statement;
+import dev.hindsight.model.MemberKey;
+import dev.hindsight.platform.BackgroundSteps;
+import dev.hindsight.store.CopyBuffer;
+import dev.hindsight.store.DimensionTables;
+import dev.hindsight.store.SqlFragment;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Collects entries on their way into the journal, or out of it, and writes them in the background. */
+public final class JournalWriter {
+
+    private static final String COLUMNS = " (member_key, feed_id, arrival, batch_row, observed_at, statement)";
+
+    private final DimensionTables tables;
+    private final BackgroundSteps steps;
+    private CopyBuffer added = new CopyBuffer();
+    private Map<Long, List<MemberKey>> removedByArrival = new HashMap<>();
+    private long widestRow;
+
+    public JournalWriter(DimensionTables tables, BackgroundSteps steps) {
+        this.tables = tables;
+        this.steps = steps;
+    }
+
+    public void add(MemberKey member, JournalEntry entry, byte[] encoded) {
+        added.row(6)
+                .bytes(member.bytes())
+                .integer(entry.feedId())
+                .bigint(entry.arrival())
+                .bigint(entry.row());
+        added.value(entry.statement() instanceof Statement.Timed row ? row.time() : null)
+                .bytes(encoded);
+        widestRow = Math.max(widestRow, added.rowBytes());
+        if (added.isFull()) {
+            send();
+        }
+    }
+
+    /** For the entry of a full load, which has at most one for a member. */
+    public void remove(MemberKey member, JournalEntry entry) {
+        removedByArrival
+                .computeIfAbsent(entry.arrival(), arrival -> new ArrayList<>())
+                .add(member);
+    }
+
+    /** Starts writing what has been collected. */
+    public void send() {
+        if (added.isEmpty() && removedByArrival.isEmpty()) {
+            return;
+        }
+        CopyBuffer rows = added;
+        Map<Long, List<MemberKey>> removed = removedByArrival;
+        added = new CopyBuffer();
+        removedByArrival = new HashMap<>();
+        steps.add(() -> {
+            removed.forEach(this::delete);
+            rows.copyTo(tables.jdbc(), tables.journal() + COLUMNS);
+        });
+    }
+
+    public long widestRow() {
+        return widestRow;
+    }
+
+    private void delete(long arrival, List<MemberKey> members) {
+        // The + 0 hides the index on arrival, by which each chunk would read the whole load.
+        tables.byShard(members)
+                .forEach(keys -> tables.update(SqlFragment.format(
+                        "delete from %s where member_key = any (%s) and arrival + 0 = %s",
+                        tables.journal(), SqlFragment.value(keys), SqlFragment.value(arrival))));
+    }
+}

@@ -1,0 +1,168 @@
+package dev.hindsight.store.journal;
+
+import dev.hindsight.history.ImportedKey;
+import dev.hindsight.history.Statement;
+import dev.hindsight.model.ByteReader;
+import dev.hindsight.model.ByteWriter;
+import dev.hindsight.model.Definition;
+import dev.hindsight.model.Micros;
+import dev.hindsight.model.Patch;
+import dev.hindsight.model.Sequence;
+import dev.hindsight.model.StateChange;
+import dev.hindsight.model.SurrogateKey;
+import dev.hindsight.model.Tick;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * The journal's format: a kind, its times, and then the row's {@linkplain ValueCodec values}. Equal statements give
+ * equal bytes. The format is stored, so a kind must never change.
+ */
+public final class StatementCodec {
+
+    private static final int UNLISTED = 0;
+    private static final int ROW = 1;
+    private static final int CORRECTION = 2;
+    private static final int LISTED = 3;
+    private static final int LISTED_WITH_TIME = 4;
+    private static final int INFERRED = 5;
+    private static final int SEQUENCED_AT_OWN_TIME = 6;
+    private static final int SEQUENCED_AT_LOAD_TIME = 7;
+    /** Added to the kind of a row that is a delete. */
+    private static final int DELETED = 8;
+
+    private static final int REJECTED = 16;
+    private static final int IMPORTED_KEYS = 17;
+
+    private final ValueCodec values;
+
+    public StatementCodec(Definition definition) {
+        values = new ValueCodec(definition);
+    }
+
+    public static byte[] unlisted() {
+        return new byte[] {UNLISTED};
+    }
+
+    static boolean isCorrection(byte[] statement) {
+        return statement[0] == CORRECTION || statement[0] == DELETED + CORRECTION;
+    }
+
+    /** The same in SQL, for a row of the journal. */
+    static String isCorrectionSql() {
+        return "get_byte(statement, 0) in (%d, %d)".formatted(CORRECTION, DELETED + CORRECTION);
+    }
+
+    public static byte[] rejected() {
+        return new byte[] {REJECTED};
+    }
+
+    public static boolean isRejected(byte[] statement) {
+        return statement[0] == REJECTED;
+    }
+
+    /** Whether a listing, or its fingerprint, is of a row with values: not absent, not a delete, and not rejected. */
+    public static boolean listsValues(byte[] listing) {
+        return listing[0] == LISTED || listing[0] == LISTED_WITH_TIME;
+    }
+
+    /** Works in the given buffer, which is empty before and after. */
+    public byte[] encode(Statement statement, ByteWriter out) {
+        if (statement instanceof Statement.Changing changing) {
+            StateChange change = changing.change();
+            writeHeader(changing, change instanceof Patch ? 0 : DELETED, out);
+            if (change instanceof Patch patch) {
+                values.write(patch, out);
+            }
+        } else if (statement instanceof Statement.Inferred inferred) {
+            out.int8(INFERRED).varint(inferred.time().micros());
+        } else if (statement instanceof Statement.ImportedKeys imported) {
+            out.int8(IMPORTED_KEYS);
+            imported.keys()
+                    .forEach(key -> out.varint(key.key().value())
+                            .varint(key.start().micros())
+                            .int8(key.empty() ? 1 : 0));
+        } else {
+            out.int8(statement instanceof Statement.Rejected ? REJECTED : UNLISTED);
+        }
+        return out.drain();
+    }
+
+    public Statement decode(byte[] bytes) {
+        return decode(bytes, values::read);
+    }
+
+    /** The kind and times of a statement of which only the first bytes are at hand. It says nothing of any column. */
+    Statement decodeWithoutValues(byte[] firstBytes) {
+        return firstBytes[0] == IMPORTED_KEYS
+                ? new Statement.ImportedKeys(List.of())
+                : decode(firstBytes, in -> new Patch(0));
+    }
+
+    static IllegalStateException notUnderstood(String what) {
+        return new IllegalStateException(
+                "The journal holds " + what + ", which this version of Hindsight does not know");
+    }
+
+    private static void writeHeader(Statement.Changing statement, int deleted, ByteWriter out) {
+        if (statement instanceof Statement.Listed listed) {
+            Tick ownTime = listed.ownTime();
+            out.int8(deleted + (ownTime == null ? LISTED : LISTED_WITH_TIME));
+            if (ownTime != null) {
+                out.varint(ownTime.micros());
+            }
+        } else if (statement instanceof Statement.Row row) {
+            out.int8(deleted + ROW).varint(Micros.of(row.time()));
+        } else if (statement instanceof Statement.SequencedRow row) {
+            out.int8(deleted
+                    + (row.timeSource() == Statement.TimeSource.ROW ? SEQUENCED_AT_OWN_TIME : SEQUENCED_AT_LOAD_TIME));
+            out.varint(Micros.of(row.time())).sized(row.sequence().bytes());
+        } else {
+            var correction = (Statement.Correction) statement;
+            out.int8(deleted + CORRECTION)
+                    .varint(Micros.of(correction.time()))
+                    .varint(correction.until().micros());
+        }
+    }
+
+    private static Statement decode(byte[] bytes, Function<ByteReader, Patch> values) {
+        var in = new ByteReader(bytes);
+        int kind = in.int8();
+        Supplier<StateChange> change = () -> (kind & DELETED) == 0 ? values.apply(in) : StateChange.DELETE;
+        return switch (kind) {
+            case UNLISTED -> new Statement.Unlisted();
+            case REJECTED -> new Statement.Rejected();
+            case ROW, DELETED + ROW -> new Statement.Row(Micros.toInstant(in.varint()), change.get());
+            case SEQUENCED_AT_OWN_TIME, DELETED + SEQUENCED_AT_OWN_TIME ->
+                new Statement.SequencedRow(
+                        Micros.toInstant(in.varint()),
+                        Statement.TimeSource.ROW,
+                        new Sequence(in.sized()),
+                        change.get());
+            case SEQUENCED_AT_LOAD_TIME, DELETED + SEQUENCED_AT_LOAD_TIME ->
+                new Statement.SequencedRow(
+                        Micros.toInstant(in.varint()),
+                        Statement.TimeSource.LOAD,
+                        new Sequence(in.sized()),
+                        change.get());
+            case CORRECTION, DELETED + CORRECTION ->
+                new Statement.Correction(Micros.toInstant(in.varint()), new Tick(in.varint()), change.get());
+            case LISTED, DELETED + LISTED -> new Statement.Listed(null, change.get());
+            case LISTED_WITH_TIME, DELETED + LISTED_WITH_TIME ->
+                new Statement.Listed(new Tick(in.varint()), change.get());
+            case INFERRED -> new Statement.Inferred(new Tick(in.varint()));
+            case IMPORTED_KEYS -> readImportedKeys(in);
+            default -> throw notUnderstood("a statement of kind " + kind);
+        };
+    }
+
+    private static Statement readImportedKeys(ByteReader in) {
+        List<ImportedKey> keys = new ArrayList<>();
+        while (in.hasMore()) {
+            keys.add(new ImportedKey(new SurrogateKey(in.varint()), new Tick(in.varint()), in.int8() == 1));
+        }
+        return new Statement.ImportedKeys(keys);
+    }
+}

@@ -1,0 +1,5 @@
+/** Creates, alters, upgrades and drops a dimension's tables. */
+@NullMarked
+package dev.hindsight.store.schema;
+
+import org.jspecify.annotations.NullMarked;

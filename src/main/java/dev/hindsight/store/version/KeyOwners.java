@@ -1,0 +1,36 @@
+package dev.hindsight.store.version;
+
+import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.SurrogateKey;
+import dev.hindsight.store.DimensionTables;
+import dev.hindsight.store.SqlFragment;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Tells to which members surrogate keys were issued. */
+public final class KeyOwners {
+
+    private final DimensionTables tables;
+
+    public KeyOwners(DimensionTables tables) {
+        this.tables = tables;
+    }
+
+    /** Of those that were ever issued. An erased member's keys belong to {@link MemberKey#LOWEST}, which is nobody. */
+    public Map<SurrogateKey, MemberKey> of(Collection<SurrogateKey> keys) {
+        SqlFragment wanted =
+                SqlFragment.array(keys.stream().map(SurrogateKey::value).toList());
+        Map<SurrogateKey, MemberKey> owners = new HashMap<>();
+        tables.forEachNarrowRow(
+                SqlFragment.format("""
+                select surrogate_key, member_key from %1$s where surrogate_key = any (%3$s)
+                union all
+                select surrogate_key, member_key from %2$s where surrogate_key = any (%3$s)
+                union all
+                select surrogate_key, ''::bytea from hindsight.erased_version where dimension_id = %4$s and surrogate_key = any (%3$s)
+                """, tables.version(), tables.retired(), wanted, tables.dimensionId()),
+                row -> owners.put(new SurrogateKey(row.getLong(1)), new MemberKey(row.getBytes(2))));
+        return owners;
+    }
+}

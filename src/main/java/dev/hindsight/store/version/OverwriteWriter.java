@@ -1,0 +1,127 @@
+package dev.hindsight.store.version;
+
+import dev.hindsight.history.MemberChange;
+import dev.hindsight.model.Cell;
+import dev.hindsight.model.CellSet;
+import dev.hindsight.model.Definition;
+import dev.hindsight.model.MemberKey;
+import dev.hindsight.platform.BackgroundSteps;
+import dev.hindsight.store.CopyBuffer;
+import dev.hindsight.store.DimensionTables;
+import dev.hindsight.store.SqlFragment;
+import dev.hindsight.store.VersionLayout;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Collects members' overwrites, and writes them in the background. {@link ShownVersions} tells what they are. */
+public final class OverwriteWriter {
+    private final DimensionTables tables;
+    private final long revision;
+    private final BackgroundSteps steps;
+    private final boolean mayHaveOverwrites;
+    private final byte[] covered;
+    private final String columns;
+    private List<MemberKey> replaced = new ArrayList<>();
+    private CopyBuffer written = new CopyBuffer();
+    private long widestRow;
+
+    public OverwriteWriter(DimensionTables tables, Definition definition, long revision, BackgroundSteps steps) {
+        this.tables = tables;
+        this.revision = revision;
+        this.steps = steps;
+        List<Cell> shared = definition.sharedCells();
+        mayHaveOverwrites = new ShownVersions(tables, definition).mayHaveOverwrites();
+        covered = CellSet.of(shared).toBytes();
+        columns = shared.stream()
+                .map(cell -> ", " + VersionLayout.columnOf(cell))
+                .collect(Collectors.joining(
+                        "", " (member_key, written_revision, replaced_revision, overwritten_at, covered", ")"));
+    }
+
+    public void add(MemberChange change) {
+        // A member that loses all its versions loses its overwrite too. If it comes back, its new rows hold its values.
+        if (change.overwrite().isPresent()
+                || (mayHaveOverwrites
+                        && change.after().isEmpty()
+                        && !change.before().isEmpty())) {
+            replaced.add(change.member());
+        }
+        change.overwrite().ifPresent(overwrite -> {
+            written.row(5 + overwrite.positions().length)
+                    .bytes(change.member().bytes())
+                    .bigint(revision)
+                    .bigint(ShownVersions.NEVER)
+                    .value(overwrite.time())
+                    .bytes(covered);
+            for (int position : overwrite.positions()) {
+                written.value(overwrite.cells().get(position));
+            }
+            widestRow = Math.max(widestRow, written.rowBytes());
+        });
+        if (written.isFull()) {
+            send();
+        }
+    }
+
+    public long widestRow() {
+        return widestRow;
+    }
+
+    /** Starts writing what has been collected. */
+    public void send() {
+        if (replaced.isEmpty()) {
+            return;
+        }
+        List<MemberKey> members = replaced;
+        CopyBuffer rows = written;
+        replaced = new ArrayList<>();
+        written = new CopyBuffer();
+        steps.add(() -> {
+            tables.byShard(members)
+                    .forEach(keys -> tables.update(SqlFragment.format(
+                            "update %s set replaced_revision = %s where replaced_revision = %s and member_key = any (%s)",
+                            tables.overwrites(),
+                            SqlFragment.value(revision),
+                            ShownVersions.NEVER,
+                            SqlFragment.value(keys))));
+            rows.copyTo(tables.jdbc(), tables.standingOverwrites() + columns);
+        });
+    }
+
+    /**
+     * Before a redefinition after which a cell is no longer shared, moves all overwrites that stand into their members'
+     * version rows. No revision then shows anything else than it did.
+     */
+    public static void settleBefore(Definition after, Definition before, DimensionTables tables, long revision) {
+        CellSet sharedBefore = CellSet.of(before.sharedCells());
+        CellSet sharedAfter = CellSet.of(after.sharedCells());
+        boolean staysShared =
+                after.cells().stream().filter(sharedBefore::contains).allMatch(sharedAfter::contains);
+        if (staysShared) {
+            return;
+        }
+        var shown = new ShownVersions(tables, before);
+        List<String> columns = new VersionLayout(before).storedColumns();
+        String changes = columns.stream()
+                .filter(column -> !shown.shown(column).equals("stored." + column))
+                .map(column -> column + " = " + shown.shown(column))
+                .collect(Collectors.joining(", "));
+        tables.jdbc().execute("""
+                insert into %2$s (replaced_revision, %4$s)
+                select overwrite.written_revision, %5$s from %1$s stored join %3$s overwrite using (member_key)
+                where overwrite.written_revision > stored.written_revision;
+                update %1$s stored set %6$s from %3$s overwrite where overwrite.member_key = stored.member_key;
+                update %7$s set replaced_revision = %8$d where replaced_revision = %9$d
+                """.formatted(
+                        tables.version(),
+                        tables.past(),
+                        tables.standingOverwrites(),
+                        String.join(", ", columns),
+                        columns.stream().map(column -> "stored." + column).collect(Collectors.joining(", ")),
+                        changes,
+                        tables.overwrites(),
+                        revision,
+                        ShownVersions.NEVER));
+    }
+}

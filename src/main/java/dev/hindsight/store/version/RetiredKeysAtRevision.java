@@ -1,0 +1,101 @@
+package dev.hindsight.store.version;
+
+import dev.hindsight.history.IssuedKey;
+import dev.hindsight.history.RetiredKeys;
+import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.SurrogateKey;
+import dev.hindsight.model.Tick;
+import dev.hindsight.model.TimeScale;
+import dev.hindsight.store.DimensionTables;
+import dev.hindsight.store.Sql;
+import dev.hindsight.store.SqlFragment;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** The surrogate keys that had no version at a revision, and where each led. */
+public final class RetiredKeysAtRevision {
+
+    /** A key resolves to {@link SurrogateKey#UNKNOWN} if its member was erased, or has no versions. */
+    public record Resolution(SurrogateKey key, SurrogateKey resolvesTo) {}
+
+    /** An erased member's key has {@link MemberKey#LOWEST}, which has no versions. */
+    private record Retired(MemberKey member, IssuedKey key) {}
+
+    private final DimensionTables tables;
+    private final TimeScale scale;
+    private final long revision;
+
+    public RetiredKeysAtRevision(DimensionTables tables, TimeScale scale, long revision) {
+        this.tables = tables;
+        this.scale = scale;
+        this.revision = revision;
+    }
+
+    /** In the order of the keys, from this one on. */
+    public List<Resolution> from(long firstKey, int limit) {
+        return resolve(find(SqlFragment.of("surrogate_key >= ?", firstKey), limit));
+    }
+
+    /** Of those among the keys that are retired. */
+    public List<Resolution> of(List<SurrogateKey> keys) {
+        return keys.isEmpty()
+                ? List.of()
+                : resolve(find(
+                        SqlFragment.format(
+                                "surrogate_key = any (%s)",
+                                SqlFragment.array(
+                                        keys.stream().map(SurrogateKey::value).toList())),
+                        keys.size()));
+    }
+
+    public Optional<Resolution> of(SurrogateKey key) {
+        return of(List.of(key)).stream().findFirst();
+    }
+
+    private List<Retired> find(SqlFragment condition, int limit) {
+        SqlFragment query = SqlFragment.format("""
+                (select surrogate_key, member_key, issued_from from %1$s
+                 where %2$s and retired_revision <= %3$s and (revived_revision is null or revived_revision > %3$s)
+                 order by surrogate_key limit %4$s)
+                union all
+                (select surrogate_key, ''::bytea, null from hindsight.erased_version
+                 where %2$s and dimension_id = %5$s and written_revision <= %3$s
+                 group by surrogate_key order by surrogate_key limit %4$s)
+                order by surrogate_key limit %4$s
+                """, tables.retired(), condition, revision, limit, tables.dimensionId());
+        return tables.list(
+                query,
+                (row, number) -> new Retired(
+                        new MemberKey(row.getBytes(2)),
+                        new IssuedKey(
+                                new SurrogateKey(row.getLong(1)),
+                                Objects.requireNonNullElse(Sql.readTick(row, 3, scale), Tick.OPEN),
+                                null)));
+    }
+
+    private List<Resolution> resolve(List<Retired> keys) {
+        Map<MemberKey, RetiredKeys> byMember = keys.stream()
+                .collect(Collectors.groupingBy(
+                        Retired::member,
+                        Collectors.mapping(
+                                Retired::key, Collectors.collectingAndThen(Collectors.toList(), RetiredKeys::new))));
+        Function<MemberKey, RetiredKeys> of = member -> Objects.requireNonNull(byMember.get(member));
+        String versions = tables.versionsAt(revision, "member_key, surrogate_key, valid_from, valid_to");
+        tables.forEachRow(
+                byMember.keySet(),
+                members -> SqlFragment.format(
+                        "select member_key, surrogate_key, valid_to from %s version where member_key = any (%s) order by member_key, valid_from",
+                        versions, members),
+                row -> of.apply(new MemberKey(row.getBytes(1)))
+                        .offer(new SurrogateKey(row.getLong(2)), Objects.requireNonNull(Sql.readTick(row, 3, scale))));
+        return keys.stream()
+                .map(retired -> new Resolution(
+                        retired.key().key(),
+                        of.apply(retired.member()).resolve(retired.key().key())))
+                .toList();
+    }
+}

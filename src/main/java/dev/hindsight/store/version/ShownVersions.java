@@ -1,0 +1,187 @@
+package dev.hindsight.store.version;
+
+import dev.hindsight.model.Cell;
+import dev.hindsight.model.CellSet;
+import dev.hindsight.model.Definition;
+import dev.hindsight.store.DimensionTables;
+import dev.hindsight.store.VersionLayout;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * A dimension's version rows as users see them, each as something to select from: the stored rows, with their members'
+ * overwrites laid over them.
+ *
+ * <p>A Type 1 value is the same in all of a member's versions. When it changes, one row goes into the overwrite table, and
+ * the versions stay as they are. That row says which cells it covers, since a redefinition can change which are shared.
+ */
+public final class ShownVersions {
+
+    /** The {@code replaced_revision} of a row that still stands. */
+    public static final long NEVER = Long.MAX_VALUE;
+
+    /**
+     * Replaced overwrites are indexed by member and by this. A B-tree stores equal keys once, so an entry takes six bytes
+     * instead of forty, and a search by revision still passes over few rows.
+     */
+    public static final String ERA = "(replaced_revision / 32)";
+
+    private final DimensionTables tables;
+    private final VersionLayout layout;
+    private final CellSet everShared;
+    private final Map<String, Cell> coverableByColumn = new HashMap<>();
+
+    /** Takes the definition whose columns the tables have. */
+    public ShownVersions(DimensionTables tables, Definition definition) {
+        this.tables = tables;
+        layout = new VersionLayout(definition);
+        everShared = tables.everSharedCells().with(definition.sharedCells());
+        definition.cells().stream()
+                .filter(everShared::contains)
+                .forEach(cell ->
+                        VersionLayout.storedColumnsOf(cell).forEach(column -> coverableByColumn.put(column, cell)));
+    }
+
+    /** Whether any overwrite can cover one of these cells. */
+    public boolean mayCoverAny(List<Cell> cells) {
+        return cells.stream().anyMatch(everShared::contains);
+    }
+
+    boolean mayHaveOverwrites() {
+        return !everShared.isEmpty();
+    }
+
+    /** The latest rows, for a query that reads them in key order or by member. */
+    public String latest() {
+        return mayHaveOverwrites()
+                ? select(layout.storedColumns(), tables.version(), probe(tables.standingOverwrites(), "true"))
+                : tables.version();
+    }
+
+    /** The same at a revision, whatever is committed while they are read. */
+    public String at(long revision) {
+        return at(
+                revision,
+                tables.versionsAt(revision, String.join(", ", layout.storedColumns())),
+                layout.storedColumns());
+    }
+
+    /** Some columns of stored rows that stood at a revision. The rows must have their member's key too. */
+    public String at(long revision, String storedRows, List<String> columns) {
+        return mayHaveOverwrites()
+                ? select(columns, storedRows, probe(tables.overwrites(), stoodAt(revision)))
+                : storedRows;
+    }
+
+    /** The latest rows, for any query. PostgreSQL leaves the join out of one that reads no shared cell. */
+    public String latestForAnyQuery() {
+        return mayHaveOverwrites()
+                ? select(layout.storedColumns(), tables.version(), join(tables.standingOverwrites()))
+                : tables.version();
+    }
+
+    /** The same for the stored rows of a revision, which is given as SQL. */
+    public String forAnyQueryAt(String revision, String storedRows) {
+        return forAnyQueryAt(revision, storedRows, layout.storedColumns());
+    }
+
+    public String forAnyQueryAt(String revision, String storedRows, List<String> columns) {
+        String overwrites = "(select * from %1$s where written_revision <= %2$s and replaced_revision > %2$s)"
+                .formatted(tables.overwrites(), revision);
+        return mayHaveOverwrites() ? select(columns, storedRows, join(overwrites)) : storedRows;
+    }
+
+    /** The rows that stood at one of two revisions, but not at both. */
+    String changedBetween(long since, long revision) {
+        String orOverwritten = mayHaveOverwrites()
+                ? " or exists (select from %s where member_key = changed.member_key and written_revision > %d and %s)"
+                        .formatted(tables.overwrites(), since, stoodAt(revision))
+                : "";
+        String came = "(written_revision > " + since + orOverwritten + ")";
+        String went = "(replaced_revision <= " + revision + orOverwritten + ")";
+        return Stream.of(
+                        changed(tables.version(), revision, came),
+                        changed(tables.past(), revision, "replaced_revision > " + revision + " and " + came),
+                        changed(tables.version(), since, "(false" + orOverwritten + ")"),
+                        changed(tables.past(), since, "replaced_revision > " + since + " and " + went))
+                .collect(Collectors.joining(" union all ", "(", ")"));
+    }
+
+    /**
+     * Every state in which a row was once shown and is no longer, with its {@code replaced_revision}. A stored row has one
+     * under each overwrite of its time, and one before the first.
+     */
+    List<String> formerStates() {
+        String stored = String.join(", ", layout.storedColumns());
+        return Stream.of(
+                        "(select %s, %d as replaced_revision from %s)".formatted(stored, NEVER, tables.version()),
+                        tables.past())
+                .flatMap(rows -> Stream.of(
+                        """
+                        select %s, least(stored.replaced_revision, overwrite.replaced_revision) as replaced_revision
+                        from %s stored join %s overwrite on overwrite.member_key = stored.member_key
+                        """.formatted(shown(layout.storedColumns()), rows, tables.overwrites()),
+                        """
+                        select %s, least(replaced_revision, (
+                            select min(written_revision) from %s
+                            where member_key = stored.member_key and replaced_revision > stored.written_revision)) as replaced_revision
+                        from %s stored
+                        """.formatted(stored, tables.overwrites(), rows)))
+                .map(states ->
+                        "(select * from (%s) state where written_revision < replaced_revision and replaced_revision < %d)"
+                                .formatted(states, NEVER))
+                .toList();
+    }
+
+    /** What a stored column shows, in a query of the rows {@code stored} and {@code overwrite}. */
+    String shown(String column) {
+        Cell cell = coverableByColumn.get(column);
+        if (cell != null) {
+            int bit = CellSet.bitOf(cell);
+            return """
+                    case when length(overwrite.covered) <= %2$d then stored.%1$s
+                         when get_bit(overwrite.covered, %3$d) = 1 then overwrite.%1$s else stored.%1$s end
+                    """.formatted(column, bit / Byte.SIZE, bit);
+        }
+        return switch (column) {
+            case "written_revision" -> "greatest(stored.written_revision, overwrite.written_revision)";
+            case "row_updated_at" ->
+                "case when overwrite.written_revision > stored.written_revision then overwrite.overwritten_at else stored.row_updated_at end";
+            default -> "stored." + column;
+        };
+    }
+
+    private String changed(String table, long revision, String condition) {
+        return at(
+                revision,
+                "(select %s from %s changed where written_revision <= %d and %s)"
+                        .formatted(String.join(", ", layout.storedColumns()), table, revision, condition),
+                layout.storedColumns());
+    }
+
+    private String select(List<String> columns, String storedRows, String overwrite) {
+        return "(select %s from %s stored %s)".formatted(shown(columns), storedRows, overwrite);
+    }
+
+    private String shown(List<String> columns) {
+        return columns.stream().map(column -> shown(column) + " as " + column).collect(Collectors.joining(", "));
+    }
+
+    private static String join(String overwrites) {
+        return "left join " + overwrites + " overwrite on overwrite.member_key = stored.member_key";
+    }
+
+    /** The limit keeps PostgreSQL from a merge join, which would read the overwrites from the start for each page. */
+    private static String probe(String overwrites, String condition) {
+        return "left join lateral (select * from %s where member_key = stored.member_key and %s limit 1) overwrite on true"
+                .formatted(overwrites, condition);
+    }
+
+    private static String stoodAt(long revision) {
+        return "written_revision <= %1$d and replaced_revision > %1$d and %2$s >= %3$s"
+                .formatted(revision, ERA, ERA.replace("replaced_revision", Long.toString(revision)));
+    }
+}

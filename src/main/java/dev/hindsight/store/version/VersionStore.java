@@ -1,0 +1,150 @@
+package dev.hindsight.store.version;
+
+import dev.hindsight.history.IssuedKey;
+import dev.hindsight.history.PastRow;
+import dev.hindsight.history.VersionRow;
+import dev.hindsight.model.Cell;
+import dev.hindsight.model.ColumnType;
+import dev.hindsight.model.Definition;
+import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.ScdType;
+import dev.hindsight.model.SurrogateKey;
+import dev.hindsight.model.Tick;
+import dev.hindsight.model.TimeScale;
+import dev.hindsight.store.DimensionTables;
+import dev.hindsight.store.Sql;
+import dev.hindsight.store.SqlFragment;
+import dev.hindsight.store.VersionLayout;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+
+/** A dimension's version rows as a writer needs them. */
+public final class VersionStore {
+
+    private final DimensionTables tables;
+    private final TimeScale scale;
+    private final VersionLayout layout;
+    private final String selectList;
+    private final String latest;
+
+    /** Where the rows are that a key once stood for. */
+    private final List<String> pasts;
+
+    /** During a redefinition, the definition that the tables have is not yet the wanted one. */
+    public VersionStore(DimensionTables tables, Definition stored, Definition wanted) {
+        this.tables = tables;
+        scale = wanted.timeScale();
+        layout = new VersionLayout(wanted);
+        selectList = layout.selectListFrom(stored);
+        var shown = new ShownVersions(tables, stored);
+        latest = shown.latest();
+        // Keys go by versioned values, so overwrites matter to them only if a column has since been made a versioned
+        // one.
+        List<Cell> versioned = wanted.attributesWhere(ScdType::opensVersions).stream()
+                .map(column -> new Cell(column, Cell.Aspect.VALUE))
+                .toList();
+        pasts = shown.mayCoverAny(versioned) ? shown.formerStates() : List.of(tables.past());
+    }
+
+    private VersionStore(DimensionTables tables, VersionStore same) {
+        this.tables = tables;
+        scale = same.scale;
+        layout = same.layout;
+        selectList = same.selectList;
+        latest = same.latest;
+        pasts = same.pasts;
+    }
+
+    /** Takes the same tables, perhaps through another connection. */
+    public VersionStore in(DimensionTables sameTables) {
+        return new VersionStore(sameTables, this);
+    }
+
+    /** Each member's rows in time order, or nothing if they weigh more than {@code maxWeight}. */
+    public Optional<Map<MemberKey, List<VersionRow>>> read(List<MemberKey> members, long maxWeight) {
+        return read(
+                members,
+                maxWeight,
+                keys -> SqlFragment.format(
+                        "select %s from %s version where member_key = any (%s) order by member_key, valid_from",
+                        selectList, latest, keys));
+    }
+
+    /** The same for each member's last rows. */
+    public Optional<Map<MemberKey, List<VersionRow>>> readLast(List<MemberKey> members, int count, long maxWeight) {
+        String query = tables.sharding().canProbeRowByRow() ? """
+                select %1$s from unnest(%3$s::bytea[]) wanted,
+                    lateral (select * from %2$s version where member_key = wanted order by valid_from desc limit %4$s) last
+                """ : """
+                select %1$s from (select *, row_number() over (partition by member_key order by valid_from desc) as from_end
+                                  from %2$s version where member_key = any (%3$s)) numbered
+                where from_end <= %4$s
+                """;
+        return read(members, maxWeight, keys -> SqlFragment.format(query, selectList, latest, keys, count));
+    }
+
+    /** Hands over the members' past rows whose starts are in the range, ends included. */
+    public void forPastRows(Set<MemberKey> members, Tick from, Tick to, Consumer<PastRow> rows) {
+        pasts.forEach(past -> tables.forEachRow(
+                members,
+                keys -> SqlFragment.format(
+                        """
+                select %s, replaced_revision,
+                       exists (select from %s r where r.member_key = p.member_key
+                               and r.surrogate_key = p.surrogate_key and r.revived_revision is null)
+                from %s p where member_key = any (%s) and valid_from between %s and %s
+                """,
+                        selectList,
+                        tables.retired(),
+                        past,
+                        keys,
+                        SqlFragment.value(from, scale),
+                        SqlFragment.value(to, scale)),
+                row -> rows.accept(new PastRow(
+                        layout.read(row), row.getLong(layout.width() + 1), row.getBoolean(layout.width() + 2)))));
+    }
+
+    public void forRetiredKeys(Set<MemberKey> members, BiConsumer<MemberKey, IssuedKey> retired) {
+        tables.forEachRow(
+                members,
+                keys -> SqlFragment.format("""
+                select member_key, surrogate_key, retired.issued_from, min(row_added_at)
+                from %1$s retired
+                left join (select member_key, surrogate_key, row_added_at from %2$s where member_key = any (%3$s)) past
+                    using (member_key, surrogate_key)
+                where member_key = any (%3$s) and revived_revision is null
+                group by member_key, surrogate_key, retired.issued_from
+                """, tables.retired(), tables.past(), keys),
+                row -> retired.accept(
+                        new MemberKey(row.getBytes(1)),
+                        new IssuedKey(
+                                new SurrogateKey(row.getLong(2)),
+                                Objects.requireNonNull(Sql.readTick(row, 3, scale)),
+                                (Instant) Sql.read(row, 4, ColumnType.TIMESTAMP))));
+    }
+
+    private Optional<Map<MemberKey, List<VersionRow>>> read(
+            List<MemberKey> members, long maxWeight, UnaryOperator<SqlFragment> query) {
+        Map<MemberKey, List<VersionRow>> rows = new HashMap<>();
+        var values = new ValueInterner(tables.hugeValues());
+        boolean fit = tables.takeRows(members, query, result -> {
+            VersionRow row = values.shareKeyAndTimes(layout.read(result, values::share));
+            rows.computeIfAbsent(row.member(), member -> new ArrayList<>(2)).add(row);
+            return values.weight() <= maxWeight;
+        });
+        rows.values()
+                .forEach(own ->
+                        own.sort(Comparator.comparing(row -> row.version().validFrom())));
+        return fit ? Optional.of(rows) : Optional.empty();
+    }
+}

@@ -1,0 +1,116 @@
+package dev.hindsight.store.version;
+
+import dev.hindsight.store.DimensionTables;
+import dev.hindsight.store.Sharding;
+import java.util.List;
+
+/**
+ * On Citus, a table whose two partitions are a dimension's version table and its past.
+ *
+ * <p>A commit moves rows from the one to the other, so a shard must read both in one statement. A {@code union} will
+ * not do: depending on the query around it, Citus reads its halves at different moments, or refuses it.
+ */
+public final class VersionsAndPast {
+
+    private static final long NEVER = ShownVersions.NEVER;
+
+    private final DimensionTables tables;
+
+    public VersionsAndPast(DimensionTables tables) {
+        this.tables = tables;
+    }
+
+    /** The version rows as they stood at a revision, which is given as SQL. */
+    public String at(String revision) {
+        return "(select * from %1$s where written_revision <= %2$s and replaced_revision > %2$s)"
+                .formatted(name(), revision);
+    }
+
+    /** Whether the table exists on Citus, and only there. */
+    public boolean isAsNeeded() {
+        return exists() == tables.sharding().isSharded();
+    }
+
+    /** Makes the table, if this is Citus. */
+    public void create() {
+        if (!tables.sharding().isSharded()) {
+            return;
+        }
+        if (!holds("select from pg_constraint where conrelid = '%s'::regclass and conname = '%s'"
+                .formatted(tables.version(), localName() + "_current"))) {
+            addPartitionBounds();
+        }
+        execute("create table %s (like %s) partition by range (replaced_revision)".formatted(name(), tables.past()));
+        if (!tables.sharding().needsDistributing(tables.jdbc(), tables.version())) {
+            tables.sharding().distribute(tables.jdbc(), name());
+        }
+        String attach = "alter table %s attach partition %s for values from (%s) to (%s)";
+        execute(attach.formatted(name(), tables.past(), "minvalue", NEVER));
+        execute(attach.formatted(name(), tables.version(), NEVER, "maxvalue"));
+        grantToReaders(name());
+    }
+
+    public void grantToReaders(String table) {
+        readers().forEach(role -> execute("grant select on %s to %s".formatted(table, role)));
+    }
+
+    /**
+     * Frees the two tables for a change, since partitions cannot be altered, and makes this one anew after it.
+     *
+     * @param replaceViews runs while the old table still exists, as a view that is replaced in place depends on it
+     */
+    public void recreateAround(Runnable alterTables, Runnable replaceViews) {
+        if (exists()) {
+            execute("alter table %s detach partition %s".formatted(name(), tables.version()));
+            execute("alter table %s detach partition %s".formatted(name(), tables.past()));
+            execute("alter table %s rename to %s_old".formatted(name(), localName()));
+        }
+        alterTables.run();
+        create();
+        replaceViews.run();
+        execute("drop table if exists %s_old".formatted(name()));
+    }
+
+    /** Follows the dropping of its partitions. */
+    public void drop() {
+        execute("drop table if exists %s".formatted(name()));
+    }
+
+    /** The checks spare PostgreSQL a scan of both tables each time that they are attached. */
+    private void addPartitionBounds() {
+        String check = "alter table %s add constraint %s_%s check (replaced_revision %s %d)";
+        execute("alter table %s add column replaced_revision bigint not null default %d"
+                .formatted(tables.version(), NEVER));
+        execute(check.formatted(tables.version(), localName(), "current", ">=", NEVER));
+        execute(check.formatted(tables.past(), localName(), "replaced", "<", NEVER));
+    }
+
+    /** A worker runs a view's query with its reader's rights, so readers have grants on the tables themselves. */
+    private List<String> readers() {
+        return tables.jdbc().query("""
+                select distinct case grantee when 0 then 'public' else grantee::regrole::text end
+                from pg_class, aclexplode(relacl)
+                where oid in (to_regclass(?), to_regclass(?)) and privilege_type = 'SELECT' and grantee <> relowner
+                """, (row, number) -> row.getString(1), tables.version(), name() + "_old");
+    }
+
+    private boolean exists() {
+        return holds("select where to_regclass('" + name() + "') is not null");
+    }
+
+    private boolean holds(String query) {
+        return Sharding.holds(tables.jdbc(), query);
+    }
+
+    private String name() {
+        return "hindsight_store." + localName();
+    }
+
+    private String localName() {
+        return "d" + tables.dimensionId() + "_rows";
+    }
+
+    private void execute(String sql) {
+        tables.jdbc().execute(sql);
+    }
+}
