@@ -1,6 +1,7 @@
 package dev.hindsight.input;
 
 import com.dynatrace.hash4j.hashing.HashValue128;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 
@@ -23,6 +24,9 @@ public interface SeenRows {
 
     /** Whether the row is to be left out. That holds only for the first time that it comes. */
     boolean skips(HashValue128 rawHash);
+
+    /** Names the next few that {@link #skips} will be asked about, which makes its answers quicker. */
+    void expect(List<HashValue128> rawHashes);
 
     long skipped();
 

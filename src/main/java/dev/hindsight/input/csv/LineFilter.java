@@ -9,8 +9,10 @@ import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +31,11 @@ final class LineFilter extends InputStream {
     /** A line that was passed on. Each bare carriage return in it makes the parser count one more. */
     private record Passed(long firstLine, long lastLine, long linesLeftOut, HashValue128 hash) {}
 
+    /** A line in the buffer. Its hash is without its line end, which another system may write another way. */
+    private record Line(int end, int next, HashValue128 hash) {}
+
+    private static final int LINES_AHEAD = 64;
+
     private static final Hasher128 HASHER = Hashing.xxh3_128();
 
     /** From a longer line on, all bytes are passed on as they are. */
@@ -40,6 +47,7 @@ final class LineFilter extends InputStream {
     private final InputStream in;
     private final SeenRows seen;
     private final byte[] buffer = new byte[BUFFER_BYTES];
+    private final Deque<Line> ahead = new ArrayDeque<>();
     private final Deque<Passed> unread = new ArrayDeque<>();
 
     private int position;
@@ -117,36 +125,54 @@ final class LineFilter extends InputStream {
     /** False at the end of the file. */
     private boolean passNext() throws IOException {
         while (true) {
-            int feed = passesAll ? limit : ByteSearch.indexOf(buffer, '\n', position, limit);
-            passesAll |= feed - position == BUFFER_BYTES || unread.size() == MAX_UNREAD_LINES;
+            passesAll |= unread.size() == MAX_UNREAD_LINES;
+            if (!passesAll && (!ahead.isEmpty() || hashAhead())) {
+                if (passUnlessKnown(ahead.removeFirst())) {
+                    return true;
+                }
+                continue;
+            }
+            passesAll |= limit - position == BUFFER_BYTES;
             if (passesAll && position < limit) {
                 endOfPassed = limit;
                 return true;
-            } else if (feed == limit && !atEnd) {
-                refill();
-            } else if (position == limit) {
+            } else if (atEnd) {
                 return false;
-            } else if (passUnlessKnown(feed)) {
-                return true;
             }
+            refill();
         }
     }
 
-    /** The hash is without the line's end, which another system may write another way. */
-    private boolean passUnlessKnown(int feed) {
-        int end = feed > position && buffer[feed - 1] == '\r' ? feed - 1 : feed;
-        HashValue128 hash = HASHER.hashBytesTo128Bits(buffer, position, end - position);
-        endOfPassed = Math.min(feed + 1, limit);
-        if (seen.skips(hash)) {
+    /** False if the buffer has no whole line left. */
+    private boolean hashAhead() {
+        List<HashValue128> hashes = new ArrayList<>(LINES_AHEAD);
+        for (int start = position; start < limit && ahead.size() < LINES_AHEAD; ) {
+            int feed = ByteSearch.indexOf(buffer, '\n', start, limit);
+            if (feed == limit && !atEnd) {
+                break;
+            }
+            int end = feed > start && buffer[feed - 1] == '\r' ? feed - 1 : feed;
+            var line = new Line(end, Math.min(feed + 1, limit), HASHER.hashBytesTo128Bits(buffer, start, end - start));
+            ahead.addLast(line);
+            hashes.add(line.hash());
+            start = line.next();
+        }
+        seen.expect(hashes);
+        return !ahead.isEmpty();
+    }
+
+    private boolean passUnlessKnown(Line line) {
+        endOfPassed = line.next();
+        if (seen.skips(line.hash())) {
             linesLeftOut++;
             position = endOfPassed;
             return false;
         }
         long firstLine = ++linesPassed;
-        for (int at = position; (at = ByteSearch.indexOf(buffer, '\r', at, end)) < end; at++) {
+        for (int at = position; (at = ByteSearch.indexOf(buffer, '\r', at, line.end())) < line.end(); at++) {
             linesPassed++;
         }
-        unread.addLast(new Passed(firstLine, linesPassed, linesLeftOut, hash));
+        unread.addLast(new Passed(firstLine, linesPassed, linesLeftOut, line.hash()));
         return true;
     }
 

@@ -1,6 +1,7 @@
 package dev.hindsight.load.stage;
 
 import com.dynatrace.hash4j.hashing.HashValue128;
+import java.util.List;
 
 /** Finds the number that was given to a row by its raw hash, in a few arrays however many rows there are. */
 final class RawHashTable {
@@ -13,6 +14,10 @@ final class RawHashTable {
     private final int[] slots;
 
     private int lastFound = NONE;
+
+    /** Keeps the compiler from dropping reads whose only purpose is to fill the processor's cache. */
+    @SuppressWarnings("UnusedVariable")
+    private long prefetched;
 
     RawHashTable(int numbers) {
         hashes = new long[2 * numbers + 2];
@@ -53,6 +58,25 @@ final class RawHashTable {
             }
         }
         return NONE;
+    }
+
+    /**
+     * Reads what {@link #find} will need for these. In a shuffled file each search would wait twice for main memory. In
+     * loops with no branch on what they read, the processor waits for many at once.
+     */
+    void prefetch(List<HashValue128> next) {
+        if (next.isEmpty() || has(lastFound + 1, next.get(0))) {
+            return;
+        }
+        int[] taken = new int[2 * next.size()];
+        for (int index = 0; index < next.size(); index++) {
+            int slot = firstSlotOf(next.get(index).getLeastSignificantBits());
+            taken[2 * index] = slots[slot];
+            taken[2 * index + 1] = slots[after(slot)];
+        }
+        for (int numberPlusOne : taken) {
+            prefetched += hashes[2 * Math.max(numberPlusOne - 1, 0)];
+        }
     }
 
     private boolean has(int number, HashValue128 hash) {

@@ -96,6 +96,11 @@ public final class RepeatedRows implements SeenRows, AutoCloseable {
     }
 
     @Override
+    public void expect(List<HashValue128> rawHashes) {
+        hashes.prefetch(rawHashes);
+    }
+
+    @Override
     public long skipped() {
         return skipped;
     }
