@@ -7,6 +7,7 @@ import dev.hindsight.platform.Closing;
 import dev.hindsight.platform.Limits;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sharding;
+import java.sql.PreparedStatement;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Map;
@@ -34,13 +35,10 @@ public class Turns {
     // Statistics lag behind a bulk load, so the planner is kept to the indexes and to the parameters at hand.
     // The keepalives free the turn of an instance whose host has vanished.
     private static final String WRITER_SETTINGS = """
-            set local jit = off;
-            set local tcp_keepalives_idle = 30;
-            set local tcp_keepalives_interval = 10;
-            set local enable_seqscan = off;
-            set local plan_cache_mode = force_custom_plan;
-            set local max_parallel_workers_per_gather = 0;
-            set local work_mem = '64MB'
+            select set_config('jit', 'off', true), set_config('work_mem', '64MB', true),
+                   set_config('tcp_keepalives_idle', '30', true), set_config('tcp_keepalives_interval', '10', true),
+                   set_config('enable_seqscan', 'off', true), set_config('plan_cache_mode', 'force_custom_plan', true),
+                   set_config('max_parallel_workers_per_gather', '0', true)
             """;
 
     private final Dimensions dimensions;
@@ -150,7 +148,6 @@ public class Turns {
             Objects.requireNonNull(ahead).join();
             running.acquireUninterruptibly();
             try {
-
                 return inTransaction(
                         () -> work.apply(begin(dimensions.lock(dimensionId).orElseThrow(Dimensions::dropped))));
             } finally {
@@ -188,8 +185,7 @@ public class Turns {
 
     private Turn begin(Dimension dimension) {
         JdbcTemplate jdbc = DimensionTables.onTransaction(dataSource);
-
-        jdbc.execute(WRITER_SETTINGS);
+        jdbc.execute(WRITER_SETTINGS, (PreparedStatement settings) -> settings.execute());
         sharding.awaitVisible(jdbc, dimension.id(), dimension.revision());
         return new Turn(dimension, dimension.now(clock), dimension.tables(jdbc, sharding), this);
     }

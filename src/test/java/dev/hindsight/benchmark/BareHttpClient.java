@@ -1,6 +1,7 @@
 package dev.hindsight.benchmark;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
 import java.io.Closeable;
@@ -9,10 +10,11 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.net.Socket;
 import java.net.URI;
+import org.apache.commons.io.IOUtils;
 
 /**
- * GET requests on one connection that is kept alive, with as little work as HTTP allows, since the client shares the
- * cores with the service. Answers are skipped, and any but 200 is an error.
+ * Requests on one connection that is kept alive, with as little work as HTTP allows, since the client shares the
+ * cores with the service. Any answer but a success is an error.
  */
 final class BareHttpClient implements Closeable {
     private static final String LENGTH = "Content-Length: ";
@@ -34,45 +36,55 @@ final class BareHttpClient implements Closeable {
     }
 
     void get(String path) throws IOException {
-        String request =
-                "GET " + path + " HTTP/1.1\r\nHost: " + server.getAuthority() + "\r\nAccept: application/json\r\n\r\n";
+        exchange("GET " + path + " HTTP/1.1\r\n", "");
+    }
+
+    /** Gives the answer's body. */
+    String post(String path, String mediaType, String text) throws IOException {
+        String body = new String(text.getBytes(UTF_8), ISO_8859_1);
+        return exchange(
+                "POST " + path + " HTTP/1.1\r\nContent-Type: " + mediaType + "\r\n" + LENGTH + body.length() + "\r\n",
+                body);
+    }
+
+    private String exchange(String start, String body) throws IOException {
+        String request = start + "Host: " + server.getAuthority() + "\r\nAccept: application/json\r\n\r\n" + body;
         socket.getOutputStream().write(request.getBytes(ISO_8859_1));
         String status = line();
-        if (!status.startsWith("HTTP/1.1 200")) {
-            throw new IOException(path + " answered " + status);
+        if (!status.startsWith("HTTP/1.1 2")) {
+            throw new IOException(start + " answered " + status);
         }
         boolean closing = false;
-        long length = -1;
+        int length = -1;
         for (String header = line(); !header.isEmpty(); header = line()) {
             closing |= header.equals("Connection: close");
             if (header.startsWith(LENGTH)) {
-                length = Long.parseLong(header.substring(LENGTH.length()));
+                length = Integer.parseInt(header.substring(LENGTH.length()));
             }
         }
-        if (length >= 0) {
-            skip(length);
-        } else {
-            skipChunks();
-        }
+        String answer = length >= 0 ? read(length) : readChunks();
         if (closing) {
             socket.close();
             connect();
         }
+        return answer;
     }
 
-    private void skipChunks() throws IOException {
-        long length;
+    private String readChunks() throws IOException {
+        var answer = new StringBuilder();
+        int length;
         do {
-            length = Long.parseLong(line(), 16);
-            skip(length);
+            length = Integer.parseInt(line(), 16);
+            answer.append(read(length));
             line();
         } while (length > 0);
+        return answer.toString();
     }
 
-    private void skip(long length) throws IOException {
-        if (answers.skip(length) < length) {
-            throw new EOFException("The service closed the connection.");
-        }
+    private String read(int length) throws IOException {
+        char[] text = new char[length];
+        IOUtils.readFully(answers, text);
+        return new String(text);
     }
 
     private String line() throws IOException {

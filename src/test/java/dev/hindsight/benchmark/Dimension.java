@@ -41,15 +41,6 @@ record Dimension(Service service, Database database, String name) implements Sid
         return service.upload("/" + name + "/loads?" + parameters, file);
     }
 
-    /** Each event must open a version. */
-    void loadEvents(String lines, int events) throws IOException {
-        JsonNode report = service.call("POST", "/" + name + "/loads?format=debezium", "application/x-ndjson", lines);
-        Bench.requireSame(
-                "the versions that the events add",
-                events,
-                report.at("/versions/added").intValue());
-    }
-
     void loadRow(String row, LocalDate date, int versionsAdded) throws IOException {
         var report =
                 service.call("POST", loads(Extract.Mode.INCREMENTAL, date), "text/csv", Customers.HEADER + "\n" + row);

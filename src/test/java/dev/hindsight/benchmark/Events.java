@@ -1,12 +1,16 @@
 package dev.hindsight.benchmark;
 
+import java.net.URI;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Debezium's change events, in the order of their log, on a dimension that has all the members. */
 final class Events {
@@ -31,27 +35,38 @@ final class Events {
     }
 
     void measure() throws Exception {
-        try (Dimension dimension = bench.dimension("\"grain\": \"microsecond\"")) {
-            bench.prepare(dimension, List.of(bench.workload().full(1)));
-            time(dimension, BATCHES, BATCH);
-            time(dimension, WARM_UP_EVENTS, 1);
-            Samples single = time(dimension, SINGLE_EVENTS * bench.options().repeats(), 1);
-            Samples batches = time(dimension, BATCHES * bench.options().repeats(), BATCH);
-            bench.results()
-                    .table(
-                            List.of(row("One", single, 1), row("1,000", batches, BATCH)),
-                            "Change events in a load",
-                            "p50",
-                            "p99",
-                            "Events a second");
+        List<String> rows = new ArrayList<>();
+        for (List<String> overwritten : List.of(Customers.OVERWRITTEN, List.<String>of())) {
+            try (Dimension dimension = bench.dimension("\"grain\": \"microsecond\"", overwritten)) {
+                bench.prepare(dimension, List.of(bench.workload().full(1)));
+                time(dimension, BATCHES, BATCH);
+                time(dimension, rows.isEmpty() ? WARM_UP_EVENTS : SINGLE_EVENTS, 1);
+                String types = overwritten.isEmpty() ? "all Type 2" : "Types 1 and 2";
+                int repeats = bench.options().repeats();
+                rows.add(row("One, " + types, time(dimension, SINGLE_EVENTS * repeats, 1), 1));
+                rows.add(row("1,000, " + types, time(dimension, BATCHES * repeats, BATCH), BATCH));
+            }
         }
+        bench.results().table(rows, "Change events in a load", "p50", "p99", "Events a second");
     }
 
     private Samples time(Dimension dimension, int loads, int events) throws Exception {
         var samples = new Samples();
-        for (int load = 0; load < loads; load++) {
-            String lines = Stream.generate(this::nextEvent).limit(events).collect(Collectors.joining("\n"));
-            samples.time(() -> dimension.loadEvents(lines, events));
+        URI address = bench.service().address("/" + dimension.name() + "/loads");
+        try (var client = new BareHttpClient(address)) {
+            for (int load = 0; load < loads; load++) {
+                String lines = Stream.generate(this::nextEvent).limit(events).collect(Collectors.joining("\n"));
+                var report = new AtomicReference<String>();
+                samples.time(() -> report.set(
+                        client.post(address.getRawPath() + "?format=debezium", "application/x-ndjson", lines)));
+                Bench.requireSame(
+                        "the versions that the events add",
+                        events,
+                        JsonMapper.shared()
+                                .readTree(report.get())
+                                .at("/versions/added")
+                                .intValue());
+            }
         }
         return samples;
     }

@@ -40,6 +40,9 @@ final class BatchStager {
     /** Rows are handed to the second thread this many at a time, or fewer if their values are long. */
     private static final int HAND_OVER_ROWS = 2048;
 
+    /** The first ones go sooner, so that a small batch has both threads too. */
+    private static final int FIRST_HAND_OVER_ROWS = 128;
+
     private static final long HAND_OVER_BYTES = 2 << 20;
 
     private final LoadSettings settings;
@@ -88,7 +91,8 @@ final class BatchStager {
             var weight = new AtomicLong();
             Consumer<InputRow> handOver = row -> {
                 waiting.add(row);
-                if (weight.addAndGet(weightOf(row, width)) >= HAND_OVER_BYTES || waiting.size() >= HAND_OVER_ROWS) {
+                int enough = row.number() <= HAND_OVER_ROWS ? FIRST_HAND_OVER_ROWS : HAND_OVER_ROWS;
+                if (weight.addAndGet(weightOf(row, width)) >= HAND_OVER_BYTES || waiting.size() >= enough) {
                     List<InputRow> handed = List.copyOf(waiting);
                     waiting.clear();
                     staging.add(() -> handed.forEach(this::stage));
