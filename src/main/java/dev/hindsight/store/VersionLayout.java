@@ -160,7 +160,7 @@ public final class VersionLayout {
         return read(row, values -> {});
     }
 
-    /** @param sharing may replace the cells' values by equal ones */
+    /** The same, where {@code sharing} may replace the values of the cells by equal ones. */
     public VersionRow read(ResultSet row, Consumer<@Nullable Object[]> sharing) throws SQLException {
         @Nullable Object[] values = new Object[cells.size()];
         for (int cell = 0; cell < values.length; cell++) {

@@ -50,10 +50,12 @@ record Facts(Bench bench, Dimension dimension, TypedTable typed) {
                 "Star join by business key and time",
                 STAR.formatted("our_facts", relation, BY_TIME),
                 theirs(STAR, BY_TIME));
-        join(
-                "Star join grouped by a Type 1 column",
-                STAR_BY_OVERWRITTEN.formatted("our_facts", relation, BY_KEY),
-                theirs(STAR_BY_OVERWRITTEN, BY_KEY));
+        String byOverwritten = STAR_BY_OVERWRITTEN.formatted("our_facts", relation, BY_KEY);
+        join("Star join grouped by a Type 1 column", byOverwritten, theirs(STAR_BY_OVERWRITTEN, BY_KEY));
+        // How much memory a query may take decides whether it groups by hashing or by sorting.
+        bench.database().execute("BEGIN; SET LOCAL work_mem TO DEFAULT");
+        join("The same, with the server's own `work_mem`", byOverwritten, theirs(STAR_BY_OVERWRITTEN, BY_KEY));
+        bench.database().execute("COMMIT");
     }
 
     private String theirs(String query, String condition) {
