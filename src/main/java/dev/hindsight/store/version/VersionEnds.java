@@ -46,8 +46,12 @@ final class VersionEnds {
         List<End> ends = LongStream.of(sortedKeys)
                 .mapToObj(key -> Objects.requireNonNull(byKey.get(new SurrogateKey(key))))
                 .toList();
+        // Citus 13.2 crashes on an array's element that is assigned as it is, and the coalesce hides that it is one.
         return SqlFragment.format(
-                "valid_to = (%2$s)[width_bucket(surrogate_key, %1$s)], deleted_at = nullif((%3$s)[width_bucket(surrogate_key, %1$s)], 'infinity')",
+                """
+                valid_to = coalesce((%2$s)[width_bucket(surrogate_key, %1$s)], valid_to),
+                deleted_at = nullif((%3$s)[width_bucket(surrogate_key, %1$s)], 'infinity')
+                """,
                 SqlFragment.value(sortedKeys),
                 array(ends.stream().map(End::validTo)),
                 array(ends.stream().map(End::deletedAt)));
