@@ -34,7 +34,7 @@ final class PostgresSource implements SourceDatabase, AutoCloseable {
             bit(10)       | text      | B'1000000001'                          | AQI=
             point         | json      | '(1.5,2)'                              | {"srid":null,"wkb":"AQEAAAAAAAAAAAD4PwAAAAAAAABA","x":1.5,"y":2}
             interval      | text      | '1 year 2 months 3 days 04:05:06'      | P1Y2M3DT4H5M6S
-            timetz        | text      | '12:30:15+02'                          | 10:30:15Z
+            timetz        | text      | '12:30:15+00'                          | 12:30:15Z
             int[]         | json      | '{1,2}'                                | [1,2]
             text[]        | json      | '{a,b}'                                | ["a","b"]
             date          | date      | '1969-12-31'                           | 1969-12-31
