@@ -7,6 +7,7 @@ import dev.hindsight.platform.Closing;
 import dev.hindsight.platform.Limits;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sharding;
+import dev.hindsight.store.Sql;
 import java.sql.PreparedStatement;
 import java.time.Clock;
 import java.time.Instant;
@@ -32,14 +33,11 @@ import org.springframework.transaction.support.TransactionTemplate;
 @Component
 public class Turns {
 
-    // Statistics lag behind a bulk load, so the planner is kept to the indexes and to the parameters at hand.
     // The keepalives free the turn of an instance whose host has vanished.
     private static final String WRITER_SETTINGS = """
-            select set_config('jit', 'off', true), set_config('work_mem', '64MB', true),
-                   set_config('tcp_keepalives_idle', '30', true), set_config('tcp_keepalives_interval', '10', true),
-                   set_config('enable_seqscan', 'off', true), set_config('plan_cache_mode', 'force_custom_plan', true),
-                   set_config('max_parallel_workers_per_gather', '0', true)
-            """;
+            select set_config('tcp_keepalives_idle', '30', true), set_config('tcp_keepalives_interval', '10', true),
+                   set_config('work_mem', '64MB', true),
+            """ + Sql.WRITERS_PLANNER_SETTINGS;
 
     private final Dimensions dimensions;
     private final Revisions revisions;

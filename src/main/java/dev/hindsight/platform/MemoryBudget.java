@@ -30,7 +30,7 @@ public class MemoryBudget {
 
         /** Waits for the large share once the total is past the ordinary one. */
         public void add(long bytes) {
-            if (claimed <= ordinaryShare && claimed + bytes > ordinaryShare) {
+            if (outgrowsOrdinaryShare(bytes)) {
                 largeShare.lock();
             }
             claimed += bytes;
@@ -38,7 +38,7 @@ public class MemoryBudget {
 
         /** The same for work that can do without: it takes nothing if it would have to wait. */
         public boolean tryAdd(long bytes) {
-            if (claimed <= ordinaryShare && claimed + bytes > ordinaryShare && !largeShare.tryLock()) {
+            if (outgrowsOrdinaryShare(bytes) && !largeShare.tryLock()) {
                 return false;
             }
             claimed += bytes;
@@ -51,6 +51,10 @@ public class MemoryBudget {
 
         public long bytes() {
             return claimed;
+        }
+
+        private boolean outgrowsOrdinaryShare(long bytes) {
+            return claimed <= ordinaryShare && claimed + bytes > ordinaryShare;
         }
 
         @Override

@@ -72,8 +72,11 @@ final class Recomputation {
         if (load.load().mode() == LoadMode.FULL) {
             readOwnChain();
         }
+        List<Long> blockingLoads = Stream.concat(load.exceptLoads().stream(), job.ledger().activeCorrections().stream())
+                .toList();
         return run(chunk -> {
-            Set<MemberKey> blocked = blocked(MemberTask.members(chunk), load, reads);
+            Set<MemberKey> blocked = blocked(
+                    MemberTask.members(chunk), blockingLoads, load.load().feedId(), reads);
             Map<Boolean, List<MemberTask>> isBlocked =
                     chunk.stream().collect(Collectors.partitioningBy(task -> blocked.contains(task.member())));
             List<MemberTask> left = resume(isBlocked.getOrDefault(false, List.of()), 1, load, reads);
@@ -103,16 +106,14 @@ final class Recomputation {
     }
 
     /** The members that have a correction, a row that may come after the load's, or another feed. */
-    private Set<MemberKey> blocked(List<MemberKey> members, Appending load, CommittedReads reads) {
-        List<Long> blockingLoads = Stream.concat(load.exceptLoads().stream(), job.ledger().activeCorrections().stream())
-                .toList();
+    private Set<MemberKey> blocked(
+            List<MemberKey> members, List<Long> blockingLoads, int feedId, CommittedReads reads) {
         Set<MemberKey> blocked = new HashSet<>();
         if (!blockingLoads.isEmpty()) {
             blocked.addAll(reads.read(tables -> new StoredMembers(tables).inLoads(members, blockingLoads)));
         }
         if (job.definition().feeds().size() > 1) {
-            blocked.addAll(reads.read(tables ->
-                    new StoredMembers(tables).inOtherFeeds(members, load.load().feedId())));
+            blocked.addAll(reads.read(tables -> new StoredMembers(tables).inOtherFeeds(members, feedId)));
         }
         return blocked;
     }

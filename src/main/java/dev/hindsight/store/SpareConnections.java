@@ -22,11 +22,8 @@ public class SpareConnections {
     private static final Logger LOG = LoggerFactory.getLogger(SpareConnections.class);
 
     /** Somebody's DDL may be waiting for the writer, and a read behind that would wait for ever. */
-    private static final String SETTINGS = """
-            select set_config('lock_timeout', '100ms', true), set_config('jit', 'off', true),
-                   set_config('enable_seqscan', 'off', true), set_config('plan_cache_mode', 'force_custom_plan', true),
-                   set_config('max_parallel_workers_per_gather', '0', true)
-            """;
+    private static final String SETTINGS =
+            "select set_config('lock_timeout', '100ms', true), " + Sql.WRITERS_PLANNER_SETTINGS;
 
     /** Behind a pooler, the first statement waits for a server connection, and writers may hold them all. */
     private static final int FIRST_ANSWER_MILLIS = 1000;

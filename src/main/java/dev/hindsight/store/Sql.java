@@ -19,6 +19,15 @@ import org.jspecify.annotations.Nullable;
 /** How names, types and values are written in SQL and read back. Nothing else quotes. */
 public final class Sql {
 
+    /**
+     * What a writer selects before it reads. Statistics lag behind a bulk load, so the planner is kept to the indexes and to
+     * the parameters at hand.
+     */
+    public static final String WRITERS_PLANNER_SETTINGS = """
+            set_config('jit', 'off', true), set_config('enable_seqscan', 'off', true),
+            set_config('plan_cache_mode', 'force_custom_plan', true), set_config('max_parallel_workers_per_gather', '0', true)
+            """;
+
     private Sql() {}
 
     public static String identifier(String name) {

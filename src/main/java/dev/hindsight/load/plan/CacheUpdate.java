@@ -24,8 +24,6 @@ public final class CacheUpdate implements AutoCloseable {
         REPLACE
     }
 
-    private static final byte[] LACKED = {};
-
     private final ExternalSorter records;
     private final StagedBatch batch;
     private Kind kind = Kind.NONE;
@@ -47,7 +45,7 @@ public final class CacheUpdate implements AutoCloseable {
     /** Takes each member that has no repeated row, in order, with its fingerprints. Null stands for no row. */
     void note(MemberKey member, byte @Nullable [] stored, byte @Nullable [] own) {
         if (kind == Kind.REPLACE ? own != null : kind == Kind.APPEND && differ(stored, own)) {
-            records.add(new MemberRecord(member, own == null ? LACKED : own));
+            records.add(new MemberRecord(member, own == null ? Fingerprint.LACKED : own));
         }
     }
 

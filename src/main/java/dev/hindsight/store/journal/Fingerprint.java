@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * statement and, if the row has one, its raw hash.
  */
 public final class Fingerprint {
+    /** Among a load's differences, it stands for a member that the load lacks. */
+    public static final byte[] LACKED = {};
+
     private static final int HASH_BYTES = 2 * Long.BYTES;
     private static final int WITHOUT_RAW_HASH = 1 + HASH_BYTES;
 

@@ -30,7 +30,6 @@ public final class Fingerprints implements AutoCloseable {
     private static final int MAX_PAGES_OF_DIFFERENCES = 100;
 
     private static final int BLOCK_BYTES = 256 * 1024;
-    private static final byte[] LACKED = {};
 
     private final DimensionTables tables;
     private final FullLoadChain chain;
@@ -151,7 +150,7 @@ public final class Fingerprints implements AutoCloseable {
                 out.varint(row.getLong(2))
                         .sized(
                                 Arrays.equals(statement, StatementCodec.unlisted())
-                                        ? LACKED
+                                        ? Fingerprint.LACKED
                                         : Fingerprint.of(statement, null));
                 differences.add(new MemberRecord(new MemberKey(row.getBytes(1)), out.drain()));
                 return true;
@@ -161,7 +160,7 @@ public final class Fingerprints implements AutoCloseable {
 
     /** Of the member's differences, that of the last load in the chain counts. */
     private void writeLatest(MemberKey member, MemberCursor since, ByteWriter out) {
-        byte[] fingerprint = LACKED;
+        byte[] fingerprint = Fingerprint.LACKED;
         Position latest = null;
         for (byte[] difference; (difference = since.next(member)) != null; ) {
             var in = new ByteReader(difference);

@@ -61,9 +61,10 @@ final class VersionEnds {
     private SqlFragment array(Stream<Tick> times) {
         var driver = new TimestampUtils(true, () -> TimeZone.getTimeZone(ZoneOffset.UTC));
         Map<Tick, String> texts = new HashMap<>();
-        Function<Tick, String> text = time -> Sql.parameter(time, scale) instanceof LocalDate day
-                ? driver.toString(day)
-                : driver.toString((OffsetDateTime) Sql.parameter(time, scale));
+        Function<Tick, String> text = time -> {
+            Object value = Sql.parameter(time, scale);
+            return value instanceof LocalDate day ? driver.toString(day) : driver.toString((OffsetDateTime) value);
+        };
         var array = new PGobject();
         array.setType(Sql.type(scale.validityType()) + "[]");
         try {

@@ -12,8 +12,6 @@ import java.util.List;
  */
 public final class VersionsAndPast {
 
-    private static final long NEVER = ShownVersions.NEVER;
-
     private final DimensionTables tables;
 
     public VersionsAndPast(DimensionTables tables) {
@@ -45,8 +43,8 @@ public final class VersionsAndPast {
             tables.sharding().distribute(tables.jdbc(), name());
         }
         String attach = "alter table %s attach partition %s for values from (%s) to (%s)";
-        execute(attach.formatted(name(), tables.past(), "minvalue", NEVER));
-        execute(attach.formatted(name(), tables.version(), NEVER, "maxvalue"));
+        execute(attach.formatted(name(), tables.past(), "minvalue", ShownVersions.NEVER));
+        execute(attach.formatted(name(), tables.version(), ShownVersions.NEVER, "maxvalue"));
         grantToReaders(name());
     }
 
@@ -80,9 +78,9 @@ public final class VersionsAndPast {
     private void addPartitionBounds() {
         String check = "alter table %s add constraint %s_%s check (replaced_revision %s %d)";
         execute("alter table %s add column replaced_revision bigint not null default %d"
-                .formatted(tables.version(), NEVER));
-        execute(check.formatted(tables.version(), localName(), "current", ">=", NEVER));
-        execute(check.formatted(tables.past(), localName(), "replaced", "<", NEVER));
+                .formatted(tables.version(), ShownVersions.NEVER));
+        execute(check.formatted(tables.version(), localName(), "current", ">=", ShownVersions.NEVER));
+        execute(check.formatted(tables.past(), localName(), "replaced", "<", ShownVersions.NEVER));
     }
 
     /** A worker runs a view's query with its reader's rights, so readers have grants on the tables themselves. */
