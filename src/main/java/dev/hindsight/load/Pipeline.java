@@ -24,6 +24,7 @@ import dev.hindsight.model.Guards;
 import dev.hindsight.model.LoadMode;
 import dev.hindsight.output.ChangePreview;
 import dev.hindsight.platform.Closing;
+import dev.hindsight.platform.Tuning;
 import dev.hindsight.recompute.RecomputeJob;
 import dev.hindsight.recompute.Recomputed;
 import dev.hindsight.recompute.Recomputer;
@@ -37,8 +38,6 @@ import org.springframework.util.function.SingletonSupplier;
 @Component
 class Pipeline {
 
-    private static final int FEW_ROWS = 50;
-
     private final Loads loads;
     private final Ledgers ledgers;
     private final Planner planner;
@@ -47,6 +46,7 @@ class Pipeline {
     private final Placements placements;
     private final Recomputer recomputer;
     private final Staging staging;
+    private final Tuning tuning;
 
     Pipeline(
             Loads loads,
@@ -56,7 +56,9 @@ class Pipeline {
             MassUpdateGuard massUpdateGuard,
             Placements placements,
             Recomputer recomputer,
-            Staging staging) {
+            Staging staging,
+            Tuning tuning) {
+        this.tuning = tuning;
         this.loads = loads;
         this.ledgers = ledgers;
         this.planner = planner;
@@ -84,7 +86,7 @@ class Pipeline {
                 : staging.stage(turn, settings, request.rows(), Optional.empty(), progress);
         return Closing.onFailure(batch, () -> {
             progress.enter(LoadProgress.Phase.COMPARING);
-            if (settings.mode() == LoadMode.INCREMENTAL && batch.summary().rows() <= FEW_ROWS) {
+            if (settings.mode() == LoadMode.INCREMENTAL && batch.summary().rows() <= tuning.fewRows()) {
                 turn.expectFewRows();
             }
             requireSameTable(turn, settings, request);

@@ -56,7 +56,7 @@ class StartupSharding implements SmartInitializingSingleton {
         // Another instance may have had its turn first.
         if (schema.needsDistributing()) {
             LOG.info("Sharding dimension {}", turn.dimension().name());
-            new Relations(turn).change(turn.definition(), turn.definition());
+            new Relations(turn).refresh();
             schema.distribute();
         }
         return turn.dimension();

@@ -45,12 +45,13 @@ class StartupUpgrade implements InitializingBean {
         if (dimension.tableFormat() == 1) {
             LOG.info("Upgrading the tables of dimension {} to format 2", dimension.name());
             var relations = new Relations(turn);
-            dimension.noteUpgradedTables(new TableUpgrades(turn.tables()).fromFormat1(turn.definition()));
+            var upgrades = new TableUpgrades(turn.tables());
+            dimension.noteUpgradedTables(upgrades.fromFormat1(turn.definition()));
             new JournalWeights(turn.tables(), turn.definition(), ledgers.of(dimension))
                     .heaviest()
                     .ifPresent(heaviest -> dimension.noteHeaviestMember(heaviest.weight()));
             // Format 1's views know nothing of overwrites, so they must be gone before any load makes one.
-            relations.change(turn.definition(), turn.definition());
+            relations.refreshAfter(upgrades::addClosedRevision);
         }
         return dimension;
     }

@@ -1,5 +1,7 @@
 package dev.hindsight.platform;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
@@ -9,9 +11,14 @@ public final class BackgroundSteps implements AutoCloseable {
 
     private static final Executor THREADS = Threads.daemonPool("load-step");
 
+    /** What the unfinished steps may hold between them, if they are more than two. */
+    private static final long BACKLOG_BYTES = 4 << 20;
+
+    private record Queued(CompletableFuture<Void> done, long bytes) {}
+
     private final Executor executor;
+    private final Deque<Queued> backlog = new ArrayDeque<>();
     private CompletableFuture<Void> last = CompletableFuture.completedFuture(null);
-    private CompletableFuture<Void> beforeLast = last;
 
     public BackgroundSteps() {
         this(THREADS);
@@ -28,9 +35,18 @@ public final class BackgroundSteps implements AutoCloseable {
 
     /** Waits until at most one step is unfinished, which bounds the memory that steps hold. */
     public void add(Runnable step) {
-        await(beforeLast);
-        beforeLast = last;
+        add(step, BACKLOG_BYTES);
+    }
+
+    /** The same for a step that holds about so many bytes. Small ones wait less, so the caller gets further ahead. */
+    public void add(Runnable step, long bytes) {
+        while (backlog.size() > 1
+                && (backlog.element().done().isDone()
+                        || backlog.stream().mapToLong(Queued::bytes).sum() + bytes > BACKLOG_BYTES)) {
+            await(backlog.remove().done());
+        }
         last = last.thenRunAsync(step, executor);
+        backlog.add(new Queued(last, bytes));
     }
 
     public boolean areDone() {

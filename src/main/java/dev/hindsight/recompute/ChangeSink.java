@@ -5,8 +5,11 @@ import dev.hindsight.history.MemberChange;
 /** Where a recomputation's results go: to the database, or to whoever only wants to look at them. */
 interface ChangeSink {
 
-    /** Takes what changes in the member's journal. */
-    default void addEntries(FoldedMember member) {}
+    /** Takes the task's own statements, which go into the journal whatever they turn out to mean. */
+    default void addStatements(MemberTask task) {}
+
+    /** Takes what they change in the entries of other loads. */
+    default void addRepairs(FoldedMember member) {}
 
     void addVersions(MemberChange change);
 

@@ -3,12 +3,10 @@ package dev.hindsight.recompute;
 import dev.hindsight.catalog.Turn;
 import dev.hindsight.history.Listings;
 import dev.hindsight.history.MemberChange;
-import dev.hindsight.model.ByteWriter;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.platform.BackgroundSteps;
 import dev.hindsight.store.journal.JournalWriter;
-import dev.hindsight.store.journal.StatementCodec;
 import dev.hindsight.store.version.OverwriteWriter;
 import dev.hindsight.store.version.VersionWriter;
 
@@ -19,29 +17,32 @@ final class ChangeWriter implements ChangeSink, AutoCloseable {
     private final JournalWriter journal;
     private final VersionWriter versions;
     private final OverwriteWriter overwrites;
-    private final StatementCodec codec;
+    private final int feedId;
+    private final long arrival;
 
     ChangeWriter(Turn turn, RecomputeJob job) {
         Definition definition = job.definition();
-        steps = job.work().hasOneMember() ? BackgroundSteps.onCallersThread() : new BackgroundSteps();
-        journal = new JournalWriter(turn.tables(), steps);
+        steps = turn.expectsFewRows() ? BackgroundSteps.onCallersThread() : new BackgroundSteps();
+        journal = new JournalWriter(turn.tables(), definition, steps);
         versions = new VersionWriter(turn.tables(), definition, turn.nextRevision(), turn.time(), steps);
         overwrites = new OverwriteWriter(turn.tables(), definition, turn.nextRevision(), steps);
-        codec = new StatementCodec(definition);
+        feedId = job.feedId();
+        arrival = turn.nextRevision();
     }
 
     @Override
-    public void addEntries(FoldedMember folded) {
-        MemberKey member = folded.task().member();
-        for (int index = 0; index < folded.entries().size(); index++) {
-            journal.add(
-                    member,
-                    folded.entries().get(index),
-                    folded.task().statements().get(index).bytes());
+    public void addStatements(MemberTask task) {
+        for (MemberTask.EncodedStatement statement : task.newStatements()) {
+            journal.add(task.member(), feedId, arrival, statement.row(), statement.bytes());
         }
+    }
+
+    @Override
+    public void addRepairs(FoldedMember folded) {
+        MemberKey member = folded.task().member();
         for (Listings.Repair repair : folded.repairs()) {
             if (repair instanceof Listings.Repair.Restate) {
-                journal.add(member, repair.entry(), codec.encode(repair.entry().statement(), new ByteWriter()));
+                journal.add(member, repair.entry());
             } else {
                 journal.remove(member, repair.entry());
             }

@@ -34,9 +34,7 @@ final class MemberFolder {
     MemberFolder(RecomputeJob job, long arrival) {
         this.job = job;
         this.arrival = arrival;
-        feedId = job.reason() instanceof RecomputeJob.Applying applying
-                ? applying.load().feedId()
-                : JournalEntry.NO_FEED;
+        feedId = job.feedId();
         codec = new StatementCodec(job.definition());
         history = new History(job.definition());
         keys = new KeyMatching(job.definition());

@@ -26,11 +26,15 @@ public record MemberTask(MemberKey member, List<EncodedStatement> statements, No
         return tasks.stream().map(MemberTask::member).toList();
     }
 
+    List<EncodedStatement> newStatements() {
+        return novelty == Novelty.NEW ? statements : List.of();
+    }
+
     /** What it adds to the member's journal. */
     long addedWeight(HistoryWeight weight) {
         long added = 0;
-        for (int index = 0; novelty == Novelty.NEW && index < statements.size(); index++) {
-            added += weight.ofEntry(statements.get(index).bytes());
+        for (EncodedStatement statement : newStatements()) {
+            added += weight.ofEntry(statement.bytes());
         }
         return added;
     }

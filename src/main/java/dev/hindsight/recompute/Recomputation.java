@@ -43,6 +43,8 @@ final class Recomputation {
         this.chunks = chunks;
         this.sink = sink;
         List<Long> skipped = new ArrayList<>(job.ledger().revertedLoads());
+        // A task brings its own statements, which may be in the journal before its member is read.
+        skipped.add(turn.nextRevision());
         long highestKey = turn.dimension().lastSurrogateKey();
         if (job.reason() instanceof RecomputeJob.Reverting reverting) {
             skipped.remove(Long.valueOf(reverting.load().arrival()));
@@ -75,15 +77,25 @@ final class Recomputation {
         List<Long> blockingLoads = Stream.concat(load.exceptLoads().stream(), job.ledger().activeCorrections().stream())
                 .toList();
         return run(chunk -> {
+            sink.lendConnection();
             Set<MemberKey> blocked = blocked(
                     MemberTask.members(chunk), blockingLoads, load.load().feedId(), reads);
             Map<Boolean, List<MemberTask>> isBlocked =
                     chunk.stream().collect(Collectors.partitioningBy(task -> blocked.contains(task.member())));
-            List<MemberTask> left = resume(isBlocked.getOrDefault(false, List.of()), 1, load, reads);
+            List<MemberTask> left = new ArrayList<>();
+            for (List<MemberTask> part : staggered(isBlocked.getOrDefault(false, List.of()))) {
+                left.addAll(resume(part, 1, load, reads));
+            }
             // A second change within one tick replaces the last version, which may then merge into the one before it.
             fold(folder.gainsByASecondVersion() ? resume(left, 2, load, reads) : left);
             fold(isBlocked.getOrDefault(true, List.of()));
         });
+    }
+
+    /** Keeps the sink busy: a third is read while it writes the chunk's statements, and the rest while it writes that third. */
+    private List<List<MemberTask>> staggered(List<MemberTask> tasks) {
+        int first = turn.expectsFewRows() ? tasks.size() : tasks.size() / 3;
+        return List.of(tasks.subList(0, first), tasks.subList(first, tasks.size()));
     }
 
     /** With nothing stored there is nothing to read, so the sink writes whenever its buffers are full. */
@@ -91,15 +103,16 @@ final class Recomputation {
         readOwnChain();
         return run(chunk -> {
             for (MemberTask task : chunk) {
-                FoldedMember member = fold.apply(task);
-                sink.addEntries(member);
-                matchKeys(member);
+                finish(fold.apply(task));
             }
         });
     }
 
     private Recomputed run(Consumer<List<MemberTask>> ofChunk) {
-        chunks.forEach(job.work().cursor(), job.definition(), ofChunk);
+        chunks.forEach(job.work().cursor(), job.definition(), chunk -> {
+            chunk.forEach(sink::addStatements);
+            ofChunk.accept(chunk);
+        });
         sink.lendConnection();
         sink.reclaimConnection();
         return tally.result(stamp.lastKey());
@@ -131,10 +144,10 @@ final class Recomputation {
                                 .ifPresentOrElse(folded::add, () -> left.add(task));
                     }
                     var formerKeys = new FormerKeys(folded);
-                    finish(
-                            formerKeys.areNeeded()
-                                    ? reads.read(tables -> formerKeys.read(versions.in(tables)))
-                                    : folded);
+                    List<FoldedMember> ready = formerKeys.areNeeded()
+                            ? reads.read(tables -> formerKeys.read(versions.in(tables)))
+                            : folded;
+                    ready.forEach(this::finish);
                     sink.lendConnection();
                 });
         return left;
@@ -152,7 +165,7 @@ final class Recomputation {
             }
             var formerKeys = new FormerKeys(folded);
             sink.reclaimConnection();
-            finish(formerKeys.read(versions));
+            formerKeys.read(versions).forEach(this::finish);
         });
     }
 
@@ -170,14 +183,8 @@ final class Recomputation {
         }
     }
 
-    /** The journal's entries are written while the keys are matched. */
-    private void finish(List<FoldedMember> folded) {
-        folded.forEach(sink::addEntries);
-        sink.lendConnection();
-        folded.forEach(this::matchKeys);
-    }
-
-    private void matchKeys(FoldedMember member) {
+    private void finish(FoldedMember member) {
+        sink.addRepairs(member);
         MemberChange change = member.match().finish(member.task().member(), stamp);
         tally.count(member, change);
         sink.addVersions(change);

@@ -1,5 +1,6 @@
 package dev.hindsight.recompute;
 
+import dev.hindsight.history.JournalEntry;
 import dev.hindsight.history.Ledger;
 import dev.hindsight.history.LoadRecord;
 import dev.hindsight.model.Definition;
@@ -37,5 +38,10 @@ public record RecomputeJob(Definition definition, Ledger ledger, WorkList work, 
 
     public RecomputeJob(Definition definition, Ledger ledger, WorkList work) {
         this(definition, ledger, work, new NoLoad());
+    }
+
+    /** Of the statements that the work list adds to the journal. */
+    int feedId() {
+        return reason instanceof Applying applying ? applying.load().feedId() : JournalEntry.NO_FEED;
     }
 }

@@ -18,9 +18,6 @@ import org.springframework.stereotype.Component;
 @Component
 public class TaskChunks {
 
-    /** Chunks start small and then double, since nothing is written until the first has been read. */
-    private static final int FIRST_CHUNK_MEMBERS = 300;
-
     private final Tuning tuning;
     private final MemoryBudget budget;
 
@@ -30,10 +27,8 @@ public class TaskChunks {
     }
 
     public void forEach(MemberCursor records, Definition definition, Consumer<List<MemberTask>> work) {
-        for (long size = FIRST_CHUNK_MEMBERS;
-                records.peek() != null;
-                size = Math.min(2 * size, tuning.chunkMembers())) {
-            withNext(records, definition, size, work);
+        while (records.peek() != null) {
+            withNext(records, definition, tuning.chunkMembers(), work);
         }
     }
 

@@ -51,10 +51,6 @@ public final class WorkList implements AutoCloseable {
         return records.size() == 0;
     }
 
-    boolean hasOneMember() {
-        return records.size() == 1;
-    }
-
     /** The most weight that it adds to any one member's journal. */
     long heaviestAddition() {
         return heaviestAddition;

@@ -74,13 +74,28 @@ public final class Relations {
 
     /**
      * Changes the views in place where PostgreSQL allows it, so that users' own views survive. If the definitions
-     * differ, the turn must go on to make a revision. If they are equal, this brings the relations up to date.
+     * differ, the turn must go on to make a revision.
      */
     public void change(Definition before, Definition after) {
+        change(before, after, () -> {});
+    }
+
+    /** Brings the relations up to date. */
+    public void refresh() {
+        refreshAfter(() -> {});
+    }
+
+    /** The same after a change to their tables, which is made once their readers are locked out. */
+    public void refreshAfter(Runnable alterTables) {
+        change(turn.definition(), turn.definition(), alterTables);
+    }
+
+    private void change(Definition before, Definition after, Runnable onceLocked) {
         RetriedDdl.runOnTables(jdbc, schema, () -> {
             // Readers lock a view and then its table, so taking the locks in that order cannot deadlock with them.
             // This statement changes nothing. Unlike LOCK, it locks the view alone and not the tables below it.
             views().forEach(view -> jdbc.execute("alter view " + view + " reset (check_option)"));
+            onceLocked.run();
             PublishedRevisions.setWithViews(
                     tables, before.equals(after) ? turn.dimension().revision() : turn.nextRevision());
             Map<Relation, List<String>> order = new EnumMap<>(Relation.class);

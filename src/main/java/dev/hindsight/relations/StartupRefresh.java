@@ -43,7 +43,7 @@ class StartupRefresh {
     private void refresh(Dimension dimension) {
         try {
             turns.take(dimension, turn -> {
-                new Relations(turn).change(turn.definition(), turn.definition());
+                new Relations(turn).refresh();
                 return dimension;
             });
             LOG.info("Brought the SQL relations of dimension {} up to date", dimension.name());

@@ -4,7 +4,9 @@ import dev.hindsight.model.Definition;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.VersionLayout;
 import dev.hindsight.store.version.ShownVersions;
+import dev.hindsight.store.version.StoredVersions;
 import dev.hindsight.store.version.VersionsAndPast;
+import java.util.List;
 
 /**
  * The stored rows that a dimension's views show, each as something to select from.
@@ -16,18 +18,14 @@ import dev.hindsight.store.version.VersionsAndPast;
 record VisibleRows(long dimensionId, String versions, String retiredKeys, String erasedKeys) {
 
     static VisibleRows of(DimensionTables tables, Definition definition) {
-        var shown = new ShownVersions(tables, definition);
-        return tables.sharding().isSharded() ? atPublishedRevision(tables, shown) : committed(tables, shown);
+        return tables.sharding().isSharded() ? atPublishedRevision(tables, definition) : committed(tables, definition);
     }
 
     /** The rows of a revision, which is given as SQL. */
     static VisibleRows at(String revision, DimensionTables tables, Definition definition) {
-        String versions = tables.sharding().isSharded()
-                ? new VersionsAndPast(tables).at(revision)
-                : tables.versionsAt(revision, String.join(", ", new VersionLayout(definition).storedColumns()));
         return new VisibleRows(
                 tables.dimensionId(),
-                new ShownVersions(tables, definition).forAnyQueryAt(revision, versions),
+                versionsAt(revision, tables, definition),
                 retiredAt(revision, tables),
                 erased(tables) + " and written_revision <= " + revision);
     }
@@ -37,10 +35,10 @@ record VisibleRows(long dimensionId, String versions, String retiredKeys, String
     }
 
     /** On one server, a query's snapshot already holds one whole revision. */
-    private static VisibleRows committed(DimensionTables tables, ShownVersions shown) {
+    private static VisibleRows committed(DimensionTables tables, Definition definition) {
         return new VisibleRows(
                 tables.dimensionId(),
-                shown.latestForAnyQuery(),
+                new ShownVersions(tables, definition).latestForAnyQuery(),
                 "(select * from " + tables.retired() + " where revived_revision is null)",
                 erased(tables));
     }
@@ -50,13 +48,21 @@ record VisibleRows(long dimensionId, String versions, String retiredKeys, String
      * the coordinator, which also keeps the views there. Citus would otherwise copy them to its workers, and then fail
      * to change one whose function a user's view calls.
      */
-    private static VisibleRows atPublishedRevision(DimensionTables tables, ShownVersions shown) {
+    private static VisibleRows atPublishedRevision(DimensionTables tables, Definition definition) {
         String revision = PublishedRevisions.subquery(tables.dimensionId());
         return new VisibleRows(
                 tables.dimensionId(),
-                shown.forAnyQueryAt(revision, new VersionsAndPast(tables).at(revision)),
+                versionsAt(revision, tables, definition),
                 retiredAt(revision, tables),
                 erased(tables));
+    }
+
+    private static String versionsAt(String revision, DimensionTables tables, Definition definition) {
+        List<String> columns = new VersionLayout(definition).storedColumns();
+        String stored = tables.sharding().isSharded()
+                ? new VersionsAndPast(tables).at(revision, columns)
+                : new StoredVersions(tables, columns).at(revision);
+        return new ShownVersions(tables, definition).forAnyQueryAt(revision, stored, columns);
     }
 
     private static String retiredAt(String revision, DimensionTables tables) {

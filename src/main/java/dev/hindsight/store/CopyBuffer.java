@@ -43,6 +43,10 @@ public final class CopyBuffer {
         return rows == 0;
     }
 
+    public int size() {
+        return out.size();
+    }
+
     /** Whether it is time to send the rows. */
     public boolean isFull() {
         return out.size() >= FULL_BYTES;

@@ -123,20 +123,6 @@ public final class DimensionTables {
         return List.of(journal(), version(), past(), retired(), overwrites());
     }
 
-    /** The stored version rows of a revision, whatever is committed while they are read. */
-    public String versionsAt(long revision, String columns) {
-        return versionsAt(Long.toString(revision), columns);
-    }
-
-    /** The same for a revision that is given as SQL. */
-    public String versionsAt(String revision, String columns) {
-        return """
-                (select %1$s from %2$s where written_revision <= %4$s
-                 union all
-                 select %1$s from %3$s where written_revision <= %4$s and replaced_revision > %4$s)
-                """.formatted(columns, version(), past(), revision);
-    }
-
     public int update(SqlFragment statement) {
         return jdbc.update(statement.sql(), statement.arguments().toArray());
     }

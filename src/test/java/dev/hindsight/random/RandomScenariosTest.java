@@ -28,8 +28,10 @@ class RandomScenariosTest {
     private static final Map<String, String> TINY_THRESHOLDS = Map.of(
             "hindsight.tuning.sort-buffer",
             "256B",
+            "hindsight.tuning.few-rows",
+            "1",
             "hindsight.tuning.chunk-members",
-            "2",
+            "3",
             "hindsight.tuning.chunk-bytes",
             "3KB",
             "hindsight.tuning.page-bytes",

@@ -12,6 +12,7 @@ import dev.hindsight.store.Sql;
 import dev.hindsight.store.SqlFragment;
 import dev.hindsight.store.VersionLayout;
 import dev.hindsight.store.version.ShownVersions;
+import dev.hindsight.store.version.StoredVersions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -123,7 +124,7 @@ public final class FactJoin {
     }
 
     private String hashJoin(long revision, List<String> columns, List<Cell> cells) {
-        String stored = tables.versionsAt(revision, String.join(", ", columns));
+        String stored = new StoredVersions(tables, columns).at(revision);
         return "join %s version on version.member_key = fact.member_key and %s"
                 .formatted(
                         shown.mayCoverAny(cells)
@@ -134,17 +135,18 @@ public final class FactJoin {
 
     /** The past is read only where the version table has no answer. */
     private String probe(long revision, List<String> columns, List<Cell> cells) {
+        var versions = new StoredVersions(tables, columns);
+        String at = Long.toString(revision);
         String stored = """
-                (select %1$s from (
-                     select written_revision, %1$s from %2$s
+                (select * from (
+                     select * from %s standing
                      where member_key = fact.member_key and valid_from <= time order by valid_from desc limit 1) latest
-                 where valid_to > time and written_revision <= %4$d
+                 where valid_to > time
                  union all
-                 select %1$s from %3$s
-                 where member_key = fact.member_key and %5$s and written_revision <= %4$d and replaced_revision > %4$d
+                 select * from %s past where member_key = fact.member_key and %s
                  limit 1)
                 """.formatted(
-                        String.join(", ", columns), tables.version(), tables.past(), revision, validAtFactsTime());
+                        versions.inVersionTable(at), versions.inReplaceable(tables.past(), at), validAtFactsTime());
         return "cross join lateral %s version"
                 .formatted(shown.mayCoverAny(cells) ? shown.at(revision, stored, columns) : stored);
     }

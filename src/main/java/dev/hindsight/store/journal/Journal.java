@@ -167,13 +167,13 @@ public final class Journal {
             tables.byShard(members)
                     .forEach(keys -> tables.update(SqlFragment.format(
                             "delete from %s where member_key = any (%s)", tables.journal(), SqlFragment.value(keys))));
-            var writer = new JournalWriter(tables, steps);
+            var writer = new JournalWriter(tables, definition, steps);
             MemberCursor stored = entries.sorted();
             for (MemberRecord record; (record = stored.next()) != null; ) {
                 var in = new ByteReader(record.payload());
                 var entry = new JournalEntry((int) in.varint(), in.varint(), in.varint(), codec.decode(in.sized()));
                 edit.accept(entry.statement());
-                writer.add(record.member(), entry, codec.encode(entry.statement(), out));
+                writer.add(record.member(), entry);
             }
             writer.send();
             steps.await();

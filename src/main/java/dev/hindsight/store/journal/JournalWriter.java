@@ -2,6 +2,8 @@ package dev.hindsight.store.journal;
 
 import dev.hindsight.history.JournalEntry;
 import dev.hindsight.history.Statement;
+import dev.hindsight.model.ByteWriter;
+import dev.hindsight.model.Definition;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.platform.BackgroundSteps;
 import dev.hindsight.store.CopyBuffer;
@@ -19,23 +21,31 @@ public final class JournalWriter {
 
     private final DimensionTables tables;
     private final BackgroundSteps steps;
+    private final StatementCodec codec;
+    private final ByteWriter encoding = new ByteWriter();
     private CopyBuffer added = new CopyBuffer();
     private Map<Long, List<MemberKey>> removedByArrival = new HashMap<>();
     private long widestRow;
 
-    public JournalWriter(DimensionTables tables, BackgroundSteps steps) {
+    public JournalWriter(DimensionTables tables, Definition definition, BackgroundSteps steps) {
         this.tables = tables;
         this.steps = steps;
+        codec = new StatementCodec(definition);
     }
 
-    public void add(MemberKey member, JournalEntry entry, byte[] encoded) {
+    public void add(MemberKey member, JournalEntry entry) {
+        add(member, entry.feedId(), entry.arrival(), entry.row(), codec.encode(entry.statement(), encoding));
+    }
+
+    /** The same for an entry whose statement is encoded already. */
+    public void add(MemberKey member, int feedId, long arrival, long row, byte[] statement) {
         added.row(6)
                 .bytes(member.bytes())
-                .integer(entry.feedId())
-                .bigint(entry.arrival())
-                .bigint(entry.row());
-        added.value(entry.statement() instanceof Statement.Timed row ? row.time() : null)
-                .bytes(encoded);
+                .integer(feedId)
+                .bigint(arrival)
+                .bigint(row)
+                .value(codec.decodeWithoutValues(statement) instanceof Statement.Timed timed ? timed.time() : null)
+                .bytes(statement);
         widestRow = Math.max(widestRow, added.rowBytes());
         if (added.isFull()) {
             send();
@@ -58,10 +68,12 @@ public final class JournalWriter {
         Map<Long, List<MemberKey>> removed = removedByArrival;
         added = new CopyBuffer();
         removedByArrival = new HashMap<>();
-        steps.add(() -> {
-            removed.forEach(this::delete);
-            rows.copyTo(tables.jdbc(), tables.journal() + COLUMNS);
-        });
+        steps.add(
+                () -> {
+                    removed.forEach(this::delete);
+                    rows.copyTo(tables.jdbc(), tables.journal() + COLUMNS);
+                },
+                rows.size());
     }
 
     public long widestRow() {

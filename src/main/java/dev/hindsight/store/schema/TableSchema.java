@@ -34,7 +34,7 @@ public final class TableSchema {
                     arrival bigint not null, batch_row bigint not null, observed_at timestamptz, feed_id integer not null,
                     member_key bytea not null, statement bytea not null);
                 create table %2$s (
-                    surrogate_key bigint not null, written_revision bigint not null,
+                    surrogate_key bigint not null, written_revision bigint not null, closed_revision bigint,
                     row_added_at timestamptz not null, row_updated_at timestamptz,
                     valid_from %5$s not null, valid_to %5$s not null, issued_from %5$s not null,
                     living_from %5$s, deleted_at %5$s,

@@ -6,6 +6,7 @@ import dev.hindsight.store.Sharding;
 import dev.hindsight.store.SqlFragment;
 import dev.hindsight.store.VersionLayout;
 import dev.hindsight.store.version.VersionsAndPast;
+import java.util.List;
 import java.util.stream.LongStream;
 
 /**
@@ -47,6 +48,13 @@ public final class TableUpgrades {
                                 number("max(octet_length(member_key) + octet_length(statement))", tables.journal()))
                         .max()
                         .orElseThrow());
+    }
+
+    /** The rest of that step, which holds up the dimension's readers. Format 1 copied every row that it closed to the past. */
+    public void addClosedRevision() {
+        for (String table : List.of(tables.version(), tables.past())) {
+            tables.jdbc().execute("alter table " + table + " add column closed_revision bigint");
+        }
     }
 
     /** On a cluster it is sharded like the version table, and whoever may read that may read it. */

@@ -77,16 +77,18 @@ public final class OverwriteWriter {
         CopyBuffer rows = written;
         replaced = new ArrayList<>();
         written = new CopyBuffer();
-        steps.add(() -> {
-            tables.byShard(members)
-                    .forEach(keys -> tables.update(SqlFragment.format(
-                            "update %s set replaced_revision = %s where replaced_revision = %s and member_key = any (%s)",
-                            tables.overwrites(),
-                            SqlFragment.value(revision),
-                            ShownVersions.NEVER,
-                            SqlFragment.value(keys))));
-            rows.copyTo(tables.jdbc(), tables.standingOverwrites() + columns);
-        });
+        steps.add(
+                () -> {
+                    tables.byShard(members)
+                            .forEach(keys -> tables.update(SqlFragment.format(
+                                    "update %s set replaced_revision = %s where replaced_revision = %s and member_key = any (%s)",
+                                    tables.overwrites(),
+                                    SqlFragment.value(revision),
+                                    ShownVersions.NEVER,
+                                    SqlFragment.value(keys))));
+                    rows.copyTo(tables.jdbc(), tables.standingOverwrites() + columns);
+                },
+                rows.size());
     }
 
     /**
@@ -108,8 +110,9 @@ public final class OverwriteWriter {
                 .map(column -> column + " = " + shown.shown(column))
                 .collect(Collectors.joining(", "));
         tables.jdbc().execute("""
-                insert into %2$s (replaced_revision, %4$s)
-                select overwrite.written_revision, %5$s from %1$s stored join %3$s overwrite using (member_key)
+                insert into %2$s (replaced_revision, closed_revision, %4$s)
+                select overwrite.written_revision, closed_revision, %5$s
+                from %1$s stored join %3$s overwrite using (member_key)
                 where overwrite.written_revision > stored.written_revision;
                 update %1$s stored set %6$s from %3$s overwrite where overwrite.member_key = stored.member_key;
                 update %7$s set replaced_revision = %8$d where replaced_revision = %9$d

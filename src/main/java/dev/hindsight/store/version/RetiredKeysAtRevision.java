@@ -84,7 +84,8 @@ public final class RetiredKeysAtRevision {
                         Collectors.mapping(
                                 Retired::key, Collectors.collectingAndThen(Collectors.toList(), RetiredKeys::new))));
         Function<MemberKey, RetiredKeys> of = member -> Objects.requireNonNull(byMember.get(member));
-        String versions = tables.versionsAt(revision, "member_key, surrogate_key, valid_from, valid_to");
+        String versions = new StoredVersions(tables, List.of("member_key", "surrogate_key", "valid_from", "valid_to"))
+                .at(revision);
         tables.forEachRow(
                 byMember.keySet(),
                 members -> SqlFragment.format(

@@ -31,6 +31,7 @@ public final class ShownVersions {
 
     private final DimensionTables tables;
     private final VersionLayout layout;
+    private final StoredVersions stored;
     private final CellSet everShared;
     private final Map<String, Cell> coverableByColumn = new HashMap<>();
 
@@ -38,6 +39,7 @@ public final class ShownVersions {
     public ShownVersions(DimensionTables tables, Definition definition) {
         this.tables = tables;
         layout = new VersionLayout(definition);
+        stored = new StoredVersions(tables, layout.storedColumns());
         everShared = tables.everSharedCells().with(definition.sharedCells());
         definition.cells().stream()
                 .filter(everShared::contains)
@@ -57,16 +59,13 @@ public final class ShownVersions {
     /** The latest rows, for a query that reads them in key order or by member. */
     public String latest() {
         return mayHaveOverwrites()
-                ? select(layout.storedColumns(), tables.version(), probe(tables.standingOverwrites(), "true"))
-                : tables.version();
+                ? select(layout.storedColumns(), stored.latest(), probe(tables.standingOverwrites(), "true"))
+                : stored.latest();
     }
 
     /** The same at a revision, whatever is committed while they are read. */
     public String at(long revision) {
-        return at(
-                revision,
-                tables.versionsAt(revision, String.join(", ", layout.storedColumns())),
-                layout.storedColumns());
+        return at(revision, stored.at(revision), layout.storedColumns());
     }
 
     /** Some columns of stored rows that stood at a revision. The rows must have their member's key too. */
@@ -79,15 +78,11 @@ public final class ShownVersions {
     /** The latest rows, for any query. PostgreSQL leaves the join out of one that reads no shared cell. */
     public String latestForAnyQuery() {
         return mayHaveOverwrites()
-                ? select(layout.storedColumns(), tables.version(), join(tables.standingOverwrites()))
-                : tables.version();
+                ? select(layout.storedColumns(), stored.latest(), join(tables.standingOverwrites()))
+                : stored.latest();
     }
 
-    /** The same for the stored rows of a revision, which is given as SQL. */
-    public String forAnyQueryAt(String revision, String storedRows) {
-        return forAnyQueryAt(revision, storedRows, layout.storedColumns());
-    }
-
+    /** The same for some columns of the stored rows of a revision, which is given as SQL. */
     public String forAnyQueryAt(String revision, String storedRows, List<String> columns) {
         String overwrites = "(select * from %1$s where written_revision <= %2$s and replaced_revision > %2$s)"
                 .formatted(tables.overwrites(), revision);
@@ -97,27 +92,28 @@ public final class ShownVersions {
     /** The rows that stood at one of two revisions, but not at both. */
     String changedBetween(long since, long revision) {
         String orOverwritten = mayHaveOverwrites()
-                ? " or exists (select from %s where member_key = changed.member_key and written_revision > %d and %s)"
+                ? " or exists (select from %s where member_key = written.member_key and written_revision > %d and %s)"
                         .formatted(tables.overwrites(), since, stoodAt(revision))
                 : "";
-        String came = "(written_revision > " + since + orOverwritten + ")";
-        String went = "(replaced_revision <= " + revision + orOverwritten + ")";
+        String showsAChange = "closed_revision between %d and %d%s".formatted(since + 1, revision, orOverwritten);
+        String came = "(written_revision > %d or %s)".formatted(since, showsAChange);
+        String went = "(replaced_revision <= %d or %s)".formatted(revision, showsAChange);
         return Stream.of(
                         changed(tables.version(), revision, came),
                         changed(tables.past(), revision, "replaced_revision > " + revision + " and " + came),
-                        changed(tables.version(), since, "(false" + orOverwritten + ")"),
+                        changed(tables.version(), since, "(" + showsAChange + ")"),
                         changed(tables.past(), since, "replaced_revision > " + since + " and " + went))
                 .collect(Collectors.joining(" union all ", "(", ")"));
     }
 
     /**
-     * Every state in which a row was once shown and is no longer, with its {@code replaced_revision}. A stored row has one
-     * under each overwrite of its time, and one before the first.
+     * Every set of values with which a row was once shown and is no longer, with its {@code replaced_revision}. A stored
+     * row has one under each overwrite of its time, and one before the first.
      */
     List<String> formerStates() {
-        String stored = String.join(", ", layout.storedColumns());
+        String columns = String.join(", ", layout.storedColumns());
         return Stream.of(
-                        "(select %s, %d as replaced_revision from %s)".formatted(stored, NEVER, tables.version()),
+                        "(select %s, %d as replaced_revision from %s)".formatted(columns, NEVER, tables.version()),
                         tables.past())
                 .flatMap(rows -> Stream.of(
                         """
@@ -129,7 +125,7 @@ public final class ShownVersions {
                             select min(written_revision) from %s
                             where member_key = stored.member_key and replaced_revision > stored.written_revision)) as replaced_revision
                         from %s stored
-                        """.formatted(stored, tables.overwrites(), rows)))
+                        """.formatted(columns, tables.overwrites(), rows)))
                 .map(states ->
                         "(select * from (%s) state where written_revision < replaced_revision and replaced_revision < %d)"
                                 .formatted(states, NEVER))
@@ -155,11 +151,7 @@ public final class ShownVersions {
     }
 
     private String changed(String table, long revision, String condition) {
-        return at(
-                revision,
-                "(select %s from %s changed where written_revision <= %d and %s)"
-                        .formatted(String.join(", ", layout.storedColumns()), table, revision, condition),
-                layout.storedColumns());
+        return at(revision, stored.where(table, Long.toString(revision), condition), layout.storedColumns());
     }
 
     private String select(List<String> columns, String storedRows, String overwrite) {

@@ -6,7 +6,6 @@ import dev.hindsight.history.Version;
 import dev.hindsight.history.VersionRow;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.MemberKey;
-import dev.hindsight.model.SurrogateKey;
 import dev.hindsight.model.TimeScale;
 import dev.hindsight.platform.BackgroundSteps;
 import dev.hindsight.store.CopyBuffer;
@@ -16,41 +15,34 @@ import dev.hindsight.store.SqlFragment;
 import dev.hindsight.store.VersionLayout;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /**
  * Collects members' changes, and writes them in the background in a few statements. A row that changes or goes is
- * copied to the past.
+ * copied to the past, unless it is {@linkplain StoredVersions merely closed}.
  *
- * <p>Most changed rows are merely closed. Those are updated in place, which touches no index. One that
- * only shows an overwrite is left alone. Any other is deleted and written anew.
+ * <p>A row that changes only in its end is updated in place, which touches no index. One that only shows an overwrite is
+ * left alone. Any other is deleted and written anew.
  */
 public final class VersionWriter {
-
-    private static final class KeysByMember {
-        final Map<MemberKey, List<SurrogateKey>> keys = new LinkedHashMap<>();
-
-        void add(MemberKey member, SurrogateKey key) {
-            keys.computeIfAbsent(member, any -> new ArrayList<>(2)).add(key);
-        }
-    }
+    /** Of heap, for a row that waits to be changed by its key. */
+    private static final int BYTES_PER_KEY = 300;
 
     private final class Batch {
         final CopyBuffer written = new CopyBuffer();
-
         final CopyBuffer retired = new CopyBuffer();
-        final KeysByMember ended = new KeysByMember();
-        final VersionEnds ends = new VersionEnds(scale);
-        final KeysByMember replaced = new KeysByMember();
-        final KeysByMember deleted = new KeysByMember();
-        final KeysByMember unretired = new KeysByMember();
+        final VersionEnds closed = new VersionEnds(scale);
+        final VersionEnds ended = new VersionEnds(scale);
+        final RowsByKey replaced = new RowsByKey();
+        final RowsByKey deleted = new RowsByKey();
+        final RowsByKey unretired = new RowsByKey();
 
-        boolean isEmpty() {
-            return written.isEmpty() && replaced.keys.isEmpty() && retired.isEmpty();
+        long bytes() {
+            return written.size()
+                    + retired.size()
+                    + (long) BYTES_PER_KEY * (closed.rows().members() + replaced.members() + unretired.members());
         }
     }
 
@@ -95,9 +87,17 @@ public final class VersionWriter {
                     .map(overwrite -> overwrite.over(old.version()))
                     .orElse(old.version());
             boolean keepsIssue = row.issuedFrom().equals(old.issuedFrom());
-            if (!keepsIssue || !(shown.equals(row.version()) || endInPlace(shown, row))) {
+            if (keepsIssue && shown.equals(row.version())) {
+                continue;
+            }
+            if (!keepsIssue || !row.version().differsAtMostInItsEnd(shown) || !time.equals(row.updatedAt())) {
                 delete(old);
                 anew.add(row);
+            } else if (isMerelyClosed(old, row, change)) {
+                batch.closed.add(row);
+            } else {
+                batch.ended.add(row);
+                batch.replaced.add(member, row.surrogateKey());
             }
         }
         anew.forEach(this::insert);
@@ -106,9 +106,9 @@ public final class VersionWriter {
     /** Starts writing what has been collected. */
     public void send() {
         Batch full = batch;
-        if (!full.isEmpty()) {
+        if (full.bytes() > 0) {
             batch = new Batch();
-            steps.add(() -> write(full));
+            steps.add(() -> write(full), full.bytes());
         }
     }
 
@@ -116,14 +116,12 @@ public final class VersionWriter {
         return widestRow;
     }
 
-    private boolean endInPlace(Version old, VersionRow row) {
-        boolean possible = row.version().differsAtMostInItsEnd(old) && time.equals(row.updatedAt());
-        if (possible) {
-            batch.ended.add(row.member(), row.surrogateKey());
-            batch.ends.add(row);
-            batch.replaced.add(row.member(), row.surrogateKey());
-        }
-        return possible;
+    /** Without a past row, {@link ChangedMembers} finds the member only by the row that it gained. */
+    private static boolean isMerelyClosed(VersionRow old, VersionRow row, MemberChange change) {
+        return old.version().validTo().isOpen()
+                && old.updatedAt() == null
+                && Objects.equals(old.version().deletedAt(), row.version().deletedAt())
+                && !change.added().isEmpty();
     }
 
     private void delete(VersionRow row) {
@@ -141,46 +139,37 @@ public final class VersionWriter {
     }
 
     private void write(Batch full) {
+        SqlFragment thisRevision = SqlFragment.value(revision);
         String stored = String.join(", ", layout.storedColumns());
-        change(
-                full.replaced,
+        full.replaced.change(
+                tables,
                 keys -> SqlFragment.format(
-                        "insert into %1$s (replaced_revision, %2$s) select %3$s, %2$s from %4$s where",
-                        tables.past(), stored, SqlFragment.value(revision), tables.version()));
-        change(full.deleted, keys -> SqlFragment.format("delete from %s where", tables.version()));
-        change(
+                        "insert into %1$s (replaced_revision, closed_revision, %2$s) select %3$s, closed_revision, %2$s from %4$s where",
+                        tables.past(), stored, thisRevision, tables.version()));
+        full.deleted.change(tables, keys -> SqlFragment.format("delete from %s where", tables.version()));
+        end(full.closed, keys -> SqlFragment.format("closed_revision = %s", thisRevision));
+        end(
                 full.ended,
-                keys -> SqlFragment.format(
-                        "update %s set %s, row_updated_at = %s, written_revision = %s where",
-                        tables.version(),
-                        full.ends.assignments(keys),
-                        SqlFragment.value(Sql.parameter(time)),
-                        SqlFragment.value(revision)));
-        change(
-                full.unretired,
+                keys -> SqlFragment.format("written_revision = %s, %s", thisRevision, full.ended.deletedAt(keys)));
+        full.unretired.change(
+                tables,
                 keys -> SqlFragment.format(
                         "update %s set revived_revision = %s where revived_revision is null and",
-                        tables.retired(), SqlFragment.value(revision)));
+                        tables.retired(), thisRevision));
         full.retired.copyTo(
                 tables.jdbc(), tables.retired() + " (member_key, surrogate_key, issued_from, retired_revision)");
-
         full.written.copyTo(tables.jdbc(), tables.version() + " (" + layout.columns() + ")");
     }
 
-    /** Takes a statement up to its last condition, for sorted keys. Only a cluster needs their members, to find their shard. */
-    private void change(KeysByMember rows, Function<long[], SqlFragment> statement) {
-        for (byte[][] members : tables.byShard(rows.keys.keySet())) {
-            long[] keys = Stream.of(members)
-                    .flatMap(member -> rows.keys.getOrDefault(new MemberKey(member), List.of()).stream())
-                    .mapToLong(SurrogateKey::value)
-                    .sorted()
-                    .toArray();
-            SqlFragment ofKeys =
-                    SqlFragment.format("%s surrogate_key = any (%s)", statement.apply(keys), SqlFragment.value(keys));
-            tables.update(
-                    tables.sharding().isSharded()
-                            ? SqlFragment.format("%s and member_key = any (%s)", ofKeys, SqlFragment.value(members))
-                            : ofKeys);
-        }
+    private void end(VersionEnds ends, Function<long[], SqlFragment> otherAssignments) {
+        ends.rows()
+                .change(
+                        tables,
+                        keys -> SqlFragment.format(
+                                "update %s set %s, row_updated_at = %s, %s where",
+                                tables.version(),
+                                ends.validTo(keys),
+                                SqlFragment.value(Sql.parameter(time)),
+                                otherAssignments.apply(keys)));
     }
 }

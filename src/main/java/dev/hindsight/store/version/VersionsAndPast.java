@@ -19,9 +19,8 @@ public final class VersionsAndPast {
     }
 
     /** The version rows as they stood at a revision, which is given as SQL. */
-    public String at(String revision) {
-        return "(select * from %1$s where written_revision <= %2$s and replaced_revision > %2$s)"
-                .formatted(name(), revision);
+    public String at(String revision, List<String> columns) {
+        return new StoredVersions(tables, columns).inReplaceable(name(), revision);
     }
 
     /** Whether the table exists on Citus, and only there. */

@@ -33,7 +33,7 @@ class ExternalSorterTest {
                 .toList();
 
         try (var spill = new ExternalSorter(
-                new Tuning(DataSize.parse(buffer), 1, DataSize.ofBytes(1), DataSize.ofBytes(1), 1, 1))) {
+                new Tuning(DataSize.parse(buffer), 1, 1, DataSize.ofBytes(1), DataSize.ofBytes(1), 1, 1))) {
             records.forEach(spill::add);
 
             for (int pass = 0; pass < 2; pass++) {
