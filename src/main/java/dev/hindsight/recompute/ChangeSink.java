@@ -1,6 +1,7 @@
 package dev.hindsight.recompute;
 
 import dev.hindsight.history.MemberChange;
+import dev.hindsight.store.version.StoredRows;
 
 /** Where a recomputation's results go: to the database, or to whoever only wants to look at them. */
 interface ChangeSink {
@@ -11,7 +12,8 @@ interface ChangeSink {
     /** Takes what they change in the entries of other loads. */
     default void addRepairs(FoldedMember member) {}
 
-    void addVersions(MemberChange change);
+    /** @param stored what the change was computed from */
+    void addVersions(MemberChange change, StoredRows stored);
 
     /** The connection is not needed for a while, so what has been added can be written meanwhile. */
     default void lendConnection() {}

@@ -8,6 +8,7 @@ import dev.hindsight.model.MemberKey;
 import dev.hindsight.platform.BackgroundSteps;
 import dev.hindsight.store.journal.JournalWriter;
 import dev.hindsight.store.version.OverwriteWriter;
+import dev.hindsight.store.version.StoredRows;
 import dev.hindsight.store.version.VersionWriter;
 
 /** Writes a recomputation's results on another thread, while that computes the next. */
@@ -50,9 +51,9 @@ final class ChangeWriter implements ChangeSink, AutoCloseable {
     }
 
     @Override
-    public void addVersions(MemberChange change) {
+    public void addVersions(MemberChange change, StoredRows stored) {
         versions.add(change);
-        overwrites.add(change);
+        overwrites.add(change, stored);
     }
 
     @Override

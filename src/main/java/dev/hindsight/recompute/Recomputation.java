@@ -4,10 +4,10 @@ import dev.hindsight.catalog.Turn;
 import dev.hindsight.history.JournalEntry;
 import dev.hindsight.history.MemberChange;
 import dev.hindsight.history.RevisionStamp;
-import dev.hindsight.history.VersionRow;
 import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.store.StoredMembers;
+import dev.hindsight.store.version.StoredRows;
 import dev.hindsight.store.version.VersionStore;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -25,7 +26,9 @@ import java.util.stream.Stream;
  * the next chunk is computed.
  */
 final class Recomputation {
-    private record Stored(Map<MemberKey, List<JournalEntry>> entries, Map<MemberKey, List<VersionRow>> rows) {}
+    private static final int SLICES_OF_A_CHUNK = 4;
+
+    private record Stored(Map<MemberKey, List<JournalEntry>> entries, StoredRows rows) {}
 
     private final Turn turn;
     private final RecomputeJob job;
@@ -83,8 +86,8 @@ final class Recomputation {
             Map<Boolean, List<MemberTask>> isBlocked =
                     chunk.stream().collect(Collectors.partitioningBy(task -> blocked.contains(task.member())));
             List<MemberTask> left = new ArrayList<>();
-            for (List<MemberTask> part : staggered(isBlocked.getOrDefault(false, List.of()))) {
-                left.addAll(resume(part, 1, load, reads));
+            for (List<MemberTask> slice : slices(isBlocked.getOrDefault(false, List.of()))) {
+                left.addAll(resume(slice, 1, load, reads));
             }
             // A second change within one tick replaces the last version, which may then merge into the one before it.
             fold(folder.gainsByASecondVersion() ? resume(left, 2, load, reads) : left);
@@ -92,10 +95,12 @@ final class Recomputation {
         });
     }
 
-    /** Keeps the sink busy: a third is read while it writes the chunk's statements, and the rest while it writes that third. */
-    private List<List<MemberTask>> staggered(List<MemberTask> tasks) {
-        int first = turn.expectsFewRows() ? tasks.size() : tasks.size() / 3;
-        return List.of(tasks.subList(0, first), tasks.subList(first, tasks.size()));
+    /** The sink writes one slice while the next is read, and the chunk's statements while the first is. */
+    private List<List<MemberTask>> slices(List<MemberTask> tasks) {
+        int slices = turn.expectsFewRows() ? 1 : SLICES_OF_A_CHUNK;
+        return IntStream.range(0, slices)
+                .mapToObj(slice -> tasks.subList(slice * tasks.size() / slices, (slice + 1) * tasks.size() / slices))
+                .toList();
     }
 
     /** With nothing stored there is nothing to read, so the sink writes whenever its buffers are full. */
@@ -103,7 +108,7 @@ final class Recomputation {
         readOwnChain();
         return run(chunk -> {
             for (MemberTask task : chunk) {
-                finish(fold.apply(task));
+                finish(fold.apply(task), StoredRows.NONE);
             }
         });
     }
@@ -140,14 +145,14 @@ final class Recomputation {
                 (part, tails) -> {
                     List<FoldedMember> folded = new ArrayList<>(part.size());
                     for (MemberTask task : part) {
-                        folder.resume(task, tails.getOrDefault(task.member(), List.of()), load)
+                        folder.resume(task, tails.of(task.member()), load)
                                 .ifPresentOrElse(folded::add, () -> left.add(task));
                     }
                     var formerKeys = new FormerKeys(folded);
                     List<FoldedMember> ready = formerKeys.areNeeded()
                             ? reads.read(tables -> formerKeys.read(versions.in(tables)))
                             : folded;
-                    ready.forEach(this::finish);
+                    ready.forEach(member -> finish(member, tails));
                     sink.lendConnection();
                 });
         return left;
@@ -161,11 +166,11 @@ final class Recomputation {
                 folded.add(folder.fold(
                         task,
                         stored.entries().getOrDefault(task.member(), List.of()),
-                        stored.rows().getOrDefault(task.member(), List.of())));
+                        stored.rows().of(task.member())));
             }
             var formerKeys = new FormerKeys(folded);
             sink.reclaimConnection();
-            formerKeys.read(versions).forEach(this::finish);
+            formerKeys.read(versions).forEach(member -> finish(member, stored.rows()));
         });
     }
 
@@ -183,10 +188,10 @@ final class Recomputation {
         }
     }
 
-    private void finish(FoldedMember member) {
+    private void finish(FoldedMember member, StoredRows stored) {
         sink.addRepairs(member);
         MemberChange change = member.match().finish(member.task().member(), stamp);
         tally.count(member, change);
-        sink.addVersions(change);
+        sink.addVersions(change, stored);
     }
 }

@@ -35,7 +35,7 @@ public class Recomputer {
     /** Computes what {@link #apply} would do, and writes nothing. Each change has the member's whole history. */
     public Recomputed preview(Turn turn, RecomputeJob job, Consumer<MemberChange> changes) {
         sizeLimit.check(turn, job);
-        return new Recomputation(turn, job, chunks, changes::accept).foldAll();
+        return new Recomputation(turn, job, chunks, (change, stored) -> changes.accept(change)).foldAll();
     }
 
     public Recomputed apply(Turn turn, RecomputeJob job) {

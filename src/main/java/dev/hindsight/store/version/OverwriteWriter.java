@@ -19,7 +19,6 @@ public final class OverwriteWriter {
     private final DimensionTables tables;
     private final long revision;
     private final BackgroundSteps steps;
-    private final boolean mayHaveOverwrites;
     private final byte[] covered;
     private final String columns;
     private List<MemberKey> replaced = new ArrayList<>();
@@ -31,7 +30,6 @@ public final class OverwriteWriter {
         this.revision = revision;
         this.steps = steps;
         List<Cell> shared = definition.sharedCells();
-        mayHaveOverwrites = new ShownVersions(tables, definition).mayHaveOverwrites();
         covered = CellSet.of(shared).toBytes();
         columns = shared.stream()
                 .map(cell -> ", " + VersionLayout.columnOf(cell))
@@ -39,12 +37,11 @@ public final class OverwriteWriter {
                         "", " (member_key, written_revision, replaced_revision, overwritten_at, covered", ")"));
     }
 
-    public void add(MemberChange change) {
+    /** @param stored what the change was computed from */
+    public void add(MemberChange change, StoredRows stored) {
         // A member that loses all its versions loses its overwrite too. If it comes back, its new rows hold its values.
-        if (change.overwrite().isPresent()
-                || (mayHaveOverwrites
-                        && change.after().isEmpty()
-                        && !change.before().isEmpty())) {
+        if (stored.overwritten().contains(change.member())
+                && (change.overwrite().isPresent() || change.after().isEmpty())) {
             replaced.add(change.member());
         }
         change.overwrite().ifPresent(overwrite -> {
@@ -70,7 +67,7 @@ public final class OverwriteWriter {
 
     /** Starts writing what has been collected. */
     public void send() {
-        if (replaced.isEmpty()) {
+        if (replaced.isEmpty() && written.isEmpty()) {
             return;
         }
         List<MemberKey> members = replaced;

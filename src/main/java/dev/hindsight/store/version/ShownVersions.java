@@ -52,7 +52,7 @@ public final class ShownVersions {
         return cells.stream().anyMatch(everShared::contains);
     }
 
-    boolean mayHaveOverwrites() {
+    private boolean mayHaveOverwrites() {
         return !everShared.isEmpty();
     }
 
@@ -63,7 +63,18 @@ public final class ShownVersions {
                 : stored.latest();
     }
 
-    /** The same at a revision, whatever is committed while they are read. */
+    /** The same with the column {@code is_overwritten}, which tells whether the row's member has an overwrite standing. */
+    String latestForWriter() {
+        return mayHaveOverwrites()
+                ? "(select %s, overwrite.member_key is not null as is_overwritten from %s stored %s)"
+                        .formatted(
+                                shown(layout.storedColumns()),
+                                stored.latest(),
+                                probe(tables.standingOverwrites(), "true"))
+                : "(select *, false as is_overwritten from %s stored)".formatted(stored.latest());
+    }
+
+    /** The rows of a revision, whatever is committed while they are read. */
     public String at(long revision) {
         return at(revision, stored.at(revision), layout.storedColumns());
     }

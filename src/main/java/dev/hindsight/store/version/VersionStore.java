@@ -19,6 +19,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -47,7 +48,7 @@ public final class VersionStore {
         layout = new VersionLayout(wanted);
         selectList = layout.selectListFrom(stored);
         var shown = new ShownVersions(tables, stored);
-        latest = shown.latest();
+        latest = shown.latestForWriter();
         // Keys go by versioned values, so overwrites matter to them only if a column has since been made a versioned
         // one.
         List<Cell> versioned = wanted.attributesWhere(ScdType::opensVersions).stream()
@@ -71,23 +72,24 @@ public final class VersionStore {
     }
 
     /** Each member's rows in time order, or nothing if they weigh more than {@code maxWeight}. */
-    public Optional<Map<MemberKey, List<VersionRow>>> read(List<MemberKey> members, long maxWeight) {
+    public Optional<StoredRows> read(List<MemberKey> members, long maxWeight) {
         return read(
                 members,
                 maxWeight,
                 keys -> SqlFragment.format(
-                        "select %s from %s version where member_key = any (%s) order by member_key, valid_from",
+                        "select %s, is_overwritten from %s version where member_key = any (%s) order by member_key, valid_from",
                         selectList, latest, keys));
     }
 
     /** The same for each member's last rows. */
-    public Optional<Map<MemberKey, List<VersionRow>>> readLast(List<MemberKey> members, int count, long maxWeight) {
+    public Optional<StoredRows> readLast(List<MemberKey> members, int count, long maxWeight) {
         String query = tables.sharding().canProbeRowByRow() ? """
-                select %1$s from unnest(%3$s::bytea[]) wanted,
+                select %1$s, is_overwritten from unnest(%3$s::bytea[]) wanted,
                     lateral (select * from %2$s version where member_key = wanted order by valid_from desc limit %4$s) last
                 """ : """
-                select %1$s from (select *, row_number() over (partition by member_key order by valid_from desc) as from_end
-                                  from %2$s version where member_key = any (%3$s)) numbered
+                select %1$s, is_overwritten
+                from (select *, row_number() over (partition by member_key order by valid_from desc) as from_end
+                      from %2$s version where member_key = any (%3$s)) numbered
                 where from_end <= %4$s
                 """;
         return read(members, maxWeight, keys -> SqlFragment.format(query, selectList, latest, keys, count));
@@ -133,18 +135,21 @@ public final class VersionStore {
                                 (Instant) Sql.read(row, 4, ColumnType.TIMESTAMP))));
     }
 
-    private Optional<Map<MemberKey, List<VersionRow>>> read(
-            List<MemberKey> members, long maxWeight, UnaryOperator<SqlFragment> query) {
+    private Optional<StoredRows> read(List<MemberKey> members, long maxWeight, UnaryOperator<SqlFragment> query) {
         Map<MemberKey, List<VersionRow>> rows = new HashMap<>();
+        Set<MemberKey> overwritten = new HashSet<>();
         var values = new ValueInterner(tables.hugeValues());
         boolean fit = tables.takeRows(members, query, result -> {
             VersionRow row = values.shareKeyAndTimes(layout.read(result, values::share));
             rows.computeIfAbsent(row.member(), member -> new ArrayList<>(2)).add(row);
+            if (result.getBoolean(layout.width() + 1)) {
+                overwritten.add(row.member());
+            }
             return values.weight() <= maxWeight;
         });
         rows.values()
                 .forEach(own ->
                         own.sort(Comparator.comparing(row -> row.version().validFrom())));
-        return fit ? Optional.of(rows) : Optional.empty();
+        return fit ? Optional.of(new StoredRows(rows, overwritten)) : Optional.empty();
     }
 }

@@ -1,0 +1,21 @@
+package dev.hindsight.store.version;
+
+import dev.hindsight.history.VersionRow;
+import dev.hindsight.model.MemberKey;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Some members' latest version rows, as a writer has read them.
+ *
+ * @param overwritten the members that have an overwrite standing
+ */
+public record StoredRows(Map<MemberKey, List<VersionRow>> byMember, Set<MemberKey> overwritten) {
+    public static final StoredRows NONE = new StoredRows(Map.of(), Set.of());
+
+    /** In time order. */
+    public List<VersionRow> of(MemberKey member) {
+        return byMember.getOrDefault(member, List.of());
+    }
+}
