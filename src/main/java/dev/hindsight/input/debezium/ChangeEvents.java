@@ -10,7 +10,6 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 
 /** Takes a batch's events out of their envelopes, and passes over those that Debezium sends about no row. */
@@ -62,20 +61,18 @@ final class ChangeEvents implements AutoCloseable {
     }
 
     private void readInto(Item item, Level level) {
-        JsonParser parser = objects.parser();
-        if (parser.currentToken() == JsonToken.VALUE_NULL) {
+        if (objects.parser().currentToken() == JsonToken.VALUE_NULL) {
             item.tombstone = true;
             return;
         }
         objects.requireObject();
-        for (String name = parser.nextName(); name != null; name = parser.nextName()) {
-            parser.nextToken();
+        objects.forEachField(name -> {
             if (level == Level.OUTER && name.equals("payload")) {
                 readInto(item, Level.PAYLOAD);
             } else {
                 readField(item, name);
             }
-        }
+        });
     }
 
     private void readField(Item item, String name) {

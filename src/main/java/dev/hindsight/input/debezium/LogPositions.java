@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,10 +52,14 @@ final class LogPositions {
     private static Position inWriteAheadLog(ChangeEvent event, Step step) {
         Matcher pair = COMMIT_AND_CHANGE.matcher(event.source().text("sequence"));
         boolean paired = pair.matches();
-        BigInteger lastCommit = paired ? decimal(pair.group(1)) : null;
-        BigInteger change = decimal(paired ? pair.group(2) : event.source().text("lsn"));
+        String lastCommit = paired ? decimal(pair.group(1)) : null;
+        String change = decimal(paired ? pair.group(2) : event.source().text("lsn"));
         if (lastCommit == null && change != null && paired && event.isSnapshot()) {
-            return new Position().then(change.subtract(SNAPSHOT_MARGIN).max(BigInteger.ZERO));
+            return new Position()
+                    .then(new BigInteger(change)
+                            .subtract(SNAPSHOT_MARGIN)
+                            .max(BigInteger.ZERO)
+                            .toString());
         }
         Position transaction = new Position().then(lastCommit != null ? lastCommit : change);
         return event.isSnapshot() ? transaction : transaction.then(change).then(step);
@@ -88,36 +91,36 @@ final class LogPositions {
     /** Several changes share an SCN. What tells them apart depends on the connector's adapter and version. */
     private static Position inRedoLog(ChangeEvent event, Step step) {
         EventSource source = event.source();
-        BigInteger change = decimal(source.text("scn"));
-        BigInteger commit = decimal(source.text("commit_scn"));
+        String change = decimal(source.text("scn"));
+        String commit = decimal(source.text("commit_scn"));
         Position transaction = new Position().then(commit != null ? commit : change);
         if (event.isSnapshot()) {
             return transaction;
         }
-        BigInteger counted = decimal(source.text("txSeq"));
-        BigInteger exact = counted != null ? counted : hex(source.text("lcr_position"));
+        String counted = decimal(source.text("txSeq"));
+        String exact = counted != null ? counted : hex(source.text("lcr_position"));
         return exact != null
                 ? transaction.then(change).then(exact).then(step)
                 : transaction.then(change).then(hex(source.text("rs_id"))).then(decimal(source.text("ssn")));
     }
 
-    private static @Nullable BigInteger decimal(String text) {
-        return DECIMAL.matcher(text).matches() ? new BigInteger(text) : null;
+    private static @Nullable String decimal(String text) {
+        return DECIMAL.matcher(text).matches() ? text : null;
     }
 
     /** Groups of a fixed width, such as {@code 00000027:00000758:0005} or {@code 0x000012.00000345.0010}, are one number. */
-    private static @Nullable BigInteger hex(String text) {
+    private static @Nullable String hex(String text) {
         String digits = text.strip().replace("0x", "").replace(":", "").replace(".", "");
-        return HEX.matcher(digits).matches() ? new BigInteger(digits, 16) : null;
+        return HEX.matcher(digits).matches() ? new BigInteger(digits, 16).toString() : null;
     }
 
     /** The parts up to the first that is not known, since a finer part means nothing without the one before it. */
     private static final class Position {
 
-        private final List<BigInteger> parts = new ArrayList<>();
+        private final List<String> parts = new ArrayList<>();
         private boolean ended;
 
-        Position then(@Nullable BigInteger part) {
+        Position then(@Nullable String part) {
             if (part == null) {
                 ended = true;
             } else if (!ended) {
@@ -127,14 +130,12 @@ final class LogPositions {
         }
 
         Position then(Step step) {
-            return then(step == Step.DELETE ? BigInteger.ZERO : BigInteger.ONE);
+            return then(step == Step.DELETE ? "0" : "1");
         }
 
         @Nullable
         String text() {
-            return parts.isEmpty()
-                    ? null
-                    : parts.stream().map(BigInteger::toString).collect(Collectors.joining(":"));
+            return parts.isEmpty() ? null : String.join(":", parts);
         }
     }
 }

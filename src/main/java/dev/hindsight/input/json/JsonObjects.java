@@ -38,6 +38,7 @@ public final class JsonObjects implements AutoCloseable {
     private final ItemStarts starts;
     private final JsonTokens tokens;
     private final JsonParser parser;
+    private final RecurringNames recurringNames;
     private final List<String> names = new ArrayList<>();
     private final List<@Nullable Object> cells = new ArrayList<>();
     private List<String> lastNames = List.of();
@@ -54,6 +55,7 @@ public final class JsonObjects implements AutoCloseable {
         this.starts = starts;
         this.tokens = new JsonTokens(content, content.bytes());
         this.parser = tokens.parser();
+        this.recurringNames = new RecurringNames(parser);
     }
 
     /** Reads the next item with the given reader, which finds the parser at its first token. Null at the end. */
@@ -62,6 +64,7 @@ public final class JsonObjects implements AutoCloseable {
         try {
             if (starts.advance(tokens)) {
                 line = parser.currentTokenLocation().getLineNr();
+                recurringNames.startItem();
                 return item.get();
             } else if (tokens.isEmpty() && content.media().kind() == FileMedia.Kind.JSON) {
                 throw ErrorCode.MALFORMED_BODY.problem("The body is empty. Send [] for a batch with no rows.");
@@ -109,8 +112,9 @@ public final class JsonObjects implements AutoCloseable {
         return new Flat(lastNames, cells.toArray());
     }
 
-    void forEachField(Consumer<String> field) {
-        for (String name = parser.nextName(); name != null; name = parser.nextName()) {
+    /** The same for a reader that keeps the values itself. */
+    public void forEachField(Consumer<String> field) {
+        for (String name = recurringNames.next(); name != null; name = recurringNames.next()) {
             parser.nextToken();
             field.accept(name);
         }
