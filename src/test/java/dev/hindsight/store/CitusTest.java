@@ -63,6 +63,30 @@ class CitusTest {
     }
 
     @Test
+    void aLoadAndAMembersReadsAskNoShardForAnothersMembers() {
+        TestDimension d = TestDimension.declare("id:integer, city, phone:text:1", "");
+        d.load("2024-01-01", "id,city,phone", "1,Oslo,555", "2,Lima,111", "3,Pune,222", "4,Rome,333");
+        d.load("2024-02-01", "id,phone", "1,777", "2,888");
+
+        try (TestService strict = TestService.start(
+                TestService.shared().database(),
+                Map.of(
+                        "spring.datasource.hikari.connection-init-sql",
+                        "set citus.multi_task_query_log_level = error"))) {
+            for (String day : List.of("2024-04-01", "2024-03-01")) {
+                d.api(strict)
+                        .type("text/csv")
+                        .post("/loads?effectiveAt=" + day, "id,city,phone\n1,Bern,1\n2,Bern,2\n3,Bern,3\n4,Bern,4\n")
+                        .expect(201);
+            }
+            for (String read : List.of("", "?revision=3", "/versions", "/versions?revision=3", "/observations")) {
+                d.api(strict).get("/members/1" + read).expect(200);
+            }
+            d.api(strict).get("/members").expect(500);
+        }
+    }
+
+    @Test
     void aReaderWithRightsOnTheTablesKeepsThemThroughEveryRedefinition() {
         TestDimension d = hundredMembers();
         d.execute("grant select on $store_rows to pg_monitor; grant select on $store_version to pg_read_all_stats");

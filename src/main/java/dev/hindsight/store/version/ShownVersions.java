@@ -33,11 +33,22 @@ public final class ShownVersions {
     private final VersionLayout layout;
     private final StoredVersions stored;
     private final CellSet everShared;
+    private final boolean probesLaterally;
     private final Map<String, Cell> coverableByColumn = new HashMap<>();
 
     /** Takes the definition whose columns the tables have. */
     public ShownVersions(DimensionTables tables, Definition definition) {
+        this(tables, definition, true);
+    }
+
+    /** For queries that name their members. Citus sends a lateral join to every shard, and a plain one to theirs alone. */
+    static ShownVersions ofNamedMembers(DimensionTables tables, Definition definition) {
+        return new ShownVersions(tables, definition, !tables.sharding().isSharded());
+    }
+
+    private ShownVersions(DimensionTables tables, Definition definition, boolean probesLaterally) {
         this.tables = tables;
+        this.probesLaterally = probesLaterally;
         layout = new VersionLayout(definition);
         stored = new StoredVersions(tables, layout.storedColumns());
         everShared = tables.everSharedCells().with(definition.sharedCells());
@@ -178,9 +189,11 @@ public final class ShownVersions {
     }
 
     /** The limit keeps PostgreSQL from a merge join, which would read the overwrites from the start for each page. */
-    private static String probe(String overwrites, String condition) {
-        return "left join lateral (select * from %s where member_key = stored.member_key and %s limit 1) overwrite on true"
-                .formatted(overwrites, condition);
+    private String probe(String overwrites, String condition) {
+        return probesLaterally
+                ? "left join lateral (select * from %s where member_key = stored.member_key and %s limit 1) overwrite on true"
+                        .formatted(overwrites, condition)
+                : join("(select * from %s where %s)".formatted(overwrites, condition));
     }
 
     private static String stoodAt(long revision) {

@@ -47,7 +47,7 @@ public final class VersionStore {
         scale = wanted.timeScale();
         layout = new VersionLayout(wanted);
         selectList = layout.selectListFrom(stored);
-        var shown = new ShownVersions(tables, stored);
+        var shown = ShownVersions.ofNamedMembers(tables, stored);
         latest = shown.latestForWriter();
         // Keys go by versioned values, so overwrites matter to them only if a column has since been made a versioned
         // one.
@@ -101,10 +101,12 @@ public final class VersionStore {
                 members,
                 keys -> SqlFragment.format(
                         """
-                select %s, replaced_revision,
-                       exists (select from %s r where r.member_key = p.member_key
-                               and r.surrogate_key = p.surrogate_key and r.revived_revision is null)
-                from %s p where member_key = any (%s) and valid_from between %s and %s
+                select %1$s, replaced_revision, retired_key is not null
+                from %3$s past
+                left join (select member_key as retired_member, surrogate_key as retired_key from %2$s
+                           where revived_revision is null) retired
+                    on retired_member = member_key and retired_key = surrogate_key
+                where member_key = any (%4$s) and valid_from between %5$s and %6$s
                 """,
                         selectList,
                         tables.retired(),

@@ -32,6 +32,7 @@ public final class VersionsAtRevision {
     private final TimeScale scale;
     private final VersionLayout layout;
     private final ShownVersions shown;
+    private final ShownVersions shownOfMember;
     private final long revision;
     private final long latestRevision;
     private final Tuning tuning;
@@ -45,6 +46,7 @@ public final class VersionsAtRevision {
         this.scale = definition.timeScale();
         this.layout = new VersionLayout(definition);
         this.shown = new ShownVersions(tables, definition);
+        this.shownOfMember = ShownVersions.ofNamedMembers(tables, definition);
         this.revision = revision;
         this.latestRevision = latestRevision;
         this.tuning = tuning;
@@ -53,8 +55,8 @@ public final class VersionsAtRevision {
     /** In key order, and within a member in time order. */
     public RowBatch page(SqlFragment condition, VersionCursor after, int limit) {
         SqlFragment rest = condition.and(after(after));
-        return ifLatest(rest, KEY_ORDER, limit)
-                .orElseGet(() -> throughWindows(bothTables(), rest, KEY_ORDER, after.member(), limit));
+        return ifLatest(shown, rest, KEY_ORDER, limit)
+                .orElseGet(() -> throughWindows(shown.at(revision), rest, KEY_ORDER, after.member(), limit));
     }
 
     /** The same for a condition that names its members, and so needs no window. */
@@ -111,18 +113,19 @@ public final class VersionsAtRevision {
     }
 
     private RowBatch ofMember(SqlFragment condition, String order, int limit) {
-        return ifLatest(condition, order, limit).orElseGet(() -> fill(newBatch(limit), bothTables(), condition, order));
+        return ifLatest(shownOfMember, condition, order, limit)
+                .orElseGet(() -> fill(newBatch(limit), shownOfMember.at(revision), condition, order));
     }
 
     /** The latest revision needs no past rows, unless a load commits just then. */
-    private Optional<RowBatch> ifLatest(SqlFragment condition, String order, int limit) {
+    private Optional<RowBatch> ifLatest(ShownVersions versions, SqlFragment condition, String order, int limit) {
         if (revision != latestRevision) {
             return Optional.empty();
         }
         // Later rows would be thrown away, and may be wider than any that this reader has made room for.
         RowBatch batch = fill(
                 newBatch(limit),
-                shown.latest(),
+                versions.latest(),
                 condition.and(SqlFragment.of("written_revision + 0 <= ?", revision)),
                 order);
         List<Long> now = tables.list(
@@ -173,10 +176,6 @@ public final class VersionsAtRevision {
                 : SqlFragment.format(
                         "member_key >= %1$s and (member_key, valid_from) > (%1$s, %2$s)",
                         SqlFragment.value(cursor.member().bytes()), SqlFragment.value(cursor.validFrom(), scale));
-    }
-
-    private String bothTables() {
-        return shown.at(revision);
     }
 
     private RowBatch newBatch(int limit) {
