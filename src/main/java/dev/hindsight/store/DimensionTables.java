@@ -88,7 +88,7 @@ public final class DimensionTables {
         return name("version");
     }
 
-    /** Version rows as they were before a revision changed or removed them. */
+    /** Version rows as they were before a revision changed or removed them, unless it merely closed them. */
     public String past() {
         return name("past");
     }

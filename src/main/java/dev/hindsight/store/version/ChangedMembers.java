@@ -11,8 +11,9 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Finds the members whose rows changed since a revision, at a cost that follows the changes. No index covers the
- * revision that wrote a version, since closing one must stay an update within its page. But a row that changed or went
- * is in the past or has a new overwrite, and one that came has a new key, or one whose retirement ended.
+ * revision that wrote a version, since closing one must stay an update within its page. But a row that came has a new
+ * key, or one whose retirement ended. One that changed or went is in the past, has a new overwrite, or was merely closed
+ * by one that came.
  */
 final class ChangedMembers {
 
