@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiPredicate;
 import java.util.function.BinaryOperator;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which of a member's surrogate keys its recomputed versions take. */
@@ -51,9 +52,9 @@ public final class KeyMatching {
     }
 
     /**
-     * Gives out the imported keys, and runs the first pass. All lists are in time order.
+     * Gives out the imported keys, and runs the first pass if that needs no past rows. All lists are in time order.
      *
-     * @param withdrawn a version with one of these keys gets back the key that it had before their import
+     * @param withdrawn a version that gained or lost one of these keys gets back the key that it had before their import
      */
     public Match start(List<VersionRow> old, List<Version> versions, List<ImportedKey> imported, Withdrawn withdrawn) {
         return new Match(old, versions, imported, withdrawn);
@@ -85,8 +86,9 @@ public final class KeyMatching {
             keys = new IssuedKey[versions.size()];
             reserved = imported.isEmpty() ? Set.of() : new HashSet<>();
             takeImported();
-            takeFromOld((before, after) ->
-                    !withdrawn.keys().contains(before.surrogateKey()) && isUntouched(before.version(), after));
+            if (withdrawn.keys().isEmpty()) {
+                takeUntouched(key -> true);
+            }
         }
 
         /** The starts of the versions that have no key yet. Past rows with other starts cannot matter. */
@@ -133,8 +135,7 @@ public final class KeyMatching {
         /** Runs the other passes. */
         public MemberChange finish(MemberKey member, RevisionStamp stamp) {
             if (!withdrawn.keys().isEmpty()) {
-                takeFormer(heldUntilImport);
-                takeFromOld((before, after) -> isUntouched(before.version(), after));
+                takeKeysFromBeforeImport();
             }
             // The first real version takes an inferred member's key, unless it had its own until that member came back.
             if (wasInferred() && keys.length > 0 && keys[0] == null) {
@@ -184,6 +185,25 @@ public final class KeyMatching {
                 }
                 reserved.add(key.key());
             }
+        }
+
+        /**
+         * The first pass, when an import is reverted. An untouched version keeps its key, unless the import gave it that
+         * key, or took its earlier one away for another row.
+         */
+        private void takeKeysFromBeforeImport() {
+            Predicate<SurrogateKey> isWithdrawn = withdrawn.keys()::contains;
+            Map<Integer, FormerKey> takenAway = new HashMap<>(heldUntilImport);
+            takenAway.values().removeIf(former -> !isWithdrawn.test(former.key().key()));
+            takeFormer(takenAway);
+            takeUntouched(isWithdrawn.negate());
+            takeFormer(heldUntilImport);
+            takeUntouched(isWithdrawn);
+        }
+
+        private void takeUntouched(Predicate<SurrogateKey> mayBeKept) {
+            takeFromOld(
+                    (before, after) -> mayBeKept.test(before.surrogateKey()) && isUntouched(before.version(), after));
         }
 
         private void takeFormer(Map<Integer, FormerKey> candidates) {

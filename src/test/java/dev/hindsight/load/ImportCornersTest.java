@@ -61,6 +61,19 @@ class ImportCornersTest {
     }
 
     @Test
+    void revertingAnImportGivesBackAKeyThatItTookForAnotherRow() {
+        TestDimension d = TestDimension.cities();
+        d.load("2024-02-01", "id,city", "1,Oslo");
+        JsonNode report = imported(d, "", "1,1,Bern,2024-01-01,");
+        assertThat(d.keys()).containsExactly(1L, 2L);
+
+        d.revert(report);
+
+        assertThat(d.history()).containsExactly("1 Oslo 2024-02-01 9999-12-31");
+        assertThat(d.keys()).containsExactly(1L);
+    }
+
+    @Test
     void revertingAnImportThatAReloadHasSetAsideChangesNoKey() {
         TestDimension d = TestDimension.cities();
         d.load("2024-01-01", "id,city", "1,Oslo");

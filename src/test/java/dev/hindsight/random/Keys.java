@@ -94,6 +94,7 @@ final class Keys {
         Predicate<Version> holdsWithdrawn = earlier -> imports.withdrawn().stream()
                 .anyMatch(key -> withNumber(key.number()).orElseThrow() == earlier.key());
 
+        pass.accept(among(imports.displaced(), same.and((earlier, version) -> holdsWithdrawn.test(earlier))));
         pass.accept(
                 among(old, untouched.and((earlier, version) -> !earlier.inferred() && !holdsWithdrawn.test(earlier))));
         pass.accept(among(imports.displaced(), same));
