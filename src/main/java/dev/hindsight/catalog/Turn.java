@@ -12,7 +12,6 @@ public final class Turn {
     private final Instant time;
     private final DimensionTables tables;
     private final Turns turns;
-    private boolean expectsFewRows;
 
     Turn(Dimension dimension, Instant time, DimensionTables tables, Turns turns) {
         this.dimension = dimension;
@@ -42,12 +41,6 @@ public final class Turn {
     /** Lets PostgreSQL keep its plans from here on. For a few rows, planning a statement takes longer than running it. */
     public void expectFewRows() {
         tables.jdbc().execute("set local plan_cache_mode = auto");
-        expectsFewRows = true;
-    }
-
-    /** If so, the work is too short to be shared between threads or connections. */
-    public boolean expectsFewRows() {
-        return expectsFewRows;
     }
 
     /** The revision that this turn makes, if it makes one. */

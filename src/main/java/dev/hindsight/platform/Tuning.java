@@ -8,7 +8,7 @@ import org.springframework.util.unit.DataSize;
  * Sizes at which the work is cut up. They trade memory for speed and never change a result.
  *
  * @param sortBuffer of rows that are sorted in memory before they go to a temporary file
- * @param fewRows up to which an incremental load is written on one thread, and with the plans that PostgreSQL has kept
+ * @param fewRows up to which a change is written on one thread, and an incremental load uses the plans that PostgreSQL has kept
  * @param chunkMembers recomputed together, at most
  * @param chunkBytes of heap for those members' new rows, and again for their journals and for their versions, unless one
  *     member alone needs more

@@ -23,7 +23,7 @@ final class ChangeWriter implements ChangeSink, AutoCloseable {
 
     ChangeWriter(Turn turn, RecomputeJob job) {
         Definition definition = job.definition();
-        steps = turn.expectsFewRows() ? BackgroundSteps.onCallersThread() : new BackgroundSteps();
+        steps = job.work().isShort() ? BackgroundSteps.onCallersThread() : new BackgroundSteps();
         journal = new JournalWriter(turn.tables(), definition, steps);
         versions = new VersionWriter(turn.tables(), definition, turn.nextRevision(), turn.time(), steps);
         overwrites = new OverwriteWriter(turn.tables(), definition, turn.nextRevision(), steps);

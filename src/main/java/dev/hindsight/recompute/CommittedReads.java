@@ -5,7 +5,10 @@ import dev.hindsight.store.SpareConnections;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Reads of members that the turn has not written yet. While the sink is writing others, they go through a spare connection. */
+/**
+ * Reads of members whose versions the turn has not written yet. While the sink is writing, they go through a spare
+ * connection, so they must give the same with or without the turn's own journal entries.
+ */
 final class CommittedReads {
     private final DimensionTables tables;
     private final ChangeSink sink;

@@ -4,14 +4,8 @@ import dev.hindsight.catalog.Effect;
 import dev.hindsight.catalog.KeyCounts;
 import dev.hindsight.catalog.MemberCounts;
 import dev.hindsight.catalog.VersionCounts;
-import dev.hindsight.history.ImportedKey;
-import dev.hindsight.history.JournalEntry;
 import dev.hindsight.history.MemberChange;
-import dev.hindsight.history.Statement;
 import dev.hindsight.history.VersionRow;
-import dev.hindsight.model.SurrogateKey;
-import java.util.Set;
-import java.util.stream.Collectors;
 
 /** Counts members' changes for a report. */
 final class EffectTally {
@@ -43,16 +37,12 @@ final class EffectTally {
         added += change.added().size();
         changed += change.changed();
         removed += change.removed().size();
-        for (JournalEntry entry : member.entries()) {
-            if (entry.statement() instanceof Statement.ImportedKeys imported) {
-                Set<SurrogateKey> keys =
-                        imported.keys().stream().map(ImportedKey::key).collect(Collectors.toSet());
-                importedKeys += keys.size();
-                keptKeys += change.after().stream()
-                        .map(VersionRow::surrogateKey)
-                        .filter(keys::contains)
-                        .count();
-            }
+        if (!member.importedKeys().isEmpty()) {
+            importedKeys += member.importedKeys().size();
+            keptKeys += change.after().stream()
+                    .map(VersionRow::surrogateKey)
+                    .filter(member.importedKeys()::contains)
+                    .count();
         }
     }
 

@@ -1,19 +1,20 @@
 package dev.hindsight.recompute;
 
-import dev.hindsight.history.JournalEntry;
 import dev.hindsight.history.KeyMatching;
 import dev.hindsight.history.Listings;
+import dev.hindsight.model.SurrogateKey;
 import java.util.List;
+import java.util.Set;
 
 /**
  * A member whose new versions are known, and wait for their keys.
  *
- * @param entries the task's statements, decoded
+ * @param importedKeys those that the load which is being applied brings
  * @param inBatch whether the batch that is applied or reverted had a row for it
  */
 record FoldedMember(
         MemberTask task,
-        List<JournalEntry> entries,
+        Set<SurrogateKey> importedKeys,
         List<Listings.Repair> repairs,
         KeyMatching.Match match,
         boolean inBatch) {}

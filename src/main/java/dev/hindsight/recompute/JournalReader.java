@@ -18,7 +18,7 @@ final class JournalReader implements TaskChunks.BoundedReader<Map<MemberKey, Lis
     private final Ledger ledger;
     private final SqlFragment mattering;
 
-    /** @param skippedLoads the arrivals of reverted loads whose entries are of no interest */
+    /** @param skippedLoads the arrivals of loads whose stored entries are of no interest */
     JournalReader(DimensionTables tables, Definition definition, Ledger ledger, List<Long> skippedLoads) {
         this.ledger = ledger;
         journal = new Journal(tables, definition);

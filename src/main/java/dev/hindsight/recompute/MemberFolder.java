@@ -14,10 +14,12 @@ import dev.hindsight.history.Statement;
 import dev.hindsight.history.Version;
 import dev.hindsight.history.VersionRow;
 import dev.hindsight.model.LoadMode;
+import dev.hindsight.model.SurrogateKey;
 import dev.hindsight.store.journal.StatementCodec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Computes a member's versions from what is stored of it and what its task adds. It reads and writes nothing. */
 final class MemberFolder {
@@ -44,9 +46,8 @@ final class MemberFolder {
 
     FoldedMember fold(MemberTask task, List<JournalEntry> stored, List<VersionRow> rows) {
         var journal = new MemberJournal(job.ledger(), stored);
-        List<JournalEntry> entries = task.novelty() == MemberTask.Novelty.NEW ? decode(task) : List.of();
         List<Listings.Repair> repairs = new ArrayList<>(0);
-        for (JournalEntry entry : entries) {
+        for (JournalEntry entry : decode(task.newStatements())) {
             journal.add(entry).ifPresent(repairs::add);
         }
         MemberEvidence evidence = journal.evidence();
@@ -56,14 +57,17 @@ final class MemberFolder {
                         journal.keysImportedBy(reverting.load()),
                         reverting.load().arrival())
                 : KeyMatching.Withdrawn.NONE;
+        Set<SurrogateKey> imported = job.reason() instanceof RecomputeJob.Applying applying
+                ? journal.keysImportedBy(applying.load())
+                : Set.of();
         boolean inBatch = job.reason() instanceof RecomputeJob.OfLoad reason && journal.isInBatchOf(reason.load());
         return new FoldedMember(
-                task, entries, repairs, keys.start(rows, versions, evidence.importedKeys(), withdrawn), inBatch);
+                task, imported, repairs, keys.start(rows, versions, evidence.importedKeys(), withdrawn), inBatch);
     }
 
     /** Carries the member on from its last rows, if those are enough. */
     Optional<FoldedMember> resume(MemberTask task, List<VersionRow> tail, Appending appending) {
-        List<JournalEntry> entries = decode(task);
+        List<JournalEntry> entries = decode(task.statements());
         List<Observation> later = observations(entries, appending.load());
         if (later.isEmpty() || (tail.isEmpty() && mayReachBackOverImports)) {
             return Optional.empty();
@@ -73,7 +77,7 @@ final class MemberFolder {
         return history.resume(task.member(), last, new Appended(feedId, later, appending.lastEarlierTick()))
                 .map(versions -> new FoldedMember(
                         task,
-                        task.novelty() == MemberTask.Novelty.NEW ? entries : List.of(),
+                        Set.of(),
                         List.of(),
                         keys.start(tail, versions),
                         entries.get(0).statement() instanceof Statement.Changing));
@@ -95,9 +99,9 @@ final class MemberFolder {
                 .orElse(List.of());
     }
 
-    private List<JournalEntry> decode(MemberTask task) {
-        List<JournalEntry> entries = new ArrayList<>(task.statements().size());
-        for (MemberTask.EncodedStatement statement : task.statements()) {
+    private List<JournalEntry> decode(List<MemberTask.EncodedStatement> statements) {
+        List<JournalEntry> entries = new ArrayList<>(statements.size());
+        for (MemberTask.EncodedStatement statement : statements) {
             entries.add(new JournalEntry(feedId, arrival, statement.row(), codec.decode(statement.bytes())));
         }
         return entries;

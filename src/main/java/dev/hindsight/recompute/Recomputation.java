@@ -98,7 +98,7 @@ final class Recomputation {
     /** The sink writes one slice while the next is read, and the chunk's statements while the first is. */
     private List<List<MemberTask>> slices(List<MemberTask> tasks) {
         // On a cluster a slice takes statements for each shard, which cost more than the overlap gains.
-        int slices = turn.expectsFewRows() || turn.tables().sharding().isSharded() ? 1 : SLICES_OF_A_CHUNK;
+        int slices = job.work().isShort() || turn.tables().sharding().isSharded() ? 1 : SLICES_OF_A_CHUNK;
         return IntStream.range(0, slices)
                 .mapToObj(slice -> tasks.subList(slice * tasks.size() / slices, (slice + 1) * tasks.size() / slices))
                 .toList();

@@ -21,11 +21,13 @@ public final class WorkList implements AutoCloseable {
 
     private final ExternalSorter records;
     private final HistoryWeight weight;
+    private final int fewRows;
     private final ByteWriter out = new ByteWriter();
     private long heaviestAddition;
 
     public WorkList(Definition definition, Tuning tuning) {
         records = new ExternalSorter(tuning);
+        fewRows = tuning.fewRows();
         weight = new HistoryWeight(definition);
     }
 
@@ -49,6 +51,11 @@ public final class WorkList implements AutoCloseable {
 
     public boolean isEmpty() {
         return records.size() == 0;
+    }
+
+    /** Whether sharing it between threads and connections would cost more than it gains. */
+    boolean isShort() {
+        return records.size() <= fewRows;
     }
 
     /** The most weight that it adds to any one member's journal. */

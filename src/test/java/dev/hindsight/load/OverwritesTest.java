@@ -58,6 +58,19 @@ class OverwritesTest {
     }
 
     @Test
+    void membersThatAreNamedTogetherShowTheirOwnValues() {
+        long before = customers
+                .load("2024-04-01", "id,phone", "1,777", "2,222")
+                .get("revision")
+                .longValue();
+        customers.load("2024-05-01", "id,phone", "1,888");
+
+        assertThat(customers.items("/versions?filter=id.in.(1,2)&revision=" + before))
+                .map(version -> version.at("/attributes/phone").stringValue())
+                .containsExactly("777", "777", "777", "222");
+    }
+
+    @Test
     void oldRevisionsReadTheSameAfterTheColumnIsVersioned() {
         long first = customers
                 .load("2024-04-01", "id,phone", "1,777")

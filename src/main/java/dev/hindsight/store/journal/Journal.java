@@ -61,9 +61,9 @@ public final class Journal {
 
     /**
      * The condition for the entries that can matter to a fold: not those that a reload has set aside, nor those of these
-     * reverted loads.
+     * skipped loads.
      */
-    public SqlFragment mattering(Ledger ledger, List<Long> reverted) {
+    public SqlFragment mattering(Ledger ledger, List<Long> skipped) {
         List<Feed> feeds = definition.feeds();
         var reloadOfFeed = new long[feeds.stream().mapToInt(Feed::id).max().orElseThrow()];
         feeds.forEach(feed -> reloadOfFeed[feed.id() - 1] = ledger.lastReload(feed.id()));
@@ -73,7 +73,7 @@ public final class Journal {
                 .orElseThrow();
         return SqlFragment.format(
                 "%1$s >= %2$s and %1$s >= coalesce((%3$s::bigint[])[feed_id], 0) and arrival <> all (%4$s)",
-                NEEDED_UNTIL, earliestReload, SqlFragment.value(reloadOfFeed), SqlFragment.array(reverted));
+                NEEDED_UNTIL, earliestReload, SqlFragment.value(reloadOfFeed), SqlFragment.array(skipped));
     }
 
     public static SqlFragment arrivedBy(long revision) {

@@ -14,13 +14,15 @@ import java.util.stream.Stream;
 /** The rows that one statement is to change, by their surrogate keys. Only a cluster needs their members, to find their shard. */
 final class RowsByKey {
     private final Map<MemberKey, List<SurrogateKey>> byMember = new LinkedHashMap<>();
+    private int size;
 
     void add(MemberKey member, SurrogateKey key) {
         byMember.computeIfAbsent(member, any -> new ArrayList<>(2)).add(key);
+        size++;
     }
 
-    int members() {
-        return byMember.size();
+    int size() {
+        return size;
     }
 
     /** Takes a statement up to its last condition, for sorted keys. */

@@ -188,7 +188,7 @@ public final class ShownVersions {
         return "left join " + overwrites + " overwrite on overwrite.member_key = stored.member_key";
     }
 
-    /** The limit keeps PostgreSQL from a merge join, which would read the overwrites from the start for each page. */
+    /** The lateral join's limit keeps PostgreSQL from a merge join, which would read the overwrites from the start for each page. */
     private String probe(String overwrites, String condition) {
         return probesLaterally
                 ? "left join lateral (select * from %s where member_key = stored.member_key and %s limit 1) overwrite on true"

@@ -11,7 +11,8 @@ import java.util.stream.Collectors;
  *
  * <p>A row that changes is copied to the past, with one exception. The usual change is that an open row, never changed
  * before, gets an end because another version follows it. That row only notes its {@code closed_revision}, and is read
- * as open at any revision before that one.
+ * as open at any revision before that one. A later change leaves the note, which then means nothing, since it is no
+ * later than the row's {@code written_revision}.
  */
 public final class StoredVersions {
     private final DimensionTables tables;

@@ -42,7 +42,7 @@ public final class VersionWriter {
         long bytes() {
             return written.size()
                     + retired.size()
-                    + (long) BYTES_PER_KEY * (closed.rows().members() + replaced.members() + unretired.members());
+                    + (long) BYTES_PER_KEY * (closed.rows().size() + replaced.size() + unretired.size());
         }
     }
 
