@@ -171,7 +171,7 @@ class ErasureTest {
         String store = d.expand("$store_");
         return d
                 .query(
-                        "select oid::regclass::text from pg_class where relkind = 'r' and relnamespace::regnamespace::text like 'hindsight%'")
+                        "select relnamespace::regnamespace || '.' || relname from pg_class where relkind = 'r' and relnamespace::regnamespace::text like 'hindsight%'")
                 .stream()
                 .filter(table -> table.startsWith("hindsight.") || table.startsWith(store))
                 .filter(table -> !d.query(
