@@ -88,9 +88,6 @@ final class Keys {
         BiPredicate<Version, Version> same = sameStart.and(sameValues);
         BiPredicate<Version, Version> untouched = definition.keepsVersions() ? same : (one, other) -> true;
         BiPredicate<Version, Version> firstReal = (earlier, version) -> earlier.inferred() && version.number() == 1;
-        // Once real versions have held an inferred member's key, a revert must be able to give them all theirs back.
-        BiPredicate<Version, Version> neverReal = (earlier, version) ->
-                past.stream().flatMap(List::stream).noneMatch(any -> any.key() == earlier.key() && !any.inferred());
         Predicate<Version> holdsWithdrawn = earlier -> imports.withdrawn().stream()
                 .anyMatch(key -> withNumber(key.number()).orElseThrow() == earlier.key());
 
@@ -99,13 +96,12 @@ final class Keys {
                 among(old, untouched.and((earlier, version) -> !earlier.inferred() && !holdsWithdrawn.test(earlier))));
         pass.accept(among(imports.displaced(), same));
         pass.accept(among(heldUntilInferred(past), same));
-        pass.accept(among(old, firstReal.and(neverReal)));
+        pass.accept(among(old, firstReal));
         pass.accept(among(old, untouched));
         pass.accept(version -> past.stream()
                 .flatMap(List::stream)
                 .filter(earlier -> same.test(earlier, version) && !reserved.contains(earlier.key()))
                 .limit(1));
-        pass.accept(among(old, firstReal));
         pass.accept(among(old, sameValues.and(Version::overlaps)));
         pass.accept(among(old, sameStart));
         versions.replaceAll(

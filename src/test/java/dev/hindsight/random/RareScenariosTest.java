@@ -37,6 +37,17 @@ class RareScenariosTest {
                 new Step.Revert(0, true));
     }
 
+    @Test
+    void anInferredKeyGoesToTheFirstRealVersionThoughItWasRealBefore() {
+        play(
+                infer("2018-11-04"),
+                load(Mode.INCREMENTAL, "2018-11-01", city(1)),
+                load(Mode.INCREMENTAL, "2018-11-04", city(2)),
+                new Step.Revert(0, false),
+                load(Mode.RELOAD, "2018-11-05"),
+                load(Mode.INCREMENTAL, "2018-11-04", city(2)));
+    }
+
     private static void play(Step... steps) {
         Play.against(TestService.shared(), new Scenario(CITIES, List.of(steps)));
     }
