@@ -1,6 +1,5 @@
 package dev.hindsight.benchmark;
 
-import java.net.URI;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -21,6 +20,10 @@ final class Events {
 
     private static final int BATCH = 1000;
     private static final int BATCHES = 30;
+    private static final String SETTINGS = "\"grain\": \"microsecond\", \"loadDefaults\": {\"table\": \"customer\"}";
+
+    /** The address that Debezium Server is given. It reads each batch once more, to find the dimensions. */
+    private static final String SHARED_ADDRESS = "/api/v1/change-events";
 
     private static final List<String> FIELDS = List.of(Customers.HEADER.split(",", -1));
 
@@ -37,34 +40,37 @@ final class Events {
     void measure() throws Exception {
         List<String> rows = new ArrayList<>();
         for (List<String> overwritten : List.of(Customers.OVERWRITTEN, List.<String>of())) {
-            try (Dimension dimension = bench.dimension("\"grain\": \"microsecond\"", overwritten)) {
+            try (Dimension dimension = bench.dimension(SETTINGS, overwritten)) {
                 bench.prepare(dimension, List.of(bench.workload().full(1)));
-                time(dimension, BATCHES, BATCH);
-                time(dimension, rows.isEmpty() ? WARM_UP_EVENTS : SINGLE_EVENTS, 1);
+                String own = bench.service().address("/" + dimension.name()).getRawPath() + "/loads?format=debezium";
+                time(own, BATCHES, BATCH);
+                time(own, rows.isEmpty() ? WARM_UP_EVENTS : SINGLE_EVENTS, 1);
                 String types = overwritten.isEmpty() ? "all Type 2" : "Types 1 and 2";
                 int repeats = bench.options().repeats();
-                rows.add(row("One, " + types, time(dimension, SINGLE_EVENTS * repeats, 1), 1));
-                rows.add(row("1,000, " + types, time(dimension, BATCHES * repeats, BATCH), BATCH));
+                rows.add(row("One, " + types, time(own, SINGLE_EVENTS * repeats, 1), 1));
+                rows.add(row("1,000, " + types, time(own, BATCHES * repeats, BATCH), BATCH));
+                time(SHARED_ADDRESS, BATCHES, BATCH);
+                rows.add(row(
+                        "1,000 to /change-events, " + types, time(SHARED_ADDRESS, BATCHES * repeats, BATCH), BATCH));
             }
         }
         bench.results().table(rows, "Change events in a load", "p50", "p99", "Events a second");
     }
 
-    private Samples time(Dimension dimension, int loads, int events) throws Exception {
+    private Samples time(String path, int loads, int events) throws Exception {
         var samples = new Samples();
-        URI address = bench.service().address("/" + dimension.name() + "/loads");
-        try (var client = new BareHttpClient(address)) {
+        try (var client = new BareHttpClient(bench.service().address(""))) {
             for (int load = 0; load < loads; load++) {
                 String lines = Stream.generate(this::nextEvent).limit(events).collect(Collectors.joining("\n"));
                 var report = new AtomicReference<String>();
-                samples.time(() -> report.set(
-                        client.post(address.getRawPath() + "?format=debezium", "application/x-ndjson", lines)));
+                samples.time(() -> report.set(client.post(path, "application/x-ndjson", lines)));
                 Bench.requireSame(
                         "the versions that the events add",
                         events,
                         JsonMapper.shared()
                                 .readTree(report.get())
-                                .at("/versions/added")
+                                .findPath("versions")
+                                .path("added")
                                 .intValue());
             }
         }
