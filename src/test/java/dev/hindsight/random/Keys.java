@@ -86,18 +86,19 @@ final class Keys {
         BiPredicate<Version, Version> sameValues =
                 (one, other) -> definition.sameVersionedValues(one.attributes(), other.attributes());
         BiPredicate<Version, Version> same = sameStart.and(sameValues);
-        BiPredicate<Version, Version> untouched = definition.keepsVersions() ? same : (one, other) -> true;
+        BiPredicate<Version, Version> untouched = definition.keepsVersions()
+                ? same.and((earlier, version) -> version.inferred() || !earlier.inferred())
+                : (one, other) -> true;
         BiPredicate<Version, Version> firstReal = (earlier, version) -> earlier.inferred() && version.number() == 1;
         Predicate<Version> holdsWithdrawn = earlier -> imports.withdrawn().stream()
                 .anyMatch(key -> withNumber(key.number()).orElseThrow() == earlier.key());
 
         pass.accept(among(imports.displaced(), same.and((earlier, version) -> holdsWithdrawn.test(earlier))));
-        pass.accept(
-                among(old, untouched.and((earlier, version) -> !earlier.inferred() && !holdsWithdrawn.test(earlier))));
+        pass.accept(among(old, untouched.and((earlier, version) -> !holdsWithdrawn.test(earlier))));
         pass.accept(among(imports.displaced(), same));
+        pass.accept(among(old, untouched));
         pass.accept(among(heldUntilInferred(past), same));
         pass.accept(among(old, firstReal));
-        pass.accept(among(old, untouched));
         pass.accept(version -> past.stream()
                 .flatMap(List::stream)
                 .filter(earlier -> same.test(earlier, version) && !reserved.contains(earlier.key()))
