@@ -12,7 +12,7 @@ interface ChangeSink {
     /** Takes what they change in the entries of other loads. */
     default void addRepairs(FoldedMember member) {}
 
-    /** @param stored what the change was computed from */
+    /** Takes a change with the rows that it was computed from. */
     void addVersions(MemberChange change, StoredRows stored);
 
     /** The connection is not needed for a while, so what has been added can be written meanwhile. */

@@ -37,7 +37,7 @@ public final class OverwriteWriter {
                         "", " (member_key, written_revision, replaced_revision, overwritten_at, covered", ")"));
     }
 
-    /** @param stored what the change was computed from */
+    /** Takes a change with the rows that it was computed from. */
     public void add(MemberChange change, StoredRows stored) {
         // A member that loses all its versions loses its overwrite too. If it comes back, its new rows hold its values.
         if (stored.overwritten().contains(change.member())
