@@ -31,7 +31,7 @@ class RandomScenariosTest {
             "hindsight.tuning.few-rows",
             "1",
             "hindsight.tuning.chunk-members",
-            "3",
+            "2",
             "hindsight.tuning.chunk-bytes",
             "3KB",
             "hindsight.tuning.page-bytes",
