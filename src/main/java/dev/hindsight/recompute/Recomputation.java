@@ -19,7 +19,6 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * One run over a work list, chunk by chunk: read, fold, match keys, and hand the changes to a sink, which writes them while
@@ -77,12 +76,9 @@ final class Recomputation {
         if (load.load().mode() == LoadMode.FULL) {
             readOwnChain();
         }
-        List<Long> blockingLoads = Stream.concat(load.exceptLoads().stream(), job.ledger().activeCorrections().stream())
-                .toList();
         return run(chunk -> {
             sink.lendConnection();
-            Set<MemberKey> blocked = blocked(
-                    MemberTask.members(chunk), blockingLoads, load.load().feedId(), reads);
+            Set<MemberKey> blocked = blocked(MemberTask.members(chunk), load, reads);
             Map<Boolean, List<MemberTask>> isBlocked =
                     chunk.stream().collect(Collectors.partitioningBy(task -> blocked.contains(task.member())));
             List<MemberTask> left = new ArrayList<>();
@@ -125,14 +121,14 @@ final class Recomputation {
     }
 
     /** The members that have a correction, a row that may come after the load's, or another feed. */
-    private Set<MemberKey> blocked(
-            List<MemberKey> members, List<Long> blockingLoads, int feedId, CommittedReads reads) {
+    private Set<MemberKey> blocked(List<MemberKey> members, Appending load, CommittedReads reads) {
         Set<MemberKey> blocked = new HashSet<>();
-        if (!blockingLoads.isEmpty()) {
-            blocked.addAll(reads.read(tables -> new StoredMembers(tables).inLoads(members, blockingLoads)));
+        if (!load.exceptLoads().isEmpty()) {
+            blocked.addAll(reads.read(tables -> new StoredMembers(tables).inLoads(members, load.exceptLoads())));
         }
         if (job.definition().feeds().size() > 1) {
-            blocked.addAll(reads.read(tables -> new StoredMembers(tables).inOtherFeeds(members, feedId)));
+            blocked.addAll(reads.read(tables ->
+                    new StoredMembers(tables).inOtherFeeds(members, load.load().feedId())));
         }
         return blocked;
     }

@@ -15,6 +15,7 @@ import dev.hindsight.recompute.TaskChunks;
 import dev.hindsight.store.journal.StatementCodec;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.LongAccumulator;
@@ -75,9 +76,11 @@ public class Placements {
                 ? Optional.empty()
                 : Optional.of(new Appending(
                         load,
-                        Stream.concat(
-                                        later.stream().map(Loads.Later::arrival),
-                                        importsReached(input, plan, earliest).stream())
+                        Stream.of(
+                                        later.stream().map(Loads.Later::arrival).toList(),
+                                        importsReached(input, plan, earliest),
+                                        input.before().activeCorrections())
+                                .<Long>flatMap(Collection::stream)
                                 .toList(),
                         input.definition().timeScale().cut(latestBefore.orElse(earliest))));
     }

@@ -107,18 +107,13 @@ public final class OverwriteWriter {
                 .map(column -> column + " = " + shown.shown(column))
                 .collect(Collectors.joining(", "));
         tables.jdbc().execute("""
-                insert into %2$s (replaced_revision, closed_revision, %4$s)
-                select overwrite.written_revision, closed_revision, %5$s
-                from %1$s stored join %3$s overwrite using (member_key)
-                where overwrite.written_revision > stored.written_revision;
-                update %1$s stored set %6$s from %3$s overwrite where overwrite.member_key = stored.member_key;
-                update %7$s set replaced_revision = %8$d where replaced_revision = %9$d
+                %1$s join %3$s overwrite using (member_key) where overwrite.written_revision > stored.written_revision;
+                update %2$s stored set %4$s from %3$s overwrite where overwrite.member_key = stored.member_key;
+                update %5$s set replaced_revision = %6$d where replaced_revision = %7$d
                 """.formatted(
+                        new StoredVersions(tables, columns).copyToPast("overwrite.written_revision"),
                         tables.version(),
-                        tables.past(),
                         tables.standingOverwrites(),
-                        String.join(", ", columns),
-                        columns.stream().map(column -> "stored." + column).collect(Collectors.joining(", ")),
                         changes,
                         tables.overwrites(),
                         revision,

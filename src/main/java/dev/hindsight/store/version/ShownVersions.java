@@ -30,6 +30,7 @@ public final class ShownVersions {
     public static final String ERA = "(replaced_revision / 32)";
 
     private final DimensionTables tables;
+    private final Definition definition;
     private final VersionLayout layout;
     private final StoredVersions stored;
     private final CellSet everShared;
@@ -41,13 +42,9 @@ public final class ShownVersions {
         this(tables, definition, true);
     }
 
-    /** For queries that name their members. Citus sends a lateral join to every shard, and a plain one to theirs alone. */
-    static ShownVersions ofNamedMembers(DimensionTables tables, Definition definition) {
-        return new ShownVersions(tables, definition, !tables.sharding().isSharded());
-    }
-
     private ShownVersions(DimensionTables tables, Definition definition, boolean probesLaterally) {
         this.tables = tables;
+        this.definition = definition;
         this.probesLaterally = probesLaterally;
         layout = new VersionLayout(definition);
         stored = new StoredVersions(tables, layout.storedColumns());
@@ -56,6 +53,11 @@ public final class ShownVersions {
                 .filter(everShared::contains)
                 .forEach(cell ->
                         VersionLayout.storedColumnsOf(cell).forEach(column -> coverableByColumn.put(column, cell)));
+    }
+
+    /** For queries that name their members. Citus sends a lateral join to every shard, and a plain one to theirs alone. */
+    ShownVersions ofNamedMembers() {
+        return tables.sharding().isSharded() ? new ShownVersions(tables, definition, false) : this;
     }
 
     /** Whether any overwrite can cover one of these cells. */

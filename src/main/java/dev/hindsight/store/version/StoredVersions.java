@@ -4,6 +4,7 @@ import dev.hindsight.store.DimensionTables;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Some columns of a dimension's version rows as they were stored at a revision, each as something to select from.
@@ -41,6 +42,19 @@ public final class StoredVersions {
     /** Those of a revision's rows that are in a table with a {@code replaced_revision}. */
     public String inReplaceable(String table, String revision) {
         return where(table, revision, "replaced_revision > " + revision);
+    }
+
+    /** The start of a statement that copies rows to the past. It calls them {@code stored}, and a join or a condition follows. */
+    String copyToPast(String replacedRevision) {
+        List<String> kept =
+                Stream.concat(Stream.of("closed_revision"), columns.stream()).toList();
+        return "insert into %s (replaced_revision, %s) select %s, %s from %s stored"
+                .formatted(
+                        tables.past(),
+                        String.join(", ", kept),
+                        replacedRevision,
+                        kept.stream().map(column -> "stored." + column).collect(Collectors.joining(", ")),
+                        tables.version());
     }
 
     String latest() {

@@ -47,7 +47,7 @@ public final class VersionStore {
         scale = wanted.timeScale();
         layout = new VersionLayout(wanted);
         selectList = layout.selectListFrom(stored);
-        var shown = ShownVersions.ofNamedMembers(tables, stored);
+        var shown = new ShownVersions(tables, stored).ofNamedMembers();
         latest = shown.latestForWriter();
         // Keys go by versioned values, so overwrites matter to them only if a column has since been made a versioned
         // one.

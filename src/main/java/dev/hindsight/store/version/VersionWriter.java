@@ -140,12 +140,10 @@ public final class VersionWriter {
 
     private void write(Batch full) {
         SqlFragment thisRevision = SqlFragment.value(revision);
-        String stored = String.join(", ", layout.storedColumns());
         full.replaced.change(
                 tables,
-                keys -> SqlFragment.format(
-                        "insert into %1$s (replaced_revision, closed_revision, %2$s) select %3$s, closed_revision, %2$s from %4$s where",
-                        tables.past(), stored, thisRevision, tables.version()));
+                keys -> SqlFragment.of(
+                        new StoredVersions(tables, layout.storedColumns()).copyToPast("?") + " where", revision));
         full.deleted.change(tables, keys -> SqlFragment.format("delete from %s where", tables.version()));
         end(full.closed, keys -> SqlFragment.format("closed_revision = %s", thisRevision));
         end(

@@ -46,7 +46,7 @@ public final class VersionsAtRevision {
         this.scale = definition.timeScale();
         this.layout = new VersionLayout(definition);
         this.shown = new ShownVersions(tables, definition);
-        this.shownOfMember = ShownVersions.ofNamedMembers(tables, definition);
+        this.shownOfMember = shown.ofNamedMembers();
         this.revision = revision;
         this.latestRevision = latestRevision;
         this.tuning = tuning;

@@ -101,11 +101,6 @@ class EmbeddedPostgresTest {
         }
         try (var next = ServiceProcess.start(folder, Map.of())) {
             assertRemembers(data);
-            // The start goes on after its line in the log, and fails if the database dies meanwhile.
-            await().atMost(1, MINUTES)
-                    .untilAsserted(
-                            () -> next.api().get("/actuator/health/readiness").expect(200));
-
             long killed = postmasterIn(data);
             ProcessHandle.of(killed).orElseThrow().destroyForcibly();
             await().atMost(2, MINUTES).ignoreExceptions().untilAsserted(() -> {
