@@ -1,13 +1,10 @@
 package dev.hindsight.benchmark;
 
-import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -25,16 +22,12 @@ final class Events {
     /** The address that Debezium Server is given. It reads each batch once more, to find the dimensions. */
     private static final String SHARED_ADDRESS = "/api/v1/change-events";
 
-    private static final List<String> FIELDS = List.of(Customers.HEADER.split(",", -1));
-
     private final Bench bench;
-    private final SplittableRandom random = new SplittableRandom(1);
-    private final int[] changes;
-    private long position;
+    private final ChangeLog log;
 
     Events(Bench bench) {
         this.bench = bench;
-        changes = new int[bench.options().members()];
+        log = new ChangeLog(bench.options().members());
     }
 
     void measure() throws Exception {
@@ -43,25 +36,33 @@ final class Events {
             try (Dimension dimension = bench.dimension(SETTINGS, overwritten)) {
                 bench.prepare(dimension, List.of(bench.workload().full(1)));
                 String own = bench.service().address("/" + dimension.name()).getRawPath() + "/loads?format=debezium";
-                time(own, BATCHES, BATCH);
-                time(own, rows.isEmpty() ? WARM_UP_EVENTS : SINGLE_EVENTS, 1);
+                time(own, log::next, BATCHES, BATCH);
+                time(own, log::next, rows.isEmpty() ? WARM_UP_EVENTS : SINGLE_EVENTS, 1);
                 String types = overwritten.isEmpty() ? "all Type 2" : "Types 1 and 2";
                 int repeats = bench.options().repeats();
-                rows.add(row("One, " + types, time(own, SINGLE_EVENTS * repeats, 1), 1));
-                rows.add(row("1,000, " + types, time(own, BATCHES * repeats, BATCH), BATCH));
-                time(SHARED_ADDRESS, BATCHES, BATCH);
-                rows.add(row(
-                        "1,000 to /change-events, " + types, time(SHARED_ADDRESS, BATCHES * repeats, BATCH), BATCH));
+                rows.add(row("One, " + types, time(own, log::next, SINGLE_EVENTS * repeats, 1), 1));
+                rows.add(batches("1,000, " + types, own, log::next));
+                rows.add(batches("1,000 to /change-events, " + types, SHARED_ADDRESS, log::next));
+                if (overwritten.isEmpty()) {
+                    rows.add(batches("1,000 with schemas, " + types, own, log::nextWithSchema));
+                    rows.add(batches(
+                            "1,000 with schemas to /change-events, " + types, SHARED_ADDRESS, log::nextWithSchema));
+                }
             }
         }
         bench.results().table(rows, "Change events in a load", "p50", "p99", "Events a second");
     }
 
-    private Samples time(String path, int loads, int events) throws Exception {
+    private String batches(String name, String path, Supplier<String> event) throws Exception {
+        time(path, event, BATCHES, BATCH);
+        return row(name, time(path, event, BATCHES * bench.options().repeats(), BATCH), BATCH);
+    }
+
+    private Samples time(String path, Supplier<String> event, int loads, int events) throws Exception {
         var samples = new Samples();
         try (var client = new BareHttpClient(bench.service().address(""))) {
             for (int load = 0; load < loads; load++) {
-                String lines = Stream.generate(this::nextEvent).limit(events).collect(Collectors.joining("\n"));
+                String lines = Stream.generate(event).limit(events).collect(Collectors.joining("\n"));
                 var report = new AtomicReference<String>();
                 samples.time(() -> report.set(client.post(path, "application/x-ndjson", lines)));
                 Bench.requireSame(
@@ -84,25 +85,5 @@ final class Events {
                 Results.time(samples.median()),
                 Results.time(samples.percentile(99)),
                 Results.count(Math.round(samples.perSecond() * events)));
-    }
-
-    private String nextEvent() {
-        int id = random.nextInt(changes.length);
-        String[] cells = Customers.row(id, ++changes[id]).strip().split(",", -1);
-        String after = IntStream.range(0, cells.length)
-                .mapToObj(cell -> "\"" + FIELDS.get(cell) + "\": " + json(FIELDS.get(cell), cells[cell]))
-                .collect(Collectors.joining(", "));
-        long millis = Extract.dateOf(2).atStartOfDay(ZoneOffset.UTC).toInstant().toEpochMilli() + ++position;
-        return """
-                {"before": null, "after": {%s}, "source": {"connector": "postgresql", "db": "shop", "schema": "public", \
-                "table": "customer", "ts_ms": %d, "lsn": %d}, "op": "u", "ts_ms": %2$d}""".formatted(after, millis, position * 200);
-    }
-
-    private static String json(String field, String cell) {
-        return switch (field) {
-            case "id", "credit_limit", "orders", "active" -> cell;
-            case "born" -> Long.toString(LocalDate.parse(cell).toEpochDay());
-            default -> cell.isEmpty() ? "null" : "\"" + cell + "\"";
-        };
     }
 }
