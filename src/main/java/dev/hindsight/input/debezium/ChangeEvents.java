@@ -5,7 +5,6 @@ import dev.hindsight.input.file.Refusals;
 import dev.hindsight.input.json.JsonObjects;
 import dev.hindsight.input.json.JsonObjects.Flat;
 import dev.hindsight.input.value.Cells;
-import dev.hindsight.input.value.Cells.Nested;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Objects;
@@ -77,7 +76,7 @@ final class ChangeEvents implements AutoCloseable {
 
     private void readField(Item item, String name) {
         switch (name) {
-            case "schema" -> item.schema = objects.cell() instanceof Nested schema ? schema.json() : null;
+            case "schema" -> item.schema = objects.recurringObject();
             case "op" -> item.operation = Objects.toString(Cells.shown(objects.cell()), "");
             case "before" -> item.before = objectOrNull();
             case "after" -> item.after = objectOrNull();

@@ -146,6 +146,24 @@ public final class JsonObjects implements AutoCloseable {
         };
     }
 
+    /** The same for a value that many items have. Gives its JSON if it is an object, and otherwise null. */
+    public @Nullable String recurringObject() {
+        if (parser.currentToken() != JsonToken.START_OBJECT) {
+            cell();
+            return null;
+        }
+        try {
+            String json = tokens.recurringObjects().passOver(parser);
+            if (json == null) {
+                json = nested();
+                tokens.recurringObjects().remember(json);
+            }
+            return json;
+        } catch (IOException e) {
+            throw content.unreadable(e, number - 1);
+        }
+    }
+
     @Override
     public void close() {
         parser.close();
@@ -205,6 +223,6 @@ public final class JsonObjects implements AutoCloseable {
                 number,
                 ("Not valid JSON at line %d, column %d. JSON has no comments, trailing commas, single quotes or NaN;"
                                 + " and other formats need their own Content-Type.")
-                        .formatted(at.getLineNr(), at.getColumnNr()));
+                        .formatted(at.getLineNr(), tokens.recurringObjects().columnOf(at)));
     }
 }

@@ -18,6 +18,7 @@ final class JsonTokens implements AutoCloseable {
 
     private final Limits limits;
     private final MeteredStream bytes;
+    private final RecurringObjects text;
     private final JsonParser parser;
     private boolean empty = true;
 
@@ -25,7 +26,8 @@ final class JsonTokens implements AutoCloseable {
         this.limits = content.limits();
         this.bytes = MeteredStream.perRow(body, limits);
         try {
-            this.parser = JsonTexts.PARSERS.createParser(ObjectReadContext.empty(), content.text(bytes));
+            this.text = new RecurringObjects(content.text(bytes));
+            this.parser = JsonTexts.PARSERS.createParser(ObjectReadContext.empty(), text);
         } catch (IOException e) {
             IOUtils.closeQuietly(bytes);
             throw content.unreadable(e, 0);
@@ -34,6 +36,10 @@ final class JsonTokens implements AutoCloseable {
 
     JsonParser parser() {
         return parser;
+    }
+
+    RecurringObjects recurringObjects() {
+        return text;
     }
 
     /** For the tokens around the rows. Null at the end of the body. */
