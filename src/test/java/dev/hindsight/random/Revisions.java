@@ -85,10 +85,11 @@ final class Revisions {
     void readOld(Dice dice) {
         Seen then = dice.oneOf(seen);
         List<JsonNode> versions = remote.inPagesOf(pageSize(dice), "/versions?revision=" + then.number());
-        // The rules do not say what an old row shows as previous and current for a column that had neither then.
+        // An old row has previous and current only for a column that has had them ever since.
         Predicate<String> unspecified = name -> model.definition().columns().stream()
-                .filter(column ->
-                        typeIn(then.definition(), column) != model.definition().scdType(column))
+                .filter(column -> seen.subList(seen.indexOf(then), seen.size()).stream()
+                        .anyMatch(since -> typeIn(since.definition(), column)
+                                != model.definition().scdType(column)))
                 .anyMatch(column -> name.endsWith("_" + column.name()));
         display.expected(versionsOf(then))
                 .without(unspecified)
