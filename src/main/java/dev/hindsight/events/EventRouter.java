@@ -3,6 +3,7 @@ package dev.hindsight.events;
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.debezium.SourceTable;
+import dev.hindsight.input.debezium.TableEvents;
 import dev.hindsight.input.upload.Upload;
 import dev.hindsight.load.options.LoadDefaults;
 import dev.hindsight.load.report.LoadReport;
@@ -41,13 +42,13 @@ class EventRouter {
      * @throws Problem the first refusal, so that the sender keeps the batch and sends it again
      */
     RoutedEvents route(Upload batch, String loadedBy) {
-        Map<SourceTable, Long> counts = batch.eventsByTable();
-        List<Follower> followers = followersOf(counts.keySet());
+        Map<SourceTable, TableEvents> tables = batch.eventsByTable();
+        List<Follower> followers = followersOf(tables.keySet());
         List<LoadReport> reports = new ArrayList<>();
         Problem firstRefusal = null;
         for (Follower follower : followers) {
             try {
-                reports.add(loads.loadOnce(follower, batch, loadedBy));
+                reports.add(loads.loadOnce(follower, batch, follower.hashOfShare(tables), loadedBy));
             } catch (Problem refusal) {
                 firstRefusal = firstRefusal != null ? firstRefusal : naming(follower, refusal);
             }
@@ -55,9 +56,9 @@ class EventRouter {
         if (firstRefusal != null) {
             throw firstRefusal;
         }
-        long skipped = counts.entrySet().stream()
-                .filter(count -> followers.stream().noneMatch(follower -> follower.follows(count.getKey())))
-                .mapToLong(Map.Entry::getValue)
+        long skipped = tables.entrySet().stream()
+                .filter(table -> followers.stream().noneMatch(follower -> follower.follows(table.getKey())))
+                .mapToLong(table -> table.getValue().count())
                 .sum();
         return new RoutedEvents(reports, skipped);
     }
@@ -81,7 +82,8 @@ class EventRouter {
     private static Problem naming(Follower follower, Problem refusal) {
         return new Problem(
                 refusal.code(),
-                "Dimension %s, feed %s: %s Once that is mended, send the batch again. No feed loads it twice."
+                ("Dimension %s, feed %s: %s At this address, load parameters go in the feed's loadDefaults."
+                                + " Once that is mended, send the batch again. No feed loads the same events twice.")
                         .formatted(follower.dimension().name(), follower.feed().name(), refusal.detail()),
                 refusal.errors());
     }

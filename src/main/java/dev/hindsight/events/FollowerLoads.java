@@ -2,6 +2,7 @@ package dev.hindsight.events;
 
 import dev.hindsight.api.UrlValues;
 import dev.hindsight.catalog.Dimension;
+import dev.hindsight.catalog.Idempotency;
 import dev.hindsight.catalog.Load;
 import dev.hindsight.input.upload.Upload;
 import dev.hindsight.load.LoadRequest;
@@ -10,15 +11,12 @@ import dev.hindsight.load.options.LoadOptions;
 import dev.hindsight.load.options.LoadSettings;
 import dev.hindsight.load.report.LoadReport;
 import dev.hindsight.load.report.LoadReports;
-import dev.hindsight.model.Column;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import org.apache.commons.codec.digest.DigestUtils;
 import org.springframework.stereotype.Component;
 
-/** Loads a batch into one feed, under an idempotency key that is made from the batch, since its sender gives none. */
+/** Loads a batch into one feed, under an idempotency key that is made from its events, since its sender gives none. */
 @Component
 class FollowerLoads {
 
@@ -32,13 +30,12 @@ class FollowerLoads {
         this.urlValues = urlValues;
     }
 
-    /** A batch that the feed has already gets its first report. It loads anew if that load no longer counts. */
-    LoadReport loadOnce(Follower follower, Upload batch, String loadedBy) {
+    /** Events that the feed has already get their first report. They load anew if that load no longer counts. */
+    LoadReport loadOnce(Follower follower, Upload batch, String hashOfShare, String loadedBy) {
         Dimension dimension = follower.dimension();
         LoadSettings settings = LoadSettings.of(
                 LoadOptions.in(Map.of("feed", follower.feed().name())), dimension.definition(), urlValues);
         Upload events = batch.withOptions(batch.options(), follower.defaults());
-        String key = keyOf(follower, settings, events);
         for (int attempt = 1; ; attempt++) {
             LoadReport report = loader.load(new LoadRequest(
                     dimension,
@@ -47,20 +44,11 @@ class FollowerLoads {
                     follower.defaults().table(),
                     Load.Origin.CHANGE_EVENTS,
                     loadedBy,
-                    Optional.of(settings.idempotency(key + " " + attempt, events))));
+                    Optional.of(new Idempotency("change-events " + hashOfShare + " " + attempt, "{}"))));
             if (!wasTakenBack(dimension, report)) {
                 return report;
             }
         }
-    }
-
-    /** The columns count too, so that a batch can be sent again to fill a new one. */
-    private static String keyOf(Follower follower, LoadSettings settings, Upload events) {
-        List<Integer> columns = follower.dimension().definition().attributesOf(follower.feed()).stream()
-                .map(Column::id)
-                .toList();
-        return "change-events "
-                + DigestUtils.sha256Hex(settings.idempotency("", events).request() + columns);
     }
 
     private boolean wasTakenBack(Dimension dimension, LoadReport report) {

@@ -87,6 +87,50 @@ class ChangeEventsTest {
     }
 
     @Test
+    void aFeedLoadsItsEventsOnceHoweverTheBatchAndTheSettingsAreMendedForAnother() {
+        TestDimension willing = following("a");
+        TestDimension refusing = following("b");
+        String own = event("a", 2, "'city': 'Oslo'");
+        String truncate = event("b", 1, "'city': null").replace("\"u\"", "\"t\"");
+
+        send(truncate, own).refused(ErrorCode.INVALID_VALUE, refusing.name(), "Leave it out", "loadDefaults");
+        send(own).ok();
+        willing.redefine(
+                        "",
+                        "id:integer, city",
+                        "'feeds': [{'name': 'crm', 'renamedFrom': 'main'}], "
+                                + follows("a").replace("{", "{'maxRejects': 5, "))
+                .ok();
+        TestService.shared()
+                .api()
+                .type("application/x-ndjson")
+                .post("/api/v1/change-events", own.replace("\n", "") + "\n" + event("b", 3, "'city': 'Rome'"))
+                .ok();
+
+        assertThat(statuses(willing)).containsExactly("applied");
+        assertThat(refusing.history()).containsExactly("1 Rome 2024-01-01 9999-12-31");
+    }
+
+    @Test
+    void eventsThatDifferInAnyWayOrHaveANewColumnToFillLoadAnew() {
+        String ignoring = follows("a").replace("{", "{'unknown': 'ignore', ");
+        TestDimension customers = TestDimension.declare("id:integer, city", ignoring);
+        String event = event("a", 1, "'city': 'Oslo', 'zip': '0150'");
+
+        send(event).ok();
+        send(event.replace("\"lsn\": 1", "\"lsn\": 2")).ok();
+        send(event.replace("\"op\"", "\"ts_ms\": 5, \"op\"")).ok();
+        send(event.replace("Oslo", "Rome")).ok();
+        send("{\"schema\": {}, \"payload\": " + event + "}").ok();
+        send(event, event).ok();
+        customers.redefine("", "id:integer, city, zip", ignoring).ok();
+        send(event).ok();
+
+        assertThat(statuses(customers)).hasSize(7).containsOnly("applied");
+        assertThat(customers.history()).containsExactly("1 Oslo 0150 2024-01-01 9999-12-31");
+    }
+
+    @Test
     void aBatchThatWasTakenBackLoadsAgain() {
         TestDimension customers = following("customer");
         String event = event("customer", 1, "'city': 'Oslo'");

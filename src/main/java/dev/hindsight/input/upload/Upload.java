@@ -7,8 +7,8 @@ import dev.hindsight.input.RowSpec;
 import dev.hindsight.input.SeenRows;
 import dev.hindsight.input.csv.CsvRecords;
 import dev.hindsight.input.debezium.DebeziumRecords;
-import dev.hindsight.input.debezium.EventCounts;
 import dev.hindsight.input.debezium.SourceTable;
+import dev.hindsight.input.debezium.TableEvents;
 import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.file.FileMedia;
 import dev.hindsight.input.file.QuotedCell;
@@ -127,9 +127,9 @@ public final class Upload implements RowSource, AutoCloseable {
         onClose.run();
     }
 
-    /** How many Debezium change events it has of each table. */
-    public Map<SourceTable, Long> eventsByTable() {
-        return EventCounts.byTable(content);
+    /** Its Debezium change events. */
+    public Map<SourceTable, TableEvents> eventsByTable() {
+        return TableEvents.in(content);
     }
 
     public FileMedia.Kind kind() {
