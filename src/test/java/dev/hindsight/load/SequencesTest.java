@@ -36,6 +36,9 @@ class SequencesTest {
 
         d.post("", "id,city,file,position", "1,Oslo,1,1.5").refused(ErrorCode.INVALID_VALUE, "position");
         d.post("", "id,city,file,position", "1,Oslo,1,").refused(ErrorCode.INVALID_VALUE, "position");
+        d.post("decimalSeparator=,", "id;city;file;position", "1;Oslo;1;1.000")
+                .refused(ErrorCode.INVALID_VALUE, "separator");
+        d.post("", "id,city,file,position", "1,Oslo,1,1.23457E+11").refused(ErrorCode.INVALID_VALUE, "exponent");
     }
 
     /** A fold would stumble over the entry that this test damages, so only appending can succeed. */

@@ -225,8 +225,8 @@ public final class ValueReader {
         BigDecimal number = decimals.read(text, plain ? Mark.POINT : null);
         if (number == null) {
             throw new UnfitValue(
-                    "Not a number. Leave out units, set nullValue if it stands for no value, or set skipFooter if the"
-                            + " file ends in totals or notes.");
+                    "Not a number. Leave out units, set nullValue if it stands for no value, or set skipFooter if a"
+                            + " CSV file or a workbook ends in totals or notes.");
         }
         return number;
     }

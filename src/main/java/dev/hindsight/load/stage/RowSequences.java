@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 final class RowSequences {
 
     private static final Pattern DECIMAL = Pattern.compile("([+-]?\\d+)(?:\\.0*)?");
+    /** With a decimal comma, 1.000 is a thousand. */
+    private static final Pattern ONE_OR_A_THOUSAND = Pattern.compile("[+-]?[1-9]\\d{0,2}\\.000");
+
     private static final Pattern HEXADECIMAL = Pattern.compile("0[xX](\\p{XDigit}+)");
     private static final Pattern LOG_SEQUENCE_NUMBER = Pattern.compile("(\\p{XDigit}{1,8})/(\\p{XDigit}{1,8})");
 
@@ -49,7 +52,7 @@ final class RowSequences {
                             row,
                             fields.nameOf(field),
                             text,
-                            "Each part of a sequence must be a whole number, such as 42, 0x2A or 16/B374D848.",
+                            "Each part of a sequence must be a whole number with no separator or exponent, such as 4200, 0x2A or 16/B374D848.",
                             faults);
                 }
                 parts.add(number);
@@ -61,7 +64,7 @@ final class RowSequences {
     private static @Nullable BigInteger parse(String text) {
         Matcher number = DECIMAL.matcher(text);
         if (number.matches()) {
-            return new BigInteger(number.group(1));
+            return ONE_OR_A_THOUSAND.matcher(text).matches() ? null : new BigInteger(number.group(1));
         }
         if (number.usePattern(HEXADECIMAL).matches()) {
             return new BigInteger(number.group(1), 16);
