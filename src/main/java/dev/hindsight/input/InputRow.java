@@ -18,6 +18,9 @@ public final class InputRow {
     /** Stands for a value that the row has no field for, or whose field is among the row's errors. */
     public static final Object OMITTED = new Object();
 
+    /** The same as text, for a file of rejected rows. An empty cell would be a null when that file is sent again. */
+    public static final String OMITTED_TEXT = "__hindsight_not_given";
+
     /**
      * A row as text, before any types.
      *
@@ -85,7 +88,7 @@ public final class InputRow {
 
     public AsGiven asGiven() {
         var cells = new ArrayList<@Nullable String>(given.cells().length);
-        Arrays.stream(given.cells()).forEach(cell -> cells.add(Cells.shown(cell)));
+        Arrays.stream(given.cells()).forEach(cell -> cells.add(cell == OMITTED ? OMITTED_TEXT : Cells.shown(cell)));
         return new AsGiven(given.fields(), cells);
     }
 

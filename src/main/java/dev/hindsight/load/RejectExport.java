@@ -2,6 +2,7 @@ package dev.hindsight.load;
 
 import dev.hindsight.catalog.RejectedRow;
 import dev.hindsight.catalog.RejectedRows;
+import dev.hindsight.input.InputRow;
 import dev.hindsight.load.report.RejectJson;
 import dev.hindsight.load.stage.RowRejections;
 import dev.hindsight.output.CsvOutput;
@@ -10,7 +11,7 @@ import dev.hindsight.output.TableFile;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -54,12 +55,7 @@ record RejectExport(RejectedRows rejectedRows, long loadId) {
         rejectedRows.forEach(loadId, row -> {
             List<@Nullable String> cells = new ArrayList<>(row.cells());
             if (cells.size() == row.fields().size()) {
-                cells = new ArrayList<>(
-                        header.equals(row.fields())
-                                ? cells.subList(0, kept.size())
-                                : kept.stream()
-                                        .map(RejectJson.of(row).fields()::get)
-                                        .toList());
+                cells = header.equals(row.fields()) ? cells.subList(0, kept.size()) : cellsUnder(kept, row);
             }
             cells.add(reason(row));
             csv.row(cells);
@@ -73,17 +69,23 @@ record RejectExport(RejectedRows rejectedRows, long loadId) {
         rejectedRows.forEach(
                 loadId, row -> fields.addAll(RejectJson.of(row).fields().keySet()));
         fields.remove(RowRejections.REASON_FIELD);
-        fields.add(RowRejections.REASON_FIELD);
-        try (TableFile table =
-                format.apply(fields.stream().map(TableColumn::text).toList())) {
+        try (TableFile table = format.apply(Stream.concat(fields.stream(), Stream.of(RowRejections.REASON_FIELD))
+                .map(TableColumn::text)
+                .toList())) {
             rejectedRows.forEach(loadId, row -> {
-                Map<String, @Nullable String> cells =
-                        new HashMap<>(RejectJson.of(row).fields());
-                cells.put(RowRejections.REASON_FIELD, reason(row));
-                table.add(fields.stream().map(cells::get).toList());
+                List<@Nullable String> cells = cellsUnder(fields, row);
+                cells.add(reason(row));
+                table.add(cells);
             });
             table.sendRest(out);
         }
+    }
+
+    private static List<@Nullable String> cellsUnder(Collection<String> header, RejectedRow row) {
+        Map<String, @Nullable String> given = RejectJson.of(row).fields();
+        List<@Nullable String> cells = new ArrayList<>();
+        header.forEach(field -> cells.add(given.getOrDefault(field, InputRow.OMITTED_TEXT)));
+        return cells;
     }
 
     private static String reason(RejectedRow row) {

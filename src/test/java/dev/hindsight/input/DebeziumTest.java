@@ -2,8 +2,10 @@ package dev.hindsight.input;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hindsight.model.ColumnType;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -101,6 +103,8 @@ class DebeziumTest {
             {'code': 0, 'name': 'Root'}          |                   | 0
             {'id': 2, 'code': 0, 'name': 'Root'} |                   | 0
             {'note': 'x', 'code': 0, 'name': ''} | 'optional': false | 0
+            {'id': 2, 'code': 0, 'shop': 3, 'name': null}           | | refused
+            {'code': 0, 'name': 'Root', 'town': 'Oslo', 'age': null} | | 0
             """)
     void aDeleteMustNotTakeAStandInForItsKey(String before, String codeSchema, String expected) {
         String event = event("d", before, "null");
@@ -116,6 +120,36 @@ class DebeziumTest {
                 .singleElement()
                 .matches(row ->
                         expected.equals("refused") ? row.contains("REPLICA IDENTITY FULL") : row.equals(expected));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            {'id': 2, 'line': 0, 'name': '', 'note': null}     | 2 0
+            {'id': 2, 'line': 0, 'name': 'Ada', 'note': null}  | 2 0
+            {'id': 2, 'line': null, 'name': 'Ada'}             | 2 ∅
+            {'id': 2, 'line': null}                            | 2 ∅
+            {'id': 2, 'line': null, 'name': '', 'note': null}  | refused
+            """)
+    void aPartOfAPrimaryKeyMayBeZeroButNotNull(String before, String expected) {
+        List<FieldSpec> key = Stream.of("id", "line")
+                .map(name -> new FieldSpec(name, List.of(), ColumnType.INTEGER, true))
+                .toList();
+
+        String row = towns.with(new RowSpec(key, List.of(), RowSpec.UnknownFields.REFUSE, ZoneOffset.UTC))
+                .json(event("d", before, "null").replace('\'', '"'))
+                .get(0);
+
+        assertThat(row.contains("REPLICA IDENTITY FULL") ? "refused" : row.replace(" |", ""))
+                .isEqualTo(expected);
+    }
+
+    @Test
+    void aKeyOfZeroThatChangesIsDeletedThoughItsRowHasBlanks() {
+        String row = "{'id': %d, 'town': 'Oslo', 'note': null, 'debt': 0}";
+
+        assertThat(towns.ignoringUnknown()
+                        .json(event("u", row.formatted(0), row.formatted(2)).replace('\'', '"')))
+                .containsExactly("0 | - | " + AT + " | true", "2 | Oslo | " + AT + " | false");
     }
 
     @Test

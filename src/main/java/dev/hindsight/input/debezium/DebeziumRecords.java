@@ -100,11 +100,13 @@ public final class DebeziumRecords implements Records {
         } else if (tables.needsTableNames() && event.source().table() == null) {
             refuse(event, "The event has no source.table, so table= cannot tell whether to keep it.");
         } else if (event.isDelete() && hidesKey(event, state)) {
-            pending.add(new Row(event.number(), state.names(), state.cells(), STAND_IN_KEY));
+            // It keeps all its fields, so that its primary key shows among the rejects.
+            Row whole = row(event, state, Step.DELETE);
+            pending.add(new Row(whole.number(), whole.fields(), whole.cells(), STAND_IN_KEY));
         } else if (event.isDelete()) {
-            pending.add(row(event, state, Step.DELETE));
+            pending.add(row(event, keyOf(state), Step.DELETE));
         } else if (before != null && changesKey(before, state) && !hidesKey(event, before)) {
-            pending.add(row(event, before, Step.DELETE));
+            pending.add(row(event, keyOf(before), Step.DELETE));
             pending.add(row(event, completed(state, before), Step.UPSERT));
         } else {
             // A change of primary key comes as a delete, and then a create that may lack the row's large values.
@@ -114,7 +116,7 @@ public final class DebeziumRecords implements Records {
 
     private boolean hidesKey(ChangeEvent event, Flat before) {
         return List.of("postgresql", "").contains(event.source().connector())
-                && StandIns.hideKey(before, this::isKey, schema);
+                && StandIns.hideKey(before, event.after(), this::isKey, schema);
     }
 
     /** A key that {@code before} lacks, in whole or in part, is not known to change. */
@@ -154,19 +156,21 @@ public final class DebeziumRecords implements Records {
     }
 
     /** A delete keeps only its key, since its other fields may be stand-ins. */
+    private Flat keyOf(Flat state) {
+        List<String> key = state.names().stream().filter(this::isKey).toList();
+        return new Flat(key, key.stream().map(state::get).toArray());
+    }
+
     private Row row(ChangeEvent event, Flat state, Step step) {
-        var fields = new ArrayList<String>();
+        var fields = new ArrayList<>(state.names());
         var cells = new ArrayList<@Nullable Object>();
         for (int i = 0; i < state.names().size(); i++) {
             String field = state.names().get(i);
-            if (step == Step.UPSERT || isKey(field)) {
-                fields.add(field);
-                Object cell = state.cells()[i];
-                cells.add(
-                        cell instanceof Unreadable
-                                ? cell
-                                : values.decode(field, cell, typeOf(field), schema, event.source()));
-            }
+            Object cell = state.cells()[i];
+            cells.add(
+                    cell instanceof Unreadable
+                            ? cell
+                            : values.decode(field, cell, typeOf(field), schema, event.source()));
         }
         for (String control : wantedControls) {
             Object cell = switch (control) {

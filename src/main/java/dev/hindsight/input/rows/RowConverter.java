@@ -52,7 +52,9 @@ public final class RowConverter {
         long jsonSize = 0;
         for (int position = 0; position < values.length; position++) {
             int index = bound.cellOf(position);
-            Object cell = index == FieldBinding.NO_CELL ? InputRow.OMITTED : row.cells()[index];
+            Object cell = index == FieldBinding.NO_CELL || InputRow.OMITTED_TEXT.equals(row.cells()[index])
+                    ? InputRow.OMITTED
+                    : row.cells()[index];
             try {
                 values[position] = cell == null || cell == InputRow.OMITTED ? cell : readers[position].read(cell);
             } catch (UnfitValue e) {

@@ -47,7 +47,7 @@ final class GivenRows implements AutoCloseable {
         rows.add(new MemberRecord(keyOf(number), out.drain()));
     }
 
-    /** Finds rows by {@link #keyOf}. They must be asked for in order. */
+    /** Finds rows by {@link #keyOf}. They must be asked for in order. Of an event that changes a key, it gives the new row. */
     Function<MemberKey, InputRow.AsGiven> finder() {
         MemberCursor cursor = rows.sorted();
         return new Function<>() {
@@ -61,7 +61,7 @@ final class GivenRows implements AutoCloseable {
                     if (in.int8() == 1) {
                         names = read(in).stream().map(Objects::requireNonNull).toList();
                     }
-                    if (record.member().equals(wanted)) {
+                    if (record.member().equals(wanted) && !wanted.equals(cursor.peek())) {
                         return new InputRow.AsGiven(names, read(in));
                     }
                 }
