@@ -12,11 +12,13 @@ import org.jspecify.annotations.Nullable;
  * What one load says about one member at one time.
  *
  * @param date from which it holds: the time given, unless its sequence moves it back
+ * @param isEnd whether it is a {@linkplain Statement.End row's end}
  * @param given its time as the load gave it, and the load's arrival
  * @param ownTime the hint that a full row may carry
  */
 public record Observation(
         Instant date,
+        boolean isEnd,
         @Nullable Sequence sequence,
         Position given,
         long row,
@@ -24,6 +26,7 @@ public record Observation(
         @Nullable Tick ownTime) {
 
     static final Comparator<Observation> ORDER = Comparator.comparing(Observation::date)
+            .thenComparing(Observation::isEnd, Comparator.reverseOrder())
             .thenComparing(Observation::sequence, Comparator.nullsFirst(Comparator.naturalOrder()))
             .thenComparing(Observation::given)
             .thenComparingLong(Observation::row);
@@ -31,15 +34,25 @@ public record Observation(
     /** What a full load's listing says, if anything. */
     public static Optional<Observation> ofListing(Statement listing, Position fullLoad, FullLoadChain chain) {
         if (listing instanceof Statement.Listed listed) {
-            return Optional.of(new Observation(fullLoad.time(), null, fullLoad, 0, listed.change(), listed.ownTime()));
+            return Optional.of(ofFullLoad(fullLoad, listed.change(), listed.ownTime()));
         }
         return listing instanceof Statement.Unlisted && !chain.holdsDeletes(fullLoad)
-                ? Optional.of(new Observation(fullLoad.time(), null, fullLoad, 0, StateChange.DELETE, null))
+                ? Optional.of(ofFullLoad(fullLoad, StateChange.DELETE, null))
                 : Optional.empty();
     }
 
-    /** The full loads from this place on come after it. One with the same date precedes every row with a sequence. */
+    private static Observation ofFullLoad(Position fullLoad, StateChange change, @Nullable Tick ownTime) {
+        return new Observation(fullLoad.time(), /* isEnd= */ false, null, fullLoad, 0, change, ownTime);
+    }
+
+    /**
+     * The full loads from this place on come after it. One with the same date follows every end, and precedes every row with
+     * a sequence.
+     */
     Position place() {
+        if (isEnd) {
+            return new Position(date, Long.MIN_VALUE);
+        }
         return sequence == null ? given : new Position(date, Long.MAX_VALUE);
     }
 }

@@ -62,7 +62,13 @@ public final class RowOrder {
     private static Observation observation(JournalEntry entry, Instant date, @Nullable Sequence sequence) {
         Statement.Timed row = timed(entry);
         return new Observation(
-                date, sequence, new Position(row.time(), entry.arrival()), entry.row(), row.change(), null);
+                date,
+                row instanceof Statement.End,
+                sequence,
+                new Position(row.time(), entry.arrival()),
+                entry.row(),
+                row.change(),
+                null);
     }
 
     private static Statement.Timed timed(JournalEntry entry) {

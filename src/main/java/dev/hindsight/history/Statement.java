@@ -29,6 +29,17 @@ public sealed interface Statement {
     /** Such a row with a place in a change log, which outranks its time. */
     record SequencedRow(Instant time, TimeSource timeSource, Sequence sequence, StateChange change) implements Timed {}
 
+    /**
+     * A row's end that no row of its own load met. It is a delete that comes before all else of its time, so that a row
+     * which starts then lives on, whichever of the two was loaded first.
+     */
+    record End(Instant time) implements Timed {
+        @Override
+        public StateChange change() {
+            return StateChange.DELETE;
+        }
+    }
+
     enum TimeSource {
         ROW,
         LOAD

@@ -61,7 +61,10 @@ final class MemberStatements {
                         listings.at(load),
                         listings.entryAt(load).map(outlineOfListing::get).orElse(null)))));
         all.removeIf(placed -> placed.position().arrival() > reading.revision());
-        all.sort(Comparator.comparing(Placed::position).thenComparingLong(Placed::row));
+        all.sort(Comparator.comparing((Placed placed) -> placed.position().time())
+                .thenComparing(placed -> !(placed.withoutValues() instanceof Statement.End))
+                .thenComparing(Placed::position)
+                .thenComparingLong(Placed::row));
         return withoutRepeatedAbsences(all, ledger);
     }
 

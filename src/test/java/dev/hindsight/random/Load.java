@@ -38,10 +38,26 @@ record Load(
             @Nullable Instant hint,
             @Nullable Instant correctsUntil,
             @Nullable Sequence sequence,
-            @Nullable Values values) {
+            @Nullable Values values,
+            boolean isEnd) {
+
+        Said(
+                int member,
+                Instant at,
+                @Nullable Instant hint,
+                @Nullable Instant correctsUntil,
+                @Nullable Sequence sequence,
+                @Nullable Values values) {
+            this(member, at, hint, correctsUntil, sequence, values, /* isEnd= */ false);
+        }
 
         static Said delete(int member, Instant at, @Nullable Sequence sequence) {
             return new Said(member, at, null, null, sequence, null);
+        }
+
+        /** The delete that a row's end makes, which comes before all else of its time. */
+        static Said end(int member, Instant at) {
+            return new Said(member, at, null, null, null, null, /* isEnd= */ true);
         }
 
         /** A row without a sequence comes before all that have one. */
@@ -50,16 +66,17 @@ record Load(
         }
 
         Said movedTo(Instant time) {
-            return new Said(member, time, hint, correctsUntil, sequence, values);
+            return new Said(member, time, hint, correctsUntil, sequence, values, isEnd);
         }
 
         Said emptying(Field field) {
-            return new Said(member, at, hint, correctsUntil, sequence, values == null ? null : values.emptying(field));
+            return new Said(
+                    member, at, hint, correctsUntil, sequence, values == null ? null : values.emptying(field), isEnd);
         }
 
         Said under(Definition definition) {
             return new Said(
-                    member, at, hint, correctsUntil, sequence, values == null ? null : values.under(definition));
+                    member, at, hint, correctsUntil, sequence, values == null ? null : values.under(definition), isEnd);
         }
     }
 

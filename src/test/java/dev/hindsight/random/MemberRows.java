@@ -119,7 +119,7 @@ final class MemberRows {
                 // row.
                 said.add(
                         end.deletesAt().isAfter(time)
-                                ? Said.delete(row.member(), end.deletesAt(), null)
+                                ? Said.end(row.member(), end.deletesAt())
                                 : Said.delete(row.member(), time, row.said().sequence()));
             }
         }

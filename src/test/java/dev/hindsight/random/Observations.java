@@ -40,6 +40,7 @@ final class Observations {
         }
         // The sort is stable, so arrival and then row decide the rest.
         observations.sort(Comparator.comparing(Observation::date)
+                .thenComparing(observation -> !observation.last().isEnd())
                 .thenComparing(observation -> observation.last().position())
                 .thenComparing(observation -> observation.last().at()));
         return observations;

@@ -80,6 +80,7 @@ class StoredFormatTest {
         assertStoredAs(new Statement.Listed(new Tick(-1), StateChange.DELETE), "0c01");
         assertStoredAs(new Statement.Inferred(new Tick(64)), "058001");
         assertStoredAs(new Statement.Rejected(), "10");
+        assertStoredAs(new Statement.End(TIME), "1206");
         Sequence sequence = Sequence.of(List.of(BigInteger.valueOf(128), BigInteger.valueOf(-1)));
         assertStoredAs(
                 new Statement.SequencedRow(TIME, Statement.TimeSource.ROW, sequence, new Patch(11)),
@@ -95,7 +96,7 @@ class StoredFormatTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"08, kind 8", "0d02, kind 13", "12, kind 18", "035e, tag 15"})
+    @CsvSource({"08, kind 8", "0d02, kind 13", "13, kind 19", "035e, tag 15"})
     void whatIsNotUnderstoodIsAnError(String hex, String named) {
         assertThatThrownBy(() ->
                         new StatementCodec(ALL_TYPES).decode(HexFormat.of().parseHex(hex)))

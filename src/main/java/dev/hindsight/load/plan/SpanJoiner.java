@@ -236,7 +236,7 @@ final class SpanJoiner {
             return restated(row, time, StateChange.DELETE);
         }
         reach.add(end.time(), null);
-        return codec.encode(new Statement.Row(end.time(), StateChange.DELETE), buffer);
+        return codec.encode(new Statement.End(end.time()), buffer);
     }
 
     private StateChange changeOf(StagedRow row) {

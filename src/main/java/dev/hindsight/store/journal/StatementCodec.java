@@ -35,6 +35,7 @@ public final class StatementCodec {
 
     private static final int REJECTED = 16;
     private static final int IMPORTED_KEYS = 17;
+    private static final int END = 18;
 
     private final ValueCodec values;
 
@@ -70,7 +71,9 @@ public final class StatementCodec {
 
     /** Works in the given buffer, which is empty before and after. */
     public byte[] encode(Statement statement, ByteWriter out) {
-        if (statement instanceof Statement.Changing changing) {
+        if (statement instanceof Statement.End end) {
+            out.int8(END).varint(Micros.of(end.time()));
+        } else if (statement instanceof Statement.Changing changing) {
             StateChange change = changing.change();
             writeHeader(changing, change instanceof Patch ? 0 : DELETED, out);
             if (change instanceof Patch patch) {
@@ -152,6 +155,7 @@ public final class StatementCodec {
             case LISTED, DELETED + LISTED -> new Statement.Listed(null, change.get());
             case LISTED_WITH_TIME, DELETED + LISTED_WITH_TIME ->
                 new Statement.Listed(new Tick(in.varint()), change.get());
+            case END -> new Statement.End(Micros.toInstant(in.varint()));
             case INFERRED -> new Statement.Inferred(new Tick(in.varint()));
             case IMPORTED_KEYS -> readImportedKeys(in);
             default -> throw notUnderstood("a statement of kind " + kind);
