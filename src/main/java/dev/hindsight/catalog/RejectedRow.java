@@ -1,7 +1,10 @@
 package dev.hindsight.catalog;
 
+import dev.hindsight.model.Column;
+import dev.hindsight.model.FieldNames;
 import dev.hindsight.model.RowError;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,6 +24,14 @@ public record RejectedRow(
         List<@Nullable String> cells,
         List<RowError> errors,
         Map<String, Integer> columnIds) {
+
+    /** Without the values of these columns, also where a field has become one of them only since its load. */
+    RejectedRow without(List<Column> columns) {
+        Map<String, Integer> idsByName = Column.idsByFieldName(columns);
+        Map<String, Integer> ids = new HashMap<>(columnIds);
+        fields.forEach(field -> ids.computeIfAbsent(field, any -> idsByName.get(FieldNames.normalize(field))));
+        return new RejectedRow(row, fields, cells, errors, ids).without(Set.copyOf(idsByName.values()));
+    }
 
     /** Without the values of these columns. In a misshapen row, any cell could be one of them. */
     public RejectedRow without(Set<Integer> dropped) {

@@ -1,11 +1,11 @@
 package dev.hindsight.catalog;
 
+import dev.hindsight.model.Column;
 import dev.hindsight.model.MemberKey;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Component;
@@ -89,7 +89,7 @@ public class RejectedRows {
     }
 
     /** Takes these columns out of the member's rows, and removes the rows that could be its. */
-    public void eraseColumns(Dimension dimension, MemberKey member, Set<Integer> columnIds) {
+    public void eraseColumns(Dimension dimension, MemberKey member, List<Column> columns) {
         erase(dimension, ANYBODY);
         jdbc.query(
                         "select load_id, row_number from hindsight.rejected_row where dimension_id = ? and member_key = ?",
@@ -97,22 +97,22 @@ public class RejectedRows {
                         dimension.id(),
                         member.bytes())
                 .forEach(place -> storeWithout(
-                        columnIds,
+                        columns,
                         place.getKey(),
                         after(place.getKey(), place.getValue() - 1, 1).get(0)));
     }
 
-    public void dropColumns(Dimension dimension, Set<Integer> columnIds) {
+    public void dropColumns(Dimension dimension, List<Column> columns) {
         for (long loadId : jdbc.query(
                 "select distinct load_id from hindsight.rejected_row where dimension_id = ?",
                 (row, number) -> row.getLong(1),
                 dimension.id())) {
-            forEach(loadId, row -> storeWithout(columnIds, loadId, row));
+            forEach(loadId, row -> storeWithout(columns, loadId, row));
         }
     }
 
-    private void storeWithout(Set<Integer> columnIds, long loadId, RejectedRow row) {
-        RejectedRow without = row.without(columnIds);
+    private void storeWithout(List<Column> columns, long loadId, RejectedRow row) {
+        RejectedRow without = row.without(columns);
         if (!without.equals(row)) {
             jdbc.update(
                     "update hindsight.rejected_row set content = ? where load_id = ? and row_number = ?",

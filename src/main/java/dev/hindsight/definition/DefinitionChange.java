@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** How two definitions of one dimension differ, and what that takes. */
@@ -26,16 +27,9 @@ record DefinitionChange(Definition before, Definition after) {
     /** Refuses what stored rows cannot follow. */
     void checkPossible() {
         List<String> fixed = new ArrayList<>();
-        if (!shapeOf(before.keyColumns()).equals(shapeOf(after.keyColumns()))) {
+        if (changesKeyColumns()) {
             fixed.add("the key or its types");
-        }
-        if (!before.keyColumns().stream()
-                        .map(Column::letterCase)
-                        .toList()
-                        .equals(after.keyColumns().stream()
-                                .map(Column::letterCase)
-                                .toList())
-                && fixed.isEmpty()) {
+        } else if (changesInKey(Column::letterCase)) {
             fixed.add("the key's letterCase");
         }
         if (before.grain() != after.grain()) {
@@ -101,11 +95,24 @@ record DefinitionChange(Definition before, Definition after) {
                 .toList();
     }
 
+    /** Whether the same row may come to have another key. */
+    boolean changesKey() {
+        return changesKeyColumns() || changesInKey(Column::letterCase);
+    }
+
     boolean changesNullability() {
+        return changesInKey(Column::nullable);
+    }
+
+    private boolean changesKeyColumns() {
+        return !shapeOf(before.keyColumns()).equals(shapeOf(after.keyColumns()));
+    }
+
+    private boolean changesInKey(Function<Column, ?> setting) {
         return !before.keyColumns().stream()
-                .map(Column::nullable)
+                .map(setting)
                 .toList()
-                .equals(after.keyColumns().stream().map(Column::nullable).toList());
+                .equals(after.keyColumns().stream().map(setting).toList());
     }
 
     /** Refuses a stored member whose key would no longer be the same. */

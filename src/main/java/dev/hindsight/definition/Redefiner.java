@@ -18,12 +18,11 @@ import dev.hindsight.recompute.Recomputer;
 import dev.hindsight.recompute.WorkList;
 import dev.hindsight.relations.Relations;
 import dev.hindsight.store.StoredMembers;
+import dev.hindsight.store.erasure.ErasedMembers;
 import dev.hindsight.store.schema.TableSchema;
 import dev.hindsight.store.version.OverwriteWriter;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Collectors;
 import org.springframework.stereotype.Component;
 
 /** Gives a dimension a new definition. A first pass finds the members that change and takes no lock, so readers wait at most for the second. */
@@ -117,6 +116,10 @@ class Redefiner {
         WorkList everyone = recomputer.newWorkList(turn);
         WorkList changed = recomputer.newWorkList(turn);
         if (!dimension.isPopulated()) {
+            if (change.changesKey() && !new ErasedMembers(turn.tables()).isEmpty()) {
+                throw ErrorCode.INCOMPATIBLE_DEFINITION.problem(
+                        "The key cannot change, since the members that were erased would no longer be kept out. Readmit them, change the key, and erase them again.");
+            }
             return new Assessment(change, ledger, everyone, changed, Effect.NONE, List.of(), 0);
         }
         change.checkPossible();
@@ -166,7 +169,7 @@ class Redefiner {
         if (turn.dimension().isPopulated() && change.changesValues()) {
             recomputer.rewriteJournal(turn, change.after(), assessment.everyone());
         }
-        Set<Integer> dropped = change.droppedColumns().stream().map(Column::id).collect(Collectors.toSet());
+        List<Column> dropped = change.droppedColumns();
         if (!dropped.isEmpty()) {
             loads.forgetQuotedRows(turn.dimension().id(), "The details were removed when a column was dropped.");
             rejectedRows.dropColumns(turn.dimension(), dropped);

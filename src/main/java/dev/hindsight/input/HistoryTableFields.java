@@ -139,7 +139,10 @@ public record HistoryTableFields(
                 to,
                 surrogateKey,
                 first(fields, HASH_KEY),
-                first(fields, DELETED),
+                fields.stream()
+                        .filter(named(DELETED).or(field -> !deletedAt && isNamed(field, SystemColumn.IS_DELETED)))
+                        .findFirst()
+                        .orElse(null),
                 first(fields, CURRENT_FLAG),
                 bookkeeping);
     }

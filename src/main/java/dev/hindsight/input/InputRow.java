@@ -3,6 +3,7 @@ package dev.hindsight.input;
 import com.dynatrace.hash4j.hashing.HashValue128;
 import dev.hindsight.input.file.Records;
 import dev.hindsight.input.value.Cells;
+import dev.hindsight.input.value.UnfitValue;
 import dev.hindsight.model.RowError;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -32,6 +33,7 @@ public final class InputRow {
     private final @Nullable Object[] values;
     private final List<Integer> namingCells;
     private final List<RowError> errors;
+    private final UnfitValue.Reach reach;
 
     /**
      * A row with no errors so far.
@@ -39,11 +41,17 @@ public final class InputRow {
      * @param namingCells the positions of the key's cells if errors are to quote them, as for rows that have no line
      */
     public InputRow(Records.Row given, @Nullable Object[] values, List<Integer> namingCells) {
-        this(given, values, namingCells, List.of());
+        this(given, values, namingCells, List.of(), UnfitValue.Reach.ITS_ROW);
     }
 
-    private InputRow(Records.Row given, @Nullable Object[] values, List<Integer> namingCells, List<RowError> errors) {
+    private InputRow(
+            Records.Row given,
+            @Nullable Object[] values,
+            List<Integer> namingCells,
+            List<RowError> errors,
+            UnfitValue.Reach reach) {
         this.errors = errors;
+        this.reach = reach;
         this.given = given;
         this.values = values;
         this.namingCells = namingCells;
@@ -86,6 +94,11 @@ public final class InputRow {
         return given.fault() != null;
     }
 
+    /** Whether one of its errors shows that other rows may be misread. */
+    public boolean spoilsTheBatch() {
+        return reach == UnfitValue.Reach.THE_BATCH;
+    }
+
     public AsGiven asGiven() {
         var cells = new ArrayList<@Nullable String>(given.cells().length);
         Arrays.stream(given.cells()).forEach(cell -> cells.add(cell == OMITTED ? OMITTED_TEXT : Cells.shown(cell)));
@@ -116,10 +129,11 @@ public final class InputRow {
                 namingCells,
                 errors.stream()
                         .filter(error -> error.column() == null || !positionsByName.containsKey(error.column()))
-                        .toList());
+                        .toList(),
+                reach);
     }
 
-    public InputRow withErrors(List<RowError> found) {
-        return new InputRow(given, values, namingCells, found);
+    public InputRow withErrors(List<RowError> found, UnfitValue.Reach reach) {
+        return new InputRow(given, values, namingCells, found, reach);
     }
 }

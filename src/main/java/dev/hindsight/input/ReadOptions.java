@@ -101,6 +101,11 @@ public record ReadOptions(
         return skipFooter == null ? 0 : skipFooter;
     }
 
+    /** Without those that say where in a table's file the cells are. */
+    public ReadOptions withoutLayout() {
+        return new ReadOptions(format, null, decimalSeparator, dateOrder, nullValue, null, null, null, rowsAt, table);
+    }
+
     /** These options, with each that was not given taken from the others. */
     public ReadOptions orElse(ReadOptions others) {
         return new ReadOptions(

@@ -18,6 +18,9 @@ public record RowSpec(
         BlankRows blankRows,
         Purpose purpose) {
 
+    /** The field that a download of rejected rows adds. Loads ignore it, so that the mended file can be sent again. */
+    public static final String REJECT_REASON = "_reject_reason";
+
     public RowSpec(List<FieldSpec> wanted, List<String> ignored, UnknownFields unknown, ZoneId zone) {
         this(wanted, ignored, unknown, zone, BlankRows.SKIP, new Purpose.Ordinary());
     }
@@ -36,10 +39,11 @@ public record RowSpec(
         return new RowSpec(wanted, ignored, unknown, zone, blankRows, new Purpose.Import(exportColumns));
     }
 
-    /**
-     * Whether a CSV file with this header is an export that is being imported. There a quoted empty cell is the empty
-     * text, and a {@code '} before a formula is no part of the text.
-     */
+    public static boolean isOfRejects(List<String> header) {
+        return header.contains(REJECT_REASON);
+    }
+
+    /** Whether a file with this header is an export that is being imported. */
     public boolean isOwnExport(List<String> header) {
         return purpose instanceof Purpose.Import imported
                 && !imported.exportColumns().isEmpty()

@@ -12,15 +12,18 @@ import dev.hindsight.catalog.Load;
 import dev.hindsight.catalog.Loads;
 import dev.hindsight.catalog.Turns;
 import dev.hindsight.input.ReadOptions;
+import dev.hindsight.input.upload.OwnFiles;
 import dev.hindsight.input.upload.Upload;
 import dev.hindsight.input.upload.Uploads;
 import dev.hindsight.load.options.LoadDefaults;
 import dev.hindsight.load.options.LoadOptions;
 import dev.hindsight.load.options.LoadSettings;
+import dev.hindsight.load.options.LoadSettings.Author;
 import dev.hindsight.load.report.LoadReport;
 import dev.hindsight.load.report.LoadReports;
 import dev.hindsight.model.ByteWriter;
 import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.Problem;
 import dev.hindsight.platform.Closing;
 import dev.hindsight.platform.security.Caller;
@@ -114,24 +117,26 @@ class LoadController {
         // The load gets its place in line once its body is in, so that a slow sender holds up nobody.
         turns.requireRoom();
         Received received = receive(dimension, settings, timing, caller, () -> {
-            Upload upload = uploads.receive(http, readOptions, defaults);
+            Upload body = uploads.receive(http, readOptions, defaults);
             return Closing.onFailure(
-                    upload::close,
+                    body::close,
                     () -> new Received(
-                            upload, Optional.ofNullable(idempotencyKey).map(key -> settings.idempotency(key, upload))));
+                            body, Optional.ofNullable(idempotencyKey).map(key -> settings.idempotency(key, body))));
         });
+        Upload upload = received.upload();
+        boolean isExport = settings.mode() == LoadMode.IMPORT
+                && OwnFiles.isExport(upload, readOptions, dimension.definition().namesOfVersionColumns());
         var request = new LoadRequest(
                 dimension,
-                settings,
-                received.upload(),
+                isExport ? LoadSettings.of(options, Author.OWN_EXPORT, dimension.definition(), urlValues) : settings,
+                upload.withOptions(
+                        readOptions, isExport ? ReadOptions.NONE : OwnFiles.defaultsFor(upload, readOptions, defaults)),
                 readOptions.orElse(defaults).table(),
                 Load.Origin.UPLOAD,
                 caller.name(),
                 received.idempotency());
         return timing.answer(
-                timing == ResponseTiming.WHEN_RECEIVED
-                        ? start(request, received.upload())
-                        : run(request, received.upload(), timing),
+                timing == ResponseTiming.WHEN_RECEIVED ? start(request, upload) : run(request, upload, timing),
                 dimension,
                 http);
     }

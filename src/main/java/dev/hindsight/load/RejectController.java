@@ -51,7 +51,7 @@ class RejectController {
             tags = ApiOutline.AUDIT,
             summary = "The rows that a load set aside",
             description =
-                    "As CSV, Parquet or Excel they are the rows as they came, with the reason added. Mend that file and load it.")
+                    "As CSV, Parquet or Excel they are the rows as they came, with the reason added. That file can be mended and loaded, though never as a full load or a reload.")
     @Nullable
     Page<RejectJson> listRejects(
             @PathVariable String name,

@@ -3,8 +3,8 @@ package dev.hindsight.load;
 import dev.hindsight.catalog.RejectedRow;
 import dev.hindsight.catalog.RejectedRows;
 import dev.hindsight.input.InputRow;
+import dev.hindsight.input.RowSpec;
 import dev.hindsight.load.report.RejectJson;
-import dev.hindsight.load.stage.RowRejections;
 import dev.hindsight.output.CsvOutput;
 import dev.hindsight.output.TableColumn;
 import dev.hindsight.output.TableFile;
@@ -48,10 +48,9 @@ record RejectExport(RejectedRows rejectedRows, long loadId) {
             }
         });
         // A file that was itself a download of rejects has an old reason, which the new one replaces.
-        boolean hadReason = !header.isEmpty() && header.get(header.size() - 1).equals(RowRejections.REASON_FIELD);
+        boolean hadReason = !header.isEmpty() && header.get(header.size() - 1).equals(RowSpec.REJECT_REASON);
         List<String> kept = hadReason ? header.subList(0, header.size() - 1) : header;
-        csv.row(Stream.concat(kept.stream(), Stream.of(RowRejections.REASON_FIELD))
-                .toList());
+        csv.row(Stream.concat(kept.stream(), Stream.of(RowSpec.REJECT_REASON)).toList());
         rejectedRows.forEach(loadId, row -> {
             List<@Nullable String> cells = new ArrayList<>(row.cells());
             if (cells.size() == row.fields().size()) {
@@ -68,8 +67,8 @@ record RejectExport(RejectedRows rejectedRows, long loadId) {
         Set<String> fields = new LinkedHashSet<>();
         rejectedRows.forEach(
                 loadId, row -> fields.addAll(RejectJson.of(row).fields().keySet()));
-        fields.remove(RowRejections.REASON_FIELD);
-        try (TableFile table = format.apply(Stream.concat(fields.stream(), Stream.of(RowRejections.REASON_FIELD))
+        fields.remove(RowSpec.REJECT_REASON);
+        try (TableFile table = format.apply(Stream.concat(fields.stream(), Stream.of(RowSpec.REJECT_REASON))
                 .map(TableColumn::text)
                 .toList())) {
             rejectedRows.forEach(loadId, row -> {

@@ -145,7 +145,7 @@ class Eraser {
             }
         }
         erasure.eraseCells(cellsOf(columns, definition));
-        rejectedRows.eraseColumns(turn.dimension(), member, idsOf(columns));
+        rejectedRows.eraseColumns(turn.dimension(), member, columns);
         return effect;
     }
 

@@ -1,6 +1,9 @@
 package dev.hindsight.model;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,5 +37,15 @@ public record Column(
 
     public Object inLetterCase(Object value) {
         return letterCase != null && value instanceof String text ? letterCase.apply(text) : value;
+    }
+
+    /** The columns' ids by their {@linkplain FieldNames#normalize normalised} names and aliases. */
+    public static Map<String, Integer> idsByFieldName(List<Column> columns) {
+        Map<String, Integer> ids = new HashMap<>();
+        for (Column column : columns) {
+            Stream.concat(Stream.of(column.name()), column.aliases().stream())
+                    .forEach(name -> ids.put(FieldNames.normalize(name), column.id()));
+        }
+        return ids;
     }
 }

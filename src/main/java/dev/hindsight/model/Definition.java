@@ -144,6 +144,11 @@ public record Definition(
         return presentation.systemColumns().getOrDefault(column.defaultName(), column.defaultName());
     }
 
+    /** Its names for the generated columns that every export of versions has. */
+    public List<String> namesOfVersionColumns() {
+        return SystemColumn.ofVersions().stream().map(this::nameOf).toList();
+    }
+
     /** A version's end as users see it. */
     public @Nullable Tick shownEnd(Tick end) {
         if (end.isOpen()) {

@@ -7,7 +7,6 @@ import dev.hindsight.model.Cell;
 import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.Presentation;
-import dev.hindsight.model.SystemColumn;
 import dev.hindsight.model.TimeScale;
 import java.time.LocalDate;
 import java.util.List;
@@ -32,9 +31,7 @@ class DefinitionHistory {
         static Appearance of(Definition definition) {
             List<Cell> cells = definition.cells();
             return new Appearance(
-                    Stream.concat(
-                                    cells.stream().map(Cell::flatName),
-                                    SystemColumn.ofVersions().stream().map(definition::nameOf))
+                    Stream.concat(cells.stream().map(Cell::flatName), definition.namesOfVersionColumns().stream())
                             .toList(),
                     cells.stream().map(Cell::type).toList(),
                     cells.stream().map(cell -> cell.column().id()).toList(),

@@ -108,7 +108,9 @@ async function rejects(dimension, load) {
         "div",
         {},
         h("h3", {}, `${counted(load.rejected, "bad row")} set aside`),
-        h("p", { class: "note" }, "Download and mend them, and load that file as “Some members”, for the same time."),
+        h("p", { class: "note" }, load.mode === "full"
+          ? "Mend them where they came from, and load all the members again for the same time."
+          : "Mend them where they came from, revert this load, and load the rows again."),
       ),
       downloadButton("csv", outlet, list, { label: "Download CSV" }),
     ),

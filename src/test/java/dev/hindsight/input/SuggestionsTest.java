@@ -152,6 +152,7 @@ class SuggestionsTest {
             csv  | id,town ~ 1,Oslo ~ X1,                               | {}
             json | {"total": 2, "result": {"list": [{"id": 1}, {"id": 2}]}} | {rowsAt=result.list}
             json | {"request_id": 2, "items": [{"id": 1}]}              | {rowsAt=items}
+            json | {"items": [{"id": 1}], "links": [{"a": 1}, {"a": 2}]} | {rowsAt=items}
             json | {"id": 2, "addresses": [{"town": "Oslo"}]}           | {}
             json | {"id": 2, "items": [{"a": 1}]} {"id": 3}             | {}
             """)

@@ -38,6 +38,14 @@ class WrappedJsonTest {
     }
 
     @Test
+    void aRefusalPrefersTheArrayWithTheMostColumnsToALongerOne() {
+        String document = """
+                {"included": [{"id": 7}, {"id": 8}], "data": [{"id": 1, "town": "Oslo"}]}""";
+
+        refused(UNKNOWN_COLUMN, "rowsAt=data", () -> towns.json(document));
+    }
+
+    @Test
     void aRefusalNamesThePathThatMendsIt() {
         String advice = "rowsAt=result.x.y.items";
 

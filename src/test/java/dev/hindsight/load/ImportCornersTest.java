@@ -3,6 +3,7 @@ package dev.hindsight.load;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.testing.TestDimension;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
@@ -19,6 +20,59 @@ class ImportCornersTest {
         d.load("2024-02-01", "id,city,_sequence,_valid_to", "1,Bern,7,2024-02-01");
 
         assertThat(d.history()).containsExactly("1 Oslo 2024-01-01 2024-02-01");
+    }
+
+    @Test
+    void anEndLeavesARowOfAnotherLoadThatStartsThenWhicheverCameFirst() {
+        List<String> rows = List.of("1,1,Oslo,2020-01-01,2020-06-01", "2,1,Bern,2020-06-01,");
+        for (int first = 0; first < 2; first++) {
+            TestDimension d = TestDimension.cities();
+
+            imported(d, "", rows.get(first));
+            imported(d, "", rows.get(1 - first));
+
+            assertThat(d.history()).containsExactly("1 Oslo 2020-01-01 2020-06-01", "1 Bern 2020-06-01 9999-12-31");
+            assertThat(d.keys()).containsExactly(1L, 2L);
+        }
+    }
+
+    @Test
+    void anEndLeavesTheMemberThatAnEarlierFullLoadListsThenUntilThatIsReverted() {
+        TestDimension d = TestDimension.cities();
+        JsonNode full = d.full("2020-06-01", "id,city", "1,Bern");
+
+        d.load("2020-01-01", "id,city,_valid_to", "1,Oslo,2020-06-01");
+        assertThat(d.history()).containsExactly("1 Oslo 2020-01-01 2020-06-01", "1 Bern 2020-06-01 9999-12-31");
+
+        d.revert(full);
+        assertThat(d.history()).containsExactly("1 Oslo 2020-01-01 2020-06-01");
+    }
+
+    @Test
+    void theKeyOfARowThatWasNotLoadedGoesToNoOtherMember() {
+        TestDimension d = TestDimension.cities();
+        d.api().post("/members/3/erase?evenIfUnknown=true").ok();
+
+        imported(d, "&maxRejects=1", "1,1,Oslo,2020-01-01,", "2,2,Bern,someday,");
+        d.load("2021-01-01", "id,city", "8,Lima");
+        imported(d, "", "2,2,Bern,2020-01-01,", "7,3,Rome,2020-01-01,");
+        d.load("2021-01-01", "id,city", "9,Pune");
+
+        assertThat(d.keys()).containsExactly(1L, 2L, 3L, 8L);
+    }
+
+    @Test
+    void aSoftDeleteThatASnapshotSawLaterEndsTheMemberWhenItWasSeen() {
+        TestDimension d = TestDimension.cities();
+
+        d.post(
+                        "mode=import",
+                        HEADER + ",deleted_at",
+                        "1,1,Oslo,2020-01-01,2020-06-02,",
+                        "2,1,Oslo,2020-06-02,,2020-06-01")
+                .expect(201);
+
+        assertThat(d.history()).containsExactly("1 Oslo 2020-01-01 2020-06-02");
     }
 
     @Test

@@ -38,6 +38,43 @@ class RejectsTest {
     }
 
     @Test
+    void aStrayQuoteDeletesNoneOfTheMembersWhoseLinesItSwallows() {
+        JsonNode report = d.post(NIGHT, "id,name,size", "1,Ada,10", "2,Bo,\"20", "3,Chen,30\"")
+                .expect(201)
+                .json();
+
+        assertThat(report.get("deletesHeld").booleanValue()).isTrue();
+        assertThat(d.table("/members")).hasSize(3);
+    }
+
+    @Test
+    void aDateThatContradictsTheOthersIsSetAsideOnlyIfItCannotHaveTurnedAny() {
+        TestDimension days = TestDimension.declare("id:integer, day:date", "");
+        String[] turning = {"id,day", "1,03/24/2023", "2,25/03/2023", "3,02/04/2023"};
+
+        days.post(NIGHT, turning).refused(ErrorCode.INVALID_VALUE, "dateOrder", "Other rows may be misread");
+        days.post(NIGHT + "&dryRun=true", "id,day", "1,03/24/2023", "2,25/03/2023")
+                .ok();
+        days.post(NIGHT + "&dateOrder=dmy", turning).expect(201);
+
+        assertThat(days.history())
+                .containsExactly("2 2023-03-25 2024-01-02 9999-12-31", "3 2023-04-02 2024-01-02 9999-12-31");
+    }
+
+    @Test
+    void anErasureReachesAFieldThatBecameAColumnAfterItsRowWasRejected() {
+        JsonNode report = d.post("unknown=ignore&maxRejects=1", "id,E-mail,size", "1,ada@example.com,many")
+                .expect(201)
+                .json();
+        d.redefine("", COLUMNS + ", email", "").ok();
+        assertThat(d.api().get(rejectsOf(report)).text()).contains("ada@example.com");
+
+        d.api().post("/members/1/erase?columns=email").ok();
+
+        assertThat(d.api().get(rejectsOf(report)).text()).contains("many").doesNotContain("ada@example.com");
+    }
+
+    @Test
     void aDryRunShowsThemAndStoresNone() {
         JsonNode report = d.post(NIGHT + "&dryRun=true", "id,name,size", "1,Ada,11", "2,Bo,20,extra", "3,Chen,30")
                 .ok();

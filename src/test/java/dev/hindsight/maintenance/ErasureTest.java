@@ -16,6 +16,17 @@ import tools.jackson.databind.JsonNode;
 class ErasureTest {
 
     @Test
+    void aKeyCannotChangeWhileAnErasureDependsOnIt() {
+        TestDimension empty = TestDimension.declare("id, city", "");
+        empty.api().post("/members/7/erase?evenIfUnknown=true").ok();
+
+        empty.redefine("", "id:integer, city", "").refused(ErrorCode.INCOMPATIBLE_DEFINITION, "Readmit");
+        empty.redefine("", "id, city, phone", "").ok();
+        assertThat(empty.api().post("/members/7/readmit").status()).isBetween(200, 204);
+        empty.redefine("", "id:integer, city, phone", "").ok();
+    }
+
+    @Test
     void erasingLeavesNoTraceInAnyTable() {
         TestDimension d = TestDimension.declare("code, city, size:integer", "");
         String code = "k" + d.name();

@@ -35,7 +35,7 @@ final class CellCollector extends CsvCallbackHandler<Object[]> {
         return lastLine;
     }
 
-    /** From here on, reads cells as this service's exports write them. */
+    /** From here on, a quoted empty cell is the empty text, and a {@code '} before a formula is no part of its text. */
     void expectOwnExport() {
         ownExport = true;
     }

@@ -26,7 +26,8 @@ public final class CsvRecords implements Records {
         void accept(long firstLine, long lastLine);
     }
 
-    private static final String BARE_QUOTES = " If a quote is an ordinary character in this file, send quote=none.";
+    private static final String BARE_QUOTES =
+            " If no cell of this file is in quotes, so that a quote is an ordinary character, send quote=none.";
 
     private final FileContent content;
     private final CsvLayout layout;
@@ -54,7 +55,7 @@ public final class CsvRecords implements Records {
             lines.close();
             throw explained(e, 0);
         }
-        if (spec.isOwnExport(rows.header())) {
+        if (spec.isOwnExport(rows.header()) || RowSpec.isOfRejects(rows.header())) {
             lines.expectOwnExport();
         }
     }

@@ -86,7 +86,10 @@ public final class JsonRecords implements Records {
 
     /** Only an array whose objects have the key is named, since any other would not mend the load. */
     private Optional<String> adviceOnWrapper() {
-        return WrappedRows.longestIn(content, rows -> matcher.namesTheKey(rows.fields()))
+        return WrappedRows.bestIn(
+                        content,
+                        rows -> matcher.namesTheKey(rows.fields()),
+                        rows -> matcher.positionsNamedBy(rows.fields()).size())
                 .map(WrappedRows::path)
                 .filter(path -> !path.equals(rowsAt))
                 .map(path -> " If the rows are the objects in '%s', send rowsAt=%s.".formatted(path, path));

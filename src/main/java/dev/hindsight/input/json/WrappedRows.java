@@ -6,9 +6,11 @@ import dev.hindsight.input.file.MeteredStream;
 import dev.hindsight.input.file.Refusals;
 import dev.hindsight.model.Problem;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonToken;
@@ -26,12 +28,13 @@ public record WrappedRows(String path, List<String> fields, long count) {
 
     private static final int SEARCHED_FIELDS = 1000;
 
-    /** Of the wanted arrays in the body's first document, the one with the most objects, or else the first. */
-    public static Optional<WrappedRows> longestIn(FileContent content, Predicate<WrappedRows> wanted) {
+    /** Of the wanted arrays in the body's first document, the one of most merit, then with the most objects, or else the first. */
+    public static Optional<WrappedRows> bestIn(
+            FileContent content, Predicate<WrappedRows> wanted, ToIntFunction<WrappedRows> merit) {
         if (content.media().kind() != FileMedia.Kind.JSON) {
             return Optional.empty();
         }
-        var search = new Search(wanted);
+        var search = new Search(wanted, Comparator.comparingInt(merit).thenComparingLong(WrappedRows::count));
         var top = new MeteredStream(content.bytes(), SEARCHED_BYTES, () -> Refusals.bodyTooLarge(content.limits()));
         try (var tokens = new JsonTokens(content, top)) {
             if (tokens.next() == JsonToken.START_OBJECT) {
@@ -43,16 +46,18 @@ public record WrappedRows(String path, List<String> fields, long count) {
         } catch (JacksonException | Problem e) {
             // The search ends with what it has. Reading the rows reports any real fault.
         }
-        return Optional.ofNullable(search.longest);
+        return Optional.ofNullable(search.best);
     }
 
     private static final class Search {
 
         private final Predicate<WrappedRows> wanted;
-        private @Nullable WrappedRows longest;
+        private final Comparator<WrappedRows> order;
+        private @Nullable WrappedRows best;
 
-        Search(Predicate<WrappedRows> wanted) {
+        Search(Predicate<WrappedRows> wanted, Comparator<WrappedRows> order) {
             this.wanted = wanted;
+            this.order = order;
         }
 
         /** Reads the array that was just opened. It counts even if the search ends inside it. */
@@ -75,8 +80,8 @@ public record WrappedRows(String path, List<String> fields, long count) {
             } finally {
                 var rows = new WrappedRows(path, fields, objects);
                 boolean ofObjects = first == JsonToken.START_OBJECT || first == JsonToken.END_ARRAY;
-                if (ofObjects && (longest == null || objects > longest.count()) && wanted.test(rows)) {
-                    longest = rows;
+                if (ofObjects && (best == null || order.compare(rows, best) > 0) && wanted.test(rows)) {
+                    best = rows;
                 }
             }
         }

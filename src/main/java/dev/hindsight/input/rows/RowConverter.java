@@ -42,13 +42,14 @@ public final class RowConverter {
     public InputRow convert(Records.Row row) {
         if (row.fault() != null) {
             var misshapen = new InputRow(row, keyAlone(row), List.of());
-            return misshapen.withErrors(List.of(misshapen.error(null, null, row.fault())));
+            return misshapen.withErrors(List.of(misshapen.error(null, null, row.fault())), UnfitValue.Reach.ITS_ROW);
         }
         FieldBinding bound = bind(row);
         bound.requireNamelessEmpty(row);
         @Nullable Object[] values = new Object[readers.length];
         var converted = new InputRow(row, values, header != null && row.line() == 0 ? bound.keyCells() : List.of());
         List<RowError> errors = List.of();
+        UnfitValue.Reach reach = UnfitValue.Reach.ITS_ROW;
         long jsonSize = 0;
         for (int position = 0; position < values.length; position++) {
             int index = bound.cellOf(position);
@@ -59,6 +60,7 @@ public final class RowConverter {
                 values[position] = cell == null || cell == InputRow.OMITTED ? cell : readers[position].read(cell);
             } catch (UnfitValue e) {
                 values[position] = InputRow.OMITTED;
+                reach = reach == UnfitValue.Reach.ITS_ROW ? e.reach() : reach;
                 errors = errors.isEmpty() ? new ArrayList<>() : errors;
                 errors.add(converted.error(spec.wanted().get(position).name(), Cells.shown(cell), e.getMessage()));
             }
@@ -69,7 +71,7 @@ public final class RowConverter {
                 throw Refusals.rowTooLarge(limits);
             }
         }
-        return errors.isEmpty() ? converted : converted.withErrors(errors);
+        return errors.isEmpty() ? converted : converted.withErrors(errors, reach);
     }
 
     /** The values of a misshapen row: its whole key if that is beyond doubt, and otherwise none. */

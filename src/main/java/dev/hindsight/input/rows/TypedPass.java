@@ -7,6 +7,7 @@ import dev.hindsight.input.file.Records;
 import dev.hindsight.input.value.Convention;
 import dev.hindsight.input.value.ValueReader;
 import dev.hindsight.platform.Limits;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -30,8 +31,12 @@ public final class TypedPass implements Convention.Lookahead {
     public TypedPass(Supplier<Records> file, Records records, RowSpec spec, ReadOptions options, Limits limits) {
         this.file = file;
         this.records = records;
-        var context = new ValueReader.Context(limits, spec.zone(), options, records.notation(), this);
-        this.converter = new RowConverter(spec, records.header(), context);
+        List<String> header = records.header();
+        // Rejected rows have commas between them, whatever their source had.
+        Records.Notation notation =
+                header != null && RowSpec.isOfRejects(header) ? Records.Notation.SEMICOLONS : records.notation();
+        this.converter =
+                new RowConverter(spec, header, new ValueReader.Context(limits, spec.zone(), options, notation, this));
     }
 
     /** Returns the source table of the change events that were read, if they have one. */

@@ -34,8 +34,7 @@ final class OptionSearch {
 
     /** A document that starts with an identifier is a row itself, unless its array has a name such as {@code items}. */
     private static @Nullable String rowsAt(Upload upload) {
-        WrappedRows rows =
-                upload.wrappedRows().filter(found -> found.count() > 0).orElse(null);
+        WrappedRows rows = upload.wrappedRows(NAME_OF_ROWS.asMatchPredicate()).orElse(null);
         if (rows == null) {
             return null;
         }

@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A file that has been received whole. It can be read any number of times, from any thread, until it is closed. */
@@ -136,9 +137,9 @@ public final class Upload implements RowSource, AutoCloseable {
         return content.media().kind();
     }
 
-    /** The longest array of objects inside a JSON document. */
-    public Optional<WrappedRows> wrappedRows() {
-        return WrappedRows.longestIn(content, rows -> true);
+    /** The longest array of objects inside a JSON document, among those with a preferred path if there are any. */
+    public Optional<WrappedRows> wrappedRows(Predicate<String> isPreferred) {
+        return WrappedRows.bestIn(content, rows -> rows.count() > 0, rows -> isPreferred.test(rows.path()) ? 1 : 0);
     }
 
     public ReadOptions options() {

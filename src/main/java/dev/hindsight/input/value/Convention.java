@@ -41,10 +41,14 @@ public final class Convention<W, V> {
 
     private final Choice<W, V> choice;
     private final Lookahead lookahead;
+    private final boolean isStated;
     private @Nullable W decided;
+    /** Whether a value has been seen that the two ways read differently. */
+    private boolean matters;
 
     Convention(Choice<W, V> choice, @Nullable W stated, Lookahead lookahead) {
         this.choice = choice;
+        this.isStated = stated != null;
         this.decided = stated;
         this.lookahead = lookahead;
     }
@@ -68,13 +72,15 @@ public final class Convention<W, V> {
         }
         V value = readAs(text, way);
         if (value == null && readAs(text, way.equals(choice.first()) ? choice.second() : choice.first()) != null) {
-            throw new UnfitValue(choice.contradicted());
+            throw new UnfitValue(
+                    choice.contradicted(),
+                    isStated || !mattersAnywhere() ? UnfitValue.Reach.ITS_ROW : UnfitValue.Reach.THE_BATCH);
         }
         return value;
     }
 
     void witness(String text) {
-        if (decided == null) {
+        if (decided == null || !(isStated || matters)) {
             learn(readAs(text, choice.first()), readAs(text, choice.second()));
         }
     }
@@ -88,9 +94,20 @@ public final class Convention<W, V> {
     }
 
     private void learn(@Nullable V first, @Nullable V second) {
-        if ((first == null) != (second == null)) {
+        if (first != null && second != null) {
+            matters |= !first.equals(second);
+        } else if (decided == null && (first != null || second != null)) {
             decided = first == null ? choice.second() : choice.first();
         }
+    }
+
+    /** The value that decided may be the stray one, and would then have turned these. */
+    private boolean mattersAnywhere() {
+        boolean more = true;
+        while (!matters && more) {
+            more = lookahead.advance(Long.MAX_VALUE);
+        }
+        return matters;
     }
 
     private W decide(@Nullable W presumed) {

@@ -27,7 +27,7 @@ public record LoadDefaults(LoadOptions load, ReadOptions read) {
             .filter(FOR_ONE_LOAD.asMatchPredicate().negate())
             .toList();
 
-    private static final LoadDefaults NONE = new LoadDefaults(LoadOptions.in(Map.of()), ReadOptions.NONE);
+    static final LoadDefaults NONE = new LoadDefaults(LoadOptions.in(Map.of()), ReadOptions.NONE);
 
     public static LoadDefaults of(Definition definition, Feed feed) {
         return of(definition.inputOf(feed).loadDefaults());

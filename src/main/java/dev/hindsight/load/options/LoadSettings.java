@@ -36,6 +36,7 @@ import tools.jackson.databind.node.ObjectNode;
 public record LoadSettings(
         Feed feed,
         LoadMode mode,
+        Author author,
         LoadTime time,
         RowSpec.UnknownFields unknown,
         LoadOptions.Missing missing,
@@ -49,6 +50,13 @@ public record LoadSettings(
 
     /** The fields that the request names. For any other, an import looks for the dimension's own name. */
     public record ImportFields(Optional<String> from, Optional<String> to, Optional<String> surrogateKey) {}
+
+    /** Who wrote the batch. */
+    public enum Author {
+        SOURCE,
+        /** An export's versions are in order already, and a Type 1 column shows the same sequence in all of them. */
+        OWN_EXPORT
+    }
 
     /** How rows' ends are read. */
     public record Ends(Reading reading, Optional<LocalDate> openEnd, LoadOptions.Overlaps overlaps) {
@@ -106,10 +114,15 @@ public record LoadSettings(
 
     /** Refuses options that no batch could make right. */
     public static LoadSettings of(LoadOptions given, Definition definition, UrlValues urlValues) {
+        return of(given, Author.SOURCE, definition, urlValues);
+    }
+
+    /** The feed's defaults hold for its source alone. */
+    public static LoadSettings of(LoadOptions given, Author author, Definition definition, UrlValues urlValues) {
         Feed feed = definition.requireFeed(given.feed());
         LoadMode mode = requireNonNullElse(given.mode(), LoadMode.INCREMENTAL);
-        LoadOptions options =
-                withDefaults(given, mode, LoadDefaults.of(definition, feed).load());
+        LoadOptions options = withDefaults(
+                given, mode, (author == Author.SOURCE ? LoadDefaults.of(definition, feed) : LoadDefaults.NONE).load());
         checkValues(options);
         Set<Waiver> waivers = EnumSet.noneOf(Waiver.class);
         waive(waivers, Waiver.MASS_DELETE, options.allowMassDelete());
@@ -118,6 +131,7 @@ public record LoadSettings(
         return new LoadSettings(
                 feed,
                 mode,
+                author,
                 time(options.effectiveAt(), definition, urlValues),
                 requireNonNullElse(options.unknown(), RowSpec.UnknownFields.REFUSE),
                 requireNonNullElse(options.missing(), LoadOptions.Missing.REFUSE),
@@ -143,7 +157,19 @@ public record LoadSettings(
                 .orElseThrow(() ->
                         ErrorCode.INVALID_PARAMETER.problem("The feed " + feed.name() + " has just been removed."));
         return new LoadSettings(
-                current, mode, time, unknown, missing, nulls, maxRejects, importFields, ends, waivers, label, options);
+                current,
+                mode,
+                author,
+                time,
+                unknown,
+                missing,
+                nulls,
+                maxRejects,
+                importFields,
+                ends,
+                waivers,
+                label,
+                options);
     }
 
     public boolean waives(Waiver guard) {

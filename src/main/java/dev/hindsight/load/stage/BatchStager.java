@@ -33,6 +33,8 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a load's rows, and sorts what they say by member. It parses on one thread, while another encodes and sorts. */
 final class BatchStager {
@@ -134,7 +136,9 @@ final class BatchStager {
         }
         faults.clear();
         MemberKey member = keys.memberOf(row, faults);
-        if (SurrogateKey.UNKNOWN.equals(fields.surrogateKey(row))) {
+        SurrogateKey importedKey = fields.surrogateKey(row);
+        batch.importedKeys().reserve(importedKey);
+        if (SurrogateKey.UNKNOWN.equals(importedKey)) {
             suppressed++;
         } else if (erased.contains(member)) {
             suppressed++;
@@ -146,7 +150,9 @@ final class BatchStager {
             InputRow permitted = erasedColumns.isEmpty() ? row : row.withEmpty(fields.ofColumns(erasedColumns));
             statements
                     .read(permitted, faults)
-                    .ifPresentOrElse(staged -> accept(member, row, staged, erasedColumns), () -> reject(member, row));
+                    .ifPresentOrElse(
+                            staged -> accept(member, row, staged, erasedColumns),
+                            () -> reject(mayHoldOtherRows(row) ? RejectedRows.ANYBODY : member, row));
         }
     }
 
@@ -159,6 +165,14 @@ final class BatchStager {
         batch.importedKeys().add(member, staged);
         batch.sorted.add(
                 new MemberRecord(member, (mayBeLeftOut ? staged.withRawHash(row.rawHash()) : staged).encode(buffer)));
+    }
+
+    /** A stray quote takes the lines after it into one cell, so they are in no row of their own. */
+    private static boolean mayHoldOtherRows(InputRow row) {
+        Stream<@Nullable String> suspects = row.isMisshapen()
+                ? row.asGiven().cells().stream()
+                : row.errors().stream().map(RowError::value);
+        return suspects.anyMatch(text -> text != null && text.strip().lines().count() > 1);
     }
 
     private void reject(MemberKey member, InputRow row) {
@@ -182,6 +196,9 @@ final class BatchStager {
             batch.rejections().remember(row);
         }
         batch.rejections().reject(member, faults);
+        if (row.spoilsTheBatch()) {
+            batch.rejections().refuseAnyway(faults);
+        }
         if (settings.mode() == LoadMode.FULL && !anybodys && !member.equals(RejectedRows.NOBODY)) {
             batch.sorted.add(new MemberRecord(
                     member, new StagedRow(row.number(), row.line(), StatementCodec.rejected(), null).encode(buffer)));

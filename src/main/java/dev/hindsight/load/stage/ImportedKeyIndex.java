@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** An import's surrogate keys in their own order, in which two rows with one key are neighbours. */
 public final class ImportedKeyIndex implements AutoCloseable {
@@ -34,11 +35,15 @@ public final class ImportedKeyIndex implements AutoCloseable {
         uses = new ExternalSorter(tuning);
     }
 
+    /** For the key of any row, also one that is rejected or suppressed, since facts hold it all the same. */
+    void reserve(@Nullable SurrogateKey key) {
+        highest = Math.max(highest, key == null ? 0 : key.value());
+    }
+
     void add(MemberKey member, StagedRow row) {
         StagedRow.Timing timing = row.timing();
         SurrogateKey key = timing == null ? null : timing.importedKey();
         if (timing != null && key != null) {
-            highest = Math.max(highest, key.value());
             long rowHash = Hashing.xxh3_64().hashBytesToLong(row.statement())
                     + (timing.end() == null ? 0 : Micros.of(timing.end().at()));
             out.varint(key.value()).sized(member.bytes()).varint(row.number()).int64(rowHash);

@@ -82,7 +82,9 @@ final class LoadFields {
         if (input.effectiveColumn() != null) {
             starts.add(addNamed(FieldSpec.time(input.effectiveColumn())));
         }
-        input.sequenceColumns().forEach(name -> sequenceParts.add(addNamed(FieldSpec.of(name, ColumnType.TEXT))));
+        if (settings.author() == LoadSettings.Author.SOURCE) {
+            input.sequenceColumns().forEach(name -> sequenceParts.add(addNamed(FieldSpec.of(name, ColumnType.TEXT))));
+        }
         deletedColumn = input.deletedColumn() == null
                 ? NONE
                 : addNamed(FieldSpec.of(
@@ -91,7 +93,7 @@ final class LoadFields {
 
     RowSpec rowSpec() {
         List<String> ignored = new ArrayList<>(input.ignoredColumns());
-        ignored.add(RowRejections.REASON_FIELD);
+        ignored.add(RowSpec.REJECT_REASON);
         if (settings.mode() != LoadMode.IMPORT) {
             return new RowSpec(fields, ignored, settings.unknown(), definition.timeZone());
         }
@@ -101,9 +103,7 @@ final class LoadFields {
                 .map(Cell::flatName)
                 .forEach(ignored::add);
         return new RowSpec(fields, ignored, settings.unknown(), definition.timeZone())
-                .importing(SystemColumn.ofVersions().stream()
-                        .map(definition::nameOf)
-                        .toList());
+                .importing(definition.namesOfVersionColumns());
     }
 
     /** Where a row has the column that stands at this position in the definition. The feed must say that column. */

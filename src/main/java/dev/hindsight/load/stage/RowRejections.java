@@ -26,17 +26,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Collects a batch's bad rows. Up to {@code maxRejects} are set aside, and any more refuse the load. */
 public final class RowRejections implements AutoCloseable {
 
-    /** The field that a download of rejected rows adds. Loads ignore it, so that the mended file can be sent again. */
-    public static final String REASON_FIELD = "_reject_reason";
-
     private final int maxRejects;
     private final ErasedMembers erased;
-    private final Map<String, Integer> columnIdsByField = new HashMap<>();
+    private final Map<String, Integer> columnIdsByField;
     private final List<RowFault> firstFaults = new ArrayList<>();
     private final GivenRows given;
     private final ExternalSorter rejected;
@@ -45,10 +43,7 @@ public final class RowRejections implements AutoCloseable {
     RowRejections(Definition definition, int maxRejects, ErasedMembers erased, Tuning tuning) {
         this.erased = erased;
         this.maxRejects = maxRejects;
-        for (Column column : maxRejects == 0 ? List.<Column>of() : definition.columns()) {
-            Stream.concat(Stream.of(column.name()), column.aliases().stream())
-                    .forEach(name -> columnIdsByField.put(FieldNames.normalize(name), column.id()));
-        }
+        columnIdsByField = maxRejects == 0 ? Map.of() : Column.idsByFieldName(definition.columns());
         given = new GivenRows(tuning);
         rejected = new ExternalSorter(tuning);
     }
@@ -78,21 +73,23 @@ public final class RowRejections implements AutoCloseable {
         setAside(member, List.of(reason));
     }
 
-    public void refuseIfTooMany() {
-        if (count <= maxRejects) {
-            return;
+    /** For a row that cannot be set aside. Without {@code maxRejects} none can, and the refusal waits to list more. */
+    void refuseAnyway(List<RowFault> faults) {
+        if (maxRejects > 0) {
+            refuse(
+                    faults,
+                    detail -> detail
+                            + " Other rows may be misread, so this one is set aside only if that option is given.");
         }
-        try {
-            var faults = new RowFaults();
-            firstFaults.forEach(fault -> faults.add(fault.code(), fault.error()));
-            faults.refuseIfAny();
-        } catch (Problem refusal) {
-            throw maxRejects == 0
-                    ? refusal
-                    : new Problem(
-                            refusal.code(),
-                            "More than " + maxRejects + " rows are bad (maxRejects). " + refusal.detail(),
-                            refusal.errors());
+    }
+
+    public void refuseIfTooMany() {
+        if (count > maxRejects) {
+            refuse(
+                    firstFaults,
+                    detail -> maxRejects == 0
+                            ? detail
+                            : "More than " + maxRejects + " rows are bad (maxRejects). " + detail);
         }
     }
 
@@ -130,6 +127,16 @@ public final class RowRejections implements AutoCloseable {
     public void close() {
         given.close();
         rejected.close();
+    }
+
+    private static void refuse(List<RowFault> faults, UnaryOperator<String> wording) {
+        try {
+            var all = new RowFaults();
+            faults.forEach(fault -> all.add(fault.code(), fault.error()));
+            all.refuseIfAny();
+        } catch (Problem refusal) {
+            throw new Problem(refusal.code(), wording.apply(refusal.detail()), refusal.errors());
+        }
     }
 
     /** Refuses at once when the list of faults is full, since more rows would add nothing. */

@@ -96,8 +96,12 @@ final class RowTimes {
         if (given == null || ends.isOpen(given)) {
             return null;
         }
-        String name = fields.nameOf(deleted ? fields.deletedAtField() : field);
         Instant at = scale.startOf(given);
+        if (deleted && at.isBefore(start)) {
+            // A snapshot sees a soft delete some time after it was made.
+            return new StagedRow.End(start, start, StagedRow.End.Kind.DELETED_AT);
+        }
+        String name = fields.nameOf(deleted ? fields.deletedAtField() : field);
         StagedRow.End end = !deleted && settings.ends().reading() == LoadSettings.Ends.Reading.INCLUSIVE
                 ? new StagedRow.End(at, ends.afterUnit(at), StagedRow.End.Kind.INCLUSIVE)
                 : new StagedRow.End(
@@ -112,7 +116,7 @@ final class RowTimes {
                                     + " instead.")));
         }
         if (at.isBefore(start) && !ends.meets(end, start)) {
-            String advice = !deleted && ends.meetsAsInclusive(at, start)
+            String advice = ends.meetsAsInclusive(at, start)
                     ? "If ends are last valid moments, send toInclusive=true."
                     : "Check that start and end are not swapped.";
             faults.add(new RowFault(
