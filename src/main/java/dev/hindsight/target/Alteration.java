@@ -3,6 +3,8 @@ package dev.hindsight.target;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -60,16 +62,23 @@ record Alteration(
                 .anyMatch(column -> column.is(RelationColumn.Role.INDEXED));
     }
 
-    /** Pairs of an old name and a new. Each rename goes by way of a spare name, so that two columns can swap. */
+    /**
+     * Pairs of an old name and a new. Each rename goes by way of a spare name, so that two columns can swap. An emptied
+     * column keeps its spare name if another needs its own.
+     */
     List<Map.Entry<String, String>> renames() {
         List<Change> renamed = changed.stream().filter(Change::renames).toList();
-        return Stream.concat(
-                        renamed.stream()
-                                .map(change -> Map.entry(
-                                        change.from().name(), change.to().label())),
-                        renamed.stream()
-                                .map(change -> Map.entry(
-                                        change.to().label(), change.to().name())))
-                .toList();
+        Set<String> needed = Stream.concat(added.stream(), renamed.stream().map(Change::to))
+                .map(TargetColumn::name)
+                .collect(Collectors.toSet());
+        List<Map.Entry<String, String>> renames = new ArrayList<>();
+        emptied.stream()
+                .filter(column -> needed.contains(column.name()))
+                .forEach(column -> renames.add(Map.entry(column.name(), column.label())));
+        renamed.forEach(change ->
+                renames.add(Map.entry(change.from().name(), change.to().label())));
+        renamed.forEach(
+                change -> renames.add(Map.entry(change.to().label(), change.to().name())));
+        return renames;
     }
 }

@@ -1,6 +1,7 @@
 package dev.hindsight.target;
 
 import java.time.Instant;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,13 +12,15 @@ import org.jspecify.annotations.Nullable;
  * @param asOf the time for {@code is_current}
  * @param nextChange when a version next starts or ends, if one does
  * @param fingerprint see {@link TargetTable#fingerprint}
+ * @param columnNames of the columns that Hindsight wrote, by their identities
  */
 record Bookmark(
         long revision,
         Instant revisionMadeAt,
         Instant asOf,
         @Nullable Instant nextChange,
-        String fingerprint) {
+        String fingerprint,
+        Map<String, String> columnNames) {
 
     boolean isOvertakenByClock(Instant now) {
         return nextChange != null && !nextChange.isAfter(now);

@@ -33,12 +33,14 @@ final class Bookmarks {
     }
 
     void write(Bookmark bookmark) {
-        remove();
+        // To delete the row and insert it again would deadlock with its neighbours' runs in MariaDB.
         session.update(
-                "insert into " + table + " (table_name, revision, state) values (?, ?, ?)",
-                target.name(),
+                read().isPresent()
+                        ? "update " + table + " set revision = ?, state = ? where table_name = ?"
+                        : "insert into " + table + " (revision, state, table_name) values (?, ?, ?)",
                 bookmark.revision(),
-                StoredJson.write(bookmark));
+                StoredJson.write(bookmark),
+                target.name());
     }
 
     void remove() {

@@ -141,6 +141,12 @@ final class TargetSession implements AutoCloseable {
             return "A constraint on the table is in the way. A foreign key belongs on a target whose relation is keys,"
                     + " since only that never loses a row.";
         }
+        if (state.equals("42701") || state.equals("42S21")) {
+            return "Rename or drop your own column of that name.";
+        }
+        if (state.startsWith("22")) {
+            return "That database cannot hold one of the values. Mend it with a load or a revert, or choose another database.";
+        }
         return state.startsWith("0A")
                 ? "If a view uses a column whose type has changed, drop the view, run the target, and make the view again."
                 : "Check that the table's schema exists, and the account's rights in it.";

@@ -114,6 +114,7 @@ final class TargetTable {
         Optional<FoundTable> found = find();
         List<TargetColumn> columns = typed(staged.columns(), staged::digitsOf, found);
         var writes = new StagedWrites(dialect, name, columns);
+        found.ifPresent(table -> bookmarks.read().ifPresent(last -> refuseToTakeOver(table, columns, last)));
         // Where DDL commits, a kill after it must not leave a bookmark that passes for true.
         bookmarks.remove();
         if (found.isEmpty()) {
@@ -122,17 +123,33 @@ final class TargetTable {
                     name, columns, owner + "_" + Secrets.generate().substring(0, 8)));
         } else {
             Alteration alteration = Alteration.between(found.get(), columns);
-            if (alteration.needsDdl()) {
-                session.execute(
-                        dialect.alter(name, alteration, columns, found.get().mark()));
-            }
             if (!alteration.emptied().isEmpty()) {
                 session.execute(List.of(writes.empty(alteration.emptied().stream()
                         .map(FoundTable.FoundColumn::name)
                         .toList())));
             }
+            if (alteration.needsDdl()) {
+                session.execute(
+                        dialect.alter(name, alteration, columns, found.get().mark()));
+            }
         }
         session.execute(writes.of(relation, Extent.WHOLE));
+    }
+
+    /** A column with no label is Hindsight's only if it wrote that one last time, and somebody has changed its comment. */
+    private void refuseToTakeOver(FoundTable table, List<TargetColumn> columns, Bookmark last) {
+        for (TargetColumn column : columns) {
+            boolean isUnlabelled = table.columnFor(column.column())
+                    .filter(found -> !found.isLabelled())
+                    .isPresent();
+            if (isUnlabelled
+                    && !column.name()
+                            .equals(last.columnNames().get(column.column().identity()))) {
+                throw ErrorCode.INVALID_DEFINITION.problem(
+                        "Table %s has a column %s of your own, and the dimension now has one of that name. Rename or drop yours."
+                                .formatted(name, column.name()));
+            }
+        }
     }
 
     /** Changes when the table is made anew, restored by itself, or emptied. */

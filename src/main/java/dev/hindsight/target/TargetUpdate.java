@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Brings one table to one revision. Nothing counts until {@link TargetTable#commit} is given the bookmark. */
@@ -78,6 +79,12 @@ final class TargetUpdate {
     }
 
     private Bookmark bookmark(Optional<Instant> nextChange) {
-        return new Bookmark(revision, revisionMadeAt, now, nextChange.orElse(null), table.fingerprint());
+        return new Bookmark(
+                revision,
+                revisionMadeAt,
+                now,
+                nextChange.orElse(null),
+                table.fingerprint(),
+                columns.stream().collect(Collectors.toMap(RelationColumn::identity, RelationColumn::name)));
     }
 }

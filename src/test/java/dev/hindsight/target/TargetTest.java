@@ -199,6 +199,40 @@ class TargetTest {
                 .containsExactly("Oslo7");
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void aNewColumnDoesNotTakeOverTheUsersOwnOfThatName(Destination destination) {
+        TestDimension cities = TestTarget.cities();
+        cities.load("2024-01-01", "id,city", "1,Oslo");
+        TestTarget target = TestTarget.declare(cities, destination, "history");
+        target.assertFollows();
+        target.execute("alter table $table add column note text", "update $table set note = 'mine'");
+
+        cities.redefine("", "id:integer, city, note", "").ok();
+
+        target.run().refused(ErrorCode.INVALID_DEFINITION, "column note of your own");
+        assertThat(target.column("select note from $table")).containsExactly("mine");
+        target.execute("alter table $table drop column note");
+        target.assertFollows();
+    }
+
+    @Test
+    void anEmptiedColumnMakesWayForANewOneOfItsName() {
+        TestDimension people = TestDimension.declare(SERVICE, "id:integer, fax", "");
+        people.load("2024-01-01", "id,fax", "1,555");
+        TestTarget target = TestTarget.declare(people, Destination.POSTGRES, "history");
+        target.assertFollows();
+        target.execute("create view $table_v as select fax from $table");
+        people.redefine("?allowLoss=true", "id:integer, city", "").ok();
+        people.redefine("", "id:integer, city, fax:integer", "").ok();
+        people.load("2024-01-01", "id,fax", "1,777");
+
+        target.run().ok();
+
+        assertThat(target.column("select fax from $table")).containsExactly("777");
+        assertThat(target.column("select count(fax) from $table_v")).containsExactly("0");
+    }
+
     @Test
     void aDroppedColumnThatAViewUsesIsEmptiedUntilTheViewGoes() {
         TestDimension people = TestDimension.declare(SERVICE, "id:integer, city, email", "");
