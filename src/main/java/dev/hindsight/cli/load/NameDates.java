@@ -26,6 +26,7 @@ final class NameDates {
     private static final String TIME =
             "(?:(?:T|[-_. ]?(?=(?:[01]\\d|2[0-3])[-_.:]?[0-5]\\d)(?!\\d{4}[-_.]\\d\\d?[-_.]\\d))"
                     + "(?<hour>\\d\\d)(?<colon>[-_.:]?)(?<minute>\\d\\d)(?:\\k<colon>(?<second>\\d\\d)(?<fraction>\\.\\d{1,6})?)?"
+                    + "(?:[-_. ]?(?<half>[aApP])[mM](?![a-zA-Z]))?"
                     + "(?<offset>Z(?![a-zA-Z])|\\+\\d\\d(?::?\\d\\d)?|(?<=:\\d\\d|\\.\\d{1,6})-\\d\\d:?\\d\\d)?)?";
 
     private static final List<Pattern> DATES = List.of(
@@ -47,6 +48,9 @@ final class NameDates {
                     "\\d{1,4}[-_. ]?" + MONTH_NAME + "(?:[-_. ]?\\d{1,4})?",
                     MONTH_NAME + "[-_. ]?\\d{1,4}"));
 
+    /** What is left of a time such as 2-30-PM, after a date that has been taken out. */
+    private static final Pattern UNREAD_HALF_OF_DAY = Pattern.compile("(?i)#.*\\d[-_. ]?[ap]m(?![a-z])");
+
     /** Spark and others put these in names, and their digits mean nothing. */
     private static final Pattern RANDOM_ID =
             Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}|(?=\\d*[a-f])[\\da-f]{32,}");
@@ -67,6 +71,9 @@ final class NameDates {
         if (dates.size() > 1) {
             throw fault(name, "has several dates, " + String.join(" and ", dates));
         }
+        if (!dates.isEmpty() && UNREAD_HALF_OF_DAY.matcher(rest).find()) {
+            throw fault(name, "has AM or PM, but no time such as 02-30-PM right after its date");
+        }
         Matcher dateLike = DATE_LIKE.matcher(rest);
         if (dates.isEmpty() && dateLike.find()) {
             throw fault(
@@ -83,7 +90,7 @@ final class NameDates {
             if (found.group("hour") == null) {
                 return date.toString();
             }
-            LocalTime time = LocalTime.of(number(found, "hour"), number(found, "minute"), number(found, "second"));
+            LocalTime time = LocalTime.of(hour(found), number(found, "minute"), number(found, "second"));
             String offset = found.group("offset");
             return date + "T" + time + (time.getSecond() == 0 ? ":00" : "")
                     + Objects.requireNonNullElse(found.group("fraction"), "")
@@ -91,6 +98,12 @@ final class NameDates {
         } catch (DateTimeException impossible) {
             throw fault(name, "has " + found.group() + ", which read as year, month and day is not in the calendar");
         }
+    }
+
+    private static int hour(Matcher found) {
+        int hour = number(found, "hour");
+        String half = found.group("half");
+        return half == null || hour > 12 ? hour : hour % 12 + (half.equalsIgnoreCase("p") ? 12 : 0);
     }
 
     private static int number(Matcher found, String group) {

@@ -23,6 +23,10 @@ class NameDatesTest {
             2023-11-05T09-30-15Z.csv,                2023-11-05T09:30:15Z
             2023-11-05T09:30:15.250+0100.csv,        2023-11-05T09:30:15.250+01:00
             2023-11-05T09:30:15-0500.csv,            2023-11-05T09:30:15-05:00
+            c_2023-11-05_02-30-PM.csv,               2023-11-05T14:30:00
+            2023-11-05 12.15.01 am.csv,              2023-11-05T00:15:01
+            2023-11-05_1215pm.csv,                   2023-11-05T12:15:00
+            20231105_0930_amsterdam.csv,             2023-11-05T09:30:00
             sp500.csv,
             budget_2023.csv,
             market_12.csv,
@@ -41,6 +45,7 @@ class NameDatesTest {
             2023-11-05T25:00.csv,      not in the calendar
             2023-11-05_2023-11-06.csv, several dates
             20231105-20231106.csv,     several dates
+            2023-11-05 at 2.30 PM.csv, AM or PM
             05-11-2023.csv,            ambiguous
             05112023.csv,              ambiguous
             23-11-05.csv,              ambiguous
