@@ -2,6 +2,7 @@ package dev.hindsight.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hindsight.input.file.FileMedia;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.testing.TestDimension;
 import org.junit.jupiter.api.Test;
@@ -33,6 +34,20 @@ class OwnFilesTest {
 
         assertThat(second.history()).hasSize(3).isEqualTo(first.history());
         assertThat(second.keys()).isEqualTo(first.keys());
+    }
+
+    @Test
+    void aWorkbookThatWasExportedKeepsItsSpaces() {
+        TestDimension first = TestDimension.declare("id, name", "");
+        first.load("2024-01-01", "id,name", "a,x", "\"a \",\" x\"");
+        TestDimension second = TestDimension.declare("id, name", "");
+
+        second.api()
+                .type(FileMedia.WORKBOOK_TYPE)
+                .post("/loads?mode=import", first.api().param("format", "xlsx").download("/versions"))
+                .expect(201);
+
+        assertThat(second.history()).hasSize(2).isEqualTo(first.history());
     }
 
     @Test

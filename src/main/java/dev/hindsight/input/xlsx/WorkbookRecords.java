@@ -38,7 +38,6 @@ public final class WorkbookRecords implements Records {
 
     public WorkbookRecords(FileContent content, ReadOptions options, RowSpec spec, Spaces spaces) {
         this.spec = spec;
-        this.spaces = spaces;
         long linesAboveFooter = linesAboveFooter(content, options);
         this.workbook = attempt(() -> new Workbook(content));
         try {
@@ -48,6 +47,8 @@ public final class WorkbookRecords implements Records {
             List<List<String>> names =
                     top.stream().map(row -> names(row, width, spaces)).toList();
             int header = HeaderSearch.in(names, new FieldMatcher(spec)).index();
+            boolean isOwn = spec.isOwnExport(names.get(header)) || RowSpec.isOfRejects(names.get(header));
+            this.spaces = isOwn ? Spaces.KEEP : spaces;
             this.ahead.addAll(top.subList(header + 1, top.size()));
             this.line = top.get(header).line();
             this.rows = new TableRows(names.get(header), spec.blankRows(), linesAboveFooter - header - 1);
