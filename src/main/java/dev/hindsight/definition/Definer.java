@@ -66,7 +66,7 @@ class Definer {
                 .findByName(name)
                 .map(existing ->
                         turns.take(existing, turn -> redefiner.preview(turn, wanted.replacingThatOf(turn.dimension()))))
-                .orElseGet(() -> DefinitionJson.of(name, 0, wanted.forNewDimension(), Effect.NONE, List.of())));
+                .orElseGet(() -> DefinitionJson.of(name, 0, wanted.forNewDimension(), Effect.NONE, List.of(), null)));
     }
 
     void drop(Dimension dimension) {

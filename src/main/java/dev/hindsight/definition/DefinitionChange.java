@@ -9,6 +9,7 @@ import dev.hindsight.model.Excerpt;
 import dev.hindsight.model.Feed;
 import dev.hindsight.model.KeyCodec;
 import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.Renamable;
 import dev.hindsight.model.Spelling;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -16,10 +17,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** How two definitions of one dimension differ, and what that takes. */
 record DefinitionChange(Definition before, Definition after) {
@@ -87,6 +91,24 @@ record DefinitionChange(Definition before, Definition after) {
         return before.columns().stream()
                 .filter(column -> after.column(column.id()).isEmpty())
                 .toList();
+    }
+
+    /** Null if there are none. */
+    DefinitionJson.@Nullable NewNames renames() {
+        var renames = new DefinitionJson.NewNames(
+                newNames(before.columns(), after::column), newNames(before.feeds(), after::feed));
+        return renames.columns().isEmpty() && renames.feeds().isEmpty() ? null : renames;
+    }
+
+    private static <T extends Renamable> Map<String, String> newNames(List<T> parts, IntFunction<Optional<T>> byId) {
+        Map<String, String> names = new LinkedHashMap<>();
+        for (T old : parts) {
+            byId.apply(old.id())
+                    .map(Renamable::name)
+                    .filter(name -> !name.equals(old.name()))
+                    .ifPresent(name -> names.put(old.name(), name));
+        }
+        return names;
     }
 
     List<Feed> removedFeeds() {

@@ -115,17 +115,31 @@ record DefinitionJson(
         @Schema(description = "What makes it need `allowLoss`", accessMode = READ_ONLY)
         @JsonInclude(JsonInclude.Include.NON_EMPTY)
         @Nullable
-        List<String> losses) {
+        List<String> losses,
+
+        @Schema(description = "What a dry run would rename", accessMode = READ_ONLY)
+        @JsonInclude(JsonInclude.Include.NON_NULL)
+        @Nullable
+        NewNames renames) {
+
+    @Schema(description = "The new names, by the old ones")
+    record NewNames(Map<String, String> columns, Map<String, String> feeds) {}
 
     /** What an answer or a suggestion has beyond the definition. It may be sent back, to no effect. */
-    static final List<String> ANSWER_ONLY = List.of("name", "revision", "members", "versions", "losses", "import");
+    static final List<String> ANSWER_ONLY =
+            List.of("name", "revision", "members", "versions", "losses", "renames", "import");
 
     static DefinitionJson of(Dimension dimension) {
-        return of(dimension.name(), dimension.revision(), dimension.definition(), null, List.of());
+        return of(dimension.name(), dimension.revision(), dimension.definition(), null, List.of(), null);
     }
 
     static DefinitionJson of(
-            String name, long revision, Definition definition, @Nullable Effect effect, List<String> losses) {
+            String name,
+            long revision,
+            Definition definition,
+            @Nullable Effect effect,
+            List<String> losses,
+            @Nullable NewNames renames) {
         HistoryRules rules = definition.rules();
         InputMapping input = definition.input();
         Guards guards = definition.guards();
@@ -156,6 +170,7 @@ record DefinitionJson(
                 presentation.systemColumns(),
                 effect == null ? null : effect.members(),
                 effect == null ? null : effect.versions(),
-                losses);
+                losses,
+                renames);
     }
 }

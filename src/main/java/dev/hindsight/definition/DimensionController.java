@@ -141,7 +141,7 @@ class DimensionController {
                 .flatMap(Revision::definition)
                 .orElseThrow(() -> ErrorCode.NOT_FOUND.problem(
                         "Revision " + revision + " was made by a release that did not keep earlier definitions."));
-        return DefinitionJson.of(name, revision, definition, null, List.of());
+        return DefinitionJson.of(name, revision, definition, null, List.of(), null);
     }
 
     @DeleteMapping("/{name}")

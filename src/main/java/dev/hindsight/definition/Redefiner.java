@@ -12,6 +12,7 @@ import dev.hindsight.model.Column;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.platform.Closing;
+import dev.hindsight.platform.Tuning;
 import dev.hindsight.recompute.MemberSizeLimit;
 import dev.hindsight.recompute.RecomputeJob;
 import dev.hindsight.recompute.Recomputer;
@@ -21,8 +22,9 @@ import dev.hindsight.store.StoredMembers;
 import dev.hindsight.store.erasure.ErasedMembers;
 import dev.hindsight.store.schema.TableSchema;
 import dev.hindsight.store.version.OverwriteWriter;
+import dev.hindsight.store.version.VersionStore;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /** Gives a dimension a new definition. A first pass finds the members that change and takes no lock, so readers wait at most for the second. */
@@ -60,9 +62,16 @@ class Redefiner {
     private final RejectedRows rejectedRows;
     private final Recomputer recomputer;
     private final MemberSizeLimit sizeLimit;
+    private final Tuning tuning;
 
     Redefiner(
-            Loads loads, Ledgers ledgers, RejectedRows rejectedRows, Recomputer recomputer, MemberSizeLimit sizeLimit) {
+            Loads loads,
+            Ledgers ledgers,
+            RejectedRows rejectedRows,
+            Recomputer recomputer,
+            MemberSizeLimit sizeLimit,
+            Tuning tuning) {
+        this.tuning = tuning;
         this.loads = loads;
         this.ledgers = ledgers;
         this.rejectedRows = rejectedRows;
@@ -74,7 +83,7 @@ class Redefiner {
         var relations = new Relations(turn);
         try (Assessment assessment = assess(turn, after)) {
             relations.check(turn.definition(), after);
-            return answer(turn, assessment);
+            return answer(turn, assessment, assessment.change().renames());
         }
     }
 
@@ -105,7 +114,7 @@ class Redefiner {
                 }
                 turn.revise(Revision.Cause.REDEFINE, null, caller, assessment.effect());
             }
-            return answer(turn, assessment);
+            return answer(turn, assessment, null);
         }
     }
 
@@ -142,25 +151,36 @@ class Redefiner {
                     if (change.changesHistory()) {
                         members.forAll(everyone::add);
                     }
-                    int[] versioned = change.versionedPositions();
-                    var repointedKeys = new AtomicLong();
-                    Effect effect = recomputer
-                            .preview(turn, new RecomputeJob(after, ledger, everyone), member -> {
-                                if (!member.writesNothing()) {
-                                    changed.add(member.member());
-                                    repointedKeys.addAndGet(member.keysWithOtherValues(versioned));
-                                }
-                            })
-                            .effect();
-                    return new Assessment(
-                            change,
-                            ledger,
-                            everyone,
-                            changed,
-                            effect,
-                            change.losses(effect, repointedKeys.get()),
-                            heaviestMember);
+                    return preview(turn, change, ledger, everyone, changed, heaviestMember);
                 }));
+    }
+
+    private Assessment preview(
+            Turn turn,
+            DefinitionChange change,
+            Ledger ledger,
+            WorkList everyone,
+            WorkList changed,
+            long heaviestMember) {
+        var versions = new VersionStore(turn.tables(), change.before(), change.after());
+        try (var repointed = new RepointedKeys(versions, change.versionedPositions(), tuning)) {
+            Effect effect = recomputer
+                    .preview(turn, new RecomputeJob(change.after(), ledger, everyone), member -> {
+                        if (!member.writesNothing()) {
+                            changed.add(member.member());
+                            repointed.add(member);
+                        }
+                    })
+                    .effect();
+            return new Assessment(
+                    change,
+                    ledger,
+                    everyone,
+                    changed,
+                    effect,
+                    change.losses(effect, repointed.count()),
+                    heaviestMember);
+        }
     }
 
     /** A dropped column's values go from wherever they are stored or quoted. */
@@ -176,12 +196,13 @@ class Redefiner {
         }
     }
 
-    private static DefinitionJson answer(Turn turn, Assessment assessment) {
+    private static DefinitionJson answer(Turn turn, Assessment assessment, DefinitionJson.@Nullable NewNames renames) {
         return DefinitionJson.of(
                 turn.dimension().name(),
                 turn.dimension().revision(),
                 assessment.change().after(),
                 assessment.effect(),
-                assessment.losses());
+                assessment.losses(),
+                renames);
     }
 }

@@ -29,7 +29,12 @@ final class Renames<T extends Renamable> {
         Map<@Nullable String, T> unclaimed = new HashMap<>();
         stored.forEach(part -> unclaimed.put(part.name(), part));
         Map<Name, T> found = new HashMap<>();
-        // Those that keep their names go first, so that a rename that was left in cannot take their place.
+        // A name that is new has no rename left in, so another may take over the name that it frees.
+        wanted.stream()
+                .filter(name -> !unclaimed.containsKey(name.name()))
+                .toList()
+                .forEach(name -> found.computeIfAbsent(name, any -> unclaimed.remove(name.renamedFrom())));
+        // Those that keep their names go next, so that a rename that was left in cannot take their place.
         for (Name name : wanted) {
             T namesake = unclaimed.get(name.name());
             if (namesake != null

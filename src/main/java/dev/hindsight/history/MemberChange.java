@@ -3,10 +3,13 @@ package dev.hindsight.history;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.SurrogateKey;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** One member's rows before and after a recomputation, and the differences between them. */
@@ -134,14 +137,36 @@ public final class MemberChange {
         return changed;
     }
 
-    /** How many keys stay, and show other values than before at these positions. */
-    public long keysWithOtherValues(int[] positions) {
-        return IntStream.range(0, rewritten.size())
-                .filter(index -> !replaced.get(index)
-                        .version()
-                        .cells()
-                        .agreesWith(rewritten.get(index).version().cells(), positions))
+    /** How many of the keys that stay, and of those that were retired already, show other values at these positions. */
+    public long keysWithOtherValues(List<IssuedKey> retired, int[] positions) {
+        long staying = IntStream.range(0, rewritten.size())
+                .filter(index -> differ(replaced.get(index), rewritten.get(index), positions))
                 .count();
+        if (retired.isEmpty() || before.isEmpty() || after.isEmpty()) {
+            return staying;
+        }
+        Function<SurrogateKey, VersionRow> showed = rowsOfKeys(before, retired);
+        Function<SurrogateKey, VersionRow> shows = rowsOfKeys(after, retired);
+        return staying
+                + retired.stream()
+                        .map(IssuedKey::key)
+                        .filter(key -> differ(showed.apply(key), shows.apply(key), positions))
+                        .count();
+    }
+
+    /** Finds the row that has a key, or else the one that it resolves to. */
+    private static Function<SurrogateKey, VersionRow> rowsOfKeys(List<VersionRow> rows, List<IssuedKey> retired) {
+        var resolver = new RetiredKeys(retired);
+        Map<SurrogateKey, VersionRow> byKey = new HashMap<>();
+        for (VersionRow row : rows) {
+            resolver.offer(row.surrogateKey(), row.version().validTo());
+            byKey.put(row.surrogateKey(), row);
+        }
+        return key -> Objects.requireNonNull(byKey.get(byKey.containsKey(key) ? key : resolver.resolve(key)));
+    }
+
+    private static boolean differ(VersionRow one, VersionRow other, int[] positions) {
+        return !one.version().cells().agreesWith(other.version().cells(), positions);
     }
 
     public boolean writesNothing() {

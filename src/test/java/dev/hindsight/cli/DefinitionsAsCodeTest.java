@@ -89,6 +89,37 @@ class DefinitionsAsCodeTest {
         assertThat(shell.ok("plan ./a" + file)).containsPattern("Left alone.* " + name);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {name: c, renamedFrom: a}, {name: a}, {name: b}       | rename column a to c; add column a         | A null B
+            {name: b, renamedFrom: a}, {name: a, renamedFrom: b}  | rename column a to b; rename column b to a | A B
+            {name: b, renamedFrom: a}, {name: c, renamedFrom: b}  | rename column a to b; rename column b to c | A B
+            {name: a, renamedFrom: b}                             | drop column a; rename column b to a        | B
+            """)
+    void aPlanTellsTheRenamesThatAreMadeAndTheyMayBeLeftIn(String columns, String steps, String values) {
+        shell.write(file, "key: [id]", "columns: [{name: id}, {name: a}, {name: b}]");
+        shell.write("2023-01-01.csv", "id,a,b", "1,A,B");
+        shell.ok("apply ./");
+        shell.ok("load " + name + " ./2023-01-01.csv");
+        shell.write(file, "key: [id]", "columns: [{name: id}, " + columns + "]");
+
+        assertThat(shell.ok("apply ./ --allow-loss")
+                        .lines()
+                        .map(line -> line.strip().replaceFirst(":.*", "")))
+                .filteredOn(line -> line.matches("(rename|add|drop) column .*"))
+                .containsExactly(steps.split("; ", -1));
+
+        shell.ok("plan ./ --check");
+        assertThat(dimensions
+                        .get(name + "/members")
+                        .items()
+                        .get(0)
+                        .get("attributes")
+                        .values())
+                .map(value -> value.asString("null"))
+                .containsExactly(values.split(" ", -1));
+    }
+
     @Test
     void valuesMeanWhatIsWritten() {
         shell.write(

@@ -20,6 +20,17 @@ import tools.jackson.databind.JsonNode;
 class RedefinitionTest {
 
     @Test
+    void otherValuesForARetiredKeyAreALossToo() {
+        TestDimension merged = TestDimension.declare("id:integer, city", "'feeds': [{'name': 'crm'}, {'name': 'erp'}]");
+        merged.post("feed=erp&effectiveAt=2024-02-01", "id,city", "1,Bern").expect(201);
+        merged.post("feed=crm&effectiveAt=2024-01-01", "id,city", "1,Oslo").expect(201);
+        assertThat(merged.keys()).containsExactly(2L);
+
+        merged.redefine("", "id:integer, city", "'feeds': [{'name': 'erp'}, {'name': 'crm'}]")
+                .refused(ErrorCode.INCOMPATIBLE_DEFINITION, "give 1 surrogate keys other values");
+    }
+
+    @Test
     void aDryRunShowsTheCountsAndChangesNothing() {
         TestDimension d = TestDimension.declare("id:integer, city, tier:text:1", "");
         d.load("2024-01-01", "id,city,tier", "1,Oslo,a", "2,Rome,a");

@@ -55,14 +55,6 @@ record Counts(Table before, Table after) {
                 .toList();
     }
 
-    /** Whether a key stays, and shows another value in one of these columns. */
-    boolean repointsAKey(List<Field> fields) {
-        return before.versions().stream()
-                .anyMatch(was -> after.withKey(was.key())
-                        .filter(now -> !now.attributes().agreesWith(was.attributes(), fields))
-                        .isPresent());
-    }
-
     static Map<String, Integer> zeros(String... names) {
         Map<String, Integer> counts = new TreeMap<>();
         List.of(names).forEach(name -> counts.put(name, 0));

@@ -8,11 +8,14 @@ import dev.hindsight.random.Load.Fate;
 import dev.hindsight.testing.Reply;
 import dev.hindsight.testing.TestService;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -201,16 +204,23 @@ final class Play {
         boolean repeats = declaration.equals(new Declaration(model.definition()).json());
         List<Field> versioned = Stream.concat(model.definition().versioned().stream(), changed.versioned().stream())
                 .toList();
+        Map<Integer, Version> shown = new HashMap<>();
+        IntStream.rangeClosed(1, model.keys().issued())
+                .forEach(key -> model.keys().resolve(key, model.table()).ifPresent(version -> shown.put(key, version)));
         model.redefine(changed);
+        boolean repointsAKey = shown.entrySet().stream()
+                .anyMatch(was -> model.keys()
+                        .resolve(was.getKey(), model.table())
+                        .filter(now ->
+                                !now.attributes().agreesWith(was.getValue().attributes(), versioned))
+                        .isPresent());
         Table before = model.tables().get(model.tables().size() - 2);
         Counts counts = new Counts(before, model.table());
         boolean retiresKeys = !counts.removed().isEmpty();
-        if (retiresKeys
-                || counts.repointsAKey(versioned)
-                || (drops && !before.versions().isEmpty())) {
+        if (retiresKeys || repointsAKey || (drops && !before.versions().isEmpty())) {
             remote.send("PUT", "", declaration).refused(ErrorCode.INCOMPATIBLE_DEFINITION, "allowLoss");
         }
-        boolean loses = drops || retiresKeys || counts.repointsAKey(versioned);
+        boolean loses = drops || retiresKeys || repointsAKey;
         remote.send("PUT", loses ? "?allowLoss=true" : "", declaration).expect(200);
         if (repeats) {
             revisions.expectSame();

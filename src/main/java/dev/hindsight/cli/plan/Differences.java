@@ -17,21 +17,16 @@ import tools.jackson.databind.node.ObjectNode;
 final class Differences {
 
     private static final Set<String> NO_SETTINGS =
-            Set.of("name", "revision", "members", "versions", "losses", "columns", "feeds");
+            Set.of("name", "revision", "members", "versions", "losses", "renames", "columns", "feeds");
 
     private Differences() {}
 
-    /** @param written the new definition as its file has it, which alone tells of renames */
-    static List<String> ofDefinitions(ObjectNode before, ObjectNode after, ObjectNode written) {
+    static List<String> ofDefinitions(ObjectNode before, ObjectNode after) {
         List<String> changes = new ArrayList<>(ofFields(
                 before.deepCopy().without(NO_SETTINGS), after.deepCopy().without(NO_SETTINGS), ""));
         for (String noun : List.of("column", "feed")) {
             String list = noun + "s";
-            changes.addAll(ofParts(
-                    noun,
-                    before.path(list),
-                    after.path(list),
-                    newNames(before.path(list), after.path(list), written.path(list))));
+            changes.addAll(ofParts(noun, before.path(list), after.path(list), newNames(list, before, after)));
         }
         return changes;
     }
@@ -56,16 +51,15 @@ final class Differences {
                 .collect(Collectors.joining(", "));
     }
 
-    /** For each column or feed that stays, its name from now on. A renamedFrom that has done its work is ignored. */
-    static Map<String, String> newNames(JsonNode before, JsonNode after, JsonNode written) {
-        Set<String> old = byName(before).keySet();
+    /** For each of the columns or the feeds that stays, its name from now on. Takes a dry run's answer, which has the renames. */
+    static Map<String, String> newNames(String list, JsonNode before, JsonNode after) {
         Map<String, String> newNames = new LinkedHashMap<>();
-        for (JsonNode part : written.values()) {
-            if (old.contains(text(part, "renamedFrom")) && !old.contains(text(part, "name"))) {
-                newNames.put(text(part, "renamedFrom"), text(part, "name"));
-            }
-        }
-        byName(after).keySet().stream().filter(old::contains).forEach(name -> newNames.putIfAbsent(name, name));
+        after.path("renames").path(list).forEachEntry((name, newName) -> newNames.put(name, newName.asString()));
+        Set<String> unclaimed = byName(after.path(list)).keySet();
+        unclaimed.removeAll(Set.copyOf(newNames.values()));
+        byName(before.path(list)).keySet().stream()
+                .filter(unclaimed::contains)
+                .forEach(name -> newNames.putIfAbsent(name, name));
         return newNames;
     }
 

@@ -63,7 +63,7 @@ public final class FolderPlanner {
         ObjectNode after =
                 file.place().blamedFor(() -> service.put(file.address().with("dryRun", true), file.definition()));
         Optional<ObjectNode> before = service.find(file.address());
-        List<String> changes = before.map(stored -> Differences.ofDefinitions(stored, after, file.definition()))
+        List<String> changes = before.map(stored -> Differences.ofDefinitions(stored, after))
                 .orElseGet(() -> List.of(declaration(after)));
         return new DimensionPlan(file, after, changes, links.plan(file, before, after));
     }

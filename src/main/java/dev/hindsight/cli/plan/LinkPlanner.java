@@ -33,10 +33,7 @@ final class LinkPlanner {
             compare(LinkKind.TARGET, file, Map.of(), id -> id, changes);
             return changes;
         }
-        Map<String, String> feedNames = Differences.newNames(
-                before.get().path("feeds"),
-                after.path("feeds"),
-                file.definition().path("feeds"));
+        Map<String, String> feedNames = Differences.newNames("feeds", before.get(), after);
         compare(
                 LinkKind.SOURCE,
                 file,

@@ -15,6 +15,8 @@ import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sql;
 import dev.hindsight.store.SqlFragment;
 import dev.hindsight.store.VersionLayout;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -28,6 +30,7 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** A dimension's version rows as a writer needs them. */
 public final class VersionStore {
@@ -129,12 +132,22 @@ public final class VersionStore {
                 where member_key = any (%3$s) and revived_revision is null
                 group by member_key, surrogate_key, retired.issued_from
                 """, tables.retired(), tables.past(), keys),
-                row -> retired.accept(
-                        new MemberKey(row.getBytes(1)),
-                        new IssuedKey(
-                                new SurrogateKey(row.getLong(2)),
-                                Objects.requireNonNull(Sql.readTick(row, 3, scale)),
-                                (Instant) Sql.read(row, 4, ColumnType.TIMESTAMP))));
+                row -> retired.accept(new MemberKey(row.getBytes(1)), issuedKey(row, (Instant)
+                        Sql.read(row, 4, ColumnType.TIMESTAMP))));
+    }
+
+    /** In no order, and without the times at which they were added. */
+    public void forAllRetiredKeys(BiConsumer<MemberKey, IssuedKey> retired) {
+        tables.forEachNarrowRow(
+                SqlFragment.format(
+                        "select member_key, surrogate_key, issued_from from %s where revived_revision is null",
+                        tables.retired()),
+                row -> retired.accept(new MemberKey(row.getBytes(1)), issuedKey(row, null)));
+    }
+
+    private IssuedKey issuedKey(ResultSet row, @Nullable Instant addedAt) throws SQLException {
+        return new IssuedKey(
+                new SurrogateKey(row.getLong(2)), Objects.requireNonNull(Sql.readTick(row, 3, scale)), addedAt);
     }
 
     private Optional<StoredRows> read(List<MemberKey> members, long maxWeight, UnaryOperator<SqlFragment> query) {

@@ -1,0 +1,63 @@
+package dev.hindsight.definition;
+
+import dev.hindsight.history.IssuedKey;
+import dev.hindsight.history.MemberChange;
+import dev.hindsight.model.ByteReader;
+import dev.hindsight.model.ByteWriter;
+import dev.hindsight.model.SurrogateKey;
+import dev.hindsight.model.Tick;
+import dev.hindsight.platform.Tuning;
+import dev.hindsight.platform.sort.ExternalSorter;
+import dev.hindsight.platform.sort.MemberCursor;
+import dev.hindsight.platform.sort.MemberRecord;
+import dev.hindsight.store.version.VersionStore;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.springframework.util.function.SingletonSupplier;
+
+/** Counts the surrogate keys that a redefinition would give other values in a versioned column. Facts hold retired ones too. */
+final class RepointedKeys implements AutoCloseable {
+
+    private final int[] versionedPositions;
+    private final ExternalSorter sorter;
+    private final Supplier<MemberCursor> retired;
+    private long count;
+
+    RepointedKeys(VersionStore versions, int[] versionedPositions, Tuning tuning) {
+        this.versionedPositions = versionedPositions;
+        sorter = new ExternalSorter(tuning);
+        retired = SingletonSupplier.of(() -> {
+            var out = new ByteWriter();
+            versions.forAllRetiredKeys((member, key) -> sorter.add(new MemberRecord(
+                    member,
+                    out.varint(key.key().value())
+                            .varint(key.issuedFrom().micros())
+                            .drain())));
+            return sorter.sorted();
+        });
+    }
+
+    /** Takes the changes in key order. */
+    void add(MemberChange change) {
+        MemberCursor cursor = retired.get();
+        while (cursor.peek() != null && cursor.peek().compareTo(change.member()) < 0) {
+            cursor.next();
+        }
+        List<IssuedKey> keys = new ArrayList<>();
+        for (byte[] payload; (payload = cursor.next(change.member())) != null; ) {
+            var in = new ByteReader(payload);
+            keys.add(new IssuedKey(new SurrogateKey(in.varint()), new Tick(in.varint()), null));
+        }
+        count += change.keysWithOtherValues(keys, versionedPositions);
+    }
+
+    long count() {
+        return count;
+    }
+
+    @Override
+    public void close() {
+        sorter.close();
+    }
+}
