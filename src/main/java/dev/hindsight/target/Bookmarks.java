@@ -28,19 +28,20 @@ final class Bookmarks {
     }
 
     Optional<Bookmark> read() {
-        return session.text("select state from " + table + " where table_name = ?", target.name())
+        return session.text(
+                        "select state from " + table + " where table_name = ?"
+                                + session.dialect().toBeWritten(),
+                        target.name())
                 .map(state -> StoredJson.read(state, Bookmark.class));
     }
 
     void write(Bookmark bookmark) {
-        // To delete the row and insert it again would deadlock with its neighbours' runs in MariaDB.
+        remove();
         session.update(
-                read().isPresent()
-                        ? "update " + table + " set revision = ?, state = ? where table_name = ?"
-                        : "insert into " + table + " (revision, state, table_name) values (?, ?, ?)",
+                "insert into " + table + " (table_name, revision, state) values (?, ?, ?)",
+                target.name(),
                 bookmark.revision(),
-                StoredJson.write(bookmark),
-                target.name());
+                StoredJson.write(bookmark));
     }
 
     void remove() {

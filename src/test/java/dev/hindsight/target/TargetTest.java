@@ -9,6 +9,8 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -214,6 +216,26 @@ class TargetTest {
         assertThat(target.column("select note from $table")).containsExactly("mine");
         target.execute("alter table $table drop column note");
         target.assertFollows();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void targetsInOneSchemaCanAllBeAlteredAtOnce(Destination destination) {
+        TestDimension cities = TestTarget.cities();
+        cities.load("2024-01-01", "id,city", "1,Oslo");
+        List<TestTarget> targets = TestTarget.declareEach(cities, destination);
+        Executor threadEach = task -> new Thread(task).start();
+
+        for (int added = 0; added < 5; added++) {
+            cities.redefine("?allowLoss=true", "id:integer, city, more" + added, "")
+                    .ok();
+            targets.stream()
+                    .map(target -> CompletableFuture.supplyAsync(target::run, threadEach))
+                    .toList()
+                    .forEach(run -> run.join().ok());
+        }
+
+        targets.forEach(TestTarget::assertFollows);
     }
 
     @Test
