@@ -204,18 +204,21 @@ final class Play {
         boolean repeats = declaration.equals(new Declaration(model.definition()).json());
         List<Field> versioned = Stream.concat(model.definition().versioned().stream(), changed.versioned().stream())
                 .toList();
-        Map<Integer, Version> shown = new HashMap<>();
+        Map<Integer, Integer> resolved = new HashMap<>();
         IntStream.rangeClosed(1, model.keys().issued())
-                .forEach(key -> model.keys().resolve(key, model.table()).ifPresent(version -> shown.put(key, version)));
+                .forEach(key -> model.keys()
+                        .resolve(key, model.table())
+                        .ifPresent(version -> resolved.put(key, version.key())));
         model.redefine(changed);
-        boolean repointsAKey = shown.entrySet().stream()
-                .anyMatch(was -> model.keys()
-                        .resolve(was.getKey(), model.table())
-                        .filter(now ->
-                                !now.attributes().agreesWith(was.getValue().attributes(), versioned))
-                        .isPresent());
         Table before = model.tables().get(model.tables().size() - 2);
         Counts counts = new Counts(before, model.table());
+        boolean repointsAKey = resolved.entrySet().stream().anyMatch(was -> {
+            Values shown = before.withKey(was.getValue()).orElseThrow().attributes();
+            return model.keys()
+                    .resolve(was.getKey(), model.table())
+                    .filter(now -> !now.attributes().agreesWith(shown, versioned))
+                    .isPresent();
+        });
         boolean retiresKeys = !counts.removed().isEmpty();
         if (retiresKeys || repointsAKey || (drops && !before.versions().isEmpty())) {
             remote.send("PUT", "", declaration).refused(ErrorCode.INCOMPATIBLE_DEFINITION, "allowLoss");
