@@ -150,6 +150,8 @@ class SuggestionsTest {
             csv  | id,town ~ 1,"Sun" Valley ~ 2,Oslo ~ End              | {quote=NONE, skipFooter=1}
             csv  | id,town ~ Ann Lee,Oslo ~ Bo Berg,                    | {}
             csv  | id,town ~ 1,Oslo ~ X1,                               | {}
+            csv  | id,size ~ 1,5 ~ 2,NULL                               | {nullValue=NULL}
+            csv  | id,surname ~ 1,Berg ~ 2,NULL                         | {}
             json | {"total": 2, "result": {"list": [{"id": 1}, {"id": 2}]}} | {rowsAt=result.list}
             json | {"request_id": 2, "items": [{"id": 1}]}              | {rowsAt=items}
             json | {"items": [{"id": 1}], "links": [{"a": 1}, {"a": 2}]} | {rowsAt=items}
@@ -176,6 +178,8 @@ class SuggestionsTest {
             id,town,_fivetran_start,_fivetran_end,_fivetran_active ~ 1,a,J,9999-12-31,true | id / id town | _fivetran_start _fivetran_end null true | [_fivetran_active]
             town,no,__START_AT,__END_AT ~ a,1,J,F ~ b,1,F, ~ c,2,J, | no / town no | __START_AT __END_AT null false | []
             sk,id,town,start_date,end_date ~ 7,1,a,J,M ~ 8,1,b,F,infinity ~ -1,,?,, | id / id town | start_date end_date sk true | []
+            sk,id,town,start_date,end_date ~ 0,,?,, ~ 7,1,a,J,F ~ 8,1,b,F, | id / id town | start_date end_date sk false | []
+            sk,id,town,start_date,end_date ~ 7,1,a,J,F ~ 8,1,b,F,NULL | id / id town | start_date end_date sk false | []
             id,customer_no,town,valid_from,valid_to ~ 7,1,a,J,F ~ 8,1,b,F, | customer_no / customer_no town | valid_from valid_to id false | []
             town_key,town_id,valid_from,valid_to,is_current ~ 7,1,J,,Y ~ 8,2,J,,Y | town_id / town_id | valid_from valid_to town_key null | []
             sk,id,valid_from,valid_to ~ f0,1,J,F ~ f1,1,F, | id / id | valid_from valid_to null false | [sk]

@@ -21,6 +21,7 @@ import dev.hindsight.model.RowError;
 import dev.hindsight.platform.Limits;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -117,10 +118,13 @@ final class FileSample {
         fields.values().forEach(field -> field.finish(times.size(), rows));
     }
 
-    /** An import skips that row, whose placeholders would make every column text. */
+    /** An import skips the row -1, whose placeholders would make every column text. A blank row 0 would hide the key. */
     private static boolean isUnknownMember(Records.Row row, @Nullable String surrogateKey) {
         int cell = surrogateKey == null ? -1 : row.fields().indexOf(surrogateKey);
-        return cell >= 0 && "-1".equals(Cells.shown(row.cells()[cell]));
+        String key = cell < 0 ? null : Cells.shown(row.cells()[cell]);
+        return "-1".equals(key)
+                || ("0".equals(key)
+                        && Arrays.stream(row.cells()).filter(Objects::isNull).count() * 2 > row.cells().length);
     }
 
     private void add(Records.Row row, @Nullable Object time) {

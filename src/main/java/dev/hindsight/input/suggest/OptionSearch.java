@@ -12,7 +12,7 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the read options that a file needs and the request did not give: where its rows are, and where they end. */
+/** Finds the read options that a file needs and the request did not give: where its rows are, where they end, and its word for null. */
 final class OptionSearch {
 
     private static final Pattern NAME_OF_ROWS =
@@ -26,8 +26,8 @@ final class OptionSearch {
         return switch (upload.kind()) {
             case JSON ->
                 given.rowsAt() != null || upload.ordered() ? given : given.orElse(found(null, 0, rowsAt(upload)));
-            case CSV, TSV -> ofCsv(upload);
-            case WORKBOOK -> withFooter(upload, given);
+            case CSV, TSV -> withNullValue(upload, ofCsv(upload));
+            case WORKBOOK -> withNullValue(upload, withFooter(upload, given));
             default -> given;
         };
     }
@@ -72,6 +72,13 @@ final class OptionSearch {
     private static ReadOptions withFooter(Upload upload, ReadOptions options) {
         try (Records records = read(upload, options)) {
             return options.orElse(found(null, FooterSearch.rowsIn(records), null));
+        }
+    }
+
+    private static ReadOptions withNullValue(Upload upload, ReadOptions options) {
+        try (Records records = read(upload, options)) {
+            String marker = NullMarkerSearch.in(records).orElse(null);
+            return options.orElse(new ReadOptions(null, null, null, null, marker, null, null, null, null, List.of()));
         }
     }
 
