@@ -37,6 +37,16 @@ class ImportCornersTest {
     }
 
     @Test
+    void aBareEndLeavesARowOfAnotherLoadThatStartsOnItsDay() {
+        TestDimension d = TestDimension.cities();
+
+        d.load("2020-01-01", "id,city,_valid_to", "1,Oslo,2020-06-01");
+        d.load("2020-06-01T09:00:00Z", "id,city", "1,Bern");
+
+        assertThat(d.history()).containsExactly("1 Oslo 2020-01-01 2020-06-01", "1 Bern 2020-06-01 9999-12-31");
+    }
+
+    @Test
     void anEndLeavesTheMemberThatAnEarlierFullLoadListsThenUntilThatIsReverted() {
         TestDimension d = TestDimension.cities();
         JsonNode full = d.full("2020-06-01", "id,city", "1,Bern");

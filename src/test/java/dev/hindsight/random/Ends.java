@@ -32,6 +32,11 @@ record Ends(Batch batch, Definition definition) {
                 : calendar().cut(end.at()).equals(calendar().cut(start));
     }
 
+    /** An exclusive end that is a bare date deletes at the start of its day, unless its row is later than that. */
+    Instant timeOfDelete(Span.End end, Instant timeOfRow) {
+        return !areInclusive() && end.at().isAfter(timeOfRow) ? end.at() : end.deletesAt();
+    }
+
     boolean isEmpty(Span row) {
         Span.End end = row.end();
         return end != null

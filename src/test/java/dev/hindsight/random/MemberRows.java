@@ -119,7 +119,7 @@ final class MemberRows {
                 // row.
                 said.add(
                         end.deletesAt().isAfter(time)
-                                ? Said.end(row.member(), end.deletesAt())
+                                ? Said.end(row.member(), ends.timeOfDelete(end, time))
                                 : Said.delete(row.member(), time, row.said().sequence()));
             }
         }

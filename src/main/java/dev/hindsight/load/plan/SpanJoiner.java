@@ -235,8 +235,10 @@ final class SpanJoiner {
         if (!end.time().isAfter(time)) {
             return restated(row, time, StateChange.DELETE);
         }
-        reach.add(end.time(), null);
-        return codec.encode(new Statement.End(end.time()), buffer);
+        // At day grain a bare date holds from late in its day, where it would outrank that day's rows of other loads.
+        Instant at = end.kind() != StagedRow.End.Kind.INCLUSIVE && end.at().isAfter(time) ? end.at() : end.time();
+        reach.add(at, null);
+        return codec.encode(new Statement.End(at), buffer);
     }
 
     private StateChange changeOf(StagedRow row) {
