@@ -1,13 +1,14 @@
 package dev.hindsight.benchmark;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.BufferedOutputStream;
 import java.io.BufferedReader;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.OutputStream;
 import java.net.Socket;
 import java.net.URI;
 import org.apache.commons.io.IOUtils;
@@ -21,6 +22,7 @@ final class BareHttpClient implements Closeable {
 
     private final URI server;
     private Socket socket;
+    private OutputStream requests;
     /** In ISO 8859-1 a character is a byte, so lengths hold. */
     private BufferedReader answers;
 
@@ -32,24 +34,26 @@ final class BareHttpClient implements Closeable {
     private void connect() throws IOException {
         socket = new Socket(server.getHost(), server.getPort());
         socket.setTcpNoDelay(true);
+        requests = new BufferedOutputStream(socket.getOutputStream());
         answers = new BufferedReader(new InputStreamReader(socket.getInputStream(), ISO_8859_1));
     }
 
     void get(String path) throws IOException {
-        exchange("GET " + path + " HTTP/1.1\r\n", "");
+        exchange("GET " + path + " HTTP/1.1\r\n", new byte[0]);
     }
 
     /** Gives the answer's body. */
-    String post(String path, String mediaType, String text) throws IOException {
-        String body = new String(text.getBytes(UTF_8), ISO_8859_1);
+    String post(String path, String mediaType, byte[] body) throws IOException {
         return exchange(
-                "POST " + path + " HTTP/1.1\r\nContent-Type: " + mediaType + "\r\n" + LENGTH + body.length() + "\r\n",
+                "POST " + path + " HTTP/1.1\r\nContent-Type: " + mediaType + "\r\n" + LENGTH + body.length + "\r\n",
                 body);
     }
 
-    private String exchange(String start, String body) throws IOException {
-        String request = start + "Host: " + server.getAuthority() + "\r\nAccept: application/json\r\n\r\n" + body;
-        socket.getOutputStream().write(request.getBytes(ISO_8859_1));
+    private String exchange(String start, byte[] body) throws IOException {
+        String head = start + "Host: " + server.getAuthority() + "\r\nAccept: application/json\r\n\r\n";
+        requests.write(head.getBytes(ISO_8859_1));
+        requests.write(body);
+        requests.flush();
         String status = line();
         if (!status.startsWith("HTTP/1.1 2")) {
             throw new IOException(start + " answered " + status);

@@ -1,5 +1,7 @@
 package dev.hindsight.benchmark;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
@@ -41,19 +43,24 @@ final class Events {
                 String types = overwritten.isEmpty() ? "all Type 2" : "Types 1 and 2";
                 int repeats = bench.options().repeats();
                 rows.add(row("One, " + types, time(own, log::next, SINGLE_EVENTS * repeats, 1), 1));
-                rows.add(batches("1,000, " + types, own, log::next));
-                rows.add(batches("1,000 to /change-events, " + types, SHARED_ADDRESS, log::next));
+                rows.add(batches(dimension, "1,000, " + types, own, log::next));
+                rows.add(batches(dimension, "1,000 to /change-events, " + types, SHARED_ADDRESS, log::next));
                 if (overwritten.isEmpty()) {
-                    rows.add(batches("1,000 with schemas, " + types, own, log::nextWithSchema));
+                    rows.add(batches(dimension, "1,000 with schemas, " + types, own, log::nextWithSchema));
                     rows.add(batches(
-                            "1,000 with schemas to /change-events, " + types, SHARED_ADDRESS, log::nextWithSchema));
+                            dimension,
+                            "1,000 with schemas to /change-events, " + types,
+                            SHARED_ADDRESS,
+                            log::nextWithSchema));
                 }
             }
         }
         bench.results().table(rows, "Change events in a load", "p50", "p99", "Events a second");
     }
 
-    private String batches(String name, String path, Supplier<String> event) throws Exception {
+    /** Each starts alike, so that none pays for the vacuum and the checkpoint that those before it made due. */
+    private String batches(Dimension dimension, String name, String path, Supplier<String> event) throws Exception {
+        bench.database().settle(dimension.tables());
         time(path, event, BATCHES, BATCH);
         return row(name, time(path, event, BATCHES * bench.options().repeats(), BATCH), BATCH);
     }
@@ -62,7 +69,10 @@ final class Events {
         var samples = new Samples();
         try (var client = new BareHttpClient(bench.service().address(""))) {
             for (int load = 0; load < loads; load++) {
-                String lines = Stream.generate(event).limit(events).collect(Collectors.joining("\n"));
+                byte[] lines = Stream.generate(event)
+                        .limit(events)
+                        .collect(Collectors.joining("\n"))
+                        .getBytes(UTF_8);
                 var report = new AtomicReference<String>();
                 samples.time(() -> report.set(client.post(path, "application/x-ndjson", lines)));
                 Bench.requireSame(

@@ -66,12 +66,9 @@ public final class TableEvents {
     }
 
     private void add(@Nullable Flat fields) {
-        hash.putNullable(fields, (given, sink) -> {
-            for (int index = 0; index < given.cells().length; index++) {
-                sink.putString(given.names().get(index));
-                sink.putNullable(Cells.shown(given.cells()[index]), (text, same) -> same.putString(text));
-            }
-            sink.putInt(given.cells().length);
-        });
+        hash.putInt(fields == null ? 0 : fields.names().hashCode());
+        for (int index = 0; fields != null && index < fields.cells().length; index++) {
+            hash.putNullable(Cells.shown(fields.cells()[index]), (text, sink) -> sink.putString(text));
+        }
     }
 }
