@@ -34,7 +34,7 @@ final class ChangeLog {
                 "table": "customer", "ts_ms": %d, "lsn": %d}, "op": "u", "ts_ms": %2$d}""".formatted(after, millis, position * 200);
     }
 
-    /** The JSON converter's default. The schema is about eight times the size of the change. */
+    /** The JSON converter's default. The schema is about seven times the size of the change. */
     String nextWithSchema() {
         return "{\"schema\":" + SCHEMA + ",\"payload\":" + next() + "}";
     }

@@ -13,7 +13,7 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.core.TokenStreamLocation;
 
 /**
- * A parser's text, in which it can pass over an object that it has read before. A Debezium event is nine tenths schema,
+ * A parser's text, in which it can pass over an object that it has read before. A Debezium event is mostly schema,
  * and comparing that with an earlier event's takes a tenth of the time of parsing it.
  */
 final class RecurringObjects extends Reader {
