@@ -27,11 +27,16 @@ final class Bookmarks {
         session.execute(List.of(session.dialect().createBookmarks(target.beside(TABLE))));
     }
 
+    /**
+     * Opens the table for writing, and changes nothing. In MariaDB, a run that had only read it could not write it while
+     * another waits to lock it, which is a deadlock.
+     */
+    void announceWrite() {
+        session.update("delete from " + table + " where 1 = 0");
+    }
+
     Optional<Bookmark> read() {
-        return session.text(
-                        "select state from " + table + " where table_name = ?"
-                                + session.dialect().toBeWritten(),
-                        target.name())
+        return session.text("select state from " + table + " where table_name = ?", target.name())
                 .map(state -> StoredJson.read(state, Bookmark.class));
     }
 

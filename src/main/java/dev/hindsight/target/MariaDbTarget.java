@@ -79,12 +79,6 @@ final class MariaDbTarget extends TargetDialect {
                 : stagedType(column.type());
     }
 
-    /** A run that had only read the bookmarks could not write them while another waits to lock them: a deadlock. */
-    @Override
-    String toBeWritten() {
-        return " for update";
-    }
-
     @Override
     String createBookmarks(QualifiedName table) {
         return "create table %s (table_name varchar(64) primary key, revision bigint not null, state text not null) %s"

@@ -55,11 +55,6 @@ abstract sealed class TargetDialect permits TransactionalDdlTarget, MariaDbTarge
     /** @param presentType that of the table's column, or empty if there is none yet */
     abstract String type(RelationColumn column, Digits digits, String presentType);
 
-    /** What ends a query for a row that the transaction will go on to write. */
-    String toBeWritten() {
-        return "";
-    }
-
     abstract String createBookmarks(QualifiedName table);
 
     /** A kill must leave either no table, or one that has the mark. */

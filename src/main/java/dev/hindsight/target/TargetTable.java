@@ -49,6 +49,7 @@ final class TargetTable {
             table.createBookmarks(patience);
         }
         table.awaitLock(table.name, patience);
+        table.bookmarks.announceWrite();
         return table;
     }
 
