@@ -3,11 +3,11 @@
 
 import { same, spell } from "./json.js";
 
-/** @import { Definition } from "./types.js" */
-/** @typedef {{ name: string, renamedFrom?: string | null } & Record<string, unknown>} Named */
+/** @import { Definition, Redefinition } from "./types.js" */
+/** @typedef {{ name: string } & Record<string, unknown>} Named */
 /** @typedef {{ subject: string, change: string, before?: string, after?: string }} Step */
 
-const ANSWER_ONLY = ["name", "revision", "members", "versions", "losses"];
+const ANSWER_ONLY = ["name", "revision", "members", "versions", "losses", "renames"];
 
 /**
  * @param {Definition} answer
@@ -18,16 +18,15 @@ export const definitionOf = (answer) =>
 
 /**
  * @param {Definition} before
- * @param {Definition} after
- * @param {{ columns: Named[], feeds?: Named[] }} typed what `after` was made from, which alone tells the renames
+ * @param {Redefinition} after the answer to a dry run, which tells the renames
  * @returns {Step[]}
  */
-export function stepsBetween(before, after, typed) {
+export function stepsBetween(before, after) {
   const { columns: oldColumns, feeds: oldFeeds, ...oldSettings } = definitionOf(before);
   const { columns, feeds, ...settings } = definitionOf(after);
   return [
-    ...listSteps("Column", oldColumns, columns, typed.columns),
-    ...listSteps("Feed", oldFeeds, feeds, typed.feeds),
+    ...listSteps("Column", oldColumns, columns, after.renames?.columns),
+    ...listSteps("Feed", oldFeeds, feeds, after.renames?.feeds),
     ...settingSteps("Dimension", oldSettings, settings),
   ];
 }
@@ -36,12 +35,16 @@ export function stepsBetween(before, after, typed) {
  * @param {string} noun
  * @param {Named[]} before
  * @param {Named[]} after
- * @param {Named[] | undefined} typed
+ * @param {Record<string, string>} [renames] the new names, by the old ones
  * @returns {Step[]}
  */
-function listSteps(noun, before, after, typed) {
-  const named = (/** @type {unknown} */ wanted) => before.find(({ name }) => name === wanted);
-  const formers = after.map(({ name }, index) => named(typed?.[index]?.renamedFrom) ?? named(name));
+function listSteps(noun, before, after, renames = {}) {
+  const newNames = new Map(Object.entries(renames));
+  const formers = after.map(
+    ({ name }) =>
+      before.find((old) => newNames.get(old.name) === name) ??
+      before.find((old) => old.name === name && !newNames.has(name)),
+  );
   const kept = before.filter((item) => formers.includes(item));
   const namesOf = (/** @type {(Named | undefined)[]} */ items) => items.flatMap((item) => item?.name ?? []).join(", ");
   return [

@@ -49,7 +49,8 @@
  * @typedef {Definition & { name: string, revision: number, scdType: number, feeds: Feed[], known?: Known }} Dimension
  */
 /** @typedef {{ at: string, revision: number }} Known */
-/** @typedef {Dimension & { members: Counts, versions: VersionCounts, losses?: string[] }} Redefinition */
+/** @typedef {Record<"columns" | "feeds", Record<string, string>>} Renames */
+/** @typedef {Dimension & { members: Counts, versions: VersionCounts, losses?: string[], renames?: Renames }} Redefinition */
 
 /**
  * @typedef {object} Version

@@ -59,7 +59,7 @@ export async function redefineView(dimension) {
  * @param {Redefinition} planned
  */
 function plan(dimension, wanted, planned) {
-  const steps = stepsBetween(dimension, planned, JSON.parse(wanted));
+  const steps = stepsBetween(dimension, planned);
   if (!steps.length) {
     return h("p", { class: "empty" }, "This is the definition as it stands. There is nothing to apply.");
   }
