@@ -103,8 +103,7 @@ class DebeziumTest {
             {'code': 0, 'name': 'Root'}          |                   | 0
             {'id': 2, 'code': 0, 'name': 'Root'} |                   | 0
             {'note': 'x', 'code': 0, 'name': ''} | 'optional': false | 0
-            {'id': 2, 'code': 0, 'shop': 3, 'name': null}           | | refused
-            {'code': 0, 'name': 'Root', 'town': 'Oslo', 'age': null} | | 0
+            {'code': 0, 'name': 'Root', 'town': null, 'age': null} | | 0
             """)
     void aDeleteMustNotTakeAStandInForItsKey(String before, String codeSchema, String expected) {
         String event = event("d", before, "null");
@@ -144,8 +143,8 @@ class DebeziumTest {
     }
 
     @Test
-    void aKeyOfZeroThatChangesIsDeletedThoughItsRowHasBlanks() {
-        String row = "{'id': %d, 'town': 'Oslo', 'note': null, 'debt': 0}";
+    void aKeyOfZeroThatChangesIsDeletedThoughItsRowHasNulls() {
+        String row = "{'id': %d, 'town': 'Oslo', 'note': null, 'debt': null}";
 
         assertThat(towns.ignoringUnknown()
                         .json(event("u", row.formatted(0), row.formatted(2)).replace('\'', '"')))

@@ -116,7 +116,7 @@ public final class DebeziumRecords implements Records {
 
     private boolean hidesKey(ChangeEvent event, Flat before) {
         return List.of("postgresql", "").contains(event.source().connector())
-                && StandIns.hideKey(before, event.after(), this::isKey, schema);
+                && StandIns.hideKey(before, this::isKey, schema);
     }
 
     /** A key that {@code before} lacks, in whole or in part, is not known to change. */

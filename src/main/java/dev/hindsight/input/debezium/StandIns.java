@@ -8,8 +8,6 @@ import dev.hindsight.input.value.Cells.Nested;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.HexFormat;
-import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
@@ -38,41 +36,36 @@ final class StandIns {
      * Whether a row from PostgreSQL, as it was before a change, may only seem to hold its business key. By default the
      * log has just the primary key of such a row, and Debezium fills in the rest with nulls, zeros and defaults.
      *
-     * <p>Such a key is believed if the row holds nothing else, so that it must be the primary key, which has no nulls. It
-     * is also believed if the row is whole. That shows in a value for a nullable column, or else in more values than blanks
-     * after the first gap, since a primary key usually leads its table.
-     *
-     * @param after of an update. What is blank in both rows does not count against the first.
+     * <p>A key of zero is believed if the row holds nothing else, so that it must be the primary key, which has no
+     * nulls. It is also believed if the row is whole. That shows in a value for a nullable column, or else in more values
+     * than zeros after the first gap, since a primary key usually leads its table.
      */
-    static boolean hideKey(Flat before, @Nullable Flat after, Predicate<String> isKey, EventSchema schema) {
-        Predicate<String> isFiller = field -> mayBeFiller(before.get(field), schema.of(field));
-        List<String> key = before.names().stream().filter(isKey).toList();
-        if (key.stream().noneMatch(isFiller)) {
-            return false;
-        }
-        // A key with one part of zero is usual, so only more zeros tell against it. A key of nothing but zeros is not.
-        boolean nullsAreBlanks = key.stream().allMatch(isFiller);
-        Flat later = after != null && after.names().equals(before.names()) ? after : null;
+    static boolean hideKey(Flat before, Predicate<String> isKey, EventSchema schema) {
+        boolean keyInDoubt = false;
+        boolean nullInKey = false;
+        boolean otherFields = false;
         boolean otherValues = false;
         boolean pastGap = false;
-        int valuesOverBlanks = 0;
+        int valuesOverZeros = 0;
         for (int i = 0; i < before.names().size(); i++) {
             String field = before.names().get(i);
             Object cell = before.cells()[i];
             boolean filler = mayBeFiller(cell, schema.of(field));
             if (!filler && schema.of(field).path("optional").asBoolean(false)) {
                 return false;
-            } else if (!key.contains(field) && !filler) {
+            } else if (isKey.test(field)) {
+                keyInDoubt |= filler;
+                nullInKey |= cell == null;
+            } else if (!filler) {
                 otherValues = true;
-                valuesOverBlanks += pastGap ? 1 : 0;
-            } else if (!key.contains(field) && (cell != null || nullsAreBlanks)) {
-                valuesOverBlanks -= later != null && Objects.equals(cell, later.cells()[i]) ? 0 : 1;
+                valuesOverZeros += pastGap ? 1 : 0;
+            } else if (cell != null) {
+                valuesOverZeros--;
             }
+            otherFields |= !isKey.test(field);
             pastGap |= filler;
         }
-        return otherValues
-                ? valuesOverBlanks <= 0
-                : key.size() < before.names().size() && key.stream().anyMatch(field -> before.get(field) == null);
+        return otherValues ? keyInDoubt && valuesOverZeros <= 0 : nullInKey && otherFields;
     }
 
     private static boolean mayBeFiller(@Nullable Object cell, JsonNode field) {
