@@ -12,7 +12,7 @@
 
   <groupId>dev.hindsight</groupId>
   <artifactId>hindsight</artifactId>
-  <version>2.0.0-SNAPSHOT</version>
+  <version>3.0.0-SNAPSHOT</version>
   <name>Hindsight</name>
   <description>Slowly changing dimensions on PostgreSQL, as a function of their loads</description>
 

@@ -23,6 +23,14 @@ public interface RowSource {
         return false;
     }
 
+    /**
+     * Whether the rows are a table's as it is now, although each has the time of its last change. It is known once
+     * {@link #read} has returned.
+     */
+    default boolean showsThePresent() {
+        return false;
+    }
+
     /** The one source table that the batch's change events came from. It is known once {@link #read} has returned. */
     default Optional<String> table() {
         return Optional.empty();
