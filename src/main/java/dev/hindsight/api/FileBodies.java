@@ -35,11 +35,12 @@ class FileBodies implements OperationCustomizer {
                 .addMediaType("application/x-ndjson", text().example(lines((List<?>) rows)))
                 .addMediaType(ResponseFormat.TEXT_CSV + "; charset=utf-8", file())
                 .addMediaType(FileMedia.WORKBOOK_TYPE, file())
-                .addMediaType(FileMedia.PARQUET_TYPE, file());
+                .addMediaType(FileMedia.PARQUET_TYPE, file())
+                .addMediaType(FileMedia.ZIP_TYPE, file());
         // A form is told in words: given one beside other bodies, openapi-generator writes Java that does not compile.
         return operation.requestBody(new RequestBody()
                 .description("Rows in any of these formats, or as the `file` part of `multipart/form-data`."
-                        + " The last three let you pick a file.")
+                        + " The last four let you pick a file.")
                 .required(true)
                 .content(content));
     }

@@ -19,6 +19,8 @@ final class ApiParameters {
             text("decimalSeparator", ".|,", "For numbers such as 1,234, which fit both."),
             choice("dateOrder", "dmy|mdy", "For dates such as 03/05/2023 in the rows, which fit both."),
             text("nullValue", "TEXT", "Text that stands for null, such as N/A."),
+            text("header", "FIELDS", "The fields of a file that has no header, as in id,name,,city."),
+            choice("epoch", "seconds|millis|micros", "What times that are whole numbers count, from 1970."),
             text("sheet", "NAME", "A workbook's sheet, by name or number."),
             choice("quote", "double|none", "With none, a quote in a CSV file is an ordinary character."),
             number("skipFooter", "How many rows at the end are no data."),

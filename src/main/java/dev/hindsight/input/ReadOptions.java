@@ -2,6 +2,7 @@ package dev.hindsight.input;
 
 import dev.hindsight.input.csv.CsvLayout;
 import dev.hindsight.input.value.Numbers;
+import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Excerpt;
 import io.swagger.v3.oas.annotations.Parameter;
@@ -10,9 +11,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
+import org.springframework.boot.context.properties.bind.ConstructorBinding;
 
 /** What a file cannot tell about itself. Null stands for an option that was not given. */
 @ParameterObject
@@ -46,20 +50,69 @@ public record ReadOptions(
         @Nullable
         Integer skipFooter,
 
-        @Parameter(description = "Where in a JSON document the rows are, such as `result.items`.") @Nullable
+        @Parameter(
+                description = "Where in a JSON document the rows are, such as `result.items`.",
+                allowEmptyValue = true)
+        @Nullable
         String rowsAt,
 
         @Parameter(description = "With `format=debezium`, a table whose events are kept. It may repeat.")
-        List<String> table) {
+        List<String> table,
+
+        @Parameter(
+                description =
+                        "The fields of a CSV file or a sheet that has no header, as in `id,name,,city`. An empty name drops that field.",
+                allowEmptyValue = true)
+        @Nullable
+        String header,
+
+        @Parameter(description = "What whole numbers in time fields and `timestamp` columns count, from 1970 in UTC.")
+        @Nullable
+        Epoch epoch) {
 
     public static final ReadOptions NONE =
-            new ReadOptions(null, null, null, null, null, null, null, null, null, List.of());
+            new ReadOptions(null, null, null, null, null, null, null, null, null, List.of(), null, null);
 
     public static final ReadOptions DEBEZIUM =
-            new ReadOptions(Format.DEBEZIUM, null, null, null, null, null, null, null, null, List.of());
+            new ReadOptions(Format.DEBEZIUM, null, null, null, null, null, null, null, null, List.of(), null, null);
 
+    @ConstructorBinding
     public ReadOptions {
         table = List.copyOf(Objects.requireNonNullElse(table, List.of()));
+    }
+
+    /** For a file that has a header, and no times that are numbers. */
+    public ReadOptions(
+            @Nullable Format format,
+            @Nullable String delimiter,
+            @Nullable String decimalSeparator,
+            @Nullable DateOrder dateOrder,
+            @Nullable String nullValue,
+            @Nullable String sheet,
+            @Nullable Quote quote,
+            @Nullable Integer skipFooter,
+            @Nullable String rowsAt,
+            List<String> table) {
+        this(
+                format,
+                delimiter,
+                decimalSeparator,
+                dateOrder,
+                nullValue,
+                sheet,
+                quote,
+                skipFooter,
+                rowsAt,
+                table,
+                null,
+                null);
+    }
+
+    /** The unit of a time that is written as a number. */
+    public enum Epoch {
+        SECONDS,
+        MILLIS,
+        MICROS
     }
 
     /** What encloses a CSV cell that holds a separator or a line end. */
@@ -74,6 +127,15 @@ public record ReadOptions(
         decimalMark();
         if (skipFooter != null && skipFooter < 0) {
             throw ErrorCode.INVALID_PARAMETER.problem("skipFooter is " + skipFooter + ". Give 0 or more rows.");
+        }
+        List<String> names =
+                fieldNames().stream().filter(name -> !name.isEmpty()).toList();
+        if (!fieldNames().isEmpty()
+                && (names.isEmpty()
+                        || Set.copyOf(names).size() < names.size()
+                        || !names.stream().allMatch(ColumnType::isStorable))) {
+            throw ErrorCode.INVALID_PARAMETER.problem("header is " + Excerpt.quoted(String.valueOf(header))
+                    + ". Name each field once, as in id,name,,city.");
         }
         if (table.stream().anyMatch(String::isBlank)) {
             throw ErrorCode.INVALID_PARAMETER.problem("table is empty. Give a table's name, such as public.customer.");
@@ -94,7 +156,16 @@ public record ReadOptions(
         put.accept("skipFooter", skipFooter);
         put.accept("rowsAt", rowsAt);
         put.accept("table", table.isEmpty() ? null : table);
+        put.accept("header", header);
+        put.accept("epoch", epoch);
         return given;
+    }
+
+    /** The names that {@code header} gives, or none if the file has its own. */
+    public List<String> fieldNames() {
+        return header == null || header.isEmpty()
+                ? List.of()
+                : Stream.of(header.split(",", -1)).map(String::strip).toList();
     }
 
     public int footerRows() {
@@ -103,7 +174,8 @@ public record ReadOptions(
 
     /** Without those that say where in a table's file the cells are. */
     public ReadOptions withoutLayout() {
-        return new ReadOptions(format, null, decimalSeparator, dateOrder, nullValue, null, null, null, rowsAt, table);
+        return new ReadOptions(
+                format, null, decimalSeparator, dateOrder, nullValue, null, null, null, rowsAt, table, null, epoch);
     }
 
     /** These options, with each that was not given taken from the others. */
@@ -118,7 +190,9 @@ public record ReadOptions(
                 quote != null ? quote : others.quote,
                 skipFooter != null ? skipFooter : others.skipFooter,
                 rowsAt != null ? rowsAt : others.rowsAt,
-                table.isEmpty() ? others.table : table);
+                table.isEmpty() ? others.table : table,
+                header != null ? header : others.header,
+                epoch != null ? epoch : others.epoch);
     }
 
     /** A layout that the media type does not tell. */

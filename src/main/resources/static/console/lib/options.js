@@ -11,8 +11,8 @@
  * @property {RegExp} [files] matches the names of the files that it suits
  */
 
-const TEXT_TABLES = /\.(csv|tsv|tab|txt|psv)(\.gz)?$/i;
-const WORKBOOKS = /\.xls[xm](\.gz)?$/i;
+const TEXT_TABLES = /\.(csv|tsv|tab|txt|psv)(\.gz)?$|\.zip$/i;
+const WORKBOOKS = /\.xls[xm](\.gz)?$|\.zip$/i;
 
 /** @type {Option[]} */
 export const READING = [
@@ -55,6 +55,17 @@ export const READING = [
     files: WORKBOOKS,
   },
   { name: "delimiter", label: "Separator", usual: "Found from the header", alsoFor: /delimiter/, files: TEXT_TABLES },
+  { name: "header", label: "Field names, if the file has none", usual: "Such as id,name,,city" },
+  {
+    name: "epoch",
+    label: "Times that are numbers count",
+    usual: "Refuse",
+    choices: [
+      ["seconds", "Seconds since 1970"],
+      ["millis", "Milliseconds since 1970"],
+      ["micros", "Microseconds since 1970"],
+    ],
+  },
   { name: "nullValue", label: "Text that means null", usual: "Such as N/A" },
   { name: "quote", label: "Quotes", usual: "Enclose a cell", choices: [["none", "Read quotes as text"]] },
   { name: "skipFooter", label: "Rows of totals or notes at the end", usual: "None", alsoFor: /skipFooter/ },

@@ -13,12 +13,13 @@ final class CsvFooter {
 
     private CsvFooter() {}
 
-    /** How many rows that are not empty lie between the header and a footer of this many. */
-    static long rowsAbove(FileContent content, CsvLayout layout, int footerRows) {
+    /** How many rows that are not empty lie between the header and the footer. */
+    static long rowsAbove(FileContent content, CsvLayout layout, ReadOptions options) {
+        int footerRows = options.footerRows();
         if (footerRows == 0) {
             return TableRows.NO_FOOTER;
         }
-        long belowHeader = count(content, layout) - 1;
+        long belowHeader = count(content, layout) - (options.fieldNames().isEmpty() ? 1 : 0);
         if (belowHeader < footerRows) {
             throw Refusals.footerTooLong(footerRows);
         }

@@ -11,10 +11,12 @@ import dev.hindsight.input.file.FileMedia;
 import dev.hindsight.input.file.HeaderSearch;
 import dev.hindsight.input.file.HeaderSearch.Found;
 import dev.hindsight.input.rows.FieldMatcher;
+import dev.hindsight.model.ErrorCode;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.StringReader;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -31,6 +33,7 @@ public record CsvLayout(char separator, Quote quote, long titleLines) {
     /** The library must have a quote character. Decoded text never has this half of a pair at the start of a cell. */
     private static final char NO_QUOTE = Character.MIN_LOW_SURROGATE;
 
+    private static final char HIVE_SEPARATOR = 1;
     private static final int SEARCHED_CHARACTERS = 64 * 1024;
     private static final Pattern SEPARATOR_LINE =
             Pattern.compile("(?i)\"?sep=([^\\r\\n])\"?[,;\\t ]*+(?=[\\r\\n]|\\z)");
@@ -49,6 +52,13 @@ public record CsvLayout(char separator, Quote quote, long titleLines) {
 
         int skipped = hinted ? 1 : 0;
         var layout = new CsvLayout(candidates.charAt(0), quote, skipped);
+        if (!options.fieldNames().isEmpty()) {
+            layout = candidates.length() == 1 || options.fieldNames().size() == 1
+                    ? layout
+                    : layout.fitting(top, candidates + HIVE_SEPARATOR, options);
+            HeaderSearch.requireNone(cells(top, layout, options), options.fieldNames(), matcher);
+            return layout;
+        }
         Found best = null;
         for (int i = 0; i < candidates.length() && (best == null || !best.isCertain()); i++) {
             List<TopRow> lines = rows(top, new CsvLayout(candidates.charAt(i), quote, skipped), options.footerRows());
@@ -61,6 +71,46 @@ public record CsvLayout(char separator, Quote quote, long titleLines) {
             }
         }
         return layout;
+    }
+
+    /** With no header to tell, the separator is the one that gives most rows a cell for each name. */
+    private CsvLayout fitting(String top, String candidates, ReadOptions options) {
+        record Fit(CsvLayout layout, long rows, int firstWidth) {}
+        int width = options.fieldNames().size();
+        List<Fit> fits = candidates
+                .chars()
+                .mapToObj(candidate -> {
+                    var layout = new CsvLayout((char) candidate, quote, titleLines);
+                    List<List<String>> rows = cells(top, layout, options);
+                    return new Fit(
+                            layout,
+                            rows.stream().filter(row -> row.size() == width).count(),
+                            rows.isEmpty() ? 0 : rows.get(0).size());
+                })
+                .sorted(Comparator.comparing(Fit::rows)
+                        .thenComparing(Fit::firstWidth)
+                        .thenComparing(fit -> fit.layout().isUnlikeText())
+                        .reversed())
+                .toList();
+        Fit best = fits.get(0);
+        if (best.rows() > 0
+                && best.rows() == fits.get(1).rows()
+                && !best.layout().isUnlikeText()) {
+            throw ErrorCode.MALFORMED_BODY.problem(
+                    "Both '%s' and '%s' could separate the cells. Say which does with delimiter=."
+                            .formatted(best.layout().separator, fits.get(1).layout().separator));
+        }
+        return best.layout();
+    }
+
+    private boolean isUnlikeText() {
+        return Character.isISOControl(separator);
+    }
+
+    private static List<List<String>> cells(String top, CsvLayout layout, ReadOptions options) {
+        return rows(top, layout, options.footerRows()).stream()
+                .map(TopRow::cells)
+                .toList();
     }
 
     public static boolean canSeparate(char c) {

@@ -44,13 +44,15 @@ public final class CsvRecords implements Records {
         this.layout = CsvLayout.of(content, options, new FieldMatcher(spec));
         long aboveFooter;
         try {
-            aboveFooter = CsvFooter.rowsAbove(content, layout, options.footerRows());
+            aboveFooter = CsvFooter.rowsAbove(content, layout, options);
             this.lines = new CsvLines(content, bytes, layout, spaces);
         } catch (CsvParseException | UncheckedIOException e) {
             throw explained(e, 0);
         }
         try {
-            this.rows = new TableRows(header(lines), spec.blankRows(), aboveFooter);
+            this.rows = options.fieldNames().isEmpty()
+                    ? new TableRows(header(lines), spec.blankRows(), aboveFooter)
+                    : TableRows.named(options.fieldNames(), spec.blankRows(), spaces, aboveFooter);
         } catch (RuntimeException e) {
             lines.close();
             throw explained(e, 0);

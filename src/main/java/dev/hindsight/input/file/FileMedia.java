@@ -14,11 +14,18 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.http.InvalidMediaTypeException;
 import org.springframework.http.MediaType;
 
-/** What a sender says of a file. */
-public record FileMedia(Kind kind, Charset charset, boolean gzip) {
+/**
+ * What a sender says of a file.
+ *
+ * @param zipped the kind of the file in a zip, if the sender has stated it
+ */
+public record FileMedia(Kind kind, Charset charset, boolean gzip, Optional<Kind> zipped) {
 
     public static final String PARQUET_TYPE = "application/vnd.apache.parquet";
+    public static final String ZIP_TYPE = "application/zip";
     public static final String WORKBOOK_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
+
+    private static final String GZIP_ENDING = ".gz";
 
     /** Each with its file name endings and its media types. */
     public enum Kind {
@@ -34,7 +41,9 @@ public record FileMedia(Kind kind, Charset charset, boolean gzip) {
         CSV(".csv", ".txt", ".psv", "text/csv", "application/csv", "text/x-csv", "text/comma-separated-values"),
         TSV(".tsv", ".tab", "text/tab-separated-values", "text/tsv"),
         WORKBOOK(".xlsx", ".xlsm", WORKBOOK_TYPE, "application/vnd.ms-excel.sheet.macroenabled.12"),
-        PARQUET(".parquet", ".parq", ".pq", PARQUET_TYPE, "application/x-parquet", "application/parquet");
+        PARQUET(".parquet", ".parq", ".pq", PARQUET_TYPE, "application/x-parquet", "application/parquet"),
+        /** It gives way to the kind of the file in it, as soon as it has been received. */
+        ZIP(".zip", ZIP_TYPE, "application/x-zip-compressed", "application/x-zip");
 
         @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
         private final List<String> names;
@@ -43,11 +52,20 @@ public record FileMedia(Kind kind, Charset charset, boolean gzip) {
             this.names = List.of(names);
         }
 
+        private static Optional<Kind> ofFile(String name) {
+            String stem = name.endsWith(GZIP_ENDING) ? name.substring(0, name.length() - GZIP_ENDING.length()) : name;
+            return named(stem.substring(Math.max(stem.lastIndexOf('.'), 0)));
+        }
+
         private static Optional<Kind> named(String name) {
             return Arrays.stream(values())
                     .filter(kind -> kind.names.contains(name))
                     .findFirst();
         }
+    }
+
+    public FileMedia(Kind kind, Charset charset, boolean gzip) {
+        this(kind, charset, gzip, Optional.empty());
     }
 
     public static FileMedia ofBody(@Nullable String contentType) {
@@ -66,15 +84,25 @@ public record FileMedia(Kind kind, Charset charset, boolean gzip) {
     /** Browsers and curl label most files vaguely or wrongly, so a name decides where the type does not. */
     public static FileMedia ofFile(@Nullable String contentType, @Nullable String fileName) {
         String name = Objects.requireNonNullElse(fileName, "").toLowerCase(Locale.ROOT);
-        boolean gzip = name.endsWith(".gz");
-        String stem = gzip ? name.substring(0, name.length() - ".gz".length()) : name;
         MediaType type = contentType == null || contentType.isBlank() ? MediaType.ALL : parse(contentType);
-        Kind kind = Kind.named(essence(type))
-                .or(() -> Kind.named(stem.substring(Math.max(stem.lastIndexOf('.'), 0))))
+        // A workbook is a zip too, and is sometimes labelled as one.
+        Optional<Kind> stated = Kind.named(essence(type)).filter(kind -> kind != Kind.ZIP);
+        if (Kind.ofFile(name).equals(Optional.of(Kind.ZIP))) {
+            return new FileMedia(Kind.ZIP, charset(type), name.endsWith(GZIP_ENDING), stated);
+        }
+        Kind kind = stated.or(() -> Kind.ofFile(name))
+                .or(() -> Kind.named(essence(type)))
                 .orElseThrow(() -> ErrorCode.UNSUPPORTED_FORMAT.problem("The format of " + Excerpt.quoted(name)
-                        + " is not known. Send a .csv, .tsv, .json, .ndjson, .parquet or .xlsx file, or give the part a"
+                        + " is not known. Send a .csv, .tsv, .json, .ndjson, .parquet, .xlsx or .zip file, or give the part a"
                         + " Content-Type, as in curl -F 'file=@data;type=text/csv'."));
-        return new FileMedia(kind, charset(type), gzip);
+        return new FileMedia(kind, charset(type), name.endsWith(GZIP_ENDING));
+    }
+
+    /** That of a file in this zip, if the sender or its name tells. */
+    public Optional<FileMedia> ofEntry(String entryName) {
+        String name = entryName.toLowerCase(Locale.ROOT);
+        return zipped.or(() -> Kind.ofFile(name))
+                .map(found -> new FileMedia(found, charset, name.endsWith(GZIP_ENDING)));
     }
 
     public static boolean isForm(@Nullable String contentType) {
@@ -94,7 +122,7 @@ public record FileMedia(Kind kind, Charset charset, boolean gzip) {
     }
 
     public FileMedia gzipped() {
-        return new FileMedia(kind, charset, true);
+        return new FileMedia(kind, charset, true, zipped);
     }
 
     public boolean isJson() {
@@ -119,7 +147,7 @@ public record FileMedia(Kind kind, Charset charset, boolean gzip) {
 
     private static Problem unsupported(String fault) {
         return ErrorCode.UNSUPPORTED_FORMAT.problem(fault + " Send the header 'Content-Type: text/csv', or"
-                + " application/json, application/x-ndjson, text/tab-separated-values, multipart/form-data, "
+                + " application/json, application/x-ndjson, text/tab-separated-values, application/zip, multipart/form-data, "
                 + PARQUET_TYPE
                 + " or, for Excel, " + WORKBOOK_TYPE + ".");
     }

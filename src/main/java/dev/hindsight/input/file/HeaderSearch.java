@@ -1,7 +1,10 @@
 package dev.hindsight.input.file;
 
+import dev.hindsight.input.rows.FieldBinding;
 import dev.hindsight.input.rows.FieldMatcher;
 import dev.hindsight.input.value.Cells;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.FieldNames;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -48,6 +51,27 @@ public final class HeaderSearch {
             }
         }
         return best.named() > 0 ? best : byOutline(rows);
+    }
+
+    /** Where {@code header} names the fields, a header that the file has after all would become a member. */
+    public static void requireNone(List<List<String>> rows, List<String> givenNames, FieldMatcher matcher) {
+        if (rows.isEmpty()) {
+            return;
+        }
+        List<String> first = rows.get(0);
+        if (in(List.of(first), matcher).isCertain() || normalized(first).containsAll(normalized(givenNames))) {
+            throw ErrorCode.MALFORMED_BODY.problem(
+                    "header names the fields, but the file starts with a header of its own: "
+                            + FieldBinding.listed(first)
+                            + ". Leave that option out, or send it empty to switch off a default.");
+        }
+    }
+
+    private static Set<String> normalized(List<String> names) {
+        return names.stream()
+                .filter(name -> !name.isEmpty())
+                .map(FieldNames::normalize)
+                .collect(Collectors.toSet());
     }
 
     /** The first row of the commonest width that is as full as any, but for an unnamed column of row labels. */

@@ -5,6 +5,9 @@ import dev.hindsight.model.Problem;
 import dev.hindsight.model.RowError;
 import dev.hindsight.platform.Limits;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.springframework.util.unit.DataSize;
 
 /** The refusals that several formats share. Row 0 stands for anything above the first data row. */
@@ -22,6 +25,14 @@ public final class Refusals {
 
     public static Problem withAdvice(Problem refusal, String advice) {
         return new Problem(refusal.code(), refusal.detail() + advice, refusal.errors());
+    }
+
+    /** The refusal that a library has wrapped in a failure of its own, if there is one. */
+    public static Optional<Problem> among(Throwable failure) {
+        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+                .filter(Problem.class::isInstance)
+                .map(Problem.class::cast)
+                .findFirst();
     }
 
     public static Problem invalid(long row, String fault) {

@@ -29,7 +29,8 @@ public final class SpoolChannel implements SeekableByteChannel {
         position += Math.max(count, 0);
         allowance -= Math.max(count, 0);
         if (allowance < 0) {
-            throw ErrorCode.LIMIT_EXCEEDED.problem("The workbook has too many parts. Save the sheet by itself.");
+            throw ErrorCode.LIMIT_EXCEEDED.problem(
+                    "The workbook or zip has too many parts. Send the sheet or the file by itself.");
         }
         return count;
     }

@@ -5,6 +5,7 @@ import dev.hindsight.input.value.Cells;
 import dev.hindsight.model.ErrorCode;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What CSV and workbooks share below their header: which rows are data, their numbers, and their faults. */
@@ -17,6 +18,7 @@ public final class TableRows {
     private static final int MAX_BLANK_RUN = 1 << 21;
 
     private final List<String> header;
+    private final int[] droppedCells;
     private final RowSpec.BlankRows blankRows;
     private long aboveFooter;
     private long count;
@@ -24,9 +26,22 @@ public final class TableRows {
 
     /** Takes as many rows as are above the footer, not counting empty ones. */
     public TableRows(List<String> header, RowSpec.BlankRows blankRows, long aboveFooter) {
+        this(header, new int[0], blankRows, aboveFooter);
+    }
+
+    private TableRows(List<String> header, int[] droppedCells, RowSpec.BlankRows blankRows, long aboveFooter) {
         this.aboveFooter = aboveFooter;
         this.header = header;
+        this.droppedCells = droppedCells;
         this.blankRows = blankRows;
+    }
+
+    /** For a file that has no header. A field with an empty name is dropped, unless the cells are to come back as they were. */
+    public static TableRows named(List<String> names, RowSpec.BlankRows blankRows, Spaces spaces, long aboveFooter) {
+        int[] dropped = IntStream.range(0, names.size())
+                .filter(cell -> spaces == Spaces.DROP && names.get(cell).isEmpty())
+                .toArray();
+        return new TableRows(names, dropped, blankRows, aboveFooter);
     }
 
     public List<String> header() {
@@ -63,6 +78,10 @@ public final class TableRows {
                                             : "The file may be cut off.");
         } else if (cells.length > 1 && header.get(0).equals(cells[0]) && header.equals(Arrays.asList(cells))) {
             fault = "The row repeats the header, as when files are joined. Remove it.";
+        } else {
+            for (int cell : droppedCells) {
+                cells[cell] = null;
+            }
         }
         return new Records.Row(++count, line, header, cells, fault);
     }

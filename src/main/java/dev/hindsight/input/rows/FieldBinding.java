@@ -80,7 +80,7 @@ public final class FieldBinding {
         if (!missing.isEmpty()) {
             throw ErrorCode.MISSING_COLUMN.problem("No header names the key's " + listed(missing) + ". The likeliest"
                     + " header has " + listed(header) + ". Add the column or an alias for it, or choose another"
-                    + " delimiter or sheet.");
+                    + " delimiter or sheet. If the file has no header, name its fields with header=.");
         }
         return new FieldBinding(header, 1, spec, matcher);
     }

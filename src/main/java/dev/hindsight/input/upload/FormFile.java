@@ -75,6 +75,10 @@ final class FormFile {
         }
     }
 
+    boolean hasMoreParts() throws IOException {
+        return parts.hasNext();
+    }
+
     /** A second file, or a {@code mode=full} that was sent as a field, must not pass unnoticed. */
     void requireEnd() throws IOException {
         if (parts.hasNext()) {

@@ -37,6 +37,7 @@ final class FormatOptions {
         require(workbook || given.sheet() == null, "sheet", "Excel workbooks");
         require(csv || given.quote() == null, "quote", "CSV");
         require(csv || workbook || given.skipFooter() == null, "skipFooter", "CSV and Excel workbooks");
+        require(csv || workbook || given.fieldNames().isEmpty(), "header", "CSV and Excel workbooks");
         require(jsonDocument || given.rowsAt() == null, "rowsAt", "a JSON document of plain rows");
         require(events || given.table().isEmpty(), "table", "format=debezium");
     }
@@ -52,7 +53,9 @@ final class FormatOptions {
                 csv ? all.quote() : null,
                 csv || workbook ? all.skipFooter() : null,
                 jsonDocument ? all.rowsAt() : null,
-                events ? all.table() : List.of());
+                events ? all.table() : List.of(),
+                csv || workbook ? all.header() : null,
+                all.epoch());
     }
 
     private static void require(boolean applies, String option, String formats) {

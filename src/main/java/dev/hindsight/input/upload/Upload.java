@@ -153,6 +153,7 @@ public final class Upload implements RowSource, AutoCloseable {
                 ordered() ? new DebeziumRecords(content, options, spec) : new JsonRecords(content, options, spec);
             case WORKBOOK -> new WorkbookRecords(content, options, spec, spaces);
             case PARQUET -> new ParquetRecords(content);
+            case ZIP -> throw new IllegalStateException("A zip is unpacked when it is received");
         };
     }
 

@@ -37,6 +37,8 @@ final class UploadDigest {
         String byName = named("quote", options.quote())
                 + named("skipFooter", options.skipFooter())
                 + named("rowsAt", options.rowsAt())
+                + named("header", options.header())
+                + named("epoch", options.epoch())
                 + options.table().stream()
                         .sorted()
                         .map(table -> named("table", table))

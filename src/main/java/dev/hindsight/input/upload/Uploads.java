@@ -3,15 +3,19 @@ package dev.hindsight.input.upload;
 import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.file.FileMedia;
+import dev.hindsight.input.file.Gunzipped;
 import dev.hindsight.input.file.MeteredStream;
 import dev.hindsight.input.file.Refusals;
 import dev.hindsight.input.file.Spool;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Problem;
+import dev.hindsight.platform.Closing;
 import dev.hindsight.platform.Limits;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
 import org.springframework.http.HttpHeaders;
 import org.springframework.stereotype.Component;
 
@@ -47,6 +51,33 @@ public class Uploads {
         } catch (IOException e) {
             throw cutOff();
         }
+    }
+
+    /** As {@link #receive}, but a form may have several files. The caller closes them all. */
+    public List<Upload> receiveUpTo(int maxFiles, HttpServletRequest request, ReadOptions options) {
+        if (!FileMedia.isForm(request.getHeader(HttpHeaders.CONTENT_TYPE))) {
+            return List.of(receive(request, options));
+        }
+        if (request.getContentLengthLong() > limits.bodySize().toBytes()) {
+            throw Refusals.bodyTooLarge(limits);
+        }
+        FormFile form = openForm(request).form;
+        List<Upload> files = new ArrayList<>();
+        return Closing.onFailure(() -> files.forEach(Upload::close), () -> {
+            try {
+                do {
+                    if (files.size() == maxFiles) {
+                        throw ErrorCode.LIMIT_EXCEEDED.problem("Send up to " + maxFiles + " files.");
+                    }
+                    FormFile.File file = form.file();
+                    files.add(spool(file.content(), file.media(), options, ReadOptions.NONE));
+                } while (form.hasMoreParts());
+                form.requireEnd();
+                return files;
+            } catch (IOException e) {
+                throw cutOff();
+            }
+        });
     }
 
     /** For a form that has another part before its file. */
@@ -112,9 +143,23 @@ public class Uploads {
 
     private Upload spool(InputStream content, FileMedia media, ReadOptions options, ReadOptions defaults)
             throws IOException {
+        if (media.kind() == FileMedia.Kind.ZIP) {
+            return unzip(media.gzip() ? Gunzipped.of(content, limits) : content, media, options, defaults);
+        }
         ReadOptions resolved = FormatOptions.resolve(media, options, defaults);
         Spool spool = Spool.of(content);
         return new Upload(new FileContent(spool, media, limits), resolved, spool::close);
+    }
+
+    private Upload unzip(InputStream zip, FileMedia media, ReadOptions options, ReadOptions defaults)
+            throws IOException {
+        try (Spool zipped = Spool.of(zip)) {
+            FileContent file = ZippedFile.in(zipped, media, options.orElse(defaults), limits);
+            Spool spool = file.spool();
+            return Closing.onFailure(
+                    spool::close,
+                    () -> new Upload(file, FormatOptions.resolve(file.media(), options, defaults), spool::close));
+        }
     }
 
     private InputStream metered(InputStream body) {

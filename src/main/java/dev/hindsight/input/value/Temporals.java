@@ -1,6 +1,8 @@
 package dev.hindsight.input.value;
 
+import dev.hindsight.input.ReadOptions;
 import dev.hindsight.model.When;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -34,6 +36,21 @@ final class Temporals {
             return LocalDate.MAX;
         }
         return text.equalsIgnoreCase("-infinity") ? LocalDate.MIN : null;
+    }
+
+    static Instant sinceEpoch(BigDecimal count, ReadOptions.Epoch epoch) {
+        int decimals = switch (epoch) {
+            case SECONDS -> 0;
+            case MILLIS -> 3;
+            case MICROS -> 6;
+        };
+        BigDecimal seconds = count.movePointLeft(decimals);
+        if (count.scale() > 0) {
+            throw new UnfitValue("Has a fraction, and epoch reads only whole numbers. Write it in a smaller unit.");
+        } else if (seconds.doubleValue() < FIRST.getEpochSecond() || seconds.doubleValue() > LAST.getEpochSecond()) {
+            throw new UnfitValue("Outside the years 1 to 9999. Check that epoch names the unit that it counts.");
+        }
+        return Instant.EPOCH.plus(seconds.movePointRight(6).longValueExact(), ChronoUnit.MICROS);
     }
 
     static boolean isInfinity(Temporal time) {

@@ -86,13 +86,16 @@ final class Times {
     }
 
     /** Says why {@link #read} gave nothing in either order. */
-    static UnfitValue refusal(String text) {
+    static UnfitValue refusal(String text, boolean takesEpoch) {
         if (text.length() <= MAX_LENGTH) {
             if (SHORT_YEAR.matcher(text).matches()) {
                 return new UnfitValue("A year of two digits does not tell its century. Write all four.");
             } else if (NUMBER.matcher(text).matches()) {
                 return new UnfitValue("A number does not tell whether it counts days, seconds or milliseconds, or"
-                        + " from when. Write a date such as 2023-03-25, or a time such as 2023-03-25T14:30:00Z.");
+                        + " from when. Write a date such as 2023-03-25, or a time such as 2023-03-25T14:30:00Z."
+                        + (takesEpoch
+                                ? " If it counts from 1970, send epoch=seconds, epoch=millis or epoch=micros."
+                                : ""));
             } else if (ZONE_ABBREVIATION.matcher(text).matches()) {
                 return new UnfitValue("Time zone abbreviations are not unique. Write an offset, such as -05:00.");
             }

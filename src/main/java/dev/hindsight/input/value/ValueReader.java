@@ -19,6 +19,7 @@ import java.time.ZoneId;
 import java.time.temporal.Temporal;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the {@linkplain Cells cells} of one column into canonical values. It learns the column's conventions. */
@@ -34,6 +35,9 @@ public final class ValueReader {
     }
 
     public static final String HALF_A_PAIR = "Holds half of a surrogate pair, which is no character.";
+
+    /** Programs that hold a whole number as a float write it with a point, or with an exponent. */
+    private static final Pattern COUNT = Pattern.compile("-?\\d++(?:\\.\\d++)?(?:[eE]\\+?\\d++)?");
 
     private static final Choice<DateOrder, Temporal> DATE_ORDERS = new Choice<>(
             DateOrder.DMY,
@@ -176,9 +180,14 @@ public final class ValueReader {
             JsonValue value = json.document(text);
             return value.canonical().equals("null") ? null : value;
         }
+        ReadOptions.Epoch epoch =
+                type == ColumnType.DATE ? null : context.options().epoch();
+        if (epoch != null && COUNT.matcher(text).matches()) {
+            return fromTime(Temporals.sinceEpoch(numbers.exact(text), epoch));
+        }
         Temporal time = IsoTimes.read(text);
         if (time == null && (time = Temporals.infinite(text)) == null && (time = times.read(text, null)) == null) {
-            throw Times.refusal(text);
+            throw Times.refusal(text, type != ColumnType.DATE);
         }
         return fromTime(time);
     }

@@ -1,10 +1,9 @@
 package dev.hindsight.input.xlsx;
 
 import dev.hindsight.input.file.FileContent;
-import dev.hindsight.input.file.MeteredStream;
 import dev.hindsight.input.file.Refusals;
 import dev.hindsight.input.file.Spool;
-import dev.hindsight.input.file.SpoolChannel;
+import dev.hindsight.input.file.ZipArchive;
 import dev.hindsight.input.rows.FieldBinding;
 import dev.hindsight.input.value.Numbers;
 import dev.hindsight.model.ErrorCode;
@@ -14,17 +13,13 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.zip.CRC32;
 import javax.xml.stream.XMLStreamException;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
-import org.apache.commons.compress.archivers.zip.ZipFile;
 import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.io.IOUtils;
-import org.apache.commons.io.input.ChecksumInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,17 +34,12 @@ final class Workbook implements AutoCloseable {
 
     private final Limits limits;
     private final List<Closeable> resources = new ArrayList<>();
-    private final ZipFile zip;
+    private final ZipArchive zip;
 
     Workbook(FileContent content) throws IOException {
         this.limits = content.limits();
         try {
-            var channel = new SpoolChannel(content.media().gzip() ? inflated(content) : content.spool());
-            this.zip = ZipFile.builder()
-                    .setSeekableByteChannel(channel)
-                    .setIgnoreLocalFileHeader(true)
-                    .get();
-            channel.directoryIsRead();
+            this.zip = new ZipArchive(content.media().gzip() ? inflated(content) : content.spool(), limits);
             resources.add(zip);
         } catch (IOException | RuntimeException e) {
             close();
@@ -140,28 +130,16 @@ final class Workbook implements AutoCloseable {
     }
 
     private Optional<ZipArchiveEntry> entry(String part) {
-        return Collections.list(zip.getEntries()).stream()
+        return zip.entries().stream()
                 .filter(entry -> entry.getName().equalsIgnoreCase(part))
                 .findFirst();
     }
 
     private WorkbookXml open(String part) throws IOException, XMLStreamException {
         ZipArchiveEntry entry = entry(part).orElseThrow(() -> new IOException("A part is missing"));
-        if (entry.getSize() > limits.expandedSize().toBytes()) {
-            throw Refusals.expandsTooFar(limits);
-        }
-        // Other methods of compression ask for as much memory as the file tells them to.
-        if (entry.getMethod() != ZipArchiveEntry.DEFLATED && entry.getMethod() != ZipArchiveEntry.STORED) {
-            throw new IOException("Not a method of compression that workbooks use");
-        }
-        InputStream bytes = ChecksumInputStream.builder()
-                .setInputStream(zip.getInputStream(entry))
-                .setChecksum(new CRC32())
-                .setExpectedChecksumValue(entry.getCrc())
-                .setCountThreshold(entry.getSize())
-                .get();
+        InputStream bytes = zip.open(entry, WorkbookRecords::damaged);
         resources.add(bytes);
-        return new WorkbookXml(new MeteredStream(bytes, entry.getSize(), WorkbookRecords::damaged), limits);
+        return new WorkbookXml(bytes, limits);
     }
 
     private Spool inflated(FileContent content) {

@@ -46,12 +46,21 @@ public final class WorkbookRecords implements Records {
             int width = top.stream().mapToInt(row -> row.cells().size()).max().orElseThrow();
             List<List<String>> names =
                     top.stream().map(row -> names(row, width, spaces)).toList();
-            int header = HeaderSearch.in(names, new FieldMatcher(spec)).index();
-            boolean isOwn = spec.isOwnExport(names.get(header)) || RowSpec.isOfRejects(names.get(header));
-            this.spaces = isOwn ? Spaces.KEEP : spaces;
-            this.ahead.addAll(top.subList(header + 1, top.size()));
-            this.line = top.get(header).line();
-            this.rows = new TableRows(names.get(header), spec.blankRows(), linesAboveFooter - header - 1);
+            var matcher = new FieldMatcher(spec);
+            if (options.fieldNames().isEmpty()) {
+                int header = HeaderSearch.in(names, matcher).index();
+                boolean isOwn = spec.isOwnExport(names.get(header)) || RowSpec.isOfRejects(names.get(header));
+                this.spaces = isOwn ? Spaces.KEEP : spaces;
+                this.ahead.addAll(top.subList(header + 1, top.size()));
+                this.line = top.get(header).line();
+                this.rows = new TableRows(names.get(header), spec.blankRows(), linesAboveFooter - header - 1);
+            } else {
+                HeaderSearch.requireNone(names, options.fieldNames(), matcher);
+                this.spaces = spaces;
+                this.ahead.addAll(top);
+                this.line = top.get(0).line() - 1;
+                this.rows = TableRows.named(options.fieldNames(), spec.blankRows(), spaces, linesAboveFooter);
+            }
         } catch (RuntimeException e) {
             workbook.close();
             throw e;
@@ -156,12 +165,7 @@ public final class WorkbookRecords implements Records {
         try {
             return step.run();
         } catch (IOException | XMLStreamException | RuntimeException e) {
-            for (Throwable cause = e; cause != null; cause = cause.getCause()) {
-                if (cause instanceof Problem refusal) {
-                    throw refusal;
-                }
-            }
-            throw damaged();
+            throw Refusals.among(e).orElseGet(WorkbookRecords::damaged);
         }
     }
 

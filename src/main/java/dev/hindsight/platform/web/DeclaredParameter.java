@@ -4,6 +4,7 @@ import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Excerpt;
 import dev.hindsight.model.Problem;
 import dev.hindsight.model.Spelling;
+import io.swagger.v3.oas.annotations.Parameter;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -74,8 +75,12 @@ record DeclaredParameter(String name, MethodParameter declaration) {
 
     private boolean accepts(String value, ConversionService conversions) {
         Class<?> type = valueType();
+        if (value.isEmpty()) {
+            Parameter described = declaration.getParameterAnnotation(Parameter.class);
+            return described != null && described.allowEmptyValue();
+        }
         // Spring would read '1 0' as ten and '0x10' as sixteen, and PostgreSQL takes no NUL.
-        if (value.isEmpty() || value.contains("\0") || (isWholeNumber() && !value.matches("-?\\d+"))) {
+        if (value.contains("\0") || (isWholeNumber() && !value.matches("-?\\d+"))) {
             return false;
         }
         try {

@@ -1,0 +1,93 @@
+package dev.hindsight.input.upload;
+
+import dev.hindsight.input.ReadOptions;
+import dev.hindsight.input.file.FileContent;
+import dev.hindsight.input.file.FileMedia;
+import dev.hindsight.input.file.Refusals;
+import dev.hindsight.input.file.Spool;
+import dev.hindsight.input.file.ZipArchive;
+import dev.hindsight.input.rows.FieldBinding;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.Excerpt;
+import dev.hindsight.model.Problem;
+import dev.hindsight.platform.Limits;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
+
+/** Takes the one file out of a zip. */
+final class ZippedFile {
+
+    /** What macOS, Windows and Spark leave beside a file, and hidden files. */
+    private static final Pattern CLUTTER =
+            Pattern.compile("(?is)(.*/)?(__MACOSX/.*|\\.[^/]*|Thumbs\\.db|desktop\\.ini|_SUCCESS)");
+
+    /** Every workbook has this part, and some programs label a workbook as the zip that it is. */
+    private static final String WORKBOOK_PART = "_rels/.rels";
+
+    private ZippedFile() {}
+
+    /** The result has a spool of its own. */
+    static FileContent in(Spool zip, FileMedia zipMedia, ReadOptions options, Limits limits) {
+        try (var archive = new ZipArchive(zip, limits)) {
+            if (archive.entries().stream().anyMatch(entry -> entry.getName().equals(WORKBOOK_PART))) {
+                return spooled(
+                        zip.stream(0, zip.size()),
+                        new FileMedia(FileMedia.Kind.WORKBOOK, zipMedia.charset(), false),
+                        limits);
+            }
+            ZipArchiveEntry file = onlyFile(archive);
+            FileMedia media = mediaOf(file.getName(), zipMedia, options);
+            return spooled(archive.open(file, ZippedFile::damaged), media, limits);
+        } catch (IOException | RuntimeException e) {
+            // The library wraps our own refusals, and fails on a damaged file in unchecked ways too.
+            throw Refusals.among(e).orElseGet(ZippedFile::damaged);
+        }
+    }
+
+    private static ZipArchiveEntry onlyFile(ZipArchive archive) {
+        List<ZipArchiveEntry> files = archive.entries().stream()
+                .filter(entry -> !entry.isDirectory()
+                        && !CLUTTER.matcher(entry.getName()).matches())
+                .toList();
+        if (files.size() != 1) {
+            throw ErrorCode.MALFORMED_BODY.problem("The zip holds "
+                    + (files.isEmpty()
+                            ? "no file"
+                            : files.size() + " files: "
+                                    + FieldBinding.listed(files.stream()
+                                            .map(ZipArchiveEntry::getName)
+                                            .toList()))
+                    + ". Send one that holds just the file to be read.");
+        }
+        return files.get(0);
+    }
+
+    private static FileMedia mediaOf(String name, FileMedia zip, ReadOptions options) {
+        boolean describedAsCsv =
+                options.delimiter() != null || !options.fieldNames().isEmpty();
+        return zip.ofEntry(name)
+                .or(() -> describedAsCsv
+                        ? Optional.of(new FileMedia(FileMedia.Kind.CSV, zip.charset(), false))
+                        : Optional.empty())
+                .filter(media -> media.kind() != FileMedia.Kind.ZIP)
+                .orElseThrow(
+                        () -> ErrorCode.UNSUPPORTED_FORMAT.problem(
+                                "The zip holds " + Excerpt.quoted(name)
+                                        + ", which is not a .csv, .tsv, .json, .ndjson, .parquet or .xlsx file. If it is CSV, give its delimiter."));
+    }
+
+    private static FileContent spooled(InputStream file, FileMedia media, Limits limits) throws IOException {
+        try (file) {
+            return new FileContent(Spool.of(file), media, limits);
+        }
+    }
+
+    private static Problem damaged() {
+        return ErrorCode.MALFORMED_BODY.problem(
+                "The body is not a whole zip. It may be cut off, damaged, protected by a password, or compressed with another method than Deflate. Send it again, or send the file in it.");
+    }
+}
