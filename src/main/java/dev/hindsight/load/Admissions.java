@@ -2,7 +2,6 @@ package dev.hindsight.load;
 
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
-import dev.hindsight.catalog.Idempotency;
 import dev.hindsight.catalog.Load;
 import dev.hindsight.catalog.Loads;
 import dev.hindsight.load.options.LoadSettings;
@@ -48,27 +47,38 @@ class Admissions {
                 now);
     }
 
-    /** A unique index decides between two requests with one key, so it holds across instances too. */
-    Admission admit(LoadRequest request) {
-        Dimension dimension = request.dimension();
-        Load load = describe(dimension, request.settings(), request.origin(), request.loadedBy());
-        if (request.idempotency().isPresent()) {
-            Idempotency idempotency = request.idempotency().get();
-            Optional<Load> holder = loads.findHolderOf(dimension.id(), idempotency.key());
+    /** The request's load, with its idempotency key. It is not stored yet. */
+    Load describe(LoadRequest request) {
+        Load load = describe(request.dimension(), request.settings(), request.origin(), request.loadedBy());
+        request.idempotency().ifPresent(load::claim);
+        return load;
+    }
+
+    /** The load that an earlier request with the same idempotency key has made. */
+    Optional<Load> findHolder(LoadRequest request) {
+        return request.idempotency().flatMap(idempotency -> {
+            Optional<Load> holder = loads.findHolderOf(request.dimension().id(), idempotency.key());
             if (holder.isPresent() && !holder.get().wasRequestedAs(request.origin(), idempotency)) {
                 throw ErrorCode.IDEMPOTENCY_MISMATCH.problem(
                         "Load " + holder.get().id()
                                 + " has this Idempotency-Key, with another body or other parameters. Use a new key for a new load.");
             }
-            if (holder.isPresent()) {
-                return new Repeat(holder.get());
-            }
-            load.claim(idempotency);
+            return holder;
+        });
+    }
+
+    /** A unique index decides between two requests with one key, so it holds across instances too. */
+    Admission admit(LoadRequest request) {
+        Load load = describe(request);
+        Optional<Load> holder = findHolder(request);
+        if (holder.isPresent()) {
+            return new Repeat(holder.get());
         }
         try {
             return new New(loads.save(load));
         } catch (DataIntegrityViolationException conflict) {
-            if (request.idempotency().isEmpty() || !dimensions.existsById(dimension.id())) {
+            if (request.idempotency().isEmpty()
+                    || !dimensions.existsById(request.dimension().id())) {
                 throw Dimensions.dropped();
             }
             return admit(request);

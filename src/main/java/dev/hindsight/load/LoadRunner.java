@@ -18,6 +18,10 @@ import dev.hindsight.output.ChangePreview;
 import dev.hindsight.platform.Failures;
 import dev.hindsight.recompute.Recomputed;
 import java.time.Clock;
+import java.util.Iterator;
+import java.util.Optional;
+import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import org.springframework.stereotype.Component;
 
 /** Runs a load in its turn, and records how it ended. */
@@ -49,19 +53,39 @@ class LoadRunner {
     LoadReport run(LoadRequest request, long id, Turns.Ticket ticket) {
         LoadProgress progress = heartbeat.follow(id);
         try {
-            LoadReport report = ticket.take(turn -> apply(turn, request, id, progress));
+            LoadReport report = ticket.take(turn -> {
+                try (PreparedLoad prepared = pipeline.prepare(turn, request, progress)) {
+                    return apply(prepared, request, id, progress);
+                }
+            });
             outcomes.announce(request.dimension(), report);
             return report;
         } catch (RuntimeException | OutOfMemoryError failure) {
-            try {
-                outcomes.fail(id, Failures.asProblem(failure));
-            } catch (RuntimeException outage) {
-                // The load falls silent, and is failed for that once the database is back.
-                failure.addSuppressed(outage);
-            }
+            fail(() -> id, failure);
             throw failure;
         } finally {
             heartbeat.release(id);
+        }
+    }
+
+    /** @param load is stored only if the batch passes the test */
+    Optional<LoadReport> applyIf(
+            Predicate<Iterator<RejectedRows.OfMember>> isNews, Turn turn, LoadRequest request, Load load) {
+        var progress = new LoadProgress();
+        try (PreparedLoad prepared = pipeline.prepare(turn, request, progress)) {
+            return isNews.test(prepared.input().batch().rejections().rows())
+                    ? Optional.of(apply(prepared, request, loads.save(load).id(), progress))
+                    : Optional.empty();
+        }
+    }
+
+    /** @param listed gives the load's id, and lists it first if need be */
+    void fail(LongSupplier listed, Throwable failure) {
+        try {
+            outcomes.fail(listed.getAsLong(), Failures.asProblem(failure));
+        } catch (RuntimeException outage) {
+            // A load that is listed falls silent, and is failed for that once the database is back.
+            failure.addSuppressed(outage);
         }
     }
 
@@ -78,22 +102,21 @@ class LoadRunner {
         }
     }
 
-    private LoadReport apply(Turn turn, LoadRequest request, long id, LoadProgress progress) {
-        try (PreparedLoad prepared = pipeline.prepare(turn, request, progress)) {
-            Recomputed result = pipeline.apply(prepared, progress);
-            // The load's row is locked last, since the heartbeat must be able to write to it until then.
-            rejectedRows.add(
-                    turn.dimension(), id, prepared.input().batch().rejections().rows());
-            Load load = loads.lock(id)
-                    .filter(Load::isUnderWay)
-                    .orElseThrow(
-                            () -> ErrorCode.UNAVAILABLE.problem(
-                                    "This instance was silent for so long that the load was given up. Nothing was stored. Send it again."));
-            if (prepared.job().isPresent()) {
-                turn.revise(Revision.Cause.LOAD, id, request.loadedBy(), result.effect());
-            }
-            return finish(load, prepared, result);
+    private LoadReport apply(PreparedLoad prepared, LoadRequest request, long id, LoadProgress progress) {
+        Turn turn = prepared.input().turn();
+        Recomputed result = pipeline.apply(prepared, progress);
+        // The load's row is locked last, since the heartbeat must be able to write to it until then.
+        rejectedRows.add(
+                turn.dimension(), id, prepared.input().batch().rejections().rows());
+        Load load = loads.lock(id)
+                .filter(Load::isUnderWay)
+                .orElseThrow(
+                        () -> ErrorCode.UNAVAILABLE.problem(
+                                "This instance was silent for so long that the load was given up. Nothing was stored. Send it again."));
+        if (prepared.job().isPresent()) {
+            turn.revise(Revision.Cause.LOAD, id, request.loadedBy(), result.effect());
         }
+        return finish(load, prepared, result);
     }
 
     private LoadReport finish(Load load, PreparedLoad prepared, Recomputed result) {

@@ -3,6 +3,7 @@ package dev.hindsight.load;
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Load;
 import dev.hindsight.catalog.Loads;
+import dev.hindsight.catalog.RejectedRows;
 import dev.hindsight.catalog.Turn;
 import dev.hindsight.catalog.Turns;
 import dev.hindsight.load.options.LoadSettings;
@@ -16,11 +17,13 @@ import dev.hindsight.platform.Failures;
 import dev.hindsight.platform.Threads;
 import jakarta.annotation.PreDestroy;
 import java.time.Duration;
+import java.util.Iterator;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Service;
@@ -83,6 +86,32 @@ public class Loader {
         }
     }
 
+    /**
+     * Makes a load only if the batch has something new. Since that is not known before, the load is not listed until it
+     * has ended.
+     *
+     * @param isNews is asked in the load's turn once the batch is read, with the rows that would be set aside
+     * @return empty if no load was made
+     * @throws Problem if the load is refused, which it is then listed with
+     */
+    public Optional<LoadReport> poll(LoadRequest request, Predicate<Iterator<RejectedRows.OfMember>> isNews) {
+        Dimension dimension = request.dimension();
+        try (Turns.Ticket ticket = turns.reserve(dimension)) {
+            Load load = admissions.describe(request);
+            try {
+                Optional<LoadReport> report =
+                        ticket.take(turn -> admissions.findHolder(request).isPresent()
+                                ? Optional.empty()
+                                : runner.applyIf(isNews, turn, request, load));
+                report.ifPresent(made -> outcomes.announce(dimension, made));
+                return report;
+            } catch (RuntimeException | OutOfMemoryError failure) {
+                runner.fail(() -> list(dimension, request.settings(), request.origin(), request.loadedBy()), failure);
+                throw failure;
+            }
+        }
+    }
+
     /** Tells what {@link #load} would do, and stores nothing. */
     public LoadReport preview(LoadRequest request) {
         return turns.take(request.dimension(), turn -> preview(turn, request));
@@ -120,10 +149,14 @@ public class Loader {
      */
     public synchronized long recordRefusal(
             Dimension dimension, LoadSettings settings, Load.Origin origin, String loadedBy, Problem problem) {
-        long id = loads.save(admissions.describe(dimension, settings, origin, loadedBy))
-                .id();
+        long id = list(dimension, settings, origin, loadedBy);
         outcomes.fail(id, problem);
         return id;
+    }
+
+    private long list(Dimension dimension, LoadSettings settings, Load.Origin origin, String loadedBy) {
+        return loads.save(admissions.describe(dimension, settings, origin, loadedBy))
+                .id();
     }
 
     private Optional<LoadReport> runInBackground(LoadRequest request, long id, Turns.Ticket ticket) {

@@ -84,6 +84,32 @@ final class MariaDbDialect extends SqlDialect {
     }
 
     @Override
+    public boolean writesInServersZone() {
+        return true;
+    }
+
+    @Override
+    void useZoneOfReading(RemoteSession session, boolean use) throws SQLException {
+        session.executePlain(
+                use ? "set @writing_zone = @@time_zone, time_zone = '+00:00'" : "set time_zone = @writing_zone");
+    }
+
+    @Override
+    public boolean showsUncommittedRows() {
+        return true;
+    }
+
+    @Override
+    void beginReadingUncommitted(RemoteSession session) throws SQLException {
+        session.executePlain("set transaction isolation level read uncommitted", "start transaction read only");
+    }
+
+    @Override
+    String clockQuery() {
+        return "select utc_timestamp(6), convert_tz(utc_timestamp(6), '+00:00', @@global.time_zone)";
+    }
+
+    @Override
     boolean blamesStatement(SQLException failure) {
         return super.blamesStatement(failure) && !QUOTA_ERRORS.contains(failure.getErrorCode());
     }

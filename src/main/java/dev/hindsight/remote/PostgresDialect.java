@@ -22,6 +22,30 @@ final class PostgresDialect extends SqlDialect {
             [eE]'(?:[^'\\\\]++|\\\\.|'')*+' | '[^']*+' | "[^"]*+" | (?<tag>\\$(?:[\\p{L}_][\\p{L}\\d_]*+)?\\$).*?\\k<tag> | --[^\\r\\n]*+
             """, Set.of("into"), "??");
 
+    /**
+     * A transaction locks its virtual id from its start, before it has a real one, and any role may see that lock.
+     * Sessions without a user, such as autovacuum's, write no rows. Hindsight's own are left out, since the run's load
+     * is one of them if the source shares its database.
+     */
+    private static final String OPEN_TRANSACTIONS = """
+            select pid || ' ' || virtualxid, false from pg_catalog.pg_locks join pg_catalog.pg_stat_activity using (pid)
+            where locktype = 'virtualxid' and mode = 'ExclusiveLock' and datname = current_database()
+              and usesysid is not null and pid <> pg_backend_pid()
+              and application_name not in ('hindsight', 'hindsight source')
+            union all
+            select transaction::text, true from pg_catalog.pg_prepared_xacts where database = current_database()
+            """;
+
+    /** An identity's sequence depends on its column, and a default that calls nextval depends on its sequence. */
+    private static final String SEQUENCE_CACHES = """
+            select seqcache from pg_catalog.pg_sequence, pg_catalog.pg_attribute
+            where attrelid = cast(? as regclass) and attname = ? and seqrelid in (
+                select objid from pg_catalog.pg_depend where (refobjid, refobjsubid) = (attrelid, attnum)
+                union all
+                select refobjid from pg_catalog.pg_depend join pg_catalog.pg_attrdef on pg_attrdef.oid = objid
+                where (adrelid, adnum) = (attrelid, attnum))
+            """;
+
     @Override
     public String quote(String name) {
         return '"' + name.replace("\"", "\"\"") + '"';
@@ -35,6 +59,11 @@ final class PostgresDialect extends SqlDialect {
     @Override
     public boolean holdsInstants(ResultField field) {
         return field.typeName().equals("timestamptz");
+    }
+
+    @Override
+    public boolean showsUncommittedRows() {
+        return false;
     }
 
     @Override
@@ -64,6 +93,31 @@ final class PostgresDialect extends SqlDialect {
     @Override
     void beginWriting(RemoteSession session, ZoneId zone) throws SQLException {
         setZoneAndTimeout(session, zone);
+    }
+
+    /** The driver overrides the server's TimeZone in each session. The log's zone is the same, unless one was changed. */
+    @Override
+    String clockQuery() {
+        return "select timezone('UTC', now), timezone(current_setting('log_timezone'), now) from clock_timestamp() now";
+    }
+
+    /** A standby does not know of a transaction that has yet to write. */
+    @Override
+    boolean listsOpenTransactions(RemoteSession session) throws SQLException {
+        return session.list("select pg_is_in_recovery()", row -> row.getBoolean(1))
+                .contains(false);
+    }
+
+    @Override
+    Set<OpenTransaction> openTransactions(RemoteSession session) throws SQLException {
+        return Set.copyOf(
+                session.list(OPEN_TRANSACTIONS, row -> new OpenTransaction(row.getString(1), row.getBoolean(2))));
+    }
+
+    @Override
+    boolean isFromCachedSequence(RemoteSession session, RemoteTable table, ResultField field) throws SQLException {
+        return session.list(SEQUENCE_CACHES, row -> row.getLong(1), table.sql(), field.name()).stream()
+                .anyMatch(cache -> cache > 1);
     }
 
     @Override

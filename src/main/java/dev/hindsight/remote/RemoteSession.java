@@ -8,12 +8,21 @@ import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /** One connection to another database, for one piece of work that has a deadline. */
 public final class RemoteSession {
+
+    interface RowMapper<T> {
+        T map(ResultSet row) throws SQLException;
+    }
 
     private final Connection connection;
     private final SqlDialect dialect;
@@ -42,9 +51,57 @@ public final class RemoteSession {
         beginReading(zone);
     }
 
-    /** Begins a transaction in which {@link SqlDialect#digest} gives what it gave for reading. */
+    /** Ends the reading, and begins another. See {@link SqlDialect#showsUncommittedRows}. */
+    public void beginReadingUncommitted() throws SQLException {
+        rollback();
+        dialect.beginReadingUncommitted(this);
+    }
+
+    /** Begins a transaction in which a table's {@link SqlDialect#digest} is what it was for reading. */
     public void beginWriting(ZoneId zone) throws SQLException {
         dialect.beginWriting(this, zone);
+    }
+
+    /** Does a part of the writing in the zone of reading. See {@link SqlDialect#writesInServersZone}. */
+    public void inZoneOfReading(RemoteSessions.Work work) throws SQLException {
+        dialect.useZoneOfReading(this, true);
+        work.doIn(this);
+        dialect.useZoneOfReading(this, false);
+    }
+
+    public ServerClock clock() throws SQLException {
+        return list(
+                        dialect.clockQuery(),
+                        row -> new ServerClock(
+                                row.getObject(1, LocalDateTime.class).toInstant(ZoneOffset.UTC),
+                                row.getObject(2, LocalDateTime.class)))
+                .get(0);
+    }
+
+    /** Whether the server lists them to an account that may only read. */
+    public boolean listsOpenTransactions() throws SQLException {
+        return dialect.listsOpenTransactions(this);
+    }
+
+    /** Ends this session's own transaction, in which the list would stay as it first was. */
+    public Set<OpenTransaction> openTransactions() throws SQLException {
+        Set<OpenTransaction> open = dialect.openTransactions(this);
+        rollback();
+        return open;
+    }
+
+    /** As a cell of the field. See {@link SqlDialect#lowestActiveVersion}. */
+    public Optional<String> lowestActiveVersion(ResultField field) throws SQLException {
+        return dialect.lowestActiveVersion(this, field);
+    }
+
+    /** Whether the column's default takes numbers of which each session reserves several at a time. */
+    public boolean isFromCachedSequence(RemoteTable table, ResultField field) throws SQLException {
+        return dialect.isFromCachedSequence(this, table, field);
+    }
+
+    public void rollback() throws SQLException {
+        connection.rollback();
     }
 
     public void commit() throws SQLException {
@@ -67,10 +124,23 @@ public final class RemoteSession {
         return dialect.readSkipping(this, query, reader, skips);
     }
 
-    public void execute(RemoteSql sql) throws SQLException {
+    /** Gives the number of rows that it changed, or -1 for a query. */
+    public int execute(RemoteSql sql) throws SQLException {
         try (PreparedStatement statement = prepare(sql)) {
             statement.execute();
+            return statement.getUpdateCount();
         }
+    }
+
+    /** For a short answer. */
+    <T> List<T> list(String query, RowMapper<T> mapper, Object... parameters) throws SQLException {
+        List<T> rows = new ArrayList<>();
+        try (PreparedStatement statement = prepare(RemoteSql.of(query, parameters))) {
+            for (ResultSet row = statement.executeQuery(); row.next(); ) {
+                rows.add(mapper.map(row));
+            }
+        }
+        return rows;
     }
 
     Connection connection() {

@@ -73,6 +73,11 @@ public record ResultField(int position, String name, int type, String typeName, 
         return type == Types.REAL || type == Types.FLOAT || type == Types.DOUBLE;
     }
 
+    /** The same field, at another place in another result. */
+    public ResultField at(int otherPosition) {
+        return new ResultField(otherPosition, name, type, typeName, precision);
+    }
+
     ResultField withTypeName(String other) {
         return new ResultField(position, name, type, other, precision);
     }

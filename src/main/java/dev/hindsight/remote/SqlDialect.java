@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -65,6 +66,14 @@ public abstract sealed class SqlDialect permits PostgresDialect, MariaDbDialect,
         return "?";
     }
 
+    /** Whether a session can read what others have written and not yet committed. */
+    public abstract boolean showsUncommittedRows();
+
+    /** Whether writing is done in another zone than reading, so that a view may compute other values for it. */
+    public boolean writesInServersZone() {
+        return false;
+    }
+
     abstract Map<String, String> driverProperties(Duration connectTimeout);
 
     abstract SelectStatement.Syntax syntax();
@@ -75,6 +84,31 @@ public abstract sealed class SqlDialect permits PostgresDialect, MariaDbDialect,
     void beginReading(RemoteSession session, ZoneId zone) throws SQLException {}
 
     void beginWriting(RemoteSession session, ZoneId zone) throws SQLException {}
+
+    /** Moves a session that is writing to the zone of reading, or back. */
+    void useZoneOfReading(RemoteSession session, boolean use) throws SQLException {}
+
+    void beginReadingUncommitted(RemoteSession session) throws SQLException {}
+
+    /** Selects the time in UTC, and in the server's own zone. */
+    abstract String clockQuery();
+
+    boolean listsOpenTransactions(RemoteSession session) throws SQLException {
+        return false;
+    }
+
+    Set<OpenTransaction> openTransactions(RemoteSession session) throws SQLException {
+        return Set.of();
+    }
+
+    boolean isFromCachedSequence(RemoteSession session, RemoteTable table, ResultField field) throws SQLException {
+        return false;
+    }
+
+    /** The lowest value that an open or later transaction can have in the field, if the server keeps track of it. */
+    Optional<String> lowestActiveVersion(RemoteSession session, ResultField field) throws SQLException {
+        return Optional.empty();
+    }
 
     /** Whether trying again cannot help. */
     boolean blamesStatement(SQLException failure) {

@@ -7,8 +7,10 @@ import java.sql.SQLException;
 import java.sql.Types;
 import java.time.Duration;
 import java.time.OffsetDateTime;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -153,6 +155,33 @@ final class SqlServerDialect extends SqlDialect {
         // The question has begun a transaction, and one that has begun cannot become a snapshot.
         session.connection().rollback();
         session.connection().setTransactionIsolation(level);
+    }
+
+    @Override
+    public boolean showsUncommittedRows() {
+        return true;
+    }
+
+    @Override
+    void beginReadingUncommitted(RemoteSession session) throws SQLException {
+        session.connection().setTransactionIsolation(Connection.TRANSACTION_READ_UNCOMMITTED);
+    }
+
+    @Override
+    String clockQuery() {
+        return "select sysutcdatetime(), sysdatetime()";
+    }
+
+    /** The server's own name for a rowversion is timestamp. */
+    @Override
+    Optional<String> lowestActiveVersion(RemoteSession session, ResultField field) throws SQLException {
+        if (!field.typeName().equals("timestamp")) {
+            return Optional.empty();
+        }
+        return session
+                .list("select min_active_rowversion()", row -> HexFormat.of().formatHex(row.getBytes(1)))
+                .stream()
+                .findFirst();
     }
 
     /** An error with a number is the server's. One without is the driver's, and has a standard state or none. */

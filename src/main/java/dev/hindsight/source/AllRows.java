@@ -2,9 +2,12 @@ package dev.hindsight.source;
 
 import dev.hindsight.remote.RemoteRows;
 import java.sql.SQLException;
+import java.util.Set;
 
 /** The whole table, or the query's whole result. */
 final class AllRows implements RunRows {
+
+    private long rowsRead;
 
     @Override
     public void read(Reading reading) throws SQLException {
@@ -14,7 +17,12 @@ final class AllRows implements RunRows {
                 reading.openUnseen(reading.choosesAmongDuplicates() ? relation.inItsOrder() : relation.select());
         RowFeeder feeder = reading.feeder(rows, rows.fields());
         while (rows.next()) {
-            feeder.feed(feeder.cells());
+            rowsRead = feeder.feed();
         }
+    }
+
+    @Override
+    public boolean hasNewRows(Set<Long> rejectedRows) {
+        return rowsRead > rejectedRows.size();
     }
 }

@@ -26,7 +26,9 @@ class BackdateGuard {
 
     /** @param dimension as it is in the run's turn */
     void check(Run run, Dimension dimension) {
-        if (run.source().readsByDate() || Boolean.TRUE.equals(run.options().allowBackdate())) {
+        if (run.source().readsByDate()
+                || run.readsThePresent()
+                || Boolean.TRUE.equals(run.options().allowBackdate())) {
             return;
         }
         TimeScale scale = dimension.definition().timeScale();

@@ -8,13 +8,18 @@ import dev.hindsight.remote.RemoteSql;
 import dev.hindsight.remote.ResultField;
 import dev.hindsight.remote.SqlDialect;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +49,9 @@ final class FlaggedTable {
     private final SyncFlag flag;
     private final List<ResultField> dataFields;
 
+    /** Only a view computes values, and no view has a primary key. */
+    private final boolean mayComputeOtherwise;
+
     /** They let an index find a row. They need not be unique, since the digest decides. */
     private final List<ResultField> locatingFields;
 
@@ -53,6 +61,8 @@ final class FlaggedTable {
         dialect = relation.dialect();
         table = relation.table().sql();
         zone = reading.zone();
+        mayComputeOtherwise =
+                dialect.writesInServersZone() && relation.primaryKey().isEmpty();
         dataFields = relation.fields().stream()
                 .filter(Predicate.not(flagField::equals))
                 .toList();
@@ -66,12 +76,7 @@ final class FlaggedTable {
 
     /** The data, then the locating fields once more, and then the digest, so that each cell is read once and in order. */
     RemoteSql selectPending() {
-        String located = locatingFields.stream()
-                .map(field -> dialect.quote(field.name()) + " as hindsight_key_" + field.position() + ", ")
-                .collect(Collectors.joining());
-        return RemoteSql.of("select %s, %s%s as hindsight_digest from %s where"
-                        .formatted(dialect.list(dataFields), located, dialect.digest(dataFields), table))
-                .followedBy(isPending());
+        return selectPending(dialect.list(dataFields) + ", ");
     }
 
     List<ResultField> dataFieldsOf(RemoteRows pending) {
@@ -80,8 +85,9 @@ final class FlaggedTable {
 
     RowMark markOf(RemoteRows pending) throws SQLException {
         List<ResultField> fields = pending.fields();
+        int digest = fields.size() - 1;
         var locator = new ByteWriter();
-        for (ResultField field : fields.subList(dataFields.size(), fields.size() - 1)) {
+        for (ResultField field : fields.subList(digest - locatingFields.size(), digest)) {
             byte[] value = field.isBinary() ? pending.bytes(field) : utf8(pending.text(field));
             if (value == null) {
                 locator.clear();
@@ -89,7 +95,7 @@ final class FlaggedTable {
             }
             locator.sized(value);
         }
-        return new RowMark(locator.drain(), Objects.requireNonNull(pending.text(fields.get(fields.size() - 1))));
+        return new RowMark(locator.drain(), Objects.requireNonNull(pending.text(fields.get(digest))));
     }
 
     int rowsPerUpdate() {
@@ -99,7 +105,17 @@ final class FlaggedTable {
     /** Sets the flags in a transaction of their own. */
     void setDone(RemoteSession session, List<RowMark> rows) throws SQLException {
         session.beginWriting(zone);
-        session.execute(RemoteSql.of(
+        if (update(session, rows) < rows.size() && mayComputeOtherwise) {
+            update(session, asSeenForWriting(session, rows));
+        }
+        session.commit();
+    }
+
+    private int update(RemoteSession session, List<RowMark> rows) throws SQLException {
+        if (rows.isEmpty()) {
+            return 0;
+        }
+        return session.execute(RemoteSql.of(
                         "update %s set %s = ? where".formatted(table, dialect.quote(flag.column())), flag.done())
                 .followedBy(isPending())
                 .followedBy("and")
@@ -107,7 +123,48 @@ final class FlaggedTable {
                 .followedBy(
                         "and %s in (%s)".formatted(dialect.digest(dataFields), repeat("?", rows.size(), ", ")),
                         rows.stream().map(RowMark::digest).toArray()));
-        session.commit();
+    }
+
+    /**
+     * What a view computes from a TIMESTAMP follows the session's zone, and so does the digest. This locks the rows,
+     * compares them in the zone in which they were read, and gives those that are unchanged with their digests for writing.
+     */
+    private List<RowMark> asSeenForWriting(RemoteSession session, List<RowMark> rows) throws SQLException {
+        Set<String> loaded = rows.stream().map(RowMark::digest).collect(Collectors.toSet());
+        Map<ByteBuffer, Boolean> isUnchanged = new HashMap<>();
+        session.inZoneOfReading(reading -> forEachLocked(
+                reading,
+                rows,
+                row -> isUnchanged.merge(
+                        ByteBuffer.wrap(row.locator()), loaded.contains(row.digest()), Boolean::logicalAnd)));
+        List<RowMark> unchanged = new ArrayList<>();
+        forEachLocked(session, rows, row -> {
+            if (isUnchanged.getOrDefault(ByteBuffer.wrap(row.locator()), false)) {
+                unchanged.add(row);
+            }
+        });
+        return unchanged;
+    }
+
+    private void forEachLocked(RemoteSession session, List<RowMark> rows, Consumer<RowMark> each) throws SQLException {
+        RemoteRows locked = session.read(
+                selectPending("")
+                        .followedBy("and")
+                        .followedBy(locating(rows).inParentheses())
+                        .followedBy("for update"),
+                new RemoteRows.Reader(zone, field -> false));
+        while (locked.next()) {
+            each.accept(markOf(locked));
+        }
+    }
+
+    private RemoteSql selectPending(String data) {
+        String located = locatingFields.stream()
+                .map(field -> dialect.quote(field.name()) + " as hindsight_key_" + field.position() + ", ")
+                .collect(Collectors.joining());
+        return RemoteSql.of("select %s%s%s as hindsight_digest from %s where"
+                        .formatted(data, located, dialect.digest(dataFields), table))
+                .followedBy(isPending());
     }
 
     private RemoteSql locating(List<RowMark> rows) {

@@ -7,19 +7,27 @@ import dev.hindsight.input.RowSpec;
 import dev.hindsight.input.SeenRows;
 import dev.hindsight.input.rows.FieldMatcher;
 import dev.hindsight.input.rows.NativeRows;
+import dev.hindsight.model.Definition;
 import dev.hindsight.model.InputMapping;
+import dev.hindsight.model.KeyCodec;
+import dev.hindsight.model.MemberKey;
 import dev.hindsight.remote.RemoteRows;
 import dev.hindsight.remote.ResultField;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The load's side of a run: what each of a source's fields is to the load, and where the rows go. */
 final class LoadIntake {
+
+    interface Typing {
+        /** @param number counts the rows that are handed to the load, from 1 */
+        InputRow row(long number, @Nullable Object[] cells);
+    }
 
     static final String EFFECTIVE_AT = "_effective_at";
     static final String SEQUENCE = "_sequence";
@@ -48,10 +56,14 @@ final class LoadIntake {
         matcher = new FieldMatcher(spec);
     }
 
-    /** Takes rows that have one cell for each of these names. */
-    Consumer<@Nullable Object[]> start(List<String> names) {
+    /** Types rows that have one cell for each of these names. */
+    Typing start(List<String> names) {
         NativeRows.Batch batch = natives.start(spec, names, options);
-        return cells -> load.accept(batch.next(cells));
+        return (number, cells) -> batch.row(number, cells, null);
+    }
+
+    void accept(InputRow row) {
+        load.accept(row);
     }
 
     /** The rows that the load need not be given. Only a full load has any. */
@@ -60,12 +72,23 @@ final class LoadIntake {
     }
 
     /** As {@link #start}, for the current row of a result that leaves the seen rows out. */
-    Consumer<@Nullable Object[]> startUnseen(List<String> names, RemoteRows rows) {
+    Typing startUnseen(List<String> names, RemoteRows rows) {
         SeenRows skipping = seen.orElseThrow();
         NativeRows.Batch batch = natives.start(spec, names, options);
         skipping.begin(List.of(rows.fields(), options.given()).toString(), batch::conventions);
-        var given = new AtomicLong();
-        return cells -> load.accept(batch.row(given.incrementAndGet() + skipping.skipped(), cells, rows.rawHash()));
+        return (number, cells) -> batch.row(number + skipping.skipped(), cells, rows.rawHash());
+    }
+
+    /** Finds the member that a row is about. A row whose key is blank or unreadable has none. */
+    Function<InputRow, Optional<MemberKey>> members(Definition definition) {
+        var codec = new KeyCodec(definition);
+        List<String> wanted = spec.wanted().stream().map(FieldSpec::name).toList();
+        List<Integer> parts = definition.key().stream().map(wanted::indexOf).toList();
+        return row -> {
+            List<@Nullable Object> values = new ArrayList<>();
+            parts.forEach(part -> values.add(row.value(part)));
+            return Optional.ofNullable(codec.memberOf(values));
+        };
     }
 
     /** Whether the load takes any value from the field. */
@@ -83,9 +106,13 @@ final class LoadIntake {
 
     /** Whether a row with these fields tells its place in its member's history, by a time or a sequence. */
     boolean rowsPlaceThemselves(List<ResultField> fields) {
-        return Stream.of(EFFECTIVE_AT, mapping.effectiveColumn())
-                        .anyMatch(name -> name != null && find(name, fields).isPresent())
-                || !sequenceParts(fields).isEmpty();
+        return timeField(fields).isPresent() || !sequenceParts(fields).isEmpty();
+    }
+
+    /** The field that gives rows their own time. */
+    Optional<ResultField> timeField(List<ResultField> fields) {
+        return find(EFFECTIVE_AT, fields)
+                .or(() -> Optional.ofNullable(mapping.effectiveColumn()).flatMap(name -> find(name, fields)));
     }
 
     /** The fields that make up a row's sequence, in order. */

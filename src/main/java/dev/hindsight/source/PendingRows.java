@@ -71,7 +71,7 @@ final class PendingRows implements RunRows {
         RemoteRows rows = reading.open(reading.choosesAmongDuplicates() ? relation.ordered(select) : select);
         RowFeeder feeder = reading.feeder(rows, table.dataFieldsOf(rows));
         while (rows.next()) {
-            long number = feeder.feed(feeder.cells());
+            long number = feeder.feed();
             FlaggedTable.RowMark mark = table.markOf(rows);
             marks.add(new MemberRecord(
                     new MemberKey(mark.locator()),
@@ -83,6 +83,11 @@ final class PendingRows implements RunRows {
     }
 
     @Override
+    public boolean hasNewRows(Set<Long> rejectedRows) {
+        return marks.size() > rejectedRows.size();
+    }
+
+    @Override
     public void beforeCommit(Load load, Set<Long> rejectedRows) {
         this.rejectedRows = rejectedRows;
     }
@@ -90,7 +95,7 @@ final class PendingRows implements RunRows {
     /** Empty if there is no flag to set, as when the run was a repeat and read nothing. */
     Optional<Loaded> loaded() {
         return Optional.ofNullable(table)
-                .filter(any -> marks.size() > rejectedRows.size())
+                .filter(any -> hasNewRows(rejectedRows))
                 .map(Loaded::new);
     }
 

@@ -11,7 +11,7 @@ import dev.hindsight.remote.ResultField;
 import dev.hindsight.remote.SelectStatement;
 import dev.hindsight.remote.TableName;
 import java.sql.SQLException;
-import java.time.Instant;
+import java.time.Clock;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Objects;
@@ -22,7 +22,7 @@ import java.util.Objects;
  * @param dimension as it is in the turn
  */
 record Reading(
-        Run run, Dimension dimension, LoadSettings settings, RemoteSession session, LoadIntake intake, Instant now) {
+        Run run, Dimension dimension, LoadSettings settings, RemoteSession session, LoadIntake intake, Clock clock) {
 
     ZoneId zone() {
         return dimension.definition().timeZone();

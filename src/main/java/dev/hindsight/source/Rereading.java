@@ -1,6 +1,5 @@
 package dev.hindsight.source;
 
-import dev.hindsight.input.InputRow;
 import dev.hindsight.input.value.Cells;
 import dev.hindsight.remote.ResultField;
 import java.nio.ByteBuffer;
@@ -24,22 +23,21 @@ import org.jspecify.annotations.Nullable;
 final class Rereading {
 
     private final KnownRows known;
-    private final int fieldCount;
+    private final List<ResultField> fields;
     private final int[] usedCells;
-    private final int[] keyCells;
-    private final int[] endCells;
+    private final int[] droppedEnds;
     private final boolean addsTime;
     private final MessageDigest sha256 = newSha256();
 
     /** Members with a row that committed late. Their later rows must be said again after it. */
     private final Set<Long> overtaken = new HashSet<>();
 
-    Rereading(KnownRows known, LoadIntake intake, List<ResultField> fields) {
+    /** @param readsLaterRows whether a row's member's later rows are always read with it */
+    Rereading(KnownRows known, LoadIntake intake, List<ResultField> fields, boolean readsLaterRows) {
         this.known = known;
-        fieldCount = fields.size();
+        this.fields = fields;
         usedCells = cellsOf(fields, intake::isUsed);
-        keyCells = cellsOf(fields, intake::isKey);
-        endCells = cellsOf(fields, intake::isEnd);
+        droppedEnds = cellsOf(fields, field -> !readsLaterRows && intake.isEnd(field));
         addsTime = !known.isEmpty() && !intake.rowsPlaceThemselves(fields);
     }
 
@@ -48,9 +46,13 @@ final class Rereading {
         return addsTime ? List.of(LoadIntake.EFFECTIVE_AT) : List.of();
     }
 
-    long fingerprint(@Nullable Object[] cells, @Nullable Object watermarkCell) {
+    /** Leaves erased values out, since a hash of a short value gives it away. */
+    long fingerprint(@Nullable Object[] cells, @Nullable Object watermarkCell, Predicate<ResultField> isErased) {
         digest(watermarkCell);
-        return fingerprint(cells, usedCells);
+        for (int cell : usedCells) {
+            digest(isErased.test(fields.get(cell)) ? null : cells[cell]);
+        }
+        return ByteBuffer.wrap(sha256.digest()).getLong();
     }
 
     /**
@@ -58,30 +60,20 @@ final class Rereading {
      *
      * @return the time of the load that first read it, unless the row is news
      */
-    Optional<Instant> restate(long fingerprint, @Nullable Object[] cells) {
+    Optional<Instant> restate(long fingerprint, long member, @Nullable Object[] cells) {
         Optional<Instant> firstLoaded = known.firstLoaded(fingerprint);
         if (firstLoaded.isPresent()) {
             // Its end has been loaded. Without the member's next row, which may not be read, it would now be a delete.
-            IntStream.of(endCells).forEach(cell -> cells[cell] = null);
+            IntStream.of(droppedEnds).forEach(cell -> cells[cell] = null);
         }
         if (!addsTime) {
             return firstLoaded;
         }
-        long member = fingerprint(cells, keyCells);
         if (overtaken.contains(member) || overtaken.size() >= KnownRows.CAPACITY) {
-            firstLoaded = Optional.empty();
-        } else if (firstLoaded.isEmpty()) {
-            overtaken.add(member);
+            return Optional.empty();
         }
-        cells[fieldCount] = firstLoaded.isPresent() ? firstLoaded.get() : InputRow.OMITTED;
+        firstLoaded.ifPresentOrElse(time -> cells[fields.size()] = time, () -> overtaken.add(member));
         return firstLoaded;
-    }
-
-    private long fingerprint(@Nullable Object[] cells, int[] chosen) {
-        for (int cell : chosen) {
-            digest(cells[cell]);
-        }
-        return ByteBuffer.wrap(sha256.digest()).getLong();
     }
 
     private void digest(@Nullable Object cell) {

@@ -1,14 +1,15 @@
 package dev.hindsight.source;
 
+import dev.hindsight.input.InputRow;
 import dev.hindsight.input.value.Cells;
 import dev.hindsight.remote.RemoteRows;
 import dev.hindsight.remote.ResultField;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the cells of a result's current row, and hands them to the load. */
@@ -20,10 +21,11 @@ final class RowFeeder {
     private final List<ResultField> sequenceParts;
     private final boolean hasBinarySequence;
     private final int sequenceCell;
-    private final Consumer<@Nullable Object[]> load;
+    private final LoadIntake intake;
+    private final LoadIntake.Typing typing;
     private long rowsFed;
 
-    /** @param addedNames of cells that the caller fills; they come after those of the fields */
+    /** @param addedNames of cells that the caller may fill; they come after those of the fields */
     RowFeeder(LoadIntake intake, RemoteRows rows, List<ResultField> fields, List<String> addedNames) {
         this.fields = fields;
         for (ResultField field : fields) {
@@ -39,7 +41,8 @@ final class RowFeeder {
         if (hasBinarySequence && sequenceCell == names.size()) {
             names.add(LoadIntake.SEQUENCE);
         }
-        load = rows.skipsSeenRows() ? intake.startUnseen(names, rows) : intake.start(names);
+        this.intake = intake;
+        typing = rows.skipsSeenRows() ? intake.startUnseen(names, rows) : intake.start(names);
     }
 
     @Nullable
@@ -48,15 +51,26 @@ final class RowFeeder {
         for (int i = 0; i < readers.size(); i++) {
             cells[i] = readers.get(i).get();
         }
+        Arrays.fill(cells, readers.size(), cells.length, InputRow.OMITTED);
         if (hasBinarySequence) {
             cells[sequenceCell] = sequenceIn(cells);
         }
         return cells;
     }
 
+    /** The row that the load would get next, with these cells. */
+    InputRow typed(@Nullable Object[] cells) {
+        return typing.row(rowsFed + 1, cells);
+    }
+
+    /** Hands the current row over as it is. */
+    long feed() throws SQLException {
+        return feed(typed(cells()));
+    }
+
     /** Gives the row's number, by which the load's rejects know it. */
-    long feed(@Nullable Object[] cells) {
-        load.accept(cells);
+    long feed(InputRow row) {
+        intake.accept(row);
         return ++rowsFed;
     }
 

@@ -1,94 +1,121 @@
 package dev.hindsight.source;
 
 import dev.hindsight.catalog.Load;
-import dev.hindsight.catalog.StoredJson;
+import dev.hindsight.model.Excerpt;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.remote.RemoteRows;
-import dev.hindsight.remote.RemoteSql;
-import dev.hindsight.remote.ResultField;
-import dev.hindsight.remote.SqlDialect;
+import dev.hindsight.remote.RemoteSession;
+import dev.hindsight.remote.ServerClock;
 import java.math.BigDecimal;
-import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.Comparator;
-import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The rows from the highest value that a source's active loads have reached, less the lookback. */
+/** The rows from the position that a source's active loads have reached, less the lookback. */
 final class RowsFromWatermark implements RunRows {
 
-    /** Where the run found the watermark. */
-    private record Start(Watermarks.Scale scale, WatermarkColumn column, Watermarks.Progress progress) {}
+    /**
+     * What the run found beside its rows.
+     *
+     * @param before the progress from which it started
+     * @param floors of the transactions that were open, by id
+     * @param lowestUncommitted among the rows that it could see but not load
+     */
+    private record Found(
+            WatermarkQuery query,
+            Instant time,
+            WatermarkProgress before,
+            BigDecimal start,
+            SourceSurvey survey,
+            Map<String, BigDecimal> floors,
+            Optional<BigDecimal> lowestUncommitted) {}
 
     private final Watermark watermark;
     private final Watermarks watermarks;
+    private final Tuning tuning;
     private final RowsRead rowsRead;
-    private @Nullable Start start;
+    private boolean showsThePresent;
+    private @Nullable Found found;
 
     RowsFromWatermark(Watermark watermark, Watermarks watermarks, Tuning tuning) {
         this.watermark = watermark;
         this.watermarks = watermarks;
+        this.tuning = tuning;
         rowsRead = new RowsRead(tuning);
     }
 
     @Override
     public void read(Reading reading) throws SQLException {
-        reading.session().beginReadingEveryRow(reading.zone());
-        SourceRelation relation = reading.relation();
-        ResultField field = relation.require("watermark.column", watermark.column());
-        WatermarkColumn column = WatermarkColumn.of(watermark, field, reading);
-        Watermarks.Scale scale = scaleOf(reading, field, column);
-        Watermarks.Progress progress = watermarks.progress(scale);
-        start = new Start(scale, column, progress);
+        RemoteSession session = reading.session();
+        session.beginReading(reading.zone());
+        ServerClock clock = session.clock();
+        Instant now = reading.clock().instant();
+        WatermarkQuery query = WatermarkQuery.of(watermark, reading);
+        WatermarkProgress before = watermarks
+                .progress(query.scale())
+                .map(stored -> stored.notAheadOf(clock, now, query.column()))
+                .orElseGet(() -> WatermarkProgress.none(now));
+        SourceSurvey survey = SourceSurvey.take(reading, query, clock, before);
+        Map<String, BigDecimal> floors = before.floorsOf(survey.open());
+        BigDecimal start = before.start(query.column(), floors.keySet());
 
-        RemoteRows rows = reading.open(
-                select(reading, relation, field, readsFrom(progress, column).flatMap(column::valueAt)));
-        // As a sync flag does, the column needs no place in the dimension.
-        List<ResultField> fields = rows.fields().stream()
-                .filter(each ->
-                        each.position() != field.position() || reading.intake().isUsed(each))
-                .toList();
-        var rereading = new Rereading(progress.knownRows(), reading.intake(), fields);
-        var feeder = new RowFeeder(reading.intake(), rows, fields, rereading.addedNames());
-        RemoteRows.Cell watermarkCell = rows.cell(field);
-        while (rows.next()) {
-            @Nullable Object[] cells = feeder.cells();
-            Object value = watermarkCell.get();
-            long fingerprint = rereading.fingerprint(cells, value);
-            Optional<Instant> firstLoaded = rereading.restate(fingerprint, cells);
-            rowsRead.add(new RowsRead.Row(feeder.feed(cells), column.positionOf(value), fingerprint, firstLoaded));
+        session.beginReadingEveryRow(reading.zone());
+        if (watermark.lookback() == null) {
+            requireNoLateNumbers(query, survey);
+        }
+        try (var uncommitted = session.dialect().showsUncommittedRows() ? new UncommittedRows(query, tuning) : null) {
+            RemoteRows rows = query.rowsFrom(start);
+            if (session.dialect().holdsInstants(rows.fields().get(query.field().position() - 1))) {
+                // A time that MariaDB has computed can turn out to be an instant, and then its position is in UTC.
+                survey = survey.notAbove(query.column().positionAt(clock.inUtc()));
+            }
+            var feeder =
+                    new WatermarkFeeder(query, rows, before.knownRows(), watermarks.erasedFrom(reading.dimension()));
+            showsThePresent = feeder.showsThePresent();
+            while (rows.next()) {
+                feeder.feed().ifPresent(rowsRead::add);
+                if (uncommitted != null) {
+                    uncommitted.addCommitted(rows);
+                }
+            }
+            found = new Found(
+                    query,
+                    now,
+                    before,
+                    start,
+                    survey,
+                    floors,
+                    uncommitted == null ? Optional.empty() : uncommitted.lowestFrom(start));
         }
     }
 
     @Override
+    public boolean showsThePresent() {
+        return showsThePresent;
+    }
+
+    @Override
+    public boolean hasNewRows(Set<Long> rejectedRows) {
+        return loaded(rejectedRows).anyMatch(RowsRead.Row::isNew);
+    }
+
+    @Override
+    public void withoutLoad(Set<Long> rejectedRows) {
+        Found run = Objects.requireNonNull(found);
+        watermarks.replaceLatest(run.query().scale(), progress(run, rejectedRows, run.time()));
+    }
+
+    @Override
     public void beforeCommit(Load load, Set<Long> rejectedRows) {
-        Start found = Objects.requireNonNull(start);
-        WatermarkColumn column = found.column();
-        var progress = new Watermarks.Progress(
-                rowsRead.stream()
-                        .filter(row -> !rejectedRows.contains(row.number()))
-                        .flatMap(row -> row.position().stream())
-                        .filter(column::isReached)
-                        .max(Comparator.naturalOrder()),
-                rowsRead.stream()
-                        .filter(row -> rejectedRows.contains(row.number()))
-                        .flatMap(row -> row.position().stream())
-                        .min(Comparator.naturalOrder()),
-                new KnownRows());
-        Optional<BigDecimal> next = readsFrom(progress, column);
-        Instant loadTime = Objects.requireNonNull(load.effectiveAt());
-        rowsRead.stream()
-                .filter(row -> !rejectedRows.contains(row.number()) && row.isReadFrom(next))
-                .forEach(row -> progress.knownRows()
-                        .add(row.fingerprint(), row.firstLoaded().orElse(loadTime)));
-        watermarks.add(found.scale(), load, progress);
+        Found run = Objects.requireNonNull(found);
+        watermarks.add(
+                run.query().scale(), load, progress(run, rejectedRows, Objects.requireNonNull(load.effectiveAt())));
     }
 
     @Override
@@ -96,39 +123,52 @@ final class RowsFromWatermark implements RunRows {
         rowsRead.close();
     }
 
-    /** A rejected row holds the start back, since whatever mends it may not move its value. Empty is from the first row. */
-    private static Optional<BigDecimal> readsFrom(Watermarks.Progress progress, WatermarkColumn column) {
-        return progress.highest()
-                .map(column::lookBackFrom)
-                .map(from -> progress.lowestRejected().map(from::min).orElse(from));
+    private WatermarkProgress progress(Found run, Set<Long> rejectedRows, Instant loadTime) {
+        WatermarkColumn column = run.query().column();
+        BigDecimal reached = loaded(rejectedRows)
+                .flatMap(row -> row.storablePosition().stream())
+                .filter(run.survey()::allows)
+                .reduce(run.before().reached(), BigDecimal::max);
+        var progress = new WatermarkProgress(
+                reached, run.time(), held(run, rejectedRows), Optional.of(run.floors()), KnownRows.NONE);
+        Stream<KnownRows.Row> notReadAgain = run.before().knownRows().stream().filter(row -> row.isBelow(run.start()));
+        return progress.knowing(KnownRows.from(
+                progress.start(column, Set.of()),
+                Stream.concat(notReadAgain, loaded(rejectedRows).map(row -> row.asKnown(loadTime)))));
     }
 
-    /** Nothing tells when a row without a value changed, so every run reads it. It counts as the oldest. */
-    private static RemoteSql select(
-            Reading reading, SourceRelation relation, ResultField field, Optional<Object> from) {
-        SqlDialect dialect = reading.session().dialect();
-        String column = dialect.quote(field.name());
-        RemoteSql select = relation.selectToFilter();
-        if (from.isPresent()) {
-            select = select.followedBy(
-                    "where %s >= %s or %1$s is null".formatted(column, dialect.parameterFor(field)), from.get());
-        } else if (!reading.choosesAmongDuplicates()) {
-            return select;
-        }
-        List<ResultField> order = Stream.concat(Stream.of(field), relation.primaryKey().stream())
-                .distinct()
-                .toList();
-        return select.followedBy(
-                "order by case when %s is null then 0 else 1 end, %s".formatted(column, dialect.list(order)));
+    /**
+     * A rejected row holds the start back, since whatever mends it may not move its value, and so does one that is not
+     * committed. Their own positions may be erased values, so the start is held at the nearest that is not.
+     */
+    private Optional<BigDecimal> held(Found run, Set<Long> rejectedRows) {
+        Stream<BigDecimal> rejected = rowsRead.stream()
+                .filter(row -> rejectedRows.contains(row.number()))
+                .flatMap(row -> row.position().stream());
+        return Stream.concat(rejected, run.lowestUncommitted().stream())
+                .min(Comparator.naturalOrder())
+                .map(lowest -> rowsRead.stream()
+                        .flatMap(row -> row.storablePosition().stream())
+                        .filter(position -> position.compareTo(lowest) <= 0)
+                        .reduce(run.start(), BigDecimal::max));
     }
 
-    private static Watermarks.Scale scaleOf(Reading reading, ResultField field, WatermarkColumn column) {
-        SourceDefinition source = reading.run().source().definition();
-        String identity = StoredJson.write(
-                Arrays.asList(source.connection(), source.table(), source.query(), field.name(), column.kind()));
-        return new Watermarks.Scale(
-                reading.dimension(),
-                reading.run().feed().id(),
-                UUID.nameUUIDFromBytes(identity.getBytes(StandardCharsets.UTF_8)));
+    private Stream<RowsRead.Row> loaded(Set<Long> rejectedRows) {
+        return rowsRead.stream().filter(row -> !rejectedRows.contains(row.number()));
+    }
+
+    /** No number is a safe default for how far back a row can turn up, so it is 0 only where the source leaves no doubt. */
+    private static void requireNoLateNumbers(WatermarkQuery query, SourceSurvey survey) throws SQLException {
+        String column = "watermark.column " + Excerpt.quoted(query.field().name());
+        SourceDefinition.require(
+                survey.ceiling().isPresent(),
+                column + " is a number, and this server does not tell which numbers its open transactions have taken."
+                        + " Set watermark.lookback to more than are taken while one transaction runs, or use a timestamp"
+                        + " column or a syncFlag.");
+        SourceDefinition.require(
+                !query.isFromCachedSequence(),
+                column + " comes from a sequence with a CACHE, so a session can use a low number long after another has"
+                        + " used a high one. Alter the sequence to CACHE 1, use a timestamp column or a syncFlag, or set"
+                        + " watermark.lookback to more than are taken while one session lasts.");
     }
 }

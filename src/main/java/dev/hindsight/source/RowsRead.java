@@ -9,7 +9,6 @@ import dev.hindsight.platform.sort.ExternalSorter;
 import dev.hindsight.platform.sort.MemberCursor;
 import dev.hindsight.platform.sort.MemberRecord;
 import java.math.BigDecimal;
-import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
@@ -18,12 +17,26 @@ import java.util.stream.Stream;
 /** The rows that a run with a watermark has read, in a temporary file. Which of them count is known only at the end. */
 final class RowsRead implements AutoCloseable {
 
-    /** @param firstLoaded empty unless an earlier load had the same row */
-    record Row(long number, Optional<BigDecimal> position, long fingerprint, Optional<Instant> firstLoaded) {
+    /**
+     * @param isPositionErased whether its position is a value that must not be stored
+     * @param isNew whether no earlier load is known to have had the same row
+     * @param firstLoaded the time of the load that had it, if the row keeps that time
+     */
+    record Row(
+            long number,
+            long member,
+            Optional<BigDecimal> position,
+            boolean isPositionErased,
+            long fingerprint,
+            boolean isNew,
+            Optional<Instant> firstLoaded) {
 
-        /** Whether a run that starts there reads this row. */
-        boolean isReadFrom(Optional<BigDecimal> start) {
-            return position.isEmpty() || start.isEmpty() || position.get().compareTo(start.get()) >= 0;
+        Optional<BigDecimal> storablePosition() {
+            return isPositionErased ? Optional.empty() : position;
+        }
+
+        KnownRows.Row asKnown(Instant loadTime) {
+            return new KnownRows.Row(fingerprint, firstLoaded.orElse(loadTime), member, storablePosition());
         }
     }
 
@@ -35,9 +48,8 @@ final class RowsRead implements AutoCloseable {
     }
 
     void add(Row row) {
-        out.varint(row.number())
-                .sized(row.position().map(BigDecimal::toString).orElse("").getBytes(StandardCharsets.UTF_8))
-                .int64(row.fingerprint());
+        KnownRows.writePosition(out.varint(row.number()).int64(row.member()), row.position());
+        out.varint(row.isPositionErased() ? 1 : 0).int64(row.fingerprint()).varint(row.isNew() ? 1 : 0);
         row.firstLoaded().map(Micros::of).ifPresent(out::int64);
         rows.add(new MemberRecord(MemberKey.LOWEST, out.drain()));
     }
@@ -51,8 +63,11 @@ final class RowsRead implements AutoCloseable {
     private static Row decode(ByteReader in) {
         return new Row(
                 in.varint(),
-                Optional.of(in.sizedText()).filter(text -> !text.isEmpty()).map(BigDecimal::new),
                 in.int64(),
+                KnownRows.readPosition(in),
+                in.varint() == 1,
+                in.int64(),
+                in.varint() == 1,
                 in.hasMore() ? Optional.of(Micros.toInstant(in.int64())) : Optional.empty());
     }
 

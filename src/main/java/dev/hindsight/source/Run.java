@@ -6,6 +6,7 @@ import dev.hindsight.load.options.LoadOptions;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Excerpt;
 import dev.hindsight.model.Feed;
+import dev.hindsight.model.LoadMode;
 import java.time.LocalDate;
 import java.time.format.DateTimeParseException;
 import java.util.Optional;
@@ -42,9 +43,23 @@ record Run(
         return source.readsByDate() ? Optional.of(today) : Optional.empty();
     }
 
+    /** Whether its watermark is on the rows' own time. Its load then holds from its reading, whatever the business date. */
+    boolean readsThePresent() {
+        Watermark watermark = source.definition().watermark();
+        return watermark != null && watermark.namesTimeOfRows(dimension.definition(), feed);
+    }
+
+    /** Whether it only asks what has changed. Any other load says something even with no rows, or stands for its date. */
+    boolean isPoll() {
+        SourceDefinition definition = source.definition();
+        return definition.watermark() != null
+                || definition.syncFlag() != null
+                || (definition.mode() == LoadMode.INCREMENTAL && businessDate().isEmpty());
+    }
+
     LoadOptions loadOptions() {
         ObjectNode fields = LoadOptions.given(source.definition()).setAll(LoadOptions.given(options));
-        businessDate().ifPresent(date -> fields.put("effectiveAt", date.toString()));
+        businessDate().ifPresent(date -> fields.put("effectiveAt", readsThePresent() ? "now" : date.toString()));
         return LoadOptions.in(fields.put("feed", feed.name()));
     }
 

@@ -10,6 +10,17 @@ sealed interface RunRows extends AutoCloseable permits AllRows, PendingRows, Row
     /** Hands the rows to the load. It is called in the load's turn, and again only if it left seen rows out. */
     void read(Reading reading) throws SQLException;
 
+    /** As {@link dev.hindsight.input.RowSource#showsThePresent}. */
+    default boolean showsThePresent() {
+        return false;
+    }
+
+    /** Whether any row that was read is neither among the rejected ones nor known to be loaded already. */
+    boolean hasNewRows(Set<Long> rejectedRows);
+
+    /** Is called in place of {@link #beforeCommit} if the run makes no load, since it found nothing new. */
+    default void withoutLoad(Set<Long> rejectedRows) {}
+
     /**
      * Is called in the load's transaction, once nothing can refuse it any more. A dry run does not get here.
      *

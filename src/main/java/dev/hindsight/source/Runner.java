@@ -48,6 +48,20 @@ class Runner {
         }
     }
 
+    /** As {@link #run}, but says whether there was anything to load. A poll that finds nothing new makes no load. */
+    boolean runScheduled(Run run) {
+        if (!run.isPoll()) {
+            run(run);
+            return true;
+        }
+        try (RunRows selection = selectionFor(run)) {
+            Optional<LoadReport> made =
+                    loader.poll(asLoad(run, selection), rejects -> reader.isNews(run, selection, rejects));
+            made.ifPresent(report -> afterCommit(run, selection, report));
+            return made.isPresent();
+        }
+    }
+
     /** Tells what {@link #run} would do, and changes nothing here or in the source. */
     LoadReport preview(Run run) {
         try (RunRows selection = selectionFor(run)) {

@@ -120,7 +120,9 @@ class Scheduler implements SchedulingConfigurer {
         String key = CALLER + " " + firing.due() + "/" + firing.following()
                 + (source.isOfFirstFeed() ? "" : " of feed " + feed.id());
         try {
-            runner.run(new Run(dimension, feed, source, RunOptions.NONE, firing.day(), CALLER, key));
+            if (!runner.runScheduled(new Run(dimension, feed, source, RunOptions.NONE, firing.day(), CALLER, key))) {
+                sources.notePoll(source.id(), clock.instant());
+            }
         } catch (RuntimeException failure) {
             if (PASSING.contains(codeOf(failure))) {
                 Instant ended = clock.instant();

@@ -36,6 +36,7 @@ class Source {
     @SuppressWarnings("UnusedVariable") // Queries read it.
     private @Nullable Instant retryAt;
 
+    private @Nullable Instant polledAt;
     private @Nullable Long flagFailureLoadId;
     private @Nullable String flagFailure;
 
@@ -89,6 +90,11 @@ class Source {
 
     int failedTries() {
         return failedTries;
+    }
+
+    /** When a scheduled run last found nothing new. That was a good run, though it made no load. */
+    Optional<Instant> polledAt() {
+        return Optional.ofNullable(polledAt);
     }
 
     /** Why the sync flags of this load's rows were not all set. */

@@ -7,7 +7,6 @@ import dev.hindsight.catalog.LoadFailure;
 import dev.hindsight.catalog.StoredJson;
 import dev.hindsight.load.options.LoadOptions;
 import dev.hindsight.load.options.LoadSettings;
-import dev.hindsight.load.report.LoadReport;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Feed;
@@ -17,6 +16,7 @@ import dev.hindsight.remote.SqlDialect;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Objects;
+import java.util.Optional;
 import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -80,16 +80,22 @@ class SourceCatalog {
 
     SourceReport report(Dimension dimension, Feed feed) {
         Source source = sources.require(dimension, feed);
-        SourceReport.LastRun lastRun = sourceLoads
+        Optional<SourceReport.LastRun> withLoad = sourceLoads
                 .findLastEnded(dimension.id(), feed.id(), source.afterLoadId())
                 .map(load -> new SourceReport.LastRun(
                         load.id(),
-                        LoadReport.Status.valueOf(load.state().name()),
+                        SourceReport.RunStatus.valueOf(load.state().name()),
                         load.finishedAt(),
                         load.failure()
                                 .map(LoadFailure::detail)
                                 .or(() -> source.flagFailureOf(load.id()))
-                                .orElse(null)))
+                                .orElse(null)));
+        SourceReport.LastRun lastRun = source.polledAt()
+                .filter(time -> withLoad.map(SourceReport.LastRun::finishedAt)
+                        .filter(time::isBefore)
+                        .isEmpty())
+                .map(time -> new SourceReport.LastRun(null, SourceReport.RunStatus.UNCHANGED, time, null))
+                .or(() -> withLoad)
                 .orElse(null);
         return new SourceReport(feed.name(), source.definition(), source.nextRun(), lastRun);
     }

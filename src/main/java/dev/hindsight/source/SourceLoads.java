@@ -22,6 +22,9 @@ interface SourceLoads extends Repository<Load, Long> {
             + "and l.id > :afterId and l.status not in (QUEUED, RUNNING) order by l.id desc limit 1")
     Optional<Load> findLastEnded(long dimension, int feed, long afterId);
 
+    @Query("select l.id" + OF_FEED + "and l.status = APPLIED order by l.id desc limit 1")
+    Optional<Long> findLastApplied(long dimension, int feed);
+
     @Query("select exists (select l.id" + OF_FEED + "and l.revision > :revision)")
     boolean existsAfter(long dimension, int feed, long revision);
 

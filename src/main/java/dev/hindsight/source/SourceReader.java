@@ -1,9 +1,11 @@
 package dev.hindsight.source;
 
+import com.dynatrace.hash4j.hashing.HashStream64;
+import com.dynatrace.hash4j.hashing.Hashing;
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
-import dev.hindsight.catalog.Load;
 import dev.hindsight.catalog.Loads;
+import dev.hindsight.catalog.RejectedRow;
 import dev.hindsight.catalog.RejectedRows;
 import dev.hindsight.input.InputRow;
 import dev.hindsight.input.RowSource;
@@ -17,6 +19,8 @@ import dev.hindsight.model.Feed;
 import dev.hindsight.remote.RemoteSessions;
 import java.time.Clock;
 import java.util.HashSet;
+import java.util.Iterator;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -30,6 +34,7 @@ class SourceReader {
 
     private final Dimensions dimensions;
     private final Loads loads;
+    private final SourceLoads sourceLoads;
     private final RejectedRows rejectedRows;
     private final BackdateGuard backdateGuard;
     private final RemoteSessions sessions;
@@ -39,6 +44,7 @@ class SourceReader {
     SourceReader(
             Dimensions dimensions,
             Loads loads,
+            SourceLoads sourceLoads,
             RejectedRows rejectedRows,
             BackdateGuard backdateGuard,
             RemoteSessions sessions,
@@ -46,6 +52,7 @@ class SourceReader {
             Clock clock) {
         this.dimensions = dimensions;
         this.loads = loads;
+        this.sourceLoads = sourceLoads;
         this.rejectedRows = rejectedRows;
         this.backdateGuard = backdateGuard;
         this.sessions = sessions;
@@ -64,7 +71,41 @@ class SourceReader {
             public void readUnseen(RowSpec spec, SeenRows seen, Consumer<InputRow> load) {
                 readRun(run, settings, selection, spec, Optional.of(seen), load);
             }
+
+            @Override
+            public boolean showsThePresent() {
+                return selection.showsThePresent();
+            }
         };
+    }
+
+    /** Whether a poll needs a load. A bad row is news only once: while it stays as it is, the last load has it. */
+    boolean isNews(Run run, RunRows selection, Iterator<RejectedRows.OfMember> rejects) {
+        Set<Long> rejected = new HashSet<>();
+        Set<Long> unreported = new HashSet<>();
+        rejects.forEachRemaining(reject -> {
+            rejected.add(reject.row().row());
+            unreported.add(hashOf(reject.row()));
+        });
+        if (!unreported.isEmpty()) {
+            sourceLoads
+                    .findLastApplied(run.dimension().id(), run.feed().id())
+                    .ifPresent(loadId -> rejectedRows.forEach(loadId, row -> unreported.remove(hashOf(row))));
+        }
+        if (!unreported.isEmpty() || selection.hasNewRows(rejected)) {
+            return true;
+        }
+        selection.withoutLoad(rejected);
+        return false;
+    }
+
+    /** Leaves out the cell that a watermark adds for the time of a known row, which a first run does not have. */
+    private static long hashOf(RejectedRow row) {
+        HashStream64 hash = Hashing.murmur3_128().hashStream();
+        row.cells().stream()
+                .filter(cell -> !InputRow.OMITTED_TEXT.equals(cell))
+                .forEach(cell -> hash.putString(Objects.toString(cell, "")));
+        return hash.getAsLong();
     }
 
     private void readRun(
@@ -88,7 +129,7 @@ class SourceReader {
                 load);
         sessions.run(
                 run.source().definition().connection(),
-                session -> selection.read(new Reading(run, dimension, settings, session, intake, clock.instant())));
+                session -> selection.read(new Reading(run, dimension, settings, session, intake, clock)));
         if (!run.isDryRun()) {
             tellBeforeCommit(run, selection);
         }
@@ -98,13 +139,13 @@ class SourceReader {
         TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
             @Override
             public void beforeCommit(boolean readOnly) {
-                Load load = loads.findHolderOf(run.dimension().id(), run.idempotencyKey())
-                        .orElseThrow();
-                Set<Long> rejected = new HashSet<>();
-                if (load.rejected() > 0) {
-                    rejectedRows.forEach(load.id(), row -> rejected.add(row.row()));
-                }
-                selection.beforeCommit(load, rejected);
+                loads.findHolderOf(run.dimension().id(), run.idempotencyKey()).ifPresent(load -> {
+                    Set<Long> rejected = new HashSet<>();
+                    if (load.rejected() > 0) {
+                        rejectedRows.forEach(load.id(), row -> rejected.add(row.row()));
+                    }
+                    selection.beforeCommit(load, rejected);
+                });
             }
         });
     }

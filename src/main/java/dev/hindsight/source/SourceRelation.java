@@ -17,7 +17,7 @@ sealed interface SourceRelation {
     RemoteSql select();
 
     /** A select that a WHERE clause may follow. */
-    RemoteSql selectToFilter();
+    RemoteSql selectToFilter(String expressions);
 
     /** In the order that gives {@code duplicates=first} and {@code last} a meaning. */
     RemoteSql inItsOrder();
@@ -42,12 +42,12 @@ sealed interface SourceRelation {
 
         @Override
         public RemoteSql select() {
-            return RemoteSql.of("select * from " + table.sql());
+            return selectToFilter("*");
         }
 
         @Override
-        public RemoteSql selectToFilter() {
-            return select();
+        public RemoteSql selectToFilter(String expressions) {
+            return RemoteSql.of("select " + expressions + " from " + table.sql());
         }
 
         @Override
@@ -73,8 +73,8 @@ sealed interface SourceRelation {
     record Query(RemoteSql select, RemoteSession session) implements SourceRelation {
 
         @Override
-        public RemoteSql selectToFilter() {
-            return select.selecting("*");
+        public RemoteSql selectToFilter(String expressions) {
+            return select.selecting(expressions);
         }
 
         @Override

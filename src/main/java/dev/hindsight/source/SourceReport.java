@@ -1,7 +1,6 @@
 package dev.hindsight.source;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.hindsight.load.report.LoadReport;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.util.Set;
@@ -21,10 +20,22 @@ record SourceReport(
     /** What an answer has beyond the definition. It may be sent back, to no effect. */
     static final Set<String> STATE = Set.of("feed", "nextRun", "lastRun");
 
+    enum RunStatus {
+        APPLIED,
+        IGNORED,
+        REVERTED,
+        FAILED,
+        UNCHANGED
+    }
+
     @Schema(description = "The latest run that ended, dry runs aside")
     record LastRun(
-            long loadId,
-            LoadReport.Status status,
+            @Schema(description = "Null if it made no load") @Nullable
+            Long loadId,
+
+            @Schema(description = "Its load's status, or `unchanged` for a scheduled run that found nothing new")
+            RunStatus status,
+
             @Nullable Instant finishedAt,
 
             @Schema(description = "Why it failed, or why its rows' sync flags could not all be set") @Nullable

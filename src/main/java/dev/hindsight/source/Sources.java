@@ -94,6 +94,11 @@ interface Sources extends JpaRepository<Source, Long> {
 
     @Transactional
     @Modifying
+    @Query("update Source s set s.polledAt = :time where s.id = :id")
+    void notePoll(long id, Instant time);
+
+    @Transactional
+    @Modifying
     @Query("update Source s set s.flagFailureLoadId = :load, s.flagFailure = :reason where s.id = :id")
     void noteFlagFailure(long id, long load, String reason);
 }

@@ -4,9 +4,11 @@ import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Excerpt;
 import dev.hindsight.model.Problem;
 import dev.hindsight.remote.ResultField;
+import dev.hindsight.remote.ServerClock;
 import dev.hindsight.remote.SqlDialect;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.sql.Types;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -33,9 +35,9 @@ sealed interface WatermarkColumn {
     /** The value to compare the column with. Empty if the position is below all that it can hold. */
     Optional<Object> valueAt(BigDecimal position);
 
-    /** Whether a run may go on from here. One row that is dated 2099 by mistake must not hide all later changes. */
-    default boolean isReached(BigDecimal position) {
-        return true;
+    /** The highest position that counts as past when the source's clock says this. Empty if the column holds no times. */
+    default Optional<BigDecimal> positionAt(ServerClock clock) {
+        return Optional.empty();
     }
 
     /** Positions can be compared only with those of the same kind. */
@@ -47,8 +49,8 @@ sealed interface WatermarkColumn {
             Duration lookback =
                     watermark.lookbackForTime().orElseThrow(() -> unfit(field, "a duration such as \"PT10M\""));
             return dialect.holdsInstants(field)
-                    ? new Instants(lookback, reading.now())
-                    : new ClockTimes(lookback, reading.now(), reading.zone());
+                    ? new Instants(lookback)
+                    : new ClockTimes(lookback, reading.zone(), field.type() == Types.DATE);
         } else if (field.isExactNumber() || (field.isBinary() && field.precision() == RowVersions.BYTES)) {
             BigDecimal lookback = watermark.lookbackForNumber().orElseThrow(() -> unfit(field, "a whole number"));
             return field.isBinary() ? new RowVersions(lookback) : new Numbers(lookback);
@@ -115,9 +117,8 @@ sealed interface WatermarkColumn {
     }
 
     /** A position is the seconds since 1970. */
-    record Instants(Duration lookback, Instant now) implements WatermarkColumn {
+    record Instants(Duration lookback) implements WatermarkColumn {
 
-        private static final Duration MAX_AHEAD = Duration.ofHours(24);
         private static final Instant EARLIEST = Instant.parse("1900-01-01T00:00:00Z");
 
         @Override
@@ -136,8 +137,8 @@ sealed interface WatermarkColumn {
         }
 
         @Override
-        public boolean isReached(BigDecimal position) {
-            return instant(position).isBefore(now.plus(MAX_AHEAD));
+        public Optional<BigDecimal> positionAt(ServerClock clock) {
+            return Optional.of(seconds(clock.now()));
         }
 
         @Override
@@ -147,7 +148,7 @@ sealed interface WatermarkColumn {
     }
 
     /** Dates, and times without an offset. A position is what the clock shows, counted as if it were in UTC. */
-    record ClockTimes(Duration lookback, Instant now, ZoneId zone) implements WatermarkColumn {
+    record ClockTimes(Duration lookback, ZoneId zone, boolean holdsDates) implements WatermarkColumn {
 
         @Override
         public Optional<BigDecimal> positionOf(@Nullable Object cell) {
@@ -178,9 +179,17 @@ sealed interface WatermarkColumn {
                     .map(time -> LocalDateTime.ofInstant(time, ZoneOffset.UTC));
         }
 
+        /**
+         * The column may be written in the dimension's zone or in the server's, so the clock that is behind counts. A
+         * date counts only once a whole lookback has passed in it, since a transaction can span midnight.
+         */
         @Override
-        public boolean isReached(BigDecimal position) {
-            return instant(position).isBefore(now.plus(Instants.MAX_AHEAD));
+        public Optional<BigDecimal> positionAt(ServerClock clock) {
+            LocalDateTime shown = Collections.min(List.of(LocalDateTime.ofInstant(clock.now(), zone), clock.shown()));
+            return positionOf(
+                    holdsDates
+                            ? shown.minus(lookback).toLocalDate().atStartOfDay().plus(lookback)
+                            : shown);
         }
 
         @Override

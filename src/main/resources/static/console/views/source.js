@@ -144,10 +144,10 @@ function sourceState(dimension, source) {
         "Last run",
         lastRun
           ? [
-              loadLink(dimension, lastRun.loadId),
+              lastRun.loadId === null ? "Nothing new" : loadLink(dimension, lastRun.loadId),
               lastRun.finishedAt && `, ${local(lastRun.finishedAt, dimension)}`,
               " ",
-              badge(lastRun.status),
+              lastRun.loadId !== null && badge(lastRun.status),
             ]
           : "None yet",
       ],

@@ -9,6 +9,7 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.UUID;
 
 /** A real database to pull from. Its connection's id is its name in lower case. */
 enum Origin {
@@ -16,6 +17,20 @@ enum Origin {
     MARIADB;
 
     private static final TestDatabase POSTGRES_LOGIN = TestDatabase.fresh();
+
+    /** An account in PostgreSQL that may only read, and so cannot see when other roles' transactions began. */
+    static TestDatabase reader() {
+        String name = "reader_" + UUID.randomUUID().toString().substring(0, 8);
+        POSTGRES.execute(
+                "create role " + name + " login password 'reader'",
+                "alter default privileges grant select on tables to " + name);
+        return new TestDatabase(POSTGRES_LOGIN.url(), name, "reader");
+    }
+
+    /** The id of its connection that has the fewest rights. */
+    String readerId() {
+        return this == POSTGRES ? "reader" : id();
+    }
 
     /** Its connection's id. Skips the test if there is none. */
     String id() {

@@ -2,6 +2,7 @@ package dev.hindsight.source;
 
 import dev.hindsight.testing.Api;
 import dev.hindsight.testing.Reply;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -84,6 +85,13 @@ record Pulled(String name, Api api) {
     /** Makes a run that must succeed, and gives its report. */
     JsonNode pull() {
         return run("").expect(201).json();
+    }
+
+    /** Has its schedule make one run now, and gives the source's {@code lastRun}. It must run in {@link Services#PATIENT}. */
+    JsonNode poll() {
+        ScheduleTest.owe(Services.PATIENT.database(), this, Instant.now().toString());
+        ScheduleTest.awaitNothingOwed(this);
+        return api.get("/source").ok().path("lastRun");
     }
 
     void revert(JsonNode load) {

@@ -67,6 +67,15 @@ final class Services {
             Origin.MARIADB
                     .login()
                     .ifPresent(login -> add(settings, "mysql", login.url().replace(":mariadb:", ":mysql:"), login));
+            Origin.MARIADB
+                    .login()
+                    .ifPresent(login -> add(
+                            settings,
+                            "mariadb-east",
+                            login.url() + (login.url().contains("?") ? "&" : "?")
+                                    + "sessionVariables=time_zone='+05:00'",
+                            login));
+            add(settings, "reader", Origin.POSTGRES.database().url(), Origin.reader());
             return settings;
         }
 

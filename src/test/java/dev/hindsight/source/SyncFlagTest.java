@@ -16,6 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.jdbc.core.simple.JdbcClient;
+import tools.jackson.databind.JsonNode;
 
 class SyncFlagTest {
 
@@ -46,6 +47,33 @@ class SyncFlagTest {
         assertThat(origin.column(cities.named("select synced from $t order by id")))
                 .containsExactly("1", "1", "1", "9");
         assertThat(cities.run("").expect(201).json().path("rows").asInt()).isZero();
+    }
+
+    @Test
+    void aViewThatComputesTimesIsMarkedOutsideUtc() throws SQLException {
+        Origin origin = Origin.MARIADB;
+        Pulled cities = Pulled.cities(origin, ", 'timeZone': '+05:00'");
+        cities.sql(
+                origin,
+                "alter table $t add synced int default 0, add changed timestamp null default '2024-07-01 22:00',"
+                        + " add touched datetime on update now()",
+                "create view $t_v as select id, city, synced, coalesce(changed, now()) as at, date(changed) as day from $t");
+        cities.source("mariadb-east", FLAGGED.replace("$t", "$t_v") + ", 'unknown': 'ignore'")
+                .expect(201);
+
+        try (Connection change = origin.begin(cities.named("update $t set city = 'Bern' where id = 2"))) {
+            CompletableFuture<JsonNode> run = CompletableFuture.supplyAsync(cities::pull);
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> cities.loads("status").contains("applied"));
+            change.commit();
+            run.join();
+        }
+
+        assertThat(pending(cities, origin)).containsExactly("2");
+        assertThat(origin.column(cities.named(
+                        "select round(timestampdiff(minute, utc_timestamp(), touched) / 60) from $t where id = 1")))
+                .as("the hours by which the server's own writes are ahead of UTC")
+                .containsExactly("5");
     }
 
     @Test
