@@ -178,6 +178,23 @@ public record ReadOptions(
                 format, null, decimalSeparator, dateOrder, nullValue, null, null, null, rowsAt, table, null, epoch);
     }
 
+    /** For a look at the header alone, since finding a footer takes a pass over the file. */
+    public ReadOptions withoutFooter() {
+        return new ReadOptions(
+                format,
+                delimiter,
+                decimalSeparator,
+                dateOrder,
+                nullValue,
+                sheet,
+                quote,
+                null,
+                rowsAt,
+                table,
+                header,
+                epoch);
+    }
+
     /** These options, with each that was not given taken from the others. */
     public ReadOptions orElse(ReadOptions others) {
         return new ReadOptions(

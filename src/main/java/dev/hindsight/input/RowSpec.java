@@ -2,6 +2,7 @@ package dev.hindsight.input;
 
 import java.time.ZoneId;
 import java.util.List;
+import java.util.function.IntFunction;
 
 /**
  * What a caller wants from a batch.
@@ -9,6 +10,7 @@ import java.util.List;
  * @param wanted in the order in which an {@link InputRow} holds them
  * @param ignored fields to drop
  * @param zone in which a time without an offset is read
+ * @param conventions gives the memory of the wanted field at a position
  */
 public record RowSpec(
         List<FieldSpec> wanted,
@@ -16,18 +18,19 @@ public record RowSpec(
         UnknownFields unknown,
         ZoneId zone,
         BlankRows blankRows,
-        Purpose purpose) {
+        Purpose purpose,
+        IntFunction<ConventionMemory> conventions) {
 
     /** The field that a download of rejected rows adds. Loads ignore it, so that the mended file can be sent again. */
     public static final String REJECT_REASON = "_reject_reason";
 
     public RowSpec(List<FieldSpec> wanted, List<String> ignored, UnknownFields unknown, ZoneId zone) {
-        this(wanted, ignored, unknown, zone, BlankRows.SKIP, new Purpose.Ordinary());
+        this(wanted, ignored, unknown, zone, BlankRows.SKIP, new Purpose.Ordinary(), position -> ConventionMemory.NONE);
     }
 
     /** For facts, where every row needs its answer. */
     public RowSpec keepingBlankRows() {
-        return new RowSpec(wanted, ignored, unknown, zone, BlankRows.KEEP, purpose);
+        return new RowSpec(wanted, ignored, unknown, zone, BlankRows.KEEP, purpose, conventions);
     }
 
     /**
@@ -36,18 +39,11 @@ public record RowSpec(
      * @param exportColumns the dimension's names for the generated columns that every export of its versions has
      */
     public RowSpec importing(List<String> exportColumns) {
-        return new RowSpec(wanted, ignored, unknown, zone, blankRows, new Purpose.Import(exportColumns));
+        return new RowSpec(wanted, ignored, unknown, zone, blankRows, new Purpose.Import(exportColumns), conventions);
     }
 
-    public static boolean isOfRejects(List<String> header) {
-        return header.contains(REJECT_REASON);
-    }
-
-    /** Whether a file with this header is an export that is being imported. */
-    public boolean isOwnExport(List<String> header) {
-        return purpose instanceof Purpose.Import imported
-                && !imported.exportColumns().isEmpty()
-                && header.containsAll(imported.exportColumns());
+    public RowSpec remembering(IntFunction<ConventionMemory> memories) {
+        return new RowSpec(wanted, ignored, unknown, zone, blankRows, purpose, memories);
     }
 
     /** What the rows are read for. */

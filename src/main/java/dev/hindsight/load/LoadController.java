@@ -124,13 +124,12 @@ class LoadController {
                             body, Optional.ofNullable(idempotencyKey).map(key -> settings.idempotency(key, body))));
         });
         Upload upload = received.upload();
-        boolean isExport = settings.mode() == LoadMode.IMPORT
-                && OwnFiles.isExport(upload, readOptions, dimension.definition().namesOfVersionColumns());
+        Upload rows = OwnFiles.forLoad(upload, dimension.definition(), settings.mode(), readOptions, defaults);
+        boolean isExport = settings.mode() == LoadMode.IMPORT && rows.isExport();
         var request = new LoadRequest(
                 dimension,
                 isExport ? LoadSettings.of(options, Author.OWN_EXPORT, dimension.definition(), urlValues) : settings,
-                upload.withOptions(
-                        readOptions, isExport ? ReadOptions.NONE : OwnFiles.defaultsFor(upload, readOptions, defaults)),
+                rows,
                 readOptions.orElse(defaults).table(),
                 Load.Origin.UPLOAD,
                 caller.name(),

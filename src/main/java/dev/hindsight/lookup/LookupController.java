@@ -7,6 +7,7 @@ import dev.hindsight.catalog.Dimensions;
 import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.RowSpec;
 import dev.hindsight.input.file.FileMedia;
+import dev.hindsight.input.upload.OwnFiles;
 import dev.hindsight.input.upload.Upload;
 import dev.hindsight.input.upload.Uploads;
 import dev.hindsight.model.Definition;
@@ -80,7 +81,8 @@ class LookupController {
         RowSpec shape = FactReader.shape(definition, options);
         ResponseFormat format = ResponseFormat.preferred(FORMATS, request);
         boolean echoes = format == ResponseFormat.CSV || format == ResponseFormat.PARQUET;
-        try (Upload upload = uploads.receive(request, readOptions)) {
+        try (Upload received = uploads.receive(request, readOptions)) {
+            Upload upload = OwnFiles.forLookup(received, definition, readOptions);
             if (echoes || options.as() != null) {
                 options.requireNewNames(upload.fields(shape), definition);
             }

@@ -31,6 +31,10 @@ public final class CsvOutput {
     private final CsvWriter writer;
     private final Formulas formulas;
     private List<? extends @Nullable Object> untouchedCells = List.of();
+    private List<? extends @Nullable Object> ownValues = List.of();
+
+    /** Quotes around the surrogate key tell a load that the row's leading {@code '} is real. Other readers pass over them. */
+    private boolean quotesIntegers;
 
     public CsvOutput(OutputStream out, Formulas formulas) {
         this.writer = CsvWriter.builder().quoteStrategy(new Quoting()).build(out, StandardCharsets.UTF_8);
@@ -44,6 +48,9 @@ public final class CsvOutput {
     /** The untouched cells come first, exactly as they are. Each is text, or a {@link QuotedCell}. */
     public void row(List<? extends @Nullable Object> untouched, List<? extends @Nullable Object> values) {
         untouchedCells = untouched;
+        ownValues = values;
+        quotesIntegers = formulas == Formulas.KEEP
+                && values.stream().anyMatch(value -> value instanceof String text && FormulaEscapes.looksEscaped(text));
         CsvWriter.CsvWriterRecord record = writer.writeRecord();
         untouched.forEach(cell -> record.writeField(cell == null ? null : cell.toString()));
         values.forEach(value -> record.writeField(value == null ? null : cell(value)));
@@ -71,7 +78,9 @@ public final class CsvOutput {
         public boolean quoteValue(int line, int field, String text) {
             return field < untouchedCells.size()
                     ? untouchedCells.get(field) instanceof QuotedCell
-                    : Cells.isSpace(text.charAt(0)) || Cells.isSpace(text.charAt(text.length() - 1));
+                    : (quotesIntegers && ownValues.get(field - untouchedCells.size()) instanceof Long)
+                            || Cells.isSpace(text.charAt(0))
+                            || Cells.isSpace(text.charAt(text.length() - 1));
         }
     }
 }

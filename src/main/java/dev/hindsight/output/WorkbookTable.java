@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -88,7 +89,11 @@ public final class WorkbookTable implements TableFile {
             Object value = values.get(column);
             size += Values.weightOf(value);
             if (value != null && !putTyped(column, value)) {
-                putText(column, ColumnType.text(value));
+                putText(
+                        column,
+                        value instanceof Instant time
+                                ? DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(time.atZone(zone))
+                                : ColumnType.text(value));
             }
         }
         if (size - flushedSize > FLUSH_BYTES) {

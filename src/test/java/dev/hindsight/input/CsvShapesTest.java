@@ -6,11 +6,9 @@ import static dev.hindsight.model.ErrorCode.MALFORMED_BODY;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.hindsight.output.CsvOutput;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -81,25 +79,27 @@ class CsvShapesTest {
         }
     }
 
-    @Test
-    void anExportsTextImportsAsItWas() throws IOException {
-        List<String> texts = List.of("", " padded\u00a0", "+47 22 33", "+1+cmd", "@home", "'=quoted", "'tis", "-5");
-        var bytes = new ByteArrayOutputStream();
-        var export = new CsvOutput(bytes, CsvOutput.Formulas.ESCAPE);
-        export.row(List.of("town", "id"));
-        texts.forEach(text -> export.row(List.of(text, 1L)));
-        export.row(Arrays.asList(null, 1L));
-        export.flush();
-        String csv = bytes.toString(UTF_8);
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "\"id\",\"town\"\n\"1\",\"Oslo, N\"\n",
+                "\"id\";\"town\"\n1;\"Oslo\"\n",
+                "id,town\n\"1\",\"Os\nlo\"\n\"2\",\n"
+            })
+    void quotesAroundEveryCellAreNoOrdinaryCharacters(String csv) {
+        refused(
+                MALFORMED_BODY,
+                "quote=double",
+                () -> towns.option("quote", "none").csv(csv));
+    }
 
-        assertThat(csv.lines()).contains("+47 22 33,1", "'+1+cmd,1", "\" padded\u00a0\",1");
-        assertThat(towns.with(towns.shape().importing(List.of("id"))).csv(csv))
-                .map(row -> row.substring("1 | ".length()))
-                .startsWith(texts.toArray(String[]::new))
-                .endsWith("∅");
-        assertThat(towns.with(towns.shape().importing(List.of("id", "row_added_at")))
-                        .csv(csv))
-                .startsWith("1 | ∅")
-                .contains("1 | '@home");
+    @Test
+    void someQuotedValuesDoNotMakeAQuotedFile() {
+        Reading bare = towns.option("quote", "none");
+        assertThat(bare.csv("id,town\n1,\"Oslo\"\n")).containsExactly("1 | \"Oslo\"");
+        refused(
+                MALFORMED_BODY,
+                "quote=double",
+                () -> bare.option("header", "id,town").csv("\"1\",\"Oslo\"\n"));
     }
 }

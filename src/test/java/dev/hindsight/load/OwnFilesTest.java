@@ -5,15 +5,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.hindsight.input.file.FileMedia;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.testing.TestDimension;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Exports and files of rejects load as they were written, whatever the dimension expects of its source's files. */
 class OwnFilesTest {
 
     private static final String COLUMNS = "id:integer, name, price:decimal";
+    private static final List<String> AWKWARD = List.of(
+            "", " ", " padded\u00a0", "+47 22 33", "+1+cmd", "@bob", "'@bob", "''=a,\"b\"", "'tis", "-5", "a\r\nb");
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
@@ -36,18 +43,92 @@ class OwnFilesTest {
         assertThat(second.keys()).isEqualTo(first.keys());
     }
 
-    @Test
-    void aWorkbookThatWasExportedKeepsItsSpaces() {
-        TestDimension first = TestDimension.declare("id, name", "");
-        first.load("2024-01-01", "id,name", "a,x", "\"a \",\" x\"");
-        TestDimension second = TestDimension.declare("id, name", "");
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+    /members?format=csv                       | mode=incremental
+    /members?format=csv&escapeFormulas=false  | mode=full
+    /versions?format=csv                      | mode=reload
+    /versions?format=csv&escapeFormulas=false | mode=import
+    /diff?format=csv&from=2023-01-01          | mode=incremental
+    /members?format=xlsx                      | mode=full
+    /versions?format=xlsx                     | mode=import
+    """)
+    void anExportLoadsAsItWasInAnyMode(String export, String mode) {
+        TestDimension first = withAwkwardText();
+        TestDimension second = TestDimension.declare(
+                "id, name, price:decimal",
+                "'loadDefaults': {'skipFooter': 1, 'decimalSeparator': ',', 'header': 'id,name'}");
 
         second.api()
-                .type(FileMedia.WORKBOOK_TYPE)
-                .post("/loads?mode=import", first.api().param("format", "xlsx").download("/versions"))
+                .type(export.contains("xlsx") ? FileMedia.WORKBOOK_TYPE : "text/csv")
+                .post(
+                        "/loads?unknown=ignore&effectiveAt=2024-01-01&" + mode,
+                        first.api().download(export))
                 .expect(201);
 
-        assertThat(second.history()).hasSize(2).isEqualTo(first.history());
+        assertThat(second.history()).isEqualTo(first.history());
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void theColumnsThatALookupIncludesLoadAsTheyWere(boolean escapeFormulas) {
+        TestDimension d = withAwkwardText();
+        List<String> before = d.history();
+        String answer = d.api()
+                .accept("text/csv")
+                .type("application/json")
+                .post(
+                        "/lookups?asOf=now&include=name,price&escapeFormulas=" + escapeFormulas,
+                        rows(text -> Map.of("id", "k" + text)))
+                .text();
+
+        d.post("unknown=ignore&effectiveAt=2024-02-01", answer).expect(201);
+
+        assertThat(d.history()).isEqualTo(before);
+    }
+
+    @Test
+    void anExportIsLookedUpByItsRealKeys() {
+        TestDimension d = withAwkwardText();
+
+        JsonNode answer = d.api()
+                .type("text/csv")
+                .post("/lookups?asOf=now", d.api().download("/members?format=csv"))
+                .ok();
+
+        assertThat(answer.findValues("surrogateKey"))
+                .hasSize(2 * AWKWARD.size())
+                .noneMatch(JsonNode::isNull);
+    }
+
+    @Test
+    void anApostropheInAnybodyElsesFileIsReal() {
+        TestDimension d = TestDimension.declare("id, name", "");
+
+        d.load("2024-01-01", "id,name", "a,'@bob", "b,\"\"");
+
+        assertThat(d.history()).containsExactly("a '@bob 2024-01-01 9999-12-31", "b null 2024-01-01 9999-12-31");
+    }
+
+    @Test
+    void aKeyOfIntegersBecomesTextAsItsRefusalSays() {
+        TestDimension numbers = TestDimension.cities();
+        numbers.load("2024-01-01", "id,city", "1753,Oslo", "9,Rome");
+        numbers.load("2024-02-01", "id,city", "1753,Bern");
+        JsonNode refusal = numbers.post("effectiveAt=2024-03-01", "id,city", "1753-2,Riga")
+                .refused(ErrorCode.INVALID_VALUE, "/versions?format=parquet", "mode=import");
+        assertThat(refusal.toString()).doesNotContain("skipFooter", "maxRejects");
+
+        TestDimension text = TestDimension.declare("id, city", "");
+        text.api()
+                .type(FileMedia.PARQUET_TYPE)
+                .post("/loads?mode=import", numbers.api().download("/versions?format=parquet"))
+                .expect(201);
+        text.load("2024-03-01", "id,city", "1753-2,Riga", "9,Rome");
+
+        String rows =
+                "select surrogate_key, id, city, valid_from, valid_to from $view where surrogate_key > 0 and city <> 'Riga' order by 1";
+        assertThat(text.query(rows)).hasSize(3).isEqualTo(numbers.query(rows));
     }
 
     @Test
@@ -88,6 +169,24 @@ class OwnFilesTest {
 
         d.post("effectiveAt=2024-01-01", rejects.replace("2O", "20"))
                 .refused(ErrorCode.INVALID_VALUE, "decimalSeparator");
+    }
+
+    /** Each awkward text is a key, and a name too. */
+    private static TestDimension withAwkwardText() {
+        TestDimension d = TestDimension.declare("id, name, price:decimal", "");
+        for (String prefix : List.of("k", "@")) {
+            d.api()
+                    .type("application/json")
+                    .post(
+                            "/loads?effectiveAt=2024-01-01",
+                            rows(text -> Map.of("id", prefix + text, "name", text, "price", 1.234)))
+                    .expect(201);
+        }
+        return d;
+    }
+
+    private static String rows(Function<String, Map<String, Object>> row) {
+        return JsonMapper.shared().writeValueAsString(AWKWARD.stream().map(row).toList());
     }
 
     private static String rejectsOf(TestDimension d, String... lines) {

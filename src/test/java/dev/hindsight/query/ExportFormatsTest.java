@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 import org.apache.commons.compress.archivers.zip.ZipFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
@@ -55,7 +56,7 @@ class ExportFormatsTest {
                 .startsWith(
                         "id BIGINT",
                         "code VARCHAR",
-                        "price DECIMAL(38,3)",
+                        "price DECIMAL(38,9)",
                         "open BOOLEAN",
                         "since DATE",
                         "seen TIMESTAMP WITH TIME ZONE",
@@ -63,8 +64,8 @@ class ExportFormatsTest {
                         "surrogate_key BIGINT");
         assertThat(DuckDb.read(file, "SELECT id, code, price, open, since, seen, tags, valid_to FROM FILE"))
                 .containsExactly(
-                        "1 | 007 | 12345678901234567.891 | true | 0001-01-01 | 9999-12-31 23:59:59.999999+00 | {\"a\":[1]} | 9999-12-31",
-                        "2 |  | -100.000 | false | 2024-02-29 | 2024-03-10 01:02:03.004+00 | \"x\" | 9999-12-31");
+                        "1 | 007 | 12345678901234567.891000000 | true | 0001-01-01 | 9999-12-31 23:59:59.999999+00 | {\"a\":[1]} | 9999-12-31",
+                        "2 |  | -100.000000000 | false | 2024-02-29 | 2024-03-10 01:02:03.004+00 | \"x\" | 9999-12-31");
     }
 
     @Test
@@ -79,6 +80,47 @@ class ExportFormatsTest {
                 .expect(201);
         assertThat(values(moved)).hasSize(4).isEqualTo(values(old));
         assertThat(DuckDb.columns(file)).as("too many digits for a decimal").contains("price VARCHAR");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"10, 9", "10.49, 9", "1e-12, 12", "1e31, 6"})
+    void decimalsHaveNinePlacesUnlessAValueNeedsOtherwise(String price, int scale) {
+        TestDimension d = TestDimension.declare("id:integer, price:decimal", "");
+        d.load("2024-01-01", "id,price", "1," + price);
+        assertThat(DuckDb.columns(d.api().download("/members?format=parquet")))
+                .contains("price DECIMAL(38," + scale + ")");
+    }
+
+    @Test
+    void aWorkbooksTimesAreAllInTheDimensionsZone() throws IOException {
+        TestDimension old = TestDimension.declare(COLUMNS, "'timeZone': 'Europe/Oslo'");
+        old.load(
+                "2024-01-01",
+                "id,seen",
+                "1,2024-07-01T10:00:00.000001Z",
+                "2,2024-10-27T00:30Z",
+                "3,1800-01-01T00:00Z",
+                "4,9999-12-31T23:59:59.999999Z",
+                "5,2024-07-01T10:00Z");
+        byte[] file = old.api().download("/versions?format=xlsx");
+        assertThat(sheetOf(file))
+                .contains(">2024-07-01T12:00:00.000001+02:00<", ">2024-10-27T02:30:00+02:00<")
+                .doesNotContain("Z</t>");
+
+        TestDimension moved = TestDimension.declare(COLUMNS, "'timeZone': 'Europe/Oslo'");
+        moved.api()
+                .type(FileMedia.WORKBOOK_TYPE)
+                .post("/loads?mode=import", file)
+                .expect(201);
+        assertThat(values(moved)).isEqualTo(values(old));
+    }
+
+    private static String sheetOf(byte[] workbook) throws IOException {
+        try (var zip = ZipFile.builder().setByteArray(workbook).get()) {
+            return new String(
+                    zip.getInputStream(zip.getEntry("xl/worksheets/sheet1.xml")).readAllBytes(),
+                    StandardCharsets.UTF_8);
+        }
     }
 
     @Test
@@ -112,13 +154,7 @@ class ExportFormatsTest {
     void aWorkbookLoadsBackWithEveryValueIntact() throws IOException {
         TestDimension old = ofEveryType();
         byte[] file = old.api().download("/members?format=xlsx&select=id,code,price,open,since,seen,tags");
-        String sheet;
-        try (var zip = ZipFile.builder().setByteArray(file).get()) {
-            sheet = new String(
-                    zip.getInputStream(zip.getEntry("xl/worksheets/sheet1.xml")).readAllBytes(),
-                    StandardCharsets.UTF_8);
-        }
-        assertThat(sheet)
+        assertThat(sheetOf(file))
                 .contains(
                         ">007</t>",
                         ">12345678901234567.891</t>",
@@ -132,7 +168,8 @@ class ExportFormatsTest {
                 .type(FileMedia.WORKBOOK_TYPE)
                 .post("/loads?effectiveAt=2024-01-01", file)
                 .expect(201);
-        // In a workbook, as in CSV, empty text is null and the spaces around text do not count.
+        // With select it passes for anybody's file, in which empty text is null and the spaces around text do not
+        // count.
         assertThat(values(loaded))
                 .containsExactlyElementsOf(values(old).stream()
                         .map(row ->

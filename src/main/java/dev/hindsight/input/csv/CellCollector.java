@@ -2,12 +2,14 @@ package dev.hindsight.input.csv;
 
 import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.RecordType;
+import dev.hindsight.input.file.Authorship;
 import dev.hindsight.input.file.QuotedCell;
 import dev.hindsight.input.file.Refusals;
 import dev.hindsight.input.file.Spaces;
 import dev.hindsight.input.value.Cells;
 import dev.hindsight.platform.Limits;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +21,11 @@ final class CellCollector extends CsvCallbackHandler<Object[]> {
     private final List<@Nullable Object> cells = new ArrayList<>();
     private long line;
     private long lastLine;
-    private boolean ownExport;
+    private final BitSet quotedCells = new BitSet();
+    private Authorship authorship = Authorship.SOURCE;
+
+    /** The cell whose quotes tell that its row is not escaped, or negative if there is none. */
+    private int markCell = -1;
 
     CellCollector(Spaces spaces, Limits limits) {
         this.spaces = spaces;
@@ -35,9 +41,12 @@ final class CellCollector extends CsvCallbackHandler<Object[]> {
         return lastLine;
     }
 
-    /** From here on, a quoted empty cell is the empty text, and a {@code '} before a formula is no part of its text. */
-    void expectOwnExport() {
-        ownExport = true;
+    /** The header has just been read. If the surrogate key's name is in quotes, another program has added such quotes. */
+    void expectRowsBy(Authorship author) {
+        int key = author.surrogateKeyCell();
+        boolean requoted = key >= 0 && quotedCells.get(key);
+        authorship = requoted && author.kind() == Authorship.Kind.LOOKUP ? Authorship.SOURCE : author;
+        markCell = requoted ? -1 : key;
     }
 
     @Override
@@ -45,6 +54,7 @@ final class CellCollector extends CsvCallbackHandler<Object[]> {
         line = startingLine;
         lastLine = startingLine;
         cells.clear();
+        quotedCells.clear();
     }
 
     @Override
@@ -65,13 +75,15 @@ final class CellCollector extends CsvCallbackHandler<Object[]> {
                 to--;
             }
         }
+        if (quoted) {
+            quotedCells.set(cells.size());
+        }
         if (quoted && spaces == Spaces.KEEP) {
             cells.add(new QuotedCell(new String(buffer, from, to - from)));
         } else if (from == to) {
-            cells.add(ownExport && quoted ? "" : null);
+            cells.add(quoted && cells.size() >= authorship.firstOwnCell() ? "" : null);
         } else {
-            var cell = new String(buffer, from, to - from);
-            cells.add(ownExport ? FormulaEscapes.remove(cell) : cell);
+            cells.add(new String(buffer, from, to - from));
         }
     }
 
@@ -97,6 +109,13 @@ final class CellCollector extends CsvCallbackHandler<Object[]> {
 
     @Override
     protected Object[] buildRecord() {
+        if (spaces == Spaces.DROP && (markCell < 0 || !quotedCells.get(markCell))) {
+            for (int i = authorship.firstOwnCell(); i < cells.size(); i++) {
+                if (cells.get(i) instanceof String text) {
+                    cells.set(i, FormulaEscapes.remove(text));
+                }
+            }
+        }
         return cells.toArray();
     }
 }

@@ -1,6 +1,7 @@
 package dev.hindsight.input.csv;
 
 import de.siegmar.fastcsv.reader.CsvReader;
+import dev.hindsight.input.file.Authorship;
 import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.file.MeteredStream;
 import dev.hindsight.input.file.Spaces;
@@ -58,8 +59,8 @@ final class CsvLines implements AutoCloseable {
         return collector.lastLine();
     }
 
-    void expectOwnExport() {
-        collector.expectOwnExport();
+    void expectRowsBy(Authorship authorship) {
+        collector.expectRowsBy(authorship);
     }
 
     @Override

@@ -57,9 +57,7 @@ public final class CsvRecords implements Records {
             lines.close();
             throw explained(e, 0);
         }
-        if (spec.isOwnExport(rows.header()) || RowSpec.isOfRejects(rows.header())) {
-            lines.expectOwnExport();
-        }
+        lines.expectRowsBy(content.authorship());
     }
 
     private static List<String> header(CsvLines lines) {

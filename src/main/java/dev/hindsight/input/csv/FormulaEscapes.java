@@ -2,7 +2,7 @@ package dev.hindsight.input.csv;
 
 import java.util.regex.Pattern;
 
-/** The leading {@code '} that keeps a spreadsheet from running exported text, and that an import takes off again. */
+/** The leading {@code '} that keeps a spreadsheet from running exported text, and that a load takes off again. */
 public final class FormulaEscapes {
 
     private static final String FORMULA_STARTS = "=+-@\t\r\n";
@@ -17,7 +17,11 @@ public final class FormulaEscapes {
     }
 
     static String remove(String cell) {
-        return cell.startsWith("'") && needsEscape(cell) ? cell.substring(1) : cell;
+        return looksEscaped(cell) ? cell.substring(1) : cell;
+    }
+
+    public static boolean looksEscaped(String text) {
+        return text.startsWith("'") && needsEscape(text);
     }
 
     private static boolean needsEscape(String text) {

@@ -19,9 +19,17 @@ import java.nio.charset.Charset;
 import org.apache.commons.io.input.BOMInputStream;
 
 /** An upload's bytes, and the ways to read them from the start. */
-public record FileContent(Spool spool, FileMedia media, Limits limits) {
+public record FileContent(Spool spool, FileMedia media, Limits limits, Authorship authorship) {
 
     private static final int BUFFER = 64 * 1024;
+
+    public FileContent(Spool spool, FileMedia media, Limits limits) {
+        this(spool, media, limits, Authorship.SOURCE);
+    }
+
+    public FileContent by(Authorship author) {
+        return new FileContent(spool, media, limits, author);
+    }
 
     /** The file itself, with any gzip undone. */
     public InputStream bytes() {

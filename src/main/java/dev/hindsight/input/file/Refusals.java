@@ -39,6 +39,10 @@ public final class Refusals {
         return atRow(ErrorCode.INVALID_VALUE, row, fault);
     }
 
+    public static Problem invalid(long row, long line, String fault) {
+        return atRow(ErrorCode.INVALID_VALUE, row, line, fault);
+    }
+
     public static Problem badGzip() {
         return ErrorCode.MALFORMED_BODY.problem("The body is labelled as gzip, but is cut off, damaged or not gzip."
                 + " Send it again whole, or without 'Content-Encoding: gzip' if it is not compressed.");

@@ -5,6 +5,7 @@ import dev.hindsight.input.RowSpec;
 import dev.hindsight.input.file.Records;
 import dev.hindsight.input.file.Refusals;
 import dev.hindsight.input.value.Cells;
+import dev.hindsight.input.value.Convention;
 import dev.hindsight.input.value.UnfitValue;
 import dev.hindsight.input.value.ValueReader;
 import dev.hindsight.model.JsonValue;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -32,8 +34,9 @@ public final class RowConverter {
         this.spec = spec;
         this.limits = context.limits();
         this.matcher = new FieldMatcher(spec);
-        this.readers = spec.wanted().stream()
-                .map(wanted -> new ValueReader(wanted, context))
+        this.readers = IntStream.range(0, spec.wanted().size())
+                .mapToObj(position -> new ValueReader(
+                        spec.wanted().get(position), context, spec.conventions().apply(position)))
                 .toArray(ValueReader[]::new);
         this.header = header == null ? null : FieldBinding.ofHeader(header, spec, matcher);
         this.binding = this.header;
@@ -114,8 +117,8 @@ public final class RowConverter {
                 .collect(Collectors.toSet());
     }
 
-    boolean marksDecimalsUnlike(Object mark) {
-        return Arrays.stream(readers).anyMatch(reader -> reader.marksDecimalsUnlike(mark));
+    boolean anyColumn(Predicate<Convention<?, ?>> test) {
+        return Arrays.stream(readers).anyMatch(reader -> reader.hasConvention(test));
     }
 
     private FieldBinding bind(Records.Row row) {

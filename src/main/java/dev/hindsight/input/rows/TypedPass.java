@@ -3,14 +3,15 @@ package dev.hindsight.input.rows;
 import dev.hindsight.input.InputRow;
 import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.file.Authorship;
+import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.file.Records;
 import dev.hindsight.input.value.Convention;
 import dev.hindsight.input.value.ValueReader;
-import dev.hindsight.platform.Limits;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -28,22 +29,25 @@ public final class TypedPass implements Convention.Lookahead {
     private boolean surveyEnded;
 
     /** @param file opens the file anew, for the survey */
-    public TypedPass(Supplier<Records> file, Records records, RowSpec spec, ReadOptions options, Limits limits) {
+    public TypedPass(Supplier<Records> file, Records records, RowSpec spec, ReadOptions options, FileContent content) {
         this.file = file;
         this.records = records;
-        List<String> header = records.header();
+
         // Rejected rows have commas between them, whatever their source had.
-        Records.Notation notation =
-                header != null && RowSpec.isOfRejects(header) ? Records.Notation.SEMICOLONS : records.notation();
-        this.converter =
-                new RowConverter(spec, header, new ValueReader.Context(limits, spec.zone(), options, notation, this));
+        Records.Notation notation = content.authorship().kind() == Authorship.Kind.REJECTS
+                ? Records.Notation.SEMICOLONS
+                : records.notation();
+        this.converter = new RowConverter(
+                spec,
+                records.header(),
+                new ValueReader.Context(content.limits(), spec.zone(), options, notation, this));
     }
 
     /** Returns the source table of the change events that were read, if they have one. */
     public static Optional<String> read(
-            Supplier<Records> file, RowSpec spec, ReadOptions options, Limits limits, Consumer<InputRow> rows) {
+            Supplier<Records> file, RowSpec spec, ReadOptions options, FileContent content, Consumer<InputRow> rows) {
         try (Records records = file.get()) {
-            new TypedPass(file, records, spec, options, limits).run(rows);
+            new TypedPass(file, records, spec, options, content).run(rows);
             return Optional.ofNullable(records.table());
         }
     }
@@ -66,8 +70,8 @@ public final class TypedPass implements Convention.Lookahead {
     }
 
     @Override
-    public boolean departsFrom(Object presumedMark) {
-        return converter.marksDecimalsUnlike(presumedMark);
+    public boolean anyColumn(Predicate<Convention<?, ?>> test) {
+        return converter.anyColumn(test);
     }
 
     @Override

@@ -3,13 +3,18 @@ package dev.hindsight.input.upload;
 import dev.hindsight.input.FieldSpec;
 import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.file.Authorship;
+import dev.hindsight.input.file.FileMedia;
 import dev.hindsight.input.file.Records;
 import dev.hindsight.input.file.Spaces;
+import dev.hindsight.model.Column;
 import dev.hindsight.model.ColumnType;
+import dev.hindsight.model.Definition;
+import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.Problem;
-import java.time.ZoneOffset;
+import dev.hindsight.model.SystemColumn;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Knows the files that Hindsight wrote itself, by their headers. A dimension's {@code loadDefaults} describe its source's
@@ -19,37 +24,72 @@ public final class OwnFiles {
 
     private OwnFiles() {}
 
-    /** Takes the dimension's names for the generated columns that every export of its versions has. */
-    public static boolean isExport(Upload upload, ReadOptions given, List<String> exportColumns) {
-        RowSpec spec = lookingFor(exportColumns).importing(exportColumns);
-        return hasFields(upload, given, spec, spec::isOwnExport);
+    /** A view of the upload that is read as its author wrote it, with those of the defaults that hold for it. */
+    public static Upload forLoad(
+            Upload upload, Definition definition, LoadMode mode, ReadOptions given, ReadOptions defaults) {
+        // Only an import reads the JSON form of a version, and a look at a large document's first row can be costly.
+        Authorship authorship = upload.isJson() && mode != LoadMode.IMPORT
+                ? Authorship.SOURCE
+                : authorshipOf(upload, definition, given);
+        return upload.by(authorship)
+                .withOptions(
+                        given,
+                        switch (authorship.kind()) {
+                            case EXPORT -> ReadOptions.NONE;
+                            case REJECTS -> defaults.withoutLayout();
+                            case SOURCE, LOOKUP -> defaults;
+                        });
     }
 
-    /** The defaults that hold for the upload. Rejected rows keep their source's spelling of values, but not its layout. */
-    public static ReadOptions defaultsFor(Upload upload, ReadOptions given, ReadOptions defaults) {
-        ReadOptions ofValues = defaults.withoutLayout();
-        return !ofValues.equals(defaults)
-                        && hasFields(upload, given, lookingFor(List.of(RowSpec.REJECT_REASON)), RowSpec::isOfRejects)
-                ? ofValues
-                : defaults;
+    public static Upload forLookup(Upload facts, Definition definition, ReadOptions given) {
+        return facts.isJson() ? facts : facts.by(authorshipOf(facts, definition, given));
     }
 
-    private static RowSpec lookingFor(List<String> names) {
-        List<FieldSpec> fields =
-                names.stream().map(name -> FieldSpec.of(name, ColumnType.TEXT)).toList();
-        return new RowSpec(fields, List.of(), RowSpec.UnknownFields.IGNORE, ZoneOffset.UTC);
+    private static Authorship authorshipOf(Upload upload, Definition definition, ReadOptions given) {
+        RowSpec spec = lookingFor(definition);
+        List<String> header = given.fieldNames().isEmpty() ? fields(upload, given, spec) : List.of();
+        int surrogateKey = header.indexOf(definition.nameOf(SystemColumn.SURROGATE_KEY));
+        if (header.containsAll(definition.namesOfVersionColumns())) {
+            return new Authorship(Authorship.Kind.EXPORT, 0, surrogateKey);
+        } else if (header.contains(RowSpec.REJECT_REASON)) {
+            return new Authorship(Authorship.Kind.REJECTS, 0, -1);
+        } else if (upload.kind() == FileMedia.Kind.CSV && isOfLookup(header, surrogateKey, definition)) {
+            return new Authorship(Authorship.Kind.LOOKUP, surrogateKey, surrogateKey);
+        }
+        return Authorship.SOURCE;
     }
 
-    private static boolean hasFields(Upload upload, ReadOptions given, RowSpec spec, Predicate<List<String>> test) {
-        try (Records records = upload.withOptions(given, ReadOptions.NONE).records(spec, Spaces.DROP)) {
+    /** A lookup adds the surrogate key after the facts' fields, and then nothing but attributes. */
+    private static boolean isOfLookup(List<String> header, int surrogateKey, Definition definition) {
+        List<String> added = header.subList(surrogateKey + 1, header.size());
+        return surrogateKey > 0
+                && !added.isEmpty()
+                && definition.attributes().stream().map(Column::name).toList().containsAll(added);
+    }
+
+    private static RowSpec lookingFor(Definition definition) {
+        List<FieldSpec> fields = Stream.of(
+                        definition.columns().stream().map(Column::name).toList(),
+                        definition.namesOfVersionColumns(),
+                        List.of(RowSpec.REJECT_REASON))
+                .flatMap(List::stream)
+                .map(name -> FieldSpec.of(name, ColumnType.TEXT))
+                .toList();
+        return new RowSpec(fields, List.of(), RowSpec.UnknownFields.IGNORE, definition.timeZone())
+                .importing(definition.namesOfVersionColumns());
+    }
+
+    private static List<String> fields(Upload upload, ReadOptions given, RowSpec spec) {
+        try (Records records =
+                upload.withOptions(given.withoutFooter(), ReadOptions.NONE).records(spec, Spaces.DROP)) {
             List<String> header = records.header();
             if (header != null) {
-                return test.test(header);
+                return header;
             }
             Records.Row first = records.next();
-            return first != null && test.test(first.fields());
+            return first == null ? List.of() : first.fields();
         } catch (Problem unreadableWithoutTheDefaults) {
-            return false;
+            return List.of();
         }
     }
 }

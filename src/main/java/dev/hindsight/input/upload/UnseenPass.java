@@ -35,7 +35,7 @@ final class UnseenPass {
         try (Records unseen = content.media().kind() == FileMedia.Kind.PARQUET
                 ? new UnseenRecords(wholeFile.get(), seen)
                 : new UnseenCsvRecords(content, options, spec, seen)) {
-            var pass = new TypedPass(wholeFile, unseen, spec, options, content.limits());
+            var pass = new TypedPass(wholeFile, unseen, spec, options, content);
             List<String> header = Objects.requireNonNull(unseen.header()).stream()
                     .map(JsonTexts::quoted)
                     .toList();

@@ -1,5 +1,6 @@
 package dev.hindsight.input.upload;
 
+import dev.hindsight.input.ConventionMemory;
 import dev.hindsight.input.InputRow;
 import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.RowSource;
@@ -9,6 +10,7 @@ import dev.hindsight.input.csv.CsvRecords;
 import dev.hindsight.input.debezium.DebeziumRecords;
 import dev.hindsight.input.debezium.SourceTable;
 import dev.hindsight.input.debezium.TableEvents;
+import dev.hindsight.input.file.Authorship;
 import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.file.FileMedia;
 import dev.hindsight.input.file.QuotedCell;
@@ -29,6 +31,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A file that has been received whole. It can be read any number of times, from any thread, until it is closed. */
@@ -51,18 +54,38 @@ public final class Upload implements RowSource, AutoCloseable {
         return new Upload(content, FormatOptions.resolve(content.media(), given, defaults), () -> {});
     }
 
+    Upload by(Authorship authorship) {
+        return new Upload(content.by(authorship), options, () -> {});
+    }
+
+    /** Whether {@link OwnFiles} has found it to be an export of Hindsight's. */
+    public boolean isExport() {
+        return content.authorship().kind() == Authorship.Kind.EXPORT;
+    }
+
     @Override
     public void read(RowSpec spec, Consumer<InputRow> rows) {
-        table = TypedPass.read(() -> records(spec, Spaces.DROP), spec, options, content.limits(), rows);
+        Supplier<Records> file = () -> records(spec, Spaces.DROP);
+        var guards = new TableGuards(content, options, spec, file);
+        guards.around(
+                rows, guarded -> table = TypedPass.read(file, withItsConventions(spec), options, content, guarded));
     }
 
     @Override
     public void readUnseen(RowSpec spec, SeenRows seen, Consumer<InputRow> rows) {
         if (UnseenPass.suits(content, options)) {
-            UnseenPass.read(content, options, spec, seen, () -> records(spec, Spaces.DROP), rows);
+            Supplier<Records> file = () -> records(spec, Spaces.DROP);
+            var guards = new TableGuards(content, options, spec, file);
+            guards.around(
+                    rows, guarded -> UnseenPass.read(content, options, withItsConventions(spec), seen, file, guarded));
         } else {
             read(spec, rows);
         }
+    }
+
+    /** How the feed's files write numbers and dates says nothing of how Hindsight or Debezium do. */
+    private RowSpec withItsConventions(RowSpec spec) {
+        return content.authorship().isOwn() || ordered() ? spec.remembering(position -> ConventionMemory.NONE) : spec;
     }
 
     @Override
@@ -88,7 +111,7 @@ public final class Upload implements RowSource, AutoCloseable {
      * {@link String}, a {@link QuotedCell}, or null if it is empty or absent.
      */
     public void echo(RowSpec spec, Consumer<List<String>> header, Consumer<List<@Nullable Object>> cells) {
-        boolean spacesCount = content.media().isJson() || kind() == FileMedia.Kind.PARQUET;
+        boolean spacesCount = isJson() || kind() == FileMedia.Kind.PARQUET;
         try (Records records = records(spec, Spaces.KEEP)) {
             List<String> stated = records.header();
             Map<String, Integer> places = stated == null ? placesOfFields(spec) : Map.of();
@@ -131,6 +154,10 @@ public final class Upload implements RowSource, AutoCloseable {
     /** Its Debezium change events. */
     public Map<SourceTable, TableEvents> eventsByTable() {
         return TableEvents.in(content);
+    }
+
+    boolean isJson() {
+        return content.media().isJson();
     }
 
     public FileMedia.Kind kind() {

@@ -1,34 +1,48 @@
 package dev.hindsight.input.value;
 
+import dev.hindsight.input.ConventionMemory;
+import dev.hindsight.input.ConventionMemory.Decision;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Which of two ways of writing a column follows: day or month first, decimal point or comma. The first value that
- * only one way can read decides for the whole column, and a value that contradicts it is refused.
+ * only one way can read decides for the whole column, and a value that contradicts it is refused. The feed's earlier
+ * loads decide where no value does. A batch may depart from them only while no value's meaning has depended on it.
  *
  * @param <W> the way of writing
  * @param <V> the value
  */
-public final class Convention<W, V> {
+public final class Convention<W extends Enum<W>, V> {
 
     /**
      * The two ways, and how to read in each.
      *
      * @param reading gives null for text that cannot be read in the given way
+     * @param mayFitBoth quickly rules out most text that does not have two meanings
      * @param undecided why a value that both ways read, differently, is refused
      * @param contradicted why a value that only the other way reads is refused
+     * @param changed why a column that departs from the feed's earlier loads is refused
      */
     record Choice<W, V>(
-            W first, W second, BiFunction<String, W, @Nullable V> reading, String undecided, String contradicted) {}
+            W first,
+            W second,
+            BiFunction<String, W, @Nullable V> reading,
+            Predicate<String> mayFitBoth,
+            String undecided,
+            String contradicted,
+            String changed) {}
 
     /** The rest of the batch, for when a value cannot be read by itself. */
     public interface Lookahead {
         Lookahead NONE = rows -> false;
 
-        /** Whether any column has turned out to be written in the other way than this one. */
-        default boolean departsFrom(Object way) {
+        /** Whether any column, as far as it has been seen, passes the test. */
+        default boolean anyColumn(Predicate<Convention<?, ?>> test) {
             return false;
         }
 
@@ -41,64 +55,111 @@ public final class Convention<W, V> {
 
     private final Choice<W, V> choice;
     private final Lookahead lookahead;
+    private final ConventionMemory memory;
     private final boolean isStated;
     private @Nullable W decided;
-    /** Whether a value has been seen that the two ways read differently. */
+
+    /** Whether a value has been seen that the two ways do not read alike. */
+    private boolean arises;
+
+    /** Whether a value has been seen that both ways read, differently. */
     private boolean matters;
 
-    Convention(Choice<W, V> choice, @Nullable W stated, Lookahead lookahead) {
+    /** The way of the feed's earlier loads, once the question has arisen. */
+    private @Nullable W earlier;
+
+    private boolean earlierWasReliedOn;
+
+    Convention(Choice<W, V> choice, @Nullable W stated, Lookahead lookahead, ConventionMemory memory) {
         this.choice = choice;
         this.isStated = stated != null;
         this.decided = stated;
         this.lookahead = lookahead;
+        this.memory = memory;
     }
 
     /**
      * Null if neither way can read the text.
      *
-     * @param presumed the way to take where no value decides and no other column speaks against it, if any
+     * @param presumed the way to take where nothing decides and no other column speaks against it, if any
      */
     @Nullable
     V read(String text, @Nullable W presumed) {
-        W way = decided;
-        if (way == null) {
+        if (mayLearnFrom(text)) {
             V first = readAs(text, choice.first());
-            V second = readAs(text, choice.second());
-            learn(first, second);
-            if (first == null || second == null || first.equals(second)) {
-                return first == null ? second : first;
+            if (!learn(first, readAs(text, choice.second()))) {
+                return first;
             }
-            way = decide(presumed);
+        }
+        W way = decided != null ? decided : decide(presumed);
+        if (matters && hasChanged()) {
+            throw new UnfitValue(choice.changed(), UnfitValue.Reach.THE_BATCH);
         }
         V value = readAs(text, way);
-        if (value == null && readAs(text, way.equals(choice.first()) ? choice.second() : choice.first()) != null) {
+        if (value == null && readAs(text, otherThan(way)) != null) {
             throw new UnfitValue(
-                    choice.contradicted(),
+                    !isStated && way.equals(earlier) ? choice.changed() : choice.contradicted(),
                     isStated || !mattersAnywhere() ? UnfitValue.Reach.ITS_ROW : UnfitValue.Reach.THE_BATCH);
         }
         return value;
     }
 
     void witness(String text) {
-        if (decided == null || !(isStated || matters)) {
+        if (mayLearnFrom(text)) {
             learn(readAs(text, choice.first()), readAs(text, choice.second()));
         }
     }
 
+    /** Nothing until a value has raised the question, even if an option has answered it. */
     Optional<W> decided() {
-        return Optional.ofNullable(decided);
+        return Optional.ofNullable(arises ? decided : null);
     }
 
-    boolean departsFrom(Object way) {
-        return decided != null && !decided.equals(way);
+    private boolean mayLearnFrom(String text) {
+        return !arises || decided == null || (!matters && choice.mayFitBoth().test(text));
     }
 
-    private void learn(@Nullable V first, @Nullable V second) {
-        if (first != null && second != null) {
-            matters |= !first.equals(second);
-        } else if (decided == null && (first != null || second != null)) {
-            decided = first == null ? choice.second() : choice.first();
+    /** False if the two readings are alike, and so tell nothing. */
+    private boolean learn(@Nullable V first, @Nullable V second) {
+        if (Objects.equals(first, second)) {
+            return false;
         }
+        if (!arises) {
+            arises = true;
+            earlier = recall();
+            earlierWasReliedOn =
+                    earlier != null && memory.earlier().orElseThrow().reliedOn();
+        }
+        matters |= first != null && second != null;
+        if (decided != null) {
+            settle(decided);
+        } else if (earlier != null && earlierWasReliedOn) {
+            settle(earlier);
+        } else if (first == null || second == null) {
+            settle(first == null ? choice.second() : choice.first());
+        }
+        return true;
+    }
+
+    private void settle(W way) {
+        decided = way;
+        memory.remember(new Decision(way.name(), matters || (earlierWasReliedOn && way.equals(earlier))));
+    }
+
+    private @Nullable W recall() {
+        return memory.earlier()
+                .flatMap(decision -> Stream.of(choice.first(), choice.second())
+                        .filter(way -> way.name().equals(decision.way()))
+                        .findFirst())
+                .orElse(null);
+    }
+
+    private boolean hasChanged() {
+        return !isStated && earlier != null && decided != null && !decided.equals(earlier);
+    }
+
+    private boolean follows(Object way) {
+        return way.equals(decided != null ? decided : recall());
     }
 
     /** The value that decided may be the stray one, and would then have turned these. */
@@ -111,16 +172,27 @@ public final class Convention<W, V> {
     }
 
     private W decide(@Nullable W presumed) {
-        long rows = presumed == null ? Long.MAX_VALUE : ROWS_TO_DOUBT;
+        W likely = earlier != null ? earlier : presumed;
+        long rows = likely == null ? Long.MAX_VALUE : ROWS_TO_DOUBT;
         while (decided == null) {
             if (!lookahead.advance(rows)) {
-                if (presumed == null || lookahead.departsFrom(presumed)) {
+                if (likely == null || isInDoubt(likely)) {
                     throw new UnfitValue(choice.undecided());
                 }
-                decided = presumed;
+                settle(likely);
             }
         }
         return decided;
+    }
+
+    /** A column's own past outweighs its neighbours, unless they show that the feed has changed. */
+    private boolean isInDoubt(W likely) {
+        W other = otherThan(likely);
+        return lookahead.anyColumn(column -> (earlier == null || column.hasChanged()) && column.follows(other));
+    }
+
+    private W otherThan(W way) {
+        return way.equals(choice.first()) ? choice.second() : choice.first();
     }
 
     private @Nullable V readAs(String text, W way) {

@@ -56,9 +56,21 @@ public final class Numbers {
         return start == 0 ? value : -value;
     }
 
+    /** Whether three digits follow the last separator, as in {@code 1.234}. No other number has two meanings. */
+    static boolean mayHaveOneGroup(String text) {
+        int digits = 0;
+        for (int i = text.length() - 1; i >= 0; i--) {
+            if (Character.isDigit(text.charAt(i))) {
+                digits++;
+            } else if (digits > 0) {
+                return digits == 3;
+            }
+        }
+        return false;
+    }
+
     /** The canonical value of the text, or null if it is no number where fractions are marked this way. */
-    @Nullable
-    BigDecimal read(String text, Mark mark) {
+    public @Nullable BigDecimal read(String text, Mark mark) {
         BigDecimal plain = plain(text, mark.symbol);
         return plain != null ? bounded(plain) : signed(Cells.ascii(text), mark);
     }

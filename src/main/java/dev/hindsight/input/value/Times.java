@@ -85,6 +85,12 @@ final class Times {
         return null;
     }
 
+    /** Only a date that is written so can have its day and month in either order. */
+    static boolean endsInItsYear(String text) {
+        return text.length() <= MAX_LENGTH
+                && YEAR_LAST.matcher(Cells.ascii(text)).lookingAt();
+    }
+
     /** Says why {@link #read} gave nothing in either order. */
     static UnfitValue refusal(String text, boolean takesEpoch) {
         if (text.length() <= MAX_LENGTH) {

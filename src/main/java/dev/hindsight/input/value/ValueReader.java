@@ -1,5 +1,6 @@
 package dev.hindsight.input.value;
 
+import dev.hindsight.input.ConventionMemory;
 import dev.hindsight.input.FieldSpec;
 import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.ReadOptions.DateOrder;
@@ -19,6 +20,7 @@ import java.time.ZoneId;
 import java.time.temporal.Temporal;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +38,15 @@ public final class ValueReader {
 
     public static final String HALF_A_PAIR = "Holds half of a surrogate pair, which is no character.";
 
+    private static final String MAKE_THE_KEY_TEXT =
+            "export /versions?format=parquet, declare a dimension whose key is text, and load the export there with mode=import, which keeps every surrogate key.";
+    private static final String KEY_IS_TEXT =
+            "The key is declared as a kind of number, and this key is not one. A key's type cannot change after the first load. To make it text, "
+                    + MAKE_THE_KEY_TEXT;
+
+    /** One word with a digit in it, such as {@code 1753-2}, is a key rather than a footer. */
+    private static final Pattern CODE = Pattern.compile("[^\\s\\d]*+\\d\\S*+");
+
     /** Programs that hold a whole number as a float write it with a point, or with an exponent. */
     private static final Pattern COUNT = Pattern.compile("-?\\d++(?:\\.\\d++)?(?:[eE]\\+?\\d++)?");
 
@@ -43,9 +54,11 @@ public final class ValueReader {
             DateOrder.DMY,
             DateOrder.MDY,
             Times::read,
+            Times::endsInItsYear,
             "Either the day or the month could be first. Write the year first, or send a file with dateOrder=dmy"
                     + " or dateOrder=mdy.",
-            "Has its day and month the other way round from dateOrder, or from the column's other dates.");
+            "Has its day and month the other way round from dateOrder, or from the column's other dates.",
+            "The column has its day and month the other way round from the feed's earlier loads, so a date such as 03/04/2020 would change its meaning. Say which comes first in this one, with dateOrder=dmy or dateOrder=mdy.");
 
     private final @Nullable ColumnType type;
     private final FieldSpec.Role role;
@@ -58,14 +71,18 @@ public final class ValueReader {
 
     /** As in a {@link FieldSpec}, no type means a time. */
     public ValueReader(@Nullable ColumnType type, Context context) {
-        this(type, FieldSpec.Role.OTHER, context);
+        this(type, FieldSpec.Role.OTHER, context, ConventionMemory.NONE);
     }
 
     public ValueReader(FieldSpec field, Context context) {
-        this(field.type(), field.role(), context);
+        this(field, context, ConventionMemory.NONE);
     }
 
-    private ValueReader(@Nullable ColumnType type, FieldSpec.Role role, Context context) {
+    public ValueReader(FieldSpec field, Context context, ConventionMemory memory) {
+        this(field.type(), field.role(), context, memory);
+    }
+
+    private ValueReader(@Nullable ColumnType type, FieldSpec.Role role, Context context, ConventionMemory memory) {
         this.type = type;
         this.role = role;
         this.context = context;
@@ -76,11 +93,13 @@ public final class ValueReader {
                 Mark.POINT,
                 Mark.COMMA,
                 numbers::read,
+                Numbers::mayHaveOneGroup,
                 "Its separator could mark either decimals or thousands. Write it another way, or send a file with"
                         + " decimalSeparator=. or decimalSeparator=, to say which marks decimals.",
-                "Marks its decimals another way than decimalSeparator says, or than the column's other numbers do.");
-        this.decimals = new Convention<>(marks, context.options().decimalMark(), context.lookahead());
-        this.times = new Convention<>(DATE_ORDERS, context.options().dateOrder(), context.lookahead());
+                "Marks its decimals another way than decimalSeparator says, or than the column's other numbers do.",
+                "The column marks its decimals another way than in the feed's earlier loads, so a number such as 1.234 would change its meaning. Send decimalSeparator=. or decimalSeparator=, to say which marks them in this one.");
+        this.decimals = new Convention<>(marks, context.options().decimalMark(), context.lookahead(), memory);
+        this.times = new Convention<>(DATE_ORDERS, context.options().dateOrder(), context.lookahead(), memory);
     }
 
     /** Gives the canonical value or null, or throws {@link UnfitValue}. */
@@ -125,7 +144,7 @@ public final class ValueReader {
         try {
             if (holdsTimes()) {
                 times.witness(Cells.strip(text));
-            } else if (type == ColumnType.INTEGER || type == ColumnType.DECIMAL) {
+            } else if (holdsNumbers()) {
                 decimals.witness(Cells.strip(text));
             }
         } catch (UnfitValue e) {
@@ -138,8 +157,8 @@ public final class ValueReader {
         return (holdsTimes() ? times.decided() : decimals.decided()).map(Enum::name);
     }
 
-    public boolean marksDecimalsUnlike(Object mark) {
-        return decimals.departsFrom(mark);
+    public boolean hasConvention(Predicate<Convention<?, ?>> test) {
+        return holdsTimes() ? test.test(times) : holdsNumbers() && test.test(decimals);
     }
 
     public static String storable(String text) {
@@ -153,6 +172,10 @@ public final class ValueReader {
             }
         }
         return text;
+    }
+
+    private boolean holdsNumbers() {
+        return type == ColumnType.INTEGER || type == ColumnType.DECIMAL;
     }
 
     private boolean holdsTimes() {
@@ -171,7 +194,7 @@ public final class ValueReader {
             return null;
         } else if (type == ColumnType.INTEGER) {
             Long plain = Numbers.plainWhole(text);
-            return plain != null ? plain : Numbers.whole(decimal(text));
+            return plain != null ? plain : whole(decimal(text));
         } else if (type == ColumnType.DECIMAL) {
             return decimal(text);
         } else if (type == ColumnType.BOOLEAN) {
@@ -195,7 +218,7 @@ public final class ValueReader {
     private @Nullable Object fromNumeral(String spelling) {
         if (type == ColumnType.INTEGER) {
             Long plain = Numbers.plainWhole(spelling);
-            return plain != null ? plain : Numbers.whole(numbers.exact(spelling));
+            return plain != null ? plain : whole(numbers.exact(spelling));
         } else if (type == ColumnType.DECIMAL) {
             return numbers.exact(spelling);
         } else if (type == ColumnType.JSON) {
@@ -232,12 +255,26 @@ public final class ValueReader {
                 && text.indexOf(',') < 0
                 && text.indexOf('，') < 0;
         BigDecimal number = decimals.read(text, plain ? Mark.POINT : null);
-        if (number == null) {
+        if (number == null && role == FieldSpec.Role.KEY) {
+            throw new UnfitValue(
+                    CODE.matcher(text).matches()
+                            ? KEY_IS_TEXT
+                            : "Not a number. Set skipFooter if a CSV file or a workbook ends in totals or notes. If it is a key, "
+                                    + MAKE_THE_KEY_TEXT);
+        } else if (number == null) {
             throw new UnfitValue(
                     "Not a number. Leave out units, set nullValue if it stands for no value, or set skipFooter if a"
                             + " CSV file or a workbook ends in totals or notes.");
         }
         return number;
+    }
+
+    private Long whole(BigDecimal number) {
+        try {
+            return Numbers.whole(number);
+        } catch (UnfitValue unfit) {
+            throw role == FieldSpec.Role.KEY ? new UnfitValue(KEY_IS_TEXT) : unfit;
+        }
     }
 
     private static Boolean flag(String text) {

@@ -1,5 +1,6 @@
 package dev.hindsight.input.xlsx;
 
+import dev.hindsight.input.file.Authorship;
 import dev.hindsight.input.file.Refusals;
 import dev.hindsight.input.value.Cells;
 import dev.hindsight.input.value.Cells.Unreadable;
@@ -38,12 +39,20 @@ final class SheetRows {
     private final SharedStrings strings;
     private final CellFormats formats;
     private final Formulas formulas;
+    private final boolean keepsBlankText;
     private final Limits limits;
     private int line;
     private long characters;
     private boolean ended;
 
-    SheetRows(WorkbookXml xml, SharedStrings strings, CellFormats formats, Formulas formulas, Limits limits) {
+    SheetRows(
+            WorkbookXml xml,
+            SharedStrings strings,
+            CellFormats formats,
+            Formulas formulas,
+            Authorship authorship,
+            Limits limits) {
+        this.keepsBlankText = authorship.isOwn();
         this.xml = xml;
         this.strings = strings;
         this.formats = formats;
@@ -83,7 +92,9 @@ final class SheetRows {
             Object cell = cell();
             count(cell instanceof Unreadable unreadable ? unreadable.shown() : cell, start);
             if (cell == null
-                    || (cell instanceof String text && Cells.strip(text).isEmpty())) {
+                    || (!keepsBlankText
+                            && cell instanceof String text
+                            && Cells.strip(text).isEmpty())) {
                 continue;
             }
             if (column >= limits.fields()) {
@@ -126,7 +137,7 @@ final class SheetRows {
             return new Unreadable(
                     "=" + formula,
                     "A formula that was never calculated, so its result was never saved. Open the workbook in Excel and save it.");
-        } else if (stored == null || stored.isEmpty()) {
+        } else if (stored == null || (stored.isEmpty() && !type.equals("inlineStr"))) {
             return null;
         }
         return switch (type) {

@@ -1,5 +1,6 @@
 package dev.hindsight.input.xlsx;
 
+import dev.hindsight.input.file.Authorship;
 import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.file.Refusals;
 import dev.hindsight.input.file.Spool;
@@ -33,11 +34,13 @@ final class Workbook implements AutoCloseable {
     private record Sheet(String name, String link, boolean visible) {}
 
     private final Limits limits;
+    private final Authorship authorship;
     private final List<Closeable> resources = new ArrayList<>();
     private final ZipArchive zip;
 
     Workbook(FileContent content) throws IOException {
         this.limits = content.limits();
+        this.authorship = content.authorship();
         try {
             this.zip = new ZipArchive(content.media().gzip() ? inflated(content) : content.spool(), limits);
             resources.add(zip);
@@ -81,6 +84,7 @@ final class Workbook implements AutoCloseable {
                 shared,
                 new CellFormats(styles.isPresent() ? open(styles.get()) : null, epoch),
                 formulas,
+                authorship,
                 limits);
     }
 

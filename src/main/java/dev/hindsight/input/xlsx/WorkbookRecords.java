@@ -38,6 +38,7 @@ public final class WorkbookRecords implements Records {
 
     public WorkbookRecords(FileContent content, ReadOptions options, RowSpec spec, Spaces spaces) {
         this.spec = spec;
+        this.spaces = content.authorship().isOwn() ? Spaces.KEEP : spaces;
         long linesAboveFooter = linesAboveFooter(content, options);
         this.workbook = attempt(() -> new Workbook(content));
         try {
@@ -49,14 +50,13 @@ public final class WorkbookRecords implements Records {
             var matcher = new FieldMatcher(spec);
             if (options.fieldNames().isEmpty()) {
                 int header = HeaderSearch.in(names, matcher).index();
-                boolean isOwn = spec.isOwnExport(names.get(header)) || RowSpec.isOfRejects(names.get(header));
-                this.spaces = isOwn ? Spaces.KEEP : spaces;
+
                 this.ahead.addAll(top.subList(header + 1, top.size()));
                 this.line = top.get(header).line();
                 this.rows = new TableRows(names.get(header), spec.blankRows(), linesAboveFooter - header - 1);
             } else {
                 HeaderSearch.requireNone(names, options.fieldNames(), matcher);
-                this.spaces = spaces;
+
                 this.ahead.addAll(top);
                 this.line = top.get(0).line() - 1;
                 this.rows = TableRows.named(options.fieldNames(), spec.blankRows(), spaces, linesAboveFooter);

@@ -19,6 +19,9 @@ final class DecimalColumn implements ColumnWriter {
 
     private static final byte[] NULL = {};
 
+    /** A query of several files takes the first one's scale and rounds the others, so all have this one if they can. */
+    private static final int USUAL_SCALE = 9;
+
     private final TableColumn column;
     private final ChunkWriter.Workspace workspace;
     private final ByteWriter waiting = new ByteWriter();
@@ -58,8 +61,9 @@ final class DecimalColumn implements ColumnWriter {
 
     @Override
     public ColumnForm form() {
-        return wholeDigits + scale <= ColumnForm.DECIMAL_DIGITS
-                ? ColumnForm.decimal(column.name(), scale)
+        int room = ColumnForm.DECIMAL_DIGITS - wholeDigits;
+        return scale <= room
+                ? ColumnForm.decimal(column.name(), Math.max(scale, Math.min(USUAL_SCALE, room)))
                 : ColumnForm.of(column);
     }
 
