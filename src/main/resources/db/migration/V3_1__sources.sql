@@ -22,16 +22,18 @@ alter table hindsight.watermark
     add column open_transactions jsonb,
     add unique (load_id);
 
-with so_far as (
+with reload as materialized (
+    select dimension_id, feed_id, revision from hindsight.load where mode = 'RELOAD' and status = 'APPLIED'
+), so_far as (
     select mark.load_id, mark.dimension_id, mark.feed_id, scale, received_at,
            coalesce(max(reached) filter (where status = 'APPLIED') over earlier, -1e100) as reached
     from hindsight.watermark mark join hindsight.load on load.id = mark.load_id
     window earlier as (
         -- A reload sets the feed's earlier loads aside, so the progress starts anew after each.
         partition by mark.dimension_id, mark.feed_id, scale, (
-            select max(reload.revision) from hindsight.load reload
+            select max(reload.revision) from reload
             where (reload.dimension_id, reload.feed_id) = (mark.dimension_id, mark.feed_id)
-              and reload.mode = 'RELOAD' and reload.status = 'APPLIED' and reload.revision < mark.revision)
+              and reload.revision < mark.revision)
         order by mark.revision)
 ), dated as (
     select load_id, reached, min(received_at) over (partition by dimension_id, feed_id, scale, reached) as reached_at
@@ -41,9 +43,7 @@ update hindsight.watermark mark
 set reached = dated.reached,
     reached_at = dated.reached_at,
     -- Each known row gains a member and a position. Zeros say that these are not known.
-    known_rows = (
-        select string_agg(substring(known_rows from start for 16) || '\x000000000000000000'::bytea, '')
-        from generate_series(1, length(known_rows), 16) start)
+    known_rows = decode(regexp_replace(encode(known_rows, 'hex'), '.{32}', '\&' || repeat('00', 9), 'g'), 'hex')
 from dated where dated.load_id = mark.load_id;
 
 alter table hindsight.watermark alter column reached set not null, alter column reached_at set not null;
