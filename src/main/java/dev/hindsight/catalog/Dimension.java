@@ -159,8 +159,11 @@ public class Dimension {
         widestRow = Math.max(widestRow, bytes);
     }
 
-    public void noteUpgradedTables(TableUpgrades.Measures measures) {
-        tableFormat = TableUpgrades.FORMAT;
+    public void noteTableFormat(int format) {
+        tableFormat = format;
+    }
+
+    public void noteMeasures(TableUpgrades.Measures measures) {
         versionCount = measures.versions();
         widestRow = measures.widestRow();
         noteSharedCells();

@@ -8,4 +8,10 @@ public record Effect(MemberCounts members, VersionCounts versions) {
     public static Effect leavingAlone(long members) {
         return new Effect(new MemberCounts(0, 0, 0, members), new VersionCounts(0, 0, 0));
     }
+
+    /** This effect, with a count of the members that it leaves alone. */
+    public Effect leaving(long unchanged) {
+        return new Effect(
+                new MemberCounts(members.created(), members.updated(), members.deleted(), unchanged), versions);
+    }
 }

@@ -3,6 +3,7 @@ package dev.hindsight.catalog;
 import dev.hindsight.history.Ledger;
 import dev.hindsight.history.LoadRecord;
 import dev.hindsight.history.Position;
+import dev.hindsight.model.LoadMode;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +23,10 @@ public class Ledgers {
         return at(dimension, dimension.revision());
     }
 
-    /** The ledger as it stood at a revision. */
+    /**
+     * The ledger as it stood at a revision. It has later full loads as reverted ones, since a late load changes which
+     * differences the journal holds for the load after it.
+     */
     public Ledger at(Dimension dimension, long revision) {
         Map<Integer, List<LoadRecord>> fullLoads = new HashMap<>();
         return new Ledger(
@@ -34,13 +38,14 @@ public class Ledgers {
 
     private static List<LoadRecord> records(List<Loads.LedgerRow> rows, long revision) {
         return rows.stream()
-                .filter(row -> row.revision() <= revision)
+                .filter(row -> row.revision() <= revision || row.mode() == LoadMode.FULL)
                 .map(row -> new LoadRecord(
                         row.feedId(),
                         row.mode(),
                         new Position(row.time(), row.revision()),
                         row.holdsDeletes(),
-                        row.revertedRevision() != null && row.revertedRevision() <= revision))
+                        row.revision() > revision
+                                || (row.revertedRevision() != null && row.revertedRevision() <= revision)))
                 .toList();
     }
 }

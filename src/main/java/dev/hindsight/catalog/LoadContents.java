@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * What a batch held.
  *
  * @param sourceTable that its change events came from
- * @param holdsDeletes whether it is a full load that says nothing of the members that it lacks
+ * @param holdsDeletes whether a rejected row could be anybody's, so that no absence and no unmet end deletes
  */
 public record LoadContents(
         Instant effectiveAt,

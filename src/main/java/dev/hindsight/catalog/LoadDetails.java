@@ -8,13 +8,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param keys of an import
  * @param ends of a batch whose rows have ends
+ * @param unmatched of an enriching feed: how many of the batch's members had no real version
  */
 public record LoadDetails(
         @Nullable KeyCounts keys,
         @Nullable EndCounts ends,
-        @Nullable OfFullLoad full) {
+        @Nullable OfFullLoad full,
+        @Nullable Long unmatched) {
 
-    public static final LoadDetails NONE = new LoadDetails(null, null, null);
+    public static final LoadDetails NONE = new LoadDetails(null, null, null, null);
 
     /**
      * What a full load found when it ran.

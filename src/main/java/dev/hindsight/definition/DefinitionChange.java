@@ -7,6 +7,7 @@ import dev.hindsight.model.Definition;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Excerpt;
 import dev.hindsight.model.Feed;
+import dev.hindsight.model.FieldNames;
 import dev.hindsight.model.KeyCodec;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.Renamable;
@@ -50,8 +51,13 @@ record DefinitionChange(Definition before, Definition after) {
             ColumnType was = before.column(column.id()).orElse(column).type();
             if (!was.widensTo(column.type())) {
                 throw ErrorCode.INCOMPATIBLE_DEFINITION.problem(
-                        "Column %s cannot go from %s to %s. A type can only widen: integer to decimal, date to timestamp, and any to text."
+                        "Column %s cannot go from %s to %s. A type can only widen: integer to decimal, date to timestamp, any to text, and text to json."
                                 .formatted(column.name(), Spelling.of(was), Spelling.of(column.type())));
+            }
+            if (column.type() == ColumnType.JSON && column.formerTypes().contains(ColumnType.JSON)) {
+                throw ErrorCode.INCOMPATIBLE_DEFINITION.problem(
+                        "Column " + column.name()
+                                + " was json before it became text, and its values would come back as strings. Add a new json column instead.");
             }
         }
     }
@@ -98,6 +104,18 @@ record DefinitionChange(Definition before, Definition after) {
         var renames = new DefinitionJson.NewNames(
                 newNames(before.columns(), after::column), newNames(before.feeds(), after::feed));
         return renames.columns().isEmpty() && renames.feeds().isEmpty() ? null : renames;
+    }
+
+    /** Files and sources go on sending a renamed column under its old name. These are such names, by the new ones. */
+    Map<String, String> suggestedAliases() {
+        Set<String> matched = FieldRules.columnsByField(after).keySet();
+        Map<String, String> aliases = new LinkedHashMap<>();
+        newNames(before.columns(), after::column).forEach((oldName, name) -> {
+            if (!matched.contains(FieldNames.normalize(oldName))) {
+                aliases.put(name, oldName);
+            }
+        });
+        return aliases;
     }
 
     private static <T extends Renamable> Map<String, String> newNames(List<T> parts, IntFunction<Optional<T>> byId) {

@@ -72,6 +72,12 @@ record DefinitionJson(
         @Nullable
         List<String> deletedValues,
 
+        @Schema(
+                description =
+                        "The values of `deletedColumn` whose rows say nothing, such as a change log's before-images")
+        @Nullable
+        List<String> skippedValues,
+
         @Schema(description = "Input fields to drop") @Nullable
         List<String> ignoredColumns,
 
@@ -120,14 +126,22 @@ record DefinitionJson(
         @Schema(description = "What a dry run would rename", accessMode = READ_ONLY)
         @JsonInclude(JsonInclude.Include.NON_NULL)
         @Nullable
-        NewNames renames) {
+        NewNames renames,
+
+        @Schema(
+                description =
+                        "Of a dry run: for each renamed column, its old name, if a field of that name would match nothing",
+                accessMode = READ_ONLY)
+        @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        @Nullable
+        Map<String, String> suggestedAliases) {
 
     @Schema(description = "The new names, by the old ones")
     record NewNames(Map<String, String> columns, Map<String, String> feeds) {}
 
     /** What an answer or a suggestion has beyond the definition. It may be sent back, to no effect. */
-    static final List<String> ANSWER_ONLY =
-            List.of("name", "revision", "members", "versions", "losses", "renames", "import");
+    static final List<String> ANSWER_ONLY = List.of(
+            "name", "revision", "members", "versions", "losses", "renames", "suggestedAliases", "import", "doubts");
 
     static DefinitionJson of(Dimension dimension) {
         return of(dimension.name(), dimension.revision(), dimension.definition(), null, List.of(), null);
@@ -139,7 +153,7 @@ record DefinitionJson(
             Definition definition,
             @Nullable Effect effect,
             List<String> losses,
-            @Nullable NewNames renames) {
+            @Nullable DefinitionChange planned) {
         HistoryRules rules = definition.rules();
         InputMapping input = definition.input();
         Guards guards = definition.guards();
@@ -157,6 +171,7 @@ record DefinitionJson(
                 input.sequenceColumns().isEmpty() ? null : input.sequenceColumns(),
                 input.deletedColumn(),
                 input.deletedValues(),
+                input.skippedValues(),
                 input.ignoredColumns(),
                 input.loadDefaults(),
                 rules.onDelete(),
@@ -171,6 +186,7 @@ record DefinitionJson(
                 effect == null ? null : effect.members(),
                 effect == null ? null : effect.versions(),
                 losses,
-                renames);
+                planned == null ? null : planned.renames(),
+                planned == null ? null : planned.suggestedAliases());
     }
 }

@@ -93,6 +93,7 @@ final class DefinitionRequest {
                         orEmpty(json.sequenceColumn()),
                         json.deletedColumn(),
                         orEmpty(json.deletedValues()),
+                        orEmpty(json.skippedValues()),
                         orEmpty(json.ignoredColumns()),
                         requireNonNullElse(json.loadDefaults(), Map.of())),
                 new Guards(
@@ -168,6 +169,7 @@ final class DefinitionRequest {
                 feed.sequenceColumn(),
                 feed.deletedColumn(),
                 feed.deletedValues(),
+                feed.skippedValues(),
                 feed.ignoredColumns(),
                 feed.loadDefaults(),
                 feed.repeatedSnapshot(),

@@ -42,6 +42,7 @@ record FeedJson(
 
         @Nullable String deletedColumn,
         @Nullable List<String> deletedValues,
+        @Nullable List<String> skippedValues,
         @Nullable List<String> ignoredColumns,
         @Nullable Map<String, Object> loadDefaults,
         Guards.@Nullable RepeatedSnapshot repeatedSnapshot,
@@ -63,6 +64,7 @@ record FeedJson(
                 own.sequenceColumns(),
                 own.deletedColumn(),
                 own.deletedValues(),
+                own.skippedValues(),
                 own.ignoredColumns(),
                 own.loadDefaults(),
                 own.repeatedSnapshot(),

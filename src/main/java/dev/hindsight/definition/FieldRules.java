@@ -46,6 +46,16 @@ final class FieldRules {
         if (deleted.isEmpty() && !input.deletedValues().isEmpty()) {
             throw DefinitionRules.fault("deletedValues needs a deletedColumn to look for them in");
         }
+        if (deleted.isEmpty() && !input.skippedValues().isEmpty()) {
+            throw DefinitionRules.fault("skippedValues needs a deletedColumn to look for them in");
+        }
+        for (String skipped : input.skippedValues()) {
+            if (skipped.equals(InputMapping.ANY_VALUE)
+                    || input.deletedValues().stream().anyMatch(skipped::equalsIgnoreCase)) {
+                throw DefinitionRules.fault("skippedValues has " + Excerpt.quoted(skipped)
+                        + ", which would skip deletes. List only the marks of rows that say nothing");
+            }
+        }
         Set<String> steering = new HashSet<>();
         effective.ifPresent(steering::add);
         deleted.ifPresent(steering::add);

@@ -8,6 +8,7 @@ import dev.hindsight.catalog.RejectedRows;
 import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Turn;
 import dev.hindsight.history.Ledger;
+import dev.hindsight.history.MemberChange;
 import dev.hindsight.model.Column;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.ErrorCode;
@@ -24,6 +25,7 @@ import dev.hindsight.store.schema.TableSchema;
 import dev.hindsight.store.version.OverwriteWriter;
 import dev.hindsight.store.version.VersionStore;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -83,7 +85,7 @@ class Redefiner {
         var relations = new Relations(turn);
         try (Assessment assessment = assess(turn, after)) {
             relations.check(turn.definition(), after);
-            return answer(turn, assessment, assessment.change().renames());
+            return answer(turn, assessment, assessment.change());
         }
     }
 
@@ -164,14 +166,19 @@ class Redefiner {
             long heaviestMember) {
         var versions = new VersionStore(turn.tables(), change.before(), change.after());
         try (var repointed = new RepointedKeys(versions, change.versionedPositions(), tuning)) {
+            var unchanged = new AtomicLong(new StoredMembers(turn.tables()).countThoseWithVersions());
             Effect effect = recomputer
                     .preview(turn, new RecomputeJob(change.after(), ledger, everyone), member -> {
+                        if (!member.before().isEmpty() && member.kind() != MemberChange.Kind.UNCHANGED) {
+                            unchanged.decrementAndGet();
+                        }
                         if (!member.writesNothing()) {
                             changed.add(member.member());
                             repointed.add(member);
                         }
                     })
-                    .effect();
+                    .effect()
+                    .leaving(unchanged.get());
             return new Assessment(
                     change,
                     ledger,
@@ -196,13 +203,13 @@ class Redefiner {
         }
     }
 
-    private static DefinitionJson answer(Turn turn, Assessment assessment, DefinitionJson.@Nullable NewNames renames) {
+    private static DefinitionJson answer(Turn turn, Assessment assessment, @Nullable DefinitionChange planned) {
         return DefinitionJson.of(
                 turn.dimension().name(),
                 turn.dimension().revision(),
                 assessment.change().after(),
                 assessment.effect(),
                 assessment.losses(),
-                renames);
+                planned);
     }
 }

@@ -69,6 +69,15 @@ final class FeedTimelines {
         return timeline;
     }
 
+    /** The timeline of each of the member's feeds that the definition has. */
+    FeedValues valuesOf(MemberEvidence evidence, Values blank) {
+        Map<Feed, Timeline> timelines = new HashMap<>();
+        for (MemberEvidence.OfFeed own : evidence.feeds()) {
+            definition.feed(own.feedId()).ifPresent(feed -> timelines.put(feed, ofFeed(own, blank)));
+        }
+        return new FeedValues(definition, timelines);
+    }
+
     /** Whether a member that only this feed knows has the feed's timeline as its own, for all time. */
     boolean standsAlone(int feedId) {
         return rulesOf(feedId)

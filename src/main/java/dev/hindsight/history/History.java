@@ -55,12 +55,12 @@ public final class History {
         return versions.isEmpty() ? List.of(versioning.inferred(blank, from)) : startingBy(from, versions);
     }
 
-    /** The member's state in one feed's timeline, if it lives there at that time. */
-    public Optional<Values> stateInFeed(MemberKey member, MemberEvidence evidence, int feedId, Tick at) {
-        return evidence.feeds().stream()
-                .filter(feed -> feed.feedId() == feedId)
-                .findFirst()
-                .map(feed -> timelines.ofFeed(feed, blank(member)).stateAt(at));
+    /** The member in one feed alone. */
+    public MemberInFeed inFeed(MemberKey member, MemberEvidence evidence, int feedId) {
+        return new MemberInFeed(
+                timelines,
+                evidence.ofFeed(feedId).orElseGet(() -> new MemberEvidence.OfFeed(feedId, List.of(), List.of())),
+                blank(member));
     }
 
     /**

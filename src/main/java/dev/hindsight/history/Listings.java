@@ -68,15 +68,32 @@ public final class Listings {
     }
 
     /**
-     * The observations of the full loads that can change the member's state. Any other repeats the one before it: only
-     * the first to speak after a difference, and after each of the member's other rows, can say something new.
+     * The member's other rows, with the observations of the full loads that can change its state, in order. Any other
+     * full load repeats the one before it: only the first to speak after a difference, or after a row, can say something
+     * new.
      */
-    List<Observation> observations(List<Observation> rows) {
+    List<Observation> among(List<Observation> rows) {
         Set<Position> mattering = new HashSet<>();
         differences.keySet().forEach(difference -> chain.addNextToSpeak(difference, mattering));
         rows.forEach(row -> chain.addNextToSpeak(row.place(), mattering));
-        List<Observation> observations = new ArrayList<>(mattering.size());
-        mattering.forEach(load -> Observation.ofListing(at(load), load, chain).ifPresent(observations::add));
+        if (!rows.isEmpty() && differences.values().stream().anyMatch(Listings::hasOwnTime)) {
+            var order = new ExtractOrder(rows);
+            order.addLoadsSoonAfterRows(chain, mattering);
+            return order.with(observationsOf(mattering));
+        }
+        List<Observation> all = observationsOf(mattering);
+        all.addAll(rows);
+        all.sort(Observation.ORDER);
+        return all;
+    }
+
+    private List<Observation> observationsOf(Set<Position> fullLoads) {
+        List<Observation> observations = new ArrayList<>(fullLoads.size());
+        fullLoads.forEach(load -> Observation.ofListing(at(load), load, chain).ifPresent(observations::add));
         return observations;
+    }
+
+    private static boolean hasOwnTime(JournalEntry entry) {
+        return entry.statement() instanceof Statement.Listed listed && listed.ownTime() != null;
     }
 }

@@ -2,6 +2,7 @@ package dev.hindsight.history;
 
 import dev.hindsight.model.Tick;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,4 +20,8 @@ public record MemberEvidence(List<OfFeed> feeds, @Nullable Tick inferredFrom, Li
      * @param corrections by arrival and then by row
      */
     public record OfFeed(int feedId, List<Observation> observations, List<Statement.Correction> corrections) {}
+
+    public Optional<OfFeed> ofFeed(int feedId) {
+        return feeds.stream().filter(feed -> feed.feedId() == feedId).findFirst();
+    }
 }

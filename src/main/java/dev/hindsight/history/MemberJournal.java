@@ -88,10 +88,7 @@ public final class MemberJournal {
                 corrections.add(correction);
             }
         }
-        List<Observation> observations = RowOrder.observations(rows);
-        observations.addAll(listings.observations(observations));
-        observations.sort(Observation.ORDER);
-        return new MemberEvidence.OfFeed(feedId, observations, corrections);
+        return new MemberEvidence.OfFeed(feedId, listings.among(RowOrder.observations(rows)), corrections);
     }
 
     private static @Nullable Tick inferredFrom(List<JournalEntry> active) {

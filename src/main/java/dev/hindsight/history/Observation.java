@@ -1,8 +1,8 @@
 package dev.hindsight.history;
 
+import dev.hindsight.model.Patch;
 import dev.hindsight.model.Sequence;
 import dev.hindsight.model.StateChange;
-import dev.hindsight.model.Tick;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.Optional;
@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param date from which it holds: the time given, unless its sequence moves it back
  * @param isEnd whether it is a {@linkplain Statement.End row's end}
  * @param given its time as the load gave it, and the load's arrival
- * @param ownTime the hint that a full row may carry
+ * @param ownTime the time that the row itself gave
+ * @param isHinted whether that time may date the change, as a full row's may
  */
 public record Observation(
         Instant date,
@@ -23,7 +24,8 @@ public record Observation(
         Position given,
         long row,
         StateChange change,
-        @Nullable Tick ownTime) {
+        @Nullable Instant ownTime,
+        boolean isHinted) {
 
     static final Comparator<Observation> ORDER = Comparator.comparing(Observation::date)
             .thenComparing(Observation::isEnd, Comparator.reverseOrder())
@@ -41,8 +43,18 @@ public record Observation(
                 : Optional.empty();
     }
 
-    private static Observation ofFullLoad(Position fullLoad, StateChange change, @Nullable Tick ownTime) {
-        return new Observation(fullLoad.time(), /* isEnd= */ false, null, fullLoad, 0, change, ownTime);
+    private static Observation ofFullLoad(Position fullLoad, StateChange change, @Nullable Instant ownTime) {
+        return new Observation(
+                fullLoad.time(), /* isEnd= */ false, null, fullLoad, 0, change, ownTime, change instanceof Patch);
+    }
+
+    @Nullable
+    Instant hint() {
+        return isHinted ? ownTime : null;
+    }
+
+    Observation dated(Instant earlier) {
+        return new Observation(earlier, isEnd, sequence, given, row, change, ownTime, isHinted);
     }
 
     /**

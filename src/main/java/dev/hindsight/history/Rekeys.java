@@ -2,39 +2,43 @@ package dev.hindsight.history;
 
 import dev.hindsight.model.SurrogateKey;
 import dev.hindsight.model.Tick;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 
 /** Tells which of a member's facts would get another surrogate key now than they got earlier. */
 public final class Rekeys {
 
-    /** A version without its values. */
-    public record Span(SurrogateKey key, Tick from, Tick to) {
-        public static Span of(VersionRow row) {
-            return new Span(
-                    row.surrogateKey(), row.version().validFrom(), row.version().validTo());
-        }
-    }
+    /**
+     * A version without its values.
+     *
+     * @param stands whether the member has it like this now
+     */
+    public record Span(SurrogateKey key, Tick from, Tick to, boolean stands) {}
 
     /** A fact that got {@code key}, and is dated in {@code [from, to)}, would now get {@code becomes}. */
     public record Rekey(SurrogateKey key, Tick from, Tick to, SurrogateKey becomes) {}
 
+    private static final Comparator<Span> BY_KEY_THEN_START =
+            Comparator.comparingLong((Span span) -> span.key().value()).thenComparing(Span::from);
+
     private Rekeys() {}
 
-    /** Versions that are the same in both lists may be left out of both. The result is in time order. */
-    public static List<Rekey> between(List<Span> earlier, List<Span> now) {
-        Comparator<Span> byStart = Comparator.comparing(Span::from);
-        Deque<Span> ahead = new ArrayDeque<>(now.stream().sorted(byStart).toList());
+    /**
+     * Takes the spans that the member's versions have had in some revisions, up to the latest. A version that stood
+     * unchanged in all of them may be left out. The result is in time order, and has at most one entry for a fact.
+     */
+    public static List<Rekey> of(List<Span> spans) {
+        NavigableMap<Tick, Span> standingByEnd = new TreeMap<>();
+        spans.stream().filter(Span::stands).forEach(span -> standingByEnd.put(span.to(), span));
         List<Rekey> rekeys = new ArrayList<>();
-        for (Span old : earlier.stream().sorted(byStart).toList()) {
+        for (Span old : joined(spans)) {
             for (Tick from = old.from(); from.isBefore(old.to()); ) {
-                while (!ahead.isEmpty() && !from.isBefore(ahead.getFirst().to())) {
-                    ahead.removeFirst();
-                }
-                Span next = ahead.isEmpty() ? new Span(SurrogateKey.UNKNOWN, from, Tick.OPEN) : ahead.getFirst();
+                Map.Entry<Tick, Span> ahead = standingByEnd.higherEntry(from);
+                Span next = ahead == null ? new Span(SurrogateKey.UNKNOWN, from, Tick.OPEN, true) : ahead.getValue();
                 boolean inGap = from.isBefore(next.from());
                 Tick to = Tick.earlier(old.to(), inGap ? next.from() : next.to());
                 SurrogateKey becomes = inGap ? SurrogateKey.UNKNOWN : next.key();
@@ -44,6 +48,21 @@ public final class Rekeys {
                 from = to;
             }
         }
+        rekeys.sort(Comparator.comparing(Rekey::from));
         return rekeys;
+    }
+
+    /** The times for which each key was ever given, with no two of its ranges touching. */
+    private static List<Span> joined(List<Span> spans) {
+        List<Span> joined = new ArrayList<>();
+        for (Span span : spans.stream().sorted(BY_KEY_THEN_START).toList()) {
+            Span last = joined.isEmpty() ? null : joined.get(joined.size() - 1);
+            if (last == null || !last.key().equals(span.key()) || last.to().isBefore(span.from())) {
+                joined.add(span);
+            } else if (last.to().isBefore(span.to())) {
+                joined.set(joined.size() - 1, new Span(last.key(), last.from(), span.to(), false));
+            }
+        }
+        return joined;
     }
 }

@@ -66,7 +66,7 @@ final class Resumption {
         // If a member's first version goes, only its journal tells how far the next one reaches back.
         boolean keepsItsStart =
                 !versions.isEmpty() && Objects.equals(versions.get(0).livingFrom(), oldest.livingFrom());
-        return keepsItsStart && !(versions.size() > tail.size() && hasDoubtfulOwnTime(appended))
+        return keepsItsStart && !hasDoubtfulHint(appended, versions.size() > tail.size())
                 ? Optional.of(versions)
                 : Optional.empty();
     }
@@ -92,11 +92,12 @@ final class Resumption {
     }
 
     /** A row's own time counts only if it is after the timeline's last entry, which may have changed a Type 1 column alone. */
-    private boolean hasDoubtfulOwnTime(Appended appended) {
+    private boolean hasDoubtfulHint(Appended appended, boolean opensAVersion) {
         return !versionsShowEveryEntry
                 && appended.observations().stream()
-                        .map(Observation::ownTime)
-                        .anyMatch(ownTime -> ownTime != null && !appended.isAfterAllEntries(ownTime));
+                        .filter(observation -> opensAVersion || !(observation.change() instanceof Patch))
+                        .map(Observation::hint)
+                        .anyMatch(hint -> hint != null && !appended.isAfterAllEntries(scale.cut(hint)));
     }
 
     private static boolean repeats(Observation observation, Version version) {

@@ -68,7 +68,8 @@ public final class RowOrder {
                 new Position(row.time(), entry.arrival()),
                 entry.row(),
                 row.change(),
-                null);
+                row.ownTime(),
+                row instanceof Statement.CurrentRow);
     }
 
     private static Statement.Timed timed(JournalEntry entry) {

@@ -18,16 +18,51 @@ public sealed interface Statement {
     /** A row that holds from its time, and is neither a correction nor a full load's. */
     sealed interface Timed extends Changing {
         Instant time();
+
+        /** The time that the row itself gave, if it gave one. */
+        @Nullable
+        Instant ownTime();
+
+        /** A row like this one, with the same sequence, that says this change at this time. */
+        default Timed restated(Instant time, StateChange change) {
+            TimeSource source = ownTime() == null ? TimeSource.LOAD : TimeSource.ROW;
+            return this instanceof SequencedRow row
+                    ? new SequencedRow(time, source, row.sequence(), change)
+                    : new Row(time, source, change);
+        }
     }
 
     /** What a full load says of the member. Each later full load of its feed says the same, until another listing. */
     sealed interface Listing extends Statement {}
 
     /** A row of an incremental load, a reload or an import. */
-    record Row(Instant time, StateChange change) implements Timed {}
+    record Row(Instant time, TimeSource timeSource, StateChange change) implements Timed {
+        @Override
+        public @Nullable Instant ownTime() {
+            return timeSource == TimeSource.ROW ? time : null;
+        }
+    }
 
     /** Such a row with a place in a change log, which outranks its time. */
-    record SequencedRow(Instant time, TimeSource timeSource, Sequence sequence, StateChange change) implements Timed {}
+    record SequencedRow(Instant time, TimeSource timeSource, Sequence sequence, StateChange change) implements Timed {
+        @Override
+        public @Nullable Instant ownTime() {
+            return timeSource == TimeSource.ROW ? time : null;
+        }
+    }
+
+    /**
+     * A table's row as it was when a watermark's run read it.
+     *
+     * @param time of the run
+     * @param ownTime a hint at when the values began to hold, no later than the run
+     */
+    record CurrentRow(Instant time, Instant ownTime, StateChange change) implements Timed {
+
+        public static CurrentRow of(Timed row, Instant readAt) {
+            return new CurrentRow(readAt, row.time().isBefore(readAt) ? row.time() : readAt, row.change());
+        }
+    }
 
     /**
      * A row's end that no row of its own load met. It is a delete that comes before all else of its time, so that a row
@@ -37,6 +72,11 @@ public sealed interface Statement {
         @Override
         public StateChange change() {
             return StateChange.DELETE;
+        }
+
+        @Override
+        public @Nullable Instant ownTime() {
+            return null;
         }
     }
 
@@ -53,7 +93,7 @@ public sealed interface Statement {
      *
      * @param ownTime a hint at when the values began to hold
      */
-    record Listed(@Nullable Tick ownTime, StateChange change) implements Listing, Changing {}
+    record Listed(@Nullable Instant ownTime, StateChange change) implements Listing, Changing {}
 
     /** The full load lacks the member. That is a delete, unless the load holds its deletes. */
     record Unlisted() implements Listing {}

@@ -5,8 +5,11 @@ import dev.hindsight.model.StateChange;
 import dev.hindsight.model.Tick;
 import dev.hindsight.model.TimeScale;
 import dev.hindsight.model.Values;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -47,12 +50,11 @@ final class Timeline {
             return;
         }
         Tick at = scale.cut(observation.date());
-        Tick ownTime = observation.ownTime();
-        boolean plausible = after != null
-                && ownTime != null
-                && ownTime.isBefore(at)
-                && (entries.isEmpty() || last().at().isBefore(ownTime));
-        record(ownTime != null && plausible ? ownTime : at, after);
+        Instant hint = observation.hint();
+        Tick hinted = hint == null ? at : scale.cut(hint);
+        boolean plausible =
+                hinted.isBefore(at) && (entries.isEmpty() || last().at().isBefore(hinted));
+        record(plausible ? hinted : at, after);
     }
 
     /** A state replaces the entry for the same instant, and is dropped if it equals the entry before. */
@@ -95,11 +97,9 @@ final class Timeline {
 
     @Nullable
     Values stateAt(Tick at) {
-        return entries.stream()
-                .takeWhile(entry -> !at.isBefore(entry.at()))
-                .reduce((earlier, later) -> later)
-                .map(Entry::state)
-                .orElse(null);
+        int found = Collections.binarySearch(entries, new Entry(at, null), Comparator.comparing(Entry::at));
+        int index = found >= 0 ? found : -found - 2;
+        return index < 0 ? null : entries.get(index).state();
     }
 
     /** Replaces a column's leading nulls by its first value. */

@@ -31,20 +31,13 @@ public final class ValueOrigins {
         List<Timeline.Entry> living = timelines.merged(evidence.feeds(), blank).entries().stream()
                 .filter(entry -> entry.state() != null)
                 .toList();
-        Map<Feed, Timeline> ofFeed = new LinkedHashMap<>();
-        evidence.feeds()
-                .forEach(own -> definition
-                        .feed(own.feedId())
-                        .ifPresent(feed -> ofFeed.put(feed, timelines.ofFeed(own, blank))));
+        FeedValues values = timelines.valuesOf(evidence, blank);
         Map<Column, Feed> origins = new LinkedHashMap<>();
         for (Column column : definition.attributes()) {
             int position = definition.columns().indexOf(column);
             if (version.cells().get(position) != null) {
                 shownFrom(version, column, living)
-                        .flatMap(at -> inPrecedence(column)
-                                .filter(feed -> ofFeed.containsKey(feed)
-                                        && hasValue(ofFeed.get(feed).stateAt(at), position))
-                                .findFirst())
+                        .flatMap(at -> values.giverOf(column, at))
                         .ifPresent(feed -> origins.put(column, feed));
             }
         }
@@ -63,12 +56,6 @@ public final class ValueOrigins {
                     .findFirst();
         }
         return withValue.map(Timeline.Entry::at).reduce((earlier, later) -> type.showsLatest() ? later : earlier);
-    }
-
-    private Stream<Feed> inPrecedence(Column column) {
-        return column.feeds().isEmpty()
-                ? definition.feeds().stream()
-                : column.feeds().stream().flatMap(name -> definition.feed(name).stream());
     }
 
     private static boolean hasValue(@Nullable Values state, int position) {

@@ -5,6 +5,7 @@ import dev.hindsight.model.Definition;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.ScdType;
 import dev.hindsight.model.Tick;
+import dev.hindsight.model.Values;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
@@ -14,7 +15,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lists the changes in a member's feeds, and tells which of them opened each version, and which deleted it. */
@@ -43,10 +43,12 @@ public final class VersionOrigins {
         Map<Tick, List<FeedChange>> byTime = changes(evidence, journal);
         var opened = new IdentityHashMap<FeedChange, Integer>();
         var deleted = new IdentityHashMap<FeedChange, Integer>();
+        FeedValues values = new FeedTimelines(definition)
+                .valuesOf(evidence, new Values(new Object[definition.columns().size()]));
         Version previous = null;
         for (Version version : new History(definition).versions(member, evidence)) {
             if (version.livingFrom() != null) {
-                opener(previous, version, byTime.getOrDefault(version.livingFrom(), List.of()))
+                opener(previous, version, values, byTime.getOrDefault(version.livingFrom(), List.of()))
                         .ifPresent(change -> opened.put(change, version.number()));
             }
             if (version.deletedAt() != null) {
@@ -79,30 +81,35 @@ public final class VersionOrigins {
         return byTime;
     }
 
-    /** A feed can also open a version by falling silent, which lets the next feed's value show. */
-    private Optional<FeedChange> opener(@Nullable Version previous, Version version, List<FeedChange> changes) {
+    /** The change whose value the version shows. A feed can also open one by falling silent, which lets another's value show. */
+    private Optional<FeedChange> opener(
+            @Nullable Version previous, Version version, FeedValues values, List<FeedChange> changes) {
+        List<Column> versioned = definition.attributesWhere(ScdType::opensVersions);
         if (previous == null || previous.isDeleted()) {
-            return earliest(
-                    changes,
-                    change -> change.kind() == FeedChange.Kind.NEW
-                            && !change.feed().enriches());
+            Predicate<FeedChange> brings = change ->
+                    change.kind() == FeedChange.Kind.NEW && !change.feed().enriches();
+            return earliest(changes, brings.and(change -> gives(change, versioned, values)))
+                    .or(() -> earliest(changes, brings.and(change -> gives(change, definition.attributes(), values))))
+                    .or(() -> earliest(changes, brings));
         }
-        List<Column> differing = definition.attributesWhere(ScdType::opensVersions).stream()
+        List<Column> differing = versioned.stream()
                 .filter(column -> !Objects.equals(valueOf(column, previous), valueOf(column, version)))
                 .toList();
-        return earliest(
-                        changes,
-                        change -> said(change, differing)
-                                .anyMatch(column ->
-                                        Objects.equals(change.values().get(column), valueOf(column, version))))
-                .or(() -> earliest(
-                        changes,
-                        change -> change.leavesFeed()
-                                || said(change, differing).findAny().isPresent()));
+        return earliest(changes, change -> gives(change, differing, values))
+                .or(() -> earliest(changes, change -> withdraws(change, differing, values)));
     }
 
-    private static Stream<Column> said(FeedChange change, List<Column> columns) {
-        return columns.stream().filter(change.values()::containsKey);
+    private static boolean gives(FeedChange change, List<Column> columns, FeedValues values) {
+        return columns.stream()
+                .filter(change.values()::containsKey)
+                .anyMatch(column -> values.giverOf(column, change.at()).equals(Optional.of(change.feed())));
+    }
+
+    private static boolean withdraws(FeedChange change, List<Column> columns, FeedValues values) {
+        var justBefore = new Tick(change.at().micros() - 1);
+        return columns.stream()
+                .filter(column -> change.leavesFeed() || change.values().containsKey(column))
+                .anyMatch(column -> values.giverOf(column, justBefore).equals(Optional.of(change.feed())));
     }
 
     private @Nullable Object valueOf(Column column, Version version) {

@@ -8,6 +8,7 @@ import dev.hindsight.history.LoadRecord;
 import dev.hindsight.history.Position;
 import dev.hindsight.load.options.LoadSettings;
 import dev.hindsight.load.plan.LoadPlan;
+import dev.hindsight.load.plan.LostHistoryGuard;
 import dev.hindsight.load.plan.MassDeleteGuard;
 import dev.hindsight.load.plan.MassUpdateGuard;
 import dev.hindsight.load.plan.Placements;
@@ -28,6 +29,7 @@ import dev.hindsight.platform.Tuning;
 import dev.hindsight.recompute.RecomputeJob;
 import dev.hindsight.recompute.Recomputed;
 import dev.hindsight.recompute.Recomputer;
+import dev.hindsight.store.erasure.ErasedKeys;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -41,6 +43,7 @@ class Pipeline {
     private final Loads loads;
     private final Ledgers ledgers;
     private final Planner planner;
+    private final LostHistoryGuard lostHistoryGuard;
     private final MassDeleteGuard massDeleteGuard;
     private final MassUpdateGuard massUpdateGuard;
     private final Placements placements;
@@ -52,6 +55,7 @@ class Pipeline {
             Loads loads,
             Ledgers ledgers,
             Planner planner,
+            LostHistoryGuard lostHistoryGuard,
             MassDeleteGuard massDeleteGuard,
             MassUpdateGuard massUpdateGuard,
             Placements placements,
@@ -62,6 +66,7 @@ class Pipeline {
         this.loads = loads;
         this.ledgers = ledgers;
         this.planner = planner;
+        this.lostHistoryGuard = lostHistoryGuard;
         this.massDeleteGuard = massDeleteGuard;
         this.massUpdateGuard = massUpdateGuard;
         this.placements = placements;
@@ -109,7 +114,14 @@ class Pipeline {
                     prepared.plan()
                             .cacheUpdate()
                             .write(turn.tables(), prepared.input().load());
-                    return recomputer.apply(turn, job);
+                    Recomputed result = recomputer.apply(turn, job);
+                    if (prepared.input().load().mode() == LoadMode.IMPORT) {
+                        var erasedKeys = new ErasedKeys(turn.tables());
+                        erasedKeys.addUnknownMembers(
+                                prepared.input().batch().importedKeys().ofUnknownMembers(), turn.nextRevision());
+                        erasedKeys.reviveImported(turn.nextRevision());
+                    }
+                    return result;
                 })
                 .orElseGet(prepared::unchanged);
     }
@@ -143,6 +155,7 @@ class Pipeline {
                 && definition.guardsOf(input.settings().feed()).repeatedSnapshot() == Guards.RepeatedSnapshot.IGNORE) {
             return new PreparedLoad(input, plan, Optional.empty(), Optional.empty());
         }
+        lostHistoryGuard.check(input, plan);
         massDeleteGuard.check(input, plan);
         massUpdateGuard.check(input, plan);
         var reason = new RecomputeJob.Applying(

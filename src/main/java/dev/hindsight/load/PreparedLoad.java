@@ -50,7 +50,8 @@ record PreparedLoad(PlanInput input, LoadPlan plan, Optional<RecomputeJob> job, 
                                 batch.coverage().blank().stream()
                                         .map(Column::id)
                                         .toList())
-                        : null);
+                        : null,
+                plan.unmatched());
         StagedBatch.Summary summary = batch.summary();
         return new LoadContents(
                 time,
@@ -59,7 +60,7 @@ record PreparedLoad(PlanInput input, LoadPlan plan, Optional<RecomputeJob> job, 
                 summary.suppressed(),
                 batch.rejections().count(),
                 plan.members(),
-                load.holdsDeletes(),
+                load.holdsDeletes() || (summary.hasUnreadableKey() && plan.ends() != null),
                 summary.sourceTable().orElse(null),
                 details);
     }

@@ -14,7 +14,7 @@ import org.springframework.beans.factory.InitializingBean;
 import org.springframework.stereotype.Component;
 
 /**
- * Before the service serves, brings each dimension's own tables to today's format, in a transaction of its own. If the
+ * Before the service serves, brings each dimension's own tables to today's format, each step in a transaction of its own. If the
  * process dies on the way, the next start carries on with those that are left.
  */
 @Component
@@ -25,8 +25,10 @@ class StartupUpgrade implements InitializingBean {
     private final Dimensions dimensions;
     private final Ledgers ledgers;
     private final Turns turns;
+    private final RulesUpgrade rules;
 
-    StartupUpgrade(Dimensions dimensions, Ledgers ledgers, Turns turns) {
+    StartupUpgrade(Dimensions dimensions, Ledgers ledgers, Turns turns, RulesUpgrade rules) {
+        this.rules = rules;
         this.dimensions = dimensions;
         this.ledgers = ledgers;
         this.turns = turns;
@@ -34,24 +36,36 @@ class StartupUpgrade implements InitializingBean {
 
     @Override
     public void afterPropertiesSet() {
-        dimensions
-                .findWithTablesBefore(TableUpgrades.FORMAT)
-                .forEach(dimension -> turns.take(dimension, this::upgrade));
+        dimensions.findWithTablesBefore(2).forEach(dimension -> turns.take(dimension, this::fromFormat1));
+        dimensions.findWithTablesBefore(3).forEach(dimension -> turns.take(dimension, this::fromFormat2));
     }
 
-    private Dimension upgrade(Turn turn) {
+    private Dimension fromFormat1(Turn turn) {
         Dimension dimension = turn.dimension();
         // Another instance may have had its turn first.
         if (dimension.tableFormat() == 1) {
             LOG.info("Upgrading the tables of dimension {} to format 2", dimension.name());
             var relations = new Relations(turn);
             var upgrades = new TableUpgrades(turn.tables());
-            dimension.noteUpgradedTables(upgrades.fromFormat1(turn.definition()));
+            dimension.noteMeasures(upgrades.fromFormat1(turn.definition()));
             new JournalWeights(turn.tables(), turn.definition(), ledgers.of(dimension))
                     .heaviest()
                     .ifPresent(heaviest -> dimension.noteHeaviestMember(heaviest.weight()));
             // Format 1's views know nothing of overwrites, so they must be gone before any load makes one.
             relations.refreshAfter(upgrades::addClosedRevision);
+            dimension.noteTableFormat(2);
+        }
+        return dimension;
+    }
+
+    private Dimension fromFormat2(Turn turn) {
+        Dimension dimension = turn.dimension();
+        if (dimension.tableFormat() == 2) {
+            LOG.info("Upgrading dimension {} to format 3", dimension.name());
+            rules.fromFormat2(turn);
+            // Format 2's views would show a key twice once it has come back from an erasure.
+            new Relations(turn).refresh();
+            dimension.noteTableFormat(3);
         }
         return dimension;
     }

@@ -35,6 +35,23 @@ public record Column(
         return feeds.isEmpty() || feeds.contains(feed.name());
     }
 
+    /** This column, with the settings by which the other one makes history. */
+    public Column trackedAs(Column other) {
+        return new Column(
+                id,
+                name,
+                type,
+                formerTypes,
+                other.scdType,
+                other.backfill,
+                nullable,
+                other.letterCase,
+                other.feeds,
+                aliases,
+                description,
+                renamedFrom);
+    }
+
     public Object inLetterCase(Object value) {
         return letterCase != null && value instanceof String text ? letterCase.apply(text) : value;
     }

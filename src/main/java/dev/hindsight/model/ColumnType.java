@@ -38,7 +38,8 @@ public enum ColumnType {
         return wider == this
                 || wider == TEXT
                 || (this == INTEGER && wider == DECIMAL)
-                || (this == DATE && wider == TIMESTAMP);
+                || (this == DATE && wider == TIMESTAMP)
+                || (this == TEXT && wider == JSON);
     }
 
     /** A value of a type that {@linkplain #widensTo widens to} this one, as a value of this one. */
@@ -48,6 +49,9 @@ public enum ColumnType {
         }
         if (this == TIMESTAMP && value instanceof LocalDate date) {
             return date.atStartOfDay(zone).toInstant();
+        }
+        if (this == JSON && value instanceof String text) {
+            return JsonValue.ofText(text);
         }
         return this == TEXT ? text(value) : value;
     }

@@ -12,13 +12,15 @@ public record FeedOverrides(
         @Nullable List<String> sequenceColumns,
         @Nullable String deletedColumn,
         @Nullable List<String> deletedValues,
+        @Nullable List<String> skippedValues,
         @Nullable List<String> ignoredColumns,
         @Nullable Map<String, Object> loadDefaults,
         Guards.@Nullable RepeatedSnapshot repeatedSnapshot,
         @Nullable BigDecimal maxDeletePercent,
         @Nullable BigDecimal maxUpdatePercent) {
 
-    public static final FeedOverrides NONE = new FeedOverrides(null, null, null, null, null, null, null, null, null);
+    public static final FeedOverrides NONE =
+            new FeedOverrides(null, null, null, null, null, null, null, null, null, null);
 
     InputMapping over(InputMapping dimension) {
         return new InputMapping(
@@ -26,6 +28,7 @@ public record FeedOverrides(
                 Objects.requireNonNullElse(sequenceColumns, dimension.sequenceColumns()),
                 deletedColumn == null ? dimension.deletedColumn() : deletedColumn,
                 Objects.requireNonNullElse(deletedValues, dimension.deletedValues()),
+                Objects.requireNonNullElse(skippedValues, dimension.skippedValues()),
                 Objects.requireNonNullElse(ignoredColumns, dimension.ignoredColumns()),
                 Objects.requireNonNullElse(loadDefaults, dimension.loadDefaults()));
     }

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param sequenceColumns the fields whose numbers, compared in turn, put a member's rows in order
  * @param deletedValues empty for any true boolean
+ * @param skippedValues those of {@code deletedColumn} whose rows say nothing
  * @param loadDefaults load parameters by name, as JSON values
  */
 public record InputMapping(
@@ -16,6 +17,7 @@ public record InputMapping(
         List<String> sequenceColumns,
         @Nullable String deletedColumn,
         List<String> deletedValues,
+        List<String> skippedValues,
         List<String> ignoredColumns,
         Map<String, Object> loadDefaults) {
 

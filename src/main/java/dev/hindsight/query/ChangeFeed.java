@@ -11,6 +11,7 @@ import dev.hindsight.model.SurrogateKey;
 import dev.hindsight.output.TableColumn;
 import dev.hindsight.output.VersionJson;
 import dev.hindsight.output.VersionPresenter;
+import dev.hindsight.store.version.RetiredKeysAtRevision;
 import dev.hindsight.store.version.VersionsAtRevision;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.HashMap;
@@ -118,7 +119,8 @@ final class ChangeFeed implements Listing<ChangeFeed.Entry, ChangeFeed.RowChange
         var key = new SurrogateKey(position == null ? Long.MIN_VALUE : position.varint());
         List<Entry> erased = !member.equals(MemberKey.LOWEST)
                 ? List.of()
-                : versions.erasedSince(since, key.value(), limit + 2).stream()
+                : reading.retiredKeys().erasedAndHeldIn(since, since, key.value(), limit + 2).stream()
+                        .map(RetiredKeysAtRevision.Resolution::key)
                         .filter(gone -> position == null || !gone.equals(key))
                         .map(gone -> new Entry(MemberKey.LOWEST, gone, null))
                         .toList();

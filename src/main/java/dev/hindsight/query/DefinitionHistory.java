@@ -4,9 +4,12 @@ import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Revisions;
 import dev.hindsight.model.Cell;
+import dev.hindsight.model.Column;
 import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.Definition;
+import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Presentation;
+import dev.hindsight.model.ScdType;
 import dev.hindsight.model.TimeScale;
 import java.time.LocalDate;
 import java.util.List;
@@ -15,7 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** Tells whether rows show differently than they did at an earlier revision. */
+/** Compares a dimension's definition with that of an earlier revision. */
 @Component
 class DefinitionHistory {
 
@@ -45,6 +48,39 @@ class DefinitionHistory {
 
     DefinitionHistory(Revisions revisions) {
         this.revisions = revisions;
+    }
+
+    /**
+     * The definition that made a revision's versions, with today's names and types for its columns.
+     *
+     * @throws Problem if it was not recorded, or if a column that opened versions has been dropped since
+     */
+    Definition rulesAt(Dimension dimension, long revision) {
+        Definition today = dimension.definition();
+        Optional<Revision> defining = revisions.findDefining(dimension.id(), revision);
+        if (defining.isEmpty()) {
+            return today;
+        }
+        Definition then = defining.get()
+                .definition()
+                .orElseThrow(() -> ErrorCode.NOT_FOUND.problem(
+                        "The definition of revision " + revision + " was not recorded. Ask for a later revision."));
+        if (then.attributesWhere(ScdType::opensVersions).stream()
+                .anyMatch(column -> today.column(column.id()).isEmpty())) {
+            throw ErrorCode.NOT_FOUND.problem("A column that opened versions at revision " + revision
+                    + " has been dropped since, with its values. Ask for a later revision.");
+        }
+        if (!then.timeScale().equals(today.timeScale())
+                || !today.keyColumns().stream()
+                        .allMatch(column -> then.column(column.id()).isPresent())) {
+            // These change only before the first load, so that revision has nothing to show.
+            return today;
+        }
+        List<Column> columns = today.columns().stream()
+                .flatMap(column -> then.column(column.id()).map(column::trackedAs).stream())
+                .toList();
+        return new Definition(
+                today.key(), columns, then.feeds(), then.rules(), then.input(), then.guards(), today.presentation());
     }
 
     /** An empty copy, of revision 0, fits any definition. One whose definition was not recorded fits none that came later. */

@@ -16,7 +16,7 @@ record ObservationJson(
         @Schema(description = "Whether the load counts") boolean active,
         @Schema(description = "The exact time that it gave") Instant effectiveAt,
 
-        @Schema(description = "The own time of a full row") @Nullable
+        @Schema(description = "The own time of a full row, or of one that a watermark read") @Nullable
         String ownTime,
 
         @Schema(description = "The end of a correction") @Nullable

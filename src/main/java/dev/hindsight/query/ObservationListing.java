@@ -21,11 +21,13 @@ import dev.hindsight.output.VersionPresenter;
 import dev.hindsight.platform.MemoryBudget;
 import dev.hindsight.store.journal.Journal;
 import java.lang.ref.SoftReference;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -134,7 +136,7 @@ final class ObservationListing implements Listing<ObservationJson, ObservationJs
                 load == null ? null : load.feedName(reading.definition()),
                 load == null || load.ledgerRecord().filter(ledger::isActive).isPresent(),
                 position.time(),
-                statement instanceof Statement.Listed listed ? presenter.time(listed.ownTime()) : null,
+                presenter.time(hintOf(statement).map(reading.scale()::cut).orElse(null)),
                 statement instanceof Statement.Correction correction
                         ? presenter.time(reading.definition().shownEnd(correction.until()))
                         : null,
@@ -143,6 +145,13 @@ final class ObservationListing implements Listing<ObservationJson, ObservationJs
                         || (statement instanceof Statement.Changing changing && !(changing.change() instanceof Patch)),
                 statement instanceof Statement.Rejected,
                 attributes);
+    }
+
+    private static Optional<Instant> hintOf(Statement statement) {
+        return Optional.ofNullable(
+                statement instanceof Statement.Listed listed
+                        ? listed.ownTime()
+                        : statement instanceof Statement.CurrentRow row ? row.ownTime() : null);
     }
 
     @Override

@@ -4,10 +4,8 @@ import dev.hindsight.api.ApiOutline;
 import dev.hindsight.api.Page;
 import dev.hindsight.api.Paging;
 import dev.hindsight.api.UrlValues;
-import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Ledgers;
 import dev.hindsight.catalog.Loads;
-import dev.hindsight.catalog.Revisions;
 import dev.hindsight.history.JournalEntry;
 import dev.hindsight.history.Ledger;
 import dev.hindsight.history.MemberEvidence;
@@ -15,11 +13,11 @@ import dev.hindsight.history.MemberJournal;
 import dev.hindsight.history.ValueOrigins;
 import dev.hindsight.history.VersionOrigins;
 import dev.hindsight.history.VersionRow;
+import dev.hindsight.model.Definition;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.SurrogateKey;
 import dev.hindsight.platform.MemoryBudget;
-import dev.hindsight.store.SqlFragment;
 import dev.hindsight.store.journal.Journal;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
@@ -47,7 +45,7 @@ class OriginController {
     private final RevisionReader reader;
     private final Ledgers ledgers;
     private final Loads loads;
-    private final Revisions revisions;
+    private final DefinitionHistory definitions;
     private final UrlValues urlValues;
     private final MemoryBudget budget;
 
@@ -55,13 +53,13 @@ class OriginController {
             RevisionReader reader,
             Ledgers ledgers,
             Loads loads,
-            Revisions revisions,
+            DefinitionHistory definitions,
             UrlValues urlValues,
             MemoryBudget budget) {
         this.reader = reader;
         this.ledgers = ledgers;
         this.loads = loads;
-        this.revisions = revisions;
+        this.definitions = definitions;
         this.urlValues = urlValues;
         this.budget = budget;
     }
@@ -91,7 +89,6 @@ class OriginController {
             @ParameterObject Paging paging,
             HttpServletRequest request) {
         return reader.read(name, at, reading -> {
-            requireTodaysDefinition(reading);
             MemberKey member = urlValues.member(request, reading.definition());
             String list = reading.dimension().id() + request.getRequestURI();
             long weight = reading.dimension().heaviestMember();
@@ -99,18 +96,6 @@ class OriginController {
                     weight,
                     () -> new OriginListing(reading, loads, originsOf(member, reading, weight)).page(paging, list));
         });
-    }
-
-    /** Origins are worked out anew, and another definition may have made other versions of the same loads. */
-    private void requireTodaysDefinition(DimensionAtRevision reading) {
-        Dimension dimension = reading.dimension();
-        revisions
-                .findDefining(dimension.id(), dimension.revision())
-                .filter(defining -> defining.number() > reading.revision())
-                .ifPresent(defining -> {
-                    throw ErrorCode.NOT_FOUND.problem("Origins are known from revision " + defining.number()
-                            + " on, which made today's definition.");
-                });
     }
 
     private Map<String, String> feedsOf(VersionRow row, DimensionAtRevision reading, long weight) {
@@ -128,8 +113,9 @@ class OriginController {
         try (MemoryBudget.Claim claim = budget.claim()) {
             claim.add(weight);
             Ledger ledger = ledgers.at(reading.dimension(), reading.revision());
-            List<VersionOrigins.Origin> origins =
-                    new VersionOrigins(reading.definition()).of(member, ledger, journal(reading, ledger, member));
+            Definition then = definitions.rulesAt(reading.dimension(), reading.revision());
+            List<JournalEntry> journal = new Journal(reading.tables(), then).readAt(reading.revision(), member, ledger);
+            List<VersionOrigins.Origin> origins = new VersionOrigins(then).of(member, ledger, journal);
             if (origins.isEmpty()) {
                 throw ErrorCode.NOT_FOUND.problem("No active load has brought this member.");
             }
@@ -139,16 +125,7 @@ class OriginController {
 
     private MemberEvidence evidence(DimensionAtRevision reading, MemberKey member) {
         Ledger ledger = ledgers.of(reading.dimension());
-        return new MemberJournal(ledger, journal(reading, ledger, member)).evidence();
-    }
-
-    /** A load may commit meanwhile, so the journal is read through the ledger that was read before it. */
-    private static List<JournalEntry> journal(DimensionAtRevision reading, Ledger ledger, MemberKey member) {
         var journal = new Journal(reading.tables(), reading.definition());
-        SqlFragment known =
-                journal.mattering(ledger, ledger.revertedLoads()).and(Journal.arrivedBy(reading.revision()));
-        return journal.read(List.of(member), known, Long.MAX_VALUE)
-                .orElseThrow()
-                .getOrDefault(member, List.of());
+        return new MemberJournal(ledger, journal.readAt(reading.revision(), member, ledger)).evidence();
     }
 }

@@ -1,29 +1,25 @@
 package dev.hindsight.query;
 
 import dev.hindsight.history.Rekeys;
-import dev.hindsight.history.VersionRow;
 import dev.hindsight.model.ByteReader;
 import dev.hindsight.model.ByteWriter;
 import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.MemberKey;
-import dev.hindsight.model.SurrogateKey;
 import dev.hindsight.model.SystemColumn;
 import dev.hindsight.model.Tick;
 import dev.hindsight.output.TableColumn;
 import dev.hindsight.output.VersionPresenter;
-import dev.hindsight.store.version.RowBatch;
 import dev.hindsight.store.version.VersionsAtRevision;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.LocalDate;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** The ranges of time in which facts would now get another key than at an earlier revision: erased members' first, then by member. */
+/** The ranges of time in which facts would now get another key than at any revision since an earlier one: erased members' first, then by member. */
 final class RekeyListing implements Listing<RekeyListing.Rekey, RekeyListing.Rekey> {
 
     @Schema(description = "A fact that got this key, and is dated in [from, to), would now get another")
@@ -56,11 +52,11 @@ final class RekeyListing implements Listing<RekeyListing.Rekey, RekeyListing.Rek
         }
     }
 
+    /** @param cursor of a page that starts with it */
+    private record Placed(Rekeys.Rekey rekey, Cursor cursor) {}
+
     /** An erased member's times are gone with it, so its keys become unknown for all time. */
     private static final Tick FIRST_DAY = Tick.of(LocalDate.of(1, 1, 1));
-
-    private static final SurrogateKey HIGHEST = new SurrogateKey(Long.MAX_VALUE);
-    private static final int ROWS_AT_ONCE = 2000;
 
     private final DimensionAtRevision reading;
     private final VersionsAtRevision versions;
@@ -75,80 +71,31 @@ final class RekeyListing implements Listing<RekeyListing.Rekey, RekeyListing.Rek
     }
 
     @Override
-    public long ownWeight() {
-        return reading.maxWeightOf(ROWS_AT_ONCE);
-    }
-
-    @Override
     public Slice<Rekey> slice(@Nullable ByteReader position, int limit) {
         Cursor start = position == null ? Cursor.START : Cursor.read(position);
-        List<Rekey> found = new ArrayList<>();
-        for (SurrogateKey key : start.erasedKey()
-                .map(first -> versions.erasedSince(since, first, limit + 1))
-                .orElse(List.of())) {
-            if (found.size() == limit) {
-                return new Slice<>(found, new Cursor(Optional.of(key.value()), MemberKey.LOWEST, 0).write());
-            }
-            found.add(show(new Rekeys.Rekey(key, FIRST_DAY, Tick.OPEN, SurrogateKey.UNKNOWN)));
-        }
-        var rows = new ChangedRows(start.after());
-        MemberKey previous = start.after();
-        int skipped = start.skipped();
-        for (MemberKey member; (member = rows.nextMember()) != null; previous = member, skipped = 0) {
-            List<Rekeys.Rekey> own = rows.take(member);
-            for (int index = skipped; index < own.size(); index++) {
-                if (found.size() == limit) {
-                    return new Slice<>(found, new Cursor(Optional.empty(), previous, index).write());
+        List<Placed> found = new ArrayList<>();
+        start.erasedKey()
+                .ifPresent(first -> reading.retiredKeys()
+                        .erasedAndHeldIn(since, reading.revision(), first, limit + 1)
+                        .forEach(erased -> found.add(new Placed(
+                                new Rekeys.Rekey(erased.key(), FIRST_DAY, Tick.OPEN, erased.resolvesTo()),
+                                new Cursor(Optional.of(erased.key().value()), MemberKey.LOWEST, 0)))));
+        if (found.size() <= limit) {
+            var previous = new AtomicReference<>(start.after());
+            versions.forSpansSince(since, start.after(), limit, (member, spans) -> {
+                MemberKey after = previous.getAndSet(member);
+                List<Rekeys.Rekey> own = Rekeys.of(spans);
+                for (int index = after.equals(start.after()) ? start.skipped() : 0;
+                        index < own.size() && found.size() <= limit;
+                        index++) {
+                    found.add(new Placed(own.get(index), new Cursor(Optional.empty(), after, index)));
                 }
-                found.add(show(own.get(index)));
-            }
+                return found.size() <= limit;
+            });
         }
-        return new Slice<>(found, null);
-    }
-
-    /** Walks the rows that stood at only one of the two revisions. */
-    private final class ChangedRows {
-
-        private final Deque<VersionRow> ahead = new ArrayDeque<>();
-        private MemberKey afterMember;
-        private SurrogateKey afterKey = HIGHEST;
-        private boolean hasMore = true;
-
-        ChangedRows(MemberKey after) {
-            afterMember = after;
-        }
-
-        @Nullable
-        MemberKey nextMember() {
-            if (ahead.isEmpty() && hasMore) {
-                RowBatch batch = versions.changedSince(since, afterMember, afterKey, ROWS_AT_ONCE);
-                ahead.addAll(batch.rows());
-                hasMore = batch.hasMore();
-                // A key has up to two rows, and the next batch starts after a key. So a row that may lack its twin is
-                // read again.
-                if (hasMore
-                        && !ahead.getLast()
-                                .surrogateKey()
-                                .equals(batch.rows().get(ahead.size() - 2).surrogateKey())) {
-                    ahead.removeLast();
-                }
-                if (hasMore) {
-                    afterMember = ahead.getLast().member();
-                    afterKey = ahead.getLast().surrogateKey();
-                }
-            }
-            return ahead.isEmpty() ? null : ahead.getFirst().member();
-        }
-
-        List<Rekeys.Rekey> take(MemberKey member) {
-            List<Rekeys.Span> earlier = new ArrayList<>();
-            List<Rekeys.Span> now = new ArrayList<>();
-            while (member.equals(nextMember())) {
-                VersionRow row = ahead.removeFirst();
-                (row.writtenRevision() > since ? now : earlier).add(Rekeys.Span.of(row));
-            }
-            return Rekeys.between(earlier, now);
-        }
+        return new Slice<>(
+                found.stream().limit(limit).map(placed -> show(placed.rekey())).toList(),
+                found.size() > limit ? found.get(limit).cursor().write() : null);
     }
 
     private Rekey show(Rekeys.Rekey rekey) {

@@ -2,6 +2,7 @@ package dev.hindsight.recompute;
 
 import dev.hindsight.catalog.Loads;
 import dev.hindsight.catalog.Turn;
+import dev.hindsight.history.ExtractOrder;
 import dev.hindsight.history.FullLoadChain;
 import dev.hindsight.history.Ledger;
 import dev.hindsight.history.LoadRecord;
@@ -30,7 +31,7 @@ public class AffectedMembers {
 
     /**
      * Those whose listing changes between the full load that this one repeats and this one, and those with a row of their
-     * own between that load and the next. For anyone else it says again what was known.
+     * own before the next one, and after that load may have been read. For anyone else it says again what was known.
      *
      * @param without the ledger in which the load does not count
      */
@@ -41,7 +42,8 @@ public class AffectedMembers {
         Position next = chain.active().higher(load.position());
         stored.forThoseOfLoads(chain.arrivalsBetween(previous, load.position()), members);
 
-        Instant from = previous.map(Position::time).orElse(BEFORE_ALL_ROWS);
+        Instant from = previous.map(earlier -> earlier.time().minus(ExtractOrder.MAX_AGE))
+                .orElse(BEFORE_ALL_ROWS);
         Instant to = next == null ? AFTER_ALL_ROWS : next.time();
         List<Long> observing = loads.findObservingBetween(turn.dimension().id(), load.feedId(), from, to).stream()
                 .filter(arrival -> without.isActive(load.feedId(), arrival))

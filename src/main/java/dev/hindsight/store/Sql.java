@@ -109,6 +109,6 @@ public final class Sql {
     """.formatted(value, "regexp_replace(" + digits + ", '([.]000000|000)$', '') || 'Z'")
                     .strip();
         }
-        return value + "::" + type(to);
+        return to == ColumnType.JSON ? "to_json(" + value + ")" : value + "::" + type(to);
     }
 }

@@ -90,12 +90,26 @@ public final class StoredMembers {
     }
 
     public long countLiving(List<MemberKey> members, Instant time, TimeScale scale) {
+        return countVersions(members, SqlFragment.livingAt(time, scale));
+    }
+
+    /** How many of the members have a version that is not an inferred one. */
+    public long countReal(List<MemberKey> members) {
+        return countVersions(members, SqlFragment.of("version_number = 1 and living_from is not null"));
+    }
+
+    public long countThoseWithVersions() {
+        SqlFragment count = SqlFragment.format("select count(*) from %s where version_number = 1", tables.version());
+        return tables.list(count, (row, number) -> row.getLong(1)).get(0);
+    }
+
+    private long countVersions(List<MemberKey> members, SqlFragment condition) {
         var count = new AtomicLong();
         tables.forEachRow(
                 members,
                 keys -> SqlFragment.format(
                         "select count(*) from %s where member_key = any (%s) and %s",
-                        tables.version(), keys, SqlFragment.livingAt(time, scale)),
+                        tables.version(), keys, condition),
                 row -> count.addAndGet(row.getLong(1)));
         return count.get();
     }

@@ -2,6 +2,7 @@ package dev.hindsight.definition;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hindsight.model.ErrorCode;
 import dev.hindsight.testing.TestDimension;
 import dev.hindsight.testing.TestService;
 import java.sql.Connection;
@@ -84,6 +85,26 @@ class WideningTest {
         assertThat(visits.history()).isEqualTo(history);
         assertThat(visits.keys()).isEqualTo(keys);
         assertThat(visits.isConsistent()).isTrue();
+    }
+
+    @Test
+    void textBecomesJsonStrings() {
+        loadUnderEachType();
+        visits.api()
+                .type("application/json")
+                .post("/loads?effectiveAt=2024-03-01", "[{\"id\": 2, \"seen\": \"\\\"ü\\u0001\\n/\"}]")
+                .expect(201);
+        List<String> history = visits.history();
+
+        widenTo("json");
+
+        assertThat(visits.history()).isEqualTo(history);
+        assertThat(visits.isConsistent()).isTrue();
+        visits.load("2024-04-01", "id,seen", "1,[1]");
+        assertThat(visits.query("select seen from $view where id = 1 order by valid_from"))
+                .containsExactly("\"2020-05-31T22:00:00Z\"", "\"2020-06-02T10:30:00.500Z\"", "\"never\"", "[1]");
+        visits.redefine("?allowLoss=true", "id:integer, seen:text", IN_OSLO).ok();
+        visits.redefine("", "id:integer, seen:json", IN_OSLO).refused(ErrorCode.INCOMPATIBLE_DEFINITION, "was json");
     }
 
     private void loadUnderEachType() {

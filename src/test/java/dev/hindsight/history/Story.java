@@ -51,9 +51,15 @@ final class Story {
                     arrival,
                     1,
                     switch (words[0]) {
-                        case "row" -> new Statement.Row(time, values);
+                        case "row" -> new Statement.Row(time, Statement.TimeSource.ROW, values);
                         case "full" ->
-                            line.endsWith("absent") ? new Statement.Unlisted() : new Statement.Listed(second, values);
+                            line.endsWith("absent")
+                                    ? new Statement.Unlisted()
+                                    : new Statement.Listed(
+                                            second == null
+                                                    ? null
+                                                    : definition.timeScale().closeOf(second.date()),
+                                            values);
                         case "fix" -> new Statement.Correction(time, second, values);
                         default -> new Statement.Inferred(day(days[0]));
                     }));

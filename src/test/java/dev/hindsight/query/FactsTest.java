@@ -31,12 +31,17 @@ class FactsTest {
         JsonNode late = d.full("2024-01-02", members("1,Bern"));
         JsonNode delete = d.load("2024-01-03", "id,_deleted", "1,true");
         assertThat(rekeys(before))
-                .containsExactly("1 2024-01-02 2024-01-03 101", "1 2024-01-03 2024-01-04 -1", "1 2024-01-04 null 102");
+                .containsExactly(
+                        "1 2024-01-02 2024-01-03 101",
+                        "1 2024-01-03 2024-01-04 -1",
+                        "101 2024-01-03 2024-01-04 -1",
+                        "1 2024-01-04 null 102");
 
         d.revert(delete);
         long reverted = d.revert(late).get("revision").longValue();
 
-        assertThat(rekeys(before)).isEmpty();
+        // Lookups gave keys 101 and 102 meanwhile.
+        assertThat(rekeys(before)).containsExactly("101 2024-01-02 2024-01-04 1", "102 2024-01-04 null 1");
         assertThat(changes(late.get("revision").longValue()))
                 .containsExactly("upsert 1", "remove 101 1", "remove 102 1");
         d.load("2024-01-05", "id,city", "500,Riga");

@@ -2,6 +2,7 @@ package dev.hindsight.query;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hindsight.model.ErrorCode;
 import dev.hindsight.testing.TestDimension;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,7 +79,7 @@ class OriginsTest {
     }
 
     @Test
-    void anEarlierRevisionAnswersAsItDidThenUntilARedefinition() {
+    void anEarlierRevisionAnswersAsItDidThen() {
         TestDimension d = TestDimension.declare("id:integer, city", "'grain': 'day'");
         Map<Long, List<JsonNode>> answered = new TreeMap<>();
         Runnable ask = () -> answered.put(d.api().get("").ok().get("revision").asLong(), d.items("/members/1/origins"));
@@ -95,13 +96,45 @@ class OriginsTest {
                     ask.run();
                 });
 
+        d.redefine("?allowLoss=true", "id:integer, city:text:1, tier", "'description': 'Another'")
+                .ok();
+
         assertThat(answered)
                 .hasSize(7)
                 .allSatisfy((revision, then) -> assertThat(d.items("/members/1/origins?revision=" + revision))
                         .isEqualTo(then));
+        d.redefine("?allowLoss=true", "id:integer, tier", "").ok();
+        d.api().get("/members/1/origins?revision=3").refused(ErrorCode.NOT_FOUND, "dropped");
+    }
 
-        d.redefine("", "id:integer, city, tier", "'grain': 'day'").ok();
-        d.api().get("/members/1/origins?revision=3").expect(404);
+    @Test
+    void aLateFullLoadLeavesTheOriginsOfEarlierRevisions() {
+        TestDimension d = TestDimension.cities();
+        d.full("2024-01-01", "id,city", "1,Oslo");
+        d.full("2024-03-01", "id,city", "1,Bern");
+        JsonNode last = d.full("2024-04-01", "id,city", "1,Bern");
+        List<JsonNode> then = d.items("/members/1/origins");
+
+        d.full("2024-02-01", "id,city", "1,Bern");
+
+        assertThat(d.items("/members/1/origins?revision=" + last.get("revision")))
+                .isEqualTo(then);
+    }
+
+    @Test
+    void ofTwoFeedsThatAgreeTheOneWhoseValueIsShownOpensTheVersion() {
+        TestDimension d = TestDimension.declare("id:integer, city", "'feeds': [{'name': 'crm'}, {'name': 'erp'}]");
+        for (String said : List.of("2024-01-01 Oslo", "2024-02-01 Bern")) {
+            for (String feed : List.of("erp", "crm")) {
+                load(d, "feed=" + feed + "&effectiveAt=" + said.substring(0, 10), "id,city", "1," + said.substring(11));
+            }
+        }
+
+        assertThat(origins(d))
+                .filteredOn(origin -> origin.contains("opens"))
+                .containsExactly(
+                        "2024-01-01 crm new by 2 {city:Oslo} opens 1",
+                        "2024-02-01 crm updated by 4 {city:Bern} opens 2");
     }
 
     private void load(TestDimension d, String query, String... lines) {

@@ -31,6 +31,15 @@ record Batch(Mode mode, int feed, String effectiveAt, Format format, Map<String,
         return value.equals(parameters.get(parameter));
     }
 
+    boolean hasUnreadableKey() {
+        return rows.stream().anyMatch(row -> row.flaw() == Row.Flaw.UNREADABLE_KEY && !row.isSkipped());
+    }
+
+    /** Whether any row has the field for a start. */
+    boolean hasStarts() {
+        return rows.stream().anyMatch(row -> row.at() != null || row.flaw() == Row.Flaw.UNREADABLE_TIME);
+    }
+
     int maxRejects() {
         return Integer.parseInt(parameters.getOrDefault("maxRejects", "0"));
     }

@@ -132,8 +132,13 @@ final class Batches {
                     : List.of();
             for (Row row : history) {
                 Row keyed = hasKeys ? tables.withKey(row, history.indexOf(row)) : row;
-                rows.add(dice.percent(30) ? sequenced(keyed) : keyed);
+                boolean lacksStart = mode == Mode.IMPORT && dice.percent(history.indexOf(row) == 0 ? 12 : 2);
+                Row started = lacksStart ? keyed.during(null, row.validTo()) : keyed;
+                rows.add(dice.percent(30) ? sequenced(started) : started);
             }
+        }
+        if (hasKeys && dice.percent(15)) {
+            rows.add(Row.of(0, Map.of()).with(Flaw.BLANK_KEY).withSurrogateKey(dice.oneOf(List.of(0L, -2L))));
         }
         return rows;
     }
@@ -184,6 +189,9 @@ final class Batches {
         List<Flaw> flaws = List.of(
                 Flaw.UNREADABLE_TIME, Flaw.UNREADABLE_TIME, Flaw.UNREADABLE_KEY, Flaw.UNREADABLE_KEY, Flaw.BLANK_KEY);
         rows.replaceAll(row -> dice.percent(habits.flawed()) ? row.with(dice.oneOf(flaws)) : row);
+        if (definition.layout().ownMarkers()) {
+            rows.replaceAll(row -> dice.percent(3) ? row.with(Flaw.BEFORE_IMAGE) : row);
+        }
     }
 
     private static Row withPicks(Row row, Consumer<Map<Field, Integer>> change) {

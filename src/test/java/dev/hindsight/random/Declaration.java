@@ -34,6 +34,7 @@ record Declaration(Definition definition) {
         if (definition.layout().ownMarkers()) {
             json.put("effectiveColumn", "changed_at").put("deletedColumn", "op");
             json.putArray("deletedValues").add("D");
+            json.putArray("skippedValues").add("B");
             json.putArray("sequenceColumn").add("log_file").add("log_offset");
         }
         return json.toString();

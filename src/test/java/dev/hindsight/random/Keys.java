@@ -22,7 +22,11 @@ import java.util.stream.Stream;
  * itself. The number that the service shows for one comes with an import, or is learned when it first appears.
  */
 final class Keys {
-    private record Issue(int member, Instant start) {}
+    /** The member of an imported table's unknown rows. */
+    static final int NOBODY = -1;
+
+    /** An erased key resolves to nobody, until its member is imported with it again. */
+    private record Issue(int member, Instant start, boolean erased) {}
 
     /**
      * What imports have to say about one member's keys.
@@ -32,8 +36,6 @@ final class Keys {
      * @param withdrawn the keys of that import
      */
     record Imports(List<Load.ImportedKey> active, List<Version> displaced, List<Load.ImportedKey> withdrawn) {}
-
-    private static final Issue ERASED = new Issue(-1, Instant.MIN);
 
     private final List<Issue> issues = new ArrayList<>();
     private final Map<Integer, Long> numbers = new HashMap<>();
@@ -115,7 +117,7 @@ final class Keys {
         Map<Integer, Load.ImportedKey> rows = new LinkedHashMap<>();
         for (Load.ImportedKey row : active) {
             int key = withNumber(row.number()).orElseGet(() -> issue(row.member(), row.start()));
-            issues.set(key - 1, new Issue(row.member(), row.start()));
+            issues.set(key - 1, new Issue(row.member(), row.start(), /* erased= */ false));
             numbers.put(key, row.number());
             highestImported = Math.max(highestImported, row.number());
             rows.put(key, row);
@@ -165,18 +167,23 @@ final class Keys {
     }
 
     private int issue(int member, Instant start) {
-        issues.add(new Issue(member, start));
+        issues.add(new Issue(member, start, /* erased= */ false));
         return issues.size();
     }
 
     void erase(int member) {
-        issues.replaceAll(issue -> issue.member() == member ? ERASED : issue);
+        issues.replaceAll(
+                issue -> issue.member() == member ? new Issue(member, Instant.MIN, /* erased= */ true) : issue);
+    }
+
+    void importUnknown(long number) {
+        numbers.put(withNumber(number).orElseGet(() -> issue(NOBODY, Instant.MIN)), number);
     }
 
     /** Empty is the unknown member. */
     Optional<Version> resolve(int key, Table table) {
         Issue issue = issues.get(key - 1);
-        List<Version> versions = table.of(issue.member());
+        List<Version> versions = table.of(issue.erased() ? NOBODY : issue.member());
         return table.withKey(key)
                 .or(() -> versions.stream()
                         .filter(version -> version.isValidAt(issue.start()))

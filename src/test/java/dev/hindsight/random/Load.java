@@ -31,57 +31,77 @@ record Load(
         FAILED
     }
 
-    /** What one row says. In a full load, its own time is only a hint. No values means deleted. */
+    /**
+     * What one row says. No values means deleted.
+     *
+     * @param ownTime the time that the row itself gave, if any
+     */
     record Said(
             int member,
             Instant at,
-            @Nullable Instant hint,
+            @Nullable Instant ownTime,
             @Nullable Instant correctsUntil,
-            @Nullable Sequence sequence,
+            @Nullable Integer sequence,
             @Nullable Values values,
-            boolean isEnd) {
+            Kind kind) {
 
-        Said(
-                int member,
-                Instant at,
-                @Nullable Instant hint,
-                @Nullable Instant correctsUntil,
-                @Nullable Sequence sequence,
-                @Nullable Values values) {
-            this(member, at, hint, correctsUntil, sequence, values, /* isEnd= */ false);
+        enum Kind {
+            ROW,
+            /** A full load's row, whose own time is only a hint. */
+            LISTED,
+            /** A row as a watermark's run read it, whose own time is a hint too. */
+            CURRENT,
+            /** The delete that a row's end makes, which comes before all else of its time. */
+            END
         }
 
-        static Said delete(int member, Instant at, @Nullable Sequence sequence) {
-            return new Said(member, at, null, null, sequence, null);
+        static Said absence(int member, Instant at) {
+            return new Said(member, at, null, null, null, null, Kind.LISTED);
         }
 
-        /** The delete that a row's end makes, which comes before all else of its time. */
         static Said end(int member, Instant at) {
-            return new Said(member, at, null, null, null, null, /* isEnd= */ true);
+            return new Said(member, at, null, null, null, null, Kind.END);
         }
 
         /** A row without a sequence comes before all that have one. */
         int position() {
-            return sequence == null ? -1 : sequence.position();
+            return sequence == null ? -1 : sequence;
+        }
+
+        /** The time by which its change may be dated. A full load's delete has none. */
+        @Nullable
+        Instant hint() {
+            return kind == Kind.CURRENT || (kind == Kind.LISTED && values != null) ? ownTime : null;
         }
 
         Said movedTo(Instant time) {
-            return new Said(member, time, hint, correctsUntil, sequence, values, isEnd);
+            Instant own = kind == Kind.ROW && ownTime != null ? time : ownTime;
+            return new Said(member, time, own, correctsUntil, sequence, values, kind);
+        }
+
+        Said readAt(Instant run) {
+            return new Said(member, run, at.isBefore(run) ? at : run, null, null, values, Kind.CURRENT);
+        }
+
+        /** Whether the load's time is spelt out makes no difference between two plain rows. */
+        boolean saysTheSameAs(Said other) {
+            return kind == Kind.ROW && (sequence == null || correctsUntil != null)
+                    ? other.equals(new Said(member, at, other.ownTime, correctsUntil, sequence, values, kind))
+                    : equals(other);
+        }
+
+        Said saying(@Nullable Values others) {
+            return new Said(member, at, ownTime, correctsUntil, sequence, others, kind);
         }
 
         Said emptying(Field field) {
-            return new Said(
-                    member, at, hint, correctsUntil, sequence, values == null ? null : values.emptying(field), isEnd);
+            return saying(values == null ? null : values.emptying(field));
         }
 
         Said under(Definition definition) {
-            return new Said(
-                    member, at, hint, correctsUntil, sequence, values == null ? null : values.under(definition), isEnd);
+            return saying(values == null ? null : values.under(definition));
         }
     }
-
-    /** A row's place in a change log, and whether it has a time of its own, which limits how far it moves back. */
-    record Sequence(int position, boolean ownTime) {}
 
     /** The key of an imported row, whose start is cut to the grain. */
     record ImportedKey(long number, int member, Instant start, boolean empty) {}
@@ -100,7 +120,7 @@ record Load(
                 values = Values.nulls(columns);
             } else {
                 values = values.overlaidWith(row.values());
-                listing = Optional.of(new Said(member, at, row.hint(), null, null, values));
+                listing = Optional.of(row.saying(values));
             }
         }
         return listing;
@@ -115,6 +135,10 @@ record Load(
     boolean lacks(int member) {
         return rowsOf(member).isEmpty()
                 && (mode == Mode.RELOAD || (mode == Mode.FULL && !holdsDeletes && !rejectedMembers.contains(member)));
+    }
+
+    boolean speaksOf(int member) {
+        return lacks(member) || !rowsOf(member).isEmpty();
     }
 
     Load with(Fate other) {

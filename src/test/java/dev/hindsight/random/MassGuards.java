@@ -16,6 +16,9 @@ record MassGuards(Definition definition, List<Load> active, Table table) {
 
     Set<String> refusals(Batch batch, Reading reading) {
         Set<String> refusals = new TreeSet<>();
+        if (losesAHistory(batch, reading.load())) {
+            refusals.add("invalid-value");
+        }
         if (!batch.has("allowMassDelete") && isMassDelete(reading.load())) {
             refusals.add("mass-delete");
         }
@@ -23,6 +26,20 @@ record MassGuards(Definition definition, List<Load> active, Table table) {
             refusals.add("mass-update");
         }
         return refusals;
+    }
+
+    private boolean losesAHistory(Batch batch, Load load) {
+        return load.mode() == Mode.RELOAD
+                && IntStream.range(0, Model.MEMBERS)
+                        .filter(member -> load.lacks(member)
+                                && (batch.hasUnreadableKey()
+                                        || load.rejectedMembers().contains(member)))
+                        .anyMatch(
+                                member -> Timeline.inFeed(definition.feed(load.feed()), member, active, definition)
+                                        .entries()
+                                        .values()
+                                        .stream()
+                                        .anyMatch(Optional::isPresent));
     }
 
     private boolean isMassDelete(Load load) {
@@ -36,19 +53,25 @@ record MassGuards(Definition definition, List<Load> active, Table table) {
     private boolean isMassUpdate(Reading reading) {
         Load load = reading.load();
         List<Column> columns = definition.columnsOf(definition.feed(load.feed()));
-        List<Values> before = new ArrayList<>();
+        List<List<Values>> before = new ArrayList<>();
         int changed = 0;
         for (int member : load.members()) {
             Optional<Values> state = stateInFeed(member, load);
             Optional<Values> row = load.listing(member, columns).map(Said::values);
-            if (state.isPresent() && row.isPresent()) {
-                before.add(state.get());
-                changed += state.get().overlaidWith(row.get()).equals(state.get()) ? 0 : 1;
+            Optional<Values> observed = Timeline.observedBefore(load, member, active, definition);
+            if (state.isPresent() && observed.isPresent() && row.isPresent()) {
+                List<Values> states = List.of(state.get(), observed.get());
+                before.add(states);
+                changed += states.stream()
+                                .anyMatch(was -> was.overlaidWith(row.get()).equals(was))
+                        ? 0
+                        : 1;
             }
         }
         boolean blanks = reading.blank().stream()
                 .anyMatch(field -> before.stream()
-                                .filter(values -> !values.get(field).equals(Values.NULL))
+                                .filter(states -> states.stream()
+                                        .noneMatch(was -> was.get(field).equals(Values.NULL)))
                                 .count()
                         >= FEW);
         return blanks || isTooMany(changed, living(load), limits(load).maxUpdatePercent());

@@ -103,8 +103,8 @@ final class MemberRows {
                 .sum();
     }
 
-    /** The rows, and a delete for each end that the next row neither meets nor trims. */
-    List<Said> said() {
+    /** The rows, and a delete for each end that the next row neither meets nor trims, unless a rejected row may come next. */
+    List<Said> said(List<Optional<Instant>> rejectedStarts) {
         List<Said> said = new ArrayList<>();
         for (int i = 0; i < counting.size(); i++) {
             Span row = counting.get(i);
@@ -114,13 +114,19 @@ final class MemberRows {
                     .forEach(earlier -> said.add(earlier.said().movedTo(time)));
             said.add(row.said().movedTo(time));
             Span.End end = row.end();
-            if (end != null && !endsAtNext(i)) {
+            Instant next = i + 1 == counting.size()
+                    ? Calendar.FOREVER
+                    : counting.get(i + 1).start();
+            boolean isHeld = rejectedStarts.stream()
+                    .anyMatch(start -> start.filter(at -> at.isBefore(row.start()) || !at.isBefore(next))
+                            .isEmpty());
+            if (end != null && !endsAtNext(i) && !isHeld) {
                 // Of two observations with one date, that without a sequence comes first, and an end must follow its
                 // row.
                 said.add(
                         end.deletesAt().isAfter(time)
                                 ? Said.end(row.member(), ends.timeOfDelete(end, time))
-                                : Said.delete(row.member(), time, row.said().sequence()));
+                                : row.said().movedTo(time).saying(null));
             }
         }
         return said;

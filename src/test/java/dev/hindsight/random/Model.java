@@ -65,6 +65,9 @@ final class Model {
         }
         reading = reading.with(!refusals.isEmpty() ? Fate.FAILED : ignored ? Fate.IGNORED : Fate.ACCEPTED, refusals);
         journal.add(reading.load());
+        if (reading.load().fate() == Fate.ACCEPTED) {
+            reading.unknownKeys().forEach(keys::importUnknown);
+        }
         tableBeforeLoad.add(tables.size() - 1);
         recompute();
         return reading;

@@ -15,8 +15,13 @@ final class Observations {
 
     /** One row, or all of a full load's rows for the member, which take effect together. */
     record Observation(Instant date, List<Said> rows) {
+
         Said last() {
             return rows.get(rows.size() - 1);
+        }
+
+        boolean isListed() {
+            return last().kind() == Said.Kind.LISTED;
         }
     }
 
@@ -31,7 +36,7 @@ final class Observations {
         for (Load load : loads) {
             List<Said> rows = load.rowsOf(member);
             if (load.mode() == Mode.FULL && load.lacks(member)) {
-                observations.add(new Observation(load.at(), List.of(Said.delete(member, load.at(), null))));
+                observations.add(new Observation(load.at(), List.of(Said.absence(member, load.at()))));
             } else if (load.mode() == Mode.FULL && !rows.isEmpty()) {
                 observations.add(new Observation(load.at(), rows));
             } else if (load.mode() != Mode.CORRECTION) {
@@ -40,21 +45,46 @@ final class Observations {
         }
         // The sort is stable, so arrival and then row decide the rest.
         observations.sort(Comparator.comparing(Observation::date)
-                .thenComparing(observation -> !observation.last().isEnd())
+                .thenComparing(observation -> observation.last().kind() != Said.Kind.END)
                 .thenComparing(observation -> observation.last().position())
                 .thenComparing(observation -> observation.last().at()));
+        moveExtractsBeforeWhatTheyMissed(observations);
         return observations;
     }
 
+    private static void moveExtractsBeforeWhatTheyMissed(List<Observation> observations) {
+        for (int from = 0; from < observations.size(); from++) {
+            Observation extract = observations.get(from);
+            for (int to = 0; to < from; to++) {
+                if (wasReadBefore(extract, observations.get(to))) {
+                    observations.remove(from);
+                    observations.add(to, new Observation(observations.get(to).date(), extract.rows()));
+                    break;
+                }
+            }
+        }
+    }
+
+    private static boolean wasReadBefore(Observation extract, Observation row) {
+        Instant lastChange = extract.last().ownTime();
+        Instant changed = row.last().ownTime();
+        return extract.isListed()
+                && !row.isListed()
+                && lastChange != null
+                && changed != null
+                && changed.isAfter(lastChange)
+                && !changed.isAfter(extract.date())
+                && !changed.isBefore(extract.date().minus(FURTHEST_MOVE));
+    }
+
     private static Instant dateOf(Said row, List<Said> all) {
-        Load.Sequence sequence = row.sequence();
-        if (sequence == null) {
+        if (row.sequence() == null) {
             return row.at();
         }
         return all.stream()
                 .filter(other -> other.position() >= row.position())
                 .map(Said::at)
-                .filter(time -> !sequence.ownTime() || !time.isBefore(row.at().minus(FURTHEST_MOVE)))
+                .filter(time -> row.ownTime() == null || !time.isBefore(row.at().minus(FURTHEST_MOVE)))
                 .min(Comparator.naturalOrder())
                 .orElseThrow();
     }

@@ -104,6 +104,7 @@ final class Play {
         } else if (step instanceof Step.Infer infer) {
             infer(infer.facts());
         } else if (step instanceof Step.Erase erase) {
+            revisions.noteErasureOf(erase.member());
             model.erase(erase.member());
             remote.send("POST", requests().path(erase.member()) + "/erase?evenIfUnknown=true", "")
                     .expect(200);
@@ -236,6 +237,7 @@ final class Play {
         List<Column> columns = model.definition().columns();
         if (!columns.isEmpty()) {
             Column column = columns.get(erase.place() % columns.size());
+            revisions.noteErasure();
             model.erase(erase.member(), column.field());
             remote.send(
                             "POST",

@@ -6,6 +6,7 @@ import dev.hindsight.testing.TestService;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Scenarios that a short random run would hardly ever draw, under the same checks. */
@@ -46,6 +47,20 @@ class RareScenariosTest {
                 new Step.Revert(0, false),
                 load(Mode.RELOAD, "2018-11-05"),
                 load(Mode.INCREMENTAL, "2018-11-04", city(2)));
+    }
+
+    @Test
+    void aRowThatRepeatsUnderACorrectionIsNoMassUpdate() {
+        Row[] blank = IntStream.range(0, Model.MEMBERS)
+                .mapToObj(member -> Row.of(member, Map.of(Field.CITY, 0)))
+                .toArray(Row[]::new);
+        Row[] corrected = IntStream.range(0, Model.MEMBERS)
+                .mapToObj(member -> Row.of(member, Map.of(Field.CITY, 1)).during("2018-11-02", "9999-12-31"))
+                .toArray(Row[]::new);
+        play(
+                load(Mode.FULL, "2018-11-01", blank),
+                load(Mode.CORRECTION, "2018-11-02", corrected),
+                load(Mode.FULL, "2018-11-03", blank));
     }
 
     private static void play(Step... steps) {

@@ -6,10 +6,14 @@ import dev.hindsight.random.Load.Said;
 import dev.hindsight.random.Row.Flaw;
 import dev.hindsight.testing.Api;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -18,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads one batch. */
 final class Reader {
-    private static final Long UNKNOWN_MEMBER = -1L;
+    private static final LocalDate EARLIEST_START = LocalDate.of(1900, 1, 1);
 
     private final Batch batch;
     private final Definition definition;
@@ -28,6 +32,9 @@ final class Reader {
     private final Set<ErasedValue> erasedValues;
     private final Set<Integer> rejected = new TreeSet<>();
     private final Set<Integer> rejectedMembers = new HashSet<>();
+    /** By member. One that cannot be read, or is missing, is empty. */
+    private final Map<Integer, List<Optional<Instant>>> rejectedStarts = new HashMap<>();
+
     private final Set<String> faults = new TreeSet<>();
     private final List<Said> said = new ArrayList<>();
     private final List<Load.ImportedKey> importedKeys = new ArrayList<>();
@@ -51,6 +58,11 @@ final class Reader {
                 .forEach(own -> settle(own, own.stream().anyMatch(row -> hasKeyConflict(row, spans, keys))));
 
         Set<String> refusals = new TreeSet<>(rejected.size() > batch.maxRejects() ? faults : Set.of());
+        if (unknownKeys()
+                .anyMatch(key -> keys.isAnothers(key, Keys.NOBODY)
+                        || spans.stream().anyMatch(row -> key.equals(row.surrogateKey())))) {
+            refusals.add("key-conflict");
+        }
         if (evidenceOfInclusive > 0) {
             refusals.add("ambiguous-end");
         }
@@ -66,10 +78,19 @@ final class Reader {
                 Fate.ACCEPTED,
                 said,
                 rejectedMembers,
-                full && batch.rows().stream().anyMatch(row -> row.flaw() == Flaw.UNREADABLE_KEY),
+                full && batch.hasUnreadableKey(),
                 importedKeys);
         return new Reading(
-                load, suppressed, rejected, fields().filter(this::isBlank).toList(), refusals);
+                load,
+                unknownKeys().toList(),
+                suppressed,
+                rejected,
+                fields().filter(this::isBlank).toList(),
+                refusals);
+    }
+
+    private Stream<Long> unknownKeys() {
+        return batch.rows().stream().filter(Row::isOfAnUnknownMember).map(Row::surrogateKey);
     }
 
     private List<Span> readRows(Set<Integer> erased) {
@@ -77,13 +98,17 @@ final class Reader {
         for (int number = 1; number <= batch.rows().size(); number++) {
             Row row = batch.rows().get(number - 1);
             Span span = span(number, row);
-            if (UNKNOWN_MEMBER.equals(row.surrogateKey()) || (row.namesItsMember() && erased.contains(row.member()))) {
+            if (row.isSkipped()
+                    || row.isOfAnUnknownMember()
+                    || (row.namesItsMember() && erased.contains(row.member()))) {
                 suppressed++;
             } else if (!row.namesItsMember()) {
                 rejected.add(number);
                 faults.add("invalid-value");
-            } else if (row.flaw() != Flaw.NONE || ends.isBeforeItsStart(span) || correctsNothing(span.said())) {
-                reject(List.of(span), "invalid-value");
+            } else if (row.flaw() != Flaw.NONE
+                    || (ends.isBeforeItsStart(span) && !lacksStart(span))
+                    || correctsNothing(span.said())) {
+                reject(span, row.flaw() == Flaw.NONE && row.at() != null, "invalid-value");
             } else {
                 spans.add(span);
             }
@@ -91,25 +116,56 @@ final class Reader {
         return spans;
     }
 
+    private boolean lacksStart(Span row) {
+        return batch.mode() == Mode.IMPORT && row.said().ownTime() == null;
+    }
+
+    /** In a file with starts, only a member's first row may lack one. */
+    private List<Span> withoutUndated(List<Span> own) {
+        boolean hadRejects = rejectedMembers.contains(own.get(0).member());
+        List<Span> dated = new ArrayList<>(own);
+        for (Span row : own.stream().filter(this::lacksStart).toList()) {
+            List<Span> others = own.stream()
+                    .filter(other -> !lacksStart(other) || !other.saysTheSameAs(row))
+                    .toList();
+            boolean comesFirst = (others.isEmpty() && !hadRejects)
+                    || (row.end() != null
+                            && others.stream().noneMatch(other -> lacksStart(other) || ends.reachesInto(row, other)));
+            if (batch.hasStarts() ? !comesFirst : ends.isBeforeItsStart(row)) {
+                dated.remove(row);
+                reject(row, /* hasStart= */ false, batch.hasStarts() ? "missing-time" : "invalid-value");
+            }
+        }
+        return dated;
+    }
+
     private void settle(List<Span> own, boolean hasKeyConflict) {
-        MemberRows rows = new MemberRows(own, batch, ends);
+        MemberRows rows = new MemberRows(withoutUndated(own), batch, ends);
         reject(rows.clashing(), "duplicate-key");
         if (hasKeyConflict || rows.overlap()) {
             reject(own, hasKeyConflict ? "key-conflict" : "overlap");
         } else if (batch.mode() != Mode.FULL
                 || !rejectedMembers.contains(own.get(0).member())) {
-            said.addAll(rows.said());
+            said.addAll(rows.said(
+                    batch.hasUnreadableKey()
+                            ? List.of(Optional.empty())
+                            : rejectedStarts.getOrDefault(own.get(0).member(), List.of())));
             importedKeys.addAll(rows.keys());
             evidenceOfInclusive += rows.evidenceOfInclusive();
         }
     }
 
     private void reject(List<Span> rows, String code) {
-        for (Span row : rows) {
-            rejected.add(row.number());
-            rejectedMembers.add(row.member());
-            faults.add(code);
-        }
+        rows.forEach(row -> reject(row, /* hasStart= */ true, code));
+    }
+
+    private void reject(Span row, boolean hasStart, String code) {
+        rejected.add(row.number());
+        rejectedMembers.add(row.member());
+        rejectedStarts
+                .computeIfAbsent(row.member(), any -> new ArrayList<>())
+                .add(Optional.of(row.start()).filter(start -> hasStart));
+        faults.add(code);
     }
 
     private static boolean hasKeyConflict(Span row, List<Span> spans, Keys keys) {
@@ -128,17 +184,26 @@ final class Reader {
         Values values = row.deleted() ? null : values(row);
         if (batch.mode() == Mode.FULL) {
             Instant time = calendar.ofLoad(batch.effectiveAt(), Mode.FULL);
-            return new Span(number, new Said(row.member(), time, tick(row.at()), null, null, values), time, null, null);
+            Instant hint = row.at() == null ? null : calendar.ofLoad(row.at(), Mode.FULL);
+            return new Span(
+                    number, new Said(row.member(), time, hint, null, null, values, Said.Kind.LISTED), time, null, null);
         }
-        String time = Objects.requireNonNullElse(row.at(), batch.effectiveAt());
-        boolean corrects = batch.mode() == Mode.CORRECTION;
-        Load.Sequence sequence =
-                row.sequence() == null ? null : new Load.Sequence(row.sequence(), !corrects && row.at() != null);
-        Instant until = corrects ? tick(row.validTo()) : null;
+        String given = row.at() == null && batch.mode() == Mode.IMPORT && batch.hasStarts()
+                ? calendar.ofSetting(EARLIEST_START).toString()
+                : Objects.requireNonNullElse(row.at(), batch.effectiveAt());
+        Instant time = calendar.ofLoad(given, batch.mode());
+        Instant until = batch.mode() == Mode.CORRECTION ? tick(row.validTo()) : null;
         return new Span(
                 number,
-                new Said(row.member(), calendar.ofLoad(time, batch.mode()), null, until, sequence, values),
-                calendar.startOf(time),
+                new Said(
+                        row.member(),
+                        time,
+                        row.at() == null ? null : time,
+                        until,
+                        row.sequence(),
+                        values,
+                        Said.Kind.ROW),
+                calendar.startOf(given),
                 ends.of(row),
                 row.surrogateKey());
     }

@@ -7,12 +7,19 @@ import java.util.Set;
 /**
  * What a batch says under a definition, and the codes with which it may be refused for its own content.
  *
+ * @param unknownKeys the surrogate keys of an import's unknown members
  * @param rejected the numbers of the rows that are set aside
  * @param blank the columns that rows have, but only with nulls
  */
-record Reading(Load load, int suppressed, Set<Integer> rejected, List<Field> blank, Set<String> refusals) {
+record Reading(
+        Load load,
+        List<Long> unknownKeys,
+        int suppressed,
+        Set<Integer> rejected,
+        List<Field> blank,
+        Set<String> refusals) {
 
     Reading with(Fate fate, Set<String> allRefusals) {
-        return new Reading(load.with(fate), suppressed, rejected, blank, allRefusals);
+        return new Reading(load.with(fate), unknownKeys, suppressed, rejected, blank, allRefusals);
     }
 }

@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.random.Load.Said;
 import dev.hindsight.testing.Reply;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Checks what the service answers to a load or a revert. */
@@ -43,6 +45,18 @@ record Reports(Model model, Display display) {
                 .as("member counts")
                 .isEqualTo(counts.members(reading.load().members()));
         assertThat(numbers(report, "versions")).as("version counts").isEqualTo(counts.versions());
+        assertThat(report.has("unmatched"))
+                .as("has unmatched")
+                .isEqualTo(model.definition().feed(batch.feed()).enriches());
+        if (report.has("unmatched")) {
+            assertThat(report.required("unmatched").longValue())
+                    .as("unmatched")
+                    .isEqualTo(Stream.concat(
+                                    reading.load().members().stream(), reading.load().rejectedMembers().stream())
+                            .distinct()
+                            .filter(member -> !counts.before().firstEntries().containsKey(member))
+                            .count());
+        }
     }
 
     void fullLoad(JsonNode report, Load load, Optional<Long> supersedes) {
@@ -58,16 +72,24 @@ record Reports(Model model, Display display) {
     private Map<String, Integer> sincePrevious(Load load) {
         List<Column> columns = model.definition().columnsOf(model.definition().feed(load.feed()));
         Optional<Load> previous = model.journal().snapshotBefore(load);
+        List<Load> others = new ArrayList<>(model.journal().active());
+        others.remove(load);
         Map<String, Integer> counts = Counts.zeros("new", "updated", "deleted", "unchanged");
         for (int member = 0; member < Model.MEMBERS; member++) {
             Optional<Said> before =
                     previous.isEmpty() ? Optional.empty() : previous.get().listing(member, columns);
             Optional<Said> after = load.listing(member, columns);
+            boolean lived = before.isPresent();
+            boolean same = before.map(row -> row.movedTo(load.at())).equals(after);
+            if (previous.isEmpty() || !previous.get().speaksOf(member)) {
+                Optional<Values> state = Timeline.observedBefore(load, member, others, model.definition());
+                lived = state.isPresent();
+                same = state.flatMap(was -> after.map(row -> was.overlaidWith(row.values())))
+                        .equals(state);
+            }
             if (after.isPresent()) {
-                boolean same = before.map(row -> row.movedTo(load.at())).equals(after);
-                counts.merge(before.isEmpty() ? "new" : same ? "unchanged" : "updated", 1, Integer::sum);
-            } else if (before.isPresent()
-                    && (load.lacks(member) || load.members().contains(member))) {
+                counts.merge(!lived ? "new" : same ? "unchanged" : "updated", 1, Integer::sum);
+            } else if (lived && load.speaksOf(member)) {
                 counts.merge("deleted", 1, Integer::sum);
             }
         }

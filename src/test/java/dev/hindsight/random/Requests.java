@@ -109,7 +109,7 @@ record Requests(Definition definition) {
             putSequence(json, row.sequence(), index);
         }
         if (ownMarkers) {
-            json.put("op", row.deleted() ? "d" : "U");
+            json.put("op", row.flaw() == Flaw.BEFORE_IMAGE ? "b" : row.deleted() ? "d" : "U");
         } else if (row.deleted() || row.flaw() == Flaw.BLANK_KEY) {
             // Without this cell, a line of CSV with a blank key could be empty, and so no row.
             json.put("_deleted", row.deleted());

@@ -2,6 +2,7 @@ package dev.hindsight.random;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -17,7 +18,7 @@ import tools.jackson.databind.JsonNode;
 final class Revisions {
 
     /** A revision, the model's table for it, and what the service gave then, by surrogate key. */
-    private record Seen(long number, int table, Definition definition, Map<Long, JsonNode> rows) {}
+    private record Seen(long number, int table, Definition definition, Map<Long, JsonNode> rows, JsonNode origins) {}
 
     private final Model model;
     private final Remote remote;
@@ -26,11 +27,27 @@ final class Revisions {
     private final Map<Long, JsonNode> addedAt = new HashMap<>();
     private Seen latest;
 
+    /** How many revisions had been seen at the last erasure, which changes the origins of those. */
+    private int lastErasure;
+
     Revisions(Model model, Remote remote, Display display) {
         this.model = model;
         this.remote = remote;
         this.display = display;
-        latest = new Seen(0, 0, model.definition(), Map.of());
+        latest = new Seen(0, 0, model.definition(), Map.of(), origins(""));
+    }
+
+    void noteErasure() {
+        lastErasure = seen.size();
+    }
+
+    /** A key that comes back by an import is stored for the first time again. */
+    void noteErasureOf(int member) {
+        noteErasure();
+        model.tables().stream()
+                .flatMap(table -> table.of(member).stream())
+                .forEach(version ->
+                        addedAt.remove(model.keys().number(version.key()).orElseThrow()));
     }
 
     long expectNew() {
@@ -56,7 +73,11 @@ final class Revisions {
         display.compare("The versions", model.table().versions(), versions);
 
         Seen now = new Seen(
-                page.required("revision").longValue(), model.tables().size() - 1, model.definition(), byKey(versions));
+                page.required("revision").longValue(),
+                model.tables().size() - 1,
+                model.definition(),
+                byKey(versions),
+                origins(""));
         assertThat(now.number() - latest.number()).as("revisions added").isIn(increments);
         now.rows().forEach(this::checkTimestamps);
         latest = now;
@@ -99,6 +120,68 @@ final class Revisions {
                 .as("the timestamps of key %d at revision %d", key, then.number())
                 .isEqualTo(timestamps(Objects.requireNonNull(then.rows().get(key)))));
         replayChanges(then, copy, pageSize(dice));
+        replayRekeys(then, pageSize(dice));
+        if (seen.indexOf(then) >= lastErasure && hasKeptItsColumns(then)) {
+            assertThat(origins("&revision=" + then.number()))
+                    .as("origins at revision %d", then.number())
+                    .isEqualTo(then.origins());
+        }
+    }
+
+    private boolean hasKeptItsColumns(Seen then) {
+        return seen.subList(seen.indexOf(then), seen.size()).stream()
+                .allMatch(since -> shapes(since.definition()).containsAll(shapes(then.definition())));
+    }
+
+    private static List<String> shapes(Definition definition) {
+        return definition.columns().stream()
+                .map(column -> column.name() + " " + column.domain().type())
+                .toList();
+    }
+
+    /** Of the first member, which every scenario has. */
+    private JsonNode origins(String parameter) {
+        return remote.get(new Requests(model.definition()).path(0) + "/origins?limit=1000" + parameter)
+                .json()
+                .path("items");
+    }
+
+    /** A fact at the start of any version, with the key that any revision since gave it, must end on today's key. */
+    private void replayRekeys(Seen then, int pageSize) {
+        List<JsonNode> rekeys = remote.inPagesOf(pageSize, "/rekeys?sinceRevision=" + then.number());
+        List<Version> given = seen.subList(seen.indexOf(then), seen.size()).stream()
+                .flatMap(revision -> versionsOf(revision).stream())
+                .distinct()
+                .toList();
+        Calendar calendar = model.definition().calendar();
+        for (Version old : given) {
+            for (Instant time : given.stream()
+                    .map(Version::start)
+                    .distinct()
+                    .filter(old::isValidAt)
+                    .toList()) {
+                List<String> becomes = rekeys.stream()
+                        .filter(rekey ->
+                                rekey.required("surrogateKey").toString().equals(display.key(old.key()))
+                                        && !time.isBefore(calendar.startOf(
+                                                rekey.required("from").asString()))
+                                        && (rekey.required("to").isNull()
+                                                || time.isBefore(calendar.startOf(
+                                                        rekey.required("to").asString()))))
+                        .map(rekey -> rekey.required("becomes").toString())
+                        .toList();
+                int now = model.table().of(old.member()).stream()
+                        .filter(version -> version.isValidAt(time))
+                        .mapToInt(Version::key)
+                        .findAny()
+                        .orElse(0);
+                assertThat(becomes)
+                        .as(
+                                "a fact of %s with key %s, by the rekeys since revision %d: %s",
+                                time, display.key(old.key()), then.number(), rekeys)
+                        .isEqualTo(now == old.key() ? List.of() : List.of(now == 0 ? "-1" : display.key(now)));
+            }
+        }
     }
 
     private void replayChanges(Seen then, Map<Long, JsonNode> copy, int pageSize) {

@@ -18,7 +18,9 @@ record Row(
         NONE,
         UNREADABLE_TIME,
         BLANK_KEY,
-        UNREADABLE_KEY
+        UNREADABLE_KEY,
+        /** Marked as a change log's before-image. Only a definition with its own markers can tell. */
+        BEFORE_IMAGE
     }
 
     static Row of(int member, Map<Field, Integer> picks) {
@@ -31,6 +33,15 @@ record Row(
 
     boolean namesItsMember() {
         return flaw != Flaw.BLANK_KEY && flaw != Flaw.UNREADABLE_KEY;
+    }
+
+    /** Whether it says nothing, whoever its member is. */
+    boolean isSkipped() {
+        return flaw == Flaw.BEFORE_IMAGE || Long.valueOf(-1).equals(surrogateKey);
+    }
+
+    boolean isOfAnUnknownMember() {
+        return flaw == Flaw.BLANK_KEY && surrogateKey != null && surrogateKey <= 0 && !isSkipped();
     }
 
     Row during(@Nullable String start, @Nullable String end) {

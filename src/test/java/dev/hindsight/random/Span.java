@@ -27,6 +27,6 @@ record Span(
     }
 
     boolean saysTheSameAs(Span other) {
-        return said.equals(other.said) && Objects.equals(end, other.end);
+        return said.saysTheSameAs(other.said) && Objects.equals(end, other.end);
     }
 }

@@ -55,6 +55,20 @@ final class Timeline {
         return timeline;
     }
 
+    /** The state in which the observations of the load's feed leave the member by the load's time. */
+    static Optional<Values> observedBefore(Load load, int member, List<Load> active, Definition definition) {
+        Timeline timeline = new Timeline(definition);
+        Observations.of(
+                        member,
+                        active.stream()
+                                .filter(other -> other.feed() == load.feed())
+                                .toList())
+                .stream()
+                .filter(observation -> !observation.last().at().isAfter(load.at()))
+                .forEach(observation -> timeline.observe(definition.feed(load.feed()), observation));
+        return timeline.stateAt(Calendar.FOREVER);
+    }
+
     NavigableMap<Instant, Optional<Values>> entries() {
         return entries;
     }
@@ -89,9 +103,10 @@ final class Timeline {
             state = after(state, feed, row);
         }
         Instant at = calendar.cut(observation.date());
-        Instant hint = observation.last().hint();
-        boolean hintCounts = state.isPresent() && !state.equals(before);
-        if (hint != null && hintCounts && hint.isBefore(at) && (entries.isEmpty() || hint.isAfter(entries.lastKey()))) {
+        Instant hint = Optional.ofNullable(observation.last().hint())
+                .map(calendar::cut)
+                .orElse(at);
+        if (!state.equals(before) && hint.isBefore(at) && (entries.isEmpty() || hint.isAfter(entries.lastKey()))) {
             at = hint;
         }
         entries.put(at, state);

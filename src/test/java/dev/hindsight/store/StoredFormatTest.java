@@ -66,7 +66,7 @@ class StoredFormatTest {
         IntStream.range(0, said.size()).forEach(index -> values.say(index + 1, said.get(index)));
 
         assertStoredAs(
-                new Statement.Row(TIME, values),
+                new Statement.Row(TIME, Statement.TimeSource.ROW, values),
                 "0106" + "4204c3a9" + "6403" + "86011e02" + "a8011201000000000000000000" + "cc01" + "ee0104" + "900206"
                         + "b202045b5d" + "c002");
     }
@@ -74,10 +74,14 @@ class StoredFormatTest {
     @Test
     void kindsOfStatement() {
         assertStoredAs(new Statement.Unlisted(), "00");
-        assertStoredAs(new Statement.Row(TIME, StateChange.DELETE), "0906");
+        assertStoredAs(new Statement.Row(TIME, Statement.TimeSource.ROW, StateChange.DELETE), "0906");
+        assertStoredAs(new Statement.Row(TIME, Statement.TimeSource.LOAD, new Patch(11)), "1306");
+        assertStoredAs(new Statement.CurrentRow(TIME, Instant.EPOCH, StateChange.DELETE), "1c0600");
+        assertStoredAs(new Statement.Listed(TIME, new Patch(11)), "1506");
         assertStoredAs(new Statement.Correction(TIME, new Tick(4), new Patch(11)), "020608");
         assertStoredAs(new Statement.Listed(null, new Patch(11)), "03");
-        assertStoredAs(new Statement.Listed(new Tick(-1), StateChange.DELETE), "0c01");
+        assertStoredAs(
+                new Statement.Listed(ALL_TYPES.timeScale().closeOf(LocalDate.EPOCH), StateChange.DELETE), "0c00");
         assertStoredAs(new Statement.Inferred(new Tick(64)), "058001");
         assertStoredAs(new Statement.Rejected(), "10");
         assertStoredAs(new Statement.End(TIME), "1206");
@@ -96,7 +100,7 @@ class StoredFormatTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"08, kind 8", "0d02, kind 13", "13, kind 19", "035e, tag 15"})
+    @CsvSource({"08, kind 8", "0d02, kind 13", "16, kind 22", "035e, tag 15"})
     void whatIsNotUnderstoodIsAnError(String hex, String named) {
         assertThatThrownBy(() ->
                         new StatementCodec(ALL_TYPES).decode(HexFormat.of().parseHex(hex)))
@@ -125,10 +129,10 @@ class StoredFormatTest {
                   {"id": 2, "name": "city", "type": "TEXT", "formerTypes": [], "scdType": "TYPE_6", "backfill": true, "nullable": false,
                    "letterCase": null, "feeds": [], "aliases": [], "description": null, "renamedFrom": null}],
                  "feeds": [{"id": 1, "name": "main", "enriches": false, "until": null, "renamedFrom": null, "overrides": {
-                   "effectiveColumn": null, "sequenceColumns": null, "deletedColumn": null, "deletedValues": null, "ignoredColumns": null,
+                   "effectiveColumn": null, "sequenceColumns": null, "deletedColumn": null, "deletedValues": null, "skippedValues": null, "ignoredColumns": null,
                    "loadDefaults": null, "repeatedSnapshot": null, "maxDeletePercent": null, "maxUpdatePercent": null}}],
                  "rules": {"scdType": "TYPE_2", "grain": "DAY", "timeZone": "UTC", "onDelete": "CLOSE", "firstVersionFrom": null},
-                 "input": {"effectiveColumn": null, "sequenceColumns": [], "deletedColumn": null, "deletedValues": [],
+                 "input": {"effectiveColumn": null, "sequenceColumns": [], "deletedColumn": null, "deletedValues": [], "skippedValues": [],
                            "ignoredColumns": [], "loadDefaults": {}},
                  "guards": {"repeatedSnapshot": "REPLACE", "maxDeletePercent": 25, "maxUpdatePercent": 100},
                  "presentation": {"endOfTime": "9999-12-31", "validTo": "EXCLUSIVE", "systemColumns": {}, "description": null}}

@@ -111,6 +111,6 @@ class UpgradeAtStartupTest {
                 .toList();
         assertThat(histories).isNotEmpty();
         assertThat(Replay.differences(service, histories)).isEmpty();
-        assertThat(tableFormats()).containsExactly(2);
+        assertThat(tableFormats()).containsExactly(3);
     }
 }

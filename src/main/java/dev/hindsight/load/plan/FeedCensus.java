@@ -27,8 +27,8 @@ sealed interface FeedCensus {
                                 input.turn(),
                                 chunks,
                                 input.before(),
-                                input.settings().feed(),
-                                time),
+                                input.settings().feed()),
+                        time,
                         input.batch(),
                         plan);
     }
@@ -55,17 +55,17 @@ sealed interface FeedCensus {
     }
 
     /** Whoever lives in the feed is in the batch or is lacked by it, so no other feed's members are read. */
-    record FromJournals(FeedStates states, StagedBatch batch, LoadPlan plan) implements FeedCensus {
+    record FromJournals(FeedStates states, Instant time, StagedBatch batch, LoadPlan plan) implements FeedCensus {
 
         @Override
         public long lackedLiving() {
-            return states.countLiving(plan.lacked.sorted(), Long.MAX_VALUE);
+            return states.countLiving(plan.lacked.sorted(), time, Long.MAX_VALUE);
         }
 
         @Override
         public long living(long limit) {
-            long inBatch = states.countLiving(batch.members(), limit);
-            return inBatch == limit ? limit : inBatch + states.countLiving(plan.lacked.sorted(), limit - inBatch);
+            long inBatch = states.countLiving(batch.members(), time, limit);
+            return inBatch == limit ? limit : inBatch + states.countLiving(plan.lacked.sorted(), time, limit - inBatch);
         }
     }
 }

@@ -1,6 +1,5 @@
 package dev.hindsight.load.plan;
 
-import dev.hindsight.catalog.MemberCounts;
 import dev.hindsight.load.stage.MemberRows;
 import dev.hindsight.load.stage.OmittedValues;
 import dev.hindsight.model.MemberKey;
@@ -34,23 +33,23 @@ final class FullLoadPlanner {
 
     private static final MemberCursor NOBODY = MemberCursor.ofBlocks(Collections.emptyIterator());
 
+    private static final MemberTask.EncodedStatement UNLISTED =
+            new MemberTask.EncodedStatement(0, StatementCodec.unlisted());
+
     private final PlanInput input;
     private final LoadPlan plan;
     private final OmittedValues omitted;
-    private long created;
-    private long updated;
-    private long deleted;
-    private long unchanged;
+    private final StatementCodec codec;
 
     FullLoadPlanner(PlanInput input, LoadPlan plan) {
         this.input = input;
         this.plan = plan;
+        codec = new StatementCodec(input.definition());
         omitted = new OmittedValues(input.batch(), input.settings(), input.definition());
     }
 
-    void plan(MemberRows rows, Joined joined, MemoryBudget budget) {
-        unchanged = input.batch().repeatedRows().skipped();
-        plan.members = unchanged;
+    void plan(MemberRows rows, Joined joined, SincePrevious sincePrevious, MemoryBudget budget) {
+        plan.members = input.batch().repeatedRows().skipped();
         MemberCursor previous = joined.previous().orElse(NOBODY);
         MemberCursor[] all = {rows.cursor(), joined.stored(), previous, joined.affected(), joined.perhapsLiving()};
         for (MemberKey member; (member = MemberCursor.lowest(all)) != null; ) {
@@ -66,12 +65,14 @@ final class FullLoadPlanner {
                             listing.bytes(),
                             own.rows().isEmpty() ? null : own.rows().get(0).rawHash());
             byte[] stored = joined.stored().next(member);
-            compare(joined.previous().isPresent() ? previous.next(member) : stored, fingerprint);
+            MemberTask.EncodedStatement statement = listing == null ? UNLISTED : listing;
+            sincePrevious.add(
+                    member, joined.previous().isPresent() ? previous.next(member) : stored, fingerprint, statement);
             boolean differs = !Fingerprint.saySame(stored, fingerprint);
             plan.cacheUpdate.note(member, stored, fingerprint);
             if (joined.affected().skip(member) || differs) {
-                var statement =
-                        listing == null ? new MemberTask.EncodedStatement(0, StatementCodec.unlisted()) : listing;
+
+                plan.reach.addHint(codec.ownTimeOfListing(statement.bytes()));
                 plan.work.add(new MemberTask(
                         member, List.of(statement), differs ? MemberTask.Novelty.NEW : MemberTask.Novelty.REPEATED));
             }
@@ -83,12 +84,11 @@ final class FullLoadPlanner {
         }
         input.batch().rejections().refuseIfTooMany();
         plan.reach.add(input.loadTime(), null);
-        plan.sincePrevious = new MemberCounts(created, updated, deleted, unchanged);
     }
 
     /** Null if the batch lacks the member. */
     private MemberTask.@Nullable EncodedStatement listing(MemberRows.OfMember own) {
-        if (own.hasRejected()) {
+        if (!own.rejected().isEmpty()) {
             return new MemberTask.EncodedStatement(0, StatementCodec.rejected());
         }
         if (own.rows().isEmpty()) {
@@ -96,21 +96,5 @@ final class FullLoadPlanner {
         }
         return new MemberTask.EncodedStatement(
                 own.rows().get(own.rows().size() - 1).number(), omitted.ofLast(own.rows()));
-    }
-
-    /** Counts a member's row against its row in the previous load. Each is a fingerprint, or null if that load lacks it. */
-    private void compare(byte @Nullable [] before, byte @Nullable [] after) {
-        boolean had = before != null && StatementCodec.listsValues(before);
-        if (after != null && StatementCodec.listsValues(after)) {
-            if (!had) {
-                created++;
-            } else if (Fingerprint.saySame(before, after)) {
-                unchanged++;
-            } else {
-                updated++;
-            }
-        } else if (had && (after == null ? !input.load().holdsDeletes() : !StatementCodec.isRejected(after))) {
-            deleted++;
-        }
     }
 }

@@ -17,10 +17,16 @@ public final class LoadPlan implements Closing.Resource {
     /** Members that may be living in the feed, and that the batch has no row for. */
     final ExternalSorter lacked;
 
+    /** Those that a reload may lack only because their rows were rejected. */
+    final ExternalSorter lackedByRejection;
+
     final CacheUpdate cacheUpdate;
 
     long members;
     final StatementReach reach = new StatementReach();
+
+    @Nullable
+    Long unmatched;
 
     @Nullable
     EndCounts ends;
@@ -31,6 +37,7 @@ public final class LoadPlan implements Closing.Resource {
     LoadPlan(PlanInput input, Tuning tuning) {
         work = new WorkList(input.definition(), tuning);
         lacked = new ExternalSorter(tuning);
+        lackedByRejection = new ExternalSorter(tuning);
         cacheUpdate = new CacheUpdate(input.batch(), tuning);
     }
 
@@ -41,6 +48,11 @@ public final class LoadPlan implements Closing.Resource {
     /** How many members the batch says something of. */
     public long members() {
         return members;
+    }
+
+    /** How many of them have no real version. Null unless the feed enriches. */
+    public @Nullable Long unmatched() {
+        return unmatched;
     }
 
     public StatementReach reach() {
@@ -69,6 +81,7 @@ public final class LoadPlan implements Closing.Resource {
     public void close() {
         work.close();
         lacked.close();
+        lackedByRejection.close();
         cacheUpdate.close();
     }
 }

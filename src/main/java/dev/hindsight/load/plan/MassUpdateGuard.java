@@ -4,6 +4,7 @@ import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Load;
 import dev.hindsight.catalog.LoadDetails;
 import dev.hindsight.catalog.Loads;
+import dev.hindsight.history.ExtractOrder;
 import dev.hindsight.history.Position;
 import dev.hindsight.history.Statement;
 import dev.hindsight.load.options.LoadSettings;
@@ -12,18 +13,22 @@ import dev.hindsight.model.Definition;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.Patch;
+import dev.hindsight.model.Tick;
+import dev.hindsight.model.Values;
 import dev.hindsight.recompute.FeedStates;
 import dev.hindsight.recompute.TaskChunks;
 import dev.hindsight.store.journal.StatementCodec;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
-import org.springframework.data.domain.Limit;
+import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
 
 /**
- * Refuses a full batch that blanks a column, or changes so many members that its extract is more likely broken. Only
- * members that are to be recomputed can change, so no others are looked at.
+ * Refuses a full batch that blanks a column, or changes so many members that its extract is more likely broken. A row
+ * that repeats what the feed last observed changes nothing, even where a correction shows other values. So only the
+ * members that are to be recomputed are looked at.
  */
 @Component
 public class MassUpdateGuard {
@@ -55,14 +60,25 @@ public class MassUpdateGuard {
         var hadValue = new long[blank.size()];
         var changed = new AtomicLong();
         var codec = new StatementCodec(definition);
-        new FeedStates(input.turn(), chunks, input.before(), input.settings().feed(), input.loadTime())
-                .forLiving(plan.work.cursor(), (task, state) -> {
-                    if (codec.decode(task.statements().get(0).bytes()) instanceof Statement.Listed listed
+        Tick time = definition.timeScale().cut(input.loadTime());
+        new FeedStates(input.turn(), chunks, input.before(), input.settings().feed())
+                .forEach(plan.work.cursor(), (task, member) -> {
+                    List<Values> states = Stream.of(
+                                    member.stateAt(time),
+                                    member.stateObservedBefore(input.load().position()))
+                            .flatMap(Optional::stream)
+                            .toList();
+                    boolean livesInBoth = states.size() == 2;
+                    if (livesInBoth
+                            && codec.decode(task.statements().get(0).bytes()) instanceof Statement.Listed listed
                             && listed.change() instanceof Patch values) {
-                        changed.addAndGet(values.changesNothingIn(state) ? 0 : 1);
+                        changed.addAndGet(states.stream().anyMatch(values::changesNothingIn) ? 0 : 1);
                         Arrays.setAll(
                                 hadValue,
-                                column -> hadValue[column] + (state.get(blankPositions[column]) == null ? 0 : 1));
+                                column -> hadValue[column]
+                                        + (states.stream().anyMatch(state -> state.get(blankPositions[column]) == null)
+                                                ? 0
+                                                : 1));
                     }
                 });
         for (int column = 0; column < hadValue.length; column++) {
@@ -99,8 +115,11 @@ public class MassUpdateGuard {
         Dimension dimension = input.turn().dimension();
         Position previous = input.chain().active().lower(input.load().position());
         if (previous == null
-                || !input.before().activeCorrections().isEmpty()
-                || !loads.findLaterOrSequencedAt(dimension.id(), input.load().feedId(), previous.time(), Limit.of(1))
+                || !loads.findObservingBetween(
+                                dimension.id(),
+                                input.load().feedId(),
+                                previous.time().minus(ExtractOrder.MAX_AGE),
+                                input.loadTime())
                         .isEmpty()) {
             return true;
         }

@@ -2,23 +2,15 @@ package dev.hindsight.load.plan;
 
 import dev.hindsight.catalog.FeedEnd;
 import dev.hindsight.catalog.Loads;
+import dev.hindsight.history.ExtractOrder;
 import dev.hindsight.history.LoadRecord;
-import dev.hindsight.history.Statement;
-import dev.hindsight.model.Grain;
 import dev.hindsight.model.LoadMode;
-import dev.hindsight.model.Micros;
-import dev.hindsight.model.Tick;
-import dev.hindsight.model.TimeScale;
 import dev.hindsight.recompute.Appending;
-import dev.hindsight.recompute.MemberTask;
-import dev.hindsight.recompute.TaskChunks;
-import dev.hindsight.store.journal.StatementCodec;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.LongAccumulator;
 import java.util.stream.Stream;
 import org.springframework.data.domain.Limit;
 import org.springframework.stereotype.Component;
@@ -33,11 +25,9 @@ public class Placements {
     private static final Instant AFTER_ALL_ROWS = Instant.parse("+10001-01-01T00:00:00Z");
 
     private final Loads loads;
-    private final TaskChunks chunks;
 
-    Placements(Loads loads, TaskChunks chunks) {
+    Placements(Loads loads) {
         this.loads = loads;
-        this.chunks = chunks;
     }
 
     public Optional<Appending> of(PlanInput input, LoadPlan plan) {
@@ -79,6 +69,7 @@ public class Placements {
                         Stream.of(
                                         later.stream().map(Loads.Later::arrival).toList(),
                                         importsReached(input, plan, earliest),
+                                        loadsPerhapsMissed(input, plan),
                                         input.before().activeCorrections())
                                 .<Long>flatMap(Collection::stream)
                                 .toList(),
@@ -94,7 +85,7 @@ public class Placements {
         if (imports.isEmpty()) {
             return List.of();
         }
-        Instant from = input.load().mode() == LoadMode.FULL ? earliestOwnTime(input, plan) : earliest;
+        Instant from = plan.reach.earliestHint().filter(earliest::isAfter).orElse(earliest);
         return loads
                 .findObservingBetween(
                         input.turn().dimension().id(), input.load().feedId(), from, AFTER_ALL_ROWS)
@@ -103,20 +94,14 @@ public class Placements {
                 .toList();
     }
 
-    /** A full load's row may date its change before the load. */
-    private Instant earliestOwnTime(PlanInput input, LoadPlan plan) {
-        TimeScale scale = input.definition().timeScale();
-        var codec = new StatementCodec(input.definition());
-        var earliest =
-                new LongAccumulator(Math::min, scale.cut(input.loadTime()).micros());
-        chunks.forEach(plan.work.cursor(), input.definition(), chunk -> {
-            for (MemberTask task : chunk) {
-                if (codec.decode(task.statements().get(0).bytes()) instanceof Statement.Listed listed) {
-                    Optional.ofNullable(listed.ownTime()).ifPresent(time -> earliest.accumulate(time.micros()));
-                }
-            }
-        });
-        var tick = new Tick(earliest.get());
-        return scale.grain() == Grain.DAY ? scale.startOf(tick.date()) : Micros.toInstant(tick.micros());
+    /** The loads whose changes an extract may lack, so that its rows go {@linkplain ExtractOrder before theirs}. */
+    private List<Long> loadsPerhapsMissed(PlanInput input, LoadPlan plan) {
+        return input.load().mode() == LoadMode.FULL && plan.reach.earliestHint().isPresent()
+                ? loads.findObservingBetween(
+                        input.turn().dimension().id(),
+                        input.load().feedId(),
+                        input.loadTime().minus(ExtractOrder.MAX_AGE),
+                        input.loadTime())
+                : List.of();
     }
 }

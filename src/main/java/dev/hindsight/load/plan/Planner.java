@@ -1,5 +1,6 @@
 package dev.hindsight.load.plan;
 
+import dev.hindsight.catalog.Loads;
 import dev.hindsight.catalog.Turn;
 import dev.hindsight.history.FullLoadChain;
 import dev.hindsight.history.Ledger;
@@ -17,9 +18,12 @@ import dev.hindsight.platform.Tuning;
 import dev.hindsight.platform.sort.ExternalSorter;
 import dev.hindsight.recompute.AffectedMembers;
 import dev.hindsight.recompute.MemberSizeLimit;
+import dev.hindsight.recompute.MemberTask;
+import dev.hindsight.recompute.TaskChunks;
 import dev.hindsight.store.StoredMembers;
 import dev.hindsight.store.journal.Fingerprints;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import org.springframework.stereotype.Component;
 
 /** Works out which members a staged batch makes it necessary to recompute, and what it says of each. */
@@ -27,6 +31,8 @@ import org.springframework.stereotype.Component;
 public class Planner {
 
     private final AffectedMembers affectedMembers;
+    private final Loads loads;
+    private final TaskChunks chunks;
     private final MemberSizeLimit sizeLimit;
     private final MemoryBudget budget;
     private final Limits limits;
@@ -34,10 +40,14 @@ public class Planner {
 
     Planner(
             AffectedMembers affectedMembers,
+            Loads loads,
+            TaskChunks chunks,
             MemberSizeLimit sizeLimit,
             MemoryBudget budget,
             Limits limits,
             Tuning tuning) {
+        this.loads = loads;
+        this.chunks = chunks;
         this.affectedMembers = affectedMembers;
         this.sizeLimit = sizeLimit;
         this.budget = budget;
@@ -78,8 +88,22 @@ public class Planner {
                 }
                 new RowPlanner(input, plan).plan(rows, affected.sorted(), budget);
             }
+            if (input.settings().feed().enriches()) {
+                plan.unmatched = countUnmatched(input);
+            }
             return plan;
         }
+    }
+
+    /** An enriching feed whose keys match nobody changes nothing, which would otherwise look like a quiet night. */
+    private long countUnmatched(PlanInput input) {
+        var stored = new StoredMembers(input.turn().tables());
+        var unmatched = new AtomicLong();
+        chunks.forEach(
+                input.batch().members(),
+                input.definition(),
+                chunk -> unmatched.addAndGet(chunk.size() - stored.countReal(MemberTask.members(chunk))));
+        return unmatched.get();
     }
 
     private void planFull(PlanInput input, MemberRows rows, ExternalSorter affected, LoadPlan plan) {
@@ -90,7 +114,14 @@ public class Planner {
         boolean sameLoad = previous.equals(stored);
         try (Fingerprints ofStored = fingerprints(input, stored);
                 Fingerprints ofPrevious = fingerprints(input, sameLoad ? Optional.empty() : previous);
-                var perhapsLiving = new ExternalSorter(tuning)) {
+                var perhapsLiving = new ExternalSorter(tuning);
+                var sincePrevious = new SincePrevious(
+                        input,
+                        previous.isPresent()
+                                || loads.hasApplied(
+                                        input.turn().dimension().id(),
+                                        input.load().feedId()),
+                        tuning)) {
             // A later full load can make a member live at this time, through its own time or as its only version.
             if (chain.active().higher(position) != null) {
                 var members = new StoredMembers(input.turn().tables());
@@ -99,6 +130,12 @@ public class Planner {
                 } else {
                     members.forThoseOfLoads(chain.arrivalsAfter(position), perhapsLiving::add);
                 }
+            }
+            // The load whose place this one takes may have deleted members that no other full load has spoken of.
+            if (chain.activeAt(position.time()).isPresent()
+                    && previous.map(chain::holdsDeletes).orElse(true)) {
+                new StoredMembers(input.turn().tables())
+                        .forThoseOfFeed(input.settings().feed(), perhapsLiving::add);
             }
             if (chain.stored().higher(position) == null) {
                 plan.cacheUpdate.follow(ofStored);
@@ -109,7 +146,8 @@ public class Planner {
                     sameLoad ? Optional.empty() : Optional.of(ofPrevious.cursor()),
                     affected.sorted(),
                     perhapsLiving.sorted());
-            new FullLoadPlanner(input, plan).plan(rows, joined, budget);
+            new FullLoadPlanner(input, plan).plan(rows, joined, sincePrevious, budget);
+            plan.sincePrevious = sincePrevious.counts(chunks);
         }
     }
 

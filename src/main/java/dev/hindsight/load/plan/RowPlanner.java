@@ -1,5 +1,6 @@
 package dev.hindsight.load.plan;
 
+import dev.hindsight.catalog.RejectedRows;
 import dev.hindsight.load.stage.MemberRows;
 import dev.hindsight.load.stage.RowFault;
 import dev.hindsight.load.stage.RowRejections;
@@ -9,15 +10,20 @@ import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.Problem;
 import dev.hindsight.model.RowError;
+import dev.hindsight.model.SurrogateKey;
 import dev.hindsight.platform.MemoryBudget;
 import dev.hindsight.platform.sort.MemberCursor;
 import dev.hindsight.recompute.MemberTask;
+import dev.hindsight.store.DimensionTables;
+import dev.hindsight.store.erasure.ErasedKeys;
 import dev.hindsight.store.version.KeyOwners;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Plans a load of any mode but full: each member of the batch is recomputed, and for a reload each that it sets aside. */
@@ -27,6 +33,7 @@ final class RowPlanner {
     private final LoadPlan plan;
     private final RowRejections rejections;
     private final SpanJoiner spans;
+    private final CurrentRows currentRows;
     private final Map<MemberKey, RowError> keyConflicts;
 
     RowPlanner(PlanInput input, LoadPlan plan) {
@@ -34,26 +41,47 @@ final class RowPlanner {
         this.plan = plan;
         rejections = input.batch().rejections();
         spans = new SpanJoiner(input.definition(), input.settings(), input.batch(), plan.reach);
-        var owners = new KeyOwners(input.turn().tables());
+        currentRows = new CurrentRows(input, plan.reach);
+
         // Before its first load a dimension has issued no keys, and has no index to look for them in.
         keyConflicts = input.batch()
                 .importedKeys()
                 .conflicts(
-                        input.turn().dimension().isPopulated() ? owners::of : keys -> Map.of(),
+                        input.turn().dimension().isPopulated() ? this::takenByOthers : claims -> Set.of(),
                         input.settings().maxRejects() + Problem.MAX_ERRORS);
+        RowError ofUnknownMember = keyConflicts.get(RejectedRows.NOBODY);
+        if (ofUnknownMember != null) {
+            throw new Problem(ErrorCode.KEY_CONFLICT, ofUnknownMember.describe(), List.of(ofUnknownMember));
+        }
+    }
+
+    private Set<SurrogateKey> takenByOthers(Map<SurrogateKey, MemberKey> claims) {
+        DimensionTables tables = input.turn().tables();
+        Set<SurrogateKey> taken = new HashSet<>(new ErasedKeys(tables).ofOthers(claims));
+        new KeyOwners(tables).of(claims.keySet()).forEach((key, owner) -> {
+            if (!owner.equals(claims.get(key))) {
+                taken.add(key);
+            }
+        });
+        return taken;
     }
 
     void plan(MemberRows rows, MemberCursor setAside, MemoryBudget budget) {
         for (MemberKey member; (member = MemberCursor.lowest(rows.cursor(), setAside)) != null; ) {
             boolean isSetAside = setAside.skip(member);
             try (MemoryBudget.Claim claim = budget.claim()) {
-                List<MemberTask.EncodedStatement> statements = statements(member, rows.take(member, claim));
+                MemberRows.OfMember own = rows.take(member, claim);
+                List<MemberTask.EncodedStatement> statements = statements(member, own);
                 if (!statements.isEmpty()) {
                     plan.members++;
                     plan.work.add(new MemberTask(member, statements, MemberTask.Novelty.NEW));
                 } else if (isSetAside) {
                     plan.work.add(member);
                     plan.lacked.add(member);
+                    boolean hadRows = !own.rows().isEmpty() || !own.rejected().isEmpty();
+                    if (hadRows || input.batch().summary().hasUnreadableKey()) {
+                        plan.lackedByRejection.add(member);
+                    }
                 }
             }
         }
@@ -73,10 +101,19 @@ final class RowPlanner {
         boolean importsEnds = input.settings().mode() == LoadMode.IMPORT
                 && input.batch().summary().hasEnds();
         if (!importsEnds && !SpanJoiner.isNeededFor(own)) {
-            return plain(own.rows());
+            return input.batch().summary().showsThePresent() ? current(own.rows()) : plain(own.rows());
         }
         List<RowFault> overlaps = spans.overlapFaults(member, own.rows());
         return overlaps.isEmpty() ? spans.join(member, own) : rejectAll(member, own, overlaps);
+    }
+
+    /** A table with several rows for a member is a log of changes, so those rows keep their own times too. */
+    private List<MemberTask.EncodedStatement> current(List<StagedRow> rows) {
+        List<MemberTask.EncodedStatement> statements = plain(rows.size() > 1 ? rows : List.of());
+        if (!rows.isEmpty()) {
+            statements.add(new MemberTask.EncodedStatement(statements.size() + 1L, currentRows.ofLast(rows)));
+        }
+        return statements;
     }
 
     /** A load's corrections are laid over each other in the order of their rows, so their sequences decide that order. */

@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Joins a member's rows that have ends, or surrogate keys, into one history. An end that the next row meets says nothing
@@ -53,6 +54,7 @@ final class SpanJoiner {
 
     private final LoadSettings settings;
     private final boolean openRowsOverlap;
+    private final boolean holdsDeletes;
     private final TimeScale scale;
     private final EndRules rules;
     private final KeyCodec keys;
@@ -69,6 +71,7 @@ final class SpanJoiner {
         this.settings = settings;
         this.reach = reach;
         openRowsOverlap = settings.mode() == LoadMode.IMPORT && batch.summary().hasEnds();
+        holdsDeletes = batch.summary().hasUnreadableKey();
         scale = definition.timeScale();
         rules = new EndRules(definition, settings);
         keys = new KeyCodec(definition);
@@ -130,7 +133,7 @@ final class SpanJoiner {
                             : restated(row, times[index], changeOf(row)));
             reach.add(times[index], row.timed().sequence());
             boolean endsAtNext = next != null && endsAtNext(member, row, next);
-            if (end != null && !endsAtNext) {
+            if (end != null && !endsAtNext && !mayBeMetByARejectedRow(row, end, next, own)) {
                 statements.add(delete(row, times[index], end));
                 deletes += next == null ? 1 : 0;
             }
@@ -211,6 +214,19 @@ final class SpanJoiner {
         return true;
     }
 
+    /** A rejected row never causes a delete, so the end before it says nothing. */
+    private boolean mayBeMetByARejectedRow(
+            StagedRow row, StagedRow.End end, @Nullable StagedRow next, MemberRows.OfMember own) {
+        return end.kind() != StagedRow.End.Kind.DELETED_AT
+                && (holdsDeletes
+                        || own.rejected()
+                                .mayStartIn(
+                                        row.timed().start(),
+                                        next == null
+                                                ? Instant.MAX
+                                                : next.timed().start()));
+    }
+
     /** Whether the next row takes over within the tick in which this one starts, so that no version shows it. */
     private boolean isDisplaced(StagedRow.Timing row, StagedRow.Timing next, boolean endsAtNext) {
         return scale.cut(row.start()).equals(scale.cut(next.start()))
@@ -246,11 +262,7 @@ final class SpanJoiner {
     }
 
     private byte[] restated(StagedRow row, Instant time, StateChange change) {
-        return codec.encode(
-                codec.decode(row.statement()) instanceof Statement.SequencedRow sequenced
-                        ? new Statement.SequencedRow(time, sequenced.timeSource(), sequenced.sequence(), change)
-                        : new Statement.Row(time, change),
-                buffer);
+        return codec.encode(((Statement.Timed) codec.decode(row.statement())).restated(time, change), buffer);
     }
 
     private void note(UnmetEnd.Kind kind, MemberKey member, StagedRow row, StagedRow next) {

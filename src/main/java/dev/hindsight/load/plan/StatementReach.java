@@ -14,6 +14,7 @@ public final class StatementReach {
     private @Nullable Sequence lowestSequence;
     private @Nullable Sequence highestSequence;
     private boolean anyWithoutSequence;
+    private @Nullable Instant earliestHint;
 
     void add(Instant time, @Nullable Sequence sequence) {
         earliest = time.isBefore(earliest) ? time : earliest;
@@ -26,6 +27,17 @@ public final class StatementReach {
             highestSequence =
                     highestSequence == null || sequence.compareTo(highestSequence) > 0 ? sequence : highestSequence;
         }
+    }
+
+    /** Takes the own time of a row that may date its change before its load. */
+    void addHint(@Nullable Instant hint) {
+        if (hint != null && (earliestHint == null || hint.isBefore(earliestHint))) {
+            earliestHint = hint;
+        }
+    }
+
+    Optional<Instant> earliestHint() {
+        return Optional.ofNullable(earliestHint);
     }
 
     /** A batch with no statements reaches only its load's time. */

@@ -37,17 +37,29 @@ public record LoadReport(
 
         @Schema(description = "Data rows read") long rows,
 
-        @Schema(description = "Rows that were skipped: those of erased members, and an import's unknown member")
+        @Schema(
+                description =
+                        "Rows that were skipped: those of erased members, an import's unknown members, and those with one of the `skippedValues`")
         long suppressed,
 
         @Schema(description = "Bad rows that were set aside")
         long rejected,
 
-        @Schema(description = "Whether a full load deleted nobody, since a rejected row could be anybody's")
+        @Schema(
+                description =
+                        "Whether no absence and no unmet end deleted anybody, since a rejected row could be anybody's")
         boolean deletesHeld,
 
         MemberCounts members,
         VersionCounts versions,
+
+        @Schema(
+                description =
+                        "Of an enriching feed: the batch's members that had no real version, so that nothing shows their rows")
+        @JsonInclude(JsonInclude.Include.NON_NULL)
+        @Nullable
+        Long unmatched,
+
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable KeyCounts keys,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable EndCounts ends,
 
@@ -138,6 +150,7 @@ public record LoadReport(
                 deletesHeld,
                 effect.members(),
                 effect.versions(),
+                unmatched,
                 keys,
                 ends,
                 supersedes,

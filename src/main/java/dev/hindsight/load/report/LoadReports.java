@@ -111,6 +111,7 @@ public class LoadReports {
                 load.holdsDeletes(),
                 effect.members(),
                 effect.versions(),
+                details.unmatched(),
                 details.keys(),
                 details.ends(),
                 full == null ? null : full.supersedes(),

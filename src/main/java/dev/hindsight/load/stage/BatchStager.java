@@ -59,6 +59,7 @@ final class BatchStager {
     private final ByteWriter buffer = new ByteWriter();
     private long rows;
     private long suppressed;
+    private boolean hasStarts;
     private boolean hasEnds;
     private boolean hasUnreadableKey;
 
@@ -122,12 +123,22 @@ final class BatchStager {
         progress.read(rows);
         batch.rejections().refuseIfTooMany();
         refuseMissingFields();
-        batch.finish(new StagedBatch.Summary(rows, suppressed, hasEnds, hasUnreadableKey, source.table()), context);
+        batch.finish(
+                new StagedBatch.Summary(
+                        rows,
+                        suppressed,
+                        hasStarts,
+                        hasEnds,
+                        hasUnreadableKey,
+                        source.showsThePresent(),
+                        source.table()),
+                context);
         return batch;
     }
 
     private void stage(InputRow row) {
         rows++;
+        hasStarts = hasStarts || (settings.mode() == LoadMode.IMPORT && fields.hasStartField(row));
         hasEnds |= fields.hasEndField(row);
         if (!unseenNamedFields.isEmpty()) {
             unseenNamedFields
@@ -138,8 +149,11 @@ final class BatchStager {
         MemberKey member = keys.memberOf(row, faults);
         SurrogateKey importedKey = fields.surrogateKey(row);
         batch.importedKeys().reserve(importedKey);
-        if (SurrogateKey.UNKNOWN.equals(importedKey)) {
+        if (SurrogateKey.UNKNOWN.equals(importedKey) || fields.isSkipped(row)) {
             suppressed++;
+        } else if (importedKey != null && importedKey.value() <= 0 && member.equals(RejectedRows.NOBODY)) {
+            suppressed++;
+            batch.importedKeys().addUnknownMember(importedKey, row.number());
         } else if (erased.contains(member)) {
             suppressed++;
             if (row.errors().isEmpty()) {
@@ -199,9 +213,8 @@ final class BatchStager {
         if (row.spoilsTheBatch()) {
             batch.rejections().refuseAnyway(faults);
         }
-        if (settings.mode() == LoadMode.FULL && !anybodys && !member.equals(RejectedRows.NOBODY)) {
-            batch.sorted.add(new MemberRecord(
-                    member, new StagedRow(row.number(), row.line(), StatementCodec.rejected(), null).encode(buffer)));
+        if (!anybodys && !member.equals(RejectedRows.NOBODY)) {
+            batch.sorted.add(new MemberRecord(member, statements.rejected(row).encode(buffer)));
         }
     }
 

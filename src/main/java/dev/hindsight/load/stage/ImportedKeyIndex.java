@@ -1,6 +1,7 @@
 package dev.hindsight.load.stage;
 
 import com.dynatrace.hash4j.hashing.Hashing;
+import dev.hindsight.catalog.RejectedRows;
 import dev.hindsight.model.ByteReader;
 import dev.hindsight.model.ByteWriter;
 import dev.hindsight.model.KeyCodec;
@@ -13,10 +14,16 @@ import dev.hindsight.platform.sort.ExternalSorter;
 import dev.hindsight.platform.sort.MemberCursor;
 import dev.hindsight.platform.sort.MemberRecord;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An import's surrogate keys in their own order, in which two rows with one key are neighbours. */
@@ -30,6 +37,7 @@ public final class ImportedKeyIndex implements AutoCloseable {
     private final ExternalSorter uses;
     private final ByteWriter out = new ByteWriter();
     private long highest;
+    private boolean hasUnknownMembers;
 
     ImportedKeyIndex(Tuning tuning) {
         uses = new ExternalSorter(tuning);
@@ -46,9 +54,34 @@ public final class ImportedKeyIndex implements AutoCloseable {
         if (timing != null && key != null) {
             long rowHash = Hashing.xxh3_64().hashBytesToLong(row.statement())
                     + (timing.end() == null ? 0 : Micros.of(timing.end().at()));
-            out.varint(key.value()).sized(member.bytes()).varint(row.number()).int64(rowHash);
-            uses.add(new MemberRecord(KeyCodec.encode(List.of(key.value())), out.drain()));
+            add(new Use(key, member, row.number(), rowHash));
         }
+    }
+
+    /** For the key of a row that stands for no member. */
+    void addUnknownMember(SurrogateKey key, long row) {
+        hasUnknownMembers = true;
+        add(new Use(key, RejectedRows.NOBODY, row, 0));
+    }
+
+    private void add(Use use) {
+        out.varint(use.key().value())
+                .sized(use.member().bytes())
+                .varint(use.row())
+                .int64(use.rowHash());
+        uses.add(new MemberRecord(KeyCodec.encode(List.of(use.key().value())), out.drain()));
+    }
+
+    public Iterator<SurrogateKey> ofUnknownMembers() {
+        if (!hasUnknownMembers) {
+            return Collections.emptyIterator();
+        }
+        MemberCursor cursor = uses.sorted();
+        return Stream.iterate(cursor.next(), Objects::nonNull, previous -> cursor.next())
+                .map(record -> read(record.payload()))
+                .filter(use -> use.member().equals(RejectedRows.NOBODY))
+                .map(Use::key)
+                .iterator();
     }
 
     /** The highest key, or 0 if none is above that. */
@@ -60,10 +93,11 @@ public final class ImportedKeyIndex implements AutoCloseable {
      * The members that have a key that is another row's too, or that was issued to another member. Each comes with the
      * fault of one of its rows.
      *
+     * @param takenByOthers tells which of the keys that members claim were issued to others
      * @param limit so many are enough to refuse the load
      */
     public Map<MemberKey, RowError> conflicts(
-            Function<List<SurrogateKey>, Map<SurrogateKey, MemberKey>> owners, int limit) {
+            Function<Map<SurrogateKey, MemberKey>, Set<SurrogateKey>> takenByOthers, int limit) {
         Map<MemberKey, RowError> conflicts = new HashMap<>();
         List<Use> unchecked = new ArrayList<>();
         MemberCursor cursor = uses.sorted();
@@ -78,11 +112,10 @@ public final class ImportedKeyIndex implements AutoCloseable {
             }
             unchecked.add(first);
             if (unchecked.size() == KEYS_CHECKED_AT_ONCE || cursor.peek() == null) {
-                Map<SurrogateKey, MemberKey> issued =
-                        owners.apply(unchecked.stream().map(Use::key).toList());
+                Set<SurrogateKey> taken =
+                        takenByOthers.apply(unchecked.stream().collect(Collectors.toMap(Use::key, Use::member)));
                 unchecked.stream()
-                        .filter(use ->
-                                !issued.getOrDefault(use.key(), use.member()).equals(use.member()))
+                        .filter(use -> taken.contains(use.key()))
                         .forEach(
                                 use -> conflicts.putIfAbsent(
                                         use.member(),

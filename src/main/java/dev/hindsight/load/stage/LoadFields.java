@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -126,11 +127,21 @@ final class LoadFields {
 
     /** The field that has the row's own time or, if none has, the one that should. */
     int start(InputRow row) {
+        if (settings.mode() == LoadMode.IMPORT && row.has(starts.get(0))) {
+            return starts.get(0);
+        }
         return firstWithValue(row, starts, starts.get(starts.size() - 1));
     }
 
     int end(InputRow row) {
         return firstWithValue(row, ends, ends.get(0));
+    }
+
+    /** Whether the row has a field for a start, even an empty or an unreadable one. */
+    boolean hasStartField(InputRow row) {
+        return starts.stream()
+                .anyMatch(field -> row.has(field)
+                        || row.errors().stream().anyMatch(error -> nameOf(field).equals(error.column())));
     }
 
     /** Whether the row has a field for an end, even an empty one. */
@@ -178,6 +189,27 @@ final class LoadFields {
         Object mark = value(row, deletedColumn);
         boolean marked = Boolean.TRUE.equals(mark) || (mark instanceof String text && meansDelete(text.strip()));
         return Boolean.TRUE.equals(row.value(deleted)) || (marked && !marksItsEnd(row));
+    }
+
+    /** Whether the row says nothing, as a change log's before-image does. */
+    boolean isSkipped(InputRow row) {
+        return !input.skippedValues().isEmpty()
+                && markOf(row).filter(this::meansSkipped).isPresent();
+    }
+
+    /** A mark that is no boolean shows only in the row's errors, if the deletes are marked by one. */
+    private Optional<String> markOf(InputRow row) {
+        return Optional.ofNullable(value(row, deletedColumn))
+                .map(Object::toString)
+                .or(() -> row.errors().stream()
+                        .filter(error -> nameOf(deletedColumn).equals(error.column()))
+                        .map(RowError::value)
+                        .filter(Objects::nonNull)
+                        .findFirst());
+    }
+
+    private boolean meansSkipped(String mark) {
+        return input.skippedValues().stream().anyMatch(mark.strip()::equalsIgnoreCase);
     }
 
     /** In an exported version, {@code is_deleted} and {@code deleted_at} tell how it ended. They do not make it a delete. */

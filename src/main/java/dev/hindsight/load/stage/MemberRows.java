@@ -35,11 +35,16 @@ public final class MemberRows {
      * @param rows those that count, in the batch's order
      * @param dropped duplicates that say nothing, though facts may hold their surrogate keys
      * @param repeats rows that are the same as the one before them, and matter only if that is rejected
-     * @param hasRejected whether another of its rows was rejected
+     * @param rejected those that were set aside
      */
     public record OfMember(
-            List<StagedRow> rows, List<StagedRow> dropped, List<StagedRow> repeats, boolean hasRejected) {
-        static final OfMember ABSENT = new OfMember(List.of(), List.of(), List.of(), false);
+            List<StagedRow> rows, List<StagedRow> dropped, List<StagedRow> repeats, RejectedStarts rejected) {
+
+        private static final RejectedStarts NONE_REJECTED = new RejectedStarts();
+
+        static OfMember of(List<StagedRow> rows) {
+            return new OfMember(rows, List.of(), List.of(), NONE_REJECTED);
+        }
     }
 
     /** Rows that have all of this in common are duplicates. */
@@ -53,6 +58,7 @@ public final class MemberRows {
     private final Definition definition;
     private final EndRules ends;
     private final OmittedValues omitted;
+    private final MissingStarts missingStarts;
     private final HistoryWeight weight;
     private final MemberSizeLimit sizeLimit;
     private final int maxRows;
@@ -71,6 +77,7 @@ public final class MemberRows {
         this.definition = definition;
         this.sizeLimit = sizeLimit;
         omitted = new OmittedValues(batch, settings, definition);
+        missingStarts = new MissingStarts(batch, settings, definition);
         ends = new EndRules(definition, settings);
         weight = new HistoryWeight(definition);
         maxRows = limits.memberRows();
@@ -84,14 +91,17 @@ public final class MemberRows {
     public OfMember take(MemberKey member, MemoryBudget.Claim claim) {
         byte[] payload = cursor.next(member);
         if (payload == null) {
-            return OfMember.ABSENT;
+            return OfMember.of(List.of());
         }
         StagedRow first = omitted.complete(StagedRow.decode(payload));
-        if (!member.equals(cursor.peek()) && !StatementCodec.isRejected(first.statement())) {
-            return new OfMember(List.of(first), List.of(), List.of(), false);
+        if (!member.equals(cursor.peek())
+                && !StatementCodec.isRejected(first.statement())
+                && !missingStarts.lacksStart(first)) {
+            return OfMember.of(List.of(first));
         }
         Map<DuplicateKey, List<StagedRow>> byKey = new LinkedHashMap<>();
-        boolean hasRejected = false;
+        List<StagedRow> unstarted = new ArrayList<>();
+        var rejected = new RejectedStarts();
         int held = 0;
         // A member with several rows, even equal ones, has them parsed every time.
         for (StagedRow row = first.withRawHash(null);
@@ -100,14 +110,23 @@ public final class MemberRows {
                         ? null
                         : omitted.complete(StagedRow.decode(payload)).withRawHash(null)) {
             if (StatementCodec.isRejected(row.statement())) {
-                hasRejected = true;
-            } else if (hold(row, byKey.computeIfAbsent(duplicateKeyOf(row), any -> new ArrayList<>(1)))) {
+                rejected.add(row);
+            } else if (hold(row, missingStarts.lacksStart(row) ? unstarted : duplicatesOf(row, byKey))) {
                 claim.add(weight.ofEntry(row.statement()));
                 sizeLimit.require(member, claim.bytes(), definition);
                 requireAtMostMaxRows(++held, member, row);
             }
         }
-        return settle(member, byKey.values(), hasRejected);
+        if (!unstarted.isEmpty()) {
+            missingStarts
+                    .date(member, unstarted, byKey.values().stream().flatMap(List::stream), rejected)
+                    .forEach(row -> hold(row, duplicatesOf(row, byKey)));
+        }
+        return settle(member, byKey.values(), rejected);
+    }
+
+    private List<StagedRow> duplicatesOf(StagedRow row, Map<DuplicateKey, List<StagedRow>> byKey) {
+        return byKey.computeIfAbsent(duplicateKeyOf(row), any -> new ArrayList<>(1));
     }
 
     /** A row that repeats the one before it is needed only if it may have to be rejected along with it. */
@@ -117,11 +136,11 @@ public final class MemberRows {
         return needed && group.add(row);
     }
 
-    private OfMember settle(MemberKey member, Collection<List<StagedRow>> groups, boolean hasRejected) {
+    private OfMember settle(MemberKey member, Collection<List<StagedRow>> groups, RejectedStarts rejected) {
         List<StagedRow> rows = new ArrayList<>();
         List<StagedRow> dropped = new ArrayList<>();
         List<StagedRow> repeats = new ArrayList<>();
-        boolean rejectedAny = hasRejected;
+
         boolean hasSpans = groups.stream()
                 .flatMap(List::stream)
                 .anyMatch(row -> row.timing() != null
@@ -131,7 +150,7 @@ public final class MemberRows {
             boolean agree = group.stream().allMatch(first::saysTheSameAs);
             if (!agree && duplicates == LoadOptions.Duplicates.REFUSE) {
                 reject(member, group);
-                rejectedAny = true;
+                rejected.add(first);
                 continue;
             }
             List<StagedRow> distinct = group.size() == 1 ? group : withoutRepeats(group, repeats);
@@ -146,7 +165,7 @@ public final class MemberRows {
             }
         }
         rows.sort(Comparator.comparingLong(StagedRow::number));
-        return new OfMember(rows, dropped, repeats, rejectedAny);
+        return new OfMember(rows, dropped, repeats, rejected);
     }
 
     /**
@@ -202,7 +221,7 @@ public final class MemberRows {
     private RowError duplicate(MemberKey member, StagedRow row, StagedRow other) {
         String advice = settings.mode() == LoadMode.IMPORT
                 ? "Name the field with each row's start in fromColumn, or remove one of them."
-                : "If the rows are versions from a history table, send it with mode=import. If only one is right, remove the other, or send duplicates=last or duplicates=first.";
+                : "If the rows are versions from a history table, send it with mode=import. If one is a change log's before-image, list its mark in the definition's skippedValues. Otherwise remove the wrong one, or send duplicates=last or duplicates=first.";
         return error(
                 member, row, "Differs from row " + other.number() + ", which has the same key and time. " + advice);
     }

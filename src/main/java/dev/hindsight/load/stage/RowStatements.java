@@ -63,6 +63,15 @@ final class RowStatements {
         return faults.isEmpty() ? Optional.of(staged) : Optional.empty();
     }
 
+    /** Stands for a bad row among its member's others, so that its absence deletes nothing. */
+    StagedRow rejected(InputRow row) {
+        return new StagedRow(
+                row.number(),
+                row.line(),
+                StatementCodec.rejected(),
+                settings.mode() == LoadMode.FULL ? null : times.ownStart(row));
+    }
+
     private StagedRow listed(InputRow row, List<RowFault> faults) {
         if (row.value(fields.end(row)) != null && settings.unknown() == RowSpec.UnknownFields.REFUSE) {
             RowError error = row.error(
@@ -81,21 +90,18 @@ final class RowStatements {
         Instant start = times.start(row);
         Sequence sequence = RowSequences.of(row, fields, faults);
         StateChange change = change(row);
+        Statement.TimeSource source = times.hasOwnTime(row) ? Statement.TimeSource.ROW : Statement.TimeSource.LOAD;
         Statement statement;
         if (settings.mode() == LoadMode.CORRECTION) {
             statement = new Statement.Correction(time, times.endOfCorrection(row, time, faults), change);
         } else if (fields.isInferred(row)) {
             statement = new Statement.Inferred(scale.cut(time));
         } else if (sequence == null) {
-            statement = new Statement.Row(time, change);
+            statement = new Statement.Row(time, source, change);
         } else {
-            statement = new Statement.SequencedRow(
-                    time,
-                    times.hasOwnTime(row) ? Statement.TimeSource.ROW : Statement.TimeSource.LOAD,
-                    sequence,
-                    change);
+            statement = new Statement.SequencedRow(time, source, sequence, change);
         }
-        StagedRow.End end = statement instanceof Statement.Timed ? times.end(row, start, faults) : null;
+        StagedRow.End end = statement instanceof Statement.Timed ? times.end(row, faults) : null;
         var timing =
                 new StagedRow.Timing(time, start, sequence, end, fields.surrogateKey(row), !(change instanceof Patch));
         return new StagedRow(row.number(), row.line(), codec.encode(statement, buffer), timing);

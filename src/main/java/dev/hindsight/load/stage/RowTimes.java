@@ -6,6 +6,7 @@ import dev.hindsight.load.options.LoadTime;
 import dev.hindsight.model.Column;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.Grain;
 import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.ScdType;
 import dev.hindsight.model.Spelling;
@@ -57,11 +58,15 @@ final class RowTimes {
         }
     }
 
-    /** The own time of a full load's row. */
+    /** The own time of a full load's row. At day grain a bare date is its day's end, so that a row reads alike every night. */
     @Nullable
-    Tick hint(InputRow row, List<RowFault> faults) {
+    Instant hint(InputRow row, List<RowFault> faults) {
         int field = fields.start(row);
-        return row.value(field) instanceof When own ? scale.cut(checked(row, field, own, faults)) : null;
+        if (!(row.value(field) instanceof When own)) {
+            return null;
+        }
+        checked(row, field, own, faults);
+        return scale.grain() == Grain.DAY ? scale.ofQuery(own) : scale.startOf(own);
     }
 
     boolean hasOwnTime(InputRow row) {
@@ -83,12 +88,22 @@ final class RowTimes {
         return timeOf(loadTime);
     }
 
+    /** For a row that is rejected. Null if it has no start, or none that can be read. */
+    StagedRow.@Nullable Timing ownStart(InputRow row) {
+        return hasOwnTime(row)
+                ? new StagedRow.Timing(start(row), start(row), null, null, null, /* delete= */ false)
+                : null;
+    }
+
     Instant start(InputRow row) {
         return scale.startOf(row.value(fields.start(row)) instanceof When own ? own : loadTime);
     }
 
     /** Null if the row has no end, or an open one. */
-    StagedRow.@Nullable End end(InputRow row, Instant start, List<RowFault> faults) {
+    StagedRow.@Nullable End end(InputRow row, List<RowFault> faults) {
+        // Only the whole file tells when an imported row with no start begins.
+        Instant start =
+                settings.mode() == LoadMode.IMPORT && !hasOwnTime(row) ? MissingStarts.earliest(scale) : start(row);
         When deletedAt = fields.deletedAt(row);
         boolean deleted = deletedAt != null && !ends.isOpen(deletedAt);
         int field = fields.end(row);

@@ -12,12 +12,20 @@ public final class StagedBatch implements Closing.Resource {
     /**
      * What holds for the batch as a whole.
      *
-     * @param suppressed rows that were skipped: erased members', and an import's unknown member
+     * @param suppressed rows that were skipped: erased members', an import's unknown members, and those with a skipped value
+     * @param hasStarts whether any row of an import has a field for a start, even an empty one
      * @param hasEnds whether any row has a field for an end, even an empty one
      * @param hasUnreadableKey whether a rejected row could be anybody's
+     * @param showsThePresent whether it is an incremental load of a table's rows as they are now
      */
     public record Summary(
-            long rows, long suppressed, boolean hasEnds, boolean hasUnreadableKey, Optional<String> sourceTable) {}
+            long rows,
+            long suppressed,
+            boolean hasStarts,
+            boolean hasEnds,
+            boolean hasUnreadableKey,
+            boolean showsThePresent,
+            Optional<String> sourceTable) {}
 
     final ExternalSorter sorted;
     private final RowRejections rejections;
@@ -25,7 +33,7 @@ public final class StagedBatch implements Closing.Resource {
     private final ColumnCoverage coverage;
     private final RepeatedRows repeatedRows;
     private Optional<RowContext> rowContext = Optional.empty();
-    private Summary summary = new Summary(0, 0, false, false, Optional.empty());
+    private Summary summary = new Summary(0, 0, false, false, false, false, Optional.empty());
 
     StagedBatch(RowRejections rejections, ColumnCoverage coverage, RepeatedRows repeatedRows, Tuning tuning) {
         this.repeatedRows = repeatedRows;

@@ -7,8 +7,8 @@ import dev.hindsight.model.Micros;
 import dev.hindsight.model.RowError;
 import dev.hindsight.model.Sequence;
 import dev.hindsight.model.SurrogateKey;
+import dev.hindsight.store.journal.StatementCodec;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -107,7 +107,7 @@ public record StagedRow(
     }
 
     boolean saysTheSameAs(StagedRow other) {
-        return Arrays.equals(statement, other.statement)
+        return StatementCodec.saySame(statement, other.statement)
                 && (timing == null || Objects.equals(timing.end(), other.timed().end()));
     }
 

@@ -7,7 +7,6 @@ import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.SqlFragment;
 import dev.hindsight.store.VersionLayout;
 import dev.hindsight.store.version.ShownVersions;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -15,8 +14,6 @@ import java.util.stream.Stream;
 
 /** Removes one member, or some of its values, from a dimension's tables, and remembers only enough to keep them out. */
 public final class Erasure {
-
-    private static final int SPANS_AT_ONCE = 5000;
 
     private final DimensionTables tables;
     private final SqlFragment own;
@@ -56,14 +53,18 @@ public final class Erasure {
     }
 
     public void eraseMember(long revision) {
-        rememberKeys(SqlFragment.format("""
+        var keys = new ErasedKeys(tables);
+        keys.addOfMember(keyHash, SqlFragment.format("""
                 select surrogate_key, written_revision, %1$s from %2$s where %4$s
                 union all
                 select surrogate_key, written_revision, replaced_revision from %3$s where %4$s
                 """, revision, tables.version(), tables.past(), own));
         // An imported key may have been retired from the start, and must still resolve.
-        rememberKeys(SqlFragment.format(
-                "select surrogate_key, retired_revision, retired_revision from %s where %s", tables.retired(), own));
+        keys.addOfMember(
+                keyHash,
+                SqlFragment.format(
+                        "select surrogate_key, retired_revision, retired_revision from %s where %s",
+                        tables.retired(), own));
         tables.update(SqlFragment.of(
                 "insert into hindsight.erased_member values (?, ?) on conflict do nothing",
                 tables.dimensionId(),
@@ -113,23 +114,5 @@ public final class Erasure {
 
     private static Stream<String> storedColumns(List<Cell> cells) {
         return cells.stream().flatMap(VersionLayout::storedColumnsOf);
-    }
-
-    /** Takes a query for keys, each with the revisions over which a row had it. */
-    private void rememberKeys(SqlFragment spans) {
-        List<Object[]> waiting = new ArrayList<>();
-        Runnable insert = () -> {
-            tables.jdbc()
-                    .batchUpdate(
-                            "insert into hindsight.erased_version values (?, ?, ?, ?) on conflict do nothing", waiting);
-            waiting.clear();
-        };
-        tables.forEachNarrowRow(spans, row -> {
-            waiting.add(new Object[] {tables.dimensionId(), row.getLong(1), row.getLong(2), row.getLong(3)});
-            if (waiting.size() == SPANS_AT_ONCE) {
-                insert.run();
-            }
-        });
-        insert.run();
     }
 }

@@ -76,8 +76,13 @@ public final class Journal {
                 NEEDED_UNTIL, earliestReload, SqlFragment.value(reloadOfFeed), SqlFragment.array(skipped));
     }
 
-    public static SqlFragment arrivedBy(long revision) {
-        return SqlFragment.of("arrival <= ?", revision);
+    /** The member's entries that mattered at a revision, and all of its listings, from which those of that time follow. */
+    public List<JournalEntry> readAt(long revision, MemberKey member, Ledger ledger) {
+        SqlFragment known = mattering(ledger, ledger.revertedLoads())
+                .and(SqlFragment.of("(arrival <= ? or observed_at is null)", revision));
+        return read(List.of(member), known, Long.MAX_VALUE).orElseThrow().getOrDefault(member, List.of()).stream()
+                .filter(entry -> entry.arrival() <= revision || entry.statement() instanceof Statement.Listing)
+                .toList();
     }
 
     /** The members' entries in no order, or nothing if they weigh more than {@code maxWeight}. */

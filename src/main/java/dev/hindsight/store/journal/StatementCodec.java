@@ -5,16 +5,21 @@ import dev.hindsight.history.Statement;
 import dev.hindsight.model.ByteReader;
 import dev.hindsight.model.ByteWriter;
 import dev.hindsight.model.Definition;
+import dev.hindsight.model.Grain;
 import dev.hindsight.model.Micros;
 import dev.hindsight.model.Patch;
 import dev.hindsight.model.Sequence;
 import dev.hindsight.model.StateChange;
 import dev.hindsight.model.SurrogateKey;
 import dev.hindsight.model.Tick;
+import dev.hindsight.model.TimeScale;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The journal's format: a kind, its times, and then the row's {@linkplain ValueCodec values}. Equal statements give
@@ -36,11 +41,18 @@ public final class StatementCodec {
     private static final int REJECTED = 16;
     private static final int IMPORTED_KEYS = 17;
     private static final int END = 18;
+    private static final int ROW_AT_LOAD_TIME = 19;
+    private static final int CURRENT_ROW = 20;
+
+    /** At day grain, the time of {@link #LISTED_WITH_TIME} is a bare date. This kind has a time of day. */
+    private static final int LISTED_WITH_TIME_OF_DAY = 21;
 
     private final ValueCodec values;
+    private final TimeScale scale;
 
     public StatementCodec(Definition definition) {
         values = new ValueCodec(definition);
+        scale = definition.timeScale();
     }
 
     public static byte[] unlisted() {
@@ -56,6 +68,16 @@ public final class StatementCodec {
         return "get_byte(statement, 0) in (%d, %d)".formatted(CORRECTION, DELETED + CORRECTION);
     }
 
+    static String isListedWithTimeSql() {
+        return "get_byte(statement, 0) in (%d, %d)".formatted(LISTED_WITH_TIME, DELETED + LISTED_WITH_TIME);
+    }
+
+    /** The statement of a row of the journal, with the load's time in place of its own if it is a plain row. */
+    static String atLoadTimeSql() {
+        return "case when get_byte(statement, 0) in (%d, %d) then set_byte(statement, 0, get_byte(statement, 0) + %d) else statement end"
+                .formatted(ROW, DELETED + ROW, ROW_AT_LOAD_TIME - ROW);
+    }
+
     public static byte[] rejected() {
         return new byte[] {REJECTED};
     }
@@ -66,7 +88,29 @@ public final class StatementCodec {
 
     /** Whether a listing, or its fingerprint, is of a row with values: not absent, not a delete, and not rejected. */
     public static boolean listsValues(byte[] listing) {
-        return listing[0] == LISTED || listing[0] == LISTED_WITH_TIME;
+        return listing[0] == LISTED || listing[0] == LISTED_WITH_TIME || listing[0] == LISTED_WITH_TIME_OF_DAY;
+    }
+
+    /** Whether it is a row that has no time of its own. */
+    public static boolean isAtLoadTime(byte[] statement) {
+        int kind = statement[0] & ~DELETED;
+        return kind == ROW_AT_LOAD_TIME || kind == SEQUENCED_AT_LOAD_TIME;
+    }
+
+    /** Whether two statements are equal, but that one row may spell out the load's time, which the other leaves out. */
+    public static boolean saySame(byte[] one, byte[] other) {
+        return kindAtOwnTime(one[0]) == kindAtOwnTime(other[0])
+                && Arrays.equals(one, 1, one.length, other, 1, other.length);
+    }
+
+    private static int kindAtOwnTime(int kind) {
+        return (kind & ~DELETED) == ROW_AT_LOAD_TIME ? (kind & DELETED) + ROW : kind;
+    }
+
+    public @Nullable Instant ownTimeOfListing(byte[] listing) {
+        return listing[0] != LISTED && decodeWithoutValues(listing) instanceof Statement.Listed listed
+                ? listed.ownTime()
+                : null;
     }
 
     /** Works in the given buffer, which is empty before and after. */
@@ -109,15 +153,14 @@ public final class StatementCodec {
                 "The journal holds " + what + ", which this version of Hindsight does not know");
     }
 
-    private static void writeHeader(Statement.Changing statement, int deleted, ByteWriter out) {
+    private void writeHeader(Statement.Changing statement, int deleted, ByteWriter out) {
         if (statement instanceof Statement.Listed listed) {
-            Tick ownTime = listed.ownTime();
-            out.int8(deleted + (ownTime == null ? LISTED : LISTED_WITH_TIME));
-            if (ownTime != null) {
-                out.varint(ownTime.micros());
-            }
+            writeListed(listed.ownTime(), deleted, out);
         } else if (statement instanceof Statement.Row row) {
-            out.int8(deleted + ROW).varint(Micros.of(row.time()));
+            out.int8(deleted + (row.timeSource() == Statement.TimeSource.ROW ? ROW : ROW_AT_LOAD_TIME))
+                    .varint(Micros.of(row.time()));
+        } else if (statement instanceof Statement.CurrentRow row) {
+            out.int8(deleted + CURRENT_ROW).varint(Micros.of(row.time())).varint(Micros.of(row.ownTime()));
         } else if (statement instanceof Statement.SequencedRow row) {
             out.int8(deleted
                     + (row.timeSource() == Statement.TimeSource.ROW ? SEQUENCED_AT_OWN_TIME : SEQUENCED_AT_LOAD_TIME));
@@ -130,14 +173,36 @@ public final class StatementCodec {
         }
     }
 
-    private static Statement decode(byte[] bytes, Function<ByteReader, Patch> values) {
+    private void writeListed(@Nullable Instant ownTime, int deleted, ByteWriter out) {
+        if (ownTime == null) {
+            out.int8(deleted + LISTED);
+        } else if (scale.grain() != Grain.DAY) {
+            out.int8(deleted + LISTED_WITH_TIME).varint(Micros.of(ownTime));
+        } else if (ownTime.equals(scale.closeOfTick(ownTime))) {
+            out.int8(deleted + LISTED_WITH_TIME).varint(scale.cut(ownTime).micros());
+        } else {
+            out.int8(deleted + LISTED_WITH_TIME_OF_DAY).varint(Micros.of(ownTime));
+        }
+    }
+
+    private Instant readListedTime(ByteReader in) {
+        long micros = in.varint();
+        return scale.grain() == Grain.DAY ? scale.closeOf(new Tick(micros).date()) : Micros.toInstant(micros);
+    }
+
+    private Statement decode(byte[] bytes, Function<ByteReader, Patch> values) {
         var in = new ByteReader(bytes);
         int kind = in.int8();
         Supplier<StateChange> change = () -> (kind & DELETED) == 0 ? values.apply(in) : StateChange.DELETE;
         return switch (kind) {
             case UNLISTED -> new Statement.Unlisted();
             case REJECTED -> new Statement.Rejected();
-            case ROW, DELETED + ROW -> new Statement.Row(Micros.toInstant(in.varint()), change.get());
+            case ROW, DELETED + ROW ->
+                new Statement.Row(Micros.toInstant(in.varint()), Statement.TimeSource.ROW, change.get());
+            case ROW_AT_LOAD_TIME, DELETED + ROW_AT_LOAD_TIME ->
+                new Statement.Row(Micros.toInstant(in.varint()), Statement.TimeSource.LOAD, change.get());
+            case CURRENT_ROW, DELETED + CURRENT_ROW ->
+                new Statement.CurrentRow(Micros.toInstant(in.varint()), Micros.toInstant(in.varint()), change.get());
             case SEQUENCED_AT_OWN_TIME, DELETED + SEQUENCED_AT_OWN_TIME ->
                 new Statement.SequencedRow(
                         Micros.toInstant(in.varint()),
@@ -153,8 +218,9 @@ public final class StatementCodec {
             case CORRECTION, DELETED + CORRECTION ->
                 new Statement.Correction(Micros.toInstant(in.varint()), new Tick(in.varint()), change.get());
             case LISTED, DELETED + LISTED -> new Statement.Listed(null, change.get());
-            case LISTED_WITH_TIME, DELETED + LISTED_WITH_TIME ->
-                new Statement.Listed(new Tick(in.varint()), change.get());
+            case LISTED_WITH_TIME, DELETED + LISTED_WITH_TIME -> new Statement.Listed(readListedTime(in), change.get());
+            case LISTED_WITH_TIME_OF_DAY, DELETED + LISTED_WITH_TIME_OF_DAY ->
+                new Statement.Listed(Micros.toInstant(in.varint()), change.get());
             case END -> new Statement.End(Micros.toInstant(in.varint()));
             case INFERRED -> new Statement.Inferred(new Tick(in.varint()));
             case IMPORTED_KEYS -> readImportedKeys(in);

@@ -16,7 +16,7 @@ import java.util.stream.LongStream;
 public final class TableUpgrades {
 
     /** The format in which new tables are made. */
-    public static final int FORMAT = 2;
+    public static final int FORMAT = 3;
 
     /** What the catalog must know of a dimension's rows, and format 1 did not record. */
     public record Measures(long versions, long widestRow) {}

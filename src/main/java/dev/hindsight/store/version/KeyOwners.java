@@ -17,7 +17,7 @@ public final class KeyOwners {
         this.tables = tables;
     }
 
-    /** Of those that were ever issued. An erased member's keys belong to {@link MemberKey#LOWEST}, which is nobody. */
+    /** Of those that have a version, or are retired. */
     public Map<SurrogateKey, MemberKey> of(Collection<SurrogateKey> keys) {
         SqlFragment wanted =
                 SqlFragment.array(keys.stream().map(SurrogateKey::value).toList());
@@ -27,9 +27,7 @@ public final class KeyOwners {
                 select surrogate_key, member_key from %1$s where surrogate_key = any (%3$s)
                 union all
                 select surrogate_key, member_key from %2$s where surrogate_key = any (%3$s)
-                union all
-                select surrogate_key, ''::bytea from hindsight.erased_version where dimension_id = %4$s and surrogate_key = any (%3$s)
-                """, tables.version(), tables.retired(), wanted, tables.dimensionId()),
+                """, tables.version(), tables.retired(), wanted),
                 row -> owners.put(new SurrogateKey(row.getLong(1)), new MemberKey(row.getBytes(2))));
         return owners;
     }

@@ -9,6 +9,8 @@ import dev.hindsight.model.TimeScale;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sql;
 import dev.hindsight.store.SqlFragment;
+import dev.hindsight.store.erasure.ErasedKeys;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -56,17 +58,49 @@ public final class RetiredKeysAtRevision {
         return of(List.of(key)).stream().findFirst();
     }
 
+    /**
+     * Those that erased members' versions had at any of these revisions, in order, from this key on. A key that a version
+     * has again is left out.
+     */
+    public List<Resolution> erasedAndHeldIn(long firstRevision, long lastRevision, long firstKey, int limit) {
+        List<Resolution> found = new ArrayList<>();
+        for (String from = ">= " + firstKey; found.size() < limit; ) {
+            int wanted = limit - found.size();
+            List<SurrogateKey> keys = tables.list(
+                    SqlFragment.format("""
+                            select distinct surrogate_key from hindsight.erased_version
+                            where dimension_id = %s and surrogate_key %s
+                              and written_revision <= %s and replaced_revision > greatest(written_revision, %s)
+                            order by surrogate_key limit %s
+                            """, tables.dimensionId(), from, lastRevision, firstRevision, wanted),
+                    (row, number) -> new SurrogateKey(row.getLong(1)));
+            found.addAll(of(keys));
+            if (keys.size() < wanted) {
+                break;
+            }
+            from = "> " + keys.get(wanted - 1).value();
+        }
+        return found;
+    }
+
     private List<Retired> find(SqlFragment condition, int limit) {
-        SqlFragment query = SqlFragment.format("""
+        SqlFragment query = SqlFragment.format(
+                """
                 (select surrogate_key, member_key, issued_from from %1$s
                  where %2$s and retired_revision <= %3$s and (revived_revision is null or revived_revision > %3$s)
                  order by surrogate_key limit %4$s)
                 union all
                 (select surrogate_key, ''::bytea, null from hindsight.erased_version
-                 where %2$s and dimension_id = %5$s and written_revision <= %3$s
+                 where %2$s and dimension_id = %5$s and %6$s
                  group by surrogate_key order by surrogate_key limit %4$s)
                 order by surrogate_key limit %4$s
-                """, tables.retired(), condition, revision, limit, tables.dimensionId());
+                """,
+                tables.retired(),
+                condition,
+                revision,
+                limit,
+                tables.dimensionId(),
+                ErasedKeys.erasedAt(Long.toString(revision)));
         return tables.list(
                 query,
                 (row, number) -> new Retired(

@@ -1,5 +1,6 @@
 package dev.hindsight.store.version;
 
+import dev.hindsight.history.Rekeys;
 import dev.hindsight.history.VersionRow;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.MemberKey;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,9 @@ public final class VersionsAtRevision {
     private static final String KEY_ORDER = "member_key, valid_from";
     private static final int WINDOW_GROWTH = 4;
     private static final int MAX_WINDOW = 1 << 20;
+
+    /** The spans of a window's rows are all in memory at once. */
+    private static final int MAX_SPANS_WINDOW = 1 << 14;
 
     private final DimensionTables tables;
     private final TimeScale scale;
@@ -82,8 +87,7 @@ public final class VersionsAtRevision {
                 "member_key >= %1$s and (member_key, surrogate_key) > (%1$s, %2$s)",
                 SqlFragment.value(afterMember.bytes()), SqlFragment.value(afterKey.value()));
         String order = "member_key, surrogate_key, written_revision";
-        return changedMembers
-                .computeIfAbsent(since, any -> ChangedMembers.since(tables, since, revision, limit))
+        return changedMembers(since, limit)
                 .map(members -> amongMembers(members.tailSet(afterMember, true), changed, rest, order, limit))
                 .orElseGet(() -> throughWindows(changed, rest, order, afterMember, limit));
     }
@@ -101,15 +105,42 @@ public final class VersionsAtRevision {
         return batch;
     }
 
-    /** The keys of erased members that had a version at an earlier revision, in order, from this one on. */
-    public List<SurrogateKey> erasedSince(long since, long firstKey, int limit) {
-        return tables.list(
-                SqlFragment.format("""
-                select surrogate_key from hindsight.erased_version
-                where dimension_id = %1$s and surrogate_key >= %2$s and written_revision <= %3$s and replaced_revision > %3$s
-                order by surrogate_key limit %4$s
-                """, tables.dimensionId(), SqlFragment.value(firstKey), since, limit),
-                (row, number) -> new SurrogateKey(row.getLong(1)));
+    /**
+     * Hands over the spans of the rows that came, changed or went since an earlier revision, a member at a time and in key
+     * order, for as long as more are wanted.
+     */
+    public void forSpansSince(
+            long since, MemberKey after, int pageRows, BiPredicate<MemberKey, List<Rekeys.Span>> taker) {
+        var spans = new SpansSince(tables, scale, since, revision);
+        Optional<NavigableSet<MemberKey>> changed = changedMembers(since, pageRows);
+        MemberKey start = after;
+        for (int size = tuning.pageWindow(); start != null; size = Math.min(size * WINDOW_GROWTH, MAX_SPANS_WINDOW)) {
+            SqlFragment window;
+            if (changed.isPresent()) {
+                List<MemberKey> some =
+                        changed.get().tailSet(start, false).stream().limit(size).toList();
+                if (some.isEmpty()) {
+                    return;
+                }
+                window = SqlFragment.members(some);
+                start = some.get(some.size() - 1);
+            } else {
+                window = SqlFragment.format("member_key > %s", SqlFragment.value(start.bytes()));
+                start = windowEnd(start, size);
+                window = start == null ? window : window.and(upTo(start));
+            }
+            if (!spans.of(window).entrySet().stream().allMatch(own -> taker.test(own.getKey(), own.getValue()))) {
+                return;
+            }
+        }
+    }
+
+    private Optional<NavigableSet<MemberKey>> changedMembers(long since, int pageRows) {
+        return changedMembers.computeIfAbsent(since, any -> ChangedMembers.since(tables, since, revision, pageRows));
+    }
+
+    private static SqlFragment upTo(MemberKey member) {
+        return SqlFragment.format("member_key <= %s", SqlFragment.value(member.bytes()));
     }
 
     private RowBatch ofMember(SqlFragment condition, String order, int limit) {
@@ -148,11 +179,7 @@ public final class VersionsAtRevision {
             if (end == null) {
                 return fill(batch, source, condition.and(lower), order);
             }
-            fill(
-                    batch,
-                    source,
-                    condition.and(lower).and(SqlFragment.format("member_key <= %s", SqlFragment.value(end.bytes()))),
-                    order);
+            fill(batch, source, condition.and(lower).and(upTo(end)), order);
             start = end;
             lower = SqlFragment.format("member_key > %s", SqlFragment.value(end.bytes()));
         }

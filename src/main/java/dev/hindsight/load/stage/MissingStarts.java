@@ -1,0 +1,128 @@
+package dev.hindsight.load.stage;
+
+import dev.hindsight.history.Statement;
+import dev.hindsight.load.options.LoadSettings;
+import dev.hindsight.model.ByteWriter;
+import dev.hindsight.model.Definition;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.Grain;
+import dev.hindsight.model.LoadMode;
+import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.Micros;
+import dev.hindsight.model.Tick;
+import dev.hindsight.model.TimeScale;
+import dev.hindsight.store.journal.StatementCodec;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Dates an import's rows that have no start. In a file with no such field they hold from the load's time. In any other, a
+ * member's first row holds from 1900-01-01, and no other row may lack its start.
+ */
+final class MissingStarts {
+
+    private static final LocalDate FIRST_DAY = LocalDate.of(1900, 1, 1);
+
+    private final boolean imports;
+    private final boolean fileHasStarts;
+    private final RowRejections rejections;
+    private final Instant earliest;
+    private final EndRules ends;
+    private final StatementCodec codec;
+    private final ByteWriter buffer = new ByteWriter();
+
+    MissingStarts(StagedBatch batch, LoadSettings settings, Definition definition) {
+        imports = settings.mode() == LoadMode.IMPORT;
+        fileHasStarts = batch.summary().hasStarts();
+        rejections = batch.rejections();
+        earliest = earliest(definition.timeScale());
+        ends = new EndRules(definition, settings);
+        codec = new StatementCodec(definition);
+    }
+
+    /** The same moment as a {@code firstVersionFrom} of that day. */
+    static Instant earliest(TimeScale scale) {
+        return scale.grain() == Grain.DAY
+                ? scale.startOf(FIRST_DAY)
+                : Micros.toInstant(Tick.of(FIRST_DAY).micros());
+    }
+
+    boolean lacksStart(StagedRow row) {
+        return imports && StatementCodec.isAtLoadTime(row.statement());
+    }
+
+    /**
+     * Gives those of a member's rows with no start that can be dated, and rejects the others.
+     *
+     * @param started the member's other rows
+     */
+    List<StagedRow> date(
+            MemberKey member, List<StagedRow> unstarted, Stream<StagedRow> started, RejectedStarts rejected) {
+        Optional<Instant> firstStart = started.map(row -> row.timed().start()).min(Comparator.naturalOrder());
+        boolean areOneRow = unstarted.stream().allMatch(unstarted.get(0)::saysTheSameAs);
+        boolean isOnlyRow = firstStart.isEmpty() && rejected.isEmpty();
+        List<StagedRow> dated = new ArrayList<>();
+        for (StagedRow row : unstarted) {
+            if (!fileHasStarts) {
+                atLoadTime(member, row, rejected).ifPresent(dated::add);
+            } else if (areOneRow && (isOnlyRow || endsBefore(row, firstStart))) {
+                dated.add(fromEarliest(row));
+            } else {
+                reject(
+                        member,
+                        row,
+                        ErrorCode.MISSING_TIME,
+                        "The row has no start. Fill it in: only a member's first row may lack one, if it ends before the others start.",
+                        rejected);
+            }
+        }
+        return dated;
+    }
+
+    private boolean endsBefore(StagedRow row, Optional<Instant> start) {
+        StagedRow.End end = row.timed().end();
+        return end != null && start.filter(next -> ends.reachesInto(end, next)).isEmpty();
+    }
+
+    private StagedRow fromEarliest(StagedRow row) {
+        var stated = (Statement.Timed) codec.decode(row.statement());
+        StagedRow.Timing timing = row.timed();
+        return new StagedRow(
+                row.number(),
+                row.line(),
+                codec.encode(stated.restated(earliest, stated.change()), buffer),
+                new StagedRow.Timing(
+                        earliest, earliest, timing.sequence(), timing.end(), timing.importedKey(), timing.delete()));
+    }
+
+    private Optional<StagedRow> atLoadTime(MemberKey member, StagedRow row, RejectedStarts rejected) {
+        StagedRow.End end = row.timed().end();
+        Instant start = row.timed().start();
+        if (end == null || !end.at().isBefore(start)) {
+            return Optional.of(row);
+        }
+        if (end.kind() == StagedRow.End.Kind.DELETED_AT) {
+            return Optional.of(row.emptied());
+        }
+        if (ends.meets(end, start)) {
+            return Optional.of(row);
+        }
+        reject(
+                member,
+                row,
+                ErrorCode.INVALID_VALUE,
+                "The row ends before the load's time, and the file has no field with its start. Name that in fromColumn.",
+                rejected);
+        return Optional.empty();
+    }
+
+    private void reject(MemberKey member, StagedRow row, ErrorCode code, String message, RejectedStarts rejected) {
+        rejections.reject(member, List.of(new RowFault(code, row.error(null, null, message))));
+        rejected.addUnknown();
+    }
+}

@@ -1,0 +1,63 @@
+package dev.hindsight.maintenance;
+
+import dev.hindsight.catalog.Effect;
+import dev.hindsight.catalog.Ledgers;
+import dev.hindsight.catalog.Revision;
+import dev.hindsight.catalog.Turn;
+import dev.hindsight.history.Ledger;
+import dev.hindsight.model.Definition;
+import dev.hindsight.recompute.RecomputeJob;
+import dev.hindsight.recompute.Recomputer;
+import dev.hindsight.recompute.WorkList;
+import dev.hindsight.store.journal.Format2Journal;
+import org.springframework.stereotype.Component;
+
+/**
+ * Recomputes the members of stored format 2 whose history today's rules may change. What does change is one new revision,
+ * so that the old ones stay as they were, and copies hear of it.
+ */
+@Component
+class RulesUpgrade {
+
+    private static final String MADE_BY = "upgrade";
+
+    private final Ledgers ledgers;
+    private final Recomputer recomputer;
+
+    RulesUpgrade(Ledgers ledgers, Recomputer recomputer) {
+        this.ledgers = ledgers;
+        this.recomputer = recomputer;
+    }
+
+    void fromFormat2(Turn turn) {
+        Definition definition = turn.definition();
+        var journal = new Format2Journal(turn.tables());
+        try (WorkList members = recomputer.newWorkList(turn)) {
+            journal.forThoseWithExtractsAndRows(members::add);
+            if (members.isEmpty()) {
+                return;
+            }
+            definition.feeds().stream()
+                    .filter(feed -> definition.inputOf(feed).effectiveColumn() == null)
+                    .forEach(journal::markRowsAtLoadTime);
+            recompute(turn, members);
+        }
+    }
+
+    private void recompute(Turn turn, WorkList members) {
+        Ledger ledger = ledgers.of(turn.dimension());
+        try (WorkList changed = recomputer.newWorkList(turn)) {
+            recomputer.preview(turn, new RecomputeJob(turn.definition(), ledger, members), change -> {
+                if (!change.writesNothing()) {
+                    changed.add(change.member());
+                }
+            });
+            if (!changed.isEmpty()) {
+                Effect effect = recomputer
+                        .apply(turn, new RecomputeJob(turn.definition(), ledger, changed))
+                        .effect();
+                turn.revise(Revision.Cause.REBUILD, null, MADE_BY, effect);
+            }
+        }
+    }
+}

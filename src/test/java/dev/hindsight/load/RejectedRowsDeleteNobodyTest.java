@@ -1,0 +1,61 @@
+package dev.hindsight.load;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.testing.TestDimension;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
+
+class RejectedRowsDeleteNobodyTest {
+
+    private static final String HEADER = "surrogate_key,id,size,valid_from,valid_to";
+    private static final String IMPORT = "mode=import&maxRejects=5";
+
+    private final TestDimension sizes = TestDimension.declare("id:integer, size:integer", "");
+
+    @Test
+    void theEndBeforeARejectedRowSaysNothing() {
+        sizes.post(
+                        IMPORT,
+                        HEADER,
+                        "1,1,5,2024-01-01,2024-06-01",
+                        "2,1,ten,2024-06-01,",
+                        "3,2,ten,2024-01-01,2024-06-01",
+                        "4,2,7,2024-06-01,2024-09-01",
+                        "5,3,5,2024-01-01,2024-06-01",
+                        "6,3,7,June,")
+                .expect(201);
+
+        assertThat(sizes.history())
+                .containsExactly("1 5 2024-01-01 9999-12-31", "2 7 2024-06-01 2024-09-01", "3 5 2024-01-01 9999-12-31");
+    }
+
+    @Test
+    void aRowThatCouldBeAnybodysHoldsEveryEnd() {
+        JsonNode report = sizes.post(IMPORT, HEADER, "1,1,5,2024-01-01,2024-06-01", "2,one,7,2024-06-01,")
+                .expect(201)
+                .json();
+
+        assertThat(report.get("deletesHeld").booleanValue()).isTrue();
+        assertThat(sizes.history()).containsExactly("1 5 2024-01-01 9999-12-31");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"1,ten", "one,5"})
+    void aReloadThatWouldLoseAMembersHistoryIsRefused(String badRow) {
+        sizes.load("2024-01-01", "id,size", "1,5", "2,7");
+
+        sizes.post("mode=reload&maxRejects=1", "id,size", badRow, "2,7").refused(ErrorCode.INVALID_VALUE, "Member '1'");
+        assertThat(sizes.history()).hasSize(2);
+    }
+
+    @Test
+    void aReloadMaySetAsideAMemberThatHasNoHistory() {
+        sizes.load("2024-01-01", "id,size", "2,7");
+
+        sizes.post("mode=reload&maxRejects=1", "id,size", "1,ten", "2,7").expect(201);
+    }
+}
