@@ -37,6 +37,7 @@ public final class RowOrder {
             }
         }
         if (!bySequence.isEmpty()) {
+            SnapshotPlaces.settle(bySequence);
             addSequenced(bySequence, observations);
         }
         observations.sort(Observation.ORDER);

@@ -33,7 +33,7 @@ public record LoadOptions(
         @Parameter(description = "For fields that match no column. Refused by default.")
         RowSpec.@Nullable UnknownFields unknown,
 
-        @Parameter(description = "For columns that a full batch lacks. Refused by default.") @Nullable
+        @Parameter(description = "For columns that a full batch or a change event lacks. Refused by default.") @Nullable
         Missing missing,
 
         @Parameter(description = "With `keep`, a null says nothing, as an omitted field does. Not for a full load.")

@@ -22,8 +22,9 @@ public final class StatementReach {
         if (sequence == null) {
             anyWithoutSequence = true;
         } else {
-            lowestSequence =
-                    lowestSequence == null || sequence.compareTo(lowestSequence) < 0 ? sequence : lowestSequence;
+            // The row of a snapshot that starts a stream may belong before any change that is stored.
+            Sequence lowest = sequence.isOfFirstSnapshot() ? Sequence.LOWEST : sequence;
+            lowestSequence = lowestSequence == null || lowest.compareTo(lowestSequence) < 0 ? lowest : lowestSequence;
             highestSequence =
                     highestSequence == null || sequence.compareTo(highestSequence) > 0 ? sequence : highestSequence;
         }

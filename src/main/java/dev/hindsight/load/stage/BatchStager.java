@@ -49,6 +49,7 @@ final class BatchStager {
 
     private final LoadSettings settings;
 
+    private final RowSource source;
     private final LoadFields fields;
     private final RowKeys keys;
     private final RowStatements statements;
@@ -63,12 +64,19 @@ final class BatchStager {
     private boolean hasEnds;
     private boolean hasUnreadableKey;
 
-    BatchStager(Turn turn, LoadSettings settings, RepeatedRows repeatedRows, Limits limits, Tuning tuning) {
+    BatchStager(
+            Turn turn,
+            LoadSettings settings,
+            RowSource source,
+            RepeatedRows repeatedRows,
+            Limits limits,
+            Tuning tuning) {
         Definition definition = turn.definition();
         this.settings = settings;
+        this.source = source;
         fields = new LoadFields(definition, settings);
         keys = new RowKeys(definition, fields, limits);
-        statements = new RowStatements(definition, settings, fields, turn.time());
+        statements = new RowStatements(definition, settings, fields, source, turn.time());
         erased = new ErasedMembers(turn.tables());
         unseenNamedFields = fields.named();
         batch = new StagedBatch(
@@ -79,14 +87,14 @@ final class BatchStager {
     }
 
     /** The caller closes the result. */
-    StagedBatch stage(RowSource source, LoadProgress progress) {
+    StagedBatch stage(LoadProgress progress) {
         return Closing.onFailure(batch, () -> {
-            read(source, progress);
-            return finish(source, progress);
+            read(progress);
+            return finish(progress);
         });
     }
 
-    private void read(RowSource source, LoadProgress progress) {
+    private void read(LoadProgress progress) {
         RowSpec spec = fields.rowSpec();
         int width = spec.wanted().size();
         try (var staging = new BackgroundSteps()) {
@@ -117,7 +125,7 @@ final class BatchStager {
         }
     }
 
-    private StagedBatch finish(RowSource source, LoadProgress progress) {
+    private StagedBatch finish(LoadProgress progress) {
         Optional<RowContext> context = batch.repeatedRows().finish(batch.sorted::sorted, batch.coverage());
         rows += batch.repeatedRows().skipped();
         progress.read(rows);

@@ -5,6 +5,7 @@ import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.KeyCodec;
 import dev.hindsight.model.Sequence;
 import java.math.BigInteger;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -21,6 +22,7 @@ final class RowSequences {
 
     private static final Pattern HEXADECIMAL = Pattern.compile("0[xX](\\p{XDigit}+)");
     private static final Pattern LOG_SEQUENCE_NUMBER = Pattern.compile("(\\p{XDigit}{1,8})/(\\p{XDigit}{1,8})");
+    private static final Pattern READ_AT = Pattern.compile("(.+)@(-?\\d{1,18})");
 
     /** Of all its fields together. It keeps a sequence small enough for an index. */
     private static final int MAX_CHARACTERS = 1000;
@@ -33,6 +35,7 @@ final class RowSequences {
             return null;
         }
         List<BigInteger> parts = new ArrayList<>();
+        Instant readTime = null;
         int characters = 0;
         for (int field : sources) {
             String text = Objects.toString(row.value(field), "").strip();
@@ -44,6 +47,13 @@ final class RowSequences {
                         text,
                         "A sequence may have up to " + MAX_CHARACTERS + " characters.",
                         faults);
+            }
+            if (text.indexOf('@') > 0) {
+                Matcher timed = READ_AT.matcher(text);
+                if (timed.matches()) {
+                    text = timed.group(1);
+                    readTime = Instant.ofEpochMilli(Long.parseLong(timed.group(2)));
+                }
             }
             for (String part : text.split(":", -1)) {
                 BigInteger number = parse(part);
@@ -58,7 +68,7 @@ final class RowSequences {
                 parts.add(number);
             }
         }
-        return Sequence.of(parts);
+        return readTime == null ? Sequence.of(parts) : Sequence.of(parts).readAt(readTime);
     }
 
     private static @Nullable BigInteger parse(String text) {

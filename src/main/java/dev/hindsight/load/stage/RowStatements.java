@@ -2,6 +2,7 @@ package dev.hindsight.load.stage;
 
 import dev.hindsight.history.Statement;
 import dev.hindsight.input.InputRow;
+import dev.hindsight.input.RowSource;
 import dev.hindsight.input.RowSpec;
 import dev.hindsight.load.options.LoadOptions;
 import dev.hindsight.load.options.LoadSettings;
@@ -20,6 +21,7 @@ import dev.hindsight.store.journal.StatementCodec;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Turns one input row into what it says of its member. */
 final class RowStatements {
@@ -35,9 +37,10 @@ final class RowStatements {
     private final TimeScale scale;
     private final RowTimes times;
     private final StatementCodec codec;
+    private final @Nullable LackedColumns lackedByEvents;
     private final ByteWriter buffer = new ByteWriter();
 
-    RowStatements(Definition definition, LoadSettings settings, LoadFields fields, Instant turn) {
+    RowStatements(Definition definition, LoadSettings settings, LoadFields fields, RowSource source, Instant turn) {
         this.settings = settings;
         this.fields = fields;
         columns = definition.columns().toArray(Column[]::new);
@@ -45,6 +48,7 @@ final class RowStatements {
         scale = definition.timeScale();
         times = new RowTimes(definition, settings, fields, turn);
         codec = new StatementCodec(definition);
+        lackedByEvents = source.ordered() ? new LackedColumns(definition, settings, fields) : null;
     }
 
     /** Adds the row's faults. The result is of use only if there are none. */
@@ -119,7 +123,9 @@ final class RowStatements {
             Object value = row.value(field);
             if (value != null) {
                 values.say(position, columns[position].inLetterCase(value));
-            } else if (omittedIsNull || (nullIsSaid && row.has(field))) {
+            } else if ((lackedByEvents != null && lackedByEvents.isNull(row, position))
+                    || omittedIsNull
+                    || (nullIsSaid && row.has(field))) {
                 values.say(position, null);
             }
         }

@@ -41,7 +41,7 @@ public class Staging {
                 budget,
                 tuning);
         try {
-            StagedBatch batch = new BatchStager(turn, settings, repeated, limits, tuning).stage(source, progress);
+            StagedBatch batch = new BatchStager(turn, settings, source, repeated, limits, tuning).stage(progress);
             if (repeated.skipped() > 0) {
                 meters.counter(
                                 "hindsight.load.unparsed.rows",
