@@ -5,6 +5,7 @@ import dev.hindsight.catalog.Effect;
 import dev.hindsight.catalog.Ledgers;
 import dev.hindsight.catalog.Loads;
 import dev.hindsight.catalog.MemberCounts;
+import dev.hindsight.catalog.MemberErased;
 import dev.hindsight.catalog.RejectedRows;
 import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Turn;
@@ -30,6 +31,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.stereotype.Service;
 
 /** Erases a member, or its values in some columns, from everything that is stored. */
@@ -41,9 +43,18 @@ class Eraser {
     private final RejectedRows rejectedRows;
     private final Turns turns;
     private final Recomputer recomputer;
+    private final ApplicationEventPublisher events;
     private final Tuning tuning;
 
-    Eraser(Loads loads, Ledgers ledgers, RejectedRows rejectedRows, Turns turns, Recomputer recomputer, Tuning tuning) {
+    Eraser(
+            Loads loads,
+            Ledgers ledgers,
+            RejectedRows rejectedRows,
+            Turns turns,
+            Recomputer recomputer,
+            ApplicationEventPublisher events,
+            Tuning tuning) {
+        this.events = events;
         this.loads = loads;
         this.ledgers = ledgers;
         this.rejectedRows = rejectedRows;
@@ -75,6 +86,7 @@ class Eraser {
                     ? eraseMember(turn, member, erasure, receipt.versions())
                     : eraseValues(turn, member, erasure, columns);
             FingerprintCache.dropAll(turn.tables());
+            events.publishEvent(new MemberErased(dimension.id(), member));
             loads.forgetQuotedRows(dimension.id(), "The details were removed by an erasure.");
             return receipt.at(
                     turn.revise(Revision.Cause.ERASE, null, caller, effect).number());

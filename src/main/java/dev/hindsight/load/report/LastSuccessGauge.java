@@ -16,7 +16,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
 
-/** A gauge for each dimension's last successful load. It follows the database, so every instance tells the same. */
+/** A gauge for each dimension's last successful load, or poll that found nothing new. It follows the database, so every instance tells the same. */
 @Component
 class LastSuccessGauge {
 
@@ -40,7 +40,8 @@ class LastSuccessGauge {
         Set<String> dropped = new HashSet<>(byDimension.keySet());
         try {
             jdbc.query("""
-                    select name, finished_at from hindsight.dimension, lateral (
+                    select name, greatest(finished_at, (select max(polled_at) from hindsight.source where dimension_id = dimension.id))
+                    from hindsight.dimension, lateral (
                         select finished_at from hindsight.load
                         where dimension_id = dimension.id and status in ('APPLIED', 'IGNORED', 'REVERTED')
                         order by id desc limit 1) last
