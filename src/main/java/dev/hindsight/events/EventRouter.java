@@ -1,6 +1,7 @@
 package dev.hindsight.events;
 
 import dev.hindsight.catalog.Dimension;
+import dev.hindsight.events.SkippedTables.SkippedTable;
 import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.debezium.SourceTable;
 import dev.hindsight.input.debezium.TableEvents;
@@ -26,14 +27,19 @@ class EventRouter {
             List<LoadReport> loads,
 
             @Schema(description = "How many changes were to tables that no feed follows")
-            long skipped) {}
+            long skipped,
+
+            @Schema(description = "Those tables, up to 1,000, with the most changes first")
+            List<SkippedTable> skippedTables) {}
 
     private final FollowingDimensions dimensions;
     private final FollowerLoads loads;
+    private final SkippedTables skippedTables;
 
-    EventRouter(FollowingDimensions dimensions, FollowerLoads loads) {
+    EventRouter(FollowingDimensions dimensions, FollowerLoads loads, SkippedTables skippedTables) {
         this.dimensions = dimensions;
         this.loads = loads;
+        this.skippedTables = skippedTables;
     }
 
     /**
@@ -44,6 +50,12 @@ class EventRouter {
     RoutedEvents route(Upload batch, String loadedBy) {
         Map<SourceTable, TableEvents> tables = batch.eventsByTable();
         List<Follower> followers = followersOf(tables.keySet());
+        List<SkippedTable> skipped = tables.entrySet().stream()
+                .filter(table -> followers.stream().noneMatch(follower -> follower.follows(table.getKey())))
+                .map(table -> new SkippedTable(
+                        table.getKey().qualifiedName(), table.getValue().count()))
+                .toList();
+        List<SkippedTable> named = skippedTables.report(skipped);
         List<LoadReport> reports = new ArrayList<>();
         Problem firstRefusal = null;
         for (Follower follower : followers) {
@@ -56,11 +68,8 @@ class EventRouter {
         if (firstRefusal != null) {
             throw firstRefusal;
         }
-        long skipped = tables.entrySet().stream()
-                .filter(table -> followers.stream().noneMatch(follower -> follower.follows(table.getKey())))
-                .mapToLong(table -> table.getValue().count())
-                .sum();
-        return new RoutedEvents(reports, skipped);
+        return new RoutedEvents(
+                reports, skipped.stream().mapToLong(SkippedTable::changes).sum(), named);
     }
 
     private List<Follower> followersOf(Set<SourceTable> tables) {

@@ -10,6 +10,9 @@ import dev.hindsight.testing.TestDimension;
 import dev.hindsight.testing.TestService;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
 import tools.jackson.databind.JsonNode;
 
 class ChangeEventsTest {
@@ -50,8 +53,10 @@ class ChangeEventsTest {
         TestDimension idle = following("idle");
         TestDimension merged = TestDimension.declare(
                 "id:integer, city, phone",
-                follows("customer") + ", 'feeds': [{'name': 'crm'}, {'name': 'erp', 'loadDefaults':"
-                        + " {'table': ['unused', 'shop." + schema + ".account'], 'unknown': 'ignore'}}]");
+                follows("customer")
+                        + ", 'feeds': [{'name': 'crm', 'loadDefaults': {'missing': 'keep'}}, {'name': 'erp', 'loadDefaults':"
+                        + " {'table': ['unused', 'shop." + schema
+                        + ".account'], 'unknown': 'ignore', 'missing': 'keep'}}]");
 
         JsonNode answer = send(
                         event("customer", 1, "'city': 'Oslo'"),
@@ -201,5 +206,43 @@ class ChangeEventsTest {
         send(good, event("a".repeat(601), 2, "'city': 'Rome'")).refused(ErrorCode.INVALID_VALUE, "600");
         assertThat(statuses(customers)).isEmpty();
         assertThat(send().ok().get("loads")).isEmpty();
+    }
+
+    @Test
+    @ExtendWith(OutputCaptureExtension.class)
+    void eachAnswerNamesTheSkippedTablesAndTheLogDoesSoOnce(CapturedOutput log) {
+        following("customer");
+        String[] batch = {
+            event("customer_no", 1, "'city': 'Oslo'"),
+            event("customer_se", 2, "'city': 'Lund'"),
+            event("customer_se", 3, "'city': 'Umeå'")
+        };
+        send(batch).ok();
+
+        JsonNode skipped = send(batch).ok().get("skippedTables");
+
+        assertThat(skipped.valueStream().map(each -> each.get("table").asString() + " " + each.get("changes")))
+                .containsExactly("shop." + schema + ".customer_se 2", "shop." + schema + ".customer_no 1");
+        assertThat(log.getAll()).containsOnlyOnce(schema + ".customer_no");
+    }
+
+    @Test
+    void anEventThatLacksAColumnIsRefusedUnlessTheLoadSaysWhatThatMeans() {
+        TestDimension customers = TestDimension.declare("id:integer, city, shouted, essay", "");
+        Api events = customers.api().param("format", "debezium");
+        String snapshot = event("a", 1, "'city': 'Oslo', 'shouted': 'OSLO', 'essay': 'Long'");
+        String change = event("a", 2, "'city': 'Rome', 'essay': '__debezium_unavailable_value'");
+        String batch = snapshot + change;
+
+        events.post("/loads", batch).refused(ErrorCode.MISSING_COLUMN, "shouted", "generated", "missing=keep");
+        events.post("/loads", change).refused(ErrorCode.MISSING_COLUMN, "shouted");
+        events.post("/loads?missing=keep", batch).expect(201);
+        assertThat(customers.history()).containsExactly("1 Rome OSLO Long 2024-01-01 9999-12-31");
+        events.post("/loads?missing=null", change).expect(201);
+        assertThat(customers.history()).containsExactly("1 Rome null Long 2024-01-01 9999-12-31");
+
+        events.post("/loads", event("a", 3, "'city': null").replace("\"u\", \"after", "\"d\", \"before"))
+                .expect(201);
+        assertThat(customers.items("/members")).isEmpty();
     }
 }

@@ -3,6 +3,8 @@ package dev.hindsight.input;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.model.ColumnType;
+import java.math.BigInteger;
+import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.Stream;
@@ -236,5 +238,37 @@ class DebeziumTest {
         } else {
             assertThat(row).isEqualTo(expected);
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            sqlserver  | 9999-12-31T00:00:00           | refused
+            sqlserver  | 9999-12-31T23:59:59.9999999   | refused
+            sqlserver  | 0001-01-01T00:00:00           | refused
+            sqlserver  | 2999-06-15T08:30:11.1234567   | refused
+            postgresql | 1500-06-15T08:30:11.123456    | refused
+            oracle     | 4712-12-31T00:00:00           | refused
+            oracle     | 9999-12-31T23:59:59.999999999 | refused
+            other      | 9999-12-31T23:59:59           | refused
+            sqlserver  | 1753-01-01T00:00:00           | 1753-01-01T00:00:00Z
+            sqlserver  | 1816-03-29T05:56:08.0662773   | 1816-03-29T05:56:08.066277Z
+            oracle     | 2023-03-25T14:00:00.123456784 | 2023-03-25T14:00:00.123456Z
+            oracle     | 2023-03-25T23:59:59.999999999 | 2023-03-25T23:59:59.999999Z
+            """)
+    void aTimeThatWrappedAroundInNanosecondsIsRefused(String connector, LocalDateTime time, String expected) {
+        long nanos = BigInteger.valueOf(time.toEpochSecond(ZoneOffset.UTC))
+                .multiply(BigInteger.TEN.pow(9))
+                .add(BigInteger.valueOf(time.getNano()))
+                .longValue();
+        String body = """
+                {"schema": {"fields": [{"field": "after", "fields": [{"field": "v", "name": "io.debezium.time.NanoTimestamp"}]}]},
+                 "payload": {"op": "c", "after": {"v": %d}, "source": {"connector": "%s", "ts_ms": 1}}}
+                """.formatted(nanos, connector);
+        Reading times = Reading.of("v:timestamp").option("format", "debezium");
+        var inUtc = new RowSpec(times.shape().wanted(), List.of(), RowSpec.UnknownFields.REFUSE, ZoneOffset.UTC);
+
+        String row = times.with(inUtc).json(body).get(0);
+
+        assertThat(row.contains("time.precision.mode=") ? "refused" : row).isEqualTo(expected);
     }
 }

@@ -17,7 +17,6 @@ class LogPositionsTest {
     @Test
     void postgresqlGoesByCommitAndThenByChange() {
         assertAscending("postgresql", """
-                r 'lsn': 50000000, 'sequence': '[null,~50000000~]'
                 u 'lsn': 49999000, 'sequence': '[null,~49999000~]'
                 d 'lsn': 50000900, 'sequence': '[~50000100~,~50000900~]'
                 c 'lsn': 50000800, 'sequence': '[~50001000~,~50000800~]'
@@ -105,7 +104,7 @@ class LogPositionsTest {
     }
 
     private static BigInteger[] parts(String connector, String event) {
-        return Stream.of(sequence(connector, event).split(":", -1))
+        return Stream.of(sequence(connector, event).replace("@1", "").split(":", -1))
                 .map(BigInteger::new)
                 .toArray(BigInteger[]::new);
     }

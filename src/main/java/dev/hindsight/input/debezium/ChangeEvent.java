@@ -56,4 +56,10 @@ record ChangeEvent(
         Instant time = source.time();
         return time == null && source.text("ts_ms").equals("0") ? processed : time;
     }
+
+    /** When the connector read it, or else the earliest time at which it can have. */
+    @Nullable
+    Instant readTime() {
+        return processed != null ? processed : time();
+    }
 }

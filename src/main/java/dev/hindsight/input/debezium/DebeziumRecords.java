@@ -12,6 +12,8 @@ import dev.hindsight.input.value.Cells.Unreadable;
 import dev.hindsight.model.ColumnType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
@@ -37,8 +39,12 @@ public final class DebeziumRecords implements Records {
     private final DebeziumValues values;
     private final RowSpec spec;
     private final FieldMatcher matcher;
+    private final KeyFields key;
+    private final EventWindow window;
     private final List<String> wantedControls;
     private final Queue<Row> pending = new ArrayDeque<>();
+    private Iterator<ChangeEvent> stretch = Collections.emptyIterator();
+    private KeyHandovers handovers;
     private EventSchema schema = EventSchema.NONE;
     private List<String> lastFields = List.of();
 
@@ -51,21 +57,25 @@ public final class DebeziumRecords implements Records {
                 .filter(control ->
                         spec.wanted().stream().anyMatch(field -> field.name().equals(control)))
                 .toList();
+        this.key = new KeyFields(spec, matcher);
+        this.handovers = new KeyHandovers(List.of(), key);
         this.events = new ChangeEvents(content);
+        this.window = new EventWindow(events, tables);
     }
 
     @Override
     public @Nullable Row next() {
         while (pending.isEmpty()) {
-            ChangeEvent event = events.next();
-            if (event == null) {
-                return null;
+            if (!stretch.hasNext()) {
+                stretch = window.advance().iterator();
+                if (!stretch.hasNext()) {
+                    return null;
+                }
+                handovers = new KeyHandovers(window.inView(), key);
             }
-            SourceTable table = event.source().table();
-            if (table == null || tables.keeps(table)) {
-                schema = schema.next(event);
-                queueRowsOf(event);
-            }
+            ChangeEvent event = stretch.next();
+            schema = schema.next(event);
+            queueRowsOf(event);
         }
         return pending.remove();
     }
@@ -104,9 +114,9 @@ public final class DebeziumRecords implements Records {
             Row whole = row(event, state, Step.DELETE);
             pending.add(new Row(whole.number(), whole.fields(), whole.cells(), STAND_IN_KEY));
         } else if (event.isDelete()) {
-            pending.add(row(event, keyOf(state), Step.DELETE));
-        } else if (before != null && changesKey(before, state) && !hidesKey(event, before)) {
-            pending.add(row(event, keyOf(before), Step.DELETE));
+            pending.add(leaving(event, state));
+        } else if (before != null && key.differ(before, state) && !hidesKey(event, before)) {
+            pending.add(leaving(event, before));
             pending.add(row(event, completed(state, before), Step.UPSERT));
         } else {
             // A change of primary key comes as a delete, and then a create that may lack the row's large values.
@@ -116,27 +126,7 @@ public final class DebeziumRecords implements Records {
 
     private boolean hidesKey(ChangeEvent event, Flat before) {
         return List.of("postgresql", "").contains(event.source().connector())
-                && StandIns.hideKey(before, this::isKey, schema);
-    }
-
-    /** A key that {@code before} lacks, in whole or in part, is not known to change. */
-    private boolean changesKey(Flat before, Flat after) {
-        boolean differs = false;
-        for (String field : after.names()) {
-            if (isKey(field)) {
-                Object old = before.get(field);
-                Object now = after.get(field);
-                if (!before.names().contains(field) || StandIns.isUnavailable(old)) {
-                    return false;
-                }
-                differs |= !Objects.equals(old, now) && !StandIns.isUnavailable(now);
-            }
-        }
-        return differs
-                && after.names().stream()
-                        .filter(this::isKey)
-                        .map(before::get)
-                        .anyMatch(old -> old != null && !old.equals(""));
+                && StandIns.hideKey(before, key::contains, schema);
     }
 
     /** Under a new key, a value that was not resent has nothing to carry over from, unless the event has the old row. */
@@ -156,9 +146,11 @@ public final class DebeziumRecords implements Records {
     }
 
     /** A delete keeps only its key, since its other fields may be stand-ins. */
-    private Flat keyOf(Flat state) {
-        List<String> key = state.names().stream().filter(this::isKey).toList();
-        return new Flat(key, key.stream().map(state::get).toArray());
+    private Row leaving(ChangeEvent event, Flat before) {
+        KeyHandovers.Move newcomer = handovers.newcomer(event);
+        return newcomer == null
+                ? row(event, key.of(before), Step.DELETE)
+                : row(event, completed(newcomer.after(), newcomer.before()), Step.UPSERT);
     }
 
     private Row row(ChangeEvent event, Flat state, Step step) {
@@ -185,11 +177,6 @@ public final class DebeziumRecords implements Records {
         }
         lastFields = fields.equals(lastFields) ? lastFields : fields;
         return new Row(event.number(), lastFields, cells.toArray(), null);
-    }
-
-    private boolean isKey(String field) {
-        return matcher.match(field).positions().stream()
-                .anyMatch(position -> spec.wanted().get(position).key());
     }
 
     /** A field that no position wants is taken as it is, as for text. */

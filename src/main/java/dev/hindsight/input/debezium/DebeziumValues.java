@@ -53,7 +53,7 @@ final class DebeziumValues {
         try {
             return described.isMissingNode()
                     ? undescribed(field, cell, wanted, source)
-                    : described(described, cell, wanted);
+                    : described(described, cell, wanted, source);
         } catch (UnfitValue e) {
             return new Unreadable(String.valueOf(Cells.shown(cell)), e.getMessage());
         } catch (ArithmeticException | DateTimeException | IllegalArgumentException e) {
@@ -61,13 +61,13 @@ final class DebeziumValues {
         }
     }
 
-    private Object described(JsonNode field, Object cell, ColumnType wanted) {
+    private Object described(JsonNode field, Object cell, ColumnType wanted, EventSource source) {
         String type = field.path("name").asString("");
         return switch (type) {
             case "io.debezium.time.Date", "org.apache.kafka.connect.data.Date" -> sinceEpoch(cell, DAYS);
             case "io.debezium.time.Timestamp", "org.apache.kafka.connect.data.Timestamp" -> sinceEpoch(cell, MILLIS);
             case "io.debezium.time.MicroTimestamp" -> sinceEpoch(cell, MICROS);
-            case "io.debezium.time.NanoTimestamp" -> sinceEpoch(cell, NANOS);
+            case "io.debezium.time.NanoTimestamp" -> sinceEpoch(WrappedNanos.refuse(cell, source), NANOS);
             case "io.debezium.time.Time", "org.apache.kafka.connect.data.Time" -> sinceMidnight(cell, MILLIS);
             case "io.debezium.time.MicroTime" -> sinceMidnight(cell, MICROS);
             case "io.debezium.time.NanoTime" -> sinceMidnight(cell, NANOS);

@@ -31,6 +31,12 @@ record EventSource(Flat fields) {
         return text("table").isEmpty() ? null : new SourceTable(text("db"), text("schema"), text("table"));
     }
 
+    /** The same for a transaction's changes. Where the connector names none, a statement's changes share their time. */
+    String transaction() {
+        String named = text("txId") + text("gtid");
+        return named.isEmpty() ? text("ts_ms") : named;
+    }
+
     boolean isSnapshot() {
         return !text("snapshot").isEmpty() && !text("snapshot").equals("false");
     }

@@ -1,6 +1,8 @@
 package dev.hindsight.input.debezium;
 
+import dev.hindsight.model.Sequence;
 import java.math.BigInteger;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -20,13 +22,6 @@ final class LogPositions {
         UPSERT
     }
 
-    /**
-     * The first transaction after a PostgreSQL snapshot has no earlier commit to be placed by, and may have written its
-     * rows before the snapshot's position. So a snapshot that starts a stream is placed one segment of the log earlier.
-     * Placing it at zero would rank a later snapshot below every change before it.
-     */
-    private static final BigInteger SNAPSHOT_MARGIN = BigInteger.valueOf(16 << 20);
-
     private static final Pattern DECIMAL = Pattern.compile("[0-9]{1,40}");
     private static final Pattern HEX = Pattern.compile("[0-9A-Fa-f]{1,128}");
     private static final Pattern COMMIT_AND_CHANGE = Pattern.compile("\\[\\s*\"?(\\w+)\"?\\s*,\\s*\"?(\\w+)\"?\\s*]");
@@ -35,34 +30,42 @@ final class LogPositions {
 
     /** Null if the connector is another, or if the event lacks its position. */
     static @Nullable String of(ChangeEvent event, Step step) {
-        Position position = switch (event.source().connector()) {
+        return position(event, step).text();
+    }
+
+    /** The position by which a change is compared with the others of its transaction. It is null if it is not known. */
+    static @Nullable Sequence withinStream(ChangeEvent event) {
+        List<String> parts = position(event, Step.DELETE).parts;
+        return parts.isEmpty()
+                ? null
+                : Sequence.of(parts.stream().map(BigInteger::new).toList());
+    }
+
+    private static Position position(ChangeEvent event, Step step) {
+        return switch (event.source().connector()) {
             case "postgresql" -> inWriteAheadLog(event, step);
             case "mysql", "mariadb" -> inBinlog(event, step);
             case "sqlserver" -> inChangeTable(event, step);
             case "oracle" -> inRedoLog(event, step);
             default -> new Position();
         };
-        return position.text();
     }
 
     /**
      * Transactions come in order of commit, which {@code lsn} does not follow: an insert is logged before it waits for
      * the delete of its key. So the commit before the event's own transaction, which is in {@code sequence}, leads.
+     * A snapshot that starts a stream has no such commit. Nor has the first transaction after it, which may have written
+     * its rows before the snapshot's position. Only the times at which they were read tell those two apart.
      */
     private static Position inWriteAheadLog(ChangeEvent event, Step step) {
         Matcher pair = COMMIT_AND_CHANGE.matcher(event.source().text("sequence"));
         boolean paired = pair.matches();
         String lastCommit = paired ? decimal(pair.group(1)) : null;
         String change = decimal(paired ? pair.group(2) : event.source().text("lsn"));
-        if (lastCommit == null && change != null && paired && event.isSnapshot()) {
-            return new Position()
-                    .then(new BigInteger(change)
-                            .subtract(SNAPSHOT_MARGIN)
-                            .max(BigInteger.ZERO)
-                            .toString());
-        }
         Position transaction = new Position().then(lastCommit != null ? lastCommit : change);
-        return event.isSnapshot() ? transaction : transaction.then(change).then(step);
+        Position position =
+                event.isSnapshot() ? transaction : transaction.then(change).then(step);
+        return paired && lastCommit == null ? position.readAt(event.readTime()) : position;
     }
 
     /** Files are numbered after their last dot, and one logged event can hold many rows. */
@@ -119,6 +122,7 @@ final class LogPositions {
 
         private final List<String> parts = new ArrayList<>();
         private boolean ended;
+        private String readTime = "";
 
         Position then(@Nullable String part) {
             if (part == null) {
@@ -133,9 +137,14 @@ final class LogPositions {
             return then(step == Step.DELETE ? "0" : "1");
         }
 
+        Position readAt(@Nullable Instant time) {
+            readTime = time == null ? "" : "@" + time.toEpochMilli();
+            return this;
+        }
+
         @Nullable
         String text() {
-            return parts.isEmpty() ? null : String.join(":", parts);
+            return parts.isEmpty() ? null : String.join(":", parts) + readTime;
         }
     }
 }

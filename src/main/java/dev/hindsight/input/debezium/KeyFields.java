@@ -1,0 +1,41 @@
+package dev.hindsight.input.debezium;
+
+import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.json.JsonObjects.Flat;
+import dev.hindsight.input.rows.FieldMatcher;
+import java.util.List;
+import java.util.Objects;
+
+/** The fields of an event's rows that hold the dimension's key. */
+record KeyFields(RowSpec spec, FieldMatcher matcher) {
+
+    boolean contains(String field) {
+        return matcher.match(field).positions().stream()
+                .anyMatch(position -> spec.wanted().get(position).key());
+    }
+
+    Flat of(Flat row) {
+        List<String> key = row.names().stream().filter(this::contains).toList();
+        return new Flat(key, key.stream().map(row::get).toArray());
+    }
+
+    /** A key that {@code before} lacks, in whole or in part, is not known to change. */
+    boolean differ(Flat before, Flat after) {
+        boolean differs = false;
+        for (String field : after.names()) {
+            if (contains(field)) {
+                Object old = before.get(field);
+                Object now = after.get(field);
+                if (!before.names().contains(field) || StandIns.isUnavailable(old)) {
+                    return false;
+                }
+                differs |= !Objects.equals(old, now) && !StandIns.isUnavailable(now);
+            }
+        }
+        return differs
+                && after.names().stream()
+                        .filter(this::contains)
+                        .map(before::get)
+                        .anyMatch(old -> old != null && !old.equals(""));
+    }
+}
