@@ -44,6 +44,46 @@ class DebeziumIT {
         }
     }
 
+    @Test
+    void postgresqlSwapsKeysAndStartsAnew(@TempDir Path folder) throws Exception {
+        try (var source = new PostgresSource(folder)) {
+            source.execute("ALTER TABLE whole DROP CONSTRAINT whole_pkey, ADD PRIMARY KEY (id) DEFERRABLE");
+            swapKeysAndStartAnew(source, "id");
+        }
+    }
+
+    @Test
+    void mariadbSwapsKeysAndStartsAnew() throws Exception {
+        try (var source = new MariaDbSource()) {
+            swapKeysAndStartAnew(source, "edit");
+        }
+    }
+
+    /** A stream's only transaction rotates the keys. A change that no connector sees follows, and then a new snapshot. */
+    private static void swapKeysAndStartAnew(SourceDatabase source, String key) throws Exception {
+        source.execute("INSERT INTO whole (id, edit, essay) VALUES (1, 1, 'Oslo'), (2, 2, 'Rome'), (3, 3, 'Bern')");
+        TestDimension dimension = TestDimension.declare(
+                key + ":integer, essay",
+                "'grain': 'microsecond', 'loadDefaults': {'format': 'debezium', 'table': 'whole', 'unknown': 'ignore'}");
+        try (var first = new Capture(source, Encoding.WITH_SCHEMAS)) {
+            first.awaitEvent("\"snapshot\":\"last\"");
+            source.execute("UPDATE whole SET %1$s = mod(%1$s, 3) + 1".formatted(key));
+            source.execute("INSERT INTO signals VALUES ('the-end', 'log', '{\"message\": \"Done\"}')");
+            first.awaitEvent("the-end");
+            dimension.api().post("/loads", String.join("\n", first.events())).expect(201);
+        }
+        assertThat(dimension.query("select essay from $view_current order by " + key))
+                .containsExactly("Bern", "Oslo", "Rome");
+
+        source.execute("UPDATE whole SET essay = upper(essay)");
+        try (var second = new Capture(source, Encoding.ISO_STRINGS)) {
+            second.awaitEvent("\"snapshot\":\"last\"");
+            dimension.api().post("/loads", String.join("\n", second.events())).expect(201);
+        }
+        assertThat(dimension.query("select essay from $view_current order by " + key))
+                .containsExactly("BERN", "OSLO", "ROME");
+    }
+
     /** The first snapshots are taken while the writers are at work, and so is an incremental one later. */
     private static Map<Encoding, List<String>> capture(SourceDatabase source) throws Exception {
         var writers = new Writers(source, SEED);

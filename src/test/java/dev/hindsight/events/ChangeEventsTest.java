@@ -54,7 +54,8 @@ class ChangeEventsTest {
         TestDimension merged = TestDimension.declare(
                 "id:integer, city, phone",
                 follows("customer")
-                        + ", 'feeds': [{'name': 'crm', 'loadDefaults': {'missing': 'keep'}}, {'name': 'erp', 'loadDefaults':"
+                        + ", 'feeds': [{'name': 'crm', 'loadDefaults': {'missing': 'keep', 'table': '" + schema
+                        + ".customer'}}, {'name': 'erp', 'loadDefaults':"
                         + " {'table': ['unused', 'shop." + schema
                         + ".account'], 'unknown': 'ignore', 'missing': 'keep'}}]");
 
