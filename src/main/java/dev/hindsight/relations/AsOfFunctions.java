@@ -14,39 +14,54 @@ import java.util.stream.Stream;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /**
- * {@code <name>_as_of} for a date, an instant and a text. They read the history view with the caller's rights, so a
- * grant on that view is all that they need.
+ * {@code <name>_as_of} and {@code <name>_keys_as_of}, each for a date, an instant and a text. They read the history view
+ * with the caller's rights, so a grant on that view is all that they need. The second gives only surrogate keys, and so
+ * serves a role that was granted only some columns.
  */
 final class AsOfFunctions {
 
-    private final String function;
+    private static final List<String> TIME_TYPES = List.of("date", "timestamptz", "text");
+
+    private final String versions;
+    private final String keys;
     private final String history;
 
     AsOfFunctions(String dimension) {
-        function = Relation.qualified(dimension + Relation.AS_OF);
+        versions = Relation.qualified(dimension + Relation.AS_OF);
+        keys = Relation.qualified(dimension + Relation.KEYS.suffix() + Relation.AS_OF);
         history = Relation.HISTORY.nameFor(dimension);
     }
 
     List<String> signatures() {
-        return Stream.of("date", "timestamptz", "text")
-                .map(type -> function + "(" + type + ")")
+        return Stream.of(versions, keys)
+                .flatMap(function -> TIME_TYPES.stream().map(type -> function + "(" + type + ")"))
                 .toList();
     }
 
-    /** Each function's declaration, from its signature on. */
+    /** Each function's declaration, from its signature on, in the order of the signatures. */
     List<String> declarations(Definition definition, Sharding sharding) {
+        String surrogateKey = Sql.identifier(definition.nameOf(SystemColumn.SURROGATE_KEY));
+        return Stream.concat(
+                        declarations(versions, history, "*", definition, sharding),
+                        declarations(keys, "bigint", surrogateKey, definition, sharding))
+                .toList();
+    }
+
+    private Stream<String> declarations(
+            String function, String rowType, String selected, Definition definition, Sharding sharding) {
         List<String> times =
                 List.of(Relation.closeOf("$1", definition), timeOfInstant("$1", definition), timeOfText(definition));
         return IntStream.range(0, times.size())
-                .mapToObj(index -> "%s returns setof %s %s"
+                .mapToObj(index -> "%s(%s) returns setof %s %s"
                         .formatted(
-                                signatures().get(index),
-                                history,
-                                sharding.queryFunction(validAt(times.get(index), definition))))
-                .toList();
+                                function,
+                                TIME_TYPES.get(index),
+                                rowType,
+                                sharding.queryFunction(
+                                        "select version." + selected + " " + validAt(times.get(index), definition))));
     }
 
-    /** Whether the functions in the database have the bodies that they would be given now. */
+    /** Whether the database has the functions, with the bodies that they would be given now. */
     boolean areUpToDate(JdbcTemplate jdbc, Definition definition, Sharding sharding) {
         List<String> declarations = declarations(definition, sharding);
         return IntStream.range(0, declarations.size())
@@ -56,7 +71,7 @@ final class AsOfFunctions {
                                 (row, number) -> row.getString(1),
                                 signatures().get(index))
                         .stream()
-                        .allMatch(body -> declarations.get(index).contains("$" + body + "$")));
+                        .anyMatch(body -> declarations.get(index).contains("$" + body + "$")));
     }
 
     /** A day is found in a subquery, so that it is worked out once and not for each row. */
@@ -83,7 +98,7 @@ final class AsOfFunctions {
     private String validAt(String time, Definition definition) {
         String end = Sql.identifier(definition.nameOf(SystemColumn.VALID_TO));
         return """
-                select version.* from %s version, (select %s as moment) asked
+                from %s version, (select %s as moment) asked
                 where version.%s <= asked.moment
                   and (version.%s%s > asked.moment or version.%4$s is not distinct from %6$s)
                 """.formatted(

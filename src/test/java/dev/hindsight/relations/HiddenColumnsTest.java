@@ -1,0 +1,78 @@
+package dev.hindsight.relations;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
+import dev.hindsight.store.Sharding;
+import dev.hindsight.testing.TestDimension;
+import dev.hindsight.testing.TestService;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** The manual's way to hide a column from a role. */
+class HiddenColumnsTest {
+
+    private static final String AS_OF =
+            "select %s from $view_history where surrogate_key in (select * from $view_keys_as_of(%s))";
+
+    @Test
+    void aRoleAsksAsOfATimeAndNeverSeesAColumnThatItWasNotGranted() throws SQLException {
+        assumeFalse(TestService.shared().bean(Sharding.class).isSharded());
+        TestDimension staff = TestDimension.declare("id:integer, city, salary:integer:6, note", "");
+        staff.load("2024-01-01", "id,city,salary", "1,Oslo,10");
+        staff.load("2024-02-01", "id,city,salary", "1,Rome,20");
+        staff.execute("""
+                create role $name; grant $name to current_user; grant usage on schema dimensions to $name;
+                grant select (surrogate_key, valid_from, valid_to, id, city) on $view_history, $view_keys to $name
+                """);
+        assertShowsOnly(staff, "city", "salary");
+
+        staff.redefine("", "id:integer, salary>city:integer:6, city>salary, note", "")
+                .ok();
+        assertShowsOnly(staff, "salary", "city");
+
+        staff.redefine("?allowLoss=true", "id:integer, city>wage:decimal:6, salary>town", "")
+                .ok();
+        assertShowsOnly(staff, "town", "wage");
+        staff.execute(
+                "revoke all on schema dimensions from $name; revoke all on $view_history, $view_keys from $name; drop role $name");
+    }
+
+    private static void assertShowsOnly(TestDimension staff, String shown, String hidden) throws SQLException {
+        for (String time : List.of("'2024-01-15'", "date '2024-01-15'", "timestamptz '2024-01-15 12:00Z'")) {
+            assertThat(asRole(staff, AS_OF.formatted(shown, time))).containsExactly("Oslo");
+        }
+        for (String leak : List.of(
+                AS_OF.formatted(hidden, "now()"),
+                "select previous_" + hidden + " from $view_history",
+                "select current_" + hidden + " from $view_keys",
+                "select id from $view_history where " + hidden + " > 15",
+                "select whole from $view_history whole",
+                "select id from $view_current",
+                "select id from $view_as_of(now())",
+                "select id from $view_history_known_at(now())",
+                "select id from $view_keys_known_at(now())",
+                "select count(*) from $store_version")) {
+            assertThatThrownBy(() -> asRole(staff, leak), leak).hasMessageContaining("permission denied");
+        }
+    }
+
+    private static List<String> asRole(TestDimension dimension, String query) throws SQLException {
+        try (Connection connection = TestService.shared().database().connect();
+                Statement statement = connection.createStatement()) {
+            statement.execute("set role " + dimension.name());
+            ResultSet rows = statement.executeQuery(dimension.expand(query));
+            List<String> values = new ArrayList<>();
+            while (rows.next()) {
+                values.add(rows.getString(1));
+            }
+            return values;
+        }
+    }
+}
