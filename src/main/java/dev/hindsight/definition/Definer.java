@@ -27,11 +27,13 @@ class Definer {
     private final Dimensions dimensions;
     private final Turns turns;
     private final Redefiner redefiner;
+    private final TargetTables targets;
 
-    Definer(Dimensions dimensions, Turns turns, Redefiner redefiner) {
+    Definer(Dimensions dimensions, Turns turns, Redefiner redefiner, TargetTables targets) {
         this.dimensions = dimensions;
         this.turns = turns;
         this.redefiner = redefiner;
+        this.targets = targets;
     }
 
     Answer define(String name, DefinitionRequest wanted, Redefiner.Losses losses, String caller) {
@@ -69,11 +71,13 @@ class Definer {
                 .orElseGet(() -> DefinitionJson.of(name, 0, wanted.forNewDimension(), Effect.NONE, List.of(), null)));
     }
 
-    void drop(Dimension dimension) {
-        turns.take(dimension, turn -> {
+    /** Gives the tables of its targets, which stay. */
+    List<TargetTables.TargetTableName> drop(Dimension dimension) {
+        return turns.take(dimension, turn -> {
+            List<TargetTables.TargetTableName> remaining = targets.tablesOf(dimension.id());
             new Relations(turn).drop();
             dimensions.delete(turn.dimension());
-            return dimension;
+            return remaining;
         });
     }
 }

@@ -35,12 +35,16 @@ import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
-import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
 @RequestMapping(path = ApiOutline.DIMENSIONS, produces = MediaType.APPLICATION_JSON_VALUE)
 class DimensionController {
+
+    @Schema(description = "What is left of a dimension that was dropped")
+    record Dropped(
+            @Schema(description = "They keep their rows, and get no further erasures. Drop them yourself.")
+            List<TargetTables.TargetTableName> remainingTables) {}
 
     private static final String EXAMPLE = """
             {"key": ["id"], "grain": "day",
@@ -145,9 +149,10 @@ class DimensionController {
     }
 
     @DeleteMapping("/{name}")
-    @ResponseStatus(HttpStatus.NO_CONTENT)
     @Operation(tags = ApiOutline.REMOVE, summary = "Drop a dimension and its history")
-    void drop(
+    @ApiResponse(responseCode = "204", description = "Dropped", content = @Content)
+    @ApiResponse(responseCode = "200", description = "Dropped, but for the tables of its targets")
+    ResponseEntity<Dropped> drop(
             @PathVariable String name,
             @Parameter(description = "The name again", example = "customers", required = true)
                     @RequestParam(required = false)
@@ -158,6 +163,7 @@ class DimensionController {
             throw ErrorCode.INVALID_PARAMETER.problem(
                     "Dropping destroys the history for good. To do so, send confirm=" + name + ".");
         }
-        definer.drop(dimension);
+        List<TargetTables.TargetTableName> remaining = definer.drop(dimension);
+        return remaining.isEmpty() ? ResponseEntity.noContent().build() : ResponseEntity.ok(new Dropped(remaining));
     }
 }

@@ -61,10 +61,16 @@ public final class Failures {
         }
         String state = Objects.requireNonNullElse(sql.getSQLState(), "");
         // A cluster's coordinator passes on a worker's message, but not its state.
-        if (state.startsWith("54") || String.valueOf(sql.getMessage()).startsWith("ERROR: row is too big")) {
+        if (String.valueOf(sql.getMessage()).startsWith("ERROR: row is too big")) {
             return Optional.of(ErrorCode.LIMIT_EXCEEDED.problem(
-                    "The request is past one of PostgreSQL's own limits, such as the size of a key, a value or a"
-                            + " row. Send smaller values."));
+                    "A version is too wide for a PostgreSQL row, which holds about 8,000 bytes. A text takes up to 24 of"
+                            + " them however long it is, so the cause is the number of columns that have values. Split the"
+                            + " dimension, or gather some columns in one of type json."));
+        }
+        if (state.startsWith("54")) {
+            return Optional.of(ErrorCode.LIMIT_EXCEEDED.problem(
+                    "The request is past one of PostgreSQL's own limits, such as the size of a key or a value. Send"
+                            + " smaller values."));
         }
         if (state.startsWith("53")) {
             return Optional.of(ErrorCode.UNAVAILABLE.problem(

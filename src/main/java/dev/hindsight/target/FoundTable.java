@@ -1,6 +1,8 @@
 package dev.hindsight.target;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -20,6 +22,29 @@ record FoundTable(String mark, String storage, List<FoundColumn> columns) {
         boolean isLabelled() {
             return label.startsWith(TargetColumn.LABEL);
         }
+    }
+
+    /**
+     * This table as if nobody had overwritten the comments of Hindsight's columns.
+     *
+     * @param namesByIdentity of the columns that the last run wrote
+     */
+    FoundTable relabelled(Map<String, String> namesByIdentity) {
+        Map<String, String> lostLabels = new HashMap<>();
+        namesByIdentity.forEach((identity, name) -> lostLabels.put(name, TargetColumn.LABEL + identity));
+        columns.forEach(column -> lostLabels.values().remove(column.label()));
+        return new FoundTable(
+                mark,
+                storage,
+                columns.stream()
+                        .map(column -> column.isLabelled()
+                                ? column
+                                : new FoundColumn(
+                                        column.name(),
+                                        column.sqlType(),
+                                        lostLabels.getOrDefault(column.name(), column.label()),
+                                        column.usedByView()))
+                        .toList());
     }
 
     /** Empty if it lacks the column. */

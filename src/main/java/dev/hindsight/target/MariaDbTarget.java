@@ -1,18 +1,40 @@
 package dev.hindsight.target;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.hindsight.model.ColumnType;
+import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.JsonValue;
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** For MySQL too. Each piece of DDL commits, so a table is made, and altered, by one statement. */
 final class MariaDbTarget extends TargetDialect {
 
     private static final Digits LARGEST_DECIMAL = new Digits(35, 30);
 
-    /** A binary collation, since keys that differ in letter case or in an accent are different members. */
+    /**
+     * The collations are MariaDB's and MySQL's. Both are binary and pad nothing, since keys that differ in letter case, in an accent or
+     * in a trailing space are different members.
+     */
+    private static final String SERVER = """
+            select min(collation_name), @@max_allowed_packet from information_schema.collations
+            where collation_name in ('utf8mb4_nopad_bin', 'utf8mb4_0900_bin')
+            """;
+
     private static final String OPTIONS = "engine = InnoDB default character set utf8mb4 collate utf8mb4_bin";
+    private static final String TEXT = "longtext";
+
+    /** Enough for a value of a fixed size, or for what surrounds a text. */
+    private static final int BYTES_AROUND_VALUE = 64;
 
     /** An index entry holds 3,072 bytes, and a character may take four. */
     private static final int INDEXED_CHARACTERS = 600;
@@ -25,9 +47,31 @@ final class MariaDbTarget extends TargetDialect {
             """;
 
     private static final String COLUMNS = """
-            select column_name, if(data_type in ('decimal', 'datetime', 'tinyint'), column_type, data_type), column_comment, false
+            select column_name,
+                   concat_ws(' collate ', if(data_type in ('decimal', 'datetime', 'tinyint'), column_type, data_type), collation_name),
+                   column_comment, false
             from information_schema.columns where table_schema = ? and table_name = ?
             """;
+
+    private final String textType;
+    private final long maxPacket;
+
+    private MariaDbTarget(String collation, long maxPacket) {
+        this.textType = TEXT + " collate " + collation;
+        this.maxPacket = maxPacket;
+    }
+
+    static MariaDbTarget on(Connection connection) throws SQLException {
+        try (Statement statement = connection.createStatement();
+                ResultSet server = statement.executeQuery(SERVER)) {
+            String collation = server.next() ? server.getString(1) : null;
+            if (collation == null) {
+                throw ErrorCode.INVALID_DEFINITION.problem("This server has no collation that tells a key from the same"
+                        + " key with a trailing space. A target needs MariaDB 10.2, MySQL 8.0.17, or a later version.");
+            }
+            return new MariaDbTarget(collation, server.getLong(2));
+        }
+    }
 
     @Override
     String quote(String name) {
@@ -151,12 +195,55 @@ final class MariaDbTarget extends TargetDialect {
     @Override
     String stagedType(ColumnType type) {
         return switch (type) {
-            case TEXT, JSON, DECIMAL -> "longtext";
+            case TEXT, JSON, DECIMAL -> textType;
             case INTEGER -> "bigint";
             case BOOLEAN -> "tinyint(1)";
             case DATE -> "date";
             case TIMESTAMP -> "datetime(6)";
         };
+    }
+
+    /** The server hangs up on a packet that is too large. So rows go in lots that fit, and a larger row goes alone. */
+    @Override
+    void stage(Connection connection, List<@Nullable Object[]> rows) throws SQLException {
+        int from = 0;
+        long bytes = 0;
+        for (int at = 0; at < rows.size(); at++) {
+            long more = bytesOf(rows.get(at));
+            if (at > from && bytes + more > maxPacket) {
+                stageLot(connection, rows.subList(from, at), bytes);
+                from = at;
+                bytes = 0;
+            }
+            bytes += more;
+        }
+        stageLot(connection, rows.subList(from, rows.size()), bytes);
+    }
+
+    /** A row that seems too large is tried all the same, since the driver may not have to escape it. */
+    private void stageLot(Connection connection, List<@Nullable Object[]> rows, long bytes) throws SQLException {
+        try {
+            super.stage(connection, rows);
+        } catch (SQLException failure) {
+            if (bytes <= maxPacket) {
+                throw failure;
+            }
+            throw ErrorCode.LIMIT_EXCEEDED.problem("A version takes about " + bytes + " bytes, and max_allowed_packet"
+                    + " of the target's server is " + maxPacket + ". Raise that setting there.");
+        }
+    }
+
+    /** In UTF-8, with its quotes and backslashes escaped. */
+    private static long bytesOf(@Nullable Object[] row) {
+        long bytes = (long) BYTES_AROUND_VALUE * row.length;
+        for (Object value : row) {
+            if (value instanceof String || value instanceof JsonValue || value instanceof BigDecimal) {
+                for (byte each : text(value).getBytes(UTF_8)) {
+                    bytes += each == '\'' || each == '"' || each == '\\' ? 2 : 1;
+                }
+            }
+        }
+        return bytes;
     }
 
     @Override
@@ -170,15 +257,13 @@ final class MariaDbTarget extends TargetDialect {
         return column.column().type() == ColumnType.DECIMAL ? "cast(" + value + " as " + column.sqlType() + ")" : value;
     }
 
-    /** Even a binary collation ignores trailing spaces. */
     @Override
     String differs(TargetColumn column) {
-        return (isText(column) ? "not (cast(kept.%s as binary) <=> cast(%s as binary))" : "not (kept.%s <=> %s)")
-                .formatted(quote(column.name()), staged(column));
+        return "not (kept.%s <=> %s)".formatted(quote(column.name()), staged(column));
     }
 
     private static boolean isText(TargetColumn column) {
-        return column.sqlType().equals("longtext");
+        return column.sqlType().startsWith(TEXT);
     }
 
     @Override

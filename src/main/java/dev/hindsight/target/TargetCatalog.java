@@ -2,18 +2,21 @@ package dev.hindsight.target;
 
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
+import dev.hindsight.definition.TargetTables;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Excerpt;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.springframework.dao.DataIntegrityViolationException;
+import org.springframework.data.domain.Limit;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** Declares and finds targets. */
 @Service
-class TargetCatalog {
+class TargetCatalog implements TargetTables {
 
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,62}");
 
@@ -71,5 +74,16 @@ class TargetCatalog {
                 .flatMap(valid -> targets.find(dimension.id(), valid))
                 .orElseThrow(() -> ErrorCode.NOT_FOUND.problem("Dimension " + dimension.name() + " has no target "
                         + Excerpt.quoted(name) + ". Declare it with PUT first."));
+    }
+
+    @Override
+    public List<TargetTableName> tablesOf(long dimensionId) {
+        return targets.findAfter(dimensionId, "", Limit.unlimited()).stream()
+                .map(TargetOfDimension::target)
+                .map(target -> new TargetTableName(
+                        target.name(),
+                        target.definition().connection(),
+                        target.definition().table()))
+                .toList();
     }
 }

@@ -20,11 +20,11 @@ import org.jspecify.annotations.Nullable;
 abstract sealed class TargetDialect permits TransactionalDdlTarget, MariaDbTarget {
 
     /** @param url one that {@link dev.hindsight.remote.Connections} accepts */
-    static TargetDialect of(String url) {
+    static TargetDialect of(String url, Connection connection) throws SQLException {
         if (url.startsWith("jdbc:postgresql:")) {
             return new PostgresTarget();
         }
-        return url.startsWith("jdbc:sqlserver:") ? new SqlServerTarget() : new MariaDbTarget();
+        return url.startsWith("jdbc:sqlserver:") ? new SqlServerTarget() : MariaDbTarget.on(connection);
     }
 
     abstract String quote(String name);
@@ -110,7 +110,7 @@ abstract sealed class TargetDialect permits TransactionalDdlTarget, MariaDbTarge
         }
     }
 
-    private static String text(Object value) {
+    static String text(Object value) {
         if (value instanceof Boolean flag) {
             return flag ? "1" : "0";
         }

@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.RowMapper;
@@ -37,12 +38,16 @@ final class TargetSession implements AutoCloseable {
     /** SQL Server reports a lock that it waited too long for, and a deadlock, in the state of a faulty statement. */
     private static final Set<Integer> LOST_TO_ANOTHER_USER = Set.of(1222, 1205);
 
+    /** MariaDB reports too many columns, and a row that is too large, in the state of a syntax error. */
+    private static final Set<Integer> PAST_INNODB = Set.of(1117, 1118);
+
     private static final int MAX_MESSAGE = 1000;
 
     private final String id;
     private final ConnectionSettings login;
     private final TargetSettings settings;
     private final Connection connection;
+    private @Nullable TargetDialect dialect;
 
     TargetSession(String id, ConnectionSettings login, TargetSettings settings) {
         this.id = id;
@@ -58,7 +63,10 @@ final class TargetSession implements AutoCloseable {
     }
 
     TargetDialect dialect() {
-        return TargetDialect.of(login.url());
+        if (dialect == null) {
+            use(open -> dialect = TargetDialect.of(login.url(), open));
+        }
+        return Objects.requireNonNull(dialect);
     }
 
     /** Starts a transaction, which sees what others commit while it waits for a lock. */
@@ -129,6 +137,11 @@ final class TargetSession implements AutoCloseable {
 
     private Problem problem(SQLException failure) {
         String state = Objects.requireNonNullElse(failure.getSQLState(), "");
+        if (state.startsWith("54") || (state.equals("42000") && PAST_INNODB.contains(failure.getErrorCode()))) {
+            return ErrorCode.LIMIT_EXCEEDED.problem("Connection " + id + " cannot hold rows so wide: " + said(failure)
+                    + " A row may take about 8,000 bytes, and short texts are kept within it. Split the dimension, or"
+                    + " choose another database.");
+        }
         if (!STATEMENT_FAULT.matcher(state).matches() || LOST_TO_ANOTHER_USER.contains(failure.getErrorCode())) {
             return ErrorCode.UNAVAILABLE.problem("Connection " + id + " failed: " + said(failure));
         }

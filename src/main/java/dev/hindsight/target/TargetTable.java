@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
@@ -112,10 +113,14 @@ final class TargetTable {
 
     /** Makes or alters the table first, if need be. */
     void writeWhole(StagingTable staged) {
-        Optional<FoundTable> found = find();
+        Optional<Bookmark> last = bookmarks.read();
+        Optional<FoundTable> found = find().map(table ->
+                table.relabelled(last.map(Bookmark::columnNames).orElse(Map.of())));
         List<TargetColumn> columns = typed(staged.columns(), staged::digitsOf, found);
         var writes = new StagedWrites(dialect, name, columns);
-        found.ifPresent(table -> bookmarks.read().ifPresent(last -> refuseToTakeOver(table, columns, last)));
+        if (found.isPresent() && last.isPresent()) {
+            refuseToTakeOver(found.get(), columns);
+        }
         // Where DDL commits, a kill after it must not leave a bookmark that passes for true.
         bookmarks.remove();
         if (found.isEmpty()) {
@@ -137,15 +142,12 @@ final class TargetTable {
         session.execute(writes.of(relation, Extent.WHOLE));
     }
 
-    /** A column with no label is Hindsight's only if it wrote that one last time, and somebody has changed its comment. */
-    private void refuseToTakeOver(FoundTable table, List<TargetColumn> columns, Bookmark last) {
+    /** A column that has no label, and that the last run did not write, is the user's. */
+    private void refuseToTakeOver(FoundTable table, List<TargetColumn> columns) {
         for (TargetColumn column : columns) {
-            boolean isUnlabelled = table.columnFor(column.column())
+            if (table.columnFor(column.column())
                     .filter(found -> !found.isLabelled())
-                    .isPresent();
-            if (isUnlabelled
-                    && !column.name()
-                            .equals(last.columnNames().get(column.column().identity()))) {
+                    .isPresent()) {
                 throw ErrorCode.INVALID_DEFINITION.problem(
                         "Table %s has a column %s of your own, and the dimension now has one of that name. Rename or drop yours."
                                 .formatted(name, column.name()));

@@ -7,9 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.hindsight.testing.TestDimension;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import tools.jackson.databind.JsonNode;
 
 class DeclaringTargetsTest {
 
@@ -107,5 +109,18 @@ class DeclaringTargetsTest {
                 : destination.schema() + ".`" + name.replace("`", "``") + "`";
         assertThat(target.column("select t.select from " + quoted + " t where id = 1"))
                 .containsExactly("Oslo");
+    }
+
+    @Test
+    void droppingADimensionNamesTheTablesThatStay() {
+        TestDimension cities = TestTarget.cities();
+        cities.load("2024-01-01", "id,city", "1,Oslo");
+        TestTarget target = TestTarget.declare(cities, Destination.POSTGRES, "current");
+        target.assertFollows();
+
+        JsonNode answer = cities.api().delete("?confirm=" + cities.name()).ok();
+
+        assertThat(answer.get("remainingTables").findValuesAsString("table")).containsExactly(target.table());
+        assertThat(target.column("select city from $table")).containsExactly("Oslo");
     }
 }

@@ -37,7 +37,7 @@ class FollowingTest {
 
     @AfterEach
     void dropTheDimensionAndItsTargets() {
-        cities.api().delete("?confirm=" + cities.name()).expect(204);
+        cities.api().delete("?confirm=" + cities.name()).ok();
     }
 
     @AfterAll
