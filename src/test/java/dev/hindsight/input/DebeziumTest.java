@@ -6,6 +6,7 @@ import dev.hindsight.model.ColumnType;
 import java.math.BigInteger;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -258,7 +259,7 @@ class DebeziumTest {
     void aTimeThatWrappedAroundInNanosecondsIsRefused(String connector, LocalDateTime time, String expected) {
         long nanos = BigInteger.valueOf(time.toEpochSecond(ZoneOffset.UTC))
                 .multiply(BigInteger.TEN.pow(9))
-                .add(BigInteger.valueOf(time.getNano()))
+                .add(BigInteger.valueOf(time.getLong(ChronoField.NANO_OF_SECOND)))
                 .longValue();
         String body = """
                 {"schema": {"fields": [{"field": "after", "fields": [{"field": "v", "name": "io.debezium.time.NanoTimestamp"}]}]},

@@ -145,7 +145,10 @@ public final class DebeziumRecords implements Records {
         return new Flat(after.names(), cells);
     }
 
-    /** A delete keeps only its key, since its other fields may be stand-ins. */
+    /**
+     * What becomes of a key that its row gives up. If another row has taken it, that row is said again. Otherwise it is a
+     * delete, which keeps only its key, since its other fields may be stand-ins.
+     */
     private Row leaving(ChangeEvent event, Flat before) {
         KeyHandovers.Move newcomer = handovers.newcomer(event);
         return newcomer == null
