@@ -3,6 +3,7 @@ package dev.hindsight.relations;
 import dev.hindsight.model.Definition;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.VersionLayout;
+import dev.hindsight.store.erasure.ErasedKeys;
 import dev.hindsight.store.version.ShownVersions;
 import dev.hindsight.store.version.StoredVersions;
 import dev.hindsight.store.version.VersionsAndPast;
@@ -27,11 +28,12 @@ record VisibleRows(long dimensionId, String versions, String retiredKeys, String
                 tables.dimensionId(),
                 versionsAt(revision, tables, definition),
                 retiredAt(revision, tables),
-                erased(tables) + " and written_revision <= " + revision);
+                erased(tables, ErasedKeys.erasedAt(revision)));
     }
 
-    private static String erased(DimensionTables tables) {
-        return "select surrogate_key from hindsight.erased_version where dimension_id = " + tables.dimensionId();
+    private static String erased(DimensionTables tables, String condition) {
+        return "select surrogate_key from hindsight.erased_version where dimension_id = %d and %s"
+                .formatted(tables.dimensionId(), condition);
     }
 
     /** On one server, a query's snapshot already holds one whole revision. */
@@ -40,7 +42,7 @@ record VisibleRows(long dimensionId, String versions, String retiredKeys, String
                 tables.dimensionId(),
                 new ShownVersions(tables, definition).latestForAnyQuery(),
                 "(select * from " + tables.retired() + " where revived_revision is null)",
-                erased(tables));
+                erased(tables, "revived_revision is null"));
     }
 
     /**
@@ -54,7 +56,8 @@ record VisibleRows(long dimensionId, String versions, String retiredKeys, String
                 tables.dimensionId(),
                 versionsAt(revision, tables, definition),
                 retiredAt(revision, tables),
-                erased(tables));
+                // An erasure removes versions from every revision at once, so its keys cannot wait to be published.
+                erased(tables, "(revived_revision is null or revived_revision > " + revision + ")"));
     }
 
     private static String versionsAt(String revision, DimensionTables tables, Definition definition) {
