@@ -19,8 +19,8 @@ class ArchitectureTest {
 
     /** From the bottom up. A package uses only itself and those in earlier rows. */
     private static final List<List<String>> LAYERS = List.of(
-            List.of("model", "cli"),
-            List.of("platform", "history"),
+            List.of("model"),
+            List.of("platform", "history", "cli"),
             List.of("store", "input"),
             List.of("catalog", "remote"),
             List.of("recompute", "output", "api"),
@@ -101,6 +101,7 @@ class ArchitectureTest {
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage(
                         "dev.hindsight.cli..",
+                        "dev.hindsight.model..",
                         "java..",
                         "javax.net..",
                         "picocli..",

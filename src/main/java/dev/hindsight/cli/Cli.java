@@ -3,11 +3,14 @@ package dev.hindsight.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.hindsight.cli.client.Endpoint;
+import dev.hindsight.cli.client.Patience;
+import dev.hindsight.cli.terminal.Failure;
 import dev.hindsight.cli.terminal.Terminal;
 import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -54,6 +57,13 @@ public final class Cli {
             description =
                     "How often to try again if the service is busy or down, after 1, 2, 4... seconds. 3 by default.")
     private int retries = 3;
+
+    @Option(
+            names = "--timeout",
+            paramLabel = "SECONDS",
+            scope = ScopeType.INHERIT,
+            description = "How long the service may give no sign of life. A load may take longer. 30 by default.")
+    private int timeout = 30;
 
     @Option(
             names = {"-h", "--help"},
@@ -127,6 +137,7 @@ public final class Cli {
         return commandLine
                 .setOut(out)
                 .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
                 .setUsageHelpWidth(100)
                 .setUsageHelpLongOptionsMaxWidth(30)
                 .setParameterExceptionHandler((wrong, all) -> explain(wrong))
@@ -145,8 +156,11 @@ public final class Cli {
         return json;
     }
 
-    int retries() {
-        return retries;
+    Patience patience() {
+        if (timeout < 1) {
+            throw new Failure.WrongUsage("--timeout is " + timeout + ". Give 1 or more seconds.");
+        }
+        return new Patience(retries, Duration.ofSeconds(timeout));
     }
 
     void warn(String line) {

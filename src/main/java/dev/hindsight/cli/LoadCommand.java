@@ -44,14 +44,14 @@ final class LoadCommand extends Subcommand {
             index = "1..*",
             arity = "1..*",
             paramLabel = "FILE",
-            description = "CSV, TSV, JSON, JSON Lines, Parquet or Excel, by its name. It may end in .gz.")
+            description = "CSV, TSV, JSON, JSON Lines, Parquet or Excel, by its name. It may end in .gz or .zip.")
     private List<Path> paths;
 
     @Option(names = "--again", description = "Load even the files that were loaded before.")
     private boolean again;
 
     @Mixin
-    private CharsetOption charset;
+    private InputOptions input;
 
     @Override
     List<ApiParameter> apiParameters() {
@@ -61,7 +61,7 @@ final class LoadCommand extends Subcommand {
     @Override
     void run(ObjectNode result) {
         List<FileLoad> files = paths.stream()
-                .map(path -> FileLoad.of(charset.file(path), query()))
+                .map(path -> FileLoad.of(input.file(path), query()))
                 .toList();
         Service service = connect();
         Address loads = Address.DIMENSIONS.resolve(name).resolve("loads");
@@ -114,6 +114,13 @@ final class LoadCommand extends Subcommand {
                         text(report, "effectiveAt"),
                         Words.count(report.path("rows").asLong(), "row"),
                         Words.effect(report));
+        if (report.hasNonNull("sincePrevious") && !report.get("sincePrevious").equals(report.get("members"))) {
+            summary += " " + Words.ownChanges(report);
+        }
+        if (report.path("unmatched").asLong() > 0) {
+            summary += " Unmatched: " + Words.count(report.get("unmatched").asLong(), "member")
+                    + " that no other feed has.";
+        }
         if (text(report, "status").equals("ignored")) {
             summary += " Ignored, as a repeated snapshot.";
         }

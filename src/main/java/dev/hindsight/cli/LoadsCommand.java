@@ -20,8 +20,8 @@ import tools.jackson.databind.node.ObjectNode;
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class LoadsCommand extends Subcommand {
 
-    private static final List<String> HEADER =
-            List.of("ID", "STATUS", "MODE", "FEED", "AS OF", "ROWS", "REJECTED", "NEW", "UPDATED", "DELETED", "LABEL");
+    private static final List<String> HEADER = List.of(
+            "ID", "STATUS", "MODE", "FEED", "AS OF", "ROWS", "REJECTED", "NEW", "UPDATED", "DELETED", "LACKS", "LABEL");
 
     @Parameters(paramLabel = "NAME", description = "The dimension.")
     private String name;
@@ -62,6 +62,7 @@ final class LoadsCommand extends Subcommand {
                 text(members, "new"),
                 text(members, "updated"),
                 text(members, "deleted"),
+                text(report.path("sincePrevious"), "deleted"),
                 text(report, "label"));
     }
 }

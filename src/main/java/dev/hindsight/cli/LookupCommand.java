@@ -33,7 +33,7 @@ final class LookupCommand extends Subcommand {
     private OutputOption output;
 
     @Mixin
-    private CharsetOption charset;
+    private InputOptions input;
 
     @Override
     List<ApiParameter> apiParameters() {
@@ -51,7 +51,7 @@ final class LookupCommand extends Subcommand {
     void run(ObjectNode result) {
         // In its other formats, the service answers with the keys alone.
         OutputFile keyed = output.file("csv", "parquet");
-        InputFile facts = charset.file(path);
+        InputFile facts = input.file(path);
         Address lookups = Address.DIMENSIONS.resolve(name).resolve("lookups").with(query());
         say(OutputOption.report(connect().convert(lookups, facts, keyed), result));
     }

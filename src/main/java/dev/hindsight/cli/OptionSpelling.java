@@ -25,7 +25,9 @@ final class OptionSpelling {
         String withoutHttp = CHARSET_HEADER
                 .matcher(message)
                 .replaceAll("--charset $1")
-                .replaceAll(", or give the part a Content-Type, as in curl -F '[^']*'", "")
+                .replaceAll(
+                        ", or give the part a Content-Type, as in curl -F '[^']*'",
+                        ", or name its format with --file-format")
                 .replace("'Content-Encoding: gzip'", "a name that ends in .gz")
                 .replace("Content-Type", "file name ending")
                 .replace("GET its loads", "Run hindsight loads");

@@ -4,7 +4,9 @@ import dev.hindsight.cli.plan.DimensionPlan;
 import dev.hindsight.cli.plan.FolderPlanner;
 import dev.hindsight.cli.terminal.Failure;
 import dev.hindsight.cli.terminal.Words;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -21,7 +23,9 @@ final class PlanCommand extends Subcommand {
     @Parameters(paramLabel = "DIR", description = "A folder with a <name>.yaml for each dimension, or one such file.")
     private Path folder;
 
-    @Option(names = "--check", description = "Exit with 1 if anything differs.")
+    @Option(
+            names = "--check",
+            description = "Exit with 1 if anything differs, or a dimension has no file in the folder.")
     private boolean check;
 
     @Override
@@ -38,8 +42,17 @@ final class PlanCommand extends Subcommand {
             say("Left alone, since they have no file here: " + String.join(", ", others));
         }
         long differing = plans.stream().filter(DimensionPlan::differs).count();
-        if (check && differing > 0) {
-            throw new Failure(Words.count(differing, "dimension") + " would change.");
+        List<String> differences = new ArrayList<>();
+        if (differing > 0) {
+            differences.add(Words.count(differing, "dimension") + " would change.");
+        }
+        // One file does not claim to be all that there is.
+        if (!others.isEmpty() && Files.isDirectory(folder)) {
+            differences.add("%s has no file for %s. apply never drops one."
+                    .formatted(folder, Words.count(others.size(), "dimension")));
+        }
+        if (check && !differences.isEmpty()) {
+            throw new Failure(differences);
         }
     }
 }

@@ -38,5 +38,8 @@ final class RevertCommand extends Subcommand {
                         .with(query())));
         say("Load %s, as of %s, %s reverted. %s"
                 .formatted(id, text(result, "effectiveAt"), isDryRun() ? "would be" : "is", Words.effect(result)));
+        if (result.hasNonNull("sincePrevious")) {
+            say(Words.ownChanges(result));
+        }
     }
 }

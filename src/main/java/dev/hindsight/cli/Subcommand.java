@@ -73,7 +73,7 @@ abstract class Subcommand implements Callable<Integer> {
     }
 
     final Service connect() {
-        return new Service(new Endpoint(cli.environment()), cli.retries(), cli.terminal(), cli::warn);
+        return new Service(new Endpoint(cli.environment()), cli.patience(), cli.terminal(), cli::warn);
     }
 
     final void say(String line) {

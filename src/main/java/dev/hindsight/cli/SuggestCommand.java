@@ -8,6 +8,7 @@ import dev.hindsight.cli.plan.YamlText;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -16,16 +17,20 @@ import tools.jackson.databind.node.ObjectNode;
 
 @Command(
         name = "suggest",
-        description = "Print a definition for a sample file, as YAML that apply takes.",
-        footer = "  hindsight suggest customers.csv > dimensions/customer.yaml")
+        description =
+                "Print a definition for a sample file, as YAML that apply takes. Extracts of several days give the key that most rows keep.",
+        footer = "  hindsight suggest extracts/*.csv > dimensions/customer.yaml")
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class SuggestCommand extends Subcommand {
 
-    @Parameters(paramLabel = "FILE", description = "In any format that load takes.")
-    private Path path;
+    /** As many as the service takes. */
+    private static final int MAX_FILES = 12;
+
+    @Parameters(arity = "1..*", paramLabel = "FILE", description = "In any format that load takes, oldest first.")
+    private List<Path> paths;
 
     @Mixin
-    private CharsetOption charset;
+    private InputOptions input;
 
     @Override
     List<ApiParameter> apiParameters() {
@@ -34,18 +39,33 @@ final class SuggestCommand extends Subcommand {
 
     @Override
     void run(ObjectNode result) {
-        InputFile file = charset.file(path);
+        List<InputFile> files = spread(paths).stream().map(input::file).toList();
         ObjectNode suggestion =
-                connect().examine(Address.API.resolve("definition-suggestions").with(query()), file);
+                connect().examine(Address.API.resolve("definition-suggestions").with(query()), files);
         result.setAll(suggestion);
         say("# Check the key before the first load. After it, key, grain and timeZone cannot change.");
         say("# Versions are dated to the microsecond, in UTC. For daily extracts, set grain to day.");
+        if (files.size() < paths.size()) {
+            say("# It is made from %d of the %d files, spread from the first to the last."
+                    .formatted(files.size(), paths.size()));
+        }
+        suggestion.path("doubts").forEach(doubt -> say("# Unsure: " + doubt.asString()));
+        suggestion.remove("doubts");
         JsonNode importing = suggestion.remove("import");
         if (importing != null) {
             say("# " + new OptionSpelling(ApiParameters.LOAD).reword(text(importing, "advice")));
-            say("#   hindsight load NAME " + quoted(file.name()) + " " + options(importing.path("parameters")));
+            say("#   hindsight load NAME " + quoted(files.get(files.size() - 1).name()) + " "
+                    + options(importing.path("parameters")));
         }
         YamlText.lines(suggestion).forEach(this::say);
+    }
+
+    private static List<Path> spread(List<Path> paths) {
+        return paths.size() <= MAX_FILES
+                ? paths
+                : IntStream.range(0, MAX_FILES)
+                        .mapToObj(n -> paths.get(n * (paths.size() - 1) / (MAX_FILES - 1)))
+                        .toList();
     }
 
     private static String options(JsonNode parameters) {

@@ -60,19 +60,22 @@ public record HistoryTableFields(
         }
     }
 
-    private static final String PREFIX = "(?:row|record|rec|scd|dw|dwh|etl|sys|version)";
+    /** A table's initials may come first, as in {@code i_rec_start_date}. */
+    private static final String PREFIX = "(?:row|record|[a-z]{0,3}rec|scd|dw|dwh|etl|sys|version)";
+
     private static final String DATED = "(?:date|dt|datetime|dttm|time|timestamp|ts)";
     private static final String SUFFIX = "(?:" + DATED + "|at|utc)?";
 
     private static final Pattern HASH_KEY = Pattern.compile("dbtscdid|dltid");
     private static final Pattern DELETED = Pattern.compile("dbtisdeleted|fivetrandeleted");
     private static final Pattern CURRENT_FLAG = Pattern.compile(
-            PREFIX + "?(?:is)?(?:current|latest)(?:row|record|version)?(?:flag|flg|ind|indicator|yn)?|fivetranactive");
+            PREFIX
+                    + "?(?:is)?(?:cur(?:r|rent)?(?!$)|current|latest)(?:row|record|version)?(?:flag|flg|ind|indicator|yn)?|fivetranactive");
     private static final Pattern BOOKKEEPING = Pattern.compile(
             "dbtupdatedat|dltloadid|fivetransynced|(?:row|record|scd)(?:hash|version)|hashdiff|version(?:number|no|nr)"
                     + "|isinferred|rowaddedat|rowupdatedat|deletedat");
-    private static final Pattern SURROGATE_KEY =
-            Pattern.compile("(?i)surrogate[ _]?(?:key|id)|(?:.*[ _])?s(?:k|key)|sk[ _].*|(?-i:.*\\p{Ll}S[Kk])");
+    private static final Pattern SURROGATE_KEY = Pattern.compile(
+            "(?i)(?:.*[ _])?(?:surr(?:ogate)?[ _]?(?:key|id)|sk|skey|tk)|sk[ _].*|(?-i:.*\\p{Ll}S[Kk])");
 
     /** Empty unless a field is named like the start of a version, and that name or another field leaves little doubt. */
     public static Optional<HistoryTableFields> among(List<String> fields) {
@@ -91,6 +94,16 @@ public record HistoryTableFields(
             }
         }
         return Optional.empty();
+    }
+
+    /** For a start and an end that their values gave away, and not their names. */
+    public static HistoryTableFields spanning(String from, String to, List<String> fields) {
+        return of(Tool.UNKNOWN, from, to, fields);
+    }
+
+    public static boolean isNamedAsSurrogateKey(String field) {
+        return isNamed(field, SystemColumn.SURROGATE_KEY)
+                || SURROGATE_KEY.matcher(field).matches();
     }
 
     /** Whether the names alone show versions. If not, the rows may be contracts or prices with dates of their own. */

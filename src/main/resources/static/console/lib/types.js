@@ -42,7 +42,7 @@
  * @property {string | null} [description]
  */
 
-/** @typedef {Omit<Definition, "grain" | "timeZone"> & { import?: { parameters: Values } }} Suggestion */
+/** @typedef {Omit<Definition, "grain" | "timeZone"> & { import?: { parameters: Values }, doubts?: string[] }} Suggestion */
 
 /**
  * `known` is the console's own: the earlier time that the pages are turned back to.
@@ -50,7 +50,8 @@
  */
 /** @typedef {{ at: string, revision: number }} Known */
 /** @typedef {Record<"columns" | "feeds", Record<string, string>>} Renames */
-/** @typedef {Dimension & { members: Counts, versions: VersionCounts, losses?: string[], renames?: Renames }} Redefinition */
+/** @typedef {{ renames?: Renames, suggestedAliases?: Record<string, string> }} Planned */
+/** @typedef {Dimension & Planned & { members: Counts, versions: VersionCounts, losses?: string[] }} Redefinition */
 
 /**
  * @typedef {object} Version
@@ -105,6 +106,7 @@
  * @property {number} suppressed
  * @property {Counts} members
  * @property {Counts} [sincePrevious]
+ * @property {number} [unmatched]
  * @property {VersionCounts} versions
  * @property {number} rejected
  * @property {boolean} deletesHeld
@@ -131,7 +133,7 @@
  * @property {{ column: string } | null} [watermark]
  * @property {string | null} [schedule]
  * @property {string | null} nextRun
- * @property {{ loadId: number, status: string, finishedAt: string | null, detail: string | null } | null} lastRun
+ * @property {{ loadId: number | null, status: string, finishedAt: string | null, detail: string | null } | null} lastRun
  */
 
 /**

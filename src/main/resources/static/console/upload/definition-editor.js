@@ -164,8 +164,9 @@ function columnControls(column, key) {
  * @param {Suggestion} suggestion
  * @param {[string, unknown][]} readOptions
  */
-function remarksOn({ columns, ignoredColumns, deletedColumn, import: history }, readOptions) {
+function remarksOn({ columns, ignoredColumns, deletedColumn, import: history, doubts = [] }, readOptions) {
   return [
+    ...doubts,
     history && "The file is a history table. Its rows become versions, so their dates and keys need no columns.",
     ignoredColumns?.length && `Left out: ${ignoredColumns.join(", ")}.`,
     deletedColumn && `The field ${deletedColumn} marks a row as a delete.`,

@@ -1,26 +1,22 @@
 // @ts-check
 // What a file's name tells.
 
-/** Year first, with or without separators, and perhaps a time of day right after it. */
-const DATE = /(?<!\d)((?:19|2\d)\d\d)([-_. ]?)(\d\d)\2(\d\d)(?:T?\d{4}(?:\d\d)?)?(?!\d)/g;
+import { api } from "../lib/api.js";
 
 /**
- * The date in "sp500_20231105.csv". Empty unless the name has exactly one.
+ * The date or time in "sp500_20231105.csv", as the command line reads it. Empty if the name has none.
  * @param {string} fileName
+ * @returns {Promise<string>}
  */
-export function dateIn(fileName) {
-  const days = [...fileName.matchAll(DATE)]
-    .map(([, year, , month, day]) => `${year}-${month}-${day}`)
-    .filter((day) => new Date(day).toJSON()?.startsWith(day));
-  return new Set(days).size === 1 ? days[0] : "";
-}
+export const timeIn = async (fileName) => (await api.get("time-suggestions", { fileName })).effectiveAt ?? "";
 
 /**
  * "Price List 2024-03-01.csv" gives "price_list".
  * @param {string} fileName
  */
 export function dimensionNameFor(fileName) {
-  const stem = fileName.replace(DATE, "").split(".")[0].normalize("NFKD").replace(/\p{M}/gu, "");
+  const undated = fileName.replace(/\d{4}[-_. ]?\d\d[-_. ]?\d\d(T\d[\d_:+-]*Z?)?/g, " ");
+  const stem = undated.split(".")[0].normalize("NFKD").replace(/\p{M}/gu, "");
   const words = stem.toLowerCase().match(/[a-z][a-z0-9]*/g) ?? [];
   // The service keeps these endings for a dimension's SQL relations.
   return words

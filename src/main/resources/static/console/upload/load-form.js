@@ -68,11 +68,17 @@ export function loadForm(route, destination) {
   const needsReview = () => review !== undefined && !same(reviewedReading, settings.reading());
 
   /** @param {File} chosen */
-  function take(chosen) {
+  async function take(chosen) {
     latest.abort();
+    const { signal } = (latest = new AbortController());
     file = chosen;
     reviewedReading = undefined;
-    settings.startWith(file);
+    inputs.disabled = true;
+    fill(outlet, []);
+    await settings.startWith(file, signal);
+    if (signal.aborted) {
+      return;
+    }
     inputs.disabled = false;
     inputs.hidden = review !== undefined;
     forgetPreview();
@@ -115,6 +121,7 @@ export function loadForm(route, destination) {
     if (needsReview()) {
       await reviewColumns(batch);
     }
+    settings.requireDate();
     const report = await destination.preview(batch());
     stress(loadButton);
     return h(
@@ -145,10 +152,11 @@ export function loadForm(route, destination) {
         const note = "Nothing is loaded yet. The file was read anew, so check its columns and load again.";
         return h("div", { class: "stack" }, h("p", { class: "guide" }, note), await previewOf(batch));
       }
+      settings.requireDate();
       const sent = batch();
       const { dimension, report } = await drop.closedDuring(() => destination.load(sent));
       if (!route.signal.aborted) {
-        const asOf = settings.isImport() ? "" : sent.loading.effectiveAt;
+        const asOf = settings.isImport() ? "" : settings.shownTime();
         go(href.dimension(dimension, "members", { asOf }), outcome(report));
       }
       return null;

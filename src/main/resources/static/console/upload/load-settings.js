@@ -3,10 +3,11 @@
 
 import { h } from "../lib/dom.js";
 import { ENDS, HISTORY_FIELDS, LOADING, READING } from "../lib/options.js";
+import { onClock } from "../lib/time.js";
 import { field, select } from "../widgets/controls.js";
 import { optionControls } from "../widgets/option-controls.js";
 import { clockInput, dateInput, typedTime } from "../widgets/time-input.js";
-import { dateIn } from "./file-name.js";
+import { timeIn } from "./file-name.js";
 
 /** @import { Destination } from "./load-form.js" */
 
@@ -37,10 +38,16 @@ export function loadSettings(destination) {
     { oninput: () => (modeByHand = true) },
   );
   const modeHint = h("span");
-  const date = dateInput();
+  /** The time in the file's name, until another is typed. The fields cannot hold its offset or its fraction. */
+  let named = "";
+  /** Why the file's name gives no time, though it seems to have one. */
+  let unclearName = "";
+  const oninput = () => (named = "");
+  const date = dateInput({ oninput });
   const dateHint = h("span");
-  const clock = clockInput();
+  const clock = clockInput({ oninput });
   const clockField = field("Time of day", clock, "Leave empty for the start of the day.");
+  const shownTime = () => typedTime(date, clockField.hidden ? undefined : clock);
   const label = h("input", { maxlength: 1000, autocomplete: "off" });
   const history = optionControls(HISTORY_FIELDS);
   const options = optionControls([...READING, ...LOADING, ...ENDS]);
@@ -65,10 +72,24 @@ export function loadSettings(destination) {
     waysOut: options.waysOut,
     isImport: () => mode.value === "import",
     lacksFeed: () => several && !feed.value,
+    shownTime,
+
+    /** With no date, a file whose name seems to have one would be dated now. */
+    requireDate() {
+      if (unclearName && !date.value && mode.value !== "import") {
+        throw new Error(`${unclearName} Enter the file’s date under “As of”.`);
+      }
+    },
 
     /** Shows the fields that apply to the present choices. */
     update() {
-      const { grain, timeZone } = destination.definition();
+      const definition = destination.definition();
+      const { grain, timeZone } = definition;
+      if (named) {
+        const [day, time = ""] = onClock(named, definition).split("T");
+        date.value = day;
+        clock.value = time.slice(0, 8);
+      }
       modeHint.textContent = MODES[mode.value].hint;
       dateHint.textContent =
         mode.value === "import" ? "For rows with no start of their own." : `In ${timeZone}. Empty means now.`;
@@ -79,15 +100,23 @@ export function loadSettings(destination) {
     /**
      * What was allowed for one file must not pass unnoticed to the next.
      * @param {File} file
+     * @param {AbortSignal} signal aborts when another file takes its place
      */
-    startWith(file) {
+    async startWith(file, signal) {
       label.value = file.name;
-      date.value = dateIn(file.name);
+      date.value = named = unclearName = "";
       clock.value = "";
       history.set({});
       options.set({});
       if (!modeByHand) {
         mode.value = destination.usualMode(feed.value);
+      }
+      const [time, fault] = await timeIn(file.name).then(
+        (found) => [found, ""],
+        (failure) => ["", failure.message],
+      );
+      if (!signal.aborted) {
+        [named, unclearName] = [time, fault];
       }
     },
 
@@ -112,7 +141,7 @@ export function loadSettings(destination) {
       return {
         feed: feed.value,
         mode: mode.value,
-        effectiveAt: typedTime(date, clockField.hidden ? undefined : clock),
+        effectiveAt: named || shownTime(),
         label: label.value,
         ...(history.fields.hidden ? {} : history.values()),
         ...Object.fromEntries(Object.entries(options.values()).filter(([name]) => !isForReading(name))),

@@ -13,6 +13,7 @@ import { action, field } from "../widgets/controls.js";
 import { table } from "../widgets/table.js";
 
 /** @import { Dimension, Redefinition } from "../lib/types.js" */
+/** @typedef {(column: string, alias: string) => Promise<void>} AddAlias */
 
 const HINT =
   'To rename a column or a feed, give it "renamedFrom". History is recomputed from what the loads said, so a Type 1 column that becomes Type 2 gets its past back.';
@@ -35,8 +36,19 @@ export async function redefineView(dimension) {
     /** @type {Redefinition} */
     const planned = await api.putText(pathOf(dimension), { dryRun: true }, wanted);
     if (wanted === text.value) {
-      fill(outlet, [plan(dimension, wanted, planned)]).scrollIntoView({ block: "nearest" });
+      fill(outlet, [plan(dimension, wanted, planned, addAlias)]).scrollIntoView({ block: "nearest" });
     }
+  }
+
+  /** @type {AddAlias} */
+  function addAlias(name, alias) {
+    /** @type {Dimension} */
+    const wanted = JSON.parse(text.value);
+    const columns = wanted.columns.map((column) =>
+      column.name === name ? { ...column, aliases: [...(column.aliases ?? []), alias] } : column,
+    );
+    text.value = textOf({ ...wanted, columns });
+    return showPlan();
   }
 
   return h(
@@ -57,8 +69,9 @@ export async function redefineView(dimension) {
  * @param {Dimension} dimension
  * @param {string} wanted
  * @param {Redefinition} planned
+ * @param {AddAlias} addAlias
  */
-function plan(dimension, wanted, planned) {
+function plan(dimension, wanted, planned, addAlias) {
   const steps = stepsBetween(dimension, planned);
   if (!steps.length) {
     return h("p", { class: "empty" }, "This is the definition as it stands. There is nothing to apply.");
@@ -90,6 +103,14 @@ function plan(dimension, wanted, planned) {
     Object.values(planned.versions).some(Boolean)
       ? [countTiles(planned.members), h("p", { class: "note" }, `Versions: ${versionCounts(planned)}.`)]
       : h("p", { class: "note" }, "No version opens or ends, and every surrogate key stays."),
+    Object.entries(planned.suggestedAliases ?? {}).map(([name, alias]) =>
+      h(
+        "div",
+        { class: "guide row" },
+        `A file or a source that still has ${alias} will be refused.`,
+        action(`Keep ${alias} as an alias of ${name}`, outlet, () => addAlias(name, alias)),
+      ),
+    ),
     losses.length > 0 &&
       h(
         "div",
@@ -131,7 +152,7 @@ function textOf(dimension) {
       .replace(/\n *([\]}])/g, "$1")
       .replace(/\n */g, " ");
   const entries = Object.entries(definitionOf(dimension)).map(([name, content]) =>
-    name === "columns" || name === "feeds"
+    (name === "columns" || name === "feeds") && content
       ? `  "${name}": [\n${content.map((/** @type {unknown} */ item) => `    ${line(item)}`).join(",\n")}\n  ]`
       : `  "${name}": ${line(content)}`,
   );

@@ -6,6 +6,7 @@ import { h } from "../lib/dom.js";
 import { go, href } from "../lib/routes.js";
 import { session } from "../lib/session.js";
 import { summary } from "../lib/words.js";
+import { countTiles } from "../widgets/changes.js";
 import { action } from "../widgets/controls.js";
 import { preview } from "../widgets/report.js";
 import { loadFacts } from "./load.js";
@@ -52,6 +53,11 @@ export async function revertView(dimension, route) {
     ),
     outlet,
     loadFacts(dimension, load),
+    // The loads after a late file undo most of what it says, so the revert's counts do not show what it lacks.
+    load.sincePrevious && [
+      h("h3", {}, "The file itself, against the full load before it"),
+      countTiles(load.sincePrevious, "Against the full load before it"),
+    ],
     h("h3", {}, "What the revert would do"),
     preview(dimension, { members, versions, sample }),
   );

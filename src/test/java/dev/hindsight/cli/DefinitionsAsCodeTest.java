@@ -1,10 +1,15 @@
 package dev.hindsight.cli;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.testing.Api;
+import dev.hindsight.testing.TestDatabase;
 import dev.hindsight.testing.TestService;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -33,11 +38,12 @@ class DefinitionsAsCodeTest {
                 "2,a,b,c,d,e,f,g,h");
         shell.write(file, shell.ok("suggest ./sample.csv --null-value ~"));
 
-        assertThat(shell.run("plan ./ --check").exits(1).out()).contains("create the dimension, with the key id");
+        assertThat(shell.run("plan ./" + file + " --check").exits(1).out())
+                .contains("create the dimension, with the key id");
         dimensions.get(name).expect(404);
         shell.ok("apply ./");
 
-        assertThat(shell.ok("plan ./ --check")).contains(name + ": no changes");
+        assertThat(shell.ok("plan ./" + file + " --check")).contains(name + ": no changes");
         assertThat(shell.ok("load " + name + " ./sample.csv")).contains("2 new");
         assertThat(dimensions.get(name).ok().at("/loadDefaults/nullValue").asString())
                 .isEqualTo("~");
@@ -56,6 +62,21 @@ class DefinitionsAsCodeTest {
                 .orElseThrow();
         assertThat(shell.ok(command.replaceFirst(".*hindsight load NAME ", "load " + name + " ./")))
                 .contains("import", "Versions: 2 added");
+    }
+
+    @Test
+    void ofSeveralFilesASuggestionTakesTheKeyThatMostRowsKeep() {
+        shell.write("1.csv", "line,name,ticker,size,land", "1,Alfa,A,1,x", "2,Beta,B,2,y", "3,Cora,C,3,z");
+        shell.write("2.csv", "line,name,ticker,size,land", "1,Dora,C,3,z", "2,Echo,A,1,x", "3,Beta,B,2.5,y");
+
+        assertThat(shell.ok("suggest ./1.csv"))
+                .contains("# Unsure: The key could also be")
+                .doesNotContain("doubts");
+        JsonNode suggestion = shell.run("suggest ./1.csv" + " ./1.csv".repeat(20) + " ./2.csv --json")
+                .exits(0)
+                .json();
+        assertThat(suggestion.get("key")).hasToString("[\"ticker\"]");
+        assertThat(suggestion.at("/columns/3/type").asString()).isEqualTo("decimal");
     }
 
     @Test
@@ -85,7 +106,7 @@ class DefinitionsAsCodeTest {
         dimensions.get("a" + name).expect(404);
 
         shell.ok("apply ./ --allow-loss");
-        shell.ok("plan ./ --check");
+        shell.ok("plan ./" + file + " --check");
         assertThat(shell.ok("plan ./a" + file)).containsPattern("Left alone.* " + name);
     }
 
@@ -109,7 +130,7 @@ class DefinitionsAsCodeTest {
                 .filteredOn(line -> line.matches("(rename|add|drop) column .*"))
                 .containsExactly(steps.split("; ", -1));
 
-        shell.ok("plan ./ --check");
+        shell.ok("plan ./" + file + " --check");
         assertThat(dimensions
                         .get(name + "/members")
                         .items()
@@ -118,6 +139,67 @@ class DefinitionsAsCodeTest {
                         .values())
                 .map(value -> value.asString("null"))
                 .containsExactly(values.split(" ", -1));
+    }
+
+    @Test
+    void aCheckFindsADimensionWithNoFileAndApplyLeavesIt() {
+        try (var service = TestService.start(TestDatabase.fresh())) {
+            var alone = new Shell(shell.folder(), Map.of("HINDSIGHT_URL", service.url()));
+            alone.write("shop.yaml", "key: [id]", "columns: [{name: id}]");
+            alone.ok("apply ./");
+            alone.ok("plan ./ --check");
+            service.api()
+                    .put("/api/v1/dimensions/stray", "{\"key\": [\"id\"], \"columns\": [{\"name\": \"id\"}]}")
+                    .expect(201);
+
+            Shell.Result checked = alone.run("plan ./ --check").exits(1);
+            assertThat(checked.out()).contains("stray");
+            assertThat(checked.err()).contains("no file for 1 dimension");
+            alone.ok("plan ./");
+            alone.ok("plan ./shop.yaml --check");
+            alone.ok("apply ./ --allow-loss");
+            service.api().get("/api/v1/dimensions/stray").ok();
+        }
+    }
+
+    @Test
+    void aPlanOffersARenamedColumnsOldNameAsAnAlias() {
+        shell.write(file, "key: [id]", "columns: [{name: id}, {name: town}, {name: zipcode}]");
+        shell.ok("apply ./");
+        String columns = "columns: [{name: id}, {name: zip_code, renamedFrom: zipcode}, {name: city, renamedFrom: town";
+
+        shell.write(file, "key: [id]", columns + "}]");
+        assertThat(shell.ok("plan ./"))
+                .contains("add town to the aliases of city")
+                .doesNotContain("add zipcode", "suggestedAliases");
+        shell.write(file, "key: [id]", columns + ", aliases: [town]}]");
+        assertThat(shell.ok("apply ./")).doesNotContain("to the aliases");
+        shell.write("a.csv", "id,town,zipcode", "1,Oslo,0150");
+        shell.ok("load " + name + " ./a.csv");
+    }
+
+    @Test
+    void mergesAndAnchorsMeanWhatTheyDoInYaml() {
+        shell.write(
+                file,
+                "key: [id]",
+                "description: &none ~",
+                "columns:",
+                "  - &c {name: id, type: integer, description: &tilde '~'}",
+                "  - &d {<<: *c, name: other, description: *none}",
+                "  - {name: third, <<: [*d, {type: date, scdType: 1}], aliases: ['<<a', !!str null]}",
+                IntStream.range(0, 60)
+                        .mapToObj(n -> "  - {<<: *c, name: c" + n + "}")
+                        .collect(joining("\n")));
+        shell.ok("apply ./");
+
+        JsonNode stored = dimensions.get(name).ok();
+        assertThat(stored.hasNonNull("description")).isFalse();
+        assertThat(stored.get("columns").valueStream().limit(4))
+                .map(column -> Stream.of("name", "type", "scdType", "description")
+                        .map(field -> column.path(field).asString("-"))
+                        .collect(joining(" ")))
+                .containsExactly("id integer - ~", "other integer - -", "third integer 1 -", "c0 integer - ~");
     }
 
     @Test
@@ -159,6 +241,9 @@ class DefinitionsAsCodeTest {
             loadDefaults:;  dateOrder: ymd        | 5 | loadDefaults.dateOrder
             description: !secret x                | 4 | has a tag
             description: *nowhere                 | 4 | nowhere
+            '  - {<<: {type: date}, name: a, name: b}' | 4 | given twice
+            description: &a [*a]                  | 4 | holds itself
+            '  - {<<: 5}'                         | 5 | Not valid YAML
             name: other                           | 4 | named by its file
             ---;key: [id]                         | 5 | second document
             sources:;  - conection: erp           | 5 | conection is not a field

@@ -9,16 +9,27 @@ import dev.hindsight.testing.Api;
 import dev.hindsight.testing.Reply;
 import dev.hindsight.testing.TestDimension;
 import dev.hindsight.testing.TestService;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The command talks to a proxy that misbehaves. */
 class FaultyNetworkTest {
@@ -26,12 +37,14 @@ class FaultyNetworkTest {
     private static final String KEY = "a-key-that-must-not-show";
 
     private final AtomicInteger requests = new AtomicInteger();
+    private final ExecutorService threads = Executors.newCachedThreadPool();
     private HttpServer proxy;
     private Shell shell;
 
     @BeforeEach
     void startProxy(@TempDir Path folder) throws IOException {
         proxy = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        proxy.setExecutor(threads);
         proxy.start();
         shell = new Shell(
                 folder,
@@ -40,6 +53,7 @@ class FaultyNetworkTest {
 
     @AfterEach
     void stopProxy() {
+        threads.shutdownNow();
         proxy.stop(0);
     }
 
@@ -91,6 +105,105 @@ class FaultyNetworkTest {
         assertThat(shell.run("loads customer --key=another").exits(2).err())
                 .contains("HINDSIGHT_KEY")
                 .doesNotContain("another");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aServiceThatFallsSilentEndsTheCommand(boolean beginsToAnswer) {
+        proxy.createContext("/", exchange -> {
+            if (beginsToAnswer && exchange.getRequestURI().getPath().contains("customer")) {
+                exchange.getResponseHeaders().add("Hindsight-Revision", "1");
+                exchange.sendResponseHeaders(200, 0);
+                exchange.getResponseBody().write("id\n1\n".getBytes(UTF_8));
+                exchange.getResponseBody().flush();
+            }
+            await(new CountDownLatch(1));
+        });
+
+        assertThat(shell.run("export customer -o ./out.csv --timeout 1 --retries 0")
+                        .exits(1)
+                        .err())
+                .contains("Timed out");
+        assertThat(shell.folder()).isEmptyDirectory();
+    }
+
+    @Test
+    void aLoadMayOutlastTheTimeoutWhileTheServiceLives() {
+        TestDimension cities = TestDimension.cities();
+        shell.write("a.csv", "id,city", "1,Oslo");
+        var signsOfLife = new CountDownLatch(3);
+        proxy.createContext("/api/v1/caller", exchange -> {
+            answer(exchange, 200, "{}");
+            signsOfLife.countDown();
+        });
+        proxy.createContext("/", exchange -> {
+            Reply reply = forward(exchange);
+            if (exchange.getRequestMethod().equals("POST")) {
+                await(signsOfLife);
+            }
+            answer(exchange, reply.status(), reply.text());
+        });
+
+        assertThat(shell.ok("load " + cities.name() + " ./a.csv --timeout 3 --retries 0"))
+                .contains("1 new");
+    }
+
+    @Test
+    void requestsGoThroughTheProxyThatTheEnvironmentNames() {
+        proxy.createContext("/", exchange -> {
+            boolean signedIn =
+                    "Basic YW5uOnBAc3M=".equals(exchange.getRequestHeaders().getFirst("Proxy-Authorization"));
+            answer(exchange, signedIn ? 200 : 407, "{\"items\": [{\"label\": \"" + exchange.getRequestURI() + "\"}]}");
+        });
+        String address = "127.0.0.1:" + proxy.getAddress().getPort();
+        String url = TestService.shared().url();
+
+        assertThat(with(url, "http_proxy", "http://ann:p%40ss@" + address).ok("loads a"))
+                .contains(url + "/api/v1/");
+        assertThat(with(url, "HTTP_PROXY", "ann:wrong@" + address)
+                        .run("loads a")
+                        .exits(1)
+                        .err())
+                .contains("HTTP_PROXY", "password")
+                .doesNotContain("wrong");
+    }
+
+    @Test
+    void aSecureServiceIsReachedThroughATunnelThatShowsTheProxyNoKey() throws Exception {
+        try (var tunnels = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            Future<List<String>> request = threads.submit(() -> {
+                try (Socket socket = tunnels.accept()) {
+                    var reader = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
+                    List<String> lines =
+                            reader.lines().takeWhile(line -> !line.isEmpty()).toList();
+                    socket.getOutputStream()
+                            .write("HTTP/1.1 403 Forbidden\r\nContent-Length: 0\r\n\r\n".getBytes(UTF_8));
+                    return lines;
+                }
+            });
+            String service = "127.0.0.1:" + proxy.getAddress().getPort();
+
+            assertThat(with("https://" + service, "HTTPS_PROXY", "127.0.0.1:" + tunnels.getLocalPort())
+                            .run("loads a --retries 0")
+                            .exits(1)
+                            .err())
+                    .contains("HTTPS_PROXY", "403");
+            assertThat(request.get())
+                    .startsWith("CONNECT " + service + " HTTP/1.1")
+                    .noneMatch(line -> line.contains(KEY));
+        }
+    }
+
+    private Shell with(String url, String variable, String value) {
+        return new Shell(shell.folder(), Map.of("HINDSIGHT_URL", url, "HINDSIGHT_KEY", KEY, variable, value));
+    }
+
+    private static void await(CountDownLatch latch) throws IOException {
+        try {
+            latch.await();
+        } catch (InterruptedException testEnded) {
+            throw new IOException(testEnded);
+        }
     }
 
     private static Reply forward(HttpExchange exchange) throws IOException {

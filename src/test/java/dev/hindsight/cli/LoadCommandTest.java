@@ -9,6 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -57,6 +59,46 @@ class LoadCommandTest {
         assertThat(shell.ok(load + "./cities_20230301.csv --mode full")).contains("skipped");
         assertThat(cities.history()).containsExactly("1 Oslo 2023-01-01 2023-03-01", "1 Rome 2023-03-01 9999-12-31");
         assertThat(loaded()).hasSize(2);
+    }
+
+    @Test
+    void aLateFileAndItsRevertTellWhatTheFileLacks() {
+        shell.write("2023-01-01.csv", "id,city", "1,Oslo", "2,Bern", "3,Graz");
+        shell.write("2023-03-01.csv", "id,city", "1,Oslo", "2,Bern", "3,Graz");
+        shell.write("2023-02-01.csv", "id,city", "1,Rome");
+        String own = "against the full load before it: 1 updated, 2 deleted.";
+        assertThat(shell.ok(load + "./2023-01-01.csv ./2023-03-01.csv --mode full"))
+                .doesNotContain("The file itself");
+
+        String late = load + "./2023-02-01.csv --mode full --allow-mass-delete";
+        assertThat(shell.ok(late + " --dry-run")).contains(own);
+        assertThat(shell.ok(late)).contains(own);
+        assertThat(shell.ok("loads " + cities.name())).containsPattern("0 +2 +2023-02-01.csv");
+        String revert =
+                "revert " + cities.name() + " " + cities.items("/loads").get(0).get("id");
+        assertThat(shell.ok(revert + " --dry-run")).contains(own);
+        assertThat(shell.ok(revert)).contains(own);
+    }
+
+    @Test
+    void anOptionNamesTheFormatThatAFilesNameDoesNot() {
+        shell.write("a.dat", "id|city", "1|Oslo");
+
+        assertThat(shell.run(load + "./a.dat").exits(1).err()).contains("--file-format");
+        assertThat(shell.ok(load + "./a.dat --file-format csv")).contains("1 new");
+        assertThat(shell.ok("suggest ./a.dat --file-format csv")).contains("name: city");
+    }
+
+    @Test
+    void aZippedFileWithNoHeaderIsLoaded() throws IOException {
+        try (var zip = new ZipOutputStream(Files.newOutputStream(shell.folder().resolve("unload.zip")))) {
+            zip.putNextEntry(new ZipEntry("000.dat"));
+            zip.write("1,Oslo,1672531200\n".getBytes(ISO_8859_1));
+        }
+
+        shell.ok(load + "./unload.zip --file-format csv --header id,city,_effective_at --epoch seconds");
+
+        assertThat(cities.history()).containsExactly("1 Oslo 2023-01-01 9999-12-31");
     }
 
     @Test

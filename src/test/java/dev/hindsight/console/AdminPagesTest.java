@@ -4,7 +4,9 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.options.AriaRole;
 import dev.hindsight.testing.TestService;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -35,6 +37,39 @@ class AdminPagesTest {
         tab.button("Apply").click();
         tab.expectRows("Columns", "id", "town | text | Type 1: overwrite");
         assertThat(shops.api().get("/versions").items()).hasSize(1);
+    }
+
+    @Test
+    void aRenameOffersTheOldNameAsAnAlias() {
+        Fixture shops = shops();
+        tab.open(service, shops.page("definition"));
+        tab.link("Edit the definition").click();
+        Locator text = tab.page().getByLabel("Definition, as JSON");
+
+        text.fill(text.inputValue().replace("\"city\"", "\"town\", \"renamedFrom\": \"city\""));
+        tab.button("Show the plan").click();
+        tab.button("Keep city as an alias of town").click();
+        assertThat(tab.page().getByRole(AriaRole.TABLE)).containsText("aliases");
+        tab.button("Apply").click();
+
+        tab.expectRows("Columns", "id", "town");
+        shops.load("full", "2024-03-01", "id,city\n1,Oslo\n");
+    }
+
+    @Test
+    void theRevertOfALateFileShowsWhatItLacks() {
+        Fixture shops = shops();
+        String four = "id,city\n1,Oslo\n2,Bern\n3,Rome\n4,Graz\n";
+        shops.load("full", "2024-01-01", four + "5,Linz\n");
+        shops.load("full", "2024-03-01", four + "5,Linz\n");
+        shops.load("full", "2024-02-01", four);
+
+        tab.open(
+                service,
+                shops.page("loads/" + shops.api().get("/loads").items().get(0).get("id") + "/revert"));
+
+        assertThat(tab.page().getByLabel("Against the full load before it"))
+                .containsText(Pattern.compile("1\\s*deleted"));
     }
 
     @Test

@@ -58,6 +58,25 @@ class LoadFormTest {
     }
 
     @Test
+    void aFilesNameGivesItsInstantOrAsksForOne() {
+        Fixture shops = Fixture.declare(service.api(), """
+                {"key": ["id"], "timeZone": "Europe/Oslo", "columns": [{"name": "id"}, {"name": "city"}]}
+                """);
+        tab.open(service, shops.page("upload"));
+
+        tab.choose("crm_03-01-2024.csv", "id,city\n1,Oslo\n");
+        assertThat(tab.alert()).containsText("ambiguous");
+        tab.choose("crm_20240301T233000-0500.csv", "id,city\n1,Oslo\n");
+        assertThat(tab.field("As of")).hasValue("2024-03-02");
+        assertThat(tab.field("Time of day")).hasValue("05:30:00");
+        tab.button("Load").click();
+
+        assertThat(tab.notice()).containsText("1 new");
+        assertThat(shops.api().get("/loads").items().get(0).get("effectiveAt").asString())
+                .isEqualTo("2024-03-02T04:30:00Z");
+    }
+
+    @Test
     void aNewDimensionNeitherReplacesAnotherNorOutlastsARefusal() {
         Fixture taken = Fixture.declare(service.api(), Fixture.SHOPS);
         Fixture fresh = Fixture.named(service.api());
@@ -105,7 +124,7 @@ class LoadFormTest {
         tab.button(choice).waitFor();
         assertThat(tab.page().locator(".problem"))
                 .not()
-                .containsText(Pattern.compile("=|\\b[a-z]+(Value|Footer|Order|Percent)"));
+                .containsText(Pattern.compile("=|\\b[a-z]+(Value|Footer|Order|Percent)\\b"));
         tab.button(choice).click();
 
         tab.expectRows(PREVIEW, day + " | " + change);
@@ -125,7 +144,7 @@ class LoadFormTest {
                         .sheet("name='March'", texts("id", "city"), texts("1", "Oslo"))
                         .bytes());
         tab.page().locator(".way-out").getByLabel("Sheet").fill("March");
-        tab.button("Try again").click();
+        tab.page().locator(".way-out").getByLabel("Sheet").press("Enter");
 
         tab.expectRows(PREVIEW, "2024-03-01 | new | 1 | Oslo");
     }

@@ -11,6 +11,7 @@ import dev.hindsight.input.suggest.Suggestions;
 import dev.hindsight.input.upload.Upload;
 import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.ErrorCode;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -59,6 +60,9 @@ class SuggestionsTest {
             price,land,town ~ 1.5,a,x ~ 2.5,a,y ~ 3.5,b,x          | land town
             id,town,_effective_at ~ 1,a,2024-01-01 ~ 1,b,2024-01-02 | id
             a,b,c,d ~ 0,0,0,0 ~ 1,0,0,0 ~ 0,1,0,0 ~ 0,0,1,0 ~ 0,0,0,1 | a b c d
+            ticker,name,exchange ~ A,Alfa,N ~ A,Acme,L ~ B,Acme,N ~ C,Cora,N | ticker exchange
+            ticker,name,exchange ~ A,Al Co,N ~ A,Ac Co,L ~ B,Bo Co,N | ticker exchange
+            shop_sk,shop_id ~ 1,a ~ 2,b | shop_id
             sku,town                                               | sku
             """)
     void theKeyIsUnique(String lines, String key) {
@@ -149,6 +153,12 @@ class SuggestionsTest {
             csv  | id,town ~ 1,"Oslo, N" ~ 2,Bern ~ "Unpaired         | {skipFooter=1}
             csv  | id,town ~ 1,"Sun" Valley ~ 2,Oslo ~ End              | {quote=NONE, skipFooter=1}
             csv  | id,town ~ Ann Lee,Oslo ~ Bo Berg,                    | {}
+            csv  | id,town ~ Shell,London ~ Total Energies,             | {}
+            csv  | id,town,n ~ Shell,London, ~ Total,Paris,             | {}
+            csv  | id,town ~ A1,Oslo ~ Prepared by the sales team,      | {skipFooter=1}
+            csv  | id,town,n ~ a,x,1 ~ b,y,2 ~ Total,,3                 | {skipFooter=1}
+            csv  | id,town,n ~ a,x,1800 ~ b,y,1900 ~ Total,,1924        | {}
+            csv  | id,n ~ a,1 ~ b,2 ~ Summe,3 ~ Source: sales,          | {skipFooter=2}
             csv  | id,town ~ 1,Oslo ~ X1,                               | {}
             csv  | id,size ~ 1,5 ~ 2,NULL                               | {nullValue=NULL}
             csv  | id,surname ~ 1,Berg ~ 2,NULL                         | {}
@@ -185,6 +195,23 @@ class SuggestionsTest {
             sk,id,valid_from,valid_to ~ f0,1,J,F ~ f1,1,F, | id / id | valid_from valid_to null false | [sk]
             id,land,town,start_date,end_date ~ 1,x,a,J,F ~ 1,x,b,F, ~ 1,y,a,J, ~ 2,x,a,J, | id land / id land town | start_date end_date null false | []
             code,town,valid_from,valid_to ~ ab,a,J,F ~ AB,b,F, | code:lower / code town | valid_from valid_to null false | []
+            i_item_sk,i_item_id,i_rec_start_date,i_rec_end_date ~ 1,A,J, ~ 2,B,J,M ~ 3,B,F, ~ 4,C,, | i_item_id / i_item_id | i_rec_start_date i_rec_end_date i_item_sk true | []
+            cust_surr_id,cust_id,town,start_dt,end_dt,curr_flag ~ 7,1,a,J,F,N ~ 8,1,b,F,,Y | cust_id / cust_id town | start_dt end_dt cust_surr_id false | [curr_flag]
+            cust_seq,cust_no,town,start_dt,end_dt ~ 7,1,a,J,F ~ 8,1,b,F, | cust_no / cust_no town | start_dt end_dt cust_seq false | []
+            customer_tk,version,date_from,date_to,id,town ~ 0,1,,,, ~ 1,1,J,F,5,a ~ 2,2,F,2199-12-31,5,b | id / id town | date_from date_to customer_tk false | [version]
+            nr,id,start_date,end_date ~ 1,5,J,F ~ 2,5,F, ~ -2,,J, | id / id | start_date end_date nr false | []
+            sk,id,town,start_date,end_date ~ 7,1,a,J,F ~ 8,1,b,F, ~ 9,2,a,2023-02-30, | id / id town | start_date end_date sk false | []
+            sk,id,town,start_date,end_date ~ 7,1,a,J,F ~ 8,1,b,F,0000-00-00 | id / id town | start_date end_date sk false | []
+            sk,id,town,start_date,end_date ~ 7,1,a,J, ~ 8,1,b,F, ~ 9,2,a,J, | id / id town | start_date end_date sk null | []
+            shop_key,shop_id,zip_code,valid_from,valid_to ~ 7,1,11,J, ~ 8,1,12,F, | shop_id / shop_id zip_code | valid_from valid_to shop_key null | []
+            id,land,valid_from,valid_to,is_current ~ 1,x,J,,N ~ 1,x,F,,Y ~ 1,y,M,,Y ~ 2,x,J,,Y | id land / id land | valid_from valid_to null null | []
+            no,email,start_dt,end_dt,is_active ~ 7,a,J,,N ~ 8,a,F,,Y | email / email | start_dt end_dt no null | [is_active]
+            shop_id,item_id,valid_from,valid_to ~ 1,5,J, ~ 1,6,M, ~ 2,5,F, | shop_id item_id / shop_id item_id | valid_from valid_to null null | []
+            land,shop_id,valid_from,valid_to ~ x,5,J, ~ x,6,F, | shop_id / land shop_id | valid_from valid_to null null | []
+            customer_id,customer_key,town,start_date,end_date,is_active ~ 1,7,a,J,F,0 ~ 1,8,b,F,,1 | customer_id / customer_id town | start_date end_date customer_key false | [is_active]
+            sk,id,is_active,start_date,end_date ~ 7,1,Y,J,F ~ 8,1,N,F, | id / id is_active | start_date end_date sk false | []
+            shop_key,shop_id,valid_from,valid_to ~ f0,1,J,F ~ f1,1,F, | shop_id / shop_id | valid_from valid_to null false | [shop_key]
+            kunde_nr,ort,gilt_ab,gilt_bis ~ 1,a,J,F ~ 1,b,F, | kunde_nr / kunde_nr ort | gilt_ab gilt_bis null false | []
             id,town,effective_from ~ 1,a,J ~ 1,b,F | id / id town | effective_from null null null | []
             """)
     void aHistoryTableGetsItsImport(String lines, String columns, String parameters, String ignored) {
@@ -204,6 +231,52 @@ class SuggestionsTest {
     }
 
     @Test
+    void enoughRowsShowAHistoryTableWhateverItsFieldsAreNamed() {
+        String rows = IntStream.range(0, 30)
+                .mapToObj(n -> " ~ %d,m%d,1,N,a,J,F ~ %d,m%2$d,2,Y,b,F,".formatted(n + 1, n, n + 31))
+                .collect(joining());
+        Suggestion suggestion = suggest("a.csv", withDays("c1,c2,c3,c4,c5,c6,c7" + rows));
+
+        assertThat(suggestion.key()).containsExactly("c2");
+        assertThat(suggestion.ignoredColumns()).containsExactly("c3", "c4");
+        assertThat(Objects.requireNonNull(suggestion.importing()).parameters())
+                .isEqualTo(new Suggestion.Parameters("import", "c6", "c7", "c1", false));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            0,,?,,      | INTEGER INTEGER
+            -1,n/a,?,,  | INTEGER INTEGER
+            0,n/a,,J,   | TEXT INTEGER
+            """)
+    void onlyAnUnknownMemberHasNoSayInTheTypes(String row, String types) {
+        Suggestion suggestion =
+                suggest("a.csv", withDays("sk,id,size,valid_from,valid_to ~ 7,1,5,J,F ~ 8,1,6,F, ~ " + row));
+
+        assertThat(suggestion.columns().stream()
+                        .map(column -> column.type().name())
+                        .collect(joining(" ")))
+                .isEqualTo(types);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            id,name ~ 1,a ~ 2,b                                                   |
+            sk,id,valid_from,valid_to ~ 7,1,J,F ~ 8,1,F,                          |
+            ticker,name ~ A,a ~ B,b                                               | could also be 'name'
+            contract_id,customer_id,start_date,end_date ~ 1,7,J,F ~ 2,7,F,        | versions of 'customer_id'
+            sk,id,valid_from,valid_to ~ 7,1,J, ~ 8,1,F,                           | never closed
+            sk,id,valid_from,valid_to ~ 7,1,,F ~ 8,1,F,                           | no start
+            sk,id,valid_from,valid_to ~ 7,1,J,2024-02-30 ~ 8,1,F,                 | holds '2024-02-30', which is no date
+            id,size ~ 1,5 ~ Total,5                                               | footer
+            """)
+    void whatTheSampleLeavesOpenIsSaid(String lines, String doubt) {
+        List<String> doubts = suggest("a.csv", withDays(lines)).doubts();
+
+        assertThat(doubts).hasSize(doubt == null ? 0 : 1).allMatch(said -> said.contains(doubt));
+    }
+
+    @Test
     void aHashIsNoSurrogateKey() {
         Suggestion suggestion = suggest("a.csv", withDays("id,dbt_scd_id,dbt_valid_from,dbt_valid_to ~ 1,f0,J,"));
 
@@ -215,6 +288,7 @@ class SuggestionsTest {
             strings = {
                 "contract_id,customer_id,start_date,end_date ~ 1,7,J,F ~ 2,7,F, ~ 3,8,J,M",
                 "id,customer_id,start_date,end_date ~ 1,7,J,F ~ 2,7,F,",
+                "staff_id,desk,hired,left ~ 1,a,J,F ~ 2,a,F,",
                 "campaign,budget,start_date,end_date ~ a,5,J,M ~ b,6,J,",
                 "id,customer_sk,start_date,end_date ~ 1,7,J,F ~ 2,7,J,"
             })

@@ -5,6 +5,7 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.http.HttpRequest;
 import java.util.Map;
+import java.util.Optional;
 
 /** Where the service is, and the key to it. No message quotes a setting that is wrong, since it may hold a secret. */
 public final class Endpoint {
@@ -14,6 +15,7 @@ public final class Endpoint {
 
     private final String url;
     private final String key;
+    private final Optional<Proxy> proxy;
 
     public Endpoint(Map<String, String> environment) {
         url = environment.getOrDefault("HINDSIGHT_URL", DEFAULT_URL).strip().replaceAll("/+$", "");
@@ -25,6 +27,7 @@ public final class Endpoint {
         if (!key.matches("[ -~]*")) {
             throw new Failure.WrongUsage("HINDSIGHT_KEY holds a line break, or another character that no key has.");
         }
+        proxy = Proxy.of(URI.create(url), environment);
     }
 
     /** For a message that may quote the key, because it was typed as an argument or a proxy repeated it. */
@@ -37,9 +40,18 @@ public final class Endpoint {
         return url;
     }
 
+    Optional<Proxy> proxy() {
+        return proxy;
+    }
+
     HttpRequest.Builder request(Address address) {
         HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url + address.path() + address.query()));
+        proxy.flatMap(Proxy::authorization).ifPresent(value -> request.header("Proxy-Authorization", value));
         return key.isEmpty() ? request : request.header("Authorization", "Bearer " + key);
+    }
+
+    static boolean hasHostAndPort(URI url) {
+        return url.getHost() != null && url.getPort() <= MAX_PORT;
     }
 
     private static String keyIn(Map<String, String> environment) {
@@ -48,8 +60,7 @@ public final class Endpoint {
 
     private static boolean isServiceUrl(String url) {
         try {
-            var uri = new URI(url);
-            return url.matches("(?i)https?://[^@?#]+") && uri.getHost() != null && uri.getPort() <= MAX_PORT;
+            return url.matches("(?i)https?://[^@?#]+") && hasHostAndPort(new URI(url));
         } catch (URISyntaxException malformed) {
             return false;
         }

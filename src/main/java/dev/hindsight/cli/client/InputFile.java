@@ -1,10 +1,8 @@
 package dev.hindsight.cli.client;
 
 import dev.hindsight.cli.terminal.Failure;
-import dev.hindsight.cli.terminal.ProgressBar;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublisher;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.charset.Charset;
@@ -13,14 +11,19 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
-import java.util.UUID;
+import java.util.Optional;
+import java.util.function.LongConsumer;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.io.input.ProxyInputStream;
 
-/** A file to send. It is streamed as a form, so that the service tells its format from its name. */
-public record InputFile(Path path, Charset charset, long size, Instant modified) {
+/**
+ * A file to send.
+ *
+ * @param mediaType empty where the service is to tell the format from the file's name
+ */
+public record InputFile(Path path, Charset charset, Optional<String> mediaType, long size, Instant modified) {
 
-    public static InputFile at(Path path, Charset charset) {
+    public static InputFile at(Path path, Charset charset, Optional<String> mediaType) {
         try {
             BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
             if (!attributes.isRegularFile()) {
@@ -33,6 +36,7 @@ public record InputFile(Path path, Charset charset, long size, Instant modified)
             return new InputFile(
                     path,
                     charset,
+                    mediaType,
                     attributes.size(),
                     attributes.lastModifiedTime().toInstant());
         } catch (IOException unreadable) {
@@ -52,44 +56,37 @@ public record InputFile(Path path, Charset charset, long size, Instant modified)
         }
     }
 
-    HttpRequest postedBy(HttpRequest.Builder request, ProgressBar progress) {
-        String boundary = UUID.randomUUID().toString();
-        String head = """
-                --%s\r
+    /** The headers of its part of a form. */
+    String partHeaders() {
+        return """
                 Content-Disposition: form-data; name="file"; filename="%s"\r
-                Content-Type: application/octet-stream; charset=%s\r
-                \r
-                """.formatted(boundary, name().replaceAll("[^\\w. -]", "_"), charset.name());
-        return request.header("Content-Type", "multipart/form-data; boundary=" + boundary)
-                .POST(BodyPublishers.concat(
-                        BodyPublishers.ofString(head),
-                        content(progress),
-                        BodyPublishers.ofString("\r\n--" + boundary + "--\r\n")))
-                .build();
+                Content-Type: %s; charset=%s\r
+                """.formatted(
+                name().replaceAll("[^\\w. -]", "_"), mediaType.orElse("application/octet-stream"), charset.name());
     }
 
     /** Its length is stated, so that a file that grows or shrinks meanwhile fails, and is not loaded in part. */
-    private BodyPublisher content(ProgressBar progress) {
+    BodyPublisher content(LongConsumer onSent) {
         requireUnchanged();
         return size == 0
                 ? BodyPublishers.noBody()
-                : BodyPublishers.fromPublisher(BodyPublishers.ofInputStream(() -> metered(progress)), size);
+                : BodyPublishers.fromPublisher(BodyPublishers.ofInputStream(() -> metered(onSent)), size);
     }
 
     private void requireUnchanged() {
-        if (!equals(at(path, charset))) {
+        if (!equals(at(path, charset, mediaType))) {
             throw new Failure(path + " has changed since the command began. Send it once it is completely written.");
         }
     }
 
-    private InputStream metered(ProgressBar progress) {
+    private InputStream metered(LongConsumer onSent) {
         return new ProxyInputStream(open()) {
             private long sent;
 
             @Override
             protected void afterRead(int bytes) {
                 sent += Math.max(bytes, 0);
-                progress.sent(sent, size);
+                onSent.accept(sent);
             }
         };
     }

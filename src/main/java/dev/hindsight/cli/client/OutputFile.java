@@ -16,8 +16,6 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
 import java.util.UUID;
 import org.apache.commons.io.FilenameUtils;
 import org.apache.commons.io.input.TaggedInputStream;
@@ -26,13 +24,6 @@ import org.apache.commons.io.input.TaggedInputStream;
 public record OutputFile(Path path, String mediaType) {
 
     public record Written(Path path, long bytes, long revision) {}
-
-    private static final Map<String, String> MEDIA_TYPES = Map.of(
-            "csv", "text/csv",
-            "jsonl", "application/x-ndjson",
-            "ndjson", "application/x-ndjson",
-            "parquet", "application/vnd.apache.parquet",
-            "xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet");
 
     private static final int BUFFER_BYTES = 1 << 16;
 
@@ -49,7 +40,8 @@ public record OutputFile(Path path, String mediaType) {
         if (!Files.isWritable(path.toAbsolutePath().resolveSibling("."))) {
             throw new Failure(path + ": Its folder does not exist, or may not be written to.");
         }
-        return new OutputFile(path, Objects.requireNonNull(MEDIA_TYPES.get(format)));
+        return new OutputFile(
+                path, FileFormat.valueOf(format.toUpperCase(Locale.ROOT)).mediaType());
     }
 
     /**

@@ -5,10 +5,14 @@ import dev.hindsight.cli.terminal.Terminal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublisher;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -25,9 +29,9 @@ public final class Service {
     private final Transport transport;
     private final Terminal terminal;
 
-    public Service(Endpoint endpoint, int retries, Terminal terminal, Consumer<String> warnings) {
+    public Service(Endpoint endpoint, Patience patience, Terminal terminal, Consumer<String> warnings) {
         this.endpoint = endpoint;
-        this.transport = new Transport(endpoint.url(), retries, warnings);
+        this.transport = new Transport(endpoint, patience, warnings);
         this.terminal = terminal;
     }
 
@@ -92,13 +96,13 @@ public final class Service {
         }
     }
 
-    /** Sends a file of which nothing is stored. */
-    public ObjectNode examine(Address address, InputFile file) {
-        return send(endpoint.request(address), file, this::json);
+    /** Sends files of which nothing is stored. */
+    public ObjectNode examine(Address address, List<InputFile> files) {
+        return send(endpoint.request(address), files, this::json);
     }
 
     public ObjectNode load(Address address, InputFile file, String idempotencyKey) {
-        return send(endpoint.request(address).header("Idempotency-Key", idempotencyKey), file, this::json);
+        return send(endpoint.request(address).header("Idempotency-Key", idempotencyKey), List.of(file), this::json);
     }
 
     public OutputFile.Written download(Address address, OutputFile output) {
@@ -109,12 +113,34 @@ public final class Service {
     /** Sends one file, and saves the answer as another. */
     public OutputFile.Written convert(Address address, InputFile file, OutputFile output) {
         return send(
-                endpoint.request(address).header("Accept", output.mediaType()), file, answer -> save(answer, output));
+                endpoint.request(address).header("Accept", output.mediaType()),
+                List.of(file),
+                answer -> save(answer, output));
     }
 
-    private <T> T send(HttpRequest.Builder request, InputFile file, Transport.Receiver<T> receiver) {
-        try (ProgressBar progress = terminal.progress(file.name())) {
-            return transport.send(file.postedBy(request, progress), receiver);
+    /** The files are streamed as a form. */
+    private <T> T send(HttpRequest.Builder request, List<InputFile> files, Transport.Receiver<T> receiver) {
+        String boundary = UUID.randomUUID().toString();
+        long total = files.stream().mapToLong(InputFile::size).sum();
+        try (ProgressBar progress = terminal.progress(files.get(0).name())) {
+            List<BodyPublisher> form = new ArrayList<>();
+            long offset = 0;
+            for (InputFile file : files) {
+                long before = offset;
+                form.add(BodyPublishers.ofString("--" + boundary + "\r\n" + file.partHeaders() + "\r\n"));
+                form.add(file.content(sent -> {
+                    transport.noteActivity();
+                    progress.sent(before + sent, total);
+                }));
+                form.add(BodyPublishers.ofString("\r\n"));
+                offset += file.size();
+            }
+            form.add(BodyPublishers.ofString("--" + boundary + "--\r\n"));
+            return transport.send(
+                    request.header("Content-Type", "multipart/form-data; boundary=" + boundary)
+                            .POST(BodyPublishers.concat(form.toArray(BodyPublisher[]::new)))
+                            .build(),
+                    receiver);
         }
     }
 

@@ -5,6 +5,8 @@ import dev.hindsight.cli.terminal.Words;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.ConnectException;
+import java.net.HttpURLConnection;
+import java.net.ProxySelector;
 import java.net.http.HttpClient;
 import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
@@ -13,6 +15,7 @@ import java.nio.channels.UnresolvedAddressException;
 import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLHandshakeException;
@@ -35,16 +38,29 @@ final class Transport {
     private static final long LONGEST_PAUSE_SECONDS = 60;
     private static final int MAX_PROBLEM_BYTES = 4 << 20;
 
+    private final AtomicLong lastActivity = new AtomicLong();
     private final HttpClient http;
-    private final String url;
-    private final int retries;
+    private final Endpoint endpoint;
+    private final Patience patience;
     private final Consumer<String> warnings;
 
-    Transport(String url, int retries, Consumer<String> warnings) {
-        this.http = client(url);
-        this.url = url;
-        this.retries = retries;
+    /** The service as messages name it. */
+    private final String url;
+
+    Transport(Endpoint endpoint, Patience patience, Consumer<String> warnings) {
+        this.http = client(endpoint);
+        this.endpoint = endpoint;
+        this.patience = patience;
         this.warnings = warnings;
+        this.url = endpoint.url()
+                + endpoint.proxy()
+                        .map(proxy -> " (through the proxy in " + proxy.variable() + ")")
+                        .orElse("");
+    }
+
+    /** Tells that an upload is getting on, so that it is not cut off. */
+    void noteActivity() {
+        lastActivity.set(System.nanoTime());
     }
 
     <T> T send(HttpRequest request, Receiver<T> receiver) {
@@ -52,8 +68,9 @@ final class Transport {
         for (int retried = 0; ; retried++) {
             Failure fault;
             long pause = backoff;
-            try {
-                HttpResponse<InputStream> answer = http.send(request, HttpResponse.BodyHandlers.ofInputStream());
+            var watchdog = new Watchdog(request, patience.timeout(), lastActivity, this::serviceAnswers);
+            try (watchdog) {
+                HttpResponse<InputStream> answer = watchdog.send(http);
                 try (InputStream body = answer.body()) {
                     if (answer.statusCode() / 100 == 2) {
                         return receiver.receive(answer);
@@ -68,11 +85,11 @@ final class Transport {
             } catch (SSLHandshakeException untrusted) {
                 throw new Failure("No secure connection to " + url + " can be made: " + untrusted.getMessage());
             } catch (IOException broken) {
-                fault = failure(broken);
+                fault = watchdog.hasExpired() ? timedOut() : failure(broken);
             } catch (InterruptedException interruption) {
                 throw interrupted();
             }
-            if (retried >= retries) {
+            if (retried >= patience.retries()) {
                 throw fault;
             }
             warnings.accept(fault.lines().get(0) + " Trying again in " + Words.count(pause, "second") + ".");
@@ -94,13 +111,39 @@ final class Transport {
         }
     }
 
+    /** The question needs no database, and a gateway's word that the service is down is no answer. */
+    private boolean serviceAnswers() {
+        HttpRequest question = endpoint.request(Address.API.resolve("caller"))
+                .timeout(patience.timeout().dividedBy(2))
+                .build();
+        try {
+            HttpResponse<InputStream> answer = http.send(question, HttpResponse.BodyHandlers.ofInputStream());
+            answer.body().close();
+            return answer.statusCode() < HttpURLConnection.HTTP_BAD_GATEWAY;
+        } catch (IOException down) {
+            return false;
+        } catch (InterruptedException exchangeEnded) {
+            Thread.currentThread().interrupt();
+            return true;
+        }
+    }
+
+    private Failure timedOut() {
+        return new Failure(
+                "Timed out: %s gave no answer for %s (--timeout). The request may have taken effect, and is safe to repeat."
+                        .formatted(url, Words.count(patience.timeout().toSeconds(), "second")));
+    }
+
     /** It follows no redirect, which would hand the key and the rows to whichever host the answer names. */
-    private static HttpClient client(String url) {
+    private static HttpClient client(Endpoint endpoint) {
+        // Java would otherwise withhold the proxy's password from the request that opens a tunnel.
+        System.setProperty("jdk.http.auth.tunneling.disabledSchemes", "");
         HttpClient.Builder client = HttpClient.newBuilder()
                 .version(HttpClient.Version.HTTP_1_1)
                 .followRedirects(HttpClient.Redirect.NEVER)
                 .connectTimeout(CONNECT_TIMEOUT);
-        if (url.startsWith("http:")) {
+        endpoint.proxy().ifPresent(proxy -> client.proxy(ProxySelector.of(proxy.address())));
+        if (endpoint.url().startsWith("http:")) {
             // The default context reads every trusted certificate, which is much of a command's start. This one is
             // never used.
             try {
@@ -113,6 +156,10 @@ final class Transport {
     }
 
     private Failure failure(HttpResponse<?> answer, JsonNode body) {
+        if (answer.statusCode() == HttpURLConnection.HTTP_PROXY_AUTH) {
+            return new Failure("The way to " + url + " needs a user and a password that the proxy knows, as in"
+                    + " http://user:password@proxy.example.com:3128.");
+        }
         if (answer.statusCode() / 100 == 3) {
             return new Failure(
                     "%s redirects to %s, which is not followed. Set HINDSIGHT_URL to the service's own address."

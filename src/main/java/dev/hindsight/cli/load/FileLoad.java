@@ -1,6 +1,9 @@
 package dev.hindsight.cli.load;
 
 import dev.hindsight.cli.client.InputFile;
+import dev.hindsight.cli.terminal.Failure;
+import dev.hindsight.model.NameDates;
+import dev.hindsight.model.Problem;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,10 +26,19 @@ public record FileLoad(InputFile file, SortedMap<String, List<String>> parameter
     public static FileLoad of(InputFile file, Map<String, List<String>> options) {
         var parameters = new TreeMap<>(options);
         if (!parameters.containsKey("effectiveAt")) {
-            NameDates.in(file.name()).ifPresent(date -> parameters.put("effectiveAt", List.of(date)));
+            dateInName(file).ifPresent(date -> parameters.put("effectiveAt", List.of(date)));
         }
         parameters.putIfAbsent("label", List.of(file.name()));
         return new FileLoad(file, parameters);
+    }
+
+    private static Optional<String> dateInName(InputFile file) {
+        try {
+            return NameDates.in(file.name());
+        } catch (Problem unclear) {
+            throw new Failure.WrongUsage(unclear.getMessage()
+                    + " Rename the file with one date such as 2023-11-05, or give its date with --effective-at.");
+        }
     }
 
     String label() {
@@ -43,7 +55,11 @@ public record FileLoad(InputFile file, SortedMap<String, List<String>> parameter
     String identity() {
         var meaningful = new TreeMap<>(parameters);
         meaningful.keySet().removeAll(NO_PART_OF_IDENTITY);
-        return DigestUtils.sha256Hex(file.sha256() + file.charset() + meaningful + (isDated() ? "" : file.modified()));
+        return DigestUtils.sha256Hex(file.sha256()
+                + file.charset()
+                + file.mediaType().orElse("")
+                + meaningful
+                + (isDated() ? "" : file.modified()));
     }
 
     private Optional<String> parameter(String name) {

@@ -75,7 +75,7 @@ public final class LoadRun {
     }
 
     public Outcome preview(FileLoad load) {
-        return new Previewed(service.examine(loads.with(load.parameters()), load.file()));
+        return new Previewed(service.examine(loads.with(load.parameters()), List.of(load.file())));
     }
 
     /** Its key serves only the retries of this request. */

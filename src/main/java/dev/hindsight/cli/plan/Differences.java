@@ -16,8 +16,8 @@ import tools.jackson.databind.node.ObjectNode;
 /** Puts into words how one definition differs from another. Both are as the service gives them, with their defaults. */
 final class Differences {
 
-    private static final Set<String> NO_SETTINGS =
-            Set.of("name", "revision", "members", "versions", "losses", "renames", "columns", "feeds");
+    private static final Set<String> NO_SETTINGS = Set.of(
+            "name", "revision", "members", "versions", "losses", "renames", "suggestedAliases", "columns", "feeds");
 
     private Differences() {}
 

@@ -5,6 +5,7 @@ import dev.hindsight.cli.client.Service;
 import dev.hindsight.cli.terminal.Words;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
@@ -58,7 +59,7 @@ public final class DimensionPlan {
             lines.add("  No member, version or surrogate key changes.");
         }
         losses().forEach(loss -> lines.add("  Needs --allow-loss: this would " + loss + "."));
-        links.notes().forEach(note -> lines.add("  " + note));
+        notes().forEach(note -> lines.add("  " + note));
         return lines;
     }
 
@@ -69,7 +70,7 @@ public final class DimensionPlan {
         json.set("members", dryRun.path("members"));
         json.set("versions", dryRun.path("versions"));
         losses().forEach(json.putArray("losses")::add);
-        links.notes().forEach(json.putArray("notes")::add);
+        notes().forEach(json.putArray("notes")::add);
         return json;
     }
 
@@ -83,6 +84,15 @@ public final class DimensionPlan {
             DimensionFile.Link link = declaration.link();
             link.place().blamedFor(() -> service.put(declaration.address(), link.body()));
         }
+    }
+
+    private List<String> notes() {
+        Stream<String> aliases = dryRun.path("suggestedAliases")
+                .propertyStream()
+                .map(alias ->
+                        "A file or a source that still has %1$s will be refused. To go on reading it, add %1$s to the aliases of %2$s."
+                                .formatted(alias.getValue().asString(), alias.getKey()));
+        return Stream.concat(aliases, links.notes().stream()).toList();
     }
 
     private boolean changesHistory() {

@@ -2,28 +2,33 @@ package dev.hindsight.cli.plan;
 
 import dev.hindsight.cli.terminal.Failure;
 import java.io.IOException;
-import java.io.StringReader;
 import java.math.BigDecimal;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
-import tools.jackson.core.JacksonException;
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.JsonToken;
-import tools.jackson.core.ObjectReadContext;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
+import org.snakeyaml.engine.v2.nodes.Tag;
+import org.snakeyaml.engine.v2.resolver.ScalarResolver;
+import org.snakeyaml.engine.v2.schema.FailsafeSchema;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
-import tools.jackson.dataformat.yaml.YAMLAnchorReplayingFactory;
-import tools.jackson.dataformat.yaml.YAMLFactory;
-import tools.jackson.dataformat.yaml.YAMLReadFeature;
 
 /**
  * Reads a YAML file as JSON, and notes the line of each field. Only what JSON would write the same way is a number or a
@@ -35,20 +40,43 @@ final class YamlFile {
     record Field(String path, int line, JsonNode value) {}
 
     private static final int MAX_BYTES = 1 << 20;
+
+    /** Aliases of aliases can make a short file stand for any number of values. */
+    private static final int MAX_VALUES = 100_000;
+
     private static final Pattern PLAIN_NUMBER = Pattern.compile("(0|-?[1-9]\\d{0,99})(\\.\\d{1,6})?");
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
-    private static final YAMLFactory YAML = YAMLAnchorReplayingFactory.builder()
-            .disable(YAMLReadFeature.EMPTY_STRING_AS_NULL)
-            .build();
+    private static final Tag PLAIN = new Tag("plain");
+    private static final Set<Tag> KNOWN_TAGS = Set.of(PLAIN, Tag.MERGE, Tag.STR, Tag.SEQ, Tag.MAP);
+
+    /** It leaves the meaning of a value without quotes open, where YAML's own schemas would guess. */
+    private static final class LiteralSchema extends FailsafeSchema {
+        @Override
+        public ScalarResolver getScalarResolver() {
+            return (text, plain) -> !plain ? Tag.STR : text.equals("<<") ? Tag.MERGE : PLAIN;
+        }
+    }
 
     private final Path path;
     private final Map<String, Field> fields = new LinkedHashMap<>();
     private final ObjectNode root;
+    private int values;
 
     YamlFile(Path path) {
         this.path = path;
-        try (JsonParser parser = YAML.createParser(ObjectReadContext.empty(), new StringReader(text()))) {
-            root = document(parser);
+        LoadSettings settings = LoadSettings.builder()
+                .setSchema(new LiteralSchema())
+                .setMaxAliasesForCollections(MAX_VALUES)
+                .build();
+        try {
+            root = document(new Compose(settings).composeAllFromString(text()).iterator());
+        } catch (MarkedYamlEngineException malformed) {
+            throw fault(malformed);
+        } catch (YamlEngineException malformed) {
+            throw new Mistake(path, "Not valid YAML: " + malformed.getMessage());
+        } catch (StackOverflowError tooDeep) {
+            // The library has no limit on depth.
+            throw new Mistake(path, "The file is nested too deeply.");
         }
     }
 
@@ -73,83 +101,80 @@ final class YamlFile {
         }
     }
 
-    private ObjectNode document(JsonParser parser) {
-        try {
-            if (parser.nextToken() != JsonToken.START_OBJECT) {
-                throw fault(1, "The file has no definition. It needs at least key and columns.");
-            }
-            ObjectNode document = object(parser, "");
-            if (parser.nextToken() != null) {
-                throw fault(line(parser), "A second document starts here. Give each dimension a file of its own.");
-            }
-            return document;
-        } catch (JacksonException malformed) {
-            throw malformed.getCause() instanceof MarkedYamlEngineException marked
-                    ? fault(marked, line(parser))
-                    : fault(line(parser), "Not valid YAML: " + malformed.getOriginalMessage());
+    private ObjectNode document(Iterator<Node> documents) {
+        if (!(documents.hasNext() && documents.next() instanceof MappingNode mapping)) {
+            throw fault(1, "The file has no definition. It needs at least key and columns.");
         }
+        if (documents.hasNext()) {
+            throw fault(
+                    line(documents.next()), "A second document starts here. Give each dimension a file of its own.");
+        }
+        return object(mapping, "");
     }
 
-    private JsonNode value(JsonParser parser, String field, int line) {
-        if (parser.getTypeId() instanceof String tag && !tag.equals("tag:yaml.org,2002:str")) {
+    private JsonNode value(Node node, String field, int line) {
+        if (!KNOWN_TAGS.contains(node.getTag())) {
             throw fault(line, field + " has a tag, which means nothing here. Put text that starts with ! in quotes.");
         }
-        JsonNode value = switch (parser.currentToken()) {
-            case START_OBJECT -> object(parser, field + ".");
-            case START_ARRAY -> array(parser, field);
-            default -> scalar(parser);
-        };
+        if (node.isRecursive() || ++values > MAX_VALUES) {
+            throw fault(line, field + " holds itself, or aliases make the file too large.");
+        }
+        JsonNode value;
+        if (node instanceof MappingNode mapping) {
+            value = object(mapping, field + ".");
+        } else if (node instanceof SequenceNode sequence) {
+            value = array(sequence, field);
+        } else {
+            value = scalar((ScalarNode) node);
+        }
         fields.put(field, new Field(field, line, value));
         return value;
     }
 
-    private ObjectNode object(JsonParser parser, String prefix) {
+    private ObjectNode object(MappingNode mapping, String prefix) {
         ObjectNode object = NODES.objectNode();
-        while (parser.nextToken() == JsonToken.PROPERTY_NAME) {
-            String name = parser.currentName();
-            int line = line(parser);
-            Field first = fields.get(prefix + name);
+        for (NodeTuple entry : mapping.getValue()) {
+            int line = line(entry.getKeyNode());
+            if (!(entry.getKeyNode() instanceof ScalarNode key)) {
+                throw fault(line, "A field's name must be text.");
+            }
+            Field first = fields.get(prefix + key.getValue());
             if (first != null) {
                 throw fault(line, first.path() + " is given twice, here and on line " + first.line() + ".");
             }
-            parser.nextToken();
-            object.set(name, value(parser, prefix + name, line));
+            object.set(key.getValue(), value(entry.getValueNode(), prefix + key.getValue(), line));
         }
         return object;
     }
 
-    private ArrayNode array(JsonParser parser, String field) {
+    private ArrayNode array(SequenceNode sequence, String field) {
         ArrayNode array = NODES.arrayNode();
-        while (parser.nextToken() != JsonToken.END_ARRAY) {
-            array.add(value(parser, field + "[" + array.size() + "]", line(parser)));
+        for (Node item : sequence.getValue()) {
+            array.add(value(item, field + "[" + array.size() + "]", line(item)));
         }
         return array;
     }
 
-    private static JsonNode scalar(JsonParser parser) {
-        String text = parser.getString();
-        JsonToken token = parser.currentToken();
-        long lengthInFile = parser.currentLocation().getCharOffset()
-                - parser.currentTokenLocation().getCharOffset();
-        boolean unquoted = token != JsonToken.VALUE_STRING || lengthInFile == text.length();
-        if (unquoted && text.matches("|~|null")) {
-            return NODES.nullNode();
+    private static JsonNode scalar(ScalarNode scalar) {
+        String text = scalar.getValue();
+        if (!scalar.getTag().equals(PLAIN)) {
+            return NODES.stringNode(text);
         }
-        if (token.isBoolean() && text.matches("true|false")) {
-            return NODES.booleanNode(text.equals("true"));
-        }
-        return token.isNumeric() && PLAIN_NUMBER.matcher(text).matches()
-                ? NODES.numberNode(new BigDecimal(text))
-                : NODES.stringNode(text);
+        return switch (text) {
+            case "", "~", "null" -> NODES.nullNode();
+            case "true", "false" -> NODES.booleanNode(text.equals("true"));
+            default ->
+                PLAIN_NUMBER.matcher(text).matches() ? NODES.numberNode(new BigDecimal(text)) : NODES.stringNode(text);
+        };
     }
 
-    private static int line(JsonParser parser) {
-        return Math.max(1, parser.currentTokenLocation().getLineNr());
+    private static int line(Node node) {
+        return lineOf(node.getStartMark()).orElse(1);
     }
 
     /** An unclosed bracket or quote is noticed only lines later, so the message also says where that began. */
-    private Mistake fault(MarkedYamlEngineException marked, int lastLine) {
-        int line = lineOf(marked.getProblemMark()).orElse(lastLine);
+    private Mistake fault(MarkedYamlEngineException marked) {
+        int line = lineOf(marked.getProblemMark()).orElse(1);
         String context = lineOf(marked.getContextMark())
                 .filter(start -> start != line)
                 .map(start -> ", " + marked.getContext() + " that starts on line " + start)

@@ -30,6 +30,11 @@ public final class Words {
         return "Members: " + counts(answer.path("members")) + ". Versions: " + counts(answer.path("versions")) + ".";
     }
 
+    /** What a full file lacks and changes. The counts of the whole history hide that if later files undo it. */
+    public static String ownChanges(JsonNode report) {
+        return "The file itself, against the full load before it: " + counts(report.path("sincePrevious")) + ".";
+    }
+
     /** One fault in one row, as in {@code row 7 (line 8), opened "2023-02-30": Not a date.} */
     public static String rowError(JsonNode error) {
         return "row " + error.path("row")

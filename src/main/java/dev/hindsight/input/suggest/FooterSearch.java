@@ -13,6 +13,7 @@ import java.util.regex.Pattern;
 final class FooterSearch {
 
     private static final int MAX_ROWS = 20;
+    private static final int WORDS_OF_A_NOTE = 5;
     private static final int LABEL_LENGTH = 200;
     private static final Pattern LABEL = Pattern.compile(
             "(?i)(?:(?:grand )?totals?|sum|end|eof|trailer|end of \\w+):?|(?:totals?|sources?|notes?|file creation time) ?:.*"
@@ -52,14 +53,20 @@ final class FooterSearch {
         }
     }
 
-    /** A footer row is labelled as one, or it is nearly empty and does not start as the rows above it do. */
+    /**
+     * A footer row is labelled as one, or it is nearly empty and does not start as the rows above it do. Among keys of
+     * text, a name such as "Total Energies" or "Total" may be a member's.
+     */
     private boolean isFooter(Records.Row row, String first, int filled) {
         int width = row.fields().size();
         boolean unlikeData = onlyNumbers || (!anySpace && first.contains(" "));
-        boolean incomplete = row.fault() != null || filled < width;
         if (first.length() < LABEL_LENGTH && LABEL.matcher(first).matches()) {
-            return incomplete || unlikeData;
+            return unlikeData || row.fault() != null || (filled == 1 && width > 1);
         }
-        return unlikeData && (row.cells().length < width || (filled == 1 && width > 1 && first.contains(" ")));
+        boolean isNote = filled == 1
+                && width > 1
+                && row.cells()[0] != null
+                && first.split(" ", -1).length >= (onlyNumbers ? 2 : WORDS_OF_A_NOTE);
+        return unlikeData && (row.cells().length < width || isNote);
     }
 }

@@ -1,146 +1,206 @@
 package dev.hindsight.input.suggest;
 
 import dev.hindsight.input.HistoryTableFields;
+import dev.hindsight.input.file.Records;
+import dev.hindsight.input.suggest.HistoryKeySearch.Key;
+import dev.hindsight.input.suggest.ValiditySearch.Validity;
 import dev.hindsight.model.ColumnType;
-import dev.hindsight.model.FieldNames;
-import dev.hindsight.platform.Limits;
+import dev.hindsight.model.Excerpt;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Decides whether a sample's rows are the versions of a history table, and finds the key of its members. */
+/** Decides whether a sample's rows are the versions of a history table, and what becomes of each of its fields. */
 final class HistoryTableSearch {
 
-    /** Names that a surrogate key may have, but that prove nothing. */
-    private static final Pattern MAYBE_SURROGATE =
-            Pattern.compile("id|(.*_)?(key|wid)|(.*_)?(dim|row|record|version|history|scd)(_.*)?_id");
+    /** Samples the file again. */
+    interface Sampler {
+        FileSample without(Predicate<Records.Row> doubtful);
+    }
 
     private final HistoryTableFields names;
+    private final boolean byName;
+    private final FileSample sample;
+    private final SampledTimes starts;
+    private final @Nullable SampledTimes ends;
     private final SampledSpans spans;
-    private final int distinctRows;
-    private final Limits limits;
 
-    /** The fields that are not the table's own bookkeeping. The surrogate key is still among them. */
+    /** The fields that are not the table's own bookkeeping by their names. The surrogate key is still among them. */
     private final List<SampledField> rest;
 
-    private HistoryTableSearch(HistoryTableFields names, SampledSpans spans, int distinctRows, FileSample sample) {
-        this.names = names;
-        this.spans = spans;
-        this.distinctRows = distinctRows;
-        this.limits = sample.context().limits();
+    private final Optional<RowIdentifier> identifier;
+
+    private HistoryTableSearch(Validity validity, FileSample sample) {
+        this.names = validity.names();
+        this.byName = validity.byName();
+        this.sample = sample;
+        Map<@Nullable String, SampledField> fields = new HashMap<>();
+        sample.fields().forEach(field -> fields.put(field.name(), field));
+        SampledField to = fields.get(names.to());
+        RowGroups distinctRows = sample.distinctRows();
+        this.starts = SampledTimes.of(Objects.requireNonNull(fields.get(names.from())), sample.context());
+        this.ends = to == null ? null : SampledTimes.of(to, sample.context());
+        this.spans = new SampledSpans(starts, ends, fields.get(names.currentFlag()), distinctRows);
         List<@Nullable String> taken = Arrays.asList(names.from(), names.to(), names.deleted());
         this.rest = sample.fields().stream()
                 .filter(field ->
                         !taken.contains(field.name()) && !names.bookkeeping().contains(field.name()))
                 .toList();
+        this.identifier = RowIdentifier.among(rest, distinctRows.count());
     }
 
-    static Optional<FieldRoles> in(FileSample sample) {
-        Map<String, SampledField> fields = new LinkedHashMap<>();
-        sample.fields().forEach(field -> fields.put(field.name(), field));
-        return HistoryTableFields.among(List.copyOf(fields.keySet())).flatMap(names -> {
-            RowGroups rows = RowGroups.byAll(sample.fields().stream()
-                    .map(field -> RowGroups.by(field.cells()))
-                    .toList());
-            SampledField from = Objects.requireNonNull(fields.get(names.from()));
-            return SampledSpans.of(from, fields.get(names.to()), rows, sample.context())
-                    .flatMap(spans -> new HistoryTableSearch(names, spans, rows.count(), sample).roles());
+    /** @param doubts takes what the sample leaves open, whether it is taken for a history table or not */
+    static Optional<FieldRoles> in(FileSample sample, Sampler sampler, Consumer<String> doubts) {
+        for (Validity validity : ValiditySearch.in(sample)) {
+            var search = new HistoryTableSearch(validity, sample);
+            Optional<FieldRoles> roles = search.identifier
+                    .map(RowIdentifier::field)
+                    .filter(field -> field.type() == ColumnType.INTEGER && field.anyNotPositive())
+                    .map(field -> rolesWithoutUnknownMembers(validity, field.name(), sample, sampler, doubts))
+                    .orElseGet(() -> search.roles(doubts));
+            if (roles.isPresent()) {
+                return roles;
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** An unknown member's blanks would hide the key, and its placeholders would make every column text. */
+    private static Optional<FieldRoles> rolesWithoutUnknownMembers(
+            Validity validity, String identifier, FileSample whole, Sampler sampler, Consumer<String> doubts) {
+        Predicate<Records.Row> isMinusOne = row -> whole.shown(row, identifier).equals("-1");
+        FileSample sample = sampler.without(isMinusOne.or(row -> SampledField.isNotPositive(
+                        whole.shown(row, identifier))
+                && row.fields().stream()
+                        .anyMatch(field -> !field.equals(validity.names().to())
+                                && whole.shown(row, field).isBlank())));
+        Optional<FieldRoles> found = new HistoryTableSearch(validity, sample).roles(doubts);
+        found.ifPresent(roles -> {
+            boolean isSurrogate =
+                    roles.columns().stream().noneMatch(column -> column.name().equals(identifier));
+            Predicate<Records.Row> hasKey = row -> roles.key().stream()
+                    .anyMatch(part -> !whole.shown(row, part.name()).isBlank());
+            sample.admit(row -> !isSurrogate || (hasKey.test(row) && !isMinusOne.test(row)));
         });
+        return found;
     }
 
-    /** The likely surrogate key of a history table with these fields, before any value is known. */
-    static Optional<String> surrogateKeyAmong(List<String> fields) {
-        return HistoryTableFields.among(fields)
-                .flatMap(names -> Optional.ofNullable(names.surrogateKey())
-                        .or(() -> Optional.of(fields.get(0))
-                                .filter(first -> FieldNames.normalize(first).endsWith("key"))));
+    private Optional<FieldRoles> roles(Consumer<String> doubts) {
+        if (!starts.areTimes()) {
+            return Optional.empty();
+        }
+        RowIdentifier own = identifier.orElse(null);
+        Key other = keysAmong(rest.stream()
+                        .filter(field -> own == null || !field.equals(own.field()))
+                        .toList())
+                .find()
+                .orElse(null);
+        if (own == null || (other != null && own.isSurrogateBeside(other, names, isFlagged(other)))) {
+            return Optional.ofNullable(other).flatMap(key -> rolesUnder(key, own, doubts));
+        }
+        // Contracts follow each other as versions do, but each has an identifier of its own.
+        boolean isOwnKey =
+                own.isFirst() && own.field().isNamedAsKey() && !names.tool().isKnown();
+        HistoryKeySearch keys = keysAmong(rest);
+        Optional<Key> key = isOwnKey ? Optional.of(keys.of(List.of(own.field()))) : keys.find();
+        if (byName
+                && other != null
+                && own.mayBeSurrogateBeside(other)
+                && key.filter(found -> found.parts().contains(own.field())).isPresent()) {
+            doubts.accept(
+                    "Each row is taken for a member. If the rows are versions of %s instead, make that the key, and import them with %s as the surrogate key."
+                            .formatted(
+                                    SampledField.listed(other.parts()),
+                                    Excerpt.quoted(own.field().name())));
+        }
+        return key.flatMap(found -> rolesUnder(found, null, doubts));
     }
 
-    private Optional<FieldRoles> roles() {
-        SampledField surrogate = surrogateKey().orElse(null);
-        List<SampledField> columns =
-                rest.stream().filter(field -> !field.equals(surrogate)).toList();
-        var candidates = new KeyCandidates(columns, limits);
+    private Optional<FieldRoles> rolesUnder(Key key, @Nullable RowIdentifier surrogate, Consumer<String> doubts) {
+        if (!showsVersions(key, surrogate)) {
+            return Optional.empty();
+        }
+        var versionFields = new VersionFields(spans.ofEach(key.members()));
+        List<SampledField> columns = new ArrayList<>(rest);
+        columns.removeIf(field -> surrogate != null && field.equals(surrogate.field()));
+        List<SampledField> bookkeeping = columns.stream()
+                .filter(field -> !key.parts().contains(field))
+                .filter(field -> versionFields.marksCurrentRows(field) || versionFields.numbersVersions(field))
+                .toList();
+        columns.removeAll(bookkeeping);
+        doubtsAbout(key, surrogate).forEach(doubts);
+        var advice = new ImportAdvice(names, surrogate == null ? null : surrogate.field(), key.succession());
+        return Optional.of(new FieldRoles(
+                columns,
+                key.parts(),
+                key.caseless(),
+                Stream.concat(advice.ignored().stream(), bookkeeping.stream().map(SampledField::name))
+                        .toList(),
+                names.deleted(),
+                List.of(),
+                advice.suggestion()));
+    }
+
+    private boolean showsVersions(Key key, @Nullable RowIdentifier surrogate) {
+        Succession succession = key.succession();
         boolean certain = names.tool().isKnown()
                 || names.currentFlag() != null
-                || (surrogate != null && surrogate.name().equals(names.surrogateKey()));
-        // Contracts follow each other as versions do, but each has an identifier of its own.
-        Optional<List<SampledField>> ownKey = columns.stream()
-                .limit(1)
-                .filter(first -> !certain && first.isNamedAsKey() && isUnique(first))
-                .map(List::of)
-                .findFirst();
-        List<SampledField> key = ownKey.or(() -> keyOfMembers(candidates)).orElse(List.of());
-        if (key.isEmpty()) {
-            return Optional.empty();
+                || (surrogate != null && surrogate.name() == RowIdentifier.Name.SURROGATE);
+        if (!byName) {
+            return succession.isConvincing()
+                    || (succession.isTidy()
+                            && (certain
+                                    || (key.isNamed()
+                                            && (surrogate != null || key.parts().contains(rest.get(0))))));
         }
-        List<SampledField> caseless = key.stream()
-                .filter(part -> succession(candidates, key, List.of(part)).merit()
-                        > succession(candidates, key, List.of()).merit())
-                .toList();
-        SampledSpans.Succession succession = succession(candidates, key, caseless);
         boolean speaksOfValidity = names.tool() == HistoryTableFields.Tool.BY_HAND && names.to() != null;
-        boolean hasVersions = succession.followed() > 2 * succession.simultaneous();
-        if (!certain && !speaksOfValidity && !hasVersions) {
-            return Optional.empty();
+        boolean neverClosed = succession.closesNoRow() && (key.isNamed() || surrogate != null);
+        int atOnce = succession.simultaneous() + (neverClosed ? 0 : succession.leftOpen());
+        return certain || speaksOfValidity || succession.followed() > 2 * atOnce;
+    }
+
+    private List<String> doubtsAbout(Key key, @Nullable RowIdentifier surrogate) {
+        List<String> doubts = new ArrayList<>();
+        String listed = SampledField.listed(key.parts());
+        if (key.succession().leftOpen() > 0) {
+            doubts.add(
+                    "Several rows of one " + listed
+                            + " have no end, and are taken for versions that were never closed. If they are of several members, the key needs a further column.");
+        } else if (key.succession().chained() == 0 && !key.isNamed()) {
+            doubts.add("No row follows another, so the rows do not show that " + listed + " is the key.");
+        } else if (surrogate != null && surrogate.name() == RowIdentifier.Name.ANY) {
+            doubts.add(
+                    "The rows are taken for versions of %s. If each is a thing of its own, such as a contract, make %s the key."
+                            .formatted(listed, Excerpt.quoted(surrogate.field().name())));
         }
-        var advice = new ImportAdvice(names, surrogate, succession);
-        return Optional.of(new FieldRoles(
-                columns, key, caseless, advice.ignored(), names.deleted(), List.of(), advice.suggestion()));
-    }
-
-    /** It differs in every row. If its name proves nothing, it is a number, and the members have another key. */
-    private Optional<SampledField> surrogateKey() {
-        Optional<SampledField> named = rest.stream()
-                .filter(field -> field.name().equals(names.surrogateKey()) && isUnique(field))
-                .findFirst();
-        return named.or(() -> rest.stream()
-                .limit(1)
-                .filter(first -> MAYBE_SURROGATE.matcher(first.words()).matches())
-                .filter(first -> first.type() == ColumnType.INTEGER && isUnique(first))
-                .filter(this::standsBesideAnotherKey)
-                .findFirst());
-    }
-
-    private boolean standsBesideAnotherKey(SampledField first) {
-        boolean bareId = first.words().equals("id");
-        if (bareId && names.tool() == HistoryTableFields.Tool.UNKNOWN && names.currentFlag() == null) {
-            return false;
+        if (starts.field().hasGaps()) {
+            doubts.add(
+                    "Some rows have no start. The import takes that of a member's first row for 1900-01-01, and refuses any other.");
         }
-        var others = new KeyCandidates(rest.subList(1, rest.size()), limits);
-        return keyOfMembers(others)
-                .filter(key -> {
-                    SampledSpans.Succession succession = succession(others, key, List.of());
-                    boolean named = !bareId && key.stream().anyMatch(SampledField::isNamedAsKey);
-                    return succession.merit() > 0 || (named && succession.simultaneous() == 0);
-                })
-                .isPresent();
+        starts.doubt().ifPresent(doubts::add);
+        Optional.ofNullable(ends).flatMap(SampledTimes::doubt).ifPresent(doubts::add);
+        return doubts;
     }
 
-    /** Of the keys with the most merit, the smallest and likeliest. */
-    private Optional<List<SampledField>> keyOfMembers(KeyCandidates candidates) {
-        return KeyCandidates.combinationsOf(candidates.that(field -> true))
-                .map(key ->
-                        Map.entry(key, succession(candidates, key, List.of()).merit()))
-                .reduce((best, other) -> other.getValue() > best.getValue() ? other : best)
-                .map(Map.Entry::getKey);
+    /** Whether a field marks one row of each member as its current one. */
+    private boolean isFlagged(Key key) {
+        Succession succession = key.succession();
+        if (names.currentFlag() != null) {
+            return succession.merit() > 0;
+        }
+        return (succession.isTidy() || succession.closesNoRow())
+                && rest.stream().anyMatch(new VersionFields(spans.ofEach(key.members()))::marksCurrentRows);
     }
 
-    private SampledSpans.Succession succession(
-            KeyCandidates candidates, List<SampledField> key, List<SampledField> caseless) {
-        return spans.under(RowGroups.byAll(key.stream()
-                .map(part -> caseless.contains(part)
-                        ? LetterCases.ignoring(part)
-                        : candidates.valuesOf(List.of(part)).get(0))
-                .toList()));
-    }
-
-    private boolean isUnique(SampledField field) {
-        return !field.hasGaps() && RowGroups.by(field.cells()).count() == distinctRows;
+    private HistoryKeySearch keysAmong(List<SampledField> fields) {
+        return new HistoryKeySearch(new KeyCandidates(fields, sample.context().limits()), spans);
     }
 }

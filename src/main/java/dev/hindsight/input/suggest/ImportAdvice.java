@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param surrogate the field that tells its rows apart, which need not be a number
  */
-record ImportAdvice(HistoryTableFields names, @Nullable SampledField surrogate, SampledSpans.Succession succession) {
+record ImportAdvice(HistoryTableFields names, @Nullable SampledField surrogate, Succession succession) {
 
     Suggestion.Import suggestion() {
         String numericKey = surrogate == null || hasHashedSurrogate() ? null : surrogate.name();
@@ -29,7 +29,7 @@ record ImportAdvice(HistoryTableFields names, @Nullable SampledField surrogate, 
             advice.append(
                     " Versions get new keys. If facts hold keys of this table, name their field as surrogateKeyColumn.");
         }
-        if (succession.overlapping() + succession.simultaneous() > 0) {
+        if (succession.overlapping() + succession.leftOpen() + succession.simultaneous() > 0) {
             advice.append(" Some rows reach into their member's next one. If the key is right, add overlaps=trim.");
         }
         return new Suggestion.Import(

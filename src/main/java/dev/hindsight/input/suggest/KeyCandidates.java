@@ -1,5 +1,6 @@
 package dev.hindsight.input.suggest;
 
+import dev.hindsight.input.HistoryTableFields;
 import dev.hindsight.model.ColumnType;
 import dev.hindsight.platform.Limits;
 import java.util.Comparator;
@@ -78,6 +79,7 @@ final class KeyCandidates {
         if (field.words().equals("id")) {
             return 0;
         }
-        return field.equals(fields.get(0)) || field.isNamedAsKey() ? 1 : 2;
+        boolean leads = field.equals(fields.get(0)) && !HistoryTableFields.isNamedAsSurrogateKey(field.name());
+        return leads || field.isNamedAsKey() ? 1 : 2;
     }
 }

@@ -4,8 +4,10 @@ import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Problem;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** Finds few fields that tell a sample's rows apart, and that look as if they were meant to. */
@@ -15,17 +17,55 @@ final class KeySearch {
     private static final Pattern CASELESS_NAME = Pattern.compile(".*(mail|domain|host|user_?name|login).*");
 
     private final KeyCandidates candidates;
+    private final List<Integer> files;
+
+    /** Rows of one time and file are in one group. A member may have a row in each. */
     private final RowGroups times;
+
     private final int distinctRows;
 
-    KeySearch(KeyCandidates candidates, List<?> ownTimes) {
+    KeySearch(KeyCandidates candidates, FileSample sample) {
         this.candidates = candidates;
-        this.times = RowGroups.by(ownTimes);
+        this.times = RowGroups.by(sample.times()).splitBy(List.of(RowGroups.by(sample.files())));
+        this.files = sample.files();
         this.distinctRows = distinct(candidates.fields());
     }
 
+    /** Of several files, the key that most rows keep from one to the next. */
+    List<SampledField> find(Consumer<String> doubts) {
+        List<SampledField> likeliest = likeliest();
+        List<List<SampledField>> keys = withRivals(likeliest);
+        var kept = new KeptRows(candidates, files);
+        List<SampledField> key =
+                keys.stream().max(Comparator.comparing(kept::under)).orElseThrow();
+        int keptRows = kept.under(key);
+        // More parts only make a key likelier to change, so a longer rival is none.
+        keys.stream()
+                .filter(rival -> !rival.equals(key) && rival.size() <= key.size() && kept.under(rival) == keptRows)
+                .filter(rival -> rival.stream().allMatch(KeySearch::identifies))
+                .filter(rival -> !key.stream().allMatch(SampledField::isNamedAsKey))
+                .findFirst()
+                .ifPresent(
+                        rival -> doubts.accept(
+                                "The key could also be " + SampledField.listed(rival)
+                                        + ". Take the one whose values never change, since a new key is a new member. Extracts of several days would tell."));
+        return key;
+    }
+
+    /** The key, and then the others that tell the rows apart and need all of their parts for that. */
+    private List<List<SampledField>> withRivals(List<SampledField> key) {
+        List<List<SampledField>> keys = new ArrayList<>(List.of(key));
+        KeyCandidates.combinationsOf(candidates.that(field -> !field.hasGaps() && identifies(field)))
+                .forEachOrdered(rival -> {
+                    if (keys.stream().noneMatch(rival::containsAll) && isUnique(rival)) {
+                        keys.add(rival);
+                    }
+                });
+        return keys;
+    }
+
     /** Amounts and times are often unique by chance, so they come late, and so do fields with gaps. */
-    List<SampledField> find() {
+    private List<SampledField> likeliest() {
         List<SampledField> filled = candidates.that(field -> !field.hasGaps());
         // Such as order_id and line_no, which outrank any one field further right.
         List<SampledField> leading = candidates.fields().stream()
@@ -33,7 +73,8 @@ final class KeySearch {
                 .toList();
         return smallestAmong(candidates.that(leading::contains))
                 .or(() -> withNextIfItHasGaps(leading))
-                .or(() -> smallestAmong(candidates.that(field -> !field.hasGaps() && identifies(field))))
+                .or(() -> smallestAmong(candidates.that(field -> !field.hasGaps() && identifies(field)))
+                        .map(this::steadied))
                 .or(() -> smallestAmong(filled))
                 .or(() -> allThatAreNeeded(filled))
                 .or(() -> smallestAmong(candidates.that(KeySearch::identifies)))
@@ -65,6 +106,33 @@ final class KeySearch {
             return false;
         }
         return members.splitBy(candidates.valuesOf(others)).count() == members.count();
+    }
+
+    /**
+     * A code that a few rows share, such as a ticker, is meant to be told apart by a field with few values, such as its
+     * exchange. A name does that too, but only by chance, and it changes.
+     */
+    private List<SampledField> steadied(List<SampledField> key) {
+        SampledField first = candidates.fields().get(0);
+        boolean isOnlyAName = key.size() == 1
+                && key.get(0).isProse()
+                && !first.isProse()
+                && distinct(List.of(first)) * 2 > distinctRows;
+        SampledField code = isOnlyAName ? first : key.get(0);
+        if (!(isOnlyAName || key.size() == 2)
+                || key.get(key.size() - 1).isNamedAsKey()
+                || code.hasGaps()
+                || !identifies(code)) {
+            return key;
+        }
+        return candidates
+                .that(field -> !field.equals(code) && !field.hasGaps() && field.type() == ColumnType.TEXT)
+                .stream()
+                .filter(field -> distinct(List.of(field)) < distinct(List.of(key.get(key.size() - 1))))
+                .filter(field -> isUnique(List.of(code, field)))
+                .min(Comparator.comparing(field -> distinct(List.of(field))))
+                .map(field -> List.of(code, field))
+                .orElse(key);
     }
 
     /** Such as a code and the date on which it was withdrawn. */

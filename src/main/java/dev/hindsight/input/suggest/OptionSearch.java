@@ -4,9 +4,11 @@ import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.file.Records;
 import dev.hindsight.input.file.Spaces;
 import dev.hindsight.input.json.WrappedRows;
+import dev.hindsight.input.rows.TotalsRow;
 import dev.hindsight.input.upload.Upload;
 import dev.hindsight.model.FieldNames;
 import dev.hindsight.model.Problem;
+import dev.hindsight.platform.Limits;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -21,13 +23,13 @@ final class OptionSearch {
     private OptionSearch() {}
 
     /** The upload's own options, and those found. */
-    static ReadOptions neededBy(Upload upload) {
+    static ReadOptions neededBy(Upload upload, Limits limits) {
         ReadOptions given = upload.options();
         return switch (upload.kind()) {
             case JSON ->
                 given.rowsAt() != null || upload.ordered() ? given : given.orElse(found(null, 0, rowsAt(upload)));
-            case CSV, TSV -> withNullValue(upload, ofCsv(upload));
-            case WORKBOOK -> withNullValue(upload, withFooter(upload, given));
+            case CSV, TSV -> withNullValue(upload, withTotals(upload, ofCsv(upload), limits));
+            case WORKBOOK -> withNullValue(upload, withTotals(upload, withFooter(upload, given), limits));
             default -> given;
         };
     }
@@ -75,10 +77,18 @@ final class OptionSearch {
         }
     }
 
+    /** A row that sums the others belongs to the footer, whatever its label. */
+    private static ReadOptions withTotals(Upload upload, ReadOptions options, Limits limits) {
+        return upload.options().skipFooter() == null && TotalsRow.endsIn(() -> read(upload, options), limits)
+                ? found(null, options.footerRows() + 1, null).orElse(options)
+                : options;
+    }
+
     private static ReadOptions withNullValue(Upload upload, ReadOptions options) {
         try (Records records = read(upload, options)) {
             String marker = NullMarkerSearch.in(records).orElse(null);
-            return options.orElse(new ReadOptions(null, null, null, null, marker, null, null, null, null, List.of()));
+            return options.orElse(
+                    new ReadOptions(null, null, null, null, marker, null, null, null, null, List.of(), null, null));
         }
     }
 
@@ -124,6 +134,17 @@ final class OptionSearch {
 
     private static ReadOptions found(ReadOptions.@Nullable Quote quote, int footerRows, @Nullable String rowsAt) {
         return new ReadOptions(
-                null, null, null, null, null, null, quote, footerRows == 0 ? null : footerRows, rowsAt, List.of());
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                quote,
+                footerRows == 0 ? null : footerRows,
+                rowsAt,
+                List.of(),
+                null,
+                null);
     }
 }

@@ -1,9 +1,15 @@
 package dev.hindsight.input.suggest;
 
+import dev.hindsight.input.value.Cells;
 import dev.hindsight.model.ColumnType;
+import dev.hindsight.model.Excerpt;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What a file holds in one field: its cells in the sampled rows, and its type and gaps in all rows. */
@@ -11,6 +17,7 @@ final class SampledField {
 
     private static final Pattern KEY_NAME =
             Pattern.compile("(.*_)?(id|uuid|key|code|no|nr|num|number|sku|symbol)|(id|code)_.*");
+    private static final Pattern DATE_LIKE = Pattern.compile("\\d{1,4}([-./])\\d\\d?\\1\\d");
 
     private final String name;
     private final TypeSearch types;
@@ -18,6 +25,7 @@ final class SampledField {
     private long filledRows;
     private long rows;
     private int longest;
+    private boolean anyNotPositive;
 
     SampledField(String name, TypeSearch types) {
         this.name = name;
@@ -60,9 +68,51 @@ final class SampledField {
         return longest;
     }
 
+    /** Whether some row has a number that an unknown member's surrogate key could be. */
+    boolean anyNotPositive() {
+        return anyNotPositive;
+    }
+
+    static boolean isNotPositive(String number) {
+        return number.equals("0") || number.startsWith("-");
+    }
+
+    /** The sampled row's cell as text, which is empty where it has no value. */
+    String shown(int row) {
+        return Objects.toString(Cells.shown(cells.get(row)), "");
+    }
+
+    /** Whether most values have several words, as names and descriptions do. */
+    boolean isProse() {
+        return most(text -> text.contains(" "));
+    }
+
+    /** Whether it holds dates or times, but perhaps for some that are impossible. */
+    boolean isMostlyTimes() {
+        return type() == ColumnType.DATE
+                || type() == ColumnType.TIMESTAMP
+                || (type() == ColumnType.TEXT
+                        && most(text -> DATE_LIKE.matcher(text).lookingAt()));
+    }
+
+    private boolean most(Predicate<String> rule) {
+        return IntStream.range(0, cells.size())
+                                .mapToObj(this::shown)
+                                .filter(rule)
+                                .count()
+                        * 2
+                > cells.stream().filter(Objects::nonNull).count();
+    }
+
+    /** For a message. */
+    static String listed(List<SampledField> fields) {
+        return fields.stream().map(field -> Excerpt.quoted(field.name())).collect(Collectors.joining(" and "));
+    }
+
     void witness(Object cell, String shown) {
         types.witness(cell, shown);
         filledRows += shown.isBlank() ? 0 : 1;
+        anyNotPositive |= isNotPositive(shown);
         longest = Math.max(longest, shown.length());
     }
 

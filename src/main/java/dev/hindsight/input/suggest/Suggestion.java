@@ -35,7 +35,13 @@ public record Suggestion(
         @JsonProperty("import")
         @JsonInclude(JsonInclude.Include.NON_NULL)
         @Nullable
-        Import importing) {
+        Import importing,
+
+        @Schema(
+                description =
+                        "What the sample leaves open, to be checked before the first load. Declaring the definition ignores this.")
+        @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        List<String> doubts) {
 
     @Schema(name = "SuggestedColumn")
     public record Column(

@@ -5,8 +5,11 @@ import dev.hindsight.input.upload.Upload;
 import dev.hindsight.model.ColumnType;
 import dev.hindsight.platform.Limits;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.springframework.stereotype.Component;
@@ -24,14 +27,30 @@ public class Suggestions {
         this.limits = limits;
     }
 
-    public Suggestion suggest(Upload upload) {
-        ReadOptions options = OptionSearch.neededBy(upload);
-        FileSample sample = FileSample.of(upload.withOptions(options, ReadOptions.NONE), limits);
+    /** Takes one or more extracts of a table, oldest first. The last one's read options hold for all. */
+    public Suggestion suggest(Upload... uploads) {
+        Upload last = uploads[uploads.length - 1];
+        Set<String> doubts = new LinkedHashSet<>();
+        ReadOptions options = OptionSearch.neededBy(last, limits);
+        HistoryTableSearch.Sampler ofLast =
+                doubtful -> FileSample.of(List.of(last.withOptions(options, ReadOptions.NONE)), limits, doubtful);
+        FileSample sample = ofLast.without(row -> false);
         // Change events have times of their own, whatever the table that they come from keeps.
-        FieldRoles roles = Optional.of(sample)
-                .filter(rows -> !upload.ordered())
-                .flatMap(HistoryTableSearch::in)
-                .orElseGet(() -> oneRowForEachMember(sample));
+        Optional<FieldRoles> history =
+                last.ordered() ? Optional.empty() : HistoryTableSearch.in(sample, ofLast, doubts::add);
+        if (history.isEmpty() && uploads.length > 1) {
+            sample = FileSample.of(
+                    Stream.of(uploads)
+                            .map(upload -> upload.withOptions(upload.options(), options))
+                            .toList(),
+                    limits,
+                    row -> false);
+        }
+        FieldRoles roles = history.isPresent() ? history.get() : oneRowForEachMember(sample, doubts::add);
+        if (options.footerRows() > last.options().footerRows()) {
+            doubts.add(
+                    "The file's end is taken for a footer. If every row is a member, take skipFooter out, or each load drops the last.");
+        }
 
         List<ColumnNaming.Name> names =
                 ColumnNaming.of(roles.columns().stream().map(SampledField::name).toList());
@@ -58,10 +77,11 @@ public class Suggestions {
                 roles.deletedColumn(),
                 roles.deletedValues(),
                 options.given(),
-                roles.importing());
+                roles.importing(),
+                List.copyOf(doubts));
     }
 
-    private FieldRoles oneRowForEachMember(FileSample sample) {
+    private FieldRoles oneRowForEachMember(FileSample sample, Consumer<String> doubts) {
         SampledField deletedAt = sample.fields().stream()
                 .filter(Suggestions::isDeletedAt)
                 .findFirst()
@@ -69,8 +89,8 @@ public class Suggestions {
         List<SampledField> columns = sample.fields().stream()
                 .filter(field -> !field.equals(deletedAt))
                 .toList();
-        var search = new KeySearch(new KeyCandidates(columns, limits), sample.times());
-        List<SampledField> key = search.find();
+        var search = new KeySearch(new KeyCandidates(columns, limits), sample);
+        List<SampledField> key = search.find(doubts);
         List<SampledField> caseless =
                 key.stream().filter(part -> search.ignoresCase(part, key)).toList();
         return deletedAt == null

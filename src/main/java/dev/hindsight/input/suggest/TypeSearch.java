@@ -134,6 +134,7 @@ final class TypeSearch {
     }
 
     private static ReadOptions assuming(String decimalSeparator, DateOrder dateOrder) {
-        return new ReadOptions(null, null, decimalSeparator, dateOrder, null, null, null, null, null, List.of());
+        return new ReadOptions(
+                null, null, decimalSeparator, dateOrder, null, null, null, null, null, List.of(), null, null);
     }
 }
