@@ -20,7 +20,9 @@ record Batch(Mode mode, int feed, String effectiveAt, Format format, Map<String,
 
     enum Format {
         JSON,
-        CSV
+        CSV,
+        /** Pulled by a watermark on the rows' own time, whenever the scenario is played. */
+        WATERMARK
     }
 
     boolean has(String parameter) {

@@ -8,6 +8,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -33,9 +34,31 @@ final class Batches {
     Batch next(Definition definition) {
         today += dice.percent(definition.feeds().size() > 1 || habits.sequenced() > 0 ? 45 : 80) ? 1 : 0;
         int day = dice.percent(habits.late()) ? dice.below(Math.max(today, Dice.DAYS)) : today;
-        Batch batch = !sent.isEmpty() && dice.percent(12) ? rerun(day) : fresh(day, definition);
+        Batch batch = !sent.isEmpty() && dice.percent(12)
+                ? rerun(day)
+                : pulls() ? pulled(day, definition) : fresh(day, definition);
         sent.add(batch);
         return batch;
+    }
+
+    /** A run holds from today, so only another run can follow it in order. */
+    private boolean pulls() {
+        boolean hasPulled = sent.stream().anyMatch(batch -> batch.format() == Format.WATERMARK);
+        return dice.percent(hasPulled ? 50 : habits.ownTime() / 15);
+    }
+
+    /** Every row has a time of its own, which none of its member's other rows has. */
+    private Batch pulled(int day, Definition definition) {
+        int feed = dice.oneOf(definition.feeds()).id();
+        Map<List<Object>, Row> rows = new LinkedHashMap<>();
+        do {
+            int member = dice.below(members);
+            String at = definition.calendar().startOf(sources.nearby(day)).toString();
+            Row row = dice.percent(15) ? Row.delete(member) : sources.read(feed, member, day, definition);
+            rows.put(List.of(member, at), row.during(at, null));
+        } while (dice.percent(65));
+        return new Batch(
+                Mode.INCREMENTAL, feed, dice.timeOn(day), Format.WATERMARK, Map.of(), List.copyOf(rows.values()));
     }
 
     private Batch rerun(int day) {
@@ -68,7 +91,7 @@ final class Batches {
             rows.add(sources.read(feed, 0, day, definition).with(Flaw.UNREADABLE_KEY));
         }
         // Lines can repeat only between full loads in CSV that follow each other.
-        Format format = dice.percent(habits.full() - 20) ? Format.CSV : dice.oneOf(List.of(Format.values()));
+        Format format = dice.percent(habits.full() - 20) ? Format.CSV : dice.oneOf(List.of(Format.JSON, Format.CSV));
         fit(rows, mode, format, definition);
         if (dice.percent(50)) {
             Collections.shuffle(rows, dice.random());
@@ -89,7 +112,7 @@ final class Batches {
                 Row row = dice.percent(mode == Mode.FULL ? 4 : 15)
                         ? Row.delete(member)
                         : sources.read(feed, member, day, definition);
-                rows.add(sequenced(mode == Mode.FULL ? row : timed(row, mode, day)));
+                rows.add(sequenced(mode == Mode.FULL ? row : timed(row, mode, day), definition));
             }
         }
         return rows;
@@ -107,12 +130,17 @@ final class Batches {
     }
 
     /** The log mostly moves on. Now and then a row is overtaken, or the numbers restart. */
-    private Row sequenced(Row row) {
+    private Row sequenced(Row row, Definition definition) {
         if (!dice.percent(habits.sequenced())) {
             return row;
         }
         logPosition = dice.percent(3) ? 0 : logPosition + 1;
-        return row.withSequence(dice.percent(habits.late() / 2 + 10) ? dice.below(logPosition + 1) : logPosition);
+        int commit = dice.percent(habits.late() / 2 + 10) ? dice.below(logPosition + 1) : logPosition;
+        if (definition.layout().ownMarkers() || dice.percent(60)) {
+            return row.withSequence(Sequence.of(commit));
+        }
+        int change = dice.percent(50) ? commit + dice.below(4) : Sequence.NO_PART;
+        return row.withSequence(new Sequence(commit, change, dice.percent(60) ? dice.below(3) : Sequence.NO_PART));
     }
 
     private List<Row> historyTable(
@@ -134,7 +162,7 @@ final class Batches {
                 Row keyed = hasKeys ? tables.withKey(row, history.indexOf(row)) : row;
                 boolean lacksStart = mode == Mode.IMPORT && dice.percent(history.indexOf(row) == 0 ? 12 : 2);
                 Row started = lacksStart ? keyed.during(null, row.validTo()) : keyed;
-                rows.add(dice.percent(30) ? sequenced(started) : started);
+                rows.add(dice.percent(30) ? sequenced(started, definition) : started);
             }
         }
         if (hasKeys && dice.percent(15)) {

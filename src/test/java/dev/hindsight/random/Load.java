@@ -41,7 +41,7 @@ record Load(
             Instant at,
             @Nullable Instant ownTime,
             @Nullable Instant correctsUntil,
-            @Nullable Integer sequence,
+            @Nullable Sequence sequence,
             @Nullable Values values,
             Kind kind) {
 
@@ -63,9 +63,12 @@ record Load(
             return new Said(member, at, null, null, null, null, Kind.END);
         }
 
-        /** A row without a sequence comes before all that have one. */
-        int position() {
-            return sequence == null ? -1 : sequence;
+        Sequence position() {
+            return sequence == null ? Sequence.NONE : sequence;
+        }
+
+        Said placedAt(Sequence place) {
+            return new Said(member, at, ownTime, correctsUntil, place, values, kind);
         }
 
         /** The time by which its change may be dated. A full load's delete has none. */

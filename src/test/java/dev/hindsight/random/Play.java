@@ -91,7 +91,9 @@ final class Play {
     private void take(Step step) {
         Table undone = beforeLatestLoad;
         beforeLatestLoad = null;
-        if (step instanceof Step.Send send) {
+        if (step instanceof Step.Send send && send.batch().format() == Batch.Format.WATERMARK) {
+            pull(send.batch());
+        } else if (step instanceof Step.Send send) {
             load(send);
         } else if (step instanceof Step.Revert revert && !loadIds.isEmpty()) {
             revert(revert);
@@ -161,6 +163,22 @@ final class Play {
         if (preview != null) {
             reports.preview(preview.ok(), report, counts, newKeys);
         }
+        beforeLatestLoad = before;
+    }
+
+    /** The service goes first, since the model needs the moment of the run. */
+    private void pull(Batch batch) {
+        String feed = "?feed=" + model.definition().feed(batch.feed()).name();
+        assertThat(remote.send("PUT", "/source" + feed, requests().source(batch, loadIds.size()))
+                        .status())
+                .isIn(200, 201);
+        JsonNode report =
+                remote.send("POST", "/source/runs" + feed, "").expect(201).json();
+        Table before = model.table();
+        Reading reading = model.load(
+                batch.at(sql.timeOfLoad(report.required("id").longValue()).toString()));
+        revisions.expectNew();
+        reports.load(report, reading, batch, new Counts(before, model.table()));
         beforeLatestLoad = before;
     }
 

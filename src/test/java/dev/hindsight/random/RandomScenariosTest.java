@@ -1,6 +1,8 @@
 package dev.hindsight.random;
 
+import dev.hindsight.testing.TestDatabase;
 import dev.hindsight.testing.TestService;
+import java.util.HashMap;
 import java.util.Map;
 import net.jqwik.api.AfterFailureMode;
 import net.jqwik.api.Arbitraries;
@@ -43,7 +45,7 @@ class RandomScenariosTest {
 
     @Property(shrinking = ShrinkingMode.FULL)
     void theServiceFollowsTheRules(@ForAll("scenarios") Scenario scenario) {
-        Play.against(TestService.shared(), scenario);
+        Play.against(Plain.SERVICE, scenario);
     }
 
     @Property(shrinking = ShrinkingMode.FULL)
@@ -56,9 +58,22 @@ class RandomScenariosTest {
         return Arbitraries.fromGenerator(random -> new Shrinking(Scenarios.draw(random), 0));
     }
 
+    private static TestService start(Map<String, String> tuning) {
+        TestDatabase database = TestService.shared().database();
+        String connection = "hindsight.connections." + Requests.CONNECTION;
+        var settings = new HashMap<>(tuning);
+        settings.put(connection + ".url", database.url());
+        settings.put(connection + ".username", database.username());
+        settings.put(connection + ".password", database.password());
+        return TestService.start(database, settings);
+    }
+
+    private static final class Plain {
+        static final TestService SERVICE = start(Map.of());
+    }
+
     private static final class Tiny {
-        static final TestService SERVICE =
-                TestService.start(TestService.shared().database(), TINY_THRESHOLDS);
+        static final TestService SERVICE = start(TINY_THRESHOLDS);
     }
 
     /** Annotations cannot read system properties. Each test gets scenarios of its own from the one seed. */

@@ -146,13 +146,21 @@ final class Reader {
             reject(own, hasKeyConflict ? "key-conflict" : "overlap");
         } else if (batch.mode() != Mode.FULL
                 || !rejectedMembers.contains(own.get(0).member())) {
-            said.addAll(rows.said(
+            List<Said> settled = rows.said(
                     batch.hasUnreadableKey()
                             ? List.of(Optional.empty())
-                            : rejectedStarts.getOrDefault(own.get(0).member(), List.of())));
+                            : rejectedStarts.getOrDefault(own.get(0).member(), List.of()));
+            said.addAll(batch.format() == Batch.Format.WATERMARK ? asCurrent(settled) : settled);
             importedKeys.addAll(rows.keys());
             evidenceOfInclusive += rows.evidenceOfInclusive();
         }
+    }
+
+    /** The member's last row holds from the run. Several rows are a log of changes, and keep their own times too. */
+    private List<Said> asCurrent(List<Said> rows) {
+        Said current = rows.get(rows.size() - 1).readAt(calendar.startOf(batch.effectiveAt()));
+        return Stream.concat(rows.stream().filter(any -> rows.size() > 1), Stream.of(current))
+                .toList();
     }
 
     private void reject(List<Span> rows, String code) {

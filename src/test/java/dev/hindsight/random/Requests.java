@@ -18,6 +18,9 @@ import tools.jackson.databind.node.ObjectNode;
 /** A scenario's parts as the API spells them. */
 record Requests(Definition definition) {
 
+    /** The connection through which a batch is pulled. Any database will do. */
+    static final String CONNECTION = "random";
+
     /** Ids sort differently as numbers and as text, and in a composite key they repeat in each region. */
     ObjectNode key(int member) {
         ObjectNode key = Api.JSON.createObjectNode();
@@ -73,6 +76,29 @@ record Requests(Definition definition) {
                 : rows.stream().map(JsonNode::toString).collect(Collectors.joining(",\n ", "[", "]"));
     }
 
+    /** A source whose query has the batch's rows. Each query differs by its number, so its first run reads them all. */
+    String source(Batch batch, int number) {
+        String time = definition.layout().ownMarkers() ? "changed_at" : "_effective_at";
+        List<ObjectNode> rows = IntStream.range(0, batch.rows().size())
+                .mapToObj(index -> json(batch, index))
+                .toList();
+        Set<String> fields = new TreeSet<>();
+        rows.forEach(row -> fields.addAll(row.propertyNames()));
+        String query = rows.stream()
+                .map(row -> fields.stream()
+                        .map(name -> "%s::%s as %s"
+                                .formatted(
+                                        row.hasNonNull(name) ? "'" + cell(row.get(name)) + "'" : "null",
+                                        name.equals(time) ? "timestamptz" : "text",
+                                        name))
+                        .collect(Collectors.joining(", ", "select ", " where " + number + " >= 0")))
+                .collect(Collectors.joining(" union all "));
+        ObjectNode source =
+                Api.JSON.createObjectNode().put("connection", CONNECTION).put("query", query);
+        source.putObject("watermark").put("column", time);
+        return source.toString();
+    }
+
     String facts(List<Step.Fact> facts) {
         return facts.stream()
                 .map(fact -> spelledKey(fact.member(), facts.indexOf(fact)).put("_as_of", fact.at()))
@@ -117,11 +143,16 @@ record Requests(Definition definition) {
         return json;
     }
 
-    private void putSequence(ObjectNode json, int position, int variant) {
+    private void putSequence(ObjectNode json, Sequence sequence, int variant) {
+        int position = sequence.commit();
         if (definition.layout().ownMarkers()) {
             json.put("log_file", position / 4).put("log_offset", position % 4 * 7);
         } else {
-            json.put("_sequence", List.of("%d", "0x%x", "0/%X").get(variant % 3).formatted(position));
+            json.put(
+                    "_sequence",
+                    List.of("%d", "0x%x", "0/%X").get(variant % 3).formatted(position)
+                            + (sequence.change() == Sequence.NO_PART ? "" : ":" + sequence.change())
+                            + (sequence.readAt() == Sequence.NO_PART ? "" : "@" + sequence.readAt()));
         }
     }
 

@@ -10,7 +10,7 @@ record Row(
         @Nullable String validTo,
         boolean deleted,
         Map<Field, Integer> picks,
-        @Nullable Integer sequence,
+        @Nullable Sequence sequence,
         @Nullable Long surrogateKey,
         Flaw flaw) {
 
@@ -52,7 +52,7 @@ record Row(
         return new Row(member, at, validTo, deleted, others, sequence, surrogateKey, flaw);
     }
 
-    Row withSequence(int position) {
+    Row withSequence(Sequence position) {
         return new Row(member, at, validTo, deleted, picks, position, surrogateKey, flaw);
     }
 

@@ -1,6 +1,8 @@
 package dev.hindsight.random;
 
 import dev.hindsight.testing.Api;
+import java.time.Instant;
+import java.time.OffsetDateTime;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +26,15 @@ record SqlRelations(Model model, Remote remote, JdbcClient jdbc) {
         String call = "%s_history_known_at('%s')"
                 .formatted(remote.relation(), revision.required("madeAt").asString());
         ofApi("/versions?revision=" + revision.required("revision")).mustMatch(ofSql("select * from " + call), call);
+    }
+
+    /** At day grain a report has only the day. */
+    Instant timeOfLoad(long id) {
+        return jdbc.sql("select effective_at from hindsight.load where id = ?")
+                .param(id)
+                .query(OffsetDateTime.class)
+                .single()
+                .toInstant();
     }
 
     private Grid ofApi(String path) {
