@@ -59,8 +59,8 @@ public sealed interface Statement {
      */
     record CurrentRow(Instant time, Instant ownTime, StateChange change) implements Timed {
 
-        public static CurrentRow of(Timed row, Instant readAt) {
-            return new CurrentRow(readAt, row.time().isBefore(readAt) ? row.time() : readAt, row.change());
+        public CurrentRow {
+            ownTime = ownTime.isBefore(time) ? ownTime : time;
         }
     }
 

@@ -6,9 +6,11 @@ import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Turn;
 import dev.hindsight.history.Ledger;
 import dev.hindsight.model.Definition;
+import dev.hindsight.model.Feed;
 import dev.hindsight.recompute.RecomputeJob;
 import dev.hindsight.recompute.Recomputer;
 import dev.hindsight.recompute.WorkList;
+import dev.hindsight.store.StoredMembers;
 import dev.hindsight.store.journal.Format2Journal;
 import org.springframework.stereotype.Component;
 
@@ -34,12 +36,17 @@ class RulesUpgrade {
         var journal = new Format2Journal(turn.tables());
         try (WorkList members = recomputer.newWorkList(turn)) {
             journal.forThoseWithExtractsAndRows(members::add);
-            if (members.isEmpty()) {
-                return;
+            boolean hasExtractsBesideRows = !members.isEmpty();
+            for (Feed feed : definition.feeds()) {
+                if (journal.watermarkColumn(feed)
+                        .filter(column -> definition.isTimeOfRows(column, feed))
+                        .isPresent()) {
+                    new StoredMembers(turn.tables()).forThoseOfLoads(journal.markCurrentRows(feed), members::add);
+                }
+                if (hasExtractsBesideRows && definition.inputOf(feed).effectiveColumn() == null) {
+                    journal.markRowsAtLoadTime(feed);
+                }
             }
-            definition.feeds().stream()
-                    .filter(feed -> definition.inputOf(feed).effectiveColumn() == null)
-                    .forEach(journal::markRowsAtLoadTime);
             recompute(turn, members);
         }
     }

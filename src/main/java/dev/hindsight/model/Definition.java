@@ -3,6 +3,7 @@ package dev.hindsight.model;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
@@ -134,6 +135,19 @@ public record Definition(
 
     public InputMapping inputOf(Feed feed) {
         return feed.overrides().over(input);
+    }
+
+    /** Whether a field of this name gives the feed's rows their own time. */
+    public boolean isTimeOfRows(String field, Feed feed) {
+        Map<String, Integer> columnIds = Column.idsByFieldName(columns);
+        String own = FieldNames.normalize(field);
+        return field.equalsIgnoreCase("_effective_at")
+                || Optional.ofNullable(inputOf(feed).effectiveColumn())
+                        .map(FieldNames::normalize)
+                        .filter(name -> name.equals(own)
+                                || (columnIds.containsKey(name)
+                                        && Objects.equals(columnIds.get(name), columnIds.get(own))))
+                        .isPresent();
     }
 
     public Guards guardsOf(Feed feed) {

@@ -26,7 +26,7 @@ class UpgradeAtStartupTest {
     /** The upgrade reaches it after other dimensions are done, and after this one's journal is altered. */
     private static final String DIMENSION_TABLE = "hindsight_store.d3_past";
 
-    private final TestDatabase database = Format1.restore();
+    private final TestDatabase database = Release.FORMAT_1.restore();
 
     @Test
     void anUpgradeThatIsKilledFinishesAtTheNextStart(@TempDir Path folder) throws SQLException {
@@ -106,7 +106,7 @@ class UpgradeAtStartupTest {
     }
 
     private void assertUpgraded(Api service) {
-        List<Exchange> histories = Format1.reads().stream()
+        List<Exchange> histories = Release.FORMAT_1.reads().stream()
                 .filter(read -> read.path().matches("/\\w+/versions\\?.*|/account/.*observations.*"))
                 .toList();
         assertThat(histories).isNotEmpty();

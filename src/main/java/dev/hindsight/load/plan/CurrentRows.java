@@ -30,8 +30,9 @@ final class CurrentRows {
 
     /** Takes a member's rows, at least one. */
     byte[] ofLast(List<StagedRow> rows) {
-        Statement.CurrentRow current = Statement.CurrentRow.of(
-                (Statement.Timed) codec.decode(Collections.max(rows, IN_ORDER).statement()), loadTime);
+        var last =
+                (Statement.Timed) codec.decode(Collections.max(rows, IN_ORDER).statement());
+        var current = new Statement.CurrentRow(loadTime, last.time(), last.change());
         reach.add(loadTime, null);
         reach.addHint(current.ownTime());
         return codec.encode(current, buffer);

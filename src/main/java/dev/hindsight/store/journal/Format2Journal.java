@@ -1,15 +1,22 @@
 package dev.hindsight.store.journal;
 
+import dev.hindsight.history.Position;
+import dev.hindsight.model.ByteWriter;
 import dev.hindsight.model.Feed;
 import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.Micros;
 import dev.hindsight.store.DimensionTables;
+import dev.hindsight.store.Sql;
 import dev.hindsight.store.SqlFragment;
 import java.time.OffsetDateTime;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
-/** A journal as stored format 2 wrote it, which did not tell a row's own time from its load's. */
+/** A journal as stored format 2 wrote it, where one kind of statement stood for every row that had no sequence. */
 public final class Format2Journal {
+
+    private static final String IS_ROW = StatementCodec.isOfKindSql(StatementCodec.ROW);
 
     private final DimensionTables tables;
 
@@ -22,11 +29,11 @@ public final class Format2Journal {
         tables.forEachNarrowRow(
                 SqlFragment.format(
                         "select member_key from %s group by member_key having bool_or(%s) and count(observed_at) > 0",
-                        tables.journal(), StatementCodec.isListedWithTimeSql()),
+                        tables.journal(), StatementCodec.isOfKindSql(StatementCodec.LISTED_WITH_TIME)),
                 row -> members.accept(new MemberKey(row.getBytes(1))));
     }
 
-    /** In a feed with no {@code effectiveColumn}, a row at its load's very time is taken to have had none of its own. */
+    /** For a feed with no {@code effectiveColumn}, where a row at its load's very time is taken to have had none of its own. */
     public void markRowsAtLoadTime(Feed feed) {
         List<Object[]> loads = tables.list(SqlFragment.format("""
                         select revision, effective_at from hindsight.load
@@ -36,8 +43,64 @@ public final class Format2Journal {
                 new Object[] {row.getLong(1), row.getObject(2, OffsetDateTime.class)});
         tables.jdbc()
                 .batchUpdate(
-                        "update %s set statement = %s where arrival = ? and observed_at = ?"
-                                .formatted(tables.journal(), StatementCodec.atLoadTimeSql()),
+                        "update %s set statement = %s where arrival = ? and observed_at = ? and %s"
+                                .formatted(tables.journal(), asKind(StatementCodec.ROW_AT_LOAD_TIME), IS_ROW),
                         loads);
+    }
+
+    public Optional<String> watermarkColumn(Feed feed) {
+        return tables
+                .list(SqlFragment.format("""
+                                select definition #>> '{watermark,column}' from hindsight.source
+                                where dimension_id = %s and feed_id = %s and definition #>> '{watermark,column}' is not null
+                                """, tables.dimensionId(), feed.id()), (row, number) -> row.getString(1))
+                .stream()
+                .findFirst();
+    }
+
+    /**
+     * Makes each member's last row in a run of the feed's watermark a current row. Where the member had several, they stay
+     * as well. Gives the runs' arrivals.
+     */
+    public List<Long> markCurrentRows(Feed feed) {
+        List<Position> runs = tables.list(
+                SqlFragment.format("""
+                        update hindsight.load
+                        set earliest_time = least(earliest_time, greatest(effective_at, received_at)),
+                            latest_time = greatest(latest_time, effective_at, received_at)
+                        where batch_members > 0 and id in (
+                            select load_id from hindsight.watermark where dimension_id = %1$s and feed_id = %2$s and scale = (
+                                select scale from hindsight.watermark where dimension_id = %1$s and feed_id = %2$s
+                                order by revision desc limit 1))
+                        returning greatest(effective_at, received_at), revision
+                        """, tables.dimensionId(), feed.id()),
+                (row, number) ->
+                        new Position(row.getObject(1, OffsetDateTime.class).toInstant(), row.getLong(2)));
+        for (Position run : runs) {
+            // A current row is a plain one with the run's time before its own.
+            SqlFragment current = SqlFragment.format(
+                    "overlay(%s placing %s from 2 for 0)",
+                    asKind(StatementCodec.CURRENT_ROW),
+                    SqlFragment.value(
+                            new ByteWriter().varint(Micros.of(run.time())).drain()));
+            SqlFragment time = SqlFragment.value(Sql.parameter(run.time()));
+            String members = "select member_key from %s where arrival = %d group by member_key having bool_and(%s)"
+                    .formatted(tables.journal(), run.arrival(), IS_ROW);
+            tables.update(SqlFragment.format(
+                    "update %s set statement = %s, observed_at = %s where arrival = %s and member_key in (%s and count(*) = 1)",
+                    tables.journal(), current, time, run.arrival(), members));
+            tables.update(SqlFragment.format("""
+                    insert into %1$s (member_key, feed_id, arrival, batch_row, observed_at, statement)
+                    select distinct on (member_key) member_key, feed_id, arrival,
+                           max(batch_row) over (partition by member_key) + 1, %3$s::timestamptz, %2$s
+                    from %1$s stored where arrival = %4$s and member_key in (%5$s)
+                    order by member_key, stored.observed_at desc, stored.batch_row desc
+                    """, tables.journal(), current, time, run.arrival(), members));
+        }
+        return runs.stream().map(Position::arrival).toList();
+    }
+
+    private static String asKind(int kind) {
+        return "set_byte(statement, 0, get_byte(statement, 0) + " + (kind - StatementCodec.ROW) + ")";
     }
 }

@@ -28,21 +28,21 @@ import org.jspecify.annotations.Nullable;
 public final class StatementCodec {
 
     private static final int UNLISTED = 0;
-    private static final int ROW = 1;
+    static final int ROW = 1;
     private static final int CORRECTION = 2;
     private static final int LISTED = 3;
-    private static final int LISTED_WITH_TIME = 4;
+    static final int LISTED_WITH_TIME = 4;
     private static final int INFERRED = 5;
     private static final int SEQUENCED_AT_OWN_TIME = 6;
     private static final int SEQUENCED_AT_LOAD_TIME = 7;
     /** Added to the kind of a row that is a delete. */
-    private static final int DELETED = 8;
+    static final int DELETED = 8;
 
     private static final int REJECTED = 16;
     private static final int IMPORTED_KEYS = 17;
     private static final int END = 18;
-    private static final int ROW_AT_LOAD_TIME = 19;
-    private static final int CURRENT_ROW = 20;
+    static final int ROW_AT_LOAD_TIME = 19;
+    static final int CURRENT_ROW = 20;
 
     /** At day grain, the time of {@link #LISTED_WITH_TIME} is a bare date. This kind has a time of day. */
     private static final int LISTED_WITH_TIME_OF_DAY = 21;
@@ -65,17 +65,12 @@ public final class StatementCodec {
 
     /** The same in SQL, for a row of the journal. */
     static String isCorrectionSql() {
-        return "get_byte(statement, 0) in (%d, %d)".formatted(CORRECTION, DELETED + CORRECTION);
+        return isOfKindSql(CORRECTION);
     }
 
-    static String isListedWithTimeSql() {
-        return "get_byte(statement, 0) in (%d, %d)".formatted(LISTED_WITH_TIME, DELETED + LISTED_WITH_TIME);
-    }
-
-    /** The statement of a row of the journal, with the load's time in place of its own if it is a plain row. */
-    static String atLoadTimeSql() {
-        return "case when get_byte(statement, 0) in (%d, %d) then set_byte(statement, 0, get_byte(statement, 0) + %d) else statement end"
-                .formatted(ROW, DELETED + ROW, ROW_AT_LOAD_TIME - ROW);
+    /** Whether a row of the journal has a statement of this kind, a delete or not. */
+    static String isOfKindSql(int kind) {
+        return "get_byte(statement, 0) in (%d, %d)".formatted(kind, DELETED + kind);
     }
 
     public static byte[] rejected() {

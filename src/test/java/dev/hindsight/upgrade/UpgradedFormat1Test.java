@@ -21,11 +21,11 @@ import tools.jackson.databind.JsonNode;
 /** Today's service on a database in stored format 1. The one test that changes its history runs last. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
-class UpgradedDataTest {
+class UpgradedFormat1Test {
 
-    private final TestDatabase database = Format1.restore();
+    private final TestDatabase database = Release.FORMAT_1.restore();
     private final List<String> grantsBefore = grants();
-    private final TestService service = TestService.start(database, Format1.sourceSettings(database));
+    private final TestService service = TestService.start(database, Release.connectionSettings(database));
     private final Api dimensions = service.api().under("/api/v1/dimensions");
 
     @AfterAll
@@ -36,7 +36,7 @@ class UpgradedDataTest {
     @Test
     void everyRevisionReadsAsBefore() {
         // A dimension with only key columns had one version for each member, which is what Type 1 now means.
-        assertThat(Replay.differences(service.api(), Format1.reads(), "nextRun"))
+        assertThat(Replay.differences(service.api(), Release.FORMAT_1.reads(), "nextRun"))
                 .containsExactly("GET  /items/5/scdType was 2, and is 1", "GET /tag /scdType was 2, and is 1");
     }
 
@@ -47,7 +47,8 @@ class UpgradedDataTest {
 
     @Test
     void everyViewHasItsRows() {
-        Format1.relations()
+        Release.FORMAT_1
+                .relations()
                 .forEachEntry((view, rows) ->
                         assertThat(rowsOf(view)).as(view).containsExactlyInAnyOrderElementsOf(rows.values()));
     }
@@ -89,14 +90,14 @@ class UpgradedDataTest {
     void newLoadsAndRevertsOfOldOnesDoWhatTheyDidThen() {
         String[] clockTimes = {"receivedAt", "finishedAt", "addedAt", "updatedAt", "revertedAt", "at"};
 
-        assertThat(Replay.differences(service.api(), Format1.sequel(), clockTimes))
+        assertThat(Replay.differences(service.api(), Release.FORMAT_1.sequel(), clockTimes))
                 .isEmpty();
         assertConsistent();
     }
 
     /** A load that failed or was reverted has freed its key. */
     private static List<Exchange> keyedLoads() {
-        return Format1.writes().stream()
+        return Release.FORMAT_1.writes().stream()
                 .filter(write -> write.key() != null && !write.key().startsWith("freed-"))
                 .toList();
     }

@@ -14,51 +14,62 @@ import org.springframework.core.io.ClassPathResource;
 import org.springframework.jdbc.core.JdbcTemplate;
 import tools.jackson.databind.JsonNode;
 
-/** The database that the release of stored format 1 wrote, and what it answered. The README beside the files has more. */
-final class Format1 {
+/** A database that an earlier release wrote, and what it answered. The README beside its files has more. */
+enum Release {
+    FORMAT_1("format-1/"),
+    FORMAT_2("format-2/");
 
-    private Format1() {}
+    private final String folder;
 
-    static TestDatabase restore() {
+    Release(String folder) {
+        this.folder = folder;
+    }
+
+    TestDatabase restore() {
         TestDatabase database = TestDatabase.fresh();
         new JdbcTemplate(database.dataSource()).execute(text("dump.sql.gz"));
         return database;
     }
 
-    /** The settings that the dump's source needs. */
-    static Map<String, String> sourceSettings(TestDatabase database) {
+    /** The settings that a dump's source and target need. */
+    static Map<String, String> connectionSettings(TestDatabase database) {
         return Map.of(
-                "hindsight.connections.erp.url", database.url(),
-                "hindsight.connections.erp.username", database.username(),
-                "hindsight.connections.erp.password", database.password());
+                "hindsight.connections.erp.url",
+                database.url(),
+                "hindsight.connections.erp.username",
+                database.username(),
+                "hindsight.connections.erp.password",
+                database.password(),
+                "hindsight.connections.erp.writable",
+                "true");
     }
 
-    static List<Exchange> writes() {
+    List<Exchange> writes() {
         return exchanges("writes.jsonl");
     }
 
-    static List<Exchange> reads() {
+    List<Exchange> reads() {
         return exchanges("reads.jsonl.gz");
     }
 
-    static List<Exchange> sequel() {
+    List<Exchange> sequel() {
         return exchanges("sequel.jsonl.gz");
     }
 
     /** Each view's rows, by its name. */
-    static JsonNode relations() {
+    JsonNode relations() {
         return Api.json(text("relations.json.gz"));
     }
 
-    private static List<Exchange> exchanges(String file) {
+    private List<Exchange> exchanges(String file) {
         return text(file)
                 .lines()
                 .map(line -> Api.JSON.readValue(line, Exchange.class))
                 .toList();
     }
 
-    private static String text(String file) {
-        try (InputStream stored = new ClassPathResource("format-1/" + file).getInputStream();
+    private String text(String file) {
+        try (InputStream stored = new ClassPathResource(folder + file).getInputStream();
                 InputStream bytes = file.endsWith(".gz") ? new GZIPInputStream(stored) : stored) {
             return new String(bytes.readAllBytes(), UTF_8);
         } catch (IOException failure) {
