@@ -31,6 +31,8 @@ public interface Loads extends JpaRepository<Load, Long> {
     /** A load whose rows may come after those of a new one. */
     record Later(long arrival, LoadMode mode) {}
 
+    record StoredDetails(long id, String details) {}
+
     String LEDGER_ROWS =
             "select l.feedId, l.mode, l.effectiveAt, l.revision, l.holdsDeletes, l.revertedRevision from Load l where l.dimensionId = :dimension and l.journaled ";
 
@@ -94,6 +96,15 @@ public interface Loads extends JpaRepository<Load, Long> {
 
     @Query("select exists (select l.id" + APPLIED_IN_FEED + ")")
     boolean hasApplied(long dimension, int feed);
+
+    /** The feed's applied loads that decided how some field is written, the latest first. */
+    @Query(nativeQuery = true, value = """
+            select id, details::text from hindsight.load
+            where dimension_id = :dimension and feed_id = :feed and status = 'APPLIED' and id < :below
+              and details -> 'conventions' <> '{}'
+            order by id desc limit :limit
+            """)
+    List<StoredDetails> findWithConventions(long dimension, int feed, long below, int limit);
 
     /** Skips a load that is just committing. */
     @Transactional

@@ -7,6 +7,7 @@ import dev.hindsight.catalog.Load;
 import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Turns;
 import dev.hindsight.input.ReadOptions;
+import dev.hindsight.input.upload.OwnFiles;
 import dev.hindsight.input.upload.Upload;
 import dev.hindsight.input.upload.Uploads;
 import dev.hindsight.load.LoadRequest;
@@ -85,7 +86,7 @@ class FirstLoadPreviewController {
                         new LoadRequest(
                                 turn.dimension(),
                                 settings,
-                                upload,
+                                OwnFiles.forLoad(upload, definition, settings.mode(), readOptions, defaults),
                                 readOptions.orElse(defaults).table(),
                                 Load.Origin.UPLOAD,
                                 caller.name(),

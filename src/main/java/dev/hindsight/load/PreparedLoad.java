@@ -51,7 +51,8 @@ record PreparedLoad(PlanInput input, LoadPlan plan, Optional<RecomputeJob> job, 
                                         .map(Column::id)
                                         .toList())
                         : null,
-                plan.unmatched());
+                plan.unmatched(),
+                batch.conventions());
         StagedBatch.Summary summary = batch.summary();
         return new LoadContents(
                 time,

@@ -65,12 +65,11 @@ class RepeatedRowsTest {
     }
 
     @Test
-    void aDateGoesByTheOrderThatTonightsFileShows() {
+    void aDateKeepsItsOrderWhateverTonightsFileShows() {
         load("", HEADER + "\n1,Oslo,25/03/2001,,\n2,Bern,04/03/2001,,\n");
-        assertThat(unparsed(HEADER + "\n1,Oslo,03/25/2001,,\n2,Bern,04/03/2001,,\n"))
-                .isZero();
-        assertThat(quick.table("/members")).contains("2 Bern 2001-04-03 null null 2020-01-02 9999-12-31");
-        load("", HEADER + "\n1,Oslo,2001-03-25,,\n2,Bern,04/03/2001,,\n").refused(ErrorCode.INVALID_VALUE, "dateOrder");
+        load("", HEADER + "\n1,Oslo,03/25/2001,,\n2,Bern,04/03/2001,,\n").refused(ErrorCode.INVALID_VALUE, "dateOrder");
+        load("", HEADER + "\n1,Oslo,2001-03-25,,\n2,Bern,04/03/2001,,\n").expect(201);
+        assertThat(quick.history()).contains("2 Bern 2001-03-04 null null 2020-01-01 9999-12-31");
     }
 
     @Test

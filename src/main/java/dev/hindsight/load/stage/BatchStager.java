@@ -1,5 +1,6 @@
 package dev.hindsight.load.stage;
 
+import dev.hindsight.catalog.Loads;
 import dev.hindsight.catalog.RejectedRows;
 import dev.hindsight.catalog.Turn;
 import dev.hindsight.input.InputRow;
@@ -51,6 +52,7 @@ final class BatchStager {
 
     private final RowSource source;
     private final LoadFields fields;
+    private final FeedConventions conventions;
     private final RowKeys keys;
     private final RowStatements statements;
     private final ErasedMembers erased;
@@ -69,12 +71,15 @@ final class BatchStager {
             LoadSettings settings,
             RowSource source,
             RepeatedRows repeatedRows,
+            Loads loads,
             Limits limits,
             Tuning tuning) {
         Definition definition = turn.definition();
         this.settings = settings;
         this.source = source;
         fields = new LoadFields(definition, settings);
+        conventions = new FeedConventions(
+                loads, turn.dimension().id(), settings.feed().id());
         keys = new RowKeys(definition, fields, limits);
         statements = new RowStatements(definition, settings, fields, source, turn.time());
         erased = new ErasedMembers(turn.tables());
@@ -95,7 +100,7 @@ final class BatchStager {
     }
 
     private void read(LoadProgress progress) {
-        RowSpec spec = fields.rowSpec();
+        RowSpec spec = fields.rowSpec().remembering(field -> conventions.of(fields.identityOf(field)));
         int width = spec.wanted().size();
         try (var staging = new BackgroundSteps()) {
             var waiting = new ArrayList<InputRow>();
@@ -140,7 +145,8 @@ final class BatchStager {
                         hasUnreadableKey,
                         source.showsThePresent(),
                         source.table()),
-                context);
+                context,
+                conventions.decided());
         return batch;
     }
 

@@ -125,6 +125,16 @@ final class LoadFields {
         return fields.get(field).name();
     }
 
+    /** A stored name for a field, which stays when a column is renamed. */
+    String identityOf(int field) {
+        for (int position = 0; position < ofColumn.length; position++) {
+            if (ofColumn[position] == field) {
+                return "column " + definition.columns().get(position).id();
+            }
+        }
+        return nameOf(field).equals(input.effectiveColumn()) ? "effectiveColumn" : "field " + nameOf(field);
+    }
+
     /** The field that has the row's own time or, if none has, the one that should. */
     int start(InputRow row) {
         if (settings.mode() == LoadMode.IMPORT && row.has(starts.get(0))) {

@@ -1,9 +1,11 @@
 package dev.hindsight.load.stage;
 
+import dev.hindsight.input.ConventionMemory;
 import dev.hindsight.platform.Closing;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.platform.sort.ExternalSorter;
 import dev.hindsight.platform.sort.MemberCursor;
+import java.util.Map;
 import java.util.Optional;
 
 /** A batch whose rows have been read, turned into statements and sorted by member. */
@@ -33,6 +35,7 @@ public final class StagedBatch implements Closing.Resource {
     private final ColumnCoverage coverage;
     private final RepeatedRows repeatedRows;
     private Optional<RowContext> rowContext = Optional.empty();
+    private Map<String, ConventionMemory.Decision> conventions = Map.of();
     private Summary summary = new Summary(0, 0, false, false, false, false, Optional.empty());
 
     StagedBatch(RowRejections rejections, ColumnCoverage coverage, RepeatedRows repeatedRows, Tuning tuning) {
@@ -43,7 +46,8 @@ public final class StagedBatch implements Closing.Resource {
         importedKeys = new ImportedKeyIndex(tuning);
     }
 
-    void finish(Summary all, Optional<RowContext> context) {
+    void finish(Summary all, Optional<RowContext> context, Map<String, ConventionMemory.Decision> decided) {
+        conventions = decided;
         summary = all;
         rowContext = context;
     }
@@ -56,6 +60,10 @@ public final class StagedBatch implements Closing.Resource {
     /** Of a full load whose rows have raw hashes. */
     public Optional<RowContext> rowContext() {
         return rowContext;
+    }
+
+    public Map<String, ConventionMemory.Decision> conventions() {
+        return conventions;
     }
 
     public Summary summary() {

@@ -1,5 +1,6 @@
 package dev.hindsight.load.stage;
 
+import dev.hindsight.catalog.Loads;
 import dev.hindsight.catalog.Turn;
 import dev.hindsight.input.RowSource;
 import dev.hindsight.input.SeenRows;
@@ -15,12 +16,14 @@ import org.springframework.stereotype.Component;
 /** Stages a batch. It tries to leave a full load's unchanged rows unparsed, and reads the batch whole if that fails. */
 @Component
 public class Staging {
+    private final Loads loads;
     private final MemoryBudget budget;
     private final Limits limits;
     private final Tuning tuning;
     private final MeterRegistry meters;
 
-    Staging(MemoryBudget budget, Limits limits, Tuning tuning, MeterRegistry meters) {
+    Staging(Loads loads, MemoryBudget budget, Limits limits, Tuning tuning, MeterRegistry meters) {
+        this.loads = loads;
         this.meters = meters;
         this.budget = budget;
         this.limits = limits;
@@ -41,7 +44,8 @@ public class Staging {
                 budget,
                 tuning);
         try {
-            StagedBatch batch = new BatchStager(turn, settings, source, repeated, limits, tuning).stage(progress);
+            StagedBatch batch =
+                    new BatchStager(turn, settings, source, repeated, loads, limits, tuning).stage(progress);
             if (repeated.skipped() > 0) {
                 meters.counter(
                                 "hindsight.load.unparsed.rows",
