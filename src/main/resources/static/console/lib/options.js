@@ -103,7 +103,7 @@ export const LOADING = [
     name: "maxRejects",
     label: "Bad rows",
     usual: "Refuse",
-    alsoFor: /^(invalid-value|missing-time|future-time|duplicate-key|overlap|key-conflict) /,
+    alsoFor: /^(invalid-value|missing-time|future-time|duplicate-key|overlap|key-conflict) (?!.*(?:To make it text|only sums the others))/,
     choices: [["100000", "Set them aside"]],
   },
   {

@@ -2,7 +2,7 @@
 
 import { h } from "../lib/dom.js";
 
-const ENDINGS = ".csv,.tsv,.tab,.txt,.psv,.xlsx,.xlsm,.parquet,.json,.ndjson,.jsonl,.gz";
+const ENDINGS = ".csv,.tsv,.tab,.txt,.psv,.xlsx,.xlsm,.parquet,.json,.ndjson,.jsonl,.gz,.zip";
 
 /**
  * The name that it shows is always that of the file last passed on.

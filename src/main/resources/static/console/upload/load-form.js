@@ -203,7 +203,10 @@ export function loadForm(route, destination) {
    */
   function waysOut(failure, retry) {
     const said = failure instanceof Refusal ? [failure, ...failure.errors].map(({ message }) => message) : [];
-    const mayBeHistory = !settings.isImport() && said.some((message) => message.includes("mode=import"));
+    // Advice to import an export is about another file than this one.
+    const advisesImport = (/** @type {string} */ message) =>
+      message.includes("mode=import") && !message.includes("export /versions");
+    const mayBeHistory = !settings.isImport() && said.some(advisesImport);
     const again = () => {
       forgetPreview();
       retry();

@@ -2,13 +2,18 @@ package dev.hindsight.input;
 
 import static dev.hindsight.input.Reading.gzip;
 import static dev.hindsight.input.Reading.refused;
+import static dev.hindsight.model.ErrorCode.INVALID_VALUE;
 import static dev.hindsight.model.ErrorCode.MALFORMED_BODY;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hindsight.input.rows.NativeRows;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -101,5 +106,39 @@ class CsvShapesTest {
                 MALFORMED_BODY,
                 "quote=double",
                 () -> bare.option("header", "id,town").csv("\"1\",\"Oslo\"\n"));
+    }
+
+    @Test
+    void aDecimalCommaFarDownCastsDoubtOnAPresumedPoint() {
+        Reading weights = Reading.of("id", "price:decimal", "kg:decimal");
+        String top = "id|price|kg\na|1.234|1\n" + "b|1|1\n".repeat(10_000);
+
+        refused(INVALID_VALUE, "decimalSeparator", () -> weights.csv(top + "c|1|2,5\n"));
+        assertThat(weights.csv(top + "c|2.5|2,5\n")).startsWith("a | 1.234 | 1");
+    }
+
+    @Test
+    void aSourcesTextIsReadAsItsFeedDecided() {
+        Reading prices = Reading.of("id", "price:decimal");
+        var comma = new ConventionMemory.Decision("COMMA", true);
+        List<ConventionMemory.Decision> told = new ArrayList<>();
+        RowSpec remembering = prices.shape().remembering(position -> new ConventionMemory() {
+            @Override
+            public Optional<Decision> earlier() {
+                return Optional.of(comma);
+            }
+
+            @Override
+            public void remember(Decision decision) {
+                told.add(decision);
+            }
+        });
+
+        InputRow row = new NativeRows(prices.limits())
+                .start(remembering, List.of("id", "price"))
+                .next(new Object[] {"a", "1.234"});
+
+        assertThat(prices.shown(row)).isEqualTo("a | 1234");
+        assertThat(told).containsExactly(comma);
     }
 }

@@ -8,6 +8,7 @@ import dev.hindsight.input.value.Cells;
 import dev.hindsight.input.value.Convention;
 import dev.hindsight.input.value.UnfitValue;
 import dev.hindsight.input.value.ValueReader;
+import dev.hindsight.model.Excerpt;
 import dev.hindsight.model.JsonValue;
 import dev.hindsight.model.RowError;
 import dev.hindsight.platform.Limits;
@@ -115,6 +116,17 @@ public final class RowConverter {
                 .boxed()
                 .flatMap(position -> readers[position].convention().map(way -> position + " " + way).stream())
                 .collect(Collectors.toSet());
+    }
+
+    /** Ends the batch. */
+    void refuseLateDoubts() {
+        for (int position = 0; position < readers.length; position++) {
+            String column = Excerpt.quoted(spec.wanted().get(position).name());
+            readers[position].lateDoubt().ifPresent(doubt -> {
+                throw Refusals.invalid(
+                        0, column + " has a number such as 1.234, and another column has decimal commas. " + doubt);
+            });
+        }
     }
 
     boolean anyColumn(Predicate<Convention<?, ?>> test) {

@@ -62,6 +62,7 @@ public final class TypedPass implements Convention.Lookahead {
             for (Records.Row row = records.next(); row != null; row = records.next()) {
                 rows.accept(converter.convert(row));
             }
+            converter.refuseLateDoubts();
         } finally {
             if (survey != null) {
                 survey.close();

@@ -47,7 +47,7 @@ final class TableGuards {
             throw Refusals.invalid(
                     last.number(),
                     last.line(),
-                    "The last row only sums the others. Send skipFooter=1 to drop it, or skipFooter=0 if it is a member.");
+                    "The last row only sums the others. Send skipFooter=0 if it is a member, or else skipFooter=1 to drop it.");
         }
     }
 

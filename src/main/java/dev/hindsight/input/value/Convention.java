@@ -50,7 +50,7 @@ public final class Convention<W extends Enum<W>, V> {
         boolean advance(long rows);
     }
 
-    /** How far to look for a reason to doubt a presumption. A later value that contradicts it is refused instead. */
+    /** How far to look for a reason to doubt a presumption. A later one refuses the batch instead. */
     private static final long ROWS_TO_DOUBT = 10_000;
 
     private final Choice<W, V> choice;
@@ -64,6 +64,9 @@ public final class Convention<W extends Enum<W>, V> {
 
     /** Whether a value has been seen that both ways read, differently. */
     private boolean matters;
+
+    /** Whether the way was taken for want of any evidence, and no value has borne it out since. */
+    private boolean isPresumed;
 
     /** The way of the feed's earlier loads, once the question has arisen. */
     private @Nullable W earlier;
@@ -115,8 +118,17 @@ public final class Convention<W extends Enum<W>, V> {
         return Optional.ofNullable(arises ? decided : null);
     }
 
+    /** Why its presumption cannot stand, if another column has since turned out to be written the other way. */
+    Optional<String> lateDoubt() {
+        return isPresumed && decided != null && isInDoubt(decided) ? Optional.of(choice.undecided()) : Optional.empty();
+    }
+
     private boolean mayLearnFrom(String text) {
-        return !arises || decided == null || (!matters && choice.mayFitBoth().test(text));
+        return !arises
+                || decided == null
+                || (isPresumed
+                        ? !choice.mayFitBoth().test(text)
+                        : !matters && choice.mayFitBoth().test(text));
     }
 
     /** False if the two readings are alike, and so tell nothing. */
@@ -131,6 +143,7 @@ public final class Convention<W extends Enum<W>, V> {
                     earlier != null && memory.earlier().orElseThrow().reliedOn();
         }
         matters |= first != null && second != null;
+        isPresumed &= first != null && second != null;
         if (decided != null) {
             settle(decided);
         } else if (earlier != null && earlierWasReliedOn) {
@@ -179,6 +192,7 @@ public final class Convention<W extends Enum<W>, V> {
                 if (likely == null || isInDoubt(likely)) {
                     throw new UnfitValue(choice.undecided());
                 }
+                isPresumed = earlier == null;
                 settle(likely);
             }
         }

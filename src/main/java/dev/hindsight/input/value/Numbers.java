@@ -56,17 +56,26 @@ public final class Numbers {
         return start == 0 ? value : -value;
     }
 
-    /** Whether three digits follow the last separator, as in {@code 1.234}. No other number has two meanings. */
+    /** Whether its digits end as those of {@code 1.234} or {@code 123,456} do. No other number has two meanings. */
     static boolean mayHaveOneGroup(String text) {
-        int digits = 0;
-        for (int i = text.length() - 1; i >= 0; i--) {
-            if (Character.isDigit(text.charAt(i))) {
-                digits++;
-            } else if (digits > 0) {
-                return digits == 3;
-            }
+        int end = text.length();
+        while (end > 0 && !Character.isDigit(text.charAt(end - 1))) {
+            end--;
         }
-        return false;
+        int separator = startOfDigits(text, end) - 1;
+        if (separator < 1 || end - separator != 4) {
+            return false;
+        }
+        int start = startOfDigits(text, separator);
+        return separator - start <= 3 && text.charAt(start) != '0';
+    }
+
+    private static int startOfDigits(String text, int end) {
+        int start = end;
+        while (start > 0 && Character.isDigit(text.charAt(start - 1))) {
+            start--;
+        }
+        return start;
     }
 
     /** The canonical value of the text, or null if it is no number where fractions are marked this way. */

@@ -157,6 +157,11 @@ public final class ValueReader {
         return (holdsTimes() ? times.decided() : decimals.decided()).map(Enum::name);
     }
 
+    /** Why the values that it has given may be misread, once the whole batch has been seen. */
+    public Optional<String> lateDoubt() {
+        return decimals.lateDoubt();
+    }
+
     public boolean hasConvention(Predicate<Convention<?, ?>> test) {
         return holdsTimes() ? test.test(times) : holdsNumbers() && test.test(decimals);
     }
