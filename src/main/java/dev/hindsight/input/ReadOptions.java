@@ -16,7 +16,6 @@ import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
-import org.springframework.boot.context.properties.bind.ConstructorBinding;
 
 /** What a file cannot tell about itself. Null stands for an option that was not given. */
 @ParameterObject
@@ -76,36 +75,8 @@ public record ReadOptions(
     public static final ReadOptions DEBEZIUM =
             new ReadOptions(Format.DEBEZIUM, null, null, null, null, null, null, null, null, List.of(), null, null);
 
-    @ConstructorBinding
     public ReadOptions {
         table = List.copyOf(Objects.requireNonNullElse(table, List.of()));
-    }
-
-    /** For a file that has a header, and no times that are numbers. */
-    public ReadOptions(
-            @Nullable Format format,
-            @Nullable String delimiter,
-            @Nullable String decimalSeparator,
-            @Nullable DateOrder dateOrder,
-            @Nullable String nullValue,
-            @Nullable String sheet,
-            @Nullable Quote quote,
-            @Nullable Integer skipFooter,
-            @Nullable String rowsAt,
-            List<String> table) {
-        this(
-                format,
-                delimiter,
-                decimalSeparator,
-                dateOrder,
-                nullValue,
-                sheet,
-                quote,
-                skipFooter,
-                rowsAt,
-                table,
-                null,
-                null);
     }
 
     /** The unit of a time that is written as a number. */

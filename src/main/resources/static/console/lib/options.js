@@ -55,7 +55,7 @@ export const READING = [
     files: WORKBOOKS,
   },
   { name: "delimiter", label: "Separator", usual: "Found from the header", alsoFor: /delimiter/, files: TEXT_TABLES },
-  { name: "header", label: "Field names, if the file has none", usual: "Such as id,name,,city" },
+  { name: "header", label: "Field names, if the file has none", usual: "Such as id,name,,city", files: TEXT_TABLES },
   {
     name: "epoch",
     label: "Times that are numbers count",
