@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class LoadIntake {
 
     interface Typing {
-        /** @param number counts the rows that are handed to the load, from 1 */
+        /** Gives the cells their types. The number counts the rows that are handed to the load, from 1. */
         InputRow row(long number, @Nullable Object[] cells);
     }
 
