@@ -12,6 +12,7 @@ import dev.hindsight.cli.terminal.Words;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -36,6 +37,9 @@ import tools.jackson.databind.node.ObjectNode;
 final class LoadCommand extends Subcommand {
 
     private static final int REJECTS_SHOWN = 10;
+
+    /** Setting aside a key that needs another type would lose its member, and a row of totals cannot be set aside. */
+    private static final Pattern NO_CASE_FOR_REJECTS = Pattern.compile("To make it text|skipFooter=0");
 
     @Parameters(index = "0", paramLabel = "NAME", description = "The dimension.")
     private String name;
@@ -101,7 +105,8 @@ final class LoadCommand extends Subcommand {
 
     @Override
     Optional<String> adviceFor(Refusal refusal) {
-        return refusal.is("invalid-value") && !query().containsKey("maxRejects")
+        boolean namesTheWayOut = NO_CASE_FOR_REJECTS.matcher(refusal.detail()).find();
+        return refusal.is("invalid-value") && !namesTheWayOut && !query().containsKey("maxRejects")
                 ? Optional.of("To set up to N bad rows aside and load the rest, add --max-rejects N.")
                 : Optional.empty();
     }

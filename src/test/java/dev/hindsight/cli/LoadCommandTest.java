@@ -81,6 +81,21 @@ class LoadCommandTest {
     }
 
     @Test
+    void anEnrichingFeedsKeysThatMatchNobodyAreCounted() {
+        String name = Shell.newName();
+        shell.write(
+                name + ".yaml",
+                "key: [id]",
+                "columns: [{name: id}, {name: city}]",
+                "feeds: [{name: main}, {name: geo, enriches: true}]");
+        shell.ok("apply ./");
+        shell.ok("load " + name + " ./a.csv --feed main");
+
+        assertThat(shell.ok("load " + name + " ./b.csv --feed geo")).doesNotContain("Unmatched");
+        assertThat(shell.ok("load " + name + " ./c.csv --feed geo")).contains("Unmatched: 1 member");
+    }
+
+    @Test
     void anOptionNamesTheFormatThatAFilesNameDoesNot() {
         shell.write("a.dat", "id|city", "1|Oslo");
 
@@ -99,6 +114,16 @@ class LoadCommandTest {
         shell.ok(load + "./unload.zip --file-format csv --header id,city,_effective_at --epoch seconds");
 
         assertThat(cities.history()).containsExactly("1 Oslo 2023-01-01 9999-12-31");
+    }
+
+    @Test
+    void settingRowsAsideIsNotAdvisedWhereItWouldLoseAMember() {
+        shell.ok(load + "./a.csv");
+        shell.write("bad.csv", "id,city", "1753-2,Graz", "3,Linz");
+
+        assertThat(shell.run(load + "./bad.csv").exits(1).err())
+                .contains("text")
+                .doesNotContain("--max-rejects N");
     }
 
     @Test
