@@ -6,6 +6,7 @@ import dev.hindsight.input.file.Refusals;
 import dev.hindsight.input.value.Cells;
 import dev.hindsight.input.value.ValueReader;
 import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.JsonValue;
 import dev.hindsight.platform.Limits;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -184,8 +185,9 @@ public final class JsonObjects implements AutoCloseable {
             json.append(afterValue && !token.isStructEnd() ? "," : "");
             switch (token) {
                 case PROPERTY_NAME ->
-                    json.append(JsonTexts.quoted(parser.currentName())).append(':');
-                case VALUE_STRING -> json.append(JsonTexts.quoted(scalar()));
+                    json.append(JsonValue.ofText(parser.currentName()).canonical())
+                            .append(':');
+                case VALUE_STRING -> json.append(JsonValue.ofText(scalar()).canonical());
                 default -> json.append(parser.getString());
             }
             afterValue = token.isScalarValue() || token.isStructEnd();

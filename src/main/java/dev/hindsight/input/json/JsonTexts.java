@@ -58,31 +58,6 @@ public final class JsonTexts {
         return String.valueOf(failure.getOriginalMessage()).contains("surrogate");
     }
 
-    /** Escapes only what JSON requires. */
-    public static String quoted(String text) {
-        var json = new StringBuilder(text.length() + 2).append('"');
-        for (int i = 0; i < text.length(); i++) {
-            char c = text.charAt(i);
-            switch (c) {
-                case '"' -> json.append("\\\"");
-                case '\\' -> json.append("\\\\");
-                case '\b' -> json.append("\\b");
-                case '\f' -> json.append("\\f");
-                case '\n' -> json.append("\\n");
-                case '\r' -> json.append("\\r");
-                case '\t' -> json.append("\\t");
-                default -> {
-                    if (c < ' ') {
-                        json.append(c < 16 ? "\\u000" : "\\u00").append(Integer.toHexString(c));
-                    } else {
-                        json.append(c);
-                    }
-                }
-            }
-        }
-        return json.append('"').toString();
-    }
-
     private String value(JsonParser parser, int depth) {
         JsonToken token = parser.currentToken();
         if (token.isStructStart() && depth >= limits.jsonDepth()) {
@@ -91,7 +66,9 @@ public final class JsonTexts {
         return switch (token) {
             case START_OBJECT -> object(parser, depth + 1);
             case START_ARRAY -> array(parser, depth + 1);
-            case VALUE_STRING -> counted(quoted(ValueReader.storable(parser.getString())));
+            case VALUE_STRING ->
+                counted(JsonValue.ofText(ValueReader.storable(parser.getString()))
+                        .canonical());
             case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT ->
                 counted(numbers.exact(parser.getString()).toPlainString());
             default -> counted(parser.getString());
@@ -108,7 +85,7 @@ public final class JsonTexts {
             }
         }
         var json = new StringJoiner(",", "{", "}");
-        fields.forEach((name, value) -> json.add(quoted(name) + ":" + value));
+        fields.forEach((name, value) -> json.add(JsonValue.ofText(name).canonical() + ":" + value));
         return json.toString();
     }
 

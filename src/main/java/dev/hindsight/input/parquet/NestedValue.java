@@ -1,9 +1,9 @@
 package dev.hindsight.input.parquet;
 
 import dev.hindsight.input.file.Refusals;
-import dev.hindsight.input.json.JsonTexts;
 import dev.hindsight.input.value.Cells;
 import dev.hindsight.model.ColumnType;
+import dev.hindsight.model.JsonValue;
 import dev.hindsight.platform.Limits;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -102,7 +102,8 @@ final class NestedValue {
     }
 
     private void entry(SchemaNode entry) {
-        json.append(JsonTexts.quoted(String.valueOf(Cells.shown(take(entry))))).append(':');
+        json.append(JsonValue.ofText(String.valueOf(Cells.shown(take(entry)))).canonical())
+                .append(':');
         if (entry.children().size() == 1) {
             json.append("null");
         } else {
@@ -113,7 +114,9 @@ final class NestedValue {
     private void struct(SchemaNode struct) {
         char before = '{';
         for (SchemaNode child : struct.children()) {
-            json.append(before).append(JsonTexts.quoted(child.name())).append(':');
+            json.append(before)
+                    .append(JsonValue.ofText(child.name()).canonical())
+                    .append(':');
             field(child);
             before = ',';
         }
@@ -128,7 +131,7 @@ final class NestedValue {
                 || cell instanceof Number
                 || cell instanceof Cells.Numeral
                 || (cell instanceof String && columns[leaf.firstColumn()].type() == ColumnType.JSON);
-        json.append(isJson ? shown : JsonTexts.quoted(shown));
+        json.append(isJson ? shown : JsonValue.ofText(shown).canonical());
         requireRoom();
     }
 

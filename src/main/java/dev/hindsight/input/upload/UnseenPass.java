@@ -8,9 +8,9 @@ import dev.hindsight.input.csv.UnseenCsvRecords;
 import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.file.FileMedia;
 import dev.hindsight.input.file.Records;
-import dev.hindsight.input.json.JsonTexts;
 import dev.hindsight.input.rows.TypedPass;
 import dev.hindsight.input.rows.UnseenRecords;
+import dev.hindsight.model.JsonValue;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -36,8 +36,8 @@ final class UnseenPass {
                 ? new UnseenRecords(wholeFile.get(), seen)
                 : new UnseenCsvRecords(content, options, spec, seen)) {
             var pass = new TypedPass(wholeFile, unseen, spec, options, content);
-            List<String> header = Objects.requireNonNull(unseen.header()).stream()
-                    .map(JsonTexts::quoted)
+            List<JsonValue> header = Objects.requireNonNull(unseen.header()).stream()
+                    .map(JsonValue::ofText)
                     .toList();
             String spelling =
                     unseen instanceof UnseenCsvRecords csv ? content.charset() + " " + csv.separator() : "typed";

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.file.FileContent;
-import dev.hindsight.input.json.JsonTexts;
+import dev.hindsight.model.JsonValue;
 import java.io.IOException;
 import java.io.InputStream;
 import java.security.MessageDigest;
@@ -32,7 +32,8 @@ final class UploadDigest {
                         options.dateOrder(),
                         options.nullValue(),
                         options.sheet())
-                .map(part -> part == null ? "-" : JsonTexts.quoted(part.toString()))
+                .map(part ->
+                        part == null ? "-" : JsonValue.ofText(part.toString()).canonical())
                 .collect(Collectors.joining());
         String byName = named("quote", options.quote())
                 + named("skipFooter", options.skipFooter())
@@ -54,6 +55,8 @@ final class UploadDigest {
     }
 
     private static String named(String option, @Nullable Object value) {
-        return value == null ? "" : option + "=" + JsonTexts.quoted(value.toString());
+        return value == null
+                ? ""
+                : option + "=" + JsonValue.ofText(value.toString()).canonical();
     }
 }

@@ -246,7 +246,7 @@ public final class ValueReader {
     /** Text that stands for itself, and is not to be parsed. */
     private Object fromOther(String text) {
         if (type == ColumnType.JSON) {
-            return new JsonValue(JsonTexts.quoted(storable(text)));
+            return JsonValue.ofText(storable(text));
         } else if (type == ColumnType.TEXT) {
             return text;
         }
