@@ -53,7 +53,7 @@ public final class ExtractOrder {
     /** The rows and these observations of full loads, in order. */
     List<Observation> with(List<Observation> listed) {
         List<Observation> all = new ArrayList<>(rows);
-        Map<Observation, List<Observation>> justBefore = new IdentityHashMap<>();
+        var justBefore = new IdentityHashMap<Observation, List<Observation>>();
         for (Observation extract : listed) {
             firstRowMissedBy(extract)
                     .ifPresentOrElse(

@@ -52,10 +52,10 @@ public sealed interface Statement {
     }
 
     /**
-     * A table's row as it was when a watermark's run read it.
+     * A table's row as it was at its load's time, such as when a watermark's run read it.
      *
-     * @param time of the run
-     * @param ownTime a hint at when the values began to hold, no later than the run
+     * @param time of the load
+     * @param ownTime a hint at when the values began to hold, no later than the load
      */
     record CurrentRow(Instant time, Instant ownTime, StateChange change) implements Timed {
 

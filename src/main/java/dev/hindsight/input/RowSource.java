@@ -31,6 +31,11 @@ public interface RowSource {
         return false;
     }
 
+    /** Whether it is the download of a load's rejected rows, perhaps mended. */
+    default boolean isOfRejects() {
+        return false;
+    }
+
     /** The one source table that the batch's change events came from. It is known once {@link #read} has returned. */
     default Optional<String> table() {
         return Optional.empty();

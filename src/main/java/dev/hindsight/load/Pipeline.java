@@ -99,8 +99,7 @@ class Pipeline {
             if (settings.mode() == LoadMode.FULL && batch.summary().hasUnreadableKey()) {
                 load = load.holdingDeletes();
             }
-            var input =
-                    new PlanInput(turn, settings, settings.duplicatesFor(request.rows()), batch, load, ledger.get());
+            var input = new PlanInput(turn, settings, request.rows(), batch, load, ledger.get());
             LoadPlan plan = planner.plan(input);
             return Closing.onFailure(plan, () -> guard(input, plan));
         });

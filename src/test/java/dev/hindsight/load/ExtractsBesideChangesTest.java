@@ -59,6 +59,35 @@ class ExtractsBesideChangesTest {
     }
 
     @Test
+    void aFullLoadsMendedRejectsKeepTheirOwnTimesAsHints() {
+        TestDimension sizes = declare("id, size:integer", "'effectiveColumn': 'u'");
+        sizes.full("2024-02-01", "id,size,u", "a,1,2024-01-01", "b,1,2024-01-01", "c,1,2024-01-01");
+        JsonNode night = sizes.post(
+                        "mode=full&effectiveAt=2024-03-01&maxRejects=2",
+                        "id,size,u",
+                        "a,two,2024-01-01",
+                        "b,two,2024-01-20",
+                        "c,1,2024-01-01")
+                .expect(201)
+                .json();
+        String mended = sizes.api()
+                .get("/loads/" + night.get("id") + "/rejects?format=csv")
+                .text()
+                .replace(",two,", ",2,");
+
+        sizes.post("mode=full&effectiveAt=2024-03-01", mended).refused(ErrorCode.MASS_DELETE, "mode=incremental");
+        sizes.load("2024-03-01", mended);
+
+        assertThat(sizes.history())
+                .containsExactly(
+                        "a 1 2024-01-01 2024-03-01",
+                        "a 2 2024-03-01 9999-12-31",
+                        "b 1 2024-01-01 2024-01-20",
+                        "b 2 2024-01-20 9999-12-31",
+                        "c 1 2024-01-01 9999-12-31");
+    }
+
+    @Test
     void aBeforeImageSaysNothing() {
         TestDimension log =
                 declare("id, plan", "'effectiveColumn': 'u', 'deletedColumn': 'op', 'skippedValues': ['before']");

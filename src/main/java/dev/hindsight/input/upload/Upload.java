@@ -94,6 +94,11 @@ public final class Upload implements RowSource, AutoCloseable {
     }
 
     @Override
+    public boolean isOfRejects() {
+        return content.authorship().kind() == Authorship.Kind.REJECTS;
+    }
+
+    @Override
     public boolean ordered() {
         return options.format() == ReadOptions.Format.DEBEZIUM;
     }

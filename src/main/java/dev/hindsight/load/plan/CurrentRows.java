@@ -9,7 +9,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 
-/** Says of a watermark's rows that they are the table's as it is now, whenever each claims to have changed. */
+/** Says of a batch's rows that they are their table's at the load's time, whenever each claims to have changed. */
 final class CurrentRows {
 
     private static final Comparator<StagedRow> IN_ORDER = Comparator.comparing(

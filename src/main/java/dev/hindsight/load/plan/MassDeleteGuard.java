@@ -40,6 +40,10 @@ public class MassDeleteGuard {
         if (lacked == 0) {
             return;
         }
+        if (input.source().isOfRejects()) {
+            throw ErrorCode.MASS_DELETE.problem("This is a load's file of rejects, and lacks " + lacked
+                    + " living members. Send it with mode=incremental, and the first load's feed and effectiveAt.");
+        }
         long living = census.living(share.enoughLivingFor(lacked));
         if (living == lacked || share.isExceededBy(lacked, living)) {
             throw ErrorCode.MASS_DELETE.problem(

@@ -4,10 +4,12 @@ import dev.hindsight.catalog.Turn;
 import dev.hindsight.history.FullLoadChain;
 import dev.hindsight.history.Ledger;
 import dev.hindsight.history.LoadRecord;
-import dev.hindsight.load.options.LoadOptions;
+import dev.hindsight.input.RowSource;
 import dev.hindsight.load.options.LoadSettings;
+import dev.hindsight.load.options.LoadTime;
 import dev.hindsight.load.stage.StagedBatch;
 import dev.hindsight.model.Definition;
+import dev.hindsight.model.LoadMode;
 import java.time.Instant;
 
 /**
@@ -16,12 +18,7 @@ import java.time.Instant;
  * @param before the ledger without it
  */
 public record PlanInput(
-        Turn turn,
-        LoadSettings settings,
-        LoadOptions.Duplicates duplicates,
-        StagedBatch batch,
-        LoadRecord load,
-        Ledger before) {
+        Turn turn, LoadSettings settings, RowSource source, StagedBatch batch, LoadRecord load, Ledger before) {
 
     Definition definition() {
         return turn.definition();
@@ -29,6 +26,18 @@ public record PlanInput(
 
     FullLoadChain chain() {
         return before.chainOf(load.feedId());
+    }
+
+    /**
+     * Whether its rows hold from its time, and have their own times only as hints. So do the rejects of a full load that
+     * are sent for that load's time, as they would have if they had been good.
+     */
+    boolean hasCurrentRows() {
+        return load.mode() == LoadMode.INCREMENTAL
+                && (source.showsThePresent()
+                        || (source.isOfRejects()
+                                && settings.time() instanceof LoadTime.Given
+                                && chain().activeAt(loadTime()).isPresent()));
     }
 
     Instant loadTime() {

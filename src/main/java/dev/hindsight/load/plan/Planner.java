@@ -78,7 +78,12 @@ public class Planner {
     private LoadPlan fill(LoadPlan plan, PlanInput input) {
         try (var affected = new ExternalSorter(tuning)) {
             var rows = new MemberRows(
-                    input.batch(), input.settings(), input.duplicates(), input.definition(), sizeLimit, limits);
+                    input.batch(),
+                    input.settings(),
+                    input.settings().duplicatesFor(input.source()),
+                    input.definition(),
+                    sizeLimit,
+                    limits);
             if (input.load().mode() == LoadMode.FULL) {
                 affectedMembers.ofFullLoad(input.turn(), input.before(), input.load(), affected::add);
                 planFull(input, rows, affected, plan);

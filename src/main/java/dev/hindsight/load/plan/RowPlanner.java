@@ -101,7 +101,7 @@ final class RowPlanner {
         boolean importsEnds = input.settings().mode() == LoadMode.IMPORT
                 && input.batch().summary().hasEnds();
         if (!importsEnds && !SpanJoiner.isNeededFor(own)) {
-            return input.batch().summary().showsThePresent() ? current(own.rows()) : plain(own.rows());
+            return input.hasCurrentRows() ? current(own.rows()) : plain(own.rows());
         }
         List<RowFault> overlaps = spans.overlapFaults(member, own.rows());
         return overlaps.isEmpty() ? spans.join(member, own) : rejectAll(member, own, overlaps);
