@@ -2,10 +2,10 @@ package dev.hindsight.catalog;
 
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Problem;
+import dev.hindsight.model.QuotedValues;
 import dev.hindsight.model.RowError;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /** Why a load failed, as it is stored. */
 public record LoadFailure(ErrorCode code, String detail, List<RowError> errors) {
@@ -24,8 +24,6 @@ public record LoadFailure(ErrorCode code, String detail, List<RowError> errors) 
             ErrorCode.PAST_UNREADABLE,
             ErrorCode.LIMIT_EXCEEDED);
 
-    private static final Pattern FIRST_TO_LAST_QUOTE = Pattern.compile("(?s)(?<!\\p{L})['\"].*['\"]");
-
     public static LoadFailure of(Problem problem) {
         return new LoadFailure(problem.code(), problem.detail(), problem.errors());
     }
@@ -34,10 +32,21 @@ public record LoadFailure(ErrorCode code, String detail, List<RowError> errors) 
         return new Problem(code, detail, errors);
     }
 
-    /** Without what could be an erased member's, such as a first row that was taken for the header. */
-    public LoadFailure withoutStrayQuotes() {
-        return OF_KNOWN_MEMBERS.contains(code)
-                ? this
-                : new LoadFailure(code, FIRST_TO_LAST_QUOTE.matcher(detail).replaceFirst("…"), List.of());
+    boolean quotesOnlyKnownMembers() {
+        return OF_KNOWN_MEMBERS.contains(code);
+    }
+
+    /** An error about a field goes if the detail's quote of that field does, since it may be a cell that was taken for a name. */
+    LoadFailure withoutValues() {
+        String reason = code == ErrorCode.WRONG_TABLE ? detail : QuotedValues.removeFrom(detail);
+        boolean mayNameCells =
+                (code == ErrorCode.MALFORMED_BODY || code == ErrorCode.UNKNOWN_COLUMN) && !reason.equals(detail);
+        return new LoadFailure(
+                code,
+                reason,
+                errors.stream()
+                        .filter(error -> !mayNameCells || error.column() == null)
+                        .map(RowError::withoutValues)
+                        .toList());
     }
 }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A row that a load set aside, as it is stored.
  *
- * @param cells as they came; a misshapen row has more or fewer than there are fields
+ * @param cells as they came; a misshapen row has more or fewer than there are fields, and one that lost them to an erasure has none
  * @param columnIds by the name of each field, and of each error's column, that was one of the dimension's columns then
  */
 public record RejectedRow(
@@ -24,6 +24,16 @@ public record RejectedRow(
         List<@Nullable String> cells,
         List<RowError> errors,
         Map<String, Integer> columnIds) {
+
+    /** Only what finds the row in its file, and why it was rejected. */
+    public RejectedRow withoutValues() {
+        return new RejectedRow(
+                row,
+                List.of(),
+                List.of(),
+                errors.stream().map(RowError::withoutValues).toList(),
+                Map.of());
+    }
 
     /** Without the values of these columns, also where a field has become one of them only since its load. */
     RejectedRow without(List<Column> columns) {

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Component;
@@ -17,10 +18,11 @@ public class RejectedRows {
     /** The member of a row whose key could not be read, which might be anybody's. No real key is encoded like this. */
     public static final MemberKey ANYBODY = new MemberKey(new byte[] {(byte) 0xFF});
 
-    /** The member of a row whose key is blank. */
+    /** The member of a row whose key is blank or too long, and of a stored row that has lost its cells. */
     public static final MemberKey NOBODY = MemberKey.LOWEST;
 
-    public record OfMember(MemberKey member, RejectedRow row) {}
+    /** @param mayBeAnybodys whether the row may hold values of a member that its key does not name */
+    public record OfMember(MemberKey member, RejectedRow row, boolean mayBeAnybodys) {}
 
     private static final int BATCH_ROWS = 1000;
     private static final int BATCH_BYTES = 2 << 20;
@@ -31,18 +33,27 @@ public class RejectedRows {
         this.jdbc = jdbc;
     }
 
+    /** Whether it is a real member's key, and not one of the two stand-ins. */
+    public static boolean isKey(MemberKey member) {
+        return !member.equals(ANYBODY) && !member.equals(NOBODY);
+    }
+
     public void add(Dimension dimension, long loadId, Iterator<OfMember> rows) {
         while (rows.hasNext()) {
             List<Object[]> batch = new ArrayList<>();
             for (long bytes = 0; rows.hasNext() && batch.size() < BATCH_ROWS && bytes < BATCH_BYTES; ) {
                 OfMember next = rows.next();
                 String content = StoredJson.write(next.row());
+                // What was read as the key of a misshapen row may be a value too, so it goes with the cells.
+                boolean emptied =
+                        next.mayBeAnybodys() && next.row().equals(next.row().withoutValues());
+                MemberKey member = emptied ? NOBODY : next.member();
                 batch.add(new Object[] {
-                    dimension.id(), loadId, next.row().row(), next.member().bytes(), content
+                    dimension.id(), loadId, next.row().row(), member.bytes(), content, next.mayBeAnybodys() && !emptied
                 });
                 bytes += content.length();
             }
-            jdbc.batchUpdate("insert into hindsight.rejected_row values (?, ?, ?, ?, ?)", batch);
+            jdbc.batchUpdate("insert into hindsight.rejected_row values (?, ?, ?, ?, ?, ?)", batch);
         }
     }
 
@@ -79,36 +90,53 @@ public class RejectedRows {
                 .isEmpty();
     }
 
-    /** Removes the member's rows, and those that could be its. */
+    /** Removes the member's rows, and empties those that could be its. */
     public void erase(Dimension dimension, MemberKey member) {
         jdbc.update(
-                "delete from hindsight.rejected_row where dimension_id = ? and member_key in (?, ?)",
+                "delete from hindsight.rejected_row where dimension_id = ? and member_key = ?",
                 dimension.id(),
-                member.bytes(),
-                ANYBODY.bytes());
+                member.bytes());
+        forEachWhere(dimension, "may_be_anybodys", this::empty);
     }
 
-    /** Takes these columns out of the member's rows, and removes the rows that could be its. */
+    /** Takes these columns out of the member's rows, and empties the rows that could be its. */
     public void eraseColumns(Dimension dimension, MemberKey member, List<Column> columns) {
-        erase(dimension, ANYBODY);
-        jdbc.query(
-                        "select load_id, row_number from hindsight.rejected_row where dimension_id = ? and member_key = ?",
-                        (row, number) -> Map.entry(row.getLong(1), row.getLong(2)),
-                        dimension.id(),
-                        member.bytes())
-                .forEach(place -> storeWithout(
-                        columns,
-                        place.getKey(),
-                        after(place.getKey(), place.getValue() - 1, 1).get(0)));
+        forEachWhere(dimension, "may_be_anybodys", this::empty);
+        forEachWhere(dimension, "member_key = ?", (loadId, row) -> storeWithout(columns, loadId, row), (Object)
+                member.bytes());
     }
 
+    /** Empties the rows in which the columns' values could be in any cell. A blank key moves no cell. */
     public void dropColumns(Dimension dimension, List<Column> columns) {
+        forEachWhere(dimension, "may_be_anybodys and member_key <> ?", this::empty, (Object) NOBODY.bytes());
         for (long loadId : jdbc.query(
                 "select distinct load_id from hindsight.rejected_row where dimension_id = ?",
                 (row, number) -> row.getLong(1),
                 dimension.id())) {
             forEach(loadId, row -> storeWithout(columns, loadId, row));
         }
+    }
+
+    /** Reads one row at a time, since each may be megabytes wide. */
+    private void forEachWhere(
+            Dimension dimension, String condition, BiConsumer<Long, RejectedRow> action, Object... arguments) {
+        jdbc.query(
+                        "select load_id, row_number from hindsight.rejected_row where dimension_id = " + dimension.id()
+                                + " and " + condition,
+                        (row, number) -> Map.entry(row.getLong(1), row.getLong(2)),
+                        arguments)
+                .forEach(place -> action.accept(
+                        place.getKey(),
+                        after(place.getKey(), place.getValue() - 1, 1).get(0)));
+    }
+
+    private void empty(long loadId, RejectedRow row) {
+        jdbc.update(
+                "update hindsight.rejected_row set content = ?, member_key = ?, may_be_anybodys = false where load_id = ? and row_number = ?",
+                StoredJson.write(row.withoutValues()),
+                NOBODY.bytes(),
+                loadId,
+                row.row());
     }
 
     private void storeWithout(List<Column> columns, long loadId, RejectedRow row) {

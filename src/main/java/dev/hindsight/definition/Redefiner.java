@@ -6,6 +6,7 @@ import dev.hindsight.catalog.Ledgers;
 import dev.hindsight.catalog.Loads;
 import dev.hindsight.catalog.RejectedRows;
 import dev.hindsight.catalog.Revision;
+import dev.hindsight.catalog.StoredFailures;
 import dev.hindsight.catalog.Turn;
 import dev.hindsight.history.Ledger;
 import dev.hindsight.history.MemberChange;
@@ -62,6 +63,7 @@ class Redefiner {
     private final Loads loads;
     private final Ledgers ledgers;
     private final RejectedRows rejectedRows;
+    private final StoredFailures failures;
     private final Recomputer recomputer;
     private final MemberSizeLimit sizeLimit;
     private final Tuning tuning;
@@ -70,6 +72,7 @@ class Redefiner {
             Loads loads,
             Ledgers ledgers,
             RejectedRows rejectedRows,
+            StoredFailures failures,
             Recomputer recomputer,
             MemberSizeLimit sizeLimit,
             Tuning tuning) {
@@ -77,6 +80,7 @@ class Redefiner {
         this.loads = loads;
         this.ledgers = ledgers;
         this.rejectedRows = rejectedRows;
+        this.failures = failures;
         this.recomputer = recomputer;
         this.sizeLimit = sizeLimit;
     }
@@ -113,6 +117,9 @@ class Redefiner {
                 }
                 if (!tablesFirst) {
                     relations.change(before, after);
+                }
+                if (!assessment.change().droppedColumns().isEmpty()) {
+                    failures.forgetValues(turn.dimension());
                 }
                 turn.revise(Revision.Cause.REDEFINE, null, caller, assessment.effect());
             }
@@ -190,7 +197,7 @@ class Redefiner {
         }
     }
 
-    /** A dropped column's values go from wherever they are stored or quoted. */
+    /** A dropped column's values go from the journal and from rejected rows. */
     private void rewriteStoredValues(Turn turn, Assessment assessment) {
         DefinitionChange change = assessment.change();
         if (turn.dimension().isPopulated() && change.changesValues()) {
@@ -198,7 +205,6 @@ class Redefiner {
         }
         List<Column> dropped = change.droppedColumns();
         if (!dropped.isEmpty()) {
-            loads.forgetQuotedRows(turn.dimension().id(), "The details were removed when a column was dropped.");
             rejectedRows.dropColumns(turn.dimension(), dropped);
         }
     }

@@ -87,9 +87,12 @@ record RejectExport(RejectedRows rejectedRows, long loadId) {
         return cells;
     }
 
+    /** A row that has no cells can be found only by its place. */
     private static String reason(RejectedRow row) {
         return row.errors().stream()
-                .map(error -> (error.column() == null ? "" : error.column() + ": ") + error.message())
+                .map(error -> row.cells().isEmpty()
+                        ? error.describe()
+                        : (error.column() == null ? "" : error.column() + ": ") + error.message())
                 .collect(Collectors.joining(" "));
     }
 }

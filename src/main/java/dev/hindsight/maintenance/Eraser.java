@@ -3,11 +3,11 @@ package dev.hindsight.maintenance;
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Effect;
 import dev.hindsight.catalog.Ledgers;
-import dev.hindsight.catalog.Loads;
 import dev.hindsight.catalog.MemberCounts;
 import dev.hindsight.catalog.MemberErased;
 import dev.hindsight.catalog.RejectedRows;
 import dev.hindsight.catalog.Revision;
+import dev.hindsight.catalog.StoredFailures;
 import dev.hindsight.catalog.Turn;
 import dev.hindsight.catalog.Turns;
 import dev.hindsight.catalog.VersionCounts;
@@ -38,7 +38,7 @@ import org.springframework.stereotype.Service;
 @Service
 class Eraser {
 
-    private final Loads loads;
+    private final StoredFailures failures;
     private final Ledgers ledgers;
     private final RejectedRows rejectedRows;
     private final Turns turns;
@@ -47,7 +47,7 @@ class Eraser {
     private final Tuning tuning;
 
     Eraser(
-            Loads loads,
+            StoredFailures failures,
             Ledgers ledgers,
             RejectedRows rejectedRows,
             Turns turns,
@@ -55,7 +55,7 @@ class Eraser {
             ApplicationEventPublisher events,
             Tuning tuning) {
         this.events = events;
-        this.loads = loads;
+        this.failures = failures;
         this.ledgers = ledgers;
         this.rejectedRows = rejectedRows;
         this.turns = turns;
@@ -87,7 +87,7 @@ class Eraser {
                     : eraseValues(turn, member, erasure, columns);
             FingerprintCache.dropAll(turn.tables());
             events.publishEvent(new MemberErased(dimension.id(), member));
-            loads.forgetQuotedRows(dimension.id(), "The details were removed by an erasure.");
+            failures.forgetValues(dimension);
             return receipt.at(
                     turn.revise(Revision.Cause.ERASE, null, caller, effect).number());
         });

@@ -27,6 +27,11 @@ public record RowError(
         this(row, column, value, message, null, null);
     }
 
+    /** Only the fault's place and reason. */
+    public RowError withoutValues() {
+        return new RowError(row, column, null, QuotedValues.removeFrom(message), line, null);
+    }
+
     /** The fault with its place, as in "Row 3, price: Not a number. The row is on line 7." */
     public String describe() {
         return "Row " + row + (column == null ? "" : ", " + column) + ": " + message

@@ -6,6 +6,7 @@ import dev.hindsight.model.ErrorCode;
 import dev.hindsight.testing.TestDimension;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
@@ -13,6 +14,7 @@ class RejectedRowsDeleteNobodyTest {
 
     private static final String HEADER = "surrogate_key,id,size,valid_from,valid_to";
     private static final String IMPORT = "mode=import&maxRejects=5";
+    private static final String NIGHT = "mode=full&effectiveAt=2024-01-02&maxRejects=1&allowMassDelete=true";
 
     private final TestDimension sizes = TestDimension.declare("id:integer, size:integer", "");
 
@@ -41,6 +43,35 @@ class RejectedRowsDeleteNobodyTest {
 
         assertThat(report.get("deletesHeld").booleanValue()).isTrue();
         assertThat(sizes.history()).containsExactly("1 5 2024-01-01 9999-12-31");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"2/erase?evenIfUnknown=true&columns=note", "1/erase", "1/erase?columns=size"})
+    void aStrayQuoteInACellThatIsNotAtFaultHoldsTheDeletes(String erasure) {
+        TestDimension notes = TestDimension.declare("id:integer, note, size:integer", "");
+        notes.full("2024-01-01", "id,note,size", "1,a,1", "3,c,3", "4,d,4");
+        String[] file = {"id,note,size", "1,\"a,1", "3,c,3", "4,d\",ten"};
+
+        assertThat(notes.post(NIGHT, file).expect(201).json().get("deletesHeld").booleanValue())
+                .isTrue();
+        notes.api().post("/members/" + erasure).ok();
+        notes.post(NIGHT, file).expect(201);
+
+        assertThat(notes.table("/members")).contains("3 c 3 2024-01-01 9999-12-31", "4 d 4 2024-01-01 9999-12-31");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            text/csv         | id,note,size~1,"High Street,~Oslo",ten
+            application/json | [{"id": 1, "note": "a,1\\n3,c", "size": "ten\\nor so"}]
+            """)
+    void aLineBreakThatNoStrayQuoteCanHaveMadeHoldsNoDelete(String type, String body) {
+        TestDimension notes = TestDimension.declare("id:integer, note, size:integer", "");
+        notes.full("2024-01-01", "id,note,size", "1,a,1", "3,c,3");
+
+        notes.api().type(type).post("/loads?" + NIGHT, body.replace('~', '\n')).expect(201);
+
+        assertThat(notes.table("/members")).containsExactly("1 a 1 2024-01-01 9999-12-31");
     }
 
     @ParameterizedTest

@@ -48,6 +48,54 @@ class ErasureTest {
     }
 
     @Test
+    void aRowThatCouldBeTheMembersKeepsItsPlaceAndItsReason() {
+        TestDimension d = TestDimension.declare("id:integer, name, size:integer", "");
+        d.load("2024-01-01", "id,name", "2,Bo");
+        String[] file = {"id,name,size", ",Bo,1", "1,Ada,many"};
+        JsonNode first = d.post("maxRejects=2", file).expect(201).json();
+
+        d.api().post("/members/2/erase").ok();
+
+        for (JsonNode load :
+                List.of(first, d.post("maxRejects=2", file).expect(201).json())) {
+            String path = "/loads/" + load.get("id") + "/rejects";
+            assertThat(d.items(path))
+                    .map(reject ->
+                            reject.get("row") + " " + reject.get("fields").size() + " " + reject.at("/errors/0/line")
+                                    + " " + reject.at("/errors/0/column").asString())
+                    .containsExactly("1 0 2 id", "2 3 3 size");
+            assertThat(d.api().get(path + "?format=csv").text())
+                    .contains("Row 1, id: A key is never null", "on line 2", "1,Ada,many")
+                    .doesNotContain("Bo");
+        }
+    }
+
+    @Test
+    void aFailureKeepsItsReason() {
+        TestDimension d = TestDimension.declare("id:integer, size:integer", "");
+        d.load("2024-01-01", "id,size", "2,7");
+        Runnable failures = () -> {
+            d.post("", "id,region", "1,west").expect(422);
+            d.post("", "2,Bo", "3,Chen").expect(422);
+        };
+        d.post("", "id,size", "2,Bo").expect(422);
+        failures.run();
+
+        d.api().post("/members/2/erase").ok();
+        failures.run();
+
+        List<JsonNode> problems = d.items("/loads").stream()
+                .limit(5)
+                .map(load -> load.get("problem"))
+                .toList();
+        assertThat(problems.subList(0, 2)).isEqualTo(problems.subList(2, 4));
+        assertThat(problems.get(0).get("detail").asString()).contains("the key's 'id'", "has …, …. Add the column");
+        assertThat(problems.get(1).get("detail").asString()).startsWith("No column matches 'region'. Declare");
+        assertThat(problems.get(4).at("/errors/0/column").asString()).isEqualTo("size");
+        assertThat(problems.toString()).contains("on line 2").doesNotContain("Bo");
+    }
+
+    @Test
     void aReadmittedMemberStartsAfreshWithANewKey() {
         TestDimension d = TestDimension.cities();
         d.full("2024-01-01", "id,city", "1,Oslo");

@@ -4,9 +4,9 @@ import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
 import dev.hindsight.catalog.Effect;
 import dev.hindsight.catalog.Load;
-import dev.hindsight.catalog.LoadFailure;
 import dev.hindsight.catalog.Loads;
 import dev.hindsight.catalog.MemberCounts;
+import dev.hindsight.catalog.StoredFailures;
 import dev.hindsight.model.Problem;
 import dev.hindsight.model.Spelling;
 import dev.hindsight.platform.ProblemBody;
@@ -29,6 +29,7 @@ public class LoadOutcomes {
 
     private final Loads loads;
     private final Dimensions dimensions;
+    private final StoredFailures failures;
     private final TransactionTemplate transactions;
     private final MeterRegistry meters;
     private final LastSuccessGauge lastSuccess;
@@ -37,12 +38,14 @@ public class LoadOutcomes {
     LoadOutcomes(
             Loads loads,
             Dimensions dimensions,
+            StoredFailures failures,
             TransactionTemplate transactions,
             MeterRegistry meters,
             LastSuccessGauge lastSuccess,
             Clock clock) {
         this.loads = loads;
         this.dimensions = dimensions;
+        this.failures = failures;
         this.transactions = transactions;
         this.meters = meters;
         this.lastSuccess = lastSuccess;
@@ -54,10 +57,7 @@ public class LoadOutcomes {
         transactions.executeWithoutResult(status -> loads.lock(loadId)
                 .filter(Load::isUnderWay)
                 .ifPresent(load -> {
-                    LoadFailure failure = LoadFailure.of(problem);
-                    load.fail(
-                            dimensions.hasErasedMembers(load.dimensionId()) ? failure.withoutStrayQuotes() : failure,
-                            clock.instant());
+                    load.fail(failures.storable(load, problem), clock.instant());
                     dimensions
                             .findById(load.dimensionId())
                             .ifPresent(dimension -> announce(

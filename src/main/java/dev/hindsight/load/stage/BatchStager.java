@@ -16,7 +16,6 @@ import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Excerpt;
 import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.MemberKey;
-import dev.hindsight.model.RowError;
 import dev.hindsight.model.SurrogateKey;
 import dev.hindsight.model.Values;
 import dev.hindsight.platform.BackgroundSteps;
@@ -34,8 +33,6 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Reads a load's rows, and sorts what they say by member. It parses on one thread, while another encodes and sorts. */
 final class BatchStager {
@@ -56,6 +53,7 @@ final class BatchStager {
     private final RowKeys keys;
     private final RowStatements statements;
     private final ErasedMembers erased;
+    private final StrayQuotes strayQuotes;
     private final StagedBatch batch;
     private final Map<String, Integer> unseenNamedFields;
     private final List<RowFault> faults = new ArrayList<>();
@@ -83,9 +81,10 @@ final class BatchStager {
         keys = new RowKeys(definition, fields, limits);
         statements = new RowStatements(definition, settings, fields, source, turn.time());
         erased = new ErasedMembers(turn.tables());
+        strayQuotes = StrayQuotes.in(source);
         unseenNamedFields = fields.named();
         batch = new StagedBatch(
-                new RowRejections(definition, settings.maxRejects(), erased, tuning),
+                new RowRejections(definition, settings.maxRejects(), erased, strayQuotes, tuning),
                 new ColumnCoverage(definition, settings.feed(), fields),
                 repeatedRows,
                 tuning);
@@ -168,6 +167,10 @@ final class BatchStager {
         } else if (importedKey != null && importedKey.value() <= 0 && member.equals(RejectedRows.NOBODY)) {
             suppressed++;
             batch.importedKeys().addUnknownMember(importedKey, row.number());
+        } else if (!row.errors().isEmpty() && mayHoldOtherRows(row)) {
+            // This comes before erasure, which would hide the fault and let a full load delete the other rows' members.
+            statements.read(row, faults);
+            reject(RejectedRows.ANYBODY, row);
         } else if (erased.contains(member)) {
             suppressed++;
             if (row.errors().isEmpty()) {
@@ -195,39 +198,22 @@ final class BatchStager {
                 new MemberRecord(member, (mayBeLeftOut ? staged.withRawHash(row.rawHash()) : staged).encode(buffer)));
     }
 
-    /** A stray quote takes the lines after it into one cell, so they are in no row of their own. */
-    private static boolean mayHoldOtherRows(InputRow row) {
-        Stream<@Nullable String> suspects = row.isMisshapen()
-                ? row.asGiven().cells().stream()
-                : row.errors().stream().map(RowError::value);
-        return suspects.anyMatch(text -> text != null && text.strip().lines().count() > 1);
+    private boolean mayHoldOtherRows(InputRow row) {
+        return strayQuotes.mayHaveJoined(row.asGiven(), row.errors());
     }
 
     private void reject(MemberKey member, InputRow row) {
-        boolean anybodys = member.equals(RejectedRows.ANYBODY);
-        hasUnreadableKey |= anybodys;
-        if (anybodys
-                ? !erased.isEmpty()
-                : row.isMisshapen() && !erased.erasedColumnIds(member).isEmpty()) {
-            // Any cell could hold an erased value, so none of the row may be stored.
-            batch.rejections().rememberWithoutCells(row);
-            faults.replaceAll(fault -> new RowFault(
-                    fault.code(),
-                    new RowError(
-                            row.number(),
-                            fault.error().column(),
-                            null,
-                            fault.error().message(),
-                            fault.error().line(),
-                            null)));
-        } else {
-            batch.rejections().remember(row);
+        hasUnreadableKey |= member.equals(RejectedRows.ANYBODY);
+        if (!RejectedRows.isKey(member) && !erased.isEmpty()) {
+            // A refusal lists these faults, and the row could be an erased member's.
+            faults.replaceAll(fault -> new RowFault(fault.code(), fault.error().withoutValues()));
         }
+        batch.rejections().remember(row);
         batch.rejections().reject(member, faults);
         if (row.spoilsTheBatch()) {
             batch.rejections().refuseAnyway(faults);
         }
-        if (!anybodys && !member.equals(RejectedRows.NOBODY)) {
+        if (RejectedRows.isKey(member)) {
             batch.sorted.add(new MemberRecord(member, statements.rejected(row).encode(buffer)));
         }
     }

@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class GivenRows implements AutoCloseable {
 
+    /** @param changesKey whether it is the new row of an event that changes a key, and so stands for two members */
+    record Found(InputRow.AsGiven row, boolean changesKey) {}
+
     private final ExternalSorter rows;
     private final ByteWriter out = new ByteWriter();
     private List<String> lastNames = List.of();
@@ -47,22 +50,24 @@ final class GivenRows implements AutoCloseable {
         rows.add(new MemberRecord(keyOf(number), out.drain()));
     }
 
-    /** Finds rows by {@link #keyOf}. They must be asked for in order. Of an event that changes a key, it gives the new row. */
-    Function<MemberKey, InputRow.AsGiven> finder() {
+    /** Finds rows by {@link #keyOf}. They must be asked for in order. */
+    Function<MemberKey, Found> finder() {
         MemberCursor cursor = rows.sorted();
         return new Function<>() {
             private List<String> names = List.of();
 
             @Override
-            public InputRow.AsGiven apply(MemberKey wanted) {
+            public Found apply(MemberKey wanted) {
+                int found = 0;
                 while (true) {
                     MemberRecord record = Objects.requireNonNull(cursor.next());
                     var in = new ByteReader(record.payload());
                     if (in.int8() == 1) {
                         names = read(in).stream().map(Objects::requireNonNull).toList();
                     }
-                    if (record.member().equals(wanted) && !wanted.equals(cursor.peek())) {
-                        return new InputRow.AsGiven(names, read(in));
+                    found += record.member().equals(wanted) ? 1 : 0;
+                    if (found > 0 && !wanted.equals(cursor.peek())) {
+                        return new Found(new InputRow.AsGiven(names, read(in)), found > 1);
                     }
                 }
             }

@@ -20,6 +20,7 @@ import dev.hindsight.platform.sort.MemberRecord;
 import dev.hindsight.store.erasure.ErasedMembers;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -34,13 +35,15 @@ public final class RowRejections implements AutoCloseable {
 
     private final int maxRejects;
     private final ErasedMembers erased;
+    private final StrayQuotes strayQuotes;
     private final Map<String, Integer> columnIdsByField;
     private final List<RowFault> firstFaults = new ArrayList<>();
     private final GivenRows given;
     private final ExternalSorter rejected;
     private long count;
 
-    RowRejections(Definition definition, int maxRejects, ErasedMembers erased, Tuning tuning) {
+    RowRejections(Definition definition, int maxRejects, ErasedMembers erased, StrayQuotes strayQuotes, Tuning tuning) {
+        this.strayQuotes = strayQuotes;
         this.erased = erased;
         this.maxRejects = maxRejects;
         columnIdsByField = maxRejects == 0 ? Map.of() : Column.idsByFieldName(definition.columns());
@@ -52,13 +55,6 @@ public final class RowRejections implements AutoCloseable {
     void remember(InputRow row) {
         if (maxRejects > 0) {
             given.add(row.number(), row.asGiven());
-        }
-    }
-
-    /** The same for a row of which nothing may be stored. */
-    void rememberWithoutCells(InputRow row) {
-        if (maxRejects > 0) {
-            given.add(row.number(), new InputRow.AsGiven(List.of(), List.of()));
         }
     }
 
@@ -99,9 +95,11 @@ public final class RowRejections implements AutoCloseable {
 
     /** The rows that were set aside, in the batch's order. */
     public Iterator<RejectedRows.OfMember> rows() {
+        if (count == 0) {
+            return Collections.emptyIterator();
+        }
         MemberCursor cursor = rejected.sorted();
-        Function<MemberKey, InputRow.AsGiven> asGiven =
-                count == 0 ? row -> new InputRow.AsGiven(List.of(), List.of()) : given.finder();
+        Function<MemberKey, GivenRows.Found> asGiven = given.finder();
         return Stream.iterate(cursor.next(), Objects::nonNull, previous -> cursor.next())
                 .map(record -> {
                     // One change event can make two rows with one number.
@@ -109,16 +107,7 @@ public final class RowRejections implements AutoCloseable {
                     var in = new ByteReader(record.payload());
                     var member = new MemberKey(in.sized());
                     List<RowError> errors = List.of(StoredJson.read(in.sizedText(), RowError[].class));
-                    InputRow.AsGiven row = asGiven.apply(record.member());
-                    return new RejectedRows.OfMember(
-                            member,
-                            new RejectedRow(
-                                            errors.get(0).row(),
-                                            row.names(),
-                                            row.cells(),
-                                            errors,
-                                            columnIds(row.names(), errors))
-                                    .without(erased.erasedColumnIds(member)));
+                    return storable(member, asGiven.apply(record.member()), errors);
                 })
                 .iterator();
     }
@@ -127,6 +116,21 @@ public final class RowRejections implements AutoCloseable {
     public void close() {
         given.close();
         rejected.close();
+    }
+
+    /** Once anything is erased, a row that may be anybody's keeps no value, since any could be an erased one. */
+    private RejectedRows.OfMember storable(MemberKey member, GivenRows.Found found, List<RowError> errors) {
+        InputRow.AsGiven cells = found.row();
+        var row = new RejectedRow(
+                errors.get(0).row(), cells.names(), cells.cells(), errors, columnIds(cells.names(), errors));
+        boolean mayBeAnybodys = !RejectedRows.isKey(member)
+                || found.changesKey()
+                || cells.cells().size() != cells.names().size()
+                || strayQuotes.mayHaveJoined(cells, errors);
+        return new RejectedRows.OfMember(
+                member,
+                mayBeAnybodys && !erased.isEmpty() ? row.withoutValues() : row.without(erased.erasedColumnIds(member)),
+                mayBeAnybodys);
     }
 
     private static void refuse(List<RowFault> faults, UnaryOperator<String> wording) {
