@@ -21,7 +21,11 @@ public class RejectedRows {
     /** The member of a row whose key is blank or too long, and of a stored row that has lost its cells. */
     public static final MemberKey NOBODY = MemberKey.LOWEST;
 
-    /** @param mayBeAnybodys whether the row may hold values of a member that its key does not name */
+    /**
+     * A row with the member that its key names.
+     *
+     * @param mayBeAnybodys whether the row may hold values of other members
+     */
     public record OfMember(MemberKey member, RejectedRow row, boolean mayBeAnybodys) {}
 
     private static final int BATCH_ROWS = 1000;
