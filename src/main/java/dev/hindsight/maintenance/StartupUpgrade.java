@@ -62,9 +62,10 @@ class StartupUpgrade implements InitializingBean {
         Dimension dimension = turn.dimension();
         if (dimension.tableFormat() == 2) {
             LOG.info("Upgrading dimension {} to format 3", dimension.name());
+            var relations = new Relations(turn);
             rules.fromFormat2(turn);
             // Format 2's views would show a key twice once it has come back from an erasure.
-            new Relations(turn).refresh();
+            relations.refresh();
             dimension.noteTableFormat(3);
         }
         return dimension;
