@@ -99,6 +99,11 @@ public final class InputRow {
         return reach == UnfitValue.Reach.THE_BATCH;
     }
 
+    /** The row with its cells as the file's format gave them. */
+    public Records.Row given() {
+        return given;
+    }
+
     public AsGiven asGiven() {
         var cells = new ArrayList<@Nullable String>(given.cells().length);
         Arrays.stream(given.cells()).forEach(cell -> cells.add(cell == OMITTED ? OMITTED_TEXT : Cells.shown(cell)));

@@ -89,6 +89,7 @@ class CsvShapesTest {
             strings = {
                 "\"id\",\"town\"\n\"1\",\"Oslo, N\"\n",
                 "\"id\";\"town\"\n1;\"Oslo\"\n",
+                "\"id\",\"town\"\n\"1\",\"5\" Road\"\n",
                 "id,town\n\"1\",\"Os\nlo\"\n\"2\",\n"
             })
     void quotesAroundEveryCellAreNoOrdinaryCharacters(String csv) {
@@ -102,6 +103,7 @@ class CsvShapesTest {
     void someQuotedValuesDoNotMakeAQuotedFile() {
         Reading bare = towns.option("quote", "none");
         assertThat(bare.csv("id,town\n1,\"Oslo\"\n")).containsExactly("1 | \"Oslo\"");
+        assertThat(bare.csv("\"id\",\"town\"\n1,5\" Road\n")).containsExactly("1 | 5\" Road");
         refused(
                 MALFORMED_BODY,
                 "quote=double",

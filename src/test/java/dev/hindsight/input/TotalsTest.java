@@ -23,7 +23,12 @@ class TotalsTest {
                 "a;x;33.33/b;y;33.33/c;z;33.33/Grand total;;100",
                 "a;x;500/b;y;-499/Total;Total;1",
                 "a;x;23000000/b;y;97077/All regions;;23097077",
-                "a;x;10/b;y;20/c;z;40/Everything;;70"
+                "a;x;10/b;y;20/c;z;40/Everything;;70",
+                "a;x;10/b;y;20/All stores;-;30",
+                "a;x;10/b;y;20/Total (2 rows);;30",
+                "a;x;10/b;y;20/Totals for March;;30",
+                "a;$10;/b;$20;/Total;$30;",
+                "a;x;10/b;y;20/c;z;40/Total;3 shops;70"
             })
     void aLastRowThatSumsTheOthersIsNoMember(String rows) {
         refused(INVALID_VALUE, "skipFooter=1", () -> sales.csv(file(rows)));
@@ -43,10 +48,27 @@ class TotalsTest {
                 "a;x;0/b;y;0/Total;;0",
                 "a;x;1/b;y;2/Total;;3/c;z;9",
                 "a;x;1234/b;;1234",
+                "1;Shell;/2;BP;/3;Total;",
+                "EUR;;2/ALL;;2",
+                "SUM-1;;2/SUM-2;;2",
+                "a;x;1/b;y;2/Total;;4/c;;",
                 "Total;;5"
             })
     void honestRowsAreMembers(String rows) {
         assertThat(sales.csv(file(rows))).hasSize(rows.split("/", -1).length);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Source: ERP;;", "Source: ERP", ";;/;Unaudited;"})
+    void aNoteDoesNotHideTheTotalAboveIt(String note) {
+        String file = file("a;x;1/b;y;2/Total;;3/" + note);
+
+        refused(INVALID_VALUE, "skipFooter=2", () -> sales.csv(file));
+        refused(
+                INVALID_VALUE,
+                "skipFooter=2",
+                () -> sales.option("skipFooter", "1").csv(file));
+        assertThat(sales.option("skipFooter", "2").csv(file)).hasSize(2);
     }
 
     @Test

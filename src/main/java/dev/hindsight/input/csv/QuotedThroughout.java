@@ -14,6 +14,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Knows by its first rows a file whose writer puts quotes around all cells, or around all text. */
@@ -21,27 +24,50 @@ public final class QuotedThroughout {
 
     private QuotedThroughout() {}
 
-    /** It is if the quotes pair up, and enclose every name of the header or every value of the rows. */
+    /**
+     * It is if quotes enclose every value, or every name of the header and some value. A writer that does not double the
+     * quotes inside a value leaves quotes that do not pair up, so the rows are also read as if they had none.
+     */
     public static boolean is(FileContent content, ReadOptions options, RowSpec spec) {
         CsvLayout bare = CsvLayout.of(content, options, new FieldMatcher(spec));
-        var layout = new CsvLayout(bare.separator(), ReadOptions.Quote.DOUBLE, bare.titleLines());
-        List<Boolean> quotedRows = new ArrayList<>();
+        return Stream.of(ReadOptions.Quote.values())
+                .map(quote -> new CsvLayout(bare.separator(), quote, bare.titleLines()))
+                .anyMatch(layout -> areQuoted(quotesOfFirstRows(content, layout), options));
+    }
+
+    private static boolean areQuoted(List<Set<Boolean>> rows, ReadOptions options) {
+        int header = options.fieldNames().isEmpty() ? 1 : 0;
+        Set<Boolean> values = rows.stream()
+                .limit(Math.max(rows.size() - options.footerRows(), 0))
+                .skip(header)
+                .flatMap(Set::stream)
+                .collect(Collectors.toSet());
+        return values.contains(true)
+                && (!values.contains(false) || (header == 1 && !rows.get(0).contains(false)));
+    }
+
+    /** Whether each row's cells are in quotes. There are no rows if the file cannot be read in this layout. */
+    private static List<Set<Boolean>> quotesOfFirstRows(FileContent content, CsvLayout layout) {
+        List<Set<Boolean>> rows = new ArrayList<>();
         try (var lines = new CsvLines(content, content.bytes(), layout, Spaces.KEEP)) {
             // The limit on empty rows is left to the reading itself, so they count here.
             @Nullable Object[] cells;
             for (int read = 0; read < HeaderSearch.ROWS && (cells = lines.next()) != null; read++) {
                 if (!TableRows.isBlank(cells)) {
-                    quotedRows.add(
-                            Arrays.stream(cells).filter(Objects::nonNull).allMatch(QuotedCell.class::isInstance));
+                    rows.add(Arrays.stream(cells)
+                            .filter(Objects::nonNull)
+                            .map(QuotedThroughout::isQuoted)
+                            .collect(Collectors.toSet()));
                 }
             }
+            return rows;
         } catch (CsvParseException | UncheckedIOException unpairedOrUnreadable) {
-            return false;
+            return List.of();
         }
-        int header = options.fieldNames().isEmpty() ? 1 : 0;
-        int end = quotedRows.size() - options.footerRows();
-        return end > header
-                && ((header == 1 && quotedRows.get(0))
-                        || !quotedRows.subList(header, end).contains(false));
+    }
+
+    private static boolean isQuoted(Object cell) {
+        return cell instanceof QuotedCell
+                || (cell instanceof String text && text.length() > 1 && text.startsWith("\"") && text.endsWith("\""));
     }
 }

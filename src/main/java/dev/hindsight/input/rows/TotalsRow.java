@@ -8,20 +8,28 @@ import dev.hindsight.platform.Limits;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells whether a table's last row only sums the others: it has one label, and otherwise numbers and empty cells. Under
- * a label such as {@code Total}, one sum is proof. Under any other, all numbers must be sums, and hardly by chance.
+ * Tells whether a table's last row only sums the others. Notes may follow it. Where it starts with a word such as
+ * {@code Total} and has no other text, one sum is proof. Any other row must have sums that are hardly chance.
  */
 public final class TotalsRow {
 
-    private static final Pattern LABEL = Pattern.compile(
-            "(?iU)\\W*+(?:(?:grand|overall|report) ?)?(?:totals?|total[et]|totaal|total g[eé]n[eé]ral|total geral|sum|summ[ae]|suma|somme|gesamt(?:summe|ergebnis)?|razem|итого|всего|合計|合计|总计|합계)\\W*+");
+    /** Such as "Total:", "Totals for March", "Total (12 rows)" and "All regions", but not "Total Energies". */
+    private static final Pattern LABEL = Pattern.compile("(?isU)\\W*+(?:(?:grand|overall|report|sub)[ -]?)?"
+            + "(?:totals?|total[et]|totaal|total g[eé]n[eé]ral|total geral|sum|summ[ae]|suma|somme|gesamt(?:summe|ergebnis)?"
+            + "|razem|итого|всего|合計|合计|总计|합계|all \\p{L}+s)(?:\\W*+| \\P{L}*+|\\W*[(:].*| (?:for|of|all) .*)");
+
+    private static final Pattern FILLER = Pattern.compile("[\\p{Pd}.*\\s]*+");
+    private static final Pattern CURRENCY = Pattern.compile("\\p{Sc}");
 
     /** A total is often of values that were rounded only for showing. */
     private static final double LABELLED_TOLERANCE = 1e-3;
@@ -66,18 +74,20 @@ public final class TotalsRow {
     private final Numbers numbers;
     private final Numbers.Mark mark;
     private final List<Sum> sums = new ArrayList<>();
-    private final List<String> labels = new ArrayList<>();
+    private final Set<String> labels = new HashSet<>();
+    private final boolean labelled;
 
     /** The cells that are empty in the last row, and in no row so far. */
     private final List<Integer> gaps = new ArrayList<>();
 
-    private TotalsRow(List<@Nullable String> cells, Numbers numbers, Numbers.Mark mark) {
+    private TotalsRow(Records.Row row, Numbers numbers, Numbers.Mark mark) {
         this.numbers = numbers;
         this.mark = mark;
-        for (int cell = 0; cell < cells.size(); cell++) {
-            String text = cells.get(cell);
+        this.labelled = isLabelled(row);
+        for (int cell = 0; cell < row.cells().length; cell++) {
+            String text = Cells.shown(row.cells()[cell]);
             BigDecimal number = number(text);
-            if (text == null) {
+            if (text == null || FILLER.matcher(text).matches()) {
                 gaps.add(cell);
             } else if (number == null) {
                 labels.add(text);
@@ -87,54 +97,85 @@ public final class TotalsRow {
         }
     }
 
-    /** @param file opens the table anew, as often as needed */
-    public static boolean endsIn(Supplier<Records> file, Limits limits) {
+    /** Whether a row could be a remark below a table: it is misshapen, or has one cell with anything in it. */
+    public static boolean mayBeNote(Records.Row row) {
+        int filled = 0;
+        for (int cell = 0; cell < row.cells().length && filled < 2; cell++) {
+            filled += row.cells()[cell] == null ? 0 : 1;
+        }
+        return row.fault() != null || filled < 2;
+    }
+
+    /**
+     * How many rows the table's total and the notes below it are, or 0 if it has no total.
+     *
+     * @param file opens the table anew, as often as needed
+     */
+    public static long footerRows(Supplier<Records> file, Limits limits) {
         Records.Row last = null;
         try (Records records = file.get()) {
             for (Records.Row row; (row = records.next()) != null; ) {
-                last = row;
+                last = mayBeNote(row) ? last : row;
             }
         }
-        return last != null
-                && last.fault() == null
-                && isLastIn(
-                        file,
-                        last.number(),
-                        Arrays.stream(last.cells()).map(Cells::shown).toList(),
-                        limits);
+        return last == null ? 0 : footerRowsFrom(last, file, limits);
     }
 
-    /** Whether the row with this number and these cells is the table's last, and sums the others. */
-    public static boolean isLastIn(Supplier<Records> file, long number, List<@Nullable String> cells, Limits limits) {
+    /** How many rows this one and the notes below it are, or 0 unless it sums those above and only notes follow. */
+    public static long footerRowsFrom(Records.Row row, Supplier<Records> file, Limits limits) {
         return Stream.of(Numbers.Mark.values())
-                .map(mark -> new TotalsRow(cells, new Numbers(limits), mark))
-                .anyMatch(row -> row.hasTheShape() && row.sumsTheOthers(file, number));
+                .map(mark -> new TotalsRow(row, new Numbers(limits), mark))
+                .filter(TotalsRow::hasTheShape)
+                .mapToLong(totals -> totals.footerRows(file, row.number()))
+                .filter(rows -> rows > 0)
+                .findFirst()
+                .orElse(0);
+    }
+
+    /** Whether the row starts with a word for a total. After an id, that word is more likely a member's name. */
+    public static boolean isLabelled(Records.Row row) {
+        return Arrays.stream(row.cells())
+                .filter(Objects::nonNull)
+                .limit(1)
+                .anyMatch(cell ->
+                        cell instanceof String text && LABEL.matcher(text).matches());
     }
 
     private boolean hasTheShape() {
-        return labels.stream().distinct().count() == 1 && sums.stream().anyMatch(sum -> sum.total.signum() != 0);
+        return (labelled || labels.size() == 1) && sums.stream().anyMatch(sum -> sum.total.signum() != 0);
     }
 
-    private boolean sumsTheOthers(Supplier<Records> file, long number) {
-        boolean labelled = LABEL.matcher(labels.get(0)).matches();
+    private long footerRows(Supplier<Records> file, long number) {
+        long rows = 0;
         try (Records records = file.get()) {
             for (Records.Row row; (row = records.next()) != null; ) {
-                if (row.number() > number || (!labelled && sums.stream().anyMatch(Sum::isHopeless))) {
-                    return false;
-                } else if (row.number() < number && row.fault() == null) {
+                if (row.number() >= number) {
+                    if (rows++ > 0 && !mayBeNote(row)) {
+                        return 0;
+                    }
+                } else if (!labelled && sums.stream().anyMatch(Sum::isHopeless)) {
+                    return 0;
+                } else if (row.fault() == null) {
                     add(row.cells());
                 }
             }
         }
-        return labelled
+        return sumsTheOthers() ? rows : 0;
+    }
+
+    private boolean sumsTheOthers() {
+        if (!labelled) {
+            return sums.stream().allMatch(sum -> sum.isWithin(TOLERANCE))
+                    && sums.stream().anyMatch(this::isBeyondChance);
+        }
+        return labels.size() == 1
                 ? sums.stream().anyMatch(sum -> sum.terms > 0 && sum.isWithin(LABELLED_TOLERANCE))
-                : sums.stream().allMatch(sum -> sum.isWithin(TOLERANCE))
-                        && sums.stream().anyMatch(this::isBeyondChance);
+                : sums.stream().anyMatch(sum -> sum.isWithin(TOLERANCE) && isBeyondChance(sum));
     }
 
     private boolean isBeyondChance(Sum sum) {
         return (sum.terms > 1 && sum.total.precision() >= DIGITS_BEYOND_CHANCE)
-                || (sum.terms >= TERMS_BEYOND_CHANCE && !gaps.isEmpty());
+                || (sum.terms >= TERMS_BEYOND_CHANCE && (labelled || !gaps.isEmpty()));
     }
 
     private void add(@Nullable Object[] cells) {
@@ -144,7 +185,9 @@ public final class TotalsRow {
 
     private @Nullable BigDecimal number(@Nullable String text) {
         try {
-            return text == null ? null : numbers.read(Cells.strip(text), mark);
+            return text == null
+                    ? null
+                    : numbers.read(Cells.strip(CURRENCY.matcher(text).replaceAll("")), mark);
         } catch (UnfitValue pastTheLimits) {
             return null;
         }

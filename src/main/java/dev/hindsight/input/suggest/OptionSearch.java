@@ -79,8 +79,11 @@ final class OptionSearch {
 
     /** A row that sums the others belongs to the footer, whatever its label. */
     private static ReadOptions withTotals(Upload upload, ReadOptions options, Limits limits) {
-        return upload.options().skipFooter() == null && TotalsRow.endsIn(() -> read(upload, options), limits)
-                ? found(null, options.footerRows() + 1, null).orElse(options)
+        long more =
+                upload.options().skipFooter() == null ? TotalsRow.footerRows(() -> read(upload, options), limits) : 0;
+        return more > 0
+                ? found(null, options.footerRows() + Math.toIntExact(more), null)
+                        .orElse(options)
                 : options;
     }
 

@@ -38,24 +38,36 @@ final class TableGuards {
                     "quote is none, but the file's cells are in quotes, which would become part of every value. Send quote=double.");
         }
         pass.accept(row -> {
-            last = row;
+            last = TotalsRow.mayBeNote(row.given()) ? last : row;
             rows.accept(row);
         });
-        if (last != null
-                && mayBeFooter(last)
-                && TotalsRow.isLastIn(wholeFile, last.number(), last.asGiven().cells(), content.limits())) {
-            throw Refusals.invalid(
-                    last.number(),
-                    last.line(),
-                    "The last row only sums the others. Send skipFooter=0 if it is a member, or else skipFooter=1 to drop it.");
+        if (last != null && mayBeFooter(last)) {
+            refuseIfTotal(last);
         }
     }
 
-    /** Among facts, a row of totals is only a miss. Under a key that is not text, it is a bad row already. */
+    private void refuseIfTotal(InputRow row) {
+        long footerRows = TotalsRow.footerRowsFrom(row.given(), wholeFile, content.limits());
+        if (footerRows > 0) {
+            throw Refusals.invalid(
+                    row.number(),
+                    row.line(),
+                    "The row only sums those above it. Send skipFooter=%d to drop it%s. If it is a member, %s."
+                            .formatted(
+                                    options.footerRows() + footerRows,
+                                    options.footerRows() + footerRows > 1 ? " and what follows" : "",
+                                    options.skipFooter() == null ? "send skipFooter=0" : "move it further up"));
+        }
+    }
+
+    /**
+     * Among facts, a row of totals is only a miss. Under a key that is not text, it is a bad row already. Somebody who
+     * counts a footer may have overlooked a total above its notes, but is believed about any other row.
+     */
     private boolean mayBeFooter(InputRow row) {
         return !content.media().isJson()
                 && content.media().kind() != FileMedia.Kind.PARQUET
-                && options.skipFooter() == null
+                && (options.skipFooter() == null || (options.footerRows() > 0 && TotalsRow.isLabelled(row.given())))
                 && !content.authorship().isOwn()
                 && spec.blankRows() == RowSpec.BlankRows.SKIP
                 && row.errors().isEmpty()
