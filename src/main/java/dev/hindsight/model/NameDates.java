@@ -22,9 +22,9 @@ public final class NameDates {
     private static final String MONTH_NAME = "(?<![a-z])(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?"
             + "|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])";
 
-    /** Digits that a word such as "rows" follows are a count. */
+    /** Digits that a word such as "rows" follows are a count, unless they start with 0. "items" may name a table. */
     private static final String NO_COUNT =
-            "(?!\\d+[-_. ]?(?:k|[km]b|rows?|rec(?:ord)?s?|lines?|items?|entries)(?![a-z]))";
+            "(?![1-9]\\d*(?:[-_. ]?(?:k|[km]b|rows?|rec(?:ord)?s?|lines?)|items?|entries)(?![a-z]))";
 
     /** A time follows a T or the date itself. After any other sign, digits that make no time number a file's parts. */
     private static final String START_OF_TIME = "(?:(?<t>[-_ ]?T)|[-_. ]?(?=(?:[01]\\d|2[0-3])[-_.:h]?[0-5]\\d)"

@@ -62,6 +62,7 @@ class SuggestionsTest {
             a,b,c,d ~ 0,0,0,0 ~ 1,0,0,0 ~ 0,1,0,0 ~ 0,0,1,0 ~ 0,0,0,1 | a b c d
             ticker,name,exchange ~ A,Alfa,N ~ A,Acme,L ~ B,Acme,N ~ C,Cora,N | ticker exchange
             ticker,name,exchange ~ A,Al Co,N ~ A,Ac Co,L ~ B,Bo Co,N | ticker exchange
+            ticker,name,exchange ~ A,Al Co,N ~ A,Ac Co,L ~ B,Bo Co,N ~ B,Bi Co,L | ticker exchange
             shop_sk,shop_id ~ 1,a ~ 2,b | shop_id
             sku,town                                               | sku
             """)
@@ -211,6 +212,7 @@ class SuggestionsTest {
             customer_id,customer_key,town,start_date,end_date,is_active ~ 1,7,a,J,F,0 ~ 1,8,b,F,,1 | customer_id / customer_id town | start_date end_date customer_key false | [is_active]
             sk,id,is_active,start_date,end_date ~ 7,1,Y,J,F ~ 8,1,N,F, | id / id is_active | start_date end_date sk false | []
             shop_key,shop_id,valid_from,valid_to ~ f0,1,J,F ~ f1,1,F, | shop_id / shop_id | valid_from valid_to null false | [shop_key]
+            sk,id,town,start_day_key,end_day_key ~ 7,1,a,20240101,20240201 ~ 8,1,b,20240201,99991231 | id / id town | start_day_key end_day_key sk false | []
             kunde_nr,ort,gilt_ab,gilt_bis ~ 1,a,J,F ~ 1,b,F, | kunde_nr / kunde_nr ort | gilt_ab gilt_bis null false | []
             id,town,effective_from ~ 1,a,J ~ 1,b,F | id / id town | effective_from null null null | []
             """)
@@ -264,6 +266,7 @@ class SuggestionsTest {
             id,name ~ 1,a ~ 2,b                                                   |
             sk,id,valid_from,valid_to ~ 7,1,J,F ~ 8,1,F,                          |
             ticker,name ~ A,a ~ B,b                                               | could also be 'name'
+            ticker,name,exchange ~ A,a,N ~ A,b,L ~ B,c,N                          | be 'ticker' and 'exchange'
             contract_id,customer_id,start_date,end_date ~ 1,7,J,F ~ 2,7,F,        | versions of 'customer_id'
             sk,id,valid_from,valid_to ~ 7,1,J, ~ 8,1,F,                           | never closed
             sk,id,valid_from,valid_to ~ 7,1,,F ~ 8,1,F,                           | no start

@@ -39,9 +39,12 @@ final class KeySearch {
         List<SampledField> key =
                 keys.stream().max(Comparator.comparing(kept::under)).orElseThrow();
         int keptRows = kept.under(key);
-        // More parts only make a key likelier to change, so a longer rival is none.
+        SampledField first = candidates.fields().get(0);
+        // More parts only make a key likelier to change, so a longer rival is none, unless it alone has the first
+        // field.
         keys.stream()
-                .filter(rival -> !rival.equals(key) && rival.size() <= key.size() && kept.under(rival) == keptRows)
+                .filter(rival -> rival.size() <= key.size() || (rival.contains(first) && !key.contains(first)))
+                .filter(rival -> !rival.equals(key) && kept.under(rival) == keptRows)
                 .filter(rival -> rival.stream().allMatch(KeySearch::identifies))
                 .filter(rival -> !key.stream().allMatch(SampledField::isNamedAsKey))
                 .findFirst()
@@ -117,7 +120,7 @@ final class KeySearch {
         boolean isOnlyAName = key.size() == 1
                 && key.get(0).isProse()
                 && !first.isProse()
-                && distinct(List.of(first)) * 2 > distinctRows;
+                && distinct(List.of(first)) >= Math.sqrt(distinctRows);
         SampledField code = isOnlyAName ? first : key.get(0);
         if (!(isOnlyAName || key.size() == 2)
                 || key.get(key.size() - 1).isNamedAsKey()

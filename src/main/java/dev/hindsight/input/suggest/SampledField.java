@@ -17,7 +17,8 @@ final class SampledField {
 
     private static final Pattern KEY_NAME =
             Pattern.compile("(.*_)?(id|uuid|key|code|no|nr|num|number|sku|symbol)|(id|code)_.*");
-    private static final Pattern DATE_LIKE = Pattern.compile("\\d{1,4}([-./])\\d\\d?\\1\\d");
+    private static final Pattern DATE_LIKE =
+            Pattern.compile("\\d{1,4}([-./])\\d\\d?\\1\\d|(?:19|2\\d|99)\\d\\d[01]\\d[0-3]\\d$");
 
     private final String name;
     private final TypeSearch types;
@@ -87,11 +88,11 @@ final class SampledField {
         return most(text -> text.contains(" "));
     }
 
-    /** Whether it holds dates or times, but perhaps for some that are impossible. */
+    /** Whether it holds dates or times, or days such as 20240301, but perhaps for some that are impossible. */
     boolean isMostlyTimes() {
         return type() == ColumnType.DATE
                 || type() == ColumnType.TIMESTAMP
-                || (type() == ColumnType.TEXT
+                || ((type() == ColumnType.TEXT || type() == ColumnType.INTEGER)
                         && most(text -> DATE_LIKE.matcher(text).lookingAt()));
     }
 
