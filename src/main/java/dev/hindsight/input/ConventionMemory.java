@@ -32,4 +32,17 @@ public interface ConventionMemory {
 
     /** Takes this batch's decision, in place of any that it has told before. */
     void remember(Decision decision);
+
+    /** For a batch that follows the feed's decisions, and has no say in those of later ones. */
+    default ConventionMemory readOnly() {
+        return new ConventionMemory() {
+            @Override
+            public Optional<Decision> earlier() {
+                return ConventionMemory.this.earlier();
+            }
+
+            @Override
+            public void remember(Decision decision) {}
+        };
+    }
 }

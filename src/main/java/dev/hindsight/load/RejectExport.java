@@ -4,6 +4,7 @@ import dev.hindsight.catalog.RejectedRow;
 import dev.hindsight.catalog.RejectedRows;
 import dev.hindsight.input.InputRow;
 import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.csv.FormulaEscapes;
 import dev.hindsight.load.report.RejectJson;
 import dev.hindsight.output.CsvOutput;
 import dev.hindsight.output.TableColumn;
@@ -56,7 +57,7 @@ record RejectExport(RejectedRows rejectedRows, long loadId) {
             if (cells.size() == row.fields().size()) {
                 cells = header.equals(row.fields()) ? cells.subList(0, kept.size()) : cellsUnder(kept, row);
             }
-            cells.add(reason(row));
+            cells.add(reason(row) + (csv.wouldSeemEscaped(cells) ? FormulaEscapes.NOT_ESCAPED : ""));
             csv.row(cells);
         });
         csv.flush();

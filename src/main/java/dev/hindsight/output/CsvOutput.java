@@ -49,12 +49,17 @@ public final class CsvOutput {
     public void row(List<? extends @Nullable Object> untouched, List<? extends @Nullable Object> values) {
         untouchedCells = untouched;
         ownValues = values;
-        quotesIntegers = formulas == Formulas.KEEP
-                && values.stream().anyMatch(value -> value instanceof String text && FormulaEscapes.looksEscaped(text));
+        quotesIntegers = wouldSeemEscaped(values);
         CsvWriter.CsvWriterRecord record = writer.writeRecord();
         untouched.forEach(cell -> record.writeField(cell == null ? null : cell.toString()));
         values.forEach(value -> record.writeField(value == null ? null : cell(value)));
         record.endRecord();
+    }
+
+    /** Whether a load would take a real {@code '} off one of these values, unless it is told otherwise. */
+    public boolean wouldSeemEscaped(List<? extends @Nullable Object> values) {
+        return formulas == Formulas.KEEP
+                && values.stream().anyMatch(value -> value instanceof String text && FormulaEscapes.looksEscaped(text));
     }
 
     public void flush() throws IOException {

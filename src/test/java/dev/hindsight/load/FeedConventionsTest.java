@@ -79,6 +79,22 @@ class FeedConventionsTest {
     }
 
     @Test
+    void aSearchThatFindsNoDecisionIsNotRepeated() {
+        TestDimension dates = TestDimension.declare("id:integer, born:date", "");
+        for (int night = 0; night < 2; night++) {
+            dates.post("maxRejects=1", "id,born", "1,03/04/2020", "2,2020-01-01")
+                    .expect(201);
+        }
+        assertThat(dates.query("""
+                select count(*) from hindsight.load l join hindsight.dimension d on d.id = l.dimension_id
+                where d.name = '%s' and l.details -> 'conventions' <> '{}'
+                """.formatted(dates.name()))).containsExactly("2");
+
+        dates.post("", "id,born", "1,25/04/2020").expect(201);
+        dates.post("", "id,born", "3,03/04/2020").expect(201);
+    }
+
+    @Test
     void aRevertedLoadNoLongerCounts() {
         JsonNode stray = night("", "2,5").expect(201).json();
         night("", "3").expect(201);

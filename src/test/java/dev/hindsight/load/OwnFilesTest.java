@@ -163,12 +163,37 @@ class OwnFilesTest {
     }
 
     @Test
-    void aNumberThatOnlyOtherRowsDecidedIsInDoubtAmongTheRejects() {
+    void rejectsAreReadAsTheirFeedDecidedAndDecideNothing() {
         TestDimension d = TestDimension.declare("id:integer, price:decimal, size:integer", "");
-        String rejects = rejectsOf(d, "id;price;size", "1;1.234;2O", "2;1234,5;3");
+        String rejects =
+                rejectsOf(d, "id;price;size", "1;1.234;2O", "2;1234,5;3").replace("2O", "20");
 
-        d.post("effectiveAt=2024-01-01", rejects.replace("2O", "20"))
-                .refused(ErrorCode.INVALID_VALUE, "decimalSeparator");
+        d.load("2024-01-01", rejects);
+        d.post("effectiveAt=2024-01-02&decimalSeparator=.", rejects).expect(201);
+        d.load("2024-01-03", "id;price;size", "1;1.234;20");
+
+        assertThat(d.history())
+                .startsWith(
+                        "1 1234 20 2024-01-01 2024-01-02",
+                        "1 1.234 20 2024-01-02 2024-01-03",
+                        "1 1234 20 2024-01-03 9999-12-31");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void rejectsKeepARealApostrophe(boolean escapeFormulas) {
+        TestDimension d = TestDimension.declare("id, name, size:integer", "");
+        JsonNode report = d.post(
+                        "effectiveAt=2024-01-01&maxRejects=2", "id,name,size", "@a,'@bob,2O", "@b,x,2O", "c,y,1")
+                .expect(201)
+                .json();
+        String rejects = d.api()
+                .get("/loads/" + report.get("id") + "/rejects?format=csv&escapeFormulas=" + escapeFormulas)
+                .text();
+
+        d.load("2024-01-01", rejects.replace("2O", "20"));
+
+        assertThat(d.history()).contains("@a '@bob 20 2024-01-01 9999-12-31", "@b x 20 2024-01-01 9999-12-31");
     }
 
     /** Each awkward text is a key, and a name too. */

@@ -109,7 +109,7 @@ final class CellCollector extends CsvCallbackHandler<Object[]> {
 
     @Override
     protected Object[] buildRecord() {
-        if (spaces == Spaces.DROP && (markCell < 0 || !quotedCells.get(markCell))) {
+        if (spaces == Spaces.DROP && !isMarkedAsNotEscaped()) {
             for (int i = authorship.firstOwnCell(); i < cells.size(); i++) {
                 if (cells.get(i) instanceof String text) {
                     cells.set(i, FormulaEscapes.remove(text));
@@ -117,5 +117,12 @@ final class CellCollector extends CsvCallbackHandler<Object[]> {
             }
         }
         return cells.toArray();
+    }
+
+    private boolean isMarkedAsNotEscaped() {
+        return authorship.kind() == Authorship.Kind.REJECTS
+                ? cells.stream()
+                        .anyMatch(cell -> cell instanceof String text && text.endsWith(FormulaEscapes.NOT_ESCAPED))
+                : markCell >= 0 && quotedCells.get(markCell);
     }
 }

@@ -5,6 +5,9 @@ import java.util.regex.Pattern;
 /** The leading {@code '} that keeps a spreadsheet from running exported text, and that a load takes off again. */
 public final class FormulaEscapes {
 
+    /** Ends the reason of a rejected row that is not escaped, and looks as if it were. It outlasts any editor. */
+    public static final String NOT_ESCAPED = " (Its apostrophes are its own.)";
+
     private static final String FORMULA_STARTS = "=+-@\t\r\n";
     private static final Pattern NUMBER_OR_TELEPHONE =
             Pattern.compile("[+-]?(\\d++(\\.\\d*+)?|\\.\\d++)([eE][+-]?\\d++)?|\\+[ ().-]*+\\d[\\d ().-]*+");

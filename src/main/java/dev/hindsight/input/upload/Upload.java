@@ -83,8 +83,15 @@ public final class Upload implements RowSource, AutoCloseable {
         }
     }
 
-    /** How the feed's files write numbers and dates says nothing of how Hindsight or Debezium do. */
+    /**
+     * How the feed's files write numbers and dates says nothing of how Hindsight or Debezium do. Rejected rows are the
+     * feed's, but whoever mends them does not speak for its next file.
+     */
     private RowSpec withItsConventions(RowSpec spec) {
+        if (isOfRejects()) {
+            return spec.remembering(
+                    position -> spec.conventions().apply(position).readOnly());
+        }
         return content.authorship().isOwn() || ordered() ? spec.remembering(position -> ConventionMemory.NONE) : spec;
     }
 

@@ -20,6 +20,9 @@ final class FeedConventions {
     private static final int FIRST_PAGE = 1;
     private static final int PAGE = 200;
 
+    /** A load that has found no decision and made none says so, which spares the next the same search. */
+    private static final Decision UNDECIDED = new Decision("UNDECIDED", false);
+
     private final Loads loads;
     private final long dimension;
     private final int feed;
@@ -41,7 +44,12 @@ final class FeedConventions {
                 while (!earlier.containsKey(field) && unreadBelow > 0) {
                     readPage();
                 }
-                return Optional.ofNullable(earlier.get(field));
+                Decision found = earlier.getOrDefault(field, UNDECIDED);
+                if (found.equals(UNDECIDED)) {
+                    own.putIfAbsent(field, UNDECIDED);
+                    return Optional.empty();
+                }
+                return Optional.of(found);
             }
 
             @Override
