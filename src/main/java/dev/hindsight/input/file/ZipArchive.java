@@ -40,7 +40,7 @@ public final class ZipArchive implements Closeable {
         return Collections.list(zip.getEntries());
     }
 
-    /** @param damaged the refusal of an entry that is longer than it says */
+    /** An entry that is longer than it says is refused as {@code damaged}. */
     public InputStream open(ZipArchiveEntry entry, Supplier<Problem> damaged) throws IOException {
         if (entry.getSize() > limits.expandedSize().toBytes()) {
             throw Refusals.expandsTooFar(limits);
