@@ -14,9 +14,13 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.PriorityQueue;
+import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.springframework.util.function.SingletonSupplier;
 
 /** Rows that have been loaded, and that a later run with a watermark may read again. */
 final class KnownRows {
@@ -33,8 +37,15 @@ final class KnownRows {
         }
     }
 
-    /** About 35 MB of heap. Any further row is dated by the run that reads it again, as a row without a watermark is. */
+    interface ForgottenRows {
+        Optional<Instant> timeOf(long member, BigDecimal position);
+    }
+
+    /** Of the rows that every run reads again. They take about 35 MB of heap. */
     static final int CAPACITY = 200_000;
+
+    /** Of the rows that are read again only when an open transaction ends. Every run until then has to store them. */
+    static final int CAPACITY_FOR_LATE_COMMITS = 20_000;
 
     static final KnownRows NONE = new KnownRows(Stream.empty());
 
@@ -44,28 +55,62 @@ final class KnownRows {
     /** So many rows are kept below those that will be read again, for an erasure to lower the watermark to. */
     private static final int MARGIN = 100;
 
+    /** The fingerprint of the row that stands for all that were forgotten. It has the latest of their times. */
+    private static final long FORGOTTEN = 0;
+
     private static final Comparator<Row> BY_POSITION = Comparator.comparing(
             row -> row.position().orElse(null), Comparator.nullsLast(Comparator.<BigDecimal>naturalOrder()));
+
+    /** Keeps the highest rows from its start on, and passes the others on. */
+    private static final class Tier implements Consumer<Row> {
+
+        private final PriorityQueue<Row> kept = new PriorityQueue<>(BY_POSITION);
+        private final BigDecimal start;
+        private final int capacity;
+        private final Consumer<Row> next;
+
+        Tier(BigDecimal start, int capacity, Consumer<Row> next) {
+            this.start = start;
+            this.capacity = capacity;
+            this.next = next;
+        }
+
+        @Override
+        public void accept(Row row) {
+            if (row.isBelow(start)) {
+                next.accept(row);
+            } else if (kept.add(row) && kept.size() > capacity) {
+                next.accept(kept.remove());
+            }
+        }
+    }
 
     private final Map<Long, Row> byFingerprint = new HashMap<>();
 
     private KnownRows(Stream<Row> rows) {
-        rows.forEach(row -> byFingerprint.put(row.fingerprint(), row));
+        rows.forEach(this::add);
     }
 
-    /** Keeps those that a run from this start would read, and the highest of them if they are too many. */
-    static KnownRows from(BigDecimal start, Stream<Row> loaded) {
-        var readAgain = new PriorityQueue<>(BY_POSITION);
-        var below = new PriorityQueue<>(BY_POSITION);
+    /**
+     * Keeps those that later runs will read, and the highest of them if they are too many.
+     *
+     * @param start of a run while the open transactions stay open
+     * @param lowestStart of a run once they have all ended
+     */
+    static KnownRows from(BigDecimal start, BigDecimal lowestStart, Stream<Row> loaded) {
+        var known = new KnownRows(Stream.empty());
+        var margin = new Tier(WatermarkProgress.BEGINNING, MARGIN, known::forget);
+        var forLateCommits = new Tier(lowestStart, CAPACITY_FOR_LATE_COMMITS, margin);
+        var readAgain = new Tier(start, CAPACITY, forLateCommits);
         loaded.forEach(row -> {
-            boolean isBelow = row.isBelow(start);
-            PriorityQueue<Row> kept = isBelow ? below : readAgain;
-            kept.add(row);
-            if (kept.size() > (isBelow ? MARGIN : CAPACITY)) {
-                kept.remove();
+            if (row.fingerprint() == FORGOTTEN) {
+                known.forget(row);
+            } else {
+                readAgain.accept(row);
             }
         });
-        return new KnownRows(Stream.concat(readAgain.stream(), below.stream()));
+        Stream.of(readAgain, forLateCommits, margin).forEach(tier -> tier.kept.forEach(known::add));
+        return known;
     }
 
     static KnownRows decode(byte[] stored) {
@@ -102,20 +147,61 @@ final class KnownRows {
         return Optional.ofNullable(byFingerprint.get(fingerprint)).map(Row::firstLoaded);
     }
 
+    /**
+     * Dates a member's row at a position whose rows have been forgotten, so that nothing tells whether it was loaded. The
+     * latest time of those rows outranks whatever the source said of the member before, and no upload made since. It
+     * gives no time for a member with a known row, which may be later.
+     *
+     * @param lookbackStart from which an unknown row is most likely a new one
+     */
+    ForgottenRows forgottenBelow(BigDecimal lookbackStart) {
+        Optional<Instant> time = firstLoaded(FORGOTTEN);
+        Optional<BigDecimal> lowest =
+                stream().flatMap(row -> row.position().stream()).min(Comparator.naturalOrder());
+        Supplier<Set<Long>> members =
+                SingletonSupplier.of(() -> stream().map(Row::member).collect(Collectors.toSet()));
+        return (member, position) -> time.filter(any -> position.compareTo(lookbackStart) < 0
+                && lowest.filter(known -> position.compareTo(known) <= 0).isPresent()
+                && !members.get().contains(member));
+    }
+
+    /** Those that a run from this start does not read. */
+    Stream<Row> below(BigDecimal start) {
+        return stream().filter(row -> row.isBelow(start) || row.fingerprint() == FORGOTTEN);
+    }
+
     KnownRows without(MemberKey member) {
         long tag = tagOf(member);
-        return new KnownRows(stream().filter(row -> row.member() != tag && row.member() != ANYBODY));
+        var others = new KnownRows(Stream.empty());
+        stream().forEach(row -> {
+            if (row.member() == tag || row.member() == ANYBODY) {
+                others.forget(row);
+            } else {
+                others.add(row);
+            }
+        });
+        return others;
     }
 
     NavigableSet<BigDecimal> positions() {
         return stream().flatMap(row -> row.position().stream()).collect(Collectors.toCollection(TreeSet::new));
     }
 
-    Stream<Row> stream() {
+    boolean isEmpty() {
+        return byFingerprint.isEmpty();
+    }
+
+    private Stream<Row> stream() {
         return byFingerprint.values().stream();
     }
 
-    boolean isEmpty() {
-        return byFingerprint.isEmpty();
+    private void add(Row row) {
+        byFingerprint.put(row.fingerprint(), row);
+    }
+
+    private void forget(Row row) {
+        if (firstLoaded(FORGOTTEN).map(row.firstLoaded()::isAfter).orElse(true)) {
+            add(new Row(FORGOTTEN, row.firstLoaded(), ANYBODY, Optional.empty()));
+        }
     }
 }

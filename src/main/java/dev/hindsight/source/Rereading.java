@@ -2,6 +2,7 @@ package dev.hindsight.source;
 
 import dev.hindsight.input.value.Cells;
 import dev.hindsight.remote.ResultField;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class Rereading {
 
     private final KnownRows known;
+    private final KnownRows.ForgottenRows forgotten;
     private final List<ResultField> fields;
     private final int[] usedCells;
     private final int[] droppedEnds;
@@ -33,8 +35,14 @@ final class Rereading {
     private final Set<Long> overtaken = new HashSet<>();
 
     /** @param readsLaterRows whether a row's member's later rows are always read with it */
-    Rereading(KnownRows known, LoadIntake intake, List<ResultField> fields, boolean readsLaterRows) {
+    Rereading(
+            KnownRows known,
+            KnownRows.ForgottenRows forgotten,
+            LoadIntake intake,
+            List<ResultField> fields,
+            boolean readsLaterRows) {
         this.known = known;
+        this.forgotten = forgotten;
         this.fields = fields;
         usedCells = cellsOf(fields, intake::isUsed);
         droppedEnds = cellsOf(fields, field -> !readsLaterRows && intake.isEnd(field));
@@ -58,9 +66,9 @@ final class Rereading {
     /**
      * Changes a row that was loaded before so that it only repeats itself. The rows must come in the watermark's order.
      *
-     * @return the time of the load that first read it, unless the row is news
+     * @return the earlier load's time that it keeps, unless the row is news
      */
-    Optional<Instant> restate(long fingerprint, long member, @Nullable Object[] cells) {
+    Optional<Instant> restate(long fingerprint, long member, Optional<BigDecimal> position, @Nullable Object[] cells) {
         Optional<Instant> firstLoaded = known.firstLoaded(fingerprint);
         if (firstLoaded.isPresent()) {
             // Its end has been loaded. Without the member's next row, which may not be read, it would now be a delete.
@@ -72,8 +80,9 @@ final class Rereading {
         if (overtaken.contains(member) || overtaken.size() >= KnownRows.CAPACITY) {
             return Optional.empty();
         }
-        firstLoaded.ifPresentOrElse(time -> cells[fields.size()] = time, () -> overtaken.add(member));
-        return firstLoaded;
+        Optional<Instant> kept = firstLoaded.or(() -> position.flatMap(own -> forgotten.timeOf(member, own)));
+        kept.ifPresentOrElse(time -> cells[fields.size()] = time, () -> overtaken.add(member));
+        return kept;
     }
 
     private void digest(@Nullable Object cell) {

@@ -75,8 +75,7 @@ final class RowsFromWatermark implements RunRows {
                 // A time that MariaDB has computed can turn out to be an instant, and then its position is in UTC.
                 survey = survey.notAbove(query.column().positionAt(clock.inUtc()));
             }
-            var feeder =
-                    new WatermarkFeeder(query, rows, before.knownRows(), watermarks.erasedFrom(reading.dimension()));
+            var feeder = new WatermarkFeeder(query, rows, before, watermarks.erasedFrom(reading.dimension()));
             showsThePresent = feeder.showsThePresent();
             while (rows.next()) {
                 feeder.feed().ifPresent(rowsRead::add);
@@ -131,8 +130,9 @@ final class RowsFromWatermark implements RunRows {
                 .reduce(run.before().reached(), BigDecimal::max);
         var progress = new WatermarkProgress(
                 reached, run.time(), held(run, rejectedRows), Optional.of(run.floors()), KnownRows.NONE);
-        Stream<KnownRows.Row> notReadAgain = run.before().knownRows().stream().filter(row -> row.isBelow(run.start()));
+        Stream<KnownRows.Row> notReadAgain = run.before().knownRows().below(run.start());
         return progress.knowing(KnownRows.from(
+                progress.start(column, run.floors().keySet()),
                 progress.start(column, Set.of()),
                 Stream.concat(notReadAgain, loaded(rejectedRows).map(row -> row.asKnown(loadTime)))));
     }

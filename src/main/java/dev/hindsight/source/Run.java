@@ -46,7 +46,7 @@ record Run(
     /** Whether its watermark is on the rows' own time. Its load then holds from its reading, whatever the business date. */
     boolean readsThePresent() {
         Watermark watermark = source.definition().watermark();
-        return watermark != null && watermark.namesTimeOfRows(dimension.definition(), feed);
+        return watermark != null && dimension.definition().isTimeOfRows(watermark.column(), feed);
     }
 
     /** Whether it only asks what has changed. Any other load says something even with no rows, or stands for its date. */

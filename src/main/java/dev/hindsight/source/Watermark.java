@@ -3,16 +3,10 @@ package dev.hindsight.source;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
-import dev.hindsight.model.Column;
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.Feed;
-import dev.hindsight.model.FieldNames;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.format.DateTimeParseException;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -39,20 +33,6 @@ record Watermark(
                 lookbackForTime().isPresent() || lookbackForNumber().isPresent(),
                 "watermark.lookback must be a duration of up to ten years, such as \"PT10M\" or \"P2D\", or a whole"
                         + " number. It cannot be negative.");
-    }
-
-    /** Whether the column's name is one under which a field gives the feed's rows their own time. */
-    boolean namesTimeOfRows(Definition definition, Feed feed) {
-        if (column.equalsIgnoreCase(LoadIntake.EFFECTIVE_AT)) {
-            return true;
-        }
-        Map<String, Integer> columnIds = Column.idsByFieldName(definition.columns());
-        String own = FieldNames.normalize(column);
-        return Optional.ofNullable(definition.inputOf(feed).effectiveColumn())
-                .map(FieldNames::normalize)
-                .filter(name -> name.equals(own)
-                        || (columnIds.containsKey(name) && Objects.equals(columnIds.get(name), columnIds.get(own))))
-                .isPresent();
     }
 
     /** Empty if the lookback is no duration. */

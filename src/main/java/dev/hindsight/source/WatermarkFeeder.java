@@ -8,6 +8,7 @@ import dev.hindsight.model.MemberKey;
 import dev.hindsight.remote.RemoteRows;
 import dev.hindsight.remote.ResultField;
 import dev.hindsight.store.erasure.ErasedMembers;
+import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
@@ -31,9 +32,9 @@ final class WatermarkFeeder {
     private final Function<InputRow, Optional<MemberKey>> members;
     private final Map<String, Integer> columnIds;
 
-    WatermarkFeeder(WatermarkQuery query, RemoteRows rows, KnownRows known, ErasedMembers erased) {
+    WatermarkFeeder(WatermarkQuery query, RemoteRows rows, WatermarkProgress before, ErasedMembers erased) {
         this.query = query;
-        this.known = known;
+        known = before.knownRows();
         this.erased = erased;
         watermarkCell = rows.cell(query.field());
         LoadIntake intake = query.reading().intake();
@@ -44,7 +45,7 @@ final class WatermarkFeeder {
                 .filter(isWatermark.negate().or(intake::isUsed))
                 .toList();
         showsThePresent = intake.timeField(fields).filter(isWatermark).isPresent();
-        rereading = new Rereading(known, intake, fields, showsThePresent);
+        rereading = new Rereading(known, before.forgottenRows(query.column()), intake, fields, showsThePresent);
         feeder = new RowFeeder(intake, rows, fields, rereading.addedNames());
         Definition definition = query.reading().dimension().definition();
         members = intake.members(definition);
@@ -73,9 +74,9 @@ final class WatermarkFeeder {
         long tag = member.map(KnownRows::tagOf).orElse(KnownRows.ANYBODY);
         long fingerprint = rereading.fingerprint(cells, isPositionErased ? null : value, isErased);
         boolean isNew = known.firstLoaded(fingerprint).isEmpty();
-        Optional<Instant> firstLoaded = rereading.restate(fingerprint, tag, cells);
-        long number = feeder.feed(isNew ? row : feeder.typed(cells));
-        return Optional.of(new RowsRead.Row(
-                number, tag, query.column().positionOf(value), isPositionErased, fingerprint, isNew, firstLoaded));
+        Optional<BigDecimal> position = query.column().positionOf(value);
+        Optional<Instant> firstLoaded = rereading.restate(fingerprint, tag, position, cells);
+        long number = feeder.feed(isNew && firstLoaded.isEmpty() ? row : feeder.typed(cells));
+        return Optional.of(new RowsRead.Row(number, tag, position, isPositionErased, fingerprint, isNew, firstLoaded));
     }
 }

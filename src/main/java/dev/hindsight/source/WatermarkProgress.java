@@ -63,13 +63,20 @@ record WatermarkProgress(
 
     /** Where a run starts. The rows of a transaction are looked for once it is no longer among those that are open. */
     BigDecimal start(WatermarkColumn column, Set<String> open) {
-        BigDecimal lowest = lowestFloor(id -> !open.contains(id));
-        BigDecimal start = lowest.compareTo(BEGINNING) <= 0 ? BEGINNING : column.lookBackFrom(lowest);
+        BigDecimal start = lookBack(column, lowestFloor(id -> !open.contains(id)));
         return held.map(start::min).orElse(start);
+    }
+
+    KnownRows.ForgottenRows forgottenRows(WatermarkColumn column) {
+        return knownRows.forgottenBelow(lookBack(column, reached));
     }
 
     WatermarkProgress knowing(KnownRows rows) {
         return lowered(UnaryOperator.identity(), rows);
+    }
+
+    private static BigDecimal lookBack(WatermarkColumn column, BigDecimal position) {
+        return position.compareTo(BEGINNING) <= 0 ? BEGINNING : column.lookBackFrom(position);
     }
 
     private BigDecimal floorOf(OpenTransaction transaction) {

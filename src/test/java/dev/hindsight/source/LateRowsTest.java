@@ -146,6 +146,26 @@ class LateRowsTest {
     }
 
     @Test
+    void readingMoreRowsAgainThanAreRememberedUndoesNoUploadAndMissesNoChange() throws SQLException {
+        int rows = KnownRows.CAPACITY_FOR_LATE_COMMITS + 1000;
+        Pulled cities = table(POSTGRES, "bigint", "");
+        insert(cities, POSTGRES, "(generate_series(1, %d), 'Oslo', generate_series(1, %<d))".formatted(rows));
+
+        try (Connection late = POSTGRES.begin(cities.named("update $t set city = 'Late' where id = 2"));
+                Statement statement = late.createStatement()) {
+            cities.pull();
+            cities.api().post("/loads", "[{\"id\": 1, \"city\": \"Uploaded\"}]").expect(201);
+            cities.sql(POSTGRES, "update $t set city = 'Early', changed = 1000000 where id = 3");
+            cities.pull();
+            statement.execute(cities.named("update $t set city = 'Late', changed = 3 where id = 3"));
+            late.commit();
+        }
+        cities.pull();
+
+        assertThat(cities.cities()).startsWith("Uploaded", "Late", "Late", "Oslo");
+    }
+
+    @Test
     void aNumberThatIsNotOneHoldsNoWatermarkBack() {
         Pulled cities = table(POSTGRES, "numeric", "");
         insert(cities, POSTGRES, "(1, 'Oslo', 1), (2, 'Rome', 2), (3, 'Bern', 'NaN')");

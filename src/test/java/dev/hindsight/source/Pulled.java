@@ -107,7 +107,7 @@ record Pulled(String name, Api api) {
     }
 
     List<String> cities() {
-        return api.get("/members").items().stream()
+        return api.param("limit", 10_000).get("/members").items().stream()
                 .map(member -> member.at("/attributes/city").asString())
                 .toList();
     }

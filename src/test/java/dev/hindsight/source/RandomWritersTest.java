@@ -13,6 +13,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
@@ -25,6 +31,7 @@ class RandomWritersTest {
 
     private static final long SEED = Long.getLong("random.seed", 1);
     private static final int STEPS = 70;
+    private static final int RACING_RUNS = 10;
     private static final List<Duration> SKEWS =
             List.of(Duration.ZERO, Duration.ZERO, Duration.ofMinutes(-3), Duration.ZERO);
     private static final int MEMBERS_PER_WRITER = 4;
@@ -111,6 +118,61 @@ class RandomWritersTest {
         assertThat(cities.cities())
                 .as("seed %d", SEED)
                 .isEqualTo(origin.column(cities.named("select city from $t order by id")));
+    }
+
+    /**
+     * Here the writers have threads, so that their commits fall anywhere within a run. Each row is written once, so no
+     * later change can make up for one that was missed, and there is no lookback.
+     */
+    @ParameterizedTest
+    @CsvSource({"POSTGRES, bigserial", "POSTGRES, timestamptz default now()", "MARIADB, serial"})
+    void runsThatRaceWithCommitsMissNoRow(Origin origin, String type) throws Exception {
+        Pulled cities = Pulled.declare(Pulled.CITIES);
+        cities.sql(origin, "create table $t (id int primary key, city varchar(20), changed " + type + ")");
+        cities.source(origin.readerId(), "'table': '$t', 'watermark': {'column': 'changed', 'lookback': 0}")
+                .expect(201);
+
+        // Only a lookback covers a number that MariaDB has given out and not yet written, so its inserts take turns.
+        var inserting = new Semaphore(origin == Origin.MARIADB ? 1 : SKEWS.size());
+        var runs = new AtomicInteger();
+        ExecutorService threads = Executors.newCachedThreadPool();
+        try {
+            List<Future<Void>> writers = IntStream.range(0, SKEWS.size())
+                    .mapToObj(
+                            number -> threads.submit(() -> insertUntilLastRun(cities, origin, number, inserting, runs)))
+                    .toList();
+            while (runs.incrementAndGet() <= RACING_RUNS) {
+                cities.pull();
+            }
+            for (Future<Void> writer : writers) {
+                writer.get();
+            }
+        } finally {
+            threads.shutdownNow();
+        }
+        cities.pull();
+
+        assertThat(cities.cities())
+                .as("seed %d", SEED)
+                .isEqualTo(origin.column(cities.named("select city from $t order by id")));
+    }
+
+    /** Most transactions last moments, and one in ten for longer than a run waits for it. */
+    private static Void insertUntilLastRun(
+            Pulled cities, Origin origin, int number, Semaphore inserting, AtomicInteger runs)
+            throws SQLException, InterruptedException {
+        var random = new Random(SEED + number);
+        try (Connection connection = origin.database().connect()) {
+            var writer = new Writer(number, connection);
+            for (int id = number; runs.get() <= RACING_RUNS; id += SKEWS.size()) {
+                inserting.acquire();
+                execute(writer, cities.named("insert into $t (id, city) values (%d, 'c%<d')".formatted(id)));
+                inserting.release();
+                Thread.sleep(random.nextInt(random.nextInt(10) == 0 ? 1000 : 20));
+                connection.commit();
+            }
+        }
+        return null;
     }
 
     /** A step stands for an hour of a past week, so most transactions outlast the lookback. */
