@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** One transaction moves rows between keys. A move is the old key and city, and then the new ones. */
+/** One transaction moves rows between keys. A move is the old key and city, and then the new ones, unless it is a delete. */
 class KeySwapsTest {
 
     private static final List<String> SOURCES = List.of(
@@ -25,6 +25,10 @@ class KeySwapsTest {
             a rotation              | 1 Oslo 2 Oslo, 2 Rome 3 Rome, 3 Bern 1 Bern | 1 Bern, 2 Oslo, 3 Rome
             a shift                 | 1 Oslo 2 Oslo, 2 Rome 3 Rome, 3 Bern 4 Bern | 2 Oslo, 3 Rome, 4 Bern
             a swap by a spare key   | 1 Oslo 9 Oslo, 2 Rome 1 Rome, 9 Oslo 2 Oslo | 1 Rome, 2 Oslo
+            a swap with only keys   | 1 - 2 Oslo, 2 - 1 Rome                      | 1 Rome, 2 Oslo
+            a move with only keys   | 1 - 2 Oslo, 2 - 3 Rome                      | 3 Rome
+            onto a deleted row      | 1 Oslo 2 Oslo, 2 Rome                       | 2 Oslo
+            a move and its delete   | 1 Oslo 2 Oslo, 2 Oslo, 3 Bern 4 Bern        | 4 Bern
             one row there and back  | 1 Oslo 2 Rome, 2 Rome 1 Bern                | 1 Bern
             old rows with stand-ins | 1 none 2 Rome, 2 none 3 Bern                | 3 Bern
             """)
@@ -42,6 +46,14 @@ class KeySwapsTest {
                 }
             }
         }
+    }
+
+    @Test
+    void eventsWithoutPositionsGoByTheirArrival() {
+        TestDimension cities = load(events(List.of("1 Oslo 2 Oslo", "2 Rome 1 Rome"), "'txId': 7", true));
+
+        assertThat(cities.query("select id, city from $view_current order by id"))
+                .containsExactly("1 Rome", "2 Oslo");
     }
 
     @Test
@@ -67,8 +79,12 @@ class KeySwapsTest {
         for (int at = 0; at < moves.size(); at++) {
             String[] move = moves.get(at).split(" ", -1);
             String before = row(move[0], move[1]);
-            String after = row(move[2], move[3]);
             String position = source.formatted(at);
+            if (move.length == 2) {
+                events.add(event("d", before, "null", position));
+                continue;
+            }
+            String after = row(move[2], move[3]);
             events.addAll(
                     asUpdates
                             ? List.of(event("u", before, after, position))
@@ -78,7 +94,10 @@ class KeySwapsTest {
     }
 
     private static String row(String id, String city) {
-        return "{'id': %s, 'city': '%s'}".formatted(id, city).replace("'null'", "null");
+        return "{'id': %s, 'city': '%s'}"
+                .formatted(id, city)
+                .replace("'null'", "null")
+                .replace(", 'city': '-'", "");
     }
 
     private static String event(String op, String before, String after, String position) {

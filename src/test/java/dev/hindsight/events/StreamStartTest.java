@@ -26,6 +26,18 @@ class StreamStartTest {
     }
 
     @Test
+    void soDoesOneThatStillNamesACommitOfTheEarlierStream() {
+        assertEndsInBern("""
+                u 30000000 30000100  0  1 Oslo
+                r 30000000 30005000 60 60 Bern
+                """);
+        assertEndsInBern("""
+                r 30000000 30005000 60 60 Oslo
+                u 30000000 30000100 61 70 Bern
+                """);
+    }
+
+    @Test
     void aNewSnapshotOutranksTheFirstTransactionOfAnEarlierStream() {
         assertEndsInBern("""
                 r null 30000000  0  0 Rome
@@ -90,8 +102,8 @@ class StreamStartTest {
         String[] cells = line.split(" +", -1);
         return """
                 {"op": "%s", "after": {"id": 1, "city": "%s"}, "ts_ms": %d,
-                 "source": {"connector": "postgresql", "sequence": "[%s,\\"%s\\"]", "ts_ms": %d}}
-                """.formatted(cells[0], cells[5], at(cells[4]), cells[1], cells[2], at(cells[3]));
+                 "source": {"connector": "postgresql", "sequence": "[%s,\\"%s\\"]", "ts_ms": %d, "snapshot": "%b"}}
+                """.formatted(cells[0], cells[5], at(cells[4]), cells[1], cells[2], at(cells[3]), cells[0].equals("r"));
     }
 
     private static long at(String seconds) {

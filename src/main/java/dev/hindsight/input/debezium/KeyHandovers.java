@@ -1,6 +1,7 @@
 package dev.hindsight.input.debezium;
 
 import dev.hindsight.input.json.JsonObjects.Flat;
+import dev.hindsight.model.KeyCodec;
 import dev.hindsight.model.Sequence;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -62,11 +63,9 @@ final class KeyHandovers {
     private static List<List<ChangeEvent>> inLogOrder(Collection<ChangeEvent> transaction) {
         Map<Place, List<ChangeEvent>> changes = new TreeMap<>(Place.ORDER);
         for (ChangeEvent event : transaction) {
-            Sequence position = LogPositions.withinStream(event);
-            if (position != null) {
-                changes.computeIfAbsent(new Place(position, !event.isDelete()), any -> new ArrayList<>())
-                        .add(event);
-            }
+            changes.computeIfAbsent(
+                            new Place(LogPositions.withinStream(event), !event.isDelete()), any -> new ArrayList<>())
+                    .add(event);
         }
         return List.copyOf(changes.values());
     }
@@ -77,18 +76,19 @@ final class KeyHandovers {
             List<ChangeEvent> copies = changes.get(at);
             ChangeEvent event = copies.get(0);
             Flat before = event.before();
-            Flat after = event.after();
             boolean createFollows = event.isDelete()
                     && at + 1 < changes.size()
                     && changes.get(at + 1).get(0).isCreate();
-            if (createFollows) {
-                after = changes.get(++at).get(0).after();
-            }
+            ChangeEvent arriving = createFollows ? changes.get(++at).get(0) : event;
+            Flat after = arriving.after();
             Move arrived = before == null ? null : arrivals.remove(keyOf(before));
+            if (before != null
+                    && arrived != null
+                    && givesUpKey(event)
+                    && isAnotherRow(event, before, arriving, arrived)) {
+                copies.forEach(copy -> newcomers.put(copy.number(), arrived));
+            }
             if (before != null && after != null && key.differ(before, after)) {
-                if (arrived != null && isAnotherRow(before, arrived)) {
-                    copies.forEach(copy -> newcomers.put(copy.number(), arrived));
-                }
                 arrivals.put(keyOf(after), new Move(before, after));
             } else if (after != null) {
                 arrivals.remove(keyOf(after));
@@ -100,11 +100,21 @@ final class KeyHandovers {
      * A row that merely moves on, as through a spare key, leaves with the values that it came with. Where the log lacks
      * whole rows, every old row has the same stand-ins, so a field counts only if the two old rows differ in it too.
      */
-    private boolean isAnotherRow(Flat leaving, Move arrived) {
-        return leaving.names().stream()
+    private boolean isAnotherRow(ChangeEvent leaving, Flat before, ChangeEvent arriving, Move arrived) {
+        Flat after = arriving.after();
+        // Two rows that trade keys can be told apart by their new values, if their old rows have no other field.
+        Flat row = after != null
+                        && before.names().stream().allMatch(key::contains)
+                        && keyOf(after).equals(keyOf(arrived.before()))
+                        && LogPositions.withinStream(leaving).equals(LogPositions.withinStream(arriving))
+                ? after
+                : before;
+        return row.names().stream()
                 .filter(field -> !key.contains(field))
-                .anyMatch(field -> differ(leaving.get(field), arrived.after().get(field))
-                        && differ(leaving.get(field), arrived.before().get(field)));
+                // A blank proves too little to undo a plain delete, whose sender may give only the key.
+                .filter(field -> after != null || !KeyCodec.isBlank(row.get(field)))
+                .anyMatch(field -> differ(row.get(field), arrived.after().get(field))
+                        && differ(row.get(field), arrived.before().get(field)));
     }
 
     private static boolean differ(@Nullable Object one, @Nullable Object other) {

@@ -33,12 +33,13 @@ final class LogPositions {
         return position(event, step).text();
     }
 
-    /** The position by which a change is compared with the others of its transaction. It is null if it is not known. */
-    static @Nullable Sequence withinStream(ChangeEvent event) {
+    /** The position by which a change is compared with the others of its transaction. Its arrival stands in for none. */
+    static Sequence withinStream(ChangeEvent event) {
         List<String> parts = position(event, Step.DELETE).parts;
-        return parts.isEmpty()
-                ? null
-                : Sequence.of(parts.stream().map(BigInteger::new).toList());
+        return Sequence.of(
+                parts.isEmpty()
+                        ? List.of(BigInteger.valueOf(event.number()))
+                        : parts.stream().map(BigInteger::new).toList());
     }
 
     private static Position position(ChangeEvent event, Step step) {
@@ -62,10 +63,20 @@ final class LogPositions {
         boolean paired = pair.matches();
         String lastCommit = paired ? decimal(pair.group(1)) : null;
         String change = decimal(paired ? pair.group(2) : event.source().text("lsn"));
-        Position transaction = new Position().then(lastCommit != null ? lastCommit : change);
+        boolean startsStream = paired && (lastCommit == null || isSnapshotPast(lastCommit, change, event));
+        Position transaction = new Position().then(lastCommit == null || startsStream ? change : lastCommit);
         Position position =
                 event.isSnapshot() ? transaction : transaction.then(change).then(step);
-        return paired && lastCommit == null ? position.readAt(event.readTime()) : position;
+        return startsStream ? position.readAt(event.readTime()) : position;
+    }
+
+    /** A connector that takes a whole snapshot once more may still name a commit of its earlier stream. */
+    private static boolean isSnapshotPast(String lastCommit, @Nullable String position, ChangeEvent event) {
+        return event.isSnapshot()
+                && event.source().isSnapshot()
+                && !event.source().text("snapshot").equals("incremental")
+                && position != null
+                && new BigInteger(position).compareTo(new BigInteger(lastCommit)) > 0;
     }
 
     /** Files are numbered after their last dot, and one logged event can hold many rows. */
