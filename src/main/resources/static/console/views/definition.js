@@ -81,8 +81,11 @@ function dropForm(dimension) {
     if (confirmation.value !== dimension.name) {
       throw new Error(`Type ${dimension.name} to confirm.`);
     }
-    await api.delete(pathOf(dimension), { confirm: dimension.name });
-    go(href.home, `${dimension.name} is dropped.`);
+    /** @type {{ remainingTables: { connection: string, table: string }[] } | null} */
+    const answer = await api.delete(pathOf(dimension), { confirm: dimension.name });
+    const staying = answer?.remainingTables.map((each) => `${each.table} in ${each.connection}`).join(", ");
+    const warning = staying ? ` Its targets’ tables stay, and get no further erasures: ${staying}.` : "";
+    go(href.home, `${dimension.name} is dropped.${warning}`);
   }
 
   return h(

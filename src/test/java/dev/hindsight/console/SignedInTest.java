@@ -166,6 +166,22 @@ class SignedInTest {
         tab.expectRows("Targets", "bi | current | Nothing", "lost | failed | Not filled yet");
     }
 
+    @Test
+    void droppingNamesTheTablesThatStay() {
+        Fixture shops = Fixture.declare(admin, Fixture.SHOPS);
+        shops.api()
+                .put("/targets/bi", "{\"connection\": \"erp\", \"table\": \"public.kept\", \"relation\": \"keys\"}")
+                .expect(201);
+        tab.open(service, shops.page("definition"));
+        signIn("admin-key");
+
+        tab.page().getByText("Drop this dimension").click();
+        tab.field("Type its name to confirm").fill(shops.name());
+        tab.button("Drop for good").click();
+
+        assertThat(tab.notice()).containsText("get no further erasures: public.kept in erp.");
+    }
+
     private void signIn(String key) {
         tab.field("API key").fill(key);
         tab.field("API key").press("Enter");
