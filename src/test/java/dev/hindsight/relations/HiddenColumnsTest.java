@@ -13,6 +13,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The manual's way to hide a column from a role. */
@@ -42,6 +43,28 @@ class HiddenColumnsTest {
         assertShowsOnly(staff, "town", "wage");
         staff.execute(
                 "revoke all on schema dimensions from $name; revoke all on $view_history, $view_keys from $name; drop role $name");
+    }
+
+    @Test
+    void aFunctionWithItsOwnersRightsServesOnCitusToo() throws SQLException {
+        TestDimension staff = TestDimension.declare("id:integer, city, salary:integer", "");
+        staff.load("2024-01-01", "id,city,salary", "1,Oslo,10");
+        Stream.of(
+                        "create role $name",
+                        "grant $name to current_user",
+                        "create schema $name",
+                        """
+                        create function $name.as_of(day date) returns table (id bigint, city text)
+                        language sql stable security definer set search_path = ''
+                        as 'select id, city from $view_as_of(day)'
+                        """,
+                        "grant usage on schema $name to $name")
+                .forEach(staff::execute);
+
+        assertThat(asRole(staff, "select city from $name.as_of('2024-01-15')")).containsExactly("Oslo");
+        assertThatThrownBy(() -> asRole(staff, "select salary from $view_history"))
+                .hasMessageContaining("permission denied");
+        Stream.of("drop schema $name cascade", "drop role $name").forEach(staff::execute);
     }
 
     private static void assertShowsOnly(TestDimension staff, String shown, String hidden) throws SQLException {
