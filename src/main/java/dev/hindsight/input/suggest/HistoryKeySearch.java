@@ -7,7 +7,8 @@ import java.util.Optional;
 final class HistoryKeySearch {
 
     /** @param caseless the parts whose letter case does not matter */
-    record Key(List<SampledField> parts, List<SampledField> caseless, RowGroups members, Succession succession) {
+    record BusinessKey(
+            List<SampledField> parts, List<SampledField> caseless, RowGroups members, Succession succession) {
 
         boolean isNamed() {
             return parts.stream().allMatch(SampledField::isNamedAsKey);
@@ -23,13 +24,13 @@ final class HistoryKeySearch {
     }
 
     /** Of the keys with the most merit, the smallest and likeliest. */
-    Optional<Key> find() {
-        List<Key> keys = KeyCandidates.combinationsOf(candidates.that(field -> true))
+    Optional<BusinessKey> find() {
+        List<BusinessKey> keys = KeyCandidates.combinationsOf(candidates.that(field -> true))
                 .map(parts -> key(parts, List.of()))
                 .toList();
         int merit =
                 keys.stream().mapToInt(key -> key.succession().merit()).max().orElse(0);
-        List<Key> best =
+        List<BusinessKey> best =
                 keys.stream().filter(key -> key.succession().merit() == merit).toList();
         return best.stream()
                 .findFirst()
@@ -40,7 +41,7 @@ final class HistoryKeySearch {
                 .map(key -> of(key.parts()));
     }
 
-    Key of(List<SampledField> parts) {
+    BusinessKey of(List<SampledField> parts) {
         int merit = key(parts, List.of()).succession().merit();
         return key(
                 parts,
@@ -53,7 +54,7 @@ final class HistoryKeySearch {
      * Several open rows are of several members if the table closes its old rows. If it never does, any attribute that
      * changed would tell them apart too, so then the fields must look like a key.
      */
-    private boolean explainsOpenRows(Key key, Key likeliest) {
+    private boolean explainsOpenRows(BusinessKey key, BusinessKey likeliest) {
         if (likeliest.succession().leftOpen() == 0 || key.succession().leftOpen() > 0) {
             return false;
         } else if (key.succession().chained() > 0) {
@@ -69,12 +70,12 @@ final class HistoryKeySearch {
         return key.isNamed() && (leading || (key.parts().size() == 1 && !likeliest.isNamed()));
     }
 
-    private Key key(List<SampledField> parts, List<SampledField> caseless) {
+    private BusinessKey key(List<SampledField> parts, List<SampledField> caseless) {
         RowGroups members = RowGroups.byAll(parts.stream()
                 .map(part -> caseless.contains(part)
                         ? LetterCases.ignoring(part)
                         : candidates.valuesOf(List.of(part)).get(0))
                 .toList());
-        return new Key(parts, caseless, members, spans.under(members));
+        return new BusinessKey(parts, caseless, members, spans.under(members));
     }
 }

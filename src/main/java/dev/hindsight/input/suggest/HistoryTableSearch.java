@@ -2,7 +2,7 @@ package dev.hindsight.input.suggest;
 
 import dev.hindsight.input.HistoryTableFields;
 import dev.hindsight.input.file.Records;
-import dev.hindsight.input.suggest.HistoryKeySearch.Key;
+import dev.hindsight.input.suggest.HistoryKeySearch.BusinessKey;
 import dev.hindsight.input.suggest.ValiditySearch.Validity;
 import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.Excerpt;
@@ -98,7 +98,7 @@ final class HistoryTableSearch {
             return Optional.empty();
         }
         RowIdentifier own = identifier.orElse(null);
-        Key other = keysAmong(rest.stream()
+        BusinessKey other = keysAmong(rest.stream()
                         .filter(field -> own == null || !field.equals(own.field()))
                         .toList())
                 .find()
@@ -110,7 +110,7 @@ final class HistoryTableSearch {
         boolean isOwnKey =
                 own.isFirst() && own.field().isNamedAsKey() && !names.tool().isKnown();
         HistoryKeySearch keys = keysAmong(rest);
-        Optional<Key> key = isOwnKey ? Optional.of(keys.of(List.of(own.field()))) : keys.find();
+        Optional<BusinessKey> key = isOwnKey ? Optional.of(keys.of(List.of(own.field()))) : keys.find();
         if (byName
                 && other != null
                 && own.mayBeSurrogateBeside(other)
@@ -124,7 +124,8 @@ final class HistoryTableSearch {
         return key.flatMap(found -> rolesUnder(found, null, doubts));
     }
 
-    private Optional<FieldRoles> rolesUnder(Key key, @Nullable RowIdentifier surrogate, Consumer<String> doubts) {
+    private Optional<FieldRoles> rolesUnder(
+            BusinessKey key, @Nullable RowIdentifier surrogate, Consumer<String> doubts) {
         if (!showsVersions(key, surrogate)) {
             return Optional.empty();
         }
@@ -149,7 +150,7 @@ final class HistoryTableSearch {
                 advice.suggestion()));
     }
 
-    private boolean showsVersions(Key key, @Nullable RowIdentifier surrogate) {
+    private boolean showsVersions(BusinessKey key, @Nullable RowIdentifier surrogate) {
         Succession succession = key.succession();
         boolean certain = names.tool().isKnown()
                 || names.currentFlag() != null
@@ -167,7 +168,7 @@ final class HistoryTableSearch {
         return certain || speaksOfValidity || succession.followed() > 2 * atOnce;
     }
 
-    private List<String> doubtsAbout(Key key, @Nullable RowIdentifier surrogate) {
+    private List<String> doubtsAbout(BusinessKey key, @Nullable RowIdentifier surrogate) {
         List<String> doubts = new ArrayList<>();
         String listed = SampledField.listed(key.parts());
         if (key.succession().leftOpen() > 0) {
@@ -191,7 +192,7 @@ final class HistoryTableSearch {
     }
 
     /** Whether a field marks one row of each member as its current one. */
-    private boolean isFlagged(Key key) {
+    private boolean isFlagged(BusinessKey key) {
         Succession succession = key.succession();
         if (names.currentFlag() != null) {
             return succession.merit() > 0;

@@ -1,7 +1,7 @@
 package dev.hindsight.input.suggest;
 
 import dev.hindsight.input.HistoryTableFields;
-import dev.hindsight.input.suggest.HistoryKeySearch.Key;
+import dev.hindsight.input.suggest.HistoryKeySearch.BusinessKey;
 import dev.hindsight.model.ColumnType;
 import java.util.Comparator;
 import java.util.List;
@@ -54,7 +54,7 @@ record RowIdentifier(SampledField field, Name name, boolean isFirst) {
      * @param key the best that the other fields have
      * @param flagged whether a field marks each member's current row
      */
-    boolean isSurrogateBeside(Key key, HistoryTableFields names, boolean flagged) {
+    boolean isSurrogateBeside(BusinessKey key, HistoryTableFields names, boolean flagged) {
         Succession succession = key.succession();
         if (name == Name.SURROGATE || flagged) {
             return true;
@@ -73,13 +73,13 @@ record RowIdentifier(SampledField field, Name name, boolean isFirst) {
     }
 
     /** Whether a user should be asked, where it is not taken for one. */
-    boolean mayBeSurrogateBeside(Key key) {
+    boolean mayBeSurrogateBeside(BusinessKey key) {
         return key.succession().merit() > 0
                 || (key.succession().closesNoRow() && (key.isNamed() || name == Name.LIKELY));
     }
 
     /** As {@code customer_key} is beside {@code cust_no} or {@code id}, and {@code contract_id} is not. */
-    private boolean isOfSameThingAs(Key key) {
+    private boolean isOfSameThingAs(BusinessKey key) {
         String own = field.words();
         return key.parts().stream()
                 .filter(SampledField::isNamedAsKey)
