@@ -12,9 +12,18 @@ drop function pg_temp.with_skipped_values;
 
 alter table hindsight.erased_version
     -- Whose the key was, so that only that member can be imported with it again. Null for an imported table's unknown
-    -- member, and for a key that format 2 erased.
+    -- member.
     add column key_hash         bytea,
     add column revived_revision bigint;
+
+-- Format 2 did not record whose an erased key was, so any of the members that it erased may be imported with one.
+update hindsight.erased_version set key_hash = '';
+create table hindsight.erased_in_format_2 (
+    dimension_id bigint not null references hindsight.dimension on delete cascade,
+    key_hash     bytea  not null,
+    primary key (dimension_id, key_hash)
+);
+insert into hindsight.erased_in_format_2 select dimension_id, key_hash from hindsight.erased_member;
 
 -- A full row's own time is now kept exactly, so a cached line no longer stands for the statement that it made.
 truncate hindsight.fingerprint_page;

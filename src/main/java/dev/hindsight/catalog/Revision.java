@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 @Entity
 public class Revision {
 
+    /** Who makes the revision in which an upgrade applies a new rule of history. */
+    public static final String MADE_BY_UPGRADE = "upgrade";
+
     public enum Cause {
         DECLARE,
         LOAD,

@@ -22,6 +22,10 @@ public interface Revisions extends JpaRepository<Revision, Long> {
             "select r from Revision r where r.dimensionId = :dimension and r.number <= :number and r.cause in (DECLARE, REDEFINE) order by r.number desc limit 1")
     Optional<Revision> findDefining(long dimension, long number);
 
+    @Query("select r.number from Revision r where r.dimensionId = :dimension and r.number > :number and r.madeBy = '"
+            + Revision.MADE_BY_UPGRADE + "'")
+    List<Long> findUpgradesAfter(long dimension, long number);
+
     @Modifying
     @Query("update Revision r set r.madeAt = :time where r.dimensionId = :dimension and r.madeAt > :time")
     void pullBackTo(long dimension, Instant time);

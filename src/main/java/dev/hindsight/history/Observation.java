@@ -12,25 +12,32 @@ import org.jspecify.annotations.Nullable;
  * What one load says about one member at one time.
  *
  * @param date from which it holds: the time given, unless its sequence moves it back
- * @param isEnd whether it is a {@linkplain Statement.End row's end}
+ *
  * @param given its time as the load gave it, and the load's arrival
  * @param ownTime the time that the row itself gave
- * @param isHinted whether that time may date the change, as a full row's may
+ * @param kind of its statement
  */
 public record Observation(
         Instant date,
-        boolean isEnd,
+        Kind kind,
         @Nullable Sequence sequence,
         Position given,
         long row,
         StateChange change,
-        @Nullable Instant ownTime,
-        boolean isHinted) {
+        @Nullable Instant ownTime) {
+
+    public enum Kind {
+        ROW,
+        END,
+        LISTED,
+        CURRENT
+    }
 
     static final Comparator<Observation> ORDER = Comparator.comparing(Observation::date)
-            .thenComparing(Observation::isEnd, Comparator.reverseOrder())
+            .thenComparing(observation -> observation.kind() != Kind.END)
             .thenComparing(Observation::sequence, Comparator.nullsFirst(Comparator.naturalOrder()))
             .thenComparing(Observation::given)
+            .thenComparing(Observation::hint, Comparator.nullsFirst(Comparator.naturalOrder()))
             .thenComparingLong(Observation::row);
 
     /** What a full load's listing says, if anything. */
@@ -44,17 +51,17 @@ public record Observation(
     }
 
     private static Observation ofFullLoad(Position fullLoad, StateChange change, @Nullable Instant ownTime) {
-        return new Observation(
-                fullLoad.time(), /* isEnd= */ false, null, fullLoad, 0, change, ownTime, change instanceof Patch);
+        return new Observation(fullLoad.time(), Kind.LISTED, null, fullLoad, 0, change, ownTime);
     }
 
+    /** The own time by which its change may be dated. A full load's delete has none. */
     @Nullable
     Instant hint() {
-        return isHinted ? ownTime : null;
+        return kind == Kind.CURRENT || (kind == Kind.LISTED && change instanceof Patch) ? ownTime : null;
     }
 
     Observation dated(Instant earlier) {
-        return new Observation(earlier, isEnd, sequence, given, row, change, ownTime, isHinted);
+        return new Observation(earlier, kind, sequence, given, row, change, ownTime);
     }
 
     /**
@@ -62,7 +69,7 @@ public record Observation(
      * a sequence.
      */
     Position place() {
-        if (isEnd) {
+        if (kind == Kind.END) {
             return new Position(date, Long.MIN_VALUE);
         }
         return sequence == null ? given : new Position(date, Long.MAX_VALUE);

@@ -6,6 +6,7 @@ import dev.hindsight.model.Patch;
 import dev.hindsight.model.ScdType;
 import dev.hindsight.model.TimeScale;
 import dev.hindsight.model.Values;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -49,7 +50,10 @@ final class Resumption {
         boolean reachesFurtherBack = oldest.number() > 1
                 && !oldest.validFrom()
                         .isBefore(scale.cut(appended.observations().get(0).date()));
-        if (backfills || reachesFurtherBack || mayUncoverAnEarlierState(appended)) {
+        if (backfills
+                || reachesFurtherBack
+                || mayUncoverAnEarlierState(appended)
+                || mayReplaceAnEarlierEntry(appended)) {
             return Optional.empty();
         }
         Timeline timeline = timelines.start(appended.feedId(), blank);
@@ -66,7 +70,7 @@ final class Resumption {
         // If a member's first version goes, only its journal tells how far the next one reaches back.
         boolean keepsItsStart =
                 !versions.isEmpty() && Objects.equals(versions.get(0).livingFrom(), oldest.livingFrom());
-        return keepsItsStart && !hasDoubtfulHint(appended, versions.size() > tail.size())
+        return keepsItsStart && !(versions.size() > tail.size() && hasDoubtfulHint(appended))
                 ? Optional.of(versions)
                 : Optional.empty();
     }
@@ -92,12 +96,23 @@ final class Resumption {
     }
 
     /** A row's own time counts only if it is after the timeline's last entry, which may have changed a Type 1 column alone. */
-    private boolean hasDoubtfulHint(Appended appended, boolean opensAVersion) {
+    private boolean hasDoubtfulHint(Appended appended) {
         return !versionsShowEveryEntry
-                && appended.observations().stream()
-                        .filter(observation -> opensAVersion || !(observation.change() instanceof Patch))
-                        .map(Observation::hint)
-                        .anyMatch(hint -> hint != null && !appended.isAfterAllEntries(scale.cut(hint)));
+                && appended.observations().stream().anyMatch(observation -> mayBeHintedBack(observation, appended));
+    }
+
+    /** Whether a current row replaces the entry of its own time's tick depends on what made that entry. */
+    private boolean mayReplaceAnEarlierEntry(Appended appended) {
+        return appended.observations().stream()
+                .anyMatch(observation ->
+                        observation.kind() == Observation.Kind.CURRENT && mayBeHintedBack(observation, appended));
+    }
+
+    private boolean mayBeHintedBack(Observation observation, Appended appended) {
+        Instant hint = observation.hint();
+        return hint != null
+                && scale.cut(hint).isBefore(scale.cut(observation.date()))
+                && !appended.isAfterAllEntries(scale.cut(hint));
     }
 
     private static boolean repeats(Observation observation, Version version) {

@@ -64,13 +64,14 @@ public final class RowOrder {
         Statement.Timed row = timed(entry);
         return new Observation(
                 date,
-                row instanceof Statement.End,
+                row instanceof Statement.End
+                        ? Observation.Kind.END
+                        : row instanceof Statement.CurrentRow ? Observation.Kind.CURRENT : Observation.Kind.ROW,
                 sequence,
                 new Position(row.time(), entry.arrival()),
                 entry.row(),
                 row.change(),
-                row.ownTime(),
-                row instanceof Statement.CurrentRow);
+                row.ownTime());
     }
 
     private static Statement.Timed timed(JournalEntry entry) {

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -27,6 +28,9 @@ final class Timeline {
     private final Values blank;
     private final boolean[] saysColumn;
     private List<Entry> entries = new ArrayList<>();
+
+    /** Of the entries that a current row dated by its own time, that time and the row's load. */
+    private final Map<Tick, Position> datedByCurrentRows = new HashMap<>();
 
     /**
      * @param blank the member's key, and null in every other column
@@ -51,16 +55,39 @@ final class Timeline {
         }
         Tick at = scale.cut(observation.date());
         Instant hint = observation.hint();
-        Tick hinted = hint == null ? at : scale.cut(hint);
-        boolean plausible =
-                hinted.isBefore(at) && (entries.isEmpty() || last().at().isBefore(hinted));
-        record(plausible ? hinted : at, after);
+        if (hint == null || !scale.cut(hint).isBefore(at) || !followsLastEntry(hint, observation)) {
+            record(at, after);
+            return;
+        }
+        record(scale.cut(hint), after);
+        if (observation.kind() == Observation.Kind.CURRENT
+                && !entries.isEmpty()
+                && last().at().equals(scale.cut(hint))) {
+            datedByCurrentRows.put(
+                    scale.cut(hint), new Position(hint, observation.given().arrival()));
+        }
+    }
+
+    /**
+     * A watermark may read two changes of one day, in one run or in two. The second then replaces the first, as it would if
+     * both had been read on that day.
+     */
+    private boolean followsLastEntry(Instant hint, Observation observation) {
+        if (entries.isEmpty() || last().at().isBefore(scale.cut(hint))) {
+            return true;
+        }
+        Position last = datedByCurrentRows.get(last().at());
+        return last != null
+                && observation.kind() == Observation.Kind.CURRENT
+                && (hint.isAfter(last.time())
+                        || last.equals(new Position(hint, observation.given().arrival())));
     }
 
     /** A state replaces the entry for the same instant, and is dropped if it equals the entry before. */
     void record(Tick at, @Nullable Values state) {
         if (!entries.isEmpty() && last().at().equals(at)) {
             entries.remove(entries.size() - 1);
+            datedByCurrentRows.remove(at);
         }
         if (!Objects.equals(lastState(), state)) {
             entries.add(new Entry(at, state));

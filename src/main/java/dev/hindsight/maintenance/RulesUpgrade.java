@@ -21,8 +21,6 @@ import org.springframework.stereotype.Component;
 @Component
 class RulesUpgrade {
 
-    private static final String MADE_BY = "upgrade";
-
     private final Ledgers ledgers;
     private final Recomputer recomputer;
 
@@ -63,7 +61,7 @@ class RulesUpgrade {
                 Effect effect = recomputer
                         .apply(turn, new RecomputeJob(turn.definition(), ledger, changed))
                         .effect();
-                turn.revise(Revision.Cause.REBUILD, null, MADE_BY, effect);
+                turn.revise(Revision.Cause.REBUILD, null, Revision.MADE_BY_UPGRADE, effect);
             }
         }
     }

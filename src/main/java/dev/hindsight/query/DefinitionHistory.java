@@ -8,6 +8,7 @@ import dev.hindsight.model.Column;
 import dev.hindsight.model.ColumnType;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.Presentation;
 import dev.hindsight.model.ScdType;
 import dev.hindsight.model.TimeScale;
@@ -81,6 +82,16 @@ class DefinitionHistory {
                 .toList();
         return new Definition(
                 today.key(), columns, then.feeds(), then.rules(), then.input(), then.guards(), today.presentation());
+    }
+
+    /** Origins are worked out anew, by today's rules, which must give the versions that the member had. */
+    void requireTodaysRules(DimensionAtRevision reading, MemberKey member) {
+        for (long upgrade : revisions.findUpgradesAfter(reading.dimension().id(), reading.revision())) {
+            if (reading.at(upgrade).versions().changed(member)) {
+                throw ErrorCode.NOT_FOUND.problem("This member's origins are known from revision " + upgrade
+                        + " on, in which an upgrade gave it another history.");
+            }
+        }
     }
 
     /** An empty copy, of revision 0, fits any definition. One whose definition was not recorded fits none that came later. */

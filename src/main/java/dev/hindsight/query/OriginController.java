@@ -90,6 +90,7 @@ class OriginController {
             HttpServletRequest request) {
         return reader.read(name, at, reading -> {
             MemberKey member = urlValues.member(request, reading.definition());
+            definitions.requireTodaysRules(reading, member);
             String list = reading.dimension().id() + request.getRequestURI();
             long weight = reading.dimension().heaviestMember();
             return budget.forAnswer(

@@ -36,6 +36,7 @@ class ImportedStartsAndKeysTest {
     @Test
     void noOtherRowMayLackItsStart() {
         send("1,1,Oslo,2024-01-01,2024-06-01", "2,1,Bern,,").refused(ErrorCode.MISSING_TIME, "Row 2");
+        send("1,1,Oslo,,", "2,1,Oslo,,").refused(ErrorCode.MISSING_TIME);
         send("1,1,Oslo,,2024-06-01", "2,1,Bern,,2024-09-01").refused(ErrorCode.MISSING_TIME);
     }
 

@@ -75,12 +75,50 @@ class RejectedRowsDeleteNobodyTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"1,ten", "one,5"})
+    @ValueSource(strings = {"1,ten", "one,5", ",5"})
     void aReloadThatWouldLoseAMembersHistoryIsRefused(String badRow) {
         sizes.load("2024-01-01", "id,size", "1,5", "2,7");
 
-        sizes.post("mode=reload&maxRejects=1", "id,size", badRow, "2,7").refused(ErrorCode.INVALID_VALUE, "Member '1'");
+        sizes.post("mode=reload&maxRejects=1", "id,size", badRow, "2,7").refused(ErrorCode.INVALID_VALUE, "member '1'");
         assertThat(sizes.history()).hasSize(2);
+    }
+
+    @Test
+    void aRowWithABlankKeyHoldsTheEndThatItMeets() {
+        sizes.post(IMPORT, HEADER, "1,1,5,2024-01-01,2024-06-01", "2,,6,2024-06-01,", "3,2,7,2024-01-01,2024-03-01")
+                .expect(201);
+
+        assertThat(sizes.history()).containsExactly("1 5 2024-01-01 9999-12-31", "2 7 2024-01-01 2024-03-01");
+    }
+
+    @Test
+    void aReloadThatWouldLeaveAMemberDeletedIsRefused() {
+        sizes.load("2024-01-01", "id,size", "1,5");
+
+        sizes.post(
+                        "mode=reload&maxRejects=1",
+                        "id,size,_effective_at,_deleted",
+                        "1,5,2024-01-01,",
+                        "1,,2024-02-01,true",
+                        "1,ten,2024-03-01,")
+                .refused(ErrorCode.INVALID_VALUE, "member '1'");
+    }
+
+    @Test
+    void aRepeatedFullLoadMayNotLoseAMemberThatTheFirstBrought() {
+        sizes.full("2024-01-01", "id,size", "2,7");
+        sizes.full("2024-01-02", "id,size", "1,5", "2,7");
+        String again = "mode=full&effectiveAt=2024-01-02&maxRejects=1";
+
+        sizes.post(again, "id,size", "1,five", "2,7").refused(ErrorCode.INVALID_VALUE, "member '1'");
+        sizes.post(again, "id,size", "1,5", "2,seven").expect(201);
+    }
+
+    @Test
+    void aStrayQuoteInASkippedRowHidesNobody() {
+        TestDimension log = TestDimension.declare("id, size:integer", "'deletedColumn': 'op', 'skippedValues': ['B']");
+
+        log.post("mode=full", "id,op,size", "a,,1", "a,B,\"1", "b,,1", "c,,1\"").refused(ErrorCode.INVALID_VALUE);
     }
 
     @Test

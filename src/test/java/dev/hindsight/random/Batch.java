@@ -37,6 +37,10 @@ record Batch(Mode mode, int feed, String effectiveAt, Format format, Map<String,
         return rows.stream().anyMatch(row -> row.flaw() == Row.Flaw.UNREADABLE_KEY && !row.isSkipped());
     }
 
+    boolean hasRowOfNoKey() {
+        return rows.stream().anyMatch(row -> !row.namesItsMember() && !row.isSkipped() && !row.isOfAnUnknownMember());
+    }
+
     /** Whether any row has the field for a start. */
     boolean hasStarts() {
         return rows.stream().anyMatch(row -> row.at() != null || row.flaw() == Row.Flaw.UNREADABLE_TIME);

@@ -11,12 +11,12 @@ import java.util.TreeSet;
 import java.util.stream.IntStream;
 
 /** Whether a load does too much to the members that live in its feed. */
-record MassGuards(Definition definition, List<Load> active, Table table) {
+record MassGuards(Definition definition, List<Load> active, Optional<Load> sameSnapshot, Table table) {
     private static final int FEW = 10;
 
     Set<String> refusals(Batch batch, Reading reading) {
         Set<String> refusals = new TreeSet<>();
-        if (losesAHistory(batch, reading.load())) {
+        if (IntStream.range(0, Model.MEMBERS).anyMatch(member -> isLostToARejection(member, batch, reading))) {
             refusals.add("invalid-value");
         }
         if (!batch.has("allowMassDelete") && isMassDelete(reading.load())) {
@@ -28,18 +28,21 @@ record MassGuards(Definition definition, List<Load> active, Table table) {
         return refusals;
     }
 
-    private boolean losesAHistory(Batch batch, Load load) {
+    private boolean isLostToARejection(int member, Batch batch, Reading reading) {
+        Load load = reading.load();
+        if (load.mode() == Mode.FULL) {
+            List<Load> others = new ArrayList<>(active);
+            sameSnapshot.ifPresent(others::remove);
+            return !load.speaksOf(member)
+                    && Timeline.observedBefore(load, member, active, definition).isPresent()
+                    && Timeline.observedBefore(load, member, others, definition).isEmpty();
+        }
+        boolean isLacked = load.lacks(member)
+                && (batch.hasRowOfNoKey() || load.rejectedMembers().contains(member));
         return load.mode() == Mode.RELOAD
-                && IntStream.range(0, Model.MEMBERS)
-                        .filter(member -> load.lacks(member)
-                                && (batch.hasUnreadableKey()
-                                        || load.rejectedMembers().contains(member)))
-                        .anyMatch(
-                                member -> Timeline.inFeed(definition.feed(load.feed()), member, active, definition)
-                                        .entries()
-                                        .values()
-                                        .stream()
-                                        .anyMatch(Optional::isPresent));
+                && (isLacked || reading.leftDeleted().contains(member))
+                && Timeline.inFeed(definition.feed(load.feed()), member, active, definition).entries().values().stream()
+                        .anyMatch(Optional::isPresent);
     }
 
     private boolean isMassDelete(Load load) {

@@ -104,7 +104,7 @@ final class MemberRows {
     }
 
     /** The rows, and a delete for each end that the next row neither meets nor trims, unless a rejected row may come next. */
-    List<Said> said(List<Optional<Instant>> rejectedStarts) {
+    List<Said> said(List<Optional<Instant>> rejectedStarts, List<Instant> blankKeyStarts) {
         List<Said> said = new ArrayList<>();
         for (int i = 0; i < counting.size(); i++) {
             Span row = counting.get(i);
@@ -120,7 +120,10 @@ final class MemberRows {
             boolean isHeld = rejectedStarts.stream()
                     .anyMatch(start -> start.filter(at -> at.isBefore(row.start()) || !at.isBefore(next))
                             .isEmpty());
-            if (end != null && !endsAtNext(i) && !isHeld) {
+            if (end != null
+                    && !endsAtNext(i)
+                    && !isHeld
+                    && blankKeyStarts.stream().noneMatch(start -> ends.meets(end, start))) {
                 // Of two observations with one date, that without a sequence comes first, and an end must follow its
                 // row.
                 said.add(
@@ -130,6 +133,17 @@ final class MemberRows {
             }
         }
         return said;
+    }
+
+    boolean endsDeletedBefore(List<Optional<Instant>> rejectedStarts) {
+        List<Span> applied = Stream.concat(
+                        counting.stream(), appliedBefore.values().stream().flatMap(List::stream))
+                .toList();
+        return applied.stream()
+                .filter(row -> row.said().values() == null
+                        && applied.stream().noneMatch(other -> other.start().isAfter(row.start())))
+                .anyMatch(row -> rejectedStarts.stream()
+                        .anyMatch(start -> start.filter(row.start()::isAfter).isEmpty()));
     }
 
     /** A row that has ended is dated no later than the next. */

@@ -61,7 +61,12 @@ final class Model {
                 && journal.sameSnapshot(reading.load()).isPresent();
         Set<String> refusals = new TreeSet<>(reading.refusals());
         if (refusals.isEmpty() && !ignored) {
-            refusals.addAll(new MassGuards(definition, journal.active(), table()).refusals(batch, reading));
+            refusals.addAll(new MassGuards(
+                            definition,
+                            journal.active(),
+                            journal.sameSnapshot(reading.load()).map(journal::get),
+                            table())
+                    .refusals(batch, reading));
         }
         reading = reading.with(!refusals.isEmpty() ? Fate.FAILED : ignored ? Fate.IGNORED : Fate.ACCEPTED, refusals);
         journal.add(reading.load());

@@ -35,6 +35,8 @@ final class Reader {
     /** By member. One that cannot be read, or is missing, is empty. */
     private final Map<Integer, List<Optional<Instant>>> rejectedStarts = new HashMap<>();
 
+    private final Set<Integer> leftDeleted = new HashSet<>();
+    private final List<Instant> blankKeyStarts = new ArrayList<>();
     private final Set<String> faults = new TreeSet<>();
     private final List<Said> said = new ArrayList<>();
     private final List<Load.ImportedKey> importedKeys = new ArrayList<>();
@@ -83,6 +85,7 @@ final class Reader {
         return new Reading(
                 load,
                 unknownKeys().toList(),
+                leftDeleted,
                 suppressed,
                 rejected,
                 fields().filter(this::isBlank).toList(),
@@ -105,6 +108,9 @@ final class Reader {
             } else if (!row.namesItsMember()) {
                 rejected.add(number);
                 faults.add("invalid-value");
+                if (row.flaw() == Flaw.BLANK_KEY && row.at() != null) {
+                    blankKeyStarts.add(span.start());
+                }
             } else if (row.flaw() != Flaw.NONE
                     || (ends.isBeforeItsStart(span) && !lacksStart(span))
                     || correctsNothing(span.said())) {
@@ -126,7 +132,9 @@ final class Reader {
         List<Span> dated = new ArrayList<>(own);
         for (Span row : own.stream().filter(this::lacksStart).toList()) {
             List<Span> others = own.stream()
-                    .filter(other -> !lacksStart(other) || !other.saysTheSameAs(row))
+                    .filter(other -> !lacksStart(other)
+                            || !other.saysTheSameAs(row)
+                            || !Objects.equals(other.surrogateKey(), row.surrogateKey()))
                     .toList();
             boolean comesFirst = (others.isEmpty() && !hadRejects)
                     || (row.end() != null
@@ -149,17 +157,20 @@ final class Reader {
             List<Said> settled = rows.said(
                     batch.hasUnreadableKey()
                             ? List.of(Optional.empty())
-                            : rejectedStarts.getOrDefault(own.get(0).member(), List.of()));
+                            : rejectedStarts.getOrDefault(own.get(0).member(), List.of()),
+                    blankKeyStarts);
+            if (rows.endsDeletedBefore(rejectedStarts.getOrDefault(own.get(0).member(), List.of()))) {
+                leftDeleted.add(own.get(0).member());
+            }
             said.addAll(batch.format() == Batch.Format.WATERMARK ? asCurrent(settled) : settled);
             importedKeys.addAll(rows.keys());
             evidenceOfInclusive += rows.evidenceOfInclusive();
         }
     }
 
-    /** The member's last row holds from the run. Several rows are a log of changes, and keep their own times too. */
     private List<Said> asCurrent(List<Said> rows) {
-        Said current = rows.get(rows.size() - 1).readAt(calendar.startOf(batch.effectiveAt()));
-        return Stream.concat(rows.stream().filter(any -> rows.size() > 1), Stream.of(current))
+        return rows.stream()
+                .map(row -> row.readAt(calendar.startOf(batch.effectiveAt())))
                 .toList();
     }
 

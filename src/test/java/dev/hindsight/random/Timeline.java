@@ -18,6 +18,9 @@ final class Timeline {
     private final Calendar calendar;
     private final NavigableMap<Instant, Optional<Values>> entries = new TreeMap<>();
 
+    /** By the entry that each dated with its own time. */
+    private final Map<Instant, Said> currentRows = new HashMap<>();
+
     private Timeline(Definition definition) {
         this.definition = definition;
         this.calendar = definition.calendar();
@@ -106,11 +109,26 @@ final class Timeline {
         Instant hint = Optional.ofNullable(observation.last().hint())
                 .map(calendar::cut)
                 .orElse(at);
-        if (!state.equals(before) && hint.isBefore(at) && (entries.isEmpty() || hint.isAfter(entries.lastKey()))) {
-            at = hint;
+        if (state.equals(before)) {
+            return;
         }
+        Said row = observation.last();
+        boolean isHinted =
+                hint.isBefore(at) && (entries.isEmpty() || hint.isAfter(entries.lastKey()) || followsCurrentRow(row));
+        at = isHinted ? hint : at;
         entries.put(at, state);
+        currentRows.compute(at, (time, earlier) -> isHinted && row.kind() == Said.Kind.CURRENT ? row : null);
         dropRepeats();
+        currentRows.keySet().retainAll(entries.keySet());
+    }
+
+    /** A watermark's later change replaces one of the same tick. Within one run, so does one of the same time. */
+    private boolean followsCurrentRow(Said row) {
+        Said last = currentRows.get(entries.lastKey());
+        return last != null
+                && row.kind() == Said.Kind.CURRENT
+                && (row.ownTime().isAfter(last.ownTime())
+                        || (row.ownTime().equals(last.ownTime()) && row.at().equals(last.at())));
     }
 
     private void correct(Feed feed, Said row) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -55,6 +56,27 @@ class PresentTest {
         plans.pull();
 
         assertThat(plans.history(1)).containsExactly("free", "plus", "team");
+    }
+
+    @Test
+    void aLogOfChangesGivesOneHistoryHoweverItsRowsFallIntoRuns() {
+        List<String> log = List.of(
+                "(1, 'plus', '2024-02-01 08:00')", "(1, 'gold', '2024-02-01 14:00')", "(1, 'team', '2024-03-01')");
+        for (List<String> inserts : List.of(log, List.of(String.join(", ", log)))) {
+            Pulled plans = plans("(1, 'free', '2024-01-01')");
+            plans.source("postgres", BY_TIME).expect(201);
+            plans.pull();
+            for (String rows : inserts) {
+                plans.sql(ORIGIN, "insert into $t values " + rows);
+                plans.pull();
+            }
+
+            assertThat(plans.api()
+                            .get("/versions?select=city,valid_from&format=csv")
+                            .text()
+                            .lines())
+                    .containsExactly("city,valid_from", "free,2024-01-01", "gold,2024-02-01", "team,2024-03-01");
+        }
     }
 
     @ParameterizedTest

@@ -3,6 +3,7 @@ package dev.hindsight.upgrade;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.hindsight.model.ErrorCode;
 import dev.hindsight.testing.Api;
 import dev.hindsight.testing.TestDatabase;
 import dev.hindsight.testing.TestService;
@@ -60,6 +61,8 @@ class UpgradedFormat2Test {
     @Test
     void anExtractNoLongerUndoesAChange() {
         assertThat(history("account")).containsExactly("a free 2024-01-01", "a gold 2024-03-01", "b team 2024-01-05");
+        dimensions.get("/account/members/a/origins?revision=3").refused(ErrorCode.NOT_FOUND, "upgrade");
+        dimensions.get("/account/members/b/origins?revision=3").ok();
         assertThat(history("manual")).containsExactly("a free 2024-03-01");
     }
 
@@ -86,7 +89,7 @@ class UpgradedFormat2Test {
     }
 
     @Test
-    @Order(Integer.MAX_VALUE)
+    @Order(Integer.MAX_VALUE - 1)
     void theSourceTheTargetAndTheErasuresGoOn() {
         database.jdbc()
                 .sql("insert into erp_plan values ('d', 'free', '2024-04-01Z')")
@@ -106,6 +109,24 @@ class UpgradedFormat2Test {
                         .query(String.class)
                         .list())
                 .containsExactly("Kyiv"));
+    }
+
+    @Test
+    @Order(Integer.MAX_VALUE)
+    void anErasedKeyComesBackOnlyWithAMemberThatWasErased() {
+        Api csv = dimensions.type("text/csv");
+        String header = "surrogate_key,id,name,valid_from\n";
+        dimensions.post("/person/members/2/readmit").expect(204);
+
+        csv.post("/person/loads?mode=import", header + "2,9,Ed,2024-01-01\n").refused(ErrorCode.KEY_CONFLICT);
+        csv.post("/person/loads?mode=import", header + "2,2,Bo,2024-01-01\n").expect(201);
+
+        assertThat(dimensions
+                        .get("/person/versions/2")
+                        .ok()
+                        .at("/attributes/name")
+                        .stringValue())
+                .isEqualTo("Bo");
     }
 
     private List<String> history(String dimension) {

@@ -3,10 +3,12 @@ package dev.hindsight.load.plan;
 import dev.hindsight.history.Statement;
 import dev.hindsight.load.stage.StagedRow;
 import dev.hindsight.model.ByteWriter;
+import dev.hindsight.recompute.MemberTask;
 import dev.hindsight.store.journal.StatementCodec;
 import java.time.Instant;
-import java.util.Collections;
+import java.util.ArrayDeque;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.List;
 
 /** Says of a batch's rows that they are their table's at the load's time, whenever each claims to have changed. */
@@ -28,13 +30,19 @@ final class CurrentRows {
         codec = new StatementCodec(input.definition());
     }
 
-    /** Takes a member's rows, at least one. */
-    byte[] ofLast(List<StagedRow> rows) {
-        var last =
-                (Statement.Timed) codec.decode(Collections.max(rows, IN_ORDER).statement());
-        var current = new Statement.CurrentRow(loadTime, last.time(), last.change());
-        reach.add(loadTime, null);
-        reach.addHint(current.ownTime());
-        return codec.encode(current, buffer);
+    /** Takes one member's rows. Each is dated no later than those with a higher sequence. */
+    List<MemberTask.EncodedStatement> of(List<StagedRow> rows) {
+        Deque<MemberTask.EncodedStatement> statements = new ArrayDeque<>(rows.size());
+        Instant next = loadTime;
+        for (StagedRow row : rows.stream().sorted(IN_ORDER.reversed()).toList()) {
+            var stated = (Statement.Timed) codec.decode(row.statement());
+            next = stated.time().isBefore(next) ? stated.time() : next;
+            statements.addFirst(new MemberTask.EncodedStatement(
+                    rows.size() - statements.size(),
+                    codec.encode(new Statement.CurrentRow(loadTime, next, stated.change()), buffer)));
+            reach.add(loadTime, null);
+            reach.addHint(next);
+        }
+        return List.copyOf(statements);
     }
 }

@@ -50,6 +50,10 @@ final class FullLoadPlanner {
 
     void plan(MemberRows rows, Joined joined, SincePrevious sincePrevious, MemoryBudget budget) {
         plan.members = input.batch().repeatedRows().skipped();
+        boolean supersedes = input.chain()
+                .activeAt(input.loadTime())
+                .filter(other -> other.compareTo(input.load().position()) < 0)
+                .isPresent();
         MemberCursor previous = joined.previous().orElse(NOBODY);
         MemberCursor[] all = {rows.cursor(), joined.stored(), previous, joined.affected(), joined.perhapsLiving()};
         for (MemberKey member; (member = MemberCursor.lowest(all)) != null; ) {
@@ -75,6 +79,10 @@ final class FullLoadPlanner {
                 plan.reach.addHint(codec.ownTimeOfListing(statement.bytes()));
                 plan.work.add(new MemberTask(
                         member, List.of(statement), differs ? MemberTask.Novelty.NEW : MemberTask.Novelty.REPEATED));
+            }
+            if (supersedes
+                    && (fingerprint == null ? input.load().holdsDeletes() : StatementCodec.isRejected(fingerprint))) {
+                plan.lostToRejection.add(member);
             }
             if (fingerprint == null) {
                 plan.lacked.add(member);

@@ -17,8 +17,8 @@ public final class LoadPlan implements Closing.Resource {
     /** Members that may be living in the feed, and that the batch has no row for. */
     final ExternalSorter lacked;
 
-    /** Those that a reload may lack only because their rows were rejected. */
-    final ExternalSorter lackedByRejection;
+    /** Those that the load may lack, or leave deleted, only because a row was rejected, where it replaces other loads. */
+    final ExternalSorter lostToRejection;
 
     final CacheUpdate cacheUpdate;
 
@@ -37,7 +37,7 @@ public final class LoadPlan implements Closing.Resource {
     LoadPlan(PlanInput input, Tuning tuning) {
         work = new WorkList(input.definition(), tuning);
         lacked = new ExternalSorter(tuning);
-        lackedByRejection = new ExternalSorter(tuning);
+        lostToRejection = new ExternalSorter(tuning);
         cacheUpdate = new CacheUpdate(input.batch(), tuning);
     }
 
@@ -81,7 +81,7 @@ public final class LoadPlan implements Closing.Resource {
     public void close() {
         work.close();
         lacked.close();
-        lackedByRejection.close();
+        lostToRejection.close();
         cacheUpdate.close();
     }
 }

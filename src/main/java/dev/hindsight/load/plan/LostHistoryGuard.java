@@ -1,39 +1,74 @@
 package dev.hindsight.load.plan;
 
 import dev.hindsight.catalog.RejectedRows;
+import dev.hindsight.history.Ledger;
+import dev.hindsight.history.MemberInFeed;
+import dev.hindsight.history.Position;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Excerpt;
 import dev.hindsight.model.KeyCodec;
+import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.Problem;
 import dev.hindsight.model.RowError;
+import dev.hindsight.platform.Tuning;
+import dev.hindsight.platform.sort.ExternalSorter;
 import dev.hindsight.recompute.FeedStates;
 import dev.hindsight.recompute.TaskChunks;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Predicate;
 import org.springframework.stereotype.Component;
 
-/** Refuses a reload that would remove a member's history because the member's rows were rejected. */
+/**
+ * Refuses a load that takes the place of others, if a rejected row would cost a member its life. A reload replaces the
+ * member's whole history. A repeated full load replaces the one that may have brought the member.
+ */
 @Component
 public class LostHistoryGuard {
 
     private final TaskChunks chunks;
+    private final Tuning tuning;
 
-    LostHistoryGuard(TaskChunks chunks) {
+    LostHistoryGuard(TaskChunks chunks, Tuning tuning) {
+        this.tuning = tuning;
         this.chunks = chunks;
     }
 
     public void check(PlanInput input, LoadPlan plan) {
-        if (plan.lackedByRejection.size() == 0) {
+        if (plan.lostToRejection.size() == 0) {
             return;
         }
-        new FeedStates(input.turn(), chunks, input.before(), input.settings().feed())
-                .forEach(plan.lackedByRejection.sorted(), (task, member) -> {
-                    if (member.hasEverLived()) {
-                        throw refusal(input, task.member());
-                    }
-                });
+        Position position = input.load().position();
+        if (input.load().mode() == LoadMode.RELOAD) {
+            refuseAny(input, plan.lostToRejection, input.before(), MemberInFeed::hasEverLived);
+            return;
+        }
+        try (var living = new ExternalSorter(tuning)) {
+            states(input, input.before())
+                    .forEach(
+                            plan.lostToRejection.sorted(),
+                            (task, member) ->
+                                    member.stateObservedBefore(position).ifPresent(state -> living.add(task.member())));
+            refuseAny(
+                    input,
+                    living,
+                    input.before().with(input.load()),
+                    member -> member.stateObservedBefore(position).isEmpty());
+        }
+    }
+
+    private void refuseAny(PlanInput input, ExternalSorter members, Ledger ledger, Predicate<MemberInFeed> isLost) {
+        states(input, ledger).forEach(members.sorted(), (task, member) -> {
+            if (isLost.test(member)) {
+                throw refusal(input, task.member());
+            }
+        });
+    }
+
+    private FeedStates states(PlanInput input, Ledger ledger) {
+        return new FeedStates(input.turn(), chunks, ledger, input.settings().feed());
     }
 
     private static Problem refusal(PlanInput input, MemberKey member) {
@@ -41,13 +76,13 @@ public class LostHistoryGuard {
         for (Iterator<RejectedRows.OfMember> rows = input.batch().rejections().rows();
                 rows.hasNext() && errors.size() < Problem.MAX_ERRORS; ) {
             RejectedRows.OfMember rejected = rows.next();
-            if (rejected.member().equals(member) || rejected.member().equals(RejectedRows.ANYBODY)) {
+            if (rejected.member().equals(member) || !RejectedRows.isKey(rejected.member())) {
                 errors.add(rejected.row().errors().get(0));
             }
         }
         return new Problem(
                 ErrorCode.INVALID_VALUE,
-                "Member %s has no good row in this reload, so setting the bad rows aside would remove its history. Mend them, and send the file again."
+                "This load takes the place of those that member %s lives by, so setting its bad rows aside would delete the member. Mend them, and send the file again."
                         .formatted(Excerpt.quoted(new KeyCodec(input.definition()).describe(member))),
                 errors);
     }

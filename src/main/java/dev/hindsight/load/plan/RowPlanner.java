@@ -17,6 +17,7 @@ import dev.hindsight.recompute.MemberTask;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.erasure.ErasedKeys;
 import dev.hindsight.store.version.KeyOwners;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -75,12 +76,17 @@ final class RowPlanner {
                 if (!statements.isEmpty()) {
                     plan.members++;
                     plan.work.add(new MemberTask(member, statements, MemberTask.Novelty.NEW));
+                    if (isSetAside && endsDeletedBeforeARejectedRow(own)) {
+                        plan.lostToRejection.add(member);
+                    }
                 } else if (isSetAside) {
                     plan.work.add(member);
                     plan.lacked.add(member);
                     boolean hadRows = !own.rows().isEmpty() || !own.rejected().isEmpty();
-                    if (hadRows || input.batch().summary().hasUnreadableKey()) {
-                        plan.lackedByRejection.add(member);
+                    if (hadRows
+                            || input.batch().summary().hasUnreadableKey()
+                            || !input.batch().summary().blankKeys().isEmpty()) {
+                        plan.lostToRejection.add(member);
                     }
                 }
             }
@@ -93,6 +99,15 @@ final class RowPlanner {
         }
     }
 
+    private static boolean endsDeletedBeforeARejectedRow(MemberRows.OfMember own) {
+        return !own.rejected().isEmpty()
+                && own.rows().stream()
+                        .map(StagedRow::timed)
+                        .max(Comparator.comparing(StagedRow.Timing::start).thenComparing(StagedRow.Timing::delete))
+                        .filter(last -> last.delete() && own.rejected().mayStartIn(last.start(), Instant.MAX))
+                        .isPresent();
+    }
+
     private List<MemberTask.EncodedStatement> statements(MemberKey member, MemberRows.OfMember own) {
         RowError conflict = keyConflicts.get(member);
         if (conflict != null) {
@@ -101,19 +116,10 @@ final class RowPlanner {
         boolean importsEnds = input.settings().mode() == LoadMode.IMPORT
                 && input.batch().summary().hasEnds();
         if (!importsEnds && !SpanJoiner.isNeededFor(own)) {
-            return input.hasCurrentRows() ? current(own.rows()) : plain(own.rows());
+            return input.hasCurrentRows() ? currentRows.of(own.rows()) : plain(own.rows());
         }
         List<RowFault> overlaps = spans.overlapFaults(member, own.rows());
         return overlaps.isEmpty() ? spans.join(member, own) : rejectAll(member, own, overlaps);
-    }
-
-    /** A table with several rows for a member is a log of changes, so those rows keep their own times too. */
-    private List<MemberTask.EncodedStatement> current(List<StagedRow> rows) {
-        List<MemberTask.EncodedStatement> statements = plain(rows.size() > 1 ? rows : List.of());
-        if (!rows.isEmpty()) {
-            statements.add(new MemberTask.EncodedStatement(statements.size() + 1L, currentRows.ofLast(rows)));
-        }
-        return statements;
     }
 
     /** A load's corrections are laid over each other in the order of their rows, so their sequences decide that order. */

@@ -7,6 +7,7 @@ import dev.hindsight.load.options.LoadOptions;
 import dev.hindsight.load.options.LoadSettings;
 import dev.hindsight.load.stage.EndRules;
 import dev.hindsight.load.stage.MemberRows;
+import dev.hindsight.load.stage.RejectedStarts;
 import dev.hindsight.load.stage.RowFault;
 import dev.hindsight.load.stage.StagedBatch;
 import dev.hindsight.load.stage.StagedRow;
@@ -55,6 +56,7 @@ final class SpanJoiner {
     private final LoadSettings settings;
     private final boolean openRowsOverlap;
     private final boolean holdsDeletes;
+    private final RejectedStarts blankKeys;
     private final TimeScale scale;
     private final EndRules rules;
     private final KeyCodec keys;
@@ -72,6 +74,7 @@ final class SpanJoiner {
         this.reach = reach;
         openRowsOverlap = settings.mode() == LoadMode.IMPORT && batch.summary().hasEnds();
         holdsDeletes = batch.summary().hasUnreadableKey();
+        blankKeys = batch.summary().blankKeys();
         scale = definition.timeScale();
         rules = new EndRules(definition, settings);
         keys = new KeyCodec(definition);
@@ -219,6 +222,7 @@ final class SpanJoiner {
             StagedRow row, StagedRow.End end, @Nullable StagedRow next, MemberRows.OfMember own) {
         return end.kind() != StagedRow.End.Kind.DELETED_AT
                 && (holdsDeletes
+                        || blankKeys.startsNear(end.at()).anyMatch(start -> rules.meets(end, start))
                         || own.rejected()
                                 .mayStartIn(
                                         row.timed().start(),

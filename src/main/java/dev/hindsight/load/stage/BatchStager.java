@@ -58,6 +58,7 @@ final class BatchStager {
     private final Map<String, Integer> unseenNamedFields;
     private final List<RowFault> faults = new ArrayList<>();
     private final ByteWriter buffer = new ByteWriter();
+    private final RejectedStarts blankKeys = new RejectedStarts();
     private long rows;
     private long suppressed;
     private boolean hasStarts;
@@ -137,13 +138,7 @@ final class BatchStager {
         refuseMissingFields();
         batch.finish(
                 new StagedBatch.Summary(
-                        rows,
-                        suppressed,
-                        hasStarts,
-                        hasEnds,
-                        hasUnreadableKey,
-                        source.showsThePresent(),
-                        source.table()),
+                        rows, suppressed, hasStarts, hasEnds, hasUnreadableKey, blankKeys, source.table()),
                 context,
                 conventions.decided());
         return batch;
@@ -162,15 +157,16 @@ final class BatchStager {
         MemberKey member = keys.memberOf(row, faults);
         SurrogateKey importedKey = fields.surrogateKey(row);
         batch.importedKeys().reserve(importedKey);
-        if (SurrogateKey.UNKNOWN.equals(importedKey) || fields.isSkipped(row)) {
+        if (!row.errors().isEmpty() && mayHoldOtherRows(row)) {
+            // Skipping such a row, for any reason, would hide its fault and let a full load delete the other rows'
+            // members.
+            statements.read(row, faults);
+            reject(RejectedRows.ANYBODY, row);
+        } else if (SurrogateKey.UNKNOWN.equals(importedKey) || fields.isSkipped(row)) {
             suppressed++;
         } else if (importedKey != null && importedKey.value() <= 0 && member.equals(RejectedRows.NOBODY)) {
             suppressed++;
             batch.importedKeys().addUnknownMember(importedKey, row.number());
-        } else if (!row.errors().isEmpty() && mayHoldOtherRows(row)) {
-            // This comes before erasure, which would hide the fault and let a full load delete the other rows' members.
-            statements.read(row, faults);
-            reject(RejectedRows.ANYBODY, row);
         } else if (erased.contains(member)) {
             suppressed++;
             if (row.errors().isEmpty()) {
@@ -215,6 +211,8 @@ final class BatchStager {
         }
         if (RejectedRows.isKey(member)) {
             batch.sorted.add(new MemberRecord(member, statements.rejected(row).encode(buffer)));
+        } else if (member.equals(RejectedRows.NOBODY)) {
+            blankKeys.add(statements.rejected(row));
         }
     }
 

@@ -195,7 +195,7 @@ public final class MemberRows {
         return distinct;
     }
 
-    private static boolean isRepeat(StagedRow row, StagedRow before) {
+    static boolean isRepeat(StagedRow row, StagedRow before) {
         return row.saysTheSameAs(before)
                 && (row.timing() == null
                         || Objects.equals(

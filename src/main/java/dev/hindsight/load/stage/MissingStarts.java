@@ -64,7 +64,7 @@ final class MissingStarts {
     List<StagedRow> date(
             MemberKey member, List<StagedRow> unstarted, Stream<StagedRow> started, RejectedStarts rejected) {
         Optional<Instant> firstStart = started.map(row -> row.timed().start()).min(Comparator.naturalOrder());
-        boolean areOneRow = unstarted.stream().allMatch(unstarted.get(0)::saysTheSameAs);
+        boolean areOneRow = unstarted.stream().allMatch(row -> MemberRows.isRepeat(row, unstarted.get(0)));
         boolean isOnlyRow = firstStart.isEmpty() && rejected.isEmpty();
         List<StagedRow> dated = new ArrayList<>();
         for (StagedRow row : unstarted) {

@@ -2,9 +2,11 @@ package dev.hindsight.load.stage;
 
 import java.time.Instant;
 import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
-/** Where a member's rejected rows stand among its others. */
+/** The starts of some rejected rows: one member's, or those with a blank key. */
 public final class RejectedStarts {
 
     private final NavigableSet<Instant> known = new TreeSet<>();
@@ -22,9 +24,13 @@ public final class RejectedStarts {
         anyUnknown = true;
     }
 
-    /** Whether none of the member's rows was rejected. */
     public boolean isEmpty() {
         return !anyUnknown && known.isEmpty();
+    }
+
+    /** The known ones next to an end. If any start meets that end, one of these does. */
+    public Stream<Instant> startsNear(Instant end) {
+        return Stream.of(known.floor(end), known.higher(end)).filter(Objects::nonNull);
     }
 
     /** Whether one may start in {@code [from, to)}. */

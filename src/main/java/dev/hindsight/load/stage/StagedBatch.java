@@ -18,7 +18,7 @@ public final class StagedBatch implements Closing.Resource {
      * @param hasStarts whether any row of an import has a field for a start, even an empty one
      * @param hasEnds whether any row has a field for an end, even an empty one
      * @param hasUnreadableKey whether a rejected row could be anybody's
-     * @param showsThePresent whether it is an incremental load of a table's rows as they are now
+     * @param blankKeys the rejected rows that name no member
      */
     public record Summary(
             long rows,
@@ -26,7 +26,7 @@ public final class StagedBatch implements Closing.Resource {
             boolean hasStarts,
             boolean hasEnds,
             boolean hasUnreadableKey,
-            boolean showsThePresent,
+            RejectedStarts blankKeys,
             Optional<String> sourceTable) {}
 
     final ExternalSorter sorted;
@@ -36,7 +36,7 @@ public final class StagedBatch implements Closing.Resource {
     private final RepeatedRows repeatedRows;
     private Optional<RowContext> rowContext = Optional.empty();
     private Map<String, ConventionMemory.Decision> conventions = Map.of();
-    private Summary summary = new Summary(0, 0, false, false, false, false, Optional.empty());
+    private Summary summary = new Summary(0, 0, false, false, false, new RejectedStarts(), Optional.empty());
 
     StagedBatch(RowRejections rejections, ColumnCoverage coverage, RepeatedRows repeatedRows, Tuning tuning) {
         this.repeatedRows = repeatedRows;

@@ -8,12 +8,13 @@ import dev.hindsight.store.version.KeyOwners;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The surrogate keys that resolve to the unknown member: those of erased members, and those that an imported table had for
@@ -22,6 +23,9 @@ import java.util.Set;
 public final class ErasedKeys {
 
     private static final int KEYS_AT_ONCE = 5000;
+
+    /** The owner of a key that stored format 2 erased. It is one of the members that were erased then. */
+    private static final byte[] NOT_RECORDED = {};
 
     private final DimensionTables tables;
 
@@ -59,18 +63,20 @@ public final class ErasedKeys {
     /** Of the keys that these members claim, those that were another's. {@link MemberKey#LOWEST} is an unknown member. */
     public Set<SurrogateKey> ofOthers(Map<SurrogateKey, MemberKey> claims) {
         var hashes = new KeyHashes(tables.dimensionId());
-        Set<SurrogateKey> others = new HashSet<>();
-        tables.forEachNarrowRow(SqlFragment.format("""
+        Map<SurrogateKey, byte @Nullable []> owners = new HashMap<>();
+        tables.forEachNarrowRow(
+                SqlFragment.format("""
                         select surrogate_key, key_hash from hindsight.erased_version
                         where dimension_id = %s and surrogate_key = any (%s) and revived_revision is null
-                        """, tables.dimensionId(), numbers(claims.keySet())), row -> {
-            var key = new SurrogateKey(row.getLong(1));
-            MemberKey claimant = Objects.requireNonNull(claims.get(key));
-            if (!Arrays.equals(row.getBytes(2), claimant.equals(MemberKey.LOWEST) ? null : hashes.of(claimant))) {
-                others.add(key);
-            }
+                        """, tables.dimensionId(), numbers(claims.keySet())),
+                row -> owners.put(new SurrogateKey(row.getLong(1)), row.getBytes(2)));
+        owners.entrySet().removeIf(owner -> {
+            MemberKey claimant = Objects.requireNonNull(claims.get(owner.getKey()));
+            byte[] hash = claimant.equals(MemberKey.LOWEST) ? null : hashes.of(claimant);
+            return Arrays.equals(owner.getValue(), hash)
+                    || (Arrays.equals(owner.getValue(), NOT_RECORDED) && wasErasedInFormat2(hash));
         });
-        return others;
+        return owners.keySet();
     }
 
     /** Ends the erasure of the keys that an import has just given back to readmitted members. */
@@ -92,6 +98,16 @@ public final class ErasedKeys {
                     tables.dimensionId(),
                     numbers(new KeyOwners(tables).of(ofReadmitted).keySet())));
         }
+    }
+
+    private boolean wasErasedInFormat2(byte @Nullable [] keyHash) {
+        return !tables.list(
+                        SqlFragment.of(
+                                "select from hindsight.erased_in_format_2 where dimension_id = ? and key_hash = ?",
+                                tables.dimensionId(),
+                                keyHash),
+                        (row, number) -> true)
+                .isEmpty();
     }
 
     private void insert(List<Object[]> rows) {

@@ -59,8 +59,8 @@ public final class Format2Journal {
     }
 
     /**
-     * Makes each member's last row in a run of the feed's watermark a current row. Where the member had several, they stay
-     * as well. Gives the runs' arrivals.
+     * Makes current rows of those that the feed's watermark read, but for a member's that had ends or sequences. Gives the
+     * runs' arrivals.
      */
     public List<Long> markCurrentRows(Feed feed) {
         List<Position> runs = tables.list(
@@ -76,27 +76,24 @@ public final class Format2Journal {
                         """, tables.dimensionId(), feed.id()),
                 (row, number) ->
                         new Position(row.getObject(1, OffsetDateTime.class).toInstant(), row.getLong(2)));
-        for (Position run : runs) {
-            // A current row is a plain one with the run's time before its own.
-            SqlFragment current = SqlFragment.format(
-                    "overlay(%s placing %s from 2 for 0)",
-                    asKind(StatementCodec.CURRENT_ROW),
-                    SqlFragment.value(
-                            new ByteWriter().varint(Micros.of(run.time())).drain()));
-            SqlFragment time = SqlFragment.value(Sql.parameter(run.time()));
-            String members = "select member_key from %s where arrival = %d group by member_key having bool_and(%s)"
-                    .formatted(tables.journal(), run.arrival(), IS_ROW);
-            tables.update(SqlFragment.format(
-                    "update %s set statement = %s, observed_at = %s where arrival = %s and member_key in (%s and count(*) = 1)",
-                    tables.journal(), current, time, run.arrival(), members));
-            tables.update(SqlFragment.format("""
-                    insert into %1$s (member_key, feed_id, arrival, batch_row, observed_at, statement)
-                    select distinct on (member_key) member_key, feed_id, arrival,
-                           max(batch_row) over (partition by member_key) + 1, %3$s::timestamptz, %2$s
-                    from %1$s stored where arrival = %4$s and member_key in (%5$s)
-                    order by member_key, stored.observed_at desc, stored.batch_row desc
-                    """, tables.journal(), current, time, run.arrival(), members));
-        }
+        // A current row is a plain one with the run's time before its own.
+        tables.jdbc()
+                .batchUpdate(
+                        """
+                update %1$s set statement = overlay(%2$s placing ? from 2 for 0), observed_at = ?
+                where arrival = ? and member_key in (
+                    select member_key from %1$s where arrival = ? group by member_key having bool_and(%3$s))
+                """.formatted(tables.journal(), asKind(StatementCodec.CURRENT_ROW), IS_ROW),
+                        runs.stream()
+                                .map(run -> new Object[] {
+                                    new ByteWriter()
+                                            .varint(Micros.of(run.time()))
+                                            .drain(),
+                                    Sql.parameter(run.time()),
+                                    run.arrival(),
+                                    run.arrival()
+                                })
+                                .toList());
         return runs.stream().map(Position::arrival).toList();
     }
 

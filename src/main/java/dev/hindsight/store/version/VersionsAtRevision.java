@@ -135,6 +135,13 @@ public final class VersionsAtRevision {
         }
     }
 
+    /** Whether this very revision added, changed or removed a version of the member. */
+    public boolean changed(MemberKey member) {
+        return !new SpansSince(tables, scale, revision - 1, revision)
+                .of(SqlFragment.member(member))
+                .isEmpty();
+    }
+
     private Optional<NavigableSet<MemberKey>> changedMembers(long since, int pageRows) {
         return changedMembers.computeIfAbsent(since, any -> ChangedMembers.since(tables, since, revision, pageRows));
     }
