@@ -122,13 +122,4 @@ public interface Loads extends JpaRepository<Load, Long> {
                     where status in ('QUEUED', 'RUNNING') and seen_at < now() - :seconds * interval '1 second'
                     """)
     List<Long> findSilentFor(long seconds);
-
-    /** A refusal quotes rows, and a quote cannot be tied to a member or a column. So erasing or dropping one removes all quotes. */
-    @Modifying
-    @Query(nativeQuery = true, value = """
-                    update hindsight.load
-                    set problem = problem || jsonb_build_object('errors', jsonb_build_array(), 'detail', :reason)
-                    where dimension_id = :dimension and problem is not null
-                    """)
-    void forgetQuotedRows(long dimension, String reason);
 }

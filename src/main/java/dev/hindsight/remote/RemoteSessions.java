@@ -7,10 +7,8 @@ import java.net.SocketTimeoutException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
-import java.util.Objects;
 import java.util.Set;
 import org.springframework.stereotype.Component;
-import org.springframework.util.StringUtils;
 
 /** Opens sessions with other databases, and turns their failures into problems that have no secret in them. */
 @Component
@@ -21,7 +19,6 @@ public class RemoteSessions {
     }
 
     private static final Set<String> TIMEOUT_STATES = Set.of("57014", "70100", "HY008");
-    private static final int MAX_MESSAGE = 1000;
 
     private final Connections connections;
     private final SourceSettings settings;
@@ -54,14 +51,15 @@ public class RemoteSessions {
             return remote.connect(settings.connectTimeout());
         } catch (SQLException | RuntimeException failure) {
             // Not kept as a cause, since a log would show its message as it is.
-            throw ErrorCode.UNAVAILABLE.problem("Connection " + id + " cannot be opened: " + reason(failure, remote)
-                    + (isSilence(failure) ? " It timed out (hindsight.sources.connect-timeout)." : "")
-                    + " Check that its database is up, and hindsight.connections." + id + ".");
+            throw ErrorCode.UNAVAILABLE.problem(
+                    "Connection " + id + " cannot be opened: " + DriverMessages.of(failure, remote)
+                            + (isSilence(failure) ? " It timed out (hindsight.sources.connect-timeout)." : "")
+                            + " Check that its database is up, and hindsight.connections." + id + ".");
         }
     }
 
     private Problem explain(String id, ConnectionSettings remote, SQLException failure) {
-        String reason = reason(failure, remote);
+        String reason = DriverMessages.of(failure, remote);
         if (TIMEOUT_STATES.contains(SqlDialect.stateOf(failure)) || isSilence(failure)) {
             return ErrorCode.UNAVAILABLE.problem(
                     "Connection %s timed out: %s Look for a lock or a slow query, or raise hindsight.sources.stall-timeout (now %ds) or query-timeout (now %ds)."
@@ -80,16 +78,5 @@ public class RemoteSessions {
     private static boolean isSilence(Exception failure) {
         return failure instanceof SQLTimeoutException
                 || Failures.cause(failure, SocketTimeoutException.class).isPresent();
-    }
-
-    /** The first line of the driver's message only, since the others can quote a whole row. */
-    private static String reason(Exception failure, ConnectionSettings remote) {
-        String line = remote.redact(Objects.requireNonNullElse(failure.getMessage(), "No reason was given"))
-                .lines()
-                .findFirst()
-                .orElse("")
-                .replace('\0', ' ')
-                .strip();
-        return StringUtils.truncate(line, MAX_MESSAGE) + (line.endsWith(".") ? "" : ".");
     }
 }

@@ -1,5 +1,6 @@
 package dev.hindsight.source;
 
+import dev.hindsight.catalog.StoredFailures;
 import dev.hindsight.catalog.Turns;
 import dev.hindsight.load.report.LoadReport;
 import dev.hindsight.model.ErrorCode;
@@ -21,12 +22,15 @@ class FlagSetter {
     private final Sources sources;
     private final SourceLoads sourceLoads;
     private final RemoteSessions sessions;
+    private final StoredFailures failures;
 
-    FlagSetter(Turns turns, Sources sources, SourceLoads sourceLoads, RemoteSessions sessions) {
+    FlagSetter(
+            Turns turns, Sources sources, SourceLoads sourceLoads, RemoteSessions sessions, StoredFailures failures) {
         this.turns = turns;
         this.sources = sources;
         this.sourceLoads = sourceLoads;
         this.sessions = sessions;
+        this.failures = failures;
     }
 
     /**
@@ -64,7 +68,7 @@ class FlagSetter {
                     run.source().id(),
                     loadId,
                     "The rows were loaded, but not all flags were set, so the next run reads them again. "
-                            + problem.detail());
+                            + failures.storable(run.dimension().id(), problem.detail()));
         } catch (RuntimeException outage) {
             LOG.warn(
                     "load={}: the reason could not be stored: {}",

@@ -3,6 +3,7 @@ package dev.hindsight.target;
 import dev.hindsight.catalog.Dimensions;
 import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Revisions;
+import dev.hindsight.catalog.StoredFailures;
 import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Problem;
 import dev.hindsight.platform.Failures;
@@ -52,6 +53,7 @@ class TargetRunner {
     private final Revisions revisions;
     private final RevisionReader reader;
     private final TargetConnections connections;
+    private final StoredFailures failures;
     private final TargetSettings settings;
     private final Clock clock;
     private final Map<String, Semaphore> room = new ConcurrentHashMap<>();
@@ -61,12 +63,14 @@ class TargetRunner {
             Revisions revisions,
             RevisionReader reader,
             TargetConnections connections,
+            StoredFailures failures,
             TargetSettings settings,
             Clock clock) {
         this.targets = targets;
         this.revisions = revisions;
         this.reader = reader;
         this.connections = connections;
+        this.failures = failures;
         this.settings = settings;
         this.clock = clock;
     }
@@ -86,7 +90,9 @@ class TargetRunner {
             }
             if (problem.code() != ErrorCode.IN_PROGRESS) {
                 targets.noteFailure(
-                        target.id(), problem.detail(), clock.instant().plus(settings.delayAfter(target.failedTries())));
+                        target.id(),
+                        failures.storable(target.dimensionId(), problem.detail()),
+                        clock.instant().plus(settings.delayAfter(target.failedTries())));
             }
             throw problem;
         } finally {

@@ -4,6 +4,7 @@ import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Problem;
 import dev.hindsight.platform.Failures;
 import dev.hindsight.remote.ConnectionSettings;
+import dev.hindsight.remote.DriverMessages;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -20,7 +21,6 @@ import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.RowMapper;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 import org.springframework.jdbc.support.JdbcUtils;
-import org.springframework.util.StringUtils;
 
 /**
  * One connection to a target's database. Its failures are problems, with no secret in them. Closing it rolls back what
@@ -41,8 +41,6 @@ final class TargetSession implements AutoCloseable {
     /** MariaDB reports too many columns, and a row that is too large, in the state of a syntax error. */
     private static final Set<Integer> PAST_INNODB = Set.of(1117, 1118);
 
-    private static final int MAX_MESSAGE = 1000;
-
     private final String id;
     private final ConnectionSettings login;
     private final TargetSettings settings;
@@ -57,8 +55,9 @@ final class TargetSession implements AutoCloseable {
             connection = login.connect(settings.connectTimeout());
         } catch (SQLException | RuntimeException failure) {
             // Not kept as a cause, since a log would show its message as it is.
-            throw ErrorCode.UNAVAILABLE.problem("Connection " + id + " cannot be opened: " + said(failure)
-                    + " Check that its database is up, and hindsight.connections." + id + ".");
+            throw ErrorCode.UNAVAILABLE.problem(
+                    "Connection " + id + " cannot be opened: " + DriverMessages.of(failure, login)
+                            + " Check that its database is up, and hindsight.connections." + id + ".");
         }
     }
 
@@ -138,15 +137,16 @@ final class TargetSession implements AutoCloseable {
     private Problem problem(SQLException failure) {
         String state = Objects.requireNonNullElse(failure.getSQLState(), "");
         if (state.startsWith("54") || (state.equals("42000") && PAST_INNODB.contains(failure.getErrorCode()))) {
-            return ErrorCode.LIMIT_EXCEEDED.problem("Connection " + id + " cannot hold rows so wide: " + said(failure)
-                    + " A row may take about 8,000 bytes, and short texts are kept within it. Split the dimension, or"
-                    + " choose another database.");
+            return ErrorCode.LIMIT_EXCEEDED.problem(
+                    "Connection " + id + " cannot hold rows so wide: " + DriverMessages.of(failure, login)
+                            + " A row may take about 8,000 bytes, and short texts are kept within it. Split the dimension, or"
+                            + " choose another database.");
         }
         if (!STATEMENT_FAULT.matcher(state).matches() || LOST_TO_ANOTHER_USER.contains(failure.getErrorCode())) {
-            return ErrorCode.UNAVAILABLE.problem("Connection " + id + " failed: " + said(failure));
+            return ErrorCode.UNAVAILABLE.problem("Connection " + id + " failed: " + DriverMessages.of(failure, login));
         }
-        return ErrorCode.INVALID_DEFINITION.problem(
-                "Connection " + id + " refused a statement: " + said(failure) + " " + advice(state));
+        return ErrorCode.INVALID_DEFINITION.problem("Connection " + id + " refused a statement: "
+                + DriverMessages.of(failure, login) + " " + advice(state));
     }
 
     private static String advice(String state) {
@@ -163,16 +163,5 @@ final class TargetSession implements AutoCloseable {
         return state.startsWith("0A")
                 ? "If a view uses a column whose type has changed, drop the view, run the target, and make the view again."
                 : "Check that the table's schema exists, and the account's rights in it.";
-    }
-
-    /** The first line only: the others can quote a whole row. */
-    private String said(Exception failure) {
-        String line = login.redact(Objects.requireNonNullElse(failure.getMessage(), "No reason was given"))
-                .lines()
-                .findFirst()
-                .orElse("")
-                .replace('\0', ' ')
-                .strip();
-        return StringUtils.truncate(line, MAX_MESSAGE) + (line.endsWith(".") ? "" : ".");
     }
 }

@@ -16,9 +16,12 @@ final class UnknownFieldsRefusal {
     private UnknownFieldsRefusal() {}
 
     static Problem of(long row, List<String> unknown, List<String> fields, RowSpec spec) {
+        // Where no field is known, the names may be values, as in a document by key. An erasure removes them by this
+        // wording.
+        String opening = unknown.size() == fields.size() ? "No column matches any of " : "No column matches ";
         return new Problem(
                 ErrorCode.UNKNOWN_COLUMN,
-                "No column matches " + FieldBinding.listed(unknown) + ". " + advice(unknown, fields, spec),
+                opening + FieldBinding.listed(unknown) + ". " + advice(unknown, fields, spec),
                 unknown.stream()
                         .limit(Problem.MAX_ERRORS)
                         .map(field -> new RowError(row, Excerpt.of(field), null, "No column matches this field."))
