@@ -88,7 +88,7 @@ record Load(
 
         /** Whether the load's time is spelt out makes no difference between two plain rows. */
         boolean saysTheSameAs(Said other) {
-            return kind == Kind.ROW && (sequence == null || correctsUntil != null)
+            return (kind == Kind.ROW && (sequence == null || correctsUntil != null))
                     ? other.equals(new Said(member, at, other.ownTime(), correctsUntil, sequence, values, kind))
                     : equals(other);
         }
