@@ -12,10 +12,8 @@ import org.jspecify.annotations.Nullable;
  * What one load says about one member at one time.
  *
  * @param date from which it holds: the time given, unless its sequence moves it back
- *
  * @param given its time as the load gave it, and the load's arrival
  * @param ownTime the time that the row itself gave
- * @param kind of its statement
  */
 public record Observation(
         Instant date,

@@ -82,7 +82,7 @@ public class LostHistoryGuard {
         }
         return new Problem(
                 ErrorCode.INVALID_VALUE,
-                "This load takes the place of those that member %s lives by, so setting its bad rows aside would delete the member. Mend them, and send the file again."
+                "Setting the bad rows aside would delete member %s, since this load replaces earlier ones. Mend those rows, and send the file again."
                         .formatted(Excerpt.quoted(new KeyCodec(input.definition()).describe(member))),
                 errors);
     }
