@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
@@ -19,6 +20,7 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.springframework.util.function.SingletonSupplier;
 
@@ -141,6 +143,24 @@ final class KnownRows {
             writePosition(out, row.position());
         });
         return out.drain();
+    }
+
+    /**
+     * Takes the rows that the next run reads again. Those past the capacity, as after a bulk insert, are kept as one row
+     * with the sum of their fingerprints, so that a poll which finds just those again makes no load.
+     */
+    void addOverflow(Stream<Row> readAgain) {
+        readAgain
+                .filter(row -> !byFingerprint.containsKey(row.fingerprint()))
+                .reduce((sum, row) ->
+                        new Row(sum.fingerprint() + row.fingerprint(), row.firstLoaded(), ANYBODY, Optional.empty()))
+                .ifPresent(this::add);
+    }
+
+    /** Whether these fingerprints of rows that are not known one by one are none, or those of the overflow. */
+    boolean areTheOverflow(LongStream unknown) {
+        LongSummaryStatistics rows = unknown.summaryStatistics();
+        return rows.getCount() == 0 || byFingerprint.containsKey(rows.getSum());
     }
 
     Optional<Instant> firstLoaded(long fingerprint) {

@@ -101,7 +101,10 @@ final class RowsFromWatermark implements RunRows {
 
     @Override
     public boolean hasNewRows(Set<Long> rejectedRows) {
-        return loaded(rejectedRows).anyMatch(RowsRead.Row::isNew);
+        return !Objects.requireNonNull(found)
+                .before()
+                .knownRows()
+                .areTheOverflow(loaded(rejectedRows).filter(RowsRead.Row::isNew).mapToLong(RowsRead.Row::fingerprint));
     }
 
     @Override
@@ -131,10 +134,13 @@ final class RowsFromWatermark implements RunRows {
         var progress = new WatermarkProgress(
                 reached, run.time(), held(run, rejectedRows), Optional.of(run.floors()), KnownRows.NONE);
         Stream<KnownRows.Row> notReadAgain = run.before().knownRows().below(run.start());
-        return progress.knowing(KnownRows.from(
-                progress.start(column, run.floors().keySet()),
+        BigDecimal start = progress.start(column, run.floors().keySet());
+        KnownRows known = KnownRows.from(
+                start,
                 progress.start(column, Set.of()),
-                Stream.concat(notReadAgain, loaded(rejectedRows).map(row -> row.asKnown(loadTime)))));
+                Stream.concat(notReadAgain, loaded(rejectedRows).map(row -> row.asKnown(loadTime))));
+        known.addOverflow(loaded(rejectedRows).map(row -> row.asKnown(loadTime)).filter(row -> !row.isBelow(start)));
+        return progress.knowing(known);
     }
 
     /**

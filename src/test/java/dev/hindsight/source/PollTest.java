@@ -52,6 +52,19 @@ class PollTest {
     }
 
     @Test
+    void moreRowsOfOneTimeThanAreRememberedAreNoNewsEither() {
+        Pulled cities = polled("'table': '$t', 'watermark': {'column': 'changed'}");
+        cities.sql(
+                ORIGIN,
+                "insert into $t select n, 'Bulk' from generate_series(2, " + (KnownRows.CAPACITY + 1000) + ") n");
+        cities.poll();
+
+        assertThat(cities.poll().path("status").asString()).isEqualTo("unchanged");
+        cities.sql(ORIGIN, "update $t set city = 'Bern' where id = '7'");
+        assertThat(cities.poll().path("status").asString()).isEqualTo("applied");
+    }
+
+    @Test
     void whatARevertTookBackIsNewAgain() {
         Pulled cities = polled("'table': '$t', 'watermark': {'column': 'changed'}");
         cities.poll();
