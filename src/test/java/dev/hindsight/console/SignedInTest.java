@@ -4,6 +4,7 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.testing.Api;
+import dev.hindsight.testing.Reply;
 import dev.hindsight.testing.TestDatabase;
 import dev.hindsight.testing.TestService;
 import java.io.IOException;
@@ -50,7 +51,8 @@ class SignedInTest {
     void dropDimensions() {
         for (var dimension : admin.get("/api/v1/dimensions").items()) {
             String name = dimension.path("name").asString();
-            admin.param("confirm", name).delete("/api/v1/dimensions/" + name).expect(204);
+            Reply dropped = admin.param("confirm", name).delete("/api/v1/dimensions/" + name);
+            assertThat(dropped.status()).as(dropped.text()).isIn(200, 204);
         }
     }
 
