@@ -114,13 +114,13 @@ record Load(
     }
 
     /** A full load's rows for the member as one, as they came. Empty if it has none, or they end in a delete. */
-    Optional<Said> listing(int member, List<Column> columns) {
+    Optional<Said> listing(int member) {
         Optional<Said> listing = Optional.empty();
         Values values = Values.NONE;
         for (Said row : rowsOf(member)) {
             if (row.values() == null) {
                 listing = Optional.empty();
-                values = Values.nulls(columns);
+                values = Values.NONE;
             } else {
                 values = values.overlaidWith(row.values());
                 listing = Optional.of(row.saying(values));

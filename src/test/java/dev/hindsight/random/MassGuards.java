@@ -55,12 +55,12 @@ record MassGuards(Definition definition, List<Load> active, Optional<Load> sameS
 
     private boolean isMassUpdate(Reading reading) {
         Load load = reading.load();
-        List<Column> columns = definition.columnsOf(definition.feed(load.feed()));
+
         List<List<Values>> before = new ArrayList<>();
         int changed = 0;
         for (int member : load.members()) {
             Optional<Values> state = stateInFeed(member, load);
-            Optional<Values> row = load.listing(member, columns).map(Said::values);
+            Optional<Values> row = load.listing(member).map(Said::values);
             Optional<Values> observed = Timeline.observedBefore(load, member, active, definition);
             if (state.isPresent() && observed.isPresent() && row.isPresent()) {
                 List<Values> states = List.of(state.get(), observed.get());

@@ -162,10 +162,24 @@ final class Reader {
             if (rows.endsDeletedBefore(rejectedStarts.getOrDefault(own.get(0).member(), List.of()))) {
                 leftDeleted.add(own.get(0).member());
             }
-            said.addAll(batch.format() == Batch.Format.WATERMARK ? asCurrent(settled) : settled);
+            said.addAll(
+                    batch.format() == Batch.Format.WATERMARK
+                            ? asCurrent(settled)
+                            : batch.mode() == Mode.FULL ? asListed(settled) : settled);
             importedKeys.addAll(rows.keys());
             evidenceOfInclusive += rows.evidenceOfInclusive();
         }
+    }
+
+    /** After a delete, a full load's row says null in each column that its feed has now. */
+    private List<Said> asListed(List<Said> rows) {
+        List<Said> listed = new ArrayList<>();
+        Values forgotten = Values.NONE;
+        for (Said row : rows) {
+            listed.add(row.values() == null ? row : row.saying(forgotten.overlaidWith(row.values())));
+            forgotten = row.values() == null ? Values.nulls(definition.columnsOf(feed)) : Values.NONE;
+        }
+        return listed;
     }
 
     private List<Said> asCurrent(List<Said> rows) {

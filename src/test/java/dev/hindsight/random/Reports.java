@@ -70,15 +70,15 @@ record Reports(Model model, Display display) {
     }
 
     private Map<String, Integer> sincePrevious(Load load) {
-        List<Column> columns = model.definition().columnsOf(model.definition().feed(load.feed()));
+
         Optional<Load> previous = model.journal().snapshotBefore(load);
         List<Load> others = new ArrayList<>(model.journal().active());
         others.remove(load);
         Map<String, Integer> counts = Counts.zeros("new", "updated", "deleted", "unchanged");
         for (int member = 0; member < Model.MEMBERS; member++) {
             Optional<Said> before =
-                    previous.isEmpty() ? Optional.empty() : previous.get().listing(member, columns);
-            Optional<Said> after = load.listing(member, columns);
+                    previous.isEmpty() ? Optional.empty() : previous.get().listing(member);
+            Optional<Said> after = load.listing(member);
             boolean lived = before.isPresent();
             boolean same = before.map(row -> row.movedTo(load.at())).equals(after);
             if (previous.isEmpty() || !previous.get().speaksOf(member)) {
