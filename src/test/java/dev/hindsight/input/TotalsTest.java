@@ -49,6 +49,7 @@ class TotalsTest {
                 "a;x;1/b;y;2/Total;;3/c;z;9",
                 "a;x;1234/b;;1234",
                 "1;Shell;/2;BP;/3;Total;",
+                "1111;Oslo;/2222;Rome;/3333;Bern;",
                 "EUR;;2/ALL;;2",
                 "SUM-1;;2/SUM-2;;2",
                 "a;x;1/b;y;2/Total;;4/c;;",

@@ -142,7 +142,10 @@ public final class TotalsRow {
     }
 
     private boolean hasTheShape() {
-        return (labelled || labels.size() == 1) && sums.stream().anyMatch(sum -> sum.total.signum() != 0);
+        // A row that starts with a number starts with its id, and ids such as 1111, 2222 and 3333 add up by chance.
+        boolean startsWithANumber = !sums.isEmpty() && sums.get(0).cell == 0;
+        return (labelled || (labels.size() == 1 && !startsWithANumber))
+                && sums.stream().anyMatch(sum -> sum.total.signum() != 0);
     }
 
     private long footerRows(Supplier<Records> file, long number) {
