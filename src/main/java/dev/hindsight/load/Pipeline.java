@@ -147,10 +147,12 @@ class Pipeline {
     private PreparedLoad guard(PlanInput input, LoadPlan plan) {
         LoadRecord load = input.load();
         Definition definition = input.turn().definition();
-        Optional<Position> sameSnapshot = load.mode() == LoadMode.FULL
-                ? input.before().chainOf(load.feedId()).activeAt(load.position().time())
-                : Optional.empty();
-        if (sameSnapshot.isPresent()
+        boolean isRepeated = load.mode() == LoadMode.FULL
+                && input.before()
+                        .chainOf(load.feedId())
+                        .activeAt(load.position().time())
+                        .isPresent();
+        if (isRepeated
                 && definition.guardsOf(input.settings().feed()).repeatedSnapshot() == Guards.RepeatedSnapshot.IGNORE) {
             return new PreparedLoad(input, plan, Optional.empty(), Optional.empty());
         }
@@ -162,8 +164,7 @@ class Pipeline {
                 plan.members(),
                 placements.of(input, plan),
                 input.batch().importedKeys().highest());
-        Optional<Long> supersedes = sameSnapshot
-                .filter(other -> other.compareTo(load.position()) < 0)
+        Optional<Long> supersedes = input.superseded()
                 .map(other -> loads.findByArrival(input.turn().dimension().id(), List.of(other.arrival()))
                         .get(0)
                         .id());

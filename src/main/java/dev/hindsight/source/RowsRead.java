@@ -6,11 +6,9 @@ import dev.hindsight.model.MemberKey;
 import dev.hindsight.model.Micros;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.platform.sort.ExternalSorter;
-import dev.hindsight.platform.sort.MemberCursor;
 import dev.hindsight.platform.sort.MemberRecord;
 import java.math.BigDecimal;
 import java.time.Instant;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -55,9 +53,7 @@ final class RowsRead implements AutoCloseable {
     }
 
     Stream<Row> stream() {
-        MemberCursor cursor = rows.sorted();
-        return Stream.iterate(cursor.next(), Objects::nonNull, previous -> cursor.next())
-                .map(record -> decode(new ByteReader(record.payload())));
+        return rows.sorted().stream().map(record -> decode(new ByteReader(record.payload())));
     }
 
     private static Row decode(ByteReader in) {

@@ -66,8 +66,7 @@ final class UncommittedRows implements AutoCloseable {
             written.add(new MemberRecord(hashOf(rows, selected), out.drain()));
         }
         MemberCursor read = committed.sorted();
-        MemberCursor all = written.sorted();
-        return Stream.iterate(all.next(), Objects::nonNull, previous -> all.next())
+        return written.sorted().stream()
                 .filter(row -> !takeOne(read, row.member()))
                 .flatMap(row -> KnownRows.readPosition(new ByteReader(row.payload())).stream())
                 .min(Comparator.naturalOrder());

@@ -50,10 +50,7 @@ final class FullLoadPlanner {
 
     void plan(MemberRows rows, Joined joined, SincePrevious sincePrevious, MemoryBudget budget) {
         plan.members = input.batch().repeatedRows().skipped();
-        boolean supersedes = input.chain()
-                .activeAt(input.loadTime())
-                .filter(other -> other.compareTo(input.load().position()) < 0)
-                .isPresent();
+        boolean supersedes = input.superseded().isPresent();
         MemberCursor previous = joined.previous().orElse(NOBODY);
         MemberCursor[] all = {rows.cursor(), joined.stored(), previous, joined.affected(), joined.perhapsLiving()};
         for (MemberKey member; (member = MemberCursor.lowest(all)) != null; ) {

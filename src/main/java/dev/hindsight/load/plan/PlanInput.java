@@ -4,6 +4,7 @@ import dev.hindsight.catalog.Turn;
 import dev.hindsight.history.FullLoadChain;
 import dev.hindsight.history.Ledger;
 import dev.hindsight.history.LoadRecord;
+import dev.hindsight.history.Position;
 import dev.hindsight.input.RowSource;
 import dev.hindsight.load.options.LoadSettings;
 import dev.hindsight.load.options.LoadTime;
@@ -11,6 +12,7 @@ import dev.hindsight.load.stage.StagedBatch;
 import dev.hindsight.model.Definition;
 import dev.hindsight.model.LoadMode;
 import java.time.Instant;
+import java.util.Optional;
 
 /**
  * What a load is planned from.
@@ -38,6 +40,13 @@ public record PlanInput(
                         || (source.isOfRejects()
                                 && settings.time() instanceof LoadTime.Given
                                 && chain().activeAt(loadTime()).isPresent()));
+    }
+
+    /** The active full load of the same time whose place this one takes. */
+    public Optional<Position> superseded() {
+        return load.mode() == LoadMode.FULL
+                ? chain().activeAt(loadTime()).filter(other -> other.compareTo(load.position()) < 0)
+                : Optional.empty();
     }
 
     Instant loadTime() {

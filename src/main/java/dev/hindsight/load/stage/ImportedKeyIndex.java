@@ -19,11 +19,9 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An import's surrogate keys in their own order, in which two rows with one key are neighbours. */
@@ -76,8 +74,7 @@ public final class ImportedKeyIndex implements AutoCloseable {
         if (!hasUnknownMembers) {
             return Collections.emptyIterator();
         }
-        MemberCursor cursor = uses.sorted();
-        return Stream.iterate(cursor.next(), Objects::nonNull, previous -> cursor.next())
+        return uses.sorted().stream()
                 .map(record -> read(record.payload()))
                 .filter(use -> use.member().equals(RejectedRows.NOBODY))
                 .map(Use::key)

@@ -100,7 +100,7 @@ public final class RowRejections implements AutoCloseable {
         }
         MemberCursor cursor = rejected.sorted();
         Function<MemberKey, GivenRows.Found> asGiven = given.finder();
-        return Stream.iterate(cursor.next(), Objects::nonNull, previous -> cursor.next())
+        return cursor.stream()
                 .map(record -> {
                     // One change event can make two rows with one number.
                     cursor.skip(record.member());

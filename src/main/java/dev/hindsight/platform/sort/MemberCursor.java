@@ -4,9 +4,11 @@ import dev.hindsight.model.ByteReader;
 import dev.hindsight.model.ByteWriter;
 import dev.hindsight.model.MemberKey;
 import java.util.Iterator;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Walks records that are in key order, so that several such streams can be joined without a hash table. */
@@ -79,6 +81,11 @@ public final class MemberCursor {
             found = true;
         }
         return found;
+    }
+
+    /** The remaining records. The first is taken at once, and each of the others when the stream reaches it. */
+    public Stream<MemberRecord> stream() {
+        return Stream.iterate(next(), Objects::nonNull, previous -> next());
     }
 
     /** The same members, without their payloads. */

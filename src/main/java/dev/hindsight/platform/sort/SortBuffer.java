@@ -4,8 +4,6 @@ import dev.hindsight.model.ByteWriter;
 import dev.hindsight.model.MemberKey;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
 
 /** Records in memory as blocks of bytes, since so many objects would burden every garbage collection. */
 final class SortBuffer {
@@ -64,9 +62,7 @@ final class SortBuffer {
         }
         var sorted = new SortBuffer(MemberKey.LOWEST);
         MemberCursor records = MemberCursor.ofBlocks(blocks().iterator());
-        Stream.iterate(records.next(), Objects::nonNull, previous -> records.next())
-                .sorted(MemberRecord.BY_MEMBER)
-                .forEachOrdered(sorted::add);
+        records.stream().sorted(MemberRecord.BY_MEMBER).forEachOrdered(sorted::add);
         return sorted;
     }
 }
