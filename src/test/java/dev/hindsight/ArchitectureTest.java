@@ -26,7 +26,7 @@ class ArchitectureTest {
             List.of("recompute", "output", "api"),
             List.of("load", "query", "relations"),
             List.of("definition"),
-            List.of("maintenance", "lookup", "source", "target", "events"));
+            List.of("maintenance", "lookup", "source", "delivery", "cdc"));
 
     private static final JavaClasses CODE = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())

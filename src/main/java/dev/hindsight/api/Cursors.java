@@ -1,9 +1,9 @@
 package dev.hindsight.api;
 
-import dev.hindsight.model.ByteReader;
-import dev.hindsight.model.ByteWriter;
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Problem;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Problem;
+import dev.hindsight.model.value.ByteReader;
+import dev.hindsight.model.value.ByteWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Base64;

@@ -1,9 +1,9 @@
 package dev.hindsight.api;
 
-import dev.hindsight.model.ByteReader;
-import dev.hindsight.model.ByteWriter;
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.RowError;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.RowError;
+import dev.hindsight.model.value.ByteReader;
+import dev.hindsight.model.value.ByteWriter;
 import io.swagger.v3.oas.annotations.Parameter;
 import java.util.ArrayList;
 import java.util.List;

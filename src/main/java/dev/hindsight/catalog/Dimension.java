@@ -1,8 +1,8 @@
 package dev.hindsight.catalog;
 
-import dev.hindsight.model.CellSet;
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.Values;
+import dev.hindsight.model.definition.CellSet;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.value.Values;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sharding;
 import dev.hindsight.store.schema.TableUpgrades;

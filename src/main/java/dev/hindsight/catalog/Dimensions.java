@@ -1,8 +1,8 @@
 package dev.hindsight.catalog;
 
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Excerpt;
-import dev.hindsight.model.Problem;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Excerpt;
+import dev.hindsight.model.problem.Problem;
 import jakarta.persistence.LockModeType;
 import java.util.List;
 import java.util.Optional;

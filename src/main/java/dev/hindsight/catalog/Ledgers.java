@@ -1,8 +1,8 @@
 package dev.hindsight.catalog;
 
-import dev.hindsight.history.Ledger;
-import dev.hindsight.history.LoadRecord;
-import dev.hindsight.history.Position;
+import dev.hindsight.history.ledger.Ledger;
+import dev.hindsight.history.ledger.LoadRecord;
+import dev.hindsight.history.ledger.Position;
 import dev.hindsight.model.LoadMode;
 import java.util.HashMap;
 import java.util.List;

@@ -1,13 +1,13 @@
 package dev.hindsight.catalog;
 
-import dev.hindsight.history.LoadRecord;
-import dev.hindsight.history.Position;
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.Feed;
+import dev.hindsight.history.ledger.LoadRecord;
+import dev.hindsight.history.ledger.Position;
 import dev.hindsight.model.LoadMode;
-import dev.hindsight.model.Sequence;
-import dev.hindsight.model.TimeScale;
-import dev.hindsight.model.Values;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.definition.Feed;
+import dev.hindsight.model.time.TimeScale;
+import dev.hindsight.model.value.Sequence;
+import dev.hindsight.model.value.Values;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;

@@ -1,6 +1,6 @@
 package dev.hindsight.catalog;
 
-import dev.hindsight.model.Sequence;
+import dev.hindsight.model.value.Sequence;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,9 @@
 package dev.hindsight.catalog;
 
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Problem;
-import dev.hindsight.model.QuotedValues;
-import dev.hindsight.model.RowError;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Problem;
+import dev.hindsight.model.problem.QuotedValues;
+import dev.hindsight.model.problem.RowError;
 import java.util.List;
 import java.util.Set;
 

@@ -1,8 +1,8 @@
 package dev.hindsight.catalog;
 
-import dev.hindsight.model.Column;
-import dev.hindsight.model.FieldNames;
-import dev.hindsight.model.RowError;
+import dev.hindsight.model.definition.Column;
+import dev.hindsight.model.definition.FieldNames;
+import dev.hindsight.model.problem.RowError;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

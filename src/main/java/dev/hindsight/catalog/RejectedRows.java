@@ -1,7 +1,7 @@
 package dev.hindsight.catalog;
 
-import dev.hindsight.model.Column;
-import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.definition.Column;
+import dev.hindsight.model.value.MemberKey;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;

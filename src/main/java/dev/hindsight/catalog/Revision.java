@@ -1,7 +1,7 @@
 package dev.hindsight.catalog;
 
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.Values;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.value.Values;
 import jakarta.persistence.Embedded;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;

@@ -1,7 +1,7 @@
 package dev.hindsight.catalog;
 
-import dev.hindsight.model.Problem;
-import dev.hindsight.model.QuotedValues;
+import dev.hindsight.model.problem.Problem;
+import dev.hindsight.model.problem.QuotedValues;
 import java.util.List;
 import java.util.Map;
 import org.springframework.jdbc.core.JdbcTemplate;

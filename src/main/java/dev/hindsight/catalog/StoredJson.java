@@ -1,6 +1,6 @@
 package dev.hindsight.catalog;
 
-import dev.hindsight.model.Definition;
+import dev.hindsight.model.definition.Definition;
 import org.springframework.util.ConcurrentLruCache;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.json.JsonMapper;

@@ -1,6 +1,6 @@
 package dev.hindsight.catalog;
 
-import dev.hindsight.model.Definition;
+import dev.hindsight.model.definition.Definition;
 import dev.hindsight.store.DimensionTables;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package dev.hindsight.catalog;
 
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Problem;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Problem;
 import dev.hindsight.platform.Closing;
 import dev.hindsight.platform.Limits;
 import dev.hindsight.store.DimensionTables;

@@ -5,7 +5,7 @@ import dev.hindsight.catalog.Dimensions;
 import dev.hindsight.catalog.Effect;
 import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Turns;
-import dev.hindsight.model.Definition;
+import dev.hindsight.model.definition.Definition;
 import dev.hindsight.relations.Relations;
 import java.util.List;
 import org.springframework.dao.DataIntegrityViolationException;

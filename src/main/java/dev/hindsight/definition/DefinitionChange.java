@@ -1,17 +1,17 @@
 package dev.hindsight.definition;
 
 import dev.hindsight.catalog.Effect;
-import dev.hindsight.model.Column;
-import dev.hindsight.model.ColumnType;
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Excerpt;
-import dev.hindsight.model.Feed;
-import dev.hindsight.model.FieldNames;
-import dev.hindsight.model.KeyCodec;
-import dev.hindsight.model.MemberKey;
-import dev.hindsight.model.Renamable;
 import dev.hindsight.model.Spelling;
+import dev.hindsight.model.definition.Column;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.definition.Feed;
+import dev.hindsight.model.definition.FieldNames;
+import dev.hindsight.model.definition.KeyCodec;
+import dev.hindsight.model.definition.Renamable;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Excerpt;
+import dev.hindsight.model.value.ColumnType;
+import dev.hindsight.model.value.MemberKey;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -1,16 +1,16 @@
 package dev.hindsight.definition;
 
 import dev.hindsight.load.options.LoadDefaults;
-import dev.hindsight.model.Cell;
-import dev.hindsight.model.Column;
-import dev.hindsight.model.ColumnType;
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Excerpt;
-import dev.hindsight.model.Feed;
-import dev.hindsight.model.Problem;
 import dev.hindsight.model.Spelling;
-import dev.hindsight.model.SystemColumn;
+import dev.hindsight.model.definition.Cell;
+import dev.hindsight.model.definition.Column;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.definition.Feed;
+import dev.hindsight.model.definition.SystemColumn;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Excerpt;
+import dev.hindsight.model.problem.Problem;
+import dev.hindsight.model.value.ColumnType;
 import dev.hindsight.relations.Relation;
 import java.nio.charset.StandardCharsets;
 import java.util.HashSet;

@@ -1,7 +1,7 @@
 package dev.hindsight.definition;
 
 import dev.hindsight.catalog.Dimensions;
-import dev.hindsight.model.Definition;
+import dev.hindsight.model.definition.Definition;
 import dev.hindsight.platform.Limits;
 import org.springframework.stereotype.Service;
 import tools.jackson.databind.node.ObjectNode;

@@ -1,11 +1,11 @@
 package dev.hindsight.definition;
 
-import dev.hindsight.model.Column;
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.Excerpt;
-import dev.hindsight.model.Feed;
-import dev.hindsight.model.FieldNames;
-import dev.hindsight.model.InputMapping;
+import dev.hindsight.model.definition.Column;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.definition.Feed;
+import dev.hindsight.model.definition.FieldNames;
+import dev.hindsight.model.definition.InputMapping;
+import dev.hindsight.model.problem.Excerpt;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;

@@ -16,7 +16,7 @@ import dev.hindsight.load.options.LoadDefaults;
 import dev.hindsight.load.options.LoadOptions;
 import dev.hindsight.load.options.LoadSettings;
 import dev.hindsight.load.report.LoadReport;
-import dev.hindsight.model.Definition;
+import dev.hindsight.model.definition.Definition;
 import dev.hindsight.platform.Limits;
 import dev.hindsight.platform.security.Caller;
 import dev.hindsight.relations.Relations;

@@ -1,6 +1,6 @@
 package dev.hindsight.definition;
 
-import dev.hindsight.model.Renamable;
+import dev.hindsight.model.definition.Renamable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,11 +1,11 @@
 package dev.hindsight.definition;
 
-import dev.hindsight.history.IssuedKey;
-import dev.hindsight.history.MemberChange;
-import dev.hindsight.model.ByteReader;
-import dev.hindsight.model.ByteWriter;
-import dev.hindsight.model.SurrogateKey;
-import dev.hindsight.model.Tick;
+import dev.hindsight.history.keys.IssuedKey;
+import dev.hindsight.history.keys.MemberChange;
+import dev.hindsight.model.time.Tick;
+import dev.hindsight.model.value.ByteReader;
+import dev.hindsight.model.value.ByteWriter;
+import dev.hindsight.model.value.SurrogateKey;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.platform.sort.ExternalSorter;
 import dev.hindsight.platform.sort.MemberCursor;

@@ -1,16 +1,16 @@
 package dev.hindsight.input;
 
-import dev.hindsight.model.ColumnType;
+import dev.hindsight.model.value.ColumnType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One value that a caller wants from each row. Several specs may be filled from the same field of a file.
  *
- * @param name matches a field as {@link dev.hindsight.model.FieldNames} says. A name that starts with {@code _}, such
+ * @param name matches a field as {@link dev.hindsight.model.definition.FieldNames} says. A name that starts with {@code _}, such
  *     as {@code _deleted}, matches only fields that do too, and such a field then fills no spec without the
  *     underscore.
- * @param type of the value, or null for a {@link dev.hindsight.model.When}
+ * @param type of the value, or null for a {@link dev.hindsight.model.time.When}
  */
 public record FieldSpec(
         String name, List<String> aliases, @Nullable ColumnType type, Role role) {

@@ -1,7 +1,7 @@
 package dev.hindsight.input;
 
-import dev.hindsight.model.FieldNames;
-import dev.hindsight.model.SystemColumn;
+import dev.hindsight.model.definition.FieldNames;
+import dev.hindsight.model.definition.SystemColumn;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;

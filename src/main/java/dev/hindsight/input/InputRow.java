@@ -4,7 +4,7 @@ import com.dynatrace.hash4j.hashing.HashValue128;
 import dev.hindsight.input.file.Records;
 import dev.hindsight.input.value.Cells;
 import dev.hindsight.input.value.UnfitValue;
-import dev.hindsight.model.RowError;
+import dev.hindsight.model.problem.RowError;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

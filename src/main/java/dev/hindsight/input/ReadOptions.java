@@ -2,9 +2,9 @@ package dev.hindsight.input;
 
 import dev.hindsight.input.csv.CsvLayout;
 import dev.hindsight.input.value.Numbers;
-import dev.hindsight.model.ColumnType;
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Excerpt;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Excerpt;
+import dev.hindsight.model.value.ColumnType;
 import io.swagger.v3.oas.annotations.Parameter;
 import java.util.LinkedHashMap;
 import java.util.List;

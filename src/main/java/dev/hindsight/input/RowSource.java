@@ -9,7 +9,7 @@ public interface RowSource {
     /**
      * Hands over each data row in order, on the calling thread, bad rows included.
      *
-     * @throws dev.hindsight.model.Problem if the batch as a whole cannot be read
+     * @throws dev.hindsight.model.problem.Problem if the batch as a whole cannot be read
      */
     void read(RowSpec spec, Consumer<InputRow> rows);
 

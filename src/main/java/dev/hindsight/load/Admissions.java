@@ -6,7 +6,7 @@ import dev.hindsight.catalog.Load;
 import dev.hindsight.catalog.Loads;
 import dev.hindsight.load.options.LoadSettings;
 import dev.hindsight.load.options.LoadTime;
-import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.problem.ErrorCode;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Optional;

@@ -13,7 +13,7 @@ import dev.hindsight.load.report.LoadProgress;
 import dev.hindsight.load.report.LoadReport;
 import dev.hindsight.load.report.LoadReports;
 import dev.hindsight.load.report.RejectJson;
-import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.output.ChangePreview;
 import dev.hindsight.platform.Failures;
 import dev.hindsight.recompute.Recomputed;

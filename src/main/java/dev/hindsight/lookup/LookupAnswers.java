@@ -3,7 +3,7 @@ package dev.hindsight.lookup;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.hindsight.api.ResponseFormat;
 import dev.hindsight.input.upload.Upload;
-import dev.hindsight.model.Column;
+import dev.hindsight.model.definition.Column;
 import dev.hindsight.output.CsvOutput;
 import dev.hindsight.output.VersionPresenter;
 import dev.hindsight.platform.Limits;

@@ -10,7 +10,7 @@ import dev.hindsight.input.file.FileMedia;
 import dev.hindsight.input.upload.OwnFiles;
 import dev.hindsight.input.upload.Upload;
 import dev.hindsight.input.upload.Uploads;
-import dev.hindsight.model.Definition;
+import dev.hindsight.model.definition.Definition;
 import dev.hindsight.platform.ParkedAnswer;
 import dev.hindsight.platform.security.Caller;
 import dev.hindsight.query.AtRevision;

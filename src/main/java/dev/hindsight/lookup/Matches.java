@@ -1,12 +1,12 @@
 package dev.hindsight.lookup;
 
-import dev.hindsight.history.Statement;
-import dev.hindsight.model.ByteReader;
-import dev.hindsight.model.ByteWriter;
-import dev.hindsight.model.Column;
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.MemberKey;
-import dev.hindsight.model.Patch;
+import dev.hindsight.history.evidence.Statement;
+import dev.hindsight.model.definition.Column;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.value.ByteReader;
+import dev.hindsight.model.value.ByteWriter;
+import dev.hindsight.model.value.MemberKey;
+import dev.hindsight.model.value.Patch;
 import dev.hindsight.platform.Closing;
 import dev.hindsight.platform.sort.ExternalSorter;
 import dev.hindsight.platform.sort.MemberCursor;

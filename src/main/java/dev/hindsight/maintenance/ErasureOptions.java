@@ -1,9 +1,9 @@
 package dev.hindsight.maintenance;
 
 import dev.hindsight.api.UrlValues;
-import dev.hindsight.model.Column;
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.definition.Column;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.problem.ErrorCode;
 import io.swagger.v3.oas.annotations.Parameter;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

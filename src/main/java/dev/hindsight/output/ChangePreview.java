@@ -1,8 +1,8 @@
 package dev.hindsight.output;
 
-import dev.hindsight.history.MemberChange;
-import dev.hindsight.history.VersionRow;
-import dev.hindsight.model.Definition;
+import dev.hindsight.history.keys.MemberChange;
+import dev.hindsight.history.keys.VersionRow;
+import dev.hindsight.model.definition.Definition;
 import dev.hindsight.store.version.RowBatch;
 import java.time.Instant;
 import java.util.ArrayList;

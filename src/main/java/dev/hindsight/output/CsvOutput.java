@@ -5,7 +5,7 @@ import de.siegmar.fastcsv.writer.QuoteStrategy;
 import dev.hindsight.input.csv.FormulaEscapes;
 import dev.hindsight.input.file.QuotedCell;
 import dev.hindsight.input.value.Cells;
-import dev.hindsight.model.ColumnType;
+import dev.hindsight.model.value.ColumnType;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;

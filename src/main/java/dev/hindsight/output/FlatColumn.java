@@ -1,14 +1,14 @@
 package dev.hindsight.output;
 
-import dev.hindsight.history.VersionRow;
-import dev.hindsight.model.Cell;
-import dev.hindsight.model.ColumnType;
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.Grain;
-import dev.hindsight.model.Presentation;
-import dev.hindsight.model.SystemColumn;
-import dev.hindsight.model.Tick;
-import dev.hindsight.model.TimeScale;
+import dev.hindsight.history.keys.VersionRow;
+import dev.hindsight.model.definition.Cell;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.definition.Presentation;
+import dev.hindsight.model.definition.SystemColumn;
+import dev.hindsight.model.time.Grain;
+import dev.hindsight.model.time.Tick;
+import dev.hindsight.model.time.TimeScale;
+import dev.hindsight.model.value.ColumnType;
 import dev.hindsight.store.Sql;
 import dev.hindsight.store.VersionLayout;
 import dev.hindsight.store.ZoneSql;

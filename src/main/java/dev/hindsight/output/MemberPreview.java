@@ -1,6 +1,6 @@
 package dev.hindsight.output;
 
-import dev.hindsight.history.MemberChange;
+import dev.hindsight.history.keys.MemberChange;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.hindsight.output;
 
-import dev.hindsight.model.ColumnType;
+import dev.hindsight.model.value.ColumnType;
 import java.util.List;
 
 /** A column of an exported table. Its values are null, or canonical values of its type. */

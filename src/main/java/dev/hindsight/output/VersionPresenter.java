@@ -1,15 +1,15 @@
 package dev.hindsight.output;
 
-import dev.hindsight.history.Version;
-import dev.hindsight.history.VersionRow;
-import dev.hindsight.model.Cell;
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.Grain;
-import dev.hindsight.model.JsonValue;
-import dev.hindsight.model.KeyCodec;
-import dev.hindsight.model.MemberKey;
-import dev.hindsight.model.Tick;
-import dev.hindsight.model.TimeScale;
+import dev.hindsight.history.fold.Version;
+import dev.hindsight.history.keys.VersionRow;
+import dev.hindsight.model.definition.Cell;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.definition.KeyCodec;
+import dev.hindsight.model.time.Grain;
+import dev.hindsight.model.time.Tick;
+import dev.hindsight.model.time.TimeScale;
+import dev.hindsight.model.value.JsonValue;
+import dev.hindsight.model.value.MemberKey;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.LinkedHashMap;

@@ -1,11 +1,11 @@
 package dev.hindsight.output;
 
 import dev.hindsight.input.file.Spool;
-import dev.hindsight.model.ColumnType;
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Excerpt;
-import dev.hindsight.model.Problem;
-import dev.hindsight.model.Values;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Excerpt;
+import dev.hindsight.model.problem.Problem;
+import dev.hindsight.model.value.ColumnType;
+import dev.hindsight.model.value.Values;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,7 +1,7 @@
 package dev.hindsight.platform;
 
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Problem;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Problem;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import java.util.Objects;

@@ -3,9 +3,9 @@ package dev.hindsight.platform;
 import static io.swagger.v3.oas.annotations.media.Schema.RequiredMode.REQUIRED;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Problem;
-import dev.hindsight.model.RowError;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Problem;
+import dev.hindsight.model.problem.RowError;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.hindsight.platform;
 
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Problem;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Problem;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -13,7 +13,7 @@ import dev.hindsight.catalog.MemberCounts;
 import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Revisions;
 import dev.hindsight.catalog.VersionCounts;
-import dev.hindsight.model.ByteWriter;
+import dev.hindsight.model.value.ByteWriter;
 import dev.hindsight.platform.MemoryBudget;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
@@ -127,7 +127,7 @@ class ChangeController {
             summary = "The facts that would now get another key than at an earlier revision",
             description = "Each range is as long as it can be.")
     @Nullable
-    Page<RekeyListing.Rekey> listRekeys(
+    Page<RekeyList.Rekey> listRekeys(
             @PathVariable String name,
             @Parameter(description = "The revision at which the facts got their keys", example = "1") @RequestParam
                     long sinceRevision,
@@ -135,19 +135,18 @@ class ChangeController {
             HttpServletRequest request,
             HttpServletResponse response) {
         return responder.answer(
-                name, options, request, response, (reading, startedAt) -> new RekeyListing(reading, sinceRevision));
+                name, options, request, response, (reading, startedAt) -> new RekeyList(reading, sinceRevision));
     }
 
     @GetList("/retired-keys")
     @Operation(tags = ApiOutline.FACTS, summary = "The surrogate keys whose versions are gone, and where each leads")
     @Nullable
-    Page<RetiredKeyListing.RetiredKey> listRetiredKeys(
+    Page<RetiredKeyList.RetiredKey> listRetiredKeys(
             @PathVariable String name,
             @ParameterObject ListOptions options,
             HttpServletRequest request,
             HttpServletResponse response) {
-        return responder.answer(
-                name, options, request, response, (reading, startedAt) -> new RetiredKeyListing(reading));
+        return responder.answer(name, options, request, response, (reading, startedAt) -> new RetiredKeyList(reading));
     }
 
     @GetList("/members/{key}/observations")
@@ -164,7 +163,7 @@ class ChangeController {
                 options,
                 request,
                 response,
-                (reading, startedAt) -> new ObservationListing(
+                (reading, startedAt) -> new ObservationList(
                         reading, loads, ledgers, budget, urlValues.member(request, reading.definition())));
     }
 

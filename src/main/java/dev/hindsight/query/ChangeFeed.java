@@ -1,13 +1,13 @@
 package dev.hindsight.query;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.hindsight.history.VersionRow;
-import dev.hindsight.model.ByteReader;
-import dev.hindsight.model.ByteWriter;
-import dev.hindsight.model.ColumnType;
-import dev.hindsight.model.MemberKey;
+import dev.hindsight.history.keys.VersionRow;
 import dev.hindsight.model.Spelling;
-import dev.hindsight.model.SurrogateKey;
+import dev.hindsight.model.value.ByteReader;
+import dev.hindsight.model.value.ByteWriter;
+import dev.hindsight.model.value.ColumnType;
+import dev.hindsight.model.value.MemberKey;
+import dev.hindsight.model.value.SurrogateKey;
 import dev.hindsight.output.TableColumn;
 import dev.hindsight.output.VersionJson;
 import dev.hindsight.output.VersionPresenter;
@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What turns a copy of one revision into a later one: erased keys first, then the other keys that differ. */
-final class ChangeFeed implements Listing<ChangeFeed.Entry, ChangeFeed.RowChange> {
+final class ChangeFeed implements PagedList<ChangeFeed.Entry, ChangeFeed.RowChange> {
 
     enum Action {
         UPSERT,

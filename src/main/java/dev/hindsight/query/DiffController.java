@@ -4,9 +4,9 @@ import dev.hindsight.api.ApiOutline;
 import dev.hindsight.api.GetList;
 import dev.hindsight.api.Page;
 import dev.hindsight.api.UrlValues;
-import dev.hindsight.model.Column;
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.When;
+import dev.hindsight.model.definition.Column;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.time.When;
 import dev.hindsight.platform.MemoryBudget;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
@@ -53,7 +53,7 @@ class DiffController {
             summary = "The members that differ between two times",
             description = "Bare dates cover both days whole.")
     @Nullable
-    Page<DiffListing.Difference> diff(
+    Page<DiffList.Difference> diff(
             @PathVariable String name,
             @Parameter(example = "2024-01-01") @RequestParam String from,
             @Parameter(description = TO, example = "2024-12-31") @RequestParam(defaultValue = "now") String to,
@@ -78,19 +78,19 @@ class DiffController {
 
     @GetMapping(path = "/diff/counts", produces = MediaType.APPLICATION_JSON_VALUE)
     @Operation(tags = ApiOutline.READ, summary = "How many members differ between two times")
-    DiffListing.Counts countDifferences(
+    DiffList.Counts countDifferences(
             @PathVariable String name,
             @Parameter(example = "2024-01-01") @RequestParam String from,
             @Parameter(description = TO, example = "2024-12-31") @RequestParam(defaultValue = "now") String to,
             @Parameter(description = COLUMNS) @RequestParam(required = false) @Nullable List<String> columns,
             @ParameterObject AtRevision at) {
         return reader.read(name, at, reading -> {
-            DiffListing differences = listing(reading, new Comparison(from, to, columns), reading.now(), List.of());
-            return budget.forAnswer(reading.maxWeightOf(DiffListing.COUNTED_AT_ONCE), differences::counts);
+            DiffList differences = listing(reading, new Comparison(from, to, columns), reading.now(), List.of());
+            return budget.forAnswer(reading.maxWeightOf(DiffList.COUNTED_AT_ONCE), differences::counts);
         });
     }
 
-    private DiffListing listing(DimensionAtRevision reading, Comparison asked, Instant now, List<Column> oldValues) {
+    private DiffList listing(DimensionAtRevision reading, Comparison asked, Instant now, List<Column> oldValues) {
         When first = urlValues.when("from", asked.from(), reading.definition(), now);
         Instant start = first instanceof When.Day day
                 ? reading.scale().startOf(day.date())
@@ -100,6 +100,6 @@ class DiffController {
             throw ErrorCode.INVALID_PARAMETER.problem("from is after to. Swap them.");
         }
         Instant before = first instanceof When.Day ? start.minus(1, ChronoUnit.MICROS) : start;
-        return new DiffListing(reading, before, end, Objects.requireNonNullElse(asked.columns(), List.of()), oldValues);
+        return new DiffList(reading, before, end, Objects.requireNonNullElse(asked.columns(), List.of()), oldValues);
     }
 }

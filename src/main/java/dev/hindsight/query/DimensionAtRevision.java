@@ -1,11 +1,11 @@
 package dev.hindsight.query;
 
 import dev.hindsight.catalog.Dimension;
-import dev.hindsight.history.VersionRow;
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.SurrogateKey;
-import dev.hindsight.model.TimeScale;
+import dev.hindsight.history.keys.VersionRow;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.time.TimeScale;
+import dev.hindsight.model.value.SurrogateKey;
 import dev.hindsight.output.VersionPresenter;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.store.DimensionTables;

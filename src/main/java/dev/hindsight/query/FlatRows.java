@@ -1,10 +1,10 @@
 package dev.hindsight.query;
 
-import dev.hindsight.history.VersionRow;
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Excerpt;
-import dev.hindsight.model.SurrogateKey;
-import dev.hindsight.model.SystemColumn;
+import dev.hindsight.history.keys.VersionRow;
+import dev.hindsight.model.definition.SystemColumn;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Excerpt;
+import dev.hindsight.model.value.SurrogateKey;
 import dev.hindsight.output.FlatColumn;
 import dev.hindsight.output.TableColumn;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.hindsight.query;
 
-import dev.hindsight.model.ByteReader;
-import dev.hindsight.model.ByteWriter;
+import dev.hindsight.model.value.ByteReader;
+import dev.hindsight.model.value.ByteWriter;
 import dev.hindsight.output.CsvOutput;
 import dev.hindsight.output.ExportFile;
 import dev.hindsight.output.LocalTimes;
@@ -32,11 +32,11 @@ final class ListExport<E> {
     private record Progress(int entries, @Nullable ByteWriter next) {}
 
     private final DimensionAtRevision reading;
-    private final Listing<E, ?> listing;
+    private final PagedList<E, ?> listing;
     private final @Nullable ByteReader start;
     private final MemoryBudget budget;
 
-    ListExport(DimensionAtRevision reading, Listing<E, ?> listing, @Nullable ByteReader start, MemoryBudget budget) {
+    ListExport(DimensionAtRevision reading, PagedList<E, ?> listing, @Nullable ByteReader start, MemoryBudget budget) {
         this.reading = reading;
         this.listing = listing;
         this.start = start;
@@ -116,7 +116,7 @@ final class ListExport<E> {
 
     private Progress read(@Nullable ByteReader position, int limit, Consumer<List<E>> add) {
         return budget.forAnswer(listing.ownWeight() + reading.maxWeightOf(limit), () -> {
-            Listing.Slice<E> slice = listing.slice(position, limit);
+            PagedList.Slice<E> slice = listing.slice(position, limit);
             add.accept(slice.entries());
             return new Progress(slice.entries().size(), slice.next());
         });

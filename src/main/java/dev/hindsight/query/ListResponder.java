@@ -4,10 +4,10 @@ import dev.hindsight.api.Cursors;
 import dev.hindsight.api.Page;
 import dev.hindsight.api.Paging;
 import dev.hindsight.api.ResponseFormat;
-import dev.hindsight.history.VersionRow;
-import dev.hindsight.model.ByteReader;
-import dev.hindsight.model.ByteWriter;
-import dev.hindsight.model.Micros;
+import dev.hindsight.history.keys.VersionRow;
+import dev.hindsight.model.time.Micros;
+import dev.hindsight.model.value.ByteReader;
+import dev.hindsight.model.value.ByteWriter;
 import dev.hindsight.output.VersionJson;
 import dev.hindsight.platform.MemoryBudget;
 import dev.hindsight.platform.ParkedAnswer;
@@ -31,7 +31,7 @@ class ListResponder {
 
     /** Makes the listing. The time is the first page's, for a list that is as of now. */
     interface Opener<E, T> {
-        Listing<E, T> open(DimensionAtRevision reading, Instant startedAt);
+        PagedList<E, T> open(DimensionAtRevision reading, Instant startedAt);
     }
 
     private final RevisionReader reader;
@@ -58,7 +58,7 @@ class ListResponder {
             ByteReader position = paging.position(list);
             DimensionAtRevision reading = position == null ? opened : opened.at(position.varint());
             Instant startedAt = position == null ? opened.now() : Micros.toInstant(position.varint());
-            Listing<E, T> listing = opener.open(reading, startedAt);
+            PagedList<E, T> listing = opener.open(reading, startedAt);
             listing.definitionChanged()
                     .ifPresent(changed -> response.setHeader("Hindsight-Definition-Changed", changed.toString()));
             try {
@@ -114,8 +114,8 @@ class ListResponder {
     }
 
     private <E, T> Page<T> page(
-            Listing.Slice<E> slice,
-            Listing<E, T> listing,
+            PagedList.Slice<E> slice,
+            PagedList<E, T> listing,
             String list,
             DimensionAtRevision reading,
             Instant startedAt) {

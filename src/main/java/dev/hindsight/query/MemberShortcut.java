@@ -1,10 +1,10 @@
 package dev.hindsight.query;
 
 import dev.hindsight.catalog.Dimension;
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.MemberKey;
-import dev.hindsight.model.Problem;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Problem;
+import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.output.VersionJson;
 import dev.hindsight.output.VersionPresenter;
 import dev.hindsight.platform.Failures;

@@ -1,12 +1,12 @@
 package dev.hindsight.query;
 
-import dev.hindsight.history.FullLoadChain;
-import dev.hindsight.history.JournalEntry;
-import dev.hindsight.history.Ledger;
-import dev.hindsight.history.Listings;
-import dev.hindsight.history.Position;
-import dev.hindsight.history.Statement;
-import dev.hindsight.model.TimeScale;
+import dev.hindsight.history.evidence.JournalEntry;
+import dev.hindsight.history.evidence.Listings;
+import dev.hindsight.history.evidence.Statement;
+import dev.hindsight.history.ledger.FullLoadChain;
+import dev.hindsight.history.ledger.Ledger;
+import dev.hindsight.history.ledger.Position;
+import dev.hindsight.model.time.TimeScale;
 import dev.hindsight.store.journal.Journal;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -6,17 +6,17 @@ import dev.hindsight.api.Paging;
 import dev.hindsight.api.UrlValues;
 import dev.hindsight.catalog.Ledgers;
 import dev.hindsight.catalog.Loads;
-import dev.hindsight.history.JournalEntry;
-import dev.hindsight.history.Ledger;
-import dev.hindsight.history.MemberEvidence;
-import dev.hindsight.history.MemberJournal;
-import dev.hindsight.history.ValueOrigins;
-import dev.hindsight.history.VersionOrigins;
-import dev.hindsight.history.VersionRow;
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.MemberKey;
-import dev.hindsight.model.SurrogateKey;
+import dev.hindsight.history.evidence.JournalEntry;
+import dev.hindsight.history.evidence.MemberEvidence;
+import dev.hindsight.history.evidence.MemberJournal;
+import dev.hindsight.history.keys.VersionRow;
+import dev.hindsight.history.ledger.Ledger;
+import dev.hindsight.history.origin.ValueOrigins;
+import dev.hindsight.history.origin.VersionOrigins;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.value.MemberKey;
+import dev.hindsight.model.value.SurrogateKey;
 import dev.hindsight.platform.MemoryBudget;
 import dev.hindsight.store.journal.Journal;
 import io.swagger.v3.oas.annotations.Operation;
@@ -82,7 +82,7 @@ class OriginController {
             tags = ApiOutline.AUDIT,
             summary = "The load behind each change of one member",
             description = "In time order, for each feed. Each names the version that it opened or deleted, if any.")
-    Page<OriginListing.OriginJson> listOrigins(
+    Page<OriginList.OriginJson> listOrigins(
             @PathVariable String name,
             @PathVariable String key,
             AtRevision at,
@@ -95,7 +95,7 @@ class OriginController {
             long weight = reading.dimension().heaviestMember();
             return budget.forAnswer(
                     weight,
-                    () -> new OriginListing(reading, loads, originsOf(member, reading, weight)).page(paging, list));
+                    () -> new OriginList(reading, loads, originsOf(member, reading, weight)).page(paging, list));
         });
     }
 

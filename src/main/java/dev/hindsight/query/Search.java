@@ -1,7 +1,7 @@
 package dev.hindsight.query;
 
-import dev.hindsight.model.ColumnType;
-import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.value.ColumnType;
 import dev.hindsight.output.FlatColumn;
 import dev.hindsight.store.SqlFragment;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.hindsight.query;
 
 import dev.hindsight.api.UrlValues;
-import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.store.SqlFragment;
 import io.swagger.v3.oas.annotations.Parameter;
 import java.util.List;

@@ -3,11 +3,11 @@ package dev.hindsight.query;
 import dev.hindsight.catalog.Ledgers;
 import dev.hindsight.catalog.Load;
 import dev.hindsight.catalog.Loads;
-import dev.hindsight.history.Ledger;
-import dev.hindsight.history.Position;
-import dev.hindsight.model.ByteReader;
-import dev.hindsight.model.ColumnType;
-import dev.hindsight.model.ErrorCode;
+import dev.hindsight.history.ledger.Ledger;
+import dev.hindsight.history.ledger.Position;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.value.ByteReader;
+import dev.hindsight.model.value.ColumnType;
 import dev.hindsight.output.TableColumn;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
@@ -20,7 +20,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The days that have an active full load. No copy is stored for any: a snapshot is a query on the versions. */
-final class SnapshotDays implements Listing<SnapshotDays.Snapshot, SnapshotDays.Snapshot> {
+final class SnapshotDays implements PagedList<SnapshotDays.Snapshot, SnapshotDays.Snapshot> {
 
     @Schema(description = "A day that has an active full load")
     record Snapshot(

@@ -6,13 +6,13 @@ import dev.hindsight.api.Page;
 import dev.hindsight.api.UrlValues;
 import dev.hindsight.catalog.Ledgers;
 import dev.hindsight.catalog.Loads;
-import dev.hindsight.model.ColumnType;
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Excerpt;
-import dev.hindsight.model.Problem;
-import dev.hindsight.model.SurrogateKey;
-import dev.hindsight.model.When;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Excerpt;
+import dev.hindsight.model.problem.Problem;
+import dev.hindsight.model.time.When;
+import dev.hindsight.model.value.ColumnType;
+import dev.hindsight.model.value.SurrogateKey;
 import dev.hindsight.output.VersionJson;
 import dev.hindsight.store.SqlFragment;
 import dev.hindsight.store.version.VersionsAtRevision;
@@ -117,7 +117,7 @@ class VersionController {
             if (reading.versions().last(member).isEmpty()) {
                 throw noVersion(key, "");
             }
-            return new VersionListing(
+            return new VersionList(
                     reading,
                     selection.flatRows(reading),
                     (after, limit) -> reading.versions().pageOfMember(wanted, after, limit));
@@ -171,12 +171,12 @@ class VersionController {
         });
     }
 
-    private VersionListing versions(DimensionAtRevision reading, SqlFragment where, Selection selection) {
+    private VersionList versions(DimensionAtRevision reading, SqlFragment where, Selection selection) {
         SqlFragment wanted = where.and(selection.where(reading, urlValues));
         Optional<SqlFragment> ofMembers =
                 selection.members(reading, urlValues).map(SqlFragment::members).map(wanted::and);
         VersionsAtRevision versions = reading.versions();
-        return new VersionListing(
+        return new VersionList(
                 reading,
                 selection.flatRows(reading),
                 (after, limit) -> ofMembers

@@ -1,7 +1,7 @@
 package dev.hindsight.query;
 
-import dev.hindsight.history.VersionRow;
-import dev.hindsight.model.ByteWriter;
+import dev.hindsight.history.keys.VersionRow;
+import dev.hindsight.model.value.ByteWriter;
 import dev.hindsight.store.version.RowBatch;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -45,7 +45,7 @@ final class VersionPairs<E> {
     }
 
     /** @param leading entries that come first, and are no more than the limit */
-    Listing.Slice<E> slice(List<E> leading, Rows source, int limit, long maxWeight) {
+    PagedList.Slice<E> slice(List<E> leading, Rows source, int limit, long maxWeight) {
         List<E> found = new ArrayList<>(leading);
         long room = maxWeight;
         Optional<Pair> last = Optional.empty();
@@ -61,13 +61,13 @@ final class VersionPairs<E> {
                 last = Optional.of(pair);
                 Optional<E> next = entry.apply(pair);
                 if (next.isPresent() && (found.size() == limit || room <= 0)) {
-                    return new Listing.Slice<>(found, position.apply(found.get(found.size() - 1)));
+                    return new PagedList.Slice<>(found, position.apply(found.get(found.size() - 1)));
                 } else if (next.isPresent()) {
                     found.add(next.get());
                     room -= RowBatch.weightOf(first) + (both ? RowBatch.weightOf(pair.last()) : 0);
                 }
             }
         }
-        return new Listing.Slice<>(found, null);
+        return new PagedList.Slice<>(found, null);
     }
 }

@@ -1,7 +1,7 @@
 package dev.hindsight.recompute;
 
-import dev.hindsight.history.LoadRecord;
-import dev.hindsight.model.Tick;
+import dev.hindsight.history.ledger.LoadRecord;
+import dev.hindsight.model.time.Tick;
 import java.util.List;
 
 /**

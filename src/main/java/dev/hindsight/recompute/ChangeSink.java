@@ -1,6 +1,6 @@
 package dev.hindsight.recompute;
 
-import dev.hindsight.history.MemberChange;
+import dev.hindsight.history.keys.MemberChange;
 import dev.hindsight.store.version.StoredRows;
 
 /** Where a recomputation's results go: to the database, or to whoever only wants to look at them. */

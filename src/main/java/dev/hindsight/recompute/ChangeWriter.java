@@ -1,10 +1,10 @@
 package dev.hindsight.recompute;
 
 import dev.hindsight.catalog.Turn;
-import dev.hindsight.history.Listings;
-import dev.hindsight.history.MemberChange;
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.MemberKey;
+import dev.hindsight.history.evidence.Listings;
+import dev.hindsight.history.keys.MemberChange;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.platform.BackgroundSteps;
 import dev.hindsight.store.journal.JournalWriter;
 import dev.hindsight.store.version.OverwriteWriter;

@@ -4,8 +4,8 @@ import dev.hindsight.catalog.Effect;
 import dev.hindsight.catalog.KeyCounts;
 import dev.hindsight.catalog.MemberCounts;
 import dev.hindsight.catalog.VersionCounts;
-import dev.hindsight.history.MemberChange;
-import dev.hindsight.history.VersionRow;
+import dev.hindsight.history.keys.MemberChange;
+import dev.hindsight.history.keys.VersionRow;
 
 /** Counts members' changes for a report. */
 final class EffectTally {

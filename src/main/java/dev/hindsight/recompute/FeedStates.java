@@ -1,14 +1,14 @@
 package dev.hindsight.recompute;
 
 import dev.hindsight.catalog.Turn;
-import dev.hindsight.history.History;
-import dev.hindsight.history.Ledger;
-import dev.hindsight.history.MemberEvidence;
-import dev.hindsight.history.MemberInFeed;
-import dev.hindsight.history.MemberJournal;
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.Feed;
-import dev.hindsight.model.Tick;
+import dev.hindsight.history.evidence.MemberEvidence;
+import dev.hindsight.history.evidence.MemberJournal;
+import dev.hindsight.history.fold.History;
+import dev.hindsight.history.fold.MemberInFeed;
+import dev.hindsight.history.ledger.Ledger;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.definition.Feed;
+import dev.hindsight.model.time.Tick;
 import dev.hindsight.platform.sort.MemberCursor;
 import java.time.Instant;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.hindsight.recompute;
 
-import dev.hindsight.history.KeyMatching;
-import dev.hindsight.history.Listings;
-import dev.hindsight.model.SurrogateKey;
+import dev.hindsight.history.evidence.Listings;
+import dev.hindsight.history.keys.KeyMatching;
+import dev.hindsight.model.value.SurrogateKey;
 import java.util.List;
 import java.util.Set;
 

@@ -1,8 +1,8 @@
 package dev.hindsight.recompute;
 
-import dev.hindsight.history.KeyMatching;
-import dev.hindsight.model.MemberKey;
-import dev.hindsight.model.Tick;
+import dev.hindsight.history.keys.KeyMatching;
+import dev.hindsight.model.time.Tick;
+import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.store.version.VersionStore;
 import java.util.HashMap;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.hindsight.recompute;
 
-import dev.hindsight.history.JournalEntry;
-import dev.hindsight.history.Ledger;
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.MemberKey;
+import dev.hindsight.history.evidence.JournalEntry;
+import dev.hindsight.history.ledger.Ledger;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.SqlFragment;
 import dev.hindsight.store.journal.Journal;

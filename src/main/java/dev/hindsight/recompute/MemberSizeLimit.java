@@ -1,12 +1,12 @@
 package dev.hindsight.recompute;
 
 import dev.hindsight.catalog.Turn;
-import dev.hindsight.history.Ledger;
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Excerpt;
-import dev.hindsight.model.KeyCodec;
-import dev.hindsight.model.MemberKey;
+import dev.hindsight.history.ledger.Ledger;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.definition.KeyCodec;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Excerpt;
+import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.platform.Limits;
 import dev.hindsight.store.journal.HistoryWeight;
 import dev.hindsight.store.journal.JournalWeights;

@@ -1,6 +1,6 @@
 package dev.hindsight.recompute;
 
-import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.store.journal.HistoryWeight;
 import java.util.List;
 

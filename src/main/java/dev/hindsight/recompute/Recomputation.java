@@ -1,11 +1,11 @@
 package dev.hindsight.recompute;
 
 import dev.hindsight.catalog.Turn;
-import dev.hindsight.history.JournalEntry;
-import dev.hindsight.history.MemberChange;
-import dev.hindsight.history.RevisionStamp;
+import dev.hindsight.history.evidence.JournalEntry;
+import dev.hindsight.history.keys.MemberChange;
+import dev.hindsight.history.keys.RevisionStamp;
 import dev.hindsight.model.LoadMode;
-import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.store.StoredMembers;
 import dev.hindsight.store.version.StoredRows;
 import dev.hindsight.store.version.VersionStore;

@@ -1,9 +1,9 @@
 package dev.hindsight.recompute;
 
-import dev.hindsight.history.JournalEntry;
-import dev.hindsight.history.Ledger;
-import dev.hindsight.history.LoadRecord;
-import dev.hindsight.model.Definition;
+import dev.hindsight.history.evidence.JournalEntry;
+import dev.hindsight.history.ledger.Ledger;
+import dev.hindsight.history.ledger.LoadRecord;
+import dev.hindsight.model.definition.Definition;
 import java.util.Optional;
 
 /**

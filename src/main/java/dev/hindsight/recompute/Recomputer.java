@@ -2,8 +2,8 @@ package dev.hindsight.recompute;
 
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Turn;
-import dev.hindsight.history.MemberChange;
-import dev.hindsight.model.Definition;
+import dev.hindsight.history.keys.MemberChange;
+import dev.hindsight.model.definition.Definition;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.store.SpareConnections;
 import dev.hindsight.store.journal.FingerprintCache;

@@ -1,8 +1,8 @@
 package dev.hindsight.recompute;
 
-import dev.hindsight.model.ByteReader;
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.value.ByteReader;
+import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.platform.MemoryBudget;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.platform.sort.MemberCursor;

@@ -1,6 +1,6 @@
 package dev.hindsight.relations;
 
-import dev.hindsight.model.Definition;
+import dev.hindsight.model.definition.Definition;
 import dev.hindsight.store.DimensionTables;
 import java.util.List;
 import java.util.function.Function;

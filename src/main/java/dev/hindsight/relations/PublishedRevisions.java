@@ -1,7 +1,7 @@
 package dev.hindsight.relations;
 
 import dev.hindsight.catalog.RevisionMade;
-import dev.hindsight.model.Problem;
+import dev.hindsight.model.problem.Problem;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sharding;
 import java.util.concurrent.TimeUnit;

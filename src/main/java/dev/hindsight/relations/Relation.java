@@ -1,9 +1,9 @@
 package dev.hindsight.relations;
 
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.Grain;
-import dev.hindsight.model.ScdType;
-import dev.hindsight.model.SystemColumn;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.definition.ScdType;
+import dev.hindsight.model.definition.SystemColumn;
+import dev.hindsight.model.time.Grain;
 import dev.hindsight.output.FlatColumn;
 import dev.hindsight.store.Sql;
 import dev.hindsight.store.VersionLayout;

@@ -2,8 +2,8 @@ package dev.hindsight.relations;
 
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Turn;
-import dev.hindsight.model.ColumnType;
-import dev.hindsight.model.Definition;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.value.ColumnType;
 import dev.hindsight.output.FlatColumn;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sharding;

@@ -1,6 +1,6 @@
 package dev.hindsight.relations;
 
-import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.store.schema.TableSchema;
 import java.time.Duration;
 import java.util.Set;

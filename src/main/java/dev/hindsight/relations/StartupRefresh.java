@@ -3,7 +3,7 @@ package dev.hindsight.relations;
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
 import dev.hindsight.catalog.Turns;
-import dev.hindsight.model.Problem;
+import dev.hindsight.model.problem.Problem;
 import dev.hindsight.store.Sharding;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

@@ -1,7 +1,7 @@
 package dev.hindsight.remote;
 
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Excerpt;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Excerpt;
 import java.math.BigDecimal;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;

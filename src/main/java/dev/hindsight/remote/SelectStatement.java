@@ -1,8 +1,8 @@
 package dev.hindsight.remote;
 
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Excerpt;
-import dev.hindsight.model.Problem;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Excerpt;
+import dev.hindsight.model.problem.Problem;
 import java.time.LocalDate;
 import java.util.Collections;
 import java.util.Locale;

@@ -1,7 +1,7 @@
 package dev.hindsight.remote;
 
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Excerpt;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Excerpt;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.MatchResult;

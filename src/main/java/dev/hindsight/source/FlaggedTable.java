@@ -1,7 +1,7 @@
 package dev.hindsight.source;
 
-import dev.hindsight.model.ByteReader;
-import dev.hindsight.model.ByteWriter;
+import dev.hindsight.model.value.ByteReader;
+import dev.hindsight.model.value.ByteWriter;
 import dev.hindsight.remote.RemoteRows;
 import dev.hindsight.remote.RemoteSession;
 import dev.hindsight.remote.RemoteSql;

@@ -1,10 +1,10 @@
 package dev.hindsight.source;
 
 import com.dynatrace.hash4j.hashing.Hashing;
-import dev.hindsight.model.ByteReader;
-import dev.hindsight.model.ByteWriter;
-import dev.hindsight.model.MemberKey;
-import dev.hindsight.model.Micros;
+import dev.hindsight.model.time.Micros;
+import dev.hindsight.model.value.ByteReader;
+import dev.hindsight.model.value.ByteWriter;
+import dev.hindsight.model.value.MemberKey;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;

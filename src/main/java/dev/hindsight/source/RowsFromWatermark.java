@@ -1,7 +1,7 @@
 package dev.hindsight.source;
 
 import dev.hindsight.catalog.Load;
-import dev.hindsight.model.Excerpt;
+import dev.hindsight.model.problem.Excerpt;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.remote.RemoteRows;
 import dev.hindsight.remote.RemoteSession;

@@ -1,9 +1,9 @@
 package dev.hindsight.source;
 
-import dev.hindsight.model.ByteReader;
-import dev.hindsight.model.ByteWriter;
-import dev.hindsight.model.MemberKey;
-import dev.hindsight.model.Micros;
+import dev.hindsight.model.time.Micros;
+import dev.hindsight.model.value.ByteReader;
+import dev.hindsight.model.value.ByteWriter;
+import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.platform.sort.ExternalSorter;
 import dev.hindsight.platform.sort.MemberRecord;

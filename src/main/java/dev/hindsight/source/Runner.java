@@ -6,7 +6,7 @@ import dev.hindsight.load.LoadRequest;
 import dev.hindsight.load.Loader;
 import dev.hindsight.load.options.LoadSettings;
 import dev.hindsight.load.report.LoadReport;
-import dev.hindsight.model.Problem;
+import dev.hindsight.model.problem.Problem;
 import dev.hindsight.platform.Closing;
 import dev.hindsight.platform.Tuning;
 import java.util.List;

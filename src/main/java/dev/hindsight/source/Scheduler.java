@@ -2,8 +2,8 @@ package dev.hindsight.source;
 
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Feed;
+import dev.hindsight.model.definition.Feed;
+import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.platform.Failures;
 import dev.hindsight.platform.Limits;
 import dev.hindsight.platform.Threads;

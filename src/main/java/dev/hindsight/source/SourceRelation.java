@@ -1,7 +1,7 @@
 package dev.hindsight.source;
 
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Excerpt;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Excerpt;
 import dev.hindsight.remote.RemoteSession;
 import dev.hindsight.remote.RemoteSql;
 import dev.hindsight.remote.RemoteTable;

@@ -1,9 +1,9 @@
 package dev.hindsight.source;
 
 import dev.hindsight.catalog.Dimension;
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Feed;
-import dev.hindsight.model.Problem;
+import dev.hindsight.model.definition.Feed;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Problem;
 import jakarta.persistence.LockModeType;
 import java.time.Instant;
 import java.util.List;

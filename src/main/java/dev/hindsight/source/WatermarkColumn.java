@@ -1,8 +1,8 @@
 package dev.hindsight.source;
 
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Excerpt;
-import dev.hindsight.model.Problem;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Excerpt;
+import dev.hindsight.model.problem.Problem;
 import dev.hindsight.remote.ResultField;
 import dev.hindsight.remote.ServerClock;
 import dev.hindsight.remote.SqlDialect;

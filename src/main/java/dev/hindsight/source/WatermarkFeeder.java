@@ -1,10 +1,10 @@
 package dev.hindsight.source;
 
 import dev.hindsight.input.InputRow;
-import dev.hindsight.model.Column;
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.FieldNames;
-import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.definition.Column;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.definition.FieldNames;
+import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.remote.RemoteRows;
 import dev.hindsight.remote.ResultField;
 import dev.hindsight.store.erasure.ErasedMembers;

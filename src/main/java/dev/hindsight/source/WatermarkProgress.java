@@ -1,6 +1,6 @@
 package dev.hindsight.source;
 
-import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.remote.OpenTransaction;
 import dev.hindsight.remote.ServerClock;
 import java.math.BigDecimal;

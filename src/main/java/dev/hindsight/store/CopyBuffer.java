@@ -1,9 +1,9 @@
 package dev.hindsight.store;
 
-import dev.hindsight.model.ByteWriter;
-import dev.hindsight.model.Grain;
-import dev.hindsight.model.Micros;
-import dev.hindsight.model.Tick;
+import dev.hindsight.model.time.Grain;
+import dev.hindsight.model.time.Micros;
+import dev.hindsight.model.time.Tick;
+import dev.hindsight.model.value.ByteWriter;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.ByteBuffer;

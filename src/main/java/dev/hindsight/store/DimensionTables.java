@@ -1,7 +1,7 @@
 package dev.hindsight.store;
 
-import dev.hindsight.model.CellSet;
-import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.definition.CellSet;
+import dev.hindsight.model.value.MemberKey;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;

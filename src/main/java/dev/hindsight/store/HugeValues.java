@@ -1,7 +1,7 @@
 package dev.hindsight.store;
 
-import dev.hindsight.model.Patch;
-import dev.hindsight.model.Values;
+import dev.hindsight.model.value.Patch;
+import dev.hindsight.model.value.Values;
 import java.lang.ref.WeakReference;
 import java.util.Map;
 import java.util.Objects;

@@ -1,7 +1,7 @@
 package dev.hindsight.store;
 
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.value.MemberKey;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;

@@ -1,11 +1,11 @@
 package dev.hindsight.store;
 
-import dev.hindsight.model.ColumnType;
-import dev.hindsight.model.Grain;
-import dev.hindsight.model.JsonValue;
-import dev.hindsight.model.Micros;
-import dev.hindsight.model.Tick;
-import dev.hindsight.model.TimeScale;
+import dev.hindsight.model.time.Grain;
+import dev.hindsight.model.time.Micros;
+import dev.hindsight.model.time.Tick;
+import dev.hindsight.model.time.TimeScale;
+import dev.hindsight.model.value.ColumnType;
+import dev.hindsight.model.value.JsonValue;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;

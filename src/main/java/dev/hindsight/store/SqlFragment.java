@@ -1,8 +1,8 @@
 package dev.hindsight.store;
 
-import dev.hindsight.model.MemberKey;
-import dev.hindsight.model.Tick;
-import dev.hindsight.model.TimeScale;
+import dev.hindsight.model.time.Tick;
+import dev.hindsight.model.time.TimeScale;
+import dev.hindsight.model.value.MemberKey;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,9 +1,9 @@
 package dev.hindsight.store;
 
-import dev.hindsight.history.JournalEntry;
-import dev.hindsight.model.Feed;
-import dev.hindsight.model.MemberKey;
-import dev.hindsight.model.TimeScale;
+import dev.hindsight.history.evidence.JournalEntry;
+import dev.hindsight.model.definition.Feed;
+import dev.hindsight.model.time.TimeScale;
+import dev.hindsight.model.value.MemberKey;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;

@@ -1,16 +1,16 @@
 package dev.hindsight.store;
 
-import dev.hindsight.history.Version;
-import dev.hindsight.history.VersionRow;
-import dev.hindsight.model.Cell;
-import dev.hindsight.model.ColumnType;
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.Grain;
-import dev.hindsight.model.MemberKey;
+import dev.hindsight.history.fold.Version;
+import dev.hindsight.history.keys.VersionRow;
 import dev.hindsight.model.Spelling;
-import dev.hindsight.model.SurrogateKey;
-import dev.hindsight.model.TimeScale;
-import dev.hindsight.model.Values;
+import dev.hindsight.model.definition.Cell;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.time.Grain;
+import dev.hindsight.model.time.TimeScale;
+import dev.hindsight.model.value.ColumnType;
+import dev.hindsight.model.value.MemberKey;
+import dev.hindsight.model.value.SurrogateKey;
+import dev.hindsight.model.value.Values;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;

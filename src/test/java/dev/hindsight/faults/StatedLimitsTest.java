@@ -1,8 +1,8 @@
 package dev.hindsight.faults;
 
-import static dev.hindsight.model.ErrorCode.INVALID_DEFINITION;
-import static dev.hindsight.model.ErrorCode.INVALID_VALUE;
-import static dev.hindsight.model.ErrorCode.LIMIT_EXCEEDED;
+import static dev.hindsight.model.problem.ErrorCode.INVALID_DEFINITION;
+import static dev.hindsight.model.problem.ErrorCode.INVALID_VALUE;
+import static dev.hindsight.model.problem.ErrorCode.LIMIT_EXCEEDED;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 

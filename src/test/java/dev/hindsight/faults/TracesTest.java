@@ -1,7 +1,7 @@
 package dev.hindsight.faults;
 
 import static dev.hindsight.faults.Cities.respondAsync;
-import static dev.hindsight.model.ErrorCode.INTERNAL_ERROR;
+import static dev.hindsight.model.problem.ErrorCode.INTERNAL_ERROR;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;

@@ -2,7 +2,7 @@ package dev.hindsight.faults;
 
 import static dev.hindsight.faults.Cities.meanwhile;
 import static dev.hindsight.faults.Cities.respondAsync;
-import static dev.hindsight.model.ErrorCode.BUSY;
+import static dev.hindsight.model.problem.ErrorCode.BUSY;
 import static dev.hindsight.testing.Api.json;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;

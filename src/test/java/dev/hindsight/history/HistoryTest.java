@@ -2,8 +2,9 @@ package dev.hindsight.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.HistoryRules;
+import dev.hindsight.history.fold.Version;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.definition.HistoryRules;
 import dev.hindsight.testing.Definitions;
 import java.time.LocalDate;
 import java.util.List;

@@ -2,9 +2,14 @@ package dev.hindsight.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.SurrogateKey;
-import dev.hindsight.model.Tick;
+import dev.hindsight.history.keys.KeyMatching;
+import dev.hindsight.history.keys.MemberChange;
+import dev.hindsight.history.keys.PastRow;
+import dev.hindsight.history.keys.RevisionStamp;
+import dev.hindsight.history.keys.VersionRow;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.time.Tick;
+import dev.hindsight.model.value.SurrogateKey;
 import dev.hindsight.testing.Definitions;
 import java.time.Instant;
 import java.util.LinkedHashMap;

@@ -2,8 +2,8 @@ package dev.hindsight.input;
 
 import static dev.hindsight.input.Reading.gzip;
 import static dev.hindsight.input.Reading.refused;
-import static dev.hindsight.model.ErrorCode.INVALID_VALUE;
-import static dev.hindsight.model.ErrorCode.MALFORMED_BODY;
+import static dev.hindsight.model.problem.ErrorCode.INVALID_VALUE;
+import static dev.hindsight.model.problem.ErrorCode.MALFORMED_BODY;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -2,7 +2,7 @@ package dev.hindsight.input;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.hindsight.model.ColumnType;
+import dev.hindsight.model.value.ColumnType;
 import java.math.BigInteger;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;

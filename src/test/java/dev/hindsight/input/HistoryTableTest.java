@@ -1,10 +1,10 @@
 package dev.hindsight.input;
 
 import static dev.hindsight.input.Reading.refused;
-import static dev.hindsight.model.ErrorCode.UNKNOWN_COLUMN;
+import static dev.hindsight.model.problem.ErrorCode.UNKNOWN_COLUMN;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.hindsight.model.Problem;
+import dev.hindsight.model.problem.Problem;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.hindsight.input.rows.NativeRows;
 import dev.hindsight.input.upload.Upload;
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.RowError;
-import dev.hindsight.model.RowFaults;
-import dev.hindsight.model.When;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.RowError;
+import dev.hindsight.model.problem.RowFaults;
+import dev.hindsight.model.time.When;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;

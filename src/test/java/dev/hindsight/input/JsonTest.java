@@ -1,9 +1,9 @@
 package dev.hindsight.input;
 
 import static dev.hindsight.input.Reading.refused;
-import static dev.hindsight.model.ErrorCode.INVALID_VALUE;
-import static dev.hindsight.model.ErrorCode.MALFORMED_BODY;
-import static dev.hindsight.model.ErrorCode.UNKNOWN_COLUMN;
+import static dev.hindsight.model.problem.ErrorCode.INVALID_VALUE;
+import static dev.hindsight.model.problem.ErrorCode.MALFORMED_BODY;
+import static dev.hindsight.model.problem.ErrorCode.UNKNOWN_COLUMN;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -4,14 +4,14 @@ import static dev.hindsight.input.Reading.gzip;
 import static dev.hindsight.input.Reading.refused;
 import static dev.hindsight.input.Xlsx.row;
 import static dev.hindsight.input.Xlsx.texts;
-import static dev.hindsight.model.ErrorCode.LIMIT_EXCEEDED;
-import static dev.hindsight.model.ErrorCode.MALFORMED_BODY;
+import static dev.hindsight.model.problem.ErrorCode.LIMIT_EXCEEDED;
+import static dev.hindsight.model.problem.ErrorCode.MALFORMED_BODY;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.input.file.Gunzipped;
-import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.problem.ErrorCode;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.hindsight.input.value.Literals;
 import dev.hindsight.input.value.UnfitValue;
-import dev.hindsight.model.ColumnType;
-import dev.hindsight.model.When;
+import dev.hindsight.model.time.When;
+import dev.hindsight.model.value.ColumnType;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -4,8 +4,8 @@ import static dev.hindsight.input.Reading.refused;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.input.upload.Upload;
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Problem;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Problem;
 import dev.hindsight.testing.DuckDb;
 import java.util.ArrayList;
 import java.util.Arrays;

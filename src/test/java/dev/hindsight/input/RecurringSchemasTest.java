@@ -3,7 +3,7 @@ package dev.hindsight.input;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.problem.ErrorCode;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,7 +1,7 @@
 package dev.hindsight.input;
 
 import static dev.hindsight.input.Reading.refused;
-import static dev.hindsight.model.ErrorCode.INVALID_VALUE;
+import static dev.hindsight.model.problem.ErrorCode.INVALID_VALUE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,8 +9,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.hindsight.input.suggest.Suggestion;
 import dev.hindsight.input.suggest.Suggestions;
 import dev.hindsight.input.upload.Upload;
-import dev.hindsight.model.ColumnType;
-import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.value.ColumnType;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;

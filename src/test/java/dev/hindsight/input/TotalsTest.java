@@ -1,7 +1,7 @@
 package dev.hindsight.input;
 
 import static dev.hindsight.input.Reading.refused;
-import static dev.hindsight.model.ErrorCode.INVALID_VALUE;
+import static dev.hindsight.model.problem.ErrorCode.INVALID_VALUE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.testing.TestDimension;

@@ -2,10 +2,10 @@ package dev.hindsight.input;
 
 import static dev.hindsight.input.Reading.gzip;
 import static dev.hindsight.input.Reading.refused;
-import static dev.hindsight.model.ErrorCode.INVALID_PARAMETER;
-import static dev.hindsight.model.ErrorCode.LIMIT_EXCEEDED;
-import static dev.hindsight.model.ErrorCode.MALFORMED_BODY;
-import static dev.hindsight.model.ErrorCode.UNSUPPORTED_FORMAT;
+import static dev.hindsight.model.problem.ErrorCode.INVALID_PARAMETER;
+import static dev.hindsight.model.problem.ErrorCode.LIMIT_EXCEEDED;
+import static dev.hindsight.model.problem.ErrorCode.MALFORMED_BODY;
+import static dev.hindsight.model.problem.ErrorCode.UNSUPPORTED_FORMAT;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;

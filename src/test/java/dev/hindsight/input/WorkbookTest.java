@@ -4,9 +4,9 @@ import static dev.hindsight.input.Reading.gzip;
 import static dev.hindsight.input.Reading.refused;
 import static dev.hindsight.input.Xlsx.row;
 import static dev.hindsight.input.Xlsx.texts;
-import static dev.hindsight.model.ErrorCode.INVALID_PARAMETER;
-import static dev.hindsight.model.ErrorCode.MALFORMED_BODY;
-import static dev.hindsight.model.ErrorCode.UNKNOWN_COLUMN;
+import static dev.hindsight.model.problem.ErrorCode.INVALID_PARAMETER;
+import static dev.hindsight.model.problem.ErrorCode.MALFORMED_BODY;
+import static dev.hindsight.model.problem.ErrorCode.UNKNOWN_COLUMN;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,11 +1,11 @@
 package dev.hindsight.input;
 
 import static dev.hindsight.input.Reading.refused;
-import static dev.hindsight.model.ErrorCode.INVALID_PARAMETER;
-import static dev.hindsight.model.ErrorCode.LIMIT_EXCEEDED;
-import static dev.hindsight.model.ErrorCode.MALFORMED_BODY;
-import static dev.hindsight.model.ErrorCode.MISSING_COLUMN;
-import static dev.hindsight.model.ErrorCode.UNKNOWN_COLUMN;
+import static dev.hindsight.model.problem.ErrorCode.INVALID_PARAMETER;
+import static dev.hindsight.model.problem.ErrorCode.LIMIT_EXCEEDED;
+import static dev.hindsight.model.problem.ErrorCode.MALFORMED_BODY;
+import static dev.hindsight.model.problem.ErrorCode.MISSING_COLUMN;
+import static dev.hindsight.model.problem.ErrorCode.UNKNOWN_COLUMN;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;

@@ -3,7 +3,7 @@ package dev.hindsight.load;
 import static dev.hindsight.testing.TestDimension.declare;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.testing.TestDimension;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -1,6 +1,6 @@
 package dev.hindsight.load;
 
-import static dev.hindsight.model.ErrorCode.INVALID_VALUE;
+import static dev.hindsight.model.problem.ErrorCode.INVALID_VALUE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.testing.Reply;

@@ -2,7 +2,7 @@ package dev.hindsight.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.testing.Api;
 import dev.hindsight.testing.TestDimension;
 import java.util.stream.IntStream;

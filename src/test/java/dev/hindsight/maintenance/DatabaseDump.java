@@ -2,7 +2,7 @@ package dev.hindsight.maintenance;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.hindsight.model.ByteWriter;
+import dev.hindsight.model.value.ByteWriter;
 import dev.hindsight.testing.TestDatabase;
 import java.util.HexFormat;
 import java.util.List;

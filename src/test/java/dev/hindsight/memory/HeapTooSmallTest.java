@@ -4,7 +4,7 @@ import static dev.hindsight.memory.LargeDimension.csv;
 import static dev.hindsight.memory.LargeDimension.day;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.testing.ServiceProcess;
 import dev.hindsight.testing.TestDatabase;
 import java.nio.file.Path;

@@ -2,6 +2,8 @@ package dev.hindsight.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hindsight.model.definition.KeyCodec;
+import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.testing.Definitions;
 import java.math.BigDecimal;
 import java.time.Instant;

@@ -2,6 +2,7 @@ package dev.hindsight.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hindsight.model.problem.QuotedValues;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;

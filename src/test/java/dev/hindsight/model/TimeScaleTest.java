@@ -2,6 +2,9 @@ package dev.hindsight.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hindsight.model.time.Grain;
+import dev.hindsight.model.time.TimeScale;
+import dev.hindsight.model.time.When;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.zaxxer.hikari.HikariDataSource;
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Problem;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Problem;
 import dev.hindsight.testing.TestDatabase;
 import java.sql.Connection;
 import java.sql.SQLException;

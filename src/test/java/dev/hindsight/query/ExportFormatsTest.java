@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.hindsight.input.file.FileMedia;
-import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.output.WorkbookTable;
 import dev.hindsight.testing.DuckDb;
 import dev.hindsight.testing.Reply;

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import dev.hindsight.catalog.Ledgers;
 import dev.hindsight.catalog.Loads;
-import dev.hindsight.model.KeyCodec;
-import dev.hindsight.model.SurrogateKey;
+import dev.hindsight.model.definition.KeyCodec;
+import dev.hindsight.model.value.SurrogateKey;
 import dev.hindsight.platform.MemoryBudget;
 import dev.hindsight.testing.TestDimension;
 import dev.hindsight.testing.TestService;
@@ -62,7 +62,7 @@ class ReadsDuringRedefinitionTest {
         dimension.load("2024-01-01", "id,note,born", "1,first,1990-05-17");
 
         Map<String, ?> read = readWhileRedefining(columns, reading -> {
-            var listing = new ObservationListing(
+            var listing = new ObservationList(
                     reading,
                     service.bean(Loads.class),
                     service.bean(Ledgers.class),

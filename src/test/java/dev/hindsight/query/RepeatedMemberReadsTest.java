@@ -3,8 +3,8 @@ package dev.hindsight.query;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.KeyCodec;
+import dev.hindsight.model.definition.KeyCodec;
+import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.output.VersionJson;
 import dev.hindsight.store.Sharding;
 import dev.hindsight.testing.TestDimension;

@@ -2,7 +2,7 @@ package dev.hindsight.random;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.random.Batch.Mode;
 import dev.hindsight.random.Load.Fate;
 import dev.hindsight.testing.Reply;

@@ -2,7 +2,7 @@ package dev.hindsight.random;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.testing.Reply;
 import java.time.LocalDate;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package dev.hindsight.source;
 
 import static org.awaitility.Awaitility.await;
 
-import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.problem.ErrorCode;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;

@@ -2,7 +2,7 @@ package dev.hindsight.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.remote.ServerClock;
 import java.math.BigDecimal;
 import java.sql.Connection;

@@ -3,8 +3,8 @@ package dev.hindsight.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.hindsight.model.KeyCodec;
-import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.definition.KeyCodec;
+import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.testing.TestDimension;
 import dev.hindsight.testing.TestService;
 import java.util.Collection;

@@ -2,8 +2,8 @@ package dev.hindsight.cli.load;
 
 import dev.hindsight.cli.client.InputFile;
 import dev.hindsight.cli.terminal.Failure;
-import dev.hindsight.model.NameDates;
-import dev.hindsight.model.Problem;
+import dev.hindsight.model.problem.Problem;
+import dev.hindsight.model.time.NameDates;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -11,7 +11,7 @@ import dev.hindsight.input.file.FileMedia;
 import dev.hindsight.input.file.HeaderSearch;
 import dev.hindsight.input.file.HeaderSearch.Found;
 import dev.hindsight.input.rows.FieldMatcher;
-import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.problem.ErrorCode;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.StringReader;

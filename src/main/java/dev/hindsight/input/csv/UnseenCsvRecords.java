@@ -7,7 +7,7 @@ import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.file.FileMedia;
 import dev.hindsight.input.file.Records;
 import dev.hindsight.input.file.Spaces;
-import dev.hindsight.model.Problem;
+import dev.hindsight.model.problem.Problem;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,7 +1,7 @@
 package dev.hindsight.input.debezium;
 
 import dev.hindsight.input.json.JsonObjects.Flat;
-import dev.hindsight.model.Excerpt;
+import dev.hindsight.model.problem.Excerpt;
 import java.time.Instant;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

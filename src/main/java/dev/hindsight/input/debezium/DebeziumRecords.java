@@ -9,7 +9,7 @@ import dev.hindsight.input.json.JsonObjects.Flat;
 import dev.hindsight.input.rows.FieldMatcher;
 import dev.hindsight.input.value.Cells;
 import dev.hindsight.input.value.Cells.Unreadable;
-import dev.hindsight.model.ColumnType;
+import dev.hindsight.model.value.ColumnType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;

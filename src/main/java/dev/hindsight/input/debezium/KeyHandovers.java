@@ -1,8 +1,8 @@
 package dev.hindsight.input.debezium;
 
 import dev.hindsight.input.json.JsonObjects.Flat;
-import dev.hindsight.model.KeyCodec;
-import dev.hindsight.model.Sequence;
+import dev.hindsight.model.definition.KeyCodec;
+import dev.hindsight.model.value.Sequence;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;

@@ -1,6 +1,6 @@
 package dev.hindsight.input.debezium;
 
-import dev.hindsight.model.Sequence;
+import dev.hindsight.model.value.Sequence;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.util.ArrayList;

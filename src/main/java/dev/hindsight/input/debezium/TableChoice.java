@@ -1,7 +1,7 @@
 package dev.hindsight.input.debezium;
 
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Excerpt;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Excerpt;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -6,7 +6,7 @@ import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.file.Refusals;
 import dev.hindsight.input.json.JsonObjects.Flat;
 import dev.hindsight.input.value.Cells;
-import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.problem.ErrorCode;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;

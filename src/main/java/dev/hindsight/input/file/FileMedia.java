@@ -1,8 +1,8 @@
 package dev.hindsight.input.file;
 
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Excerpt;
-import dev.hindsight.model.Problem;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Excerpt;
+import dev.hindsight.model.problem.Problem;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;

@@ -1,6 +1,6 @@
 package dev.hindsight.input.file;
 
-import dev.hindsight.model.Problem;
+import dev.hindsight.model.problem.Problem;
 import dev.hindsight.platform.Limits;
 import java.io.FilterInputStream;
 import java.io.IOException;

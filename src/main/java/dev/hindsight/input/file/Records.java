@@ -2,7 +2,7 @@ package dev.hindsight.input.file;
 
 import com.dynatrace.hash4j.hashing.HashValue128;
 import dev.hindsight.input.value.Cells;
-import dev.hindsight.model.ColumnType;
+import dev.hindsight.model.value.ColumnType;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

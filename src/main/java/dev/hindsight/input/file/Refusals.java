@@ -1,8 +1,8 @@
 package dev.hindsight.input.file;
 
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Problem;
-import dev.hindsight.model.RowError;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Problem;
+import dev.hindsight.model.problem.RowError;
 import dev.hindsight.platform.Limits;
 import java.util.List;
 import java.util.Objects;

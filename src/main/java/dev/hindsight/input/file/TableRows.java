@@ -2,7 +2,7 @@ package dev.hindsight.input.file;
 
 import dev.hindsight.input.RowSpec;
 import dev.hindsight.input.value.Cells;
-import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.problem.ErrorCode;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -4,7 +4,7 @@ import dev.hindsight.input.file.Refusals;
 import dev.hindsight.input.value.Numbers;
 import dev.hindsight.input.value.UnfitValue;
 import dev.hindsight.input.value.ValueReader;
-import dev.hindsight.model.JsonValue;
+import dev.hindsight.model.value.JsonValue;
 import dev.hindsight.platform.Limits;
 import java.util.StringJoiner;
 import java.util.TreeMap;

@@ -3,7 +3,7 @@ package dev.hindsight.input.json;
 import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.file.MeteredStream;
 import dev.hindsight.input.file.Refusals;
-import dev.hindsight.model.Excerpt;
+import dev.hindsight.model.problem.Excerpt;
 import dev.hindsight.platform.Limits;
 import java.io.IOException;
 import java.io.InputStream;

@@ -4,7 +4,7 @@ import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.file.FileMedia;
 import dev.hindsight.input.file.MeteredStream;
 import dev.hindsight.input.file.Refusals;
-import dev.hindsight.model.Problem;
+import dev.hindsight.model.problem.Problem;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

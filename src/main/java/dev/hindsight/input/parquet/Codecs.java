@@ -1,6 +1,6 @@
 package dev.hindsight.input.parquet;
 
-import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.problem.ErrorCode;
 import io.airlift.compress.snappy.SnappyDecompressor;
 import io.airlift.compress.zstd.ZstdInputStream;
 import java.io.BufferedInputStream;

@@ -1,7 +1,7 @@
 package dev.hindsight.input.parquet;
 
 import dev.hindsight.input.value.Cells;
-import dev.hindsight.model.ColumnType;
+import dev.hindsight.model.value.ColumnType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;

@@ -2,8 +2,8 @@ package dev.hindsight.input.parquet;
 
 import dev.hindsight.input.file.Refusals;
 import dev.hindsight.input.value.Cells;
-import dev.hindsight.model.ColumnType;
-import dev.hindsight.model.JsonValue;
+import dev.hindsight.model.value.ColumnType;
+import dev.hindsight.model.value.JsonValue;
 import dev.hindsight.platform.Limits;
 import java.util.Objects;
 import java.util.function.Consumer;

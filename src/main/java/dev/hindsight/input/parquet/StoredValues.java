@@ -1,8 +1,8 @@
 package dev.hindsight.input.parquet;
 
 import dev.hindsight.input.file.Refusals;
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Problem;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Problem;
 import dev.hindsight.platform.Limits;
 import java.nio.ByteBuffer;
 import java.util.Arrays;

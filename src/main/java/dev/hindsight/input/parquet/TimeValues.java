@@ -1,6 +1,6 @@
 package dev.hindsight.input.parquet;
 
-import dev.hindsight.model.ColumnType;
+import dev.hindsight.model.value.ColumnType;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;

@@ -3,7 +3,7 @@ package dev.hindsight.input.rows;
 import dev.hindsight.input.FieldSpec;
 import dev.hindsight.input.RowSpec;
 import dev.hindsight.input.value.Cells;
-import dev.hindsight.model.FieldNames;
+import dev.hindsight.model.definition.FieldNames;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

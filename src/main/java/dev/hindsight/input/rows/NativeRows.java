@@ -30,7 +30,7 @@ public class NativeRows {
     /**
      * Starts a batch whose rows all have these fields.
      *
-     * @throws dev.hindsight.model.Problem if the fields would not do as a file's header
+     * @throws dev.hindsight.model.problem.Problem if the fields would not do as a file's header
      */
     public Batch start(RowSpec spec, List<String> fields) {
         return start(spec, fields, ReadOptions.NONE);

@@ -2,10 +2,10 @@ package dev.hindsight.input.rows;
 
 import dev.hindsight.input.HistoryTableFields;
 import dev.hindsight.input.RowSpec;
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Excerpt;
-import dev.hindsight.model.Problem;
-import dev.hindsight.model.RowError;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Excerpt;
+import dev.hindsight.model.problem.Problem;
+import dev.hindsight.model.problem.RowError;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;

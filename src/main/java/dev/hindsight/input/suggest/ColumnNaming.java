@@ -2,8 +2,8 @@ package dev.hindsight.input.suggest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.hindsight.model.FieldNames;
-import dev.hindsight.model.SystemColumn;
+import dev.hindsight.model.definition.FieldNames;
+import dev.hindsight.model.definition.SystemColumn;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.HashSet;

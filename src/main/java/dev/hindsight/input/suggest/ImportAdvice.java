@@ -1,8 +1,8 @@
 package dev.hindsight.input.suggest;
 
 import dev.hindsight.input.HistoryTableFields;
-import dev.hindsight.model.ColumnType;
-import dev.hindsight.model.Excerpt;
+import dev.hindsight.model.problem.Excerpt;
+import dev.hindsight.model.value.ColumnType;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.hindsight.input.suggest;
 
 import dev.hindsight.input.HistoryTableFields;
-import dev.hindsight.model.ColumnType;
+import dev.hindsight.model.value.ColumnType;
 import dev.hindsight.platform.Limits;
 import java.util.Comparator;
 import java.util.HashMap;

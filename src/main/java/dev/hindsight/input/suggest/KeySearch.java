@@ -1,8 +1,8 @@
 package dev.hindsight.input.suggest;
 
-import dev.hindsight.model.ColumnType;
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Problem;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Problem;
+import dev.hindsight.model.value.ColumnType;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.hindsight.input.suggest;
 
 import dev.hindsight.input.value.Cells;
-import dev.hindsight.model.ColumnType;
+import dev.hindsight.model.value.ColumnType;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;

@@ -2,7 +2,7 @@ package dev.hindsight.input.suggest;
 
 import dev.hindsight.input.HistoryTableFields;
 import dev.hindsight.input.suggest.HistoryKeySearch.BusinessKey;
-import dev.hindsight.model.ColumnType;
+import dev.hindsight.model.value.ColumnType;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;

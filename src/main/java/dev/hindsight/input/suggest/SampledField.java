@@ -1,8 +1,8 @@
 package dev.hindsight.input.suggest;
 
 import dev.hindsight.input.value.Cells;
-import dev.hindsight.model.ColumnType;
-import dev.hindsight.model.Excerpt;
+import dev.hindsight.model.problem.Excerpt;
+import dev.hindsight.model.value.ColumnType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

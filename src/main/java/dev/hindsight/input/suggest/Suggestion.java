@@ -2,7 +2,7 @@ package dev.hindsight.input.suggest;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.hindsight.model.ColumnType;
+import dev.hindsight.model.value.ColumnType;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
 import java.util.Map;

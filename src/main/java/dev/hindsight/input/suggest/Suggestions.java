@@ -2,7 +2,7 @@ package dev.hindsight.input.suggest;
 
 import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.upload.Upload;
-import dev.hindsight.model.ColumnType;
+import dev.hindsight.model.value.ColumnType;
 import dev.hindsight.platform.Limits;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;

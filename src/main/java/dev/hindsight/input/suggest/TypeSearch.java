@@ -9,7 +9,7 @@ import dev.hindsight.input.value.Cells.Numeral;
 import dev.hindsight.input.value.UnfitValue;
 import dev.hindsight.input.value.ValueReader;
 import dev.hindsight.input.value.ValueReader.Context;
-import dev.hindsight.model.ColumnType;
+import dev.hindsight.model.value.ColumnType;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashSet;

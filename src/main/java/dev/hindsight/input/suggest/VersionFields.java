@@ -2,7 +2,7 @@ package dev.hindsight.input.suggest;
 
 import dev.hindsight.input.suggest.SampledSpans.Span;
 import dev.hindsight.input.value.Numbers;
-import dev.hindsight.model.ColumnType;
+import dev.hindsight.model.value.ColumnType;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;

@@ -2,9 +2,9 @@ package dev.hindsight.input.upload;
 
 import dev.hindsight.input.file.FileMedia;
 import dev.hindsight.input.file.Gunzipped;
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Excerpt;
-import dev.hindsight.model.Problem;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Excerpt;
+import dev.hindsight.model.problem.Problem;
 import dev.hindsight.platform.Limits;
 import java.io.BufferedInputStream;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package dev.hindsight.input.upload;
 
 import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.file.FileMedia;
-import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.problem.ErrorCode;
 import java.util.List;
 
 /** Which read options apply to which format. */

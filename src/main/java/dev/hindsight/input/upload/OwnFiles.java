@@ -7,12 +7,12 @@ import dev.hindsight.input.file.Authorship;
 import dev.hindsight.input.file.FileMedia;
 import dev.hindsight.input.file.Records;
 import dev.hindsight.input.file.Spaces;
-import dev.hindsight.model.Column;
-import dev.hindsight.model.ColumnType;
-import dev.hindsight.model.Definition;
 import dev.hindsight.model.LoadMode;
-import dev.hindsight.model.Problem;
-import dev.hindsight.model.SystemColumn;
+import dev.hindsight.model.definition.Column;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.definition.SystemColumn;
+import dev.hindsight.model.problem.Problem;
+import dev.hindsight.model.value.ColumnType;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -10,7 +10,7 @@ import dev.hindsight.input.file.FileMedia;
 import dev.hindsight.input.file.Records;
 import dev.hindsight.input.rows.TypedPass;
 import dev.hindsight.input.rows.UnseenRecords;
-import dev.hindsight.model.JsonValue;
+import dev.hindsight.model.value.JsonValue;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;

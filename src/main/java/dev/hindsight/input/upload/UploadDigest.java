@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.file.FileContent;
-import dev.hindsight.model.JsonValue;
+import dev.hindsight.model.value.JsonValue;
 import java.io.IOException;
 import java.io.InputStream;
 import java.security.MessageDigest;

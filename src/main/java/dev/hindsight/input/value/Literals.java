@@ -1,7 +1,7 @@
 package dev.hindsight.input.value;
 
-import dev.hindsight.model.ColumnType;
-import dev.hindsight.model.When;
+import dev.hindsight.model.time.When;
+import dev.hindsight.model.value.ColumnType;
 import dev.hindsight.platform.Limits;
 import java.time.ZoneId;
 import java.util.regex.Pattern;

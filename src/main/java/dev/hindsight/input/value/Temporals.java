@@ -1,7 +1,7 @@
 package dev.hindsight.input.value;
 
 import dev.hindsight.input.ReadOptions;
-import dev.hindsight.model.When;
+import dev.hindsight.model.time.When;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -5,7 +5,7 @@ import dev.hindsight.input.file.Refusals;
 import dev.hindsight.input.value.Cells;
 import dev.hindsight.input.value.Cells.Unreadable;
 import dev.hindsight.input.value.IsoTimes;
-import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.platform.Limits;
 import java.io.IOException;
 import java.util.ArrayList;

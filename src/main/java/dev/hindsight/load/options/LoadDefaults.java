@@ -1,11 +1,11 @@
 package dev.hindsight.load.options;
 
 import dev.hindsight.input.ReadOptions;
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Excerpt;
-import dev.hindsight.model.Feed;
-import dev.hindsight.model.Problem;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.definition.Feed;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Excerpt;
+import dev.hindsight.model.problem.Problem;
 import dev.hindsight.platform.StrictJson;
 import java.util.HashMap;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.hindsight.load.options;
 
-import dev.hindsight.model.When;
+import dev.hindsight.model.time.When;
 
 /** What a request says of its load's time. */
 public sealed interface LoadTime {

@@ -2,10 +2,10 @@ package dev.hindsight.load.plan;
 
 import dev.hindsight.load.stage.EndRules;
 import dev.hindsight.load.stage.StagedRow;
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Problem;
-import dev.hindsight.model.RowError;
-import dev.hindsight.model.TimeScale;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Problem;
+import dev.hindsight.model.problem.RowError;
+import dev.hindsight.model.time.TimeScale;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.hindsight.load.plan;
 
-import dev.hindsight.history.LoadRecord;
+import dev.hindsight.history.ledger.LoadRecord;
 import dev.hindsight.load.stage.RowContext;
 import dev.hindsight.load.stage.StagedBatch;
-import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.platform.sort.ExternalSorter;
 import dev.hindsight.platform.sort.MemberCursor;

@@ -1,8 +1,8 @@
 package dev.hindsight.load.plan;
 
-import dev.hindsight.history.Statement;
+import dev.hindsight.history.evidence.Statement;
 import dev.hindsight.load.stage.StagedRow;
-import dev.hindsight.model.ByteWriter;
+import dev.hindsight.model.value.ByteWriter;
 import dev.hindsight.recompute.MemberTask;
 import dev.hindsight.store.journal.StatementCodec;
 import java.time.Instant;

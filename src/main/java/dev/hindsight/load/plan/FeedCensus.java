@@ -1,7 +1,7 @@
 package dev.hindsight.load.plan;
 
 import dev.hindsight.load.stage.StagedBatch;
-import dev.hindsight.model.Definition;
+import dev.hindsight.model.definition.Definition;
 import dev.hindsight.recompute.FeedStates;
 import dev.hindsight.recompute.MemberTask;
 import dev.hindsight.recompute.TaskChunks;

@@ -2,7 +2,7 @@ package dev.hindsight.load.plan;
 
 import dev.hindsight.load.stage.MemberRows;
 import dev.hindsight.load.stage.OmittedValues;
-import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.platform.MemoryBudget;
 import dev.hindsight.platform.sort.MemberCursor;
 import dev.hindsight.recompute.AffectedMembers;

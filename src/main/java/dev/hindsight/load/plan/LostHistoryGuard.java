@@ -1,16 +1,16 @@
 package dev.hindsight.load.plan;
 
 import dev.hindsight.catalog.RejectedRows;
-import dev.hindsight.history.Ledger;
-import dev.hindsight.history.MemberInFeed;
-import dev.hindsight.history.Position;
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Excerpt;
-import dev.hindsight.model.KeyCodec;
+import dev.hindsight.history.fold.MemberInFeed;
+import dev.hindsight.history.ledger.Ledger;
+import dev.hindsight.history.ledger.Position;
 import dev.hindsight.model.LoadMode;
-import dev.hindsight.model.MemberKey;
-import dev.hindsight.model.Problem;
-import dev.hindsight.model.RowError;
+import dev.hindsight.model.definition.KeyCodec;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Excerpt;
+import dev.hindsight.model.problem.Problem;
+import dev.hindsight.model.problem.RowError;
+import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.platform.sort.ExternalSorter;
 import dev.hindsight.recompute.FeedStates;

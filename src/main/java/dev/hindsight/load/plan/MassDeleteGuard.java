@@ -1,9 +1,9 @@
 package dev.hindsight.load.plan;
 
 import dev.hindsight.load.options.LoadSettings;
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.KeyCodec;
 import dev.hindsight.model.LoadMode;
+import dev.hindsight.model.definition.KeyCodec;
+import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.platform.sort.MemberCursor;
 import dev.hindsight.platform.sort.MemberRecord;
 import dev.hindsight.recompute.TaskChunks;

@@ -2,8 +2,8 @@ package dev.hindsight.load.plan;
 
 import dev.hindsight.catalog.FeedEnd;
 import dev.hindsight.catalog.Loads;
-import dev.hindsight.history.ExtractOrder;
-import dev.hindsight.history.LoadRecord;
+import dev.hindsight.history.evidence.ExtractOrder;
+import dev.hindsight.history.ledger.LoadRecord;
 import dev.hindsight.model.LoadMode;
 import dev.hindsight.recompute.Appending;
 import java.time.Instant;

@@ -1,16 +1,16 @@
 package dev.hindsight.load.plan;
 
 import dev.hindsight.catalog.Turn;
-import dev.hindsight.history.FullLoadChain;
-import dev.hindsight.history.Ledger;
-import dev.hindsight.history.LoadRecord;
-import dev.hindsight.history.Position;
+import dev.hindsight.history.ledger.FullLoadChain;
+import dev.hindsight.history.ledger.Ledger;
+import dev.hindsight.history.ledger.LoadRecord;
+import dev.hindsight.history.ledger.Position;
 import dev.hindsight.input.RowSource;
 import dev.hindsight.load.options.LoadSettings;
 import dev.hindsight.load.options.LoadTime;
 import dev.hindsight.load.stage.StagedBatch;
-import dev.hindsight.model.Definition;
 import dev.hindsight.model.LoadMode;
+import dev.hindsight.model.definition.Definition;
 import java.time.Instant;
 import java.util.Optional;
 

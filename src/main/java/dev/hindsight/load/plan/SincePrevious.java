@@ -1,11 +1,11 @@
 package dev.hindsight.load.plan;
 
 import dev.hindsight.catalog.MemberCounts;
-import dev.hindsight.history.Position;
-import dev.hindsight.history.Statement;
-import dev.hindsight.model.MemberKey;
-import dev.hindsight.model.Patch;
-import dev.hindsight.model.Values;
+import dev.hindsight.history.evidence.Statement;
+import dev.hindsight.history.ledger.Position;
+import dev.hindsight.model.value.MemberKey;
+import dev.hindsight.model.value.Patch;
+import dev.hindsight.model.value.Values;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.recompute.FeedStates;
 import dev.hindsight.recompute.MemberTask;

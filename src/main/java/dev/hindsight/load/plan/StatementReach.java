@@ -1,7 +1,7 @@
 package dev.hindsight.load.plan;
 
 import dev.hindsight.catalog.LoadContents;
-import dev.hindsight.model.Sequence;
+import dev.hindsight.model.value.Sequence;
 import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

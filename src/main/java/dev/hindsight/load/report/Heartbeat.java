@@ -1,8 +1,8 @@
 package dev.hindsight.load.report;
 
 import dev.hindsight.catalog.Loads;
-import dev.hindsight.model.ErrorCode;
 import dev.hindsight.model.Spelling;
+import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.platform.Threads;
 import jakarta.annotation.PreDestroy;
 import java.time.Duration;

@@ -2,8 +2,8 @@ package dev.hindsight.load.report;
 
 import dev.hindsight.catalog.RejectedRow;
 import dev.hindsight.catalog.RejectedRows;
-import dev.hindsight.model.RowError;
-import dev.hindsight.model.Values;
+import dev.hindsight.model.problem.RowError;
+import dev.hindsight.model.value.Values;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.ArrayList;
 import java.util.Iterator;

@@ -1,9 +1,9 @@
 package dev.hindsight.load.stage;
 
 import dev.hindsight.input.InputRow;
-import dev.hindsight.model.Column;
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.Feed;
+import dev.hindsight.model.definition.Column;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.definition.Feed;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;

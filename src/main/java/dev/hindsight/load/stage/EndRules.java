@@ -1,10 +1,10 @@
 package dev.hindsight.load.stage;
 
 import dev.hindsight.load.options.LoadSettings;
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.Grain;
-import dev.hindsight.model.TimeScale;
-import dev.hindsight.model.When;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.time.Grain;
+import dev.hindsight.model.time.TimeScale;
+import dev.hindsight.model.time.When;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;

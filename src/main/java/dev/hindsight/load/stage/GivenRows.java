@@ -1,10 +1,10 @@
 package dev.hindsight.load.stage;
 
 import dev.hindsight.input.InputRow;
-import dev.hindsight.model.ByteReader;
-import dev.hindsight.model.ByteWriter;
-import dev.hindsight.model.KeyCodec;
-import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.definition.KeyCodec;
+import dev.hindsight.model.value.ByteReader;
+import dev.hindsight.model.value.ByteWriter;
+import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.platform.sort.ExternalSorter;
 import dev.hindsight.platform.sort.MemberCursor;

@@ -4,11 +4,11 @@ import dev.hindsight.input.InputRow;
 import dev.hindsight.input.rows.FieldMatcher;
 import dev.hindsight.load.options.LoadOptions;
 import dev.hindsight.load.options.LoadSettings;
-import dev.hindsight.model.Column;
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Problem;
-import dev.hindsight.model.RowError;
+import dev.hindsight.model.definition.Column;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Problem;
+import dev.hindsight.model.problem.RowError;
 import java.util.List;
 
 /**

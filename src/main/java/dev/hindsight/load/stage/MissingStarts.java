@@ -1,16 +1,16 @@
 package dev.hindsight.load.stage;
 
-import dev.hindsight.history.Statement;
+import dev.hindsight.history.evidence.Statement;
 import dev.hindsight.load.options.LoadSettings;
-import dev.hindsight.model.ByteWriter;
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Grain;
 import dev.hindsight.model.LoadMode;
-import dev.hindsight.model.MemberKey;
-import dev.hindsight.model.Micros;
-import dev.hindsight.model.Tick;
-import dev.hindsight.model.TimeScale;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.time.Grain;
+import dev.hindsight.model.time.Micros;
+import dev.hindsight.model.time.Tick;
+import dev.hindsight.model.time.TimeScale;
+import dev.hindsight.model.value.ByteWriter;
+import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.store.journal.StatementCodec;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -1,12 +1,12 @@
 package dev.hindsight.load.stage;
 
-import dev.hindsight.history.Statement;
+import dev.hindsight.history.evidence.Statement;
 import dev.hindsight.load.options.LoadOptions;
 import dev.hindsight.load.options.LoadSettings;
-import dev.hindsight.model.ByteWriter;
-import dev.hindsight.model.Definition;
 import dev.hindsight.model.LoadMode;
-import dev.hindsight.model.Patch;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.value.ByteWriter;
+import dev.hindsight.model.value.Patch;
 import dev.hindsight.store.journal.StatementCodec;
 import java.util.Arrays;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.hindsight.load.stage;
 
-import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.store.journal.Fingerprints;
 import java.util.function.Consumer;
 

@@ -2,7 +2,7 @@ package dev.hindsight.load.stage;
 
 import com.dynatrace.hash4j.hashing.HashValue128;
 import dev.hindsight.input.SeenRows;
-import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.platform.MemoryBudget;
 import dev.hindsight.platform.TemporaryFile;
 import dev.hindsight.platform.Tuning;

@@ -2,7 +2,7 @@ package dev.hindsight.load.stage;
 
 import dev.hindsight.catalog.StoredJson;
 import dev.hindsight.load.options.LoadSettings;
-import dev.hindsight.model.Definition;
+import dev.hindsight.model.definition.Definition;
 import dev.hindsight.platform.Limits;
 import java.util.Arrays;
 import java.util.Set;

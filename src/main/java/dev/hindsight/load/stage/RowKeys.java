@@ -2,11 +2,11 @@ package dev.hindsight.load.stage;
 
 import dev.hindsight.catalog.RejectedRows;
 import dev.hindsight.input.InputRow;
-import dev.hindsight.model.Column;
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.KeyCodec;
-import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.definition.Column;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.definition.KeyCodec;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.platform.Limits;
 import java.util.ArrayList;
 import java.util.Arrays;

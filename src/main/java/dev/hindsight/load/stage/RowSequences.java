@@ -1,9 +1,9 @@
 package dev.hindsight.load.stage;
 
 import dev.hindsight.input.InputRow;
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.KeyCodec;
-import dev.hindsight.model.Sequence;
+import dev.hindsight.model.definition.KeyCodec;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.value.Sequence;
 import java.math.BigInteger;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,12 +1,12 @@
 package dev.hindsight.load.stage;
 
 import com.dynatrace.hash4j.hashing.HashValue128;
-import dev.hindsight.model.ByteReader;
-import dev.hindsight.model.ByteWriter;
-import dev.hindsight.model.Micros;
-import dev.hindsight.model.RowError;
-import dev.hindsight.model.Sequence;
-import dev.hindsight.model.SurrogateKey;
+import dev.hindsight.model.problem.RowError;
+import dev.hindsight.model.time.Micros;
+import dev.hindsight.model.value.ByteReader;
+import dev.hindsight.model.value.ByteWriter;
+import dev.hindsight.model.value.Sequence;
+import dev.hindsight.model.value.SurrogateKey;
 import dev.hindsight.store.journal.StatementCodec;
 import java.time.Instant;
 import java.util.List;

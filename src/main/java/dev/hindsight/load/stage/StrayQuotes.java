@@ -5,7 +5,7 @@ import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.RowSource;
 import dev.hindsight.input.file.FileMedia;
 import dev.hindsight.input.upload.Upload;
-import dev.hindsight.model.RowError;
+import dev.hindsight.model.problem.RowError;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;

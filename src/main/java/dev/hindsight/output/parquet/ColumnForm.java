@@ -1,7 +1,7 @@
 package dev.hindsight.output.parquet;
 
-import dev.hindsight.model.ColumnType;
-import dev.hindsight.model.Micros;
+import dev.hindsight.model.time.Micros;
+import dev.hindsight.model.value.ColumnType;
 import dev.hindsight.output.TableColumn;
 import java.math.BigDecimal;
 import java.math.BigInteger;

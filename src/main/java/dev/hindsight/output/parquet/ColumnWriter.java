@@ -1,6 +1,6 @@
 package dev.hindsight.output.parquet;
 
-import dev.hindsight.model.ColumnType;
+import dev.hindsight.model.value.ColumnType;
 import dev.hindsight.output.TableColumn;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.hindsight.output.parquet;
 
-import dev.hindsight.model.ByteReader;
-import dev.hindsight.model.ByteWriter;
+import dev.hindsight.model.value.ByteReader;
+import dev.hindsight.model.value.ByteWriter;
 import dev.hindsight.output.TableColumn;
 import dev.hindsight.platform.TemporaryFile;
 import java.math.BigDecimal;

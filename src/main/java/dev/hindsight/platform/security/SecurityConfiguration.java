@@ -2,9 +2,9 @@ package dev.hindsight.platform.security;
 
 import static org.springframework.security.config.http.SessionCreationPolicy.STATELESS;
 
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Problem;
 import dev.hindsight.model.Spelling;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Problem;
 import dev.hindsight.platform.web.ProblemResponse;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.http.HttpServletRequest;

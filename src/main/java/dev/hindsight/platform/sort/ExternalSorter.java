@@ -1,6 +1,6 @@
 package dev.hindsight.platform.sort;
 
-import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.platform.BackgroundSteps;
 import dev.hindsight.platform.TemporaryFile;
 import dev.hindsight.platform.Tuning;

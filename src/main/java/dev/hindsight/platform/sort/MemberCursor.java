@@ -1,8 +1,8 @@
 package dev.hindsight.platform.sort;
 
-import dev.hindsight.model.ByteReader;
-import dev.hindsight.model.ByteWriter;
-import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.value.ByteReader;
+import dev.hindsight.model.value.ByteWriter;
+import dev.hindsight.model.value.MemberKey;
 import java.util.Iterator;
 import java.util.Objects;
 import java.util.function.Consumer;

@@ -1,8 +1,8 @@
 package dev.hindsight.platform.sort;
 
-import dev.hindsight.model.ByteReader;
-import dev.hindsight.model.ByteWriter;
-import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.value.ByteReader;
+import dev.hindsight.model.value.ByteWriter;
+import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.platform.TemporaryFile;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.hindsight.platform.sort;
 
-import dev.hindsight.model.ByteWriter;
-import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.value.ByteWriter;
+import dev.hindsight.model.value.MemberKey;
 import java.util.ArrayList;
 import java.util.List;
 

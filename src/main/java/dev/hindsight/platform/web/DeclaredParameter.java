@@ -1,9 +1,9 @@
 package dev.hindsight.platform.web;
 
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Excerpt;
-import dev.hindsight.model.Problem;
 import dev.hindsight.model.Spelling;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Excerpt;
+import dev.hindsight.model.problem.Problem;
 import io.swagger.v3.oas.annotations.Parameter;
 import java.util.Arrays;
 import java.util.Collection;

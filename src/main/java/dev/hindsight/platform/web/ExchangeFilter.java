@@ -1,6 +1,6 @@
 package dev.hindsight.platform.web;
 
-import dev.hindsight.model.Problem;
+import dev.hindsight.model.problem.Problem;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpFilter;

@@ -1,7 +1,7 @@
 package dev.hindsight.platform.web;
 
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Problem;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Problem;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package dev.hindsight.platform.web;
 
-import dev.hindsight.model.Problem;
+import dev.hindsight.model.problem.Problem;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Objects;

@@ -1,6 +1,6 @@
 package dev.hindsight.platform.web;
 
-import dev.hindsight.model.Problem;
+import dev.hindsight.model.problem.Problem;
 import java.io.IOException;
 import org.apache.catalina.connector.Request;
 import org.apache.catalina.connector.Response;

@@ -1,6 +1,6 @@
 package dev.hindsight.store.erasure;
 
-import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.SqlFragment;
 import java.nio.ByteBuffer;

@@ -1,8 +1,8 @@
 package dev.hindsight.store.erasure;
 
-import dev.hindsight.model.Cell;
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.definition.Cell;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.SqlFragment;
 import dev.hindsight.store.VersionLayout;

@@ -1,7 +1,7 @@
 package dev.hindsight.store.erasure;
 
-import dev.hindsight.model.ByteWriter;
-import dev.hindsight.model.MemberKey;
+import dev.hindsight.model.value.ByteWriter;
+import dev.hindsight.model.value.MemberKey;
 import java.security.MessageDigest;
 import org.apache.commons.codec.digest.DigestUtils;
 

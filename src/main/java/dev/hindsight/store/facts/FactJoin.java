@@ -1,12 +1,12 @@
 package dev.hindsight.store.facts;
 
-import dev.hindsight.model.Cell;
-import dev.hindsight.model.Column;
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.MemberKey;
-import dev.hindsight.model.SurrogateKey;
-import dev.hindsight.model.Tick;
-import dev.hindsight.model.TimeScale;
+import dev.hindsight.model.definition.Cell;
+import dev.hindsight.model.definition.Column;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.time.Tick;
+import dev.hindsight.model.time.TimeScale;
+import dev.hindsight.model.value.MemberKey;
+import dev.hindsight.model.value.SurrogateKey;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sql;
 import dev.hindsight.store.SqlFragment;

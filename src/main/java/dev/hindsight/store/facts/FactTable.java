@@ -1,8 +1,8 @@
 package dev.hindsight.store.facts;
 
-import dev.hindsight.model.MemberKey;
-import dev.hindsight.model.Tick;
-import dev.hindsight.model.TimeScale;
+import dev.hindsight.model.time.Tick;
+import dev.hindsight.model.time.TimeScale;
+import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.platform.BackgroundSteps;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.store.CopyBuffer;

@@ -1,6 +1,6 @@
 package dev.hindsight.store.journal;
 
-import dev.hindsight.model.ByteWriter;
+import dev.hindsight.model.value.ByteWriter;
 import dev.hindsight.platform.sort.MemberCursor;
 import dev.hindsight.platform.sort.MemberRecord;
 import dev.hindsight.store.DimensionTables;

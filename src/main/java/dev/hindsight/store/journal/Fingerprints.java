@@ -1,10 +1,10 @@
 package dev.hindsight.store.journal;
 
-import dev.hindsight.history.FullLoadChain;
-import dev.hindsight.history.Position;
-import dev.hindsight.model.ByteReader;
-import dev.hindsight.model.ByteWriter;
-import dev.hindsight.model.MemberKey;
+import dev.hindsight.history.ledger.FullLoadChain;
+import dev.hindsight.history.ledger.Position;
+import dev.hindsight.model.value.ByteReader;
+import dev.hindsight.model.value.ByteWriter;
+import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.platform.sort.BlockScanner;
 import dev.hindsight.platform.sort.ExternalSorter;

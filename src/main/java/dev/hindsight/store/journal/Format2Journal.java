@@ -1,10 +1,10 @@
 package dev.hindsight.store.journal;
 
-import dev.hindsight.history.Position;
-import dev.hindsight.model.ByteWriter;
-import dev.hindsight.model.Feed;
-import dev.hindsight.model.MemberKey;
-import dev.hindsight.model.Micros;
+import dev.hindsight.history.ledger.Position;
+import dev.hindsight.model.definition.Feed;
+import dev.hindsight.model.time.Micros;
+import dev.hindsight.model.value.ByteWriter;
+import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sql;
 import dev.hindsight.store.SqlFragment;

@@ -1,6 +1,6 @@
 package dev.hindsight.store.journal;
 
-import dev.hindsight.model.Definition;
+import dev.hindsight.model.definition.Definition;
 
 /**
  * Estimates the heap that a member's history takes while it is computed, from the size of its journal. Versions share

@@ -1,15 +1,15 @@
 package dev.hindsight.store.journal;
 
-import dev.hindsight.history.JournalEntry;
-import dev.hindsight.history.Ledger;
-import dev.hindsight.history.Statement;
-import dev.hindsight.model.ByteReader;
-import dev.hindsight.model.ByteWriter;
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.ErrorCode;
-import dev.hindsight.model.Feed;
-import dev.hindsight.model.MemberKey;
-import dev.hindsight.model.Patch;
+import dev.hindsight.history.evidence.JournalEntry;
+import dev.hindsight.history.evidence.Statement;
+import dev.hindsight.history.ledger.Ledger;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.definition.Feed;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.value.ByteReader;
+import dev.hindsight.model.value.ByteWriter;
+import dev.hindsight.model.value.MemberKey;
+import dev.hindsight.model.value.Patch;
 import dev.hindsight.platform.BackgroundSteps;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.platform.sort.ExternalSorter;

@@ -1,8 +1,8 @@
 package dev.hindsight.store.journal;
 
-import dev.hindsight.history.Ledger;
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.MemberKey;
+import dev.hindsight.history.ledger.Ledger;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.SqlFragment;
 import java.util.HashMap;

@@ -1,10 +1,10 @@
 package dev.hindsight.store.journal;
 
-import dev.hindsight.history.JournalEntry;
-import dev.hindsight.history.Statement;
-import dev.hindsight.model.ByteWriter;
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.MemberKey;
+import dev.hindsight.history.evidence.JournalEntry;
+import dev.hindsight.history.evidence.Statement;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.value.ByteWriter;
+import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.platform.BackgroundSteps;
 import dev.hindsight.store.CopyBuffer;
 import dev.hindsight.store.DimensionTables;

@@ -1,8 +1,8 @@
 package dev.hindsight.store.schema;
 
-import dev.hindsight.model.Cell;
-import dev.hindsight.model.ColumnType;
-import dev.hindsight.model.Definition;
+import dev.hindsight.model.definition.Cell;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.value.ColumnType;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sql;
 import dev.hindsight.store.VersionLayout;

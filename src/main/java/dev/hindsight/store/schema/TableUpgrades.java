@@ -1,6 +1,6 @@
 package dev.hindsight.store.schema;
 
-import dev.hindsight.model.Definition;
+import dev.hindsight.model.definition.Definition;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sharding;
 import dev.hindsight.store.SqlFragment;

@@ -1,9 +1,9 @@
 package dev.hindsight.store.version;
 
-import dev.hindsight.history.VersionRow;
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.MemberKey;
-import dev.hindsight.model.TimeScale;
+import dev.hindsight.history.keys.VersionRow;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.time.TimeScale;
+import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sql;
 import dev.hindsight.store.SqlFragment;

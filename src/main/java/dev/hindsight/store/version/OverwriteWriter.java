@@ -1,10 +1,10 @@
 package dev.hindsight.store.version;
 
-import dev.hindsight.history.MemberChange;
-import dev.hindsight.model.Cell;
-import dev.hindsight.model.CellSet;
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.MemberKey;
+import dev.hindsight.history.keys.MemberChange;
+import dev.hindsight.model.definition.Cell;
+import dev.hindsight.model.definition.CellSet;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.platform.BackgroundSteps;
 import dev.hindsight.store.CopyBuffer;
 import dev.hindsight.store.DimensionTables;

@@ -1,7 +1,7 @@
 package dev.hindsight.store.version;
 
-import dev.hindsight.model.MemberKey;
-import dev.hindsight.model.SurrogateKey;
+import dev.hindsight.model.value.MemberKey;
+import dev.hindsight.model.value.SurrogateKey;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.SqlFragment;
 import java.util.Collection;

@@ -1,11 +1,11 @@
 package dev.hindsight.store.version;
 
-import dev.hindsight.history.IssuedKey;
-import dev.hindsight.history.RetiredKeys;
-import dev.hindsight.model.MemberKey;
-import dev.hindsight.model.SurrogateKey;
-import dev.hindsight.model.Tick;
-import dev.hindsight.model.TimeScale;
+import dev.hindsight.history.keys.IssuedKey;
+import dev.hindsight.history.keys.RetiredKeys;
+import dev.hindsight.model.time.Tick;
+import dev.hindsight.model.time.TimeScale;
+import dev.hindsight.model.value.MemberKey;
+import dev.hindsight.model.value.SurrogateKey;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sql;
 import dev.hindsight.store.SqlFragment;

@@ -1,8 +1,8 @@
 package dev.hindsight.store.version;
 
-import dev.hindsight.history.VersionRow;
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.Values;
+import dev.hindsight.history.keys.VersionRow;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.value.Values;
 import dev.hindsight.store.VersionLayout;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -1,8 +1,8 @@
 package dev.hindsight.store.version;
 
-import dev.hindsight.model.Cell;
-import dev.hindsight.model.CellSet;
-import dev.hindsight.model.Definition;
+import dev.hindsight.model.definition.Cell;
+import dev.hindsight.model.definition.CellSet;
+import dev.hindsight.model.definition.Definition;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.VersionLayout;
 import java.util.HashMap;

@@ -1,7 +1,7 @@
 package dev.hindsight.store.version;
 
-import dev.hindsight.history.VersionRow;
-import dev.hindsight.model.MemberKey;
+import dev.hindsight.history.keys.VersionRow;
+import dev.hindsight.model.value.MemberKey;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

@@ -1,9 +1,9 @@
 package dev.hindsight.store.version;
 
-import dev.hindsight.history.Version;
-import dev.hindsight.history.VersionRow;
-import dev.hindsight.model.Tick;
-import dev.hindsight.model.Values;
+import dev.hindsight.history.fold.Version;
+import dev.hindsight.history.keys.VersionRow;
+import dev.hindsight.model.time.Tick;
+import dev.hindsight.model.value.Values;
 import dev.hindsight.store.HugeValues;
 import java.util.HashMap;
 import java.util.Map;

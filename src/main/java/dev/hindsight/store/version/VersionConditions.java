@@ -1,9 +1,9 @@
 package dev.hindsight.store.version;
 
-import dev.hindsight.model.MemberKey;
-import dev.hindsight.model.SurrogateKey;
-import dev.hindsight.model.Tick;
-import dev.hindsight.model.TimeScale;
+import dev.hindsight.model.time.Tick;
+import dev.hindsight.model.time.TimeScale;
+import dev.hindsight.model.value.MemberKey;
+import dev.hindsight.model.value.SurrogateKey;
 import dev.hindsight.store.SqlFragment;
 import java.util.List;
 import java.util.Map;

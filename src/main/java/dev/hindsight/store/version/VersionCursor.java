@@ -1,10 +1,10 @@
 package dev.hindsight.store.version;
 
-import dev.hindsight.history.VersionRow;
-import dev.hindsight.model.ByteReader;
-import dev.hindsight.model.ByteWriter;
-import dev.hindsight.model.MemberKey;
-import dev.hindsight.model.Tick;
+import dev.hindsight.history.keys.VersionRow;
+import dev.hindsight.model.time.Tick;
+import dev.hindsight.model.value.ByteReader;
+import dev.hindsight.model.value.ByteWriter;
+import dev.hindsight.model.value.MemberKey;
 import org.jspecify.annotations.Nullable;
 
 /** A place in the order of versions: by member, and within a member by time. */

@@ -1,10 +1,10 @@
 package dev.hindsight.store.version;
 
-import dev.hindsight.history.Version;
-import dev.hindsight.history.VersionRow;
-import dev.hindsight.model.SurrogateKey;
-import dev.hindsight.model.Tick;
-import dev.hindsight.model.TimeScale;
+import dev.hindsight.history.fold.Version;
+import dev.hindsight.history.keys.VersionRow;
+import dev.hindsight.model.time.Tick;
+import dev.hindsight.model.time.TimeScale;
+import dev.hindsight.model.value.SurrogateKey;
 import dev.hindsight.store.Sql;
 import dev.hindsight.store.SqlFragment;
 import java.sql.SQLException;

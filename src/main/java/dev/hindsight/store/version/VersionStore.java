@@ -1,16 +1,16 @@
 package dev.hindsight.store.version;
 
-import dev.hindsight.history.IssuedKey;
-import dev.hindsight.history.PastRow;
-import dev.hindsight.history.VersionRow;
-import dev.hindsight.model.Cell;
-import dev.hindsight.model.ColumnType;
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.MemberKey;
-import dev.hindsight.model.ScdType;
-import dev.hindsight.model.SurrogateKey;
-import dev.hindsight.model.Tick;
-import dev.hindsight.model.TimeScale;
+import dev.hindsight.history.keys.IssuedKey;
+import dev.hindsight.history.keys.PastRow;
+import dev.hindsight.history.keys.VersionRow;
+import dev.hindsight.model.definition.Cell;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.definition.ScdType;
+import dev.hindsight.model.time.Tick;
+import dev.hindsight.model.time.TimeScale;
+import dev.hindsight.model.value.ColumnType;
+import dev.hindsight.model.value.MemberKey;
+import dev.hindsight.model.value.SurrogateKey;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sql;
 import dev.hindsight.store.SqlFragment;

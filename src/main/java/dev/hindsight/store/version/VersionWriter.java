@@ -1,12 +1,12 @@
 package dev.hindsight.store.version;
 
-import dev.hindsight.history.IssuedKey;
-import dev.hindsight.history.MemberChange;
-import dev.hindsight.history.Version;
-import dev.hindsight.history.VersionRow;
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.MemberKey;
-import dev.hindsight.model.TimeScale;
+import dev.hindsight.history.fold.Version;
+import dev.hindsight.history.keys.IssuedKey;
+import dev.hindsight.history.keys.MemberChange;
+import dev.hindsight.history.keys.VersionRow;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.time.TimeScale;
+import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.platform.BackgroundSteps;
 import dev.hindsight.store.CopyBuffer;
 import dev.hindsight.store.DimensionTables;

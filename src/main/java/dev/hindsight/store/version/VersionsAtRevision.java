@@ -1,11 +1,11 @@
 package dev.hindsight.store.version;
 
-import dev.hindsight.history.Rekeys;
-import dev.hindsight.history.VersionRow;
-import dev.hindsight.model.Definition;
-import dev.hindsight.model.MemberKey;
-import dev.hindsight.model.SurrogateKey;
-import dev.hindsight.model.TimeScale;
+import dev.hindsight.history.keys.Rekeys;
+import dev.hindsight.history.keys.VersionRow;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.time.TimeScale;
+import dev.hindsight.model.value.MemberKey;
+import dev.hindsight.model.value.SurrogateKey;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.SqlFragment;

@@ -1,6 +1,6 @@
 package dev.hindsight.platform.security;
 
-import static dev.hindsight.model.ErrorCode.FORBIDDEN;
+import static dev.hindsight.model.problem.ErrorCode.FORBIDDEN;
 import static dev.hindsight.testing.Api.json;
 import static org.assertj.core.api.Assertions.assertThat;
 

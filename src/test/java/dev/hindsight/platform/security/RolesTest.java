@@ -1,7 +1,7 @@
 package dev.hindsight.platform.security;
 
-import static dev.hindsight.model.ErrorCode.FORBIDDEN;
-import static dev.hindsight.model.ErrorCode.UNAUTHENTICATED;
+import static dev.hindsight.model.problem.ErrorCode.FORBIDDEN;
+import static dev.hindsight.model.problem.ErrorCode.UNAUTHENTICATED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.model.Spelling;

@@ -2,7 +2,7 @@ package dev.hindsight.platform.sort;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.hindsight.model.KeyCodec;
+import dev.hindsight.model.definition.KeyCodec;
 import dev.hindsight.platform.Tuning;
 import java.nio.charset.StandardCharsets;
 import java.util.Comparator;

@@ -1,6 +1,6 @@
 package dev.hindsight.platform.web;
 
-import static dev.hindsight.model.ErrorCode.INVALID_PARAMETER;
+import static dev.hindsight.model.problem.ErrorCode.INVALID_PARAMETER;
 import static dev.hindsight.testing.Api.json;
 import static org.assertj.core.api.Assertions.assertThat;
 

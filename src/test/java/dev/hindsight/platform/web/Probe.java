@@ -2,7 +2,7 @@ package dev.hindsight.platform.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.testing.TestDatabase;
 import dev.hindsight.testing.TestService;
 import jakarta.servlet.http.HttpServletRequest;

@@ -1,17 +1,17 @@
 package dev.hindsight.platform.web;
 
-import static dev.hindsight.model.ErrorCode.INTERNAL_ERROR;
-import static dev.hindsight.model.ErrorCode.INVALID_PARAMETER;
-import static dev.hindsight.model.ErrorCode.MALFORMED_BODY;
-import static dev.hindsight.model.ErrorCode.METHOD_NOT_ALLOWED;
-import static dev.hindsight.model.ErrorCode.NOT_ACCEPTABLE;
-import static dev.hindsight.model.ErrorCode.NOT_FOUND;
-import static dev.hindsight.model.ErrorCode.UNAVAILABLE;
-import static dev.hindsight.model.ErrorCode.UNSUPPORTED_FORMAT;
+import static dev.hindsight.model.problem.ErrorCode.INTERNAL_ERROR;
+import static dev.hindsight.model.problem.ErrorCode.INVALID_PARAMETER;
+import static dev.hindsight.model.problem.ErrorCode.MALFORMED_BODY;
+import static dev.hindsight.model.problem.ErrorCode.METHOD_NOT_ALLOWED;
+import static dev.hindsight.model.problem.ErrorCode.NOT_ACCEPTABLE;
+import static dev.hindsight.model.problem.ErrorCode.NOT_FOUND;
+import static dev.hindsight.model.problem.ErrorCode.UNAVAILABLE;
+import static dev.hindsight.model.problem.ErrorCode.UNSUPPORTED_FORMAT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.hindsight.model.ErrorCode;
+import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.testing.Api;
 import dev.hindsight.testing.RawHttp;
 import dev.hindsight.testing.Reply;

@@ -1,0 +1,37 @@
+package dev.hindsight.cdc;
+
+import dev.hindsight.catalog.Dimension;
+import dev.hindsight.input.ReadOptions;
+import dev.hindsight.input.debezium.SourceTable;
+import dev.hindsight.input.debezium.TableEvents;
+import dev.hindsight.model.definition.Column;
+import dev.hindsight.model.definition.Feed;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.codec.digest.DigestUtils;
+
+/** A feed whose {@code loadDefaults} name the tables whose change events it takes. */
+record Follower(Dimension dimension, Feed feed, ReadOptions defaults) {
+
+    boolean follows(SourceTable table) {
+        return !Collections.disjoint(defaults.table(), table.names());
+    }
+
+    /**
+     * Stands for its share of a batch, which stays the same when the batch or a setting is mended for another feed's sake.
+     * Its columns count too, so that a batch can be sent again to fill a new one.
+     */
+    String hashOfShare(Map<SourceTable, TableEvents> batch) {
+        List<String> events = batch.entrySet().stream()
+                .filter(table -> follows(table.getKey()))
+                .map(table -> table.getValue().hash())
+                .sorted()
+                .toList();
+        List<Integer> columns = dimension.definition().attributesOf(feed).stream()
+                .map(Column::id)
+                .sorted()
+                .toList();
+        return DigestUtils.sha256Hex(feed.id() + " " + columns + " " + events);
+    }
+}

@@ -1,0 +1,89 @@
+package dev.hindsight.delivery;
+
+import dev.hindsight.catalog.Dimension;
+import dev.hindsight.catalog.Dimensions;
+import dev.hindsight.definition.TargetTables;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Excerpt;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.springframework.dao.DataIntegrityViolationException;
+import org.springframework.data.domain.Limit;
+import org.springframework.stereotype.Service;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** Declares and finds targets. */
+@Service
+class TargetCatalog implements TargetTables {
+
+    private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,62}");
+
+    private final Targets targets;
+    private final Dimensions dimensions;
+    private final TargetConnections connections;
+    private final TransactionTemplate transactions;
+
+    TargetCatalog(
+            Targets targets, Dimensions dimensions, TargetConnections connections, TransactionTemplate transactions) {
+        this.targets = targets;
+        this.dimensions = dimensions;
+        this.connections = connections;
+        this.transactions = transactions;
+    }
+
+    /** Makes every check that declaring does. None of them concerns the dimension. */
+    void check(String name, TargetDefinition definition) {
+        if (!NAME.matcher(name).matches()) {
+            throw ErrorCode.INVALID_DEFINITION.problem("The target's id is " + Excerpt.quoted(name)
+                    + ", and must be up to 63 letters, digits, _ and -, starting with a letter or a digit.");
+        }
+        connections.requireWritable(definition.connection());
+        definition.check();
+    }
+
+    /** Says whether the dimension had no such target before. */
+    boolean define(Dimension dimension, String name, TargetDefinition definition) {
+        check(name, definition);
+        try {
+            return Objects.requireNonNull(transactions.execute(status -> store(dimension.id(), name, definition)));
+        } catch (DataIntegrityViolationException conflict) {
+            throw dimensions.existsById(dimension.id()) ? conflict : Dimensions.dropped();
+        }
+    }
+
+    private boolean store(long dimension, String name, TargetDefinition definition) {
+        targets.lockName(dimension, name);
+        Optional<Target> before = targets.find(dimension, name).map(TargetOfDimension::target);
+        if (before.map(Target::definition).filter(definition::equals).isEmpty()) {
+            before.ifPresent(replaced -> targets.remove(replaced.id()));
+            targets.insert(
+                    dimension,
+                    name,
+                    definition.connection(),
+                    definition.table(),
+                    definition.relation().name());
+        }
+        return before.isEmpty();
+    }
+
+    TargetOfDimension require(Dimension dimension, String name) {
+        return Optional.of(name)
+                .filter(NAME.asMatchPredicate())
+                .flatMap(valid -> targets.find(dimension.id(), valid))
+                .orElseThrow(() -> ErrorCode.NOT_FOUND.problem("Dimension " + dimension.name() + " has no target "
+                        + Excerpt.quoted(name) + ". Declare it with PUT first."));
+    }
+
+    @Override
+    public List<TargetTableName> tablesOf(long dimensionId) {
+        return targets.findAfter(dimensionId, "", Limit.unlimited()).stream()
+                .map(TargetOfDimension::target)
+                .map(target -> new TargetTableName(
+                        target.name(),
+                        target.definition().connection(),
+                        target.definition().table()))
+                .toList();
+    }
+}

@@ -1,0 +1,24 @@
+package dev.hindsight.delivery;
+
+/**
+ * A column of the relation, as the target's table is to have it.
+ *
+ * @param sqlType spelt as {@link FoundTable.FoundColumn} spells it
+ */
+record TargetColumn(RelationColumn column, String sqlType) {
+
+    /** A column's comment starts so if Hindsight made it. The rest is its identity, by which a rename is told. */
+    static final String LABEL = "hindsight:";
+
+    String name() {
+        return column.name();
+    }
+
+    String label() {
+        return LABEL + column.identity();
+    }
+
+    boolean is(RelationColumn.Role role) {
+        return column.role() == role;
+    }
+}

@@ -1,0 +1,183 @@
+package dev.hindsight.delivery;
+
+import dev.hindsight.catalog.Dimensions;
+import dev.hindsight.catalog.Revision;
+import dev.hindsight.catalog.Revisions;
+import dev.hindsight.catalog.StoredFailures;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Problem;
+import dev.hindsight.platform.Failures;
+import dev.hindsight.query.AtRevision;
+import dev.hindsight.query.DimensionAtRevision;
+import dev.hindsight.query.RevisionReader;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.stereotype.Service;
+
+/** Brings targets up to date, and notes how that went. It takes no turn, so no load ever waits for it. */
+@Service
+class TargetRunner {
+
+    /** Each run holds a connection to the target, and a page of rows. */
+    private static final int RUNS_PER_CONNECTION = 3;
+
+    /** These change rows, or columns, in ways that a comparison of two revisions does not show. */
+    private static final Set<Revision.Cause> REWRITES =
+            Set.of(Revision.Cause.ERASE, Revision.Cause.REDEFINE, Revision.Cause.REBUILD);
+
+    /**
+     * An erasure changes the revision that is being read, so a run that one overtakes starts again. Its last attempt
+     * commits all the same, since erasures that kept coming would otherwise never reach the table.
+     */
+    private static final int MAX_ATTEMPTS = 3;
+
+    /** Instances' clocks may differ by this much. A bookmark that is further ahead was written under a wrong clock. */
+    private static final Duration CLOCK_SKEW = Duration.ofMinutes(1);
+
+    /** Following the clock scans the versions, so it is done at most so often. */
+    private static final Duration CLOCK_PAUSE = Duration.ofSeconds(5);
+
+    private static final Logger LOG = LoggerFactory.getLogger(TargetRunner.class);
+
+    private final Targets targets;
+    private final Revisions revisions;
+    private final RevisionReader reader;
+    private final TargetConnections connections;
+    private final StoredFailures failures;
+    private final TargetSettings settings;
+    private final Clock clock;
+    private final Map<String, Semaphore> room = new ConcurrentHashMap<>();
+
+    TargetRunner(
+            Targets targets,
+            Revisions revisions,
+            RevisionReader reader,
+            TargetConnections connections,
+            StoredFailures failures,
+            TargetSettings settings,
+            Clock clock) {
+        this.targets = targets;
+        this.revisions = revisions;
+        this.reader = reader;
+        this.connections = connections;
+        this.failures = failures;
+        this.settings = settings;
+        this.clock = clock;
+    }
+
+    /** @param extent the least that is staged */
+    void run(TargetOfDimension declared, Extent extent) {
+        Target target = declared.target();
+        Semaphore places =
+                room.computeIfAbsent(target.definition().connection(), id -> new Semaphore(RUNS_PER_CONNECTION, true));
+        places.acquireUninterruptibly();
+        try {
+            noteSuccess(target, update(declared, extent));
+        } catch (RuntimeException | OutOfMemoryError failure) {
+            Problem problem = Failures.asProblem(failure);
+            if (problem.code() == ErrorCode.INTERNAL_ERROR) {
+                LOG.error("Target {} of {} failed", target.name(), declared.dimension(), failure);
+            }
+            if (problem.code() != ErrorCode.IN_PROGRESS) {
+                targets.noteFailure(
+                        target.id(),
+                        failures.storable(target.dimensionId(), problem.detail()),
+                        clock.instant().plus(settings.delayAfter(target.failedTries())));
+            }
+            throw problem;
+        } finally {
+            places.release();
+        }
+    }
+
+    private Bookmark update(TargetOfDimension declared, Extent least) {
+        Target target = declared.target();
+        TargetDefinition definition = target.definition();
+        String identity = String.join(
+                " ",
+                targets.uuidOfDimension(target.dimensionId()).orElseThrow(Dimensions::dropped),
+                target.name(),
+                definition.relation().name());
+        for (int attempt = 1; ; attempt++) {
+            Extent extent = attempt == 1 ? least : Extent.WHOLE;
+            try (TargetSession session = connections.open(definition.connection())) {
+                TargetTable table = TargetTable.lock(session, definition, identity, settings.stallTimeout());
+                requireDeclared(target);
+                Optional<Bookmark> before = table.bookmark().filter(any -> extent == Extent.CHANGES);
+                // The revision is read under the lock, so that it is no older than what another instance has written.
+                Optional<Bookmark> after = reader.read(
+                        declared.dimension(),
+                        new AtRevision(null, null),
+                        reading -> write(session, table, target, reading, before));
+                if (after.isPresent() && after.equals(before)) {
+                    return after.get();
+                }
+                if (after.isPresent()
+                        && (attempt == MAX_ATTEMPTS
+                                || !causesAfter(target, after.get()).contains(Revision.Cause.ERASE))) {
+                    requireDeclared(target);
+                    table.commit(after.get());
+                    return after.get();
+                }
+            }
+        }
+    }
+
+    private Optional<Bookmark> write(
+            TargetSession session,
+            TargetTable table,
+            Target target,
+            DimensionAtRevision reading,
+            Optional<Bookmark> before) {
+        if (reading.dimension().id() != target.dimensionId()) {
+            throw Dimensions.dropped();
+        }
+        Optional<Bookmark> from = before.filter(bookmark -> canGoOnFrom(bookmark, target, reading));
+        Instant now = from.map(Bookmark::asOf).filter(reading.now()::isBefore).orElse(reading.now());
+        Instant madeAt = madeAt(target, reading.revision()).orElseThrow(Dimensions::dropped);
+        var update = new TargetUpdate(session, table, target.definition().relation(), reading, madeAt, now);
+        return from.isPresent() ? update.writeChanges(from.get()) : Optional.of(update.writeWhole());
+    }
+
+    private boolean canGoOnFrom(Bookmark bookmark, Target target, DimensionAtRevision reading) {
+        return madeAt(target, bookmark.revision()).equals(Optional.of(bookmark.revisionMadeAt()))
+                && bookmark.asOf().isBefore(reading.now().plus(CLOCK_SKEW))
+                && Collections.disjoint(causesAfter(target, bookmark), REWRITES);
+    }
+
+    private Optional<Instant> madeAt(Target target, long revision) {
+        return revisions.findNumbered(target.dimensionId(), List.of(revision)).stream()
+                .findFirst()
+                .map(Revision::madeAt);
+    }
+
+    private Set<Revision.Cause> causesAfter(Target target, Bookmark bookmark) {
+        return targets.causesAfter(target.dimensionId(), bookmark.revision());
+    }
+
+    private void requireDeclared(Target target) {
+        if (!targets.existsById(target.id())) {
+            throw ErrorCode.NOT_FOUND.problem("The target was removed or replaced during this run.");
+        }
+    }
+
+    private void noteSuccess(Target target, Bookmark bookmark) {
+        Instant now = clock.instant();
+        Instant nextCheck = now.plus(settings.checkInterval());
+        Instant nextChange = bookmark.nextChange();
+        if (nextChange != null && nextChange.isBefore(nextCheck)) {
+            nextCheck = Collections.max(List.of(nextChange, now.plus(CLOCK_PAUSE)));
+        }
+        targets.noteSuccess(target.id(), bookmark.revision(), now, nextChange, nextCheck);
+    }
+}

@@ -1,0 +1,75 @@
+package dev.hindsight.delivery;
+
+import dev.hindsight.catalog.Revision;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.data.domain.Limit;
+import org.springframework.data.jpa.repository.JpaRepository;
+import org.springframework.data.jpa.repository.Modifying;
+import org.springframework.data.jpa.repository.NativeQuery;
+import org.springframework.data.jpa.repository.Query;
+import org.springframework.transaction.annotation.Transactional;
+
+interface Targets extends JpaRepository<Target, Long> {
+
+    String WITH_DIMENSION = """
+            select new dev.hindsight.delivery.TargetOfDimension(t, d.name, d.revision)
+            from Target t join Dimension d on d.id = t.dimensionId
+            """;
+
+    /** Those that have waited longest come first. */
+    @Query(WITH_DIMENSION + "order by t.nextCheck nulls first")
+    List<TargetOfDimension> findEvery();
+
+    @Query(WITH_DIMENSION + "where d.id = :dimension and t.name = :name")
+    Optional<TargetOfDimension> find(long dimension, String name);
+
+    @Query(WITH_DIMENSION + "where d.id = :dimension and t.name > :name order by t.name")
+    List<TargetOfDimension> findAfter(long dimension, String name, Limit limit);
+
+    /** Makes declarations of one target wait for each other, until the transaction ends. */
+    @NativeQuery("select true from pg_advisory_xact_lock(hashtextextended('target ' || :name, :dimension))")
+    boolean lockName(long dimension, String name);
+
+    @Modifying
+    @NativeQuery("""
+            insert into hindsight.target (dimension_id, name, connection, table_name, relation)
+            values (:dimension, :name, :connection, :table, :relation)
+            """)
+    void insert(long dimension, String name, String connection, String table, String relation);
+
+    @Transactional
+    @Modifying
+    @Query("delete from Target t where t.id = :id")
+    void remove(long id);
+
+    @Transactional
+    @Modifying
+    @Query("""
+            update Target t
+            set t.revision = :revision, t.checkedAt = :checkedAt, t.nextChange = :nextChange, t.nextCheck = :nextCheck,
+                t.failure = null, t.failedTries = 0
+            where t.id = :id
+            """)
+    void noteSuccess(long id, long revision, Instant checkedAt, @Nullable Instant nextChange, Instant nextCheck);
+
+    @Transactional
+    @Modifying
+    @Query("""
+            update Target t set t.failure = :failure, t.failedTries = t.failedTries + 1, t.nextCheck = :nextCheck
+            where t.id = :id
+            """)
+    void noteFailure(long id, String failure, Instant nextCheck);
+
+    @NativeQuery("select cast(uuid as text) from hindsight.dimension where id = :dimension")
+    Optional<String> uuidOfDimension(long dimension);
+
+    @Query("""
+            select distinct r.cause from Revision r
+            where r.dimensionId = :dimension and r.number > :revision
+            """)
+    Set<Revision.Cause> causesAfter(long dimension, long revision);
+}

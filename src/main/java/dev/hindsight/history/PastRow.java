@@ -1,8 +1,0 @@
-package dev.hindsight.history;
-
-/**
- * A row as it was before a revision changed or removed it.
- *
- * @param retired whether no version holds its key now
- */
-public record PastRow(VersionRow row, long replacedRevision, boolean retired) {}

@@ -1,0 +1,27 @@
+package dev.hindsight.history.evidence;
+
+import dev.hindsight.model.time.Tick;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that counts towards one member's history.
+ *
+ * @param inferredFrom the time of the earliest fact that came before the member
+ * @param importedKeys in order of their rows' starts, each key once
+ */
+public record MemberEvidence(List<OfFeed> feeds, @Nullable Tick inferredFrom, List<ImportedKey> importedKeys) {
+
+    /**
+     * What one feed's active loads say.
+     *
+     * @param observations in order
+     * @param corrections by arrival and then by row
+     */
+    public record OfFeed(int feedId, List<Observation> observations, List<Statement.Correction> corrections) {}
+
+    public Optional<OfFeed> ofFeed(int feedId) {
+        return feeds.stream().filter(feed -> feed.feedId() == feedId).findFirst();
+    }
+}

@@ -1,0 +1,77 @@
+package dev.hindsight.history.evidence;
+
+import dev.hindsight.history.ledger.FullLoadChain;
+import dev.hindsight.history.ledger.Position;
+import dev.hindsight.model.value.Patch;
+import dev.hindsight.model.value.Sequence;
+import dev.hindsight.model.value.StateChange;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one load says about one member at one time.
+ *
+ * @param date from which it holds: the time given, unless its sequence moves it back
+ * @param given its time as the load gave it, and the load's arrival
+ * @param ownTime the time that the row itself gave
+ */
+public record Observation(
+        Instant date,
+        Kind kind,
+        @Nullable Sequence sequence,
+        Position given,
+        long row,
+        StateChange change,
+        @Nullable Instant ownTime) {
+
+    public enum Kind {
+        ROW,
+        END,
+        LISTED,
+        CURRENT
+    }
+
+    static final Comparator<Observation> ORDER = Comparator.comparing(Observation::date)
+            .thenComparing(observation -> observation.kind() != Kind.END)
+            .thenComparing(Observation::sequence, Comparator.nullsFirst(Comparator.naturalOrder()))
+            .thenComparing(Observation::given)
+            .thenComparing(Observation::hint, Comparator.nullsFirst(Comparator.naturalOrder()))
+            .thenComparingLong(Observation::row);
+
+    /** What a full load's listing says, if anything. */
+    public static Optional<Observation> ofListing(Statement listing, Position fullLoad, FullLoadChain chain) {
+        if (listing instanceof Statement.Listed listed) {
+            return Optional.of(ofFullLoad(fullLoad, listed.change(), listed.ownTime()));
+        }
+        return listing instanceof Statement.Unlisted && !chain.holdsDeletes(fullLoad)
+                ? Optional.of(ofFullLoad(fullLoad, StateChange.DELETE, null))
+                : Optional.empty();
+    }
+
+    private static Observation ofFullLoad(Position fullLoad, StateChange change, @Nullable Instant ownTime) {
+        return new Observation(fullLoad.time(), Kind.LISTED, null, fullLoad, 0, change, ownTime);
+    }
+
+    /** The own time by which its change may be dated. A full load's delete has none. */
+    @Nullable
+    public Instant hint() {
+        return kind == Kind.CURRENT || (kind == Kind.LISTED && change instanceof Patch) ? ownTime : null;
+    }
+
+    Observation dated(Instant earlier) {
+        return new Observation(earlier, kind, sequence, given, row, change, ownTime);
+    }
+
+    /**
+     * The full loads from this place on come after it. One with the same date follows every end, and precedes every row with
+     * a sequence.
+     */
+    Position place() {
+        if (kind == Kind.END) {
+            return new Position(date, Long.MIN_VALUE);
+        }
+        return sequence == null ? given : new Position(date, Long.MAX_VALUE);
+    }
+}

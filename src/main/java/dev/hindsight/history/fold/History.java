@@ -1,0 +1,110 @@
+package dev.hindsight.history.fold;
+
+import dev.hindsight.history.evidence.MemberEvidence;
+import dev.hindsight.model.definition.Column;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.definition.KeyCodec;
+import dev.hindsight.model.time.Tick;
+import dev.hindsight.model.value.MemberKey;
+import dev.hindsight.model.value.Values;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The function at the heart of Hindsight: a definition and a member's evidence give the member's versions. Not for
+ * several threads at once.
+ */
+public final class History {
+
+    private final KeyCodec keys;
+    private final int[] keyPositions;
+    private final int width;
+    private final int[] backfilled;
+    private final Tick firstVersionFrom;
+    private final FeedTimelines timelines;
+    private final Versioning versioning;
+    private final Resumption resumption;
+
+    public History(Definition definition) {
+
+        keys = new KeyCodec(definition);
+        keyPositions = definition.positionsOf(definition.keyColumns());
+        width = definition.columns().size();
+        backfilled = definition.positionsOf(
+                definition.attributes().stream().filter(Column::backfill).toList());
+        LocalDate back = definition.firstVersionsReachBackTo();
+        firstVersionFrom = back == null ? Tick.OPEN : Tick.of(back);
+        timelines = new FeedTimelines(definition);
+        versioning = new Versioning(definition);
+        resumption = new Resumption(definition, timelines, versioning);
+    }
+
+    public List<Version> versions(MemberKey member, MemberEvidence evidence) {
+        Values blank = blank(member);
+        Timeline timeline = timelines.merged(evidence.feeds(), blank);
+        for (int column : backfilled) {
+            timeline.backfill(column);
+        }
+        List<Version> versions = versioning.versions(timeline);
+        if (evidence.inferredFrom() == null) {
+            return startingBy(firstVersionFrom, versions);
+        }
+        Tick from = Tick.earlier(firstVersionFrom, evidence.inferredFrom());
+        return versions.isEmpty() ? List.of(versioning.inferred(blank, from)) : startingBy(from, versions);
+    }
+
+    /** The member in one feed alone. */
+    public MemberInFeed inFeed(MemberKey member, MemberEvidence evidence, int feedId) {
+        return new MemberInFeed(
+                timelines,
+                evidence.ofFeed(feedId).orElseGet(() -> new MemberEvidence.OfFeed(feedId, List.of(), List.of())),
+                blank(member));
+    }
+
+    /**
+     * Carries on from a member's last versions, where those tell enough of its timeline. The member's earlier versions
+     * stay as they are, but for the cells that all versions share.
+     *
+     * @param tail the last versions of a member that has no corrections, and that no other feed knows
+     * @return what replaces the tail, or nothing if that takes a longer tail or the whole journal
+     */
+    public Optional<List<Version>> resume(MemberKey member, List<Version> tail, Appended appended) {
+        if (!timelines.standsAlone(appended.feedId())) {
+            return Optional.empty();
+        }
+        if (tail.isEmpty()) {
+            var evidence = new MemberEvidence.OfFeed(appended.feedId(), appended.observations(), List.of());
+            return Optional.of(versions(member, new MemberEvidence(List.of(evidence), null, List.of())));
+        }
+        return resumption
+                .after(tail, appended, blank(member))
+                .map(versions -> startingBy(tail.get(0).validFrom(), versions));
+    }
+
+    /** Whether {@link #resume} can do more with two versions than with one. */
+    public boolean gainsByASecondVersion() {
+        return resumption.gainsByASecondVersion();
+    }
+
+    private Values blank(MemberKey member) {
+        @Nullable Object[] values = new Object[width];
+        List<@Nullable Object> key = keys.decode(member);
+        for (int part = 0; part < keyPositions.length; part++) {
+            values[keyPositions[part]] = key.get(part);
+        }
+        return new Values(values);
+    }
+
+    /** Moves the first version's start back, never forward. */
+    private static List<Version> startingBy(Tick start, List<Version> versions) {
+        if (versions.isEmpty() || !start.isBefore(versions.get(0).validFrom())) {
+            return versions;
+        }
+        List<Version> moved = new ArrayList<>(versions);
+        moved.set(0, versions.get(0).startingAt(start));
+        return moved;
+    }
+}

@@ -1,0 +1,105 @@
+package dev.hindsight.history.ledger;
+
+import dev.hindsight.model.LoadMode;
+import dev.hindsight.model.time.TimeScale;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Which of a dimension's loads are active. Not for several threads at once. */
+public final class Ledger {
+
+    private final TimeScale scale;
+    private final List<LoadRecord> otherLoads;
+    private final IntFunction<List<LoadRecord>> fullLoadsOfFeed;
+    private final Map<Long, LoadRecord> byArrival = new HashMap<>();
+    private final Map<Integer, Long> lastReloads = new HashMap<>();
+    private final Map<Integer, FullLoadChain> chains = new HashMap<>();
+
+    /**
+     * @param otherLoads all but the full loads; incremental ones that are not reverted need not be listed
+     * @param fullLoadsOfFeed is asked only for the feeds that are used, so that one feed's load does not pay for the years
+     *     of all the others
+     */
+    public Ledger(TimeScale scale, List<LoadRecord> otherLoads, IntFunction<List<LoadRecord>> fullLoadsOfFeed) {
+        this.scale = scale;
+        this.otherLoads = otherLoads;
+        this.fullLoadsOfFeed = fullLoadsOfFeed;
+        for (LoadRecord load : otherLoads) {
+            byArrival.put(load.arrival(), load);
+            if (load.mode() == LoadMode.RELOAD && !load.reverted()) {
+                lastReloads.merge(load.feedId(), load.arrival(), Math::max);
+            }
+        }
+    }
+
+    /** The ledger once this load is added, or once it replaces the record of the same arrival. */
+    public Ledger with(LoadRecord load) {
+        if (load.mode() != LoadMode.FULL) {
+            return new Ledger(scale, with(otherLoads, load), fullLoadsOfFeed);
+        }
+        return new Ledger(
+                scale,
+                otherLoads,
+                feed -> feed == load.feedId() ? with(fullLoadsOfFeed.apply(feed), load) : fullLoadsOfFeed.apply(feed));
+    }
+
+    public FullLoadChain chainOf(int feedId) {
+        return chains.computeIfAbsent(
+                feedId, feed -> new FullLoadChain(scale, fullLoadsOfFeed.apply(feed), lastReload(feed)));
+    }
+
+    /** Whether the load is not reverted, not set aside by a reload, and not superseded. */
+    public boolean isActive(LoadRecord load) {
+        return load.mode() == LoadMode.FULL
+                ? chainOf(load.feedId()).isActive(load.position())
+                : isActive(load.feedId(), load.arrival());
+    }
+
+    /** The same for a load that is known not to be a full one. */
+    public boolean isActive(int feedId, long arrival) {
+        LoadRecord load = byArrival.get(arrival);
+        return arrival >= lastReload(feedId) && (load == null || !load.reverted());
+    }
+
+    public boolean isImport(long arrival) {
+        LoadRecord load = byArrival.get(arrival);
+        return load != null && load.mode() == LoadMode.IMPORT;
+    }
+
+    /** The arrival before which every load of the feed is set aside. */
+    public long lastReload(int feedId) {
+        return lastReloads.getOrDefault(feedId, 0L);
+    }
+
+    /** The arrivals of the corrections that count. */
+    public List<Long> activeCorrections() {
+        return arrivals(load -> load.mode() == LoadMode.CORRECTION && isActive(load));
+    }
+
+    /** The arrivals of the imports that count. */
+    public List<Long> activeImports() {
+        return arrivals(load -> load.mode() == LoadMode.IMPORT && isActive(load));
+    }
+
+    public List<Long> reloads() {
+        return arrivals(load -> load.mode() == LoadMode.RELOAD);
+    }
+
+    /** The arrivals of the reverted loads, but for full ones, which later full loads are still stored against. */
+    public List<Long> revertedLoads() {
+        return arrivals(LoadRecord::reverted);
+    }
+
+    private List<Long> arrivals(Predicate<LoadRecord> test) {
+        return otherLoads.stream().filter(test).map(LoadRecord::arrival).toList();
+    }
+
+    private static List<LoadRecord> with(List<LoadRecord> loads, LoadRecord load) {
+        return Stream.concat(loads.stream().filter(other -> other.arrival() != load.arrival()), Stream.of(load))
+                .toList();
+    }
+}

@@ -1,0 +1,28 @@
+package dev.hindsight.history.ledger;
+
+import dev.hindsight.model.LoadMode;
+
+/**
+ * What {@link Ledger} needs to know of a stored load.
+ *
+ * @param holdsDeletes whether it is a full load that says nothing of the members that it lacks
+ */
+public record LoadRecord(int feedId, LoadMode mode, Position position, boolean holdsDeletes, boolean reverted) {
+
+    /** One that has not been reverted, and says all that its mode allows. */
+    public static LoadRecord of(int feedId, LoadMode mode, Position position) {
+        return new LoadRecord(feedId, mode, position, false, false);
+    }
+
+    public LoadRecord holdingDeletes() {
+        return new LoadRecord(feedId, mode, position, true, reverted);
+    }
+
+    public long arrival() {
+        return position.arrival();
+    }
+
+    public LoadRecord asReverted() {
+        return new LoadRecord(feedId, mode, position, holdsDeletes, true);
+    }
+}

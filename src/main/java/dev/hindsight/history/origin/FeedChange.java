@@ -1,0 +1,32 @@
+package dev.hindsight.history.origin;
+
+import dev.hindsight.model.definition.Column;
+import dev.hindsight.model.definition.Feed;
+import dev.hindsight.model.time.Tick;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one load changed in one feed's timeline of a member, at one time.
+ *
+ * @param arrival the load's, or null where the feed reached its {@code until}
+ * @param values the columns that it changed, with their new values
+ */
+public record FeedChange(
+        Feed feed, Tick at, Kind kind, @Nullable Long arrival, Map<Column, @Nullable Object> values) {
+
+    public enum Kind {
+        /** The member begins to live in the feed, or comes back. */
+        NEW,
+        UPDATED,
+        DELETED,
+        CORRECTED,
+        /** The load is the correction, and the values are those that hold without it. */
+        CORRECTION_ENDED,
+        FEED_ENDED
+    }
+
+    boolean leavesFeed() {
+        return kind == Kind.DELETED || kind == Kind.FEED_ENDED;
+    }
+}

@@ -1,0 +1,5 @@
+/** Which load, and which feed, is behind each version. */
+@NullMarked
+package dev.hindsight.history.origin;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,20 @@
+package dev.hindsight.model.definition;
+
+import java.text.Normalizer;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** How an input field finds its column. */
+public final class FieldNames {
+
+    // Marks stay: in many scripts they are the vowels.
+    private static final Pattern NOISE = Pattern.compile("[^\\p{L}\\p{M}\\p{Nd}]");
+
+    private FieldNames() {}
+
+    /** Two names match when this gives the same for both: {@code GICS Sector} and {@code gics_sector} do. */
+    public static String normalize(String name) {
+        String composed = Normalizer.normalize(name, Normalizer.Form.NFC);
+        return NOISE.matcher(composed).replaceAll("").toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,70 @@
+package dev.hindsight.model.value;
+
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What a row says of a dimension's columns, by position. It may say nothing of some, which differs from null. */
+public final class Patch implements StateChange {
+
+    private static final Object UNSAID = new Object();
+
+    private final @Nullable Object[] values;
+
+    /** Starts out saying nothing. */
+    public Patch(int columns) {
+        values = new Object[columns];
+        Arrays.fill(values, UNSAID);
+    }
+
+    public void say(int position, @Nullable Object value) {
+        values[position] = value;
+    }
+
+    /** Says null for each of these that it says. */
+    public void empty(int[] positions) {
+        for (int position : positions) {
+            if (says(position)) {
+                values[position] = null;
+            }
+        }
+    }
+
+    public boolean says(int position) {
+        return values[position] != UNSAID;
+    }
+
+    public @Nullable Object get(int position) {
+        return says(position) ? values[position] : null;
+    }
+
+    public boolean changesNothingIn(Values current) {
+        for (int position = 0; position < values.length; position++) {
+            if (says(position) && !Objects.equals(values[position], current.get(position))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Lays it over earlier values, in the columns that are marked by position. */
+    public Values over(Values before, boolean[] columns) {
+        @Nullable Object[] after = before.toArray(values.length);
+        for (int position = 0; position < after.length; position++) {
+            if (columns[position] && says(position)) {
+                after[position] = values[position];
+            }
+        }
+        return new Values(after);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Patch that && Arrays.equals(values, that.values);
+    }
+
+    @Override
+    public int hashCode() {
+        return Arrays.hashCode(values);
+    }
+}

@@ -1,5 +1,0 @@
-/** Keeping a table in another database equal to one of a dimension's SQL relations. */
-@NullMarked
-package dev.hindsight.target;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,170 @@
+package dev.hindsight.delivery;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.hindsight.HindsightApplication;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.testing.TestDatabase;
+import dev.hindsight.testing.TestDimension;
+import dev.hindsight.testing.TestService;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import org.awaitility.core.ThrowingRunnable;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.support.GenericApplicationContext;
+import org.springframework.jdbc.BadSqlGrammarException;
+
+/** What happens with nobody asking, on an instance whose clock the tests can put forward. */
+class FollowingTest {
+
+    private static final MovableClock CLOCK = new MovableClock();
+    private static final TestService SERVICE = start();
+
+    private final TestDimension cities = TestDimension.declare(SERVICE, "id:integer, city", "");
+
+    @AfterEach
+    void dropTheDimensionAndItsTargets() {
+        cities.api().delete("?confirm=" + cities.name()).ok();
+    }
+
+    @AfterAll
+    static void stop() {
+        SERVICE.close();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void anOutageShowsHoldsUpNoLoadAndIsMadeUpFor(Destination destination) {
+        cities.load("2024-01-01", "id,city", "1,Oslo");
+        TestTarget target = TestTarget.declare(cities, destination, "current");
+        soon(() -> assertThat(target.status()).isEqualTo("current"));
+        String labels = "{dimension=\"" + cities.name() + "\",target=\"current\"} ";
+
+        destination.relay().breakAfter(0);
+        try {
+            cities.load("2024-02-01", "id,city", "1,Rome");
+            cities.load("2024-03-01", "id,city", "1,Bern");
+            soon(() -> assertThat(target.status()).isEqualTo("failed"));
+            soon(() -> assertThat(metrics())
+                    .contains(
+                            "hindsight_target_behind" + labels + "1.0",
+                            "hindsight_target_lag_revisions" + labels + "2.0"));
+            target.run().refused(ErrorCode.UNAVAILABLE, destination.connection());
+        } finally {
+            destination.relay().mend();
+        }
+
+        soon(() -> assertThat(metrics()).contains("hindsight_target_behind" + labels + "0.0"));
+        assertThat(target.column("select city from $table")).containsExactly("Bern");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void versionsStartAndEndWithTheClock(Destination destination) {
+        LocalDate today = LocalDate.now(CLOCK);
+        cities.load("2024-01-01", "id,city", "1,Oslo");
+        cities.revert(cities.load("2024-02-01", "id,city", "1,Nice"));
+        List<TestTarget> targets = TestTarget.declareEach(cities, destination);
+        soon(() -> assertThat(targets).allMatch(target -> target.status().equals("current")));
+        cities.post("allowFuture=true&effectiveAt=" + today.plusDays(2), "id,city", "1,Bern")
+                .expect(201);
+        cities.post("allowFuture=true&effectiveAt=" + today.plusDays(4), "id,city", "1,Rome")
+                .expect(201);
+
+        for (String city : List.of("Oslo", "Bern", "Rome")) {
+            soon(() -> assertThat(targets).allMatch(target -> target.status().equals("current")));
+            assertThat(targets)
+                    .allSatisfy(target -> assertThat(target.column("select distinct city from $table where is_current"))
+                            .containsExactly(city));
+            assertThat(targets.get(1).rows()).hasSize(1);
+            CLOCK.forward(Duration.ofDays(2));
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aTableThatIsDroppedComesBack(Destination destination) {
+        cities.load("2024-01-01", "id,city", "1,Oslo");
+        TestTarget target = TestTarget.declare(cities, destination, "history");
+        soon(() -> assertThat(target.status()).isEqualTo("current"));
+
+        target.execute("drop table $table");
+
+        soon(() -> {
+            CLOCK.forward(Duration.ofMinutes(1));
+            assertThat(target.column("select city from $table")).containsExactly("Oslo");
+        });
+    }
+
+    private static void soon(ThrowingRunnable assertion) {
+        await().atMost(Duration.ofMinutes(1))
+                .ignoreException(BadSqlGrammarException.class)
+                .untilAsserted(assertion);
+    }
+
+    private static String metrics() {
+        return SERVICE.api()
+                .accept("text/plain")
+                .get("/actuator/prometheus")
+                .expect(200)
+                .text();
+    }
+
+    private static TestService start() {
+        TestDatabase database = TestDatabase.fresh();
+        Map<String, String> settings = Destination.settings();
+        settings.putAll(database.settings());
+        settings.putAll(Map.of(
+                "server.port",
+                "0",
+                "hindsight.targets.poll-interval",
+                "50ms",
+                "hindsight.targets.retry-delay",
+                "50ms"));
+        return new TestService(
+                new SpringApplicationBuilder(HindsightApplication.class)
+                        .registerShutdownHook(false)
+                        .initializers((GenericApplicationContext context) -> context.registerBean(
+                                "movableClock", Clock.class, () -> CLOCK, bean -> bean.setPrimary(true)))
+                        .run(settings.entrySet().stream()
+                                .map(setting -> "--" + setting)
+                                .toArray(String[]::new)),
+                database);
+    }
+
+    private static final class MovableClock extends Clock {
+        private final AtomicLong millisAhead = new AtomicLong();
+
+        void forward(Duration time) {
+            millisAhead.addAndGet(time.toMillis());
+        }
+
+        @Override
+        public Instant instant() {
+            return Instant.now().plusMillis(millisAhead.get()).truncatedTo(ChronoUnit.MICROS);
+        }
+
+        @Override
+        public ZoneId getZone() {
+            return ZoneOffset.UTC;
+        }
+
+        @Override
+        public Clock withZone(ZoneId zone) {
+            throw new UnsupportedOperationException();
+        }
+    }
+}
