@@ -1,0 +1,19 @@
+package dev.hindsight.platform;
+
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/**
+ * One switch for each shortcut. A shortcut only saves time, so tests switch it off to hold it to the plain path.
+ *
+ * @param skipping whether a full load passes over the rows that an earlier one had
+ * @param resuming whether a member is carried on from its last versions, and not folded from its whole journal
+ * @param secondConnection whether a large change reads on one connection while it writes on another
+ * @param oneMemberRead whether a read of one member takes a single statement
+ */
+@ConfigurationProperties("hindsight.shortcuts")
+public record Shortcuts(
+        @DefaultValue("true") boolean skipping,
+        @DefaultValue("true") boolean resuming,
+        @DefaultValue("true") boolean secondConnection,
+        @DefaultValue("true") boolean oneMemberRead) {}
