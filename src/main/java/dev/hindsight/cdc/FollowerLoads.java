@@ -2,8 +2,8 @@ package dev.hindsight.cdc;
 
 import dev.hindsight.api.UrlValues;
 import dev.hindsight.catalog.Dimension;
-import dev.hindsight.catalog.Idempotency;
-import dev.hindsight.catalog.Load;
+import dev.hindsight.catalog.loads.Idempotency;
+import dev.hindsight.catalog.loads.Load;
 import dev.hindsight.input.upload.Upload;
 import dev.hindsight.load.LoadRequest;
 import dev.hindsight.load.Loader;
@@ -42,7 +42,7 @@ class FollowerLoads {
                     settings,
                     events,
                     follower.defaults().table(),
-                    Load.Origin.CHANGE_EVENTS,
+                    Load.Channel.CHANGE_EVENTS,
                     loadedBy,
                     Optional.of(new Idempotency("change-events " + hashOfShare + " " + attempt, "{}"))));
             if (!wasTakenBack(dimension, report)) {

@@ -3,9 +3,9 @@ package dev.hindsight.definition;
 import dev.hindsight.api.ApiOutline;
 import dev.hindsight.api.UrlValues;
 import dev.hindsight.catalog.Effect;
-import dev.hindsight.catalog.Load;
 import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Turns;
+import dev.hindsight.catalog.loads.Load;
 import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.upload.OwnFiles;
 import dev.hindsight.input.upload.Upload;
@@ -88,7 +88,7 @@ class FirstLoadPreviewController {
                                 settings,
                                 OwnFiles.forLoad(upload, definition, settings.mode(), readOptions, defaults),
                                 readOptions.orElse(defaults).table(),
-                                Load.Origin.UPLOAD,
+                                Load.Channel.UPLOAD,
                                 caller.name(),
                                 Optional.empty()));
             });

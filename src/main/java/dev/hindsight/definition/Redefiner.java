@@ -2,12 +2,12 @@ package dev.hindsight.definition;
 
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Effect;
-import dev.hindsight.catalog.Ledgers;
-import dev.hindsight.catalog.Loads;
-import dev.hindsight.catalog.RejectedRows;
 import dev.hindsight.catalog.Revision;
-import dev.hindsight.catalog.StoredFailures;
 import dev.hindsight.catalog.Turn;
+import dev.hindsight.catalog.loads.Ledgers;
+import dev.hindsight.catalog.loads.Loads;
+import dev.hindsight.catalog.loads.RejectedRows;
+import dev.hindsight.catalog.loads.StoredFailures;
 import dev.hindsight.history.keys.MemberChange;
 import dev.hindsight.history.ledger.Ledger;
 import dev.hindsight.model.definition.Column;

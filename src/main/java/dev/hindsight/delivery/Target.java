@@ -1,5 +1,6 @@
 package dev.hindsight.delivery;
 
+import dev.hindsight.delivery.rows.RelationKind;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
@@ -21,7 +22,7 @@ class Target {
     private String tableName = "";
 
     @Enumerated(EnumType.STRING)
-    private TargetRelation relation = TargetRelation.HISTORY;
+    private RelationKind relation = RelationKind.HISTORY;
 
     private @Nullable Long revision;
     private @Nullable Instant checkedAt;

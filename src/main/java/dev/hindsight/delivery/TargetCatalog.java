@@ -3,6 +3,7 @@ package dev.hindsight.delivery;
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
 import dev.hindsight.definition.TargetTables;
+import dev.hindsight.delivery.jdbc.TargetConnections;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Excerpt;
 import java.util.List;
@@ -55,7 +56,7 @@ class TargetCatalog implements TargetTables {
 
     private boolean store(long dimension, String name, TargetDefinition definition) {
         targets.lockName(dimension, name);
-        Optional<Target> before = targets.find(dimension, name).map(TargetOfDimension::target);
+        Optional<Target> before = targets.find(dimension, name).map(DeclaredTarget::target);
         if (before.map(Target::definition).filter(definition::equals).isEmpty()) {
             before.ifPresent(replaced -> targets.remove(replaced.id()));
             targets.insert(
@@ -68,7 +69,7 @@ class TargetCatalog implements TargetTables {
         return before.isEmpty();
     }
 
-    TargetOfDimension require(Dimension dimension, String name) {
+    DeclaredTarget require(Dimension dimension, String name) {
         return Optional.of(name)
                 .filter(NAME.asMatchPredicate())
                 .flatMap(valid -> targets.find(dimension.id(), valid))
@@ -79,7 +80,7 @@ class TargetCatalog implements TargetTables {
     @Override
     public List<TargetTableName> tablesOf(long dimensionId) {
         return targets.findAfter(dimensionId, "", Limit.unlimited()).stream()
-                .map(TargetOfDimension::target)
+                .map(DeclaredTarget::target)
                 .map(target -> new TargetTableName(
                         target.name(),
                         target.definition().connection(),

@@ -5,6 +5,7 @@ import dev.hindsight.api.Page;
 import dev.hindsight.api.Paging;
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
+import dev.hindsight.delivery.rows.Extent;
 import dev.hindsight.model.value.ByteWriter;
 import dev.hindsight.model.value.Values;
 import dev.hindsight.platform.StrictJson;

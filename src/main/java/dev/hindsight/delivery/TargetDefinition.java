@@ -3,6 +3,8 @@ package dev.hindsight.delivery;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import dev.hindsight.delivery.jdbc.BookmarkTable;
+import dev.hindsight.delivery.rows.RelationKind;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Excerpt;
 import dev.hindsight.model.problem.Problem;
@@ -13,7 +15,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 
 @Schema(description = "A table in another database, to be kept equal to one of the dimension's SQL relations")
-record TargetDefinition(
+public record TargetDefinition(
         @Schema(description = "A writable connection's id, from the server's configuration", example = "bi")
         @JsonProperty(required = true)
         @JsonSetter(nulls = Nulls.FAIL)
@@ -27,13 +29,13 @@ record TargetDefinition(
         String table,
 
         @JsonProperty(required = true) @JsonSetter(nulls = Nulls.FAIL)
-        TargetRelation relation) {
+        RelationKind relation) {
 
     /** PostgreSQL would cut a longer name short, and so might mean another table. */
     private static final int MAX_NAME_BYTES = 63;
 
     /** The table's name, after its schema's if that is given. */
-    List<String> tableParts() {
+    public List<String> tableParts() {
         return TableName.parse(table).parts();
     }
 
@@ -48,7 +50,7 @@ record TargetDefinition(
         if (parts.stream().anyMatch(part -> part.getBytes(StandardCharsets.UTF_8).length > MAX_NAME_BYTES)) {
             throw fault("and each of its parts can have at most " + MAX_NAME_BYTES + " bytes");
         }
-        if (parts.get(parts.size() - 1).equalsIgnoreCase(Bookmarks.TABLE)) {
+        if (parts.get(parts.size() - 1).equalsIgnoreCase(BookmarkTable.TABLE)) {
             throw fault("which is where Hindsight records each target's revision. Choose another name");
         }
     }

@@ -1,5 +1,7 @@
 package dev.hindsight.delivery;
 
+import dev.hindsight.delivery.jdbc.TargetSettings;
+import dev.hindsight.delivery.rows.Extent;
 import dev.hindsight.platform.Failures;
 import dev.hindsight.platform.Threads;
 import jakarta.annotation.PreDestroy;
@@ -48,7 +50,7 @@ class TargetFollower implements SchedulingConfigurer {
     }
 
     private void startDueRuns() {
-        List<TargetOfDimension> all;
+        List<DeclaredTarget> all;
         try {
             all = targets.findEvery();
         } catch (DataAccessException | TransactionException outage) {
@@ -57,7 +59,7 @@ class TargetFollower implements SchedulingConfigurer {
         }
         Instant now = clock.instant();
         gauges.show(all, now);
-        for (TargetOfDimension declared : all) {
+        for (DeclaredTarget declared : all) {
             Target target = declared.target();
             if (target.isDue(declared.latestRevision(), now) && running.add(target.id())) {
                 threads.execute(() -> run(declared));
@@ -65,7 +67,7 @@ class TargetFollower implements SchedulingConfigurer {
         }
     }
 
-    private void run(TargetOfDimension declared) {
+    private void run(DeclaredTarget declared) {
         try {
             runner.run(declared, Extent.CHANGES);
         } catch (RuntimeException failure) {

@@ -30,7 +30,7 @@ class TargetGauges {
                 .register(meters);
     }
 
-    void show(List<TargetOfDimension> all, Instant now) {
+    void show(List<DeclaredTarget> all, Instant now) {
         lags = all.stream()
                 .collect(Collectors.toMap(
                         each -> Tags.of(

@@ -3,7 +3,14 @@ package dev.hindsight.delivery;
 import dev.hindsight.catalog.Dimensions;
 import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Revisions;
-import dev.hindsight.catalog.StoredFailures;
+import dev.hindsight.catalog.loads.StoredFailures;
+import dev.hindsight.delivery.jdbc.TargetConnections;
+import dev.hindsight.delivery.jdbc.TargetSession;
+import dev.hindsight.delivery.jdbc.TargetSettings;
+import dev.hindsight.delivery.jdbc.TargetTable;
+import dev.hindsight.delivery.jdbc.TargetUpdate;
+import dev.hindsight.delivery.rows.Bookmark;
+import dev.hindsight.delivery.rows.Extent;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Problem;
 import dev.hindsight.platform.Failures;
@@ -76,7 +83,7 @@ class TargetRunner {
     }
 
     /** @param extent the least that is staged */
-    void run(TargetOfDimension declared, Extent extent) {
+    void run(DeclaredTarget declared, Extent extent) {
         Target target = declared.target();
         Semaphore places =
                 room.computeIfAbsent(target.definition().connection(), id -> new Semaphore(RUNS_PER_CONNECTION, true));
@@ -100,7 +107,7 @@ class TargetRunner {
         }
     }
 
-    private Bookmark update(TargetOfDimension declared, Extent least) {
+    private Bookmark update(DeclaredTarget declared, Extent least) {
         Target target = declared.target();
         TargetDefinition definition = target.definition();
         String identity = String.join(

@@ -16,19 +16,19 @@ import org.springframework.transaction.annotation.Transactional;
 interface Targets extends JpaRepository<Target, Long> {
 
     String WITH_DIMENSION = """
-            select new dev.hindsight.delivery.TargetOfDimension(t, d.name, d.revision)
+            select new dev.hindsight.delivery.DeclaredTarget(t, d.name, d.revision)
             from Target t join Dimension d on d.id = t.dimensionId
             """;
 
     /** Those that have waited longest come first. */
     @Query(WITH_DIMENSION + "order by t.nextCheck nulls first")
-    List<TargetOfDimension> findEvery();
+    List<DeclaredTarget> findEvery();
 
     @Query(WITH_DIMENSION + "where d.id = :dimension and t.name = :name")
-    Optional<TargetOfDimension> find(long dimension, String name);
+    Optional<DeclaredTarget> find(long dimension, String name);
 
     @Query(WITH_DIMENSION + "where d.id = :dimension and t.name > :name order by t.name")
-    List<TargetOfDimension> findAfter(long dimension, String name, Limit limit);
+    List<DeclaredTarget> findAfter(long dimension, String name, Limit limit);
 
     /** Makes declarations of one target wait for each other, until the transaction ends. */
     @NativeQuery("select true from pg_advisory_xact_lock(hashtextextended('target ' || :name, :dimension))")

@@ -2,8 +2,8 @@ package dev.hindsight.load;
 
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
-import dev.hindsight.catalog.Load;
-import dev.hindsight.catalog.Loads;
+import dev.hindsight.catalog.loads.Load;
+import dev.hindsight.catalog.loads.Loads;
 import dev.hindsight.load.options.LoadSettings;
 import dev.hindsight.load.options.LoadTime;
 import dev.hindsight.model.problem.ErrorCode;
@@ -36,7 +36,7 @@ class Admissions {
     }
 
     /** A load that is not stored yet. */
-    Load describe(Dimension dimension, LoadSettings settings, Load.Origin origin, String loadedBy) {
+    Load describe(Dimension dimension, LoadSettings settings, Load.Channel origin, String loadedBy) {
         Instant now = clock.instant();
         Instant effectiveAt = settings.time() instanceof LoadTime.Unstated
                 ? null

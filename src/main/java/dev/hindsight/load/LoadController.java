@@ -7,10 +7,10 @@ import dev.hindsight.api.Paging;
 import dev.hindsight.api.UrlValues;
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
-import dev.hindsight.catalog.Idempotency;
-import dev.hindsight.catalog.Load;
-import dev.hindsight.catalog.Loads;
 import dev.hindsight.catalog.Turns;
+import dev.hindsight.catalog.loads.Idempotency;
+import dev.hindsight.catalog.loads.Load;
+import dev.hindsight.catalog.loads.Loads;
 import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.upload.OwnFiles;
 import dev.hindsight.input.upload.Upload;
@@ -131,7 +131,7 @@ class LoadController {
                 isExport ? LoadSettings.of(options, Author.OWN_EXPORT, dimension.definition(), urlValues) : settings,
                 rows,
                 readOptions.orElse(defaults).table(),
-                Load.Origin.UPLOAD,
+                Load.Channel.UPLOAD,
                 caller.name(),
                 received.idempotency());
         return timing.answer(
@@ -184,7 +184,7 @@ class LoadController {
             return body.get();
         } catch (Problem refusal) {
             if (timing != ResponseTiming.DRY_RUN && !UNLISTED_REFUSALS.contains(refusal.code())) {
-                loader.recordRefusal(dimension, settings, Load.Origin.UPLOAD, caller.name(), refusal);
+                loader.recordRefusal(dimension, settings, Load.Channel.UPLOAD, caller.name(), refusal);
             }
             throw refusal;
         }

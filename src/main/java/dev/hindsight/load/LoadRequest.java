@@ -1,8 +1,8 @@
 package dev.hindsight.load;
 
 import dev.hindsight.catalog.Dimension;
-import dev.hindsight.catalog.Idempotency;
-import dev.hindsight.catalog.Load;
+import dev.hindsight.catalog.loads.Idempotency;
+import dev.hindsight.catalog.loads.Load;
 import dev.hindsight.input.RowSource;
 import dev.hindsight.load.options.LoadSettings;
 import java.util.List;
@@ -20,6 +20,6 @@ public record LoadRequest(
         LoadSettings settings,
         RowSource rows,
         List<String> namedTables,
-        Load.Origin origin,
+        Load.Channel origin,
         String loadedBy,
         Optional<Idempotency> idempotency) {}

@@ -1,12 +1,12 @@
 package dev.hindsight.load;
 
 import dev.hindsight.catalog.Dimension;
-import dev.hindsight.catalog.Load;
-import dev.hindsight.catalog.Loads;
-import dev.hindsight.catalog.RejectedRows;
 import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Turn;
 import dev.hindsight.catalog.Turns;
+import dev.hindsight.catalog.loads.Load;
+import dev.hindsight.catalog.loads.Loads;
+import dev.hindsight.catalog.loads.RejectedRows;
 import dev.hindsight.load.report.Heartbeat;
 import dev.hindsight.load.report.LoadOutcomes;
 import dev.hindsight.load.report.LoadProgress;

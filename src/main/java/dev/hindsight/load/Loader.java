@@ -1,11 +1,11 @@
 package dev.hindsight.load;
 
 import dev.hindsight.catalog.Dimension;
-import dev.hindsight.catalog.Load;
-import dev.hindsight.catalog.Loads;
-import dev.hindsight.catalog.RejectedRows;
 import dev.hindsight.catalog.Turn;
 import dev.hindsight.catalog.Turns;
+import dev.hindsight.catalog.loads.Load;
+import dev.hindsight.catalog.loads.Loads;
+import dev.hindsight.catalog.loads.RejectedRows;
 import dev.hindsight.load.options.LoadSettings;
 import dev.hindsight.load.report.LoadOutcomes;
 import dev.hindsight.load.report.LoadReport;
@@ -148,13 +148,13 @@ public class Loader {
      * uploads time out in crowds, and would take every database connection.
      */
     public synchronized long recordRefusal(
-            Dimension dimension, LoadSettings settings, Load.Origin origin, String loadedBy, Problem problem) {
+            Dimension dimension, LoadSettings settings, Load.Channel origin, String loadedBy, Problem problem) {
         long id = list(dimension, settings, origin, loadedBy);
         outcomes.fail(id, problem);
         return id;
     }
 
-    private long list(Dimension dimension, LoadSettings settings, Load.Origin origin, String loadedBy) {
+    private long list(Dimension dimension, LoadSettings settings, Load.Channel origin, String loadedBy) {
         return loads.save(admissions.describe(dimension, settings, origin, loadedBy))
                 .id();
     }

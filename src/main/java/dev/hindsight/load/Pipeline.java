@@ -1,8 +1,8 @@
 package dev.hindsight.load;
 
-import dev.hindsight.catalog.Ledgers;
-import dev.hindsight.catalog.Loads;
 import dev.hindsight.catalog.Turn;
+import dev.hindsight.catalog.loads.Ledgers;
+import dev.hindsight.catalog.loads.Loads;
 import dev.hindsight.history.ledger.Ledger;
 import dev.hindsight.history.ledger.LoadRecord;
 import dev.hindsight.history.ledger.Position;

@@ -1,9 +1,9 @@
 package dev.hindsight.load;
 
 import dev.hindsight.catalog.Effect;
-import dev.hindsight.catalog.KeyCounts;
-import dev.hindsight.catalog.LoadContents;
-import dev.hindsight.catalog.LoadDetails;
+import dev.hindsight.catalog.loads.KeyCounts;
+import dev.hindsight.catalog.loads.LoadContents;
+import dev.hindsight.catalog.loads.LoadDetails;
 import dev.hindsight.history.ledger.LoadRecord;
 import dev.hindsight.load.plan.LoadPlan;
 import dev.hindsight.load.plan.PlanInput;

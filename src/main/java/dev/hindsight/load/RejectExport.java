@@ -1,7 +1,7 @@
 package dev.hindsight.load;
 
-import dev.hindsight.catalog.RejectedRow;
-import dev.hindsight.catalog.RejectedRows;
+import dev.hindsight.catalog.loads.RejectedRow;
+import dev.hindsight.catalog.loads.RejectedRows;
 import dev.hindsight.input.InputRow;
 import dev.hindsight.input.RowSpec;
 import dev.hindsight.input.csv.FormulaEscapes;

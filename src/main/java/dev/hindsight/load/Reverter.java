@@ -2,11 +2,11 @@ package dev.hindsight.load;
 
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Effect;
-import dev.hindsight.catalog.Ledgers;
-import dev.hindsight.catalog.Load;
 import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Turn;
 import dev.hindsight.catalog.Turns;
+import dev.hindsight.catalog.loads.Ledgers;
+import dev.hindsight.catalog.loads.Load;
 import dev.hindsight.history.ledger.Ledger;
 import dev.hindsight.history.ledger.LoadRecord;
 import dev.hindsight.load.report.LoadReport;

@@ -2,15 +2,15 @@ package dev.hindsight.maintenance;
 
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Effect;
-import dev.hindsight.catalog.Ledgers;
 import dev.hindsight.catalog.MemberCounts;
 import dev.hindsight.catalog.MemberErased;
-import dev.hindsight.catalog.RejectedRows;
 import dev.hindsight.catalog.Revision;
-import dev.hindsight.catalog.StoredFailures;
 import dev.hindsight.catalog.Turn;
 import dev.hindsight.catalog.Turns;
 import dev.hindsight.catalog.VersionCounts;
+import dev.hindsight.catalog.loads.Ledgers;
+import dev.hindsight.catalog.loads.RejectedRows;
+import dev.hindsight.catalog.loads.StoredFailures;
 import dev.hindsight.history.evidence.Statement;
 import dev.hindsight.model.definition.Cell;
 import dev.hindsight.model.definition.Column;

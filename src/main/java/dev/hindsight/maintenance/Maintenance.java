@@ -2,12 +2,12 @@ package dev.hindsight.maintenance;
 
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Effect;
-import dev.hindsight.catalog.Ledgers;
 import dev.hindsight.catalog.MemberCounts;
 import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Turn;
 import dev.hindsight.catalog.Turns;
 import dev.hindsight.catalog.VersionCounts;
+import dev.hindsight.catalog.loads.Ledgers;
 import dev.hindsight.output.ChangePreview;
 import dev.hindsight.output.MemberPreview;
 import dev.hindsight.recompute.RecomputeJob;

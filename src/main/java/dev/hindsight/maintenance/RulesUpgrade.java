@@ -1,9 +1,9 @@
 package dev.hindsight.maintenance;
 
 import dev.hindsight.catalog.Effect;
-import dev.hindsight.catalog.Ledgers;
 import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Turn;
+import dev.hindsight.catalog.loads.Ledgers;
 import dev.hindsight.history.ledger.Ledger;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.Feed;

@@ -2,9 +2,9 @@ package dev.hindsight.maintenance;
 
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
-import dev.hindsight.catalog.Ledgers;
 import dev.hindsight.catalog.Turn;
 import dev.hindsight.catalog.Turns;
+import dev.hindsight.catalog.loads.Ledgers;
 import dev.hindsight.relations.Relations;
 import dev.hindsight.store.journal.JournalWeights;
 import dev.hindsight.store.schema.TableUpgrades;

@@ -2,8 +2,8 @@ package dev.hindsight.query;
 
 import dev.hindsight.api.Page;
 import dev.hindsight.api.Paging;
-import dev.hindsight.catalog.Load;
-import dev.hindsight.catalog.Loads;
+import dev.hindsight.catalog.loads.Load;
+import dev.hindsight.catalog.loads.Loads;
 import dev.hindsight.history.origin.FeedChange;
 import dev.hindsight.history.origin.VersionOrigins;
 import dev.hindsight.model.value.ByteWriter;

@@ -1,8 +1,8 @@
 package dev.hindsight.query;
 
-import dev.hindsight.catalog.Ledgers;
-import dev.hindsight.catalog.Load;
-import dev.hindsight.catalog.Loads;
+import dev.hindsight.catalog.loads.Ledgers;
+import dev.hindsight.catalog.loads.Load;
+import dev.hindsight.catalog.loads.Loads;
 import dev.hindsight.history.ledger.Ledger;
 import dev.hindsight.history.ledger.Position;
 import dev.hindsight.model.problem.ErrorCode;

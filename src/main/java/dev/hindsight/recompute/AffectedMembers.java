@@ -1,7 +1,7 @@
 package dev.hindsight.recompute;
 
-import dev.hindsight.catalog.Loads;
 import dev.hindsight.catalog.Turn;
+import dev.hindsight.catalog.loads.Loads;
 import dev.hindsight.history.evidence.ExtractOrder;
 import dev.hindsight.history.ledger.FullLoadChain;
 import dev.hindsight.history.ledger.Ledger;

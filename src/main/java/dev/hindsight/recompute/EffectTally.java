@@ -1,9 +1,9 @@
 package dev.hindsight.recompute;
 
 import dev.hindsight.catalog.Effect;
-import dev.hindsight.catalog.KeyCounts;
 import dev.hindsight.catalog.MemberCounts;
 import dev.hindsight.catalog.VersionCounts;
+import dev.hindsight.catalog.loads.KeyCounts;
 import dev.hindsight.history.keys.MemberChange;
 import dev.hindsight.history.keys.VersionRow;
 

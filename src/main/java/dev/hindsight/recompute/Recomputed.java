@@ -1,7 +1,7 @@
 package dev.hindsight.recompute;
 
 import dev.hindsight.catalog.Effect;
-import dev.hindsight.catalog.KeyCounts;
+import dev.hindsight.catalog.loads.KeyCounts;
 
 /**
  * What a recomputation did, or would do.

@@ -1,5 +1,6 @@
 package dev.hindsight.remote;
 
+import dev.hindsight.remote.read.SqlDialect;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;

@@ -2,6 +2,7 @@ package dev.hindsight.remote;
 
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Excerpt;
+import dev.hindsight.remote.read.SqlDialect;
 import java.util.List;
 import java.util.Map;
 import org.springframework.boot.context.properties.ConfigurationProperties;

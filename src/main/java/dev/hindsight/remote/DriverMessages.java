@@ -1,5 +1,6 @@
 package dev.hindsight.remote;
 
+import dev.hindsight.remote.read.SqlDialect;
 import java.sql.SQLException;
 import java.util.Objects;
 import org.springframework.util.StringUtils;

@@ -2,6 +2,7 @@ package dev.hindsight.remote;
 
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Excerpt;
+import dev.hindsight.remote.read.SqlDialect;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.MatchResult;
@@ -31,16 +32,16 @@ public record TableName(List<String> parts) {
                 .toList());
     }
 
-    String name() {
+    public String name() {
         return parts.get(parts.size() - 1);
     }
 
     /** The part that stands this far before the name. */
-    Optional<String> qualifier(int distance) {
+    public Optional<String> qualifier(int distance) {
         return distance < parts.size() ? Optional.of(parts.get(parts.size() - 1 - distance)) : Optional.empty();
     }
 
-    String quoted(SqlDialect dialect) {
+    public String quoted(SqlDialect dialect) {
         return parts.stream().map(dialect::quote).collect(Collectors.joining("."));
     }
 }

@@ -1,11 +1,13 @@
 package dev.hindsight.source;
 
 import dev.hindsight.catalog.Dimension;
-import dev.hindsight.catalog.Ledgers;
-import dev.hindsight.catalog.Load;
+import dev.hindsight.catalog.loads.Ledgers;
+import dev.hindsight.catalog.loads.Load;
 import dev.hindsight.history.ledger.Ledger;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.time.TimeScale;
+import dev.hindsight.source.declared.SourceLoads;
+import dev.hindsight.source.read.Run;
 import java.time.LocalDate;
 import java.util.Objects;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package dev.hindsight.source;
 
 import dev.hindsight.api.UrlValues;
-import dev.hindsight.catalog.Load;
+import dev.hindsight.catalog.loads.Load;
 import dev.hindsight.load.LoadRequest;
 import dev.hindsight.load.Loader;
 import dev.hindsight.load.options.LoadSettings;
@@ -9,6 +9,14 @@ import dev.hindsight.load.report.LoadReport;
 import dev.hindsight.model.problem.Problem;
 import dev.hindsight.platform.Closing;
 import dev.hindsight.platform.Tuning;
+import dev.hindsight.source.declared.SourceDefinition;
+import dev.hindsight.source.flag.FlagSetter;
+import dev.hindsight.source.flag.PendingRows;
+import dev.hindsight.source.read.AllRows;
+import dev.hindsight.source.read.RowSelection;
+import dev.hindsight.source.read.Run;
+import dev.hindsight.source.watermark.RowsFromWatermark;
+import dev.hindsight.source.watermark.Watermarks;
 import java.util.List;
 import java.util.Optional;
 import org.springframework.stereotype.Service;
@@ -41,7 +49,7 @@ class Runner {
 
     /** @throws Problem if the source cannot be read or its rows are refused, which is then listed as a failed load */
     LoadReport run(Run run) {
-        try (RunRows selection = selectionFor(run)) {
+        try (RowSelection selection = selectionFor(run)) {
             LoadReport report = loader.load(asLoad(run, selection));
             afterCommit(run, selection, report);
             return report;
@@ -54,7 +62,7 @@ class Runner {
             run(run);
             return true;
         }
-        try (RunRows selection = selectionFor(run)) {
+        try (RowSelection selection = selectionFor(run)) {
             Optional<LoadReport> made =
                     loader.poll(asLoad(run, selection), rejects -> reader.isNews(run, selection, rejects));
             made.ifPresent(report -> afterCommit(run, selection, report));
@@ -64,7 +72,7 @@ class Runner {
 
     /** Tells what {@link #run} would do, and changes nothing here or in the source. */
     LoadReport preview(Run run) {
-        try (RunRows selection = selectionFor(run)) {
+        try (RowSelection selection = selectionFor(run)) {
             return loader.preview(asLoad(run, selection));
         }
     }
@@ -72,7 +80,7 @@ class Runner {
     /** Returns once the run's load is listed. */
     @SuppressWarnings("FutureReturnValueIgnored") // Setting the flags notes its own failures.
     LoadReport start(Run run) {
-        RunRows selection = selectionFor(run);
+        RowSelection selection = selectionFor(run);
         Loader.Started started = Closing.onFailure(selection::close, () -> loader.start(asLoad(run, selection)));
         started.ended()
                 .thenAccept(committed -> committed.ifPresent(report -> afterCommit(run, selection, report)))
@@ -80,7 +88,7 @@ class Runner {
         return started.report();
     }
 
-    private RunRows selectionFor(Run run) {
+    private RowSelection selectionFor(Run run) {
         SourceDefinition source = run.source().definition();
         if (source.syncFlag() != null) {
             return new PendingRows(source.syncFlag(), tuning);
@@ -90,7 +98,7 @@ class Runner {
                 : new AllRows();
     }
 
-    private LoadRequest asLoad(Run run, RunRows selection) {
+    private LoadRequest asLoad(Run run, RowSelection selection) {
         LoadSettings settings =
                 LoadSettings.of(run.loadOptions(), run.dimension().definition(), urlValues);
         return new LoadRequest(
@@ -98,12 +106,12 @@ class Runner {
                 settings,
                 reader.rowsOf(run, settings, selection),
                 List.of(),
-                Load.Origin.SOURCE,
+                Load.Channel.SOURCE,
                 run.caller(),
                 Optional.of(run.idempotency()));
     }
 
-    private void afterCommit(Run run, RunRows selection, LoadReport report) {
+    private void afterCommit(Run run, RowSelection selection, LoadReport report) {
         if (selection instanceof PendingRows pending) {
             pending.loaded().ifPresent(rows -> flags.setDone(run, rows, report));
         }

@@ -4,9 +4,9 @@ import com.dynatrace.hash4j.hashing.HashStream64;
 import com.dynatrace.hash4j.hashing.Hashing;
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
-import dev.hindsight.catalog.Loads;
-import dev.hindsight.catalog.RejectedRow;
-import dev.hindsight.catalog.RejectedRows;
+import dev.hindsight.catalog.loads.Loads;
+import dev.hindsight.catalog.loads.RejectedRow;
+import dev.hindsight.catalog.loads.RejectedRows;
 import dev.hindsight.input.InputRow;
 import dev.hindsight.input.RowSource;
 import dev.hindsight.input.RowSpec;
@@ -16,7 +16,12 @@ import dev.hindsight.load.options.LoadDefaults;
 import dev.hindsight.load.options.LoadSettings;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.Feed;
-import dev.hindsight.remote.RemoteSessions;
+import dev.hindsight.remote.read.RemoteSessions;
+import dev.hindsight.source.declared.SourceLoads;
+import dev.hindsight.source.read.LoadIntake;
+import dev.hindsight.source.read.OpenSource;
+import dev.hindsight.source.read.RowSelection;
+import dev.hindsight.source.read.Run;
 import java.time.Clock;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -60,7 +65,7 @@ class SourceReader {
         this.clock = clock;
     }
 
-    RowSource rowsOf(Run run, LoadSettings settings, RunRows selection) {
+    RowSource rowsOf(Run run, LoadSettings settings, RowSelection selection) {
         return new RowSource() {
             @Override
             public void read(RowSpec spec, Consumer<InputRow> load) {
@@ -80,7 +85,7 @@ class SourceReader {
     }
 
     /** Whether a poll needs a load. A bad row is news only once: while it stays as it is, the last load has it. */
-    boolean isNews(Run run, RunRows selection, Iterator<RejectedRows.OfMember> rejects) {
+    boolean isNews(Run run, RowSelection selection, Iterator<RejectedRows.OfMember> rejects) {
         Set<Long> rejected = new HashSet<>();
         Set<Long> unreported = new HashSet<>();
         rejects.forEachRemaining(reject -> {
@@ -111,7 +116,7 @@ class SourceReader {
     private void readRun(
             Run run,
             LoadSettings settings,
-            RunRows selection,
+            RowSelection selection,
             RowSpec spec,
             Optional<SeenRows> seen,
             Consumer<InputRow> load) {
@@ -129,13 +134,13 @@ class SourceReader {
                 load);
         sessions.run(
                 run.source().definition().connection(),
-                session -> selection.read(new Reading(run, dimension, settings, session, intake, clock)));
+                session -> selection.read(new OpenSource(run, dimension, settings, session, intake, clock)));
         if (!run.isDryRun()) {
             tellBeforeCommit(run, selection);
         }
     }
 
-    private void tellBeforeCommit(Run run, RunRows selection) {
+    private void tellBeforeCommit(Run run, RowSelection selection) {
         TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
             @Override
             public void beforeCommit(boolean readOnly) {

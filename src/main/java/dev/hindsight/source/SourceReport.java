@@ -1,6 +1,7 @@
 package dev.hindsight.source;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.hindsight.source.declared.SourceDefinition;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
 import java.util.Set;

@@ -4,6 +4,8 @@ import static dev.hindsight.delivery.TestTarget.SERVICE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.hindsight.delivery.jdbc.BookmarkTable;
+import dev.hindsight.delivery.jdbc.TargetSession;
 import dev.hindsight.testing.Api;
 import dev.hindsight.testing.Reply;
 import dev.hindsight.testing.ServiceProcess;
@@ -197,7 +199,7 @@ class RecoveryTest {
             case MARIADB -> "select info from information_schema.processlist where info is not null";
         };
         String bookmarkWrite = "(?s)(update|delete|insert).*%s.*%s.*"
-                .formatted(target.destination().schema(), Bookmarks.TABLE);
+                .formatted(target.destination().schema(), BookmarkTable.TABLE);
         return target.column(statementsUnderWay).stream().anyMatch(sql -> sql.matches(bookmarkWrite));
     }
 

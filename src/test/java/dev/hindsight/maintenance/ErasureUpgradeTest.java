@@ -2,8 +2,8 @@ package dev.hindsight.maintenance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.hindsight.catalog.RejectedRow;
 import dev.hindsight.catalog.StoredJson;
+import dev.hindsight.catalog.loads.RejectedRow;
 import dev.hindsight.testing.TestDatabase;
 import org.flywaydb.core.Flyway;
 import org.junit.jupiter.api.Test;

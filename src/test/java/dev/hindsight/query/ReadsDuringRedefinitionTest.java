@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
-import dev.hindsight.catalog.Ledgers;
-import dev.hindsight.catalog.Loads;
+import dev.hindsight.catalog.loads.Ledgers;
+import dev.hindsight.catalog.loads.Loads;
 import dev.hindsight.model.definition.KeyCodec;
 import dev.hindsight.model.value.SurrogateKey;
 import dev.hindsight.platform.MemoryBudget;

@@ -3,7 +3,9 @@ package dev.hindsight.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.model.problem.ErrorCode;
-import dev.hindsight.remote.ServerClock;
+import dev.hindsight.remote.read.ServerClock;
+import dev.hindsight.source.watermark.RememberedRows;
+import dev.hindsight.source.watermark.WatermarkColumn;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -147,7 +149,7 @@ class LateRowsTest {
 
     @Test
     void readingMoreRowsAgainThanAreRememberedUndoesNoUploadAndMissesNoChange() throws SQLException {
-        int rows = KnownRows.CAPACITY_FOR_LATE_COMMITS + 1000;
+        int rows = RememberedRows.CAPACITY_FOR_LATE_COMMITS + 1000;
         Pulled cities = table(POSTGRES, "bigint", "");
         insert(cities, POSTGRES, "(generate_series(1, %d), 'Oslo', generate_series(1, %<d))".formatted(rows));
 

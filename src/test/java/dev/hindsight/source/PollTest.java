@@ -2,6 +2,7 @@ package dev.hindsight.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hindsight.source.watermark.RememberedRows;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -56,7 +57,7 @@ class PollTest {
         Pulled cities = polled("'table': '$t', 'watermark': {'column': 'changed'}");
         cities.sql(
                 ORIGIN,
-                "insert into $t select n, 'Bulk' from generate_series(2, " + (KnownRows.CAPACITY + 1000) + ") n");
+                "insert into $t select n, 'Bulk' from generate_series(2, " + (RememberedRows.CAPACITY + 1000) + ") n");
         cities.poll();
 
         assertThat(cities.poll().path("status").asString()).isEqualTo("unchanged");

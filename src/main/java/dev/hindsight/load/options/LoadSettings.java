@@ -4,7 +4,7 @@ import static java.util.Map.entry;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.hindsight.api.UrlValues;
-import dev.hindsight.catalog.Idempotency;
+import dev.hindsight.catalog.loads.Idempotency;
 import dev.hindsight.input.RowSource;
 import dev.hindsight.input.RowSpec;
 import dev.hindsight.input.upload.Upload;

@@ -1,8 +1,8 @@
 package dev.hindsight.load.plan;
 
 import dev.hindsight.catalog.Effect;
-import dev.hindsight.catalog.EndCounts;
 import dev.hindsight.catalog.MemberCounts;
+import dev.hindsight.catalog.loads.EndCounts;
 import dev.hindsight.platform.Closing;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.platform.sort.ExternalSorter;

@@ -1,6 +1,6 @@
 package dev.hindsight.load.plan;
 
-import dev.hindsight.catalog.RejectedRows;
+import dev.hindsight.catalog.loads.RejectedRows;
 import dev.hindsight.history.fold.MemberInFeed;
 import dev.hindsight.history.ledger.Ledger;
 import dev.hindsight.history.ledger.Position;

@@ -1,9 +1,9 @@
 package dev.hindsight.load.plan;
 
 import dev.hindsight.catalog.Dimension;
-import dev.hindsight.catalog.Load;
-import dev.hindsight.catalog.LoadDetails;
-import dev.hindsight.catalog.Loads;
+import dev.hindsight.catalog.loads.Load;
+import dev.hindsight.catalog.loads.LoadDetails;
+import dev.hindsight.catalog.loads.Loads;
 import dev.hindsight.history.evidence.ExtractOrder;
 import dev.hindsight.history.evidence.Statement;
 import dev.hindsight.history.ledger.Position;

@@ -1,7 +1,7 @@
 package dev.hindsight.load.plan;
 
-import dev.hindsight.catalog.FeedEnd;
-import dev.hindsight.catalog.Loads;
+import dev.hindsight.catalog.loads.FeedEnd;
+import dev.hindsight.catalog.loads.Loads;
 import dev.hindsight.history.evidence.ExtractOrder;
 import dev.hindsight.history.ledger.LoadRecord;
 import dev.hindsight.model.LoadMode;

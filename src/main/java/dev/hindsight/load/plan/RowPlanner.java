@@ -1,6 +1,6 @@
 package dev.hindsight.load.plan;
 
-import dev.hindsight.catalog.RejectedRows;
+import dev.hindsight.catalog.loads.RejectedRows;
 import dev.hindsight.load.stage.MemberRows;
 import dev.hindsight.load.stage.RowFault;
 import dev.hindsight.load.stage.RowRejections;

@@ -1,6 +1,6 @@
 package dev.hindsight.load.plan;
 
-import dev.hindsight.catalog.EndCounts;
+import dev.hindsight.catalog.loads.EndCounts;
 import dev.hindsight.history.evidence.ImportedKey;
 import dev.hindsight.history.evidence.Statement;
 import dev.hindsight.load.options.LoadOptions;

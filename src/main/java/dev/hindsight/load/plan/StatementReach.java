@@ -1,6 +1,6 @@
 package dev.hindsight.load.plan;
 
-import dev.hindsight.catalog.LoadContents;
+import dev.hindsight.catalog.loads.LoadContents;
 import dev.hindsight.model.value.Sequence;
 import java.time.Instant;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package dev.hindsight.load.report;
 
-import dev.hindsight.catalog.Loads;
+import dev.hindsight.catalog.loads.Loads;
 import dev.hindsight.model.Spelling;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.platform.Threads;

@@ -2,11 +2,11 @@ package dev.hindsight.load.report;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.hindsight.catalog.Effect;
-import dev.hindsight.catalog.EndCounts;
-import dev.hindsight.catalog.KeyCounts;
-import dev.hindsight.catalog.Load;
 import dev.hindsight.catalog.MemberCounts;
 import dev.hindsight.catalog.VersionCounts;
+import dev.hindsight.catalog.loads.EndCounts;
+import dev.hindsight.catalog.loads.KeyCounts;
+import dev.hindsight.catalog.loads.Load;
 import dev.hindsight.load.plan.UnmetEnd;
 import dev.hindsight.model.LoadMode;
 import dev.hindsight.output.MemberPreview;
@@ -23,7 +23,7 @@ public record LoadReport(
 
         LoadMode mode,
         String feed,
-        @Schema(description = "How it came") Load.Origin origin,
+        @Schema(description = "How it came") Load.Channel origin,
         Status status,
 
         @Schema(description = "A date at day grain, and otherwise an instant in UTC", example = "2024-03-01") @Nullable

@@ -2,12 +2,12 @@ package dev.hindsight.load.report;
 
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Effect;
-import dev.hindsight.catalog.Ledgers;
-import dev.hindsight.catalog.Load;
-import dev.hindsight.catalog.LoadDetails;
-import dev.hindsight.catalog.Loads;
 import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Revisions;
+import dev.hindsight.catalog.loads.Ledgers;
+import dev.hindsight.catalog.loads.Load;
+import dev.hindsight.catalog.loads.LoadDetails;
+import dev.hindsight.catalog.loads.Loads;
 import dev.hindsight.history.ledger.Ledger;
 import dev.hindsight.history.ledger.LoadRecord;
 import dev.hindsight.model.Spelling;

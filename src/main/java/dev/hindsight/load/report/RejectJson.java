@@ -1,7 +1,7 @@
 package dev.hindsight.load.report;
 
-import dev.hindsight.catalog.RejectedRow;
-import dev.hindsight.catalog.RejectedRows;
+import dev.hindsight.catalog.loads.RejectedRow;
+import dev.hindsight.catalog.loads.RejectedRows;
 import dev.hindsight.model.problem.RowError;
 import dev.hindsight.model.value.Values;
 import io.swagger.v3.oas.annotations.media.Schema;

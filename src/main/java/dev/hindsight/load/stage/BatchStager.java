@@ -1,8 +1,8 @@
 package dev.hindsight.load.stage;
 
-import dev.hindsight.catalog.Loads;
-import dev.hindsight.catalog.RejectedRows;
 import dev.hindsight.catalog.Turn;
+import dev.hindsight.catalog.loads.Loads;
+import dev.hindsight.catalog.loads.RejectedRows;
 import dev.hindsight.input.InputRow;
 import dev.hindsight.input.RowSource;
 import dev.hindsight.input.RowSpec;

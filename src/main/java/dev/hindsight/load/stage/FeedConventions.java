@@ -1,8 +1,8 @@
 package dev.hindsight.load.stage;
 
-import dev.hindsight.catalog.LoadDetails;
-import dev.hindsight.catalog.Loads;
 import dev.hindsight.catalog.StoredJson;
+import dev.hindsight.catalog.loads.LoadDetails;
+import dev.hindsight.catalog.loads.Loads;
 import dev.hindsight.input.ConventionMemory;
 import dev.hindsight.input.ConventionMemory.Decision;
 import java.util.HashMap;

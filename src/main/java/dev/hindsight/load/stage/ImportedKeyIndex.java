@@ -1,7 +1,7 @@
 package dev.hindsight.load.stage;
 
 import com.dynatrace.hash4j.hashing.Hashing;
-import dev.hindsight.catalog.RejectedRows;
+import dev.hindsight.catalog.loads.RejectedRows;
 import dev.hindsight.model.definition.KeyCodec;
 import dev.hindsight.model.problem.RowError;
 import dev.hindsight.model.time.Micros;

@@ -1,6 +1,6 @@
 package dev.hindsight.load.stage;
 
-import dev.hindsight.catalog.RejectedRows;
+import dev.hindsight.catalog.loads.RejectedRows;
 import dev.hindsight.input.InputRow;
 import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.definition.Definition;

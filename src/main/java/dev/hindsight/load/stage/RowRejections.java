@@ -1,8 +1,8 @@
 package dev.hindsight.load.stage;
 
-import dev.hindsight.catalog.RejectedRow;
-import dev.hindsight.catalog.RejectedRows;
 import dev.hindsight.catalog.StoredJson;
+import dev.hindsight.catalog.loads.RejectedRow;
+import dev.hindsight.catalog.loads.RejectedRows;
 import dev.hindsight.input.InputRow;
 import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.definition.Definition;

@@ -1,7 +1,7 @@
 package dev.hindsight.load.stage;
 
-import dev.hindsight.catalog.Loads;
 import dev.hindsight.catalog.Turn;
+import dev.hindsight.catalog.loads.Loads;
 import dev.hindsight.input.RowSource;
 import dev.hindsight.input.SeenRows;
 import dev.hindsight.load.options.LoadSettings;

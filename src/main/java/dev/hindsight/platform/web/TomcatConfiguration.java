@@ -1,5 +1,7 @@
 package dev.hindsight.platform.web;
 
+import dev.hindsight.platform.web.pacing.BodyLimits;
+import dev.hindsight.platform.web.pacing.PacedHttpProtocol;
 import org.apache.coyote.ContinueResponseTiming;
 import org.apache.coyote.http11.AbstractHttp11Protocol;
 import org.apache.tomcat.util.buf.EncodedSolidusHandling;

@@ -6,6 +6,8 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.hindsight.platform.web.pacing.BodyLimits;
+import dev.hindsight.platform.web.pacing.SenderLag;
 import dev.hindsight.testing.TestDatabase;
 import dev.hindsight.testing.TestDimension;
 import dev.hindsight.testing.TestService;

@@ -1,0 +1,22 @@
+package dev.hindsight.catalog.loads;
+
+import dev.hindsight.model.value.Sequence;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** How far a feed's applied loads reach. A load beyond that, as most are, need not search them. Null stands for none. */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+public record FeedEnd(@Nullable Instant latestTime, byte @Nullable [] highestSequence) {
+
+    public boolean reaches(Instant time) {
+        return latestTime != null && !latestTime.isBefore(time);
+    }
+
+    public boolean isAfter(Instant time) {
+        return latestTime != null && latestTime.isAfter(time);
+    }
+
+    public boolean reaches(Sequence sequence) {
+        return highestSequence != null && new Sequence(highestSequence).compareTo(sequence) >= 0;
+    }
+}

@@ -1,0 +1,126 @@
+package dev.hindsight.catalog.loads;
+
+import dev.hindsight.catalog.Dimension;
+import dev.hindsight.model.LoadMode;
+import jakarta.persistence.LockModeType;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.data.domain.Limit;
+import org.springframework.data.jpa.repository.JpaRepository;
+import org.springframework.data.jpa.repository.Lock;
+import org.springframework.data.jpa.repository.Modifying;
+import org.springframework.data.jpa.repository.Query;
+import org.springframework.transaction.annotation.Transactional;
+
+public interface Loads extends JpaRepository<Load, Long> {
+
+    /** The few fields of a load that the ledger needs, since a dimension may have years of loads. */
+    record LedgerRow(
+            int feedId,
+            LoadMode mode,
+            Instant time,
+            long revision,
+            boolean holdsDeletes,
+            @Nullable Long revertedRevision) {}
+
+    /** A load whose rows may come after those of a new one. */
+    record Later(long arrival, LoadMode mode) {}
+
+    record StoredDetails(long id, String details) {}
+
+    String LEDGER_ROWS =
+            "select l.feedId, l.mode, l.effectiveAt, l.revision, l.holdsDeletes, l.revertedRevision from Load l where l.dimensionId = :dimension and l.journaled ";
+
+    String APPLIED_IN_FEED =
+            " from Load l where l.dimensionId = :dimension and l.feedId = :feed and l.status = APPLIED ";
+
+    @Query("select l from Load l where l.dimensionId = :dimension and l.id = :id")
+    Optional<Load> find(long dimension, long id);
+
+    @Query("select l from Load l where l.dimensionId = :dimension and l.id < :id order by l.id desc")
+    List<Load> findBefore(long dimension, long id, Limit limit);
+
+    @Query("select l from Load l where l.dimensionId = :dimension and l.journaled and l.revision in :arrivals")
+    List<Load> findByArrival(long dimension, Collection<Long> arrivals);
+
+    default Map<Long, Load> byArrival(Dimension dimension, Collection<Long> arrivals) {
+        return findByArrival(dimension.id(), arrivals).stream()
+                .collect(Collectors.toMap(Load::revision, Function.identity()));
+    }
+
+    @Query("select l from Load l where l.dimensionId = :dimension and l.idempotencyKey = :key")
+    Optional<Load> findHolderOf(long dimension, String key);
+
+    @Lock(LockModeType.PESSIMISTIC_WRITE)
+    @Query("select l from Load l where l.id = :id")
+    Optional<Load> lock(long id);
+
+    @Query(LEDGER_ROWS + "and l.mode = FULL and l.feedId = :feed")
+    List<LedgerRow> findFullLedgerRows(long dimension, int feed);
+
+    @Query(LEDGER_ROWS + "and l.mode <> FULL and (l.mode <> INCREMENTAL or l.status = REVERTED)")
+    List<LedgerRow> findOtherLedgerRows(long dimension);
+
+    /** The arrivals of the loads whose own rows may lie in a range of time, ends included. */
+    @Query("select l.revision" + APPLIED_IN_FEED
+            + "and l.mode in (INCREMENTAL, RELOAD, IMPORT) and l.latestTime >= :from and l.earliestTime <= :to")
+    List<Long> findObservingBetween(long dimension, int feed, Instant from, Instant to);
+
+    @Query("select (select max(l.latestTime)" + APPLIED_IN_FEED + "), (select l.highestSequence" + APPLIED_IN_FEED
+            + "and l.highestSequence is not null order by l.highestSequence desc limit 1)")
+    FeedEnd findEnd(long dimension, int feed);
+
+    @Query("select l.revision, l.mode" + APPLIED_IN_FEED + "and l.latestTime > :time")
+    List<Later> findLater(long dimension, int feed, Instant time, Limit limit);
+
+    @Query("select l.revision, l.mode" + APPLIED_IN_FEED
+            + "and l.latestTime >= :time and (l.latestTime > :time or l.highestSequence is not null)")
+    List<Later> findLaterOrSequencedAt(long dimension, int feed, Instant time, Limit limit);
+
+    @Query("select max(l.latestTime)" + APPLIED_IN_FEED + "and l.latestTime <= :time")
+    Optional<Instant> findLatestTimeUpTo(long dimension, int feed, Instant time);
+
+    @Query("select l.revision, l.mode" + APPLIED_IN_FEED + "and l.highestSequence >= :sequence")
+    List<Later> findWithSequenceFrom(long dimension, int feed, byte[] sequence, Limit limit);
+
+    @Query("select exists (select l.id" + APPLIED_IN_FEED + "and l.sourceTable = :table)")
+    boolean hasEventsOf(long dimension, int feed, String table);
+
+    @Query("select l.sourceTable" + APPLIED_IN_FEED + "and l.sourceTable is not null order by l.sourceTable limit 1")
+    Optional<String> findAnyTable(long dimension, int feed);
+
+    @Query("select exists (select l.id" + APPLIED_IN_FEED + ")")
+    boolean hasApplied(long dimension, int feed);
+
+    /** The feed's applied loads that decided how some field is written, the latest first. */
+    @Query(nativeQuery = true, value = """
+            select id, details::text from hindsight.load
+            where dimension_id = :dimension and feed_id = :feed and status = 'APPLIED' and id < :below
+              and details -> 'conventions' <> '{}'
+            order by id desc limit :limit
+            """)
+    List<StoredDetails> findWithConventions(long dimension, int feed, long below, int limit);
+
+    /** Skips a load that is just committing. */
+    @Transactional
+    @Modifying
+    @Query(nativeQuery = true, value = """
+                    update hindsight.load set seen_at = now(), phase = :phase, rows_read = :rows,
+                        status = case :phase when 'waiting' then status else 'RUNNING' end
+                    where id = (select id from hindsight.load where id = :id and status in ('QUEUED', 'RUNNING')
+                                for no key update skip locked)
+                    """)
+    void beat(long id, String phase, long rows);
+
+    @Query(nativeQuery = true, value = """
+                    select id from hindsight.load
+                    where status in ('QUEUED', 'RUNNING') and seen_at < now() - :seconds * interval '1 second'
+                    """)
+    List<Long> findSilentFor(long seconds);
+}

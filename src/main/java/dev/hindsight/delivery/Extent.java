@@ -1,9 +1,0 @@
-package dev.hindsight.delivery;
-
-/** How much of a relation goes through the staging table. */
-enum Extent {
-    /** The rows that have changed, and the keys of those that have gone. */
-    CHANGES,
-    /** Every row. Whatever else the table has is gone. */
-    WHOLE
-}

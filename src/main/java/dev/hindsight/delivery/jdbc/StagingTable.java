@@ -1,0 +1,103 @@
+package dev.hindsight.delivery.jdbc;
+
+import dev.hindsight.delivery.rows.RelationColumn;
+import dev.hindsight.delivery.rows.RelationRows;
+import dev.hindsight.history.keys.VersionRow;
+import dev.hindsight.model.value.SurrogateKey;
+import dev.hindsight.model.value.Values;
+import dev.hindsight.platform.BackgroundSteps;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A temporary table in the target's database, which takes rows while the next ones are read. */
+final class StagingTable implements RelationRows.Sink, AutoCloseable {
+
+    /** A column that is 1 for a row of the relation, and 0 for the key of one that has left it. */
+    static final String STAYS = "stays";
+
+    private static final long BATCH_WEIGHT = 4 << 20;
+
+    private final TargetSession session;
+    private final List<RelationColumn> columns;
+    private final Map<String, Digits> digits = new HashMap<>();
+    private final BackgroundSteps steps = new BackgroundSteps();
+    private List<@Nullable Object[]> batch = new ArrayList<>();
+    private long batchWeight;
+
+    StagingTable(TargetSession session, List<RelationColumn> columns) {
+        this.session = session;
+        this.columns = columns;
+        TargetDialect dialect = session.dialect();
+        String declared = TargetDialect.commaSeparated(
+                columns, column -> column.identity() + " " + dialect.stagedType(column.type()));
+        session.execute(dialect.createStaging(declared + ", " + STAYS + " bigint", primaryKey()));
+    }
+
+    List<RelationColumn> columns() {
+        return columns;
+    }
+
+    RelationColumn primaryKey() {
+        return columns.stream()
+                .filter(column -> column.role() == RelationColumn.Role.PRIMARY_KEY)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** Of the decimals that have been staged in the column. */
+    Digits digitsOf(RelationColumn column) {
+        return digits.getOrDefault(column.identity(), Digits.NONE);
+    }
+
+    @Override
+    public void put(SurrogateKey key, @Nullable VersionRow row) {
+        add(key, row, 1);
+    }
+
+    @Override
+    public void remove(SurrogateKey key) {
+        add(key, null, 0);
+    }
+
+    private void add(SurrogateKey key, @Nullable VersionRow row, long stays) {
+        @Nullable Object[] values = new Object[columns.size() + 1];
+        for (int index = 0; index < columns.size(); index++) {
+            RelationColumn column = columns.get(index);
+            Object value = column.value().apply(key, row);
+            if (value instanceof BigDecimal decimal) {
+                digits.put(column.identity(), digitsOf(column).with(decimal));
+            }
+            values[index] = value;
+            batchWeight += Values.weightOf(value);
+        }
+        values[columns.size()] = stays;
+        batch.add(values);
+        if (batchWeight >= BATCH_WEIGHT) {
+            send();
+        }
+    }
+
+    /** Returns once the database has every row. Until then, nothing else may use the session. */
+    void finish() {
+        if (!batch.isEmpty()) {
+            send();
+        }
+        steps.await();
+    }
+
+    private void send() {
+        List<@Nullable Object[]> rows = batch;
+        batch = new ArrayList<>();
+        batchWeight = 0;
+        steps.add(() -> session.use(connection -> session.dialect().stage(connection, rows)));
+    }
+
+    @Override
+    public void close() {
+        steps.close();
+    }
+}

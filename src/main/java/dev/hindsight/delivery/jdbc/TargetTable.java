@@ -1,0 +1,201 @@
+package dev.hindsight.delivery.jdbc;
+
+import dev.hindsight.delivery.TargetDefinition;
+import dev.hindsight.delivery.rows.Bookmark;
+import dev.hindsight.delivery.rows.Extent;
+import dev.hindsight.delivery.rows.RelationColumn;
+import dev.hindsight.delivery.rows.RelationKind;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.platform.Secrets;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import org.apache.commons.codec.digest.DigestUtils;
+
+/** A target's table, which may not exist yet, in a session that has the sole right to write it. */
+public final class TargetTable {
+
+    private static final Duration LOCK_POLL = Duration.ofMillis(50);
+
+    private final TargetSession session;
+    private final TargetDialect dialect;
+    private final RelationKind relation;
+    private final QualifiedName name;
+    private final String owner;
+    private final BookmarkTable bookmarks;
+
+    private TargetTable(TargetSession session, TargetDefinition definition, String owner) {
+        this.session = session;
+        this.owner = owner;
+        dialect = session.dialect();
+        relation = definition.relation();
+        List<String> parts = definition.tableParts();
+        name = new QualifiedName(parts.size() > 1 ? parts.get(0) : defaultSchema(), parts.get(parts.size() - 1));
+        bookmarks = new BookmarkTable(session, name);
+    }
+
+    /**
+     * Waits for any other run on the table, of whichever instance, and leaves a transaction open.
+     *
+     * @param identity is of this target alone, in any installation
+     */
+    public static TargetTable lock(
+            TargetSession session, TargetDefinition definition, String identity, Duration patience) {
+        session.begin();
+        var table = new TargetTable(
+                session,
+                definition,
+                "hindsight_" + DigestUtils.sha256Hex(identity).substring(0, 24));
+        session.execute(table.dialect.enter(table.name.schema()));
+        if (!table.bookmarks.exist()) {
+            table.createBookmarks(patience);
+        }
+        table.awaitLock(table.name, patience);
+        table.bookmarks.announceWrite();
+        return table;
+    }
+
+    /** In a transaction of its own, which the schema's other targets need not wait for. */
+    private void createBookmarks(Duration patience) {
+        // A schema in which the name is taken gets no table at all.
+        find();
+        QualifiedName shared = name.beside(BookmarkTable.TABLE);
+        awaitLock(shared, patience);
+        if (!bookmarks.exist()) {
+            bookmarks.create();
+        }
+        session.commit();
+        session.begin();
+        dialect.unlock(session, lockOf(shared));
+    }
+
+    private void awaitLock(QualifiedName table, Duration patience) {
+        long deadline = System.nanoTime() + patience.toNanos();
+        while (!dialect.tryLock(session, lockOf(table))) {
+            if (System.nanoTime() - deadline > 0 || Thread.currentThread().isInterrupted()) {
+                throw ErrorCode.IN_PROGRESS.problem(
+                        "Another run is still writing table " + name + ". Try again when it has ended.");
+            }
+            LockSupport.parkNanos(LOCK_POLL.toNanos());
+        }
+    }
+
+    /** Without letter case, since some databases take two spellings for one table. */
+    private static long lockOf(QualifiedName table) {
+        return ByteBuffer.wrap(DigestUtils.sha256(table.toString().toLowerCase(Locale.ROOT)))
+                .getLong();
+    }
+
+    private String defaultSchema() {
+        return session.text(dialect.defaultSchema())
+                .orElseThrow(() -> ErrorCode.INVALID_DEFINITION.problem(
+                        "The connection has no default schema. Give the target's table as schema.table."));
+    }
+
+    /** What the table holds, unless it was dropped, emptied or restored behind its bookmark's back. */
+    public Optional<Bookmark> bookmark() {
+        return find().flatMap(found ->
+                bookmarks.read().filter(bookmark -> bookmark.fingerprint().equals(fingerprint(found))));
+    }
+
+    /** Whether the table has the columns, in types that hold decimals of so many digits. */
+    boolean fits(List<RelationColumn> columns, Function<RelationColumn, Digits> digits) {
+        Optional<FoundTable> found = find();
+        return found.isPresent()
+                && !Alteration.between(found.get(), typed(columns, digits, found))
+                        .needsDdl();
+    }
+
+    /** For a table that {@linkplain #fits fits} them. */
+    void writeChanges(StagingTable staged) {
+        session.execute(new StagedWrites(dialect, name, typed(staged.columns(), staged::digitsOf, find()))
+                .of(relation, Extent.CHANGES));
+    }
+
+    /** Makes or alters the table first, if need be. */
+    void writeWhole(StagingTable staged) {
+        Optional<Bookmark> last = bookmarks.read();
+        Optional<FoundTable> found = find().map(table ->
+                table.relabelled(last.map(Bookmark::columnNames).orElse(Map.of())));
+        List<TargetColumn> columns = typed(staged.columns(), staged::digitsOf, found);
+        var writes = new StagedWrites(dialect, name, columns);
+        if (found.isPresent() && last.isPresent()) {
+            refuseToTakeOver(found.get(), columns);
+        }
+        // Where DDL commits, a kill after it must not leave a bookmark that passes for true.
+        bookmarks.remove();
+        if (found.isEmpty()) {
+            // The name of an index is unique in its schema, where a table that was renamed may still have the last one.
+            session.execute(dialect.create(
+                    name, columns, owner + "_" + Secrets.generate().substring(0, 8)));
+        } else {
+            Alteration alteration = Alteration.between(found.get(), columns);
+            if (!alteration.emptied().isEmpty()) {
+                session.execute(List.of(writes.empty(alteration.emptied().stream()
+                        .map(FoundTable.FoundColumn::name)
+                        .toList())));
+            }
+            if (alteration.needsDdl()) {
+                session.execute(
+                        dialect.alter(name, alteration, columns, found.get().mark()));
+            }
+        }
+        session.execute(writes.of(relation, Extent.WHOLE));
+    }
+
+    /** A column that has no label, and that the last run did not write, is the user's. */
+    private void refuseToTakeOver(FoundTable table, List<TargetColumn> columns) {
+        for (TargetColumn column : columns) {
+            if (table.columnFor(column.column())
+                    .filter(found -> !found.isLabelled())
+                    .isPresent()) {
+                throw ErrorCode.INVALID_DEFINITION.problem(
+                        "Table %s has a column %s of your own, and the dimension now has one of that name. Rename or drop yours."
+                                .formatted(name, column.name()));
+            }
+        }
+    }
+
+    /** Changes when the table is made anew, restored by itself, or emptied. */
+    String fingerprint() {
+        return fingerprint(find().orElseThrow());
+    }
+
+    private String fingerprint(FoundTable found) {
+        String rows = session.text("select case when exists (select 1 from %s) then 'rows' else 'empty' end"
+                        .formatted(dialect.quote(name)))
+                .orElseThrow();
+        return String.join(" ", found.mark(), found.storage(), rows);
+    }
+
+    public void commit(Bookmark bookmark) {
+        bookmarks.write(bookmark);
+        session.commit();
+    }
+
+    private List<TargetColumn> typed(
+            List<RelationColumn> columns, Function<RelationColumn, Digits> digits, Optional<FoundTable> found) {
+        return columns.stream()
+                .map(column -> {
+                    String present = found.map(table -> table.typeOf(column)).orElse("");
+                    return new TargetColumn(column, dialect.type(column, digits.apply(column), present));
+                })
+                .toList();
+    }
+
+    /** Every way to the table leads through here, so that one that is not this target's is never touched. */
+    private Optional<FoundTable> find() {
+        Optional<FoundTable> found = dialect.find(session, name);
+        if (found.isPresent() && !found.get().mark().startsWith(owner)) {
+            throw ErrorCode.INVALID_DEFINITION.problem(
+                    "Table " + name + " exists, and Hindsight did not make it for this"
+                            + " target and relation, so it is left alone. Give the target another table, or rename that one.");
+        }
+        return found;
+    }
+}

@@ -1,0 +1,29 @@
+package dev.hindsight.delivery.rows;
+
+import dev.hindsight.delivery.jdbc.TargetTable;
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a target's table holds. It is stored beside the table and written in the same transaction, so that it stays
+ * true through a kill, and through a restore of that database.
+ *
+ * @param revisionMadeAt tells the revision from one of the same number that was made after Hindsight was restored
+ * @param asOf the time for {@code is_current}
+ * @param nextChange when a version next starts or ends, if one does
+ * @param fingerprint see {@link TargetTable#fingerprint}
+ * @param columnNames of the columns that Hindsight wrote, by their identities
+ */
+public record Bookmark(
+        long revision,
+        Instant revisionMadeAt,
+        Instant asOf,
+        @Nullable Instant nextChange,
+        String fingerprint,
+        Map<String, String> columnNames) {
+
+    public boolean isOvertakenByClock(Instant now) {
+        return nextChange != null && !nextChange.isAfter(now);
+    }
+}

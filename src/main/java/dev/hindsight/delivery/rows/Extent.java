@@ -1,0 +1,9 @@
+package dev.hindsight.delivery.rows;
+
+/** How much of a relation goes through the staging table. */
+public enum Extent {
+    /** The rows that have changed, and the keys of those that have gone. */
+    CHANGES,
+    /** Every row. Whatever else the table has is gone. */
+    WHOLE
+}

@@ -1,0 +1,60 @@
+package dev.hindsight.delivery.rows;
+
+import dev.hindsight.history.keys.VersionRow;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.definition.SystemColumn;
+import dev.hindsight.model.value.ColumnType;
+import dev.hindsight.model.value.SurrogateKey;
+import dev.hindsight.output.FlatColumn;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One column of the relation that a target holds.
+ *
+ * @param identity stays the same when the name changes, and is its name in the staging table
+ * @param value of the row that has this primary key and shows this version
+ */
+public record RelationColumn(
+        String identity,
+        String name,
+        ColumnType type,
+        Role role,
+        BiFunction<SurrogateKey, @Nullable VersionRow, @Nullable Object> value) {
+
+    public enum Role {
+        PRIMARY_KEY,
+        /** The business key and the version's start, by which a member is found as of a date. */
+        INDEXED,
+        PLAIN
+    }
+
+    /** In the relation's order. */
+    public static List<RelationColumn> of(RelationKind relation, Definition definition, Instant now) {
+        SystemColumn primary = relation == RelationKind.KEYS ? SystemColumn.ISSUED_KEY : SystemColumn.SURROGATE_KEY;
+        List<RelationColumn> columns = new ArrayList<>();
+        if (relation == RelationKind.KEYS) {
+            columns.add(new RelationColumn(
+                    primary.defaultName(),
+                    definition.nameOf(primary),
+                    ColumnType.INTEGER,
+                    Role.PRIMARY_KEY,
+                    (key, row) -> key.value()));
+        }
+        for (FlatColumn flat : FlatColumn.at(definition, now)) {
+            boolean indexed = definition.key().contains(flat.name()) || flat.is(SystemColumn.VALID_FROM);
+            Role role = flat.is(primary) ? Role.PRIMARY_KEY : indexed ? Role.INDEXED : Role.PLAIN;
+            columns.add(new RelationColumn(flat.identity(), flat.name(), flat.type(), role, (key, row) -> {
+                if (role == Role.PRIMARY_KEY) {
+                    return key.value();
+                }
+                Object value = row == null ? null : flat.value().apply(row);
+                return value instanceof Integer small ? Long.valueOf(small) : value;
+            }));
+        }
+        return columns;
+    }
+}

@@ -1,0 +1,205 @@
+package dev.hindsight.delivery.rows;
+
+import dev.hindsight.history.fold.Version;
+import dev.hindsight.history.keys.VersionRow;
+import dev.hindsight.model.time.Grain;
+import dev.hindsight.model.time.Micros;
+import dev.hindsight.model.time.Tick;
+import dev.hindsight.model.value.MemberKey;
+import dev.hindsight.model.value.SurrogateKey;
+import dev.hindsight.query.DimensionAtRevision;
+import dev.hindsight.store.SqlFragment;
+import dev.hindsight.store.version.KeyOwners;
+import dev.hindsight.store.version.RetiredKeySearch;
+import dev.hindsight.store.version.RetiredKeysAtRevision;
+import dev.hindsight.store.version.RowBatch;
+import dev.hindsight.store.version.VersionConditions;
+import dev.hindsight.store.version.VersionCursor;
+import dev.hindsight.store.version.VersionsAtRevision;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one relation's rows at one revision and time, a page at a time. No call gives a key twice. */
+public final class RelationRows {
+
+    public interface Sink {
+        /** Takes a key and the version that it shows, which is null for the unknown member. */
+        void put(SurrogateKey key, @Nullable VersionRow row);
+
+        void remove(SurrogateKey key);
+    }
+
+    private static final int PAGE_ROWS = 10_000;
+
+    private final RelationKind relation;
+    private final DimensionAtRevision reading;
+    private final VersionsAtRevision versions;
+    private final RetiredKeysAtRevision retiredKeys;
+    private final RetiredKeySearch retiredKeySearch;
+    private final Tick now;
+    private Tick nextChange = Tick.OPEN;
+
+    public RelationRows(RelationKind relation, DimensionAtRevision reading, Instant now) {
+        this.relation = relation;
+        this.reading = reading;
+        this.now = reading.scale().cut(now);
+        long revision = reading.revision();
+        versions = new VersionsAtRevision(reading.tables(), reading.definition(), revision, revision, reading.tuning());
+        retiredKeys = new RetiredKeysAtRevision(reading.tables(), reading.scale(), revision);
+        retiredKeySearch = new RetiredKeySearch(reading.tables(), revision);
+    }
+
+    /** When the first of the versions that have been read starts or ends, after now. */
+    public Optional<Instant> nextChange() {
+        return Optional.of(nextChange)
+                .filter(tick -> !tick.isOpen())
+                .map(tick -> reading.scale().grain() == Grain.DAY
+                        ? reading.scale().startOf(tick.date())
+                        : Micros.toInstant(tick.micros()));
+    }
+
+    public void readAll(Sink sink) {
+        forEachPage(
+                after -> versions.page(SqlFragment.ALWAYS, after, PAGE_ROWS),
+                page -> page.stream().filter(this::admit).forEach(row -> sink.put(row.surrogateKey(), row)));
+        if (relation == RelationKind.KEYS) {
+            sink.put(SurrogateKey.UNKNOWN, null);
+            List<RetiredKeysAtRevision.Resolution> page = retiredKeys.from(Long.MIN_VALUE, PAGE_ROWS);
+            while (!page.isEmpty()) {
+                putResolved(page, sink);
+                long last = page.get(page.size() - 1).key().value();
+                page = last == Long.MAX_VALUE ? List.of() : retiredKeys.from(last + 1, PAGE_ROWS);
+            }
+        }
+    }
+
+    /** For revisions that only loaded, reverted or inferred. */
+    public void readChangesSince(long since, Sink sink) {
+        var followers = new RetiredFollowers(since, sink);
+        RowBatch batch = versions.changedSince(since, MemberKey.LOWEST, new SurrogateKey(Long.MIN_VALUE), PAGE_ROWS);
+        while (true) {
+            List<VersionRow> page = batch.rows();
+            // A key's old row comes just before its new one, and the next page starts after both.
+            if (batch.hasMore() && last(page).writtenRevision() <= since) {
+                page = page.subList(0, page.size() - 1);
+            }
+            Map<SurrogateKey, VersionRow> latest = new LinkedHashMap<>();
+            page.forEach(row -> latest.put(row.surrogateKey(), row));
+            for (VersionRow row : latest.values()) {
+                if (row.writtenRevision() > since) {
+                    putOrRemove(row, sink);
+                } else if (relation != RelationKind.KEYS) {
+                    sink.remove(row.surrogateKey());
+                }
+            }
+            followers.follow(page);
+            if (!batch.hasMore()) {
+                break;
+            }
+            batch = versions.changedSince(since, last(page).member(), last(page).surrogateKey(), PAGE_ROWS);
+        }
+        if (relation == RelationKind.KEYS) {
+            retiredKeySearch.retiredAfter(since, keys -> putResolved(retiredKeys.of(keys), sink));
+        }
+    }
+
+    /** The rows that have become current since a time, or have ceased to be. */
+    public void readClockChangesSince(Instant time, Sink sink) {
+        Tick then = reading.scale().cut(time);
+        SqlFragment undecided = VersionConditions.startingOrEndingAfter(then, reading.scale());
+        var followers = new RetiredFollowers(reading.revision(), sink);
+        forEachPage(after -> versions.page(undecided, after, PAGE_ROWS), page -> {
+            page.forEach(this::noteNextChange);
+            List<VersionRow> changed = page.stream()
+                    .filter(row ->
+                            row.version().isValidAt(then) != row.version().isValidAt(now))
+                    .toList();
+            changed.forEach(row -> putOrRemove(row, sink));
+            followers.follow(changed);
+        });
+    }
+
+    /** A retired key shows one of its member's versions, so it may change when any of them does. */
+    private final class RetiredFollowers {
+        private final long retiredBy;
+        private final Sink sink;
+        private MemberKey lastMember = MemberKey.LOWEST;
+
+        RetiredFollowers(long retiredBy, Sink sink) {
+            this.retiredBy = retiredBy;
+            this.sink = sink;
+        }
+
+        /** Pages come in the order of their members, and one member may span several. */
+        void follow(List<VersionRow> page) {
+            if (relation != RelationKind.KEYS || page.isEmpty()) {
+                return;
+            }
+            Set<MemberKey> members =
+                    page.stream().map(VersionRow::member).collect(Collectors.toCollection(HashSet::new));
+            members.remove(lastMember);
+            lastMember = last(page).member();
+            retiredKeySearch.retiredBy(retiredBy, members, keys -> putResolved(retiredKeys.of(keys), sink));
+        }
+    }
+
+    private void putResolved(List<RetiredKeysAtRevision.Resolution> resolutions, Sink sink) {
+        Map<SurrogateKey, List<SurrogateKey>> waiting = new HashMap<>();
+        resolutions.forEach(resolution -> waiting.computeIfAbsent(resolution.resolvesTo(), any -> new ArrayList<>())
+                .add(resolution.key()));
+        SqlFragment shown = VersionConditions.withKeys(new KeyOwners(reading.tables()).of(waiting.keySet()));
+        forEachPage(after -> versions.pageOfMember(shown, after, PAGE_ROWS), page -> {
+            for (VersionRow row : page) {
+                Objects.requireNonNull(waiting.remove(row.surrogateKey())).forEach(key -> sink.put(key, row));
+            }
+        });
+        waiting.values().forEach(keys -> keys.forEach(key -> sink.put(key, null)));
+    }
+
+    private void putOrRemove(VersionRow row, Sink sink) {
+        if (admit(row)) {
+            sink.put(row.surrogateKey(), row);
+        } else {
+            sink.remove(row.surrogateKey());
+        }
+    }
+
+    /** Says whether the relation has the row now, and notes when that may change. */
+    private boolean admit(VersionRow row) {
+        noteNextChange(row);
+        return relation != RelationKind.CURRENT || row.version().isValidAt(now);
+    }
+
+    private void noteNextChange(VersionRow row) {
+        Version version = row.version();
+        if (now.isBefore(version.validTo())) {
+            nextChange = Tick.earlier(
+                    nextChange, now.isBefore(version.validFrom()) ? version.validFrom() : version.validTo());
+        }
+    }
+
+    private static void forEachPage(Function<VersionCursor, RowBatch> reader, Consumer<List<VersionRow>> pages) {
+        RowBatch batch = reader.apply(VersionCursor.START);
+        pages.accept(batch.rows());
+        while (batch.hasMore()) {
+            batch = reader.apply(VersionCursor.of(last(batch.rows())));
+            pages.accept(batch.rows());
+        }
+    }
+
+    private static VersionRow last(List<VersionRow> rows) {
+        return rows.get(rows.size() - 1);
+    }
+}

@@ -1,8 +1,0 @@
-package dev.hindsight.remote;
-
-/**
- * A transaction of another session, which may yet commit rows.
- *
- * @param isPrepared whether it waits for a two-phase commit. It had another id before it was prepared.
- */
-public record OpenTransaction(String id, boolean isPrepared) {}

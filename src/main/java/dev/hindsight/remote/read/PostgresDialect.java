@@ -1,0 +1,174 @@
+package dev.hindsight.remote.read;
+
+import com.dynatrace.hash4j.hashing.HashValue128;
+import java.math.BigDecimal;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.time.Duration;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.Temporal;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+
+final class PostgresDialect extends SqlDialect {
+
+    private static final SelectStatement.Syntax SYNTAX = new SelectStatement.Syntax("""
+            [eE]'(?:[^'\\\\]++|\\\\.|'')*+' | '[^']*+' | "[^"]*+" | (?<tag>\\$(?:[\\p{L}_][\\p{L}\\d_]*+)?\\$).*?\\k<tag> | --[^\\r\\n]*+
+            """, Set.of("into"), "??");
+
+    /**
+     * A transaction locks its virtual id from its start, before it has a real one, and any role may see that lock.
+     * Sessions without a user, such as autovacuum's, write no rows. Hindsight's own are left out, since the run's load
+     * is one of them if the source shares its database.
+     */
+    private static final String OPEN_TRANSACTIONS = """
+            select pid || ' ' || virtualxid, false from pg_catalog.pg_locks join pg_catalog.pg_stat_activity using (pid)
+            where locktype = 'virtualxid' and mode = 'ExclusiveLock' and datname = current_database()
+              and usesysid is not null and pid <> pg_backend_pid()
+              and application_name not in ('hindsight', 'hindsight source')
+            union all
+            select transaction::text, true from pg_catalog.pg_prepared_xacts where database = current_database()
+            """;
+
+    /** An identity's sequence depends on its column, and a default that calls nextval depends on its sequence. */
+    private static final String SEQUENCE_CACHES = """
+            select seqcache from pg_catalog.pg_sequence, pg_catalog.pg_attribute
+            where attrelid = cast(? as regclass) and attname = ? and seqrelid in (
+                select objid from pg_catalog.pg_depend where (refobjid, refobjsubid) = (attrelid, attnum)
+                union all
+                select refobjid from pg_catalog.pg_depend join pg_catalog.pg_attrdef on pg_attrdef.oid = objid
+                where (adrelid, adnum) = (attrelid, attnum))
+            """;
+
+    @Override
+    public String quote(String name) {
+        return '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    @Override
+    public String digest(List<ResultField> fields) {
+        return "encode(sha256(convert_to(row(" + list(fields) + ")::text, 'UTF8')), 'hex')";
+    }
+
+    @Override
+    public boolean holdsInstants(ResultField field) {
+        return field.typeName().equals("timestamptz");
+    }
+
+    @Override
+    public boolean showsUncommittedRows() {
+        return false;
+    }
+
+    @Override
+    public Map<String, String> driverProperties(Duration connectTimeout) {
+        String seconds = String.valueOf(connectTimeout.toSeconds());
+        return Map.of(
+                "connectTimeout", seconds,
+                "socketTimeout", seconds,
+                "ApplicationName", "hindsight source",
+                // Prepared statements with a name do not survive a transaction pooler.
+                "prepareThreshold", "0",
+                // A row far past the limit then fails the load, and not the service.
+                "maxResultBuffer", "20percent");
+    }
+
+    @Override
+    SelectStatement.Syntax syntax() {
+        return SYNTAX;
+    }
+
+    @Override
+    void beginReading(RemoteSession session, ZoneId zone) throws SQLException {
+        session.executePlain("set transaction read only");
+        setZoneAndTimeout(session, zone);
+    }
+
+    @Override
+    void beginWriting(RemoteSession session, ZoneId zone) throws SQLException {
+        setZoneAndTimeout(session, zone);
+    }
+
+    /** The driver overrides the server's TimeZone in each session. The log's zone is the same, unless one was changed. */
+    @Override
+    String clockQuery() {
+        return "select timezone('UTC', now), timezone(current_setting('log_timezone'), now) from clock_timestamp() now";
+    }
+
+    /** A standby does not know of a transaction that has yet to write. */
+    @Override
+    boolean listsOpenTransactions(RemoteSession session) throws SQLException {
+        return session.list("select pg_is_in_recovery()", row -> row.getBoolean(1))
+                .contains(false);
+    }
+
+    @Override
+    Set<OpenTransaction> openTransactions(RemoteSession session) throws SQLException {
+        return Set.copyOf(
+                session.list(OPEN_TRANSACTIONS, row -> new OpenTransaction(row.getString(1), row.getBoolean(2))));
+    }
+
+    @Override
+    boolean isFromCachedSequence(RemoteSession session, RemoteTable table, ResultField field) throws SQLException {
+        return session.list(SEQUENCE_CACHES, row -> row.getLong(1), table.sql(), field.name()).stream()
+                .anyMatch(cache -> cache > 1);
+    }
+
+    @Override
+    List<ResultField> describe(RemoteSession session, RemoteSql query) throws SQLException {
+        try (PreparedStatement statement = session.prepare(query)) {
+            return ResultField.allOf(Objects.requireNonNull(statement.getMetaData()));
+        }
+    }
+
+    @Override
+    RemoteRows read(RemoteSession session, RemoteSql query, RemoteRows.Reader reader) throws SQLException {
+        return new PaddedQuery(query, describe(session, query)).open(session);
+    }
+
+    @Override
+    RemoteRows readSkipping(
+            RemoteSession session, RemoteSql query, RemoteRows.Reader reader, Predicate<HashValue128> skips)
+            throws SQLException {
+        return CopiedQuery.canRead(query)
+                ? CopiedQuery.open(session, query, describe(session, query), skips)
+                : read(session, query, reader);
+    }
+
+    /** All but a time goes without a type, so that it takes its column's, be that a boolean, a uuid or an enum. */
+    @Override
+    void bind(PreparedStatement statement, int position, Object value) throws SQLException {
+        if (value instanceof byte[] || value instanceof Temporal) {
+            statement.setObject(position, value);
+        } else {
+            String text = value instanceof BigDecimal number ? number.toPlainString() : value.toString();
+            statement.setObject(position, text, Types.OTHER);
+        }
+    }
+
+    @Override
+    Getter getter(ResultField field) {
+        return switch (field.typeName()) {
+            case "timestamptz" -> row -> row.getObject(field.position(), OffsetDateTime.class);
+            // The driver would make a double of money.
+            case "money", "bit" -> row -> row.getString(field.position());
+            default -> super.getter(field);
+        };
+    }
+
+    /** The driver would leave the session in the JVM's zone. An offset goes as hours, since text has POSIX's sign. */
+    private static void setZoneAndTimeout(RemoteSession session, ZoneId zone) throws SQLException {
+        session.execute(RemoteSql.of(
+                "select set_config('TimeZone', ?, true), set_config('statement_timeout', ?, true)",
+                zone.normalized() instanceof ZoneOffset offset
+                        ? String.valueOf(offset.getTotalSeconds() / 3600.0)
+                        : zone.getId(),
+                session.stallTimeout().toMillis()));
+    }
+}

@@ -1,0 +1,138 @@
+package dev.hindsight.source.read;
+
+import dev.hindsight.input.FieldSpec;
+import dev.hindsight.input.InputRow;
+import dev.hindsight.input.ReadOptions;
+import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.SeenRows;
+import dev.hindsight.input.rows.FieldMatcher;
+import dev.hindsight.input.rows.NativeRows;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.definition.InputMapping;
+import dev.hindsight.model.definition.KeyCodec;
+import dev.hindsight.model.value.MemberKey;
+import dev.hindsight.remote.read.RemoteRows;
+import dev.hindsight.remote.read.ResultField;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The load's side of a run: what each of a source's fields is to the load, and where the rows go. */
+public final class LoadIntake {
+
+    interface Typing {
+        /** Gives the cells their types. The number counts the rows that are handed to the load, from 1. */
+        InputRow row(long number, @Nullable Object[] cells);
+    }
+
+    public static final String EFFECTIVE_AT = "_effective_at";
+    static final String SEQUENCE = "_sequence";
+
+    private final RowSpec spec;
+    private final InputMapping mapping;
+    private final ReadOptions options;
+    private final NativeRows natives;
+    private final Consumer<InputRow> load;
+    private final FieldMatcher matcher;
+    private final Optional<SeenRows> seen;
+
+    public LoadIntake(
+            RowSpec spec,
+            InputMapping mapping,
+            ReadOptions options,
+            NativeRows natives,
+            Optional<SeenRows> seen,
+            Consumer<InputRow> load) {
+        this.seen = seen;
+        this.spec = spec;
+        this.mapping = mapping;
+        this.options = options;
+        this.natives = natives;
+        this.load = load;
+        matcher = new FieldMatcher(spec);
+    }
+
+    /** Types rows that have one cell for each of these names. */
+    Typing start(List<String> names) {
+        NativeRows.Batch batch = natives.start(spec, names, options);
+        return (number, cells) -> batch.row(number, cells, null);
+    }
+
+    void accept(InputRow row) {
+        load.accept(row);
+    }
+
+    /** The rows that the load need not be given. Only a full load has any. */
+    Optional<SeenRows> seen() {
+        return seen;
+    }
+
+    /** As {@link #start}, for the current row of a result that leaves the seen rows out. */
+    Typing startUnseen(List<String> names, RemoteRows rows) {
+        SeenRows skipping = seen.orElseThrow();
+        NativeRows.Batch batch = natives.start(spec, names, options);
+        skipping.begin(List.of(rows.fields(), options.given()).toString(), batch::conventions);
+        return (number, cells) -> batch.row(number + skipping.skipped(), cells, rows.rawHash());
+    }
+
+    /** Finds the member that a row is about. A row whose key is blank or unreadable has none. */
+    public Function<InputRow, Optional<MemberKey>> members(Definition definition) {
+        var codec = new KeyCodec(definition);
+        List<String> wanted = spec.wanted().stream().map(FieldSpec::name).toList();
+        List<Integer> parts = definition.key().stream().map(wanted::indexOf).toList();
+        return row -> {
+            List<@Nullable Object> values = new ArrayList<>();
+            parts.forEach(part -> values.add(row.value(part)));
+            return Optional.ofNullable(codec.memberOf(values));
+        };
+    }
+
+    /** Whether the load takes any value from the field. */
+    public boolean isUsed(ResultField field) {
+        return fills(field, any -> true);
+    }
+
+    public boolean isKey(ResultField field) {
+        return fills(field, FieldSpec::key);
+    }
+
+    public boolean isEnd(ResultField field) {
+        return fills(field, wanted -> wanted.role() == FieldSpec.Role.END);
+    }
+
+    /** Whether a row with these fields tells its place in its member's history, by a time or a sequence. */
+    public boolean rowsPlaceThemselves(List<ResultField> fields) {
+        return timeField(fields).isPresent() || !sequenceParts(fields).isEmpty();
+    }
+
+    /** The field that gives rows their own time. */
+    public Optional<ResultField> timeField(List<ResultField> fields) {
+        return find(EFFECTIVE_AT, fields)
+                .or(() -> Optional.ofNullable(mapping.effectiveColumn()).flatMap(name -> find(name, fields)));
+    }
+
+    /** The fields that make up a row's sequence, in order. */
+    List<ResultField> sequenceParts(List<ResultField> fields) {
+        return find(SEQUENCE, fields)
+                .map(List::of)
+                .orElseGet(() -> mapping.sequenceColumns().stream()
+                        .flatMap(name -> find(name, fields).stream())
+                        .toList());
+    }
+
+    Optional<ResultField> find(String wantedName, List<ResultField> fields) {
+        return fields.stream()
+                .filter(field -> fills(field, wanted -> wanted.name().equals(wantedName)))
+                .findFirst();
+    }
+
+    private boolean fills(ResultField field, Predicate<FieldSpec> test) {
+        return matcher.match(field.name()).positions().stream()
+                .map(spec.wanted()::get)
+                .anyMatch(test);
+    }
+}

@@ -1,0 +1,33 @@
+package dev.hindsight.source.read;
+
+import dev.hindsight.catalog.loads.Load;
+import java.sql.SQLException;
+import java.util.Set;
+
+/** The rows of its source that one run reads, and what the run must remember of them. */
+public interface RowSelection extends AutoCloseable {
+
+    /** Hands the rows to the load. It is called in the load's turn, and again only if it left seen rows out. */
+    void read(OpenSource reading) throws SQLException;
+
+    /** As {@link dev.hindsight.input.RowSource#showsThePresent}. */
+    default boolean showsThePresent() {
+        return false;
+    }
+
+    /** Whether any row that was read is neither among the rejected ones nor known to be loaded already. */
+    boolean hasNewRows(Set<Long> rejectedRows);
+
+    /** Is called in place of {@link #beforeCommit} if the run makes no load, since it found nothing new. */
+    default void withoutLoad(Set<Long> rejectedRows) {}
+
+    /**
+     * Is called in the load's transaction, once nothing can refuse it any more. A dry run does not get here.
+     *
+     * @param rejectedRows the numbers of the rows that the load has set aside
+     */
+    default void beforeCommit(Load load, Set<Long> rejectedRows) {}
+
+    @Override
+    default void close() {}
+}

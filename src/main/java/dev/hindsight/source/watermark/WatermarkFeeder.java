@@ -1,0 +1,85 @@
+package dev.hindsight.source.watermark;
+
+import dev.hindsight.input.InputRow;
+import dev.hindsight.model.definition.Column;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.definition.FieldNames;
+import dev.hindsight.model.value.MemberKey;
+import dev.hindsight.remote.read.RemoteRows;
+import dev.hindsight.remote.read.ResultField;
+import dev.hindsight.source.read.LoadIntake;
+import dev.hindsight.source.read.RowFeeder;
+import dev.hindsight.store.erasure.ErasedMembers;
+import java.math.BigDecimal;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Hands a watermark's rows to the load, and tells what may be remembered of each. */
+final class WatermarkFeeder {
+
+    private final WatermarkQuery query;
+    private final RememberedRows known;
+    private final ErasedMembers erased;
+    private final RemoteRows.Cell watermarkCell;
+    private final boolean showsThePresent;
+    private final RereadRowDating rereading;
+    private final RowFeeder feeder;
+    private final Function<InputRow, Optional<MemberKey>> members;
+    private final Map<String, Integer> columnIds;
+
+    WatermarkFeeder(WatermarkQuery query, RemoteRows rows, WatermarkProgress before, ErasedMembers erased) {
+        this.query = query;
+        known = before.knownRows();
+        this.erased = erased;
+        watermarkCell = rows.cell(query.field());
+        LoadIntake intake = query.reading().intake();
+        Predicate<ResultField> isWatermark =
+                field -> field.position() == query.field().position();
+        // As a sync flag does, the column needs no place in the dimension.
+        List<ResultField> fields = rows.fields().stream()
+                .filter(isWatermark.negate().or(intake::isUsed))
+                .toList();
+        showsThePresent = intake.timeField(fields).filter(isWatermark).isPresent();
+        rereading = new RereadRowDating(known, before.forgottenRows(query.column()), intake, fields, showsThePresent);
+        feeder = new RowFeeder(intake, rows, fields, rereading.addedNames());
+        Definition definition = query.reading().dimension().definition();
+        members = intake.members(definition);
+        columnIds = Column.idsByFieldName(definition.columns());
+    }
+
+    /** Whether the watermark's field is the one that gives the rows their own time. */
+    boolean showsThePresent() {
+        return showsThePresent;
+    }
+
+    /** Hands the current row over. Gives nothing for an erased member's, which the load only counts. */
+    Optional<RowsOfThisRun.Row> feed() throws SQLException {
+        @Nullable Object[] cells = feeder.cells();
+        Object value = watermarkCell.get();
+        InputRow row = feeder.typed(cells);
+        Optional<MemberKey> member = members.apply(row);
+        if (member.filter(erased::contains).isPresent()) {
+            feeder.feed(row);
+            return Optional.empty();
+        }
+        Set<Integer> erasedIds = member.map(erased::erasedColumnIds).orElse(Set.of());
+        Predicate<ResultField> isErased = field -> !erasedIds.isEmpty()
+                && erasedIds.contains(columnIds.getOrDefault(FieldNames.normalize(field.name()), 0));
+        boolean isPositionErased = isErased.test(query.field());
+        long tag = member.map(RememberedRows::tagOf).orElse(RememberedRows.ANYBODY);
+        long fingerprint = rereading.fingerprint(cells, isPositionErased ? null : value, isErased);
+        boolean isNew = known.firstLoaded(fingerprint).isEmpty();
+        Optional<BigDecimal> position = query.column().positionOf(value);
+        Optional<Instant> firstLoaded = rereading.restate(fingerprint, tag, position, cells);
+        long number = feeder.feed(isNew && firstLoaded.isEmpty() ? row : feeder.typed(cells));
+        return Optional.of(
+                new RowsOfThisRun.Row(number, tag, position, isPositionErased, fingerprint, isNew, firstLoaded));
+    }
+}

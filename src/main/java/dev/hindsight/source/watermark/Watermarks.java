@@ -1,0 +1,155 @@
+package dev.hindsight.source.watermark;
+
+import dev.hindsight.catalog.Dimension;
+import dev.hindsight.catalog.MemberErased;
+import dev.hindsight.catalog.StoredJson;
+import dev.hindsight.catalog.loads.Ledgers;
+import dev.hindsight.catalog.loads.Load;
+import dev.hindsight.store.DimensionTables;
+import dev.hindsight.store.Sharding;
+import dev.hindsight.store.erasure.ErasedMembers;
+import java.math.BigDecimal;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import javax.sql.DataSource;
+import org.springframework.context.event.EventListener;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/**
+ * How far each run with a watermark has read. A run's row commits with its load and counts while that is active, so a
+ * crash cannot move a watermark past a row that was not loaded, and a revert takes it back.
+ */
+@Component
+public class Watermarks {
+
+    /** The runs whose positions can be compared: those of one feed, from one table or query, by one column. */
+    record Scale(Dimension dimension, int feedId, UUID id) {}
+
+    /** The stored form of {@link WatermarkProgress#openTransactions}. */
+    private record OpenTransactions(Map<String, BigDecimal> floors) {}
+
+    /** The known rows of this many runs are kept, for when the latest ones are reverted. */
+    private static final int RUNS_WITH_KNOWN_ROWS = 3;
+
+    private final JdbcClient jdbc;
+    private final Ledgers ledgers;
+    private final DataSource dataSource;
+    private final Sharding sharding;
+
+    Watermarks(JdbcClient jdbc, Ledgers ledgers, DataSource dataSource, Sharding sharding) {
+        this.jdbc = jdbc;
+        this.ledgers = ledgers;
+        this.dataSource = dataSource;
+        this.sharding = sharding;
+    }
+
+    Optional<WatermarkProgress> progress(Scale scale) {
+        return latestLoad(scale).map(this::read);
+    }
+
+    /** Those whose values no watermark may hold. */
+    ErasedMembers erasedFrom(Dimension dimension) {
+        return new ErasedMembers(dimension.tables(DimensionTables.onTransaction(dataSource), sharding));
+    }
+
+    void add(Scale scale, Load load, WatermarkProgress progress) {
+        with(progress, statement(scale, """
+                        insert into hindsight.watermark (dimension_id, feed_id, scale, revision, load_id,
+                                                         reached, reached_at, held, open_transactions, known_rows)
+                        values (:dimension, :feed, :scale, :revision, :load,
+                                :reached, :reachedAt, :held, cast(:open as jsonb), :knownRows)
+                        """))
+                .param("revision", load.revision())
+                .param("load", load.id())
+                .update();
+        statement(scale, """
+                        update hindsight.watermark set known_rows = null
+                        where dimension_id = :dimension and feed_id = :feed and known_rows is not null and revision in (
+                            select revision from hindsight.watermark
+                            where dimension_id = :dimension and feed_id = :feed and known_rows is not null
+                            order by revision desc offset :kept)
+                        """).param("kept", RUNS_WITH_KNOWN_ROWS).update();
+    }
+
+    /** For a run that made no load. All that it read is in the active loads, so its progress is the latest one's. */
+    void replaceLatest(Scale scale, WatermarkProgress progress) {
+        latestLoad(scale).ifPresent(loadId -> write(loadId, progress));
+    }
+
+    /** Only known rows tell whose value a position is, so the runs that no longer have theirs are forgotten. */
+    @EventListener
+    void forget(MemberErased erased) {
+        long dimension = erased.dimensionId();
+        jdbc.sql("delete from hindsight.watermark where dimension_id = ? and known_rows is null")
+                .param(dimension)
+                .update();
+        jdbc.sql("select load_id from hindsight.watermark where dimension_id = ?")
+                .param(dimension)
+                .query((row, number) -> row.getLong(1))
+                .list()
+                .forEach(loadId -> write(loadId, read(loadId).without(erased.member())));
+    }
+
+    private Optional<Long> latestLoad(Scale scale) {
+        return statement(scale, """
+                        select load_id from hindsight.watermark mark join hindsight.load on load.id = mark.load_id
+                        where mark.dimension_id = :dimension and mark.feed_id = :feed and scale = :scale
+                          and load.status = 'APPLIED' and mark.revision > :lastReload
+                        order by mark.revision desc limit 1
+                        """)
+                .param("lastReload", ledgers.of(scale.dimension()).lastReload(scale.feedId()))
+                .query((row, number) -> row.getLong(1))
+                .optional();
+    }
+
+    private WatermarkProgress read(long loadId) {
+        return jdbc.sql(
+                        "select reached, reached_at, held, open_transactions, known_rows from hindsight.watermark where load_id = ?")
+                .param(loadId)
+                .query((row, number) -> new WatermarkProgress(
+                        row.getBigDecimal(1),
+                        row.getObject(2, OffsetDateTime.class).toInstant(),
+                        Optional.ofNullable(row.getBigDecimal(3)),
+                        Optional.ofNullable(row.getString(4))
+                                .map(json -> StoredJson.read(json, OpenTransactions.class)
+                                        .floors()),
+                        RememberedRows.decode(Objects.requireNonNullElse(row.getBytes(5), new byte[0]))))
+                .single();
+    }
+
+    /** Known rows that are the same keep their stored value, so that a quiet source's polls write next to nothing. */
+    private void write(long loadId, WatermarkProgress progress) {
+        with(progress, jdbc.sql("""
+                        update hindsight.watermark
+                        set reached = :reached, reached_at = :reachedAt, held = :held, open_transactions = cast(:open as jsonb),
+                            known_rows = case when known_rows = :knownRows then known_rows else :knownRows end
+                        where load_id = :load
+                        """)).param("load", loadId).update();
+    }
+
+    private static JdbcClient.StatementSpec with(WatermarkProgress progress, JdbcClient.StatementSpec statement) {
+        return statement
+                .param("reached", progress.reached())
+                .param("reachedAt", progress.reachedAt().atOffset(ZoneOffset.UTC))
+                .param("held", progress.held().orElse(null))
+                .param(
+                        "open",
+                        progress.openTransactions()
+                                .map(OpenTransactions::new)
+                                .map(StoredJson::write)
+                                .orElse(null))
+                .param("knownRows", progress.knownRows().encode());
+    }
+
+    private JdbcClient.StatementSpec statement(Scale scale, String sql) {
+        return jdbc.sql(sql)
+                .param("dimension", scale.dimension().id())
+                .param("feed", scale.feedId())
+                .param("scale", scale.id());
+    }
+}
