@@ -1,11 +1,11 @@
 package dev.hindsight.catalog;
 
+import dev.hindsight.maintenance.upgrade.Format1Upgrade;
 import dev.hindsight.model.definition.CellSet;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.value.Values;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sharding;
-import dev.hindsight.store.schema.TableUpgrades;
 import jakarta.persistence.Entity;
 import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.GenerationType;
@@ -43,7 +43,7 @@ public class Dimension {
     private int lastColumnId;
     private int lastFeedId;
     private long lastSurrogateKey;
-    private int tableFormat = TableUpgrades.FORMAT;
+    private int tableFormat = Format1Upgrade.FORMAT;
     private long versionCount;
     private long widestRow;
     private long heaviestMember;
@@ -163,7 +163,7 @@ public class Dimension {
         tableFormat = format;
     }
 
-    public void noteMeasures(TableUpgrades.Measures measures) {
+    public void noteMeasures(Format1Upgrade.Measures measures) {
         versionCount = measures.versions();
         widestRow = measures.widestRow();
         noteSharedCells();

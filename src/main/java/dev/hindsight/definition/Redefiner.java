@@ -15,16 +15,16 @@ import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.platform.Closing;
 import dev.hindsight.platform.Tuning;
-import dev.hindsight.recompute.MemberSizeLimit;
-import dev.hindsight.recompute.RecomputeJob;
 import dev.hindsight.recompute.Recomputer;
-import dev.hindsight.recompute.WorkList;
+import dev.hindsight.recompute.work.MemberSizeLimit;
+import dev.hindsight.recompute.work.RecomputeJob;
+import dev.hindsight.recompute.work.WorkList;
 import dev.hindsight.relations.Relations;
 import dev.hindsight.store.StoredMembers;
+import dev.hindsight.store.change.OverwriteWriter;
+import dev.hindsight.store.change.VersionReader;
 import dev.hindsight.store.erasure.ErasedMembers;
 import dev.hindsight.store.schema.TableSchema;
-import dev.hindsight.store.version.OverwriteWriter;
-import dev.hindsight.store.version.VersionStore;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -171,7 +171,7 @@ class Redefiner {
             WorkList everyone,
             WorkList changed,
             long heaviestMember) {
-        var versions = new VersionStore(turn.tables(), change.before(), change.after());
+        var versions = new VersionReader(turn.tables(), change.before(), change.after());
         try (var repointed = new RepointedKeys(versions, change.versionedPositions(), tuning)) {
             var unchanged = new AtomicLong(new StoredMembers(turn.tables()).countThoseWithVersions());
             Effect effect = recomputer

@@ -10,7 +10,7 @@ import dev.hindsight.platform.Tuning;
 import dev.hindsight.platform.sort.ExternalSorter;
 import dev.hindsight.platform.sort.MemberCursor;
 import dev.hindsight.platform.sort.MemberRecord;
-import dev.hindsight.store.version.VersionStore;
+import dev.hindsight.store.change.VersionReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -24,7 +24,7 @@ final class RepointedKeys implements AutoCloseable {
     private final Supplier<MemberCursor> retired;
     private long count;
 
-    RepointedKeys(VersionStore versions, int[] versionedPositions, Tuning tuning) {
+    RepointedKeys(VersionReader versions, int[] versionedPositions, Tuning tuning) {
         this.versionedPositions = versionedPositions;
         sorter = new ExternalSorter(tuning);
         retired = SingletonSupplier.of(() -> {

@@ -16,7 +16,7 @@ import dev.hindsight.load.report.RejectJson;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.output.ChangePreview;
 import dev.hindsight.platform.Failures;
-import dev.hindsight.recompute.Recomputed;
+import dev.hindsight.recompute.fold.RecomputeResult;
 import java.time.Clock;
 import java.util.Iterator;
 import java.util.Optional;
@@ -93,7 +93,7 @@ class LoadRunner {
     LoadReport preview(Turn turn, LoadRequest request, Load load) {
         try (PreparedLoad prepared = pipeline.prepare(turn, request, new LoadProgress())) {
             var sample = new ChangePreview(turn.definition(), turn.time());
-            Recomputed result = pipeline.preview(prepared, sample);
+            RecomputeResult result = pipeline.preview(prepared, sample);
             var preview = new LoadReport.Preview(
                     sample.members(),
                     prepared.plan().ends() == null ? null : prepared.plan().unmetEnds(),
@@ -104,7 +104,7 @@ class LoadRunner {
 
     private LoadReport apply(PreparedLoad prepared, LoadRequest request, long id, LoadProgress progress) {
         Turn turn = prepared.input().turn();
-        Recomputed result = pipeline.apply(prepared, progress);
+        RecomputeResult result = pipeline.apply(prepared, progress);
         // The load's row is locked last, since the heartbeat must be able to write to it until then.
         rejectedRows.add(
                 turn.dimension(), id, prepared.input().batch().rejections().rows());
@@ -119,7 +119,7 @@ class LoadRunner {
         return finish(load, prepared, result);
     }
 
-    private LoadReport finish(Load load, PreparedLoad prepared, Recomputed result) {
+    private LoadReport finish(Load load, PreparedLoad prepared, RecomputeResult result) {
         Dimension dimension = prepared.input().turn().dimension();
         load.finish(
                 prepared.job().isPresent() ? Load.State.APPLIED : Load.State.IGNORED,

@@ -11,7 +11,6 @@ import dev.hindsight.load.plan.LoadPlan;
 import dev.hindsight.load.plan.LostHistoryGuard;
 import dev.hindsight.load.plan.MassDeleteGuard;
 import dev.hindsight.load.plan.MassUpdateGuard;
-import dev.hindsight.load.plan.Placements;
 import dev.hindsight.load.plan.PlanInput;
 import dev.hindsight.load.plan.Planner;
 import dev.hindsight.load.report.LoadProgress;
@@ -26,9 +25,10 @@ import dev.hindsight.model.problem.Excerpt;
 import dev.hindsight.output.ChangePreview;
 import dev.hindsight.platform.Closing;
 import dev.hindsight.platform.Tuning;
-import dev.hindsight.recompute.RecomputeJob;
-import dev.hindsight.recompute.Recomputed;
 import dev.hindsight.recompute.Recomputer;
+import dev.hindsight.recompute.fold.RecomputeResult;
+import dev.hindsight.recompute.resume.Resuming;
+import dev.hindsight.recompute.work.RecomputeJob;
 import dev.hindsight.store.erasure.ErasedKeys;
 import java.util.List;
 import java.util.Optional;
@@ -46,7 +46,7 @@ class Pipeline {
     private final LostHistoryGuard lostHistoryGuard;
     private final MassDeleteGuard massDeleteGuard;
     private final MassUpdateGuard massUpdateGuard;
-    private final Placements placements;
+    private final Resuming placements;
     private final Recomputer recomputer;
     private final Staging staging;
     private final Tuning tuning;
@@ -58,7 +58,7 @@ class Pipeline {
             LostHistoryGuard lostHistoryGuard,
             MassDeleteGuard massDeleteGuard,
             MassUpdateGuard massUpdateGuard,
-            Placements placements,
+            Resuming placements,
             Recomputer recomputer,
             Staging staging,
             Tuning tuning) {
@@ -105,7 +105,7 @@ class Pipeline {
         });
     }
 
-    Recomputed apply(PreparedLoad prepared, LoadProgress progress) {
+    RecomputeResult apply(PreparedLoad prepared, LoadProgress progress) {
         progress.enter(LoadProgress.Phase.WRITING);
         Turn turn = prepared.input().turn();
         return prepared.job()
@@ -113,7 +113,7 @@ class Pipeline {
                     prepared.plan()
                             .cacheUpdate()
                             .write(turn.tables(), prepared.input().load());
-                    Recomputed result = recomputer.apply(turn, job);
+                    RecomputeResult result = recomputer.apply(turn, job);
                     if (prepared.input().load().mode() == LoadMode.IMPORT) {
                         var erasedKeys = new ErasedKeys(turn.tables());
                         erasedKeys.addUnknownMembers(
@@ -125,7 +125,7 @@ class Pipeline {
                 .orElseGet(prepared::unchanged);
     }
 
-    Recomputed preview(PreparedLoad prepared, ChangePreview sample) {
+    RecomputeResult preview(PreparedLoad prepared, ChangePreview sample) {
         return prepared.job()
                 .map(job -> recomputer.preview(prepared.input().turn(), job, sample))
                 .orElseGet(prepared::unchanged);

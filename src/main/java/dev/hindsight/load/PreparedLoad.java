@@ -10,8 +10,8 @@ import dev.hindsight.load.plan.PlanInput;
 import dev.hindsight.load.stage.StagedBatch;
 import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.definition.Column;
-import dev.hindsight.recompute.RecomputeJob;
-import dev.hindsight.recompute.Recomputed;
+import dev.hindsight.recompute.fold.RecomputeResult;
+import dev.hindsight.recompute.work.RecomputeJob;
 import java.time.Instant;
 import java.util.Optional;
 
@@ -29,14 +29,14 @@ record PreparedLoad(PlanInput input, LoadPlan plan, Optional<RecomputeJob> job, 
     }
 
     /** What the load does if it is ignored. */
-    Recomputed unchanged() {
-        return new Recomputed(
+    RecomputeResult unchanged() {
+        return new RecomputeResult(
                 Effect.leavingAlone(plan.members()),
                 new KeyCounts(0, 0),
                 input.turn().dimension().lastSurrogateKey());
     }
 
-    LoadContents contents(Recomputed result) {
+    LoadContents contents(RecomputeResult result) {
         StagedBatch batch = input.batch();
         LoadRecord load = input.load();
         Instant time = load.position().time();

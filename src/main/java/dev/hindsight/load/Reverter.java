@@ -13,11 +13,11 @@ import dev.hindsight.load.report.LoadReport;
 import dev.hindsight.load.report.LoadReports;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.output.ChangePreview;
-import dev.hindsight.recompute.AffectedMembers;
-import dev.hindsight.recompute.RecomputeJob;
-import dev.hindsight.recompute.Recomputed;
 import dev.hindsight.recompute.Recomputer;
-import dev.hindsight.recompute.WorkList;
+import dev.hindsight.recompute.fold.RecomputeResult;
+import dev.hindsight.recompute.work.AffectedMembers;
+import dev.hindsight.recompute.work.RecomputeJob;
+import dev.hindsight.recompute.work.WorkList;
 import java.util.List;
 import java.util.function.Function;
 import org.slf4j.Logger;
@@ -91,7 +91,7 @@ class Reverter {
     }
 
     private Effect recompute(
-            Turn turn, Load load, LoadRecord record, Function<RecomputeJob, Recomputed> recomputation) {
+            Turn turn, Load load, LoadRecord record, Function<RecomputeJob, RecomputeResult> recomputation) {
         Ledger before = ledgers.of(turn.dimension());
         Ledger after = before.with(record.asReverted());
         try (WorkList work = recomputer.newWorkList(turn)) {

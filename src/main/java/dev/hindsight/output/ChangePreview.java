@@ -3,7 +3,7 @@ package dev.hindsight.output;
 import dev.hindsight.history.keys.MemberChange;
 import dev.hindsight.history.keys.VersionRow;
 import dev.hindsight.model.definition.Definition;
-import dev.hindsight.store.version.RowBatch;
+import dev.hindsight.store.revision.RowBatch;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -21,7 +21,7 @@ import org.springframework.stereotype.Component;
 
 /** Compares a dimension's definition with that of an earlier revision. */
 @Component
-class DefinitionHistory {
+public class DefinitionHistory {
 
     /** All of a definition that decides a flat row's columns, and how its values show. */
     private record Appearance(
@@ -56,7 +56,7 @@ class DefinitionHistory {
      *
      * @throws Problem if it was not recorded, or if a column that opened versions has been dropped since
      */
-    Definition rulesAt(Dimension dimension, long revision) {
+    public Definition rulesAt(Dimension dimension, long revision) {
         Definition today = dimension.definition();
         Optional<Revision> defining = revisions.findDefining(dimension.id(), revision);
         if (defining.isEmpty()) {
@@ -85,7 +85,7 @@ class DefinitionHistory {
     }
 
     /** Origins are worked out anew, by today's rules, which must give the versions that the member had. */
-    void requireTodaysRules(DimensionAtRevision reading, MemberKey member) {
+    public void requireTodaysRules(DimensionAtRevision reading, MemberKey member) {
         for (long upgrade : revisions.findUpgradesAfter(reading.dimension().id(), reading.revision())) {
             if (reading.at(upgrade).versions().changed(member)) {
                 throw ErrorCode.NOT_FOUND.problem("This member's origins are known from revision " + upgrade
@@ -95,7 +95,7 @@ class DefinitionHistory {
     }
 
     /** An empty copy, of revision 0, fits any definition. One whose definition was not recorded fits none that came later. */
-    boolean changedSince(Dimension dimension, long revision) {
+    public boolean changedSince(Dimension dimension, long revision) {
         Optional<Revision> then = revisions.findDefining(dimension.id(), revision);
         Optional<Revision> now = revisions.findDefining(dimension.id(), dimension.revision());
         if (then.isEmpty() || then.get().number() == now.orElseThrow().number()) {

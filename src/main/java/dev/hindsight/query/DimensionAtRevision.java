@@ -9,9 +9,9 @@ import dev.hindsight.model.value.SurrogateKey;
 import dev.hindsight.output.VersionPresenter;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.store.DimensionTables;
-import dev.hindsight.store.version.RetiredKeysAtRevision;
-import dev.hindsight.store.version.RowBatch;
-import dev.hindsight.store.version.VersionsAtRevision;
+import dev.hindsight.store.revision.RetiredKeysAtRevision;
+import dev.hindsight.store.revision.RowBatch;
+import dev.hindsight.store.revision.VersionsAtRevision;
 import java.time.Instant;
 import java.util.Optional;
 
@@ -32,20 +32,20 @@ public record DimensionAtRevision(
         return definition().timeScale();
     }
 
-    VersionPresenter presenter() {
+    public VersionPresenter presenter() {
         return new VersionPresenter(definition(), now);
     }
 
-    VersionsAtRevision versions() {
+    public VersionsAtRevision versions() {
         return new VersionsAtRevision(tables, definition(), revision, dimension.revision(), tuning);
     }
 
-    RetiredKeysAtRevision retiredKeys() {
+    public RetiredKeysAtRevision retiredKeys() {
         return new RetiredKeysAtRevision(tables, scale(), revision);
     }
 
     /** The version that a surrogate key resolves to. */
-    VersionRow resolve(SurrogateKey key) {
+    public VersionRow resolve(SurrogateKey key) {
         Optional<VersionRow> own = versions().withKey(key);
         if (own.isPresent()) {
             return own.get();
@@ -61,11 +61,11 @@ public record DimensionAtRevision(
     }
 
     /** The most heap that so many of its rows can take. */
-    long maxWeightOf(int rows) {
+    public long maxWeightOf(int rows) {
         return rows * RowBatch.maxWeightOf(definition(), dimension.widestRow());
     }
 
-    long requireEarlier(long sinceRevision) {
+    public long requireEarlier(long sinceRevision) {
         if (sinceRevision < 0 || sinceRevision > revision) {
             throw ErrorCode.INVALID_PARAMETER.problem(
                     "sinceRevision is " + sinceRevision + ". Give 0 to " + revision + ".");
@@ -73,11 +73,11 @@ public record DimensionAtRevision(
         return sinceRevision;
     }
 
-    long pageBytes() {
+    public long pageBytes() {
         return tuning.pageBytes().toBytes();
     }
 
-    DimensionAtRevision at(long otherRevision) {
+    public DimensionAtRevision at(long otherRevision) {
         return new DimensionAtRevision(dimension, otherRevision, now, tables, tuning);
     }
 }

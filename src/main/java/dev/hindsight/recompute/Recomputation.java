@@ -6,9 +6,21 @@ import dev.hindsight.history.keys.MemberChange;
 import dev.hindsight.history.keys.RevisionStamp;
 import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.value.MemberKey;
+import dev.hindsight.recompute.fold.EffectTally;
+import dev.hindsight.recompute.fold.FoldedMember;
+import dev.hindsight.recompute.fold.FormerKeys;
+import dev.hindsight.recompute.fold.JournalFolder;
+import dev.hindsight.recompute.fold.JournalReader;
+import dev.hindsight.recompute.fold.RecomputeResult;
+import dev.hindsight.recompute.resume.Appending;
+import dev.hindsight.recompute.work.MemberTask;
+import dev.hindsight.recompute.work.RecomputeJob;
+import dev.hindsight.recompute.work.TaskChunks;
+import dev.hindsight.recompute.write.ChangeSink;
+import dev.hindsight.recompute.write.CommittedReads;
 import dev.hindsight.store.StoredMembers;
-import dev.hindsight.store.version.StoredRows;
-import dev.hindsight.store.version.VersionStore;
+import dev.hindsight.store.change.MemberVersions;
+import dev.hindsight.store.change.VersionReader;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -27,15 +39,15 @@ import java.util.stream.IntStream;
 final class Recomputation {
     private static final int SLICES_OF_A_CHUNK = 4;
 
-    private record Stored(Map<MemberKey, List<JournalEntry>> entries, StoredRows rows) {}
+    private record Stored(Map<MemberKey, List<JournalEntry>> entries, MemberVersions rows) {}
 
     private final Turn turn;
     private final RecomputeJob job;
     private final TaskChunks chunks;
     private final ChangeSink sink;
     private final JournalReader journal;
-    private final VersionStore versions;
-    private final MemberFolder folder;
+    private final VersionReader versions;
+    private final JournalFolder folder;
     private final RevisionStamp stamp;
     private final EffectTally tally;
 
@@ -54,21 +66,21 @@ final class Recomputation {
             highestKey = Math.max(highestKey, applying.highestImportedKey());
         }
         journal = new JournalReader(turn.tables(), job.definition(), job.ledger(), skipped);
-        versions = new VersionStore(turn.tables(), turn.definition(), job.definition());
-        folder = new MemberFolder(job, turn.nextRevision());
+        versions = new VersionReader(turn.tables(), turn.definition(), job.definition());
+        folder = new JournalFolder(job, turn.nextRevision());
         stamp = new RevisionStamp(turn.nextRevision(), turn.time(), highestKey);
         tally = new EffectTally(job.reason() instanceof RecomputeJob.OfLoad reason ? reason.members() : 0);
     }
 
     /** Folds each member from its whole journal, so that each change has the member's whole history. */
-    Recomputed foldAll() {
+    RecomputeResult foldAll() {
         return turn.dimension().isPopulated()
                 ? run(this::fold)
                 : runFirst(task -> folder.fold(task, List.of(), List.of()));
     }
 
     /** Carries members on from their last versions, and folds those for which that is not enough. */
-    Recomputed resumeOrFold(Appending load, CommittedReads reads) {
+    RecomputeResult resumeOrFold(Appending load, CommittedReads reads) {
         if (!turn.dimension().isPopulated()) {
             return runFirst(task ->
                     folder.resume(task, List.of(), load).orElseGet(() -> folder.fold(task, List.of(), List.of())));
@@ -101,16 +113,16 @@ final class Recomputation {
     }
 
     /** With nothing stored there is nothing to read, so the sink writes whenever its buffers are full. */
-    private Recomputed runFirst(Function<MemberTask, FoldedMember> fold) {
+    private RecomputeResult runFirst(Function<MemberTask, FoldedMember> fold) {
         readOwnChain();
         return run(chunk -> {
             for (MemberTask task : chunk) {
-                finish(fold.apply(task), StoredRows.NONE);
+                finish(fold.apply(task), MemberVersions.NONE);
             }
         });
     }
 
-    private Recomputed run(Consumer<List<MemberTask>> ofChunk) {
+    private RecomputeResult run(Consumer<List<MemberTask>> ofChunk) {
         chunks.forEach(job.work().cursor(), job.definition(), chunk -> {
             chunk.forEach(sink::addStatements);
             ofChunk.accept(chunk);
@@ -185,7 +197,7 @@ final class Recomputation {
         }
     }
 
-    private void finish(FoldedMember member, StoredRows stored) {
+    private void finish(FoldedMember member, MemberVersions stored) {
         sink.addRepairs(member);
         MemberChange change = member.match().finish(member.task().member(), stamp);
         tally.count(member, change);

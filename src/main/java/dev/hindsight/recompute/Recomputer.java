@@ -5,7 +5,15 @@ import dev.hindsight.catalog.Turn;
 import dev.hindsight.history.keys.MemberChange;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.platform.Tuning;
-import dev.hindsight.store.SpareConnections;
+import dev.hindsight.recompute.fold.RecomputeResult;
+import dev.hindsight.recompute.work.MemberSizeLimit;
+import dev.hindsight.recompute.work.MemberTask;
+import dev.hindsight.recompute.work.RecomputeJob;
+import dev.hindsight.recompute.work.TaskChunks;
+import dev.hindsight.recompute.work.WorkList;
+import dev.hindsight.recompute.write.ChangeWriter;
+import dev.hindsight.recompute.write.CommittedReads;
+import dev.hindsight.recompute.write.SecondConnection;
 import dev.hindsight.store.journal.FingerprintCache;
 import dev.hindsight.store.journal.Journal;
 import dev.hindsight.store.schema.TableSchema;
@@ -19,9 +27,9 @@ public class Recomputer {
     private final Tuning tuning;
     private final TaskChunks chunks;
     private final MemberSizeLimit sizeLimit;
-    private final SpareConnections spareConnections;
+    private final SecondConnection spareConnections;
 
-    Recomputer(Tuning tuning, TaskChunks chunks, MemberSizeLimit sizeLimit, SpareConnections spareConnections) {
+    Recomputer(Tuning tuning, TaskChunks chunks, MemberSizeLimit sizeLimit, SecondConnection spareConnections) {
         this.spareConnections = spareConnections;
         this.tuning = tuning;
         this.chunks = chunks;
@@ -33,15 +41,15 @@ public class Recomputer {
     }
 
     /** Computes what {@link #apply} would do, and writes nothing. Each change has the member's whole history. */
-    public Recomputed preview(Turn turn, RecomputeJob job, Consumer<MemberChange> changes) {
+    public RecomputeResult preview(Turn turn, RecomputeJob job, Consumer<MemberChange> changes) {
         sizeLimit.check(turn, job);
         return new Recomputation(turn, job, chunks, (change, stored) -> changes.accept(change)).foldAll();
     }
 
-    public Recomputed apply(Turn turn, RecomputeJob job) {
+    public RecomputeResult apply(Turn turn, RecomputeJob job) {
         Dimension dimension = turn.dimension();
         dimension.noteHeaviestMember(sizeLimit.check(turn, job));
-        Recomputed result;
+        RecomputeResult result;
         try (var writer = new ChangeWriter(turn, job)) {
             var recomputation = new Recomputation(turn, job, chunks, writer);
             result = job.reason() instanceof RecomputeJob.Applying applying

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import dev.hindsight.query.change.ChangeController;
+import dev.hindsight.query.list.ListOptions;
 import dev.hindsight.store.Sharding;
 import dev.hindsight.testing.TestDimension;
 import dev.hindsight.testing.TestService;

@@ -9,6 +9,7 @@ import dev.hindsight.catalog.loads.Loads;
 import dev.hindsight.model.definition.KeyCodec;
 import dev.hindsight.model.value.SurrogateKey;
 import dev.hindsight.platform.MemoryBudget;
+import dev.hindsight.query.audit.ObservationList;
 import dev.hindsight.testing.TestDimension;
 import dev.hindsight.testing.TestService;
 import java.io.ByteArrayOutputStream;

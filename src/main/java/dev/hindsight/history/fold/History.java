@@ -1,6 +1,8 @@
 package dev.hindsight.history.fold;
 
 import dev.hindsight.history.evidence.MemberEvidence;
+import dev.hindsight.history.resume.Appended;
+import dev.hindsight.history.resume.Resumption;
 import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.KeyCodec;

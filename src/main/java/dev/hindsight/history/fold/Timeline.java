@@ -87,7 +87,7 @@ public final class Timeline {
     }
 
     /** A state replaces the entry for the same instant, and is dropped if it equals the entry before. */
-    void record(Tick at, @Nullable Values state) {
+    public void record(Tick at, @Nullable Values state) {
         if (!entries.isEmpty() && last().at().equals(at)) {
             entries.remove(entries.size() - 1);
             datedByCurrentRows.remove(at);

@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts a timeline into versions, and fills in what each SCD type shows. */
-final class Versioning {
+public final class Versioning {
 
     /** The consecutive entries that make one version. */
     private static final class Span {
@@ -58,7 +58,7 @@ final class Versioning {
     }
 
     /** For a timeline whose first entry is that of a version that the member has. */
-    List<Version> versionsFrom(Version first, Timeline timeline) {
+    public List<Version> versionsFrom(Version first, Timeline timeline) {
         @Nullable Object[] previous = new Object[cells.size()];
         for (int cell = 0; cell < previous.length; cell++) {
             if (cells.get(cell).aspect() == Cell.Aspect.PREVIOUS) {

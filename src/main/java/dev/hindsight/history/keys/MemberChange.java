@@ -157,7 +157,7 @@ public final class MemberChange {
 
     /** Finds the row that has a key, or else the one that it resolves to. */
     private static Function<SurrogateKey, VersionRow> rowsOfKeys(List<VersionRow> rows, List<IssuedKey> retired) {
-        var resolver = new RetiredKeys(retired);
+        var resolver = new RetiredKeyResolver(retired);
         Map<SurrogateKey, VersionRow> byKey = new HashMap<>();
         for (VersionRow row : rows) {
             resolver.offer(row.surrogateKey(), row.version().validTo());

@@ -81,8 +81,8 @@ public final class VersionOrigins {
         Map<Tick, List<FeedChange>> byTime = new TreeMap<>();
         for (MemberEvidence.OfFeed own : evidence.feeds()) {
             definition.feed(own.feedId()).stream()
-                    .map(feed ->
-                            new FeedChanges(definition, feed, own, fix -> Objects.requireNonNull(arrivals.get(fix))))
+                    .map(feed -> new FeedChangeAuthors(
+                            definition, feed, own, fix -> Objects.requireNonNull(arrivals.get(fix))))
                     .flatMap(changes -> changes.list().stream())
                     .forEach(change -> byTime.computeIfAbsent(change.at(), at -> new ArrayList<>())
                             .add(change));

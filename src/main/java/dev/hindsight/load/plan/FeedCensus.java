@@ -2,9 +2,9 @@ package dev.hindsight.load.plan;
 
 import dev.hindsight.load.stage.StagedBatch;
 import dev.hindsight.model.definition.Definition;
-import dev.hindsight.recompute.FeedStates;
-import dev.hindsight.recompute.MemberTask;
-import dev.hindsight.recompute.TaskChunks;
+import dev.hindsight.recompute.fold.FeedStates;
+import dev.hindsight.recompute.work.MemberTask;
+import dev.hindsight.recompute.work.TaskChunks;
 import dev.hindsight.store.StoredMembers;
 import java.time.Instant;
 import java.util.concurrent.atomic.AtomicLong;

@@ -6,7 +6,8 @@ import dev.hindsight.catalog.loads.EndCounts;
 import dev.hindsight.platform.Closing;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.platform.sort.ExternalSorter;
-import dev.hindsight.recompute.WorkList;
+import dev.hindsight.recompute.work.StatementReach;
+import dev.hindsight.recompute.work.WorkList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +24,7 @@ public final class LoadPlan implements Closing.Resource {
     final CacheUpdate cacheUpdate;
 
     long members;
-    final StatementReach reach = new StatementReach();
+    public final StatementReach reach = new StatementReach();
 
     @Nullable
     Long unmatched;

@@ -6,7 +6,7 @@ import dev.hindsight.model.definition.KeyCodec;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.platform.sort.MemberCursor;
 import dev.hindsight.platform.sort.MemberRecord;
-import dev.hindsight.recompute.TaskChunks;
+import dev.hindsight.recompute.work.TaskChunks;
 import java.time.Instant;
 import java.util.Map;
 import java.util.TreeMap;

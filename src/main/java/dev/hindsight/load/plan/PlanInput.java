@@ -22,11 +22,11 @@ import java.util.Optional;
 public record PlanInput(
         Turn turn, LoadSettings settings, RowSource source, StagedBatch batch, LoadRecord load, Ledger before) {
 
-    Definition definition() {
+    public Definition definition() {
         return turn.definition();
     }
 
-    FullLoadChain chain() {
+    public FullLoadChain chain() {
         return before.chainOf(load.feedId());
     }
 
@@ -49,7 +49,7 @@ public record PlanInput(
                 : Optional.empty();
     }
 
-    Instant loadTime() {
+    public Instant loadTime() {
         return load.position().time();
     }
 }

@@ -13,7 +13,7 @@ import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.model.value.SurrogateKey;
 import dev.hindsight.platform.MemoryBudget;
 import dev.hindsight.platform.sort.MemberCursor;
-import dev.hindsight.recompute.MemberTask;
+import dev.hindsight.recompute.work.MemberTask;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.erasure.ErasedKeys;
 import dev.hindsight.store.version.KeyOwners;

@@ -13,7 +13,7 @@ import dev.hindsight.model.value.Sequence;
 import dev.hindsight.platform.Limits;
 import dev.hindsight.platform.MemoryBudget;
 import dev.hindsight.platform.sort.MemberCursor;
-import dev.hindsight.recompute.MemberSizeLimit;
+import dev.hindsight.recompute.work.MemberSizeLimit;
 import dev.hindsight.store.journal.HistoryWeight;
 import dev.hindsight.store.journal.StatementCodec;
 import java.time.Instant;

@@ -28,10 +28,10 @@ import org.jspecify.annotations.Nullable;
 public final class StatementCodec {
 
     private static final int UNLISTED = 0;
-    static final int ROW = 1;
+    public static final int ROW = 1;
     private static final int CORRECTION = 2;
     private static final int LISTED = 3;
-    static final int LISTED_WITH_TIME = 4;
+    public static final int LISTED_WITH_TIME = 4;
     private static final int INFERRED = 5;
     private static final int SEQUENCED_AT_OWN_TIME = 6;
     private static final int SEQUENCED_AT_LOAD_TIME = 7;
@@ -41,8 +41,8 @@ public final class StatementCodec {
     private static final int REJECTED = 16;
     private static final int IMPORTED_KEYS = 17;
     private static final int END = 18;
-    static final int ROW_AT_LOAD_TIME = 19;
-    static final int CURRENT_ROW = 20;
+    public static final int ROW_AT_LOAD_TIME = 19;
+    public static final int CURRENT_ROW = 20;
 
     /** At day grain, the time of {@link #LISTED_WITH_TIME} is a bare date. This kind has a time of day. */
     private static final int LISTED_WITH_TIME_OF_DAY = 21;
@@ -69,7 +69,7 @@ public final class StatementCodec {
     }
 
     /** Whether a row of the journal has a statement of this kind, a delete or not. */
-    static String isOfKindSql(int kind) {
+    public static String isOfKindSql(int kind) {
         return "get_byte(statement, 0) in (%d, %d)".formatted(kind, DELETED + kind);
     }
 

@@ -51,7 +51,7 @@ public final class TableSchema {
     }
 
     /** With its indexes, since a first load leaves it empty. */
-    void createOverwrites(Definition definition) {
+    public void createOverwrites(Definition definition) {
         execute("""
                 create table %1$s (
                     written_revision bigint not null, replaced_revision bigint not null, overwritten_at timestamptz not null,
@@ -113,7 +113,7 @@ public final class TableSchema {
                         indexOfRevivals()));
     }
 
-    String indexOfRevivals() {
+    public String indexOfRevivals() {
         return "create index on " + tables.retired() + " (revived_revision) where revived_revision is not null";
     }
 

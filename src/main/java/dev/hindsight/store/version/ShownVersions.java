@@ -56,7 +56,7 @@ public final class ShownVersions {
     }
 
     /** For queries that name their members. Citus sends a lateral join to every shard, and a plain one to theirs alone. */
-    ShownVersions ofNamedMembers() {
+    public ShownVersions ofNamedMembers() {
         return tables.sharding().isSharded() ? new ShownVersions(tables, definition, false) : this;
     }
 
@@ -77,7 +77,7 @@ public final class ShownVersions {
     }
 
     /** The same with the column {@code is_overwritten}, which tells whether the row's member has an overwrite standing. */
-    String latestForWriter() {
+    public String latestForWriter() {
         return mayHaveOverwrites()
                 ? "(select %s, overwrite.member_key is not null as is_overwritten from %s stored %s)"
                         .formatted(
@@ -114,7 +114,7 @@ public final class ShownVersions {
     }
 
     /** The rows that stood at one of two revisions, but not at both. */
-    String changedBetween(long since, long revision) {
+    public String changedBetween(long since, long revision) {
         String orOverwritten = mayHaveOverwrites()
                 ? " or exists (select from %s where member_key = written.member_key and written_revision > %d and %s)"
                         .formatted(tables.overwrites(), since, stoodAt(revision))
@@ -134,7 +134,7 @@ public final class ShownVersions {
      * Every set of values with which a row was once shown and is no longer, with its {@code replaced_revision}. A stored
      * row has one under each overwrite of its time, and one before the first.
      */
-    List<String> formerStates() {
+    public List<String> formerStates() {
         String columns = String.join(", ", layout.storedColumns());
         return Stream.of(
                         "(select %s, %d as replaced_revision from %s)".formatted(columns, NEVER, tables.version()),
@@ -157,7 +157,7 @@ public final class ShownVersions {
     }
 
     /** What a stored column shows, in a query of the rows {@code stored} and {@code overwrite}. */
-    String shown(String column) {
+    public String shown(String column) {
         Cell cell = coverableByColumn.get(column);
         if (cell != null) {
             int bit = CellSet.bitOf(cell);

@@ -45,7 +45,7 @@ public final class StoredVersions {
     }
 
     /** The start of a statement that copies rows to the past. It calls them {@code stored}, and a join or a condition follows. */
-    String copyToPast(String replacedRevision) {
+    public String copyToPast(String replacedRevision) {
         List<String> kept =
                 Stream.concat(Stream.of("closed_revision"), columns.stream()).toList();
         return "insert into %s (replaced_revision, %s) select %s, %s from %s stored"

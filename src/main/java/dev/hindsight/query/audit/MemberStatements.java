@@ -1,0 +1,101 @@
+package dev.hindsight.query.audit;
+
+import dev.hindsight.history.evidence.JournalEntry;
+import dev.hindsight.history.evidence.Listings;
+import dev.hindsight.history.evidence.Statement;
+import dev.hindsight.history.ledger.FullLoadChain;
+import dev.hindsight.history.ledger.Ledger;
+import dev.hindsight.history.ledger.Position;
+import dev.hindsight.model.time.TimeScale;
+import dev.hindsight.query.DimensionAtRevision;
+import dev.hindsight.store.journal.Journal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What each load said of one member, active or not, in time order. A full load that repeats an earlier row says it too. */
+final class MemberStatements {
+
+    /** @param stored null for a full load that lacks a member which no earlier one had */
+    record Placed(int feedId, Position position, long row, Statement withoutValues, Journal.@Nullable Outline stored) {}
+
+    private MemberStatements() {}
+
+    /**
+     * @param ledger at the revision that is read
+     * @param latest differences are between the full loads that are stored now, whichever revision is read
+     */
+    static List<Placed> of(List<Journal.Outline> outlines, Ledger ledger, Ledger latest, DimensionAtRevision reading) {
+        List<Placed> all = new ArrayList<>();
+        Map<Integer, Listings> listingsByFeed = new HashMap<>();
+        Map<JournalEntry, Journal.Outline> outlineOfListing = new HashMap<>();
+        for (Journal.Outline outline : outlines) {
+            JournalEntry entry = outline.withoutValues();
+            Listings listings =
+                    listingsByFeed.computeIfAbsent(entry.feedId(), feed -> new Listings(latest.chainOf(feed)));
+            if (entry.statement() instanceof Statement.Listing) {
+                listings.addStored(entry);
+                outlineOfListing.put(entry, outline);
+            }
+            timeOf(entry.statement(), reading.scale())
+                    .ifPresent(time -> all.add(new Placed(
+                            entry.feedId(),
+                            new Position(time, entry.arrival()),
+                            entry.row(),
+                            entry.statement(),
+                            outline)));
+        }
+        listingsByFeed.forEach((feed, listings) -> ledger.chainOf(feed)
+                .stored()
+                .forEach(load -> all.add(new Placed(
+                        feed,
+                        load,
+                        0,
+                        listings.at(load),
+                        listings.entryAt(load).map(outlineOfListing::get).orElse(null)))));
+        all.removeIf(placed -> placed.position().arrival() > reading.revision());
+        all.sort(Comparator.comparing((Placed placed) -> placed.position().time())
+                .thenComparing(placed -> !(placed.withoutValues() instanceof Statement.End))
+                .thenComparing(Placed::position)
+                .thenComparingLong(Placed::row));
+        return withoutRepeatedAbsences(all, ledger);
+    }
+
+    /** A member that left in March is lacked by every full load since. Only the first that counts is worth listing. */
+    private static List<Placed> withoutRepeatedAbsences(List<Placed> all, Ledger ledger) {
+        List<Placed> kept = new ArrayList<>();
+        Set<Integer> feedsThatKnowIt = new HashSet<>();
+        for (Placed placed : all) {
+            FullLoadChain chain = ledger.chainOf(placed.feedId());
+            if (!(placed.withoutValues() instanceof Statement.Unlisted)) {
+                kept.add(placed);
+                feedsThatKnowIt.add(placed.feedId());
+            } else if (feedsThatKnowIt.contains(placed.feedId()) && !chain.holdsDeletes(placed.position())) {
+                kept.add(placed);
+                if (chain.isActive(placed.position())) {
+                    feedsThatKnowIt.remove(placed.feedId());
+                }
+            }
+        }
+        return kept;
+    }
+
+    private static Optional<Instant> timeOf(Statement statement, TimeScale scale) {
+        if (statement instanceof Statement.Inferred inferred) {
+            Object time = scale.show(inferred.time());
+            return Optional.of(time instanceof LocalDate day ? scale.startOf(day) : (Instant) time);
+        }
+        if (statement instanceof Statement.Correction correction) {
+            return Optional.of(correction.time());
+        }
+        return statement instanceof Statement.Timed row ? Optional.of(row.time()) : Optional.empty();
+    }
+}

@@ -1,0 +1,189 @@
+package dev.hindsight.query.change;
+
+import dev.hindsight.api.ApiOutline;
+import dev.hindsight.api.GetList;
+import dev.hindsight.api.Page;
+import dev.hindsight.api.Paging;
+import dev.hindsight.api.UrlValues;
+import dev.hindsight.catalog.Dimension;
+import dev.hindsight.catalog.Dimensions;
+import dev.hindsight.catalog.MemberCounts;
+import dev.hindsight.catalog.Revision;
+import dev.hindsight.catalog.Revisions;
+import dev.hindsight.catalog.VersionCounts;
+import dev.hindsight.catalog.loads.Ledgers;
+import dev.hindsight.catalog.loads.Loads;
+import dev.hindsight.model.value.ByteWriter;
+import dev.hindsight.platform.MemoryBudget;
+import dev.hindsight.query.DefinitionHistory;
+import dev.hindsight.query.audit.ObservationJson;
+import dev.hindsight.query.audit.ObservationList;
+import dev.hindsight.query.list.ListOptions;
+import dev.hindsight.query.list.ListResponder;
+import dev.hindsight.query.version.SnapshotDays;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
+import io.swagger.v3.oas.annotations.media.Schema;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import org.springdoc.core.annotations.ParameterObject;
+import org.springframework.data.domain.Limit;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping(ApiOutline.DIMENSION)
+public class ChangeController {
+
+    @Schema(name = "Revision", description = "What made a revision")
+    record RevisionJson(
+            long revision,
+            Revision.Cause cause,
+
+            @Schema(description = "The load that was applied or reverted") @Nullable
+            Long loadId,
+
+            Instant madeAt,
+            String madeBy,
+            MemberCounts members,
+            VersionCounts versions) {
+
+        static RevisionJson of(Revision made) {
+            return new RevisionJson(
+                    made.number(),
+                    made.cause(),
+                    made.loadId(),
+                    made.madeAt(),
+                    made.madeBy(),
+                    made.effect().members(),
+                    made.effect().versions());
+        }
+    }
+
+    private final ListResponder responder;
+    private final Ledgers ledgers;
+    private final Dimensions dimensions;
+    private final Revisions revisions;
+    private final DefinitionHistory definitions;
+    private final Loads loads;
+    private final UrlValues urlValues;
+    private final MemoryBudget budget;
+
+    ChangeController(
+            ListResponder responder,
+            Ledgers ledgers,
+            Dimensions dimensions,
+            Revisions revisions,
+            DefinitionHistory definitions,
+            Loads loads,
+            UrlValues urlValues,
+            MemoryBudget budget) {
+        this.responder = responder;
+        this.ledgers = ledgers;
+        this.dimensions = dimensions;
+        this.revisions = revisions;
+        this.definitions = definitions;
+        this.loads = loads;
+        this.urlValues = urlValues;
+        this.budget = budget;
+    }
+
+    @GetList("/snapshots")
+    @Operation(tags = ApiOutline.READ, summary = "The days that have an active full load, oldest first")
+    @Nullable
+    Page<SnapshotDays.Snapshot> listSnapshots(
+            @PathVariable String name,
+            @ParameterObject ListOptions options,
+            HttpServletRequest request,
+            HttpServletResponse response) {
+        return responder.answer(
+                name, options, request, response, (reading, startedAt) -> new SnapshotDays(reading, loads, ledgers));
+    }
+
+    @GetList("/changes")
+    @Operation(
+            tags = ApiOutline.FACTS,
+            summary = "The rows that differ from an earlier revision",
+            description = "Applied to a copy of that revision, they give this one.")
+    @Nullable
+    public Page<ChangeFeed.RowChange> listChanges(
+            @PathVariable String name,
+            @Parameter(description = "The copy's revision, or 0 for an empty copy", example = "1") @RequestParam
+                    long sinceRevision,
+            @ParameterObject ListOptions options,
+            HttpServletRequest request,
+            HttpServletResponse response) {
+        return responder.answer(
+                name,
+                options,
+                request,
+                response,
+                (reading, startedAt) -> new ChangeFeed(reading, sinceRevision, definitions));
+    }
+
+    @GetList("/rekeys")
+    @Operation(
+            tags = ApiOutline.FACTS,
+            summary = "The facts that would now get another key than at an earlier revision",
+            description = "Each range is as long as it can be.")
+    @Nullable
+    Page<RekeyList.Rekey> listRekeys(
+            @PathVariable String name,
+            @Parameter(description = "The revision at which the facts got their keys", example = "1") @RequestParam
+                    long sinceRevision,
+            @ParameterObject ListOptions options,
+            HttpServletRequest request,
+            HttpServletResponse response) {
+        return responder.answer(
+                name, options, request, response, (reading, startedAt) -> new RekeyList(reading, sinceRevision));
+    }
+
+    @GetList("/retired-keys")
+    @Operation(tags = ApiOutline.FACTS, summary = "The surrogate keys whose versions are gone, and where each leads")
+    @Nullable
+    Page<RetiredKeyList.RetiredKey> listRetiredKeys(
+            @PathVariable String name,
+            @ParameterObject ListOptions options,
+            HttpServletRequest request,
+            HttpServletResponse response) {
+        return responder.answer(name, options, request, response, (reading, startedAt) -> new RetiredKeyList(reading));
+    }
+
+    @GetList("/members/{key}/observations")
+    @Operation(tags = ApiOutline.AUDIT, summary = "What each load said of one member")
+    @Nullable
+    Page<ObservationJson> listObservations(
+            @PathVariable String name,
+            @PathVariable String key,
+            @ParameterObject ListOptions options,
+            HttpServletRequest request,
+            HttpServletResponse response) {
+        return responder.answer(
+                name,
+                options,
+                request,
+                response,
+                (reading, startedAt) -> new ObservationList(
+                        reading, loads, ledgers, budget, urlValues.member(request, reading.definition())));
+    }
+
+    @GetMapping(path = "/revisions", produces = MediaType.APPLICATION_JSON_VALUE)
+    @Operation(tags = ApiOutline.AUDIT, summary = "The revisions, newest first, with what made each")
+    Page<RevisionJson> listRevisions(@PathVariable String name, @ParameterObject Paging paging) {
+        Dimension dimension = dimensions.require(name);
+        return paging.page(
+                "revisions " + dimension.id(),
+                new Paging.Source<Revision>(
+                        (position, limit) -> revisions.findBefore(
+                                dimension.id(), position == null ? Long.MAX_VALUE : position.varint(), Limit.of(limit)),
+                        made -> new ByteWriter().varint(made.number()),
+                        Revision::weight),
+                page -> page.stream().map(RevisionJson::of).toList());
+    }
+}

@@ -1,0 +1,110 @@
+package dev.hindsight.query.change;
+
+import dev.hindsight.api.ApiOutline;
+import dev.hindsight.api.GetList;
+import dev.hindsight.api.Page;
+import dev.hindsight.api.UrlValues;
+import dev.hindsight.model.definition.Column;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.time.When;
+import dev.hindsight.platform.MemoryBudget;
+import dev.hindsight.query.AtRevision;
+import dev.hindsight.query.DimensionAtRevision;
+import dev.hindsight.query.RevisionReader;
+import dev.hindsight.query.list.ListOptions;
+import dev.hindsight.query.list.ListResponder;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.springdoc.core.annotations.ParameterObject;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping(ApiOutline.DIMENSION)
+class DiffController {
+
+    private static final String TO = "Now by default";
+    private static final String COLUMNS = "Count a member as updated only if one of these changed";
+
+    private record Comparison(
+            String from, String to, @Nullable List<String> columns) {}
+
+    private final ListResponder responder;
+    private final RevisionReader reader;
+    private final UrlValues urlValues;
+    private final MemoryBudget budget;
+
+    DiffController(ListResponder responder, RevisionReader reader, UrlValues urlValues, MemoryBudget budget) {
+        this.responder = responder;
+        this.reader = reader;
+        this.urlValues = urlValues;
+        this.budget = budget;
+    }
+
+    @GetList("/diff")
+    @Operation(
+            tags = ApiOutline.READ,
+            summary = "The members that differ between two times",
+            description = "Bare dates cover both days whole.")
+    @Nullable
+    Page<DiffList.Difference> diff(
+            @PathVariable String name,
+            @Parameter(example = "2024-01-01") @RequestParam String from,
+            @Parameter(description = TO, example = "2024-12-31") @RequestParam(defaultValue = "now") String to,
+            @Parameter(description = COLUMNS) @RequestParam(required = false) @Nullable List<String> columns,
+            @Parameter(description = "Add each column's earlier value to an export, as `_before_<column>`")
+                    @RequestParam(defaultValue = "false")
+                    boolean oldValues,
+            @ParameterObject ListOptions options,
+            HttpServletRequest request,
+            HttpServletResponse response) {
+        return responder.answer(
+                name,
+                options,
+                request,
+                response,
+                (reading, startedAt) -> listing(
+                        reading,
+                        new Comparison(from, to, columns),
+                        startedAt,
+                        oldValues ? reading.definition().attributes() : List.of()));
+    }
+
+    @GetMapping(path = "/diff/counts", produces = MediaType.APPLICATION_JSON_VALUE)
+    @Operation(tags = ApiOutline.READ, summary = "How many members differ between two times")
+    DiffList.Counts countDifferences(
+            @PathVariable String name,
+            @Parameter(example = "2024-01-01") @RequestParam String from,
+            @Parameter(description = TO, example = "2024-12-31") @RequestParam(defaultValue = "now") String to,
+            @Parameter(description = COLUMNS) @RequestParam(required = false) @Nullable List<String> columns,
+            @ParameterObject AtRevision at) {
+        return reader.read(name, at, reading -> {
+            DiffList differences = listing(reading, new Comparison(from, to, columns), reading.now(), List.of());
+            return budget.forAnswer(reading.maxWeightOf(DiffList.COUNTED_AT_ONCE), differences::counts);
+        });
+    }
+
+    private DiffList listing(DimensionAtRevision reading, Comparison asked, Instant now, List<Column> oldValues) {
+        When first = urlValues.when("from", asked.from(), reading.definition(), now);
+        Instant start = first instanceof When.Day day
+                ? reading.scale().startOf(day.date())
+                : reading.scale().ofQuery(first);
+        Instant end = reading.scale().ofQuery(urlValues.when("to", asked.to(), reading.definition(), now));
+        if (end.isBefore(start)) {
+            throw ErrorCode.INVALID_PARAMETER.problem("from is after to. Swap them.");
+        }
+        Instant before = first instanceof When.Day ? start.minus(1, ChronoUnit.MICROS) : start;
+        return new DiffList(reading, before, end, Objects.requireNonNullElse(asked.columns(), List.of()), oldValues);
+    }
+}

@@ -1,0 +1,204 @@
+package dev.hindsight.query.version;
+
+import dev.hindsight.api.ApiOutline;
+import dev.hindsight.api.GetList;
+import dev.hindsight.api.Page;
+import dev.hindsight.api.UrlValues;
+import dev.hindsight.catalog.loads.Ledgers;
+import dev.hindsight.catalog.loads.Loads;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Excerpt;
+import dev.hindsight.model.problem.Problem;
+import dev.hindsight.model.time.When;
+import dev.hindsight.model.value.ColumnType;
+import dev.hindsight.model.value.SurrogateKey;
+import dev.hindsight.output.VersionJson;
+import dev.hindsight.query.AtRevision;
+import dev.hindsight.query.DimensionAtRevision;
+import dev.hindsight.query.list.ListOptions;
+import dev.hindsight.query.list.ListResponder;
+import dev.hindsight.query.onemember.OneMemberRead;
+import dev.hindsight.store.SqlFragment;
+import dev.hindsight.store.revision.VersionsAtRevision;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springdoc.core.annotations.ParameterObject;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping(ApiOutline.DIMENSION)
+class VersionController {
+
+    private static final String AS_OF = "A time, or a date for that day's close. Now by default.";
+
+    private final ListResponder responder;
+    private final OneMemberRead shortcut;
+    private final Ledgers ledgers;
+    private final Loads loads;
+    private final UrlValues urlValues;
+
+    VersionController(
+            ListResponder responder, OneMemberRead shortcut, Ledgers ledgers, Loads loads, UrlValues urlValues) {
+        this.responder = responder;
+        this.shortcut = shortcut;
+        this.ledgers = ledgers;
+        this.loads = loads;
+        this.urlValues = urlValues;
+    }
+
+    @GetList("/members")
+    @Operation(tags = ApiOutline.READ, summary = "The versions valid at a time")
+    @Nullable
+    Page<VersionJson> listMembers(
+            @PathVariable String name,
+            @Parameter(description = AS_OF, example = "2024-03-15") @RequestParam(required = false) @Nullable
+                    String asOf,
+            @ParameterObject Selection selection,
+            @ParameterObject ListOptions options,
+            HttpServletRequest request,
+            HttpServletResponse response) {
+        return responder.answer(
+                name,
+                options,
+                request,
+                response,
+                (reading, startedAt) -> versions(reading, validAt(reading, asOf, startedAt), selection));
+    }
+
+    @GetMapping(path = "/members/{key}", produces = MediaType.APPLICATION_JSON_VALUE)
+    @Operation(tags = ApiOutline.READ, summary = "One member at a time")
+    @Nullable
+    VersionJson getMember(
+            @PathVariable String name,
+            @PathVariable String key,
+            @Parameter(description = AS_OF, example = "2024-03-15") @RequestParam(required = false) @Nullable
+                    String asOf,
+            @ParameterObject AtRevision at,
+            HttpServletRequest request,
+            HttpServletResponse response) {
+        OneMemberRead.Request asked = (definition, now) ->
+                new OneMemberRead.Wanted(urlValues.member(request, definition), timeOf(asOf, definition, now));
+        Optional<VersionJson> found = at.isLatest() ? shortcut.find(name, asked) : Optional.empty();
+        if (found.isPresent()) {
+            return responder.answerSmall(found.get(), response);
+        }
+        return responder.answerOne(name, at, response, reading -> {
+            shortcut.remember(reading);
+            OneMemberRead.Wanted wanted = asked.under(reading.definition(), reading.now());
+            SqlFragment valid =
+                    SqlFragment.member(wanted.member()).and(SqlFragment.validAt(wanted.time(), reading.scale()));
+            return reading.versions()
+                    .last(valid)
+                    .orElseThrow(() ->
+                            noVersion(key, " that is valid " + (asOf == null ? "now" : "at " + Excerpt.of(asOf))));
+        });
+    }
+
+    @GetList("/members/{key}/versions")
+    @Operation(tags = ApiOutline.READ, summary = "One member's history")
+    @Nullable
+    Page<VersionJson> listMemberVersions(
+            @PathVariable String name,
+            @PathVariable String key,
+            @ParameterObject Selection selection,
+            @ParameterObject ListOptions options,
+            HttpServletRequest request,
+            HttpServletResponse response) {
+        return responder.answer(name, options, request, response, (reading, startedAt) -> {
+            SqlFragment member = SqlFragment.member(urlValues.member(request, reading.definition()));
+            SqlFragment wanted = member.and(selection.where(reading, urlValues));
+            if (reading.versions().last(member).isEmpty()) {
+                throw noVersion(key, "");
+            }
+            return new VersionList(
+                    reading,
+                    selection.flatRows(reading),
+                    (after, limit) -> reading.versions().pageOfMember(wanted, after, limit));
+        });
+    }
+
+    @GetList("/versions")
+    @Operation(tags = ApiOutline.READ, summary = "Every version")
+    @Nullable
+    Page<VersionJson> listVersions(
+            @PathVariable String name,
+            @ParameterObject Selection selection,
+            @ParameterObject ListOptions options,
+            HttpServletRequest request,
+            HttpServletResponse response) {
+        return responder.answer(
+                name,
+                options,
+                request,
+                response,
+                (reading, startedAt) -> versions(reading, SqlFragment.ALWAYS, selection));
+    }
+
+    @GetMapping(path = "/versions/{surrogateKey}", produces = MediaType.APPLICATION_JSON_VALUE)
+    @Operation(tags = ApiOutline.FACTS, summary = "The version that a surrogate key resolves to")
+    @Nullable
+    VersionJson getVersion(
+            @PathVariable String name,
+            @Parameter(example = "1") @PathVariable long surrogateKey,
+            @ParameterObject AtRevision at,
+            HttpServletResponse response) {
+        return responder.answerOne(name, at, response, reading -> reading.resolve(new SurrogateKey(surrogateKey)));
+    }
+
+    @GetList("/snapshots/{date}")
+    @Operation(tags = ApiOutline.READ, summary = "The members living at the close of a day that has a full load")
+    @Nullable
+    Page<VersionJson> getSnapshot(
+            @PathVariable String name,
+            @Parameter(example = "2024-03-01") @PathVariable String date,
+            @ParameterObject Selection selection,
+            @ParameterObject ListOptions options,
+            HttpServletRequest request,
+            HttpServletResponse response) {
+        return responder.answer(name, options, request, response, (reading, startedAt) -> {
+            var day = (LocalDate) urlValues.value("The date", date, ColumnType.DATE, reading.definition());
+            return versions(
+                    reading,
+                    SqlFragment.livingAt(new SnapshotDays(reading, loads, ledgers).closeOf(day), reading.scale()),
+                    selection);
+        });
+    }
+
+    private VersionList versions(DimensionAtRevision reading, SqlFragment where, Selection selection) {
+        SqlFragment wanted = where.and(selection.where(reading, urlValues));
+        Optional<SqlFragment> ofMembers =
+                selection.members(reading, urlValues).map(SqlFragment::members).map(wanted::and);
+        VersionsAtRevision versions = reading.versions();
+        return new VersionList(
+                reading,
+                selection.flatRows(reading),
+                (after, limit) -> ofMembers
+                        .map(condition -> versions.pageOfMember(condition, after, limit))
+                        .orElseGet(() -> versions.page(wanted, after, limit)));
+    }
+
+    private SqlFragment validAt(DimensionAtRevision reading, @Nullable String asOf, Instant now) {
+        return SqlFragment.validAt(timeOf(asOf, reading.definition(), now), reading.scale());
+    }
+
+    private Instant timeOf(@Nullable String asOf, Definition definition, Instant now) {
+        When when = asOf == null ? new When.Moment(now) : urlValues.when("asOf", asOf, definition, now);
+        return definition.timeScale().ofQuery(when);
+    }
+
+    private static Problem noVersion(String key, String when) {
+        return ErrorCode.NOT_FOUND.problem("Member " + Excerpt.quoted(key) + " has no version" + when + ".");
+    }
+}

@@ -1,0 +1,5 @@
+/** Reads members' journals, folds them into versions, and gives the versions their surrogate keys. */
+@NullMarked
+package dev.hindsight.recompute.fold;
+
+import org.jspecify.annotations.NullMarked;

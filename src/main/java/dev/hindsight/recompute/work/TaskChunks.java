@@ -1,0 +1,96 @@
+package dev.hindsight.recompute.work;
+
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.value.ByteReader;
+import dev.hindsight.model.value.MemberKey;
+import dev.hindsight.platform.MemoryBudget;
+import dev.hindsight.platform.Tuning;
+import dev.hindsight.platform.sort.MemberCursor;
+import dev.hindsight.store.journal.HistoryWeight;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.springframework.stereotype.Component;
+
+/** Reads a work list, or any list of members, in chunks that fit in memory. */
+@Component
+public class TaskChunks {
+
+    private final Tuning tuning;
+    private final MemoryBudget budget;
+
+    TaskChunks(Tuning tuning, MemoryBudget budget) {
+        this.tuning = tuning;
+        this.budget = budget;
+    }
+
+    public void forEach(MemberCursor records, Definition definition, Consumer<List<MemberTask>> work) {
+        while (records.peek() != null) {
+            withNext(records, definition, tuning.chunkMembers(), work);
+        }
+    }
+
+    public void withNext(
+            MemberCursor records, Definition definition, long maxMembers, Consumer<List<MemberTask>> work) {
+        var weight = new HistoryWeight(definition);
+        List<MemberTask> chunk = new ArrayList<>();
+        long size = Math.min(maxMembers, tuning.chunkMembers());
+        try (MemoryBudget.Claim claim = budget.claim()) {
+            for (MemberKey member;
+                    claim.bytes() < tuning.chunkBytes().toBytes()
+                            && chunk.size() < size
+                            && (member = records.peek()) != null; ) {
+                chunk.add(read(member, records, weight, claim));
+            }
+            work.accept(chunk);
+        }
+    }
+
+    private static MemberTask read(
+            MemberKey member, MemberCursor records, HistoryWeight weight, MemoryBudget.Claim claim) {
+        List<MemberTask.EncodedStatement> statements = new ArrayList<>(1);
+        MemberTask.Novelty novelty = MemberTask.Novelty.NEW;
+        for (byte[] payload; (payload = records.next(member)) != null; ) {
+            var in = new ByteReader(payload);
+            novelty = in.hasMore() && in.int8() == WorkList.REPEATED ? MemberTask.Novelty.REPEATED : novelty;
+            while (in.hasMore()) {
+                var statement = new MemberTask.EncodedStatement(in.varint(), in.sized());
+                claim.add(weight.ofEntry(statement.bytes()));
+                statements.add(statement);
+            }
+        }
+        return new MemberTask(member, statements, novelty);
+    }
+
+    /**
+     * Reads what is stored of a chunk's members, halving the chunk until a part fits in memory or is one member. That
+     * member then waits for the large share of the heap.
+     */
+    public <T> void forEachPart(List<MemberTask> tasks, BoundedReader<T> reader, BiConsumer<List<MemberTask>, T> work) {
+        int size = tasks.size();
+        for (int from = 0; from < tasks.size(); ) {
+            List<MemberTask> part = tasks.subList(from, Math.min(tasks.size(), from + size));
+            List<MemberKey> members = MemberTask.members(part);
+            Optional<T> stored = reader.read(members, tuning.chunkBytes().toBytes());
+            if (stored.isPresent()) {
+                work.accept(part, stored.get());
+            } else if (part.size() == 1) {
+                try (MemoryBudget.Claim claim = budget.claim()) {
+                    claim.takeLargeShare();
+                    work.accept(part, reader.read(members, Long.MAX_VALUE).orElseThrow());
+                }
+            } else {
+                size = (part.size() + 1) / 2;
+                continue;
+            }
+            from += part.size();
+        }
+    }
+
+    /** Gives nothing if what it reads weighs more than the limit. */
+    public interface BoundedReader<T> {
+        Optional<T> read(List<MemberKey> members, long maxWeight);
+    }
+}

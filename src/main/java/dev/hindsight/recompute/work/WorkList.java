@@ -1,0 +1,75 @@
+package dev.hindsight.recompute.work;
+
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.value.ByteWriter;
+import dev.hindsight.model.value.MemberKey;
+import dev.hindsight.platform.Tuning;
+import dev.hindsight.platform.sort.ExternalSorter;
+import dev.hindsight.platform.sort.MemberCursor;
+import dev.hindsight.platform.sort.MemberRecord;
+import dev.hindsight.store.journal.HistoryWeight;
+import java.util.Iterator;
+
+/** The members to recompute, however many, handed out in key order and each once. */
+public final class WorkList implements AutoCloseable {
+
+    /** A member's statements are sorted in records of about this size, so that none is copied whole. */
+    private static final int RECORD_BYTES = 16 * 1024;
+
+    /** The first byte of a record whose statements are not new. */
+    static final int REPEATED = 1;
+
+    private final ExternalSorter records;
+    private final HistoryWeight weight;
+    private final int fewRows;
+    private final ByteWriter out = new ByteWriter();
+    private long heaviestAddition;
+
+    public WorkList(Definition definition, Tuning tuning) {
+        records = new ExternalSorter(tuning);
+        fewRows = tuning.fewRows();
+        weight = new HistoryWeight(definition);
+    }
+
+    /** A member of which nothing new is said. It may be added any number of times. */
+    public void add(MemberKey member) {
+        records.add(member);
+    }
+
+    public void add(MemberTask task) {
+        heaviestAddition = Math.max(heaviestAddition, task.addedWeight(weight));
+        Iterator<MemberTask.EncodedStatement> statements = task.statements().iterator();
+        do {
+            out.int8(task.novelty() == MemberTask.Novelty.REPEATED ? REPEATED : 0);
+            while (statements.hasNext() && out.size() < RECORD_BYTES) {
+                MemberTask.EncodedStatement statement = statements.next();
+                out.varint(statement.row()).sized(statement.bytes());
+            }
+            records.add(new MemberRecord(task.member(), out.drain()));
+        } while (statements.hasNext());
+    }
+
+    public boolean isEmpty() {
+        return records.size() == 0;
+    }
+
+    /** Whether sharing it between threads and connections would cost more than it gains. */
+    public boolean isShort() {
+        return records.size() <= fewRows;
+    }
+
+    /** The most weight that it adds to any one member's journal. */
+    long heaviestAddition() {
+        return heaviestAddition;
+    }
+
+    /** Records that {@link TaskChunks} reads. */
+    public MemberCursor cursor() {
+        return records.sorted();
+    }
+
+    @Override
+    public void close() {
+        records.close();
+    }
+}

@@ -1,0 +1,84 @@
+package dev.hindsight.store.change;
+
+import dev.hindsight.history.fold.Version;
+import dev.hindsight.history.keys.VersionRow;
+import dev.hindsight.model.time.Tick;
+import dev.hindsight.model.time.TimeScale;
+import dev.hindsight.model.value.SurrogateKey;
+import dev.hindsight.store.Sql;
+import dev.hindsight.store.SqlFragment;
+import java.sql.SQLException;
+import java.time.LocalDate;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TimeZone;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import org.postgresql.jdbc.TimestampUtils;
+import org.postgresql.util.PGobject;
+
+/**
+ * New ends for version rows that are otherwise unchanged. One statement writes them, however many different ones there
+ * are: each row finds its own by a binary search among the sorted keys, since Citus cannot join with a list.
+ */
+final class VersionEnds {
+    /** As SQL spells them. They are spelled early, since the thread that writes is the busier one. */
+    private record End(String validTo, String deletedAt) {}
+
+    private final RowsByKey rows = new RowsByKey();
+    private final Map<SurrogateKey, End> byKey = new HashMap<>();
+    private final Map<Tick, String> spellings = new HashMap<>();
+    private final TimestampUtils driver = new TimestampUtils(true, () -> TimeZone.getTimeZone(ZoneOffset.UTC));
+    private final TimeScale scale;
+
+    VersionEnds(TimeScale scale) {
+        this.scale = scale;
+    }
+
+    void add(VersionRow row) {
+        Version version = row.version();
+        rows.add(row.member(), row.surrogateKey());
+        byKey.put(
+                row.surrogateKey(),
+                new End(spell(version.validTo()), spell(Objects.requireNonNullElse(version.deletedAt(), Tick.OPEN))));
+    }
+
+    RowsByKey rows() {
+        return rows;
+    }
+
+    /** Citus 13.2 crashes on an array's element that is assigned as it is, and the coalesce hides that it is one. */
+    SqlFragment validTo(long[] sortedKeys) {
+        return SqlFragment.format("valid_to = coalesce(%s, valid_to)", ofEachRow(sortedKeys, End::validTo));
+    }
+
+    SqlFragment deletedAt(long[] sortedKeys) {
+        return SqlFragment.format("deleted_at = nullif(%s, 'infinity')", ofEachRow(sortedKeys, End::deletedAt));
+    }
+
+    /** The array goes with its type, since a cast from text would be made again for each row. */
+    private SqlFragment ofEachRow(long[] sortedKeys, Function<End, String> time) {
+        var array = new PGobject();
+        array.setType(Sql.type(scale.validityType()) + "[]");
+        try {
+            array.setValue(LongStream.of(sortedKeys)
+                    .mapToObj(key -> time.apply(Objects.requireNonNull(byKey.get(new SurrogateKey(key)))))
+                    .collect(Collectors.joining(",", "{", "}")));
+        } catch (SQLException never) {
+            throw new IllegalStateException(never);
+        }
+        return SqlFragment.format(
+                "(%s)[width_bucket(surrogate_key, %s)]", SqlFragment.value(array), SqlFragment.value(sortedKeys));
+    }
+
+    private String spell(Tick time) {
+        return spellings.computeIfAbsent(time, any -> {
+            Object value = Sql.parameter(time, scale);
+            return value instanceof LocalDate day ? driver.toString(day) : driver.toString((OffsetDateTime) value);
+        });
+    }
+}

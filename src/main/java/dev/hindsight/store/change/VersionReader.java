@@ -1,0 +1,171 @@
+package dev.hindsight.store.change;
+
+import dev.hindsight.history.keys.IssuedKey;
+import dev.hindsight.history.keys.PastRow;
+import dev.hindsight.history.keys.VersionRow;
+import dev.hindsight.model.definition.Cell;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.definition.ScdType;
+import dev.hindsight.model.time.Tick;
+import dev.hindsight.model.time.TimeScale;
+import dev.hindsight.model.value.ColumnType;
+import dev.hindsight.model.value.MemberKey;
+import dev.hindsight.model.value.SurrogateKey;
+import dev.hindsight.store.DimensionTables;
+import dev.hindsight.store.Sql;
+import dev.hindsight.store.SqlFragment;
+import dev.hindsight.store.VersionLayout;
+import dev.hindsight.store.version.ShownVersions;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** A dimension's version rows as a writer needs them. */
+public final class VersionReader {
+
+    private final DimensionTables tables;
+    private final TimeScale scale;
+    private final VersionLayout layout;
+    private final String selectList;
+    private final String latest;
+
+    /** Where the rows are that a key once stood for. */
+    private final List<String> pasts;
+
+    /** During a redefinition, the definition that the tables have is not yet the wanted one. */
+    public VersionReader(DimensionTables tables, Definition stored, Definition wanted) {
+        this.tables = tables;
+        scale = wanted.timeScale();
+        layout = new VersionLayout(wanted);
+        selectList = layout.selectListFrom(stored);
+        var shown = new ShownVersions(tables, stored).ofNamedMembers();
+        latest = shown.latestForWriter();
+        // Keys go by versioned values, so overwrites matter to them only if a column has since been made a versioned
+        // one.
+        List<Cell> versioned = wanted.attributesWhere(ScdType::opensVersions).stream()
+                .map(column -> new Cell(column, Cell.Aspect.VALUE))
+                .toList();
+        pasts = shown.mayCoverAny(versioned) ? shown.formerStates() : List.of(tables.past());
+    }
+
+    private VersionReader(DimensionTables tables, VersionReader same) {
+        this.tables = tables;
+        scale = same.scale;
+        layout = same.layout;
+        selectList = same.selectList;
+        latest = same.latest;
+        pasts = same.pasts;
+    }
+
+    /** Takes the same tables, perhaps through another connection. */
+    public VersionReader in(DimensionTables sameTables) {
+        return new VersionReader(sameTables, this);
+    }
+
+    /** Each member's rows in time order, or nothing if they weigh more than {@code maxWeight}. */
+    public Optional<MemberVersions> read(List<MemberKey> members, long maxWeight) {
+        return read(
+                members,
+                maxWeight,
+                keys -> SqlFragment.format(
+                        "select %s, is_overwritten from %s version where member_key = any (%s) order by member_key, valid_from",
+                        selectList, latest, keys));
+    }
+
+    /** The same for each member's last rows. */
+    public Optional<MemberVersions> readLast(List<MemberKey> members, int count, long maxWeight) {
+        String query = tables.sharding().canProbeRowByRow() ? """
+                select %1$s, is_overwritten from unnest(%3$s::bytea[]) wanted,
+                    lateral (select * from %2$s version where member_key = wanted order by valid_from desc limit %4$s) last
+                """ : """
+                select %1$s, is_overwritten
+                from (select *, row_number() over (partition by member_key order by valid_from desc) as from_end
+                      from %2$s version where member_key = any (%3$s)) numbered
+                where from_end <= %4$s
+                """;
+        return read(members, maxWeight, keys -> SqlFragment.format(query, selectList, latest, keys, count));
+    }
+
+    /** Hands over the members' past rows whose starts are in the range, ends included. */
+    public void forPastRows(Set<MemberKey> members, Tick from, Tick to, Consumer<PastRow> rows) {
+        pasts.forEach(past -> tables.forEachRow(
+                members,
+                keys -> SqlFragment.format(
+                        """
+                select %1$s, replaced_revision, retired_key is not null
+                from %3$s past
+                left join (select member_key as retired_member, surrogate_key as retired_key from %2$s
+                           where revived_revision is null) retired
+                    on retired_member = member_key and retired_key = surrogate_key
+                where member_key = any (%4$s) and valid_from between %5$s and %6$s
+                """,
+                        selectList,
+                        tables.retired(),
+                        past,
+                        keys,
+                        SqlFragment.value(from, scale),
+                        SqlFragment.value(to, scale)),
+                row -> rows.accept(new PastRow(
+                        layout.read(row), row.getLong(layout.width() + 1), row.getBoolean(layout.width() + 2)))));
+    }
+
+    public void forRetiredKeys(Set<MemberKey> members, BiConsumer<MemberKey, IssuedKey> retired) {
+        tables.forEachRow(
+                members,
+                keys -> SqlFragment.format("""
+                select member_key, surrogate_key, retired.issued_from, min(row_added_at)
+                from %1$s retired
+                left join (select member_key, surrogate_key, row_added_at from %2$s where member_key = any (%3$s)) past
+                    using (member_key, surrogate_key)
+                where member_key = any (%3$s) and revived_revision is null
+                group by member_key, surrogate_key, retired.issued_from
+                """, tables.retired(), tables.past(), keys),
+                row -> retired.accept(new MemberKey(row.getBytes(1)), issuedKey(row, (Instant)
+                        Sql.read(row, 4, ColumnType.TIMESTAMP))));
+    }
+
+    /** In no order, and without the times at which they were added. */
+    public void forAllRetiredKeys(BiConsumer<MemberKey, IssuedKey> retired) {
+        tables.forEachNarrowRow(
+                SqlFragment.format(
+                        "select member_key, surrogate_key, issued_from from %s where revived_revision is null",
+                        tables.retired()),
+                row -> retired.accept(new MemberKey(row.getBytes(1)), issuedKey(row, null)));
+    }
+
+    private IssuedKey issuedKey(ResultSet row, @Nullable Instant addedAt) throws SQLException {
+        return new IssuedKey(
+                new SurrogateKey(row.getLong(2)), Objects.requireNonNull(Sql.readTick(row, 3, scale)), addedAt);
+    }
+
+    private Optional<MemberVersions> read(List<MemberKey> members, long maxWeight, UnaryOperator<SqlFragment> query) {
+        Map<MemberKey, List<VersionRow>> rows = new HashMap<>();
+        Set<MemberKey> overwritten = new HashSet<>();
+        var values = new ValueInterner(tables.hugeValues());
+        boolean fit = tables.takeRows(members, query, result -> {
+            VersionRow row = values.shareKeyAndTimes(layout.read(result, values::share));
+            rows.computeIfAbsent(row.member(), member -> new ArrayList<>(2)).add(row);
+            if (result.getBoolean(layout.width() + 1)) {
+                overwritten.add(row.member());
+            }
+            return values.weight() <= maxWeight;
+        });
+        rows.values()
+                .forEach(own ->
+                        own.sort(Comparator.comparing(row -> row.version().validFrom())));
+        return fit ? Optional.of(new MemberVersions(rows, overwritten)) : Optional.empty();
+    }
+}

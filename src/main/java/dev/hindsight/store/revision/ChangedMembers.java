@@ -1,0 +1,84 @@
+package dev.hindsight.store.revision;
+
+import dev.hindsight.model.value.MemberKey;
+import dev.hindsight.store.DimensionTables;
+import dev.hindsight.store.SqlFragment;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Finds the members whose rows changed since a revision, at a cost that follows the changes. No index covers the
+ * revision that wrote a version, since closing one must stay an update within its page. But a row that came has a new
+ * key, or one whose retirement ended. One that changed or went is in the past, has a new overwrite, or was merely closed
+ * by one that came.
+ */
+public final class ChangedMembers {
+
+    /** With more changes than this, or than a share of all versions, walking the tables is the cheaper way. */
+    private static final int MAX_CHANGES = 20_000;
+
+    /** Each page makes the list anew, so a reader of large pages can afford a longer one. */
+    private static final int CHANGES_PER_ROW_OF_A_PAGE = 10;
+
+    private static final long MAX_BYTES = 24 << 20;
+    private static final long BYTES_PER_MEMBER = 96;
+
+    private static final int VERSIONS_PER_CHANGE = 4;
+
+    private ChangedMembers() {}
+
+    /** Some more may be listed. There is no list if the changes are many, or if an import brought keys of its own. */
+    static Optional<NavigableSet<MemberKey>> since(DimensionTables tables, long since, long revision, int pageRows) {
+        List<Long> highestKey = tables.list(
+                SqlFragment.format(
+                        """
+                select earlier.last_surrogate_key
+                from hindsight.revision earlier join hindsight.dimension on dimension.id = earlier.dimension_id
+                where dimension.id = %1$s and earlier.number = %2$s and earlier.last_surrogate_key is not null
+                  and (select coalesce(sum(versions_added + versions_changed + versions_removed), 0)
+                           <= least(%4$s, dimension.version_count / %5$s)
+                       from hindsight.revision where dimension_id = %1$s and number > %2$s)
+                  and not exists (
+                      select from hindsight.revision later left join hindsight.load on load.id = later.load_id
+                      where later.dimension_id = %1$s and later.number > %2$s and later.number <= %3$s
+                        and (later.cause = 'REBUILD' or load.mode = 'IMPORT'))
+                """,
+                        tables.dimensionId(),
+                        since,
+                        revision,
+                        Math.max(MAX_CHANGES, (long) CHANGES_PER_ROW_OF_A_PAGE * pageRows),
+                        VERSIONS_PER_CHANGE),
+                (row, number) -> row.getLong(1));
+        if (highestKey.isEmpty()) {
+            return Optional.empty();
+        }
+        NavigableSet<MemberKey> members = new TreeSet<>();
+        var room = new AtomicLong(MAX_BYTES);
+        boolean fit = tables.takeRows(
+                SqlFragment.format(
+                        """
+                select member_key from %2$s where replaced_revision > %4$s
+                union all
+                select member_key from %1$s where surrogate_key > %5$s
+                union all
+                select member_key from %3$s where revived_revision > %4$s
+                union all
+                select member_key from %6$s where written_revision > %4$s
+                """,
+                        tables.version(),
+                        tables.past(),
+                        tables.retired(),
+                        since,
+                        highestKey.get(0),
+                        tables.standingOverwrites()),
+                Long.MAX_VALUE,
+                row -> {
+                    byte[] key = row.getBytes(1);
+                    return !members.add(new MemberKey(key)) || room.addAndGet(-BYTES_PER_MEMBER - key.length) >= 0;
+                });
+        return fit ? Optional.of(members) : Optional.empty();
+    }
+}
