@@ -7,8 +7,16 @@ import java.util.Map;
  * One load as it is sent. Its rows pick their values by number, so that it fits whatever the columns are by then.
  *
  * @param feed the id of a feed; if the definition has none such by then, its first
+ * @param style how the rows are spelt if the format is CSV
  */
-record Batch(Mode mode, int feed, String effectiveAt, Format format, Map<String, String> parameters, List<Row> rows) {
+record Batch(
+        Mode mode,
+        int feed,
+        String effectiveAt,
+        Format format,
+        CsvStyle style,
+        Map<String, String> parameters,
+        List<Row> rows) {
 
     enum Mode {
         INCREMENTAL,
@@ -21,8 +29,17 @@ record Batch(Mode mode, int feed, String effectiveAt, Format format, Map<String,
     enum Format {
         JSON,
         CSV,
+        PARQUET,
+        /** Pulled whole from a PostgreSQL table, for the business date on which the batch takes effect. */
+        TABLE,
         /** Pulled by a watermark on the rows' own time, whenever the scenario is played. */
         WATERMARK
+    }
+
+    Batch {
+        if (format == Format.TABLE) {
+            effectiveAt = effectiveAt.substring(0, "2018-11-01".length());
+        }
     }
 
     boolean has(String parameter) {
@@ -51,10 +68,10 @@ record Batch(Mode mode, int feed, String effectiveAt, Format format, Map<String,
     }
 
     Batch at(String time) {
-        return new Batch(mode, feed, time, format, parameters, rows);
+        return new Batch(mode, feed, time, format, style, parameters, rows);
     }
 
     Batch withRows(List<Row> others) {
-        return new Batch(mode, feed, effectiveAt, format, parameters, others);
+        return new Batch(mode, feed, effectiveAt, format, style, parameters, others);
     }
 }

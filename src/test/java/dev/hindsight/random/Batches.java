@@ -7,12 +7,10 @@ import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 
 /** Draws a scenario's batches, day by day. */
 final class Batches {
@@ -21,6 +19,7 @@ final class Batches {
     private final int members;
     private final Sources sources;
     private final List<Batch> sent = new ArrayList<>();
+    private CsvStyle style;
     private int today;
     private int logPosition;
 
@@ -29,16 +28,48 @@ final class Batches {
         this.habits = habits;
         this.members = members;
         sources = new Sources(dice, habits);
+        style = CsvStyle.draw(dice);
     }
 
     Batch next(Definition definition) {
         today += dice.percent(definition.feeds().size() > 1 || habits.sequenced() > 0 ? 45 : 80) ? 1 : 0;
         int day = dice.percent(habits.late()) ? dice.below(Math.max(today, Dice.DAYS)) : today;
-        Batch batch = !sent.isEmpty() && dice.percent(12)
-                ? rerun(day)
-                : pulls() ? pulled(day, definition) : fresh(day, definition);
+        if (dice.percent(10)) {
+            style = CsvStyle.draw(dice);
+        }
+        Batch batch = draw(day, definition);
         sent.add(batch);
         return batch;
+    }
+
+    private Batch draw(int day, Definition definition) {
+        if (dice.percent(habits.nightly())) {
+            List<Batch> extracts =
+                    sent.stream().filter(batch -> batch.mode() == Mode.FULL).toList();
+            return extracts.isEmpty() ? fresh(Mode.FULL, day, definition) : nightly(extracts, day, definition);
+        }
+        if (!sent.isEmpty() && dice.percent(12)) {
+            return rerun(day);
+        }
+        return pulls() ? pulled(day, definition) : fresh(mode(), day, definition);
+    }
+
+    /** The extract of another night, or of the same night again, in which most rows are byte for byte as before. */
+    private Batch nightly(List<Batch> extracts, int day, Definition definition) {
+        Batch earlier = dice.percent(70) ? extracts.get(extracts.size() - 1) : dice.oneOf(extracts);
+        List<Row> rows = new NextExtract(dice, habits, members)
+                .after(earlier, member -> sources.change(earlier.feed(), member, day, definition));
+        Map<String, String> parameters = new TreeMap<>(earlier.parameters());
+        if (dice.percent(20)) {
+            parameters.clear();
+            addParameters(Mode.FULL, parameters);
+        }
+        String time = dice.percent(15)
+                ? dice.oneOf(extracts).effectiveAt()
+                : dice.timeOn(dice.percent(12) ? dice.below(today + 1) : day);
+        int feed = dice.percent(15) ? dice.oneOf(definition.feeds()).id() : earlier.feed();
+        return new Batch(
+                Mode.FULL, feed, time, earlier.format(), dice.percent(90) ? earlier.style() : style, parameters, rows);
     }
 
     /** A run holds from today, so only another run can follow it in order. */
@@ -58,7 +89,13 @@ final class Batches {
             rows.put(List.of(member, at), row.during(at, null));
         } while (dice.percent(65));
         return new Batch(
-                Mode.INCREMENTAL, feed, dice.timeOn(day), Format.WATERMARK, Map.of(), List.copyOf(rows.values()));
+                Mode.INCREMENTAL,
+                feed,
+                dice.timeOn(day),
+                Format.WATERMARK,
+                style,
+                Map.of(),
+                List.copyOf(rows.values()));
     }
 
     private Batch rerun(int day) {
@@ -66,11 +103,31 @@ final class Batches {
         return earlier.mode() == Mode.FULL && dice.percent(50) ? earlier.at(dice.timeOn(day)) : earlier;
     }
 
-    private Batch fresh(int day, Definition definition) {
-        Mode mode = dice.percent(habits.full()) ? Mode.FULL : Mode.INCREMENTAL;
+    private Mode mode() {
         if (dice.percent(habits.odd())) {
-            mode = dice.oneOf(List.of(Mode.CORRECTION, Mode.CORRECTION, Mode.RELOAD));
+            return dice.oneOf(List.of(Mode.CORRECTION, Mode.CORRECTION, Mode.RELOAD));
         }
+        return dice.percent(habits.full()) ? Mode.FULL : Mode.INCREMENTAL;
+    }
+
+    private Format format(Mode mode) {
+        return dice.oneOf(
+                mode == Mode.FULL
+                        ? List.of(
+                                Format.CSV,
+                                Format.CSV,
+                                Format.CSV,
+                                Format.CSV,
+                                Format.TABLE,
+                                Format.TABLE,
+                                Format.PARQUET,
+                                Format.PARQUET,
+                                Format.JSON,
+                                Format.JSON)
+                        : List.of(Format.CSV, Format.CSV, Format.PARQUET, Format.JSON, Format.JSON, Format.JSON));
+    }
+
+    private Batch fresh(Mode mode, int day, Definition definition) {
         int feed = dice.oneOf(definition.feeds()).id();
         Map<String, String> parameters = new TreeMap<>();
         List<Row> rows;
@@ -85,18 +142,17 @@ final class Batches {
         if (mode == Mode.FULL && dice.percent(habits.upheavals())) {
             Field field = dice.fieldOf(definition);
             int pick = dice.oneOf(List.of(0, 0, 2));
-            rows.replaceAll(row -> withPicks(row, picks -> picks.replace(field, pick)));
+            rows.replaceAll(row -> row.changingPicks(picks -> picks.replace(field, pick)));
         }
         if (mode == Mode.FULL && habits.flawed() > 0 && dice.percent(25)) {
             rows.add(sources.read(feed, 0, day, definition).with(Flaw.UNREADABLE_KEY));
         }
-        // Lines can repeat only between full loads in CSV that follow each other.
-        Format format = dice.percent(habits.full() - 20) ? Format.CSV : dice.oneOf(List.of(Format.JSON, Format.CSV));
+        Format format = format(mode);
         fit(rows, mode, format, definition);
         if (dice.percent(50)) {
             Collections.shuffle(rows, dice.random());
         }
-        return new Batch(mode, feed, dice.timeOn(day), format, parameters, rows);
+        return new Batch(mode, feed, dice.timeOn(day), format, style, parameters, rows);
     }
 
     private List<Row> rows(Mode mode, int feed, int day, Definition definition) {
@@ -205,13 +261,12 @@ final class Batches {
     private void fit(List<Row> rows, Mode mode, Format format, Definition definition) {
         if (dice.percent(habits.odd() + 5)) {
             Field lacking = dice.fieldOf(definition);
-            rows.replaceAll(row -> withPicks(row, picks -> picks.remove(lacking)));
+            rows.replaceAll(row -> row.changingPicks(picks -> picks.remove(lacking)));
         }
-        if (format == Format.CSV) {
-            rows.replaceAll(row -> withPicks(row, picks -> picks.replace(Field.CITY, 3, 1))); // CSV has no empty text.
-        } else {
+        rows.replaceAll(row -> row.fittedTo(format));
+        if (format == Format.JSON) {
             rows.replaceAll(row -> dice.percent(mode == Mode.FULL ? habits.odd() / 2 : 30)
-                    ? withPicks(row, picks -> picks.keySet().removeIf(field -> dice.percent(50)))
+                    ? row.changingPicks(picks -> picks.keySet().removeIf(field -> dice.percent(50)))
                     : row);
         }
         List<Flaw> flaws = List.of(
@@ -220,12 +275,5 @@ final class Batches {
         if (definition.layout().ownMarkers()) {
             rows.replaceAll(row -> dice.percent(3) ? row.with(Flaw.BEFORE_IMAGE) : row);
         }
-    }
-
-    private static Row withPicks(Row row, Consumer<Map<Field, Integer>> change) {
-        Map<Field, Integer> picks = new EnumMap<>(Field.class);
-        picks.putAll(row.picks());
-        change.accept(picks);
-        return row.withPicks(picks);
     }
 }

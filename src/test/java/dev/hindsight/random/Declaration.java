@@ -31,6 +31,9 @@ record Declaration(Definition definition) {
         if (settings.firstVersionFrom() != null) {
             json.put("firstVersionFrom", settings.firstVersionFrom().toString());
         }
+        if (definition.layout().ignored() != Definition.IgnoredField.ABSENT) {
+            json.putArray("ignoredColumns").add(Records.IGNORED);
+        }
         if (definition.layout().ownMarkers()) {
             json.put("effectiveColumn", "changed_at").put("deletedColumn", "op");
             json.putArray("deletedValues").add("D");

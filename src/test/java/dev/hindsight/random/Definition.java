@@ -17,8 +17,17 @@ record Definition(Calendar calendar, Layout layout, Settings settings, List<Feed
         WITH_LOWER_CASE_PART
     }
 
+    /** What the rows have in a field that the definition ignores. */
+    enum IgnoredField {
+        ABSENT,
+        /** The time of the load, so that no row is the same on two nights. */
+        TIME_OF_EXPORT,
+        /** In CSV, several lines, of which one looks like another member's row. */
+        LINES_OF_TEXT
+    }
+
     /** With {@code ownMarkers}, rows give their time, sequence and deletes in fields that the definition names. */
-    record Layout(KeyShape key, boolean ownMarkers) {}
+    record Layout(KeyShape key, boolean ownMarkers, IgnoredField ignored) {}
 
     record Settings(
             int scdType,

@@ -31,7 +31,12 @@ final class Definitions {
                 dice.percent(50) ? Definition.KeyShape.NUMBER : dice.oneOf(List.of(Definition.KeyShape.values()));
         Definition definition = new Definition(
                 calendar,
-                new Definition.Layout(key, dice.percent(30)),
+                new Definition.Layout(
+                        key,
+                        dice.percent(30),
+                        dice.percent(35)
+                                ? Definition.IgnoredField.ABSENT
+                                : dice.oneOf(List.of(Definition.IgnoredField.values()))),
                 settings(),
                 List.of(Feed.MAIN),
                 fields.subList(0, dice.percent(8) ? 0 : 1 + dice.below(3)).stream()

@@ -22,6 +22,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Takes each step of a scenario on both sides, checks the service's answer, and then what it shows. */
 final class Play {
+    private final List<TestService> instances;
     private final Model model;
     private final Remote remote;
     private final Display display;
@@ -34,21 +35,23 @@ final class Play {
     /** The table before the latest load, for as long as no other step has followed it. */
     private @Nullable Table beforeLatestLoad;
 
-    private Play(Definition definition, TestService service) {
+    private Play(Definition definition, List<TestService> instances) {
+        this.instances = instances;
         model = new Model(definition);
-        remote = new Remote(service.api());
-        sql = new SqlRelations(model, remote, service.jdbc());
+        remote = new Remote(instances.get(0));
+        sql = new SqlRelations(model, remote, instances.get(0).jdbc());
         display = new Display(model);
         reports = new Reports(model, display);
         revisions = new Revisions(model, remote, display);
         reads = new Reads(model, remote, display);
     }
 
-    static void against(TestService service, Scenario scenario) {
-        Play play = new Play(scenario.definition(), service);
+    /** Each step, with the reads that follow it, goes to one of the instances. */
+    static void against(List<TestService> instances, Scenario scenario) {
+        Play play = new Play(scenario.definition(), instances);
         try {
             play.all(scenario.steps());
-            new RoundTrip(play.model, play.remote, play.display).through(new Remote(service.api()));
+            new RoundTrip(play.model, play.remote, play.display).through(new Remote(instances.get(0)));
             play.remote.drop();
         } catch (AssertionError | RuntimeException failure) {
             throw new AssertionError("After\n\n" + play.remote.transcript() + "\n" + failure.getMessage(), failure);
@@ -59,6 +62,11 @@ final class Play {
         remote.send("PUT", "", new Declaration(model.definition()).json()).expect(201);
         revisions.expectNew();
         for (Step step : steps) {
+            if (instances.size() > 1) {
+                int instance = new Random(loadIds.size() + 31L * diceForReads().below(1000)).nextInt(instances.size());
+                remote.note("On instance " + instance);
+                remote.use(instances.get(instance));
+            }
             take(step);
             loadIds.clear();
             loadIds.addAll(reads.loads());
@@ -168,12 +176,7 @@ final class Play {
 
     /** The service goes first, since the model needs the moment of the run. */
     private void pull(Batch batch) {
-        String feed = "?feed=" + model.definition().feed(batch.feed()).name();
-        assertThat(remote.send("PUT", "/source" + feed, requests().source(batch, loadIds.size()))
-                        .status())
-                .isIn(200, 201);
-        JsonNode report =
-                remote.send("POST", "/source/runs" + feed, "").expect(201).json();
+        JsonNode report = post(batch, "").expect(201).json();
         Table before = model.table();
         Reading reading = model.load(
                 batch.at(sql.timeOfLoad(report.required("id").longValue()).toString()));
@@ -183,9 +186,7 @@ final class Play {
     }
 
     private Reply post(Batch batch, String moreParameters) {
-        Requests requests = requests();
-        return remote.send(
-                "POST", requests.path(batch) + moreParameters, requests.mediaType(batch), requests.body(batch));
+        return new Sender(remote, model.definition(), batch).send(moreParameters);
     }
 
     private void revert(Step.Revert revert) {

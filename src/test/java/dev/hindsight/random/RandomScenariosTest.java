@@ -3,6 +3,7 @@ package dev.hindsight.random;
 import dev.hindsight.testing.TestDatabase;
 import dev.hindsight.testing.TestService;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import net.jqwik.api.AfterFailureMode;
 import net.jqwik.api.Arbitraries;
@@ -22,6 +23,8 @@ import net.jqwik.api.lifecycle.PropertyLifecycleContext;
  * The service does what the model does. For a longer run, or another one:
  *
  * <pre>./mvnw test -Dtest=RandomScenariosTest -Drandom.scenarios=1000 -Drandom.seed=7</pre>
+ *
+ * To see which shortcut a failure is due to, switch it off everywhere, as with {@code -Dhindsight.shortcuts.skipping=false}.
  */
 @AddLifecycleHook(value = RandomScenariosTest.Seeded.class, propagateTo = PropagationMode.ALL_DESCENDANTS)
 class RandomScenariosTest {
@@ -43,14 +46,31 @@ class RandomScenariosTest {
             "hindsight.tuning.inline-facts",
             "1");
 
+    private static final Map<String, String> NO_SHORTCUTS = Map.of(
+            "hindsight.shortcuts.skipping", "false",
+            "hindsight.shortcuts.resuming", "false",
+            "hindsight.shortcuts.second-connection", "false",
+            "hindsight.shortcuts.one-member-read", "false");
+
     @Property(shrinking = ShrinkingMode.FULL)
     void theServiceFollowsTheRules(@ForAll("scenarios") Scenario scenario) {
-        Play.against(Plain.SERVICE, scenario);
+        Play.against(List.of(Usual.SERVICE), scenario);
     }
 
     @Property(shrinking = ShrinkingMode.FULL)
     void soDoItsPathsForLargeData(@ForAll("scenarios") Scenario scenario) {
-        Play.against(Tiny.SERVICE, scenario);
+        Play.against(List.of(Tiny.SERVICE), scenario);
+    }
+
+    @Property(shrinking = ShrinkingMode.FULL)
+    void soDoesItWithoutShortcuts(@ForAll("scenarios") Scenario scenario) {
+        Play.against(List.of(WithoutShortcuts.SERVICE), scenario);
+    }
+
+    /** What a shortcut keeps between loads must stay right while an instance without that shortcut writes. */
+    @Property(shrinking = ShrinkingMode.FULL)
+    void soDoInstancesThatTakeTurnsWithAndWithoutShortcuts(@ForAll("scenarios") Scenario scenario) {
+        Play.against(List.of(Usual.SERVICE, Tiny.SERVICE, WithoutShortcuts.SERVICE), scenario);
     }
 
     @Provide
@@ -58,22 +78,28 @@ class RandomScenariosTest {
         return Arbitraries.fromGenerator(random -> new Shrinking(Scenarios.draw(random), 0));
     }
 
-    private static TestService start(Map<String, String> tuning) {
+    private static TestService start(Map<String, String> tuning, Map<String, String> shortcuts) {
         TestDatabase database = TestService.shared().database();
-        String connection = "hindsight.connections." + Requests.CONNECTION;
+        String connection = "hindsight.connections." + Sender.CONNECTION;
         var settings = new HashMap<>(tuning);
+        settings.putAll(shortcuts);
         settings.put(connection + ".url", database.url());
         settings.put(connection + ".username", database.username());
         settings.put(connection + ".password", database.password());
         return TestService.start(database, settings);
     }
 
-    private static final class Plain {
-        static final TestService SERVICE = start(Map.of());
+    private static final class Usual {
+        static final TestService SERVICE = start(Map.of(), Map.of());
     }
 
     private static final class Tiny {
-        static final TestService SERVICE = start(TINY_THRESHOLDS);
+        static final TestService SERVICE = start(TINY_THRESHOLDS, Map.of());
+    }
+
+    /** Its thresholds are tiny too, since only a large change would use the second connection. */
+    private static final class WithoutShortcuts {
+        static final TestService SERVICE = start(TINY_THRESHOLDS, NO_SHORTCUTS);
     }
 
     /** Annotations cannot read system properties. Each test gets scenarios of its own from the one seed. */
@@ -83,7 +109,7 @@ class RandomScenariosTest {
             long seed = Long.getLong("random.seed", 1)
                     + context.targetMethod().getName().hashCode();
             context.attributes().setSeed(Long.toString(seed));
-            context.attributes().setTries(Integer.getInteger("random.scenarios", 12));
+            context.attributes().setTries(Integer.getInteger("random.scenarios", 6));
             context.attributes().setAfterFailure(AfterFailureMode.RANDOM_SEED);
             return property.execute();
         }

@@ -14,7 +14,7 @@ class RareScenariosTest {
 
     private static final Definition CITIES = new Definition(
             new Calendar(Calendar.Grain.DAY, ZoneOffset.UTC),
-            new Definition.Layout(Definition.KeyShape.NUMBER, false),
+            new Definition.Layout(Definition.KeyShape.NUMBER, false, Definition.IgnoredField.ABSENT),
             new Definition.Settings(2, "close", null, null, "exclusive", new Definition.Guards("replace", 25, 100)),
             List.of(Feed.MAIN),
             List.of(Column.of(Field.CITY, Column.Tracking.PLAIN)));
@@ -64,7 +64,7 @@ class RareScenariosTest {
     }
 
     private static void play(Step... steps) {
-        Play.against(TestService.shared(), new Scenario(CITIES, List.of(steps)));
+        Play.against(List.of(TestService.shared()), new Scenario(CITIES, List.of(steps)));
     }
 
     private static Step infer(String at) {
@@ -73,7 +73,8 @@ class RareScenariosTest {
 
     private static Step load(Mode mode, String at, Row... rows) {
         Map<String, String> parameters = Map.of("allowMassDelete", "true");
-        return new Step.Send(new Batch(mode, Feed.MAIN.id(), at, Format.JSON, parameters, List.of(rows)), false);
+        return new Step.Send(
+                new Batch(mode, Feed.MAIN.id(), at, Format.JSON, CsvStyle.PLAIN, parameters, List.of(rows)), false);
     }
 
     private static Row city(int pick) {

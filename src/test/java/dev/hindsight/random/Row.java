@@ -1,6 +1,8 @@
 package dev.hindsight.random;
 
+import java.util.EnumMap;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One row of a batch. Members are numbered in the order of their keys. A delete has no picks. */
@@ -50,6 +52,18 @@ record Row(
 
     Row withPicks(Map<Field, Integer> others) {
         return new Row(member, at, validTo, deleted, others, sequence, surrogateKey, flaw);
+    }
+
+    Row changingPicks(Consumer<Map<Field, Integer>> change) {
+        Map<Field, Integer> changed = new EnumMap<>(Field.class);
+        changed.putAll(picks);
+        change.accept(changed);
+        return withPicks(changed);
+    }
+
+    /** CSV cannot spell the empty text that is the last pick of a city. */
+    Row fittedTo(Batch.Format format) {
+        return format == Batch.Format.CSV ? changingPicks(own -> own.replace(Field.CITY, 3, 1)) : this;
     }
 
     Row withSequence(Sequence position) {

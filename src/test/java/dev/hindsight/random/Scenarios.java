@@ -16,13 +16,15 @@ final class Scenarios {
 
     private final Dice dice;
     private final boolean orderly;
+    private final boolean nightly;
     private final int members;
     private final Definitions definitions;
 
     private Scenarios(Random random) {
         dice = new Dice(random);
         orderly = dice.percent(40);
-        members = dice.percent(14) ? Model.MEMBERS : 2 + dice.below(3);
+        nightly = dice.percent(50);
+        members = dice.percent(14) ? Model.MEMBERS : (nightly ? 4 : 2) + dice.below(3);
         definitions = new Definitions(dice, orderly ? Temper.ORDERLY : Temper.WILD);
     }
 
@@ -38,7 +40,7 @@ final class Scenarios {
             steps.add(infer());
         }
         Definition definition = first;
-        for (int count = 8 + dice.below(10); count > 0; count--) {
+        for (int count = (nightly ? 11 : 8) + dice.below(10); count > 0; count--) {
             Step step = steps.isEmpty() || dice.percent(orderly ? 78 : 62)
                     ? new Step.Send(batches.next(definition), dice.percent(25))
                     : otherStep(definition, steps);
@@ -53,9 +55,10 @@ final class Scenarios {
     /** Only a scenario with many members can reach the guards, which watch full loads. */
     private Habits habits() {
         boolean crowded = members == Model.MEMBERS;
-        int full = crowded ? 85 : dice.oneOf(List.of(10, 10, 60, 60, 95));
+        int full = crowded ? 85 : nightly ? 35 : dice.oneOf(List.of(10, 10, 60, 60, 95));
         return new Habits(
                 full,
+                nightly ? 70 : 10,
                 orderly ? 8 : crowded ? 30 : 70,
                 dice.oneOf(List.of(0, 30, 90)),
                 orderly ? 4 : dice.oneOf(List.of(5, 25)),
