@@ -3,6 +3,7 @@ package dev.hindsight.input.json;
 import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.file.FileMedia;
 import dev.hindsight.input.file.Refusals;
+import dev.hindsight.input.value.CanonicalJson;
 import dev.hindsight.input.value.Cells;
 import dev.hindsight.input.value.ValueReader;
 import dev.hindsight.model.problem.ErrorCode;
@@ -213,7 +214,7 @@ public final class JsonObjects implements AutoCloseable {
         if (failure.getCause() instanceof IOException unreadable) {
             return content.unreadable(unreadable, number - 1);
         }
-        if (JsonTexts.isBrokenSurrogate(failure)) {
+        if (CanonicalJson.isBrokenSurrogate(failure)) {
             return Refusals.invalid(number, ValueReader.HALF_A_PAIR);
         }
         if (failure instanceof UnexpectedEndOfInputException

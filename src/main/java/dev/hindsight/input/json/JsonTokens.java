@@ -3,6 +3,7 @@ package dev.hindsight.input.json;
 import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.file.MeteredStream;
 import dev.hindsight.input.file.Refusals;
+import dev.hindsight.input.value.CanonicalJson;
 import dev.hindsight.model.problem.Excerpt;
 import dev.hindsight.platform.Limits;
 import java.io.IOException;
@@ -27,7 +28,7 @@ final class JsonTokens implements AutoCloseable {
         this.bytes = MeteredStream.perRow(body, limits);
         try {
             this.text = new RecurringObjects(content.text(bytes));
-            this.parser = JsonTexts.PARSERS.createParser(ObjectReadContext.empty(), text);
+            this.parser = CanonicalJson.PARSERS.createParser(ObjectReadContext.empty(), text);
         } catch (IOException e) {
             IOUtils.closeQuietly(bytes);
             throw content.unreadable(e, 0);

@@ -1,11 +1,18 @@
 package dev.hindsight.input.suggest;
 
+import dev.hindsight.input.suggest.sample.FileSample;
+import dev.hindsight.input.suggest.sample.KeyCandidates;
+import dev.hindsight.input.suggest.sample.LetterCases;
+import dev.hindsight.input.suggest.sample.RowGroups;
+import dev.hindsight.input.suggest.sample.SampledField;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Problem;
 import dev.hindsight.model.value.ColumnType;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -19,7 +26,7 @@ final class KeySearch {
     private final KeyCandidates candidates;
     private final List<Integer> files;
 
-    /** Rows of one time and file are in one group. A member may have a row in each. */
+    /** Groups the rows by their file and their own time. A member may have one row in each group. */
     private final RowGroups times;
 
     private final int distinctRows;
@@ -31,20 +38,19 @@ final class KeySearch {
         this.distinctRows = distinct(candidates.fields());
     }
 
-    /** Of several files, the key that most rows keep from one to the next. */
+    /** Finds the likeliest key or, in several files, the key that most rows keep from one file to the next. */
     List<SampledField> find(Consumer<String> doubts) {
         List<SampledField> likeliest = likeliest();
         List<List<SampledField>> keys = withRivals(likeliest);
-        var kept = new KeptRows(candidates, files);
+
         List<SampledField> key =
-                keys.stream().max(Comparator.comparing(kept::under)).orElseThrow();
-        int keptRows = kept.under(key);
+                keys.stream().max(Comparator.comparing(this::keptRows)).orElseThrow();
+        int kept = keptRows(key);
         SampledField first = candidates.fields().get(0);
-        // More parts only make a key likelier to change, so a longer rival is none, unless it alone has the first
-        // field.
+        // More parts make a key likelier to change, so a longer key is a rival only if it alone has the first field.
         keys.stream()
                 .filter(rival -> rival.size() <= key.size() || (rival.contains(first) && !key.contains(first)))
-                .filter(rival -> !rival.equals(key) && kept.under(rival) == keptRows)
+                .filter(rival -> !rival.equals(key) && keptRows(rival) == kept)
                 .filter(rival -> rival.stream().allMatch(KeySearch::identifies))
                 .filter(rival -> !key.stream().allMatch(SampledField::isNamedAsKey))
                 .findFirst()
@@ -55,7 +61,29 @@ final class KeySearch {
         return key;
     }
 
-    /** The key, and then the others that tell the rows apart and need all of their parts for that. */
+    /** Counts the rows that a key finds again in a later file. Any file has row numbers, so half of the fields must agree too. */
+    private int keptRows(List<SampledField> key) {
+        List<RowGroups> fields = candidates.valuesOf(candidates.fields());
+        int[] members = RowGroups.byAll(candidates.valuesOf(key)).ofRow();
+        Map<Integer, Integer> lastRows = new HashMap<>();
+        int kept = 0;
+        for (int row = 0; row < members.length; row++) {
+            Integer earlier = lastRows.put(members[row], row);
+            if (earlier != null && files.get(earlier) < files.get(row) && areAlike(fields, earlier, row)) {
+                kept++;
+            }
+        }
+        return kept;
+    }
+
+    private static boolean areAlike(List<RowGroups> fields, int one, int other) {
+        long agreeing = fields.stream()
+                .filter(field -> field.ofRow()[one] == field.ofRow()[other])
+                .count();
+        return agreeing * 2 >= fields.size();
+    }
+
+    /** Lists the key, and then the other keys that tell the rows apart and need all of their parts for that. */
     private List<List<SampledField>> withRivals(List<SampledField> key) {
         List<List<SampledField>> keys = new ArrayList<>(List.of(key));
         KeyCandidates.combinationsOf(candidates.that(field -> !field.hasGaps() && identifies(field)))
@@ -70,7 +98,7 @@ final class KeySearch {
     /** Amounts and times are often unique by chance, so they come late, and so do fields with gaps. */
     private List<SampledField> likeliest() {
         List<SampledField> filled = candidates.that(field -> !field.hasGaps());
-        // Such as order_id and line_no, which outrank any one field further right.
+        // Leading fields with names such as order_id and line_no outrank any one field further right.
         List<SampledField> leading = candidates.fields().stream()
                 .takeWhile(field -> filled.contains(field) && field.isNamedAsKey())
                 .toList();
@@ -138,7 +166,7 @@ final class KeySearch {
                 .orElse(key);
     }
 
-    /** Such as a code and the date on which it was withdrawn. */
+    /** Tries the leading fields with an optional one after them, such as a code and the date of its withdrawal. */
     private Optional<List<SampledField>> withNextIfItHasGaps(List<SampledField> leading) {
         List<SampledField> fields = candidates.fields();
         if (leading.isEmpty() || leading.size() == fields.size()) {
@@ -153,7 +181,7 @@ final class KeySearch {
         return KeyCandidates.combinationsOf(among).filter(this::isUnique).findFirst();
     }
 
-    /** Takes each candidate that tells more rows apart, until all are. */
+    /** Builds a key from each candidate that tells more rows apart than those before it do. */
     private Optional<List<SampledField>> allThatAreNeeded(List<SampledField> among) {
         var key = new ArrayList<SampledField>();
         RowGroups groups = times;

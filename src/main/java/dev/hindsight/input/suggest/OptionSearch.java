@@ -2,9 +2,9 @@ package dev.hindsight.input.suggest;
 
 import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.file.Records;
-import dev.hindsight.input.file.Spaces;
 import dev.hindsight.input.json.WrappedRows;
 import dev.hindsight.input.rows.TotalsRow;
+import dev.hindsight.input.suggest.sample.FileSample;
 import dev.hindsight.input.upload.Upload;
 import dev.hindsight.model.definition.FieldNames;
 import dev.hindsight.model.problem.Problem;
@@ -22,7 +22,7 @@ final class OptionSearch {
 
     private OptionSearch() {}
 
-    /** The upload's own options, and those found. */
+    /** Gives the upload's own options together with those that were found. */
     static ReadOptions neededBy(Upload upload, Limits limits) {
         ReadOptions given = upload.options();
         return switch (upload.kind()) {
@@ -40,7 +40,7 @@ final class OptionSearch {
         if (rows == null) {
             return null;
         }
-        try (Records records = upload.records(FileSample.CONTROLS, Spaces.DROP)) {
+        try (Records records = FileSample.open(upload)) {
             Records.Row document = Objects.requireNonNull(records.next());
             boolean identified = FieldNames.normalize(document.fields().get(0)).endsWith("id");
             boolean isRow = records.next() != null
@@ -105,7 +105,7 @@ final class OptionSearch {
     }
 
     /**
-     * They are if every row has the header's width without them, and they enclose no more cells than they merely
+     * Quotes are ordinary characters if every row then has the header's width, and they enclose no more cells than they merely
      * start. A quote that only the last row opens is more likely a file that was cut off.
      */
     private static boolean quotesAreOrdinary(Upload upload, ReadOptions bare) {
@@ -132,7 +132,7 @@ final class OptionSearch {
     }
 
     private static Records read(Upload upload, ReadOptions options) {
-        return upload.withOptions(options, ReadOptions.NONE).records(FileSample.CONTROLS, Spaces.DROP);
+        return FileSample.open(upload.withOptions(options, ReadOptions.NONE));
     }
 
     private static ReadOptions found(ReadOptions.@Nullable Quote quote, int footerRows, @Nullable String rowsAt) {

@@ -2,6 +2,7 @@ package dev.hindsight.input.suggest;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.hindsight.input.suggest.history.SuggestedImport;
 import dev.hindsight.model.value.ColumnType;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
@@ -35,7 +36,7 @@ public record Suggestion(
         @JsonProperty("import")
         @JsonInclude(JsonInclude.Include.NON_NULL)
         @Nullable
-        Import importing,
+        SuggestedImport importing,
 
         @Schema(
                 description =
@@ -63,17 +64,4 @@ public record Suggestion(
             @JsonInclude(JsonInclude.Include.NON_NULL)
             @Nullable
             String letterCase) {}
-
-    @Schema(name = "SuggestedImport")
-    public record Import(Parameters parameters, String advice) {}
-
-    /** Each is a parameter of a load. One that the sample does not settle is left out. */
-    @Schema(name = "SuggestedImportParameters")
-    @JsonInclude(JsonInclude.Include.NON_NULL)
-    public record Parameters(
-            String mode,
-            String fromColumn,
-            @Nullable String toColumn,
-            @Nullable String surrogateKeyColumn,
-            @Nullable Boolean toInclusive) {}
 }

@@ -1,6 +1,14 @@
 package dev.hindsight.input.suggest;
 
 import dev.hindsight.input.ReadOptions;
+import dev.hindsight.input.suggest.history.HistoryTableSearch;
+import dev.hindsight.input.suggest.history.HistoryTableSearch.HistoryTable;
+import dev.hindsight.input.suggest.sample.ColumnNaming;
+import dev.hindsight.input.suggest.sample.FieldRoles;
+import dev.hindsight.input.suggest.sample.FileSample;
+import dev.hindsight.input.suggest.sample.KeyCandidates;
+import dev.hindsight.input.suggest.sample.LetterCases;
+import dev.hindsight.input.suggest.sample.SampledField;
 import dev.hindsight.input.upload.Upload;
 import dev.hindsight.model.value.ColumnType;
 import dev.hindsight.platform.Limits;
@@ -32,21 +40,17 @@ public class Suggestions {
         Upload last = uploads[uploads.length - 1];
         Set<String> doubts = new LinkedHashSet<>();
         ReadOptions options = OptionSearch.neededBy(last, limits);
-        HistoryTableSearch.Sampler ofLast =
-                doubtful -> FileSample.of(List.of(last.withOptions(options, ReadOptions.NONE)), limits, doubtful);
-        FileSample sample = ofLast.without(row -> false);
+        FileSample sample = FileSample.of(List.of(last.withOptions(options, ReadOptions.NONE)), limits);
         // Change events have times of their own, whatever the table that they come from keeps.
-        Optional<FieldRoles> history =
-                last.ordered() ? Optional.empty() : HistoryTableSearch.in(sample, ofLast, doubts::add);
+        Optional<HistoryTable> history = last.ordered() ? Optional.empty() : HistoryTableSearch.in(sample, doubts::add);
         if (history.isEmpty() && uploads.length > 1) {
             sample = FileSample.of(
                     Stream.of(uploads)
                             .map(upload -> upload.withOptions(upload.options(), options))
                             .toList(),
-                    limits,
-                    row -> false);
+                    limits);
         }
-        FieldRoles roles = history.isPresent() ? history.get() : oneRowForEachMember(sample, doubts::add);
+        FieldRoles roles = history.isPresent() ? history.get().roles() : oneRowForEachMember(sample, doubts::add);
         if (options.footerRows() > last.options().footerRows()) {
             doubts.add(
                     "The file's end is taken for a footer. If every row is a member, take skipFooter out, or each load drops the last.");
@@ -77,7 +81,7 @@ public class Suggestions {
                 roles.deletedColumn(),
                 roles.deletedValues(),
                 options.given(),
-                roles.importing(),
+                history.map(HistoryTable::importing).orElse(null),
                 List.copyOf(doubts));
     }
 
@@ -94,11 +98,11 @@ public class Suggestions {
         List<SampledField> caseless =
                 key.stream().filter(part -> search.ignoresCase(part, key)).toList();
         return deletedAt == null
-                ? new FieldRoles(columns, key, caseless, List.of(), null, List.of(), null)
-                : new FieldRoles(columns, key, caseless, List.of(), deletedAt.name(), List.of("*"), null);
+                ? new FieldRoles(columns, key, caseless, List.of(), null, List.of())
+                : new FieldRoles(columns, key, caseless, List.of(), deletedAt.name(), List.of("*"));
     }
 
-    /** One that is filled in every row holds a placeholder for the living, and would delete them all. */
+    /** A {@code deleted_at} that is filled in every row has a placeholder for living members, and would delete them all. */
     private static boolean isDeletedAt(SampledField field) {
         boolean times = field.type() == ColumnType.DATE || field.type() == ColumnType.TIMESTAMP;
         return DELETED_AT.matcher(field.words()).matches() && (field.isEmpty() || (times && field.hasGaps()));

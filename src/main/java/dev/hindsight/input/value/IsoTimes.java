@@ -10,7 +10,7 @@ import java.time.ZoneOffset;
 import java.time.temporal.Temporal;
 import org.jspecify.annotations.Nullable;
 
-/** The fast path of {@link Times}: {@code 2023-03-25}, perhaps with {@code T10:15:30.5} and {@code +01:00}. */
+/** The fast path of {@link TimeSpellings}: {@code 2023-03-25}, perhaps with {@code T10:15:30.5} and {@code +01:00}. */
 public final class IsoTimes {
 
     private static final int DATE_LENGTH = 10;

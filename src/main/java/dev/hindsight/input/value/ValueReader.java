@@ -5,7 +5,6 @@ import dev.hindsight.input.FieldSpec;
 import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.ReadOptions.DateOrder;
 import dev.hindsight.input.file.Records.Notation;
-import dev.hindsight.input.json.JsonTexts;
 import dev.hindsight.input.value.Cells.Nested;
 import dev.hindsight.input.value.Cells.Numeral;
 import dev.hindsight.input.value.Cells.Unreadable;
@@ -53,8 +52,8 @@ public final class ValueReader {
     private static final Choice<DateOrder, Temporal> DATE_ORDERS = new Choice<>(
             DateOrder.DMY,
             DateOrder.MDY,
-            Times::read,
-            Times::endsInItsYear,
+            TimeSpellings::read,
+            TimeSpellings::endsInItsYear,
             "Either the day or the month could be first. Write the year first, or send a file with dateOrder=dmy"
                     + " or dateOrder=mdy.",
             "Has its day and month the other way round from dateOrder, or from the column's other dates.",
@@ -65,7 +64,7 @@ public final class ValueReader {
     private final Context context;
     private final @Nullable String nullValue;
     private final Numbers numbers;
-    private final JsonTexts json;
+    private final CanonicalJson json;
     private final Convention<Mark, BigDecimal> decimals;
     private final Convention<DateOrder, Temporal> times;
 
@@ -88,7 +87,7 @@ public final class ValueReader {
         this.context = context;
         this.nullValue = context.options().nullValue();
         this.numbers = new Numbers(context.limits());
-        this.json = new JsonTexts(context.limits());
+        this.json = new CanonicalJson(context.limits());
         var marks = new Choice<Mark, BigDecimal>(
                 Mark.POINT,
                 Mark.COMMA,
@@ -211,11 +210,11 @@ public final class ValueReader {
         ReadOptions.Epoch epoch =
                 type == ColumnType.DATE ? null : context.options().epoch();
         if (epoch != null && COUNT.matcher(text).matches()) {
-            return fromTime(Temporals.sinceEpoch(numbers.exact(text), epoch));
+            return fromTime(CanonicalTimes.sinceEpoch(numbers.exact(text), epoch));
         }
         Temporal time = IsoTimes.read(text);
-        if (time == null && (time = Temporals.infinite(text)) == null && (time = times.read(text, null)) == null) {
-            throw Times.refusal(text, type != ColumnType.DATE);
+        if (time == null && (time = CanonicalTimes.infinite(text)) == null && (time = times.read(text, null)) == null) {
+            throw TimeSpellings.refusal(text, type != ColumnType.DATE);
         }
         return fromTime(time);
     }
@@ -233,14 +232,16 @@ public final class ValueReader {
     }
 
     private Object fromTime(Temporal time) {
-        if (role == FieldSpec.Role.END && Temporals.isInfinity(time)) {
-            return Temporals.OPEN_END;
+        if (role == FieldSpec.Role.END && CanonicalTimes.isInfinity(time)) {
+            return CanonicalTimes.OPEN_END;
         }
-        Temporals.requireFinite(time);
+        CanonicalTimes.requireFinite(time);
         if (type == ColumnType.DATE) {
-            return Temporals.date(time, context.zone());
+            return CanonicalTimes.date(time, context.zone());
         }
-        return type == null ? Temporals.when(time, context.zone()) : Temporals.timestamp(time, context.zone());
+        return type == null
+                ? CanonicalTimes.when(time, context.zone())
+                : CanonicalTimes.timestamp(time, context.zone());
     }
 
     /** Text that stands for itself, and is not to be parsed. */

@@ -1,5 +1,7 @@
-package dev.hindsight.input.suggest;
+package dev.hindsight.input.suggest.history;
 
+import dev.hindsight.input.suggest.sample.RowGroups;
+import dev.hindsight.input.suggest.sample.SampledField;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -28,7 +30,7 @@ final class SampledSpans {
             @Nullable SampledTimes ends,
             @Nullable SampledField currentFlag,
             RowGroups distinctRows) {
-        this.currentFlag = currentFlag != null && VersionFields.isFlag(currentFlag) ? currentFlag : null;
+        this.currentFlag = currentFlag != null && BookkeepingFields.isFlag(currentFlag) ? currentFlag : null;
         var seen = new HashSet<Integer>();
         for (int row = 0; row < starts.instants().size(); row++) {
             Instant start = starts.instants().get(row);
@@ -76,7 +78,7 @@ final class SampledSpans {
                     }
                 } else if (span.open() && currentFlag == null) {
                     leftOpen++;
-                } else if (currentFlag != null && VersionFields.isSet(currentFlag, span.row())) {
+                } else if (currentFlag != null && BookkeepingFields.isSet(currentFlag, span.row())) {
                     simultaneous++;
                 } else if (span.open()) {
                     overlapping++;

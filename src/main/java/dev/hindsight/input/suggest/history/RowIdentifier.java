@@ -1,7 +1,9 @@
-package dev.hindsight.input.suggest;
+package dev.hindsight.input.suggest.history;
 
 import dev.hindsight.input.HistoryTableFields;
-import dev.hindsight.input.suggest.HistoryKeySearch.BusinessKey;
+import dev.hindsight.input.suggest.history.HistoryKeySearch.BusinessKey;
+import dev.hindsight.input.suggest.sample.RowGroups;
+import dev.hindsight.input.suggest.sample.SampledField;
 import dev.hindsight.model.value.ColumnType;
 import java.util.Comparator;
 import java.util.List;
@@ -48,10 +50,15 @@ record RowIdentifier(SampledField field, Name name, boolean isFirst) {
         return plausible ? Optional.of(new RowIdentifier(field, name, place == 0)) : Optional.empty();
     }
 
+    /** Whether its values are no numbers, so that an import cannot keep them as surrogate keys. */
+    boolean isHash() {
+        return !field.isEmpty() && field.type() != ColumnType.INTEGER;
+    }
+
     /**
-     * Whether it tells versions apart, and not members.
+     * Whether this field tells versions apart, and not members.
      *
-     * @param key the best that the other fields have
+     * @param key the best key among the other fields
      * @param flagged whether a field marks each member's current row
      */
     boolean isSurrogateBeside(BusinessKey key, HistoryTableFields names, boolean flagged) {
@@ -72,13 +79,13 @@ record RowIdentifier(SampledField field, Name name, boolean isFirst) {
         return name == Name.LIKELY && (isFirst || isOfSameThingAs(key));
     }
 
-    /** Whether a user should be asked, where it is not taken for one. */
+    /** Whether this field could be a surrogate key after all, which the user is then told. */
     boolean mayBeSurrogateBeside(BusinessKey key) {
         return key.succession().merit() > 0
                 || (key.succession().closesNoRow() && (key.isNamed() || name == Name.LIKELY));
     }
 
-    /** As {@code customer_key} is beside {@code cust_no} or {@code id}, and {@code contract_id} is not. */
+    /** Whether both names speak of one thing: {@code customer_key} and {@code cust_no} do, and so does any beside {@code id}. */
     private boolean isOfSameThingAs(BusinessKey key) {
         String own = field.words();
         return key.parts().stream()

@@ -1,6 +1,8 @@
-package dev.hindsight.input.suggest;
+package dev.hindsight.input.suggest.history;
 
-import dev.hindsight.input.suggest.SampledSpans.Span;
+import dev.hindsight.input.suggest.history.SampledSpans.Span;
+import dev.hindsight.input.suggest.sample.RowGroups;
+import dev.hindsight.input.suggest.sample.SampledField;
 import dev.hindsight.input.value.Numbers;
 import dev.hindsight.model.value.ColumnType;
 import java.util.Collection;
@@ -12,7 +14,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Finds the fields that only repeat a row's place in its member's history. As columns, they would open versions. */
-final class VersionFields {
+final class BookkeepingFields {
 
     private static final Set<String> YES = Set.of("1", "y", "yes", "t", "true", "x", "a", "active", "current");
     private static final Pattern NAME_OF_FLAG =
@@ -25,7 +27,7 @@ final class VersionFields {
     private final Collection<List<Span>> histories;
     private final long followed;
 
-    VersionFields(Collection<List<Span>> histories) {
+    BookkeepingFields(Collection<List<Span>> histories) {
         this.histories = histories;
         this.followed =
                 histories.stream().mapToLong(history -> history.size() - 1).sum();
@@ -40,7 +42,7 @@ final class VersionFields {
         return YES.contains(flag.shown(row).strip().toLowerCase(Locale.ROOT));
     }
 
-    /** A flag that is off in a member's open last row says more than the dates do, so it is not one of these. */
+    /** Whether the field is on in each member's last row only. One that is off in an open last row is a real attribute. */
     boolean marksCurrentRows(SampledField field) {
         return mayBe(field, NAME_OF_FLAG)
                 && isFlag(field)

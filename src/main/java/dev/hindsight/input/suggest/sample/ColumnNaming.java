@@ -1,4 +1,4 @@
-package dev.hindsight.input.suggest;
+package dev.hindsight.input.suggest.sample;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Names that a definition accepts, for fields as files have them. */
-final class ColumnNaming {
+public final class ColumnNaming {
 
     private static final int MAX_BYTES = 50;
 
@@ -22,12 +22,12 @@ final class ColumnNaming {
     private static final List<String> GENERATED =
             Stream.of(SystemColumn.values()).map(SystemColumn::defaultName).toList();
 
-    record Name(String name, List<String> aliases) {}
+    public record Name(String name, List<String> aliases) {}
 
     private ColumnNaming() {}
 
     /** Of fields that differ only in case or punctuation, the first gets the name, and the others get no alias. */
-    static List<Name> of(List<String> fields) {
+    public static List<Name> of(List<String> fields) {
         Set<String> reserved = new HashSet<>();
         GENERATED.forEach(name -> reserved.add(FieldNames.normalize(name)));
         Set<String> taken = new HashSet<>();

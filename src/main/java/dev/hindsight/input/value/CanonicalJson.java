@@ -1,9 +1,6 @@
-package dev.hindsight.input.json;
+package dev.hindsight.input.value;
 
 import dev.hindsight.input.file.Refusals;
-import dev.hindsight.input.value.Numbers;
-import dev.hindsight.input.value.UnfitValue;
-import dev.hindsight.input.value.ValueReader;
 import dev.hindsight.model.value.JsonValue;
 import dev.hindsight.platform.Limits;
 import java.util.StringJoiner;
@@ -16,10 +13,10 @@ import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.json.JsonFactory;
 
 /** Writes the canonical spelling of {@link JsonValue}. It is stored, so it is not left to a library's defaults. */
-public final class JsonTexts {
+public final class CanonicalJson {
 
     /** Our own limits are the ones that count, and a table of names would grow with the input. */
-    static final JsonFactory PARSERS = JsonFactory.builder()
+    public static final JsonFactory PARSERS = JsonFactory.builder()
             .disable(JsonFactory.Feature.CANONICALIZE_PROPERTY_NAMES)
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(Integer.MAX_VALUE)
@@ -33,7 +30,7 @@ public final class JsonTexts {
     private final Numbers numbers;
     private long size;
 
-    public JsonTexts(Limits limits) {
+    public CanonicalJson(Limits limits) {
         this.limits = limits;
         this.numbers = new Numbers(limits);
     }
@@ -54,7 +51,7 @@ public final class JsonTexts {
     }
 
     /** Jackson lets half of a pair through in a value, but stops at one in a name. */
-    static boolean isBrokenSurrogate(JacksonException failure) {
+    public static boolean isBrokenSurrogate(JacksonException failure) {
         return String.valueOf(failure.getOriginalMessage()).contains("surrogate");
     }
 

@@ -1,4 +1,4 @@
-package dev.hindsight.input.suggest;
+package dev.hindsight.input.suggest.sample;
 
 import java.util.Collection;
 import java.util.HashMap;
@@ -12,18 +12,18 @@ import org.jspecify.annotations.Nullable;
  * @param ofRow each row's group, numbered from 0 with no gaps
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
-record RowGroups(int[] ofRow) {
+public record RowGroups(int[] ofRow) {
 
-    /** Rows with equal cells are in one group. */
-    static RowGroups by(List<?> cells) {
+    /** Groups the rows that have equal cells. */
+    public static RowGroups by(List<?> cells) {
         var numbers = new HashMap<@Nullable Object, Integer>();
         return new RowGroups(cells.stream()
                 .mapToInt(cell -> numbers.computeIfAbsent(cell, unseen -> numbers.size()))
                 .toArray());
     }
 
-    /** Rows are in one group if they are here and in each of the others. */
-    RowGroups splitBy(Collection<RowGroups> others) {
+    /** Splits these groups, so that two rows stay together only if each of the other groupings has them together too. */
+    public RowGroups splitBy(Collection<RowGroups> others) {
         RowGroups groups = this;
         for (RowGroups other : others) {
             int[] coarse = groups.ofRow;
@@ -34,11 +34,11 @@ record RowGroups(int[] ofRow) {
         return groups;
     }
 
-    static RowGroups byAll(List<RowGroups> parts) {
+    public static RowGroups byAll(List<RowGroups> parts) {
         return parts.get(0).splitBy(parts.subList(1, parts.size()));
     }
 
-    int count() {
+    public int count() {
         return IntStream.of(ofRow).max().orElse(-1) + 1;
     }
 }

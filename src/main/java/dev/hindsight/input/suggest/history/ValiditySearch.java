@@ -1,6 +1,8 @@
-package dev.hindsight.input.suggest;
+package dev.hindsight.input.suggest.history;
 
 import dev.hindsight.input.HistoryTableFields;
+import dev.hindsight.input.suggest.sample.FileSample;
+import dev.hindsight.input.suggest.sample.SampledField;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -37,7 +39,7 @@ final class ValiditySearch {
                 .toList();
     }
 
-    /** Some rows are open and some are closed, and nearly all of those end after they start. */
+    /** Whether some rows are open and some are closed, and nearly all closed ones end after they start. */
     private static boolean maySpan(SampledTimes starts, SampledTimes ends) {
         int open = 0;
         int inOrder = 0;

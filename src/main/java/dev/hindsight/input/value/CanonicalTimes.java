@@ -18,7 +18,7 @@ import java.time.temporal.Temporal;
 import org.jspecify.annotations.Nullable;
 
 /** Any {@code java.time} value with a date in it, as a canonical date, timestamp or {@link When}. */
-final class Temporals {
+final class CanonicalTimes {
 
     /** The first and the last instant that are in the years 1 to 9999 in any time zone. */
     private static final Instant FIRST = LocalDate.of(1, 1, 1).atStartOfDay().toInstant(ZoneOffset.MAX);
@@ -28,7 +28,7 @@ final class Temporals {
 
     static final When OPEN_END = new When.Day(LocalDate.of(9999, 12, 31));
 
-    private Temporals() {}
+    private CanonicalTimes() {}
 
     /** PostgreSQL's two infinities, as its driver gives them too; null for any other text. */
     static @Nullable Temporal infinite(String text) {

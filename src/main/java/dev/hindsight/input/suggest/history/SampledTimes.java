@@ -1,6 +1,8 @@
-package dev.hindsight.input.suggest;
+package dev.hindsight.input.suggest.history;
 
 import dev.hindsight.input.FieldSpec;
+import dev.hindsight.input.suggest.sample.SampledField;
+import dev.hindsight.input.suggest.sample.TypeSearch;
 import dev.hindsight.input.value.UnfitValue;
 import dev.hindsight.input.value.ValueReader;
 import dev.hindsight.model.problem.Excerpt;
@@ -26,7 +28,7 @@ record SampledTimes(SampledField field, List<@Nullable Instant> instants, BitSet
     /** An import takes any end from here on for no end. */
     private static final Instant OPEN = Instant.parse("2079-01-01T00:00:00Z");
 
-    /** In the way of writing that reads the most of them. */
+    /** Reads the field in whichever date order leaves the fewest values unreadable. */
     static SampledTimes of(SampledField field, ValueReader.Context context) {
         return TypeSearch.waysOfWriting(context).stream()
                 .map(way -> read(field, new ValueReader(FieldSpec.end(field.name()), way)))
@@ -34,7 +36,7 @@ record SampledTimes(SampledField field, List<@Nullable Instant> instants, BitSet
                 .orElseThrow();
     }
 
-    /** One impossible date does not make the others anything else. */
+    /** Whether at least half of the values are times. A few impossible dates do not disqualify a field. */
     boolean areTimes() {
         return unreadable.cardinality()
                 <= instants.stream().filter(Objects::nonNull).count();

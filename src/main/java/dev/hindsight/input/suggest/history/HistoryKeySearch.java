@@ -1,5 +1,9 @@
-package dev.hindsight.input.suggest;
+package dev.hindsight.input.suggest.history;
 
+import dev.hindsight.input.suggest.sample.KeyCandidates;
+import dev.hindsight.input.suggest.sample.LetterCases;
+import dev.hindsight.input.suggest.sample.RowGroups;
+import dev.hindsight.input.suggest.sample.SampledField;
 import java.util.List;
 import java.util.Optional;
 
@@ -23,7 +27,7 @@ final class HistoryKeySearch {
         this.spans = spans;
     }
 
-    /** Of the keys with the most merit, the smallest and likeliest. */
+    /** Finds the smallest and likeliest of the keys that have the highest {@linkplain Succession#merit merit}. */
     Optional<BusinessKey> find() {
         List<BusinessKey> keys = KeyCandidates.combinationsOf(candidates.that(field -> true))
                 .map(parts -> key(parts, List.of()))
@@ -60,7 +64,7 @@ final class HistoryKeySearch {
         } else if (key.succession().chained() > 0) {
             return true;
         }
-        // As with a store and a product, each part of such a key repeats.
+        // In a key of several leading fields, such as a store and a product, each part repeats by itself.
         boolean leading = key.parts().size() > 1
                 && key.parts()
                         .containsAll(candidates.fields().subList(0, key.parts().size()))

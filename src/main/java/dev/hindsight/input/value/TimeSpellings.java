@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The spellings of dates and times. */
-final class Times {
+final class TimeSpellings {
 
     private static final int MAX_LENGTH = 100;
     private static final String NAME = "(?<month>\\p{L}{3,10})\\.?";
@@ -56,7 +56,7 @@ final class Times {
     private static final Pattern ZONE_ABBREVIATION = Pattern.compile(".*:\\d\\d.* (?![AP]M|UTC|GMT)[A-Z]{2,5}");
     private static final Map<String, Integer> MONTHS = monthNames("en", "de", "fr", "es", "it", "pt", "nl");
 
-    private Times() {}
+    private TimeSpellings() {}
 
     /** A date, or a time with or without a zone, or null if the text is none of these in the given order. */
     static @Nullable Temporal read(String text, DateOrder order) {

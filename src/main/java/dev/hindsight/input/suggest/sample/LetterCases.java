@@ -1,4 +1,4 @@
-package dev.hindsight.input.suggest;
+package dev.hindsight.input.suggest.sample;
 
 import dev.hindsight.input.value.Cells;
 import dev.hindsight.model.value.ColumnType;
@@ -8,11 +8,11 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A field's text, seen without its letter case. */
-final class LetterCases {
+public final class LetterCases {
 
     private LetterCases() {}
 
-    static RowGroups ignoring(SampledField field) {
+    public static RowGroups ignoring(SampledField field) {
         return RowGroups.by(field.cells().stream()
                 .<@Nullable Object>map(cell -> cell instanceof String text && field.type() == ColumnType.TEXT
                         ? text.toLowerCase(Locale.ROOT)
@@ -21,7 +21,7 @@ final class LetterCases {
     }
 
     /** The {@code letterCase} that changes fewer of the field's values. */
-    static String usualIn(SampledField field) {
+    public static String usualIn(SampledField field) {
         List<String> texts = field.cells().stream()
                 .map(cell -> Objects.toString(Cells.shown(cell), ""))
                 .toList();

@@ -1,15 +1,15 @@
-package dev.hindsight.input.suggest;
+package dev.hindsight.input.suggest.history;
 
 /**
- * How each row is followed by the next of its member, under some key.
+ * Counts the rows of a history table by how their member's next row follows them, under some key.
  *
- * @param exclusive the next starts where it ends
- * @param inclusive the next starts a day, or at most a second, after its end
- * @param overlapping the next starts shortly before its end, or only a flag ends it, as in a table that was kept carelessly
- * @param leftOpen it has no end, so it is an old version that was never closed, or a row of another member
- * @param simultaneous the next starts so early that the two are hardly of one member
- * @param followed all of these, and those that a gap follows
- * @param current the rows that have no end and that none follows
+ * @param exclusive rows whose next row starts where they end
+ * @param inclusive rows whose next row starts a day, or at most a second, after they end
+ * @param overlapping rows that end shortly after the next starts, or that only a flag ends, as in a careless table
+ * @param leftOpen rows with no end, which are old versions that were never closed, or rows of another member
+ * @param simultaneous rows whose next row starts so early that the two are hardly of one member
+ * @param followed all rows that have a next row, even after a gap
+ * @param current rows that have no end and no next row
  */
 record Succession(
         int exclusive,
@@ -28,7 +28,7 @@ record Succession(
         return exclusive + inclusive + overlapping;
     }
 
-    /** The right key chains versions up. One that is too coarse piles them up, and one too fine does neither. */
+    /** Scores the key. The right one chains versions, one that is too coarse overlaps them, and one too fine does neither. */
     int merit() {
         return chained() - simultaneous;
     }

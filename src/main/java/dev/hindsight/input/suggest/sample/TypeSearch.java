@@ -1,4 +1,4 @@
-package dev.hindsight.input.suggest;
+package dev.hindsight.input.suggest.sample;
 
 import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.ReadOptions.DateOrder;
@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The narrowest type that a column's cells look like, and that a load would read them all as. It keeps no cell. */
-final class TypeSearch {
+public final class TypeSearch {
 
     private static final Pattern WHOLE = Pattern.compile("0|-?[1-9]\\d*");
     /** Leading zeros, a plus or an unsigned E are more often a code or a telephone number, and would be lost. */
@@ -63,8 +63,8 @@ final class TypeSearch {
         return type == ColumnType.INTEGER ? List.of(type, ColumnType.DECIMAL) : List.of(type);
     }
 
-    /** Between them, these state each date order and decimal separator that the request leaves open. */
-    static List<Context> waysOfWriting(Context context) {
+    /** Gives two contexts that together try each date order and each decimal separator that the request leaves open. */
+    public static List<Context> waysOfWriting(Context context) {
         return Stream.of(assuming(".", DateOrder.DMY), assuming(",", DateOrder.MDY))
                 .map(assumed -> new Context(
                         context.limits(),

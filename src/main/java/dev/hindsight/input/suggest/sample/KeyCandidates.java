@@ -1,4 +1,4 @@
-package dev.hindsight.input.suggest;
+package dev.hindsight.input.suggest.sample;
 
 import dev.hindsight.input.HistoryTableFields;
 import dev.hindsight.model.value.ColumnType;
@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The fields that could be part of a key, and their combinations, the likeliest first. */
-final class KeyCandidates {
+public final class KeyCandidates {
 
     private static final int COMBINED_FIELDS = 8;
     private static final int COMBINED_AT_ONCE = 3;
@@ -22,7 +22,7 @@ final class KeyCandidates {
     private final List<SampledField> likeliestFirst;
     private final Map<SampledField, RowGroups> values = new HashMap<>();
 
-    KeyCandidates(List<SampledField> fields, Limits limits) {
+    public KeyCandidates(List<SampledField> fields, Limits limits) {
         this.fields = fields;
         fields.forEach(field -> values.put(field, RowGroups.by(field.cells())));
         this.likeliestFirst = fields.stream()
@@ -33,26 +33,26 @@ final class KeyCandidates {
     }
 
     /** All fields, in the file's order, whether they are candidates or not. */
-    List<SampledField> fields() {
+    public List<SampledField> fields() {
         return fields;
     }
 
-    List<SampledField> that(Predicate<SampledField> wanted) {
+    public List<SampledField> that(Predicate<SampledField> wanted) {
         return likeliestFirst.stream().filter(wanted).toList();
     }
 
-    boolean contains(SampledField field) {
+    public boolean contains(SampledField field) {
         return likeliestFirst.contains(field);
     }
 
-    List<RowGroups> valuesOf(List<SampledField> key) {
+    public List<RowGroups> valuesOf(List<SampledField> key) {
         return key.stream()
                 .map(field -> Objects.requireNonNull(values.get(field)))
                 .toList();
     }
 
-    /** Each field alone, and then pairs and triples of the first few, if they can be a key. */
-    static Stream<List<SampledField>> combinationsOf(List<SampledField> among) {
+    /** Lists the keys to try: each field alone, and then pairs and triples of the first few fields. */
+    public static Stream<List<SampledField>> combinationsOf(List<SampledField> among) {
         List<SampledField> first = among.subList(0, Math.min(among.size(), COMBINED_FIELDS));
         return IntStream.rangeClosed(1, COMBINED_AT_ONCE)
                 .boxed()
@@ -60,7 +60,7 @@ final class KeyCandidates {
                 .filter(KeyCandidates::alwaysHasAValue);
     }
 
-    static boolean alwaysHasAValue(List<SampledField> key) {
+    public static boolean alwaysHasAValue(List<SampledField> key) {
         return key.stream().anyMatch(field -> !field.hasGaps());
     }
 

@@ -1,9 +1,14 @@
-package dev.hindsight.input.suggest;
+package dev.hindsight.input.suggest.history;
 
 import dev.hindsight.input.HistoryTableFields;
 import dev.hindsight.input.file.Records;
-import dev.hindsight.input.suggest.HistoryKeySearch.BusinessKey;
-import dev.hindsight.input.suggest.ValiditySearch.Validity;
+import dev.hindsight.input.suggest.history.HistoryKeySearch.BusinessKey;
+import dev.hindsight.input.suggest.history.ValiditySearch.Validity;
+import dev.hindsight.input.suggest.sample.FieldRoles;
+import dev.hindsight.input.suggest.sample.FileSample;
+import dev.hindsight.input.suggest.sample.KeyCandidates;
+import dev.hindsight.input.suggest.sample.RowGroups;
+import dev.hindsight.input.suggest.sample.SampledField;
 import dev.hindsight.model.problem.Excerpt;
 import dev.hindsight.model.value.ColumnType;
 import java.util.ArrayList;
@@ -15,16 +20,13 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether a sample's rows are the versions of a history table, and what becomes of each of its fields. */
-final class HistoryTableSearch {
+public final class HistoryTableSearch {
 
-    /** Samples the file again. */
-    interface Sampler {
-        FileSample without(Predicate<Records.Row> doubtful);
-    }
+    /** What the search finds in a history table. */
+    public record HistoryTable(FieldRoles roles, SuggestedImport importing) {}
 
     private final HistoryTableFields names;
     private final boolean byName;
@@ -58,32 +60,31 @@ final class HistoryTableSearch {
     }
 
     /** @param doubts takes what the sample leaves open, whether it is taken for a history table or not */
-    static Optional<FieldRoles> in(FileSample sample, Sampler sampler, Consumer<String> doubts) {
+    public static Optional<HistoryTable> in(FileSample sample, Consumer<String> doubts) {
         for (Validity validity : ValiditySearch.in(sample)) {
             var search = new HistoryTableSearch(validity, sample);
-            Optional<FieldRoles> roles = search.identifier
+            Optional<HistoryTable> found = search.identifier
                     .map(RowIdentifier::field)
                     .filter(field -> field.type() == ColumnType.INTEGER && field.anyNotPositive())
-                    .map(field -> rolesWithoutUnknownMembers(validity, field.name(), sample, sampler, doubts))
-                    .orElseGet(() -> search.roles(doubts));
-            if (roles.isPresent()) {
-                return roles;
+                    .map(field -> withoutUnknownMembers(validity, field.name(), sample, doubts))
+                    .orElseGet(() -> search.find(doubts));
+            if (found.isPresent()) {
+                return found;
             }
         }
         return Optional.empty();
     }
 
     /** An unknown member's blanks would hide the key, and its placeholders would make every column text. */
-    private static Optional<FieldRoles> rolesWithoutUnknownMembers(
-            Validity validity, String identifier, FileSample whole, Sampler sampler, Consumer<String> doubts) {
+    private static Optional<HistoryTable> withoutUnknownMembers(
+            Validity validity, String identifier, FileSample whole, Consumer<String> doubts) {
         Predicate<Records.Row> isMinusOne = row -> whole.shown(row, identifier).equals("-1");
-        FileSample sample = sampler.without(isMinusOne.or(row -> SampledField.isNotPositive(
-                        whole.shown(row, identifier))
+        FileSample sample = whole.without(isMinusOne.or(row -> SampledField.isNotPositive(whole.shown(row, identifier))
                 && row.fields().stream()
                         .anyMatch(field -> !field.equals(validity.names().to())
                                 && whole.shown(row, field).isBlank())));
-        Optional<FieldRoles> found = new HistoryTableSearch(validity, sample).roles(doubts);
-        found.ifPresent(roles -> {
+        Optional<HistoryTable> found = new HistoryTableSearch(validity, sample).find(doubts);
+        found.map(HistoryTable::roles).ifPresent(roles -> {
             boolean isSurrogate =
                     roles.columns().stream().noneMatch(column -> column.name().equals(identifier));
             Predicate<Records.Row> hasKey = row -> roles.key().stream()
@@ -93,7 +94,7 @@ final class HistoryTableSearch {
         return found;
     }
 
-    private Optional<FieldRoles> roles(Consumer<String> doubts) {
+    private Optional<HistoryTable> find(Consumer<String> doubts) {
         if (!starts.areTimes()) {
             return Optional.empty();
         }
@@ -104,7 +105,7 @@ final class HistoryTableSearch {
                 .find()
                 .orElse(null);
         if (own == null || (other != null && own.isSurrogateBeside(other, names, isFlagged(other)))) {
-            return Optional.ofNullable(other).flatMap(key -> rolesUnder(key, own, doubts));
+            return Optional.ofNullable(other).flatMap(key -> tableUnder(key, own, doubts));
         }
         // Contracts follow each other as versions do, but each has an identifier of its own.
         boolean isOwnKey =
@@ -121,33 +122,33 @@ final class HistoryTableSearch {
                                     SampledField.listed(other.parts()),
                                     Excerpt.quoted(own.field().name())));
         }
-        return key.flatMap(found -> rolesUnder(found, null, doubts));
+        return key.flatMap(found -> tableUnder(found, null, doubts));
     }
 
-    private Optional<FieldRoles> rolesUnder(
+    private Optional<HistoryTable> tableUnder(
             BusinessKey key, @Nullable RowIdentifier surrogate, Consumer<String> doubts) {
         if (!showsVersions(key, surrogate)) {
             return Optional.empty();
         }
-        var versionFields = new VersionFields(spans.ofEach(key.members()));
+        var bookkeepingFields = new BookkeepingFields(spans.ofEach(key.members()));
         List<SampledField> columns = new ArrayList<>(rest);
         columns.removeIf(field -> surrogate != null && field.equals(surrogate.field()));
         List<SampledField> bookkeeping = columns.stream()
                 .filter(field -> !key.parts().contains(field))
-                .filter(field -> versionFields.marksCurrentRows(field) || versionFields.numbersVersions(field))
+                .filter(field -> bookkeepingFields.marksCurrentRows(field) || bookkeepingFields.numbersVersions(field))
                 .toList();
         columns.removeAll(bookkeeping);
         doubtsAbout(key, surrogate).forEach(doubts);
-        var advice = new ImportAdvice(names, surrogate == null ? null : surrogate.field(), key.succession());
-        return Optional.of(new FieldRoles(
-                columns,
-                key.parts(),
-                key.caseless(),
-                Stream.concat(advice.ignored().stream(), bookkeeping.stream().map(SampledField::name))
-                        .toList(),
-                names.deleted(),
-                List.of(),
-                advice.suggestion()));
+        // The import would refuse each of these fields.
+        List<String> ignored = new ArrayList<>();
+        if (surrogate != null && surrogate.isHash()) {
+            ignored.add(surrogate.field().name());
+        }
+        ignored.addAll(names.toIgnore());
+        bookkeeping.forEach(field -> ignored.add(field.name()));
+        return Optional.of(new HistoryTable(
+                new FieldRoles(columns, key.parts(), key.caseless(), ignored, names.deleted(), List.of()),
+                SuggestedImport.of(names, surrogate, key.succession())));
     }
 
     private boolean showsVersions(BusinessKey key, @Nullable RowIdentifier surrogate) {
@@ -198,7 +199,7 @@ final class HistoryTableSearch {
             return succession.merit() > 0;
         }
         return (succession.isTidy() || succession.closesNoRow())
-                && rest.stream().anyMatch(new VersionFields(spans.ofEach(key.members()))::marksCurrentRows);
+                && rest.stream().anyMatch(new BookkeepingFields(spans.ofEach(key.members()))::marksCurrentRows);
     }
 
     private HistoryKeySearch keysAmong(List<SampledField> fields) {

@@ -1,4 +1,4 @@
-package dev.hindsight.input.suggest;
+package dev.hindsight.input.suggest.sample;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -8,11 +8,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param caseless the parts of the key whose letter case does not matter
  */
-record FieldRoles(
+public record FieldRoles(
         List<SampledField> columns,
         List<SampledField> key,
         List<SampledField> caseless,
         List<String> ignored,
         @Nullable String deletedColumn,
-        List<String> deletedValues,
-        Suggestion.@Nullable Import importing) {}
+        List<String> deletedValues) {}

@@ -1,4 +1,4 @@
-package dev.hindsight.input.suggest;
+package dev.hindsight.input.suggest.sample;
 
 import dev.hindsight.input.value.Cells;
 import dev.hindsight.model.problem.Excerpt;
@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What a file holds in one field: its cells in the sampled rows, and its type and gaps in all rows. */
-final class SampledField {
+public final class SampledField {
 
     private static final Pattern KEY_NAME =
             Pattern.compile("(.*_)?(id|uuid|key|code|no|nr|num|number|sku|symbol)|(id|code)_.*");
@@ -33,63 +33,63 @@ final class SampledField {
         this.types = types;
     }
 
-    /** As the file spells it. */
-    String name() {
+    /** The name as the file spells it. */
+    public String name() {
         return name;
     }
 
-    /** In lower case, with underscores between words. */
-    String words() {
+    /** The name in lower case, with underscores between its words. */
+    public String words() {
         return ColumnNaming.spelled(name);
     }
 
-    boolean isNamedAsKey() {
+    public boolean isNamedAsKey() {
         return KEY_NAME.matcher(words()).matches();
     }
 
-    ColumnType type() {
+    public ColumnType type() {
         return types.narrowest();
     }
 
-    /** One for each sampled row, which is null where the row has no value. */
-    List<@Nullable Object> cells() {
+    /** The field's cell in each sampled row, or null where that row has no value. */
+    public List<@Nullable Object> cells() {
         return cells;
     }
 
-    boolean hasGaps() {
+    public boolean hasGaps() {
         return filledRows < rows;
     }
 
-    boolean isEmpty() {
+    public boolean isEmpty() {
         return filledRows == 0;
     }
 
-    /** In characters. */
+    /** The length of the longest value, in characters. */
     int longest() {
         return longest;
     }
 
     /** Whether some row has a number that an unknown member's surrogate key could be. */
-    boolean anyNotPositive() {
+    public boolean anyNotPositive() {
         return anyNotPositive;
     }
 
-    static boolean isNotPositive(String number) {
+    public static boolean isNotPositive(String number) {
         return number.equals("0") || number.startsWith("-");
     }
 
     /** The sampled row's cell as text, which is empty where it has no value. */
-    String shown(int row) {
+    public String shown(int row) {
         return Objects.toString(Cells.shown(cells.get(row)), "");
     }
 
     /** Whether most values have several words, as names and descriptions do. */
-    boolean isProse() {
+    public boolean isProse() {
         return most(text -> text.contains(" "));
     }
 
-    /** Whether it holds dates or times, or days such as 20240301, but perhaps for some that are impossible. */
-    boolean isMostlyTimes() {
+    /** Whether most values look like dates or times, or like days such as 20240301. Some may be impossible dates. */
+    public boolean isMostlyTimes() {
         return type() == ColumnType.DATE
                 || type() == ColumnType.TIMESTAMP
                 || ((type() == ColumnType.TEXT || type() == ColumnType.INTEGER)
@@ -105,8 +105,8 @@ final class SampledField {
                 > cells.stream().filter(Objects::nonNull).count();
     }
 
-    /** For a message. */
-    static String listed(List<SampledField> fields) {
+    /** Lists the fields' names for a message. */
+    public static String listed(List<SampledField> fields) {
         return fields.stream().map(field -> Excerpt.quoted(field.name())).collect(Collectors.joining(" and "));
     }
 

@@ -1,4 +1,4 @@
-package dev.hindsight.input.suggest;
+package dev.hindsight.input.suggest.sample;
 
 import dev.hindsight.input.FieldSpec;
 import dev.hindsight.input.InputRow;
@@ -31,19 +31,19 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One or more files by field, without its deletes and control fields. All rows are looked at, and the first are kept. */
-final class FileSample {
+public final class FileSample {
 
     private static final int MAX_ROWS = 10_000;
     private static final int MAX_CELLS = 250_000;
     private static final int MAX_CHARACTERS = 4_000_000;
 
-    /** Several files share the room of this many. */
+    /** All files together may take this many times the room of one. */
     private static final int MAX_SHARES = 3;
 
     private static final int MAX_SET_ASIDE = 20;
     private static final int TIME = 0;
     private static final int DELETED = 1;
-    static final RowSpec CONTROLS = new RowSpec(
+    private static final RowSpec CONTROLS = new RowSpec(
             List.of(FieldSpec.time(DebeziumRecords.TIME), FieldSpec.of(DebeziumRecords.DELETED, ColumnType.BOOLEAN)),
             List.of("_valid_to", "_as_of", "_sequence"),
             RowSpec.UnknownFields.IGNORE,
@@ -57,6 +57,7 @@ final class FileSample {
     private final List<Records.Row> setAside = new ArrayList<>();
     private final ValueReader.Context context;
     private final Map<String, ColumnType> declaredTypes;
+    private final List<Upload> uploads;
     private long rows;
     private long nameCharacters;
     private Room room = new Room(0, 1);
@@ -80,78 +81,81 @@ final class FileSample {
         }
     }
 
-    private FileSample(ValueReader.Context context, Map<String, ColumnType> declaredTypes) {
-        this.context = context;
-        this.declaredTypes = declaredTypes;
-    }
-
-    /** @param doubtful rows that are left out until they are {@linkplain #admit admitted} */
-    static FileSample of(List<Upload> uploads, Limits limits, Predicate<Records.Row> doubtful) {
-        FileSample sample = null;
+    private FileSample(List<Upload> uploads, Limits limits, Predicate<Records.Row> doubtful) {
+        this.uploads = uploads;
+        Upload first = uploads.get(0);
+        try (Records records = open(first)) {
+            context = new ValueReader.Context(
+                    limits, ZoneOffset.UTC, first.options(), records.notation(), Convention.Lookahead.NONE);
+            declaredTypes = records.declaredTypes();
+        }
         for (int file = 0; file < uploads.size(); file++) {
-            Upload upload = uploads.get(file);
-            try (Records records = upload.records(CONTROLS, Spaces.DROP)) {
-                if (sample == null) {
-                    sample = new FileSample(
-                            new ValueReader.Context(
-                                    limits,
-                                    ZoneOffset.UTC,
-                                    upload.options(),
-                                    records.notation(),
-                                    Convention.Lookahead.NONE),
-                            records.declaredTypes());
-                } else if (records.notation() != sample.context.notation()) {
+            room = new Room(file, uploads.size());
+            try (Records records = open(uploads.get(file))) {
+                if (records.notation() != context.notation()) {
                     throw ErrorCode.INVALID_VALUE.problem("The files are of several formats. Send files of one.");
                 }
-                sample.room = new Room(file, uploads.size());
-                sample.read(records, doubtful);
+                read(records, doubtful);
             }
         }
-        if (sample == null || sample.fields.isEmpty()) {
+        if (fields.isEmpty()) {
             throw ErrorCode.INVALID_VALUE.problem("The sample has no fields. Send a header, or at least one row.");
         }
-        return sample;
     }
 
-    /** Lets those of the doubtful rows count that turn out to be of real members. */
-    void admit(Predicate<Records.Row> isReal) {
+    public static FileSample of(List<Upload> uploads, Limits limits) {
+        return new FileSample(uploads, limits, row -> false);
+    }
+
+    /** Opens a file of which no dimension is known yet. */
+    public static Records open(Upload upload) {
+        return upload.records(CONTROLS, Spaces.DROP);
+    }
+
+    /** Samples the files again, and leaves the doubtful rows out until they are {@linkplain #admit admitted}. */
+    public FileSample without(Predicate<Records.Row> doubtful) {
+        return new FileSample(uploads, context.limits(), doubtful);
+    }
+
+    /** Adds those of the doubtful rows to the sample that turn out to be real members. */
+    public void admit(Predicate<Records.Row> isReal) {
         setAside.stream().filter(isReal).forEach(row -> add(row, null));
         finish();
     }
 
-    /** Empty where the row has no value in the field. */
-    String shown(Records.Row row, String field) {
+    /** The row's value in a field as text, which is empty where it has none. */
+    public String shown(Records.Row row, String field) {
         int cell = row.fields().indexOf(field);
         return cell < 0 ? "" : shown(row.cells()[cell]);
     }
 
-    /** Identical rows are in one group. */
-    RowGroups distinctRows() {
+    /** Groups the sampled rows that are identical. */
+    public RowGroups distinctRows() {
         return RowGroups.byAll(fields.values().stream()
                 .map(field -> RowGroups.by(field.cells()))
                 .toList());
     }
 
     /** The number of each sampled row's file. */
-    List<Integer> files() {
+    public List<Integer> files() {
         return files;
     }
 
-    List<SampledField> fields() {
+    public List<SampledField> fields() {
         return List.copyOf(fields.values());
     }
 
-    /** Fields such as {@code #}, which are not among {@link #fields}. */
-    List<String> unmatchable() {
+    /** The fields that no column's name can match, such as {@code #}. They are not among {@link #fields}. */
+    public List<String> unmatchable() {
         return List.copyOf(unmatchable);
     }
 
     /** Each sampled row's own time, if it has one. */
-    List<@Nullable Object> times() {
+    public List<@Nullable Object> times() {
         return times;
     }
 
-    ValueReader.Context context() {
+    public ValueReader.Context context() {
         return context;
     }
 
@@ -162,7 +166,7 @@ final class FileSample {
         for (Records.Row row = records.next(); row != null; row = records.next()) {
             InputRow control = converter.convert(row);
             if (control.isMisshapen()) {
-                // Past the sample it is left to the load, which may set it aside.
+                // A misshapen row beyond the sampled ones is left to the load, which may set it aside.
                 if (!room.isFull(fields.size())) {
                     RowError error = control.errors().get(0);
                     throw new Problem(ErrorCode.INVALID_VALUE, error.describe(), List.of(error));
