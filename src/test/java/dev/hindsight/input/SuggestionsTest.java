@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.input.suggest.Suggestion;
 import dev.hindsight.input.suggest.Suggestions;
+import dev.hindsight.input.suggest.history.SuggestedImport;
 import dev.hindsight.input.upload.Upload;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.value.ColumnType;
@@ -218,7 +219,7 @@ class SuggestionsTest {
             """)
     void aHistoryTableGetsItsImport(String lines, String columns, String parameters, String ignored) {
         Suggestion suggestion = suggest("a.csv", withDays(lines));
-        Suggestion.Parameters found =
+        SuggestedImport.Parameters found =
                 Objects.requireNonNull(suggestion.importing()).parameters();
 
         assertThat(keyOf(suggestion) + " / "
@@ -242,7 +243,7 @@ class SuggestionsTest {
         assertThat(suggestion.key()).containsExactly("c2");
         assertThat(suggestion.ignoredColumns()).containsExactly("c3", "c4");
         assertThat(Objects.requireNonNull(suggestion.importing()).parameters())
-                .isEqualTo(new Suggestion.Parameters("import", "c6", "c7", "c1", false));
+                .isEqualTo(new SuggestedImport.Parameters("import", "c6", "c7", "c1", false));
     }
 
     @ParameterizedTest
