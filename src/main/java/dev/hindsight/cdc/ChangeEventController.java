@@ -3,7 +3,7 @@ package dev.hindsight.cdc;
 import dev.hindsight.api.ApiOutline;
 import dev.hindsight.catalog.Turns;
 import dev.hindsight.cdc.EventRouter.RoutedEvents;
-import dev.hindsight.input.ReadOptions;
+import dev.hindsight.input.spec.ReadOptions;
 import dev.hindsight.input.upload.Upload;
 import dev.hindsight.input.upload.Uploads;
 import dev.hindsight.platform.security.Caller;

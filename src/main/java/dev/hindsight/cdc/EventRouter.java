@@ -2,9 +2,9 @@ package dev.hindsight.cdc;
 
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.cdc.SkippedTables.SkippedTable;
-import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.debezium.SourceTable;
 import dev.hindsight.input.debezium.TableEvents;
+import dev.hindsight.input.spec.ReadOptions;
 import dev.hindsight.input.upload.Upload;
 import dev.hindsight.load.options.LoadDefaults;
 import dev.hindsight.load.report.LoadReport;

@@ -1,9 +1,9 @@
 package dev.hindsight.cdc;
 
 import dev.hindsight.catalog.Dimension;
-import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.debezium.SourceTable;
 import dev.hindsight.input.debezium.TableEvents;
+import dev.hindsight.input.spec.ReadOptions;
 import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.definition.Feed;
 import java.util.Collections;

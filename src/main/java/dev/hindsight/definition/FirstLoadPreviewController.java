@@ -6,7 +6,7 @@ import dev.hindsight.catalog.Effect;
 import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Turns;
 import dev.hindsight.catalog.loads.Load;
-import dev.hindsight.input.ReadOptions;
+import dev.hindsight.input.spec.ReadOptions;
 import dev.hindsight.input.upload.OwnFiles;
 import dev.hindsight.input.upload.Upload;
 import dev.hindsight.input.upload.Uploads;

@@ -2,7 +2,7 @@ package dev.hindsight.definition;
 
 import dev.hindsight.api.ApiOutline;
 import dev.hindsight.api.FileBody;
-import dev.hindsight.input.ReadOptions;
+import dev.hindsight.input.spec.ReadOptions;
 import dev.hindsight.input.suggest.Suggestion;
 import dev.hindsight.input.suggest.Suggestions;
 import dev.hindsight.input.upload.Upload;

@@ -11,7 +11,7 @@ import dev.hindsight.catalog.Turns;
 import dev.hindsight.catalog.loads.Idempotency;
 import dev.hindsight.catalog.loads.Load;
 import dev.hindsight.catalog.loads.Loads;
-import dev.hindsight.input.ReadOptions;
+import dev.hindsight.input.spec.ReadOptions;
 import dev.hindsight.input.upload.OwnFiles;
 import dev.hindsight.input.upload.Upload;
 import dev.hindsight.input.upload.Uploads;

@@ -3,7 +3,7 @@ package dev.hindsight.load;
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.loads.Idempotency;
 import dev.hindsight.catalog.loads.Load;
-import dev.hindsight.input.RowSource;
+import dev.hindsight.input.rows.RowSource;
 import dev.hindsight.load.options.LoadSettings;
 import java.util.List;
 import java.util.Optional;

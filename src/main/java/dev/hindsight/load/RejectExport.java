@@ -2,9 +2,9 @@ package dev.hindsight.load;
 
 import dev.hindsight.catalog.loads.RejectedRow;
 import dev.hindsight.catalog.loads.RejectedRows;
-import dev.hindsight.input.InputRow;
-import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.cell.Cells;
 import dev.hindsight.input.csv.FormulaEscapes;
+import dev.hindsight.input.spec.RowSpec;
 import dev.hindsight.load.report.RejectJson;
 import dev.hindsight.output.CsvOutput;
 import dev.hindsight.output.TableColumn;
@@ -84,7 +84,7 @@ record RejectExport(RejectedRows rejectedRows, long loadId) {
     private static List<@Nullable String> cellsUnder(Collection<String> header, RejectedRow row) {
         Map<String, @Nullable String> given = RejectJson.of(row).fields();
         List<@Nullable String> cells = new ArrayList<>();
-        header.forEach(field -> cells.add(given.getOrDefault(field, InputRow.OMITTED_TEXT)));
+        header.forEach(field -> cells.add(given.getOrDefault(field, Cells.OMITTED_TEXT)));
         return cells;
     }
 

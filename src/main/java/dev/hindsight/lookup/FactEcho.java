@@ -1,9 +1,9 @@
 package dev.hindsight.lookup;
 
+import dev.hindsight.input.cell.Cells;
 import dev.hindsight.input.file.FileMedia;
 import dev.hindsight.input.parquet.ParquetFile;
 import dev.hindsight.input.upload.Upload;
-import dev.hindsight.input.value.Cells;
 import dev.hindsight.output.CsvOutput;
 import dev.hindsight.output.TableColumn;
 import dev.hindsight.output.parquet.ParquetTable;

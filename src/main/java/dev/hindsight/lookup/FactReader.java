@@ -1,9 +1,9 @@
 package dev.hindsight.lookup;
 
-import dev.hindsight.input.FieldSpec;
-import dev.hindsight.input.InputRow;
-import dev.hindsight.input.RowSource;
-import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.rows.InputRow;
+import dev.hindsight.input.rows.RowSource;
+import dev.hindsight.input.spec.FieldSpec;
+import dev.hindsight.input.spec.RowSpec;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.KeyCodec;
 import dev.hindsight.model.problem.ErrorCode;

@@ -1,7 +1,7 @@
 package dev.hindsight.lookup;
 
 import dev.hindsight.api.UrlValues;
-import dev.hindsight.input.FieldSpec;
+import dev.hindsight.input.spec.FieldSpec;
 import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.FieldNames;

@@ -2,9 +2,9 @@ package dev.hindsight.output;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.QuoteStrategy;
+import dev.hindsight.input.cell.Cells;
+import dev.hindsight.input.cell.QuotedCell;
 import dev.hindsight.input.csv.FormulaEscapes;
-import dev.hindsight.input.file.QuotedCell;
-import dev.hindsight.input.value.Cells;
 import dev.hindsight.model.value.ColumnType;
 import java.io.IOException;
 import java.io.OutputStream;

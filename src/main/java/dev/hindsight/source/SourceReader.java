@@ -7,11 +7,12 @@ import dev.hindsight.catalog.Dimensions;
 import dev.hindsight.catalog.loads.Loads;
 import dev.hindsight.catalog.loads.RejectedRow;
 import dev.hindsight.catalog.loads.RejectedRows;
-import dev.hindsight.input.InputRow;
-import dev.hindsight.input.RowSource;
-import dev.hindsight.input.RowSpec;
 import dev.hindsight.input.SeenRows;
+import dev.hindsight.input.cell.Cells;
+import dev.hindsight.input.rows.InputRow;
 import dev.hindsight.input.rows.NativeRows;
+import dev.hindsight.input.rows.RowSource;
+import dev.hindsight.input.spec.RowSpec;
 import dev.hindsight.load.options.LoadDefaults;
 import dev.hindsight.load.options.LoadSettings;
 import dev.hindsight.model.definition.Definition;
@@ -108,7 +109,7 @@ class SourceReader {
     private static long hashOf(RejectedRow row) {
         HashStream64 hash = Hashing.murmur3_128().hashStream();
         row.cells().stream()
-                .filter(cell -> !InputRow.OMITTED_TEXT.equals(cell))
+                .filter(cell -> !Cells.OMITTED_TEXT.equals(cell))
                 .forEach(cell -> hash.putString(Objects.toString(cell, "")));
         return hash.getAsLong();
     }

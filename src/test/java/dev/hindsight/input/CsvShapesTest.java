@@ -7,7 +7,10 @@ import static dev.hindsight.model.problem.ErrorCode.MALFORMED_BODY;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hindsight.input.rows.InputRow;
 import dev.hindsight.input.rows.NativeRows;
+import dev.hindsight.input.spec.ConventionMemory;
+import dev.hindsight.input.spec.RowSpec;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -13,6 +13,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.argumentSet;
 
 import dev.hindsight.input.file.FileMedia;
+import dev.hindsight.input.spec.FieldSpec;
+import dev.hindsight.input.spec.ReadOptions;
+import dev.hindsight.input.spec.RowSpec;
 import dev.hindsight.input.upload.Upload;
 import dev.hindsight.input.upload.Uploads;
 import dev.hindsight.model.problem.RowError;

@@ -2,6 +2,8 @@ package dev.hindsight.input;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hindsight.input.spec.FieldSpec;
+import dev.hindsight.input.spec.RowSpec;
 import dev.hindsight.model.value.ColumnType;
 import java.math.BigInteger;
 import java.time.LocalDateTime;

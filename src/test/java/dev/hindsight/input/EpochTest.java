@@ -2,6 +2,7 @@ package dev.hindsight.input;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hindsight.input.rows.InputRow;
 import dev.hindsight.input.rows.NativeRows;
 import dev.hindsight.testing.TestDimension;
 import java.math.BigDecimal;

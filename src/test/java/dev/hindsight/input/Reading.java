@@ -5,6 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.hindsight.input.file.FileMedia;
+import dev.hindsight.input.rows.InputRow;
+import dev.hindsight.input.rows.RowSource;
+import dev.hindsight.input.spec.FieldSpec;
+import dev.hindsight.input.spec.ReadOptions;
+import dev.hindsight.input.spec.RowSpec;
 import dev.hindsight.input.upload.Upload;
 import dev.hindsight.input.upload.Uploads;
 import dev.hindsight.model.Spelling;

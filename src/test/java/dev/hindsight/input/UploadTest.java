@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.hindsight.input.file.FileMedia;
 import dev.hindsight.input.rows.NativeRows;
+import dev.hindsight.input.spec.ReadOptions;
 import dev.hindsight.input.upload.Upload;
 import dev.hindsight.input.upload.Uploads;
 import java.io.IOException;

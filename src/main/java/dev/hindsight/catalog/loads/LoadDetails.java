@@ -1,7 +1,7 @@
 package dev.hindsight.catalog.loads;
 
 import dev.hindsight.catalog.MemberCounts;
-import dev.hindsight.input.ConventionMemory;
+import dev.hindsight.input.spec.ConventionMemory;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

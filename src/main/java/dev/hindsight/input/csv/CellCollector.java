@@ -2,11 +2,11 @@ package dev.hindsight.input.csv;
 
 import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.RecordType;
+import dev.hindsight.input.cell.Cells;
+import dev.hindsight.input.cell.QuotedCell;
+import dev.hindsight.input.cell.Refusals;
+import dev.hindsight.input.cell.Spaces;
 import dev.hindsight.input.file.Authorship;
-import dev.hindsight.input.file.QuotedCell;
-import dev.hindsight.input.file.Refusals;
-import dev.hindsight.input.file.Spaces;
-import dev.hindsight.input.value.Cells;
 import dev.hindsight.platform.Limits;
 import java.util.ArrayList;
 import java.util.BitSet;

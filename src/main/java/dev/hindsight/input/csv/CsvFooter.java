@@ -1,11 +1,11 @@
 package dev.hindsight.input.csv;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
-import dev.hindsight.input.ReadOptions;
+import dev.hindsight.input.cell.Refusals;
+import dev.hindsight.input.cell.Spaces;
 import dev.hindsight.input.file.FileContent;
-import dev.hindsight.input.file.Refusals;
-import dev.hindsight.input.file.Spaces;
 import dev.hindsight.input.file.TableRows;
+import dev.hindsight.input.spec.ReadOptions;
 import org.jspecify.annotations.Nullable;
 
 /** Finds where a CSV file's data ends, in a pass of its own: holding back the last rows would take memory for each. */

@@ -4,13 +4,13 @@ import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
-import dev.hindsight.input.ReadOptions;
-import dev.hindsight.input.ReadOptions.Quote;
 import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.file.FileMedia;
 import dev.hindsight.input.file.HeaderSearch;
 import dev.hindsight.input.file.HeaderSearch.Found;
-import dev.hindsight.input.rows.FieldMatcher;
+import dev.hindsight.input.spec.FieldMatcher;
+import dev.hindsight.input.spec.ReadOptions;
+import dev.hindsight.input.spec.ReadOptions.Quote;
 import dev.hindsight.model.problem.ErrorCode;
 import java.io.IOException;
 import java.io.Reader;
@@ -47,7 +47,8 @@ public record CsvLayout(char separator, Quote quote, long titleLines) {
         String top = top(content);
         String usual = content.media().kind() == FileMedia.Kind.TSV ? "\t,;|" : ",;\t|";
         Matcher excelHint = SEPARATOR_LINE.matcher(top);
-        boolean hinted = excelHint.lookingAt() && canSeparate(excelHint.group(1).charAt(0));
+        boolean hinted = excelHint.lookingAt()
+                && ReadOptions.canSeparate(excelHint.group(1).charAt(0));
         String candidates = stated != null ? stated.toString() : hinted ? excelHint.group(1) : usual;
 
         int skipped = hinted ? 1 : 0;
@@ -111,10 +112,6 @@ public record CsvLayout(char separator, Quote quote, long titleLines) {
         return rows(top, layout, options.footerRows()).stream()
                 .map(TopRow::cells)
                 .toList();
-    }
-
-    public static boolean canSeparate(char c) {
-        return !Character.isLetterOrDigit(c) && !Character.isSurrogate(c) && "\"\r\n\0".indexOf(c) < 0;
     }
 
     CsvReader.CsvReaderBuilder parser() {

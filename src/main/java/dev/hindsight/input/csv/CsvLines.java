@@ -1,10 +1,10 @@
 package dev.hindsight.input.csv;
 
 import de.siegmar.fastcsv.reader.CsvReader;
+import dev.hindsight.input.cell.Spaces;
 import dev.hindsight.input.file.Authorship;
 import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.file.MeteredStream;
-import dev.hindsight.input.file.Spaces;
 import dev.hindsight.platform.Limits;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,14 +1,14 @@
 package dev.hindsight.input.csv;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
-import dev.hindsight.input.ReadOptions;
-import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.cell.Records;
+import dev.hindsight.input.cell.Refusals;
+import dev.hindsight.input.cell.Spaces;
 import dev.hindsight.input.file.FileContent;
-import dev.hindsight.input.file.Records;
-import dev.hindsight.input.file.Refusals;
-import dev.hindsight.input.file.Spaces;
 import dev.hindsight.input.file.TableRows;
-import dev.hindsight.input.rows.FieldMatcher;
+import dev.hindsight.input.spec.FieldMatcher;
+import dev.hindsight.input.spec.ReadOptions;
+import dev.hindsight.input.spec.RowSpec;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Problem;
 import java.io.IOException;

@@ -1,14 +1,14 @@
 package dev.hindsight.input.csv;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
-import dev.hindsight.input.ReadOptions;
-import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.cell.QuotedCell;
+import dev.hindsight.input.cell.Spaces;
 import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.file.HeaderSearch;
-import dev.hindsight.input.file.QuotedCell;
-import dev.hindsight.input.file.Spaces;
 import dev.hindsight.input.file.TableRows;
-import dev.hindsight.input.rows.FieldMatcher;
+import dev.hindsight.input.spec.FieldMatcher;
+import dev.hindsight.input.spec.ReadOptions;
+import dev.hindsight.input.spec.RowSpec;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,12 +1,12 @@
 package dev.hindsight.input.csv;
 
-import dev.hindsight.input.ReadOptions;
-import dev.hindsight.input.RowSpec;
 import dev.hindsight.input.SeenRows;
+import dev.hindsight.input.cell.Records;
+import dev.hindsight.input.cell.Spaces;
 import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.file.FileMedia;
-import dev.hindsight.input.file.Records;
-import dev.hindsight.input.file.Spaces;
+import dev.hindsight.input.spec.ReadOptions;
+import dev.hindsight.input.spec.RowSpec;
 import dev.hindsight.model.problem.Problem;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,10 +1,10 @@
 package dev.hindsight.input.debezium;
 
+import dev.hindsight.input.cell.Cells;
+import dev.hindsight.input.cell.Refusals;
 import dev.hindsight.input.file.FileContent;
-import dev.hindsight.input.file.Refusals;
 import dev.hindsight.input.json.JsonObjects;
 import dev.hindsight.input.json.JsonObjects.Flat;
-import dev.hindsight.input.value.Cells;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Objects;

@@ -1,14 +1,14 @@
 package dev.hindsight.input.debezium;
 
-import dev.hindsight.input.ReadOptions;
-import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.cell.Cells;
+import dev.hindsight.input.cell.Cells.Unreadable;
+import dev.hindsight.input.cell.Records;
 import dev.hindsight.input.debezium.LogPositions.Step;
 import dev.hindsight.input.file.FileContent;
-import dev.hindsight.input.file.Records;
 import dev.hindsight.input.json.JsonObjects.Flat;
-import dev.hindsight.input.rows.FieldMatcher;
-import dev.hindsight.input.value.Cells;
-import dev.hindsight.input.value.Cells.Unreadable;
+import dev.hindsight.input.spec.FieldMatcher;
+import dev.hindsight.input.spec.ReadOptions;
+import dev.hindsight.input.spec.RowSpec;
 import dev.hindsight.model.value.ColumnType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

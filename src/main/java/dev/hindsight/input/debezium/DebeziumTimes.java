@@ -2,8 +2,8 @@ package dev.hindsight.input.debezium;
 
 import static java.time.temporal.ChronoUnit.DAYS;
 
-import dev.hindsight.input.value.Cells.Nested;
-import dev.hindsight.input.value.Cells.Numeral;
+import dev.hindsight.input.cell.Cells.Nested;
+import dev.hindsight.input.cell.Cells.Numeral;
 import dev.hindsight.input.value.UnfitValue;
 import java.time.Duration;
 import java.time.Instant;

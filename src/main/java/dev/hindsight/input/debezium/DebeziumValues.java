@@ -8,11 +8,10 @@ import static java.time.temporal.ChronoUnit.MICROS;
 import static java.time.temporal.ChronoUnit.MILLIS;
 import static java.time.temporal.ChronoUnit.NANOS;
 
-import dev.hindsight.input.InputRow;
-import dev.hindsight.input.value.Cells;
-import dev.hindsight.input.value.Cells.Nested;
-import dev.hindsight.input.value.Cells.Numeral;
-import dev.hindsight.input.value.Cells.Unreadable;
+import dev.hindsight.input.cell.Cells;
+import dev.hindsight.input.cell.Cells.Nested;
+import dev.hindsight.input.cell.Cells.Numeral;
+import dev.hindsight.input.cell.Cells.Unreadable;
 import dev.hindsight.input.value.UnfitValue;
 import dev.hindsight.model.definition.FieldNames;
 import dev.hindsight.model.value.ColumnType;
@@ -47,7 +46,7 @@ final class DebeziumValues {
     @Nullable
     Object decode(String field, @Nullable Object cell, ColumnType wanted, EventSchema schema, EventSource source) {
         if (cell == null || StandIns.isUnavailable(cell)) {
-            return cell == null ? null : InputRow.OMITTED;
+            return cell == null ? null : Cells.OMITTED;
         }
         JsonNode described = schema.of(field);
         try {

@@ -1,8 +1,8 @@
 package dev.hindsight.input.debezium;
 
+import dev.hindsight.input.cell.Cells;
+import dev.hindsight.input.cell.Cells.Numeral;
 import dev.hindsight.input.json.JsonObjects.Flat;
-import dev.hindsight.input.value.Cells;
-import dev.hindsight.input.value.Cells.Numeral;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.hindsight.input.debezium;
 
+import dev.hindsight.input.cell.Cells;
 import dev.hindsight.input.json.JsonObjects.Flat;
-import dev.hindsight.input.value.Cells;
 import dev.hindsight.model.value.Values;
 import java.util.ArrayList;
 import java.util.List;

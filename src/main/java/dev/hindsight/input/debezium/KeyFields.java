@@ -1,8 +1,8 @@
 package dev.hindsight.input.debezium;
 
-import dev.hindsight.input.RowSpec;
 import dev.hindsight.input.json.JsonObjects.Flat;
-import dev.hindsight.input.rows.FieldMatcher;
+import dev.hindsight.input.spec.FieldMatcher;
+import dev.hindsight.input.spec.RowSpec;
 import java.util.List;
 import java.util.Objects;
 

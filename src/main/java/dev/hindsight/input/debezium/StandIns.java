@@ -2,9 +2,9 @@ package dev.hindsight.input.debezium;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.hindsight.input.cell.Cells;
+import dev.hindsight.input.cell.Cells.Nested;
 import dev.hindsight.input.json.JsonObjects.Flat;
-import dev.hindsight.input.value.Cells;
-import dev.hindsight.input.value.Cells.Nested;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.HexFormat;

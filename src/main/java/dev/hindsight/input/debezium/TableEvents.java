@@ -2,10 +2,10 @@ package dev.hindsight.input.debezium;
 
 import com.dynatrace.hash4j.hashing.HashStream128;
 import com.dynatrace.hash4j.hashing.Hashing;
+import dev.hindsight.input.cell.Cells;
+import dev.hindsight.input.cell.Refusals;
 import dev.hindsight.input.file.FileContent;
-import dev.hindsight.input.file.Refusals;
 import dev.hindsight.input.json.JsonObjects.Flat;
-import dev.hindsight.input.value.Cells;
 import dev.hindsight.model.problem.ErrorCode;
 import java.util.HashMap;
 import java.util.HexFormat;

@@ -1,6 +1,6 @@
 package dev.hindsight.input.debezium;
 
-import dev.hindsight.input.value.Cells.Numeral;
+import dev.hindsight.input.cell.Cells.Numeral;
 import dev.hindsight.input.value.UnfitValue;
 import java.math.BigInteger;
 import java.time.Duration;

@@ -1,8 +1,8 @@
 package dev.hindsight.input.file;
 
-import dev.hindsight.input.rows.FieldBinding;
-import dev.hindsight.input.rows.FieldMatcher;
-import dev.hindsight.input.value.Cells;
+import dev.hindsight.input.cell.Cells;
+import dev.hindsight.input.spec.FieldBinding;
+import dev.hindsight.input.spec.FieldMatcher;
 import dev.hindsight.model.definition.FieldNames;
 import dev.hindsight.model.problem.ErrorCode;
 import java.util.Comparator;

@@ -1,5 +1,6 @@
 package dev.hindsight.input.file;
 
+import dev.hindsight.input.cell.Refusals;
 import dev.hindsight.model.problem.Problem;
 import dev.hindsight.platform.Limits;
 import java.io.FilterInputStream;

@@ -1,7 +1,10 @@
 package dev.hindsight.input.file;
 
-import dev.hindsight.input.RowSpec;
-import dev.hindsight.input.value.Cells;
+import dev.hindsight.input.cell.Cells;
+import dev.hindsight.input.cell.QuotedCell;
+import dev.hindsight.input.cell.Records;
+import dev.hindsight.input.cell.Spaces;
+import dev.hindsight.input.spec.RowSpec;
 import dev.hindsight.model.problem.ErrorCode;
 import java.util.Arrays;
 import java.util.List;

@@ -1,4 +1,4 @@
-/** What the readers of all formats share. */
+/** The bytes of an upload, and what the readers of several formats share. */
 @NullMarked
 package dev.hindsight.input.file;
 

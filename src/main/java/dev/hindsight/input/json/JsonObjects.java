@@ -1,10 +1,10 @@
 package dev.hindsight.input.json;
 
+import dev.hindsight.input.cell.Cells;
+import dev.hindsight.input.cell.Refusals;
 import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.file.FileMedia;
-import dev.hindsight.input.file.Refusals;
 import dev.hindsight.input.value.CanonicalJson;
-import dev.hindsight.input.value.Cells;
 import dev.hindsight.input.value.ValueReader;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.value.JsonValue;

@@ -1,8 +1,8 @@
 package dev.hindsight.input.json;
 
+import dev.hindsight.input.cell.Refusals;
 import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.file.MeteredStream;
-import dev.hindsight.input.file.Refusals;
 import dev.hindsight.input.value.CanonicalJson;
 import dev.hindsight.model.problem.Excerpt;
 import dev.hindsight.platform.Limits;

@@ -1,9 +1,9 @@
 package dev.hindsight.input.json;
 
+import dev.hindsight.input.cell.Refusals;
 import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.file.FileMedia;
 import dev.hindsight.input.file.MeteredStream;
-import dev.hindsight.input.file.Refusals;
 import dev.hindsight.model.problem.Problem;
 import java.util.ArrayList;
 import java.util.Comparator;

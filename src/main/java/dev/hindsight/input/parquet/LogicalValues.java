@@ -1,6 +1,6 @@
 package dev.hindsight.input.parquet;
 
-import dev.hindsight.input.value.Cells;
+import dev.hindsight.input.cell.Cells;
 import dev.hindsight.model.value.ColumnType;
 import java.math.BigDecimal;
 import java.math.BigInteger;

@@ -1,7 +1,7 @@
 package dev.hindsight.input.parquet;
 
-import dev.hindsight.input.file.Refusals;
-import dev.hindsight.input.value.Cells;
+import dev.hindsight.input.cell.Cells;
+import dev.hindsight.input.cell.Refusals;
 import dev.hindsight.model.value.ColumnType;
 import dev.hindsight.model.value.JsonValue;
 import dev.hindsight.platform.Limits;

@@ -1,7 +1,7 @@
 package dev.hindsight.input.parquet;
 
+import dev.hindsight.input.cell.Refusals;
 import dev.hindsight.input.file.FileContent;
-import dev.hindsight.input.file.Refusals;
 import dev.hindsight.input.file.Spool;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Problem;

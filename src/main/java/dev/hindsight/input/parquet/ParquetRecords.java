@@ -1,9 +1,9 @@
 package dev.hindsight.input.parquet;
 
+import dev.hindsight.input.cell.Cells;
+import dev.hindsight.input.cell.Records;
+import dev.hindsight.input.cell.Refusals;
 import dev.hindsight.input.file.FileContent;
-import dev.hindsight.input.file.Records;
-import dev.hindsight.input.file.Refusals;
-import dev.hindsight.input.value.Cells;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.value.ColumnType;
 import dev.hindsight.platform.Limits;

@@ -1,6 +1,6 @@
 package dev.hindsight.input.parquet;
 
-import dev.hindsight.input.file.Refusals;
+import dev.hindsight.input.cell.Refusals;
 import dev.hindsight.platform.Limits;
 import java.util.ArrayList;
 import java.util.Iterator;

@@ -1,12 +1,11 @@
 package dev.hindsight.input.rows;
 
 import com.dynatrace.hash4j.hashing.HashValue128;
-import dev.hindsight.input.InputRow;
-import dev.hindsight.input.ReadOptions;
-import dev.hindsight.input.RowSpec;
-import dev.hindsight.input.file.Records;
-import dev.hindsight.input.file.Refusals;
-import dev.hindsight.input.value.Cells;
+import dev.hindsight.input.cell.Cells;
+import dev.hindsight.input.cell.Records;
+import dev.hindsight.input.cell.Refusals;
+import dev.hindsight.input.spec.ReadOptions;
+import dev.hindsight.input.spec.RowSpec;
 import dev.hindsight.input.value.Convention;
 import dev.hindsight.input.value.ValueReader;
 import dev.hindsight.platform.Limits;

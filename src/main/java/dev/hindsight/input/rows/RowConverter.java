@@ -1,10 +1,11 @@
 package dev.hindsight.input.rows;
 
-import dev.hindsight.input.InputRow;
-import dev.hindsight.input.RowSpec;
-import dev.hindsight.input.file.Records;
-import dev.hindsight.input.file.Refusals;
-import dev.hindsight.input.value.Cells;
+import dev.hindsight.input.cell.Cells;
+import dev.hindsight.input.cell.Records;
+import dev.hindsight.input.cell.Refusals;
+import dev.hindsight.input.spec.FieldBinding;
+import dev.hindsight.input.spec.FieldMatcher;
+import dev.hindsight.input.spec.RowSpec;
 import dev.hindsight.input.value.Convention;
 import dev.hindsight.input.value.UnfitValue;
 import dev.hindsight.input.value.ValueReader;
@@ -57,13 +58,13 @@ public final class RowConverter {
         long jsonSize = 0;
         for (int position = 0; position < values.length; position++) {
             int index = bound.cellOf(position);
-            Object cell = index == FieldBinding.NO_CELL || InputRow.OMITTED_TEXT.equals(row.cells()[index])
-                    ? InputRow.OMITTED
+            Object cell = index == FieldBinding.NO_CELL || Cells.OMITTED_TEXT.equals(row.cells()[index])
+                    ? Cells.OMITTED
                     : row.cells()[index];
             try {
-                values[position] = cell == null || cell == InputRow.OMITTED ? cell : readers[position].read(cell);
+                values[position] = cell == null || cell == Cells.OMITTED ? cell : readers[position].read(cell);
             } catch (UnfitValue e) {
-                values[position] = InputRow.OMITTED;
+                values[position] = Cells.OMITTED;
                 reach = reach == UnfitValue.Reach.ITS_ROW ? e.reach() : reach;
                 errors = errors.isEmpty() ? new ArrayList<>() : errors;
                 errors.add(converted.error(spec.wanted().get(position).name(), Cells.shown(cell), e.getMessage()));
@@ -81,7 +82,7 @@ public final class RowConverter {
     /** The values of a misshapen row: its whole key if that is beyond doubt, and otherwise none. */
     private @Nullable Object[] keyAlone(Records.Row row) {
         @Nullable Object[] values = new Object[readers.length];
-        Arrays.fill(values, InputRow.OMITTED);
+        Arrays.fill(values, Cells.OMITTED);
         // A faulty row of the right width is a repeated header, whose key is nobody's.
         if (header == null || row.cells().length == row.fields().size() || !header.keyComesFirstIn(row.cells())) {
             return values;
@@ -94,13 +95,13 @@ public final class RowConverter {
                 }
             }
         } catch (UnfitValue e) {
-            Arrays.fill(values, InputRow.OMITTED);
+            Arrays.fill(values, Cells.OMITTED);
         }
         return values;
     }
 
     /** Lets each column learn from a row that is yet to be converted. */
-    void witness(Records.Row row) {
+    public void witness(Records.Row row) {
         if (row.fault() == null) {
             for (int cell = 0; cell < row.fields().size(); cell++) {
                 for (int position : matcher.match(row.fields().get(cell)).positions()) {
@@ -111,7 +112,7 @@ public final class RowConverter {
     }
 
     /** Each with the position of its field. */
-    Set<String> conventions() {
+    public Set<String> conventions() {
         return IntStream.range(0, readers.length)
                 .boxed()
                 .flatMap(position -> readers[position].convention().map(way -> position + " " + way).stream())
@@ -119,7 +120,7 @@ public final class RowConverter {
     }
 
     /** Ends the batch. */
-    void refuseLateDoubts() {
+    public void refuseLateDoubts() {
         for (int position = 0; position < readers.length; position++) {
             String column = Excerpt.quoted(spec.wanted().get(position).name());
             readers[position].lateDoubt().ifPresent(doubt -> {
@@ -129,7 +130,7 @@ public final class RowConverter {
         }
     }
 
-    boolean anyColumn(Predicate<Convention<?, ?>> test) {
+    public boolean anyColumn(Predicate<Convention<?, ?>> test) {
         return Arrays.stream(readers).anyMatch(reader -> reader.hasConvention(test));
     }
 

@@ -1,7 +1,8 @@
 package dev.hindsight.input.rows;
 
-import dev.hindsight.input.file.Records;
-import dev.hindsight.input.value.Cells;
+import dev.hindsight.input.cell.Cells;
+import dev.hindsight.input.cell.Records;
+import dev.hindsight.input.spec.DecimalMark;
 import dev.hindsight.input.value.Numbers;
 import dev.hindsight.input.value.UnfitValue;
 import dev.hindsight.platform.Limits;
@@ -72,7 +73,7 @@ public final class TotalsRow {
     }
 
     private final Numbers numbers;
-    private final Numbers.Mark mark;
+    private final DecimalMark mark;
     private final List<Sum> sums = new ArrayList<>();
     private final Set<String> labels = new HashSet<>();
     private final boolean labelled;
@@ -80,7 +81,7 @@ public final class TotalsRow {
     /** The cells that are empty in the last row, and in no row so far. */
     private final List<Integer> gaps = new ArrayList<>();
 
-    private TotalsRow(Records.Row row, Numbers numbers, Numbers.Mark mark) {
+    private TotalsRow(Records.Row row, Numbers numbers, DecimalMark mark) {
         this.numbers = numbers;
         this.mark = mark;
         this.labelled = isLabelled(row);
@@ -123,7 +124,7 @@ public final class TotalsRow {
 
     /** How many rows this one and the notes below it are, or 0 unless it sums those above and only notes follow. */
     public static long footerRowsFrom(Records.Row row, Supplier<Records> file, Limits limits) {
-        return Stream.of(Numbers.Mark.values())
+        return Stream.of(DecimalMark.values())
                 .map(mark -> new TotalsRow(row, new Numbers(limits), mark))
                 .filter(TotalsRow::hasTheShape)
                 .mapToLong(totals -> totals.footerRows(file, row.number()))

@@ -4,7 +4,7 @@ import com.dynatrace.hash4j.hashing.HashStream128;
 import com.dynatrace.hash4j.hashing.HashValue128;
 import com.dynatrace.hash4j.hashing.Hashing;
 import dev.hindsight.input.SeenRows;
-import dev.hindsight.input.file.Records;
+import dev.hindsight.input.cell.Records;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;

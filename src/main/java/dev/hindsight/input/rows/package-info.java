@@ -1,4 +1,4 @@
-/** Matching a record's fields to those that a caller wants, and giving them their types. */
+/** Rows whose cells have their types, and the batches that give them. */
 @NullMarked
 package dev.hindsight.input.rows;
 

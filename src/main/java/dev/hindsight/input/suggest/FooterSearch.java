@@ -1,7 +1,7 @@
 package dev.hindsight.input.suggest;
 
-import dev.hindsight.input.file.Records;
-import dev.hindsight.input.value.Cells;
+import dev.hindsight.input.cell.Cells;
+import dev.hindsight.input.cell.Records;
 import dev.hindsight.input.value.Numbers;
 import java.util.Objects;
 import java.util.regex.Pattern;

@@ -1,7 +1,7 @@
 package dev.hindsight.input.suggest;
 
-import dev.hindsight.input.file.Records;
-import dev.hindsight.input.value.Cells;
+import dev.hindsight.input.cell.Cells;
+import dev.hindsight.input.cell.Records;
 import java.util.BitSet;
 import java.util.Map;
 import java.util.Optional;

@@ -1,9 +1,9 @@
 package dev.hindsight.input.suggest;
 
-import dev.hindsight.input.ReadOptions;
-import dev.hindsight.input.file.Records;
+import dev.hindsight.input.cell.Records;
 import dev.hindsight.input.json.WrappedRows;
 import dev.hindsight.input.rows.TotalsRow;
+import dev.hindsight.input.spec.ReadOptions;
 import dev.hindsight.input.suggest.sample.FileSample;
 import dev.hindsight.input.upload.Upload;
 import dev.hindsight.model.definition.FieldNames;

@@ -1,6 +1,6 @@
 package dev.hindsight.input.suggest;
 
-import dev.hindsight.input.ReadOptions;
+import dev.hindsight.input.spec.ReadOptions;
 import dev.hindsight.input.suggest.history.HistoryTableSearch;
 import dev.hindsight.input.suggest.history.HistoryTableSearch.HistoryTable;
 import dev.hindsight.input.suggest.sample.ColumnNaming;

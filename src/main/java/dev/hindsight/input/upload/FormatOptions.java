@@ -1,7 +1,7 @@
 package dev.hindsight.input.upload;
 
-import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.file.FileMedia;
+import dev.hindsight.input.spec.ReadOptions;
 import dev.hindsight.model.problem.ErrorCode;
 import java.util.List;
 

@@ -1,12 +1,12 @@
 package dev.hindsight.input.upload;
 
-import dev.hindsight.input.FieldSpec;
-import dev.hindsight.input.ReadOptions;
-import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.cell.Records;
+import dev.hindsight.input.cell.Spaces;
 import dev.hindsight.input.file.Authorship;
 import dev.hindsight.input.file.FileMedia;
-import dev.hindsight.input.file.Records;
-import dev.hindsight.input.file.Spaces;
+import dev.hindsight.input.spec.FieldSpec;
+import dev.hindsight.input.spec.ReadOptions;
+import dev.hindsight.input.spec.RowSpec;
 import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.definition.Definition;

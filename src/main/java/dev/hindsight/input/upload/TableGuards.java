@@ -1,14 +1,14 @@
 package dev.hindsight.input.upload;
 
-import dev.hindsight.input.InputRow;
-import dev.hindsight.input.ReadOptions;
-import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.cell.Records;
+import dev.hindsight.input.cell.Refusals;
 import dev.hindsight.input.csv.QuotedThroughout;
 import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.file.FileMedia;
-import dev.hindsight.input.file.Records;
-import dev.hindsight.input.file.Refusals;
+import dev.hindsight.input.rows.InputRow;
 import dev.hindsight.input.rows.TotalsRow;
+import dev.hindsight.input.spec.ReadOptions;
+import dev.hindsight.input.spec.RowSpec;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;

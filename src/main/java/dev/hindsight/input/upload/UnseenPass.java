@@ -1,15 +1,14 @@
 package dev.hindsight.input.upload;
 
-import dev.hindsight.input.InputRow;
-import dev.hindsight.input.ReadOptions;
-import dev.hindsight.input.RowSpec;
 import dev.hindsight.input.SeenRows;
+import dev.hindsight.input.cell.Records;
 import dev.hindsight.input.csv.UnseenCsvRecords;
 import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.file.FileMedia;
-import dev.hindsight.input.file.Records;
-import dev.hindsight.input.rows.TypedPass;
+import dev.hindsight.input.rows.InputRow;
 import dev.hindsight.input.rows.UnseenRecords;
+import dev.hindsight.input.spec.ReadOptions;
+import dev.hindsight.input.spec.RowSpec;
 import dev.hindsight.model.value.JsonValue;
 import java.util.List;
 import java.util.Objects;

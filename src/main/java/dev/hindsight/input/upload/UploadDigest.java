@@ -2,8 +2,8 @@ package dev.hindsight.input.upload;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.hindsight.input.ReadOptions;
 import dev.hindsight.input.file.FileContent;
+import dev.hindsight.input.spec.ReadOptions;
 import dev.hindsight.model.value.JsonValue;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,12 +1,12 @@
 package dev.hindsight.input.upload;
 
-import dev.hindsight.input.ReadOptions;
+import dev.hindsight.input.cell.Refusals;
 import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.file.FileMedia;
 import dev.hindsight.input.file.Gunzipped;
 import dev.hindsight.input.file.MeteredStream;
-import dev.hindsight.input.file.Refusals;
 import dev.hindsight.input.file.Spool;
+import dev.hindsight.input.spec.ReadOptions;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Problem;
 import dev.hindsight.platform.Closing;

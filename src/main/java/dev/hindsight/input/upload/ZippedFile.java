@@ -1,12 +1,12 @@
 package dev.hindsight.input.upload;
 
-import dev.hindsight.input.ReadOptions;
+import dev.hindsight.input.cell.Refusals;
 import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.file.FileMedia;
-import dev.hindsight.input.file.Refusals;
 import dev.hindsight.input.file.Spool;
 import dev.hindsight.input.file.ZipArchive;
-import dev.hindsight.input.rows.FieldBinding;
+import dev.hindsight.input.spec.FieldBinding;
+import dev.hindsight.input.spec.ReadOptions;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Excerpt;
 import dev.hindsight.model.problem.Problem;

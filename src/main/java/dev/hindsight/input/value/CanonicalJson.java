@@ -1,6 +1,6 @@
 package dev.hindsight.input.value;
 
-import dev.hindsight.input.file.Refusals;
+import dev.hindsight.input.cell.Refusals;
 import dev.hindsight.model.value.JsonValue;
 import dev.hindsight.platform.Limits;
 import java.util.StringJoiner;

@@ -1,6 +1,6 @@
 package dev.hindsight.input.value;
 
-import dev.hindsight.input.ReadOptions;
+import dev.hindsight.input.spec.ReadOptions;
 import dev.hindsight.model.time.When;
 import java.math.BigDecimal;
 import java.time.Instant;

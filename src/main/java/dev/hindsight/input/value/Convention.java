@@ -1,7 +1,7 @@
 package dev.hindsight.input.value;
 
-import dev.hindsight.input.ConventionMemory;
-import dev.hindsight.input.ConventionMemory.Decision;
+import dev.hindsight.input.spec.ConventionMemory;
+import dev.hindsight.input.spec.ConventionMemory.Decision;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;

@@ -1,5 +1,7 @@
 package dev.hindsight.input.value;
 
+import dev.hindsight.input.cell.Cells;
+import dev.hindsight.input.spec.DecimalMark;
 import dev.hindsight.platform.Limits;
 import java.math.BigDecimal;
 import java.util.regex.Matcher;
@@ -8,24 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The spellings of numbers. */
 public final class Numbers {
-
-    /** What stands between a number's whole part and its fraction. */
-    public enum Mark {
-        POINT('.', ','),
-        COMMA(',', '.');
-
-        private final char symbol;
-        private final Pattern unsigned;
-
-        Mark(char symbol, char grouping) {
-            this.symbol = symbol;
-            String thousands = "[1-9]\\d{0,2}(?<gap>[" + grouping + " '])\\d{3}(?:\\k<gap>\\d{3}){0,40}";
-            String lakhs = "[1-9]\\d?(?:[" + grouping + "]\\d{2}){1,9}[" + grouping + "]\\d{3}";
-            String grouped = grouping == ',' ? thousands + "|" + lakhs : thousands;
-            this.unsigned = Pattern.compile("(?=[" + symbol + "]?\\d)(?<whole>" + grouped + "|\\d*+)(?:[" + symbol
-                    + "](?<fraction>\\d*+))?(?<exponent>[eE][-+]?\\d++)?");
-        }
-    }
 
     private static final int DIGITS_IN_A_LONG = 18;
     private static final Pattern GAPS = Pattern.compile("\\D");
@@ -79,8 +63,8 @@ public final class Numbers {
     }
 
     /** The canonical value of the text, or null if it is no number where fractions are marked this way. */
-    public @Nullable BigDecimal read(String text, Mark mark) {
-        BigDecimal plain = plain(text, mark.symbol);
+    public @Nullable BigDecimal read(String text, DecimalMark mark) {
+        BigDecimal plain = plain(text, mark.symbol());
         return plain != null ? bounded(plain) : signed(Cells.ascii(text), mark);
     }
 
@@ -148,7 +132,7 @@ public final class Numbers {
     }
 
     /** Accountants put a negative number in brackets, and SAP puts its minus last. */
-    private @Nullable BigDecimal signed(String text, Mark mark) {
+    private @Nullable BigDecimal signed(String text, DecimalMark mark) {
         if (text.startsWith("(") && text.endsWith(")")) {
             return unsigned("-", text.substring(1, text.length() - 1), mark);
         } else if (text.startsWith("-") || text.startsWith("+")) {
@@ -159,8 +143,8 @@ public final class Numbers {
         return unsigned("", text, mark);
     }
 
-    private @Nullable BigDecimal unsigned(String sign, String text, Mark mark) {
-        Matcher parts = mark.unsigned.matcher(text);
+    private @Nullable BigDecimal unsigned(String sign, String text, DecimalMark mark) {
+        Matcher parts = mark.unsignedNumber(text);
         if (!parts.matches()) {
             return null;
         }

@@ -2,7 +2,8 @@ package dev.hindsight.input.value;
 
 import static java.lang.Integer.parseInt;
 
-import dev.hindsight.input.ReadOptions.DateOrder;
+import dev.hindsight.input.cell.Cells;
+import dev.hindsight.input.spec.ReadOptions.DateOrder;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;

@@ -1,16 +1,17 @@
 package dev.hindsight.input.value;
 
-import dev.hindsight.input.ConventionMemory;
-import dev.hindsight.input.FieldSpec;
-import dev.hindsight.input.ReadOptions;
-import dev.hindsight.input.ReadOptions.DateOrder;
-import dev.hindsight.input.file.Records.Notation;
-import dev.hindsight.input.value.Cells.Nested;
-import dev.hindsight.input.value.Cells.Numeral;
-import dev.hindsight.input.value.Cells.Unreadable;
+import dev.hindsight.input.cell.Cells;
+import dev.hindsight.input.cell.Cells.Nested;
+import dev.hindsight.input.cell.Cells.Numeral;
+import dev.hindsight.input.cell.Cells.Unreadable;
+import dev.hindsight.input.cell.Records.Notation;
+import dev.hindsight.input.spec.ConventionMemory;
+import dev.hindsight.input.spec.DecimalMark;
+import dev.hindsight.input.spec.FieldSpec;
+import dev.hindsight.input.spec.ReadOptions;
+import dev.hindsight.input.spec.ReadOptions.DateOrder;
 import dev.hindsight.input.value.Convention.Choice;
 import dev.hindsight.input.value.Convention.Lookahead;
-import dev.hindsight.input.value.Numbers.Mark;
 import dev.hindsight.model.value.ColumnType;
 import dev.hindsight.model.value.JsonValue;
 import dev.hindsight.platform.Limits;
@@ -65,7 +66,7 @@ public final class ValueReader {
     private final @Nullable String nullValue;
     private final Numbers numbers;
     private final CanonicalJson json;
-    private final Convention<Mark, BigDecimal> decimals;
+    private final Convention<DecimalMark, BigDecimal> decimals;
     private final Convention<DateOrder, Temporal> times;
 
     /** As in a {@link FieldSpec}, no type means a time. */
@@ -88,9 +89,9 @@ public final class ValueReader {
         this.nullValue = context.options().nullValue();
         this.numbers = new Numbers(context.limits());
         this.json = new CanonicalJson(context.limits());
-        var marks = new Choice<Mark, BigDecimal>(
-                Mark.POINT,
-                Mark.COMMA,
+        var marks = new Choice<DecimalMark, BigDecimal>(
+                DecimalMark.POINT,
+                DecimalMark.COMMA,
                 numbers::read,
                 Numbers::mayHaveOneGroup,
                 "Its separator could mark either decimals or thousands. Write it another way, or send a file with"
@@ -260,7 +261,7 @@ public final class ValueReader {
                 && context.notation() != Notation.SEMICOLONS
                 && text.indexOf(',') < 0
                 && text.indexOf('，') < 0;
-        BigDecimal number = decimals.read(text, plain ? Mark.POINT : null);
+        BigDecimal number = decimals.read(text, plain ? DecimalMark.POINT : null);
         if (number == null && role == FieldSpec.Role.KEY) {
             throw new UnfitValue(
                     CODE.matcher(text).matches()

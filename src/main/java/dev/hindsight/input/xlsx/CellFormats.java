@@ -1,8 +1,8 @@
 package dev.hindsight.input.xlsx;
 
-import dev.hindsight.input.value.Cells;
-import dev.hindsight.input.value.Cells.Numeral;
-import dev.hindsight.input.value.Cells.Unreadable;
+import dev.hindsight.input.cell.Cells;
+import dev.hindsight.input.cell.Cells.Numeral;
+import dev.hindsight.input.cell.Cells.Unreadable;
 import dev.hindsight.input.value.Numbers;
 import dev.hindsight.input.xlsx.NumberFormat.Plain;
 import java.math.BigDecimal;

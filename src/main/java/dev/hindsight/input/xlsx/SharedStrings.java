@@ -1,6 +1,6 @@
 package dev.hindsight.input.xlsx;
 
-import dev.hindsight.input.file.Refusals;
+import dev.hindsight.input.cell.Refusals;
 import dev.hindsight.input.file.Spool;
 import dev.hindsight.platform.Limits;
 import java.io.Closeable;

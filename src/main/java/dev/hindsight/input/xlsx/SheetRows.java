@@ -1,9 +1,9 @@
 package dev.hindsight.input.xlsx;
 
+import dev.hindsight.input.cell.Cells;
+import dev.hindsight.input.cell.Cells.Unreadable;
+import dev.hindsight.input.cell.Refusals;
 import dev.hindsight.input.file.Authorship;
-import dev.hindsight.input.file.Refusals;
-import dev.hindsight.input.value.Cells;
-import dev.hindsight.input.value.Cells.Unreadable;
 import dev.hindsight.input.value.IsoTimes;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.platform.Limits;

@@ -1,11 +1,11 @@
 package dev.hindsight.input.xlsx;
 
+import dev.hindsight.input.cell.Refusals;
 import dev.hindsight.input.file.Authorship;
 import dev.hindsight.input.file.FileContent;
-import dev.hindsight.input.file.Refusals;
 import dev.hindsight.input.file.Spool;
 import dev.hindsight.input.file.ZipArchive;
-import dev.hindsight.input.rows.FieldBinding;
+import dev.hindsight.input.spec.FieldBinding;
 import dev.hindsight.input.value.Numbers;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Excerpt;

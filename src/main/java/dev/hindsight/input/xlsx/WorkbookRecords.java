@@ -1,15 +1,15 @@
 package dev.hindsight.input.xlsx;
 
-import dev.hindsight.input.ReadOptions;
-import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.cell.Cells;
+import dev.hindsight.input.cell.Records;
+import dev.hindsight.input.cell.Refusals;
+import dev.hindsight.input.cell.Spaces;
 import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.file.HeaderSearch;
-import dev.hindsight.input.file.Records;
-import dev.hindsight.input.file.Refusals;
-import dev.hindsight.input.file.Spaces;
 import dev.hindsight.input.file.TableRows;
-import dev.hindsight.input.rows.FieldMatcher;
-import dev.hindsight.input.value.Cells;
+import dev.hindsight.input.spec.FieldMatcher;
+import dev.hindsight.input.spec.ReadOptions;
+import dev.hindsight.input.spec.RowSpec;
 import dev.hindsight.input.xlsx.SheetRows.Line;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Problem;

@@ -1,6 +1,6 @@
 package dev.hindsight.load.options;
 
-import dev.hindsight.input.ReadOptions;
+import dev.hindsight.input.spec.ReadOptions;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.Feed;
 import dev.hindsight.model.problem.ErrorCode;

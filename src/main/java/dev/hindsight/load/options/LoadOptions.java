@@ -1,6 +1,6 @@
 package dev.hindsight.load.options;
 
-import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.spec.RowSpec;
 import dev.hindsight.model.LoadMode;
 import io.swagger.v3.oas.annotations.Parameter;
 import org.jspecify.annotations.Nullable;

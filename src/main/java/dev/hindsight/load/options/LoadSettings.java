@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.hindsight.api.UrlValues;
 import dev.hindsight.catalog.loads.Idempotency;
-import dev.hindsight.input.RowSource;
-import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.rows.RowSource;
+import dev.hindsight.input.spec.RowSpec;
 import dev.hindsight.input.upload.Upload;
 import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.Spelling;

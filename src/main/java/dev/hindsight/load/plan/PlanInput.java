@@ -5,7 +5,7 @@ import dev.hindsight.history.ledger.FullLoadChain;
 import dev.hindsight.history.ledger.Ledger;
 import dev.hindsight.history.ledger.LoadRecord;
 import dev.hindsight.history.ledger.Position;
-import dev.hindsight.input.RowSource;
+import dev.hindsight.input.rows.RowSource;
 import dev.hindsight.load.options.LoadSettings;
 import dev.hindsight.load.options.LoadTime;
 import dev.hindsight.load.stage.StagedBatch;

@@ -1,6 +1,6 @@
 package dev.hindsight.load.stage;
 
-import dev.hindsight.input.InputRow;
+import dev.hindsight.input.rows.InputRow;
 import dev.hindsight.model.definition.KeyCodec;
 import dev.hindsight.model.value.ByteReader;
 import dev.hindsight.model.value.ByteWriter;

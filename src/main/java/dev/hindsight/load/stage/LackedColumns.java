@@ -1,7 +1,7 @@
 package dev.hindsight.load.stage;
 
-import dev.hindsight.input.InputRow;
-import dev.hindsight.input.rows.FieldMatcher;
+import dev.hindsight.input.rows.InputRow;
+import dev.hindsight.input.spec.FieldMatcher;
 import dev.hindsight.load.options.LoadOptions;
 import dev.hindsight.load.options.LoadSettings;
 import dev.hindsight.model.definition.Column;

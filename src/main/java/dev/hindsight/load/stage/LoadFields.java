@@ -1,8 +1,8 @@
 package dev.hindsight.load.stage;
 
-import dev.hindsight.input.FieldSpec;
-import dev.hindsight.input.InputRow;
-import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.rows.InputRow;
+import dev.hindsight.input.spec.FieldSpec;
+import dev.hindsight.input.spec.RowSpec;
 import dev.hindsight.load.options.LoadSettings;
 import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.definition.Cell;

@@ -1,7 +1,7 @@
 package dev.hindsight.load.stage;
 
 import dev.hindsight.catalog.loads.RejectedRows;
-import dev.hindsight.input.InputRow;
+import dev.hindsight.input.rows.InputRow;
 import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.KeyCodec;

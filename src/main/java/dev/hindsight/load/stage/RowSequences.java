@@ -1,6 +1,6 @@
 package dev.hindsight.load.stage;
 
-import dev.hindsight.input.InputRow;
+import dev.hindsight.input.rows.InputRow;
 import dev.hindsight.model.definition.KeyCodec;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.value.Sequence;

@@ -1,9 +1,9 @@
 package dev.hindsight.load.stage;
 
 import dev.hindsight.history.evidence.Statement;
-import dev.hindsight.input.InputRow;
-import dev.hindsight.input.RowSource;
-import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.rows.InputRow;
+import dev.hindsight.input.rows.RowSource;
+import dev.hindsight.input.spec.RowSpec;
 import dev.hindsight.load.options.LoadOptions;
 import dev.hindsight.load.options.LoadSettings;
 import dev.hindsight.model.LoadMode;

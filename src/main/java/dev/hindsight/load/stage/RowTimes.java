@@ -1,6 +1,6 @@
 package dev.hindsight.load.stage;
 
-import dev.hindsight.input.InputRow;
+import dev.hindsight.input.rows.InputRow;
 import dev.hindsight.load.options.LoadSettings;
 import dev.hindsight.load.options.LoadTime;
 import dev.hindsight.model.LoadMode;

@@ -1,6 +1,6 @@
 package dev.hindsight.load.stage;
 
-import dev.hindsight.input.ConventionMemory;
+import dev.hindsight.input.spec.ConventionMemory;
 import dev.hindsight.platform.Closing;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.platform.sort.ExternalSorter;

@@ -2,8 +2,8 @@ package dev.hindsight.load.stage;
 
 import dev.hindsight.catalog.Turn;
 import dev.hindsight.catalog.loads.Loads;
-import dev.hindsight.input.RowSource;
 import dev.hindsight.input.SeenRows;
+import dev.hindsight.input.rows.RowSource;
 import dev.hindsight.load.options.LoadSettings;
 import dev.hindsight.load.report.LoadProgress;
 import dev.hindsight.platform.Limits;

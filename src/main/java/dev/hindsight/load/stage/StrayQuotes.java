@@ -1,9 +1,9 @@
 package dev.hindsight.load.stage;
 
-import dev.hindsight.input.InputRow;
-import dev.hindsight.input.ReadOptions;
-import dev.hindsight.input.RowSource;
 import dev.hindsight.input.file.FileMedia;
+import dev.hindsight.input.rows.InputRow;
+import dev.hindsight.input.rows.RowSource;
+import dev.hindsight.input.spec.ReadOptions;
 import dev.hindsight.input.upload.Upload;
 import dev.hindsight.model.problem.RowError;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.hindsight.remote.read;
 
 import com.dynatrace.hash4j.hashing.HashValue128;
-import dev.hindsight.input.value.Cells;
+import dev.hindsight.input.cell.Cells;
 import java.sql.ResultSet;
 import java.sql.SQLDataException;
 import java.sql.SQLException;

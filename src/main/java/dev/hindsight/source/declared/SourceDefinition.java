@@ -3,7 +3,7 @@ package dev.hindsight.source.declared;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
-import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.spec.RowSpec;
 import dev.hindsight.load.options.LoadOptions;
 import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.Spelling;

@@ -1,12 +1,12 @@
 package dev.hindsight.source.read;
 
-import dev.hindsight.input.FieldSpec;
-import dev.hindsight.input.InputRow;
-import dev.hindsight.input.ReadOptions;
-import dev.hindsight.input.RowSpec;
 import dev.hindsight.input.SeenRows;
-import dev.hindsight.input.rows.FieldMatcher;
+import dev.hindsight.input.rows.InputRow;
 import dev.hindsight.input.rows.NativeRows;
+import dev.hindsight.input.spec.FieldMatcher;
+import dev.hindsight.input.spec.FieldSpec;
+import dev.hindsight.input.spec.ReadOptions;
+import dev.hindsight.input.spec.RowSpec;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.InputMapping;
 import dev.hindsight.model.definition.KeyCodec;

@@ -1,7 +1,7 @@
 package dev.hindsight.source.read;
 
-import dev.hindsight.input.InputRow;
-import dev.hindsight.input.value.Cells;
+import dev.hindsight.input.cell.Cells;
+import dev.hindsight.input.rows.InputRow;
 import dev.hindsight.remote.read.RemoteRows;
 import dev.hindsight.remote.read.ResultField;
 import java.sql.SQLException;
@@ -51,7 +51,7 @@ public final class RowFeeder {
         for (int i = 0; i < readers.size(); i++) {
             cells[i] = readers.get(i).get();
         }
-        Arrays.fill(cells, readers.size(), cells.length, InputRow.OMITTED);
+        Arrays.fill(cells, readers.size(), cells.length, Cells.OMITTED);
         if (hasBinarySequence) {
             cells[sequenceCell] = sequenceIn(cells);
         }

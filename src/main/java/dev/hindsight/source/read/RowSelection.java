@@ -10,7 +10,7 @@ public interface RowSelection extends AutoCloseable {
     /** Hands the rows to the load. It is called in the load's turn, and again only if it left seen rows out. */
     void read(OpenSource reading) throws SQLException;
 
-    /** As {@link dev.hindsight.input.RowSource#showsThePresent}. */
+    /** As {@link dev.hindsight.input.rows.RowSource#showsThePresent}. */
     default boolean showsThePresent() {
         return false;
     }

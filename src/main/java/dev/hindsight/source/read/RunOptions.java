@@ -1,6 +1,6 @@
 package dev.hindsight.source.read;
 
-import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.spec.RowSpec;
 import dev.hindsight.load.options.LoadOptions;
 import io.swagger.v3.oas.annotations.Parameter;
 import org.jspecify.annotations.Nullable;

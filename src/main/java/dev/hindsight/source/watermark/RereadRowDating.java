@@ -1,6 +1,6 @@
 package dev.hindsight.source.watermark;
 
-import dev.hindsight.input.value.Cells;
+import dev.hindsight.input.cell.Cells;
 import dev.hindsight.remote.read.ResultField;
 import dev.hindsight.source.read.LoadIntake;
 import java.math.BigDecimal;

@@ -2,7 +2,7 @@ package dev.hindsight.source.watermark;
 
 import com.dynatrace.hash4j.hashing.HashStream128;
 import com.dynatrace.hash4j.hashing.Hashing;
-import dev.hindsight.input.value.Cells;
+import dev.hindsight.input.cell.Cells;
 import dev.hindsight.model.value.ByteReader;
 import dev.hindsight.model.value.ByteWriter;
 import dev.hindsight.model.value.MemberKey;

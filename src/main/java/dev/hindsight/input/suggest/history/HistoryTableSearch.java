@@ -1,7 +1,7 @@
 package dev.hindsight.input.suggest.history;
 
-import dev.hindsight.input.HistoryTableFields;
-import dev.hindsight.input.file.Records;
+import dev.hindsight.input.cell.Records;
+import dev.hindsight.input.spec.HistoryTableFields;
 import dev.hindsight.input.suggest.history.HistoryKeySearch.BusinessKey;
 import dev.hindsight.input.suggest.history.ValiditySearch.Validity;
 import dev.hindsight.input.suggest.sample.FieldRoles;

@@ -1,6 +1,6 @@
 package dev.hindsight.input.suggest.history;
 
-import dev.hindsight.input.HistoryTableFields;
+import dev.hindsight.input.spec.HistoryTableFields;
 import dev.hindsight.input.suggest.history.HistoryKeySearch.BusinessKey;
 import dev.hindsight.input.suggest.sample.RowGroups;
 import dev.hindsight.input.suggest.sample.SampledField;

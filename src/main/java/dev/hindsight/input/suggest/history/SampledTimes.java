@@ -1,6 +1,6 @@
 package dev.hindsight.input.suggest.history;
 
-import dev.hindsight.input.FieldSpec;
+import dev.hindsight.input.spec.FieldSpec;
 import dev.hindsight.input.suggest.sample.SampledField;
 import dev.hindsight.input.suggest.sample.TypeSearch;
 import dev.hindsight.input.value.UnfitValue;

@@ -1,7 +1,7 @@
 package dev.hindsight.input.suggest.history;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.hindsight.input.HistoryTableFields;
+import dev.hindsight.input.spec.HistoryTableFields;
 import dev.hindsight.model.problem.Excerpt;
 import io.swagger.v3.oas.annotations.media.Schema;
 import org.jspecify.annotations.Nullable;

@@ -1,16 +1,16 @@
 package dev.hindsight.input.suggest.sample;
 
-import dev.hindsight.input.FieldSpec;
-import dev.hindsight.input.InputRow;
-import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.cell.Cells;
+import dev.hindsight.input.cell.Records;
+import dev.hindsight.input.cell.Refusals;
+import dev.hindsight.input.cell.Spaces;
 import dev.hindsight.input.debezium.DebeziumRecords;
-import dev.hindsight.input.file.Records;
-import dev.hindsight.input.file.Refusals;
-import dev.hindsight.input.file.Spaces;
-import dev.hindsight.input.rows.FieldMatcher;
+import dev.hindsight.input.rows.InputRow;
 import dev.hindsight.input.rows.RowConverter;
+import dev.hindsight.input.spec.FieldMatcher;
+import dev.hindsight.input.spec.FieldSpec;
+import dev.hindsight.input.spec.RowSpec;
 import dev.hindsight.input.upload.Upload;
-import dev.hindsight.input.value.Cells;
 import dev.hindsight.input.value.Convention;
 import dev.hindsight.input.value.ValueReader;
 import dev.hindsight.model.definition.FieldNames;

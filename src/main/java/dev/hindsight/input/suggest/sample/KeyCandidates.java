@@ -1,6 +1,6 @@
 package dev.hindsight.input.suggest.sample;
 
-import dev.hindsight.input.HistoryTableFields;
+import dev.hindsight.input.spec.HistoryTableFields;
 import dev.hindsight.model.value.ColumnType;
 import dev.hindsight.platform.Limits;
 import java.util.Comparator;

@@ -1,6 +1,6 @@
 package dev.hindsight.input.suggest.sample;
 
-import dev.hindsight.input.value.Cells;
+import dev.hindsight.input.cell.Cells;
 import dev.hindsight.model.problem.Excerpt;
 import dev.hindsight.model.value.ColumnType;
 import java.util.ArrayList;

@@ -1,11 +1,11 @@
 package dev.hindsight.input.suggest.sample;
 
-import dev.hindsight.input.ReadOptions;
-import dev.hindsight.input.ReadOptions.DateOrder;
-import dev.hindsight.input.file.Records.Notation;
-import dev.hindsight.input.value.Cells;
-import dev.hindsight.input.value.Cells.Nested;
-import dev.hindsight.input.value.Cells.Numeral;
+import dev.hindsight.input.cell.Cells;
+import dev.hindsight.input.cell.Cells.Nested;
+import dev.hindsight.input.cell.Cells.Numeral;
+import dev.hindsight.input.cell.Records.Notation;
+import dev.hindsight.input.spec.ReadOptions;
+import dev.hindsight.input.spec.ReadOptions.DateOrder;
 import dev.hindsight.input.value.UnfitValue;
 import dev.hindsight.input.value.ValueReader;
 import dev.hindsight.input.value.ValueReader.Context;

@@ -1,7 +1,6 @@
-package dev.hindsight.input.file;
+package dev.hindsight.input.cell;
 
 import com.dynatrace.hash4j.hashing.HashValue128;
-import dev.hindsight.input.value.Cells;
 import dev.hindsight.model.value.ColumnType;
 import java.util.List;
 import java.util.Map;

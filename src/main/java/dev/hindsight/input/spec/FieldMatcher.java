@@ -1,8 +1,6 @@
-package dev.hindsight.input.rows;
+package dev.hindsight.input.spec;
 
-import dev.hindsight.input.FieldSpec;
-import dev.hindsight.input.RowSpec;
-import dev.hindsight.input.value.Cells;
+import dev.hindsight.input.cell.Cells;
 import dev.hindsight.model.definition.FieldNames;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,4 +1,4 @@
-package dev.hindsight.input;
+package dev.hindsight.input.spec;
 
 import dev.hindsight.model.value.ColumnType;
 import java.util.List;

@@ -1,9 +1,7 @@
-package dev.hindsight.input.rows;
+package dev.hindsight.input.spec;
 
-import dev.hindsight.input.FieldSpec;
-import dev.hindsight.input.RowSpec;
-import dev.hindsight.input.file.Records;
-import dev.hindsight.input.value.Cells;
+import dev.hindsight.input.cell.Cells;
+import dev.hindsight.input.cell.Records;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Excerpt;
 import dev.hindsight.model.problem.Problem;
@@ -19,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Which cell holds each wanted value, for rows with one list of fields. */
 public final class FieldBinding {
 
-    static final int NO_CELL = -1;
+    public static final int NO_CELL = -1;
 
     private static final int NAMES_IN_A_MESSAGE = 20;
 
@@ -30,7 +28,7 @@ public final class FieldBinding {
     private final List<Integer> nameless = new ArrayList<>();
 
     /** Refuses fields that the spec does not allow, blaming the given row. */
-    FieldBinding(List<String> fields, long row, RowSpec spec, FieldMatcher matcher) {
+    public FieldBinding(List<String> fields, long row, RowSpec spec, FieldMatcher matcher) {
         this.fields = fields;
         this.cellOfPosition = new int[spec.wanted().size()];
         Arrays.fill(cellOfPosition, NO_CELL);
@@ -62,7 +60,7 @@ public final class FieldBinding {
     }
 
     /** A header must also name the key, and name nothing twice. */
-    static FieldBinding ofHeader(List<String> header, RowSpec spec, FieldMatcher matcher) {
+    public static FieldBinding ofHeader(List<String> header, RowSpec spec, FieldMatcher matcher) {
         var seen = new HashSet<String>();
         for (String field : header) {
             if (field.indexOf(0) >= 0) {
@@ -86,21 +84,21 @@ public final class FieldBinding {
     }
 
     @SuppressWarnings("ReferenceEquality") // Readers hand out the same list again, to spare a comparison.
-    boolean isFor(List<String> rowFields) {
+    public boolean isFor(List<String> rowFields) {
         return fields == rowFields;
     }
 
-    int cellOf(int position) {
+    public int cellOf(int position) {
         return cellOfPosition[position];
     }
 
     /** The cells of the key's fields, in the key's order. */
-    List<Integer> keyCells() {
+    public List<Integer> keyCells() {
         return keyCells;
     }
 
     /** Whether no cell can have shifted the key's: they come first in the header, and the row has them all. */
-    boolean keyComesFirstIn(@Nullable Object[] cells) {
+    public boolean keyComesFirstIn(@Nullable Object[] cells) {
         int last = keyCells.stream().max(Integer::compare).orElse(NO_CELL);
         return last < cells.length
                 && IntStream.range(0, last)
@@ -108,7 +106,7 @@ public final class FieldBinding {
                                 keyCells.contains(cell) || (fields.get(cell).isEmpty() && cells[cell] == null));
     }
 
-    void requireNamelessEmpty(Records.Row row) {
+    public void requireNamelessEmpty(Records.Row row) {
         for (int i = 0; i < nameless.size(); i++) {
             int cell = nameless.get(i);
             if (row.cells()[cell] != null) {

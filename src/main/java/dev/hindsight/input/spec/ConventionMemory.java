@@ -1,4 +1,4 @@
-package dev.hindsight.input;
+package dev.hindsight.input.spec;
 
 import java.util.Optional;
 

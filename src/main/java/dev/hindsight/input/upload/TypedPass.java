@@ -1,11 +1,12 @@
-package dev.hindsight.input.rows;
+package dev.hindsight.input.upload;
 
-import dev.hindsight.input.InputRow;
-import dev.hindsight.input.ReadOptions;
-import dev.hindsight.input.RowSpec;
+import dev.hindsight.input.cell.Records;
 import dev.hindsight.input.file.Authorship;
 import dev.hindsight.input.file.FileContent;
-import dev.hindsight.input.file.Records;
+import dev.hindsight.input.rows.InputRow;
+import dev.hindsight.input.rows.RowConverter;
+import dev.hindsight.input.spec.ReadOptions;
+import dev.hindsight.input.spec.RowSpec;
 import dev.hindsight.input.value.Convention;
 import dev.hindsight.input.value.ValueReader;
 import java.util.Optional;

@@ -1,4 +1,4 @@
-package dev.hindsight.input.file;
+package dev.hindsight.input.cell;
 
 /** What becomes of the spaces around an unquoted cell. */
 public enum Spaces {

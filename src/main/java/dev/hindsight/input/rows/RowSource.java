@@ -1,5 +1,7 @@
-package dev.hindsight.input;
+package dev.hindsight.input.rows;
 
+import dev.hindsight.input.SeenRows;
+import dev.hindsight.input.spec.RowSpec;
 import java.util.Optional;
 import java.util.function.Consumer;
 

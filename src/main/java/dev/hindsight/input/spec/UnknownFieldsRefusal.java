@@ -1,7 +1,5 @@
-package dev.hindsight.input.rows;
+package dev.hindsight.input.spec;
 
-import dev.hindsight.input.HistoryTableFields;
-import dev.hindsight.input.RowSpec;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Excerpt;
 import dev.hindsight.model.problem.Problem;

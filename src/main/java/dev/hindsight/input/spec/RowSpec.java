@@ -1,5 +1,6 @@
-package dev.hindsight.input;
+package dev.hindsight.input.spec;
 
+import dev.hindsight.input.rows.InputRow;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.function.IntFunction;

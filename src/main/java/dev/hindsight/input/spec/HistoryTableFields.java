@@ -1,4 +1,4 @@
-package dev.hindsight.input;
+package dev.hindsight.input.spec;
 
 import dev.hindsight.model.definition.FieldNames;
 import dev.hindsight.model.definition.SystemColumn;

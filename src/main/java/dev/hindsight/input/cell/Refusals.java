@@ -1,4 +1,4 @@
-package dev.hindsight.input.file;
+package dev.hindsight.input.cell;
 
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Problem;

@@ -1,8 +1,10 @@
-package dev.hindsight.input;
+package dev.hindsight.input.rows;
 
 import com.dynatrace.hash4j.hashing.HashValue128;
-import dev.hindsight.input.file.Records;
-import dev.hindsight.input.value.Cells;
+import dev.hindsight.input.cell.Cells;
+import dev.hindsight.input.cell.Records;
+import dev.hindsight.input.spec.FieldSpec;
+import dev.hindsight.input.spec.RowSpec;
 import dev.hindsight.input.value.UnfitValue;
 import dev.hindsight.model.problem.RowError;
 import java.util.ArrayList;
@@ -15,12 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One data row, with a canonical value for each {@link FieldSpec} of its {@link RowSpec}, by position. */
 public final class InputRow {
-
-    /** Stands for a value that the row has no field for, or whose field is among the row's errors. */
-    public static final Object OMITTED = new Object();
-
-    /** The same as text, for a file of rejected rows. An empty cell would be a null when that file is sent again. */
-    public static final String OMITTED_TEXT = "__hindsight_not_given";
 
     /**
      * A row as text, before any types.
@@ -74,7 +70,7 @@ public final class InputRow {
 
     /** Whether the row has a readable field for the spec at this position, even a null one. */
     public boolean has(int position) {
-        return values[position] != OMITTED;
+        return values[position] != Cells.OMITTED;
     }
 
     public @Nullable Object value(int position) {
@@ -106,7 +102,8 @@ public final class InputRow {
 
     public AsGiven asGiven() {
         var cells = new ArrayList<@Nullable String>(given.cells().length);
-        Arrays.stream(given.cells()).forEach(cell -> cells.add(cell == OMITTED ? OMITTED_TEXT : Cells.shown(cell)));
+        Arrays.stream(given.cells())
+                .forEach(cell -> cells.add(cell == Cells.OMITTED ? Cells.OMITTED_TEXT : Cells.shown(cell)));
         return new AsGiven(given.fields(), cells);
     }
 

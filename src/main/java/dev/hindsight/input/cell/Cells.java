@@ -1,14 +1,19 @@
-package dev.hindsight.input.value;
+package dev.hindsight.input.cell;
 
-import dev.hindsight.input.InputRow;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a format's reader puts in a cell, before any column's type is applied: null, a {@link String}, a
- * {@link Boolean}, a {@link Number}, a {@code java.time} value, {@link InputRow#OMITTED}, or one of the records here.
+ * {@link Boolean}, a {@link Number}, a {@code java.time} value, {@link #OMITTED}, or one of the records here.
  */
 public final class Cells {
+
+    /** Stands for a value that the row has no field for, or whose field is among the row's errors. */
+    public static final Object OMITTED = new Object();
+
+    /** Stands for an omitted value in a file of rejected rows, where an empty cell would be read as null. */
+    public static final String OMITTED_TEXT = "__hindsight_not_given";
 
     private Cells() {}
 
@@ -26,7 +31,7 @@ public final class Cells {
 
     /** The cell as its author would recognise it. */
     public static @Nullable String shown(@Nullable Object cell) {
-        if (cell == null || cell == InputRow.OMITTED) {
+        if (cell == null || cell == Cells.OMITTED) {
             return null;
         } else if (cell instanceof Numeral numeral) {
             return numeral.spelling();

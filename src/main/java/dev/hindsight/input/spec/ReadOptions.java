@@ -1,7 +1,5 @@
-package dev.hindsight.input;
+package dev.hindsight.input.spec;
 
-import dev.hindsight.input.csv.CsvLayout;
-import dev.hindsight.input.value.Numbers;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Excerpt;
 import dev.hindsight.model.value.ColumnType;
@@ -205,7 +203,7 @@ public record ReadOptions(
             case "semicolon" -> ';';
             case "pipe" -> '|';
             default -> {
-                if (delimiter.length() != 1 || !CsvLayout.canSeparate(delimiter.charAt(0))) {
+                if (delimiter.length() != 1 || !canSeparate(delimiter.charAt(0))) {
                     throw ErrorCode.INVALID_PARAMETER.problem("delimiter is " + Excerpt.quoted(delimiter)
                             + ". Give 'tab' or one character that is not a letter, digit, quote or line end.");
                 }
@@ -214,13 +212,17 @@ public record ReadOptions(
         };
     }
 
-    public Numbers.@Nullable Mark decimalMark() {
+    public static boolean canSeparate(char c) {
+        return !Character.isLetterOrDigit(c) && !Character.isSurrogate(c) && "\"\r\n\0".indexOf(c) < 0;
+    }
+
+    public @Nullable DecimalMark decimalMark() {
         if (decimalSeparator == null) {
             return null;
         }
         return switch (decimalSeparator.toLowerCase(Locale.ROOT)) {
-            case ".", "point", "dot" -> Numbers.Mark.POINT;
-            case ",", "comma" -> Numbers.Mark.COMMA;
+            case ".", "point", "dot" -> DecimalMark.POINT;
+            case ",", "comma" -> DecimalMark.COMMA;
             default ->
                 throw ErrorCode.INVALID_PARAMETER.problem(
                         "decimalSeparator is " + Excerpt.quoted(decimalSeparator) + ". Give '.' or ','.");
