@@ -3,7 +3,7 @@ package dev.hindsight.delivery;
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
 import dev.hindsight.definition.TargetTables;
-import dev.hindsight.delivery.jdbc.TargetConnections;
+import dev.hindsight.delivery.jdbc.JdbcDestinations;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Excerpt;
 import java.util.List;
@@ -23,14 +23,14 @@ class TargetCatalog implements TargetTables {
 
     private final Targets targets;
     private final Dimensions dimensions;
-    private final TargetConnections connections;
+    private final JdbcDestinations destinations;
     private final TransactionTemplate transactions;
 
     TargetCatalog(
-            Targets targets, Dimensions dimensions, TargetConnections connections, TransactionTemplate transactions) {
+            Targets targets, Dimensions dimensions, JdbcDestinations destinations, TransactionTemplate transactions) {
         this.targets = targets;
         this.dimensions = dimensions;
-        this.connections = connections;
+        this.destinations = destinations;
         this.transactions = transactions;
     }
 
@@ -40,8 +40,7 @@ class TargetCatalog implements TargetTables {
             throw ErrorCode.INVALID_DEFINITION.problem("The target's id is " + Excerpt.quoted(name)
                     + ", and must be up to 63 letters, digits, _ and -, starting with a letter or a digit.");
         }
-        connections.requireWritable(definition.connection());
-        definition.check();
+        destinations.check(definition.connection(), definition.table());
     }
 
     /** Says whether the dimension had no such target before. */

@@ -1,6 +1,5 @@
 package dev.hindsight.delivery;
 
-import dev.hindsight.delivery.jdbc.TargetSettings;
 import dev.hindsight.delivery.rows.Extent;
 import dev.hindsight.platform.Failures;
 import dev.hindsight.platform.Threads;
@@ -31,12 +30,12 @@ class TargetFollower implements SchedulingConfigurer {
     private final Targets targets;
     private final TargetRunner runner;
     private final TargetGauges gauges;
-    private final TargetSettings settings;
+    private final FollowSettings settings;
     private final Clock clock;
     private final Set<Long> running = ConcurrentHashMap.newKeySet();
     private final ExecutorService threads = Threads.daemonPool("target");
 
-    TargetFollower(Targets targets, TargetRunner runner, TargetGauges gauges, TargetSettings settings, Clock clock) {
+    TargetFollower(Targets targets, TargetRunner runner, TargetGauges gauges, FollowSettings settings, Clock clock) {
         this.targets = targets;
         this.runner = runner;
         this.gauges = gauges;

@@ -4,13 +4,11 @@ import dev.hindsight.catalog.Dimensions;
 import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Revisions;
 import dev.hindsight.catalog.loads.StoredFailures;
-import dev.hindsight.delivery.jdbc.TargetConnections;
-import dev.hindsight.delivery.jdbc.TargetSession;
-import dev.hindsight.delivery.jdbc.TargetSettings;
-import dev.hindsight.delivery.jdbc.TargetTable;
-import dev.hindsight.delivery.jdbc.TargetUpdate;
+import dev.hindsight.delivery.jdbc.JdbcDestination;
+import dev.hindsight.delivery.jdbc.JdbcDestinations;
 import dev.hindsight.delivery.rows.Bookmark;
 import dev.hindsight.delivery.rows.Extent;
+import dev.hindsight.delivery.rows.RelationRows;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Problem;
 import dev.hindsight.platform.Failures;
@@ -59,9 +57,9 @@ class TargetRunner {
     private final Targets targets;
     private final Revisions revisions;
     private final RevisionReader reader;
-    private final TargetConnections connections;
+    private final JdbcDestinations destinations;
     private final StoredFailures failures;
-    private final TargetSettings settings;
+    private final FollowSettings settings;
     private final Clock clock;
     private final Map<String, Semaphore> room = new ConcurrentHashMap<>();
 
@@ -69,14 +67,14 @@ class TargetRunner {
             Targets targets,
             Revisions revisions,
             RevisionReader reader,
-            TargetConnections connections,
+            JdbcDestinations destinations,
             StoredFailures failures,
-            TargetSettings settings,
+            FollowSettings settings,
             Clock clock) {
         this.targets = targets;
         this.revisions = revisions;
         this.reader = reader;
-        this.connections = connections;
+        this.destinations = destinations;
         this.failures = failures;
         this.settings = settings;
         this.clock = clock;
@@ -117,15 +115,15 @@ class TargetRunner {
                 definition.relation().name());
         for (int attempt = 1; ; attempt++) {
             Extent extent = attempt == 1 ? least : Extent.WHOLE;
-            try (TargetSession session = connections.open(definition.connection())) {
-                TargetTable table = TargetTable.lock(session, definition, identity, settings.stallTimeout());
+            try (JdbcDestination destination =
+                    destinations.open(definition.connection(), definition.table(), identity)) {
                 requireDeclared(target);
-                Optional<Bookmark> before = table.bookmark().filter(any -> extent == Extent.CHANGES);
+                Optional<Bookmark> before = destination.bookmark().filter(any -> extent == Extent.CHANGES);
                 // The revision is read under the lock, so that it is no older than what another instance has written.
                 Optional<Bookmark> after = reader.read(
                         declared.dimension(),
                         new AtRevision(null, null),
-                        reading -> write(session, table, target, reading, before));
+                        reading -> write(destination, target, reading, before));
                 if (after.isPresent() && after.equals(before)) {
                     return after.get();
                 }
@@ -133,7 +131,7 @@ class TargetRunner {
                         && (attempt == MAX_ATTEMPTS
                                 || !causesAfter(target, after.get()).contains(Revision.Cause.ERASE))) {
                     requireDeclared(target);
-                    table.commit(after.get());
+                    destination.commit(after.get());
                     return after.get();
                 }
             }
@@ -141,19 +139,17 @@ class TargetRunner {
     }
 
     private Optional<Bookmark> write(
-            TargetSession session,
-            TargetTable table,
-            Target target,
-            DimensionAtRevision reading,
-            Optional<Bookmark> before) {
+            JdbcDestination destination, Target target, DimensionAtRevision reading, Optional<Bookmark> before) {
         if (reading.dimension().id() != target.dimensionId()) {
             throw Dimensions.dropped();
         }
         Optional<Bookmark> from = before.filter(bookmark -> canGoOnFrom(bookmark, target, reading));
         Instant now = from.map(Bookmark::asOf).filter(reading.now()::isBefore).orElse(reading.now());
         Instant madeAt = madeAt(target, reading.revision()).orElseThrow(Dimensions::dropped);
-        var update = new TargetUpdate(session, table, target.definition().relation(), reading, madeAt, now);
-        return from.isPresent() ? update.writeChanges(from.get()) : Optional.of(update.writeWhole());
+        var rows = new RelationRows(target.definition().relation(), reading, madeAt, now);
+        return from.isPresent()
+                ? destination.writeChanges(rows, from.get())
+                : Optional.of(destination.writeWhole(rows));
     }
 
     private boolean canGoOnFrom(Bookmark bookmark, Target target, DimensionAtRevision reading) {

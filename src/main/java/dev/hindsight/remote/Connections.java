@@ -2,13 +2,13 @@ package dev.hindsight.remote;
 
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Excerpt;
-import dev.hindsight.remote.read.SqlDialect;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
-/** The databases that sources may read. Only the server's configuration names them, never a caller. */
+/** The databases that sources may read and targets may write. Only the server's configuration names them, never a caller. */
 @ConfigurationProperties("hindsight")
 public record Connections(@DefaultValue Map<String, ConnectionSettings> connections) {
 
@@ -17,17 +17,26 @@ public record Connections(@DefaultValue Map<String, ConnectionSettings> connecti
     }
 
     /** Refuses a connection that is missing or cannot be used, with the given code. */
-    public ConnectionSettings require(String id, ErrorCode fault) {
+    public RemoteDatabase require(String id, ErrorCode fault) {
         ConnectionSettings settings = connections.get(id);
         if (settings == null) {
             throw fault.problem("There is no connection %s. The server's configuration has %s. Declare it there, as"
                             .formatted(Excerpt.quoted(id), connections.isEmpty() ? "none" : String.join(", ", ids()))
                     + " hindsight.connections.<id>.url, .username and .password.");
         }
-        if (SqlDialect.of(settings.url()).isEmpty()) {
-            throw fault.problem("hindsight.connections." + id + ".url must start with jdbc:postgresql:, jdbc:mariadb:,"
-                    + " jdbc:mysql: or jdbc:sqlserver:.");
+        DatabaseKind kind = DatabaseKind.of(settings.url())
+                .orElseThrow(() -> fault.problem("hindsight.connections." + id
+                        + ".url must start with jdbc:postgresql:, jdbc:mariadb:, jdbc:mysql: or jdbc:sqlserver:."));
+        return new RemoteDatabase(id, kind, settings);
+    }
+
+    public RemoteDatabase requireWritable(String id) {
+        RemoteDatabase database = require(id, ErrorCode.INVALID_DEFINITION);
+        if (!database.settings().writable()) {
+            throw ErrorCode.INVALID_DEFINITION.problem(
+                    "Connection %s is not writable. To let targets write to it, start the service with HINDSIGHT_CONNECTIONS_%s_WRITABLE=true."
+                            .formatted(id, id.toUpperCase(Locale.ROOT).replace("-", "")));
         }
-        return settings;
+        return database;
     }
 }

@@ -2,7 +2,6 @@ package dev.hindsight.remote;
 
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Excerpt;
-import dev.hindsight.remote.read.SqlDialect;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.MatchResult;
@@ -41,7 +40,7 @@ public record TableName(List<String> parts) {
         return distance < parts.size() ? Optional.of(parts.get(parts.size() - 1 - distance)) : Optional.empty();
     }
 
-    public String quoted(SqlDialect dialect) {
-        return parts.stream().map(dialect::quote).collect(Collectors.joining("."));
+    public String quoted(DatabaseKind kind) {
+        return parts.stream().map(kind::quote).collect(Collectors.joining("."));
     }
 }

@@ -105,9 +105,9 @@ class SourceCatalog {
     }
 
     private SqlDialect dialectOf(SourceDefinition definition) {
-        return connections
+        return SqlDialect.of(connections
                 .require(definition.connection(), ErrorCode.INVALID_DEFINITION)
-                .dialect();
+                .kind());
     }
 
     /** A schedule has nobody to tell that its loads' options do not go together. */

@@ -4,8 +4,6 @@ import static dev.hindsight.delivery.TestTarget.SERVICE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.hindsight.delivery.jdbc.BookmarkTable;
-import dev.hindsight.delivery.jdbc.TargetSession;
 import dev.hindsight.testing.Api;
 import dev.hindsight.testing.Reply;
 import dev.hindsight.testing.ServiceProcess;
@@ -179,7 +177,7 @@ class RecoveryTest {
                 Connection blocker = target.destination().database().connect();
                 blockers.add(blocker);
                 blocker.setAutoCommit(false);
-                TargetSession.jdbc(blocker)
+                blocker.createStatement()
                         .execute(target.expand("select 1 from $bookmarks where table_name = '$name' for update"));
             }
             List<CompletableFuture<Reply>> doomed =
@@ -199,7 +197,7 @@ class RecoveryTest {
             case MARIADB -> "select info from information_schema.processlist where info is not null";
         };
         String bookmarkWrite = "(?s)(update|delete|insert).*%s.*%s.*"
-                .formatted(target.destination().schema(), BookmarkTable.TABLE);
+                .formatted(target.destination().schema(), "hindsight_targets");
         return target.column(statementsUnderWay).stream().anyMatch(sql -> sql.matches(bookmarkWrite));
     }
 

@@ -15,7 +15,7 @@ class ConnectionSettingsTest {
                 "jdbc:sqlserver://db;Password={p@ss;word};user=me"
             })
     void aPasswordInTheUrlIsHiddenWhereverItIsQuoted(String url) {
-        var login = new ConnectionSettings(url, "me", "other");
+        var login = new ConnectionSettings(url, "me", "other", false);
 
         assertThat(login.redact("Bad " + url + ": p@ss;word, other")).isEqualTo("Bad ***: ***, ***");
         assertThat(login.toString()).doesNotContain("word", "other");

@@ -5,10 +5,10 @@ import dev.hindsight.delivery.rows.Bookmark;
 import java.util.List;
 import java.util.Optional;
 
-/** One table's row in {@value #TABLE}, which all the targets in a schema share. */
-public final class BookmarkTable {
+/** One table's row in {@value #NAME}, which all the targets in a schema share. */
+final class BookmarkTable {
 
-    public static final String TABLE = "hindsight_targets";
+    static final String NAME = "hindsight_targets";
 
     private final TargetSession session;
     private final QualifiedName target;
@@ -17,15 +17,15 @@ public final class BookmarkTable {
     BookmarkTable(TargetSession session, QualifiedName target) {
         this.session = session;
         this.target = target;
-        table = session.dialect().quote(target.beside(TABLE));
+        table = session.dialect().quote(target.beside(NAME));
     }
 
     boolean exist() {
-        return session.dialect().find(session, target.beside(TABLE)).isPresent();
+        return session.dialect().find(session, target.beside(NAME)).isPresent();
     }
 
     void create() {
-        session.execute(List.of(session.dialect().createBookmarks(target.beside(TABLE))));
+        session.execute(List.of(session.dialect().createBookmarks(target.beside(NAME))));
     }
 
     /**

@@ -7,11 +7,10 @@ import dev.hindsight.delivery.rows.RelationColumn;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.value.ColumnType;
 import dev.hindsight.model.value.JsonValue;
+import dev.hindsight.remote.DatabaseKind;
 import java.math.BigDecimal;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -59,35 +58,32 @@ final class MariaDbTarget extends TargetDialect {
     private final long maxPacket;
 
     private MariaDbTarget(String collation, long maxPacket) {
+        super(DatabaseKind.MARIADB);
         this.textType = TEXT + " collate " + collation;
         this.maxPacket = maxPacket;
     }
 
-    static MariaDbTarget on(Connection connection) throws SQLException {
-        try (Statement statement = connection.createStatement();
-                ResultSet server = statement.executeQuery(SERVER)) {
-            String collation = server.next() ? server.getString(1) : null;
-            if (collation == null) {
-                throw ErrorCode.INVALID_DEFINITION.problem("This server has no collation that tells a key from the same"
-                        + " key with a trailing space. A target needs MariaDB 10.2, MySQL 8.0.17, or a later version.");
-            }
-            return new MariaDbTarget(collation, server.getLong(2));
-        }
-    }
-
-    @Override
-    String quote(String name) {
-        return '`' + name.replace("`", "``") + '`';
+    static MariaDbTarget on(TargetSession session) {
+        return session.list(SERVER, (server, number) -> {
+                    String collation = server.getString(1);
+                    if (collation == null) {
+                        throw ErrorCode.INVALID_DEFINITION.problem(
+                                "This server has no collation that tells a key from the same"
+                                        + " key with a trailing space. A target needs MariaDB 10.2, MySQL 8.0.17, or a later version.");
+                    }
+                    return new MariaDbTarget(collation, server.getLong(2));
+                })
+                .get(0);
     }
 
     /** A strict mode refuses what does not fit. The idle timeout frees the locks of an instance whose host has vanished. */
     @Override
-    List<String> sessionSettings(TargetSettings settings) {
+    List<String> sessionSettings(JdbcTimeouts timeouts) {
         return List.of("""
                 set sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', time_zone = '+00:00', sql_safe_updates = 0,
                     lock_wait_timeout = %1$d, innodb_lock_wait_timeout = %1$d, wait_timeout = %2$d
                 """.formatted(
-                settings.lockTimeout().toSeconds(), settings.stallTimeout().toSeconds()));
+                timeouts.lockTimeout().toSeconds(), timeouts.stallTimeout().toSeconds()));
     }
 
     @Override
@@ -158,7 +154,7 @@ final class MariaDbTarget extends TargetDialect {
         }
         return List.of(
                 "lock tables %1$s write, %1$s as kept write, %2$s write"
-                        .formatted(quote(table), quote(table.beside(BookmarkTable.TABLE))),
+                        .formatted(quote(table), quote(table.beside(BookmarkTable.NAME))),
                 "alter table " + quote(table) + " " + String.join(", ", steps));
     }
 
@@ -254,23 +250,12 @@ final class MariaDbTarget extends TargetDialect {
     }
 
     @Override
-    String staged(TargetColumn column) {
-        String value = "staged." + column.column().identity();
-        return column.column().type() == ColumnType.DECIMAL ? "cast(" + value + " as " + column.sqlType() + ")" : value;
-    }
-
-    @Override
     String differs(TargetColumn column) {
         return "not (kept.%s <=> %s)".formatted(quote(column.name()), staged(column));
     }
 
     private static boolean isText(TargetColumn column) {
         return column.sqlType().startsWith(TEXT);
-    }
-
-    @Override
-    String update(QualifiedName table, Map<String, String> values, String condition) {
-        return "update %s kept set %s where %s".formatted(quote(table), assignments("kept.", values), condition);
     }
 
     @Override

@@ -3,10 +3,10 @@ package dev.hindsight.delivery.jdbc;
 import dev.hindsight.delivery.rows.Extent;
 import dev.hindsight.delivery.rows.RelationColumn;
 import dev.hindsight.model.value.ColumnType;
+import dev.hindsight.remote.DatabaseKind;
 import dev.hindsight.store.CopyBuffer;
 import dev.hindsight.store.Sql;
 import java.sql.Connection;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -31,21 +31,20 @@ final class PostgresTarget extends TransactionalDdlTarget {
             where nspname = ? and relname = ? and attnum > 0 and not attisdropped
             """;
 
-    @Override
-    String quote(String name) {
-        return Sql.identifier(name);
+    PostgresTarget() {
+        super(DatabaseKind.POSTGRESQL);
     }
 
     /** The idle timeout frees the locks of an instance whose host has vanished. */
     @Override
-    List<String> sessionSettings(TargetSettings settings) {
+    List<String> sessionSettings(JdbcTimeouts timeouts) {
         return List.of(
                 "set local application_name = 'hindsight target'",
                 "set local jit = off",
-                "set local lock_timeout = " + settings.lockTimeout().toMillis(),
-                "set local statement_timeout = " + settings.statementTimeout().toMillis(),
+                "set local lock_timeout = " + timeouts.lockTimeout().toMillis(),
+                "set local statement_timeout = " + timeouts.statementTimeout().toMillis(),
                 "set local idle_in_transaction_session_timeout = "
-                        + settings.stallTimeout().toMillis());
+                        + timeouts.stallTimeout().toMillis());
     }
 
     @Override
@@ -87,35 +86,20 @@ final class PostgresTarget extends TransactionalDdlTarget {
         return "with (fillfactor = 90)";
     }
 
-    /** A column that changes its type needs no conversion, since all its values are written afterwards. */
     @Override
-    List<String> alter(QualifiedName table, Alteration alteration, List<TargetColumn> columns, String mark) {
-        String alter = "alter table " + quote(table) + " ";
-        List<String> statements = new ArrayList<>();
-        alteration.dropped().forEach(column -> statements.add(alter + "drop column " + quote(column.name())));
-        alteration
-                .renames()
-                .forEach(names -> statements.add(
-                        alter + "rename column " + quote(names.getKey()) + " to " + quote(names.getValue())));
-        alteration.changed().stream()
-                .filter(Alteration.Change::retypes)
-                .map(Alteration.Change::to)
-                .forEach(column -> statements.add(
-                        alter + "alter column " + quote(column.name()) + " type " + column.sqlType() + " using null"));
-        for (TargetColumn column : alteration.added()) {
-            statements.add(alter + "add column " + declaration(column));
-            statements.add(label(table, column));
-        }
-        if (alteration.needsNewIndex()) {
-            statements.add("drop index if exists " + quote(table.beside(mark + "_key")));
-            statements.add(index(table, columns, mark));
-        }
-        return statements;
+    String rename(QualifiedName table, String from, String to) {
+        return "alter table %s rename column %s to %s".formatted(quote(table), quote(from), quote(to));
+    }
+
+    /** The column needs no conversion, since all its values are written afterwards. */
+    @Override
+    String retype(TargetColumn column) {
+        return quote(column.name()) + " type " + column.sqlType() + " using null";
     }
 
     @Override
-    String declaration(TargetColumn column) {
-        return quote(column.name()) + " " + column.sqlType();
+    String index(QualifiedName table, String name) {
+        return quote(table.beside(name));
     }
 
     @Override
@@ -169,11 +153,6 @@ final class PostgresTarget extends TransactionalDdlTarget {
     @Override
     String differs(TargetColumn column) {
         return "kept." + quote(column.name()) + " is distinct from " + staged(column);
-    }
-
-    @Override
-    String update(QualifiedName table, Map<String, String> values, String condition) {
-        return "update %s kept set %s where %s".formatted(quote(table), assignments("", values), condition);
     }
 
     @Override

@@ -3,7 +3,7 @@ package dev.hindsight.delivery.jdbc;
 import dev.hindsight.delivery.rows.Extent;
 import dev.hindsight.delivery.rows.RelationColumn;
 import dev.hindsight.model.value.ColumnType;
-import java.util.ArrayList;
+import dev.hindsight.remote.DatabaseKind;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,16 +38,15 @@ final class SqlServerTarget extends TransactionalDdlTarget {
             select iif(@result >= 0, 1, 0)
             """;
 
-    @Override
-    String quote(String name) {
-        return '[' + name.replace("]", "]]") + ']';
+    SqlServerTarget() {
+        super(DatabaseKind.SQL_SERVER);
     }
 
     @Override
-    List<String> sessionSettings(TargetSettings settings) {
+    List<String> sessionSettings(JdbcTimeouts timeouts) {
         return List.of(
                 "set xact_abort on",
-                "set lock_timeout " + settings.lockTimeout().toMillis());
+                "set lock_timeout " + timeouts.lockTimeout().toMillis());
     }
 
     @Override
@@ -87,34 +86,18 @@ final class SqlServerTarget extends TransactionalDdlTarget {
     }
 
     @Override
-    List<String> alter(QualifiedName table, Alteration alteration, List<TargetColumn> columns, String mark) {
-        String alter = "alter table " + quote(table) + " ";
-        List<String> statements = new ArrayList<>();
-        if (alteration.needsNewIndex()) {
-            statements.add("drop index if exists " + quote(mark + "_key") + " on " + quote(table));
-        }
-        alteration.dropped().forEach(column -> statements.add(alter + "drop column " + quote(column.name())));
-        for (Map.Entry<String, String> names : alteration.renames()) {
-            statements.add("exec sp_rename %s, %s, 'COLUMN'"
-                    .formatted(literal(quote(table) + "." + quote(names.getKey())), literal(names.getValue())));
-        }
-        alteration.changed().stream()
-                .filter(Alteration.Change::retypes)
-                .forEach(change -> statements.add(alter + "alter column " + declaration(change.to())));
-        for (TargetColumn column : alteration.added()) {
-            statements.add(alter + "add " + declaration(column));
-            statements.add(label(table, column));
-        }
-        if (alteration.needsNewIndex()) {
-            statements.add(index(table, columns, mark));
-        }
-        return statements;
+    String rename(QualifiedName table, String from, String to) {
+        return "exec sp_rename %s, %s, 'COLUMN'".formatted(literal(quote(table) + "." + quote(from)), literal(to));
     }
 
     @Override
-    String declaration(TargetColumn column) {
-        return quote(column.name()) + " " + column.sqlType()
-                + (column.is(RelationColumn.Role.PRIMARY_KEY) ? " not null" : " null");
+    String retype(TargetColumn column) {
+        return declaration(column);
+    }
+
+    @Override
+    String index(QualifiedName table, String name) {
+        return quote(name) + " on " + quote(table);
     }
 
     @Override
@@ -159,12 +142,6 @@ final class SqlServerTarget extends TransactionalDdlTarget {
     List<String> beforeWriting(QualifiedName table, Extent extent) {
         return List.of(
                 "declare @any int; select top (1) @any = 1 from %s with (tablockx, holdlock)".formatted(quote(table)));
-    }
-
-    @Override
-    String staged(TargetColumn column) {
-        String value = "staged." + column.column().identity();
-        return column.column().type() == ColumnType.DECIMAL ? "cast(" + value + " as " + column.sqlType() + ")" : value;
     }
 
     /** {@code except} takes two nulls as equal. Text goes as bytes, since a collation may take 'a' for 'A'. */

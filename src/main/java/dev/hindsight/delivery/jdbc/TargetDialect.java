@@ -3,6 +3,7 @@ package dev.hindsight.delivery.jdbc;
 import dev.hindsight.delivery.rows.Extent;
 import dev.hindsight.delivery.rows.RelationColumn;
 import dev.hindsight.model.value.ColumnType;
+import dev.hindsight.remote.DatabaseKind;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -21,22 +22,22 @@ import org.jspecify.annotations.Nullable;
 /** What differs between the databases that can hold targets. In a write, the table is {@code kept}, and staging {@code staged}. */
 abstract sealed class TargetDialect permits TransactionalDdlTarget, MariaDbTarget {
 
-    /** @param url one that {@link dev.hindsight.remote.Connections} accepts */
-    static TargetDialect of(String url, Connection connection) throws SQLException {
-        if (url.startsWith("jdbc:postgresql:")) {
-            return new PostgresTarget();
-        }
-        return url.startsWith("jdbc:sqlserver:") ? new SqlServerTarget() : MariaDbTarget.on(connection);
+    private final DatabaseKind kind;
+
+    TargetDialect(DatabaseKind kind) {
+        this.kind = kind;
     }
 
-    abstract String quote(String name);
+    final String quote(String name) {
+        return kind.quote(name);
+    }
 
     final String quote(QualifiedName table) {
         return quote(table.schema()) + "." + quote(table.name());
     }
 
     /** Run at the start of each transaction. */
-    abstract List<String> sessionSettings(TargetSettings settings);
+    abstract List<String> sessionSettings(JdbcTimeouts timeouts);
 
     /** A query for the schema of tables that name none. */
     abstract String defaultSchema();
@@ -77,14 +78,19 @@ abstract sealed class TargetDialect permits TransactionalDdlTarget, MariaDbTarge
     /** Run between filling the staging table and writing from it. */
     abstract List<String> beforeWriting(QualifiedName table, Extent extent);
 
-    /** A staged value in the type of its column. */
-    abstract String staged(TargetColumn column);
+    /** A staged value in the type of its column. Decimals are staged as text, since their digits are not yet known. */
+    String staged(TargetColumn column) {
+        String value = "staged." + column.column().identity();
+        return column.column().type() == ColumnType.DECIMAL ? "cast(" + value + " as " + column.sqlType() + ")" : value;
+    }
 
     /** A condition that the table's value is not the staged one, byte for byte. */
     abstract String differs(TargetColumn column);
 
-    /** @param values by quoted column name */
-    abstract String update(QualifiedName table, Map<String, String> values, String condition);
+    /** @param values the SQL of each new value, by its column's quoted name */
+    String update(QualifiedName table, Map<String, String> values, String condition) {
+        return "update %s kept set %s where %s".formatted(quote(table), assignments("", values), condition);
+    }
 
     abstract String updateFromStaging(QualifiedName table, String join, Map<String, String> values, String condition);
 

@@ -3,18 +3,16 @@ package dev.hindsight.delivery.jdbc;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Problem;
 import dev.hindsight.platform.Failures;
-import dev.hindsight.remote.ConnectionSettings;
-import dev.hindsight.remote.DriverMessages;
+import dev.hindsight.remote.DatabaseKind;
+import dev.hindsight.remote.RemoteDatabase;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -26,56 +24,45 @@ import org.springframework.jdbc.support.JdbcUtils;
  * One connection to a target's database. Its failures are problems, with no secret in them. Closing it rolls back what
  * was not committed, and frees its locks and its staging table.
  */
-public final class TargetSession implements AutoCloseable {
+final class TargetSession implements AutoCloseable {
 
     interface Work {
         void doOn(Connection connection) throws SQLException;
     }
 
-    /** The classes of SQLSTATE that blame the statement, so that waiting cannot help. S00 is SQL Server's. */
-    private static final Pattern STATEMENT_FAULT = Pattern.compile("(0A|2[1235B]|3[DF]|4[24]|54|P0|S00).*");
-
-    /** SQL Server reports a lock that it waited too long for, and a deadlock, in the state of a faulty statement. */
-    private static final Set<Integer> LOST_TO_ANOTHER_USER = Set.of(1222, 1205);
-
     /** MariaDB reports too many columns, and a row that is too large, in the state of a syntax error. */
     private static final Set<Integer> PAST_INNODB = Set.of(1117, 1118);
 
-    private final String id;
-    private final ConnectionSettings login;
-    private final TargetSettings settings;
+    private final RemoteDatabase database;
+    private final JdbcTimeouts timeouts;
     private final Connection connection;
     private @Nullable TargetDialect dialect;
 
-    TargetSession(String id, ConnectionSettings login, TargetSettings settings) {
-        this.id = id;
-        this.login = login;
-        this.settings = settings;
-        try {
-            connection = login.connect(settings.connectTimeout());
-        } catch (SQLException | RuntimeException failure) {
-            // Not kept as a cause, since a log would show its message as it is.
-            throw ErrorCode.UNAVAILABLE.problem(
-                    "Connection " + id + " cannot be opened: " + DriverMessages.of(failure, login)
-                            + " Check that its database is up, and hindsight.connections." + id + ".");
-        }
+    TargetSession(RemoteDatabase database, JdbcTimeouts timeouts) {
+        this.database = database;
+        this.timeouts = timeouts;
+        connection = database.connect(timeouts.connectTimeout(), JdbcTimeouts.PREFIX);
     }
 
     TargetDialect dialect() {
         if (dialect == null) {
-            use(open -> dialect = TargetDialect.of(login.url(), open));
+            dialect = switch (database.kind()) {
+                case POSTGRESQL -> new PostgresTarget();
+                case MARIADB -> MariaDbTarget.on(this);
+                case SQL_SERVER -> new SqlServerTarget();
+            };
         }
-        return Objects.requireNonNull(dialect);
+        return dialect;
     }
 
     /** Starts a transaction, which sees what others commit while it waits for a lock. */
     void begin() {
-        waitAtMost(settings.stallTimeout());
+        waitAtMost(timeouts.stallTimeout());
         use(open -> {
             open.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
             open.setAutoCommit(false);
         });
-        execute(dialect().sessionSettings(settings));
+        execute(dialect().sessionSettings(timeouts));
     }
 
     void commit() {
@@ -84,7 +71,7 @@ public final class TargetSession implements AutoCloseable {
 
     /** For statements that may take as long as the table is large. */
     void execute(List<String> statements) {
-        waitAtMost(settings.statementTimeout());
+        waitAtMost(timeouts.statementTimeout());
         use(open -> {
             try (Statement statement = open.createStatement()) {
                 for (String sql : statements) {
@@ -92,7 +79,7 @@ public final class TargetSession implements AutoCloseable {
                 }
             }
         });
-        waitAtMost(settings.stallTimeout());
+        waitAtMost(timeouts.stallTimeout());
     }
 
     void update(String sql, Object... arguments) {
@@ -121,7 +108,7 @@ public final class TargetSession implements AutoCloseable {
         }
     }
 
-    public static JdbcTemplate jdbc(Connection connection) {
+    static JdbcTemplate jdbc(Connection connection) {
         return new JdbcTemplate(new SingleConnectionDataSource(connection, true));
     }
 
@@ -135,18 +122,14 @@ public final class TargetSession implements AutoCloseable {
     }
 
     private Problem problem(SQLException failure) {
-        String state = Objects.requireNonNullElse(failure.getSQLState(), "");
+        String state = DatabaseKind.stateOf(failure);
         if (state.startsWith("54") || (state.equals("42000") && PAST_INNODB.contains(failure.getErrorCode()))) {
             return ErrorCode.LIMIT_EXCEEDED.problem(
-                    "Connection " + id + " cannot hold rows so wide: " + DriverMessages.of(failure, login)
+                    "Connection " + database.id() + " cannot hold rows so wide: " + database.reasonFor(failure)
                             + " A row may take about 8,000 bytes, and short texts are kept within it. Split the dimension, or"
                             + " choose another database.");
         }
-        if (!STATEMENT_FAULT.matcher(state).matches() || LOST_TO_ANOTHER_USER.contains(failure.getErrorCode())) {
-            return ErrorCode.UNAVAILABLE.problem("Connection " + id + " failed: " + DriverMessages.of(failure, login));
-        }
-        return ErrorCode.INVALID_DEFINITION.problem("Connection " + id + " refused a statement: "
-                + DriverMessages.of(failure, login) + " " + advice(state));
+        return database.problem(failure, advice(state));
     }
 
     private static String advice(String state) {

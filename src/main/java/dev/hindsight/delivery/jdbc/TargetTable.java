@@ -1,12 +1,12 @@
 package dev.hindsight.delivery.jdbc;
 
-import dev.hindsight.delivery.TargetDefinition;
 import dev.hindsight.delivery.rows.Bookmark;
 import dev.hindsight.delivery.rows.Extent;
 import dev.hindsight.delivery.rows.RelationColumn;
 import dev.hindsight.delivery.rows.RelationKind;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.platform.Secrets;
+import dev.hindsight.remote.TableName;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
@@ -18,39 +18,30 @@ import java.util.function.Function;
 import org.apache.commons.codec.digest.DigestUtils;
 
 /** A target's table, which may not exist yet, in a session that has the sole right to write it. */
-public final class TargetTable {
+final class TargetTable {
 
     private static final Duration LOCK_POLL = Duration.ofMillis(50);
 
     private final TargetSession session;
     private final TargetDialect dialect;
-    private final RelationKind relation;
+
     private final QualifiedName name;
     private final String owner;
     private final BookmarkTable bookmarks;
 
-    private TargetTable(TargetSession session, TargetDefinition definition, String owner) {
+    private TargetTable(TargetSession session, TableName table, String owner) {
         this.session = session;
         this.owner = owner;
         dialect = session.dialect();
-        relation = definition.relation();
-        List<String> parts = definition.tableParts();
-        name = new QualifiedName(parts.size() > 1 ? parts.get(0) : defaultSchema(), parts.get(parts.size() - 1));
+        name = new QualifiedName(table.qualifier(1).orElseGet(this::defaultSchema), table.name());
         bookmarks = new BookmarkTable(session, name);
     }
 
-    /**
-     * Waits for any other run on the table, of whichever instance, and leaves a transaction open.
-     *
-     * @param identity is of this target alone, in any installation
-     */
-    public static TargetTable lock(
-            TargetSession session, TargetDefinition definition, String identity, Duration patience) {
+    /** Leaves a transaction open, in which this session alone may write the table. */
+    static TargetTable lock(TargetSession session, TableName name, String identity, Duration patience) {
         session.begin();
         var table = new TargetTable(
-                session,
-                definition,
-                "hindsight_" + DigestUtils.sha256Hex(identity).substring(0, 24));
+                session, name, "hindsight_" + DigestUtils.sha256Hex(identity).substring(0, 24));
         session.execute(table.dialect.enter(table.name.schema()));
         if (!table.bookmarks.exist()) {
             table.createBookmarks(patience);
@@ -64,7 +55,7 @@ public final class TargetTable {
     private void createBookmarks(Duration patience) {
         // A schema in which the name is taken gets no table at all.
         find();
-        QualifiedName shared = name.beside(BookmarkTable.TABLE);
+        QualifiedName shared = name.beside(BookmarkTable.NAME);
         awaitLock(shared, patience);
         if (!bookmarks.exist()) {
             bookmarks.create();
@@ -98,7 +89,7 @@ public final class TargetTable {
     }
 
     /** What the table holds, unless it was dropped, emptied or restored behind its bookmark's back. */
-    public Optional<Bookmark> bookmark() {
+    Optional<Bookmark> bookmark() {
         return find().flatMap(found ->
                 bookmarks.read().filter(bookmark -> bookmark.fingerprint().equals(fingerprint(found))));
     }
@@ -112,13 +103,13 @@ public final class TargetTable {
     }
 
     /** For a table that {@linkplain #fits fits} them. */
-    void writeChanges(StagingTable staged) {
+    void writeChanges(StagingTable staged, RelationKind relation) {
         session.execute(new StagedWrites(dialect, name, typed(staged.columns(), staged::digitsOf, find()))
                 .of(relation, Extent.CHANGES));
     }
 
     /** Makes or alters the table first, if need be. */
-    void writeWhole(StagingTable staged) {
+    void writeWhole(StagingTable staged, RelationKind relation) {
         Optional<Bookmark> last = bookmarks.read();
         Optional<FoundTable> found = find().map(table ->
                 table.relabelled(last.map(Bookmark::columnNames).orElse(Map.of())));
@@ -173,7 +164,7 @@ public final class TargetTable {
         return String.join(" ", found.mark(), found.storage(), rows);
     }
 
-    public void commit(Bookmark bookmark) {
+    void commit(Bookmark bookmark) {
         bookmarks.write(bookmark);
         session.commit();
     }

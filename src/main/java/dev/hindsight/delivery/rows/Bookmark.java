@@ -1,6 +1,5 @@
 package dev.hindsight.delivery.rows;
 
-import dev.hindsight.delivery.jdbc.TargetTable;
 import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param revisionMadeAt tells the revision from one of the same number that was made after Hindsight was restored
  * @param asOf the time for {@code is_current}
  * @param nextChange when a version next starts or ends, if one does
- * @param fingerprint see {@link TargetTable#fingerprint}
+ * @param fingerprint changes when the table is made anew, restored by itself, or emptied
  * @param columnNames of the columns that Hindsight wrote, by their identities
  */
 public record Bookmark(
@@ -21,9 +20,4 @@ public record Bookmark(
         Instant asOf,
         @Nullable Instant nextChange,
         String fingerprint,
-        Map<String, String> columnNames) {
-
-    public boolean isOvertakenByClock(Instant now) {
-        return nextChange != null && !nextChange.isAfter(now);
-    }
-}
+        Map<String, String> columnNames) {}

@@ -33,7 +33,7 @@ public record RelationColumn(
     }
 
     /** In the relation's order. */
-    public static List<RelationColumn> of(RelationKind relation, Definition definition, Instant now) {
+    static List<RelationColumn> of(RelationKind relation, Definition definition, Instant now) {
         SystemColumn primary = relation == RelationKind.KEYS ? SystemColumn.ISSUED_KEY : SystemColumn.SURROGATE_KEY;
         List<RelationColumn> columns = new ArrayList<>();
         if (relation == RelationKind.KEYS) {

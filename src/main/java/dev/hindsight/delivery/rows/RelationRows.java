@@ -24,14 +24,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one relation's rows at one revision and time, a page at a time. No call gives a key twice. */
+/** The rows that a target should hold at one revision and time. They are read a page at a time, and no pass gives a key twice. */
 public final class RelationRows {
 
     public interface Sink {
@@ -48,26 +47,49 @@ public final class RelationRows {
     private final VersionsAtRevision versions;
     private final RetiredKeysAtRevision retiredKeys;
     private final RetiredKeySearch retiredKeySearch;
+    private final List<RelationColumn> columns;
+    private final Instant revisionMadeAt;
+    private final Instant asOf;
     private final Tick now;
     private Tick nextChange = Tick.OPEN;
 
-    public RelationRows(RelationKind relation, DimensionAtRevision reading, Instant now) {
+    /** @param asOf the time that decides which versions are current */
+    public RelationRows(RelationKind relation, DimensionAtRevision reading, Instant revisionMadeAt, Instant asOf) {
         this.relation = relation;
         this.reading = reading;
-        this.now = reading.scale().cut(now);
+        this.revisionMadeAt = revisionMadeAt;
+        this.asOf = asOf;
+        now = reading.scale().cut(asOf);
+        columns = RelationColumn.of(relation, reading.definition(), asOf);
         long revision = reading.revision();
         versions = new VersionsAtRevision(reading.tables(), reading.definition(), revision, revision, reading.tuning());
         retiredKeys = new RetiredKeysAtRevision(reading.tables(), reading.scale(), revision);
         retiredKeySearch = new RetiredKeySearch(reading.tables(), revision);
     }
 
-    /** When the first of the versions that have been read starts or ends, after now. */
-    public Optional<Instant> nextChange() {
-        return Optional.of(nextChange)
-                .filter(tick -> !tick.isOpen())
-                .map(tick -> reading.scale().grain() == Grain.DAY
-                        ? reading.scale().startOf(tick.date())
-                        : Micros.toInstant(tick.micros()));
+    public RelationKind kind() {
+        return relation;
+    }
+
+    public List<RelationColumn> columns() {
+        return columns;
+    }
+
+    /** The bookmark for a table that has taken {@link #readAll}, or every pass of {@link #changesSince}. */
+    public Bookmark bookmark(String tableFingerprint) {
+        Instant next = null;
+        if (!nextChange.isOpen()) {
+            next = reading.scale().grain() == Grain.DAY
+                    ? reading.scale().startOf(nextChange.date())
+                    : Micros.toInstant(nextChange.micros());
+        }
+        return new Bookmark(
+                reading.revision(),
+                revisionMadeAt,
+                asOf,
+                next,
+                tableFingerprint,
+                columns.stream().collect(Collectors.toMap(RelationColumn::identity, RelationColumn::name)));
     }
 
     public void readAll(Sink sink) {
@@ -85,8 +107,24 @@ public final class RelationRows {
         }
     }
 
-    /** For revisions that only loaded, reverted or inferred. */
-    public void readChangesSince(long since, Sink sink) {
+    /**
+     * The passes that bring a table from its bookmark up to date: one for later revisions, and one for the versions that
+     * the clock has started or ended. The revisions in between must only have loaded, reverted or inferred.
+     */
+    public List<Consumer<Sink>> changesSince(Bookmark from) {
+        List<Consumer<Sink>> passes = new ArrayList<>();
+        if (from.revision() < reading.revision()) {
+            passes.add(sink -> readChangesSince(from.revision(), sink));
+        }
+        if (from.nextChange() != null && from.nextChange().isAfter(asOf)) {
+            nextChange = reading.scale().cut(from.nextChange());
+        } else if (from.nextChange() != null) {
+            passes.add(sink -> readClockChangesSince(from.asOf(), sink));
+        }
+        return passes;
+    }
+
+    private void readChangesSince(long since, Sink sink) {
         var followers = new RetiredFollowers(since, sink);
         RowBatch batch = versions.changedSince(since, MemberKey.LOWEST, new SurrogateKey(Long.MIN_VALUE), PAGE_ROWS);
         while (true) {
@@ -115,8 +153,7 @@ public final class RelationRows {
         }
     }
 
-    /** The rows that have become current since a time, or have ceased to be. */
-    public void readClockChangesSince(Instant time, Sink sink) {
+    private void readClockChangesSince(Instant time, Sink sink) {
         Tick then = reading.scale().cut(time);
         SqlFragment undecided = VersionConditions.startingOrEndingAfter(then, reading.scale());
         var followers = new RetiredFollowers(reading.revision(), sink);

@@ -1,5 +1,6 @@
 package dev.hindsight.remote.read;
 
+import dev.hindsight.remote.DatabaseKind;
 import dev.hindsight.remote.TableName;
 import java.math.BigInteger;
 import java.sql.Connection;
@@ -8,14 +9,12 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
-import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -29,17 +28,14 @@ final class MariaDbDialect extends SqlDialect {
             '(?:[^'\\\\]++|\\\\.)*+' | "(?:[^"\\\\]++|\\\\.)*+" | `[^`]*+` | (?:\\#|--(?=\\s|$))[^\\n]*+ | /\\*[Mm]?! | /\\*.*?\\*/
             """, Set.of("into", "?", "/*!", "/*m!"), "?");
 
-    /** An account's quota of queries or connections is used up. These have the state of a syntax error. */
-    private static final Set<Integer> QUOTA_ERRORS = Set.of(1203, 1226);
-
     private static final int SYNTAX_ERROR = 1064;
 
     /** The server sends its rows unasked, so holding only one costs no round trips. */
     private static final int ROWS_PER_FETCH = 1;
 
     @Override
-    public String quote(String name) {
-        return '`' + name.replace("`", "``") + '`';
+    DatabaseKind kind() {
+        return DatabaseKind.MARIADB;
     }
 
     /** Of bytes, since a collation may take 'a' for 'A'. */
@@ -53,18 +49,6 @@ final class MariaDbDialect extends SqlDialect {
     @Override
     public boolean holdsInstants(ResultField field) {
         return field.typeName().equals("timestamp");
-    }
-
-    @Override
-    public Map<String, String> driverProperties(Duration connectTimeout) {
-        return Map.of(
-                "connectTimeout", String.valueOf(connectTimeout.toMillis()),
-                // As text, a FLOAT has six digits.
-                "useServerPrepStmts", "true",
-                "tinyInt1isBit", "false",
-                "yearIsDateType", "false",
-                "forceConnectionTimeZoneToSession", "false",
-                "allowLocalInfile", "false");
     }
 
     @Override
@@ -108,11 +92,6 @@ final class MariaDbDialect extends SqlDialect {
     @Override
     String clockQuery() {
         return "select utc_timestamp(6), convert_tz(utc_timestamp(6), '+00:00', @@global.time_zone)";
-    }
-
-    @Override
-    boolean blamesStatement(SQLException failure) {
-        return super.blamesStatement(failure) && !QUOTA_ERRORS.contains(failure.getErrorCode());
     }
 
     /** The server describes a computed BIT or DATETIME as it does a stored one, and means something else by it. */

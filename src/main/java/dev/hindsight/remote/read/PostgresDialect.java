@@ -1,17 +1,16 @@
 package dev.hindsight.remote.read;
 
 import com.dynatrace.hash4j.hashing.HashValue128;
+import dev.hindsight.remote.DatabaseKind;
 import java.math.BigDecimal;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Types;
-import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.Temporal;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -47,8 +46,8 @@ final class PostgresDialect extends SqlDialect {
             """;
 
     @Override
-    public String quote(String name) {
-        return '"' + name.replace("\"", "\"\"") + '"';
+    DatabaseKind kind() {
+        return DatabaseKind.POSTGRESQL;
     }
 
     @Override
@@ -64,19 +63,6 @@ final class PostgresDialect extends SqlDialect {
     @Override
     public boolean showsUncommittedRows() {
         return false;
-    }
-
-    @Override
-    public Map<String, String> driverProperties(Duration connectTimeout) {
-        String seconds = String.valueOf(connectTimeout.toSeconds());
-        return Map.of(
-                "connectTimeout", seconds,
-                "socketTimeout", seconds,
-                "ApplicationName", "hindsight source",
-                // Prepared statements with a name do not survive a transaction pooler.
-                "prepareThreshold", "0",
-                // A row far past the limit then fails the load, and not the service.
-                "maxResultBuffer", "20percent");
     }
 
     @Override

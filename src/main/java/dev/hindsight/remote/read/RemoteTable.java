@@ -15,7 +15,7 @@ import java.util.TreeMap;
 public record RemoteTable(String sql, List<ResultField> fields, List<ResultField> primaryKey) {
 
     public static RemoteTable describe(RemoteSession session, TableName name) throws SQLException {
-        String sql = name.quoted(session.dialect());
+        String sql = name.quoted(session.dialect().kind());
         List<ResultField> fields = session.describe(RemoteSql.of("select * from " + sql));
         var primaryKey = new TreeMap<Integer, ResultField>();
         try (ResultSet key = session.dialect().primaryKey(session.connection(), name)) {

@@ -1,10 +1,9 @@
 package dev.hindsight.remote.read;
 
+import dev.hindsight.remote.RemoteDatabase;
 import java.time.Duration;
-import java.util.stream.Stream;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
-import org.springframework.util.Assert;
 
 /**
  * How long a source may take. It is read in its dimension's turn, so every wait has an end.
@@ -15,7 +14,7 @@ import org.springframework.util.Assert;
  * @param retryDelay before a scheduled run that found its source down is tried again; it doubles each time
  * @param pollInterval between looks for runs that are due
  */
-@ConfigurationProperties("hindsight.sources")
+@ConfigurationProperties(SourceSettings.PREFIX)
 public record SourceSettings(
         @DefaultValue("10s") Duration connectTimeout,
         @DefaultValue("5m") Duration stallTimeout,
@@ -23,11 +22,9 @@ public record SourceSettings(
         @DefaultValue("1m") Duration retryDelay,
         @DefaultValue("1s") Duration pollInterval) {
 
+    static final String PREFIX = "hindsight.sources";
+
     public SourceSettings {
-        // To a driver, zero means for ever.
-        Assert.isTrue(
-                Stream.of(connectTimeout, stallTimeout, queryTimeout)
-                        .allMatch(timeout -> timeout.toSeconds() >= 1 && timeout.toDays() <= 7),
-                "Each timeout under hindsight.sources must be from 1s to 7d.");
+        RemoteDatabase.checkTimeouts(PREFIX, connectTimeout, stallTimeout, queryTimeout);
     }
 }

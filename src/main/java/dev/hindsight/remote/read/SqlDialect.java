@@ -1,28 +1,25 @@
 package dev.hindsight.remote.read;
 
 import com.dynatrace.hash4j.hashing.HashValue128;
+import dev.hindsight.remote.DatabaseKind;
 import dev.hindsight.remote.TableName;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
-import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** What differs between the databases that Hindsight connects to. */
+/** How reading differs between the kinds of database. */
 public abstract sealed class SqlDialect permits PostgresDialect, MariaDbDialect, SqlServerDialect {
 
     interface Getter {
@@ -30,26 +27,19 @@ public abstract sealed class SqlDialect permits PostgresDialect, MariaDbDialect,
         Object get(ResultSet row) throws SQLException;
     }
 
-    /**
-     * The SQLSTATEs that blame a statement. Of class 25, only a write in a read-only transaction does: PostgreSQL's
-     * 25P03, for one, is a timeout.
-     */
-    private static final Pattern STATEMENT_FAULT = Pattern.compile("(0[27A]|2[123F]|25006|3[89DF]|4[24]|P0).*");
-
-    public static Optional<SqlDialect> of(String url) {
-        if (url.startsWith("jdbc:postgresql:")) {
-            return Optional.of(new PostgresDialect());
-        } else if (url.startsWith("jdbc:mariadb:") || url.startsWith("jdbc:mysql:")) {
-            return Optional.of(new MariaDbDialect());
-        }
-        return url.startsWith("jdbc:sqlserver:") ? Optional.of(new SqlServerDialect()) : Optional.empty();
+    public static SqlDialect of(DatabaseKind kind) {
+        return switch (kind) {
+            case POSTGRESQL -> new PostgresDialect();
+            case MARIADB -> new MariaDbDialect();
+            case SQL_SERVER -> new SqlServerDialect();
+        };
     }
 
-    public static String stateOf(SQLException failure) {
-        return Objects.requireNonNullElse(failure.getSQLState(), "");
-    }
+    abstract DatabaseKind kind();
 
-    public abstract String quote(String name);
+    public String quote(String name) {
+        return kind().quote(name);
+    }
 
     /** The fields' quoted names, between commas. */
     public String list(List<ResultField> fields) {
@@ -74,8 +64,6 @@ public abstract sealed class SqlDialect permits PostgresDialect, MariaDbDialect,
     public boolean writesInServersZone() {
         return false;
     }
-
-    public abstract Map<String, String> driverProperties(Duration connectTimeout);
 
     abstract SelectStatement.Syntax syntax();
 
@@ -109,11 +97,6 @@ public abstract sealed class SqlDialect permits PostgresDialect, MariaDbDialect,
     /** The lowest value that an open or later transaction can have in the field, if the server keeps track of it. */
     Optional<String> lowestActiveVersion(RemoteSession session, ResultField field) throws SQLException {
         return Optional.empty();
-    }
-
-    /** Whether trying again cannot help. */
-    boolean blamesStatement(SQLException failure) {
-        return STATEMENT_FAULT.matcher(stateOf(failure)).matches();
     }
 
     List<ResultField> describe(RemoteSession session, RemoteSql query) throws SQLException {

@@ -1,15 +1,14 @@
 package dev.hindsight.remote.read;
 
+import dev.hindsight.remote.DatabaseKind;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
-import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -29,65 +28,9 @@ final class SqlServerDialect extends SqlDialect {
     /** The driver's own number for that isolation level. */
     private static final int TRANSACTION_SNAPSHOT = 0x1000;
 
-    /** Errors that pass by themselves. The driver gives them the same states as it gives a syntax error. */
-    private static final Set<Integer> PASSING_ERRORS = Set.of(
-            // Locks, and scans that another's change upset.
-            601,
-            1204,
-            1205,
-            1222,
-            3960,
-            3961,
-            // Memory and disk space.
-            701,
-            802,
-            1101,
-            1105,
-            3958,
-            8645,
-            8651,
-            9002,
-            // A session that was ended, or a database that is starting, stopping or failing over.
-            64,
-            233,
-            596,
-            921,
-            922,
-            927,
-            942,
-            952,
-            976,
-            978,
-            983,
-            4060,
-            4221,
-            6005,
-            10053,
-            10054,
-            10060,
-            // Azure's throttling and reconfiguration.
-            10928,
-            10929,
-            10936,
-            40020,
-            40143,
-            40166,
-            40197,
-            40501,
-            40540,
-            40549,
-            40551,
-            40553,
-            40613,
-            42108,
-            42109,
-            49918,
-            49919,
-            49920);
-
     @Override
-    public String quote(String name) {
-        return '[' + name.replace("]", "]]") + ']';
+    DatabaseKind kind() {
+        return DatabaseKind.SQL_SERVER;
     }
 
     /** FOR JSON refuses the types that are written in .NET, so they go as their bytes. */
@@ -111,20 +54,6 @@ final class SqlServerDialect extends SqlDialect {
     @Override
     public String parameterFor(ResultField field) {
         return field.typeName().equals("datetime") ? "cast(? as datetime)" : "?";
-    }
-
-    @Override
-    public Map<String, String> driverProperties(Duration connectTimeout) {
-        return Map.of(
-                "loginTimeout",
-                String.valueOf(connectTimeout.toSeconds()),
-                "socketTimeout",
-                String.valueOf(connectTimeout.toMillis()),
-                "applicationName",
-                "hindsight source",
-                // The driver then takes rows from the socket one by one, whatever the fetch size.
-                "responseBuffering",
-                "adaptive");
     }
 
     @Override
@@ -182,14 +111,6 @@ final class SqlServerDialect extends SqlDialect {
                 .list("select min_active_rowversion()", row -> HexFormat.of().formatHex(row.getBytes(1)))
                 .stream()
                 .findFirst();
-    }
-
-    /** An error with a number is the server's. One without is the driver's, and has a standard state or none. */
-    @Override
-    boolean blamesStatement(SQLException failure) {
-        return failure.getErrorCode() == 0
-                ? super.blamesStatement(failure)
-                : !PASSING_ERRORS.contains(failure.getErrorCode());
     }
 
     @Override

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.hindsight.model.problem.Problem;
+import dev.hindsight.remote.DatabaseKind;
+import java.util.Locale;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -11,8 +13,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class SelectStatementTest {
 
     private static SelectStatement parse(String database, String query) {
-        return SelectStatement.parse(
-                query, SqlDialect.of("jdbc:" + database + ":").orElseThrow());
+        return SelectStatement.parse(query, SqlDialect.of(DatabaseKind.valueOf(database.toUpperCase(Locale.ROOT))));
     }
 
     @ParameterizedTest
@@ -26,7 +27,7 @@ class SelectStatementTest {
             mariadb    | select '\\' :businessDate', `?`, 1--:businessDate | select '\\' :businessDate', `?`, 1--? | 1
             mariadb    | select /* /* */ :businessDate # :businessDate;  | select /* /* */ ? # :businessDate;    | 1
             mariadb    | select /*+ no_icp(t) */ '/*!', 1 /* ! into */  | select /*+ no_icp(t) */ '/*!', 1 /* ! into */ | 0
-            sqlserver  | select [a]]:businessDate], [delete], :businessDate | select [a]]:businessDate], [delete], ? | 1
+            sql_server | select [a]]:businessDate], [delete], :businessDate | select [a]]:businessDate], [delete], ? | 1
             """)
     void onlyCodeHasParameters(String database, String query, String sql, int dates) {
         assertThat(parse(database, query)).isEqualTo(new SelectStatement(sql, dates));
@@ -43,7 +44,7 @@ class SelectStatementTest {
             mariadb    | select 1 /*!50000 into @x */       | '/*!'
             mariadb    | select 1 /*M!100100 into @x */     | '/*M!'
             mariadb    | select ?                           | '?'
-            sqlserver  | select 1 DELETE t                  | 'DELETE'
+            sql_server | select 1 DELETE t                  | 'DELETE'
             """)
     void allButOneSelectIsRefused(String database, String query, String naming) {
         assertThatThrownBy(() -> parse(database, query))
