@@ -63,7 +63,8 @@ class ArchitectureTest {
     void onlyTheStoreRunsSqlThroughADimensionsTables() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("dev.hindsight.store..")
+                // An upgrade has SQL of its own, for tables as the store no longer knows them.
+                .resideOutsideOfPackages("dev.hindsight.store..", "dev.hindsight.maintenance.upgrade")
                 .should()
                 .callMethodWhere(DescribedPredicate.describe("it runs SQL", ArchitectureTest::runsSqlOnTables))
                 .check(CODE);
@@ -114,7 +115,7 @@ class ArchitectureTest {
 
     private static boolean runsSqlOnTables(JavaMethodCall call) {
         return call.getTargetOwner().isEquivalentTo(DimensionTables.class)
-                && Set.of("update", "list", "takeRows", "forEachRow", "forEachNarrowRow")
+                && Set.of("update", "list", "number", "exists", "takeRows", "forEachRow", "forEachNarrowRow")
                         .contains(call.getName());
     }
 

@@ -1,11 +1,12 @@
 package dev.hindsight.catalog;
 
-import dev.hindsight.maintenance.upgrade.Format1Upgrade;
 import dev.hindsight.model.definition.CellSet;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.value.Values;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sharding;
+import dev.hindsight.store.VersionLayout;
+import dev.hindsight.store.schema.TableSchema;
 import jakarta.persistence.Entity;
 import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.GenerationType;
@@ -43,7 +44,7 @@ public class Dimension {
     private int lastColumnId;
     private int lastFeedId;
     private long lastSurrogateKey;
-    private int tableFormat = Format1Upgrade.FORMAT;
+    private int tableFormat = TableSchema.FORMAT;
     private long versionCount;
     private long widestRow;
     private long heaviestMember;
@@ -117,7 +118,8 @@ public class Dimension {
     }
 
     public DimensionTables tables(JdbcTemplate jdbc, Sharding sharding) {
-        return new DimensionTables(jdbc, sharding, id, widestRow, CellSet.fromBytes(everSharedCells));
+        return new DimensionTables(
+                jdbc, sharding, id, new VersionLayout(definition()), widestRow, CellSet.fromBytes(everSharedCells));
     }
 
     public long lastSurrogateKey() {
@@ -161,12 +163,12 @@ public class Dimension {
 
     public void noteTableFormat(int format) {
         tableFormat = format;
+        // Format 1 did not record these.
+        noteSharedCells();
     }
 
-    public void noteMeasures(Format1Upgrade.Measures measures) {
-        versionCount = measures.versions();
-        widestRow = measures.widestRow();
-        noteSharedCells();
+    public void noteVersionCount(long versions) {
+        versionCount = versions;
     }
 
     public void markPopulated() {

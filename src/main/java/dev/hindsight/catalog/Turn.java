@@ -10,8 +10,9 @@ public final class Turn {
 
     private final Dimension dimension;
     private final Instant time;
-    private final DimensionTables tables;
+    private DimensionTables tables;
     private final Turns turns;
+    private boolean expectsFewRows;
 
     Turn(Dimension dimension, Instant time, DimensionTables tables, Turns turns) {
         this.dimension = dimension;
@@ -35,12 +36,22 @@ public final class Turn {
 
     /** The dimension's tables, on this turn's connection. They may be used from another thread. */
     public DimensionTables tables() {
+        // A redefinition changes the tables' layout in the middle of its turn.
+        tables = tables.under(definition());
         return tables;
     }
 
-    /** Lets PostgreSQL keep its plans from here on. For a few rows, planning a statement takes longer than running it. */
+    /**
+     * Declares that the turn's load is small. PostgreSQL then keeps its plans, and the writer uses no other thread, since
+     * planning a statement or waking a thread takes longer than writing a few rows.
+     */
     public void expectFewRows() {
+        expectsFewRows = true;
         tables.jdbc().execute("set local plan_cache_mode = auto");
+    }
+
+    public boolean expectsFewRows() {
+        return expectsFewRows;
     }
 
     /** The revision that this turn makes, if it makes one. */

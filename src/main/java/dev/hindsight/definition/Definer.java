@@ -51,7 +51,7 @@ class Definer {
         Definition definition = wanted.forNewDimension();
         try {
             return new Declared(turns.create(name, definition, turn -> {
-                new Relations(turn).create(definition);
+                new Relations(turn).create();
                 turn.revise(Revision.Cause.DECLARE, null, caller, Effect.NONE);
                 return DefinitionJson.of(turn.dimension());
             }));

@@ -79,7 +79,7 @@ class FirstLoadPreviewController {
         ReadOptions defaults = LoadDefaults.of(definition, settings.feed()).read();
         try (Upload upload = form.file(readOptions, defaults)) {
             return turns.rehearse(definition, turn -> {
-                new Relations(turn).create(definition);
+                new Relations(turn).create();
                 turn.revise(Revision.Cause.DECLARE, null, caller.name(), Effect.NONE);
                 return loader.preview(
                         turn,

@@ -88,7 +88,7 @@ class Redefiner {
     DefinitionJson preview(Turn turn, Definition after) {
         var relations = new Relations(turn);
         try (Assessment assessment = assess(turn, after)) {
-            relations.check(turn.definition(), after);
+            relations.check(after);
             return answer(turn, assessment, assessment.change());
         }
     }
@@ -104,19 +104,20 @@ class Redefiner {
             }
             if (!after.equals(before)) {
                 rewriteStoredValues(turn, assessment);
-                OverwriteWriter.settleBefore(after, before, turn.tables(), turn.nextRevision());
+                OverwriteWriter.settleBefore(after, turn.tables(), turn.nextRevision());
+                // The rows can be written only once their columns exist. Otherwise the locks of the DDL come last.
+                boolean tablesFirst = new TableSchema(turn.tables()).mustBeAlteredFor(after);
                 turn.dimension().redefine(after);
                 turn.dimension().noteHeaviestMember(assessment.heaviestMember());
-                // The rows can be written only once their columns exist. Otherwise the locks of the DDL come last.
-                boolean tablesFirst = TableSchema.differ(before, after);
+
                 if (tablesFirst) {
-                    relations.change(before, after);
+                    relations.changeTo(after);
                 }
                 if (!assessment.changed().isEmpty()) {
                     recomputer.apply(turn, new RecomputeJob(after, assessment.ledger(), assessment.changed()));
                 }
                 if (!tablesFirst) {
-                    relations.change(before, after);
+                    relations.changeTo(after);
                 }
                 if (!assessment.change().droppedColumns().isEmpty()) {
                     failures.forgetValues(turn.dimension());
@@ -171,7 +172,7 @@ class Redefiner {
             WorkList everyone,
             WorkList changed,
             long heaviestMember) {
-        var versions = new VersionReader(turn.tables(), change.before(), change.after());
+        var versions = new VersionReader(turn.tables(), change.after());
         try (var repointed = new RepointedKeys(versions, change.versionedPositions(), tuning)) {
             var unchanged = new AtomicLong(new StoredMembers(turn.tables()).countThoseWithVersions());
             Effect effect = recomputer

@@ -27,7 +27,6 @@ import dev.hindsight.platform.Closing;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.recompute.Recomputer;
 import dev.hindsight.recompute.fold.RecomputeResult;
-import dev.hindsight.recompute.resume.Resuming;
 import dev.hindsight.recompute.work.RecomputeJob;
 import dev.hindsight.store.erasure.ErasedKeys;
 import java.util.List;
@@ -46,7 +45,6 @@ class Pipeline {
     private final LostHistoryGuard lostHistoryGuard;
     private final MassDeleteGuard massDeleteGuard;
     private final MassUpdateGuard massUpdateGuard;
-    private final Resuming placements;
     private final Recomputer recomputer;
     private final Staging staging;
     private final Tuning tuning;
@@ -58,7 +56,6 @@ class Pipeline {
             LostHistoryGuard lostHistoryGuard,
             MassDeleteGuard massDeleteGuard,
             MassUpdateGuard massUpdateGuard,
-            Resuming placements,
             Recomputer recomputer,
             Staging staging,
             Tuning tuning) {
@@ -69,7 +66,6 @@ class Pipeline {
         this.lostHistoryGuard = lostHistoryGuard;
         this.massDeleteGuard = massDeleteGuard;
         this.massUpdateGuard = massUpdateGuard;
-        this.placements = placements;
         this.recomputer = recomputer;
         this.staging = staging;
     }
@@ -160,10 +156,7 @@ class Pipeline {
         massDeleteGuard.check(input, plan);
         massUpdateGuard.check(input, plan);
         var reason = new RecomputeJob.Applying(
-                load,
-                plan.members(),
-                placements.of(input, plan),
-                input.batch().importedKeys().highest());
+                load, plan.members(), plan.reach(), input.batch().importedKeys().highest());
         Optional<Long> supersedes = input.superseded()
                 .map(other -> loads.findByArrival(input.turn().dimension().id(), List.of(other.arrival()))
                         .get(0)

@@ -30,10 +30,7 @@ record PreparedLoad(PlanInput input, LoadPlan plan, Optional<RecomputeJob> job, 
 
     /** What the load does if it is ignored. */
     RecomputeResult unchanged() {
-        return new RecomputeResult(
-                Effect.leavingAlone(plan.members()),
-                new KeyCounts(0, 0),
-                input.turn().dimension().lastSurrogateKey());
+        return new RecomputeResult(Effect.leavingAlone(plan.members()), new KeyCounts(0, 0));
     }
 
     LoadContents contents(RecomputeResult result) {

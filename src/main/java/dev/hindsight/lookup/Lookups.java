@@ -124,9 +124,9 @@ class Lookups {
             Definition definition = dimension.definition();
             When asOf = options.asOf() == null ? null : urlValues.when("asOf", options.asOf(), definition, now);
             reader = new FactReader(definition, options, asOf, limits);
-            var facts = new FactTable(tables, definition.timeScale(), tuning);
+            var facts = new FactTable(tables, tuning);
             reader.read(source, facts);
-            join = new FactJoin(tables, definition, facts, reader.timing());
+            join = new FactJoin(tables, facts, reader.timing());
         }
 
         /** For each member that has no real version, from its earliest fact that misses. */

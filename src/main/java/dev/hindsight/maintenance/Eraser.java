@@ -8,7 +8,6 @@ import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Turn;
 import dev.hindsight.catalog.Turns;
 import dev.hindsight.catalog.VersionCounts;
-import dev.hindsight.catalog.loads.Ledgers;
 import dev.hindsight.catalog.loads.RejectedRows;
 import dev.hindsight.catalog.loads.StoredFailures;
 import dev.hindsight.history.evidence.Statement;
@@ -20,7 +19,6 @@ import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.model.value.Patch;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.recompute.Recomputer;
-import dev.hindsight.recompute.work.RecomputeJob;
 import dev.hindsight.recompute.work.WorkList;
 import dev.hindsight.store.erasure.Erasure;
 import dev.hindsight.store.journal.FingerprintCache;
@@ -39,7 +37,7 @@ import org.springframework.stereotype.Service;
 class Eraser {
 
     private final StoredFailures failures;
-    private final Ledgers ledgers;
+
     private final RejectedRows rejectedRows;
     private final Turns turns;
     private final Recomputer recomputer;
@@ -48,7 +46,6 @@ class Eraser {
 
     Eraser(
             StoredFailures failures,
-            Ledgers ledgers,
             RejectedRows rejectedRows,
             Turns turns,
             Recomputer recomputer,
@@ -56,7 +53,7 @@ class Eraser {
             Tuning tuning) {
         this.events = events;
         this.failures = failures;
-        this.ledgers = ledgers;
+
         this.rejectedRows = rejectedRows;
         this.turns = turns;
         this.recomputer = recomputer;
@@ -120,7 +117,7 @@ class Eraser {
         Definition definition = turn.definition();
         int[] positions = definition.positionsOf(columns);
         return new ErasureReceipt(
-                erasure.countVersionsWithAValue(definition, cellsOf(columns, definition)),
+                erasure.countVersionsWithAValue(cellsOf(columns, definition)),
                 new Journal(turn.tables(), definition)
                         .count(
                                 member,
@@ -151,9 +148,7 @@ class Eraser {
                             tuning);
             try (WorkList work = recomputer.newWorkList(turn)) {
                 work.add(member);
-                effect = recomputer
-                        .apply(turn, new RecomputeJob(definition, ledgers.of(turn.dimension()), work))
-                        .effect();
+                effect = recomputer.apply(turn, recomputer.jobFor(turn, work)).effect();
             }
         }
         erasure.eraseCells(cellsOf(columns, definition));

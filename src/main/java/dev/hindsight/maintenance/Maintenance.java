@@ -4,14 +4,11 @@ import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Effect;
 import dev.hindsight.catalog.MemberCounts;
 import dev.hindsight.catalog.Revision;
-import dev.hindsight.catalog.Turn;
 import dev.hindsight.catalog.Turns;
 import dev.hindsight.catalog.VersionCounts;
-import dev.hindsight.catalog.loads.Ledgers;
 import dev.hindsight.output.ChangePreview;
 import dev.hindsight.output.MemberPreview;
 import dev.hindsight.recompute.Recomputer;
-import dev.hindsight.recompute.work.RecomputeJob;
 import dev.hindsight.recompute.work.WorkList;
 import dev.hindsight.store.StoredMembers;
 import dev.hindsight.store.journal.FingerprintCache;
@@ -39,13 +36,10 @@ class Maintenance {
     @Schema(description = "What a rebuild repaired")
     record Rebuild(long revision, MemberCounts members, VersionCounts versions) {}
 
-    private final Ledgers ledgers;
-
     private final Turns turns;
     private final Recomputer recomputer;
 
-    Maintenance(Ledgers ledgers, Turns turns, Recomputer recomputer) {
-        this.ledgers = ledgers;
+    Maintenance(Turns turns, Recomputer recomputer) {
 
         this.turns = turns;
         this.recomputer = recomputer;
@@ -58,7 +52,7 @@ class Maintenance {
             var mismatched = new AtomicLong();
             try (WorkList everyone = recomputer.newWorkList(turn)) {
                 new StoredMembers(turn.tables()).forAll(everyone::add);
-                recomputer.preview(turn, job(turn, everyone), change -> {
+                recomputer.preview(turn, recomputer.jobFor(turn, everyone), change -> {
                     members.addAndGet(
                             change.before().isEmpty() && change.after().isEmpty() ? 0 : 1);
                     if (!change.writesNothing()) {
@@ -77,7 +71,9 @@ class Maintenance {
             if (turn.dimension().isPopulated()) {
                 try (WorkList everyone = recomputer.newWorkList(turn)) {
                     new StoredMembers(turn.tables()).forAll(everyone::add);
-                    effect = recomputer.apply(turn, job(turn, everyone)).effect();
+                    effect = recomputer
+                            .apply(turn, recomputer.jobFor(turn, everyone))
+                            .effect();
                 }
             }
             FingerprintCache.dropAll(turn.tables());
@@ -86,9 +82,5 @@ class Maintenance {
                     effect.members(),
                     effect.versions());
         });
-    }
-
-    private RecomputeJob job(Turn turn, WorkList work) {
-        return new RecomputeJob(turn.definition(), ledgers.of(turn.dimension()), work);
     }
 }

@@ -37,11 +37,11 @@ public record DimensionAtRevision(
     }
 
     public VersionsAtRevision versions() {
-        return new VersionsAtRevision(tables, definition(), revision, dimension.revision(), tuning);
+        return new VersionsAtRevision(tables, revision, dimension.revision(), tuning);
     }
 
     public RetiredKeysAtRevision retiredKeys() {
-        return new RetiredKeysAtRevision(tables, scale(), revision);
+        return new RetiredKeysAtRevision(tables, revision);
     }
 
     /** The version that a surrogate key resolves to. */

@@ -2,75 +2,106 @@ package dev.hindsight.recompute;
 
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Turn;
+import dev.hindsight.catalog.loads.Ledgers;
 import dev.hindsight.history.keys.MemberChange;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.platform.Tuning;
+import dev.hindsight.recompute.fold.ChangeMaker;
+import dev.hindsight.recompute.fold.JournalFolder;
 import dev.hindsight.recompute.fold.RecomputeResult;
+import dev.hindsight.recompute.resume.Resuming;
 import dev.hindsight.recompute.work.MemberSizeLimit;
 import dev.hindsight.recompute.work.MemberTask;
 import dev.hindsight.recompute.work.RecomputeJob;
 import dev.hindsight.recompute.work.TaskChunks;
 import dev.hindsight.recompute.work.WorkList;
 import dev.hindsight.recompute.write.ChangeWriter;
-import dev.hindsight.recompute.write.CommittedReads;
+import dev.hindsight.recompute.write.PreviewSink;
 import dev.hindsight.recompute.write.SecondConnection;
 import dev.hindsight.store.journal.FingerprintCache;
 import dev.hindsight.store.journal.Journal;
 import dev.hindsight.store.schema.TableSchema;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.springframework.stereotype.Component;
 
-/** Where a load, a revert, a redefinition and a rebuild all end up. Each only picks other members. */
+/**
+ * Recomputes the members of a work list: reads their journals, folds them into versions, and writes what differs. A load,
+ * a revert, a redefinition and a rebuild all end here, and differ only in the members that they list.
+ */
 @Component
 public class Recomputer {
 
     private final Tuning tuning;
+    private final Ledgers ledgers;
     private final TaskChunks chunks;
     private final MemberSizeLimit sizeLimit;
-    private final SecondConnection spareConnections;
+    private final Resuming resuming;
+    private final SecondConnection secondConnection;
 
-    Recomputer(Tuning tuning, TaskChunks chunks, MemberSizeLimit sizeLimit, SecondConnection spareConnections) {
-        this.spareConnections = spareConnections;
+    Recomputer(
+            Tuning tuning,
+            Ledgers ledgers,
+            TaskChunks chunks,
+            MemberSizeLimit sizeLimit,
+            Resuming resuming,
+            SecondConnection secondConnection) {
         this.tuning = tuning;
+        this.ledgers = ledgers;
         this.chunks = chunks;
         this.sizeLimit = sizeLimit;
+        this.resuming = resuming;
+        this.secondConnection = secondConnection;
     }
 
     public WorkList newWorkList(Turn turn) {
         return new WorkList(turn.definition(), tuning);
     }
 
-    /** Computes what {@link #apply} would do, and writes nothing. Each change has the member's whole history. */
-    public RecomputeResult preview(Turn turn, RecomputeJob job, Consumer<MemberChange> changes) {
-        sizeLimit.check(turn, job);
-        return new Recomputation(turn, job, chunks, (change, stored) -> changes.accept(change)).foldAll();
+    /** A job for members whose definition and ledger stay as they are. */
+    public RecomputeJob jobFor(Turn turn, WorkList work) {
+        return new RecomputeJob(turn.definition(), ledgers.of(turn.dimension()), work);
     }
 
-    public RecomputeResult apply(Turn turn, RecomputeJob job) {
+    /** Computes what {@link #apply} would do, and writes nothing. Each change has the member's whole history. */
+    public RecomputeResult preview(Turn turn, RecomputeJob job, Consumer<MemberChange> viewer) {
+        sizeLimit.check(turn, job);
+        var changes = new ChangeMaker(turn, job, new PreviewSink(turn.tables(), viewer));
+        chunks.forEach(job.work().cursor(), job.definition(), new JournalFolder(turn, job, chunks, changes)::fold);
+        return changes.result();
+    }
+
+    public RecomputeResult apply(Turn turn, RecomputeJob planned) {
         Dimension dimension = turn.dimension();
-        dimension.noteHeaviestMember(sizeLimit.check(turn, job));
-        RecomputeResult result;
-        try (var writer = new ChangeWriter(turn, job)) {
-            var recomputation = new Recomputation(turn, job, chunks, writer);
-            result = job.reason() instanceof RecomputeJob.Applying applying
-                            && applying.appending().isPresent()
-                    ? recomputation.resumeOrFold(
-                            applying.appending().get(), new CommittedReads(turn.tables(), writer, spareConnections))
-                    : recomputation.foldAll();
+        dimension.noteHeaviestMember(sizeLimit.check(turn, planned));
+        try (var writer = new ChangeWriter(turn, planned, secondConnection)) {
+            RecomputeJob job = planned.with(writer.sharingConnection(planned.ledger()));
+            var changes = new ChangeMaker(turn, job, writer);
+            var folder = new JournalFolder(turn, job, chunks, changes);
+            UnaryOperator<List<MemberTask>> notResumed = resuming.start(turn, job, changes);
+            chunks.forEach(job.work().cursor(), job.definition(), chunk -> {
+                chunk.forEach(writer::addStatements);
+                folder.fold(notResumed.apply(chunk));
+            });
+            writer.finish();
             dimension.noteRowOf(writer.widestRow());
+            dimension.issuedKeysUpTo(changes.lastKey());
+            if (!dimension.isPopulated()) {
+                new TableSchema(turn.tables()).index();
+                dimension.markPopulated();
+            }
+            return changes.result();
         }
-        dimension.issuedKeysUpTo(result.lastKey());
-        if (!dimension.isPopulated()) {
-            new TableSchema(turn.tables()).index(job.definition());
-            dimension.markPopulated();
-        }
-        return result;
     }
 
     /** Stores the members' journals as they read under a new definition: without dropped columns, and with wider types. */
     public void rewriteJournal(Turn turn, Definition definition, WorkList members) {
         var journal = new Journal(turn.tables(), definition);
-        chunks.forEach(members.cursor(), definition, chunk -> journal.rewrite(MemberTask.members(chunk), tuning));
+        chunks.forEach(
+                members.cursor(),
+                definition,
+                chunk -> journal.rewrite(MemberTask.members(chunk), statement -> {}, tuning));
         FingerprintCache.dropAll(turn.tables());
     }
 }

@@ -1,6 +1,5 @@
 package dev.hindsight.relations;
 
-import dev.hindsight.model.definition.Definition;
 import dev.hindsight.store.DimensionTables;
 import java.util.List;
 import java.util.function.Function;
@@ -35,8 +34,8 @@ final class KnownAtFunctions {
      *
      * @param columns the identities of each view's columns, in its order
      */
-    List<String> declarations(Definition definition, DimensionTables tables, Function<Relation, List<String>> columns) {
-        VisibleRows rows = VisibleRows.at("known_revision", tables, definition);
+    List<String> declarations(DimensionTables tables, Function<Relation, List<String>> columns) {
+        VisibleRows rows = VisibleRows.at("known_revision", tables);
         String published = tables.sharding().isSharded()
                 ? " and number <= " + PublishedRevisions.subquery(tables.dimensionId())
                 : "";
@@ -59,7 +58,7 @@ final class KnownAtFunctions {
                                 tables.dimensionId(),
                                 published,
                                 String.join(", ", columns.apply(relation)),
-                                relation.query(definition, rows)))
+                                relation.query(tables.definition(), rows)))
                 .toList();
     }
 

@@ -33,7 +33,7 @@ public final class Relations {
     private final AsOfFunctions functions;
     private final KnownAtFunctions knownAt;
 
-    /** Make this before the turn first uses the dimension's tables. */
+    /** Make this before the turn first uses the dimension's tables, and before it gives the dimension a new definition. */
     public Relations(Turn turn) {
         this.turn = turn;
         tables = turn.tables();
@@ -55,12 +55,12 @@ public final class Relations {
                 && new KnownAtFunctions(dimension.name()).exist(jdbc);
     }
 
-    public void create(Definition definition) {
+    public void create() {
         RetriedDdl.run(jdbc, () -> {
-            schema.create(definition);
+            schema.create();
             versionsAndPast.create();
             PublishedRevisions.setWithViews(tables, turn.dimension().revision());
-            declare("create", definition, Map.of());
+            declare("create", tables.definition(), Map.of());
         });
     }
 
@@ -73,11 +73,11 @@ public final class Relations {
     }
 
     /**
-     * Changes the views in place where PostgreSQL allows it, so that users' own views survive. If the definitions
-     * differ, the turn must go on to make a revision.
+     * Changes the views in place where PostgreSQL allows it, so that users' own views survive. If the definition is a new
+     * one, the turn must go on to make a revision.
      */
-    public void change(Definition before, Definition after) {
-        change(before, after, () -> {});
+    public void changeTo(Definition after) {
+        change(after, () -> {});
     }
 
     /** Brings the relations up to date. */
@@ -85,12 +85,13 @@ public final class Relations {
         refreshAfter(() -> {});
     }
 
-    /** The same after a change to their tables, which is made once their readers are locked out. */
+    /** Locks the relations' readers out, changes the tables, and then brings the relations up to date. */
     public void refreshAfter(Runnable alterTables) {
-        change(turn.definition(), turn.definition(), alterTables);
+        change(tables.definition(), alterTables);
     }
 
-    private void change(Definition before, Definition after, Runnable onceLocked) {
+    private void change(Definition after, Runnable onceLocked) {
+        Definition before = tables.definition();
         RetriedDdl.runOnTables(jdbc, schema, () -> {
             // Readers lock a view and then its table, so taking the locks in that order cannot deadlock with them.
             // This statement changes nothing. Unlike LOCK, it locks the view alone and not the tables below it.
@@ -102,17 +103,17 @@ public final class Relations {
             for (Relation relation : Relation.values()) {
                 order.put(relation, rename(relation, before, after));
             }
-            if (keepsColumns(before, after)) {
-                replaceInPlace(before, after, order);
+            if (keepsColumns(after)) {
+                replaceInPlace(after, order);
             } else {
-                dropAndCreate(before, after, order);
+                dropAndCreate(after, order);
             }
         });
     }
 
-    /** Refuses what {@link #change} would refuse, and changes nothing. */
-    public void check(Definition before, Definition after) {
-        if (!keepsColumns(before, after)) {
+    /** Refuses what {@link #changeTo} would refuse, and changes nothing. */
+    public void check(Definition after) {
+        if (!keepsColumns(after)) {
             RetriedDdl.run(jdbc, () -> {
                 jdbc.execute("savepoint trial");
                 dropViewsAndFunctions();
@@ -121,28 +122,29 @@ public final class Relations {
         }
     }
 
-    private void replaceInPlace(Definition before, Definition after, Map<Relation, List<String>> order) {
+    private void replaceInPlace(Definition after, Map<Relation, List<String>> order) {
         Runnable replaceViews = () -> declare("create or replace", after, order);
-        if (TableSchema.differ(before, after) || !versionsAndPast.isAsNeeded()) {
-            versionsAndPast.recreateAround(() -> schema.alter(before, after), replaceViews);
+        if (schema.mustBeAlteredFor(after) || !versionsAndPast.isAsNeeded()) {
+            versionsAndPast.recreateAround(() -> schema.alterFor(after), replaceViews);
         } else {
             replaceViews.run();
         }
     }
 
-    private void dropAndCreate(Definition before, Definition after, Map<Relation, List<String>> order) {
+    private void dropAndCreate(Definition after, Map<Relation, List<String>> order) {
         var grants = new Grants(jdbc, views(), signatures());
         dropViewsAndFunctions();
-        versionsAndPast.recreateAround(() -> schema.alter(before, after), () -> declare("create", after, order));
+        versionsAndPast.recreateAround(() -> schema.alterFor(after), () -> declare("create", after, order));
         grants.restore(Stream.of(Relation.values())
                 .flatMap(relation -> relation.columns(after).values().stream())
                 .collect(Collectors.toSet()));
     }
 
-    private static boolean keepsColumns(Definition before, Definition after) {
+    private boolean keepsColumns(Definition after) {
         Map<String, ColumnType> types = new HashMap<>();
         FlatColumn.ofViews(after).forEach(column -> types.put(column.identity(), column.type()));
-        return FlatColumn.ofViews(before).stream().allMatch(column -> column.type() == types.get(column.identity()));
+        return FlatColumn.ofViews(tables.definition()).stream()
+                .allMatch(column -> column.type() == types.get(column.identity()));
     }
 
     /** @return the identities of the view's columns, in its order */
@@ -170,7 +172,8 @@ public final class Relations {
 
     /** Selecting from a subquery also makes the views read-only. */
     private void declare(String verb, Definition definition, Map<Relation, List<String>> order) {
-        VisibleRows rows = VisibleRows.of(tables, definition);
+        DimensionTables altered = tables.under(definition);
+        VisibleRows rows = VisibleRows.of(altered);
         for (Relation relation : Relation.values()) {
             Map<String, String> names = relation.columns(definition);
             String columns = inOrder(relation, definition, order).stream()
@@ -181,9 +184,7 @@ public final class Relations {
         }
         Stream.concat(
                         functions.declarations(definition, tables.sharding()).stream(),
-                        knownAt
-                                .declarations(definition, tables, relation -> inOrder(relation, definition, order))
-                                .stream())
+                        knownAt.declarations(altered, relation -> inOrder(relation, definition, order)).stream())
                 .forEach(function -> jdbc.execute(verb + " function " + function));
     }
 

@@ -1,13 +1,10 @@
 package dev.hindsight.relations;
 
-import dev.hindsight.model.definition.Definition;
 import dev.hindsight.store.DimensionTables;
-import dev.hindsight.store.VersionLayout;
 import dev.hindsight.store.erasure.ErasedKeys;
 import dev.hindsight.store.version.ShownVersions;
 import dev.hindsight.store.version.StoredVersions;
 import dev.hindsight.store.version.VersionsAndPast;
-import java.util.List;
 
 /**
  * The stored rows that a dimension's views show, each as something to select from.
@@ -18,15 +15,15 @@ import java.util.List;
  */
 record VisibleRows(long dimensionId, String versions, String retiredKeys, String erasedKeys) {
 
-    static VisibleRows of(DimensionTables tables, Definition definition) {
-        return tables.sharding().isSharded() ? atPublishedRevision(tables, definition) : committed(tables, definition);
+    static VisibleRows of(DimensionTables tables) {
+        return tables.sharding().isSharded() ? atPublishedRevision(tables) : committed(tables);
     }
 
     /** The rows of a revision, which is given as SQL. */
-    static VisibleRows at(String revision, DimensionTables tables, Definition definition) {
+    static VisibleRows at(String revision, DimensionTables tables) {
         return new VisibleRows(
                 tables.dimensionId(),
-                versionsAt(revision, tables, definition),
+                versionsAt(revision, tables),
                 retiredAt(revision, tables),
                 erased(tables, ErasedKeys.erasedAt(revision)));
     }
@@ -37,10 +34,10 @@ record VisibleRows(long dimensionId, String versions, String retiredKeys, String
     }
 
     /** On one server, a query's snapshot already holds one whole revision. */
-    private static VisibleRows committed(DimensionTables tables, Definition definition) {
+    private static VisibleRows committed(DimensionTables tables) {
         return new VisibleRows(
                 tables.dimensionId(),
-                new ShownVersions(tables, definition).latestForAnyQuery(),
+                new ShownVersions(tables).latestForAnyQuery(),
                 "(select * from " + tables.retired() + " where revived_revision is null)",
                 erased(tables, "revived_revision is null"));
     }
@@ -50,22 +47,22 @@ record VisibleRows(long dimensionId, String versions, String retiredKeys, String
      * the coordinator, which also keeps the views there. Citus would otherwise copy them to its workers, and then fail
      * to change one whose function a user's view calls.
      */
-    private static VisibleRows atPublishedRevision(DimensionTables tables, Definition definition) {
+    private static VisibleRows atPublishedRevision(DimensionTables tables) {
         String revision = PublishedRevisions.subquery(tables.dimensionId());
         return new VisibleRows(
                 tables.dimensionId(),
-                versionsAt(revision, tables, definition),
+                versionsAt(revision, tables),
                 retiredAt(revision, tables),
                 // An erasure removes versions from every revision at once, so its keys cannot wait to be published.
                 erased(tables, "(revived_revision is null or revived_revision > " + revision + ")"));
     }
 
-    private static String versionsAt(String revision, DimensionTables tables, Definition definition) {
-        List<String> columns = new VersionLayout(definition).storedColumns();
+    private static String versionsAt(String revision, DimensionTables tables) {
         String stored = tables.sharding().isSharded()
-                ? new VersionsAndPast(tables).at(revision, columns)
-                : new StoredVersions(tables, columns).at(revision);
-        return new ShownVersions(tables, definition).forAnyQueryAt(revision, stored, columns);
+                ? new VersionsAndPast(tables).at(revision)
+                : new StoredVersions(tables).at(revision);
+        return new ShownVersions(tables)
+                .forAnyQueryAt(revision, stored, tables.layout().storedColumns());
     }
 
     private static String retiredAt(String revision, DimensionTables tables) {

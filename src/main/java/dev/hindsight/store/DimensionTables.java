@@ -1,6 +1,8 @@
 package dev.hindsight.store;
 
 import dev.hindsight.model.definition.CellSet;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.time.TimeScale;
 import dev.hindsight.model.value.MemberKey;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -37,33 +39,65 @@ public final class DimensionTables {
     private final long dimensionId;
     private final long widestRow;
     private final CellSet everSharedCells;
+    private final VersionLayout layout;
     private final HugeValues hugeValues = new HugeValues();
 
-    /** Reads are sized by the widest row: the bytes of the largest version, overwrite or journal entry that the tables have had. */
+    /**
+     * @param widestRow the bytes of the largest version, overwrite or journal entry that the tables have had, by which reads are sized
+     * @param everSharedCells the cells that were shared under any earlier definition
+     */
     public DimensionTables(
-            JdbcTemplate jdbc, Sharding sharding, long dimensionId, long widestRow, CellSet everSharedCells) {
-        this.everSharedCells = everSharedCells;
+            JdbcTemplate jdbc,
+            Sharding sharding,
+            long dimensionId,
+            VersionLayout layout,
+            long widestRow,
+            CellSet everSharedCells) {
         this.jdbc = jdbc;
         this.sharding = sharding;
         this.dimensionId = dimensionId;
+        this.layout = layout;
         this.widestRow = Math.max(widestRow, 1);
+        this.everSharedCells = everSharedCells.with(layout.definition().sharedCells());
     }
 
-    /** Within a transaction, its results are fetched bit by bit. */
+    /** A template that fetches large results bit by bit, when it is used within a transaction. */
     public static JdbcTemplate connect(DataSource dataSource) {
         var jdbc = new JdbcTemplate(dataSource);
         jdbc.setFetchSize(MAX_FETCH_ROWS);
         return jdbc;
     }
 
-    /** On the connection of this thread's transaction, whichever thread then uses it. */
+    /** A template on the connection of this thread's transaction, whichever thread then uses it. */
     public static JdbcTemplate onTransaction(DataSource dataSource) {
         return connect(new SingleConnectionDataSource(DataSourceUtils.getConnection(dataSource), true));
     }
 
-    /** The same tables through another connection. */
+    /** These tables through another connection. */
     public DimensionTables through(JdbcTemplate other) {
-        return new DimensionTables(other, sharding, dimensionId, widestRow, everSharedCells);
+        return new DimensionTables(other, sharding, dimensionId, layout, widestRow, everSharedCells);
+    }
+
+    /** These tables as they are laid out once the dimension has this definition. */
+    public DimensionTables under(Definition definition) {
+        return definition.equals(definition())
+                ? this
+                : new DimensionTables(
+                        jdbc, sharding, dimensionId, new VersionLayout(definition), widestRow, everSharedCells);
+    }
+
+    /** How the version rows are stored. Every reader and writer of these tables takes it from here. */
+    public VersionLayout layout() {
+        return layout;
+    }
+
+    /** The definition whose columns the tables have. */
+    public Definition definition() {
+        return layout.definition();
+    }
+
+    public TimeScale scale() {
+        return layout.scale();
     }
 
     public JdbcTemplate jdbc() {
@@ -127,12 +161,27 @@ public final class DimensionTables {
         return jdbc.update(statement.sql(), statement.arguments().toArray());
     }
 
-    /** For a result that is small, whatever the dimension holds. */
+    /** Runs a statement about some members, once for each of their shards. It is given their keys as an array. */
+    public void update(Collection<MemberKey> members, UnaryOperator<SqlFragment> statement) {
+        byShard(members).forEach(keys -> update(statement.apply(SqlFragment.value(keys))));
+    }
+
+    /** Runs a query for one number, and gives 0 for a null. */
+    public long number(SqlFragment query) {
+        return list(query, (row, number) -> row.getLong(1)).get(0);
+    }
+
+    /** Whether a query has any row. */
+    public boolean exists(SqlFragment query) {
+        return Sharding.holds(jdbc, query.sql(), query.arguments().toArray());
+    }
+
+    /** Runs a query whose result is small, whatever the dimension holds. */
     public <T> List<T> list(SqlFragment query, RowMapper<T> mapper) {
         return jdbc.query(query.sql(), mapper, query.arguments().toArray());
     }
 
-    /** For any number of rows that hold none of the users' values but keys. */
+    /** Streams any number of rows that hold none of the users' values but keys. */
     public void forEachNarrowRow(SqlFragment query, RowCallbackHandler rows) {
         stream(query, Long.MAX_VALUE, MAX_FETCH_ROWS, row -> {
             rows.processRow(row);
@@ -141,16 +190,16 @@ public final class DimensionTables {
     }
 
     /**
-     * For rows of any width.
+     * Streams rows of any width.
      *
-     * @param maxRows that the query can give
+     * @param maxRows the most rows that the query can give
      * @return whether the taker took them all
      */
     public boolean takeRows(SqlFragment query, long maxRows, RowTaker taker) {
         return stream(query, maxRows, (int) Math.max(1, Math.min(FETCH_BYTES / widestRow, MAX_FETCH_ROWS)), taker);
     }
 
-    /** The same for a query about some members, which is given their keys as an array. */
+    /** Streams the rows of a query about some members, which is given their keys as an array. */
     public boolean takeRows(Collection<MemberKey> members, UnaryOperator<SqlFragment> query, RowTaker taker) {
         return byShard(members).stream()
                 .allMatch(keys -> takeRows(query.apply(SqlFragment.value(keys)), Long.MAX_VALUE, taker));
@@ -203,7 +252,7 @@ public final class DimensionTables {
         }
     }
 
-    /** That spares both sides the text of dates. It takes a named statement, which a threshold of 0 forbids, as for PgBouncer. */
+    /** Binary rows spare both sides the text of dates. They take a named statement, which a threshold of 0 forbids, as for PgBouncer. */
     private static void askForBinaryRows(PGStatement statement) throws SQLException {
         if (statement.getPrepareThreshold() != 0) {
             statement.setPrepareThreshold(-1);

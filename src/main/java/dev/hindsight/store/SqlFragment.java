@@ -3,6 +3,7 @@ package dev.hindsight.store;
 import dev.hindsight.model.time.Tick;
 import dev.hindsight.model.time.TimeScale;
 import dev.hindsight.model.value.MemberKey;
+import dev.hindsight.model.value.SurrogateKey;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -66,6 +67,12 @@ public record SqlFragment(String sql, List<@Nullable Object> arguments) {
         return format(
                 "member_key = any (%s)",
                 value(members.stream().map(MemberKey::bytes).toArray(byte[][]::new)));
+    }
+
+    public static SqlFragment surrogateKeys(Collection<SurrogateKey> keys) {
+        return format(
+                "surrogate_key = any (%s)",
+                value(keys.stream().mapToLong(SurrogateKey::value).toArray()));
     }
 
     public static SqlFragment validAt(Instant time, TimeScale scale) {

@@ -69,24 +69,21 @@ public final class StoredMembers {
                 members);
     }
 
-    /** Those of the members that have an entry of one of these loads. The + 0 hides the index by which a whole load would be read. */
+    /** The members, among these, that have an entry of one of these loads. The + 0 hides the index by which a whole load would be read. */
     public Set<MemberKey> inLoads(List<MemberKey> members, List<Long> arrivals) {
-        return arrivals.isEmpty()
-                ? Set.of()
-                : withEntry(members, SqlFragment.format("arrival + 0 = any (%s)", SqlFragment.array(arrivals)));
+        return withEntry(members, SqlFragment.format("arrival + 0 = any (%s)", SqlFragment.array(arrivals)));
     }
 
-    /** Those of the members that have an entry of another feed. */
+    /** The members, among these, that have an entry of another feed. */
     public Set<MemberKey> inOtherFeeds(List<MemberKey> members, int feedId) {
         return withEntry(members, SqlFragment.of("feed_id not in (?, ?)", feedId, JournalEntry.NO_FEED));
     }
 
-    /** Stops counting at the limit. */
+    /** Counts the members that live at a time, up to a limit. */
     public long countLiving(Instant time, TimeScale scale, long limit) {
-        SqlFragment count = SqlFragment.format(
+        return tables.number(SqlFragment.format(
                 "select count(*) from (select member_key from %s where %s order by member_key limit %s) living",
-                tables.version(), SqlFragment.livingAt(time, scale), SqlFragment.value(limit));
-        return tables.list(count, (row, number) -> row.getLong(1)).get(0);
+                tables.version(), SqlFragment.livingAt(time, scale), SqlFragment.value(limit)));
     }
 
     public long countLiving(List<MemberKey> members, Instant time, TimeScale scale) {
@@ -99,8 +96,7 @@ public final class StoredMembers {
     }
 
     public long countThoseWithVersions() {
-        SqlFragment count = SqlFragment.format("select count(*) from %s where version_number = 1", tables.version());
-        return tables.list(count, (row, number) -> row.getLong(1)).get(0);
+        return tables.number(SqlFragment.format("select count(*) from %s where version_number = 1", tables.version()));
     }
 
     private long countVersions(List<MemberKey> members, SqlFragment condition) {

@@ -15,11 +15,13 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.util.EnumSet;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -29,21 +31,38 @@ import org.jspecify.annotations.Nullable;
 /** The columns of a dimension's version table under one definition, and how a row goes in and comes out. */
 public final class VersionLayout {
 
-    static final String FIXED_COLUMNS = "member_key, surrogate_key, version_number, valid_from, valid_to, deleted_at,"
-            + " living_from, issued_from, row_added_at, row_updated_at, written_revision";
+    private static final String FIXED_COLUMNS =
+            "member_key, surrogate_key, version_number, valid_from, valid_to, deleted_at,"
+                    + " living_from, issued_from, row_added_at, row_updated_at, written_revision";
 
     private static final int FIXED_COUNT = 11;
 
     private final Definition definition;
     private final TimeScale scale;
     private final List<Cell> cells;
-    private final String columns;
+    private final Map<String, ColumnType> types = new LinkedHashMap<>();
+    private final Map<String, Cell> cellsByColumn = new HashMap<>();
+    private final List<String> storedColumns;
 
     public VersionLayout(Definition definition) {
         this.definition = definition;
         scale = definition.timeScale();
         cells = definition.cells();
-        columns = withCells(VersionLayout::columnOf);
+        for (Cell cell : cells) {
+            types.put(columnOf(cell), cell.type());
+            cell.column().formerTypes().forEach(former -> types.put(formerColumnOf(cell, former), former));
+            storedColumnsOf(cell).forEach(column -> cellsByColumn.put(column, cell));
+        }
+        storedColumns = Stream.concat(Stream.of(FIXED_COLUMNS.split(", ")), types.keySet().stream())
+                .toList();
+    }
+
+    public Definition definition() {
+        return definition;
+    }
+
+    public TimeScale scale() {
+        return scale;
     }
 
     /** A name for the cell that stays the same when its column is renamed or widened. */
@@ -51,7 +70,7 @@ public final class VersionLayout {
         return Spelling.of(cell.aspect()) + "_" + cell.column().id();
     }
 
-    /** Where rows are written. A widened column has a new name, so a reader that has not heard of that fails and starts over. */
+    /** The column that a cell is written to. A widened column has a new name, so a reader that has not heard of that fails and starts over. */
     public static String columnOf(Cell cell) {
         return identityOf(cell) + (cell.column().formerTypes().isEmpty() ? "" : "_as_" + Spelling.of(cell.type()));
     }
@@ -80,24 +99,9 @@ public final class VersionLayout {
                 cell.column().formerTypes().stream().map(former -> formerColumnOf(cell, former)));
     }
 
-    /** Where the rows that were written before a column was widened have their values. */
+    /** The column that holds a cell in the rows that were written before it was widened. */
     public static String formerColumnOf(Cell cell, ColumnType formerType) {
         return identityOf(cell) + "_was_" + Spelling.of(formerType);
-    }
-
-    /** The bytes of a stored row as a client gets it, roughly. */
-    public static String widthSql(Definition definition) {
-        return definition.cells().stream()
-                .filter(cell -> EnumSet.of(ColumnType.TEXT, ColumnType.JSON, ColumnType.DECIMAL)
-                        .contains(cell.type()))
-                .map(cell -> " + coalesce(octet_length(" + valueOf(cell, definition.timeZone()) + "::text), 0)")
-                .collect(Collectors.joining(
-                        "",
-                        "octet_length(member_key) + "
-                                + 3
-                                        * Integer.BYTES
-                                        * (FIXED_COUNT + definition.cells().size()),
-                        ""));
     }
 
     /** The condition that a row is living at a time, given as SQL in the validity's type. */
@@ -110,34 +114,43 @@ public final class VersionLayout {
         return "(valid_from <= %1$s and valid_to > %1$s)".formatted(time);
     }
 
-    /** Those that a row is written to. */
-    public String columns() {
-        return columns;
+    /** The columns that a row is written to. */
+    public String writtenColumns() {
+        return withCells(VersionLayout::columnOf);
     }
 
-    /** All that the table has, those of former types too. */
+    /** All the columns that the table has, those of former types too. */
     public List<String> storedColumns() {
-        return Stream.concat(Stream.of(FIXED_COLUMNS.split(", ")), typesOf(definition).keySet().stream())
-                .toList();
+        return storedColumns;
     }
 
-    /** What {@link #read} takes. */
-    public String selectList() {
-        return selectListFrom(definition);
+    /** The type of each table column that holds a cell. */
+    public Map<String, ColumnType> cellTypes() {
+        return Collections.unmodifiableMap(types);
     }
 
-    /** The number of {@link #columns}. */
+    /** The cell that a table column holds, if it holds one. */
+    public Optional<Cell> cellIn(String column) {
+        return Optional.ofNullable(cellsByColumn.get(column));
+    }
+
+    /** The number of {@link #writtenColumns}, and of the {@link #selectList}. */
     public int width() {
         return FIXED_COUNT + cells.size();
     }
 
+    /** The select list that {@link #read} takes. */
+    public String selectList() {
+        return selectListFrom(this);
+    }
+
     /**
-     * The same from a table that may still have another definition's columns. It names each type, so that a statement
+     * The select list for a table that may still have another layout's columns. It names each type, so that a statement
      * that was prepared for other types is not used.
      */
-    public String selectListFrom(Definition stored) {
+    public String selectListFrom(VersionLayout stored) {
         Map<String, Cell> storedCells =
-                stored.cells().stream().collect(Collectors.toMap(VersionLayout::identityOf, Function.identity()));
+                stored.cells.stream().collect(Collectors.toMap(VersionLayout::identityOf, Function.identity()));
         return withCells(cell -> {
             Cell was = storedCells.get(identityOf(cell));
             return was == null
@@ -146,21 +159,11 @@ public final class VersionLayout {
         });
     }
 
-    /** The type of each table column that holds cells. */
-    public static Map<String, ColumnType> typesOf(Definition definition) {
-        Map<String, ColumnType> types = new LinkedHashMap<>();
-        for (Cell cell : definition.cells()) {
-            types.put(columnOf(cell), cell.type());
-            cell.column().formerTypes().forEach(former -> types.put(formerColumnOf(cell, former), former));
-        }
-        return types;
-    }
-
     public VersionRow read(ResultSet row) throws SQLException {
         return read(row, values -> {});
     }
 
-    /** The same, where {@code sharing} may replace the values of the cells by equal ones. */
+    /** @param sharing may replace the values of the row's cells by equal ones */
     public VersionRow read(ResultSet row, Consumer<@Nullable Object[]> sharing) throws SQLException {
         @Nullable Object[] values = new Object[cells.size()];
         for (int cell = 0; cell < values.length; cell++) {

@@ -54,7 +54,8 @@ class KeyMatchingTest {
                             row.getValue(),
                             !live.contains(row.getKey().surrogateKey())))
                     .toList();
-            KeyMatching.Match match = new KeyMatching(CITIES).start(rows, Story.versions(CITIES, step.split("; ", -1)));
+            KeyMatching.Match match = new KeyMatching(CITIES)
+                    .start(rows, Story.versions(CITIES, step.split("; ", -1)), List.of(), KeyMatching.Withdrawn.NONE);
             Set<Tick> starts = match.unmatchedStarts();
             past.stream()
                     .filter(row -> starts.contains(row.row().version().validFrom()))

@@ -9,7 +9,6 @@ import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.model.value.SurrogateKey;
 import dev.hindsight.query.DimensionAtRevision;
 import dev.hindsight.store.SqlFragment;
-import dev.hindsight.store.revision.RetiredKeySearch;
 import dev.hindsight.store.revision.RetiredKeysAtRevision;
 import dev.hindsight.store.revision.RowBatch;
 import dev.hindsight.store.revision.VersionConditions;
@@ -46,7 +45,6 @@ public final class RelationRows {
     private final DimensionAtRevision reading;
     private final VersionsAtRevision versions;
     private final RetiredKeysAtRevision retiredKeys;
-    private final RetiredKeySearch retiredKeySearch;
     private final List<RelationColumn> columns;
     private final Instant revisionMadeAt;
     private final Instant asOf;
@@ -61,10 +59,8 @@ public final class RelationRows {
         this.asOf = asOf;
         now = reading.scale().cut(asOf);
         columns = RelationColumn.of(relation, reading.definition(), asOf);
-        long revision = reading.revision();
-        versions = new VersionsAtRevision(reading.tables(), reading.definition(), revision, revision, reading.tuning());
-        retiredKeys = new RetiredKeysAtRevision(reading.tables(), reading.scale(), revision);
-        retiredKeySearch = new RetiredKeySearch(reading.tables(), revision);
+        versions = reading.versions();
+        retiredKeys = reading.retiredKeys();
     }
 
     public RelationKind kind() {
@@ -149,7 +145,7 @@ public final class RelationRows {
             batch = versions.changedSince(since, last(page).member(), last(page).surrogateKey(), PAGE_ROWS);
         }
         if (relation == RelationKind.KEYS) {
-            retiredKeySearch.retiredAfter(since, keys -> putResolved(retiredKeys.of(keys), sink));
+            retiredKeys.retiredAfter(since, keys -> putResolved(retiredKeys.of(keys), sink));
         }
     }
 
@@ -188,7 +184,7 @@ public final class RelationRows {
                     page.stream().map(VersionRow::member).collect(Collectors.toCollection(HashSet::new));
             members.remove(lastMember);
             lastMember = last(page).member();
-            retiredKeySearch.retiredBy(retiredBy, members, keys -> putResolved(retiredKeys.of(keys), sink));
+            retiredKeys.retiredBy(retiredBy, members, keys -> putResolved(retiredKeys.of(keys), sink));
         }
     }
 

@@ -91,7 +91,8 @@ public final class Listings {
 
     private List<Observation> observationsOf(Set<Position> fullLoads) {
         List<Observation> observations = new ArrayList<>(fullLoads.size());
-        fullLoads.forEach(load -> Observation.ofListing(at(load), load, chain).ifPresent(observations::add));
+        fullLoads.forEach(load ->
+                Observation.ofListing(at(load), load, chain.holdsDeletes(load)).ifPresent(observations::add));
         return observations;
     }
 

@@ -2,7 +2,6 @@ package dev.hindsight.history.evidence;
 
 import dev.hindsight.history.ledger.Ledger;
 import dev.hindsight.history.ledger.LoadRecord;
-import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.time.Tick;
 import dev.hindsight.model.value.SurrogateKey;
 import java.util.ArrayList;
@@ -48,7 +47,7 @@ public final class MemberJournal {
 
     /** Whether the load's batch had a row for the member. */
     public boolean isInBatchOf(LoadRecord load) {
-        return load.mode() == LoadMode.FULL
+        return load.isFull()
                 ? listingsOf(load.feedId()).at(load.position()) instanceof Statement.Listed
                 : others.stream().anyMatch(entry -> entry.arrival() == load.arrival());
     }

@@ -1,6 +1,5 @@
 package dev.hindsight.history.evidence;
 
-import dev.hindsight.history.ledger.FullLoadChain;
 import dev.hindsight.history.ledger.Position;
 import dev.hindsight.model.value.Patch;
 import dev.hindsight.model.value.Sequence;
@@ -41,11 +40,11 @@ public record Observation(
             .thenComparingLong(Observation::row);
 
     /** What a full load's listing says, if anything. */
-    public static Optional<Observation> ofListing(Statement listing, Position fullLoad, FullLoadChain chain) {
+    public static Optional<Observation> ofListing(Statement listing, Position fullLoad, boolean holdsDeletes) {
         if (listing instanceof Statement.Listed listed) {
             return Optional.of(ofFullLoad(fullLoad, listed.change(), listed.ownTime()));
         }
-        return listing instanceof Statement.Unlisted && !chain.holdsDeletes(fullLoad)
+        return listing instanceof Statement.Unlisted && !holdsDeletes
                 ? Optional.of(ofFullLoad(fullLoad, StateChange.DELETE, null))
                 : Optional.empty();
     }

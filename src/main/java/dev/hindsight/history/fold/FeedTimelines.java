@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 public final class FeedTimelines {
 
     /**
-     * @param saysColumn by the column's position
-     * @param precedence likewise; the lowest wins
+     * @param saysColumn whether the feed may say each column, by the column's position
+     * @param precedence the feed's precedence in each column
      */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record FeedRules(Feed feed, boolean[] saysColumn, int[] precedence, Tick until) {}
@@ -70,17 +70,15 @@ public final class FeedTimelines {
         return timeline;
     }
 
-    /** The timeline of each of the member's feeds that the definition has. */
-    public FeedValues valuesOf(MemberEvidence evidence, Values blank) {
-        Map<Feed, Timeline> timelines = new HashMap<>();
-        for (MemberEvidence.OfFeed own : evidence.feeds()) {
-            definition.feed(own.feedId()).ifPresent(feed -> timelines.put(feed, ofFeed(own, blank)));
-        }
-        return new FeedValues(definition, timelines);
+    /** Where a feed that may say a column stands among that column's feeds. The lowest that has a value wins. */
+    public int precedenceOf(Feed feed, Column column) {
+        return column.feeds().isEmpty()
+                ? definition.feeds().indexOf(feed)
+                : column.feeds().indexOf(feed.name());
     }
 
     /** Whether a member that only this feed knows has the feed's timeline as its own, for all time. */
-    boolean standsAlone(int feedId) {
+    public boolean standsAlone(int feedId) {
         return rulesOf(feedId)
                 .filter(rules -> !rules.feed().enriches() && rules.until().isOpen())
                 .isPresent();
@@ -129,14 +127,13 @@ public final class FeedTimelines {
 
     private FeedRules rules(Feed feed) {
         List<Column> columns = definition.columns();
-        int listedAt = definition.feeds().indexOf(feed);
+
         var saysColumn = new boolean[columns.size()];
         var precedence = new int[columns.size()];
         for (int position = 0; position < columns.size(); position++) {
             Column column = columns.get(position);
             saysColumn[position] = column.isSaidBy(feed);
-            precedence[position] =
-                    column.feeds().isEmpty() ? listedAt : column.feeds().indexOf(feed.name());
+            precedence[position] = precedenceOf(feed, column);
         }
         return new FeedRules(
                 feed,

@@ -1,8 +1,6 @@
 package dev.hindsight.history.fold;
 
 import dev.hindsight.history.evidence.MemberEvidence;
-import dev.hindsight.history.resume.Appended;
-import dev.hindsight.history.resume.Resumption;
 import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.KeyCodec;
@@ -12,7 +10,6 @@ import dev.hindsight.model.value.Values;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +25,6 @@ public final class History {
     private final Tick firstVersionFrom;
     private final FeedTimelines timelines;
     private final Versioning versioning;
-    private final Resumption resumption;
 
     public History(Definition definition) {
 
@@ -41,7 +37,6 @@ public final class History {
         firstVersionFrom = back == null ? Tick.OPEN : Tick.of(back);
         timelines = new FeedTimelines(definition);
         versioning = new Versioning(definition);
-        resumption = new Resumption(definition, timelines, versioning);
     }
 
     public List<Version> versions(MemberKey member, MemberEvidence evidence) {
@@ -66,32 +61,16 @@ public final class History {
                 blank(member));
     }
 
-    /**
-     * Carries on from a member's last versions, where those tell enough of its timeline. The member's earlier versions
-     * stay as they are, but for the cells that all versions share.
-     *
-     * @param tail the last versions of a member that has no corrections, and that no other feed knows
-     * @return what replaces the tail, or nothing if that takes a longer tail or the whole journal
-     */
-    public Optional<List<Version>> resume(MemberKey member, List<Version> tail, Appended appended) {
-        if (!timelines.standsAlone(appended.feedId())) {
-            return Optional.empty();
-        }
-        if (tail.isEmpty()) {
-            var evidence = new MemberEvidence.OfFeed(appended.feedId(), appended.observations(), List.of());
-            return Optional.of(versions(member, new MemberEvidence(List.of(evidence), null, List.of())));
-        }
-        return resumption
-                .after(tail, appended, blank(member))
-                .map(versions -> startingBy(tail.get(0).validFrom(), versions));
+    public FeedTimelines timelines() {
+        return timelines;
     }
 
-    /** Whether {@link #resume} can do more with two versions than with one. */
-    public boolean gainsByASecondVersion() {
-        return resumption.gainsByASecondVersion();
+    public Versioning versioning() {
+        return versioning;
     }
 
-    private Values blank(MemberKey member) {
+    /** A state with the member's key, and null in every other column. */
+    public Values blank(MemberKey member) {
         @Nullable Object[] values = new Object[width];
         List<@Nullable Object> key = keys.decode(member);
         for (int part = 0; part < keyPositions.length; part++) {
@@ -101,7 +80,7 @@ public final class History {
     }
 
     /** Moves the first version's start back, never forward. */
-    private static List<Version> startingBy(Tick start, List<Version> versions) {
+    public static List<Version> startingBy(Tick start, List<Version> versions) {
         if (versions.isEmpty() || !start.isBefore(versions.get(0).validFrom())) {
             return versions;
         }

@@ -126,7 +126,7 @@ public final class Timeline {
     }
 
     @Nullable
-    Values stateAt(Tick at) {
+    public Values stateAt(Tick at) {
         int found = Collections.binarySearch(entries, new Entry(at, null), Comparator.comparing(Entry::at));
         int index = found >= 0 ? found : -found - 2;
         return index < 0 ? null : entries.get(index).state();

@@ -57,7 +57,7 @@ public final class Versioning {
         return versions(timeline, 1, new Object[cells.size()]);
     }
 
-    /** For a timeline whose first entry is that of a version that the member has. */
+    /** The versions from one that the member has on. The timeline's first entry is that version's. */
     public List<Version> versionsFrom(Version first, Timeline timeline) {
         @Nullable Object[] previous = new Object[cells.size()];
         for (int cell = 0; cell < previous.length; cell++) {

@@ -48,11 +48,6 @@ public final class KeyMatching {
         oneVersionEach = !definition.versioned();
     }
 
-    /** For a member with no imported keys, or for versions that are later than all of them. */
-    public Match start(List<VersionRow> old, List<Version> versions) {
-        return start(old, versions, List.of(), Withdrawn.NONE);
-    }
-
     /**
      * Gives out the imported keys, and runs the first pass if that needs no past rows. All lists are in time order.
      *

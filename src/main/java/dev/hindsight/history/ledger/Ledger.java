@@ -38,13 +38,21 @@ public final class Ledger {
 
     /** The ledger once this load is added, or once it replaces the record of the same arrival. */
     public Ledger with(LoadRecord load) {
-        if (load.mode() != LoadMode.FULL) {
+        if (!load.isFull()) {
             return new Ledger(scale, with(otherLoads, load), fullLoadsOfFeed);
         }
         return new Ledger(
                 scale,
                 otherLoads,
                 feed -> feed == load.feedId() ? with(fullLoadsOfFeed.apply(feed), load) : fullLoadsOfFeed.apply(feed));
+    }
+
+    /** This ledger, with a step that runs each time before it asks for a feed's full loads. */
+    public Ledger readingAfter(Runnable step) {
+        return new Ledger(scale, otherLoads, feed -> {
+            step.run();
+            return fullLoadsOfFeed.apply(feed);
+        });
     }
 
     public FullLoadChain chainOf(int feedId) {
@@ -54,12 +62,12 @@ public final class Ledger {
 
     /** Whether the load is not reverted, not set aside by a reload, and not superseded. */
     public boolean isActive(LoadRecord load) {
-        return load.mode() == LoadMode.FULL
+        return load.isFull()
                 ? chainOf(load.feedId()).isActive(load.position())
                 : isActive(load.feedId(), load.arrival());
     }
 
-    /** The same for a load that is known not to be a full one. */
+    /** Whether a load that is not a full one is neither reverted nor set aside by a reload. */
     public boolean isActive(int feedId, long arrival) {
         LoadRecord load = byArrival.get(arrival);
         return arrival >= lastReload(feedId) && (load == null || !load.reverted());

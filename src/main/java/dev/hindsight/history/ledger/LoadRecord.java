@@ -9,13 +9,18 @@ import dev.hindsight.model.LoadMode;
  */
 public record LoadRecord(int feedId, LoadMode mode, Position position, boolean holdsDeletes, boolean reverted) {
 
-    /** One that has not been reverted, and says all that its mode allows. */
+    /** A load that has not been reverted, and says all that its mode allows. */
     public static LoadRecord of(int feedId, LoadMode mode, Position position) {
         return new LoadRecord(feedId, mode, position, false, false);
     }
 
     public LoadRecord holdingDeletes() {
         return new LoadRecord(feedId, mode, position, true, reverted);
+    }
+
+    /** Whether the load is in its feed's {@link FullLoadChain}, and the journal holds it as listings. */
+    public boolean isFull() {
+        return mode == LoadMode.FULL;
     }
 
     public long arrival() {

@@ -2,7 +2,6 @@ package dev.hindsight.history.origin;
 
 import dev.hindsight.history.evidence.MemberEvidence;
 import dev.hindsight.history.fold.FeedTimelines;
-import dev.hindsight.history.fold.FeedValues;
 import dev.hindsight.history.fold.Timeline;
 import dev.hindsight.history.fold.Version;
 import dev.hindsight.model.definition.Column;
@@ -11,6 +10,8 @@ import dev.hindsight.model.definition.Feed;
 import dev.hindsight.model.definition.ScdType;
 import dev.hindsight.model.time.Tick;
 import dev.hindsight.model.value.Values;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,51 +20,67 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Tells which feed gave each value of a version. */
+/** Tells which of a member's feeds gave each of its values. */
 public final class ValueFeeds {
 
     private final Definition definition;
+    private final MemberEvidence evidence;
     private final FeedTimelines timelines;
+    private final Map<Feed, Timeline> byFeed = new HashMap<>();
 
-    public ValueFeeds(Definition definition) {
+    public ValueFeeds(Definition definition, MemberEvidence evidence) {
         this.definition = definition;
+        this.evidence = evidence;
         timelines = new FeedTimelines(definition);
+        for (MemberEvidence.OfFeed own : evidence.feeds()) {
+            definition.feed(own.feedId()).ifPresent(feed -> byFeed.put(feed, timelines.ofFeed(own, blank())));
+        }
     }
 
-    /** A column that the version shows as null has none. */
-    public Map<Column, Feed> of(Version version, MemberEvidence evidence) {
-        var blank = new Values(new Object[definition.columns().size()]);
-        List<Timeline.Entry> living = timelines.merged(evidence.feeds(), blank).entries().stream()
-                .filter(entry -> entry.state() != null)
-                .toList();
-        FeedValues values = timelines.valuesOf(evidence, blank);
-        Map<Column, Feed> origins = new LinkedHashMap<>();
+    /** The feed of each of the version's values. A column that the version shows as null has none. */
+    public Map<Column, Feed> of(Version version) {
+        List<Timeline.Entry> entries =
+                timelines.merged(evidence.feeds(), blank()).entries();
+        Map<Column, Feed> feeds = new LinkedHashMap<>();
         for (Column column : definition.attributes()) {
-            int position = definition.columns().indexOf(column);
-            if (version.cells().get(position) != null) {
-                shownFrom(version, column, living)
-                        .flatMap(at -> values.giverOf(column, at))
-                        .ifPresent(feed -> origins.put(column, feed));
+            if (hasValue(version.cells(), definition.columns().indexOf(column))) {
+                shownFrom(version, column, entries)
+                        .flatMap(at -> giverOf(column, at))
+                        .ifPresent(feed -> feeds.put(column, feed));
             }
         }
-        return origins;
+        return feeds;
+    }
+
+    /** The feed whose value the member has in the column at that time. There is none for a null. */
+    Optional<Feed> giverOf(Column column, Tick at) {
+        int position = definition.columns().indexOf(column);
+        return byFeed.entrySet().stream()
+                .filter(own ->
+                        column.isSaidBy(own.getKey()) && hasValue(own.getValue().stateAt(at), position))
+                .map(Map.Entry::getKey)
+                .min(Comparator.comparingInt(feed -> timelines.precedenceOf(feed, column)));
     }
 
     /** The time whose value the version shows: its own, the member's latest or, for Type 0 and a backfill, its first. */
-    private Optional<Tick> shownFrom(Version version, Column column, List<Timeline.Entry> living) {
-        int position = definition.columns().indexOf(column);
+    private Optional<Tick> shownFrom(Version version, Column column, List<Timeline.Entry> entries) {
         ScdType type = definition.scdTypeOf(column);
-        Stream<Timeline.Entry> withValue = living.stream().filter(entry -> hasValue(entry.state(), position));
-        if (type.opensVersions()) {
-            return withValue
-                    .map(Timeline.Entry::at)
-                    .filter(at -> !at.isBefore(Objects.requireNonNull(version.livingFrom())))
-                    .findFirst();
-        }
-        return withValue.map(Timeline.Entry::at).reduce((earlier, later) -> type.showsLatest() ? later : earlier);
+        int position = definition.columns().indexOf(column);
+        Stream<Tick> withValue = entries.stream()
+                .filter(entry -> hasValue(entry.state(), position))
+                .map(Timeline.Entry::at);
+        return type.opensVersions()
+                ? withValue
+                        .filter(at -> !at.isBefore(Objects.requireNonNull(version.livingFrom())))
+                        .findFirst()
+                : withValue.reduce((earlier, later) -> type.showsLatest() ? later : earlier);
     }
 
     private static boolean hasValue(@Nullable Values state, int position) {
         return state != null && state.get(position) != null;
+    }
+
+    private Values blank() {
+        return new Values(new Object[definition.columns().size()]);
     }
 }

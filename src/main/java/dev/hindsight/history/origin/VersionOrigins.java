@@ -4,8 +4,6 @@ import dev.hindsight.history.evidence.JournalEntry;
 import dev.hindsight.history.evidence.MemberEvidence;
 import dev.hindsight.history.evidence.MemberJournal;
 import dev.hindsight.history.evidence.Statement;
-import dev.hindsight.history.fold.FeedTimelines;
-import dev.hindsight.history.fold.FeedValues;
 import dev.hindsight.history.fold.History;
 import dev.hindsight.history.fold.Version;
 import dev.hindsight.history.ledger.Ledger;
@@ -14,7 +12,6 @@ import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.ScdType;
 import dev.hindsight.model.time.Tick;
 import dev.hindsight.model.value.MemberKey;
-import dev.hindsight.model.value.Values;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
@@ -46,14 +43,13 @@ public final class VersionOrigins {
         this.definition = definition;
     }
 
-    /** In time order. */
+    /** The member's origins, in time order. */
     public List<Origin> of(MemberKey member, Ledger ledger, List<JournalEntry> journal) {
         MemberEvidence evidence = new MemberJournal(ledger, journal).evidence();
         Map<Tick, List<FeedChange>> byTime = changes(evidence, journal);
         var opened = new IdentityHashMap<FeedChange, Integer>();
         var deleted = new IdentityHashMap<FeedChange, Integer>();
-        FeedValues values = new FeedTimelines(definition)
-                .valuesOf(evidence, new Values(new Object[definition.columns().size()]));
+        var values = new ValueFeeds(definition, evidence);
         Version previous = null;
         for (Version version : new History(definition).versions(member, evidence)) {
             if (version.livingFrom() != null) {
@@ -92,7 +88,7 @@ public final class VersionOrigins {
 
     /** The change whose value the version shows. A feed can also open one by falling silent, which lets another's value show. */
     private Optional<FeedChange> opener(
-            @Nullable Version previous, Version version, FeedValues values, List<FeedChange> changes) {
+            @Nullable Version previous, Version version, ValueFeeds values, List<FeedChange> changes) {
         List<Column> versioned = definition.attributesWhere(ScdType::opensVersions);
         if (previous == null || previous.isDeleted()) {
             Predicate<FeedChange> brings = change ->
@@ -108,13 +104,13 @@ public final class VersionOrigins {
                 .or(() -> earliest(changes, change -> withdraws(change, differing, values)));
     }
 
-    private static boolean gives(FeedChange change, List<Column> columns, FeedValues values) {
+    private static boolean gives(FeedChange change, List<Column> columns, ValueFeeds values) {
         return columns.stream()
                 .filter(change.values()::containsKey)
                 .anyMatch(column -> values.giverOf(column, change.at()).equals(Optional.of(change.feed())));
     }
 
-    private static boolean withdraws(FeedChange change, List<Column> columns, FeedValues values) {
+    private static boolean withdraws(FeedChange change, List<Column> columns, ValueFeeds values) {
         var justBefore = new Tick(change.at().micros() - 1);
         return columns.stream()
                 .filter(column -> change.leavesFeed() || change.values().containsKey(column))

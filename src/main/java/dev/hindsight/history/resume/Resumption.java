@@ -1,15 +1,22 @@
 package dev.hindsight.history.resume;
 
+import dev.hindsight.history.evidence.JournalEntry;
+import dev.hindsight.history.evidence.MemberEvidence;
 import dev.hindsight.history.evidence.Observation;
+import dev.hindsight.history.evidence.RowOrder;
+import dev.hindsight.history.evidence.Statement;
 import dev.hindsight.history.fold.FeedTimelines;
 import dev.hindsight.history.fold.History;
 import dev.hindsight.history.fold.Timeline;
 import dev.hindsight.history.fold.Version;
-import dev.hindsight.history.fold.Versioning;
+import dev.hindsight.history.ledger.Ledger;
+import dev.hindsight.history.ledger.LoadRecord;
 import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.ScdType;
+import dev.hindsight.model.time.Tick;
 import dev.hindsight.model.time.TimeScale;
+import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.model.value.Patch;
 import dev.hindsight.model.value.Values;
 import java.time.Instant;
@@ -17,12 +24,21 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
-/** Carries a member on from its last versions, at a cost that does not grow with the member's past. */
+/**
+ * Gives what {@link History} would, from a member's last versions and one load's statements. The load must come after all
+ * that its feed has said of the member, who must have no correction and no other feed. Not for several threads at once.
+ */
 public final class Resumption {
+
+    private final LoadRecord load;
     private final TimeScale scale;
-    private final FeedTimelines timelines;
-    private final Versioning versioning;
+    private final History history;
+
+    private final Tick lastEarlierTick;
     private final boolean backfills;
+
+    /** Whether a new first version may cover the start of an imported row, and so take its key. */
+    private final boolean mayReachBackOverImports;
 
     /** Whether every entry of a timeline shows as the start or the deletion of a version, as with Type 2 alone. */
     private final boolean versionsShowEveryEntry;
@@ -30,11 +46,16 @@ public final class Resumption {
     /** Whether a version shows a first or a previous value, which the last state does not tell. */
     private final boolean showsEarlierStates;
 
-    public Resumption(Definition definition, FeedTimelines timelines, Versioning versioning) {
-        this.timelines = timelines;
-        this.versioning = versioning;
+    /** @param latestEarlier no observation of an earlier load is after this time */
+    public Resumption(Definition definition, Ledger ledger, LoadRecord load, Instant latestEarlier) {
+        this.load = load;
         scale = definition.timeScale();
+        history = new History(definition);
+
+        lastEarlierTick = scale.cut(latestEarlier);
         backfills = definition.attributes().stream().anyMatch(Column::backfill);
+        mayReachBackOverImports = definition.firstVersionsReachBackTo() != null
+                && !ledger.activeImports().isEmpty();
         versionsShowEveryEntry = definition.versioned()
                 && definition.attributesWhere(type -> !type.opensVersions()).isEmpty();
         showsEarlierStates = !definition
@@ -42,27 +63,68 @@ public final class Resumption {
                 .isEmpty();
     }
 
-    /** As {@link History#resume}, for a tail that is not empty. Unless it gives the tail back, its first version starts where it began to live. */
-    public Optional<List<Version>> after(List<Version> tail, Appended appended, Values blank) {
-        Version oldest = tail.get(0);
+    /** Only a feed whose timeline is the member's own can be read back from the member's versions. */
+    public static boolean isPossibleIn(int feedId, Definition definition) {
+        return new FeedTimelines(definition).standsAlone(feedId);
+    }
+
+    /**
+     * Gives the versions that replace the tail, or nothing if that takes a longer tail or the whole journal. The member's
+     * earlier versions stay as they are, but for the cells that all versions share.
+     *
+     * @param tail the member's last versions, which are none for a new member
+     * @param entries what the load says of the member
+     */
+    public Optional<List<Version>> after(MemberKey member, List<Version> tail, List<JournalEntry> entries) {
+        List<Observation> added = observations(entries);
+        if (added.isEmpty() || (tail.isEmpty() && mayReachBackOverImports)) {
+            return Optional.empty();
+        }
+        if (tail.isEmpty()) {
+            var evidence = new MemberEvidence.OfFeed(load.feedId(), added, List.of());
+            return Optional.of(history.versions(member, new MemberEvidence(List.of(evidence), null, List.of())));
+        }
         Version last = tail.get(tail.size() - 1);
         if (last.isInferred()) {
             return Optional.empty();
         }
-        if (!last.isDeleted() && appended.observations().stream().allMatch(observation -> repeats(observation, last))) {
+        if (!last.isDeleted() && added.stream().allMatch(observation -> repeats(observation, last))) {
             return Optional.of(tail);
         }
+        return needsMoreThan(tail.get(0), added) ? Optional.empty() : replay(member, tail, added);
+    }
+
+    /**
+     * Whether two versions can be enough where one is not. A second change within one tick replaces the last version, which
+     * may then merge into the one before it.
+     */
+    public boolean gainsByASecondVersion() {
+        return !backfills && !showsEarlierStates;
+    }
+
+    private List<Observation> observations(List<JournalEntry> entries) {
+        return !entries.isEmpty() && entries.get(0).statement() instanceof Statement.Listing listing
+                ? Observation.ofListing(listing, load.position(), load.holdsDeletes())
+                        .map(List::of)
+                        .orElse(List.of())
+                : RowOrder.observations(entries);
+    }
+
+    private boolean needsMoreThan(Version oldest, List<Observation> added) {
         // A change at the very start of the oldest version could merge that into the version before it.
         boolean reachesFurtherBack = oldest.number() > 1
-                && !oldest.validFrom()
-                        .isBefore(scale.cut(appended.observations().get(0).date()));
-        if (backfills
+                && !oldest.validFrom().isBefore(scale.cut(added.get(0).date()));
+        return backfills
                 || reachesFurtherBack
-                || mayUncoverAnEarlierState(appended)
-                || mayReplaceAnEarlierEntry(appended)) {
-            return Optional.empty();
-        }
-        Timeline timeline = timelines.start(appended.feedId(), blank);
+                || added.stream()
+                        .anyMatch(observation ->
+                                mayUncoverAnEarlierState(observation) || mayReplaceAnEarlierEntry(observation));
+    }
+
+    /** Makes the end of the member's timeline from the tail, and goes on from there. */
+    private Optional<List<Version>> replay(MemberKey member, List<Version> tail, List<Observation> added) {
+        Values blank = history.blank(member);
+        Timeline timeline = history.timelines().start(load.feedId(), blank);
         for (Version version : tail) {
             timeline.record(
                     Objects.requireNonNull(version.livingFrom()),
@@ -71,54 +133,42 @@ public final class Resumption {
                 timeline.record(version.deletedAt(), null);
             }
         }
-        appended.observations().forEach(timeline::observe);
-        List<Version> versions = versioning.versionsFrom(oldest, timeline);
+        added.forEach(timeline::observe);
+        Version oldest = tail.get(0);
+        List<Version> versions = history.versioning().versionsFrom(oldest, timeline);
         // If a member's first version goes, only its journal tells how far the next one reaches back.
         boolean keepsItsStart =
                 !versions.isEmpty() && Objects.equals(versions.get(0).livingFrom(), oldest.livingFrom());
-        return keepsItsStart && !(versions.size() > tail.size() && hasDoubtfulHint(appended))
-                ? Optional.of(versions)
+        // A row's own time counts only if it is after the timeline's last entry, which may have changed a Type 1 column
+        // alone.
+        boolean startIsInDoubt = versions.size() > tail.size()
+                && !versionsShowEveryEntry
+                && added.stream().anyMatch(this::mayBeHintedBack);
+        return keepsItsStart && !startIsInDoubt
+                ? Optional.of(History.startingBy(oldest.validFrom(), versions))
                 : Optional.empty();
-    }
-
-    /** Whether two versions can be enough where one is not. */
-    public boolean gainsByASecondVersion() {
-        return !backfills && !showsEarlierStates;
     }
 
     /**
      * An observation in the tick of the timeline's last entry replaces that entry. If a phone number went from 555 to 777
      * today, and the member is deleted today, its versions show 555 again. Only the journal still has that.
      */
-    private boolean mayUncoverAnEarlierState(Appended appended) {
-        for (Observation observation : appended.observations()) {
-            boolean isDelete = !(observation.change() instanceof Patch);
-            if ((showsEarlierStates || (isDelete && !versionsShowEveryEntry))
-                    && !appended.isAfterAllEntries(scale.cut(observation.date()))) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    /** A row's own time counts only if it is after the timeline's last entry, which may have changed a Type 1 column alone. */
-    private boolean hasDoubtfulHint(Appended appended) {
-        return !versionsShowEveryEntry
-                && appended.observations().stream().anyMatch(observation -> mayBeHintedBack(observation, appended));
+    private boolean mayUncoverAnEarlierState(Observation observation) {
+        boolean isDelete = !(observation.change() instanceof Patch);
+        return (showsEarlierStates || (isDelete && !versionsShowEveryEntry))
+                && !lastEarlierTick.isBefore(scale.cut(observation.date()));
     }
 
     /** Whether a current row replaces the entry of its own time's tick depends on what made that entry. */
-    private boolean mayReplaceAnEarlierEntry(Appended appended) {
-        return appended.observations().stream()
-                .anyMatch(observation ->
-                        observation.kind() == Observation.Kind.CURRENT && mayBeHintedBack(observation, appended));
+    private boolean mayReplaceAnEarlierEntry(Observation observation) {
+        return observation.kind() == Observation.Kind.CURRENT && mayBeHintedBack(observation);
     }
 
-    private boolean mayBeHintedBack(Observation observation, Appended appended) {
+    private boolean mayBeHintedBack(Observation observation) {
         Instant hint = observation.hint();
         return hint != null
                 && scale.cut(hint).isBefore(scale.cut(observation.date()))
-                && !appended.isAfterAllEntries(scale.cut(hint));
+                && !lastEarlierTick.isBefore(scale.cut(hint));
     }
 
     private static boolean repeats(Observation observation, Version version) {

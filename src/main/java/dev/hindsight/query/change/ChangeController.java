@@ -4,23 +4,16 @@ import dev.hindsight.api.ApiOutline;
 import dev.hindsight.api.GetList;
 import dev.hindsight.api.Page;
 import dev.hindsight.api.Paging;
-import dev.hindsight.api.UrlValues;
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
 import dev.hindsight.catalog.MemberCounts;
 import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Revisions;
 import dev.hindsight.catalog.VersionCounts;
-import dev.hindsight.catalog.loads.Ledgers;
-import dev.hindsight.catalog.loads.Loads;
 import dev.hindsight.model.value.ByteWriter;
-import dev.hindsight.platform.MemoryBudget;
 import dev.hindsight.query.DefinitionHistory;
-import dev.hindsight.query.audit.ObservationJson;
-import dev.hindsight.query.audit.ObservationList;
 import dev.hindsight.query.list.ListOptions;
 import dev.hindsight.query.list.ListResponder;
-import dev.hindsight.query.version.SnapshotDays;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -67,43 +60,16 @@ public class ChangeController {
     }
 
     private final ListResponder responder;
-    private final Ledgers ledgers;
     private final Dimensions dimensions;
     private final Revisions revisions;
     private final DefinitionHistory definitions;
-    private final Loads loads;
-    private final UrlValues urlValues;
-    private final MemoryBudget budget;
 
     ChangeController(
-            ListResponder responder,
-            Ledgers ledgers,
-            Dimensions dimensions,
-            Revisions revisions,
-            DefinitionHistory definitions,
-            Loads loads,
-            UrlValues urlValues,
-            MemoryBudget budget) {
+            ListResponder responder, Dimensions dimensions, Revisions revisions, DefinitionHistory definitions) {
         this.responder = responder;
-        this.ledgers = ledgers;
         this.dimensions = dimensions;
         this.revisions = revisions;
         this.definitions = definitions;
-        this.loads = loads;
-        this.urlValues = urlValues;
-        this.budget = budget;
-    }
-
-    @GetList("/snapshots")
-    @Operation(tags = ApiOutline.READ, summary = "The days that have an active full load, oldest first")
-    @Nullable
-    Page<SnapshotDays.Snapshot> listSnapshots(
-            @PathVariable String name,
-            @ParameterObject ListOptions options,
-            HttpServletRequest request,
-            HttpServletResponse response) {
-        return responder.answer(
-                name, options, request, response, (reading, startedAt) -> new SnapshotDays(reading, loads, ledgers));
     }
 
     @GetList("/changes")
@@ -116,7 +82,7 @@ public class ChangeController {
             @PathVariable String name,
             @Parameter(description = "The copy's revision, or 0 for an empty copy", example = "1") @RequestParam
                     long sinceRevision,
-            @ParameterObject ListOptions options,
+            ListOptions options,
             HttpServletRequest request,
             HttpServletResponse response) {
         return responder.answer(
@@ -137,7 +103,7 @@ public class ChangeController {
             @PathVariable String name,
             @Parameter(description = "The revision at which the facts got their keys", example = "1") @RequestParam
                     long sinceRevision,
-            @ParameterObject ListOptions options,
+            ListOptions options,
             HttpServletRequest request,
             HttpServletResponse response) {
         return responder.answer(
@@ -148,29 +114,8 @@ public class ChangeController {
     @Operation(tags = ApiOutline.FACTS, summary = "The surrogate keys whose versions are gone, and where each leads")
     @Nullable
     Page<RetiredKeyList.RetiredKey> listRetiredKeys(
-            @PathVariable String name,
-            @ParameterObject ListOptions options,
-            HttpServletRequest request,
-            HttpServletResponse response) {
+            @PathVariable String name, ListOptions options, HttpServletRequest request, HttpServletResponse response) {
         return responder.answer(name, options, request, response, (reading, startedAt) -> new RetiredKeyList(reading));
-    }
-
-    @GetList("/members/{key}/observations")
-    @Operation(tags = ApiOutline.AUDIT, summary = "What each load said of one member")
-    @Nullable
-    Page<ObservationJson> listObservations(
-            @PathVariable String name,
-            @PathVariable String key,
-            @ParameterObject ListOptions options,
-            HttpServletRequest request,
-            HttpServletResponse response) {
-        return responder.answer(
-                name,
-                options,
-                request,
-                response,
-                (reading, startedAt) -> new ObservationList(
-                        reading, loads, ledgers, budget, urlValues.member(request, reading.definition())));
     }
 
     @GetMapping(path = "/revisions", produces = MediaType.APPLICATION_JSON_VALUE)

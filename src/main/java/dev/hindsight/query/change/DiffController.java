@@ -22,7 +22,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.springdoc.core.annotations.ParameterObject;
 import org.springframework.http.MediaType;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -66,7 +65,7 @@ class DiffController {
             @Parameter(description = "Add each column's earlier value to an export, as `_before_<column>`")
                     @RequestParam(defaultValue = "false")
                     boolean oldValues,
-            @ParameterObject ListOptions options,
+            ListOptions options,
             HttpServletRequest request,
             HttpServletResponse response) {
         return responder.answer(
@@ -88,7 +87,7 @@ class DiffController {
             @Parameter(example = "2024-01-01") @RequestParam String from,
             @Parameter(description = TO, example = "2024-12-31") @RequestParam(defaultValue = "now") String to,
             @Parameter(description = COLUMNS) @RequestParam(required = false) @Nullable List<String> columns,
-            @ParameterObject AtRevision at) {
+            AtRevision at) {
         return reader.read(name, at, reading -> {
             DiffList differences = listing(reading, new Comparison(from, to, columns), reading.now(), List.of());
             return budget.forAnswer(reading.maxWeightOf(DiffList.COUNTED_AT_ONCE), differences::counts);

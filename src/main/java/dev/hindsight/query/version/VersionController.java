@@ -29,7 +29,6 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.springdoc.core.annotations.ParameterObject;
 import org.springframework.http.MediaType;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -44,15 +43,15 @@ class VersionController {
     private static final String AS_OF = "A time, or a date for that day's close. Now by default.";
 
     private final ListResponder responder;
-    private final OneMemberRead shortcut;
+    private final OneMemberRead oneMemberRead;
     private final Ledgers ledgers;
     private final Loads loads;
     private final UrlValues urlValues;
 
     VersionController(
-            ListResponder responder, OneMemberRead shortcut, Ledgers ledgers, Loads loads, UrlValues urlValues) {
+            ListResponder responder, OneMemberRead oneMemberRead, Ledgers ledgers, Loads loads, UrlValues urlValues) {
         this.responder = responder;
-        this.shortcut = shortcut;
+        this.oneMemberRead = oneMemberRead;
         this.ledgers = ledgers;
         this.loads = loads;
         this.urlValues = urlValues;
@@ -65,8 +64,8 @@ class VersionController {
             @PathVariable String name,
             @Parameter(description = AS_OF, example = "2024-03-15") @RequestParam(required = false) @Nullable
                     String asOf,
-            @ParameterObject Selection selection,
-            @ParameterObject ListOptions options,
+            Selection selection,
+            ListOptions options,
             HttpServletRequest request,
             HttpServletResponse response) {
         return responder.answer(
@@ -85,17 +84,16 @@ class VersionController {
             @PathVariable String key,
             @Parameter(description = AS_OF, example = "2024-03-15") @RequestParam(required = false) @Nullable
                     String asOf,
-            @ParameterObject AtRevision at,
+            AtRevision at,
             HttpServletRequest request,
             HttpServletResponse response) {
         OneMemberRead.Request asked = (definition, now) ->
                 new OneMemberRead.Wanted(urlValues.member(request, definition), timeOf(asOf, definition, now));
-        Optional<VersionJson> found = at.isLatest() ? shortcut.find(name, asked) : Optional.empty();
+        Optional<VersionJson> found = oneMemberRead.find(name, at, asked);
         if (found.isPresent()) {
             return responder.answerSmall(found.get(), response);
         }
         return responder.answerOne(name, at, response, reading -> {
-            shortcut.remember(reading);
             OneMemberRead.Wanted wanted = asked.under(reading.definition(), reading.now());
             SqlFragment valid =
                     SqlFragment.member(wanted.member()).and(SqlFragment.validAt(wanted.time(), reading.scale()));
@@ -112,8 +110,8 @@ class VersionController {
     Page<VersionJson> listMemberVersions(
             @PathVariable String name,
             @PathVariable String key,
-            @ParameterObject Selection selection,
-            @ParameterObject ListOptions options,
+            Selection selection,
+            ListOptions options,
             HttpServletRequest request,
             HttpServletResponse response) {
         return responder.answer(name, options, request, response, (reading, startedAt) -> {
@@ -134,8 +132,8 @@ class VersionController {
     @Nullable
     Page<VersionJson> listVersions(
             @PathVariable String name,
-            @ParameterObject Selection selection,
-            @ParameterObject ListOptions options,
+            Selection selection,
+            ListOptions options,
             HttpServletRequest request,
             HttpServletResponse response) {
         return responder.answer(
@@ -152,9 +150,18 @@ class VersionController {
     VersionJson getVersion(
             @PathVariable String name,
             @Parameter(example = "1") @PathVariable long surrogateKey,
-            @ParameterObject AtRevision at,
+            AtRevision at,
             HttpServletResponse response) {
         return responder.answerOne(name, at, response, reading -> reading.resolve(new SurrogateKey(surrogateKey)));
+    }
+
+    @GetList("/snapshots")
+    @Operation(tags = ApiOutline.READ, summary = "The days that have an active full load, oldest first")
+    @Nullable
+    Page<SnapshotDays.Snapshot> listSnapshots(
+            @PathVariable String name, ListOptions options, HttpServletRequest request, HttpServletResponse response) {
+        return responder.answer(
+                name, options, request, response, (reading, startedAt) -> new SnapshotDays(reading, loads, ledgers));
     }
 
     @GetList("/snapshots/{date}")
@@ -163,8 +170,8 @@ class VersionController {
     Page<VersionJson> getSnapshot(
             @PathVariable String name,
             @Parameter(example = "2024-03-01") @PathVariable String date,
-            @ParameterObject Selection selection,
-            @ParameterObject ListOptions options,
+            Selection selection,
+            ListOptions options,
             HttpServletRequest request,
             HttpServletResponse response) {
         return responder.answer(name, options, request, response, (reading, startedAt) -> {

@@ -47,10 +47,10 @@ public final class EffectTally {
     }
 
     /** Most of a full load's unchanged members are never looked at, so they are counted by subtraction. */
-    public RecomputeResult result(long lastKey) {
+    public RecomputeResult result() {
         var effect = new Effect(
                 new MemberCounts(created, updated, deleted, batchMembers - changedInBatch),
                 new VersionCounts(added, changed, removed));
-        return new RecomputeResult(effect, new KeyCounts(keptKeys, importedKeys - keptKeys), lastKey);
+        return new RecomputeResult(effect, new KeyCounts(keptKeys, importedKeys - keptKeys));
     }
 }

@@ -12,6 +12,7 @@ import dev.hindsight.model.time.Tick;
 import dev.hindsight.platform.sort.MemberCursor;
 import dev.hindsight.recompute.work.MemberTask;
 import dev.hindsight.recompute.work.TaskChunks;
+import dev.hindsight.store.journal.Journal;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -26,7 +27,7 @@ public final class FeedStates {
     private final TaskChunks chunks;
     private final Ledger ledger;
     private final Feed feed;
-    private final JournalReader journal;
+    private final Journal journal;
     private final History history;
 
     public FeedStates(Turn turn, TaskChunks chunks, Ledger ledger, Feed feed) {
@@ -34,7 +35,7 @@ public final class FeedStates {
         this.chunks = chunks;
         this.ledger = ledger;
         this.feed = feed;
-        journal = new JournalReader(turn.tables(), definition, ledger, ledger.revertedLoads());
+        journal = new Journal(turn.tables(), definition);
         history = new History(definition);
     }
 
@@ -61,12 +62,14 @@ public final class FeedStates {
     }
 
     private void forEach(List<MemberTask> tasks, BiConsumer<MemberTask, MemberInFeed> found) {
-        chunks.forEachPart(tasks, journal, (part, entries) -> {
-            for (MemberTask task : part) {
-                MemberEvidence evidence =
-                        new MemberJournal(ledger, entries.getOrDefault(task.member(), List.of())).evidence();
-                found.accept(task, history.inFeed(task.member(), evidence, feed.id()));
-            }
-        });
+        List<Long> reverted = ledger.revertedLoads();
+        chunks.forEachPart(
+                tasks, (members, maxWeight) -> journal.read(members, ledger, reverted, maxWeight), (part, entries) -> {
+                    for (MemberTask task : part) {
+                        MemberEvidence evidence =
+                                new MemberJournal(ledger, entries.getOrDefault(task.member(), List.of())).evidence();
+                        found.accept(task, history.inFeed(task.member(), evidence, feed.id()));
+                    }
+                });
     }
 }

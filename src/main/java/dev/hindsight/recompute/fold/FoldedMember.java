@@ -2,19 +2,19 @@ package dev.hindsight.recompute.fold;
 
 import dev.hindsight.history.evidence.Listings;
 import dev.hindsight.history.keys.KeyMatching;
+import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.model.value.SurrogateKey;
-import dev.hindsight.recompute.work.MemberTask;
 import java.util.List;
 import java.util.Set;
 
 /**
  * A member whose new versions are known, and wait for their keys.
  *
- * @param importedKeys those that the load which is being applied brings
- * @param inBatch whether the batch that is applied or reverted had a row for it
+ * @param importedKeys the keys that the load which is being applied brings
+ * @param inBatch whether the batch that is applied or reverted had a row for the member
  */
 public record FoldedMember(
-        MemberTask task,
+        MemberKey member,
         Set<SurrogateKey> importedKeys,
         List<Listings.Repair> repairs,
         KeyMatching.Match match,

@@ -7,6 +7,5 @@ import dev.hindsight.catalog.loads.KeyCounts;
  * What a recomputation did, or would do.
  *
  * @param importedKeys what became of the keys that its load imports
- * @param lastKey the highest surrogate key afterwards
  */
-public record RecomputeResult(Effect effect, KeyCounts importedKeys, long lastKey) {}
+public record RecomputeResult(Effect effect, KeyCounts importedKeys) {}

@@ -1,108 +1,132 @@
 package dev.hindsight.recompute.resume;
 
+import dev.hindsight.catalog.Turn;
 import dev.hindsight.catalog.loads.FeedEnd;
 import dev.hindsight.catalog.loads.Loads;
 import dev.hindsight.history.evidence.ExtractOrder;
+import dev.hindsight.history.ledger.FullLoadChain;
 import dev.hindsight.history.ledger.LoadRecord;
-import dev.hindsight.load.plan.LoadPlan;
-import dev.hindsight.load.plan.PlanInput;
+import dev.hindsight.history.resume.Resumption;
 import dev.hindsight.model.LoadMode;
+import dev.hindsight.platform.Shortcuts;
+import dev.hindsight.recompute.fold.ChangeMaker;
+import dev.hindsight.recompute.work.MemberTask;
+import dev.hindsight.recompute.work.RecomputeJob;
+import dev.hindsight.recompute.work.StatementReach;
+import dev.hindsight.recompute.work.TaskChunks;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.function.UnaryOperator;
 import org.springframework.data.domain.Limit;
 import org.springframework.stereotype.Component;
 
-/** Finds out whether a load comes after everything else of its feed, so that its members need not be folded whole. */
+/**
+ * The shortcut for a load that comes after everything else of its feed. Its members are carried on from their last
+ * versions, at a cost that does not grow with their past, and are not folded from their journals. This class decides
+ * whether a load qualifies, and finds the few loads that are in its way.
+ */
 @Component
 public class Resuming {
 
     /** With more loads than this in its way, a load is late, and its members are all folded whole. */
     private static final int MAX_LATER_LOADS = 100;
 
-    private static final Instant AFTER_ALL_ROWS = Instant.parse("+10001-01-01T00:00:00Z");
-
     private final Loads loads;
+    private final TaskChunks chunks;
+    private final Shortcuts shortcuts;
 
-    Resuming(Loads loads) {
+    Resuming(Loads loads, TaskChunks chunks, Shortcuts shortcuts) {
         this.loads = loads;
+        this.chunks = chunks;
+        this.shortcuts = shortcuts;
     }
 
-    public Optional<Appending> of(PlanInput input, LoadPlan plan) {
-        LoadRecord load = input.load();
-        boolean replacesNothing = switch (load.mode()) {
-            case INCREMENTAL -> true;
-            case FULL ->
-                input.chain().stored().higher(load.position()) == null
-                        && input.chain().activeAt(input.loadTime()).isEmpty();
-            case RELOAD, CORRECTION, IMPORT -> false;
-        };
-        if (!replacesNothing) {
-            return Optional.empty();
+    /** Gives a step for each chunk of the job. It makes the changes of the members that it can resume, and returns the others. */
+    public UnaryOperator<List<MemberTask>> start(Turn turn, RecomputeJob job, ChangeMaker changes) {
+        if (!shortcuts.resuming()
+                || !(job.cause() instanceof RecomputeJob.Applying applying)
+                || !onlyAdds(applying.load(), job)) {
+            return UnaryOperator.identity();
         }
-        long dimension = input.turn().dimension().id();
-        Instant earliest = plan.reach.orAt(input.loadTime()).earliest();
+        long dimension = turn.dimension().id();
+        LoadRecord load = applying.load();
+        Instant earliest = applying.reach().orAt(load.position().time()).earliest();
         FeedEnd end = loads.findEnd(dimension, load.feedId());
+        List<Loads.Later> later = later(dimension, applying, earliest, end);
+        // A full load says something of every member, also of those that it has no entry for.
+        if (later.size() > MAX_LATER_LOADS || later.stream().anyMatch(other -> other.mode() == LoadMode.FULL)) {
+            return UnaryOperator.identity();
+        }
+        List<Long> inTheWay = new ArrayList<>(job.ledger().activeCorrections());
+        later.forEach(other -> inTheWay.add(other.arrival()));
+        inTheWay.addAll(
+                importsReached(dimension, applying, earliest, job.ledger().activeImports()));
+        inTheWay.addAll(perhapsMissedByAnExtract(dimension, applying));
+        Optional<Instant> latestEarlier = end.isAfter(earliest)
+                ? loads.findLatestTimeUpTo(dimension, load.feedId(), earliest)
+                : Optional.ofNullable(end.latestTime());
+        var resumption = new Resumption(job.definition(), job.ledger(), load, latestEarlier.orElse(earliest));
+        return new MemberResumer(job.definition(), load, inTheWay, resumption, chunks, changes)::resume;
+    }
+
+    /** Whether the load only adds to its feed's timelines, and those are the members' own. */
+    private static boolean onlyAdds(LoadRecord load, RecomputeJob job) {
+        return Resumption.isPossibleIn(load.feedId(), job.definition())
+                && switch (load.mode()) {
+                    case INCREMENTAL -> true;
+                    case FULL -> {
+                        FullLoadChain without =
+                                job.ledger().with(load.asReverted()).chainOf(load.feedId());
+                        yield without.stored().last().equals(load.position())
+                                && without.activeAt(load.position().time()).isEmpty();
+                    }
+                    case RELOAD, CORRECTION, IMPORT -> false;
+                };
+    }
+
+    /** The loads with a row that may come after one of the new load's, by time or by sequence. */
+    private List<Loads.Later> later(long dimension, RecomputeJob.Applying applying, Instant earliest, FeedEnd end) {
+        int feed = applying.load().feedId();
         Limit limit = Limit.of(MAX_LATER_LOADS + 1);
         List<Loads.Later> later = new ArrayList<>();
         // Of two rows with one date, the one without a sequence comes first, whichever arrived first.
-        if (plan.reach.anyWithoutSequence() && end.reaches(earliest)) {
-            later.addAll(loads.findLaterOrSequencedAt(dimension, load.feedId(), earliest, limit));
+        if (applying.reach().anyWithoutSequence() && end.reaches(earliest)) {
+            later.addAll(loads.findLaterOrSequencedAt(dimension, feed, earliest, limit));
         } else if (end.isAfter(earliest)) {
-            later.addAll(loads.findLater(dimension, load.feedId(), earliest, limit));
+            later.addAll(loads.findLater(dimension, feed, earliest, limit));
         }
-        plan.reach
+        applying.reach()
                 .lowestSequence()
                 .filter(end::reaches)
-                .ifPresent(lowest ->
-                        later.addAll(loads.findWithSequenceFrom(dimension, load.feedId(), lowest.bytes(), limit)));
-        Optional<Instant> latestBefore = end.isAfter(earliest)
-                ? loads.findLatestTimeUpTo(dimension, load.feedId(), earliest)
-                : Optional.ofNullable(end.latestTime());
-        // A full load says something of every member, also of those that it has no entry for.
-        return later.size() > MAX_LATER_LOADS || later.stream().anyMatch(other -> other.mode() == LoadMode.FULL)
-                ? Optional.empty()
-                : Optional.of(new Appending(
-                        load,
-                        Stream.of(
-                                        later.stream().map(Loads.Later::arrival).toList(),
-                                        importsReached(input, plan, earliest),
-                                        loadsPerhapsMissed(input, plan),
-                                        input.before().activeCorrections())
-                                .<Long>flatMap(Collection::stream)
-                                .toList(),
-                        input.definition().timeScale().cut(latestBefore.orElse(earliest))));
+                .ifPresent(lowest -> later.addAll(loads.findWithSequenceFrom(dimension, feed, lowest.bytes(), limit)));
+        return later;
     }
 
     /**
      * The imports that have rows from the time of the load's first change on. A version that starts there may take the key
      * of such a row, which only the member's journal tells.
      */
-    private List<Long> importsReached(PlanInput input, LoadPlan plan, Instant earliest) {
-        List<Long> imports = input.before().activeImports();
+    private List<Long> importsReached(
+            long dimension, RecomputeJob.Applying applying, Instant earliest, List<Long> imports) {
         if (imports.isEmpty()) {
             return List.of();
         }
-        Instant from = plan.reach.earliestHint().filter(earliest::isAfter).orElse(earliest);
+        Instant from = applying.reach().earliestHint().filter(earliest::isAfter).orElse(earliest);
         return loads
-                .findObservingBetween(
-                        input.turn().dimension().id(), input.load().feedId(), from, AFTER_ALL_ROWS)
+                .findObservingBetween(dimension, applying.load().feedId(), from, StatementReach.AFTER_ALL_ROWS)
                 .stream()
                 .filter(imports::contains)
                 .toList();
     }
 
     /** The loads whose changes an extract may lack, so that its rows go {@linkplain ExtractOrder before theirs}. */
-    private List<Long> loadsPerhapsMissed(PlanInput input, LoadPlan plan) {
-        return input.load().mode() == LoadMode.FULL && plan.reach.earliestHint().isPresent()
-                ? loads.findObservingBetween(
-                        input.turn().dimension().id(),
-                        input.load().feedId(),
-                        input.loadTime().minus(ExtractOrder.MAX_AGE),
-                        input.loadTime())
+    private List<Long> perhapsMissedByAnExtract(long dimension, RecomputeJob.Applying applying) {
+        LoadRecord load = applying.load();
+        Instant time = load.position().time();
+        return load.isFull() && applying.reach().earliestHint().isPresent()
+                ? loads.findObservingBetween(dimension, load.feedId(), time.minus(ExtractOrder.MAX_AGE), time)
                 : List.of();
     }
 }

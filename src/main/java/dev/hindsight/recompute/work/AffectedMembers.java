@@ -20,9 +20,6 @@ import org.springframework.stereotype.Component;
 @Component
 public class AffectedMembers {
 
-    private static final Instant BEFORE_ALL_ROWS = Instant.parse("-0001-01-01T00:00:00Z");
-    private static final Instant AFTER_ALL_ROWS = Instant.parse("+10001-01-01T00:00:00Z");
-
     private final Loads loads;
 
     AffectedMembers(Loads loads) {
@@ -30,8 +27,9 @@ public class AffectedMembers {
     }
 
     /**
-     * Those whose listing changes between the full load that this one repeats and this one, and those with a row of their
-     * own before the next one, and after that load may have been read. For anyone else it says again what was known.
+     * Finds the members whose listing differs between this full load and the one that it repeats. It also finds those
+     * with another load's row between that earlier extract's reading and the next full load. For any other member the
+     * load only says again what was known.
      *
      * @param without the ledger in which the load does not count
      */
@@ -43,15 +41,15 @@ public class AffectedMembers {
         stored.forThoseOfLoads(chain.arrivalsBetween(previous, load.position()), members);
 
         Instant from = previous.map(earlier -> earlier.time().minus(ExtractOrder.MAX_AGE))
-                .orElse(BEFORE_ALL_ROWS);
-        Instant to = next == null ? AFTER_ALL_ROWS : next.time();
+                .orElse(StatementReach.BEFORE_ALL_ROWS);
+        Instant to = next == null ? StatementReach.AFTER_ALL_ROWS : next.time();
         List<Long> observing = loads.findObservingBetween(turn.dimension().id(), load.feedId(), from, to).stream()
                 .filter(arrival -> without.isActive(load.feedId(), arrival))
                 .toList();
         stored.forThoseObserved(observing, from, to, members);
     }
 
-    /** Those that a new reload sets aside. */
+    /** Finds the members whose earlier loads a new reload sets aside. */
     public void ofReload(Turn turn, Feed feed, Consumer<MemberKey> members) {
         var stored = new StoredMembers(turn.tables());
         if (turn.definition().feeds().size() == 1) {
@@ -61,7 +59,7 @@ public class AffectedMembers {
         }
     }
 
-    /** Takes the ledger in which the load is already reverted. */
+    /** @param without the ledger in which the load is already reverted */
     public void ofRevert(Turn turn, Ledger without, LoadRecord load, Consumer<MemberKey> members) {
         var stored = new StoredMembers(turn.tables());
         switch (load.mode()) {

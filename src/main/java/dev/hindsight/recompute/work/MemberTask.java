@@ -1,7 +1,10 @@
 package dev.hindsight.recompute.work;
 
+import dev.hindsight.history.evidence.JournalEntry;
 import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.store.journal.HistoryWeight;
+import dev.hindsight.store.journal.StatementCodec;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -26,11 +29,20 @@ public record MemberTask(MemberKey member, List<EncodedStatement> statements, No
         return tasks.stream().map(MemberTask::member).toList();
     }
 
+    /** The statements as journal entries of the load in hand. */
+    public List<JournalEntry> entries(StatementCodec codec, int feedId, long arrival) {
+        List<JournalEntry> entries = new ArrayList<>(statements.size());
+        for (EncodedStatement statement : statements) {
+            entries.add(new JournalEntry(feedId, arrival, statement.row(), codec.decode(statement.bytes())));
+        }
+        return entries;
+    }
+
     public List<EncodedStatement> newStatements() {
         return novelty == Novelty.NEW ? statements : List.of();
     }
 
-    /** What it adds to the member's journal. */
+    /** The weight that the task adds to the member's journal. */
     long addedWeight(HistoryWeight weight) {
         long added = 0;
         for (EncodedStatement statement : newStatements()) {

@@ -4,45 +4,44 @@ import dev.hindsight.history.evidence.JournalEntry;
 import dev.hindsight.history.ledger.Ledger;
 import dev.hindsight.history.ledger.LoadRecord;
 import dev.hindsight.model.definition.Definition;
-import dev.hindsight.recompute.resume.Appending;
-import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What to recompute, and why.
  *
  * @param ledger as it is once the change is made
+ * @param cause null for a redefinition, a check, a repair or an inferred member, which no load is behind
  */
-public record RecomputeJob(Definition definition, Ledger ledger, WorkList work, Reason reason) {
+public record RecomputeJob(
+        Definition definition,
+        Ledger ledger,
+        WorkList work,
+        @Nullable LoadChange cause) {
 
-    public sealed interface Reason {}
-
-    public sealed interface OfLoad extends Reason {
+    /** A load that is applied or reverted. */
+    public sealed interface LoadChange {
         LoadRecord load();
 
-        /** How many members its batch has. */
+        /** How many members the load's batch has. */
         long members();
     }
 
-    /** A redefinition, a check, a repair or an inferred member. */
-    public record NoLoad() implements Reason {}
+    /** @param highestImportedKey new keys start above it; 0 if the load imports none */
+    public record Applying(LoadRecord load, long members, StatementReach reach, long highestImportedKey)
+            implements LoadChange {}
 
-    /**
-     * A new load.
-     *
-     * @param appending empty if each member must be folded from its whole journal
-     * @param highestImportedKey above which new keys start; 0 if it imports none
-     */
-    public record Applying(LoadRecord load, long members, Optional<Appending> appending, long highestImportedKey)
-            implements OfLoad {}
-
-    public record Reverting(LoadRecord load, long members) implements OfLoad {}
+    public record Reverting(LoadRecord load, long members) implements LoadChange {}
 
     public RecomputeJob(Definition definition, Ledger ledger, WorkList work) {
-        this(definition, ledger, work, new NoLoad());
+        this(definition, ledger, work, null);
     }
 
-    /** Of the statements that the work list adds to the journal. */
+    public RecomputeJob with(Ledger otherLedger) {
+        return new RecomputeJob(definition, otherLedger, work, cause);
+    }
+
+    /** The feed of the statements that the work list adds to the journal. */
     public int feedId() {
-        return reason instanceof Applying applying ? applying.load().feedId() : JournalEntry.NO_FEED;
+        return cause instanceof Applying applying ? applying.load().feedId() : JournalEntry.NO_FEED;
     }
 }

@@ -9,6 +9,11 @@ import org.jspecify.annotations.Nullable;
 /** The range of the times and sequences of a batch's statements, which tells whether they follow all stored ones. */
 public final class StatementReach {
 
+    /** Bounds for a range that is open at one end. Unlike {@link Instant#MIN} and {@link Instant#MAX}, PostgreSQL can hold them. */
+    static final Instant BEFORE_ALL_ROWS = Instant.parse("-0001-01-01T00:00:00Z");
+
+    public static final Instant AFTER_ALL_ROWS = Instant.parse("+10001-01-01T00:00:00Z");
+
     private Instant earliest = Instant.MAX;
     private Instant latest = Instant.MIN;
     private @Nullable Sequence lowestSequence;

@@ -6,6 +6,7 @@ import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.platform.MemoryBudget;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.platform.sort.MemberCursor;
+import dev.hindsight.store.Sharding;
 import dev.hindsight.store.journal.HistoryWeight;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,17 +19,22 @@ import org.springframework.stereotype.Component;
 @Component
 public class TaskChunks {
 
-    private final Tuning tuning;
+    /** On a cluster each chunk takes a statement for every shard, so larger chunks pay. */
+    private static final int TIMES_LARGER_ON_A_CLUSTER = 4;
+
+    private final int chunkMembers;
+    private final long chunkBytes;
     private final MemoryBudget budget;
 
-    TaskChunks(Tuning tuning, MemoryBudget budget) {
-        this.tuning = tuning;
+    TaskChunks(Tuning tuning, Sharding sharding, MemoryBudget budget) {
+        chunkMembers = tuning.chunkMembers() * (sharding.isSharded() ? TIMES_LARGER_ON_A_CLUSTER : 1);
+        chunkBytes = tuning.chunkBytes().toBytes();
         this.budget = budget;
     }
 
     public void forEach(MemberCursor records, Definition definition, Consumer<List<MemberTask>> work) {
         while (records.peek() != null) {
-            withNext(records, definition, tuning.chunkMembers(), work);
+            withNext(records, definition, chunkMembers, work);
         }
     }
 
@@ -36,12 +42,10 @@ public class TaskChunks {
             MemberCursor records, Definition definition, long maxMembers, Consumer<List<MemberTask>> work) {
         var weight = new HistoryWeight(definition);
         List<MemberTask> chunk = new ArrayList<>();
-        long size = Math.min(maxMembers, tuning.chunkMembers());
+        long size = Math.min(maxMembers, chunkMembers);
         try (MemoryBudget.Claim claim = budget.claim()) {
             for (MemberKey member;
-                    claim.bytes() < tuning.chunkBytes().toBytes()
-                            && chunk.size() < size
-                            && (member = records.peek()) != null; ) {
+                    claim.bytes() < chunkBytes && chunk.size() < size && (member = records.peek()) != null; ) {
                 chunk.add(read(member, records, weight, claim));
             }
             work.accept(chunk);
@@ -73,7 +77,7 @@ public class TaskChunks {
         for (int from = 0; from < tasks.size(); ) {
             List<MemberTask> part = tasks.subList(from, Math.min(tasks.size(), from + size));
             List<MemberKey> members = MemberTask.members(part);
-            Optional<T> stored = reader.read(members, tuning.chunkBytes().toBytes());
+            Optional<T> stored = reader.read(members, chunkBytes);
             if (stored.isPresent()) {
                 work.accept(part, stored.get());
             } else if (part.size() == 1) {

@@ -21,17 +21,17 @@ public final class WorkList implements AutoCloseable {
 
     private final ExternalSorter records;
     private final HistoryWeight weight;
-    private final int fewRows;
+
     private final ByteWriter out = new ByteWriter();
     private long heaviestAddition;
 
     public WorkList(Definition definition, Tuning tuning) {
         records = new ExternalSorter(tuning);
-        fewRows = tuning.fewRows();
+
         weight = new HistoryWeight(definition);
     }
 
-    /** A member of which nothing new is said. It may be added any number of times. */
+    /** Adds a member of which nothing new is said. A member may be added any number of times. */
     public void add(MemberKey member) {
         records.add(member);
     }
@@ -53,17 +53,12 @@ public final class WorkList implements AutoCloseable {
         return records.size() == 0;
     }
 
-    /** Whether sharing it between threads and connections would cost more than it gains. */
-    public boolean isShort() {
-        return records.size() <= fewRows;
-    }
-
-    /** The most weight that it adds to any one member's journal. */
+    /** The most weight that the list adds to any one member's journal. */
     long heaviestAddition() {
         return heaviestAddition;
     }
 
-    /** Records that {@link TaskChunks} reads. */
+    /** The list in key order, for {@link TaskChunks} to read. */
     public MemberCursor cursor() {
         return records.sorted();
     }

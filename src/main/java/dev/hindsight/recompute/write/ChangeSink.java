@@ -1,29 +1,24 @@
 package dev.hindsight.recompute.write;
 
+import dev.hindsight.history.evidence.Listings;
 import dev.hindsight.history.keys.MemberChange;
-import dev.hindsight.recompute.fold.FoldedMember;
-import dev.hindsight.recompute.work.MemberTask;
+import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.change.MemberVersions;
+import java.util.List;
+import java.util.function.Function;
 
-/** Where a recomputation's results go: to the database, or to whoever only wants to look at them. */
+/** Takes a recomputation's results: to write them, or only to show them. */
 public interface ChangeSink {
 
-    /** Takes the task's own statements, which go into the journal whatever they turn out to mean. */
-    default void addStatements(MemberTask task) {}
+    /**
+     * @param repairs what a late full load changes in the journal entries of the load after it
+     * @param stored the rows that the change was computed from
+     */
+    void add(MemberChange change, List<Listings.Repair> repairs, MemberVersions stored);
 
-    /** Takes what they change in the entries of other loads. */
-    default void addRepairs(FoldedMember member) {}
-
-    /** Takes a change with the rows that it was computed from. */
-    void addVersions(MemberChange change, MemberVersions stored);
-
-    /** The connection is not needed for a while, so what has been added can be written meanwhile. */
-    default void lendConnection() {}
-
-    default boolean isWriting() {
-        return false;
-    }
-
-    /** Waits until the connection is free again. */
-    default void reclaimConnection() {}
+    /**
+     * Reads what is stored of members whose changes have not been added yet. The read may or may not see the job's own new
+     * journal entries, and may be run twice.
+     */
+    <T> T read(Function<DimensionTables, T> read);
 }

@@ -3,38 +3,46 @@ package dev.hindsight.recompute.write;
 import dev.hindsight.catalog.Turn;
 import dev.hindsight.history.evidence.Listings;
 import dev.hindsight.history.keys.MemberChange;
-import dev.hindsight.model.definition.Definition;
-import dev.hindsight.model.value.MemberKey;
+import dev.hindsight.history.ledger.Ledger;
 import dev.hindsight.platform.BackgroundSteps;
-import dev.hindsight.recompute.fold.FoldedMember;
 import dev.hindsight.recompute.work.MemberTask;
 import dev.hindsight.recompute.work.RecomputeJob;
+import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.change.MemberVersions;
 import dev.hindsight.store.change.OverwriteWriter;
 import dev.hindsight.store.change.VersionWriter;
 import dev.hindsight.store.journal.JournalWriter;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 
-/** Writes a recomputation's results on another thread, while that computes the next. */
+/**
+ * Writes a recomputation's results on another thread, while the next ones are computed. The turn has one connection, so
+ * every read during the recomputation goes through this writer, which fits it in between the writes.
+ */
 public final class ChangeWriter implements ChangeSink, AutoCloseable {
 
+    private final DimensionTables tables;
     private final BackgroundSteps steps;
     private final JournalWriter journal;
     private final VersionWriter versions;
     private final OverwriteWriter overwrites;
+    private final SecondConnection.Reads readsBeside;
     private final int feedId;
     private final long arrival;
 
-    public ChangeWriter(Turn turn, RecomputeJob job) {
-        Definition definition = job.definition();
-        steps = job.work().isShort() ? BackgroundSteps.onCallersThread() : new BackgroundSteps();
-        journal = new JournalWriter(turn.tables(), definition, steps);
-        versions = new VersionWriter(turn.tables(), definition, turn.nextRevision(), turn.time(), steps);
-        overwrites = new OverwriteWriter(turn.tables(), definition, turn.nextRevision(), steps);
+    public ChangeWriter(Turn turn, RecomputeJob job, SecondConnection secondConnection) {
+        tables = turn.tables();
         feedId = job.feedId();
         arrival = turn.nextRevision();
+        steps = turn.expectsFewRows() ? BackgroundSteps.onCallersThread() : new BackgroundSteps();
+        journal = new JournalWriter(tables, turn.definition(), steps);
+        versions = new VersionWriter(tables, arrival, turn.time(), steps);
+        overwrites = new OverwriteWriter(tables, arrival, steps);
+        readsBeside = secondConnection.readsFor(turn, job);
     }
 
-    @Override
+    /** Takes the task's own statements, which go into the journal whatever they turn out to mean. */
     public void addStatements(MemberTask task) {
         for (MemberTask.EncodedStatement statement : task.newStatements()) {
             journal.add(task.member(), feedId, arrival, statement.row(), statement.bytes());
@@ -42,37 +50,42 @@ public final class ChangeWriter implements ChangeSink, AutoCloseable {
     }
 
     @Override
-    public void addRepairs(FoldedMember folded) {
-        MemberKey member = folded.task().member();
-        for (Listings.Repair repair : folded.repairs()) {
+    public void add(MemberChange change, List<Listings.Repair> repairs, MemberVersions stored) {
+        for (Listings.Repair repair : repairs) {
             if (repair instanceof Listings.Repair.Restate) {
-                journal.add(member, repair.entry());
+                journal.add(change.member(), repair.entry());
             } else {
-                journal.remove(member, repair.entry());
+                journal.remove(change.member(), repair.entry());
             }
         }
-    }
-
-    @Override
-    public void addVersions(MemberChange change, MemberVersions stored) {
         versions.add(change);
         overwrites.add(change, stored);
     }
 
     @Override
-    public void lendConnection() {
-        journal.send();
-        versions.send();
-        overwrites.send();
+    public <T> T read(Function<DimensionTables, T> read) {
+        if (readsBeside.areOn()) {
+            send();
+            Optional<T> result = steps.areDone() ? Optional.empty() : readsBeside.tryRead(read);
+            if (result.isPresent()) {
+                return result.get();
+            }
+        }
+        steps.await();
+        T result = read.apply(tables);
+        // The caller now computes for a while, and that is the time to write.
+        send();
+        return result;
     }
 
-    @Override
-    public boolean isWriting() {
-        return !steps.areDone();
+    /** A ledger reads a feed's full loads on first use, and on the turn's connection. This one first waits for the writes. */
+    public Ledger sharingConnection(Ledger ledger) {
+        return ledger.readingAfter(steps::await);
     }
 
-    @Override
-    public void reclaimConnection() {
+    /** Writes all that is left, and waits for it. */
+    public void finish() {
+        send();
         steps.await();
     }
 
@@ -83,5 +96,11 @@ public final class ChangeWriter implements ChangeSink, AutoCloseable {
     @Override
     public void close() {
         steps.close();
+    }
+
+    private void send() {
+        journal.send();
+        versions.send();
+        overwrites.send();
     }
 }

@@ -1,6 +1,9 @@
 package dev.hindsight.recompute.write;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.hindsight.catalog.Turn;
+import dev.hindsight.platform.Shortcuts;
+import dev.hindsight.recompute.work.RecomputeJob;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sql;
 import java.sql.Connection;
@@ -16,11 +19,12 @@ import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 import org.springframework.stereotype.Component;
 
 /**
- * Lets a writer read what was committed before its turn, while its own connection is busy writing. PostgreSQL then works
- * for it on two processors.
+ * The shortcut by which a writer reads on a second connection while its own is busy writing. PostgreSQL then works for it
+ * on two processors.
  */
 @Component
 public class SecondConnection {
+
     private static final Logger LOG = LoggerFactory.getLogger(SecondConnection.class);
 
     /** Somebody's DDL may be waiting for the writer, and a read behind that would wait for ever. */
@@ -31,16 +35,51 @@ public class SecondConnection {
     private static final int FIRST_ANSWER_MILLIS = 1000;
 
     private final HikariDataSource pool;
+    private final Shortcuts shortcuts;
 
-    SecondConnection(DataSource dataSource) throws SQLException {
+    SecondConnection(DataSource dataSource, Shortcuts shortcuts) throws SQLException {
         pool = dataSource.unwrap(HikariDataSource.class);
+        this.shortcuts = shortcuts;
     }
 
-    /** Gives nothing if half of the pool is in use, or if the read fails. The writer then reads for itself. */
-    public <T> Optional<T> tryRead(DimensionTables tables, Function<DimensionTables, T> read) {
-        if (pool.getHikariPoolMXBean().getActiveConnections() >= pool.getMaximumPoolSize() / 2) {
+    /**
+     * Another connection sees only what was committed before the turn. That is enough for a load and a revert, but an
+     * erasure, a redefinition or an upgrade changes the tables earlier in its turn.
+     */
+    Reads readsFor(Turn turn, RecomputeJob job) {
+        return new Reads(turn.tables(), shortcuts.secondConnection() && job.cause() != null && !turn.expectsFewRows());
+    }
+
+    /** One job's reads. Each borrows a connection from the pool. */
+    final class Reads {
+        private final DimensionTables tables;
+        private boolean on;
+
+        private Reads(DimensionTables tables, boolean on) {
+            this.tables = tables;
+            this.on = on;
+        }
+
+        boolean areOn() {
+            return on;
+        }
+
+        /** Gives nothing if half of the pool is in use, or if the read fails. The writer then reads for itself. */
+        <T> Optional<T> tryRead(Function<DimensionTables, T> read) {
+            try {
+                if (pool.getHikariPoolMXBean().getActiveConnections() < pool.getMaximumPoolSize() / 2) {
+                    return Optional.of(borrowing(jdbc -> read.apply(tables.through(jdbc))));
+                }
+            } catch (SQLException | DataAccessException failure) {
+                LOG.debug("A read on a second connection failed", failure);
+            }
+            // Finding that there is no connection can take seconds, which is too long to repeat for each chunk.
+            on = false;
             return Optional.empty();
         }
+    }
+
+    private <T> T borrowing(Function<JdbcTemplate, T> read) throws SQLException {
         try (Connection connection = pool.getConnection()) {
             connection.setAutoCommit(false);
             JdbcTemplate jdbc = DimensionTables.connect(new SingleConnectionDataSource(connection, true));
@@ -48,12 +87,9 @@ public class SecondConnection {
             connection.setNetworkTimeout(Runnable::run, FIRST_ANSWER_MILLIS);
             jdbc.execute(SETTINGS);
             connection.setNetworkTimeout(Runnable::run, usualTimeout);
-            T result = read.apply(tables.through(jdbc));
+            T result = read.apply(jdbc);
             connection.commit();
-            return Optional.of(result);
-        } catch (SQLException | DataAccessException failure) {
-            LOG.debug("A read on a spare connection failed", failure);
-            return Optional.empty();
+            return result;
         }
     }
 }

@@ -27,11 +27,11 @@ public final class OverwriteWriter {
     private CopyBuffer written = new CopyBuffer();
     private long widestRow;
 
-    public OverwriteWriter(DimensionTables tables, Definition definition, long revision, BackgroundSteps steps) {
+    public OverwriteWriter(DimensionTables tables, long revision, BackgroundSteps steps) {
         this.tables = tables;
         this.revision = revision;
         this.steps = steps;
-        List<Cell> shared = definition.sharedCells();
+        List<Cell> shared = tables.definition().sharedCells();
         covered = CellSet.of(shared).toBytes();
         columns = shared.stream()
                 .map(cell -> ", " + VersionLayout.columnOf(cell))
@@ -78,13 +78,11 @@ public final class OverwriteWriter {
         written = new CopyBuffer();
         steps.add(
                 () -> {
-                    tables.byShard(members)
-                            .forEach(keys -> tables.update(SqlFragment.format(
+                    tables.update(
+                            members,
+                            keys -> SqlFragment.format(
                                     "update %s set replaced_revision = %s where replaced_revision = %s and member_key = any (%s)",
-                                    tables.overwrites(),
-                                    SqlFragment.value(revision),
-                                    ShownVersions.NEVER,
-                                    SqlFragment.value(keys))));
+                                    tables.overwrites(), SqlFragment.value(revision), ShownVersions.NEVER, keys));
                     rows.copyTo(tables.jdbc(), tables.standingOverwrites() + columns);
                 },
                 rows.size());
@@ -94,17 +92,16 @@ public final class OverwriteWriter {
      * Before a redefinition after which a cell is no longer shared, moves all overwrites that stand into their members'
      * version rows. No revision then shows anything else than it did.
      */
-    public static void settleBefore(Definition after, Definition before, DimensionTables tables, long revision) {
-        CellSet sharedBefore = CellSet.of(before.sharedCells());
+    public static void settleBefore(Definition after, DimensionTables tables, long revision) {
+        CellSet sharedBefore = CellSet.of(tables.definition().sharedCells());
         CellSet sharedAfter = CellSet.of(after.sharedCells());
         boolean staysShared =
                 after.cells().stream().filter(sharedBefore::contains).allMatch(sharedAfter::contains);
         if (staysShared) {
             return;
         }
-        var shown = new ShownVersions(tables, before);
-        List<String> columns = new VersionLayout(before).storedColumns();
-        String changes = columns.stream()
+        var shown = new ShownVersions(tables);
+        String changes = tables.layout().storedColumns().stream()
                 .filter(column -> !shown.shown(column).equals("stored." + column))
                 .map(column -> column + " = " + shown.shown(column))
                 .collect(Collectors.joining(", "));
@@ -113,7 +110,7 @@ public final class OverwriteWriter {
                 update %2$s stored set %4$s from %3$s overwrite where overwrite.member_key = stored.member_key;
                 update %5$s set replaced_revision = %6$d where replaced_revision = %7$d
                 """.formatted(
-                        new StoredVersions(tables, columns).copyToPast("overwrite.written_revision"),
+                        new StoredVersions(tables).copyToPast("overwrite.written_revision"),
                         tables.version(),
                         tables.standingOverwrites(),
                         changes,

@@ -25,7 +25,7 @@ final class RowsByKey {
         return size;
     }
 
-    /** Takes a statement up to its last condition, for sorted keys. */
+    /** @param statement gives, for sorted keys, a statement that ends in {@code where} or {@code and} */
     void change(DimensionTables tables, Function<long[], SqlFragment> statement) {
         for (byte[][] members : tables.byShard(byMember.keySet())) {
             long[] keys = Stream.of(members)

@@ -2,37 +2,41 @@ package dev.hindsight.store.change;
 
 import dev.hindsight.history.fold.Version;
 import dev.hindsight.history.keys.VersionRow;
+import dev.hindsight.model.time.Grain;
+import dev.hindsight.model.time.Micros;
 import dev.hindsight.model.time.Tick;
 import dev.hindsight.model.time.TimeScale;
 import dev.hindsight.model.value.SurrogateKey;
 import dev.hindsight.store.Sql;
 import dev.hindsight.store.SqlFragment;
-import java.sql.SQLException;
-import java.time.LocalDate;
-import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TimeZone;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.LongStream;
-import org.postgresql.jdbc.TimestampUtils;
-import org.postgresql.util.PGobject;
+import org.springframework.jdbc.support.SqlArrayValue;
 
 /**
  * New ends for version rows that are otherwise unchanged. One statement writes them, however many different ones there
  * are: each row finds its own by a binary search among the sorted keys, since Citus cannot join with a list.
  */
 final class VersionEnds {
-    /** As SQL spells them. They are spelled early, since the thread that writes is the busier one. */
+
+    // In UTC, the first and the last day of time reach into 1 BC and 10000, which PostgreSQL does not read in ISO's
+    // form.
+    private static final DateTimeFormatter DAY = DateTimeFormatter.ofPattern("yyy-MM-dd G", Locale.US);
+    private static final DateTimeFormatter INSTANT =
+            DateTimeFormatter.ofPattern("yyy-MM-dd HH:mm:ss.SSSSSSX G", Locale.US);
+
+    /** Times as SQL spells them. They are spelled early, since the thread that writes is the busier one. */
     private record End(String validTo, String deletedAt) {}
 
     private final RowsByKey rows = new RowsByKey();
     private final Map<SurrogateKey, End> byKey = new HashMap<>();
-    private final Map<Tick, String> spellings = new HashMap<>();
-    private final TimestampUtils driver = new TimestampUtils(true, () -> TimeZone.getTimeZone(ZoneOffset.UTC));
+    private final Map<Tick, String> spellings = new HashMap<>(Map.of(Tick.OPEN, "infinity"));
     private final TimeScale scale;
 
     VersionEnds(TimeScale scale) {
@@ -62,23 +66,19 @@ final class VersionEnds {
 
     /** The array goes with its type, since a cast from text would be made again for each row. */
     private SqlFragment ofEachRow(long[] sortedKeys, Function<End, String> time) {
-        var array = new PGobject();
-        array.setType(Sql.type(scale.validityType()) + "[]");
-        try {
-            array.setValue(LongStream.of(sortedKeys)
-                    .mapToObj(key -> time.apply(Objects.requireNonNull(byKey.get(new SurrogateKey(key)))))
-                    .collect(Collectors.joining(",", "{", "}")));
-        } catch (SQLException never) {
-            throw new IllegalStateException(never);
-        }
+        Object[] times = LongStream.of(sortedKeys)
+                .mapToObj(key -> time.apply(Objects.requireNonNull(byKey.get(new SurrogateKey(key)))))
+                .toArray(String[]::new);
         return SqlFragment.format(
-                "(%s)[width_bucket(surrogate_key, %s)]", SqlFragment.value(array), SqlFragment.value(sortedKeys));
+                "(%s)[width_bucket(surrogate_key, %s)]",
+                SqlFragment.value(new SqlArrayValue(Sql.type(scale.validityType()), times)),
+                SqlFragment.value(sortedKeys));
     }
 
     private String spell(Tick time) {
-        return spellings.computeIfAbsent(time, any -> {
-            Object value = Sql.parameter(time, scale);
-            return value instanceof LocalDate day ? driver.toString(day) : driver.toString((OffsetDateTime) value);
-        });
+        return spellings.computeIfAbsent(
+                time,
+                any -> (scale.grain() == Grain.DAY ? DAY : INSTANT)
+                        .format(Micros.toInstant(time.micros()).atOffset(ZoneOffset.UTC)));
     }
 }

@@ -33,46 +33,20 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A dimension's version rows as a writer needs them. */
+/** Reads the latest version rows, past rows and retired keys that a recomputation starts from. */
 public final class VersionReader {
 
     private final DimensionTables tables;
     private final TimeScale scale;
     private final VersionLayout layout;
-    private final String selectList;
-    private final String latest;
+    private final ShownVersions shown;
 
-    /** Where the rows are that a key once stood for. */
-    private final List<String> pasts;
-
-    /** During a redefinition, the definition that the tables have is not yet the wanted one. */
-    public VersionReader(DimensionTables tables, Definition stored, Definition wanted) {
+    /** @param wanted the definition to read under, which the tables do not have yet while a redefinition is previewed */
+    public VersionReader(DimensionTables tables, Definition wanted) {
         this.tables = tables;
-        scale = wanted.timeScale();
-        layout = new VersionLayout(wanted);
-        selectList = layout.selectListFrom(stored);
-        var shown = new ShownVersions(tables, stored).ofNamedMembers();
-        latest = shown.latestForWriter();
-        // Keys go by versioned values, so overwrites matter to them only if a column has since been made a versioned
-        // one.
-        List<Cell> versioned = wanted.attributesWhere(ScdType::opensVersions).stream()
-                .map(column -> new Cell(column, Cell.Aspect.VALUE))
-                .toList();
-        pasts = shown.mayCoverAny(versioned) ? shown.formerStates() : List.of(tables.past());
-    }
-
-    private VersionReader(DimensionTables tables, VersionReader same) {
-        this.tables = tables;
-        scale = same.scale;
-        layout = same.layout;
-        selectList = same.selectList;
-        latest = same.latest;
-        pasts = same.pasts;
-    }
-
-    /** Takes the same tables, perhaps through another connection. */
-    public VersionReader in(DimensionTables sameTables) {
-        return new VersionReader(sameTables, this);
+        layout = tables.under(wanted).layout();
+        scale = layout.scale();
+        shown = ShownVersions.ofNamedMembers(tables);
     }
 
     /** Each member's rows in time order, or nothing if they weigh more than {@code maxWeight}. */
@@ -82,10 +56,10 @@ public final class VersionReader {
                 maxWeight,
                 keys -> SqlFragment.format(
                         "select %s, is_overwritten from %s version where member_key = any (%s) order by member_key, valid_from",
-                        selectList, latest, keys));
+                        selectList(), shown.latestForWriter(), keys));
     }
 
-    /** The same for each member's last rows. */
+    /** Each member's last rows in time order, or nothing if they weigh more than {@code maxWeight}. */
     public Optional<MemberVersions> readLast(List<MemberKey> members, int count, long maxWeight) {
         String query = tables.sharding().canProbeRowByRow() ? """
                 select %1$s, is_overwritten from unnest(%3$s::bytea[]) wanted,
@@ -96,11 +70,19 @@ public final class VersionReader {
                       from %2$s version where member_key = any (%3$s)) numbered
                 where from_end <= %4$s
                 """;
-        return read(members, maxWeight, keys -> SqlFragment.format(query, selectList, latest, keys, count));
+        return read(
+                members,
+                maxWeight,
+                keys -> SqlFragment.format(query, selectList(), shown.latestForWriter(), keys, count));
     }
 
     /** Hands over the members' past rows whose starts are in the range, ends included. */
     public void forPastRows(Set<MemberKey> members, Tick from, Tick to, Consumer<PastRow> rows) {
+        // Keys go by versioned values, so overwrites matter only to a column that has since been made a versioned one.
+        List<Cell> versioned = layout.definition().attributesWhere(ScdType::opensVersions).stream()
+                .map(column -> new Cell(column, Cell.Aspect.VALUE))
+                .toList();
+        List<String> pasts = shown.mayCoverAny(versioned) ? shown.formerStates() : List.of(tables.past());
         pasts.forEach(past -> tables.forEachRow(
                 members,
                 keys -> SqlFragment.format(
@@ -112,7 +94,7 @@ public final class VersionReader {
                     on retired_member = member_key and retired_key = surrogate_key
                 where member_key = any (%4$s) and valid_from between %5$s and %6$s
                 """,
-                        selectList,
+                        selectList(),
                         tables.retired(),
                         past,
                         keys,
@@ -137,13 +119,17 @@ public final class VersionReader {
                         Sql.read(row, 4, ColumnType.TIMESTAMP))));
     }
 
-    /** In no order, and without the times at which they were added. */
+    /** Hands over every retired key, in no order, and without the time at which it was added. */
     public void forAllRetiredKeys(BiConsumer<MemberKey, IssuedKey> retired) {
         tables.forEachNarrowRow(
                 SqlFragment.format(
                         "select member_key, surrogate_key, issued_from from %s where revived_revision is null",
                         tables.retired()),
                 row -> retired.accept(new MemberKey(row.getBytes(1)), issuedKey(row, null)));
+    }
+
+    private String selectList() {
+        return layout.selectListFrom(tables.layout());
     }
 
     private IssuedKey issuedKey(ResultSet row, @Nullable Instant addedAt) throws SQLException {

@@ -4,7 +4,6 @@ import dev.hindsight.history.fold.Version;
 import dev.hindsight.history.keys.IssuedKey;
 import dev.hindsight.history.keys.MemberChange;
 import dev.hindsight.history.keys.VersionRow;
-import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.time.TimeScale;
 import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.platform.BackgroundSteps;
@@ -13,7 +12,6 @@ import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sql;
 import dev.hindsight.store.SqlFragment;
 import dev.hindsight.store.VersionLayout;
-import dev.hindsight.store.revision.ChangedMembers;
 import dev.hindsight.store.version.StoredVersions;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -29,7 +27,7 @@ import java.util.function.Function;
  * left alone. Any other is deleted and written anew.
  */
 public final class VersionWriter {
-    /** Of heap, for a row that waits to be changed by its key. */
+    /** The heap that a row takes while it waits to be changed by its key. */
     private static final int BYTES_PER_KEY = 300;
 
     private final class Batch {
@@ -57,12 +55,11 @@ public final class VersionWriter {
     private Batch batch;
     private long widestRow;
 
-    public VersionWriter(
-            DimensionTables tables, Definition definition, long revision, Instant time, BackgroundSteps steps) {
+    public VersionWriter(DimensionTables tables, long revision, Instant time, BackgroundSteps steps) {
         this.time = time;
         this.tables = tables;
-        this.layout = new VersionLayout(definition);
-        this.scale = definition.timeScale();
+        this.layout = tables.layout();
+        this.scale = tables.scale();
         this.revision = revision;
         this.steps = steps;
         batch = new Batch();
@@ -118,7 +115,7 @@ public final class VersionWriter {
         return widestRow;
     }
 
-    /** Without a past row, {@link ChangedMembers} finds the member only by the row that it gained. */
+    /** Without a past row, the change feed finds the member only by the row that it gained. */
     private static boolean isMerelyClosed(VersionRow old, VersionRow row, MemberChange change) {
         return old.version().validTo().isOpen()
                 && old.updatedAt() == null
@@ -143,9 +140,7 @@ public final class VersionWriter {
     private void write(Batch full) {
         SqlFragment thisRevision = SqlFragment.value(revision);
         full.replaced.change(
-                tables,
-                keys -> SqlFragment.of(
-                        new StoredVersions(tables, layout.storedColumns()).copyToPast("?") + " where", revision));
+                tables, keys -> SqlFragment.of(new StoredVersions(tables).copyToPast("?") + " where", revision));
         full.deleted.change(tables, keys -> SqlFragment.format("delete from %s where", tables.version()));
         end(full.closed, keys -> SqlFragment.format("closed_revision = %s", thisRevision));
         end(
@@ -158,7 +153,7 @@ public final class VersionWriter {
                         tables.retired(), thisRevision));
         full.retired.copyTo(
                 tables.jdbc(), tables.retired() + " (member_key, surrogate_key, issued_from, retired_revision)");
-        full.written.copyTo(tables.jdbc(), tables.version() + " (" + layout.columns() + ")");
+        full.written.copyTo(tables.jdbc(), tables.version() + " (" + layout.writtenColumns() + ")");
     }
 
     private void end(VersionEnds ends, Function<long[], SqlFragment> otherAssignments) {

@@ -6,15 +6,10 @@ import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.SqlFragment;
 import dev.hindsight.store.version.KeyOwners;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collection;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The surrogate keys that resolve to the unknown member: those of erased members, and those that an imported table had for
@@ -23,9 +18,6 @@ import org.jspecify.annotations.Nullable;
 public final class ErasedKeys {
 
     private static final int KEYS_AT_ONCE = 5000;
-
-    /** The owner of a key that stored format 2 erased. It is one of the members that were erased then. */
-    private static final byte[] NOT_RECORDED = {};
 
     private final DimensionTables tables;
 
@@ -38,7 +30,7 @@ public final class ErasedKeys {
         return "written_revision <= %1$s and (revived_revision is null or revived_revision > %1$s)".formatted(revision);
     }
 
-    /** Takes a query for a member's keys, each with the revisions over which a row had it. */
+    /** @param spans a query for the member's keys, each with the revisions over which a row had it */
     void addOfMember(byte[] keyHash, SqlFragment spans) {
         List<Object[]> waiting = new ArrayList<>();
         tables.forEachNarrowRow(spans, row -> {
@@ -60,23 +52,30 @@ public final class ErasedKeys {
         }
     }
 
-    /** Of the keys that these members claim, those that were another's. {@link MemberKey#LOWEST} is an unknown member. */
+    /**
+     * Finds the claimed keys that were erased with another member. {@link MemberKey#LOWEST} claims for an unknown member. A
+     * key with an empty hash is of one of the members in {@code erased_in_format_2}, since that format did not record whose.
+     */
     public Set<SurrogateKey> ofOthers(Map<SurrogateKey, MemberKey> claims) {
         var hashes = new KeyHashes(tables.dimensionId());
-        Map<SurrogateKey, byte @Nullable []> owners = new HashMap<>();
-        tables.forEachNarrowRow(
-                SqlFragment.format("""
-                        select surrogate_key, key_hash from hindsight.erased_version
-                        where dimension_id = %s and surrogate_key = any (%s) and revived_revision is null
-                        """, tables.dimensionId(), numbers(claims.keySet())),
-                row -> owners.put(new SurrogateKey(row.getLong(1)), row.getBytes(2)));
-        owners.entrySet().removeIf(owner -> {
-            MemberKey claimant = Objects.requireNonNull(claims.get(owner.getKey()));
-            byte[] hash = claimant.equals(MemberKey.LOWEST) ? null : hashes.of(claimant);
-            return Arrays.equals(owner.getValue(), hash)
-                    || (Arrays.equals(owner.getValue(), NOT_RECORDED) && wasErasedInFormat2(hash));
-        });
-        return owners.keySet();
+        return Set.copyOf(tables.list(
+                SqlFragment.format(
+                        """
+            select distinct surrogate_key
+            from unnest(%2$s::bigint[], %3$s::bytea[]) claim (surrogate_key, claimant)
+            join hindsight.erased_version using (surrogate_key)
+            where dimension_id = %1$s and revived_revision is null and key_hash is distinct from claimant
+              and not (key_hash is not distinct from '' and exists (
+                  select from hindsight.erased_in_format_2 where dimension_id = %1$s and key_hash = claimant))
+            """,
+                        tables.dimensionId(),
+                        SqlFragment.value(claims.keySet().stream()
+                                .mapToLong(SurrogateKey::value)
+                                .toArray()),
+                        SqlFragment.value(claims.values().stream()
+                                .map(member -> member.equals(MemberKey.LOWEST) ? null : hashes.of(member))
+                                .toArray(byte[][]::new))),
+                (row, number) -> new SurrogateKey(row.getLong(1))));
     }
 
     /** Ends the erasure of the keys that an import has just given back to readmitted members. */
@@ -92,22 +91,13 @@ public final class ErasedKeys {
             tables.update(SqlFragment.format(
                     """
                     update hindsight.erased_version set revived_revision = %s
-                    where dimension_id = %s and surrogate_key = any (%s) and revived_revision is null
+                    where dimension_id = %s and %s and revived_revision is null
                     """,
                     revision,
                     tables.dimensionId(),
-                    numbers(new KeyOwners(tables).of(ofReadmitted).keySet())));
+                    SqlFragment.surrogateKeys(
+                            new KeyOwners(tables).of(ofReadmitted).keySet())));
         }
-    }
-
-    private boolean wasErasedInFormat2(byte @Nullable [] keyHash) {
-        return !tables.list(
-                        SqlFragment.of(
-                                "select from hindsight.erased_in_format_2 where dimension_id = ? and key_hash = ?",
-                                tables.dimensionId(),
-                                keyHash),
-                        (row, number) -> true)
-                .isEmpty();
     }
 
     private void insert(List<Object[]> rows) {
@@ -115,9 +105,5 @@ public final class ErasedKeys {
                 .batchUpdate(
                         "insert into hindsight.erased_version values (?, ?, ?, ?, ?) on conflict do nothing", rows);
         rows.clear();
-    }
-
-    private static SqlFragment numbers(Collection<SurrogateKey> keys) {
-        return SqlFragment.array(keys.stream().map(SurrogateKey::value).toList());
     }
 }

@@ -1,7 +1,6 @@
 package dev.hindsight.store.erasure;
 
 import dev.hindsight.model.definition.Cell;
-import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.SqlFragment;
@@ -28,8 +27,7 @@ public final class Erasure {
     /** Whether any table has a row of the member. */
     public boolean hasStoredRows() {
         return tables.all().stream()
-                .anyMatch(
-                        table -> count(SqlFragment.format("(select from %s where %s limit 1) found", table, own)) > 0);
+                .anyMatch(table -> tables.exists(SqlFragment.format("select from %s where %s", table, own)));
     }
 
     /** Whether the whole member is erased already. */
@@ -47,9 +45,9 @@ public final class Erasure {
         return count(SqlFragment.format("%s where %s", tables.version(), own));
     }
 
-    public long countVersionsWithAValue(Definition definition, List<Cell> cells) {
+    public long countVersionsWithAValue(List<Cell> cells) {
         return count(SqlFragment.format(
-                "%s version where %s and %s", new ShownVersions(tables, definition).latest(), own, hasAValue(cells)));
+                "%s version where %s and %s", new ShownVersions(tables).latest(), own, hasAValue(cells)));
     }
 
     public void eraseMember(long revision) {
@@ -102,8 +100,7 @@ public final class Erasure {
     }
 
     private long count(SqlFragment rows) {
-        return tables.list(SqlFragment.format("select count(*) from %s", rows), (row, number) -> row.getLong(1))
-                .get(0);
+        return tables.number(SqlFragment.format("select count(*) from %s", rows));
     }
 
     private static String hasAValue(List<Cell> cells) {

@@ -2,7 +2,6 @@ package dev.hindsight.store.facts;
 
 import dev.hindsight.model.definition.Cell;
 import dev.hindsight.model.definition.Column;
-import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.time.Tick;
 import dev.hindsight.model.time.TimeScale;
 import dev.hindsight.model.value.MemberKey;
@@ -46,10 +45,10 @@ public final class FactJoin {
     private final FactTable facts;
     private final Timing timing;
 
-    public FactJoin(DimensionTables tables, Definition definition, FactTable facts, Timing timing) {
+    public FactJoin(DimensionTables tables, FactTable facts, Timing timing) {
         this.tables = tables;
-        this.scale = definition.timeScale();
-        this.shown = new ShownVersions(tables, definition);
+        this.scale = tables.scale();
+        this.shown = new ShownVersions(tables);
         this.facts = facts;
         this.timing = timing;
     }
@@ -111,12 +110,8 @@ public final class FactJoin {
     }
 
     private boolean hasLongHistories() {
-        return tables.list(
-                        SqlFragment.format(
-                                "select exists (select from %s where version_number > %s)",
-                                tables.version(), LONG_HISTORY),
-                        (row, number) -> row.getBoolean(1))
-                .get(0);
+        return tables.exists(
+                SqlFragment.format("select from %s where version_number > %s", tables.version(), LONG_HISTORY));
     }
 
     private String validAtFactsTime() {

@@ -28,9 +28,9 @@ public final class FactTable {
     private boolean created;
 
     /** The tables must be on the connection of a transaction. */
-    public FactTable(DimensionTables tables, TimeScale scale, Tuning tuning) {
+    public FactTable(DimensionTables tables, Tuning tuning) {
         this.tables = tables;
-        this.scale = scale;
+        this.scale = tables.scale();
         this.maxInline = tuning.inlineFacts();
     }
 
@@ -50,7 +50,7 @@ public final class FactTable {
         }
     }
 
-    /** Once all are added, and no copy is running. */
+    /** Call this once all facts are added, and no copy is running. */
     public void finish() {
         if (size > maxInline) {
             copy(waiting);

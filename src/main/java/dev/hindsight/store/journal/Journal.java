@@ -63,7 +63,7 @@ public final class Journal {
      * The condition for the entries that can matter to a fold: not those that a reload has set aside, nor those of these
      * skipped loads.
      */
-    public SqlFragment mattering(Ledger ledger, List<Long> skipped) {
+    private SqlFragment mattering(Ledger ledger, List<Long> skipped) {
         List<Feed> feeds = definition.feeds();
         var reloadOfFeed = new long[feeds.stream().mapToInt(Feed::id).max().orElseThrow()];
         feeds.forEach(feed -> reloadOfFeed[feed.id() - 1] = ledger.lastReload(feed.id()));
@@ -85,8 +85,17 @@ public final class Journal {
                 .toList();
     }
 
-    /** The members' entries in no order, or nothing if they weigh more than {@code maxWeight}. */
+    /**
+     * The members' entries that can matter to a fold, in no order, or nothing if they weigh more than {@code maxWeight}.
+     *
+     * @param skippedLoads the arrivals of loads whose entries are left out
+     */
     public Optional<Map<MemberKey, List<JournalEntry>>> read(
+            List<MemberKey> members, Ledger ledger, List<Long> skippedLoads, long maxWeight) {
+        return read(members, mattering(ledger, skippedLoads), maxWeight);
+    }
+
+    private Optional<Map<MemberKey, List<JournalEntry>>> read(
             List<MemberKey> members, SqlFragment condition, long maxWeight) {
         Map<MemberKey, List<JournalEntry>> entries = new HashMap<>();
         var room = new AtomicLong(maxWeight);
@@ -102,12 +111,12 @@ public final class Journal {
         return fit ? Optional.of(entries) : Optional.empty();
     }
 
-    /** About how much heap the member's {@link #outline} takes, with what a listing builds on it. */
+    /** About how much heap the member's {@link #outline} takes, with the list of observations that is made from it. */
     public long weightOfOutline(MemberKey member) {
         SqlFragment query = SqlFragment.format(
                 "select sum(%s + least(octet_length(statement), %s)) from %s where %s",
                 OUTLINE_OBJECT_BYTES, OUTLINE_BYTES, tables.journal(), SqlFragment.member(member));
-        return tables.list(query, (row, number) -> row.getLong(1)).get(0);
+        return tables.number(query);
     }
 
     /** All of a member's entries, active or not, in no order. */
@@ -151,12 +160,11 @@ public final class Journal {
         return count.get();
     }
 
-    /** Stores the members' entries again as they read under today's columns: without dropped ones, and with wider types. */
-    public void rewrite(List<MemberKey> members, Tuning tuning) {
-        rewrite(members, statement -> {}, tuning);
-    }
-
-    /** The same, with an edit that may change the values of each statement on its way. */
+    /**
+     * Stores the members' entries again as they read under today's columns: without dropped ones, and with wider types.
+     *
+     * @param edit may change the values of each statement on its way
+     */
     public void rewrite(List<MemberKey> members, Consumer<Statement> edit, Tuning tuning) {
         var out = new ByteWriter();
         try (var entries = new ExternalSorter(tuning);
@@ -169,9 +177,9 @@ public final class Journal {
                                 .sized(row.getBytes(5));
                         entries.add(new MemberRecord(new MemberKey(row.getBytes(1)), out.drain()));
                     });
-            tables.byShard(members)
-                    .forEach(keys -> tables.update(SqlFragment.format(
-                            "delete from %s where member_key = any (%s)", tables.journal(), SqlFragment.value(keys))));
+            tables.update(
+                    members,
+                    keys -> SqlFragment.format("delete from %s where member_key = any (%s)", tables.journal(), keys));
             var writer = new JournalWriter(tables, definition, steps);
             MemberCursor stored = entries.sorted();
             for (MemberRecord record; (record = stored.next()) != null; ) {

@@ -37,7 +37,7 @@ public final class JournalWriter {
         add(member, entry.feedId(), entry.arrival(), entry.row(), codec.encode(entry.statement(), encoding));
     }
 
-    /** The same for an entry whose statement is encoded already. */
+    /** Adds an entry whose statement is encoded already. */
     public void add(MemberKey member, int feedId, long arrival, long row, byte[] statement) {
         added.row(6)
                 .bytes(member.bytes())
@@ -52,7 +52,7 @@ public final class JournalWriter {
         }
     }
 
-    /** For the entry of a full load, which has at most one for a member. */
+    /** Removes a full load's entry. Such a load has at most one for a member. */
     public void remove(MemberKey member, JournalEntry entry) {
         removedByArrival
                 .computeIfAbsent(entry.arrival(), arrival -> new ArrayList<>())
@@ -82,9 +82,10 @@ public final class JournalWriter {
 
     private void delete(long arrival, List<MemberKey> members) {
         // The + 0 hides the index on arrival, by which each chunk would read the whole load.
-        tables.byShard(members)
-                .forEach(keys -> tables.update(SqlFragment.format(
+        tables.update(
+                members,
+                keys -> SqlFragment.format(
                         "delete from %s where member_key = any (%s) and arrival + 0 = %s",
-                        tables.journal(), SqlFragment.value(keys), SqlFragment.value(arrival))));
+                        tables.journal(), keys, SqlFragment.value(arrival)));
     }
 }

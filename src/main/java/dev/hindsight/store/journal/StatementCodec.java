@@ -28,21 +28,21 @@ import org.jspecify.annotations.Nullable;
 public final class StatementCodec {
 
     private static final int UNLISTED = 0;
-    public static final int ROW = 1;
+    private static final int ROW = 1;
     private static final int CORRECTION = 2;
     private static final int LISTED = 3;
-    public static final int LISTED_WITH_TIME = 4;
+    private static final int LISTED_WITH_TIME = 4;
     private static final int INFERRED = 5;
     private static final int SEQUENCED_AT_OWN_TIME = 6;
     private static final int SEQUENCED_AT_LOAD_TIME = 7;
     /** Added to the kind of a row that is a delete. */
-    static final int DELETED = 8;
+    private static final int DELETED = 8;
 
     private static final int REJECTED = 16;
     private static final int IMPORTED_KEYS = 17;
     private static final int END = 18;
-    public static final int ROW_AT_LOAD_TIME = 19;
-    public static final int CURRENT_ROW = 20;
+    private static final int ROW_AT_LOAD_TIME = 19;
+    private static final int CURRENT_ROW = 20;
 
     /** At day grain, the time of {@link #LISTED_WITH_TIME} is a bare date. This kind has a time of day. */
     private static final int LISTED_WITH_TIME_OF_DAY = 21;
@@ -63,14 +63,9 @@ public final class StatementCodec {
         return statement[0] == CORRECTION || statement[0] == DELETED + CORRECTION;
     }
 
-    /** The same in SQL, for a row of the journal. */
+    /** Whether a row of the journal holds a correction, in SQL. */
     static String isCorrectionSql() {
-        return isOfKindSql(CORRECTION);
-    }
-
-    /** Whether a row of the journal has a statement of this kind, a delete or not. */
-    public static String isOfKindSql(int kind) {
-        return "get_byte(statement, 0) in (%d, %d)".formatted(kind, DELETED + kind);
+        return "get_byte(statement, 0) in (%d, %d)".formatted(CORRECTION, DELETED + CORRECTION);
     }
 
     public static byte[] rejected() {

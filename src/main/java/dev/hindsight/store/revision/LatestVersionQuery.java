@@ -1,8 +1,6 @@
 package dev.hindsight.store.revision;
 
 import dev.hindsight.history.keys.VersionRow;
-import dev.hindsight.model.definition.Definition;
-import dev.hindsight.model.time.TimeScale;
 import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sql;
@@ -15,22 +13,20 @@ import java.util.Optional;
 
 /**
  * Reads a member's version in one statement, which finds nothing once the dimension has moved on from the revision that
- * it was made for. It is for one server only: a cluster's workers do not share the coordinator's snapshot.
+ * it was made for. It is not for a cluster.
  */
 public final class LatestVersionQuery {
 
     private final DimensionTables tables;
-    private final TimeScale scale;
-    private final VersionLayout layout;
+
     private final long revision;
     private final Instant revisedAt;
     private final String sql;
 
     /** The revision's time tells it from another with its number, which a database that was restored may have made. */
-    public LatestVersionQuery(DimensionTables tables, Definition definition, long revision, Instant revisedAt) {
+    public LatestVersionQuery(DimensionTables tables, long revision, Instant revisedAt) {
         this.tables = tables;
-        this.scale = definition.timeScale();
-        this.layout = new VersionLayout(definition);
+
         this.revision = revision;
         this.revisedAt = revisedAt;
         sql = """
@@ -39,15 +35,16 @@ public final class LatestVersionQuery {
                     and exists (select from hindsight.dimension where id = %d and revision = ? and revised_at = ?)
                 order by valid_from desc limit 1
                 """.formatted(
-                        layout.selectList(),
-                        new ShownVersions(tables, definition).latest(),
+                        tables.layout().selectList(),
+                        new ShownVersions(tables).latest(),
                         VersionLayout.validAt("?"),
                         tables.dimensionId());
     }
 
     public Optional<VersionRow> validAt(MemberKey member, Instant time) {
-        Object tick = Sql.parameter(scale.cut(time), scale);
+        Object tick = Sql.parameter(tables.scale().cut(time), tables.scale());
         var query = SqlFragment.of(sql, member.bytes(), tick, tick, revision, revisedAt.atOffset(ZoneOffset.UTC));
-        return tables.list(query, (row, number) -> layout.read(row)).stream().findFirst();
+        return tables.list(query, (row, number) -> tables.layout().read(row)).stream()
+                .findFirst();
     }
 }

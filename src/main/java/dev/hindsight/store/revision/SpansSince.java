@@ -2,7 +2,6 @@ package dev.hindsight.store.revision;
 
 import dev.hindsight.history.keys.Rekeys;
 import dev.hindsight.model.time.Tick;
-import dev.hindsight.model.time.TimeScale;
 import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.model.value.SurrogateKey;
 import dev.hindsight.store.DimensionTables;
@@ -15,9 +14,9 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** Reads the spans, without the values, that version rows have had from one revision to a later one. */
-record SpansSince(DimensionTables tables, TimeScale scale, long since, long revision) {
+record SpansSince(DimensionTables tables, long since, long revision) {
 
-    /** Of the members that meet a condition. A row that stood unchanged all along is left out. */
+    /** The spans of the members that meet a condition. A row that stood unchanged all along is left out. */
     SortedMap<MemberKey, List<Rekeys.Span>> of(SqlFragment members) {
         SqlFragment query =
                 SqlFragment.format("""
@@ -38,8 +37,8 @@ record SpansSince(DimensionTables tables, TimeScale scale, long since, long revi
         SortedMap<MemberKey, List<Rekeys.Span>> spans = new TreeMap<>();
         tables.forEachNarrowRow(query, row -> {
             var key = new SurrogateKey(row.getLong(2));
-            Tick from = Objects.requireNonNull(Sql.readTick(row, 3, scale));
-            Tick to = Objects.requireNonNull(Sql.readTick(row, 4, scale));
+            Tick from = Objects.requireNonNull(Sql.readTick(row, 3, tables.scale()));
+            Tick to = Objects.requireNonNull(Sql.readTick(row, 4, tables.scale()));
             List<Rekeys.Span> own = spans.computeIfAbsent(new MemberKey(row.getBytes(1)), any -> new ArrayList<>());
             own.add(new Rekeys.Span(key, from, row.getBoolean("is_open") ? Tick.OPEN : to, row.getBoolean("stands")));
             if (row.getBoolean("was_open")) {

@@ -6,7 +6,6 @@ import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.model.value.SurrogateKey;
 import dev.hindsight.store.SqlFragment;
 import dev.hindsight.store.version.KeyOwners;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -23,8 +22,6 @@ public final class VersionConditions {
 
     /** The rows of some keys, with their members as {@link KeyOwners} gives them. */
     public static SqlFragment withKeys(Map<SurrogateKey, MemberKey> owners) {
-        List<Long> keys = owners.keySet().stream().map(SurrogateKey::value).toList();
-        return SqlFragment.members(Set.copyOf(owners.values()))
-                .and(SqlFragment.format("surrogate_key = any (%s)", SqlFragment.array(keys)));
+        return SqlFragment.members(Set.copyOf(owners.values())).and(SqlFragment.surrogateKeys(owners.keySet()));
     }
 }

@@ -2,14 +2,11 @@ package dev.hindsight.store.revision;
 
 import dev.hindsight.history.keys.Rekeys;
 import dev.hindsight.history.keys.VersionRow;
-import dev.hindsight.model.definition.Definition;
-import dev.hindsight.model.time.TimeScale;
 import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.model.value.SurrogateKey;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.SqlFragment;
-import dev.hindsight.store.VersionLayout;
 import dev.hindsight.store.version.KeyOwners;
 import dev.hindsight.store.version.ShownVersions;
 import java.util.ArrayList;
@@ -36,8 +33,7 @@ public final class VersionsAtRevision {
     private static final int MAX_SPANS_WINDOW = 1 << 14;
 
     private final DimensionTables tables;
-    private final TimeScale scale;
-    private final VersionLayout layout;
+
     private final ShownVersions shown;
     private final ShownVersions shownOfMember;
     private final long revision;
@@ -46,27 +42,24 @@ public final class VersionsAtRevision {
     /** A cache for the slices of one export, by the revision since which the members changed. */
     private final Map<Long, Optional<NavigableSet<MemberKey>>> changedMembers = new HashMap<>();
 
-    /** The latest revision is the dimension's when it was last looked at. */
-    public VersionsAtRevision(
-            DimensionTables tables, Definition definition, long revision, long latestRevision, Tuning tuning) {
+    /** @param latestRevision the dimension's revision when it was last looked at */
+    public VersionsAtRevision(DimensionTables tables, long revision, long latestRevision, Tuning tuning) {
         this.tables = tables;
-        this.scale = definition.timeScale();
-        this.layout = new VersionLayout(definition);
-        this.shown = new ShownVersions(tables, definition);
-        this.shownOfMember = shown.ofNamedMembers();
+        this.shown = new ShownVersions(tables);
+        this.shownOfMember = ShownVersions.ofNamedMembers(tables);
         this.revision = revision;
         this.latestRevision = latestRevision;
         this.tuning = tuning;
     }
 
-    /** In key order, and within a member in time order. */
+    /** The rows that meet a condition, in key order, and within a member in time order. */
     public RowBatch page(SqlFragment condition, VersionCursor after, int limit) {
         SqlFragment rest = condition.and(after(after));
         return ifLatest(shown, rest, KEY_ORDER, limit)
                 .orElseGet(() -> throughWindows(shown.at(revision), rest, KEY_ORDER, after.member(), limit));
     }
 
-    /** The same for a condition that names its members, and so needs no window. */
+    /** A {@link #page} for a condition that names its members, and so needs no window. */
     public RowBatch pageOfMember(SqlFragment condition, VersionCursor after, int limit) {
         return ofMember(condition.and(after(after)), KEY_ORDER, limit);
     }
@@ -113,7 +106,7 @@ public final class VersionsAtRevision {
      */
     public void forSpansSince(
             long since, MemberKey after, int pageRows, BiPredicate<MemberKey, List<Rekeys.Span>> taker) {
-        var spans = new SpansSince(tables, scale, since, revision);
+        var spans = new SpansSince(tables, since, revision);
         Optional<NavigableSet<MemberKey>> changed = changedMembers(since, pageRows);
         MemberKey start = after;
         for (int size = tuning.pageWindow(); start != null; size = Math.min(size * WINDOW_GROWTH, MAX_SPANS_WINDOW)) {
@@ -127,7 +120,7 @@ public final class VersionsAtRevision {
                 window = SqlFragment.members(some);
                 start = some.get(some.size() - 1);
             } else {
-                window = SqlFragment.format("member_key > %s", SqlFragment.value(start.bytes()));
+                window = above(start);
                 start = windowEnd(start, size);
                 window = start == null ? window : window.and(upTo(start));
             }
@@ -139,7 +132,7 @@ public final class VersionsAtRevision {
 
     /** Whether this very revision added, changed or removed a version of the member. */
     public boolean changed(MemberKey member) {
-        return !new SpansSince(tables, scale, revision - 1, revision)
+        return !new SpansSince(tables, revision - 1, revision)
                 .of(SqlFragment.member(member))
                 .isEmpty();
     }
@@ -148,8 +141,12 @@ public final class VersionsAtRevision {
         return changedMembers.computeIfAbsent(since, any -> ChangedMembers.since(tables, since, revision, pageRows));
     }
 
+    private static SqlFragment above(MemberKey member) {
+        return SqlFragment.of("member_key > ?", member.bytes());
+    }
+
     private static SqlFragment upTo(MemberKey member) {
-        return SqlFragment.format("member_key <= %s", SqlFragment.value(member.bytes()));
+        return SqlFragment.of("member_key <= ?", member.bytes());
     }
 
     private RowBatch ofMember(SqlFragment condition, String order, int limit) {
@@ -168,10 +165,12 @@ public final class VersionsAtRevision {
                 versions.latest(),
                 condition.and(SqlFragment.of("written_revision + 0 <= ?", revision)),
                 order);
-        List<Long> now = tables.list(
-                SqlFragment.of("select revision from hindsight.dimension where id = ?", tables.dimensionId()),
-                (row, number) -> row.getLong(1));
-        return now.contains(revision) ? Optional.of(batch) : Optional.empty();
+        return tables.exists(SqlFragment.of(
+                        "select from hindsight.dimension where id = ? and revision = ?",
+                        tables.dimensionId(),
+                        revision))
+                ? Optional.of(batch)
+                : Optional.empty();
     }
 
     /**
@@ -190,7 +189,7 @@ public final class VersionsAtRevision {
             }
             fill(batch, source, condition.and(lower).and(upTo(end)), order);
             start = end;
-            lower = SqlFragment.format("member_key > %s", SqlFragment.value(end.bytes()));
+            lower = above(end);
         }
         return batch;
     }
@@ -199,8 +198,8 @@ public final class VersionsAtRevision {
     private @Nullable MemberKey windowEnd(MemberKey start, int size) {
         return Stream.of(tables.version(), tables.past())
                 .map(table -> SqlFragment.format(
-                        "select member_key from %s where member_key > %s order by member_key offset %s limit 1",
-                        table, SqlFragment.value(start.bytes()), size))
+                        "select member_key from %s where %s order by member_key offset %s limit 1",
+                        table, above(start), size))
                 .flatMap(query -> tables.list(query, (row, number) -> new MemberKey(row.getBytes(1))).stream())
                 .min(Comparator.naturalOrder())
                 .orElse(null);
@@ -211,7 +210,8 @@ public final class VersionsAtRevision {
                 ? SqlFragment.ALWAYS
                 : SqlFragment.format(
                         "member_key >= %1$s and (member_key, valid_from) > (%1$s, %2$s)",
-                        SqlFragment.value(cursor.member().bytes()), SqlFragment.value(cursor.validFrom(), scale));
+                        SqlFragment.value(cursor.member().bytes()),
+                        SqlFragment.value(cursor.validFrom(), tables.scale()));
     }
 
     private RowBatch newBatch(int limit) {
@@ -221,8 +221,8 @@ public final class VersionsAtRevision {
     private RowBatch fill(RowBatch batch, String source, SqlFragment condition, String order) {
         SqlFragment query = SqlFragment.format(
                 "select %s from %s version where %s order by %s limit %s",
-                layout.selectList(), source, condition, order, batch.wanted());
-        tables.takeRows(query, batch.wanted(), row -> batch.take(row, layout));
+                tables.layout().selectList(), source, condition, order, batch.wanted());
+        tables.takeRows(query, batch.wanted(), row -> batch.take(row, tables.layout()));
         return batch;
     }
 }

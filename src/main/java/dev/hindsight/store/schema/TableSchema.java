@@ -9,6 +9,7 @@ import dev.hindsight.store.VersionLayout;
 import dev.hindsight.store.journal.Journal;
 import dev.hindsight.store.version.ShownVersions;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -17,16 +18,19 @@ import java.util.stream.Stream;
 /** Creates, alters and drops a dimension's tables. */
 public final class TableSchema {
 
+    /** The stored format in which new tables are made. */
+    public static final int FORMAT = 3;
+
     private final DimensionTables tables;
 
     public TableSchema(DimensionTables tables) {
         this.tables = tables;
     }
 
-    /** Without indexes, which are quicker to build over the first load than to maintain during it. */
-    public void create(Definition definition) {
-        String time = Sql.type(definition.timeScale().validityType());
-        String cells = cellColumns(definition);
+    /** Makes the tables without indexes, which are quicker to build over the first load than to maintain during it. */
+    public void create() {
+        String time = Sql.type(tables.scale().validityType());
+        String cells = cellColumns();
         // Widest alignment first, so that no bytes go to padding. The fill factor leaves room to close a version in its
         // page.
         execute("""
@@ -46,12 +50,12 @@ public final class TableSchema {
                 """.formatted(tables.journal(), tables.version(), tables.past(), tables.retired(), time, cells));
         Stream.of(tables.journal(), tables.version(), tables.past(), tables.retired())
                 .forEach(this::giveIdentity);
-        createOverwrites(definition);
+        createOverwrites();
         distribute();
     }
 
-    /** With its indexes, since a first load leaves it empty. */
-    public void createOverwrites(Definition definition) {
+    /** Makes the table of overwrites with its indexes, since a first load leaves it empty. */
+    public void createOverwrites() {
         execute("""
                 create table %1$s (
                     written_revision bigint not null, replaced_revision bigint not null, overwritten_at timestamptz not null,
@@ -66,26 +70,26 @@ public final class TableSchema {
                         tables.overwrites(),
                         tables.standingOverwrites(),
                         tables.replacedOverwrites(),
-                        cellColumns(definition),
+                        cellColumns(),
                         ShownVersions.NEVER,
                         ShownVersions.ERA));
         Stream.of(tables.standingOverwrites(), tables.replacedOverwrites()).forEach(this::giveIdentity);
     }
 
-    /** Without one, a database that publishes all its tables would refuse every delete. */
+    /** Without a replica identity, a database that publishes all its tables would refuse every delete. */
     private void giveIdentity(String table) {
         execute("alter table " + table + " replica identity full");
     }
 
-    private static String cellColumns(Definition definition) {
-        return VersionLayout.typesOf(definition).entrySet().stream()
+    private String cellColumns() {
+        return tables.layout().cellTypes().entrySet().stream()
                 .map(cell -> cell.getKey() + " " + Sql.type(cell.getValue()))
                 .collect(Collectors.joining(", "));
     }
 
-    /** Readers are not blocked while these are built. None covers what closing a version changes. */
-    public void index(Definition definition) {
-        String businessKey = definition.keyColumns().stream()
+    /** Builds the indexes, which does not block readers. No index covers what closing a version changes. */
+    public void index() {
+        String businessKey = tables.definition().keyColumns().stream()
                 .map(column -> VersionLayout.columnOf(new Cell(column, Cell.Aspect.VALUE)))
                 .collect(Collectors.joining(", "));
         execute("""
@@ -117,12 +121,13 @@ public final class TableSchema {
         return "create index on " + tables.retired() + " (revived_revision) where revived_revision is not null";
     }
 
-    /** Whether the two definitions need different table columns. */
-    public static boolean differ(Definition before, Definition after) {
-        return !VersionLayout.typesOf(before).equals(VersionLayout.typesOf(after));
+    /** Whether this definition needs other table columns than there are. */
+    public boolean mustBeAlteredFor(Definition after) {
+        return !tables.layout().cellTypes().equals(tables.under(after).layout().cellTypes());
     }
 
-    public void alter(Definition before, Definition after) {
+    public void alterFor(Definition after) {
+        Definition before = tables.definition();
         // Only a dimension that has no rows yet is allowed a change that rows could not follow.
         if (before.timeScale().validityType() != after.timeScale().validityType()
                 || after.columns().stream()
@@ -131,11 +136,11 @@ public final class TableSchema {
                                         && column.formerTypes().isEmpty())
                                 .isPresent())) {
             drop();
-            create(after);
+            new TableSchema(tables.under(after)).create();
             return;
         }
-        Map<String, ColumnType> old = VersionLayout.typesOf(before);
-        Map<String, ColumnType> wanted = VersionLayout.typesOf(after);
+        Map<String, ColumnType> old = new LinkedHashMap<>(tables.layout().cellTypes());
+        Map<String, ColumnType> wanted = tables.under(after).layout().cellTypes();
         for (Cell cell : before.cells()) {
             String column = VersionLayout.columnOf(cell);
             String former = VersionLayout.formerColumnOf(cell, cell.type());
@@ -170,7 +175,7 @@ public final class TableSchema {
         tables.all().forEach(table -> tables.sharding().distribute(tables.jdbc(), table));
     }
 
-    /** Until the transaction ends. Readers neither wait for this lock nor queue behind a request for it. */
+    /** Keeps autovacuum off the tables until the transaction ends. Readers neither wait for this lock nor queue behind a request for it. */
     public void lockOutVacuum() {
         execute("lock table " + String.join(", ", tables.all()) + " in share update exclusive mode");
     }

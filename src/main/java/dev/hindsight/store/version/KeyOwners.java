@@ -17,17 +17,16 @@ public final class KeyOwners {
         this.tables = tables;
     }
 
-    /** Of those that have a version, or are retired. */
+    /** The member of each of these keys that has a version, or is retired. */
     public Map<SurrogateKey, MemberKey> of(Collection<SurrogateKey> keys) {
-        SqlFragment wanted =
-                SqlFragment.array(keys.stream().map(SurrogateKey::value).toList());
+
         Map<SurrogateKey, MemberKey> owners = new HashMap<>();
         tables.forEachNarrowRow(
                 SqlFragment.format("""
-                select surrogate_key, member_key from %1$s where surrogate_key = any (%3$s)
-                union all
-                select surrogate_key, member_key from %2$s where surrogate_key = any (%3$s)
-                """, tables.version(), tables.retired(), wanted),
+    select surrogate_key, member_key from %1$s where %3$s
+    union all
+    select surrogate_key, member_key from %2$s where %3$s
+    """, tables.version(), tables.retired(), SqlFragment.surrogateKeys(keys)),
                 row -> owners.put(new SurrogateKey(row.getLong(1)), new MemberKey(row.getBytes(2))));
         return owners;
     }

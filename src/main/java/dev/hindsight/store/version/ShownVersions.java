@@ -2,12 +2,10 @@ package dev.hindsight.store.version;
 
 import dev.hindsight.model.definition.Cell;
 import dev.hindsight.model.definition.CellSet;
-import dev.hindsight.model.definition.Definition;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.VersionLayout;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -24,40 +22,32 @@ public final class ShownVersions {
     public static final long NEVER = Long.MAX_VALUE;
 
     /**
-     * Replaced overwrites are indexed by member and by this. A B-tree stores equal keys once, so an entry takes six bytes
+     * Replaced overwrites are indexed by member and by this expression. A B-tree stores equal keys once, so an entry takes six bytes
      * instead of forty, and a search by revision still passes over few rows.
      */
     public static final String ERA = "(replaced_revision / 32)";
 
     private final DimensionTables tables;
-    private final Definition definition;
     private final VersionLayout layout;
     private final StoredVersions stored;
     private final CellSet everShared;
     private final boolean probesLaterally;
-    private final Map<String, Cell> coverableByColumn = new HashMap<>();
 
-    /** Takes the definition whose columns the tables have. */
-    public ShownVersions(DimensionTables tables, Definition definition) {
-        this(tables, definition, true);
+    public ShownVersions(DimensionTables tables) {
+        this(tables, /* probesLaterally= */ true);
     }
 
-    private ShownVersions(DimensionTables tables, Definition definition, boolean probesLaterally) {
+    private ShownVersions(DimensionTables tables, boolean probesLaterally) {
         this.tables = tables;
-        this.definition = definition;
         this.probesLaterally = probesLaterally;
-        layout = new VersionLayout(definition);
-        stored = new StoredVersions(tables, layout.storedColumns());
-        everShared = tables.everSharedCells().with(definition.sharedCells());
-        definition.cells().stream()
-                .filter(everShared::contains)
-                .forEach(cell ->
-                        VersionLayout.storedColumnsOf(cell).forEach(column -> coverableByColumn.put(column, cell)));
+        layout = tables.layout();
+        stored = new StoredVersions(tables);
+        everShared = tables.everSharedCells();
     }
 
-    /** For queries that name their members. Citus sends a lateral join to every shard, and a plain one to theirs alone. */
-    public ShownVersions ofNamedMembers() {
-        return tables.sharding().isSharded() ? new ShownVersions(tables, definition, false) : this;
+    /** The rows for queries that name their members. Citus sends a lateral join to every shard, and a plain one to theirs alone. */
+    public static ShownVersions ofNamedMembers(DimensionTables tables) {
+        return new ShownVersions(tables, !tables.sharding().isSharded());
     }
 
     /** Whether any overwrite can cover one of these cells. */
@@ -76,7 +66,7 @@ public final class ShownVersions {
                 : stored.latest();
     }
 
-    /** The same with the column {@code is_overwritten}, which tells whether the row's member has an overwrite standing. */
+    /** The latest rows with the column {@code is_overwritten}, which tells whether the row's member has an overwrite standing. */
     public String latestForWriter() {
         return mayHaveOverwrites()
                 ? "(select %s, overwrite.member_key is not null as is_overwritten from %s stored %s)"
@@ -106,7 +96,7 @@ public final class ShownVersions {
                 : stored.latest();
     }
 
-    /** The same for some columns of the stored rows of a revision, which is given as SQL. */
+    /** Some columns of the stored rows of a revision, which is given as SQL, for any query. */
     public String forAnyQueryAt(String revision, String storedRows, List<String> columns) {
         String overwrites = "(select * from %1$s where written_revision <= %2$s and replaced_revision > %2$s)"
                 .formatted(tables.overwrites(), revision);
@@ -158,9 +148,9 @@ public final class ShownVersions {
 
     /** What a stored column shows, in a query of the rows {@code stored} and {@code overwrite}. */
     public String shown(String column) {
-        Cell cell = coverableByColumn.get(column);
-        if (cell != null) {
-            int bit = CellSet.bitOf(cell);
+        Optional<Cell> coverable = layout.cellIn(column).filter(everShared::contains);
+        if (coverable.isPresent()) {
+            int bit = CellSet.bitOf(coverable.get());
             return """
                     case when length(overwrite.covered) <= %2$d then stored.%1$s
                          when get_bit(overwrite.covered, %3$d) = 1 then overwrite.%1$s else stored.%1$s end

@@ -19,6 +19,10 @@ public final class StoredVersions {
     private final DimensionTables tables;
     private final List<String> columns;
 
+    public StoredVersions(DimensionTables tables) {
+        this(tables, tables.layout().storedColumns());
+    }
+
     public StoredVersions(DimensionTables tables, List<String> columns) {
         this.tables = tables;
         this.columns = columns;
@@ -29,17 +33,17 @@ public final class StoredVersions {
         return at(Long.toString(revision));
     }
 
-    /** The same for a revision that is given as SQL. */
+    /** The rows of a revision that is given as SQL. */
     public String at(String revision) {
         return "(%s union all %s)".formatted(inVersionTable(revision), inReplaceable(tables.past(), revision));
     }
 
-    /** Those of a revision's rows that have not been replaced since. */
+    /** The rows of a revision that have not been replaced since. */
     public String inVersionTable(String revision) {
         return where(tables.version(), revision, "true");
     }
 
-    /** Those of a revision's rows that are in a table with a {@code replaced_revision}. */
+    /** The rows of a revision that are in a table with a {@code replaced_revision}. */
     public String inReplaceable(String table, String revision) {
         return where(table, revision, "replaced_revision > " + revision);
     }

@@ -1,7 +1,7 @@
 package dev.hindsight.store.version;
 
 import dev.hindsight.store.DimensionTables;
-import dev.hindsight.store.Sharding;
+import dev.hindsight.store.SqlFragment;
 import java.util.List;
 
 /**
@@ -19,11 +19,11 @@ public final class VersionsAndPast {
     }
 
     /** The version rows as they stood at a revision, which is given as SQL. */
-    public String at(String revision, List<String> columns) {
-        return new StoredVersions(tables, columns).inReplaceable(name(), revision);
+    public String at(String revision) {
+        return new StoredVersions(tables).inReplaceable(name(), revision);
     }
 
-    /** Whether the table exists on Citus, and only there. */
+    /** Whether the table exists if this is Citus, and is absent otherwise. */
     public boolean isAsNeeded() {
         return exists() == tables.sharding().isSharded();
     }
@@ -33,8 +33,10 @@ public final class VersionsAndPast {
         if (!tables.sharding().isSharded()) {
             return;
         }
-        if (!holds("select from pg_constraint where conrelid = '%s'::regclass and conname = '%s'"
-                .formatted(tables.version(), localName() + "_current"))) {
+        if (!tables.exists(SqlFragment.of(
+                "select from pg_constraint where conrelid = ?::regclass and conname = ?",
+                tables.version(),
+                localName() + "_current"))) {
             addPartitionBounds();
         }
         execute("create table %s (like %s) partition by range (replaced_revision)".formatted(name(), tables.past()));
@@ -68,7 +70,7 @@ public final class VersionsAndPast {
         execute("drop table if exists %s_old".formatted(name()));
     }
 
-    /** Follows the dropping of its partitions. */
+    /** Call this once the table's partitions are dropped. */
     public void drop() {
         execute("drop table if exists %s".formatted(name()));
     }
@@ -92,11 +94,7 @@ public final class VersionsAndPast {
     }
 
     private boolean exists() {
-        return holds("select where to_regclass('" + name() + "') is not null");
-    }
-
-    private boolean holds(String query) {
-        return Sharding.holds(tables.jdbc(), query);
+        return tables.exists(SqlFragment.of("select where to_regclass(?) is not null", name()));
     }
 
     private String name() {

@@ -1,23 +1,14 @@
 package dev.hindsight.query.onemember;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
-import dev.hindsight.model.definition.KeyCodec;
 import dev.hindsight.model.problem.ErrorCode;
-import dev.hindsight.output.VersionJson;
-import dev.hindsight.store.Sharding;
 import dev.hindsight.testing.TestDimension;
-import dev.hindsight.testing.TestService;
-import java.time.Instant;
-import java.util.List;
-import java.util.Objects;
-import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
-/** From its second read on, a member comes by {@link OneMemberRead}, which must notice whatever has happened since. */
+/** {@link OneMemberRead} remembers a dimension from its first read, and must notice whatever has happened since. */
 class RepeatedMemberReadsTest {
 
     private static final String COLUMNS = "id:integer, city, phone:text:1";
@@ -33,13 +24,10 @@ class RepeatedMemberReadsTest {
     }
 
     @Test
-    void theShortcutFindsAVersionUntilTheDimensionChanges() {
-        assumeFalse(TestService.shared().bean(Sharding.class).isSharded());
-        assertThat(byShortcut().orElseThrow().attributes()).hasToString("{city=Oslo, phone=777}");
+    void aLaterLoadShows() {
+        dimension.load("2024-03-01", "id,city,phone", "1,Rome,111");
 
-        dimension.load("2024-03-01", "id,city,phone", "2,Rome,111");
-
-        assertThat(byShortcut()).isEmpty();
+        assertThat(attributes(MEMBER)).isEqualTo("{city:Oslo,phone:111}");
     }
 
     @Test
@@ -78,16 +66,6 @@ class RepeatedMemberReadsTest {
         dimension.api().delete("?confirm=" + dimension.name()).expect(204);
 
         dimension.api().get(MEMBER).refused(ErrorCode.NOT_FOUND, "no dimension");
-    }
-
-    private Optional<VersionJson> byShortcut() {
-        return TestService.shared()
-                .bean(OneMemberRead.class)
-                .find(
-                        dimension.name(),
-                        (definition, now) -> new OneMemberRead.Wanted(
-                                Objects.requireNonNull(new KeyCodec(definition).memberOf(List.of(1L))),
-                                Instant.parse("2024-01-15T00:00:00Z")));
     }
 
     private JsonNode read(String path) {

@@ -1,0 +1,112 @@
+package dev.hindsight.recompute.resume;
+
+import dev.hindsight.history.evidence.JournalEntry;
+import dev.hindsight.history.evidence.Statement;
+import dev.hindsight.history.fold.Version;
+import dev.hindsight.history.keys.KeyMatching;
+import dev.hindsight.history.keys.VersionRow;
+import dev.hindsight.history.ledger.LoadRecord;
+import dev.hindsight.history.resume.Resumption;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.value.MemberKey;
+import dev.hindsight.recompute.fold.ChangeMaker;
+import dev.hindsight.recompute.fold.FoldedMember;
+import dev.hindsight.recompute.work.MemberTask;
+import dev.hindsight.recompute.work.TaskChunks;
+import dev.hindsight.store.StoredMembers;
+import dev.hindsight.store.change.MemberVersions;
+import dev.hindsight.store.change.VersionReader;
+import dev.hindsight.store.journal.StatementCodec;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reads the last versions of a load's members, and carries on those for which {@link Resumption} finds them enough. */
+final class MemberResumer {
+
+    private final Definition definition;
+    private final LoadRecord load;
+    private final List<Long> loadsInTheWay;
+    private final Resumption resumption;
+    private final TaskChunks chunks;
+    private final ChangeMaker changes;
+    private final StatementCodec codec;
+    private final KeyMatching keys;
+
+    /** @param loadsInTheWay the arrivals of the loads whose members must be folded whole */
+    MemberResumer(
+            Definition definition,
+            LoadRecord load,
+            List<Long> loadsInTheWay,
+            Resumption resumption,
+            TaskChunks chunks,
+            ChangeMaker changes) {
+        this.definition = definition;
+        this.load = load;
+        this.loadsInTheWay = loadsInTheWay;
+        this.resumption = resumption;
+        this.chunks = chunks;
+        this.changes = changes;
+        codec = new StatementCodec(definition);
+        keys = new KeyMatching(definition);
+    }
+
+    /** Returns the tasks that are left for the fold. */
+    List<MemberTask> resume(List<MemberTask> tasks) {
+        Set<MemberKey> blocked = blocked(MemberTask.members(tasks));
+        List<MemberTask> left = resume(
+                tasks.stream().filter(task -> !blocked.contains(task.member())).toList(), 1);
+        if (resumption.gainsByASecondVersion()) {
+            left = resume(left, 2);
+        }
+        tasks.stream().filter(task -> blocked.contains(task.member())).forEach(left::add);
+        return left;
+    }
+
+    /** The members that have an entry of a load in the way, or of another feed. */
+    private Set<MemberKey> blocked(List<MemberKey> members) {
+        Set<MemberKey> blocked = new HashSet<>();
+        if (!loadsInTheWay.isEmpty()) {
+            blocked.addAll(changes.read(tables -> new StoredMembers(tables).inLoads(members, loadsInTheWay), Set.of()));
+        }
+        if (definition.feeds().size() > 1) {
+            blocked.addAll(
+                    changes.read(tables -> new StoredMembers(tables).inOtherFeeds(members, load.feedId()), Set.of()));
+        }
+        return blocked;
+    }
+
+    /** Returns the tasks for which so many versions were not enough. */
+    private List<MemberTask> resume(List<MemberTask> tasks, int lastVersions) {
+        List<MemberTask> left = new ArrayList<>();
+        chunks.forEachPart(
+                tasks,
+                (members, maxWeight) -> changes.read(
+                        tables -> new VersionReader(tables, definition).readLast(members, lastVersions, maxWeight),
+                        Optional.of(MemberVersions.NONE)),
+                (part, tails) -> {
+                    List<FoldedMember> resumed = new ArrayList<>(part.size());
+                    for (MemberTask task : part) {
+                        resume(task, tails.of(task.member())).ifPresentOrElse(resumed::add, () -> left.add(task));
+                    }
+                    changes.make(resumed, tails);
+                });
+        return left;
+    }
+
+    private Optional<FoldedMember> resume(MemberTask task, List<VersionRow> tail) {
+        List<JournalEntry> entries = task.entries(codec, load.feedId(), load.arrival());
+        List<Version> last = new ArrayList<>(tail.size());
+        tail.forEach(row -> last.add(row.version()));
+        return resumption
+                .after(task.member(), last, entries)
+                .map(versions -> new FoldedMember(
+                        task.member(),
+                        Set.of(),
+                        List.of(),
+                        keys.start(tail, versions, List.of(), KeyMatching.Withdrawn.NONE),
+                        entries.get(0).statement() instanceof Statement.Changing));
+    }
+}
