@@ -1,16 +1,38 @@
 package dev.hindsight.benchmark;
 
+import dev.hindsight.benchmark.harness.Bench;
+import dev.hindsight.benchmark.harness.Database;
+import dev.hindsight.benchmark.harness.Dimension;
+import dev.hindsight.benchmark.harness.Extract;
+import dev.hindsight.benchmark.harness.Options;
+import dev.hindsight.benchmark.harness.Results;
+import dev.hindsight.benchmark.harness.Samples;
+import dev.hindsight.benchmark.harness.Service;
+import dev.hindsight.benchmark.harness.TypedTable;
+import dev.hindsight.benchmark.harness.Workload;
+import dev.hindsight.benchmark.measures.Changes;
+import dev.hindsight.benchmark.measures.Clients;
+import dev.hindsight.benchmark.measures.DailyLoads;
+import dev.hindsight.benchmark.measures.DeepMember;
+import dev.hindsight.benchmark.measures.Events;
+import dev.hindsight.benchmark.measures.Facts;
+import dev.hindsight.benchmark.measures.Feeds;
+import dev.hindsight.benchmark.measures.Formats;
+import dev.hindsight.benchmark.measures.Imports;
+import dev.hindsight.benchmark.measures.Latency;
+import dev.hindsight.benchmark.measures.Loads;
+import dev.hindsight.benchmark.measures.OverwrittenYear;
+import dev.hindsight.benchmark.measures.Parquet;
+import dev.hindsight.benchmark.measures.PeerLoads;
+import dev.hindsight.benchmark.measures.Targets;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import org.springframework.boot.logging.LogLevel;
 import org.springframework.boot.logging.LoggingSystem;
 
 /** Runs the chosen measures. Progress goes to standard error and the results, as Markdown, to standard output. */
 public final class Benchmark {
-    static final Path FOLDER = Path.of("target", "benchmark");
-
     private Benchmark() {}
 
     public static void main(String[] arguments) throws Exception {
@@ -23,7 +45,7 @@ public final class Benchmark {
             return;
         }
         LoggingSystem.get(Benchmark.class.getClassLoader()).setLogLevel(LoggingSystem.ROOT_LOGGER_NAME, LogLevel.WARN);
-        Files.createDirectories(FOLDER);
+        Files.createDirectories(Bench.FOLDER);
         try (Database database = Database.open(options);
                 Service service = new Service(database, options.jvmOptions())) {
             Bench bench = new Bench(options, database, service, new Results());
@@ -35,7 +57,7 @@ public final class Benchmark {
                 System.err.println(measure + " took " + Results.time(seconds));
             }
             String markdown = setting(bench) + "\n\n" + bench.results().markdown();
-            Files.writeString(FOLDER.resolve("results.md"), markdown);
+            Files.writeString(Bench.FOLDER.resolve("results.md"), markdown);
             System.out.print("\n" + markdown);
         }
     }

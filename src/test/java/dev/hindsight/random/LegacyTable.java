@@ -1,5 +1,6 @@
 package dev.hindsight.random;
 
+import dev.hindsight.random.draw.Dice;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;

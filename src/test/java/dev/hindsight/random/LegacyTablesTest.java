@@ -2,6 +2,7 @@ package dev.hindsight.random;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hindsight.random.draw.Dice;
 import dev.hindsight.testing.TestDimension;
 import java.time.temporal.ChronoUnit;
 import java.util.List;

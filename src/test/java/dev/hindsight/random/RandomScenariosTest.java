@@ -1,5 +1,10 @@
 package dev.hindsight.random;
 
+import dev.hindsight.random.draw.Scenarios;
+import dev.hindsight.random.draw.Shrinking;
+import dev.hindsight.random.play.Play;
+import dev.hindsight.random.play.Sender;
+import dev.hindsight.random.scenario.Scenario;
 import dev.hindsight.testing.TestDatabase;
 import dev.hindsight.testing.TestService;
 import java.util.HashMap;
@@ -109,7 +114,7 @@ class RandomScenariosTest {
             long seed = Long.getLong("random.seed", 1)
                     + context.targetMethod().getName().hashCode();
             context.attributes().setSeed(Long.toString(seed));
-            context.attributes().setTries(Integer.getInteger("random.scenarios", 6));
+            context.attributes().setTries(Integer.getInteger("random.scenarios", 8));
             context.attributes().setAfterFailure(AfterFailureMode.RANDOM_SEED);
             return property.execute();
         }

@@ -1,7 +1,18 @@
 package dev.hindsight.random;
 
-import dev.hindsight.random.Batch.Format;
-import dev.hindsight.random.Batch.Mode;
+import dev.hindsight.random.play.Play;
+import dev.hindsight.random.scenario.Batch;
+import dev.hindsight.random.scenario.Batch.Format;
+import dev.hindsight.random.scenario.Batch.Mode;
+import dev.hindsight.random.scenario.Calendar;
+import dev.hindsight.random.scenario.Column;
+import dev.hindsight.random.scenario.CsvStyle;
+import dev.hindsight.random.scenario.Definition;
+import dev.hindsight.random.scenario.Feed;
+import dev.hindsight.random.scenario.Field;
+import dev.hindsight.random.scenario.Row;
+import dev.hindsight.random.scenario.Scenario;
+import dev.hindsight.random.scenario.Step;
 import dev.hindsight.testing.TestService;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -51,10 +62,10 @@ class RareScenariosTest {
 
     @Test
     void aRowThatRepeatsUnderACorrectionIsNoMassUpdate() {
-        Row[] blank = IntStream.range(0, Model.MEMBERS)
+        Row[] blank = IntStream.range(0, Scenario.MEMBERS)
                 .mapToObj(member -> Row.of(member, Map.of(Field.CITY, 0)))
                 .toArray(Row[]::new);
-        Row[] corrected = IntStream.range(0, Model.MEMBERS)
+        Row[] corrected = IntStream.range(0, Scenario.MEMBERS)
                 .mapToObj(member -> Row.of(member, Map.of(Field.CITY, 1)).during("2018-11-02", "9999-12-31"))
                 .toArray(Row[]::new);
         play(

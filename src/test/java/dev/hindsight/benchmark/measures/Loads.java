@@ -1,0 +1,95 @@
+package dev.hindsight.benchmark.measures;
+
+import dev.hindsight.benchmark.harness.Bench;
+import dev.hindsight.benchmark.harness.Customers;
+import dev.hindsight.benchmark.harness.Dimension;
+import dev.hindsight.benchmark.harness.Extract;
+import dev.hindsight.benchmark.harness.Results;
+import dev.hindsight.benchmark.harness.Samples;
+import dev.hindsight.benchmark.harness.Side;
+import dev.hindsight.benchmark.harness.TypedTable;
+import dev.hindsight.benchmark.harness.Workload;
+import java.util.List;
+
+/** Large loads against others of Hindsight's own: reverted, late and tenfold. */
+public record Loads(Bench bench) {
+
+    /** Runs the code of every kind of load until the JVM has compiled it. */
+    public void warmUp() throws Exception {
+        Workload small = bench.workload(Math.min(bench.options().members(), 100_000));
+        for (int round = 0; round < 3; round++) {
+            try (Dimension dimension = bench.dimension();
+                    TypedTable typed = bench.typedTable()) {
+                for (Side side : List.of(typed, dimension)) {
+                    bench.prepare(side, List.of(small.full(1), small.full(2), small.incremental()));
+                }
+                dimension.revert(dimension.latestLoad());
+            }
+        }
+    }
+
+    /** The second day is loaded in order and reverted; in another dimension it arrives after the third. */
+    public void revertedAndLate() throws Exception {
+        Workload workload = bench.workload();
+        Extract second = workload.full(2);
+        String afterFirst;
+        String afterThird;
+        try (TypedTable typed = bench.typedTable()) {
+            bench.prepare(typed, List.of(workload.full(1)));
+            afterFirst = bench.history(typed);
+            bench.prepare(typed, List.of(second, workload.full(3)));
+            afterThird = bench.history(typed);
+        }
+        Samples inOrder = new Samples();
+        Samples reverted = new Samples();
+        Samples late = new Samples();
+        for (int repeat = 0; repeat < bench.options().repeats(); repeat++) {
+            try (Dimension dimension = bench.dimension()) {
+                bench.prepare(dimension, List.of(workload.full(1)));
+                bench.timeLoad(inOrder, dimension, second);
+                long load = dimension.latestLoad();
+                bench.time(reverted, dimension, "revert", () -> dimension.revert(load));
+                Bench.requireSame("the history after a revert", afterFirst, bench.history(dimension));
+            }
+            try (Dimension dimension = bench.dimension()) {
+                bench.prepare(dimension, List.of(workload.full(1), workload.full(3)));
+                bench.timeLoad(late, dimension, second);
+                Bench.requireSame("the history after a late load", afterThird, bench.history(dimension));
+            }
+        }
+        bench.results().times("Reverting the second load", reverted, "loading it", inOrder);
+        bench.results().times("The second load arriving late", late, "in order", inOrder);
+    }
+
+    public void tenfold() throws Exception {
+        int members = bench.options().members();
+        List<Samples> usual = firstTwoDays(bench.workload());
+        List<Samples> large = firstTwoDays(bench.workload(10 * members));
+        for (int day = 0; day < 2; day++) {
+            double seconds = large.get(day).median();
+            double yardstick = usual.get(day).median();
+            bench.results()
+                    .ratio(
+                            (day == 0 ? "First" : "Second") + " load of " + Results.count(10L * members)
+                                    + " members, per row",
+                            Results.time(seconds) + " in all",
+                            "a tenth of them: " + Results.time(yardstick),
+                            seconds / 10 / yardstick);
+        }
+    }
+
+    private List<Samples> firstTwoDays(Workload workload) throws Exception {
+        List<Extract> extracts = List.of(workload.full(1), workload.full(2));
+        List<Samples> days = List.of(new Samples(), new Samples());
+        Customers source = workload.source();
+        source.passDay();
+        for (int repeat = 0; repeat < bench.options().repeats(); repeat++) {
+            try (Dimension dimension = bench.dimension()) {
+                bench.timeLoad(days.get(0), dimension, extracts.get(0));
+                bench.timeLoad(days.get(1), dimension, extracts.get(1));
+                Bench.requireSame("the number of versions", source.versions(), bench.versions(dimension));
+            }
+        }
+        return days;
+    }
+}
