@@ -55,7 +55,7 @@ class KeyMatchingTest {
                             !live.contains(row.getKey().surrogateKey())))
                     .toList();
             KeyMatching.Match match = new KeyMatching(CITIES)
-                    .start(rows, Story.versions(CITIES, step.split("; ", -1)), List.of(), KeyMatching.Withdrawn.NONE);
+                    .start(rows, new Story(CITIES, step).versions(), List.of(), KeyMatching.Withdrawn.NONE);
             Set<Tick> starts = match.unmatchedStarts();
             past.stream()
                     .filter(row -> starts.contains(row.row().version().validFrom()))

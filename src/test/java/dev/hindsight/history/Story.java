@@ -1,5 +1,7 @@
 package dev.hindsight.history;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.hindsight.history.evidence.JournalEntry;
 import dev.hindsight.history.evidence.MemberJournal;
 import dev.hindsight.history.evidence.Statement;
@@ -15,69 +17,171 @@ import dev.hindsight.model.time.Micros;
 import dev.hindsight.model.time.Tick;
 import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.model.value.Patch;
+import dev.hindsight.model.value.Sequence;
 import dev.hindsight.model.value.StateChange;
+import java.math.BigInteger;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One member's loads as lines of text, in order of arrival, and its versions likewise. Numbers are days of January.
+ * One member's loads as text, in order of arrival and with semicolons between them, and its versions likewise. A time is a
+ * day of January 2024, or a day and an hour as in {@code 3T14}.
  *
  * <pre>
- * row 3 Oslo gold     values; "-" is null and "?" says nothing
+ * row 3 Oslo gold     an incremental row; "-" is null and "?" says nothing
+ * row 3#7 Oslo        with the sequence 7
+ * undated 3#7 Oslo    a row that takes its time from its load
  * row 5 deleted
+ * end 5               the end of a row that no other row met
+ * read 5@3 Oslo       a watermark's run on the 5th reads a row whose own time is the 3rd
  * full 4 Oslo gold    "full 4@2" has the own time 2
- * full 6 absent
- * fix 2..4 Bern ?
- * fact 1
+ * full 6 absent       or "rejected"
+ * partial 6 absent    a full load that holds its deletes
+ * reload 2 Oslo       or "absent"
+ * fix 2..4 Bern ?     a correction
+ * fact 1              a lookup that infers the member
+ * revert 2            takes back the second load
+ * erp: row 1 Oslo     a load of this feed, and not of the first
  * </pre>
  */
 final class Story {
 
     static final MemberKey MEMBER = KeyCodec.encode(List.of("m"));
 
-    private Story() {}
+    private static final Pattern LOAD = Pattern.compile(
+            "(?:(?<feed>\\w+): )?(?<verb>\\w+) (?<time>\\w+)(?:(?:@|\\.\\.)(?<otherTime>\\w+))?(?:#(?<sequence>\\d+))? ?(?<says>.*)");
 
-    static List<Version> versions(Definition definition, String... lines) {
-        List<LoadRecord> loads = new ArrayList<>();
-        List<JournalEntry> entries = new ArrayList<>();
-        for (String line : lines) {
-            long arrival = entries.size() + 1L;
-            String[] words = line.split(" ", -1);
-            String[] days = words[1].split("@|\\.\\.", -1);
-            Instant time = Micros.toInstant(day(days[0]).micros());
-            Tick second = days.length > 1 ? day(days[1]) : null;
-            StateChange values = line.endsWith("deleted") ? StateChange.DELETE : patch(definition, words);
-            if (words[0].equals("full")) {
-                loads.add(LoadRecord.of(1, LoadMode.FULL, new Position(time, arrival)));
+    private final Definition definition;
+    private final List<LoadRecord> loads = new ArrayList<>();
+    private final List<JournalEntry> entries = new ArrayList<>();
+
+    Story(Definition definition, String text) {
+        this.definition = definition;
+        for (String line : text.split("; ", -1)) {
+            Matcher load = LOAD.matcher(line);
+            assertThat(load.matches()).as("whether '%s' is a load", line).isTrue();
+            if (load.group("verb").equals("revert")) {
+                int index = Integer.parseInt(load.group("time")) - 1;
+                loads.set(index, loads.get(index).asReverted());
+            } else {
+                add(load);
             }
-            entries.add(new JournalEntry(
-                    1,
-                    arrival,
-                    1,
-                    switch (words[0]) {
-                        case "row" -> new Statement.Row(time, Statement.TimeSource.ROW, values);
-                        case "full" ->
-                            line.endsWith("absent")
-                                    ? new Statement.Unlisted()
-                                    : new Statement.Listed(
-                                            second == null
-                                                    ? null
-                                                    : definition.timeScale().closeOf(second.date()),
-                                            values);
-                        case "fix" -> new Statement.Correction(time, second, values);
-                        default -> new Statement.Inferred(day(days[0]));
-                    }));
         }
-        var journal = new MemberJournal(new Ledger(definition.timeScale(), List.of(), feed -> loads), entries);
-        return new History(definition).versions(MEMBER, journal.evidence());
     }
 
-    /** As {@code 1..3 Oslo gold}, with every cell but the key, and then any delete. */
-    static String show(Version version) {
+    List<LoadRecord> loads() {
+        return loads;
+    }
+
+    Ledger ledger() {
+        return new Ledger(
+                definition.timeScale(),
+                loads.stream().filter(load -> load.mode() != LoadMode.FULL).toList(),
+                feed -> loads.stream()
+                        .filter(load -> load.mode() == LoadMode.FULL && load.feedId() == feed)
+                        .toList());
+    }
+
+    List<Version> versions() {
+        return new History(definition).versions(MEMBER, new MemberJournal(ledger(), entries).evidence());
+    }
+
+    /** Each version as {@code 1..3 Oslo gold}, with every cell but the key, and then any delete. */
+    String history() {
+        return versions().isEmpty()
+                ? "none"
+                : versions().stream().map(Story::show).collect(Collectors.joining("; "));
+    }
+
+    static Tick day(String day) {
+        return Tick.of(LocalDate.of(2024, 1, Integer.parseInt(day)));
+    }
+
+    private void add(Matcher line) {
+        String verb = line.group("verb");
+        int feed = verb.equals("fact") ? JournalEntry.NO_FEED : feedId(line.group("feed"));
+        long arrival = loads.size() + 1L;
+        LoadMode mode = switch (verb) {
+            case "full", "partial" -> LoadMode.FULL;
+            case "reload" -> LoadMode.RELOAD;
+            case "fix" -> LoadMode.CORRECTION;
+            default -> LoadMode.INCREMENTAL;
+        };
+        LoadRecord load = LoadRecord.of(feed, mode, new Position(time(line.group("time")), arrival));
+        loads.add(verb.equals("partial") ? load.holdingDeletes() : load);
+        if (mode == LoadMode.FULL || !line.group("says").equals("absent")) {
+            entries.add(new JournalEntry(feed, arrival, 1, statement(line)));
+        }
+    }
+
+    private Statement statement(Matcher line) {
+        Instant time = time(line.group("time"));
+        String otherTime = line.group("otherTime");
+        String says = line.group("says");
+        return switch (line.group("verb")) {
+            case "row", "reload" -> row(line, Statement.TimeSource.ROW);
+            case "undated" -> row(line, Statement.TimeSource.LOAD);
+            case "end" -> new Statement.End(time);
+            case "read" -> new Statement.CurrentRow(time, time(otherTime), change(says));
+            case "fix" -> new Statement.Correction(time, day(otherTime), change(says));
+            case "fact" -> new Statement.Inferred(day(line.group("time")));
+            case "full", "partial" ->
+                switch (says) {
+                    case "absent" -> new Statement.Unlisted();
+                    case "rejected" -> new Statement.Rejected();
+                    default -> new Statement.Listed(otherTime == null ? null : time(otherTime), change(says));
+                };
+            default -> throw new IllegalArgumentException(line.group());
+        };
+    }
+
+    private Statement row(Matcher line, Statement.TimeSource source) {
+        Instant time = time(line.group("time"));
+        String sequence = line.group("sequence");
+        StateChange change = change(line.group("says"));
+        return sequence == null
+                ? new Statement.Row(time, source, change)
+                : new Statement.SequencedRow(time, source, Sequence.of(List.of(new BigInteger(sequence))), change);
+    }
+
+    private StateChange change(String says) {
+        if (says.equals("deleted")) {
+            return StateChange.DELETE;
+        }
+        var patch = new Patch(definition.columns().size());
+        String[] values = says.isEmpty() ? new String[0] : says.split(" ", -1);
+        for (int attribute = 0; attribute < values.length; attribute++) {
+            if (!values[attribute].equals("?")) {
+                patch.say(attribute + 1, values[attribute].equals("-") ? null : values[attribute]);
+            }
+        }
+        return patch;
+    }
+
+    private int feedId(@Nullable String name) {
+        return definition.feeds().stream()
+                .filter(feed -> name == null || feed.name().equals(name))
+                .findFirst()
+                .orElseThrow()
+                .id();
+    }
+
+    private static Instant time(String text) {
+        String[] dayAndHour = text.split("T", -1);
+        return Micros.toInstant(day(dayAndHour[0]).micros())
+                .plus(Duration.ofHours(dayAndHour.length > 1 ? Integer.parseInt(dayAndHour[1]) : 0));
+    }
+
+    private static String show(Version version) {
         var text = new StringJoiner(" ").add(show(version.validFrom()) + ".." + show(version.validTo()));
         for (int cell = 1; cell < version.cells().size(); cell++) {
             text.add(Objects.toString(version.cells().get(cell), "-"));
@@ -85,10 +189,6 @@ final class Story {
         return text
                 + (version.isDeleted() ? " deleted " + show(version.deletedAt()) : "")
                 + (version.isInferred() ? " inferred" : "");
-    }
-
-    static Tick day(String day) {
-        return Tick.of(LocalDate.of(2024, 1, Integer.parseInt(day)));
     }
 
     private static String show(Tick tick) {
@@ -99,15 +199,5 @@ final class Story {
                 tick.date().getYear() == 2024
                         ? tick.date().getDayOfMonth()
                         : tick.date().getYear());
-    }
-
-    private static Patch patch(Definition definition, String[] words) {
-        var patch = new Patch(definition.columns().size());
-        for (int word = 2; word < words.length; word++) {
-            if (!words[word].equals("?")) {
-                patch.say(word - 1, words[word].equals("-") ? null : words[word]);
-            }
-        }
-        return patch;
     }
 }

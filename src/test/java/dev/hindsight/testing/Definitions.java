@@ -30,6 +30,21 @@ public final class Definitions {
         return of(HistoryRules.OnDelete.CLOSE, null, columns);
     }
 
+    public static Definition withFeeds(Definition definition, Feed... feeds) {
+        return new Definition(
+                definition.key(),
+                definition.columns(),
+                List.of(feeds),
+                definition.rules(),
+                definition.input(),
+                definition.guards(),
+                definition.presentation());
+    }
+
+    public static Feed feed(int id, String name, boolean enriches, @Nullable LocalDate until) {
+        return new Feed(id, name, enriches, until, FeedOverrides.NONE, null);
+    }
+
     /** A column whose name ends in {@code !} is backfilled. */
     public static Definition of(
             HistoryRules.OnDelete onDelete, @Nullable LocalDate firstVersionFrom, String... columns) {
@@ -55,7 +70,7 @@ public final class Definitions {
         return new Definition(
                 List.of(listed.get(0).name()),
                 listed,
-                List.of(new Feed(1, Feed.MAIN, false, null, FeedOverrides.NONE, null)),
+                List.of(feed(1, Feed.MAIN, false, null)),
                 new HistoryRules(ScdType.TYPE_2, Grain.DAY, ZoneId.of("UTC"), onDelete, firstVersionFrom),
                 new InputMapping(null, List.of(), null, List.of(), List.of(), List.of(), Map.of()),
                 new Guards(Guards.RepeatedSnapshot.REPLACE, BigDecimal.valueOf(25), BigDecimal.valueOf(100)),
