@@ -1,7 +1,5 @@
 package dev.hindsight.platform.web;
 
-import dev.hindsight.platform.web.pacing.BodyLimits;
-import dev.hindsight.platform.web.pacing.PacedHttpProtocol;
 import org.apache.coyote.ContinueResponseTiming;
 import org.apache.coyote.http11.AbstractHttp11Protocol;
 import org.apache.tomcat.util.buf.EncodedSolidusHandling;
@@ -14,13 +12,12 @@ import org.springframework.context.annotation.Configuration;
 class TomcatConfiguration {
 
     @Bean
-    WebServerFactoryCustomizer<TomcatServletWebServerFactory> tomcat(BodyLimits limits) {
+    WebServerFactoryCustomizer<TomcatServletWebServerFactory> tomcat() {
         return factory -> {
-            factory.setProtocol(PacedHttpProtocol.class.getName());
             factory.addContextCustomizers(
                     context -> context.getParent().getPipeline().addValve(new ProblemValve()));
             factory.addConnectorCustomizers(connector -> {
-                PacedHttpProtocol.configure(connector, limits);
+
                 // A member's key may hold either slash.
                 connector.setEncodedSolidusHandling(EncodedSolidusHandling.PASS_THROUGH.getValue());
                 connector.setEncodedReverseSolidusHandling(EncodedSolidusHandling.PASS_THROUGH.getValue());

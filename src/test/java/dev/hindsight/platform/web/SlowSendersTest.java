@@ -6,8 +6,6 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.hindsight.platform.web.pacing.BodyLimits;
-import dev.hindsight.platform.web.pacing.SenderLag;
 import dev.hindsight.testing.TestDatabase;
 import dev.hindsight.testing.TestDimension;
 import dev.hindsight.testing.TestService;
@@ -17,7 +15,6 @@ import java.net.Socket;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +26,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.util.unit.DataSize;
 
 class SlowSendersTest {
 
@@ -57,16 +53,14 @@ class SlowSendersTest {
     }
 
     @Test
-    void aSenderCatchesUpButNeverGetsAhead() {
-        var limits = new BodyLimits(DataSize.ofBytes(1000), Duration.ofSeconds(60), 1);
+    void aTrickleWithinAChunksHeaderIsRefusedToo() throws IOException {
+        TestDimension d = TestDimension.declare(impatient, "id:integer, city", "");
+        Socket sender =
+                send(impatient, "POST", d.name() + "/loads", "text/csv", "Transfer-Encoding: chunked\r\n\r\nf;");
 
-        SenderLag afterBurst = SenderLag.NONE.after(Duration.ZERO, 1_000_000, limits);
-        SenderLag afterTrickle = afterBurst.after(Duration.ofSeconds(20), 1000, limits);
-        SenderLag afterCatchingUp = afterTrickle.after(Duration.ofSeconds(1), 15_000, limits);
+        await().atMost(1, MINUTES).until(() -> hasAnswer(sender) || !trickle(sender));
 
-        assertThat(List.of(afterBurst, afterTrickle, afterCatchingUp))
-                .map(lag -> lag.timeLeft(limits).toSeconds())
-                .containsExactly(60L, 41L, 55L);
+        assertThat(answer(sender)).startsWith("HTTP/1.1 400").contains("too slowly");
     }
 
     @ParameterizedTest

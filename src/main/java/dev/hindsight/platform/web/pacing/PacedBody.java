@@ -1,46 +1,49 @@
 package dev.hindsight.platform.web.pacing;
 
-import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Problem;
 import java.io.IOException;
-import java.net.SocketTimeoutException;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import org.apache.coyote.InputBuffer;
 import org.apache.tomcat.util.net.ApplicationBufferHandler;
-import org.apache.tomcat.util.net.NioChannel;
-import org.apache.tomcat.util.net.SocketWrapperBase;
+import org.jspecify.annotations.Nullable;
 
 /** One request's body, which fails with a {@link Problem} if it comes too slowly or must make room for another. */
 final class PacedBody implements InputBuffer {
 
     private final InputBuffer body;
-    private final SocketWrapperBase<?> socket;
     private final BodyLimits limits;
     private final WaitingBodies waiting;
-    private SenderLag lag = SenderLag.NONE;
-    private volatile boolean evicted;
+    private final Runnable stopInput;
+    private Duration lag = Duration.ZERO;
+    private volatile @Nullable Problem refusal;
 
-    PacedBody(InputBuffer body, SocketWrapperBase<?> socket, BodyLimits limits, WaitingBodies waiting) {
+    PacedBody(InputBuffer body, BodyLimits limits, WaitingBodies waiting, Runnable stopInput) {
         this.body = body;
-        this.socket = socket;
         this.limits = limits;
         this.waiting = waiting;
+        this.stopInput = stopInput;
     }
 
     @Override
     public int doRead(ApplicationBufferHandler handler) throws IOException {
-        refuseIfEvicted();
-        try {
-            int bytes = readInTime(handler);
-            refuseIfEvicted();
-            return bytes;
-        } catch (SocketTimeoutException timeout) {
-            lag = new SenderLag(limits.bodyLag());
-            throw tooSlow();
-        } catch (IOException failure) {
-            refuseIfEvicted();
-            throw failure;
+        if (lag.compareTo(limits.bodyLag()) >= 0) {
+            throw limits.tooSlow();
         }
+        int bytes;
+        long start = System.nanoTime();
+        waiting.enter(this, start + limits.bodyLag().minus(lag).toNanos());
+        try {
+            bytes = body.doRead(handler);
+        } catch (IOException failure) {
+            throwIfRefused();
+            throw failure;
+        } finally {
+            waiting.leave(this);
+        }
+        throwIfRefused();
+        lag = limits.lagAfter(lag, Duration.ofNanos(System.nanoTime() - start), Math.max(bytes, 0));
+        return bytes;
     }
 
     @Override
@@ -48,46 +51,54 @@ final class PacedBody implements InputBuffer {
         return body.available();
     }
 
-    /** Ends the wait of the thread that reads. The socket stays open for writing, so that the sender learns why. */
-    void evict() {
-        evicted = true;
+    /** Ends the wait of the thread that is reading, which then throws the problem. */
+    void refuse(Problem problem) {
+        refusal = problem;
+        stopInput.run();
+    }
+
+    /**
+     * Reads what the application left, and says whether it reached the end.
+     *
+     * @param maxBytes -1 for any number
+     */
+    boolean discardRest(long maxBytes) {
+        var unread = new UnreadBytes();
         try {
-            ((NioChannel) socket.getSocket()).getIOChannel().shutdownInput();
-        } catch (IOException | RuntimeException alreadyClosed) {
-            // The reader's wait has ended with the socket.
+            for (long discarded = 0; maxBytes < 0 || discarded <= maxBytes; ) {
+                int bytes = doRead(unread);
+                if (bytes < 0) {
+                    return true;
+                }
+                discarded += bytes;
+            }
+            return false;
+        } catch (IOException | Problem goneOrSlow) {
+            return false;
         }
     }
 
-    private int readInTime(ApplicationBufferHandler handler) throws IOException {
-        Duration timeLeft = lag.timeLeft(limits);
-        if (timeLeft.toMillis() <= 0) {
-            throw tooSlow();
+    private void throwIfRefused() {
+        if (refusal != null) {
+            throw refusal;
         }
-        long usualTimeout = socket.getReadTimeout();
-        long start = System.nanoTime();
-        socket.setReadTimeout(timeLeft.toMillis());
-        waiting.enter(this, start + timeLeft.toNanos());
-        try {
-            int bytes = body.doRead(handler);
-            lag = lag.after(Duration.ofNanos(System.nanoTime() - start), Math.max(bytes, 0), limits);
+    }
+
+    /** Where Tomcat puts a view of the bytes that it has read. */
+    private static final class UnreadBytes implements ApplicationBufferHandler {
+        private ByteBuffer bytes = EMPTY_BUFFER;
+
+        @Override
+        public void setByteBuffer(ByteBuffer next) {
+            bytes = next;
+        }
+
+        @Override
+        public ByteBuffer getByteBuffer() {
             return bytes;
-        } finally {
-            waiting.leave(this);
-            socket.setReadTimeout(usualTimeout);
         }
-    }
 
-    private Problem tooSlow() {
-        return ErrorCode.MALFORMED_BODY.problem(
-                "The body stalled or came too slowly, and nothing of it was kept. It must average %d bytes a second, and may fall %d seconds behind that. Write it to a file before you send it, or raise hindsight.limits.body-lag."
-                        .formatted(limits.bodyRate().toBytes(), limits.bodyLag().toSeconds()));
-    }
-
-    private void refuseIfEvicted() {
-        if (evicted) {
-            throw ErrorCode.BUSY.problem(
-                    "The service was waiting for %d bodies, and this one was the slowest. Nothing of it was kept. Send it again, or raise hindsight.limits.waiting-bodies."
-                            .formatted(limits.waitingBodies()));
-        }
+        @Override
+        public void expand(int size) {}
     }
 }
