@@ -115,12 +115,6 @@
       <version>1.28.0</version>
     </dependency>
     <dependency>
-      <!-- For Excel's number formats. -->
-      <groupId>org.apache.poi</groupId>
-      <artifactId>poi</artifactId>
-      <version>5.5.1</version>
-    </dependency>
-    <dependency>
       <groupId>org.dhatim</groupId>
       <artifactId>fastexcel</artifactId>
       <version>0.20.2</version>

@@ -19,8 +19,8 @@ record Follower(Dimension dimension, Feed feed, ReadOptions defaults) {
     }
 
     /**
-     * Stands for its share of a batch, which stays the same when the batch or a setting is mended for another feed's sake.
-     * Its columns count too, so that a batch can be sent again to fill a new one.
+     * A hash of this feed's events in a batch, which does not change when the batch is mended for another feed's sake.
+     * The feed's columns are hashed too, so that a batch can be sent again to fill a new column.
      */
     String hashOfShare(Map<SourceTable, TableEvents> batch) {
         List<String> events = batch.entrySet().stream()

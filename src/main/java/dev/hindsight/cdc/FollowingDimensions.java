@@ -7,7 +7,7 @@ import org.springframework.data.repository.Repository;
 
 interface FollowingDimensions extends Repository<Dimension, Long> {
 
-    /** Those that have one of the names as a {@code table} in their own {@code loadDefaults}, or in a feed's. */
+    /** Finds the dimensions that have one of the names as a {@code table} in their own {@code loadDefaults}, or in a feed's. */
     @Query(
             nativeQuery = true,
             value = "select * from hindsight.dimension where jsonb_exists_any(followed_tables, cast(:names as text[]))"

@@ -25,7 +25,7 @@ class SkippedTables {
 
             long changes) {}
 
-    /** In one answer, and in the log for one period. */
+    /** No more tables than this are named in one answer, or in the log within one period. */
     private static final int MAX_NAMED = 1000;
 
     private static final Duration LOG_PERIOD = Duration.ofHours(1);
@@ -40,7 +40,7 @@ class SkippedTables {
         this.clock = clock;
     }
 
-    /** Logs those that have not been logged lately, and gives those to name in the answer. */
+    /** Logs the tables that have not been logged lately, and gives the tables to name in the answer. */
     List<SkippedTable> report(List<SkippedTable> skipped) {
         List<SkippedTable> named = skipped.stream()
                 .sorted(Comparator.comparingLong(SkippedTable::changes)

@@ -45,7 +45,7 @@ record ApiParameter(String name, Kind kind, String label, String description) {
         return "--" + name.replaceAll("[A-Z]", "-$0").toLowerCase(Locale.ROOT);
     }
 
-    /** What to type for a value. */
+    /** The option with a value, as a user would type it. */
     String option(String value) {
         if (kind == Kind.FLAG) {
             return value.equals("true") ? option() : option() + "=" + value;

@@ -41,7 +41,7 @@ final class ApplyCommand extends Subcommand {
         for (DimensionPlan plan : plans) {
             plan.lines().forEach(this::say);
             try {
-                plan.apply(service, allowLoss ? DimensionPlan.Losses.ALLOW : DimensionPlan.Losses.REFUSE);
+                plan.apply(service);
             } catch (Failure failure) {
                 warn("Stopped at " + plan.name()
                         + ", which may be applied in part. Running apply again does the rest.");

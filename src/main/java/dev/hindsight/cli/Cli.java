@@ -95,7 +95,7 @@ public final class Cli {
                         OWN_OPTIONS.contains(argument) || !(argument.isBlank() || argument.startsWith("-")));
     }
 
-    /** Gives the exit status. */
+    /** Runs a command, and gives its exit status. */
     public static int run(String[] arguments) {
         // Some releases of Java have a console even where the output is redirected, which picocli sees through.
         Optional<PrintWriter> screen = Optional.ofNullable(System.console())
@@ -173,7 +173,7 @@ public final class Cli {
 
     private int explain(ParameterException wrong) {
         if (wrong instanceof UnmatchedArgumentException unmatched && unmatched.isUnknownOption()) {
-            // Its value is left out, since that may be a key.
+            // The option's value is left out of the message, since it may be an API key.
             String option = unmatched.getUnmatched().get(0).replaceFirst("(?s)=.*", "");
             warn("There is no option " + option + "."
                     + (option.matches("--(url|key|api-key|token)") ? " Set HINDSIGHT_URL and HINDSIGHT_KEY." : ""));
@@ -191,7 +191,7 @@ public final class Cli {
         return ExitCode.USAGE;
     }
 
-    /** In UTF-8 whatever the locale, since a scheduler's is often ASCII and a definition must keep its letters. */
+    /** Writes UTF-8 whatever the locale, since a scheduler's is often ASCII and a definition must keep its letters. */
     private static PrintWriter writer(FileDescriptor stream) {
         return new PrintWriter(new FileOutputStream(stream), true, UTF_8);
     }

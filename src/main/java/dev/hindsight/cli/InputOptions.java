@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import picocli.CommandLine.Option;
 
-/** For the commands that send files. */
+/** The options of the commands that send files. */
 final class InputOptions {
 
     @Option(names = "--charset", paramLabel = "NAME", description = "Of text that is not UTF-8, such as windows-1252.")

@@ -38,7 +38,7 @@ final class LoadCommand extends Subcommand {
 
     private static final int REJECTS_SHOWN = 10;
 
-    /** Setting aside a key that needs another type would lose its member, and a row of totals cannot be set aside. */
+    /** Rejects are no way out of these refusals: a key of the wrong type would lose its member, and totals are no row. */
     private static final Pattern NO_CASE_FOR_REJECTS = Pattern.compile("To make it text|skipFooter=0");
 
     @Parameters(index = "0", paramLabel = "NAME", description = "The dimension.")
@@ -90,10 +90,10 @@ final class LoadCommand extends Subcommand {
                                 : ", with " + Words.count(following.size(), "file") + " after it:"));
                 throw failure;
             }
-            boolean skipped = outcome instanceof LoadRun.LoadedBefore;
+
             JsonNode report = outcome.report();
-            reports.add(outcome.report().deepCopy().put("file", path).put("skipped", skipped));
-            if (skipped) {
+            reports.add(outcome.report().deepCopy().put("file", path).put("skipped", outcome.skipped()));
+            if (outcome.skipped()) {
                 say("%s: skipped, since it is already load %s. --again would load it once more."
                         .formatted(path, report.get("id")));
             } else {

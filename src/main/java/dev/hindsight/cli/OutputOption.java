@@ -7,7 +7,7 @@ import java.util.List;
 import picocli.CommandLine.Option;
 import tools.jackson.databind.node.ObjectNode;
 
-/** For the commands that write a file. */
+/** The option of the commands that write a file. */
 @SuppressWarnings("NullAway.Init") // picocli fills the field.
 final class OutputOption {
 
@@ -22,7 +22,7 @@ final class OutputOption {
         return OutputFile.at(path, List.of(formats));
     }
 
-    /** Puts it into the result, and gives it in words. */
+    /** Notes a written file in the result, and gives a sentence about it. */
     static String report(OutputFile.Written written, ObjectNode result) {
         result.put("file", written.path().toString())
                 .put("bytes", written.bytes())

@@ -30,10 +30,10 @@ abstract class Subcommand implements Callable<Integer> {
     @Spec
     private CommandSpec spec;
 
-    /** @param result to be filled as the work is done, so that a failure leaves in it what went before */
+    /** @param result the object for {@code --json}, which is filled step by step so that a failure keeps what was done */
     abstract void run(ObjectNode result);
 
-    /** Those that it offers as options. */
+    /** The API parameters that this command offers as options. */
     List<ApiParameter> apiParameters() {
         return List.of();
     }

@@ -23,7 +23,7 @@ import tools.jackson.databind.node.ObjectNode;
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class SuggestCommand extends Subcommand {
 
-    /** As many as the service takes. */
+    /** The service takes no more files than this. */
     private static final int MAX_FILES = 12;
 
     @Parameters(arity = "1..*", paramLabel = "FILE", description = "In any format that load takes, oldest first.")
@@ -75,7 +75,7 @@ final class SuggestCommand extends Subcommand {
                 .collect(Collectors.joining(" "));
     }
 
-    /** As a shell needs it. */
+    /** Quotes a word for a shell, if it needs that. */
     private static String quoted(String word) {
         return word.matches("[\\w.-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
     }

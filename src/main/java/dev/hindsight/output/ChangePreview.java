@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 public final class ChangePreview implements Consumer<MemberChange> {
 
     private static final int MAX_MEMBERS = 100;
-    /** So that a hundred members with long histories all get some room. */
+    /** Each member has a limit of its own, so that a hundred members with long histories all get some room. */
     private static final long MEMBER_BYTES = 160 * 1024;
 
     private static final long TOTAL_BYTES = MAX_MEMBERS * MEMBER_BYTES;
@@ -63,7 +63,7 @@ public final class ChangePreview implements Consumer<MemberChange> {
         return members;
     }
 
-    /** At least one, if there is any. */
+    /** The first rows that fit in half of a member's room. The very first always counts as fitting. */
     private static List<VersionRow> firstThatFit(List<VersionRow> rows) {
         int count = 0;
         for (long room = MEMBER_BYTES / 2; count < rows.size() && room > 0; count++) {

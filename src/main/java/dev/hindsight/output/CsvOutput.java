@@ -45,7 +45,7 @@ public final class CsvOutput {
         row(List.of(), values);
     }
 
-    /** The untouched cells come first, exactly as they are. Each is text, or a {@link QuotedCell}. */
+    /** Writes the untouched cells exactly as they are, and then the values. Each cell is text, or a {@link QuotedCell}. */
     public void row(List<? extends @Nullable Object> untouched, List<? extends @Nullable Object> values) {
         untouchedCells = untouched;
         ownValues = values;

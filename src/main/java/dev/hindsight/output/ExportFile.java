@@ -13,7 +13,7 @@ public interface ExportFile extends Closing.Resource {
     /** About how many bytes of values it has taken so far, before any compression. */
     long size();
 
-    /** Sends as much as is settled. */
+    /** Sends the part of the file that further rows cannot change. */
     void sendReady(OutputStream out) throws IOException;
 
     /** Sends all that is left, once nothing more will be added. */

@@ -21,9 +21,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * One column of a version's flat form, which CSV, filters and the SQL relations share.
  *
- * @param identity stays the same when the name changes
+ * @param identity what identifies the column, even after a rename
  * @param sql its value in a row of the version table
- * @param value the same in Java
+ * @param value its value in a {@link VersionRow}
  */
 public record FlatColumn(
         String identity, String name, ColumnType type, String sql, Function<VersionRow, @Nullable Object> value) {
@@ -43,7 +43,7 @@ public record FlatColumn(
         return of(definition, Tick.OPEN, nowSql(definition));
     }
 
-    /** As a subquery, so that it is worked out once and not for each row. */
+    /** The SQL for the present at the dimension's grain. A date is a subquery, so that it is not worked out for each row. */
     public static String nowSql(Definition definition) {
         return definition.grain() == Grain.DAY
                 ? "(select " + new ZoneSql(definition.timeZone()).localTimeOf("now()") + "::date)"

@@ -56,7 +56,7 @@ public final class VersionPresenter {
         return version(row, row.surrogateKey().value());
     }
 
-    /** For a row that is not stored, whose key would be no promise. */
+    /** Shows a row that is not stored yet, and so has no surrogate key that anybody could rely on. */
     VersionJson withoutKey(VersionRow row) {
         return version(row, null);
     }

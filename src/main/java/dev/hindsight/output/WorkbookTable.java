@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class WorkbookTable implements TableFile {
 
-    /** Below the header. */
+    /** A sheet holds this many rows below its header. */
     public static final int MAX_ROWS = Worksheet.MAX_ROWS - 1;
 
     private static final int MAX_CELL_CHARACTERS = 32_767;
@@ -126,7 +126,7 @@ public final class WorkbookTable implements TableFile {
         spool.close();
     }
 
-    /** False if Excel has no type that holds the value exactly. */
+    /** Writes the value as a number, a date or a boolean. Gives false if Excel has no type that holds it exactly. */
     private boolean putTyped(int column, Object value) {
         if (value instanceof Boolean flag) {
             sheet.value(row, column, flag);

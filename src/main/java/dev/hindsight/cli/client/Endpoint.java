@@ -30,7 +30,7 @@ public final class Endpoint {
         proxy = Proxy.of(URI.create(url), environment);
     }
 
-    /** For a message that may quote the key, because it was typed as an argument or a proxy repeated it. */
+    /** Masks the key in a message, which may quote it because it was typed as an argument or a proxy repeated it. */
     public static String withoutKey(String message, Map<String, String> environment) {
         String key = keyIn(environment);
         return key.isEmpty() ? message : message.replace(key, "***");

@@ -56,7 +56,7 @@ public record InputFile(Path path, Charset charset, Optional<String> mediaType, 
         }
     }
 
-    /** The headers of its part of a form. */
+    /** The headers of the file's part in a form. */
     String partHeaders() {
         return """
                 Content-Disposition: form-data; name="file"; filename="%s"\r
@@ -65,7 +65,7 @@ public record InputFile(Path path, Charset charset, Optional<String> mediaType, 
                 name().replaceAll("[^\\w. -]", "_"), mediaType.orElse("application/octet-stream"), charset.name());
     }
 
-    /** Its length is stated, so that a file that grows or shrinks meanwhile fails, and is not loaded in part. */
+    /** The body states its length, so that a file that grows or shrinks meanwhile fails, and is not loaded in part. */
     BodyPublisher content(LongConsumer onSent) {
         requireUnchanged();
         return size == 0

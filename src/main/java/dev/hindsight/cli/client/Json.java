@@ -15,7 +15,7 @@ final class Json {
 
     private Json() {}
 
-    /** A missing node for what is not JSON, such as a proxy's error page. */
+    /** Gives a missing node for a body that is not JSON, such as a proxy's error page. */
     static JsonNode read(byte[] body) {
         try {
             return MAPPER.readTree(body);

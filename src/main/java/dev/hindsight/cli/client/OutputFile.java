@@ -54,7 +54,7 @@ public record OutputFile(Path path, String mediaType) {
         try {
             Path target = Files.exists(path) ? path.toRealPath() : path;
             Path draft = target.resolveSibling(".hindsight-" + UUID.randomUUID() + ".part");
-            // For a Ctrl-C, which runs no finally block.
+            // A Ctrl-C runs no finally block.
             draft.toFile().deleteOnExit();
             try {
                 long bytes = write(source, draft, target, progress);

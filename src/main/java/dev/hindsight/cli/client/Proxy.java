@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 /**
  * The proxy that the environment names for the service.
  *
- * @param variable the one that names it. Messages quote that and not its value, which may hold a password.
+ * @param variable the environment variable that names it. Messages quote that and not its value, which may hold a password.
  * @param authorization the value of the header that signs in to it
  */
 record Proxy(String variable, InetSocketAddress address, Optional<String> authorization) {
@@ -109,7 +109,7 @@ record Proxy(String variable, InetSocketAddress address, Optional<String> author
                 || ipAddress(host).filter(InetAddress::isLoopbackAddress).isPresent();
     }
 
-    /** Empty for a name, which only the proxy may be able to look up. */
+    /** Parses an IP address. A host name gives nothing and is not looked up, since only the proxy may be able to. */
     private static Optional<InetAddress> ipAddress(String host) {
         try {
             return IP_ADDRESS.matcher(host).matches() ? Optional.of(InetAddress.getByName(host)) : Optional.empty();

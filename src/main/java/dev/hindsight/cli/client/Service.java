@@ -96,7 +96,7 @@ public final class Service {
         }
     }
 
-    /** Sends files of which nothing is stored. */
+    /** Sends files for an answer that stores nothing, and so needs no idempotency key. */
     public ObjectNode examine(Address address, List<InputFile> files) {
         return send(endpoint.request(address), files, this::json);
     }

@@ -111,7 +111,7 @@ final class Transport {
         }
     }
 
-    /** The question needs no database, and a gateway's word that the service is down is no answer. */
+    /** Asks the service something that needs no database. A gateway's report that the service is down counts as no answer. */
     private boolean serviceAnswers() {
         HttpRequest question = endpoint.request(Address.API.resolve("caller"))
                 .timeout(patience.timeout().dividedBy(2))
@@ -134,7 +134,7 @@ final class Transport {
                         .formatted(url, Words.count(patience.timeout().toSeconds(), "second")));
     }
 
-    /** It follows no redirect, which would hand the key and the rows to whichever host the answer names. */
+    /** The client follows no redirect, which would hand the key and the rows to whichever host the answer names. */
     private static HttpClient client(Endpoint endpoint) {
         // Java would otherwise withhold the proxy's password from the request that opens a tunnel.
         System.setProperty("jdk.http.auth.tunneling.disabledSchemes", "");

@@ -3,24 +3,21 @@ package dev.hindsight.cli.load;
 import dev.hindsight.cli.client.Address;
 import dev.hindsight.cli.client.Service;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 
 /** The reports of the loads that a dimension had when a command began. Older pages are fetched as they are needed. */
 final class LoadLog {
 
-    private static final int PAGE_SIZE = 100;
-
-    private final Service service;
-    private final Address pages;
     private final List<JsonNode> newestFirst = new ArrayList<>();
-    private JsonNode lastPage;
+    private final Iterator<JsonNode> older;
 
     LoadLog(Service service, Address loads) {
-        this.service = service;
-        this.pages = loads.with("limit", PAGE_SIZE);
-        this.lastPage = service.get(pages);
-        newestFirst.addAll(lastPage.path("items").values());
+        older = service.items(loads).iterator();
+        if (older.hasNext()) {
+            newestFirst.add(older.next());
+        }
     }
 
     boolean has(long id) {
@@ -28,9 +25,8 @@ final class LoadLog {
     }
 
     List<JsonNode> after(long id) {
-        while (lastPage.hasNonNull("next") && idOf(newestFirst.get(newestFirst.size() - 1)) > id) {
-            lastPage = service.get(pages.with("cursor", lastPage.get("next").asString()));
-            newestFirst.addAll(lastPage.path("items").values());
+        while (older.hasNext() && idOf(newestFirst.get(newestFirst.size() - 1)) > id) {
+            newestFirst.add(older.next());
         }
         return newestFirst.stream().takeWhile(report -> idOf(report) > id).toList();
     }

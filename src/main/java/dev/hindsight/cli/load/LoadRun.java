@@ -32,15 +32,8 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public final class LoadRun {
 
-    public sealed interface Outcome {
-        ObjectNode report();
-    }
-
-    public record Loaded(ObjectNode report) implements Outcome {}
-
-    public record LoadedBefore(ObjectNode report) implements Outcome {}
-
-    public record Previewed(ObjectNode report) implements Outcome {}
+    /** @param skipped whether the file was loaded before, so that the report is that of the earlier load */
+    public record Outcome(ObjectNode report, boolean skipped) {}
 
     private static final Set<String> UNDER_WAY = Set.of("queued", "running");
     private static final Set<String> WITHOUT_EFFECT = Set.of("failed", "reverted", "ignored");
@@ -69,18 +62,18 @@ public final class LoadRun {
             // An ignored load stored nothing, and the snapshot that it yielded to may have been reverted since.
             if (isNew || !(text(report, "status").equals("ignored") || isOvertaken(report, load, following))) {
                 settled.add(report);
-                return isNew ? new Loaded(report) : new LoadedBefore(report);
+                return new Outcome(report, !isNew);
             }
         }
     }
 
     public Outcome preview(FileLoad load) {
-        return new Previewed(service.examine(loads.with(load.parameters()), List.of(load.file())));
+        return new Outcome(service.examine(loads.with(load.parameters()), List.of(load.file())), false);
     }
 
-    /** Its key serves only the retries of this request. */
+    /** Loads a file whether it was loaded before or not. The idempotency key then serves only this request's retries. */
     public Outcome loadAgain(FileLoad load) {
-        return new Loaded(reportUnder("cli-" + UUID.randomUUID(), load));
+        return new Outcome(reportUnder("cli-" + UUID.randomUUID(), load), false);
     }
 
     /** The report of the load that has the key, be it made now or earlier. */
@@ -98,7 +91,7 @@ public final class LoadRun {
 
     /**
      * The service also compares parameters that are no part of a file's identity, and names the load if they differ.
-     * Empty if that load has failed meanwhile, which frees the key.
+     * Gives that load's report once it has ended, or nothing if it has failed, which frees the key.
      */
     private Optional<ObjectNode> holderNamedIn(Refusal refusal) {
         Matcher holder = HOLDER_OF_KEY.matcher(refusal.detail());

@@ -51,7 +51,7 @@ final class Differences {
                 .collect(Collectors.joining(", "));
     }
 
-    /** For each of the columns or the feeds that stays, its name from now on. Takes a dry run's answer, which has the renames. */
+    /** Maps the name of each column or feed that stays to its new name. {@code after} is a dry run's answer, with its renames. */
     static Map<String, String> newNames(String list, JsonNode before, JsonNode after) {
         Map<String, String> newNames = new LinkedHashMap<>();
         after.path("renames").path(list).forEachEntry((name, newName) -> newNames.put(name, newName.asString()));

@@ -13,15 +13,10 @@ import tools.jackson.databind.node.ObjectNode;
 /** What it takes to bring one dimension in line with its file. */
 public final class DimensionPlan {
 
-    public enum Losses {
-        REFUSE,
-        ALLOW
-    }
-
     /** A source or a target that is new or differs. */
     record Declaration(Address address, DimensionFile.Link link) {}
 
-    /** @param notes about what the service has and the file does not speak of */
+    /** @param notes a sentence for each source or target that the service has and the file does not speak of */
     record LinkChanges(
             List<String> words, List<Address> removals, List<Declaration> declarations, List<String> notes) {}
 
@@ -74,11 +69,11 @@ public final class DimensionPlan {
         return json;
     }
 
-    /** Removals come first, while their feeds have the names under which they were found. */
-    public void apply(Service service, Losses losses) {
+    /** Applies the plan with its losses. Removals come first, while their feeds still have their old names. */
+    public void apply(Service service) {
         links.removals().forEach(service::delete);
         // A loss that the plan did not show is refused, should a load have come between.
-        boolean allowLoss = losses == Losses.ALLOW && !losses().isEmpty();
+        boolean allowLoss = !losses().isEmpty();
         file.place().blamedFor(() -> service.put(file.address().with("allowLoss", allowLoss), file.definition()));
         for (Declaration declaration : links.declarations()) {
             DimensionFile.Link link = declaration.link();

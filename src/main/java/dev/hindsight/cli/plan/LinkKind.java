@@ -14,17 +14,17 @@ enum LinkKind {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    /** The field of a file that lists them. */
+    /** The field of a file that lists the links of this kind. */
     String section() {
         return noun() + "s";
     }
 
-    /** The field that tells one from the others. */
+    /** The field that identifies a link. */
     String idField() {
         return this == SOURCE ? "feed" : "id";
     }
 
-    /** Empty where the id must be given. */
+    /** The id of a link that gives none. It is empty for a kind whose id must be given. */
     String defaultId() {
         return this == SOURCE ? "main" : "";
     }

@@ -12,8 +12,8 @@ import java.util.stream.Stream;
 /**
  * A field of a YAML file, to which a fault can be pinned.
  *
- * @param fields all of the file's, by their paths
- * @param path empty for the whole file
+ * @param fields all fields of the file, by their paths
+ * @param path this field's path, which is empty for the whole file
  */
 record Place(Path file, Map<String, YamlFile.Field> fields, String path) {
 
@@ -64,7 +64,7 @@ record Place(Path file, Map<String, YamlFile.Field> fields, String path) {
                 .findFirst();
     }
 
-    /** Others quote a value, or name a column or a feed. */
+    /** Other refusals quote a value, or name a column or a feed. */
     private Optional<Place> namedValue(String detail) {
         return NAME.matcher(detail)
                 .results()

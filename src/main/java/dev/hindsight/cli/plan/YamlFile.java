@@ -49,7 +49,7 @@ final class YamlFile {
     private static final Tag PLAIN = new Tag("plain");
     private static final Set<Tag> KNOWN_TAGS = Set.of(PLAIN, Tag.MERGE, Tag.STR, Tag.SEQ, Tag.MAP);
 
-    /** It leaves the meaning of a value without quotes open, where YAML's own schemas would guess. */
+    /** This schema leaves the meaning of a value without quotes open, where YAML's own schemas would guess. */
     private static final class LiteralSchema extends FailsafeSchema {
         @Override
         public ScalarResolver getScalarResolver() {

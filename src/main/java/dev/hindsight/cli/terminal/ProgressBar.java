@@ -38,15 +38,9 @@ public final class ProgressBar implements AutoCloseable {
         }
     }
 
-    /** Makes room for a line of text. */
-    public synchronized void wipe() {
-        shown = "";
-        draw("");
-    }
-
     @Override
     public synchronized void close() {
-        wipe();
+        draw("");
         closed = true;
     }
 

@@ -44,7 +44,7 @@ public final class Words {
                 + ": " + text(error, "message");
     }
 
-    /** Empty for a field that is null or missing. */
+    /** A field's value as text, which is empty if the field is null or missing. */
     public static String text(JsonNode object, String field) {
         return object.hasNonNull(field) ? object.get(field).asString("") : "";
     }

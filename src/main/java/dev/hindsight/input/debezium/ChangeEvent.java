@@ -1,6 +1,6 @@
 package dev.hindsight.input.debezium;
 
-import dev.hindsight.input.json.JsonObjects.Flat;
+import dev.hindsight.input.json.JsonObjects.Fields;
 import dev.hindsight.model.problem.Excerpt;
 import java.time.Instant;
 import java.util.Set;
@@ -9,17 +9,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * One item of a batch that should be about a table's rows.
  *
- * @param number counted from 1 among the batch's items, tombstones aside
+ * @param number its place among the batch's items, counted from 1 and without tombstones
  * @param operation its {@code op}, which is empty if it has none
- * @param schema as JSON, if it came with one
+ * @param schema its schema as JSON, if it came with one
  * @param processed when the connector read it
  */
 record ChangeEvent(
         long number,
         String operation,
         @Nullable String schema,
-        @Nullable Flat before,
-        @Nullable Flat after,
+        @Nullable Fields before,
+        @Nullable Fields after,
         EventSource source,
         @Nullable Instant processed) {
 
@@ -50,14 +50,14 @@ record ChangeEvent(
                 : "Not a Debezium change event: its op is " + Excerpt.quoted(operation) + " and not c, r, u or d.";
     }
 
-    /** Some connectors give a snapshot's rows the source time 0, which only says that they have none. */
+    /** When the change was made. Some connectors give a snapshot's rows the time 0, and the time of reading counts then. */
     @Nullable
     Instant time() {
         Instant time = source.time();
         return time == null && source.text("ts_ms").equals("0") ? processed : time;
     }
 
-    /** When the connector read it, or else the earliest time at which it can have. */
+    /** When the connector read the event, or else the time of the change, which is the earliest that it can have. */
     @Nullable
     Instant readTime() {
         return processed != null ? processed : time();

@@ -4,10 +4,12 @@ import dev.hindsight.input.cell.Cells;
 import dev.hindsight.input.cell.Refusals;
 import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.json.JsonObjects;
-import dev.hindsight.input.json.JsonObjects.Flat;
+import dev.hindsight.input.json.JsonObjects.Fields;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonToken;
 
@@ -20,18 +22,19 @@ final class ChangeEvents implements AutoCloseable {
     private long number;
 
     ChangeEvents(FileContent content) {
-        this.objects = new JsonObjects(content);
+        this.objects = new JsonObjects(content, "");
     }
 
-    /** Null at the end. */
+    /** Gives the next event, or null at the end of the batch. */
     @Nullable
     ChangeEvent next() {
         for (Item item = objects.next(this::item); item != null; item = objects.next(this::item)) {
             number += item.tombstone ? 0 : 1;
             if (!item.saysNothing()) {
-                requireStorable(item.source.table());
+                EventSource source = Objects.requireNonNullElse(item.source, EventSource.NONE);
+                requireStorable(source.table());
                 return new ChangeEvent(
-                        number, item.operation, item.schema, item.before, item.after, item.source, item.processed);
+                        number, item.operation, item.schema, item.before, item.after, source, item.processed);
             }
         }
         return null;
@@ -55,37 +58,33 @@ final class ChangeEvents implements AutoCloseable {
 
     private Item item() {
         var item = new Item();
-        readInto(item, Level.OUTER);
-        return item;
-    }
-
-    private void readInto(Item item, Level level) {
-        if (objects.parser().currentToken() == JsonToken.VALUE_NULL) {
-            item.tombstone = true;
-            return;
-        }
-        objects.requireObject();
-        objects.forEachField(name -> {
-            if (level == Level.OUTER && name.equals("payload")) {
-                readInto(item, Level.PAYLOAD);
+        readFields(item, name -> {
+            if (name.equals("payload")) {
+                readFields(item, inPayload -> readField(item, inPayload));
             } else {
                 readField(item, name);
             }
         });
+        return item;
+    }
+
+    private void readFields(Item item, Consumer<String> field) {
+        if (objects.parser().currentToken() == JsonToken.VALUE_NULL) {
+            item.tombstone = true;
+        } else {
+            objects.forEachField(field);
+        }
     }
 
     private void readField(Item item, String name) {
         switch (name) {
-            case "schema" -> item.schema = objects.recurringObject();
+            case "schema" -> item.schema = ifObject(objects::repeatedObject);
             case "op" -> item.operation = Objects.toString(Cells.shown(objects.cell()), "");
-            case "before" -> item.before = objectOrNull();
-            case "after" -> item.after = objectOrNull();
-            case "source" -> {
-                Flat fields = objectOrNull();
-                item.source = fields == null ? EventSource.NONE : new EventSource(fields);
-            }
+            case "before" -> item.before = ifObject(objects::object);
+            case "after" -> item.after = ifObject(objects::object);
+            case "source" -> item.source = ifObject(() -> new EventSource(objects.object()));
             case "ts_ms" -> item.processed = EventSource.epoch(objects.cell(), ChronoUnit.MILLIS);
-            case "ts_us", "ts_ns" -> objects.cell();
+
             case "status" -> {
                 Object status = objects.cell();
                 item.boundsTransaction = "BEGIN".equals(status) || "END".equals(status);
@@ -99,17 +98,13 @@ final class ChangeEvents implements AutoCloseable {
         item.holdsMoreThanTime |= !name.equals("schema") && !name.startsWith("ts_");
     }
 
-    private @Nullable Flat objectOrNull() {
+    /** Reads an object with the given reader. Any other value is passed over, and gives null. */
+    private <T> @Nullable T ifObject(Supplier<T> reader) {
         if (objects.parser().currentToken() == JsonToken.START_OBJECT) {
-            return objects.object();
+            return reader.get();
         }
         objects.cell();
         return null;
-    }
-
-    private enum Level {
-        OUTER,
-        PAYLOAD
     }
 
     /** What has been read so far of one item of the batch. */
@@ -119,16 +114,18 @@ final class ChangeEvents implements AutoCloseable {
         boolean changesSchema;
         boolean holdsMoreThanTime;
         String operation = "";
-        EventSource source = EventSource.NONE;
+
+        @Nullable
+        EventSource source;
 
         @Nullable
         String schema;
 
         @Nullable
-        Flat before;
+        Fields before;
 
         @Nullable
-        Flat after;
+        Fields after;
 
         @Nullable
         Instant processed;

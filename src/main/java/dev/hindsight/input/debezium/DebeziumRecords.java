@@ -5,7 +5,7 @@ import dev.hindsight.input.cell.Cells.Unreadable;
 import dev.hindsight.input.cell.Records;
 import dev.hindsight.input.debezium.LogPositions.Step;
 import dev.hindsight.input.file.FileContent;
-import dev.hindsight.input.json.JsonObjects.Flat;
+import dev.hindsight.input.json.JsonObjects.Fields;
 import dev.hindsight.input.spec.FieldMatcher;
 import dev.hindsight.input.spec.ReadOptions;
 import dev.hindsight.input.spec.RowSpec;
@@ -91,8 +91,8 @@ public final class DebeziumRecords implements Records {
     }
 
     private void queueRowsOf(ChangeEvent event) {
-        Flat before = event.before();
-        Flat state = event.isDelete() ? before : event.after();
+        Fields before = event.before();
+        Fields state = event.isDelete() ? before : event.after();
         if (event.whyForeign() != null) {
             refuse(event, event.whyForeign() + " Send flattened events without format=debezium.");
         } else if (event.isTruncate()) {
@@ -110,7 +110,7 @@ public final class DebeziumRecords implements Records {
         } else if (tables.needsTableNames() && event.source().table() == null) {
             refuse(event, "The event has no source.table, so table= cannot tell whether to keep it.");
         } else if (event.isDelete() && hidesKey(event, state)) {
-            // It keeps all its fields, so that its primary key shows among the rejects.
+            // The refused row keeps all its fields, so that its primary key shows among the rejects.
             Row whole = row(event, state, Step.DELETE);
             pending.add(new Row(whole.number(), whole.fields(), whole.cells(), STAND_IN_KEY));
         } else if (event.isDelete()) {
@@ -124,13 +124,13 @@ public final class DebeziumRecords implements Records {
         }
     }
 
-    private boolean hidesKey(ChangeEvent event, Flat before) {
+    private boolean hidesKey(ChangeEvent event, Fields before) {
         return List.of("postgresql", "").contains(event.source().connector())
                 && StandIns.hideKey(before, key::contains, schema);
     }
 
     /** Under a new key, a value that was not resent has nothing to carry over from, unless the event has the old row. */
-    private static Flat completed(Flat after, @Nullable Flat before) {
+    private static Fields completed(Fields after, @Nullable Fields before) {
         @Nullable Object[] cells = after.cells().clone();
         for (int i = 0; i < cells.length; i++) {
             if (StandIns.isUnavailable(cells[i])) {
@@ -142,21 +142,21 @@ public final class DebeziumRecords implements Records {
                                 "The row has a new key, and this large value was not resent." + LOG_WHOLE_ROWS);
             }
         }
-        return new Flat(after.names(), cells);
+        return new Fields(after.names(), cells);
     }
 
     /**
-     * What becomes of a key that its row gives up. If another row has taken it, that row is said again. Otherwise it is a
-     * delete, which keeps only its key, since its other fields may be stand-ins.
+     * The row for a key that is given up. If another row has taken the key, it is that row once more. Otherwise it is a
+     * delete that has only the key, since the other fields may be stand-ins.
      */
-    private Row leaving(ChangeEvent event, Flat before) {
+    private Row leaving(ChangeEvent event, Fields before) {
         KeyHandovers.Move newcomer = handovers.newcomer(event);
         return newcomer == null
                 ? row(event, key.of(before), Step.DELETE)
                 : row(event, completed(newcomer.after(), newcomer.before()), Step.UPSERT);
     }
 
-    private Row row(ChangeEvent event, Flat state, Step step) {
+    private Row row(ChangeEvent event, Fields state, Step step) {
         var fields = new ArrayList<>(state.names());
         var cells = new ArrayList<@Nullable Object>();
         for (int i = 0; i < state.names().size(); i++) {
@@ -182,7 +182,7 @@ public final class DebeziumRecords implements Records {
         return new Row(event.number(), lastFields, cells.toArray(), null);
     }
 
-    /** A field that no position wants is taken as it is, as for text. */
+    /** The type that a field is decoded for. One that fills no column counts as text, and so stays as it is. */
     private ColumnType typeOf(String field) {
         List<Integer> positions = matcher.match(field).positions();
         return positions.isEmpty()

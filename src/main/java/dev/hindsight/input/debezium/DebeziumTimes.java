@@ -22,7 +22,7 @@ final class DebeziumTimes {
 
     private static final String INFINITY = "Stands for infinity, which is no time.";
 
-    /** As {@code isostring} writes a timestamp: in UTC, and with no zero at the end of its fraction. */
+    /** The mode {@code isostring} writes a timestamp in UTC, and with no zero at the end of its fraction. */
     private static final Pattern ISO_STRING =
             Pattern.compile("\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d(\\.\\d{0,8}[1-9])?Z");
 
@@ -87,7 +87,7 @@ final class DebeziumTimes {
                 .plusNanos(whole(parts, "nanos"));
     }
 
-    /** MySQL's {@code TIME}, or an interval, which is written as in ISO 8601 if it has days or more. */
+    /** Reads MySQL's {@code TIME}, or an interval. One with days, months or years is written as in ISO 8601. */
     private static Object span(JsonNode parts) {
         Period days = Period.of(whole(parts, "years"), whole(parts, "months"), whole(parts, "days"));
         Duration time = Duration.ofHours(whole(parts, "hours"))

@@ -33,7 +33,7 @@ final class EventSchema {
         return Objects.equals(event.schema(), json) ? this : new EventSchema(event.schema());
     }
 
-    /** A missing node if the field is not described. */
+    /** The description of a field, or a missing node if the schema has none. */
     JsonNode of(String field) {
         return fields.getOrDefault(field, MissingNode.getInstance());
     }

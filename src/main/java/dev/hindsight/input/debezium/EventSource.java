@@ -1,8 +1,8 @@
 package dev.hindsight.input.debezium;
 
-import dev.hindsight.input.cell.Cells;
 import dev.hindsight.input.cell.Cells.Numeral;
-import dev.hindsight.input.json.JsonObjects.Flat;
+import dev.hindsight.input.cell.Cells;
+import dev.hindsight.input.json.JsonObjects.Fields;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -11,13 +11,13 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** An event's {@code source}: where and when the change was made. */
-record EventSource(Flat fields) {
+record EventSource(Fields fields) {
 
-    static final EventSource NONE = new EventSource(new Flat(List.of(), new Object[0]));
+    static final EventSource NONE = new EventSource(new Fields(List.of(), new Object[0]));
 
     private static final Pattern BEFORE_VERSION_3 = Pattern.compile("[012]\\.");
 
-    /** Empty if the field is null or absent. */
+    /** A field's value as text, which is empty if the field is null or absent. */
     String text(String field) {
         return Objects.requireNonNullElse(Cells.shown(fields.get(field)), "");
     }
@@ -31,7 +31,7 @@ record EventSource(Flat fields) {
         return text("table").isEmpty() ? null : new SourceTable(text("db"), text("schema"), text("table"));
     }
 
-    /** The same for a transaction's changes. Where the connector names none, a statement's changes share their time. */
+    /** Identifies the transaction. Where the connector names none, the time does, which a statement's changes share. */
     String transaction() {
         String named = text("txId") + text("gtid");
         return named.isEmpty() ? text("ts_ms") : named;
@@ -52,7 +52,7 @@ record EventSource(Flat fields) {
         return micros != null ? micros : epoch(fields.get("ts_ms"), ChronoUnit.MILLIS);
     }
 
-    /** Null for 0, and for anything that is no count. */
+    /** Reads a count since 1970. Gives null for 0, and for a cell that is no whole number. */
     static @Nullable Instant epoch(@Nullable Object cell, ChronoUnit unit) {
         try {
             long count = cell instanceof Numeral numeral ? Long.parseLong(numeral.spelling()) : 0;

@@ -1,7 +1,7 @@
 package dev.hindsight.input.debezium;
 
 import dev.hindsight.input.cell.Cells;
-import dev.hindsight.input.json.JsonObjects.Flat;
+import dev.hindsight.input.json.JsonObjects.Fields;
 import dev.hindsight.model.value.Values;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads the chosen tables' events in stretches, so that each can be seen beside the others of its transaction. */
 final class EventWindow {
 
-    /** About ten thousand events of a narrow table, which is more than a connector sends at once. */
+    /** A stretch holds about ten thousand events of a narrow table, which is more than a connector sends at once. */
     private static final long STRETCH_WEIGHT = 16 << 20;
 
     private static final long EVENT_WEIGHT = 200;
@@ -58,7 +58,7 @@ final class EventWindow {
         return Stream.concat(previous.stream(), current.stream()).toList();
     }
 
-    private static long weightOf(@Nullable Flat row) {
+    private static long weightOf(@Nullable Fields row) {
         long weight = 0;
         for (int index = 0; row != null && index < row.cells().length; index++) {
             weight += Values.weightOf(Cells.shown(row.cells()[index]));

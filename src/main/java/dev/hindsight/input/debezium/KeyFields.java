@@ -1,6 +1,6 @@
 package dev.hindsight.input.debezium;
 
-import dev.hindsight.input.json.JsonObjects.Flat;
+import dev.hindsight.input.json.JsonObjects.Fields;
 import dev.hindsight.input.spec.FieldMatcher;
 import dev.hindsight.input.spec.RowSpec;
 import java.util.List;
@@ -14,13 +14,13 @@ record KeyFields(RowSpec spec, FieldMatcher matcher) {
                 .anyMatch(position -> spec.wanted().get(position).key());
     }
 
-    Flat of(Flat row) {
+    Fields of(Fields row) {
         List<String> key = row.names().stream().filter(this::contains).toList();
-        return new Flat(key, key.stream().map(row::get).toArray());
+        return new Fields(key, key.stream().map(row::get).toArray());
     }
 
-    /** A key that {@code before} lacks, in whole or in part, is not known to change. */
-    boolean differ(Flat before, Flat after) {
+    /** Whether the key has changed. That is not known, and so false, if {@code before} lacks any part of it. */
+    boolean differ(Fields before, Fields after) {
         boolean differs = false;
         for (String field : after.names()) {
             if (contains(field)) {

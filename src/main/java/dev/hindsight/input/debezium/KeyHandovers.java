@@ -1,6 +1,6 @@
 package dev.hindsight.input.debezium;
 
-import dev.hindsight.input.json.JsonObjects.Flat;
+import dev.hindsight.input.json.JsonObjects.Fields;
 import dev.hindsight.model.definition.KeyCodec;
 import dev.hindsight.model.value.Sequence;
 import java.util.ArrayList;
@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
 final class KeyHandovers {
 
     /** A row that gets another key: in one update, or in a delete and the create after it. */
-    record Move(Flat before, Flat after) {}
+    record Move(Fields before, Fields after) {}
 
-    /** Where a key changes, the delete comes before the create. */
+    /** A change's place in the log. A change of key is a delete and then a create at one position. */
     private record Place(Sequence position, boolean leavesRow) {
         static final Comparator<Place> ORDER =
                 Comparator.comparing(Place::position).thenComparing(Place::leavesRow);
@@ -59,7 +59,7 @@ final class KeyHandovers {
                 && (event.isDelete() || (event.after() != null && key.differ(event.before(), event.after())));
     }
 
-    /** Each item has one change, as often as it was sent. */
+    /** Sorts a transaction's changes. Each inner list has the copies of one change, which may have been sent again. */
     private static List<List<ChangeEvent>> inLogOrder(Collection<ChangeEvent> transaction) {
         Map<Place, List<ChangeEvent>> changes = new TreeMap<>(Place.ORDER);
         for (ChangeEvent event : transaction) {
@@ -75,12 +75,12 @@ final class KeyHandovers {
         for (int at = 0; at < changes.size(); at++) {
             List<ChangeEvent> copies = changes.get(at);
             ChangeEvent event = copies.get(0);
-            Flat before = event.before();
+            Fields before = event.before();
             boolean createFollows = event.isDelete()
                     && at + 1 < changes.size()
                     && changes.get(at + 1).get(0).isCreate();
             ChangeEvent arriving = createFollows ? changes.get(++at).get(0) : event;
-            Flat after = arriving.after();
+            Fields after = arriving.after();
             Move arrived = before == null ? null : arrivals.remove(keyOf(before));
             if (before != null
                     && arrived != null
@@ -100,10 +100,10 @@ final class KeyHandovers {
      * A row that merely moves on, as through a spare key, leaves with the values that it came with. Where the log lacks
      * whole rows, every old row has the same stand-ins, so a field counts only if the two old rows differ in it too.
      */
-    private boolean isAnotherRow(ChangeEvent leaving, Flat before, ChangeEvent arriving, Move arrived) {
-        Flat after = arriving.after();
+    private boolean isAnotherRow(ChangeEvent leaving, Fields before, ChangeEvent arriving, Move arrived) {
+        Fields after = arriving.after();
         // Two rows that trade keys can be told apart by their new values, if their old rows have no other field.
-        Flat row = after != null
+        Fields row = after != null
                         && before.names().stream().allMatch(key::contains)
                         && keyOf(after).equals(keyOf(arrived.before()))
                         && LogPositions.withinStream(leaving).equals(LogPositions.withinStream(arriving))
@@ -121,7 +121,7 @@ final class KeyHandovers {
         return !Objects.equals(one, other) && !StandIns.isUnavailable(one) && !StandIns.isUnavailable(other);
     }
 
-    private List<@Nullable Object> keyOf(Flat row) {
+    private List<@Nullable Object> keyOf(Fields row) {
         return Arrays.asList(key.of(row).cells());
     }
 }

@@ -3,8 +3,9 @@ package dev.hindsight.input.debezium;
 import dev.hindsight.model.value.Sequence;
 import java.math.BigInteger;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -28,27 +29,31 @@ final class LogPositions {
 
     private LogPositions() {}
 
-    /** Null if the connector is another, or if the event lacks its position. */
+    /** Gives null if the connector is not one of those known here, or if the event lacks its position. */
     static @Nullable String of(ChangeEvent event, Step step) {
-        return position(event, step).text();
+        Position position = position(event, step == Step.DELETE ? "0" : "1");
+        Instant readAt = position.readAt();
+        return position.parts().isEmpty()
+                ? null
+                : String.join(":", position.parts()) + (readAt == null ? "" : "@" + readAt.toEpochMilli());
     }
 
-    /** The position by which a change is compared with the others of its transaction. Its arrival stands in for none. */
+    /** The position by which a change is compared with the others of its transaction, or else its place in the batch. */
     static Sequence withinStream(ChangeEvent event) {
-        List<String> parts = position(event, Step.DELETE).parts;
+        List<String> parts = position(event, "0").parts();
         return Sequence.of(
                 parts.isEmpty()
                         ? List.of(BigInteger.valueOf(event.number()))
                         : parts.stream().map(BigInteger::new).toList());
     }
 
-    private static Position position(ChangeEvent event, Step step) {
+    private static Position position(ChangeEvent event, String step) {
         return switch (event.source().connector()) {
             case "postgresql" -> inWriteAheadLog(event, step);
             case "mysql", "mariadb" -> inBinlog(event, step);
             case "sqlserver" -> inChangeTable(event, step);
             case "oracle" -> inRedoLog(event, step);
-            default -> new Position();
+            default -> Position.of();
         };
     }
 
@@ -58,16 +63,15 @@ final class LogPositions {
      * A snapshot that starts a stream has no such commit. Nor has the first transaction after it, which may have written
      * its rows before the snapshot's position. Only the times at which they were read tell those two apart.
      */
-    private static Position inWriteAheadLog(ChangeEvent event, Step step) {
+    private static Position inWriteAheadLog(ChangeEvent event, String step) {
         Matcher pair = COMMIT_AND_CHANGE.matcher(event.source().text("sequence"));
         boolean paired = pair.matches();
         String lastCommit = paired ? decimal(pair.group(1)) : null;
         String change = decimal(paired ? pair.group(2) : event.source().text("lsn"));
         boolean startsStream = paired && (lastCommit == null || isSnapshotPast(lastCommit, change, event));
-        Position transaction = new Position().then(lastCommit == null || startsStream ? change : lastCommit);
-        Position position =
-                event.isSnapshot() ? transaction : transaction.then(change).then(step);
-        return startsStream ? position.readAt(event.readTime()) : position;
+        String transaction = lastCommit == null || startsStream ? change : lastCommit;
+        Position position = event.isSnapshot() ? Position.of(transaction) : Position.of(transaction, change, step);
+        return startsStream ? new Position(position.parts(), event.readTime()) : position;
     }
 
     /** A connector that takes a whole snapshot once more may still name a commit of its earlier stream. */
@@ -80,42 +84,38 @@ final class LogPositions {
     }
 
     /** Files are numbered after their last dot, and one logged event can hold many rows. */
-    private static Position inBinlog(ChangeEvent event, Step step) {
+    private static Position inBinlog(ChangeEvent event, String step) {
         EventSource source = event.source();
         String file = source.text("file");
-        Position logged = new Position()
-                .then(decimal(file.substring(file.lastIndexOf('.') + 1)))
-                .then(decimal(source.text("pos")));
+        String fileNumber = decimal(file.substring(file.lastIndexOf('.') + 1));
+        String offset = decimal(source.text("pos"));
         return event.isSnapshot()
-                ? logged
-                : logged.then(decimal(source.text("row"))).then(step);
+                ? Position.of(fileNumber, offset)
+                : Position.of(fileNumber, offset, decimal(source.text("row")), step);
     }
 
-    private static Position inChangeTable(ChangeEvent event, Step step) {
+    private static Position inChangeTable(ChangeEvent event, String step) {
         EventSource source = event.source();
-        Position transaction = new Position().then(hex(source.text("commit_lsn")));
+        String commit = hex(source.text("commit_lsn"));
         return event.isSnapshot()
-                ? transaction
-                : transaction
-                        .then(hex(source.text("change_lsn")))
-                        .then(decimal(source.text("event_serial_no")))
-                        .then(step);
+                ? Position.of(commit)
+                : Position.of(commit, hex(source.text("change_lsn")), decimal(source.text("event_serial_no")), step);
     }
 
     /** Several changes share an SCN. What tells them apart depends on the connector's adapter and version. */
-    private static Position inRedoLog(ChangeEvent event, Step step) {
+    private static Position inRedoLog(ChangeEvent event, String step) {
         EventSource source = event.source();
         String change = decimal(source.text("scn"));
         String commit = decimal(source.text("commit_scn"));
-        Position transaction = new Position().then(commit != null ? commit : change);
+        String transaction = commit != null ? commit : change;
         if (event.isSnapshot()) {
-            return transaction;
+            return Position.of(transaction);
         }
         String counted = decimal(source.text("txSeq"));
         String exact = counted != null ? counted : hex(source.text("lcr_position"));
         return exact != null
-                ? transaction.then(change).then(exact).then(step)
-                : transaction.then(change).then(hex(source.text("rs_id"))).then(decimal(source.text("ssn")));
+                ? Position.of(transaction, change, exact, step)
+                : Position.of(transaction, change, hex(source.text("rs_id")), decimal(source.text("ssn")));
     }
 
     private static @Nullable String decimal(String text) {
@@ -128,34 +128,12 @@ final class LogPositions {
         return HEX.matcher(digits).matches() ? new BigInteger(digits, 16).toString() : null;
     }
 
-    /** The parts up to the first that is not known, since a finer part means nothing without the one before it. */
-    private static final class Position {
+    /** @param readAt when the connector read the event, where the parts alone cannot order it */
+    private record Position(List<String> parts, @Nullable Instant readAt) {
 
-        private final List<String> parts = new ArrayList<>();
-        private boolean ended;
-        private String readTime = "";
-
-        Position then(@Nullable String part) {
-            if (part == null) {
-                ended = true;
-            } else if (!ended) {
-                parts.add(part);
-            }
-            return this;
-        }
-
-        Position then(Step step) {
-            return then(step == Step.DELETE ? "0" : "1");
-        }
-
-        Position readAt(@Nullable Instant time) {
-            readTime = time == null ? "" : "@" + time.toEpochMilli();
-            return this;
-        }
-
-        @Nullable
-        String text() {
-            return parts.isEmpty() ? null : String.join(":", parts) + readTime;
+        /** Takes the parts up to the first that is not known, since a finer part means nothing without a coarser one. */
+        static Position of(@Nullable String... parts) {
+            return new Position(Arrays.stream(parts).takeWhile(Objects::nonNull).toList(), null);
         }
     }
 }

@@ -2,9 +2,9 @@ package dev.hindsight.input.debezium;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.hindsight.input.cell.Cells;
 import dev.hindsight.input.cell.Cells.Nested;
-import dev.hindsight.input.json.JsonObjects.Flat;
+import dev.hindsight.input.cell.Cells;
+import dev.hindsight.input.json.JsonObjects.Fields;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.HexFormat;
@@ -40,7 +40,7 @@ final class StandIns {
      * nulls. It is also believed if the row is whole. That shows in a value for a nullable column, or else in more values
      * than zeros after the first gap, since a primary key usually leads its table.
      */
-    static boolean hideKey(Flat before, Predicate<String> isKey, EventSchema schema) {
+    static boolean hideKey(Fields before, Predicate<String> isKey, EventSchema schema) {
         boolean keyInDoubt = false;
         boolean nullInKey = false;
         boolean otherFields = false;

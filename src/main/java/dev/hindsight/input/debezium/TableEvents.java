@@ -5,7 +5,7 @@ import com.dynatrace.hash4j.hashing.Hashing;
 import dev.hindsight.input.cell.Cells;
 import dev.hindsight.input.cell.Refusals;
 import dev.hindsight.input.file.FileContent;
-import dev.hindsight.input.json.JsonObjects.Flat;
+import dev.hindsight.input.json.JsonObjects.Fields;
 import dev.hindsight.model.problem.ErrorCode;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -50,7 +50,7 @@ public final class TableEvents {
         return count;
     }
 
-    /** The same for the same events, whatever else their batch holds, and however it is laid out. */
+    /** Equal events give an equal hash, whatever else their batch holds, and however it is laid out. */
     public String hash() {
         return HexFormat.of().formatHex(hash.get().toByteArray());
     }
@@ -65,7 +65,7 @@ public final class TableEvents {
         add(event.after());
     }
 
-    private void add(@Nullable Flat fields) {
+    private void add(@Nullable Fields fields) {
         hash.putInt(fields == null ? 0 : fields.names().hashCode());
         for (int index = 0; fields != null && index < fields.cells().length; index++) {
             hash.putNullable(Cells.shown(fields.cells()[index]), (text, sink) -> sink.putString(text));

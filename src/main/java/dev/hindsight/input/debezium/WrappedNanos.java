@@ -13,14 +13,14 @@ import java.util.stream.LongStream;
  */
 final class WrappedNanos {
 
-    /** Their databases keep no time finer than 100 ns. */
+    /** The databases of these connectors keep no time finer than 100 ns. */
     private static final Set<String> COARSE_CONNECTORS = Set.of("sqlserver", "postgresql", "mysql", "mariadb");
 
     private static final long DAY = Duration.ofDays(1).toNanos();
     private static final long WRAP_WITHIN_DAY =
             BigInteger.TWO.pow(Long.SIZE).mod(BigInteger.valueOf(DAY)).longValue();
 
-    /** The years 1 to 9999 wrap so many times. */
+    /** A time in the years 1 to 9999 has wrapped between these numbers of times. */
     private static final int FEWEST_WRAPS = -3;
 
     private static final int MOST_WRAPS = 14;

@@ -6,7 +6,7 @@ import tools.jackson.core.JsonToken;
 /** Reads an import's rows. A version as Hindsight writes it in JSON is flattened into the row that CSV has for it. */
 final class ExportedVersions {
 
-    /** In the order of the generated columns that they stand for. */
+    /** A version's own fields, in the order of the generated columns that they stand for. */
     private static final List<String> GENERATED_FIELDS = List.of(
             "surrogateKey",
             "version",
@@ -28,7 +28,7 @@ final class ExportedVersions {
         this.generatedColumns = generatedColumns;
     }
 
-    JsonObjects.Flat object() {
+    JsonObjects.Fields object() {
         isVersion = false;
         return objects.object(this::read);
     }

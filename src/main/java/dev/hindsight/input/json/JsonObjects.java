@@ -26,10 +26,9 @@ public final class JsonObjects implements AutoCloseable {
 
     /** An object's fields, and their values as {@link Cells}. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    public record Flat(List<String> names, @Nullable Object[] cells) {
+    public record Fields(List<String> names, @Nullable Object[] cells) {
 
-        @Nullable
-        public Object get(String name) {
+        public @Nullable Object get(String name) {
             int index = names.indexOf(name);
             return index < 0 ? null : cells[index];
         }
@@ -37,36 +36,32 @@ public final class JsonObjects implements AutoCloseable {
 
     private final FileContent content;
     private final Limits limits;
-    private final ItemStarts starts;
+    private final ItemFinder items;
     private final JsonTokens tokens;
     private final JsonParser parser;
-    private final RecurringNames recurringNames;
+
     private final List<String> names = new ArrayList<>();
     private final List<@Nullable Object> cells = new ArrayList<>();
     private List<String> lastNames = List.of();
     private long number;
     private long line;
 
-    public JsonObjects(FileContent content) {
-        this(content, new ItemStarts.TopLevel());
-    }
-
-    JsonObjects(FileContent content, ItemStarts starts) {
+    /** @param rowsAt the path of the array of items, or empty if no document is around them */
+    public JsonObjects(FileContent content, String rowsAt) {
         this.content = content;
         this.limits = content.limits();
-        this.starts = starts;
+
         this.tokens = new JsonTokens(content, content.bytes());
         this.parser = tokens.parser();
-        this.recurringNames = new RecurringNames(parser);
+        this.items = new ItemFinder(tokens, rowsAt);
     }
 
     /** Reads the next item with the given reader, which finds the parser at its first token. Null at the end. */
     public <T> @Nullable T next(Supplier<T> item) {
         number++;
         try {
-            if (starts.advance(tokens)) {
+            if (items.advance()) {
                 line = parser.currentTokenLocation().getLineNr();
-                recurringNames.startItem();
                 return item.get();
             } else if (tokens.isEmpty() && content.media().kind() == FileMedia.Kind.JSON) {
                 throw ErrorCode.MALFORMED_BODY.problem("The body is empty. Send [] for a batch with no rows.");
@@ -77,13 +72,13 @@ public final class JsonObjects implements AutoCloseable {
         }
     }
 
-    /** Of the item being read, counted from 1. */
+    /** The number of the item being read, counted from 1. */
     long number() {
         return number;
     }
 
     /** The line on which the item being read starts. */
-    public long line() {
+    long line() {
         return line;
     }
 
@@ -91,32 +86,28 @@ public final class JsonObjects implements AutoCloseable {
         return parser;
     }
 
-    public void requireObject() {
-        if (parser.currentToken() != JsonToken.START_OBJECT) {
-            throw Refusals.malformed(number, line, "Not a JSON object. Send each row as one, such as {\"id\": 1}.");
-        }
-    }
-
     /** Reads the object that the parser is at. */
-    public Flat object() {
+    public Fields object() {
         return object(this::add);
     }
 
-    /** @param field gets each name with the parser at its value, and reads that value */
-    Flat object(Consumer<String> field) {
-        requireObject();
+    /** Reads an object whose fields the consumer chooses and renames, by calling {@link #add}. */
+    Fields object(Consumer<String> field) {
         names.clear();
         cells.clear();
         forEachField(field);
         if (!names.equals(lastNames)) {
             lastNames = new ArrayList<>(names);
         }
-        return new Flat(lastNames, cells.toArray());
+        return new Fields(lastNames, cells.toArray());
     }
 
-    /** The same for a reader that keeps the values itself. */
+    /** Gives each of an object's names to the consumer, which finds the parser at the value and must read that. */
     public void forEachField(Consumer<String> field) {
-        for (String name = recurringNames.next(); name != null; name = recurringNames.next()) {
+        if (parser.currentToken() != JsonToken.START_OBJECT) {
+            throw Refusals.malformed(number, line, "Not a JSON object. Send each row as one, such as {\"id\": 1}.");
+        }
+        for (String name = parser.nextName(); name != null; name = parser.nextName()) {
             parser.nextToken();
             field.accept(name);
         }
@@ -131,14 +122,13 @@ public final class JsonObjects implements AutoCloseable {
         cells.add(cell());
     }
 
-    /** Of the object being read. They may be changed. */
+    /** The names that the object being read has so far. The caller may change them. */
     List<String> namesSoFar() {
         return names;
     }
 
     /** Reads the value that the parser is at. */
-    @Nullable
-    public Object cell() {
+    public @Nullable Object cell() {
         return switch (parser.currentToken()) {
             case VALUE_NULL -> null;
             case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
@@ -148,19 +138,10 @@ public final class JsonObjects implements AutoCloseable {
         };
     }
 
-    /** The same for a value that many items have. Gives its JSON if it is an object, and otherwise null. */
-    public @Nullable String recurringObject() {
-        if (parser.currentToken() != JsonToken.START_OBJECT) {
-            cell();
-            return null;
-        }
+    /** Reads the object that the parser is at as JSON, and does so quickly if an earlier item had the same one. */
+    public String repeatedObject() {
         try {
-            String json = tokens.recurringObjects().passOver(parser);
-            if (json == null) {
-                json = nested();
-                tokens.recurringObjects().remember(json);
-            }
-            return json;
+            return tokens.repeatedObjects().read(parser, this::nested);
         } catch (IOException e) {
             throw content.unreadable(e, number - 1);
         }
@@ -226,6 +207,6 @@ public final class JsonObjects implements AutoCloseable {
                 number,
                 ("Not valid JSON at line %d, column %d. JSON has no comments, trailing commas, single quotes or NaN;"
                                 + " and other formats need their own Content-Type.")
-                        .formatted(at.getLineNr(), tokens.recurringObjects().columnOf(at)));
+                        .formatted(at.getLineNr(), tokens.repeatedObjects().columnOf(at)));
     }
 }

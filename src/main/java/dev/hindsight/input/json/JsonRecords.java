@@ -24,15 +24,14 @@ public final class JsonRecords implements Records {
     private final RowSpec spec;
     private final FieldMatcher matcher;
     private final JsonObjects objects;
-    private final Supplier<JsonObjects.Flat> reader;
+    private final Supplier<JsonObjects.Fields> reader;
 
     public JsonRecords(FileContent content, ReadOptions options, RowSpec spec) {
         this.content = content;
         this.rowsAt = Objects.requireNonNullElse(options.rowsAt(), "");
         this.spec = spec;
         this.matcher = new FieldMatcher(spec);
-        this.objects =
-                new JsonObjects(content, rowsAt.isEmpty() ? new ItemStarts.TopLevel() : new ItemStarts.AtPath(rowsAt));
+        this.objects = new JsonObjects(content, rowsAt);
         this.reader = spec.purpose() instanceof RowSpec.Purpose.Import imported
                 ? new ExportedVersions(objects, imported.exportColumns())::object
                 : objects::object;
@@ -45,7 +44,7 @@ public final class JsonRecords implements Records {
 
     @Override
     public @Nullable Row next() {
-        JsonObjects.Flat object = objects.number() == 0 ? first() : objects.next(reader);
+        JsonObjects.Fields object = objects.number() == 0 ? first() : objects.next(reader);
         return object == null ? null : new Row(objects.number(), objects.line(), object.names(), object.cells(), null);
     }
 
@@ -55,8 +54,8 @@ public final class JsonRecords implements Records {
     }
 
     /** The first row may be a wrapper around the real ones, and the usual advice for a bad row would then mislead. */
-    private JsonObjects.@Nullable Flat first() {
-        JsonObjects.Flat object;
+    private JsonObjects.@Nullable Fields first() {
+        JsonObjects.Fields object;
         try {
             object = objects.next(reader);
         } catch (Problem refusal) {
@@ -77,7 +76,7 @@ public final class JsonRecords implements Records {
         return object;
     }
 
-    private boolean hasRefusedNesting(JsonObjects.Flat object) {
+    private boolean hasRefusedNesting(JsonObjects.Fields object) {
         return spec.unknown() == RowSpec.UnknownFields.REFUSE
                 && IntStream.range(0, object.cells().length)
                         .anyMatch(i -> object.cells()[i] instanceof Cells.Nested

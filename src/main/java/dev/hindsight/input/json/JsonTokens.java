@@ -8,18 +8,20 @@ import dev.hindsight.model.problem.Excerpt;
 import dev.hindsight.platform.Limits;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayDeque;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.TokenStreamContext;
 
 /** A parser that may read one row's worth of bytes after each call of {@link #next}, and no more. */
 final class JsonTokens implements AutoCloseable {
 
     private final Limits limits;
     private final MeteredStream bytes;
-    private final RecurringObjects text;
+    private final RepeatedObjects text;
     private final JsonParser parser;
     private boolean empty = true;
 
@@ -27,7 +29,7 @@ final class JsonTokens implements AutoCloseable {
         this.limits = content.limits();
         this.bytes = MeteredStream.perRow(body, limits);
         try {
-            this.text = new RecurringObjects(content.text(bytes));
+            this.text = new RepeatedObjects(content.text(bytes));
             this.parser = CanonicalJson.PARSERS.createParser(ObjectReadContext.empty(), text);
         } catch (IOException e) {
             IOUtils.closeQuietly(bytes);
@@ -39,11 +41,11 @@ final class JsonTokens implements AutoCloseable {
         return parser;
     }
 
-    RecurringObjects recurringObjects() {
+    RepeatedObjects repeatedObjects() {
         return text;
     }
 
-    /** For the tokens around the rows. Null at the end of the body. */
+    /** Reads a token outside the rows, with a new allowance of bytes. Gives null at the end of the body. */
     @Nullable
     JsonToken next() {
         bytes.renew();
@@ -60,9 +62,22 @@ final class JsonTokens implements AutoCloseable {
         return token;
     }
 
-    /** The current field's name, shortened if it is absurdly long. */
-    String name() {
-        return Excerpt.of(parser.currentName());
+    /**
+     * Moves to the start of the document's next array, and gives its path, such as {@code result.items}, or null at the
+     * document's end. The caller reads the whole array. Nothing is kept, so the document may be of any size.
+     */
+    @Nullable
+    String nextArray() {
+        while (next() != JsonToken.START_ARRAY) {
+            if (depth() == 0) {
+                return null;
+            }
+        }
+        var path = new ArrayDeque<String>();
+        for (TokenStreamContext in = parser.streamReadContext().getParent(); !in.inRoot(); in = in.getParent()) {
+            path.push(Excerpt.of(in.currentName()));
+        }
+        return String.join(".", path);
     }
 
     /** Whether there has been no token so far. */

@@ -4,6 +4,7 @@ import dev.hindsight.input.cell.Refusals;
 import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.file.FileMedia;
 import dev.hindsight.input.file.MeteredStream;
+import dev.hindsight.model.problem.Excerpt;
 import dev.hindsight.model.problem.Problem;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -18,8 +19,8 @@ import tools.jackson.core.JsonToken;
 /**
  * An array of objects inside a JSON document, which {@code rowsAt} could name.
  *
- * @param fields of its first object
- * @param count of its objects, as far as the search went
+ * @param fields the names in its first object
+ * @param count how many objects it has, as far as the search went
  */
 public record WrappedRows(String path, List<String> fields, long count) {
 
@@ -28,7 +29,7 @@ public record WrappedRows(String path, List<String> fields, long count) {
 
     private static final int SEARCHED_FIELDS = 1000;
 
-    /** Of the wanted arrays in the body's first document, the one of most merit, then with the most objects, or else the first. */
+    /** Finds the best wanted array in the body's first document: by merit, then by length, and then the first. */
     public static Optional<WrappedRows> bestIn(
             FileContent content, Predicate<WrappedRows> wanted, ToIntFunction<WrappedRows> merit) {
         if (content.media().kind() != FileMedia.Kind.JSON) {
@@ -38,8 +39,7 @@ public record WrappedRows(String path, List<String> fields, long count) {
         var top = new MeteredStream(content.bytes(), SEARCHED_BYTES, () -> Refusals.bodyTooLarge(content.limits()));
         try (var tokens = new JsonTokens(content, top)) {
             if (tokens.next() == JsonToken.START_OBJECT) {
-                var arrays = new JsonArrays(tokens);
-                for (String path = arrays.next(); path != null; path = arrays.next()) {
+                for (String path = tokens.nextArray(); path != null; path = tokens.nextArray()) {
                     search.read(path, tokens);
                 }
             }
@@ -74,7 +74,7 @@ public record WrappedRows(String path, List<String> fields, long count) {
                             && token == JsonToken.PROPERTY_NAME
                             && objects == 1
                             && fields.size() < SEARCHED_FIELDS) {
-                        fields.add(tokens.name());
+                        fields.add(Excerpt.of(tokens.parser().currentName()));
                     }
                 }
             } finally {

@@ -8,7 +8,11 @@ final class Bits {
 
     private Bits() {}
 
-    /** The number of this many bits, up to 64, that starts at a bit of the buffer. */
+    static ByteBuffer wrap(byte[] bytes) {
+        return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    /** Reads an unsigned number that is up to 64 bits wide, and starts at any bit of the buffer. */
     static long at(ByteBuffer in, long bit, int width) {
         int index = (int) (bit >>> 3);
         int shift = (int) (bit & 7);
@@ -41,14 +45,14 @@ final class Bits {
         return (value >>> 1) ^ -(value & 1);
     }
 
-    /** The next bytes as a buffer of their own. */
+    /** Takes the next bytes as a buffer of their own. */
     static ByteBuffer take(ByteBuffer in, int length) {
         ByteBuffer taken = in.slice(in.position(), length).order(ByteOrder.LITTLE_ENDIAN);
         in.position(in.position() + length);
         return taken;
     }
 
-    /** The bytes that follow their own length. */
+    /** Takes a length, and then that many bytes. */
     static ByteBuffer takeSized(ByteBuffer in) {
         return take(in, in.getInt());
     }

@@ -47,7 +47,7 @@ final class ChunkPages {
         return header;
     }
 
-    /** The page whose header was read last, expanded. In the second version, a page's levels are never compressed. */
+    /** Expands the page whose header was read last. A data page of version 2 starts with levels that are not compressed. */
     ByteBuffer expandInto(PageMemory.Slot slot) throws IOException {
         DataPageHeaderV2 second = header.getData_page_header_v2();
         int levels = second == null

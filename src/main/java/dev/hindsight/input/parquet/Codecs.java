@@ -37,7 +37,7 @@ final class Codecs {
             case UNCOMPRESSED -> in;
             case SNAPPY ->
                 Math.max(size, storedSize) <= WHOLE_PAGE_BYTES
-                        ? snappy(exactly(in, storedSize), size)
+                        ? snappy(IOUtils.toByteArray(in, storedSize), size)
                         : new SnappyCompressorInputStream(in, SNAPPY_WINDOW);
             case GZIP ->
                 GzipCompressorInputStream.builder()
@@ -52,12 +52,6 @@ final class Codecs {
                 throw ErrorCode.UNSUPPORTED_FORMAT.problem(
                         "The Parquet file is compressed with LZO, which is not read. Write it with Snappy or Zstandard.");
         };
-    }
-
-    static byte[] exactly(InputStream in, int length) throws IOException {
-        var bytes = new byte[length];
-        IOUtils.readFully(in, bytes);
-        return bytes;
     }
 
     private static InputStream snappy(byte[] stored, int size) {

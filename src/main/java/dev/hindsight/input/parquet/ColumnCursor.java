@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class ColumnCursor {
 
-    /** The dictionaries that are kept as cells take about ten times this, over all columns. */
-    private static final int KEPT_DICTIONARY_BYTES = 1 << 20;
+    /** Dictionaries of up to this size in all are cached as cells, which takes about ten times as much memory. */
+    private static final int CACHED_DICTIONARY_BYTES = 1 << 20;
 
     /** What all cursors of one column share, from row group to row group. */
     record Source(
@@ -35,7 +35,7 @@ final class ColumnCursor {
     private final Source column;
     private final ChunkPages pages;
     private final int maxDefinition;
-    private final int maxKeptBytes;
+    private final int maxCachedBytes;
     private @Nullable PageDictionary dictionary;
     private Runs repetitions = new Runs(ByteBuffer.allocate(0), 0);
     private Runs definitions = repetitions;
@@ -54,7 +54,7 @@ final class ColumnCursor {
         this.column = column;
         this.pages = new ChunkPages(file, chunk);
         this.maxDefinition = column.leaf().definition();
-        this.maxKeptBytes = KEPT_DICTIONARY_BYTES / group.getColumnsSize();
+        this.maxCachedBytes = CACHED_DICTIONARY_BYTES / group.getColumnsSize();
         this.leftInChunk = chunk.getNum_values() + 1;
         advance();
     }
@@ -75,7 +75,7 @@ final class ColumnCursor {
         return leftInChunk == 0 && leftInPage == 0;
     }
 
-    /** The entry's cell, or null if it has no value. The cursor moves on. */
+    /** Gives the entry's cell, or null if it has no value, and moves to the next entry. */
     @Nullable
     Object take() {
         Object cell = definition == maxDefinition && leftInChunk > 0 ? cells.get() : null;
@@ -112,7 +112,7 @@ final class ColumnCursor {
                     size,
                     column.stored(),
                     column.logical(),
-                    maxKeptBytes);
+                    maxCachedBytes);
         } else if (header.getType() == PageType.DATA_PAGE) {
             DataPageHeader data = header.getData_page_header();
             ByteBuffer page = expanded(header, data.getNum_values(), column.pageSlot());

@@ -31,7 +31,7 @@ final class Deltas {
         }
     }
 
-    /** The numbers at the buffer's position, which moves on to whatever follows them. */
+    /** Starts on the numbers at the buffer's position, and moves the buffer on to whatever follows them. */
     static Deltas take(ByteBuffer in) {
         var numbers = new Deltas(in.slice().order(ByteOrder.LITTLE_ENDIAN));
         var skipped = new Deltas(in);

@@ -22,7 +22,7 @@ import tools.jackson.core.io.NumberOutput;
  * What a column's stored values mean.
  *
  * @param type the column type that holds them
- * @param toCell from one of {@link StoredValues} to one of {@link Cells}
+ * @param toCell turns a value that {@link StoredValues} has decoded into a {@linkplain Cells cell}
  */
 record LogicalValues(ColumnType type, Function<Object, Object> toCell) {
 
@@ -87,7 +87,7 @@ record LogicalValues(ColumnType type, Function<Object, Object> toCell) {
     }
 
     private static Float half(byte[] stored) {
-        short bits = PageMemory.wrap(stored).getShort();
+        short bits = Bits.wrap(stored).getShort();
         int exponent = bits >> 10 & 0x1F;
         int fraction = bits & 0x3FF;
         float size = exponent == 0 ? Math.scalb((float) fraction, -24) : Math.scalb(fraction + 1024f, exponent - 25);

@@ -4,10 +4,10 @@ import java.nio.ByteBuffer;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A column chunk's dictionary. It stays in its page, and only a small one is also kept as cells. */
+/** A column chunk's dictionary. It stays in its page, and only a small one is also cached as cells, for speed. */
 final class PageDictionary {
 
-    /** Where values vary in length, the start of one in so many is noted. */
+    /** Where values vary in length, only every 16th one's offset is kept, and the others are found from there. */
     private static final int STRIDE = 16;
 
     private final ByteBuffer page;
@@ -17,12 +17,12 @@ final class PageDictionary {
     private final int[] starts;
     private final @Nullable Object[] cells;
 
-    PageDictionary(ByteBuffer page, int size, StoredValues stored, LogicalValues logical, int maxKeptBytes) {
+    PageDictionary(ByteBuffer page, int size, StoredValues stored, LogicalValues logical, int maxCachedBytes) {
         this.page = page;
         this.size = Objects.checkIndex(size, page.limit() / (stored.variesInLength() ? Integer.BYTES : 1) + 1);
         this.stored = stored;
         this.logical = logical;
-        this.cells = new Object[page.limit() <= maxKeptBytes ? size : 0];
+        this.cells = new Object[page.limit() <= maxCachedBytes ? size : 0];
         this.starts = new int[stored.variesInLength() ? size / STRIDE + 1 : 0];
         for (int block = 1; block < starts.length; block++) {
             starts[block] = after(starts[block - 1], STRIDE);

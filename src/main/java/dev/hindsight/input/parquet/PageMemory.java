@@ -9,6 +9,7 @@ import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,10 +25,6 @@ final class PageMemory implements Closing.Resource {
     private @Nullable FileChannel file;
     private long fileSize;
 
-    static ByteBuffer wrap(byte[] bytes) {
-        return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
-    }
-
     /** Room for one page. Each page that is put in it replaces the one before. */
     final class Slot {
 
@@ -41,7 +38,7 @@ final class PageMemory implements Closing.Resource {
             onHeap -= heapBytes;
             heapBytes = onHeap + size <= HEAP_BYTES ? size : 0;
             onHeap += heapBytes;
-            ByteBuffer held = heapBytes == size ? wrap(Codecs.exactly(page, size)) : spilled(page, size);
+            ByteBuffer held = heapBytes == size ? Bits.wrap(IOUtils.toByteArray(page, size)) : spilled(page, size);
             // Reading on to the end also makes a codec compare its checksum.
             if (page.read() >= 0) {
                 throw new IOException("A page is longer than it says");
@@ -57,7 +54,7 @@ final class PageMemory implements Closing.Resource {
                 mapped = ByteBuffer.allocate(0);
             }
             for (int done = 0; done < size; done += Math.min(CHUNK, size - done)) {
-                write(wrap(Codecs.exactly(page, Math.min(CHUNK, size - done))), regionOffset + done);
+                write(Bits.wrap(IOUtils.toByteArray(page, Math.min(CHUNK, size - done))), regionOffset + done);
             }
             if (size > mapped.capacity()) {
                 mapped = map(regionOffset, size);

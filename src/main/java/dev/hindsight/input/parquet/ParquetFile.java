@@ -92,13 +92,13 @@ public final class ParquetFile implements Closing.Resource {
         return dictionary > 0 ? Math.min(dictionary, chunk.getData_page_offset()) : chunk.getData_page_offset();
     }
 
-    /** These bytes of the file, unbuffered. */
+    /** An unbuffered stream of a part of the file. */
     public InputStream range(long offset, long length) {
         Objects.checkFromToIndex(offset, offset + length, spool.size());
         return spool.stream(offset, offset + length);
     }
 
-    InputStream from(long offset) {
+    private InputStream from(long offset) {
         return range(offset, spool.size() - offset);
     }
 
@@ -132,7 +132,7 @@ public final class ParquetFile implements Closing.Resource {
             throw ErrorCode.MALFORMED_BODY.problem("The body is cut off, or is not a Parquet file, which starts and"
                     + " ends with PAR1. Send it whole, as curl does with --data-binary.");
         }
-        int length = PageMemory.wrap(from(trailer).readNBytes(Integer.BYTES)).getInt();
+        int length = Bits.wrap(from(trailer).readNBytes(Integer.BYTES)).getInt();
         Objects.checkIndex(length, trailer);
         if (length > MAX_FOOTER_BYTES) {
             throw metadataTooLarge();
@@ -144,6 +144,7 @@ public final class ParquetFile implements Closing.Resource {
         return new String(from(offset).readNBytes(MAGIC.length()), StandardCharsets.US_ASCII);
     }
 
+    /** Reads the footer item by item, since the library would hold all of it, and would trust each list's stated size. */
     private void readFooter(long offset) throws IOException, TException {
         BoundedInputStream in = countedFrom(offset, 64 * 1024);
         TProtocol footer = Thrift.reader(in);
@@ -192,7 +193,7 @@ public final class ParquetFile implements Closing.Resource {
         }
     }
 
-    /** A list takes three elements for its one field. */
+    /** The limit on fields allows three elements of the schema for each, since a list takes that many. */
     private void requireSmallSchema(long bytes) {
         if (schema.size() > 3L * content.limits().fields() + 1) {
             throw Refusals.tooManyFields(content.limits(), 0);

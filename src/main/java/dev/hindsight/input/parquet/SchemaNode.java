@@ -26,7 +26,7 @@ record SchemaNode(
         int firstColumn,
         int endColumn) {
 
-    /** The root, whose children are the file's fields. */
+    /** Builds the tree, and gives its root, whose children are the file's fields. */
     static SchemaNode root(List<SchemaElement> schema, Limits limits) {
         Iterator<SchemaElement> elements = schema.iterator();
         var root = new SchemaNode(elements.next(), List.of(), 0, 0, 0, 0);

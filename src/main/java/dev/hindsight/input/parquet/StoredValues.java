@@ -23,7 +23,7 @@ final class StoredValues {
     private static final int INT96_BYTES = 12;
     private static final int PAGE_OVERHEAD_BYTES = 1 << 20;
 
-    /** Limits count characters, of which UTF-8 gives at least one for so many bytes. */
+    /** The limits count characters, and UTF-8 takes at most three bytes for one. */
     private static final int BYTES_PER_CHARACTER = 3;
 
     private final Type type;
@@ -39,7 +39,7 @@ final class StoredValues {
     /** Gives the values of a page that uses no dictionary, one for each call. */
     Supplier<Object> of(Encoding encoding, ByteBuffer page) {
         return switch (encoding) {
-            case PLAIN -> type == Type.BOOLEAN ? packedBooleans(page.slice()) : () -> plain(page);
+            case PLAIN -> type == Type.BOOLEAN ? packedBooleans(Bits.take(page, page.remaining())) : () -> plain(page);
             case RLE -> {
                 var runs = new Runs(Bits.takeSized(page), 1);
                 yield () -> runs.next() == 1;
@@ -58,7 +58,7 @@ final class StoredValues {
         };
     }
 
-    /** The next value in the plain encoding. */
+    /** Reads the next value in the plain encoding. */
     Object plain(ByteBuffer in) {
         return switch (type) {
             case INT32 -> Long.valueOf(in.getInt());
@@ -75,7 +75,7 @@ final class StoredValues {
         return type == Type.BYTE_ARRAY;
     }
 
-    /** The bytes of each value, where they do not vary. */
+    /** How many bytes each value takes, for a type whose values do not vary in length. */
     int width() {
         return switch (type) {
             case INT32, FLOAT -> Integer.BYTES;
@@ -93,13 +93,10 @@ final class StoredValues {
 
     private static Supplier<Object> packedBooleans(ByteBuffer in) {
         PrimitiveIterator.OfInt bits = IntStream.range(0, Integer.MAX_VALUE).iterator();
-        return () -> {
-            int bit = bits.nextInt();
-            return (in.get(bit / Byte.SIZE) >> (bit % Byte.SIZE) & 1) == 1;
-        };
+        return () -> Bits.at(in, bits.nextInt(), 1) == 1;
     }
 
-    /** Each value starts with so many bytes of the one before it. */
+    /** Each value is stored as the length of the prefix that it shares with the one before, and the rest. */
     private Supplier<Object> prefixed(ByteBuffer page) {
         Deltas prefixes = Deltas.take(page);
         Deltas suffixes = Deltas.take(page);
@@ -127,7 +124,7 @@ final class StoredValues {
             for (int i = 0; i < value.length; i++) {
                 value[i] = page.get(i * count + position);
             }
-            return plain(PageMemory.wrap(value));
+            return plain(Bits.wrap(value));
         };
     }
 

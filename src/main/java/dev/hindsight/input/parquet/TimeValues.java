@@ -25,7 +25,7 @@ final class TimeValues {
 
     private TimeValues() {}
 
-    /** Empty for a column of any other kind. */
+    /** Gives nothing for a column that holds no dates, times or intervals. */
     static Optional<LogicalValues> of(Type stored, LogicalType logical, @Nullable ConvertedType converted) {
         if (stored == Type.INT96) {
             return Optional.of(new LogicalValues(ColumnType.TIMESTAMP, value -> int96((byte[]) value)));
@@ -86,15 +86,15 @@ final class TimeValues {
         };
     }
 
-    /** Spark's default: the nanoseconds into a day in UTC, and then the Julian day. */
+    /** Spark's default timestamp has the nanoseconds into a day in UTC, and then the Julian day. */
     private static Instant int96(byte[] value) {
-        ByteBuffer parts = PageMemory.wrap(value);
+        ByteBuffer parts = Bits.wrap(value);
         return Instant.EPOCH.plusNanos(parts.getLong()).plus(parts.getInt() - JULIAN_DAY_OF_1970, ChronoUnit.DAYS);
     }
 
-    /** Months, days and milliseconds, as ISO 8601. */
+    /** An interval is stored as months, days and milliseconds, and is read as text in ISO 8601. */
     private static String interval(byte[] value) {
-        ByteBuffer parts = PageMemory.wrap(value);
+        ByteBuffer parts = Bits.wrap(value);
         Period days = Period.of(0, parts.getInt(), parts.getInt());
         Duration time = Duration.ofMillis(Integer.toUnsignedLong(parts.getInt()));
         if (time.isZero()) {

@@ -30,7 +30,7 @@ final class CanonicalTimes {
 
     private CanonicalTimes() {}
 
-    /** PostgreSQL's two infinities, as its driver gives them too; null for any other text. */
+    /** Reads PostgreSQL's two infinities into the values that its driver gives for them. Any other text gives null. */
     static @Nullable Temporal infinite(String text) {
         if (text.equalsIgnoreCase("infinity") || text.equalsIgnoreCase("+infinity")) {
             return LocalDate.MAX;

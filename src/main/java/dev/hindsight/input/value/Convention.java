@@ -50,7 +50,7 @@ public final class Convention<W extends Enum<W>, V> {
         boolean advance(long rows);
     }
 
-    /** How far to look for a reason to doubt a presumption. A later one refuses the batch instead. */
+    /** So many rows are searched for evidence against a presumed way. Evidence further down refuses the batch instead. */
     private static final long ROWS_TO_DOUBT = 10_000;
 
     private final Choice<W, V> choice;
@@ -60,15 +60,15 @@ public final class Convention<W extends Enum<W>, V> {
     private @Nullable W decided;
 
     /** Whether a value has been seen that the two ways do not read alike. */
-    private boolean arises;
+    private boolean waysDiffer;
 
     /** Whether a value has been seen that both ways read, differently. */
-    private boolean matters;
+    private boolean hasTwoMeanings;
 
     /** Whether the way was taken for want of any evidence, and no value has borne it out since. */
     private boolean isPresumed;
 
-    /** The way of the feed's earlier loads, once the question has arisen. */
+    /** The way of the feed's earlier loads. It is looked up when the two ways first differ on a value. */
     private @Nullable W earlier;
 
     private boolean earlierWasReliedOn;
@@ -82,7 +82,7 @@ public final class Convention<W extends Enum<W>, V> {
     }
 
     /**
-     * Null if neither way can read the text.
+     * Reads the text in the column's way. Gives null if neither way can read it.
      *
      * @param presumed the way to take where nothing decides and no other column speaks against it, if any
      */
@@ -95,14 +95,14 @@ public final class Convention<W extends Enum<W>, V> {
             }
         }
         W way = decided != null ? decided : decide(presumed);
-        if (matters && hasChanged()) {
+        if (hasTwoMeanings && hasChanged()) {
             throw new UnfitValue(choice.changed(), UnfitValue.Reach.THE_BATCH);
         }
         V value = readAs(text, way);
         if (value == null && readAs(text, otherThan(way)) != null) {
             throw new UnfitValue(
                     !isStated && way.equals(earlier) ? choice.changed() : choice.contradicted(),
-                    isStated || !mattersAnywhere() ? UnfitValue.Reach.ITS_ROW : UnfitValue.Reach.THE_BATCH);
+                    isStated || !hasTwoMeaningsAnywhere() ? UnfitValue.Reach.ITS_ROW : UnfitValue.Reach.THE_BATCH);
         }
         return value;
     }
@@ -113,36 +113,36 @@ public final class Convention<W extends Enum<W>, V> {
         }
     }
 
-    /** Nothing until a value has raised the question, even if an option has answered it. */
+    /** The column's way. It is empty until some value reads differently in the two ways, even if an option states it. */
     Optional<W> decided() {
-        return Optional.ofNullable(arises ? decided : null);
+        return Optional.ofNullable(waysDiffer ? decided : null);
     }
 
-    /** Why its presumption cannot stand, if another column has since turned out to be written the other way. */
+    /** The reason to refuse the batch, if this column's way was only presumed and another column has since shown the other. */
     Optional<String> lateDoubt() {
         return isPresumed && decided != null && isInDoubt(decided) ? Optional.of(choice.undecided()) : Optional.empty();
     }
 
     private boolean mayLearnFrom(String text) {
-        return !arises
+        return !waysDiffer
                 || decided == null
                 || (isPresumed
                         ? !choice.mayFitBoth().test(text)
-                        : !matters && choice.mayFitBoth().test(text));
+                        : !hasTwoMeanings && choice.mayFitBoth().test(text));
     }
 
-    /** False if the two readings are alike, and so tell nothing. */
+    /** Learns from one value's two readings. Gives false if they are equal, and so tell nothing. */
     private boolean learn(@Nullable V first, @Nullable V second) {
         if (Objects.equals(first, second)) {
             return false;
         }
-        if (!arises) {
-            arises = true;
+        if (!waysDiffer) {
+            waysDiffer = true;
             earlier = recall();
             earlierWasReliedOn =
                     earlier != null && memory.earlier().orElseThrow().reliedOn();
         }
-        matters |= first != null && second != null;
+        hasTwoMeanings |= first != null && second != null;
         isPresumed &= first != null && second != null;
         if (decided != null) {
             settle(decided);
@@ -156,7 +156,7 @@ public final class Convention<W extends Enum<W>, V> {
 
     private void settle(W way) {
         decided = way;
-        memory.remember(new Decision(way.name(), matters || (earlierWasReliedOn && way.equals(earlier))));
+        memory.remember(new Decision(way.name(), hasTwoMeanings || (earlierWasReliedOn && way.equals(earlier))));
     }
 
     private @Nullable W recall() {
@@ -175,13 +175,13 @@ public final class Convention<W extends Enum<W>, V> {
         return way.equals(decided != null ? decided : recall());
     }
 
-    /** The value that decided may be the stray one, and would then have turned these. */
-    private boolean mattersAnywhere() {
+    /** Whether any value of the column has two meanings. The value that decided may be a stray one, and would flip it. */
+    private boolean hasTwoMeaningsAnywhere() {
         boolean more = true;
-        while (!matters && more) {
+        while (!hasTwoMeanings && more) {
             more = lookahead.advance(Long.MAX_VALUE);
         }
-        return matters;
+        return hasTwoMeanings;
     }
 
     private W decide(@Nullable W presumed) {

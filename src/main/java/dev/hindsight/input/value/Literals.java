@@ -22,7 +22,7 @@ public class Literals {
     }
 
     /**
-     * The canonical value.
+     * Reads the canonical value of a type.
      *
      * @throws UnfitValue if the text is no value of the type
      */
@@ -31,7 +31,7 @@ public class Literals {
     }
 
     /**
-     * A bare date or an instant.
+     * Reads a bare date or an instant.
      *
      * @throws UnfitValue if the text is neither
      */

@@ -104,6 +104,7 @@ public final class Numbers {
         }
     }
 
+    /** Reads a short number with no groups, or gives null. It is the usual kind, and far quicker to read than by a pattern. */
     private static @Nullable BigDecimal plain(String text, char mark) {
         int length = text.length();
         int start = length > 0 && text.charAt(0) == '-' ? 1 : 0;

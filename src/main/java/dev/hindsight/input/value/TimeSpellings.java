@@ -40,7 +40,7 @@ final class TimeSpellings {
             date(NAME + "[-/ ]{0,2}" + DAY + "(?:, ?|[-/ ])" + YEAR),
             date(YEAR + "[-/ ]" + NAME + "[-/ ]" + DAY));
 
-    /** How the first and last hours of time read back in UTC. A URL turns the plus into a space, which is dropped. */
+    /** In UTC, the first and last hours of time fall in the years 0 and 10000. A URL may have lost the plus. */
     private static final Pattern BEYOND_THE_CALENDAR = Pattern.compile("(?:(0000-12-31)|\\+?10000-01-01)([T ].+)");
 
     private static final Pattern CLOCK = Pattern.compile(
@@ -86,7 +86,7 @@ final class TimeSpellings {
         return null;
     }
 
-    /** Only a date that is written so can have its day and month in either order. */
+    /** Whether the date ends in its year. No other date can have its day and month in either order. */
     static boolean endsInItsYear(String text) {
         return text.length() <= MAX_LENGTH
                 && YEAR_LAST.matcher(Cells.ascii(text)).lookingAt();

@@ -3,10 +3,10 @@ package dev.hindsight.input.value;
 /** A value that does not fit its type. The message is a sentence that says why, without quoting the value. */
 public final class UnfitValue extends RuntimeException {
 
-    /** What cannot be read because of it. */
+    /** How much of a batch the value makes unreadable. */
     public enum Reach {
         ITS_ROW,
-        /** It shows that other values may be misread, so setting its row aside would not do. */
+        /** The value shows that other values may be misread, so setting its row aside would not do. */
         THE_BATCH
     }
 

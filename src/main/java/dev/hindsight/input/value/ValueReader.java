@@ -30,7 +30,7 @@ public final class ValueReader {
     /** What all columns of a batch share. */
     public record Context(Limits limits, ZoneId zone, ReadOptions options, Notation notation, Lookahead lookahead) {
 
-        /** For values that come with no options and no other rows to look at. */
+        /** A context for values that come with no options and no other rows to look at. */
         public static Context bare(Limits limits, ZoneId zone) {
             return new Context(limits, zone, ReadOptions.NONE, Notation.PLAIN, Lookahead.NONE);
         }
@@ -69,7 +69,7 @@ public final class ValueReader {
     private final Convention<DecimalMark, BigDecimal> decimals;
     private final Convention<DateOrder, Temporal> times;
 
-    /** As in a {@link FieldSpec}, no type means a time. */
+    /** A null type reads a date or an instant, as it does in a {@link FieldSpec}. */
     public ValueReader(@Nullable ColumnType type, Context context) {
         this(type, FieldSpec.Role.OTHER, context, ConventionMemory.NONE);
     }
@@ -148,7 +148,7 @@ public final class ValueReader {
                 decimals.witness(Cells.strip(text));
             }
         } catch (UnfitValue e) {
-            // It tells nothing, and is reported when its own row is read.
+            // An unfit value tells nothing, and is reported when its own row is read.
         }
     }
 
@@ -157,7 +157,7 @@ public final class ValueReader {
         return (holdsTimes() ? times.decided() : decimals.decided()).map(Enum::name);
     }
 
-    /** Why the values that it has given may be misread, once the whole batch has been seen. */
+    /** Once the whole batch has been seen, gives the reason why values that were read earlier may have been misread. */
     public Optional<String> lateDoubt() {
         return decimals.lateDoubt();
     }
@@ -166,7 +166,7 @@ public final class ValueReader {
         return holdsTimes() ? test.test(times) : holdsNumbers() && test.test(decimals);
     }
 
-    public static String storable(String text) {
+    static String storable(String text) {
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
             if (c == 0) {
@@ -245,7 +245,7 @@ public final class ValueReader {
                 : CanonicalTimes.timestamp(time, context.zone());
     }
 
-    /** Text that stands for itself, and is not to be parsed. */
+    /** Takes text that stands for itself, and is not to be parsed. */
     private Object fromOther(String text) {
         if (type == ColumnType.JSON) {
             return JsonValue.ofText(storable(text));

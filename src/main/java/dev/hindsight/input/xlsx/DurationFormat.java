@@ -5,10 +5,10 @@ import java.util.regex.Pattern;
 
 /**
  * A format of elapsed time, such as {@code [h]:mm}. Minutes and seconds that it hides are shown unless they are zero,
- * since they would be lost. Apache POI's formatters round some durations to {@code 24:59:60}.
+ * since they would be lost.
  *
  * @param first the unit that is not carried into a larger one, as an index of {@link #UNITS}
- * @param digits to which the first unit is padded
+ * @param digits the length to which the first unit is padded
  * @param last the smallest unit that always shows
  */
 record DurationFormat(int first, int digits, int last) implements NumberFormat {

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 /** What a cell's format says that its number is. */
 sealed interface NumberFormat permits NumberFormat.Plain, CodeFormat, DurationFormat {
 
-    /** Excel's own limit. */
+    /** Excel allows no longer format. */
     int MAX_LENGTH = 255;
 
     /** The parts of a format that show as they are, or that set a colour, a locale or a condition. */
@@ -21,7 +21,7 @@ sealed interface NumberFormat permits NumberFormat.Plain, CodeFormat, DurationFo
         TIME
     }
 
-    /** Those from 27 on are East Asian and Thai. */
+    /** The formats that a workbook names only by an id. The dates and times from 27 on are East Asian and Thai. */
     static NumberFormat builtIn(int id) {
         return switch (id) {
             case 14, 15, 16, 17, 27, 28, 29, 30, 31, 36, 50, 51, 54, 57, 58, 71, 72, 73, 74, 81 -> Plain.DATE;

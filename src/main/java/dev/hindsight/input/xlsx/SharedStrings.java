@@ -3,6 +3,8 @@ package dev.hindsight.input.xlsx;
 import dev.hindsight.input.cell.Refusals;
 import dev.hindsight.input.file.Spool;
 import dev.hindsight.platform.Limits;
+import dev.hindsight.platform.TemporaryFile;
+import dev.hindsight.platform.TemporaryFile.Block;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -16,13 +18,18 @@ final class SharedStrings implements Closeable {
 
     private static final long MEMORY_BYTES = 16 << 20;
     private static final int BYTES_PER_STRING = 48;
+    private static final int PLACE_BYTES = Long.BYTES + Integer.BYTES;
 
     private final @Nullable WorkbookXml xml;
     private final Limits limits;
     private final List<String> first = new ArrayList<>();
+    /** The strings that do not fit in memory, end to end. */
+    private final TemporaryFile texts = new TemporaryFile();
+    /** The offset and the length of each of those strings. */
+    private final TemporaryFile places = new TemporaryFile();
+
     private long memory;
     private long count;
-    private @Nullable Overflow rest;
 
     SharedStrings(@Nullable WorkbookXml xml, Limits limits) {
         this.xml = xml;
@@ -37,7 +44,13 @@ final class SharedStrings implements Closeable {
             xml.renew();
             add(xml.richText("si"));
         }
-        return rest == null || index < first.size() ? first.get(index) : rest.get(index - first.size());
+        if (index < first.size()) {
+            return first.get(index);
+        }
+        var place = ByteBuffer.wrap(places.read(new Block((long) (index - first.size()) * PLACE_BYTES, PLACE_BYTES)));
+        return ByteBuffer.wrap(texts.read(new Block(place.getLong(), place.getInt())))
+                .asCharBuffer()
+                .toString();
     }
 
     void finish() throws IOException {
@@ -48,10 +61,8 @@ final class SharedStrings implements Closeable {
 
     @Override
     public void close() {
-        if (rest != null) {
-            rest.texts().close();
-            rest.places().close();
-        }
+        texts.close();
+        places.close();
     }
 
     private void add(String text) {
@@ -64,40 +75,13 @@ final class SharedStrings implements Closeable {
             first.add(text);
             return;
         }
-        if (rest == null) {
-            rest = new Overflow(new Spool(), new Spool());
-        }
-        rest.add(text);
-    }
-
-    /** Strings end to end, and for each its offset and length. */
-    private record Overflow(Spool texts, Spool places) {
-
-        private static final int PLACE_BYTES = Long.BYTES + Integer.BYTES;
-
-        void add(String text) {
-            ByteBuffer bytes = ByteBuffer.allocate(2 * text.length());
-            bytes.asCharBuffer().put(text);
-            places.append(ByteBuffer.allocate(PLACE_BYTES)
-                    .putLong(texts.size())
-                    .putInt(bytes.capacity())
-                    .flip());
-            texts.append(bytes);
-        }
-
-        String get(long index) {
-            ByteBuffer place = read(places, index * PLACE_BYTES, PLACE_BYTES);
-            return read(texts, place.getLong(), place.getInt()).asCharBuffer().toString();
-        }
-
-        private static ByteBuffer read(Spool spool, long offset, int length) {
-            ByteBuffer bytes = ByteBuffer.allocate(length);
-            while (bytes.hasRemaining()) {
-                if (spool.read(bytes, offset + bytes.position()) < 0) {
-                    throw new IllegalStateException("A temporary file has shrunk");
-                }
-            }
-            return bytes.flip();
-        }
+        // A charset's encoder would replace half of a surrogate pair, which has to be refused later.
+        ByteBuffer bytes = ByteBuffer.allocate(2 * text.length());
+        bytes.asCharBuffer().put(text);
+        Block block = texts.append(bytes.array());
+        places.append(ByteBuffer.allocate(PLACE_BYTES)
+                .putLong(block.offset())
+                .putInt(block.length())
+                .array());
     }
 }

@@ -21,23 +21,23 @@ final class SheetRows {
      * A row of the sheet.
      *
      * @param line its number in the spreadsheet
-     * @param cells up to the last that is not empty
+     * @param cells its cells, up to the last that is not empty
      */
     record Line(int line, List<@Nullable Object> cells) {}
 
     /** What a workbook says of its formulas' saved results. */
     enum Formulas {
         CALCULATED,
-        /** It asks to be calculated when opened. A program that cannot calculate saves 0 or nothing as a result. */
+        /** The workbook asks to be calculated when opened. A program that cannot calculate saves 0 or nothing as a result. */
         LEFT_TO_EXCEL
     }
 
-    /** Twice as many as Excel allows. */
+    /** This is twice as many rows as Excel allows. */
     private static final int MAX_LINES = 1 << 21;
 
     private final WorkbookXml xml;
     private final SharedStrings strings;
-    private final CellFormats formats;
+    private final CellStyles styles;
     private final Formulas formulas;
     private final boolean keepsBlankText;
     private final Limits limits;
@@ -48,14 +48,14 @@ final class SheetRows {
     SheetRows(
             WorkbookXml xml,
             SharedStrings strings,
-            CellFormats formats,
+            CellStyles styles,
             Formulas formulas,
             Authorship authorship,
             Limits limits) {
         this.keepsBlankText = authorship.isOwn();
         this.xml = xml;
         this.strings = strings;
-        this.formats = formats;
+        this.styles = styles;
         this.formulas = formulas;
         this.limits = limits;
     }
@@ -147,7 +147,7 @@ final class SheetRows {
             case "b" -> stored.equals("1") || stored.equals("true");
             case "e" -> new Unreadable(stored, "The cell holds an error. Mend it, or set nullValue to it.");
             case "d" -> Objects.requireNonNullElse(IsoTimes.read(stored), stored);
-            default -> formats.cell(stored.strip(), style);
+            default -> styles.cell(stored.strip(), style);
         };
     }
 
@@ -161,7 +161,7 @@ final class SheetRows {
         return formulas == Formulas.CALCULATED || !placeholder;
     }
 
-    /** From a reference such as {@code AB12}, counted from 0; negative if there is none. */
+    /** The column of a reference such as {@code AB12}, counted from 0, or -1 if the reference names none. */
     private static int column(String reference) {
         int column = 0;
         for (int i = 0; i < Math.min(reference.length(), 4) && reference.charAt(i) >= 'A'; i++) {

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import javax.xml.stream.XMLStreamException;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +31,7 @@ public final class WorkbookRecords implements Records {
 
     private final RowSpec spec;
     private final Spaces spaces;
-    private final Workbook workbook;
+    private final WorkbookParts workbook;
     private final SheetRows sheet;
     private final Deque<Line> ahead = new ArrayDeque<>();
     private final TableRows rows;
@@ -40,7 +41,7 @@ public final class WorkbookRecords implements Records {
         this.spec = spec;
         this.spaces = content.authorship().isOwn() ? Spaces.KEEP : spaces;
         long linesAboveFooter = linesAboveFooter(content, options);
-        this.workbook = attempt(() -> new Workbook(content));
+        this.workbook = attempt(() -> new WorkbookParts(content));
         try {
             this.sheet = attempt(() -> workbook.sheet(options.sheet()));
             List<Line> top = attempt(() -> top(sheet, linesAboveFooter));
@@ -121,7 +122,7 @@ public final class WorkbookRecords implements Records {
             return TableRows.NO_FOOTER;
         }
         long lines = attempt(() -> {
-            try (var workbook = new Workbook(content)) {
+            try (var workbook = new WorkbookParts(content)) {
                 SheetRows sheet = workbook.sheet(options.sheet());
                 long count = 0;
                 while (sheet.next() != null) {
@@ -161,15 +162,11 @@ public final class WorkbookRecords implements Records {
     }
 
     /** The zip and XML readers wrap our own refusals, and fail on a damaged file in unchecked ways too. */
-    private static <T> T attempt(Step<T> step) {
+    private static <T> T attempt(Callable<T> step) {
         try {
-            return step.run();
-        } catch (IOException | XMLStreamException | RuntimeException e) {
+            return step.call();
+        } catch (Exception e) {
             throw Refusals.among(e).orElseGet(WorkbookRecords::damaged);
         }
-    }
-
-    private interface Step<T> {
-        T run() throws IOException, XMLStreamException;
     }
 }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** A cursor over one XML part of a workbook. It reads one row's worth of bytes, unless that is {@link #renew}ed. */
 final class WorkbookXml {
 
-    /** The parser remembers every name that it has met. */
+    /** The parser keeps every name that it has met, so their number is limited. */
     private static final int MAX_NAMES = 5000;
 
     private static final String COMPATIBILITY = "http://schemas.openxmlformats.org/markup-compatibility/2006";
@@ -56,14 +56,17 @@ final class WorkbookXml {
     /** Moves to the next element that starts before the named one ends, and gives its name, or null. */
     @Nullable
     String nextWithin(String parent) throws XMLStreamException {
+        int depthInExtension = 0;
         while (xml.hasNext()) {
             int event = xml.next();
             if (event == START_ELEMENT) {
                 countNames();
-                if (!isExtension()) {
+                if (depthInExtension == 0 && !isExtension()) {
                     return xml.getLocalName();
                 }
-                skipElement();
+                depthInExtension++;
+            } else if (event == END_ELEMENT && depthInExtension > 0) {
+                depthInExtension--;
             } else if (event == END_ELEMENT && xml.getLocalName().equals(parent)) {
                 return null;
             } else if (event == PROCESSING_INSTRUCTION) {
@@ -81,7 +84,7 @@ final class WorkbookXml {
         return name != null;
     }
 
-    /** Of the current element, in any namespace; empty if it has none. */
+    /** The value of the current element's attribute in any namespace, which is empty if it has none. */
     String attribute(String name) {
         String value = xml.getAttributeValue(null, name);
         return value == null ? "" : value;
@@ -130,23 +133,9 @@ final class WorkbookXml {
                                 Matcher.quoteReplacement(String.valueOf((char) Integer.parseInt(code.group(1), 16))));
     }
 
-    /** Markup for one program. Its {@code Fallback} says the same for all others, and must not count as a second. */
+    /** Whether the element is meant for one program only. Its {@code Fallback} repeats it, and is read instead. */
     private boolean isExtension() {
         return xml.getLocalName().equals("Choice") && COMPATIBILITY.equals(xml.getNamespaceURI());
-    }
-
-    private void skipElement() throws XMLStreamException {
-        for (int depth = 1; depth > 0; ) {
-            switch (xml.next()) {
-                case START_ELEMENT -> {
-                    countNames();
-                    depth++;
-                }
-                case END_ELEMENT -> depth--;
-                case PROCESSING_INSTRUCTION -> count(xml.getPITarget());
-                default -> {}
-            }
-        }
     }
 
     private void countNames() throws XMLStreamException {

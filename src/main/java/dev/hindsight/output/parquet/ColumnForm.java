@@ -27,7 +27,7 @@ import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Types;
 
-/** How a column is declared in a file, and how each of its values is stored. Any of them may be null. */
+/** How a column is declared in a file, and how each of its values is stored. Every column is optional. */
 record ColumnForm(SchemaElement element, Encoder encoder) {
 
     interface Encoder {
@@ -35,7 +35,7 @@ record ColumnForm(SchemaElement element, Encoder encoder) {
         int write(Object value, ValuesWriter out);
     }
 
-    /** The most that DuckDB and Spark read as a decimal. */
+    /** DuckDB and Spark read no more digits than this as a decimal. */
     static final int DECIMAL_DIGITS = 38;
 
     private static final int DECIMAL_BYTES = 16;
@@ -82,7 +82,7 @@ record ColumnForm(SchemaElement element, Encoder encoder) {
         };
     }
 
-    /** For decimals that all fit in {@link #DECIMAL_DIGITS} digits at this scale. */
+    /** The form of a column whose decimals all fit in {@link #DECIMAL_DIGITS} digits at this scale. */
     static ColumnForm decimal(String name, int scale) {
         SchemaElement element = optional(name)
                 .setType(Type.FIXED_LEN_BYTE_ARRAY)

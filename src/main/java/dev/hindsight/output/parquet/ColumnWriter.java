@@ -17,7 +17,7 @@ sealed interface ColumnWriter permits ColumnWriter.Direct, DecimalColumn {
     /** Returns about how many bytes the value takes before any compression. */
     int add(@Nullable Object value);
 
-    /** Ends a row group. Unless this is a {@link Direct} one, its chunk may be asked for only after the last group. */
+    /** Ends a row group. A {@link DecimalColumn} can supply the group's chunk only after the file's last group. */
     Supplier<ChunkWriter.Chunk> endGroup();
 
     ColumnForm form();

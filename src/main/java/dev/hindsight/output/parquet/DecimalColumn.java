@@ -19,7 +19,7 @@ final class DecimalColumn implements ColumnWriter {
 
     private static final byte[] NULL = {};
 
-    /** A query of several files takes the first one's scale and rounds the others, so all have this one if they can. */
+    /** A query over several files rounds to the first one's scale, so every file has this scale if its values allow it. */
     private static final int USUAL_SCALE = 9;
 
     private final TableColumn column;

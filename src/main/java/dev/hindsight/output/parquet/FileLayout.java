@@ -61,7 +61,7 @@ final class FileLayout {
         rows += groupRows;
     }
 
-    /** Takes a footer that lacks only the rows and their groups. */
+    /** Adds the row count and the row groups to the footer, and sends it. */
     void finish(FileMetaData footer, OutputStream out) throws IOException {
         start(out);
         footer.setNum_rows(rows).setRow_groups(new AbstractList<>() {

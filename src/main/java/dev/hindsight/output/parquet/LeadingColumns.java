@@ -20,16 +20,16 @@ sealed interface LeadingColumns {
 
     boolean endsGroup(long rows, long bytes);
 
-    /** Sends their chunks of the next row group. */
+    /** Sends the leading columns' chunks of the next row group. */
     void sendGroup(FileLayout layout, OutputStream out) throws IOException;
 
     /** A footer without rows, for a file of these columns and then the others. */
     FileMetaData footer(List<SchemaElement> others);
 
-    /** A table by itself. */
+    /** A table that stands by itself has no leading columns. */
     record None() implements LeadingColumns {
 
-        /** As DuckDB's, which reads a group on each thread. */
+        /** DuckDB's own groups have this size. It reads one group on each thread. */
         private static final int GROUP_ROWS = 122_880;
 
         private static final int GROUP_BYTES = 64 << 20;
@@ -51,7 +51,7 @@ sealed interface LeadingColumns {
     /** All columns of another file. They are never decoded, so every type and value stays as it was. */
     final class Copied implements LeadingColumns {
 
-        /** Where tools keep their own copy of the schema, which would hide the added columns. */
+        /** Tools keep their own copy of the schema in these properties, and that copy would hide the added columns. */
         private static final Set<String> SCHEMA_PROPERTIES = Set.of(
                 "ARROW:schema",
                 "org.apache.spark.sql.parquet.row.metadata",

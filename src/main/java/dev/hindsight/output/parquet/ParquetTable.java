@@ -40,7 +40,7 @@ public final class ParquetTable implements TableFile {
         return new ParquetTable(new LeadingColumns.None(), columns);
     }
 
-    /** Another file with more columns. It takes just their values, once for each of that file's rows. */
+    /** A copy of another file with more columns. Add only the new columns' values, once for each row of that file. */
     public static ParquetTable extending(ParquetFile source, List<TableColumn> added) {
         return new ParquetTable(new LeadingColumns.Copied(source), added);
     }

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * Finds the parts of an {@code .xlsx} file. They are streamed here rather than by a spreadsheet library, since those
  * hold the shared strings in memory and need a file with a name.
  */
-final class Workbook implements AutoCloseable {
+final class WorkbookParts implements AutoCloseable {
 
     private record Link(String id, String type, String part) {}
 
@@ -38,7 +38,7 @@ final class Workbook implements AutoCloseable {
     private final List<Closeable> resources = new ArrayList<>();
     private final ZipArchive zip;
 
-    Workbook(FileContent content) throws IOException {
+    WorkbookParts(FileContent content) throws IOException {
         this.limits = content.limits();
         this.authorship = content.authorship();
         try {
@@ -55,7 +55,7 @@ final class Workbook implements AutoCloseable {
         String main = partOf(links(""), link -> link.type().endsWith("/officeDocument"))
                 .orElse("xl/workbook.xml");
         var sheets = new ArrayList<Sheet>();
-        CellFormats.Epoch epoch = CellFormats.Epoch.YEAR_1900;
+        CellStyles.Epoch epoch = CellStyles.Epoch.YEAR_1900;
         SheetRows.Formulas formulas = SheetRows.Formulas.CALCULATED;
         boolean pastSheets = false;
         WorkbookXml xml = open(main);
@@ -68,7 +68,7 @@ final class Workbook implements AutoCloseable {
                 boolean visible = List.of("", "visible").contains(xml.attribute("state"));
                 sheets.add(new Sheet(xml.attribute("name"), xml.attribute("id"), visible));
             } else if (name.equals("workbookPr") && xml.isSet("date1904")) {
-                epoch = CellFormats.Epoch.YEAR_1904;
+                epoch = CellStyles.Epoch.YEAR_1904;
             } else if (name.equals("calcPr") && xml.isSet("fullCalcOnLoad")) {
                 formulas = SheetRows.Formulas.LEFT_TO_EXCEL;
             }
@@ -82,7 +82,7 @@ final class Workbook implements AutoCloseable {
         return new SheetRows(
                 open(partOf(links, link -> link.id().equals(sheet.link())).orElse("")),
                 shared,
-                new CellFormats(styles.isPresent() ? open(styles.get()) : null, epoch),
+                new CellStyles(styles.isPresent() ? open(styles.get()) : null, epoch),
                 formulas,
                 authorship,
                 limits);

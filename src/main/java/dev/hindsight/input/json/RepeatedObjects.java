@@ -7,16 +7,16 @@ import java.io.Writer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import org.apache.commons.io.IOUtils;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.TokenStreamLocation;
 
 /**
- * A parser's text, in which it can pass over an object that it has read before. A Debezium event is mostly schema,
- * and comparing that with an earlier event's takes a tenth of the time of parsing it.
+ * The text that a parser reads, in which it can skip an object that it has read before. A Debezium event is mostly
+ * schema, and parsing each event's would make a load of them take half as long again.
  */
-final class RecurringObjects extends Reader {
+final class RepeatedObjects extends Reader {
 
     private static final int REMEMBERED_OBJECTS = 64;
     private static final int REMEMBERED_CHARACTERS = 1 << 20;
@@ -30,27 +30,20 @@ final class RecurringObjects extends Reader {
     private int room = REMEMBERED_CHARACTERS;
     private int lastRead;
     private int shiftedLine;
-    /** What the parser's columns lack on that line. It counts what it gives back twice, and what it passes over not at all. */
+    /** The error in the parser's columns on that line, since it counts released text twice and skipped text not at all. */
     private int columnShift;
 
-    RecurringObjects(Reader text) {
+    RepeatedObjects(Reader text) {
         this.text = new BufferedReader(text);
     }
 
-    /** Takes an object's JSON, which must be on one line. */
-    void remember(String object) {
-        if (remembered.size() < REMEMBERED_OBJECTS && object.length() <= room && !remembered.contains(object)) {
-            remembered.add(object);
-            room -= object.length();
-        }
-    }
-
-    /** If the parser is at the start of an object that is remembered letter for letter, moves it to the end and gives that. */
-    @Nullable
-    String passOver(JsonParser parser) throws IOException {
-        if (remembered.isEmpty()) {
-            return null;
-        }
+    /**
+     * Gives the JSON of the object at whose start the parser is, and leaves the parser at its end.
+     *
+     * @param parsing does the same the slow way, and gives JSON with no white space
+     */
+    String read(JsonParser parser, Supplier<String> parsing) throws IOException {
+        // The text is wound back to where the parser really is, since the parser reads ahead.
         int unparsed = parser.releaseBuffered(Writer.nullWriter());
         text.reset();
         text.skip(lastRead - unparsed);
@@ -65,10 +58,15 @@ final class RecurringObjects extends Reader {
                 return object;
             }
         }
-        return null;
+        String object = parsing.get();
+        if (remembered.size() < REMEMBERED_OBJECTS && object.length() <= room && !remembered.contains(object)) {
+            remembered.add(object);
+            room -= object.length();
+        }
+        return object;
     }
 
-    /** The column in the text of a place that the parser has come to. */
+    /** The true column of a place that the parser reports. */
     int columnOf(TokenStreamLocation place) {
         return place.getColumnNr() + (place.getLineNr() == shiftedLine ? columnShift : 0);
     }
@@ -85,7 +83,7 @@ final class RecurringObjects extends Reader {
         text.close();
     }
 
-    /** Whether what comes next is the object after its first brace. Consumes nothing. */
+    /** Whether the text goes on with all of this object after its first brace. No text is consumed. */
     private boolean goesOnAs(String object) throws IOException {
         text.mark(object.length());
         boolean alike = true;

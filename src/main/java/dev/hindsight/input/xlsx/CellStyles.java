@@ -18,7 +18,7 @@ import javax.xml.stream.XMLStreamException;
 import org.jspecify.annotations.Nullable;
 
 /** A workbook stores dates, durations and many codes as numbers, and only a cell's format tells them apart. */
-final class CellFormats {
+final class CellStyles {
 
     /** The year from which a workbook counts days. */
     enum Epoch {
@@ -37,7 +37,7 @@ final class CellFormats {
     private final List<NumberFormat> styles = new ArrayList<>();
     private final Epoch epoch;
 
-    CellFormats(@Nullable WorkbookXml xml, Epoch epoch) throws XMLStreamException {
+    CellStyles(@Nullable WorkbookXml xml, Epoch epoch) throws XMLStreamException {
         this.epoch = epoch;
         if (xml == null) {
             return;
