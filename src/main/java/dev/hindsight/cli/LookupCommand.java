@@ -49,7 +49,7 @@ final class LookupCommand extends Subcommand {
 
     @Override
     void run(ObjectNode result) {
-        // In its other formats, the service answers with the keys alone.
+        // Only in these two formats does the service give the facts back with their keys.
         OutputFile keyed = output.file("csv", "parquet");
         InputFile facts = input.file(path);
         Address lookups = Address.DIMENSIONS.resolve(name).resolve("lookups").with(query());

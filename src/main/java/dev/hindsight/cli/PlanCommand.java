@@ -46,7 +46,7 @@ final class PlanCommand extends Subcommand {
         if (differing > 0) {
             differences.add(Words.count(differing, "dimension") + " would change.");
         }
-        // One file does not claim to be all that there is.
+        // Only a folder is expected to have a file for every dimension.
         if (!others.isEmpty() && Files.isDirectory(folder)) {
             differences.add("%s has no file for %s. apply never drops one."
                     .formatted(folder, Words.count(others.size(), "dimension")));

@@ -45,7 +45,7 @@ public final class WorkbookTable implements TableFile {
 
     private static final int LAST_YEAR = 9999;
 
-    /** What XML cannot hold, and an underscore that Excel would take for the start of its escape for such. */
+    /** Matches a character that XML cannot hold, or an underscore that Excel would take for the start of an escape. */
     private static final Pattern NEEDS_ESCAPE =
             Pattern.compile("[\\x00-\\x08\\x0B-\\x1F\\uFFFE\\uFFFF]|_(?=x\\p{XDigit}{4})");
 

@@ -30,7 +30,7 @@ public final class Words {
         return "Members: " + counts(answer.path("members")) + ". Versions: " + counts(answer.path("versions")) + ".";
     }
 
-    /** What a full file lacks and changes. The counts of the whole history hide that if later files undo it. */
+    /** Says what a full file itself lacks and changes, which the counts for the whole history hide if later files undo it. */
     public static String ownChanges(JsonNode report) {
         return "The file itself, against the full load before it: " + counts(report.path("sincePrevious")) + ".";
     }

@@ -28,7 +28,7 @@ final class ChangeEvents implements AutoCloseable {
     /** Gives the next event, or null at the end of the batch. */
     @Nullable
     ChangeEvent next() {
-        for (Item item = objects.next(this::item); item != null; item = objects.next(this::item)) {
+        for (Item item = objects.next(this::readItem); item != null; item = objects.next(this::readItem)) {
             number += item.tombstone ? 0 : 1;
             if (!item.saysNothing()) {
                 EventSource source = Objects.requireNonNullElse(item.source, EventSource.NONE);
@@ -56,7 +56,7 @@ final class ChangeEvents implements AutoCloseable {
         }
     }
 
-    private Item item() {
+    private Item readItem() {
         var item = new Item();
         readFields(item, name -> {
             if (name.equals("payload")) {

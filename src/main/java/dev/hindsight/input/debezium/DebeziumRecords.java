@@ -129,7 +129,7 @@ public final class DebeziumRecords implements Records {
                 && StandIns.hideKey(before, key::contains, schema);
     }
 
-    /** Under a new key, a value that was not resent has nothing to carry over from, unless the event has the old row. */
+    /** Fills the values that were not resent from the old row, since a new key has no earlier version to take them from. */
     private static Fields completed(Fields after, @Nullable Fields before) {
         @Nullable Object[] cells = after.cells().clone();
         for (int i = 0; i < cells.length; i++) {

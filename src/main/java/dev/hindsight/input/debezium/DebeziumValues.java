@@ -70,7 +70,7 @@ final class DebeziumValues {
             case "io.debezium.time.Time", "org.apache.kafka.connect.data.Time" -> sinceMidnight(cell, MILLIS);
             case "io.debezium.time.MicroTime" -> sinceMidnight(cell, MICROS);
             case "io.debezium.time.NanoTime" -> sinceMidnight(cell, NANOS);
-            // These end in Z, although their columns have no zone.
+            // Values of these types end in Z, although their columns have no zone.
             case "io.debezium.time.IsoDate", "io.debezium.time.IsoTime", "io.debezium.time.IsoTimestamp" ->
                 withoutZ(cell);
             case "org.apache.kafka.connect.data.Decimal" ->

@@ -1,7 +1,7 @@
 package dev.hindsight.input.debezium;
 
-import dev.hindsight.input.cell.Cells.Numeral;
 import dev.hindsight.input.cell.Cells;
+import dev.hindsight.input.cell.Cells.Numeral;
 import dev.hindsight.input.json.JsonObjects.Fields;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

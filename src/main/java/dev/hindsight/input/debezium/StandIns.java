@@ -2,8 +2,8 @@ package dev.hindsight.input.debezium;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.hindsight.input.cell.Cells.Nested;
 import dev.hindsight.input.cell.Cells;
+import dev.hindsight.input.cell.Cells.Nested;
 import dev.hindsight.input.json.JsonObjects.Fields;
 import java.util.Arrays;
 import java.util.Base64;

@@ -2,6 +2,7 @@ package dev.hindsight.input.json;
 
 import dev.hindsight.input.cell.Cells;
 import dev.hindsight.input.cell.Records;
+import dev.hindsight.input.cell.Records.Notation;
 import dev.hindsight.input.cell.Refusals;
 import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.spec.FieldBinding;
@@ -83,7 +84,7 @@ public final class JsonRecords implements Records {
                                 && !matcher.match(object.names().get(i)).known());
     }
 
-    /** Only an array whose objects have the key is named, since any other would not mend the load. */
+    /** Advises {@code rowsAt} for an array whose objects have the key, since no other array would mend the load. */
     private Optional<String> adviceOnWrapper() {
         return WrappedRows.bestIn(
                         content,

@@ -17,7 +17,7 @@ import java.time.temporal.ChronoUnit;
 import java.time.temporal.Temporal;
 import org.jspecify.annotations.Nullable;
 
-/** Any {@code java.time} value with a date in it, as a canonical date, timestamp or {@link When}. */
+/** Turns any {@code java.time} value with a date in it into a canonical date, timestamp or {@link When}. */
 final class CanonicalTimes {
 
     /** The first and the last instant that are in the years 1 to 9999 in any time zone. */

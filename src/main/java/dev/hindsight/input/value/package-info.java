@@ -1,4 +1,4 @@
-/** One cell to one canonical value. */
+/** Turning one cell into one canonical value. */
 @NullMarked
 package dev.hindsight.input.value;
 

@@ -27,7 +27,7 @@ record CodeFormat(List<Section> sections) implements NumberFormat {
     /** @param symbols each is a place for a digit, which is {@code 0} or {@code #}, or a literal as the format has it */
     private record Section(LongPredicate applies, List<String> symbols) {}
 
-    /** Any other format of digits is a quantity, whose separators and units are no part of its value. */
+    /** A format of digits that neither pads nor hyphenates is a quantity, whose separators and units are no part of its value. */
     static NumberFormat of(String code) {
         List<String> sections = matches(SECTION, SPACING.matcher(code).replaceAll("$1"));
         if (sections.isEmpty() || !makesACode(sections.get(0))) {

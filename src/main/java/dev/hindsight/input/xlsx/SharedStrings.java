@@ -1,7 +1,6 @@
 package dev.hindsight.input.xlsx;
 
 import dev.hindsight.input.cell.Refusals;
-import dev.hindsight.input.file.Spool;
 import dev.hindsight.platform.Limits;
 import dev.hindsight.platform.TemporaryFile;
 import dev.hindsight.platform.TemporaryFile.Block;

@@ -40,7 +40,7 @@ final class WorkbookXml {
         parsers.setProperty(XMLInputFactory.SUPPORT_DTD, false);
         parsers.setProperty(XMLInputFactory.IS_SUPPORTING_EXTERNAL_ENTITIES, false);
         parsers.setProperty("jdk.xml.maxElementDepth", 100);
-        // Without a DTD these would only count a large sheet's &amp; and the like.
+        // With no DTD, the limits on entities would only refuse a large sheet that has many escapes such as &amp;.
         parsers.setProperty("jdk.xml.totalEntitySizeLimit", 0);
         parsers.setProperty("jdk.xml.maxGeneralEntitySizeLimit", 0);
         this.part = part;

@@ -21,7 +21,7 @@ final class BookkeepingFields {
             Pattern.compile("(.*_)?(active?|actual|valid|live|open|last|cur\\w*)(_.*)?");
     private static final Pattern NAME_OF_NUMBER = Pattern.compile("(.*_)?(ver|version|rev|revision|seq)(_.*)?");
 
-    /** In fewer rows that are followed, an attribute may agree by chance, so the name must suggest it too. */
+    /** With fewer old versions than this, an attribute may fit by chance, so its name must suggest bookkeeping too. */
     private static final int CONVINCING_ROWS = 20;
 
     private final Collection<List<Span>> histories;

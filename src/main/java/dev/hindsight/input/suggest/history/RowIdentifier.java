@@ -25,7 +25,7 @@ record RowIdentifier(SampledField field, Name name, boolean isFirst) {
     private static final Pattern LIKELY =
             Pattern.compile("(.*_)?(key|wid|pk)|(.*_)?(dim|row|record|version|history|scd)(_.*)?_id");
 
-    /** In fewer rows, a field further right may differ in each by chance. */
+    /** With fewer rows than this, a field beyond the second may be unique by chance. */
     private static final int CONVINCING_ROWS = 20;
 
     private static final int STEM_LENGTH = 3;

@@ -30,7 +30,10 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** One or more files by field, without its deletes and control fields. All rows are looked at, and the first are kept. */
+/**
+ * The cells of one or more files, by field, without deletes and control fields. Every row counts towards a field's type,
+ * and only the first rows are kept.
+ */
 public final class FileSample {
 
     private static final int MAX_ROWS = 10_000;

@@ -105,7 +105,7 @@ public final class TypeSearch {
     }
 
     private boolean looksLike(ColumnType type, Object cell, String shown, boolean whole) {
-        // Where a format has numbers and booleans of its own, a string was meant as one.
+        // Where a format has numbers and booleans of its own, a string was meant as text.
         boolean meantAsText = notation == Notation.JSON && cell instanceof String;
         return switch (type) {
             case BOOLEAN -> !meantAsText && !whole;
