@@ -59,12 +59,6 @@
       <artifactId>postgresql</artifactId>
     </dependency>
     <dependency>
-      <!-- The driver's classes carry these annotations, and javac warns if it cannot find them. -->
-      <groupId>org.checkerframework</groupId>
-      <artifactId>checker-qual</artifactId>
-      <version>3.55.1</version>
-    </dependency>
-    <dependency>
       <groupId>org.mariadb.jdbc</groupId>
       <artifactId>mariadb-java-client</artifactId>
       <scope>runtime</scope>
@@ -124,6 +118,13 @@
       <groupId>org.apache.parquet</groupId>
       <artifactId>parquet-column</artifactId>
       <version>1.18.2</version>
+      <exclusions>
+        <exclusion>
+          <!-- Only for the statistics of geometries. -->
+          <groupId>org.locationtech.jts</groupId>
+          <artifactId>jts-core</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <!-- Snappy and Zstandard without native code, which a temporary folder may not allow. -->
