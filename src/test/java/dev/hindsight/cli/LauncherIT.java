@@ -1,7 +1,6 @@
 package dev.hindsight.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -24,7 +23,7 @@ class LauncherIT {
     @Test
     void answersAlikeBeforeAndAfterItsCacheIsFilled() throws Exception {
         Shell.Result first = launch("--help").exits(0);
-        await().atMost(2, MINUTES).ignoreExceptions().until(this::isCacheReady);
+        await().ignoreExceptions().until(this::isCacheReady);
 
         assertThat(first.out()).contains("hindsight load customer");
         assertThat(launch("--help")).isEqualTo(first);

@@ -17,14 +17,9 @@ class SourcesAndTargetsTest {
     @Test
     void theyFollowTheFile(@TempDir Path folder) {
         TestDatabase other = TestDatabase.fresh();
-        try (TestService service = TestService.start(
-                TestDatabase.fresh(),
-                Map.of(
-                        "hindsight.keys.admin", KEY,
-                        "hindsight.connections.erp.url", other.url(),
-                        "hindsight.connections.erp.username", other.username(),
-                        "hindsight.connections.erp.password", other.password(),
-                        "hindsight.connections.erp.writable", "true"))) {
+        Map<String, String> settings = other.asWritableConnection("erp");
+        settings.put("hindsight.keys.admin", KEY);
+        try (TestService service = TestService.start(TestDatabase.fresh(), settings)) {
             var shell = new Shell(folder, Map.of("HINDSIGHT_URL", service.url(), "HINDSIGHT_KEY", KEY));
             shell.write(
                     "part.yaml",

@@ -1,6 +1,5 @@
 package dev.hindsight.debezium;
 
-import static java.util.concurrent.TimeUnit.MINUTES;
 import static java.util.stream.Collectors.joining;
 import static org.awaitility.Awaitility.await;
 
@@ -81,7 +80,7 @@ final class Capture implements AutoCloseable {
 
     /** Waits for an event that holds this text. */
     void awaitEvent(String text) {
-        await(text).atMost(2, MINUTES).until(() -> {
+        await(text).until(() -> {
             ended.getNow(null);
             return events.stream().anyMatch(event -> event.contains(text));
         });

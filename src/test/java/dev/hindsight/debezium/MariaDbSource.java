@@ -1,7 +1,5 @@
 package dev.hindsight.debezium;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
 import dev.hindsight.platform.Secrets;
 import dev.hindsight.testing.TestDatabase;
 import java.util.List;
@@ -42,15 +40,9 @@ final class MariaDbSource implements SourceDatabase, AutoCloseable {
 
     /** Skips the test if there is none. */
     MariaDbSource() {
-        String url = System.getenv("HINDSIGHT_TEST_MARIADB_URL");
-        assumeTrue(url != null, "HINDSIGHT_TEST_MARIADB_URL is not set");
-        String user = System.getenv("HINDSIGHT_TEST_MARIADB_USERNAME");
-        String password = System.getenv("HINDSIGHT_TEST_MARIADB_PASSWORD");
-        new TestDatabase(url, user, password)
-                .jdbc()
-                .sql("CREATE DATABASE " + name + " CHARACTER SET utf8mb4")
-                .update();
-        login = new TestDatabase(url.replaceFirst("(//[^/]*/)[^?]*", "$1" + name), user, password);
+        TestDatabase server = TestDatabase.mariaDb();
+        server.jdbc().sql("CREATE DATABASE " + name + " CHARACTER SET utf8mb4").update();
+        login = server.named(name);
         execute("CREATE TABLE signals (id varchar(64) PRIMARY KEY, type varchar(32), data varchar(2048))");
         execute("CREATE TABLE audit (n serial, source text, id int, edit bigint, essay text)");
         execute("CREATE TABLE whole (" + columns("longtext") + ")");

@@ -1,7 +1,6 @@
 package dev.hindsight.debezium;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.MINUTES;
 import static java.util.stream.Collectors.joining;
 import static org.awaitility.Awaitility.await;
 
@@ -48,8 +47,7 @@ final class Writers implements AutoCloseable {
 
     void awaitCommits(int more) {
         int goal = commits.get() + more;
-        await().atMost(2, MINUTES)
-                .until(() -> commits.get() >= goal || sessions.stream().anyMatch(Future::isDone));
+        await().until(() -> commits.get() >= goal || sessions.stream().anyMatch(Future::isDone));
     }
 
     private void write(Random random) throws SQLException {

@@ -1,5 +1,6 @@
 package dev.hindsight.definition;
 
+import static dev.hindsight.testing.Concurrently.atOnce;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.model.problem.ErrorCode;
@@ -10,8 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -234,12 +233,9 @@ class RedefinitionTest {
                 .api()
                 .under("/api/v1/dimensions/t_" + UUID.randomUUID().toString().substring(0, 8));
 
-        List<CompletableFuture<Integer>> attempts = Stream.generate(() -> CompletableFuture.supplyAsync(
-                        () -> api.put("", TestDimension.definition("id", "")).status(),
-                        task -> new Thread(task).start()))
-                .limit(4)
-                .toList();
+        List<Integer> statuses =
+                atOnce(4, () -> api.put("", TestDimension.definition("id", "")).status());
 
-        assertThat(attempts).map(CompletableFuture::join).containsExactlyInAnyOrder(201, 200, 200, 200);
+        assertThat(statuses).containsExactlyInAnyOrder(201, 200, 200, 200);
     }
 }

@@ -1,7 +1,5 @@
 package dev.hindsight.delivery;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
 import dev.hindsight.model.Spelling;
 import dev.hindsight.platform.Secrets;
 import dev.hindsight.testing.AtExit;
@@ -13,11 +11,7 @@ import java.util.Optional;
 /** A real database for targets, with a schema of this run's own. */
 enum Destination {
     POSTGRES(Optional.of(TestDatabase.fresh())),
-    MARIADB(Optional.ofNullable(System.getenv("HINDSIGHT_TEST_MARIADB_URL"))
-            .map(url -> new TestDatabase(
-                    url,
-                    System.getenv("HINDSIGHT_TEST_MARIADB_USERNAME"),
-                    System.getenv("HINDSIGHT_TEST_MARIADB_PASSWORD"))));
+    MARIADB(TestDatabase.givenMariaDb());
 
     @SuppressWarnings("ImmutableEnumChecker") // A login never changes.
     private final Optional<TestDatabase> login;
@@ -42,13 +36,8 @@ enum Destination {
     static Map<String, String> settings() {
         Map<String, String> settings = new HashMap<>();
         for (Destination destination : values()) {
-            destination.login.ifPresent(login -> {
-                String prefix = "hindsight.connections." + destination.connection();
-                settings.put(prefix + ".url", destination.relay().url());
-                settings.put(prefix + ".username", login.username());
-                settings.put(prefix + ".password", login.password());
-                settings.put(prefix + ".writable", "true");
-            });
+            destination.login.ifPresent(login -> settings.putAll(
+                    login.at(destination.relay().url()).asWritableConnection(destination.connection())));
         }
         settings.put("hindsight.connections.readonly.url", POSTGRES.database().url());
         return settings;
@@ -64,8 +53,7 @@ enum Destination {
 
     /** Skips the test if there is none. */
     TestDatabase database() {
-        assumeTrue(login.isPresent(), "No MariaDB: set HINDSIGHT_TEST_MARIADB_URL, _USERNAME and _PASSWORD.");
-        return login.orElseThrow();
+        return login.orElseGet(TestDatabase::mariaDb);
     }
 
     /** What the services reach it through. */

@@ -3,7 +3,6 @@ package dev.hindsight.delivery;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.hindsight.HindsightApplication;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.testing.TestDatabase;
 import dev.hindsight.testing.TestDimension;
@@ -23,8 +22,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.springframework.boot.builder.SpringApplicationBuilder;
-import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.jdbc.BadSqlGrammarException;
 
 /** What happens with nobody asking, on an instance whose clock the tests can put forward. */
@@ -110,9 +107,7 @@ class FollowingTest {
     }
 
     private static void soon(ThrowingRunnable assertion) {
-        await().atMost(Duration.ofMinutes(1))
-                .ignoreException(BadSqlGrammarException.class)
-                .untilAsserted(assertion);
+        await().ignoreException(BadSqlGrammarException.class).untilAsserted(assertion);
     }
 
     private static String metrics() {
@@ -124,25 +119,10 @@ class FollowingTest {
     }
 
     private static TestService start() {
-        TestDatabase database = TestDatabase.fresh();
         Map<String, String> settings = Destination.settings();
-        settings.putAll(database.settings());
-        settings.putAll(Map.of(
-                "server.port",
-                "0",
-                "hindsight.targets.poll-interval",
-                "50ms",
-                "hindsight.targets.retry-delay",
-                "50ms"));
-        return new TestService(
-                new SpringApplicationBuilder(HindsightApplication.class)
-                        .registerShutdownHook(false)
-                        .initializers((GenericApplicationContext context) -> context.registerBean(
-                                "movableClock", Clock.class, () -> CLOCK, bean -> bean.setPrimary(true)))
-                        .run(settings.entrySet().stream()
-                                .map(setting -> "--" + setting)
-                                .toArray(String[]::new)),
-                database);
+        settings.put("hindsight.targets.poll-interval", "50ms");
+        settings.put("hindsight.targets.retry-delay", "50ms");
+        return TestService.start(TestDatabase.fresh(), settings, CLOCK);
     }
 
     private static final class MovableClock extends Clock {

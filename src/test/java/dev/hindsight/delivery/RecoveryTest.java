@@ -1,6 +1,7 @@
 package dev.hindsight.delivery;
 
 import static dev.hindsight.delivery.TestTarget.SERVICE;
+import static dev.hindsight.testing.Concurrently.meanwhile;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -48,10 +49,8 @@ class RecoveryTest {
         // A commit that was sent may land between the two reads.
         cutOffAtEachPoint(
                 target,
-                () -> await().pollDelay(Duration.ZERO)
-                        .pollInterval(Duration.ofMillis(20))
-                        .untilAsserted(() ->
-                                assertThat(target.rows()).isEqualTo(rowsByRevision.get(target.recordedRevision()))));
+                () -> await().untilAsserted(() ->
+                        assertThat(target.rows()).isEqualTo(rowsByRevision.get(target.recordedRevision()))));
     }
 
     @ParameterizedTest
@@ -202,7 +201,6 @@ class RecoveryTest {
     }
 
     private static CompletableFuture<Reply> start(Api instance, TestTarget target) {
-        return CompletableFuture.supplyAsync(
-                () -> instance.post(target.path() + "/runs"), task -> new Thread(task).start());
+        return meanwhile(() -> instance.post(target.path() + "/runs"));
     }
 }

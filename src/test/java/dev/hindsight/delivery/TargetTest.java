@@ -1,16 +1,16 @@
 package dev.hindsight.delivery;
 
 import static dev.hindsight.delivery.TestTarget.SERVICE;
+import static dev.hindsight.testing.Concurrently.atOnce;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.testing.Reply;
 import dev.hindsight.testing.TestDimension;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -224,15 +224,11 @@ class TargetTest {
         TestDimension cities = TestTarget.cities();
         cities.load("2024-01-01", "id,city", "1,Oslo");
         List<TestTarget> targets = TestTarget.declareEach(cities, destination);
-        Executor threadEach = task -> new Thread(task).start();
 
         for (int added = 0; added < 5; added++) {
             cities.redefine("?allowLoss=true", "id:integer, city, more" + added, "")
                     .ok();
-            targets.stream()
-                    .map(target -> CompletableFuture.supplyAsync(target::run, threadEach))
-                    .toList()
-                    .forEach(run -> run.join().ok());
+            atOnce(targets, TestTarget::run).forEach(Reply::ok);
         }
 
         targets.forEach(TestTarget::assertFollows);

@@ -1,6 +1,5 @@
 package dev.hindsight.faults;
 
-import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -8,8 +7,6 @@ import dev.hindsight.testing.Api;
 import dev.hindsight.testing.Reply;
 import dev.hindsight.testing.TestDimension;
 import dev.hindsight.testing.TestService;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 
 /** A dimension with one acknowledged load, and a second load for a fault to strike. */
@@ -21,11 +18,6 @@ record Cities(TestDimension dimension) {
         var dimension = TestDimension.declare(service, "id:integer, city", "");
         dimension.full("2024-01-01", "id,city", "1,Oslo", "2,Rome");
         return new Cities(dimension);
-    }
-
-    /** On a thread of its own, since the common pool has too few for requests that wait. */
-    static CompletableFuture<Reply> meanwhile(Supplier<Reply> request) {
-        return CompletableFuture.supplyAsync(request, task -> new Thread(task).start());
     }
 
     static Api respondAsync(Api api) {
@@ -53,8 +45,7 @@ record Cities(TestDimension dimension) {
 
     /** Gives the latest load's report. The database may be away meanwhile. */
     JsonNode awaitStatus(String status) {
-        await().atMost(2, MINUTES)
-                .untilAsserted(
+        await().untilAsserted(
                         () -> assertThat(latestLoad().path("status").asString()).isEqualTo(status));
         return latestLoad();
     }

@@ -1,8 +1,7 @@
 package dev.hindsight.faults;
 
-import static dev.hindsight.faults.Cities.meanwhile;
 import static dev.hindsight.model.problem.ErrorCode.UNAVAILABLE;
-import static java.util.concurrent.TimeUnit.MINUTES;
+import static dev.hindsight.testing.Concurrently.meanwhile;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -40,8 +39,7 @@ class DatabaseOutageTest {
         folder.toFile().setExecutable(true, false);
         server = EmbeddedPostgres.start(folder);
         service = TestService.start(
-                new TestDatabase(server.getJdbcUrl(), server.getUsername(), server.getPassword()),
-                Map.of("spring.datasource.hikari.connection-timeout", "2500"));
+                TestDatabase.of(server), Map.of("spring.datasource.hikari.connection-timeout", "2500"));
     }
 
     @AfterAll
@@ -103,7 +101,6 @@ class DatabaseOutageTest {
     }
 
     private static void awaitRecovery() {
-        await().atMost(2, MINUTES)
-                .untilAsserted(() -> service.api().get("/actuator/health").expect(200));
+        await().untilAsserted(() -> service.api().get("/actuator/health").expect(200));
     }
 }

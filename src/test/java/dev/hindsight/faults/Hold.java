@@ -1,6 +1,5 @@
 package dev.hindsight.faults;
 
-import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.awaitility.Awaitility.await;
 
 import dev.hindsight.testing.TestDatabase;
@@ -46,7 +45,7 @@ final class Hold implements AutoCloseable {
                         select count(*) - 1 from behind
                         """)
                 .param(connection.unwrap(PGConnection.class).getBackendPID());
-        await().atMost(1, MINUTES).until(() -> stopped.query(Integer.class).single() >= transactions);
+        await().until(() -> stopped.query(Integer.class).single() >= transactions);
     }
 
     @Override

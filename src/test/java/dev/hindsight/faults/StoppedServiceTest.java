@@ -1,7 +1,6 @@
 package dev.hindsight.faults;
 
 import static dev.hindsight.faults.Cities.respondAsync;
-import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -44,10 +43,9 @@ class StoppedServiceTest {
                 doomed.kill();
             }
 
-            await().atMost(2, MINUTES)
-                    .untilAsserted(() -> assertThat(cities.api().get("/loads").items())
-                            .extracting(load -> load.get("status").asString())
-                            .containsExactly("failed", "failed", "applied"));
+            await().untilAsserted(() -> assertThat(cities.api().get("/loads").items())
+                    .extracting(load -> load.get("status").asString())
+                    .containsExactly("failed", "failed", "applied"));
             cities.assertFailsAndCanBeRetried("unavailable");
             assertThat(doomed.temporaryFolder()).isDirectoryNotContaining("glob:**/hindsight-*");
 
@@ -72,7 +70,7 @@ class StoppedServiceTest {
                         .expect(202);
                 hold.awaitStopped(1);
                 stopped = CompletableFuture.runAsync(leaving::close);
-                await().atMost(1, MINUTES).until(() -> leaving.log().contains("Waiting for background loads"));
+                await().until(() -> leaving.log().contains("Waiting for background loads"));
             }
             stopped.join();
 

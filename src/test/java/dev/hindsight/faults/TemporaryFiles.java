@@ -1,6 +1,5 @@
 package dev.hindsight.faults;
 
-import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -19,7 +18,7 @@ final class TemporaryFiles {
     private final Set<String> before = all();
 
     void awaitOpen(int files) {
-        await().atMost(1, MINUTES).untilAsserted(() -> assertThat(opened()).hasSize(files));
+        await().untilAsserted(() -> assertThat(opened()).hasSize(files));
     }
 
     Set<String> opened() {

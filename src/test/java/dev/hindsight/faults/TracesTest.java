@@ -2,7 +2,6 @@ package dev.hindsight.faults;
 
 import static dev.hindsight.faults.Cities.respondAsync;
 import static dev.hindsight.model.problem.ErrorCode.INTERNAL_ERROR;
-import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -74,7 +73,7 @@ class TracesTest {
                 .json()
                 .get("id")
                 .toString();
-        await().atMost(1, MINUTES).until(() -> log.getAll().matches("(?s).*Load " + id + " failed.*breaks_loads.*"));
+        await().until(() -> log.getAll().matches("(?s).*Load " + id + " failed.*breaks_loads.*"));
 
         assertThat(List.of(log.getAll(), cities.api().get("/loads").text()))
                 .allSatisfy(text -> assertThat(text).doesNotContain("Oslo", "Rome", "Bergen", "Lima"));

@@ -1,10 +1,9 @@
 package dev.hindsight.faults;
 
-import static dev.hindsight.faults.Cities.meanwhile;
 import static dev.hindsight.faults.Cities.respondAsync;
 import static dev.hindsight.model.problem.ErrorCode.BUSY;
 import static dev.hindsight.testing.Api.json;
-import static java.util.concurrent.TimeUnit.MINUTES;
+import static dev.hindsight.testing.Concurrently.meanwhile;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -48,8 +47,7 @@ class WaitingLoadsTest {
                     .mapToObj(day -> meanwhile(() -> move(cities.api(), day)))
                     .toList();
             hold.awaitStopped(1);
-            await().atMost(1, MINUTES)
-                    .until(() -> cities.api().get("/loads").items().size() == 1 + LIMIT);
+            await().until(() -> cities.api().get("/loads").items().size() == 1 + LIMIT);
 
             assertThat(cities.dimension().table("/members")).hasSize(2);
             assertThat(cities.api().accept("text/csv").get("/versions").text()).contains("Oslo");
@@ -106,7 +104,7 @@ class WaitingLoadsTest {
     }
 
     private static void awaitProgress(String location, String status, String progress) {
-        await().atMost(1, MINUTES).untilAsserted(() -> {
+        await().untilAsserted(() -> {
             var report = service.api().get(location).ok();
             assertThat(report.get("status").asString()).isEqualTo(status);
             assertThat(report.get("progress")).isEqualTo(json(progress));

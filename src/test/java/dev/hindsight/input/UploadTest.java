@@ -6,6 +6,7 @@ import static dev.hindsight.model.problem.ErrorCode.INVALID_PARAMETER;
 import static dev.hindsight.model.problem.ErrorCode.LIMIT_EXCEEDED;
 import static dev.hindsight.model.problem.ErrorCode.MALFORMED_BODY;
 import static dev.hindsight.model.problem.ErrorCode.UNSUPPORTED_FORMAT;
+import static dev.hindsight.testing.Concurrently.meanwhile;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -29,7 +30,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.apache.commons.io.input.BrokenInputStream;
 import org.junit.jupiter.api.Test;
@@ -210,8 +210,7 @@ class UploadTest {
     void theSpoolHasNoNameAndGoesWithItsUploadOrItsSender() throws IOException {
         List<String> before = openSpools();
         try (Upload upload = towns.upload("a.csv", CSV)) {
-            assertThat(CompletableFuture.supplyAsync(() -> towns.rows(upload)).join())
-                    .isEqualTo(towns.rows(upload));
+            assertThat(meanwhile(() -> towns.rows(upload)).join()).isEqualTo(towns.rows(upload));
             assertThat(openSpools()).hasSize(before.size() + 1).allMatch(file -> file.endsWith("(deleted)"));
         }
         InputStream hangsUp = new BrokenInputStream();

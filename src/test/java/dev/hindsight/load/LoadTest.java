@@ -1,5 +1,6 @@
 package dev.hindsight.load;
 
+import static dev.hindsight.testing.Concurrently.atOnce;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.model.problem.ErrorCode;
@@ -12,7 +13,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -164,17 +164,14 @@ class LoadTest {
     void oneIdempotencyKeyAtTwoInstancesAtOnceLoadsOnce() {
         TestDimension d = TestDimension.declare("id:integer", "'grain': 'microsecond'");
         try (TestService second = TestService.start(TestService.shared().database())) {
-            List<CompletableFuture<JsonNode>> attempts = Stream.of(d.api(), d.api(second), d.api(), d.api(second))
-                    .map(api -> CompletableFuture.supplyAsync(
-                            () -> api.header("Idempotency-Key", "run-1")
-                                    .post("/loads", ids(3000))
-                                    .expect(201)
-                                    .json(),
-                            task -> new Thread(task).start()))
-                    .toList();
+            List<JsonNode> reports = atOnce(
+                    List.of(d.api(), d.api(second), d.api(), d.api(second)),
+                    api -> api.header("Idempotency-Key", "run-1")
+                            .post("/loads", ids(3000))
+                            .expect(201)
+                            .json());
 
-            assertThat(attempts.stream().map(CompletableFuture::join).distinct())
-                    .hasSize(1);
+            assertThat(reports.stream().distinct()).hasSize(1);
         }
         assertThat(d.items("/loads")).hasSize(1);
         d.api()

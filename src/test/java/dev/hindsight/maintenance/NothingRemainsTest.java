@@ -32,17 +32,7 @@ class NothingRemainsTest {
 
     private static final TestDatabase SOURCE = TestDatabase.fresh();
     private static final TestDatabase WAREHOUSE = TestDatabase.fresh();
-    private static final TestService SERVICE = TestService.start(
-            TestDatabase.fresh(),
-            Map.of(
-                    "hindsight.connections.crm.url", SOURCE.url(),
-                    "hindsight.connections.crm.username", SOURCE.username(),
-                    "hindsight.connections.crm.password", SOURCE.password(),
-                    "hindsight.connections.warehouse.url", WAREHOUSE.url(),
-                    "hindsight.connections.warehouse.username", WAREHOUSE.username(),
-                    "hindsight.connections.warehouse.password", WAREHOUSE.password(),
-                    "hindsight.connections.warehouse.writable", "true",
-                    "hindsight.targets.poll-interval", "1h"));
+    private static final TestService SERVICE = TestService.start(TestDatabase.fresh(), settings());
 
     private static final String HEADER = "id,name,alias,badge,size\n";
     private static final String OTHER = "1,Ada,A,1,1\n";
@@ -281,5 +271,12 @@ class NothingRemainsTest {
                 .replace("$k", key)
                 .replace("$s", secret)
                 .replace("$n", number);
+    }
+
+    private static Map<String, String> settings() {
+        Map<String, String> settings = SOURCE.asConnection("crm");
+        settings.putAll(WAREHOUSE.asWritableConnection("warehouse"));
+        settings.put("hindsight.targets.poll-interval", "1h");
+        return settings;
     }
 }

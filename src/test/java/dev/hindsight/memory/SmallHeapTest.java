@@ -2,6 +2,7 @@ package dev.hindsight.memory;
 
 import static dev.hindsight.memory.LargeDimension.csv;
 import static dev.hindsight.memory.LargeDimension.day;
+import static dev.hindsight.testing.Concurrently.atOnce;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -20,8 +21,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -235,13 +234,5 @@ class SmallHeapTest {
         try (var lines = new BufferedReader(new InputStreamReader(answer, UTF_8))) {
             return lines.lines().count();
         }
-    }
-
-    private static <T> List<T> atOnce(int clients, Supplier<T> request) {
-        List<CompletableFuture<T>> running = Stream.generate(
-                        () -> CompletableFuture.supplyAsync(request, task -> new Thread(task).start()))
-                .limit(clients)
-                .toList();
-        return running.stream().map(CompletableFuture::join).toList();
     }
 }

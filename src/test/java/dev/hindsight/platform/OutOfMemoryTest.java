@@ -1,6 +1,5 @@
 package dev.hindsight.platform;
 
-import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -20,9 +19,13 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.springframework.util.unit.DataSize;
 
 /** The service really runs out of memory here, in a JVM of its own. */
 class OutOfMemoryTest {
+
+    /** A small heap is soon filled. */
+    private static final DataSize HEAP = DataSize.ofMegabytes(144);
 
     @TempDir
     Path folder;
@@ -31,11 +34,10 @@ class OutOfMemoryTest {
     void aRequestThatRunsOutSaysSoAndTheServiceGoesOn() {
         var settings = new HashMap<>(TestDatabase.fresh().settings());
         settings.put("heap-probe", "true");
-        try (var service = ServiceProcess.start(folder, settings)) {
+        try (var service = ServiceProcess.launch(folder, settings, HEAP).awaitServing()) {
             // Each periodic task runs out on its first run.
-            await().atMost(1, MINUTES)
-                    .until(() ->
-                            service.api().get("/api/heap/periodic-runs").ok().asLong() > 1);
+            await().until(() ->
+                    service.api().get("/api/heap/periodic-runs").ok().asLong() > 1);
 
             for (String way : List.of("array", "future", "result", "failed-rollback")) {
                 service.api().get("/api/heap/" + way).refused(ErrorCode.UNAVAILABLE, "ran out of memory", "-Xmx");
@@ -46,13 +48,14 @@ class OutOfMemoryTest {
 
     @Test
     void aServiceThatCanNoLongerAcceptRequestsExitsAndStopsItsDatabase() {
-        try (var service = ServiceProcess.start(folder, Map.of("heap-probe", "true"))) {
+        try (var service = ServiceProcess.launch(folder, Map.of("heap-probe", "true"), HEAP)
+                .awaitServing()) {
             int port = URI.create(service.url()).getPort();
 
             send(port, "/api/heap/fill");
 
             // Tomcat's acceptor and poller need memory for each connection.
-            await().atMost(1, MINUTES).pollInterval(Duration.ofMillis(100)).until(() -> {
+            await().pollInterval(Duration.ofMillis(100)).until(() -> {
                 send(port, "/api/v1/caller");
                 return service.log().contains("Exiting, because thread");
             });

@@ -7,7 +7,6 @@ import dev.hindsight.random.play.Sender;
 import dev.hindsight.random.scenario.Scenario;
 import dev.hindsight.testing.TestDatabase;
 import dev.hindsight.testing.TestService;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import net.jqwik.api.AfterFailureMode;
@@ -85,12 +84,9 @@ class RandomScenariosTest {
 
     private static TestService start(Map<String, String> tuning, Map<String, String> shortcuts) {
         TestDatabase database = TestService.shared().database();
-        String connection = "hindsight.connections." + Sender.CONNECTION;
-        var settings = new HashMap<>(tuning);
+        Map<String, String> settings = database.asConnection(Sender.CONNECTION);
+        settings.putAll(tuning);
         settings.putAll(shortcuts);
-        settings.put(connection + ".url", database.url());
-        settings.put(connection + ".username", database.username());
-        settings.put(connection + ".password", database.password());
         return TestService.start(database, settings);
     }
 

@@ -1,5 +1,6 @@
 package dev.hindsight.relations;
 
+import static dev.hindsight.testing.Concurrently.meanwhile;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -194,7 +195,7 @@ class RelationsTest {
         try (Connection report = TestService.shared().database().connect()) {
             report.setAutoCommit(false);
             report.createStatement().execute(d.expand("select * from $view"));
-            redefinition = CompletableFuture.supplyAsync(() -> d.redefine("", "id:integer, city, tier", ""));
+            redefinition = meanwhile(() -> d.redefine("", "id:integer, city, tier", ""));
             await().pollInterval(Duration.ofMillis(10))
                     .until(() -> !d.query("select from pg_locks where not granted and relation = '$view'::regclass")
                             .isEmpty());
@@ -219,7 +220,7 @@ class RelationsTest {
         try (Connection vacuum = TestService.shared().database().connect()) {
             vacuum.setAutoCommit(false);
             vacuum.createStatement().execute(d.expand("lock table $store_version in share update exclusive mode"));
-            reply = CompletableFuture.supplyAsync(request);
+            reply = meanwhile(request);
             await().atMost(Duration.ofSeconds(25)).until(() -> !d.query("""
                     select from pg_locks where relation = '$store_version'::regclass
                         and waitstart < clock_timestamp() - current_setting('deadlock_timeout')::interval

@@ -1,5 +1,6 @@
 package dev.hindsight.relations;
 
+import static dev.hindsight.testing.Concurrently.meanwhile;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -132,15 +133,13 @@ class WholeRevisionsTest {
 
     /** Gives the different answers that the query had. */
     private CompletableFuture<Set<String>> readWhile(AtomicBoolean writing, String query) {
-        return CompletableFuture.supplyAsync(
-                () -> {
-                    Set<String> answers = new TreeSet<>();
-                    do {
-                        answers.addAll(d.query(query));
-                    } while (writing.get());
-                    return answers;
-                },
-                task -> new Thread(task).start());
+        return meanwhile(() -> {
+            Set<String> answers = new TreeSet<>();
+            do {
+                answers.addAll(d.query(query));
+            } while (writing.get());
+            return answers;
+        });
     }
 
     private static void assumeSharded() {

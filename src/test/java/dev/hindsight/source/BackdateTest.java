@@ -1,14 +1,13 @@
 package dev.hindsight.source;
 
+import static dev.hindsight.testing.Concurrently.meanwhile;
 import static org.awaitility.Awaitility.await;
 
 import dev.hindsight.model.problem.ErrorCode;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
@@ -47,10 +46,10 @@ class BackdateTest {
         cities.source("postgres", "'table': '$t'").expect(201);
 
         try (Connection lock = Origin.POSTGRES.begin(cities.named("lock $t"))) {
-            var march = CompletableFuture.supplyAsync(() -> cities.run("?businessDate=2024-03-01"));
-            await().atMost(Duration.ofMinutes(1)).until(() -> cities.loads("status"), List.of("running")::equals);
-            var january = CompletableFuture.supplyAsync(() -> cities.run("?businessDate=2024-01-01"));
-            await().atMost(Duration.ofMinutes(1)).until(() -> cities.loads().size() == 2);
+            var march = meanwhile(() -> cities.run("?businessDate=2024-03-01"));
+            await().until(() -> cities.loads("status"), List.of("running")::equals);
+            var january = meanwhile(() -> cities.run("?businessDate=2024-01-01"));
+            await().until(() -> cities.loads().size() == 2);
             lock.rollback();
 
             march.join().expect(201);

@@ -9,7 +9,6 @@ import dev.hindsight.testing.TestService;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.HashMap;
@@ -43,9 +42,8 @@ class CrashTest {
                     ORIGIN.begin("lock " + reading.name() + "; select from " + marking.name() + " for update")) {
                 ScheduleTest.owe(catalog, reading, due + "Z");
                 ScheduleTest.owe(catalog, marking, due + "Z");
-                await().atMost(Duration.ofMinutes(1))
-                        .until(() -> reading.loads("status").contains("running")
-                                && marking.loads("status").contains("applied"));
+                await().until(() -> reading.loads("status").contains("running")
+                        && marking.loads("status").contains("applied"));
                 doomed.kill();
                 locks.rollback();
             }

@@ -6,7 +6,6 @@ import static org.awaitility.Awaitility.await;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.testing.Api;
 import dev.hindsight.testing.Reply;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -78,7 +77,7 @@ class FeedSourcesTest {
 
         ScheduleTest.owe(Services.PATIENT.database(), regions, "2020-01-01Z");
 
-        await().atMost(Duration.ofMinutes(1)).until(regions::cities, List.of("Oslo", "Reno")::equals);
+        await().until(regions::cities, List.of("Oslo", "Reno")::equals);
     }
 
     @Test
@@ -90,16 +89,15 @@ class FeedSourcesTest {
         redefine("[{'name': 'europe'}, {'name': 'us'}]");
         ScheduleTest.owe(Services.PATIENT.database(), regions, "2020-01-01Z");
 
-        await().atMost(Duration.ofMinutes(1))
-                .until(() -> Services.PATIENT
-                        .jdbc()
-                        .sql("""
+        await().until(() -> Services.PATIENT
+                .jdbc()
+                .sql("""
                                         select count(*) = 0 from hindsight.source join hindsight.dimension d on d.id = dimension_id
                                         where name = ? and next_run < now()
                                         """)
-                        .param(regions.name())
-                        .query(Boolean.class)
-                        .single());
+                .param(regions.name())
+                .query(Boolean.class)
+                .single());
         assertThat(regions.loads("feed")).containsExactly("europe");
         regions.api().get("/source?feed=us").refused(ErrorCode.NOT_FOUND);
     }

@@ -1,7 +1,5 @@
 package dev.hindsight.source;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
 import dev.hindsight.testing.TestDatabase;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -39,19 +37,12 @@ enum Origin {
     }
 
     Optional<TestDatabase> login() {
-        return this == POSTGRES
-                ? Optional.of(POSTGRES_LOGIN)
-                : Optional.ofNullable(System.getenv("HINDSIGHT_TEST_MARIADB_URL"))
-                        .map(url -> new TestDatabase(
-                                url,
-                                System.getenv("HINDSIGHT_TEST_MARIADB_USERNAME"),
-                                System.getenv("HINDSIGHT_TEST_MARIADB_PASSWORD")));
+        return this == POSTGRES ? Optional.of(POSTGRES_LOGIN) : TestDatabase.givenMariaDb();
     }
 
     /** Skips the test if there is none. */
     TestDatabase database() {
-        assumeTrue(login().isPresent(), "No MariaDB: set HINDSIGHT_TEST_MARIADB_URL, _USERNAME and _PASSWORD.");
-        return login().orElseThrow();
+        return this == POSTGRES ? POSTGRES_LOGIN : TestDatabase.mariaDb();
     }
 
     /** Runs the statements in one session. */

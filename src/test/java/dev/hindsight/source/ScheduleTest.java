@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.hindsight.testing.TestDatabase;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -81,7 +80,7 @@ class ScheduleTest {
         Pulled cities = Pulled.cities(Origin.POSTGRES, "");
         cities.source("postgres", "'table': '$t', 'schedule': '* * * * * *'").expect(201);
 
-        await().atMost(Duration.ofMinutes(1)).until(() -> cities.loads().size() >= 2);
+        await().until(() -> cities.loads().size() >= 2);
 
         cities.api().delete("/source").expect(204);
         assertThat(cities.cities()).containsExactly("Oslo", "Rome");
@@ -94,7 +93,7 @@ class ScheduleTest {
         String query = "select nullif(extract(year from :businessDate), " + (year - 1) + ") as id";
         cities.query("no-slash", query, Map.of("schedule", NEW_YEAR)).expect(201);
         owe(Services.PATIENT.database(), cities, (year - 2) + "-01-01Z");
-        await().atMost(Duration.ofMinutes(1)).until(() -> cities.loads().size() >= 2);
+        await().until(() -> cities.loads().size() >= 2);
 
         cities.query("postgres", query, Map.of("schedule", NEW_YEAR)).expect(200);
 
@@ -115,9 +114,8 @@ class ScheduleTest {
     }
 
     static void awaitNothingOwed(Pulled pulled) {
-        await().atMost(Duration.ofMinutes(1))
-                .until(() -> Instant.parse(
-                                pulled.api().get("/source").ok().path("nextRun").asString())
-                        .isAfter(Instant.now()));
+        await().until(() -> Instant.parse(
+                        pulled.api().get("/source").ok().path("nextRun").asString())
+                .isAfter(Instant.now()));
     }
 }

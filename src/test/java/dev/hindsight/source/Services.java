@@ -61,28 +61,16 @@ final class Services {
         static Map<String, String> settings() {
             var settings = new HashMap<>(
                     Map.of("hindsight.sources.poll-interval", "100ms", "hindsight.sources.retry-delay", "200ms"));
-            for (Origin origin : Origin.values()) {
-                origin.login().ifPresent(login -> add(settings, origin.id(), login.url(), login));
-            }
-            Origin.MARIADB
-                    .login()
-                    .ifPresent(login -> add(settings, "mysql", login.url().replace(":mariadb:", ":mysql:"), login));
-            Origin.MARIADB
-                    .login()
-                    .ifPresent(login -> add(
-                            settings,
-                            "mariadb-east",
-                            login.url() + (login.url().contains("?") ? "&" : "?")
-                                    + "sessionVariables=time_zone='+05:00'",
-                            login));
-            add(settings, "reader", Origin.POSTGRES.database().url(), Origin.reader());
+            settings.putAll(Origin.POSTGRES.database().asConnection(Origin.POSTGRES.id()));
+            settings.putAll(Origin.reader().asConnection("reader"));
+            TestDatabase.givenMariaDb().ifPresent(login -> {
+                String url = login.url();
+                String east = url + (url.contains("?") ? "&" : "?") + "sessionVariables=time_zone='+05:00'";
+                settings.putAll(login.asConnection(Origin.MARIADB.id()));
+                settings.putAll(login.at(url.replace(":mariadb:", ":mysql:")).asConnection("mysql"));
+                settings.putAll(login.at(east).asConnection("mariadb-east"));
+            });
             return settings;
-        }
-
-        private static void add(Map<String, String> settings, String id, String url, TestDatabase login) {
-            settings.put("hindsight.connections." + id + ".url", url);
-            settings.put("hindsight.connections." + id + ".username", login.username());
-            settings.put("hindsight.connections." + id + ".password", login.password());
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.hindsight.source;
 
+import static dev.hindsight.testing.Concurrently.meanwhile;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -7,7 +8,6 @@ import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.testing.Reply;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -62,9 +62,8 @@ class SyncFlagTest {
                 .expect(201);
 
         try (Connection change = origin.begin(cities.named("update $t set city = 'Bern' where id = 2"))) {
-            CompletableFuture<JsonNode> run = CompletableFuture.supplyAsync(cities::pull);
-            await().atMost(Duration.ofMinutes(1))
-                    .until(() -> cities.loads("status").contains("applied"));
+            CompletableFuture<JsonNode> run = meanwhile(cities::pull);
+            await().until(() -> cities.loads("status").contains("applied"));
             change.commit();
             run.join();
         }
@@ -88,8 +87,7 @@ class SyncFlagTest {
 
         assertThat(accepted.header("Location"))
                 .endsWith("/loads/" + accepted.json().get("id"));
-        await().atMost(Duration.ofMinutes(1))
-                .until(() -> pending(cities, origin).isEmpty());
+        await().until(() -> pending(cities, origin).isEmpty());
         assertThat(cities.cities()).containsExactly("Oslo", "Rome");
     }
 
@@ -100,8 +98,8 @@ class SyncFlagTest {
         Pulled cities = flagged(origin);
 
         try (Connection writer = origin.begin(cities.named("update $t set city = 'ROME' where id = 2"))) {
-            var run = CompletableFuture.supplyAsync(() -> cities.run(""));
-            await().atMost(Duration.ofMinutes(1)).until(cities::cities, List.of("Oslo", "Rome")::equals);
+            var run = meanwhile(() -> cities.run(""));
+            await().until(cities::cities, List.of("Oslo", "Rome")::equals);
             writer.commit();
             run.join().expect(201);
         }
@@ -136,10 +134,10 @@ class SyncFlagTest {
                 "create trigger counted after update on $t execute function $t()");
 
         try (Connection lock = Origin.POSTGRES.begin(cities.named("lock $t"))) {
-            var first = CompletableFuture.supplyAsync(() -> cities.run(""));
-            await().atMost(Duration.ofMinutes(1)).until(() -> cities.loads("status"), List.of("running")::equals);
-            var second = CompletableFuture.supplyAsync(() -> cities.run(""));
-            await().atMost(Duration.ofMinutes(1)).until(() -> cities.loads().size() == 2);
+            var first = meanwhile(() -> cities.run(""));
+            await().until(() -> cities.loads("status"), List.of("running")::equals);
+            var second = meanwhile(() -> cities.run(""));
+            await().until(() -> cities.loads().size() == 2);
             lock.rollback();
             first.join().expect(201);
             assertThat(second.join().expect(201).json().path("rows").asInt()).isEqualTo(2);
@@ -163,19 +161,15 @@ class SyncFlagTest {
                 .update();
 
         try (Connection writer = Origin.POSTGRES.begin(cities.named("update $t set city = 'Bern' where id = 2"))) {
-            var run = CompletableFuture.supplyAsync(() -> cities.run(""));
-            await().atMost(Duration.ofMinutes(1)).until(cities::cities, List.of("Oslo", "Rome")::equals);
+            var run = meanwhile(() -> cities.run(""));
+            await().until(cities::cities, List.of("Oslo", "Rome")::equals);
             // Ends the session that holds the turn in which the flags are being set.
-            await().atMost(Duration.ofMinutes(1))
-                    .until(() -> !catalog.sql("""
+            await().until(() ->
+                    !catalog.sql("""
                                     select pg_terminate_backend(pid) from pg_stat_activity
                                     where datname = current_database() and state = 'idle in transaction'
                                       and backend_xid = (select xmax from hindsight.dimension where name = ?)
-                                    """)
-                            .param(cities.name())
-                            .query()
-                            .listOfRows()
-                            .isEmpty());
+                                    """).param(cities.name()).query().listOfRows().isEmpty());
             writer.commit();
 
             assertThat(run.join().expect(201).json().path("status").asString()).isEqualTo("applied");

@@ -76,11 +76,10 @@ public final class ServiceProcess implements AutoCloseable {
     }
 
     public ServiceProcess awaitServing() {
-        await().atMost(3, MINUTES).until(() -> port().isPresent() || !process.isAlive());
+        await().until(() -> port().isPresent() || !process.isAlive());
         assertThat(port()).as("the port in%n%s", log()).isPresent();
         // The start goes on after its line in the log.
-        await().atMost(1, MINUTES)
-                .untilAsserted(() -> api().get("/actuator/health/readiness").expect(200));
+        await().untilAsserted(() -> api().get("/actuator/health/readiness").expect(200));
         return this;
     }
 

@@ -9,9 +9,11 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import javax.sql.DataSource;
+import org.junit.jupiter.api.Assumptions;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.util.FileSystemUtils;
@@ -37,8 +39,7 @@ public record TestDatabase(String url, String username, String password) {
             AtExit.run(() ->
                     server.jdbc().sql("DROP DATABASE " + name + " WITH (FORCE)").update());
         }
-        return new TestDatabase(
-                server.url.replaceFirst("(//[^/]*/)[^?]*", "$1" + name), server.username, server.password);
+        return server.named(name);
     }
 
     /** The database that the environment names. It may be a Citus coordinator, which a fresh one beside it is not. */
@@ -49,6 +50,36 @@ public record TestDatabase(String url, String username, String password) {
                         url,
                         environment.getOrDefault("HINDSIGHT_TEST_DATABASE_USERNAME", "postgres"),
                         environment.getOrDefault("HINDSIGHT_TEST_DATABASE_PASSWORD", "")));
+    }
+
+    /** The MariaDB that the environment names, if it names one. */
+    public static Optional<TestDatabase> givenMariaDb() {
+        return Optional.ofNullable(System.getenv("HINDSIGHT_TEST_MARIADB_URL"))
+                .map(url -> new TestDatabase(
+                        url,
+                        System.getenv("HINDSIGHT_TEST_MARIADB_USERNAME"),
+                        System.getenv("HINDSIGHT_TEST_MARIADB_PASSWORD")));
+    }
+
+    /** Skips the test if the environment names no MariaDB. */
+    public static TestDatabase mariaDb() {
+        return givenMariaDb()
+                .orElseGet(() ->
+                        Assumptions.abort("No MariaDB: set HINDSIGHT_TEST_MARIADB_URL, _USERNAME and _PASSWORD."));
+    }
+
+    public static TestDatabase of(EmbeddedPostgres server) {
+        return new TestDatabase(server.getJdbcUrl(), server.getUsername(), server.getPassword());
+    }
+
+    /** Another database on the same server. */
+    public TestDatabase named(String database) {
+        return at(url.replaceFirst("(//[^/]*/)[^?]*", "$1" + database));
+    }
+
+    /** The same login at another address. */
+    public TestDatabase at(String otherUrl) {
+        return new TestDatabase(otherUrl, username, password);
     }
 
     public Connection connect() throws SQLException {
@@ -70,6 +101,28 @@ public record TestDatabase(String url, String username, String password) {
                 "spring.datasource.url", url,
                 "spring.datasource.username", username,
                 "spring.datasource.password", password);
+    }
+
+    /** The settings that let a service pull from this database. */
+    public Map<String, String> asConnection(String id) {
+        String prefix = "hindsight.connections." + id;
+        return new HashMap<>(
+                Map.of(prefix + ".url", url, prefix + ".username", username, prefix + ".password", password));
+    }
+
+    /** The settings that let a service pull from this database, and keep targets in it. */
+    public Map<String, String> asWritableConnection(String id) {
+        Map<String, String> settings = asConnection(id);
+        settings.put("hindsight.connections." + id + ".writable", "true");
+        return settings;
+    }
+
+    /** How many of this database's sessions wait for a lock. */
+    public int sessionsWaitingForLocks() {
+        return jdbc().sql(
+                        "select count(*) from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'")
+                .query(Integer.class)
+                .single();
     }
 
     private static final class Server {
@@ -97,7 +150,7 @@ public record TestDatabase(String url, String username, String password) {
                 AtExit.run(() -> FileSystemUtils.deleteRecursively(folder));
                 EmbeddedPostgres server = EmbeddedPostgres.start(folder);
                 AtExit.run(server);
-                return new TestDatabase(server.getJdbcUrl(), server.getUsername(), server.getPassword());
+                return of(server);
             } catch (IOException failure) {
                 throw new UncheckedIOException(failure);
             }

@@ -1,10 +1,13 @@
 package dev.hindsight.testing;
 
 import dev.hindsight.HindsightApplication;
+import java.time.Clock;
 import java.util.HashMap;
 import java.util.Map;
 import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.ApplicationContextInitializer;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.support.GenericApplicationContext;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** The whole service, in this JVM, on a free port. */
@@ -21,11 +24,27 @@ public record TestService(ConfigurableApplicationContext context, TestDatabase d
 
     /** A further instance, with settings such as {@code hindsight.limits.columns}. */
     public static TestService start(TestDatabase database, Map<String, String> settings) {
+        return start(database, settings, context -> {});
+    }
+
+    /** A further instance whose beans go by this clock. */
+    public static TestService start(TestDatabase database, Map<String, String> settings, Clock clock) {
+        return start(
+                database,
+                settings,
+                context -> context.registerBean("testClock", Clock.class, () -> clock, bean -> bean.setPrimary(true)));
+    }
+
+    private static TestService start(
+            TestDatabase database,
+            Map<String, String> settings,
+            ApplicationContextInitializer<GenericApplicationContext> beans) {
         var all = new HashMap<>(database.settings());
         all.put("server.port", "0");
         all.putAll(settings);
         ConfigurableApplicationContext context = new SpringApplicationBuilder(HindsightApplication.class)
                 .registerShutdownHook(false)
+                .initializers(beans)
                 .run(arguments(all));
         AtExit.run(context);
         return new TestService(context, database);

@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
-import java.util.Map;
 import java.util.zip.GZIPInputStream;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -29,19 +28,6 @@ enum Release {
         TestDatabase database = TestDatabase.fresh();
         new JdbcTemplate(database.dataSource()).execute(text("dump.sql.gz"));
         return database;
-    }
-
-    /** The settings that a dump's source and target need. */
-    static Map<String, String> connectionSettings(TestDatabase database) {
-        return Map.of(
-                "hindsight.connections.erp.url",
-                database.url(),
-                "hindsight.connections.erp.username",
-                database.username(),
-                "hindsight.connections.erp.password",
-                database.password(),
-                "hindsight.connections.erp.writable",
-                "true");
     }
 
     List<Exchange> writes() {

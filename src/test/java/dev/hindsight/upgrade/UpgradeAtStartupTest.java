@@ -1,6 +1,5 @@
 package dev.hindsight.upgrade;
 
-import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -45,9 +44,8 @@ class UpgradeAtStartupTest {
                 Connection dimension = lock(DIMENSION_TABLE);
                 ServiceProcess first = ServiceProcess.launch(folder.resolve("first"), database.settings());
                 ServiceProcess second = ServiceProcess.launch(folder.resolve("second"), database.settings())) {
-            await().atMost(3, MINUTES)
-                    .until(() -> List.of(first, second).stream()
-                            .allMatch(service -> service.log().contains("Successfully validated")));
+            await().until(() -> List.of(first, second).stream()
+                    .allMatch(service -> service.log().contains("Successfully validated")));
             catalog.rollback();
             awaitWaiting(2);
             dimension.rollback();
@@ -89,13 +87,7 @@ class UpgradeAtStartupTest {
     }
 
     private void awaitWaiting(int sessions) {
-        await().atMost(3, MINUTES)
-                .until(() -> database.jdbc()
-                                .sql("select count(*) from pg_stat_activity"
-                                        + " where datname = current_database() and wait_event_type = 'Lock'")
-                                .query(Integer.class)
-                                .single()
-                        == sessions);
+        await().until(() -> database.sessionsWaitingForLocks() == sessions);
     }
 
     private List<Integer> tableFormats() {

@@ -25,7 +25,7 @@ class UpgradedFormat1Test {
 
     private final TestDatabase database = Release.FORMAT_1.restore();
     private final List<String> grantsBefore = grants();
-    private final TestService service = TestService.start(database, Release.connectionSettings(database));
+    private final TestService service = TestService.start(database, database.asWritableConnection("erp"));
     private final Api dimensions = service.api().under("/api/v1/dimensions");
 
     @AfterAll

@@ -22,7 +22,7 @@ import tools.jackson.databind.JsonNode;
 class UpgradedFormat2Test {
 
     private final TestDatabase database = Release.FORMAT_2.restore();
-    private final TestService service = TestService.start(database, Release.connectionSettings(database));
+    private final TestService service = TestService.start(database, database.asWritableConnection("erp"));
     private final Api dimensions = service.api().under("/api/v1/dimensions");
 
     @AfterAll

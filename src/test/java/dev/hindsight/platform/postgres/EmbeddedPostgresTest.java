@@ -1,6 +1,5 @@
 package dev.hindsight.platform.postgres;
 
-import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -103,7 +102,7 @@ class EmbeddedPostgresTest {
             assertRemembers(data);
             long killed = postmasterIn(data);
             ProcessHandle.of(killed).orElseThrow().destroyForcibly();
-            await().atMost(2, MINUTES).ignoreExceptions().untilAsserted(() -> {
+            await().ignoreExceptions().untilAsserted(() -> {
                 assertThat(postmasterIn(data)).as(next::log).isNotEqualTo(killed);
                 assertRemembers(data);
                 next.api().get("/actuator/health").expect(200);
@@ -129,7 +128,7 @@ class EmbeddedPostgresTest {
             try {
                 killed.destroyForcibly();
 
-                await().atMost(1, MINUTES).ignoreExceptions().untilAsserted(() -> {
+                await().ignoreExceptions().untilAsserted(() -> {
                     assertThat(postmasterIn(folder)).isNotEqualTo(killed.pid());
                     assertThat(loginIn(folder).url()).isEqualTo(server.getJdbcUrl());
                     assertRemembers(folder);

@@ -1,7 +1,6 @@
 package dev.hindsight.platform.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.concurrent.TimeUnit.MINUTES;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -58,7 +57,7 @@ class SlowSendersTest {
         Socket sender =
                 send(impatient, "POST", d.name() + "/loads", "text/csv", "Transfer-Encoding: chunked\r\n\r\nf;");
 
-        await().atMost(1, MINUTES).until(() -> hasAnswer(sender) || !trickle(sender));
+        await().until(() -> hasAnswer(sender) || !trickle(sender));
 
         assertThat(answer(sender)).startsWith("HTTP/1.1 400").contains("too slowly");
     }
@@ -69,7 +68,7 @@ class SlowSendersTest {
         TestDimension d = TestDimension.declare(impatient, "id:integer, city", "");
         Socket sender = send(impatient, method, d.name() + path, type, LONG_BODY);
 
-        await().atMost(1, MINUTES).until(() -> hasAnswer(sender) || !trickle(sender));
+        await().until(() -> hasAnswer(sender) || !trickle(sender));
 
         assertThat(answer(sender)).startsWith("HTTP/1.1 400").contains("too slowly", "hindsight.limits.body-lag");
     }
@@ -80,7 +79,7 @@ class SlowSendersTest {
         Socket sender = send(impatient, "POST", "nowhere/loads", "text/csv", framing);
 
         assertThat(answer(sender)).startsWith("HTTP/1.1 404");
-        await().atMost(1, MINUTES).until(() -> !trickle(sender));
+        await().until(() -> !trickle(sender));
     }
 
     @Test
@@ -125,10 +124,7 @@ class SlowSendersTest {
         TestDimension crowded = TestDimension.cities();
         TestDimension other = TestDimension.cities();
         TestDatabase database = TestService.shared().database();
-        Callable<Integer> waitingToList =
-                () -> database.jdbc().sql("""
-                select count(*) from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'
-                """).query(Integer.class).single();
+        Callable<Integer> waitingToList = database::sessionsWaitingForLocks;
         for (int count = 0; count < 50; count++) {
             Socket sender = send(
                     TestService.shared(),
@@ -151,11 +147,10 @@ class SlowSendersTest {
             await().until(waitingToList, count -> count == 1);
         }
 
-        await().atMost(1, MINUTES)
-                .untilAsserted(() -> assertThat(
-                                crowded.api().get("/loads").ok().get("items").findValuesAsString("code"))
-                        .hasSize(50)
-                        .containsOnly("malformed-body"));
+        await().untilAsserted(() -> assertThat(
+                        crowded.api().get("/loads").ok().get("items").findValuesAsString("code"))
+                .hasSize(50)
+                .containsOnly("malformed-body"));
     }
 
     private Socket send(TestService service, String method, String path, String type, String rest) throws IOException {
