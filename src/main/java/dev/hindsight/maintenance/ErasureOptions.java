@@ -21,7 +21,7 @@ record ErasureOptions(
         @Parameter(description = "Give the receipt, and erase nothing") @Nullable
         Boolean dryRun) {
 
-    /** Empty if the whole member is to go. */
+    /** The columns to erase, which are none if the whole member is to go. */
     List<Column> chosenColumns(Definition definition) {
         if (columns == null) {
             return List.of();

@@ -1,4 +1,4 @@
-/** Checking and repairing stored versions, erasing members, and bringing tables up to date at start-up. */
+/** Checks and repairs stored versions, and erases members. */
 @NullMarked
 package dev.hindsight.maintenance;
 

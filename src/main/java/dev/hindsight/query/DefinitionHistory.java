@@ -94,7 +94,10 @@ public class DefinitionHistory {
         }
     }
 
-    /** An empty copy, of revision 0, fits any definition. One whose definition was not recorded fits none that came later. */
+    /**
+     * Whether a copy of a revision has other columns than today's. An empty copy, of revision 0, fits any definition. A copy
+     * whose definition was not recorded fits none that came later.
+     */
     public boolean changedSince(Dimension dimension, long revision) {
         Optional<Revision> then = revisions.findDefining(dimension.id(), revision);
         Optional<Revision> now = revisions.findDefining(dimension.id(), dimension.revision());

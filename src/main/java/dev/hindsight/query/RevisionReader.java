@@ -20,7 +20,7 @@ import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Component;
 
-/** Opens readings. They take no lock, so they never wait for a load. */
+/** Opens a dimension at a revision for a reader. A reader takes no lock, so it never waits for a load. */
 @Component
 public class RevisionReader {
 

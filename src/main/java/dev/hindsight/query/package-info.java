@@ -1,4 +1,4 @@
-/** Reading a dimension: as of a time, as of a revision, filtered, paged or streamed. */
+/** Reads a dimension at a revision. The packages below answer the requests. */
 @NullMarked
 package dev.hindsight.query;
 

@@ -1,4 +1,4 @@
-/** The one write path: refold chosen members from the journal, and write what differs. */
+/** The one write path. Members go from the work list, through the fold, to the writer, each in a package below. */
 @NullMarked
 package dev.hindsight.recompute;
 

@@ -6,7 +6,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 
-/** What users were granted on a dimension's views and functions, so that it survives their being made anew. */
+/** Remembers the grants on a dimension's views and functions, so that they survive when those are made anew. */
 final class Grants {
 
     private record Grant(
@@ -24,7 +24,7 @@ final class Grants {
         before = read();
     }
 
-    /** @param columns that the new views have */
+    /** @param columns the names of the columns that the new views have */
     void restore(Set<String> columns) {
         // Default privileges may have given the new objects more than the old ones had.
         read().forEach(grant -> jdbc.execute("revoke all on " + grant.object() + " from " + grant.grantee()));

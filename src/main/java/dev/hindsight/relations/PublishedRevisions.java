@@ -33,7 +33,7 @@ class PublishedRevisions {
         return "(select revision from hindsight.published_revision where dimension_id = " + dimensionId + ")";
     }
 
-    /** For a transaction that makes the views or has locked them, which no reader can see half committed. */
+    /** Publishes a revision within a transaction that makes the views or has locked them, so that no reader sees half of it. */
     static void setWithViews(DimensionTables tables, long revision) {
         JdbcTemplate jdbc = tables.jdbc();
         if (tables.sharding().isSharded()) {

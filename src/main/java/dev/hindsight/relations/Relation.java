@@ -30,7 +30,7 @@ public enum Relation {
         this.suffix = suffix;
     }
 
-    /** What a dimension's name must not end in. */
+    /** The suffixes that a dimension's name must not end in. */
     public static List<String> suffixes() {
         return Stream.concat(Stream.of(values()).map(relation -> relation.suffix), Stream.of(AS_OF))
                 .filter(suffix -> !suffix.isEmpty())

@@ -50,7 +50,7 @@ public final class Relations {
      * Whether the relations were made for this kind of database and with this Java's rules for the dimension's zone.
      * The functions show both.
      */
-    public static boolean areUpToDate(Dimension dimension, JdbcTemplate jdbc, Sharding sharding) {
+    static boolean areUpToDate(Dimension dimension, JdbcTemplate jdbc, Sharding sharding) {
         return new AsOfFunctions(dimension.name()).areUpToDate(jdbc, dimension.definition(), sharding)
                 && new KnownAtFunctions(dimension.name()).exist(jdbc);
     }

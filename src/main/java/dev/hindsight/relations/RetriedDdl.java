@@ -31,8 +31,9 @@ final class RetriedDdl {
     }
 
     /**
-     * For DDL on tables that autovacuum may be at, as it is for minutes after a large load. It gives way only to a
-     * statement that has waited for {@code deadlock_timeout}, which no attempt does. So it gets one that readers pass.
+     * Runs DDL on tables that autovacuum may be working on, as it is for minutes after a large load. Autovacuum gives way only
+     * to a statement that has waited for {@code deadlock_timeout}, which no attempt does. So before each retry, a lock that
+     * readers pass is waited for.
      */
     static void runOnTables(JdbcTemplate jdbc, TableSchema schema, Runnable ddl) {
         run(jdbc, ddl, () -> attempt(jdbc, TIMEOUT, schema::lockOutVacuum));

@@ -112,12 +112,12 @@ public final class DimensionTables {
         return dimensionId;
     }
 
-    /** What the loads said. */
+    /** The table of all that the loads said. */
     public String journal() {
         return name("journal");
     }
 
-    /** The dimension itself. */
+    /** The table of the dimension's versions. */
     public String version() {
         return name("version");
     }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class Sql {
 
     /**
-     * What a writer selects before it reads. Statistics lag behind a bulk load, so the planner is kept to the indexes and to
+     * The planner's settings for a writer, as a select list. Statistics lag behind a bulk load, so the planner is kept to the indexes and to
      * the parameters at hand.
      */
     public static final String WRITERS_PLANNER_SETTINGS = """

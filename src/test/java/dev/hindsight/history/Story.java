@@ -149,8 +149,8 @@ final class Story {
         String sequence = line.group("sequence");
         StateChange change = change(line.group("says"));
         return sequence == null
-                ? new Statement.Row(time, source, change)
-                : new Statement.SequencedRow(time, source, Sequence.of(List.of(new BigInteger(sequence))), change);
+                ? new Statement.Row(time, source, null, change)
+                : new Statement.Row(time, source, Sequence.of(List.of(new BigInteger(sequence))), change);
     }
 
     private StateChange change(String says) {

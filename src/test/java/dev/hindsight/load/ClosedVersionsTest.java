@@ -6,6 +6,8 @@ import dev.hindsight.testing.TestDimension;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
 /** A version that is merely closed has no copy in the past, and earlier revisions still show it open. */
@@ -37,6 +39,24 @@ class ClosedVersionsTest {
         assertThat(cityOfAFactInMarch("&revision=" + first)).isEqualTo("Oslo");
         assertThat(cityOfAFactInMarch("&revision=" + (first + 3))).isEqualTo("City 12");
         assertThat(cityOfAFactInMarch("")).isEqualTo("City 19");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "day, UTC, 0001-01-01, 0001-01-02, 0001-01-02",
+        "day, UTC, 0001-01-01, 0031-02-01, 0031-02-01",
+        "microsecond, Asia/Tokyo, 0001-01-01T00:00:00, 0001-01-01T00:00:00.000001+09:00, 0000-12-31T15:00:00.000001Z",
+        "microsecond, UTC, 0001-01-01T00:00:00, 2024-02-29T23:59:59.999999, 2024-02-29T23:59:59.999999Z"
+    })
+    void anEndIsExactInAnyYear(String grain, String zone, String start, String end, String shownEnd) {
+        TestDimension cities =
+                TestDimension.declare("id:integer, city", "'grain': '%s', 'timeZone': '%s'".formatted(grain, zone));
+        cities.post("", "id,city,_effective_at", "1,Oslo," + start).expect(201);
+        cities.post("", "id,city,_effective_at", "1,Bern," + end).expect(201);
+
+        assertThat(cities.items("/versions").get(0).get("validTo").stringValue())
+                .isEqualTo(shownEnd);
+        assertThat(cities.isConsistent()).isTrue();
     }
 
     @Test

@@ -66,7 +66,7 @@ class StoredFormatTest {
         IntStream.range(0, said.size()).forEach(index -> values.say(index + 1, said.get(index)));
 
         assertStoredAs(
-                new Statement.Row(TIME, Statement.TimeSource.ROW, values),
+                new Statement.Row(TIME, Statement.TimeSource.ROW, null, values),
                 "0106" + "4204c3a9" + "6403" + "86011e02" + "a8011201000000000000000000" + "cc01" + "ee0104" + "900206"
                         + "b202045b5d" + "c002");
     }
@@ -74,8 +74,8 @@ class StoredFormatTest {
     @Test
     void kindsOfStatement() {
         assertStoredAs(new Statement.Unlisted(), "00");
-        assertStoredAs(new Statement.Row(TIME, Statement.TimeSource.ROW, StateChange.DELETE), "0906");
-        assertStoredAs(new Statement.Row(TIME, Statement.TimeSource.LOAD, new Patch(11)), "1306");
+        assertStoredAs(new Statement.Row(TIME, Statement.TimeSource.ROW, null, StateChange.DELETE), "0906");
+        assertStoredAs(new Statement.Row(TIME, Statement.TimeSource.LOAD, null, new Patch(11)), "1306");
         assertStoredAs(new Statement.CurrentRow(TIME, Instant.EPOCH, StateChange.DELETE), "1c0600");
         assertStoredAs(new Statement.Listed(TIME, new Patch(11)), "1506");
         assertStoredAs(new Statement.Correction(TIME, new Tick(4), new Patch(11)), "020608");
@@ -87,10 +87,10 @@ class StoredFormatTest {
         assertStoredAs(new Statement.End(TIME), "1206");
         Sequence sequence = Sequence.of(List.of(BigInteger.valueOf(128), BigInteger.valueOf(-1)));
         assertStoredAs(
-                new Statement.SequencedRow(TIME, Statement.TimeSource.ROW, sequence, new Patch(11)),
+                new Statement.Row(TIME, Statement.TimeSource.ROW, sequence, new Patch(11)),
                 "0606" + "0e80020080" + "7fffff");
         assertStoredAs(
-                new Statement.SequencedRow(TIME, Statement.TimeSource.LOAD, sequence, StateChange.DELETE),
+                new Statement.Row(TIME, Statement.TimeSource.LOAD, sequence, StateChange.DELETE),
                 "0f06" + "0e80020080" + "7fffff");
         assertStoredAs(
                 new Statement.ImportedKeys(List.of(

@@ -30,7 +30,7 @@ public final class ExtractOrder {
     /** The index of the first of the rows that have each own time. */
     private final NavigableMap<Instant, Integer> firstByOwnTime = new TreeMap<>();
 
-    /** Takes the member's observations in one feed that are not a full load's, in order. */
+    /** @param rows the member's observations in one feed that are not a full load's, in order */
     ExtractOrder(List<Observation> rows) {
         this.rows = rows;
         for (int index = 0; index < rows.size(); index++) {
@@ -41,7 +41,7 @@ public final class ExtractOrder {
         }
     }
 
-    /** Adds the full loads that may have missed a row, and the first to speak that cannot have. */
+    /** Adds the full loads that may have missed a row, and the first one after them, which cannot have. */
     void addLoadsSoonAfterRows(FullLoadChain chain, Set<Position> loads) {
         Position from = new Position(Instant.MIN, 0);
         for (Instant ownTime : firstByOwnTime.keySet()) {

@@ -14,14 +14,14 @@ import java.util.TreeMap;
 /** What one feed's full loads say of one member. The journal holds a listing only where it differs from the one before. */
 public final class Listings {
 
-    /** What must change in the journal for the full load after a late one, which now differs from another load. */
+    /** A change to the journal entry of the full load after a late one, which is now stored against that late one. */
     public sealed interface Repair {
         JournalEntry entry();
 
-        /** Its row no longer follows from the load before it. */
+        /** The later load's listing now differs from the one before it, and needs an entry. */
         record Restate(JournalEntry entry) implements Repair {}
 
-        /** Its row now does follow. */
+        /** The later load's listing now equals the one before it, so its entry goes. */
         record Remove(JournalEntry entry) implements Repair {}
     }
 
@@ -71,8 +71,7 @@ public final class Listings {
 
     /**
      * The member's other rows, with the observations of the full loads that can change its state, in order. Any other
-     * full load repeats the one before it: only the first to speak after a difference, or after a row, can say something
-     * new.
+     * full load repeats the one before it: only the first one after a difference, or after a row, can say something new.
      */
     List<Observation> among(List<Observation> rows) {
         Set<Position> mattering = new HashSet<>();

@@ -63,7 +63,7 @@ public final class MemberJournal {
         return keys;
     }
 
-    /** What the active loads say. */
+    /** All that the active loads say of the member. */
     public MemberEvidence evidence() {
         others.sort(BY_ARRIVAL);
         List<JournalEntry> active = new ArrayList<>(others.size());
@@ -73,7 +73,7 @@ public final class MemberJournal {
         return new MemberEvidence(feeds, inferredFrom(active), importedKeys(active));
     }
 
-    /** What a lookup inferred is no load's, so no revert or reload takes it back. */
+    /** An entry that a lookup inferred belongs to no load, so no revert or reload takes it back. */
     private boolean isActive(JournalEntry entry) {
         return (entry.statement() instanceof Statement.Inferred && !ledger.isImport(entry.arrival()))
                 || ledger.isActive(entry.feedId(), entry.arrival());

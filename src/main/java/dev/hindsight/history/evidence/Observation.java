@@ -7,12 +7,14 @@ import dev.hindsight.model.value.StateChange;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What one load says about one member at one time.
  *
- * @param date from which it holds: the time given, unless its sequence moves it back
+ * @param date the time from which it holds, which is the given one unless its sequence moves it back
  * @param given its time as the load gave it, and the load's arrival
  * @param ownTime the time that the row itself gave
  */
@@ -27,19 +29,27 @@ public record Observation(
 
     public enum Kind {
         ROW,
+        /** A {@link Statement.End}. */
         END,
+        /** What a full load says, by a row or by lacking one. */
         LISTED,
+        /** A {@link Statement.CurrentRow}. */
         CURRENT
     }
 
-    static final Comparator<Observation> ORDER = Comparator.comparing(Observation::date)
-            .thenComparing(observation -> observation.kind() != Kind.END)
+    static final Comparator<Observation> ORDER = Observation.<Observation>byTimeWithEndsFirst(
+                    Observation::date, observation -> observation.kind() == Kind.END)
             .thenComparing(Observation::sequence, Comparator.nullsFirst(Comparator.naturalOrder()))
             .thenComparing(Observation::given)
             .thenComparing(Observation::hint, Comparator.nullsFirst(Comparator.naturalOrder()))
             .thenComparingLong(Observation::row);
 
-    /** What a full load's listing says, if anything. */
+    /** An end comes before all else of its time, so that a row which starts then lives on. */
+    public static <T> Comparator<T> byTimeWithEndsFirst(Function<T, Instant> time, Predicate<T> isEnd) {
+        return Comparator.comparing(time).thenComparing(next -> !isEnd.test(next));
+    }
+
+    /** The observation that a full load's listing makes. A rejected row makes none, nor does an absence if deletes are held. */
     public static Optional<Observation> ofListing(Statement listing, Position fullLoad, boolean holdsDeletes) {
         if (listing instanceof Statement.Listed listed) {
             return Optional.of(ofFullLoad(fullLoad, listed.change(), listed.ownTime()));
@@ -64,7 +74,7 @@ public record Observation(
     }
 
     /**
-     * The full loads from this place on come after it. One with the same date follows every end, and precedes every row with
+     * The place from which on full loads come after this observation. A full load with the same date follows every end, and precedes every row with
      * a sequence.
      */
     Position place() {

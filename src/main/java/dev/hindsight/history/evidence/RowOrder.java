@@ -24,21 +24,20 @@ public final class RowOrder {
 
     private RowOrder() {}
 
-    /** Takes one member's active {@link Statement.Timed} entries in one feed. */
+    /** @param rows one member's active {@link Statement.Timed} entries in one feed */
     public static List<Observation> observations(List<JournalEntry> rows) {
         List<Observation> observations = new ArrayList<>(rows.size());
         NavigableMap<Sequence, List<JournalEntry>> bySequence = new TreeMap<>();
         for (JournalEntry entry : rows) {
-            if (entry.statement() instanceof Statement.SequencedRow row) {
-                bySequence
-                        .computeIfAbsent(row.sequence(), any -> new ArrayList<>(1))
-                        .add(entry);
-            } else {
+            Sequence sequence = timed(entry).sequence();
+            if (sequence == null) {
                 observations.add(observation(entry, timed(entry).time(), null));
+            } else {
+                bySequence.computeIfAbsent(sequence, any -> new ArrayList<>(1)).add(entry);
             }
         }
         if (!bySequence.isEmpty()) {
-            SnapshotPlaces.settle(bySequence);
+            StreamStartOrder.settle(bySequence);
             addSequenced(bySequence, observations);
         }
         observations.sort(Observation.ORDER);
@@ -51,10 +50,8 @@ public final class RowOrder {
         bySequence.descendingMap().forEach((sequence, entries) -> {
             entries.forEach(entry -> timesOfSameOrHigher.add(timed(entry).time()));
             for (JournalEntry entry : entries) {
-                var row = (Statement.SequencedRow) entry.statement();
-                Instant earliest = row.timeSource() == Statement.TimeSource.ROW
-                        ? row.time().minus(MAX_MOVE)
-                        : Instant.MIN;
+                Instant ownTime = timed(entry).ownTime();
+                Instant earliest = ownTime == null ? Instant.MIN : ownTime.minus(MAX_MOVE);
                 observations.add(
                         observation(entry, Objects.requireNonNull(timesOfSameOrHigher.ceiling(earliest)), sequence));
             }
@@ -75,7 +72,7 @@ public final class RowOrder {
                 row.ownTime());
     }
 
-    private static Statement.Timed timed(JournalEntry entry) {
+    static Statement.Timed timed(JournalEntry entry) {
         return (Statement.Timed) entry.statement();
     }
 }

@@ -20,15 +20,18 @@ public sealed interface Statement {
         Instant time();
 
         /** The time that the row itself gave, if it gave one. */
-        @Nullable
-        Instant ownTime();
+        default @Nullable Instant ownTime() {
+            return null;
+        }
+
+        /** The row's place in a change log, if it has one. That outranks its time. */
+        default @Nullable Sequence sequence() {
+            return null;
+        }
 
         /** A row like this one, with the same sequence, that says this change at this time. */
         default Timed restated(Instant time, StateChange change) {
-            TimeSource source = ownTime() == null ? TimeSource.LOAD : TimeSource.ROW;
-            return this instanceof SequencedRow row
-                    ? new SequencedRow(time, source, row.sequence(), change)
-                    : new Row(time, source, change);
+            return new Row(time, ownTime() == null ? TimeSource.LOAD : TimeSource.ROW, sequence(), change);
         }
     }
 
@@ -36,15 +39,8 @@ public sealed interface Statement {
     sealed interface Listing extends Statement {}
 
     /** A row of an incremental load, a reload or an import. */
-    record Row(Instant time, TimeSource timeSource, StateChange change) implements Timed {
-        @Override
-        public @Nullable Instant ownTime() {
-            return timeSource == TimeSource.ROW ? time : null;
-        }
-    }
-
-    /** Such a row with a place in a change log, which outranks its time. */
-    record SequencedRow(Instant time, TimeSource timeSource, Sequence sequence, StateChange change) implements Timed {
+    record Row(
+            Instant time, TimeSource timeSource, @Nullable Sequence sequence, StateChange change) implements Timed {
         @Override
         public @Nullable Instant ownTime() {
             return timeSource == TimeSource.ROW ? time : null;
@@ -54,7 +50,7 @@ public sealed interface Statement {
     /**
      * A table's row as it was at its load's time, such as when a watermark's run read it.
      *
-     * @param time of the load
+     * @param time the load's time
      * @param ownTime a hint at when the values began to hold, no later than the load
      */
     record CurrentRow(Instant time, Instant ownTime, StateChange change) implements Timed {
@@ -72,11 +68,6 @@ public sealed interface Statement {
         @Override
         public StateChange change() {
             return StateChange.DELETE;
-        }
-
-        @Override
-        public @Nullable Instant ownTime() {
-            return null;
         }
     }
 

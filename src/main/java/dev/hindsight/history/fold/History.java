@@ -53,7 +53,7 @@ public final class History {
         return versions.isEmpty() ? List.of(versioning.inferred(blank, from)) : startingBy(from, versions);
     }
 
-    /** The member in one feed alone. */
+    /** The member as one feed alone knows it. */
     public MemberInFeed inFeed(MemberKey member, MemberEvidence evidence, int feedId) {
         return new MemberInFeed(
                 timelines,

@@ -23,12 +23,12 @@ public final class MemberInFeed {
         return !timelines.ofFeed(evidence, blank).entries().isEmpty();
     }
 
-    /** Its state in the feed's timeline, if it lives there then. */
+    /** The member's state in the feed's timeline, if it lives there then. */
     public Optional<Values> stateAt(Tick time) {
         return Optional.ofNullable(timelines.ofFeed(evidence, blank).stateAt(time));
     }
 
-    /** The state in which the observations before a load leave it, whatever corrections and later loads say. */
+    /** The state in which the observations before a load leave the member, whatever corrections and later loads say. */
     public Optional<Values> stateObservedBefore(Position load) {
         Timeline timeline = timelines.start(evidence.feedId(), blank);
         evidence.observations().stream()

@@ -32,12 +32,12 @@ public final class Timeline {
     private final boolean[] saysColumn;
     private List<Entry> entries = new ArrayList<>();
 
-    /** Of the entries that a current row dated by its own time, that time and the row's load. */
+    /** For each entry that a current row dated by its own time, that exact time and the row's arrival. */
     private final Map<Tick, Position> datedByCurrentRows = new HashMap<>();
 
     /**
      * @param blank the member's key, and null in every other column
-     * @param saysColumn by position, the columns that it takes from observations and corrections
+     * @param saysColumn whether the timeline takes each column from observations and corrections, by the column's position
      */
     Timeline(TimeScale scale, Values blank, boolean[] saysColumn) {
         this.scale = scale;
@@ -86,7 +86,7 @@ public final class Timeline {
                         || last.equals(new Position(hint, observation.given().arrival())));
     }
 
-    /** A state replaces the entry for the same instant, and is dropped if it equals the entry before. */
+    /** Adds a state. It replaces the entry for the same instant, and is dropped if it equals the entry before. */
     public void record(Tick at, @Nullable Values state) {
         if (!entries.isEmpty() && last().at().equals(at)) {
             entries.remove(entries.size() - 1);

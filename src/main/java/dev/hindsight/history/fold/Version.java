@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A member over {@code [validFrom, validTo)}.
  *
- * @param number counted from 1 within the member
+ * @param number the version's place among the member's, counted from 1
  * @param livingFrom the start before it was moved back, or null for an inferred member, which never lived
  * @param cells in the order of {@link dev.hindsight.model.definition.Definition#cells}
  */

@@ -124,7 +124,7 @@ public final class Versioning {
         return versions;
     }
 
-    /** What is the same in all of a member's versions: first values, latest values, and Type 3's previous one. */
+    /** The cells that are the same in all of a member's versions: first values, latest values, and Type 3's previous one. */
     private @Nullable Object[] sharedCells(Span latest, Timeline timeline) {
         @Nullable Object[] shared = new Object[cells.size()];
         for (int cell = 0; cell < shared.length; cell++) {

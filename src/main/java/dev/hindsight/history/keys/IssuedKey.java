@@ -6,7 +6,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What stays with a surrogate key as it passes from one version to another.
+ * A surrogate key, with the facts that stay with it as it passes from one version to another.
  *
  * @param issuedFrom the start that the key was first issued with, by which it resolves once it is retired
  * @param addedAt when a version first had it, or null for an imported key that none has had

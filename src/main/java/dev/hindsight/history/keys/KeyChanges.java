@@ -13,7 +13,7 @@ public final class KeyChanges {
     private final List<IssuedKey> retiring = new ArrayList<>();
     private final List<SurrogateKey> unretiring = new ArrayList<>();
 
-    /** @param retired those of the member's retired keys that the new rows have, or that are among the imported ones */
+    /** @param retired the member's retired keys that the new rows have, or that are among the imported ones */
     KeyChanges(
             List<VersionRow> before,
             List<VersionRow> after,

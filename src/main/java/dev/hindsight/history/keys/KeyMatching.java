@@ -102,7 +102,7 @@ public final class KeyMatching {
             return unmatchedByStart.keySet();
         }
 
-        /** Takes one of the member's past rows, in any order, after {@link #unmatchedStarts} was asked. */
+        /** Considers the key of one of the member's past rows. Call this in any order, once {@link #unmatchedStarts} was asked. */
         public void consider(PastRow past) {
             Integer index = unmatchedByStart.get(past.row().version().validFrom());
             if (index != null
@@ -120,7 +120,7 @@ public final class KeyMatching {
             }
         }
 
-        /** Whether the member's retired keys matter. */
+        /** Whether the member has imported keys. Only then must its retired keys be considered. */
         public boolean hasImportedKeys() {
             return !imported.isEmpty();
         }
@@ -129,7 +129,7 @@ public final class KeyMatching {
             retired.put(key.key(), key);
         }
 
-        /** Runs the other passes. */
+        /** Runs the passes after the first, and issues new keys to the versions that still have none. */
         public MemberChange finish(MemberKey member, RevisionStamp stamp) {
             if (!withdrawn.keys().isEmpty()) {
                 takeKeysFromBeforeImport();
@@ -220,7 +220,7 @@ public final class KeyMatching {
             });
         }
 
-        /** Gives each version without a key that of the first old row that fits. Only overlapping rows can. */
+        /** Gives each version that has no key the key of the first old row that fits. Only a row that overlaps it can fit. */
         private void takeFromOld(BiPredicate<VersionRow, Version> fits) {
             int first = 0;
             for (int index = 0; index < keys.length; index++) {

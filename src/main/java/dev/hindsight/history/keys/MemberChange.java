@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 /** One member's rows before and after a recomputation, and the differences between them. */
 public final class MemberChange {
 
-    /** How a member counts in a report: under the first of these that fits. */
+    /** A report counts a member under the first of these kinds that fits. */
     public enum Kind {
         UNCHANGED,
         DELETED,
@@ -49,7 +49,7 @@ public final class MemberChange {
         this.highestEarlierKey = highestEarlierKey;
         this.before = before;
         this.overwrite = overwrite;
-        // It also reaches the versions before those that the member was carried on from.
+        // An overwrite also changes the earlier versions of a member of which only the last ones were recomputed.
         changed = overwrite.isPresent() ? recomputed.get(0).version().number() - 1 : 0;
         Map<SurrogateKey, VersionRow> unclaimed = new LinkedHashMap<>();
         before.forEach(row -> unclaimed.put(row.surrogateKey(), row));
@@ -109,7 +109,7 @@ public final class MemberChange {
         return rewritten;
     }
 
-    /** What the {@link #rewritten} rows were, in the same order. */
+    /** The {@link #rewritten} rows as they were before, in the same order. */
     public List<VersionRow> replaced() {
         return replaced;
     }
@@ -119,7 +119,7 @@ public final class MemberChange {
         return removed;
     }
 
-    /** Present if the cells that all of the member's versions share have changed. */
+    /** The new values of the cells that all of the member's versions share, if those have changed. */
     public Optional<Overwrite> overwrite() {
         return overwrite;
     }

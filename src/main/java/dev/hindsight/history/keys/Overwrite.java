@@ -10,13 +10,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * New values in the cells that all of a member's versions share.
  *
- * @param cells those of any of the member's new versions
- * @param positions of the shared ones among them
+ * @param cells the cells of any one of the member's new versions
+ * @param positions where the shared cells are among them
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 public record Overwrite(Values cells, int[] positions, Instant time) {
 
-    /** There is one if every old row shows other shared values than the new rows do. */
+    /** There is an overwrite if every old row shows other shared values than the new rows do. */
     static Optional<Overwrite> between(List<VersionRow> before, List<VersionRow> after, int[] positions, Instant time) {
         if (before.isEmpty() || after.isEmpty()) {
             return Optional.empty();

@@ -28,7 +28,7 @@ public final class Rekeys {
     private Rekeys() {}
 
     /**
-     * Takes the spans that the member's versions have had in some revisions, up to the latest. A version that stood
+     * Finds the rekeys from the spans that the member's versions have had in some revisions, up to the latest. A version that stood
      * unchanged in all of them may be left out. The result is in time order, and has at most one entry for a fact.
      */
     public static List<Rekey> of(List<Span> spans) {

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Where one member's surrogate keys lead once their versions are gone: to the version valid at the key's first start,
+ * Tells where one member's surrogate keys lead once their versions are gone: to the version valid at the key's first start,
  * else the next, else the last, else the unknown member. The {@code _keys} relation says the same in SQL.
  */
 public final class RetiredKeyResolver {
@@ -25,7 +25,7 @@ public final class RetiredKeyResolver {
                 .toList());
     }
 
-    /** Takes the member's versions, in time order. */
+    /** Call this for each of the member's versions, in time order. */
     public void offer(SurrogateKey version, Tick validTo) {
         while (!waiting.isEmpty() && waiting.getFirst().issuedFrom().isBefore(validTo)) {
             resolved.put(waiting.removeFirst().key(), version);

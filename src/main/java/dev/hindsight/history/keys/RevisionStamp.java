@@ -42,7 +42,7 @@ public final class RevisionStamp {
         return new VersionRow(member, new SurrogateKey(++lastKey), version.validFrom(), version, time, null, revision);
     }
 
-    /** An earlier key on this version. {@link MemberChange} decides whether that is a change. */
+    /** Puts an earlier key on this version. {@link MemberChange} decides whether that is a change. */
     VersionRow carryOver(MemberKey member, IssuedKey key, Version version) {
         Instant addedAt = key.addedAt();
         return new VersionRow(

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * A version as it is stored, with its key.
  *
  * @param issuedFrom the start that the key was first issued with, by which it resolves once it is retired
- * @param writtenRevision since which the row has stood like this
+ * @param writtenRevision the revision since which the row has stood like this
  */
 public record VersionRow(
         MemberKey member,

@@ -19,8 +19,8 @@ import java.util.TreeSet;
 import java.util.function.BinaryOperator;
 
 /**
- * One feed's full loads in order of time, active or not. The journal holds each as its differences from the one before
- * it here.
+ * One feed's full loads in order of time, active or not. The journal holds each as its differences from the one
+ * before it in this chain.
  */
 public final class FullLoadChain {
 

@@ -20,7 +20,7 @@ public final class Ledger {
     private final Map<Integer, FullLoadChain> chains = new HashMap<>();
 
     /**
-     * @param otherLoads all but the full loads; incremental ones that are not reverted need not be listed
+     * @param otherLoads all loads but the full ones; incremental ones that are not reverted need not be listed
      * @param fullLoadsOfFeed is asked only for the feeds that are used, so that one feed's load does not pay for the years
      *     of all the others
      */
@@ -97,7 +97,7 @@ public final class Ledger {
         return arrivals(load -> load.mode() == LoadMode.RELOAD);
     }
 
-    /** The arrivals of the reverted loads, but for full ones, which later full loads are still stored against. */
+    /** The arrivals of the reverted loads. Full ones are left out, since later full loads are still stored against them. */
     public List<Long> revertedLoads() {
         return arrivals(LoadRecord::reverted);
     }

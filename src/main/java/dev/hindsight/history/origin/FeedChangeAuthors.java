@@ -45,7 +45,7 @@ final class FeedChangeAuthors {
     private final Map<Tick, List<Statement.Correction>> correctionsByStart;
     private final Map<Tick, List<Statement.Correction>> correctionsByEnd;
 
-    /** The last load that changed a value, and the last that brought or deleted the member, at each time. */
+    /** For each time, the last load that changed each value, and the last that brought or deleted the member. */
     private final Map<ColumnAt, Long> lastToChange = new HashMap<>();
 
     private final Map<Tick, Long> lastToBringOrDelete = new HashMap<>();
@@ -68,7 +68,7 @@ final class FeedChangeAuthors {
         correctionsByEnd = evidence.corrections().stream().collect(Collectors.groupingBy(Statement.Correction::until));
     }
 
-    /** In time order, and by arrival within one time. */
+    /** The feed's changes in time order, and by arrival within one time. */
     List<FeedChange> list() {
         replayObservations();
         List<FeedChange> changes = new ArrayList<>();
@@ -90,7 +90,7 @@ final class FeedChangeAuthors {
             List<Timeline.Entry> entries = timeline.entries();
             Timeline.Entry last = entries.isEmpty() ? null : entries.get(entries.size() - 1);
             Values after = last == null ? null : last.state();
-            // With fewer entries than before, it has only undone a change of the same time.
+            // An observation that leaves fewer entries than before has only undone a change of the same time.
             if (last != null && entries.size() >= entriesBefore) {
                 note(last.at(), before, after, observation.given().arrival());
             }

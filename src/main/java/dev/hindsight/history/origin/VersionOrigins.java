@@ -86,7 +86,7 @@ public final class VersionOrigins {
         return byTime;
     }
 
-    /** The change whose value the version shows. A feed can also open one by falling silent, which lets another's value show. */
+    /** The change that opened a version is the one whose value it shows, or else one that let another feed's value show. */
     private Optional<FeedChange> opener(
             @Nullable Version previous, Version version, ValueFeeds values, List<FeedChange> changes) {
         List<Column> versioned = definition.attributesWhere(ScdType::opensVersions);

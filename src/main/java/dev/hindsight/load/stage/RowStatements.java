@@ -100,10 +100,8 @@ final class RowStatements {
             statement = new Statement.Correction(time, times.endOfCorrection(row, time, faults), change);
         } else if (fields.isInferred(row)) {
             statement = new Statement.Inferred(scale.cut(time));
-        } else if (sequence == null) {
-            statement = new Statement.Row(time, source, change);
         } else {
-            statement = new Statement.SequencedRow(time, source, sequence, change);
+            statement = new Statement.Row(time, source, sequence, change);
         }
         StagedRow.End end = statement instanceof Statement.Timed ? times.end(row, faults) : null;
         var timing =

@@ -29,7 +29,6 @@ import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Schema;
 import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -82,16 +81,10 @@ class AuditController {
     @Operation(tags = ApiOutline.AUDIT, summary = "What each load said of one member")
     @Nullable
     Page<ObservationJson> listObservations(
-            @PathVariable String name,
-            @PathVariable String key,
-            ListOptions options,
-            HttpServletRequest request,
-            HttpServletResponse response) {
+            @PathVariable String name, @PathVariable String key, ListOptions options, HttpServletRequest request) {
         return responder.answer(
                 name,
                 options,
-                request,
-                response,
                 (reading, startedAt) -> new ObservationList(
                         reading, loads, ledgers, budget, urlValues.member(request, reading.definition())));
     }

@@ -2,6 +2,7 @@ package dev.hindsight.query.audit;
 
 import dev.hindsight.history.evidence.JournalEntry;
 import dev.hindsight.history.evidence.Listings;
+import dev.hindsight.history.evidence.Observation;
 import dev.hindsight.history.evidence.Statement;
 import dev.hindsight.history.ledger.FullLoadChain;
 import dev.hindsight.history.ledger.Ledger;
@@ -12,7 +13,6 @@ import dev.hindsight.store.journal.Journal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -30,8 +30,8 @@ final class MemberStatements {
     private MemberStatements() {}
 
     /**
-     * @param ledger at the revision that is read
-     * @param latest differences are between the full loads that are stored now, whichever revision is read
+     * @param ledger the ledger at the revision that is read
+     * @param latest today's ledger, since the journal holds the differences between the full loads that are stored now
      */
     static List<Placed> of(List<Journal.Outline> outlines, Ledger ledger, Ledger latest, DimensionAtRevision reading) {
         List<Placed> all = new ArrayList<>();
@@ -62,8 +62,8 @@ final class MemberStatements {
                         listings.at(load),
                         listings.entryAt(load).map(outlineOfListing::get).orElse(null)))));
         all.removeIf(placed -> placed.position().arrival() > reading.revision());
-        all.sort(Comparator.comparing((Placed placed) -> placed.position().time())
-                .thenComparing(placed -> !(placed.withoutValues() instanceof Statement.End))
+        all.sort(Observation.<Placed>byTimeWithEndsFirst(
+                        placed -> placed.position().time(), placed -> placed.withoutValues() instanceof Statement.End)
                 .thenComparing(Placed::position)
                 .thenComparingLong(Placed::row));
         return withoutRepeatedAbsences(all, ledger);

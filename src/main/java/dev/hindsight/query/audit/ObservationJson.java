@@ -7,7 +7,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 @Schema(name = "Observation", description = "What one load said of a member")
-public record ObservationJson(
+record ObservationJson(
         @Schema(description = "Null where a fact made the member an inferred one") @Nullable
         Long loadId,
 

@@ -29,6 +29,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -37,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.util.RawValue;
 
 /** What each load said of one member: why its history is what it is. */
-public final class ObservationList implements PagedList<ObservationJson, ObservationJson> {
+final class ObservationList implements PagedList<ObservationJson, ObservationJson> {
 
     private final DimensionAtRevision reading;
     private final Loads loads;
@@ -49,11 +50,10 @@ public final class ObservationList implements PagedList<ObservationJson, Observa
     private final MemoryBudget budget;
     private final long ownWeight;
 
-    /** Kept between slices only while there is room, since an export may wait long for its client. */
+    /** The statements are kept between slices only while there is room, since an export may wait long for its client. */
     private SoftReference<@Nullable List<MemberStatements.Placed>> cached = new SoftReference<>(null);
 
-    public ObservationList(
-            DimensionAtRevision reading, Loads loads, Ledgers ledgers, MemoryBudget budget, MemberKey member) {
+    ObservationList(DimensionAtRevision reading, Loads loads, Ledgers ledgers, MemoryBudget budget, MemberKey member) {
         this.ledgers = ledgers;
         this.budget = budget;
         this.reading = reading;
@@ -142,7 +142,7 @@ public final class ObservationList implements PagedList<ObservationJson, Observa
                 statement instanceof Statement.Correction correction
                         ? presenter.time(reading.definition().shownEnd(correction.until()))
                         : null,
-                statement instanceof Statement.SequencedRow row ? row.sequence().toString() : null,
+                statement instanceof Statement.Timed row ? Objects.toString(row.sequence(), null) : null,
                 statement instanceof Statement.Unlisted
                         || (statement instanceof Statement.Changing changing && !(changing.change() instanceof Patch)),
                 statement instanceof Statement.Rejected,
@@ -161,7 +161,7 @@ public final class ObservationList implements PagedList<ObservationJson, Observa
         return observation;
     }
 
-    /** Columns that released exports did not have go last, so that none has moved. */
+    /** Programs read exports by position, so a new column goes last. */
     @Override
     public List<TableColumn> columns() {
         ColumnType time = reading.scale().validityType();

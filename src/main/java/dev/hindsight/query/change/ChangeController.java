@@ -17,8 +17,6 @@ import dev.hindsight.query.list.ListResponder;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Schema;
-import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
@@ -32,7 +30,7 @@ import org.springframework.web.bind.annotation.RestController;
 
 @RestController
 @RequestMapping(ApiOutline.DIMENSION)
-public class ChangeController {
+class ChangeController {
 
     @Schema(name = "Revision", description = "What made a revision")
     record RevisionJson(
@@ -78,19 +76,13 @@ public class ChangeController {
             summary = "The rows that differ from an earlier revision",
             description = "Applied to a copy of that revision, they give this one.")
     @Nullable
-    public Page<ChangeFeed.RowChange> listChanges(
+    Page<ChangeFeed.RowChange> listChanges(
             @PathVariable String name,
             @Parameter(description = "The copy's revision, or 0 for an empty copy", example = "1") @RequestParam
                     long sinceRevision,
-            ListOptions options,
-            HttpServletRequest request,
-            HttpServletResponse response) {
+            ListOptions options) {
         return responder.answer(
-                name,
-                options,
-                request,
-                response,
-                (reading, startedAt) -> new ChangeFeed(reading, sinceRevision, definitions));
+                name, options, (reading, startedAt) -> new ChangeFeed(reading, sinceRevision, definitions));
     }
 
     @GetList("/rekeys")
@@ -103,19 +95,15 @@ public class ChangeController {
             @PathVariable String name,
             @Parameter(description = "The revision at which the facts got their keys", example = "1") @RequestParam
                     long sinceRevision,
-            ListOptions options,
-            HttpServletRequest request,
-            HttpServletResponse response) {
-        return responder.answer(
-                name, options, request, response, (reading, startedAt) -> new RekeyList(reading, sinceRevision));
+            ListOptions options) {
+        return responder.answer(name, options, (reading, startedAt) -> new RekeyList(reading, sinceRevision));
     }
 
     @GetList("/retired-keys")
     @Operation(tags = ApiOutline.FACTS, summary = "The surrogate keys whose versions are gone, and where each leads")
     @Nullable
-    Page<RetiredKeyList.RetiredKey> listRetiredKeys(
-            @PathVariable String name, ListOptions options, HttpServletRequest request, HttpServletResponse response) {
-        return responder.answer(name, options, request, response, (reading, startedAt) -> new RetiredKeyList(reading));
+    Page<RetiredKeyList.RetiredKey> listRetiredKeys(@PathVariable String name, ListOptions options) {
+        return responder.answer(name, options, (reading, startedAt) -> new RetiredKeyList(reading));
     }
 
     @GetMapping(path = "/revisions", produces = MediaType.APPLICATION_JSON_VALUE)

@@ -27,7 +27,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What turns a copy of one revision into a later one: erased keys first, then the other keys that differ. */
+/** The changes that turn a copy of one revision into a later one: erased keys first, then the other keys that differ. */
 final class ChangeFeed implements PagedList<ChangeFeed.Entry, ChangeFeed.RowChange> {
 
     enum Action {

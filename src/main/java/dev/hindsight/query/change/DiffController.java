@@ -4,7 +4,6 @@ import dev.hindsight.api.ApiOutline;
 import dev.hindsight.api.GetList;
 import dev.hindsight.api.Page;
 import dev.hindsight.api.UrlValues;
-import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.time.When;
 import dev.hindsight.platform.MemoryBudget;
@@ -15,12 +14,9 @@ import dev.hindsight.query.list.ListOptions;
 import dev.hindsight.query.list.ListResponder;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
-import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -35,9 +31,6 @@ class DiffController {
 
     private static final String TO = "Now by default";
     private static final String COLUMNS = "Count a member as updated only if one of these changed";
-
-    private record Comparison(
-            String from, String to, @Nullable List<String> columns) {}
 
     private final ListResponder responder;
     private final RevisionReader reader;
@@ -65,19 +58,12 @@ class DiffController {
             @Parameter(description = "Add each column's earlier value to an export, as `_before_<column>`")
                     @RequestParam(defaultValue = "false")
                     boolean oldValues,
-            ListOptions options,
-            HttpServletRequest request,
-            HttpServletResponse response) {
+            ListOptions options) {
         return responder.answer(
                 name,
                 options,
-                request,
-                response,
-                (reading, startedAt) -> listing(
-                        reading,
-                        new Comparison(from, to, columns),
-                        startedAt,
-                        oldValues ? reading.definition().attributes() : List.of()));
+                (reading, startedAt) ->
+                        new DiffList(reading, period(reading, from, to, startedAt), columns, oldValues));
     }
 
     @GetMapping(path = "/diff/counts", produces = MediaType.APPLICATION_JSON_VALUE)
@@ -89,21 +75,21 @@ class DiffController {
             @Parameter(description = COLUMNS) @RequestParam(required = false) @Nullable List<String> columns,
             AtRevision at) {
         return reader.read(name, at, reading -> {
-            DiffList differences = listing(reading, new Comparison(from, to, columns), reading.now(), List.of());
+            var differences =
+                    new DiffList(reading, period(reading, from, to, reading.now()), columns, /* oldValues= */ false);
             return budget.forAnswer(reading.maxWeightOf(DiffList.COUNTED_AT_ONCE), differences::counts);
         });
     }
 
-    private DiffList listing(DimensionAtRevision reading, Comparison asked, Instant now, List<Column> oldValues) {
-        When first = urlValues.when("from", asked.from(), reading.definition(), now);
+    private DiffList.Period period(DimensionAtRevision reading, String from, String to, Instant now) {
+        When first = urlValues.when("from", from, reading.definition(), now);
         Instant start = first instanceof When.Day day
                 ? reading.scale().startOf(day.date())
                 : reading.scale().ofQuery(first);
-        Instant end = reading.scale().ofQuery(urlValues.when("to", asked.to(), reading.definition(), now));
+        Instant end = reading.scale().ofQuery(urlValues.when("to", to, reading.definition(), now));
         if (end.isBefore(start)) {
             throw ErrorCode.INVALID_PARAMETER.problem("from is after to. Swap them.");
         }
-        Instant before = first instanceof When.Day ? start.minus(1, ChronoUnit.MICROS) : start;
-        return new DiffList(reading, before, end, Objects.requireNonNullElse(asked.columns(), List.of()), oldValues);
+        return new DiffList.Period(first instanceof When.Day ? start.minus(1, ChronoUnit.MICROS) : start, end);
     }
 }

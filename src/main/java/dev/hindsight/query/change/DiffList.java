@@ -7,6 +7,7 @@ import dev.hindsight.model.Spelling;
 import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.time.Tick;
+import dev.hindsight.model.time.TimeScale;
 import dev.hindsight.model.value.ByteReader;
 import dev.hindsight.output.TableColumn;
 import dev.hindsight.output.VersionJson;
@@ -52,6 +53,9 @@ final class DiffList implements PagedList<DiffList.Entry, DiffList.Difference> {
     @Schema(name = "DifferenceCounts", description = "How many members differ between two times")
     record Counts(@JsonProperty("new") long added, long updated, long deleted) {}
 
+    /** The two times whose living versions are compared. */
+    record Period(Instant from, Instant to) {}
+
     record Entry(@Nullable VersionRow before, @Nullable VersionRow after, List<String> columns) {
 
         VersionRow latest() {
@@ -75,23 +79,25 @@ final class DiffList implements PagedList<DiffList.Entry, DiffList.Difference> {
     private final int[] oldPositions;
 
     /**
-     * @param columns those whose changes count, or none for all
-     * @param oldValues the columns whose earlier values an export has too
+     * @param columns the columns whose changes count, which are all if none is named
+     * @param oldValues whether an export has each column's earlier value too
      */
-    DiffList(DimensionAtRevision reading, Instant from, Instant to, List<String> columns, List<Column> oldValues) {
+    DiffList(DimensionAtRevision reading, Period period, @Nullable List<String> columns, boolean oldValues) {
+        Definition definition = reading.definition();
+        TimeScale scale = reading.scale();
         this.reading = reading;
-        this.oldValues = oldValues;
-        oldPositions = reading.definition().positionsOf(oldValues);
-        this.from = reading.scale().cut(from);
+        this.oldValues = oldValues ? definition.attributes() : List.of();
+        oldPositions = definition.positionsOf(this.oldValues);
+        from = scale.cut(period.from());
         livingAtOneOnly =
-                SqlFragment.livingAt(from, reading.scale()).join("<>", SqlFragment.livingAt(to, reading.scale()));
+                SqlFragment.livingAt(period.from(), scale).join("<>", SqlFragment.livingAt(period.to(), scale));
         presenter = reading.presenter();
         flat = new FlatRows(reading);
-        Definition definition = reading.definition();
-        for (Column column :
-                columns.isEmpty() ? definition.attributes() : UrlValues.attributes("columns", columns, definition)) {
-            compared.put(column.name(), definition.columns().indexOf(column));
-        }
+        List<Column> counted = columns == null || columns.isEmpty()
+                ? definition.attributes()
+                : UrlValues.attributes("columns", columns, definition);
+        counted.forEach(
+                column -> compared.put(column.name(), definition.columns().indexOf(column)));
     }
 
     @Override

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Sends the rest of a listing as a file, slice by slice, so that neither wide rows nor a slow client tie much up. */
+/** Sends the rest of a list as a file, slice by slice, so that neither wide rows nor a slow client tie much up. */
 final class ListExport<E> {
 
     private static final int FIRST_SLICE = 100;
@@ -33,13 +33,13 @@ final class ListExport<E> {
     private record Progress(int entries, @Nullable ByteWriter next) {}
 
     private final DimensionAtRevision reading;
-    private final PagedList<E, ?> listing;
+    private final PagedList<E, ?> list;
     private final @Nullable ByteReader start;
     private final MemoryBudget budget;
 
-    ListExport(DimensionAtRevision reading, PagedList<E, ?> listing, @Nullable ByteReader start, MemoryBudget budget) {
+    ListExport(DimensionAtRevision reading, PagedList<E, ?> list, @Nullable ByteReader start, MemoryBudget budget) {
         this.reading = reading;
-        this.listing = listing;
+        this.list = list;
         this.start = start;
         this.budget = budget;
     }
@@ -47,10 +47,10 @@ final class ListExport<E> {
     void sendCsv(ListOptions options, OutputStream out) throws IOException {
         CsvOutput.Formulas formulas = CsvOutput.Formulas.of(options.escapeFormulas());
         Function<E, List<? extends @Nullable Object>> row = Boolean.TRUE.equals(options.localTimes())
-                ? entry -> LocalTimes.in(reading.definition().timeZone(), listing.row(entry))
-                : listing::row;
+                ? entry -> LocalTimes.in(reading.definition().timeZone(), list.row(entry))
+                : list::row;
         try (var file = new TextFile()) {
-            file.add(csv(Stream.of(TableColumn.names(listing.columns())), formulas));
+            file.add(csv(Stream.of(TableColumn.names(list.columns())), formulas));
             send(file, out, entries -> file.add(csv(entries.stream().map(row), formulas)));
         }
     }
@@ -62,7 +62,7 @@ final class ListExport<E> {
                     out,
                     entries -> file.add(lines -> {
                         for (E entry : entries) {
-                            json.writeValue(lines, listing.json(entry));
+                            json.writeValue(lines, list.json(entry));
                             lines.write('\n');
                         }
                     }));
@@ -70,14 +70,14 @@ final class ListExport<E> {
     }
 
     void sendParquet(OutputStream out) throws IOException {
-        send(ParquetTable.of(listing.columns()), out);
+        send(ParquetTable.of(list.columns()), out);
     }
 
     void sendWorkbook(OutputStream out) throws IOException {
         if (start == null && reading.dimension().versionCount() > WorkbookTable.MAX_ROWS) {
             requireRoomInASheet();
         }
-        send(new WorkbookTable(listing.columns(), reading.definition().timeZone()), out);
+        send(new WorkbookTable(list.columns(), reading.definition().timeZone()), out);
     }
 
     /** Counting is several times quicker than filling a sheet and finding it too short. */
@@ -96,7 +96,7 @@ final class ListExport<E> {
 
     private void send(TableFile table, OutputStream out) throws IOException {
         try (table) {
-            send(table, out, entries -> entries.forEach(entry -> table.add(listing.row(entry))));
+            send(table, out, entries -> entries.forEach(entry -> table.add(list.row(entry))));
         }
     }
 
@@ -116,8 +116,8 @@ final class ListExport<E> {
     }
 
     private Progress read(@Nullable ByteReader position, int limit, Consumer<List<E>> add) {
-        return budget.forAnswer(listing.ownWeight() + reading.maxWeightOf(limit), () -> {
-            PagedList.Slice<E> slice = listing.slice(position, limit);
+        return budget.forAnswer(list.ownWeight() + reading.maxWeightOf(limit), () -> {
+            PagedList.Slice<E> slice = list.slice(position, limit);
             add.accept(slice.entries());
             return new Progress(slice.entries().size(), slice.next());
         });

@@ -8,7 +8,7 @@ import io.swagger.v3.oas.annotations.Parameter;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
 
-/** What every list of a revision takes. */
+/** The parameters that every list of a revision takes. */
 @ParameterObject
 public record ListOptions(
         @Parameter(description = Paging.LIMIT) @Nullable Integer limit,

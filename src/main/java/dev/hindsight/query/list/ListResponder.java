@@ -28,84 +28,83 @@ import org.springframework.http.MediaType;
 import org.springframework.stereotype.Component;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Answers with a listing: one page as JSON, or all of it as a stream. No row is held while a client reads. */
+/**
+ * Answers the request of the current thread with a list: one page as JSON, or all of it as a file. No row is held while a
+ * client reads. Each method writes the answer itself and returns null; its return type is for the OpenAPI document.
+ */
 @Component
 public class ListResponder {
 
-    /** Makes the listing. The time is the first page's, for a list that is as of now. */
     public interface Opener<E, T> {
+        /** @param startedAt the time of the first page, for a list that is as of now */
         PagedList<E, T> open(DimensionAtRevision reading, Instant startedAt);
     }
 
     private final RevisionReader reader;
     private final MemoryBudget budget;
     private final JsonMapper json;
+    private final HttpServletRequest request;
+    private final HttpServletResponse response;
 
-    ListResponder(RevisionReader reader, MemoryBudget budget, JsonMapper json) {
+    ListResponder(
+            RevisionReader reader,
+            MemoryBudget budget,
+            JsonMapper json,
+            HttpServletRequest request,
+            HttpServletResponse response) {
         this.reader = reader;
         this.budget = budget;
         this.json = json;
+        this.request = request;
+        this.response = response;
     }
 
-    /** Writes the answer itself, and returns null. The return type tells the OpenAPI document what a page holds. */
-    public <E, T> @Nullable Page<T> answer(
-            String name,
-            ListOptions options,
-            HttpServletRequest request,
-            HttpServletResponse response,
-            Opener<E, T> opener) {
+    public <E, T> @Nullable Page<T> answer(String name, ListOptions options, Opener<E, T> opener) {
         var paging = new Paging(options.limit(), options.cursor());
         ResponseFormat format = ResponseFormat.ofList(options.format(), request);
         return reader.read(name, new AtRevision(options.revision(), options.knownAt()), opened -> {
-            String list = opened.dimension().id() + request.getRequestURI();
-            ByteReader position = paging.position(list);
+            String listId = opened.dimension().id() + request.getRequestURI();
+            ByteReader position = paging.position(listId);
             DimensionAtRevision reading = position == null ? opened : opened.at(position.varint());
             Instant startedAt = position == null ? opened.now() : Micros.toInstant(position.varint());
-            PagedList<E, T> listing = opener.open(reading, startedAt);
-            listing.definitionChanged()
+            PagedList<E, T> list = opener.open(reading, startedAt);
+            list.definitionChanged()
                     .ifPresent(changed -> response.setHeader("Hindsight-Definition-Changed", changed.toString()));
-            try {
-                if (format == ResponseFormat.JSON) {
-                    sendJson(
-                            listing.ownWeight() + reading.maxWeightOf(paging.size()),
-                            () -> page(listing.slice(position, paging.size()), listing, list, reading, startedAt),
-                            response);
-                } else {
-                    export(
-                            new ListExport<>(reading, listing, position, budget),
-                            format,
-                            options,
-                            response,
-                            format.beginFile(response, name, reading.revision()));
-                }
-            } catch (IOException hungUp) {
-                throw new UncheckedIOException(hungUp);
+            if (format != ResponseFormat.JSON) {
+                export(new ListExport<>(reading, list, position, budget), format, options, reading);
+                return null;
             }
+            sendJson(list.ownWeight() + reading.maxWeightOf(paging.size()), () -> {
+                PagedList.Slice<E> slice = list.slice(position, paging.size());
+                ByteWriter cursor = new ByteWriter().varint(reading.revision()).varint(Micros.of(startedAt));
+                return new Page<>(
+                        reading.revision(),
+                        slice.next() == null
+                                ? null
+                                : Cursors.seal(listId, cursor.bytes(slice.next().drain())),
+                        list.definitionChanged().orElse(null),
+                        slice.entries().stream().map(list::json).toList());
+            });
             return null;
         });
     }
 
-    /** The same for one version, which may be as large as a page. */
-    @Nullable
-    public VersionJson answerOne(
-            String name,
-            AtRevision at,
-            HttpServletResponse response,
-            Function<DimensionAtRevision, VersionRow> finder) {
+    /** Answers with one version, which may be as large as a page. */
+    public @Nullable VersionJson answerOne(
+            String name, AtRevision at, Function<DimensionAtRevision, VersionRow> finder) {
         return reader.read(name, at, reading -> {
-            sendJson(reading.maxWeightOf(1), () -> reading.presenter().version(finder.apply(reading)), response);
+            sendJson(reading.maxWeightOf(1), () -> reading.presenter().version(finder.apply(reading)));
             return null;
         });
     }
 
-    /** The same for a version that is at hand, and known to be small. */
-    @Nullable
-    public VersionJson answerSmall(VersionJson version, HttpServletResponse response) {
-        sendJson(0, () -> version, response);
+    /** Answers with a version that is at hand, and known to be small. */
+    public @Nullable VersionJson answerSmall(VersionJson version) {
+        sendJson(0, () -> version);
         return null;
     }
 
-    private void sendJson(long maxWeight, Supplier<Object> body, HttpServletResponse response) {
+    private void sendJson(long maxWeight, Supplier<Object> body) {
         try (ParkedAnswer answer =
                 budget.forAnswer(maxWeight, () -> ParkedAnswer.of(out -> json.writeValue(out, body.get())))) {
             response.setContentType(MediaType.APPLICATION_JSON_VALUE);
@@ -116,42 +115,17 @@ public class ListResponder {
         }
     }
 
-    private <E, T> Page<T> page(
-            PagedList.Slice<E> slice,
-            PagedList<E, T> listing,
-            String list,
-            DimensionAtRevision reading,
-            Instant startedAt) {
-        ByteWriter next = slice.next();
-        String cursor = next == null
-                ? null
-                : Cursors.seal(
-                        list,
-                        new ByteWriter()
-                                .varint(reading.revision())
-                                .varint(Micros.of(startedAt))
-                                .bytes(next.drain()));
-        return new Page<>(
-                reading.revision(),
-                cursor,
-                listing.definitionChanged().orElse(null),
-                slice.entries().stream().map(listing::json).toList());
-    }
-
-    private void export(
-            ListExport<?> list,
-            ResponseFormat format,
-            ListOptions options,
-            HttpServletResponse response,
-            OutputStream out)
-            throws IOException {
+    private void export(ListExport<?> list, ResponseFormat format, ListOptions options, DimensionAtRevision reading) {
         try {
+            OutputStream out = format.beginFile(response, reading.dimension().name(), reading.revision());
             switch (format) {
                 case CSV -> list.sendCsv(options, out);
                 case JSON, JSONL -> list.sendLines(json, out);
                 case PARQUET -> list.sendParquet(out);
                 case XLSX -> list.sendWorkbook(out);
             }
+        } catch (IOException hungUp) {
+            throw new UncheckedIOException(hungUp);
         } catch (DataAccessException failure) {
             if (response.isCommitted()) {
                 // Rows have gone out, so the reader must not start over. The connection is cut, and the client retries.

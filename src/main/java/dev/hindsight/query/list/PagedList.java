@@ -21,7 +21,7 @@ public interface PagedList<E, T> {
                     : new Slice<>(found, null);
         }
 
-        /** Of a list that is at hand whole. */
+        /** A slice of a list that is in memory whole. */
         public static <E> Slice<E> of(List<E> all, @Nullable ByteReader position, int limit) {
             int from = position == null ? 0 : (int) Math.min(position.varint(), all.size());
             int to = Math.min(from + limit, all.size());
@@ -29,10 +29,10 @@ public interface PagedList<E, T> {
         }
     }
 
-    /** The position is a slice's {@code next}, or null for the start. */
+    /** @param position an earlier slice's {@code next}, or null for the start */
     Slice<E> slice(@Nullable ByteReader position, int limit);
 
-    /** Only the change feed tells. */
+    /** Whether a copy of an earlier revision has other columns than this list. Only the change feed says. */
     default Optional<Boolean> definitionChanged() {
         return Optional.empty();
     }

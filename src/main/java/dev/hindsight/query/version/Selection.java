@@ -32,7 +32,7 @@ record Selection(
         return search == null ? filtered : filtered.and(Search.of(search, reading));
     }
 
-    /** Only after {@link #where} has accepted the filters. */
+    /** The members that the filters pin down, if they do. Call this only once {@link #where} has accepted the filters. */
     Optional<Set<MemberKey>> members(DimensionAtRevision reading, UrlValues urlValues) {
         return filter == null ? Optional.empty() : new Filters(reading, urlValues).members(filter);
     }

@@ -22,10 +22,10 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The days that have an active full load. No copy is stored for any: a snapshot is a query on the versions. */
-public final class SnapshotDays implements PagedList<SnapshotDays.Snapshot, SnapshotDays.Snapshot> {
+final class SnapshotDays implements PagedList<SnapshotDays.Snapshot, SnapshotDays.Snapshot> {
 
     @Schema(description = "A day that has an active full load")
-    public record Snapshot(
+    record Snapshot(
             LocalDate date,
             @Schema(description = "The day's last one") long loadId) {}
 
@@ -33,7 +33,7 @@ public final class SnapshotDays implements PagedList<SnapshotDays.Snapshot, Snap
     private final Loads loads;
     private final NavigableMap<LocalDate, Position> lastOfDay = new TreeMap<>();
 
-    public SnapshotDays(DimensionAtRevision reading, Loads loads, Ledgers ledgers) {
+    SnapshotDays(DimensionAtRevision reading, Loads loads, Ledgers ledgers) {
         this.reading = reading;
         this.loads = loads;
         Ledger ledger = ledgers.at(reading.dimension(), reading.revision());

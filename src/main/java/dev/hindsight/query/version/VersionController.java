@@ -24,7 +24,6 @@ import dev.hindsight.store.revision.VersionsAtRevision;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Optional;
@@ -65,15 +64,9 @@ class VersionController {
             @Parameter(description = AS_OF, example = "2024-03-15") @RequestParam(required = false) @Nullable
                     String asOf,
             Selection selection,
-            ListOptions options,
-            HttpServletRequest request,
-            HttpServletResponse response) {
+            ListOptions options) {
         return responder.answer(
-                name,
-                options,
-                request,
-                response,
-                (reading, startedAt) -> versions(reading, validAt(reading, asOf, startedAt), selection));
+                name, options, (reading, startedAt) -> versions(reading, validAt(reading, asOf, startedAt), selection));
     }
 
     @GetMapping(path = "/members/{key}", produces = MediaType.APPLICATION_JSON_VALUE)
@@ -85,15 +78,14 @@ class VersionController {
             @Parameter(description = AS_OF, example = "2024-03-15") @RequestParam(required = false) @Nullable
                     String asOf,
             AtRevision at,
-            HttpServletRequest request,
-            HttpServletResponse response) {
+            HttpServletRequest request) {
         OneMemberRead.Request asked = (definition, now) ->
                 new OneMemberRead.Wanted(urlValues.member(request, definition), timeOf(asOf, definition, now));
         Optional<VersionJson> found = oneMemberRead.find(name, at, asked);
         if (found.isPresent()) {
-            return responder.answerSmall(found.get(), response);
+            return responder.answerSmall(found.get());
         }
-        return responder.answerOne(name, at, response, reading -> {
+        return responder.answerOne(name, at, reading -> {
             OneMemberRead.Wanted wanted = asked.under(reading.definition(), reading.now());
             SqlFragment valid =
                     SqlFragment.member(wanted.member()).and(SqlFragment.validAt(wanted.time(), reading.scale()));
@@ -112,9 +104,8 @@ class VersionController {
             @PathVariable String key,
             Selection selection,
             ListOptions options,
-            HttpServletRequest request,
-            HttpServletResponse response) {
-        return responder.answer(name, options, request, response, (reading, startedAt) -> {
+            HttpServletRequest request) {
+        return responder.answer(name, options, (reading, startedAt) -> {
             SqlFragment member = SqlFragment.member(urlValues.member(request, reading.definition()));
             SqlFragment wanted = member.and(selection.where(reading, urlValues));
             if (reading.versions().last(member).isEmpty()) {
@@ -130,38 +121,24 @@ class VersionController {
     @GetList("/versions")
     @Operation(tags = ApiOutline.READ, summary = "Every version")
     @Nullable
-    Page<VersionJson> listVersions(
-            @PathVariable String name,
-            Selection selection,
-            ListOptions options,
-            HttpServletRequest request,
-            HttpServletResponse response) {
+    Page<VersionJson> listVersions(@PathVariable String name, Selection selection, ListOptions options) {
         return responder.answer(
-                name,
-                options,
-                request,
-                response,
-                (reading, startedAt) -> versions(reading, SqlFragment.ALWAYS, selection));
+                name, options, (reading, startedAt) -> versions(reading, SqlFragment.ALWAYS, selection));
     }
 
     @GetMapping(path = "/versions/{surrogateKey}", produces = MediaType.APPLICATION_JSON_VALUE)
     @Operation(tags = ApiOutline.FACTS, summary = "The version that a surrogate key resolves to")
     @Nullable
     VersionJson getVersion(
-            @PathVariable String name,
-            @Parameter(example = "1") @PathVariable long surrogateKey,
-            AtRevision at,
-            HttpServletResponse response) {
-        return responder.answerOne(name, at, response, reading -> reading.resolve(new SurrogateKey(surrogateKey)));
+            @PathVariable String name, @Parameter(example = "1") @PathVariable long surrogateKey, AtRevision at) {
+        return responder.answerOne(name, at, reading -> reading.resolve(new SurrogateKey(surrogateKey)));
     }
 
     @GetList("/snapshots")
     @Operation(tags = ApiOutline.READ, summary = "The days that have an active full load, oldest first")
     @Nullable
-    Page<SnapshotDays.Snapshot> listSnapshots(
-            @PathVariable String name, ListOptions options, HttpServletRequest request, HttpServletResponse response) {
-        return responder.answer(
-                name, options, request, response, (reading, startedAt) -> new SnapshotDays(reading, loads, ledgers));
+    Page<SnapshotDays.Snapshot> listSnapshots(@PathVariable String name, ListOptions options) {
+        return responder.answer(name, options, (reading, startedAt) -> new SnapshotDays(reading, loads, ledgers));
     }
 
     @GetList("/snapshots/{date}")
@@ -171,10 +148,8 @@ class VersionController {
             @PathVariable String name,
             @Parameter(example = "2024-03-01") @PathVariable String date,
             Selection selection,
-            ListOptions options,
-            HttpServletRequest request,
-            HttpServletResponse response) {
-        return responder.answer(name, options, request, response, (reading, startedAt) -> {
+            ListOptions options) {
+        return responder.answer(name, options, (reading, startedAt) -> {
             var day = (LocalDate) urlValues.value("The date", date, ColumnType.DATE, reading.definition());
             return versions(
                     reading,

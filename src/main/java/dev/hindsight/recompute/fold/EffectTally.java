@@ -7,8 +7,8 @@ import dev.hindsight.catalog.loads.KeyCounts;
 import dev.hindsight.history.keys.MemberChange;
 import dev.hindsight.history.keys.VersionRow;
 
-/** Counts members' changes for a report. */
-public final class EffectTally {
+/** Counts members' changes, for the report of a load or a revision. */
+final class EffectTally {
 
     private final long batchMembers;
     private long created;
@@ -21,11 +21,11 @@ public final class EffectTally {
     private long importedKeys;
     private long keptKeys;
 
-    public EffectTally(long batchMembers) {
+    EffectTally(long batchMembers) {
         this.batchMembers = batchMembers;
     }
 
-    public void count(FoldedMember member, MemberChange change) {
+    void count(FoldedMember member, MemberChange change) {
         MemberChange.Kind kind = change.kind();
         switch (kind) {
             case NEW -> created++;
@@ -47,7 +47,7 @@ public final class EffectTally {
     }
 
     /** Most of a full load's unchanged members are never looked at, so they are counted by subtraction. */
-    public RecomputeResult result() {
+    RecomputeResult result() {
         var effect = new Effect(
                 new MemberCounts(created, updated, deleted, batchMembers - changedInBatch),
                 new VersionCounts(added, changed, removed));

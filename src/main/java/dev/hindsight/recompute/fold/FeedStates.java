@@ -43,13 +43,13 @@ public final class FeedStates {
         chunks.forEach(members, definition, chunk -> forEach(chunk, found));
     }
 
-    /** Stops counting at the limit. */
+    /** Counts the members that live in the feed at a time, up to a limit. */
     public long countLiving(MemberCursor members, Instant time, long limit) {
         Tick at = definition.timeScale().cut(time);
         var count = new AtomicLong();
         while (count.get() < limit && members.peek() != null) {
             long missing = limit - count.get();
-            // A few more than are missing, since some will be new.
+            // A few more members are read than are missing from the count, since some will not be living.
             long wanted = Math.min(missing, Integer.MAX_VALUE) + SPARE_MEMBERS;
             chunks.withNext(
                     members,

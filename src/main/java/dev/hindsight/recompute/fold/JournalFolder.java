@@ -50,7 +50,7 @@ public final class JournalFolder {
         // A task brings its own statements, which may be in the journal before its member is read.
         skippedLoads.add(turn.nextRevision());
         if (job.cause() instanceof RecomputeJob.Reverting reverting) {
-            // Its entries no longer count, but they tell which members and keys the load had.
+            // The reverted load's entries no longer count, but they tell which members and keys it had.
             skippedLoads.remove(Long.valueOf(reverting.load().arrival()));
         }
     }

@@ -32,7 +32,7 @@ public class MemberSizeLimit {
         this.chunks = chunks;
     }
 
-    /** Gives the bound once the job is done. */
+    /** Refuses a job that would make a member too heavy. Returns the bound on the heaviest member once the job is done. */
     public long check(Turn turn, RecomputeJob job) {
         long bound = turn.dimension().heaviestMember();
         long addition = job.work().heaviestAddition();
@@ -60,7 +60,7 @@ public class MemberSizeLimit {
     }
 
     /**
-     * More cells make every entry heavier.
+     * Refuses a definition under which a member would be too heavy, since more cells make every entry heavier.
      *
      * @return the bound under the new definition
      */

@@ -10,14 +10,14 @@ import java.util.List;
 /**
  * One member to recompute.
  *
- * @param statements what the load in hand says of it, if anything
+ * @param statements what the load in hand says of the member, if anything
  */
 public record MemberTask(MemberKey member, List<EncodedStatement> statements, Novelty novelty) {
 
     public enum Novelty {
         /** The statements go into the journal. */
         NEW,
-        /** They are a full load's listing that the load before it had too, so the journal holds it already. */
+        /** The statement is a full load's listing that the load before it had too, so the journal holds it already. */
         REPEATED
     }
 

@@ -35,7 +35,7 @@ public final class StatementReach {
         }
     }
 
-    /** Takes the own time of a row that may date its change before its load. */
+    /** Notes the own time of a row that may date its change before its load. */
     public void addHint(@Nullable Instant hint) {
         if (hint != null && (earliestHint == null || hint.isBefore(earliestHint))) {
             earliestHint = hint;

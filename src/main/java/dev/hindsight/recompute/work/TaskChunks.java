@@ -93,7 +93,7 @@ public class TaskChunks {
         }
     }
 
-    /** Gives nothing if what it reads weighs more than the limit. */
+    /** Reads what is stored of some members, and gives nothing if that weighs more than the limit. */
     public interface BoundedReader<T> {
         Optional<T> read(List<MemberKey> members, long maxWeight);
     }

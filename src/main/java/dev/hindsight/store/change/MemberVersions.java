@@ -14,7 +14,7 @@ import java.util.Set;
 public record MemberVersions(Map<MemberKey, List<VersionRow>> byMember, Set<MemberKey> overwritten) {
     public static final MemberVersions NONE = new MemberVersions(Map.of(), Set.of());
 
-    /** In time order. */
+    /** The member's rows in time order. */
     public List<VersionRow> of(MemberKey member) {
         return byMember.getOrDefault(member, List.of());
     }

@@ -9,7 +9,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 
-/** What later loads must leave out: the members that are erased now, and the erased columns of others. Not for several threads at once. */
+/** The members that are erased now, and the erased columns of others, which later loads must leave out. Not for several threads at once. */
 public final class ErasedMembers {
 
     private final KeyHashes hashes;

@@ -5,7 +5,7 @@ import dev.hindsight.model.value.MemberKey;
 import java.security.MessageDigest;
 import org.apache.commons.codec.digest.DigestUtils;
 
-/** All that is kept of an erased member's key. Not for several threads at once. */
+/** Makes the hash that is all that is kept of an erased member's key. Not for several threads at once. */
 final class KeyHashes {
 
     private final long dimensionId;
@@ -15,7 +15,7 @@ final class KeyHashes {
         this.dimensionId = dimensionId;
     }
 
-    /** With the dimension's id, so that the hashes of two dimensions cannot be matched up. */
+    /** The hash covers the dimension's id, so that the hashes of two dimensions cannot be matched up. */
     byte[] of(MemberKey member) {
         return sha256.digest(
                 new ByteWriter().int64(dimensionId).bytes(member.bytes()).drain());

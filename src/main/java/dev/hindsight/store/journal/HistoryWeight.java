@@ -11,7 +11,7 @@ public final class HistoryWeight {
     /** A value is held as text of up to two bytes a character, once for the journal and once for a stored version. */
     private static final long PER_BYTE = 4;
 
-    /** What those two take beyond their characters, less what the shortest value pays by the byte. */
+    /** The heap of a value's two copies beyond their characters, less what the shortest value already pays by the byte. */
     private static final long PER_VALUE = 72;
 
     /** A value takes at least so many bytes of a statement, which therefore has no more values than its size allows. */
@@ -42,7 +42,7 @@ public final class HistoryWeight {
                 + PER_VALUE * Math.min(statement.length / SHORTEST_VALUE, maxValues);
     }
 
-    /** The most by which any entry's weight is multiplied when it is weighed like this instead. */
+    /** The largest factor by which any entry's weight grows when the definition changes to this one. */
     public double growthFrom(HistoryWeight before) {
         double ofShortest = (double) perEntry / before.perEntry;
         double ofFullest =
@@ -50,7 +50,7 @@ public final class HistoryWeight {
         return Math.max(1, Math.max(ofShortest, ofFullest));
     }
 
-    /** The same as {@link #ofEntry} in SQL, for a row of the journal. */
+    /** {@link #ofEntry} in SQL, for a row of the journal. */
     String ofEntrySql() {
         String length = "octet_length(statement)::bigint";
         String bytes = "(%1$s + case when %1$s > %2$s then least(%1$s, %3$s) else 0 end)"

@@ -81,7 +81,7 @@ public final class StatementCodec {
         return listing[0] == LISTED || listing[0] == LISTED_WITH_TIME || listing[0] == LISTED_WITH_TIME_OF_DAY;
     }
 
-    /** Whether it is a row that has no time of its own. */
+    /** Whether the statement is a row that has no time of its own. */
     public static boolean isAtLoadTime(byte[] statement) {
         int kind = statement[0] & ~DELETED;
         return kind == ROW_AT_LOAD_TIME || kind == SEQUENCED_AT_LOAD_TIME;
@@ -103,7 +103,7 @@ public final class StatementCodec {
                 : null;
     }
 
-    /** Works in the given buffer, which is empty before and after. */
+    /** @param out a buffer to work in, which is empty before and after */
     public byte[] encode(Statement statement, ByteWriter out) {
         if (statement instanceof Statement.End end) {
             out.int8(END).varint(Micros.of(end.time()));
@@ -147,19 +147,26 @@ public final class StatementCodec {
         if (statement instanceof Statement.Listed listed) {
             writeListed(listed.ownTime(), deleted, out);
         } else if (statement instanceof Statement.Row row) {
-            out.int8(deleted + (row.timeSource() == Statement.TimeSource.ROW ? ROW : ROW_AT_LOAD_TIME))
-                    .varint(Micros.of(row.time()));
+            writeRow(row, deleted, out);
         } else if (statement instanceof Statement.CurrentRow row) {
             out.int8(deleted + CURRENT_ROW).varint(Micros.of(row.time())).varint(Micros.of(row.ownTime()));
-        } else if (statement instanceof Statement.SequencedRow row) {
-            out.int8(deleted
-                    + (row.timeSource() == Statement.TimeSource.ROW ? SEQUENCED_AT_OWN_TIME : SEQUENCED_AT_LOAD_TIME));
-            out.varint(Micros.of(row.time())).sized(row.sequence().bytes());
+
         } else {
             var correction = (Statement.Correction) statement;
             out.int8(deleted + CORRECTION)
                     .varint(Micros.of(correction.time()))
                     .varint(correction.until().micros());
+        }
+    }
+
+    private static void writeRow(Statement.Row row, int deleted, ByteWriter out) {
+        boolean hasOwnTime = row.timeSource() == Statement.TimeSource.ROW;
+        Sequence sequence = row.sequence();
+        if (sequence == null) {
+            out.int8(deleted + (hasOwnTime ? ROW : ROW_AT_LOAD_TIME)).varint(Micros.of(row.time()));
+        } else {
+            out.int8(deleted + (hasOwnTime ? SEQUENCED_AT_OWN_TIME : SEQUENCED_AT_LOAD_TIME));
+            out.varint(Micros.of(row.time())).sized(sequence.bytes());
         }
     }
 
@@ -183,39 +190,36 @@ public final class StatementCodec {
     private Statement decode(byte[] bytes, Function<ByteReader, Patch> values) {
         var in = new ByteReader(bytes);
         int kind = in.int8();
-        Supplier<StateChange> change = () -> (kind & DELETED) == 0 ? values.apply(in) : StateChange.DELETE;
+
         return switch (kind) {
             case UNLISTED -> new Statement.Unlisted();
             case REJECTED -> new Statement.Rejected();
-            case ROW, DELETED + ROW ->
-                new Statement.Row(Micros.toInstant(in.varint()), Statement.TimeSource.ROW, change.get());
-            case ROW_AT_LOAD_TIME, DELETED + ROW_AT_LOAD_TIME ->
-                new Statement.Row(Micros.toInstant(in.varint()), Statement.TimeSource.LOAD, change.get());
-            case CURRENT_ROW, DELETED + CURRENT_ROW ->
-                new Statement.CurrentRow(Micros.toInstant(in.varint()), Micros.toInstant(in.varint()), change.get());
-            case SEQUENCED_AT_OWN_TIME, DELETED + SEQUENCED_AT_OWN_TIME ->
-                new Statement.SequencedRow(
-                        Micros.toInstant(in.varint()),
-                        Statement.TimeSource.ROW,
-                        new Sequence(in.sized()),
-                        change.get());
-            case SEQUENCED_AT_LOAD_TIME, DELETED + SEQUENCED_AT_LOAD_TIME ->
-                new Statement.SequencedRow(
-                        Micros.toInstant(in.varint()),
-                        Statement.TimeSource.LOAD,
-                        new Sequence(in.sized()),
-                        change.get());
-            case CORRECTION, DELETED + CORRECTION ->
-                new Statement.Correction(Micros.toInstant(in.varint()), new Tick(in.varint()), change.get());
-            case LISTED, DELETED + LISTED -> new Statement.Listed(null, change.get());
-            case LISTED_WITH_TIME, DELETED + LISTED_WITH_TIME -> new Statement.Listed(readListedTime(in), change.get());
-            case LISTED_WITH_TIME_OF_DAY, DELETED + LISTED_WITH_TIME_OF_DAY ->
-                new Statement.Listed(Micros.toInstant(in.varint()), change.get());
-            case END -> new Statement.End(Micros.toInstant(in.varint()));
+            case END -> new Statement.End(readTime(in));
             case INFERRED -> new Statement.Inferred(new Tick(in.varint()));
             case IMPORTED_KEYS -> readImportedKeys(in);
+            default -> readChanging(kind, in, () -> (kind & DELETED) == 0 ? values.apply(in) : StateChange.DELETE);
+        };
+    }
+
+    private Statement readChanging(int kind, ByteReader in, Supplier<StateChange> change) {
+        return switch (kind & ~DELETED) {
+            case ROW -> new Statement.Row(readTime(in), Statement.TimeSource.ROW, null, change.get());
+            case ROW_AT_LOAD_TIME -> new Statement.Row(readTime(in), Statement.TimeSource.LOAD, null, change.get());
+            case SEQUENCED_AT_OWN_TIME ->
+                new Statement.Row(readTime(in), Statement.TimeSource.ROW, new Sequence(in.sized()), change.get());
+            case SEQUENCED_AT_LOAD_TIME ->
+                new Statement.Row(readTime(in), Statement.TimeSource.LOAD, new Sequence(in.sized()), change.get());
+            case CURRENT_ROW -> new Statement.CurrentRow(readTime(in), readTime(in), change.get());
+            case CORRECTION -> new Statement.Correction(readTime(in), new Tick(in.varint()), change.get());
+            case LISTED -> new Statement.Listed(null, change.get());
+            case LISTED_WITH_TIME -> new Statement.Listed(readListedTime(in), change.get());
+            case LISTED_WITH_TIME_OF_DAY -> new Statement.Listed(readTime(in), change.get());
             default -> throw notUnderstood("a statement of kind " + kind);
         };
+    }
+
+    private static Instant readTime(ByteReader in) {
+        return Micros.toInstant(in.varint());
     }
 
     private static Statement readImportedKeys(ByteReader in) {

@@ -15,7 +15,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * key, or one whose retirement ended. One that changed or went is in the past, has a new overwrite, or was merely closed
  * by one that came.
  */
-public final class ChangedMembers {
+final class ChangedMembers {
 
     /** With more changes than this, or than a share of all versions, walking the tables is the cheaper way. */
     private static final int MAX_CHANGES = 20_000;
@@ -30,7 +30,7 @@ public final class ChangedMembers {
 
     private ChangedMembers() {}
 
-    /** Some more may be listed. There is no list if the changes are many, or if an import brought keys of its own. */
+    /** The list may hold some members that did not change. There is no list if the changes are many, or if an import brought keys of its own. */
     static Optional<NavigableSet<MemberKey>> since(DimensionTables tables, long since, long revision, int pageRows) {
         List<Long> highestKey = tables.list(
                 SqlFragment.format(

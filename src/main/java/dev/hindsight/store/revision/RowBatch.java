@@ -12,7 +12,7 @@ import java.util.List;
 /** Version rows up to a number and a weight, and whether more follow them. */
 public final class RowBatch {
 
-    /** So that a reader that takes rows in pairs always gets one. */
+    /** A batch has room for two rows whatever they weigh, so that a reader of pairs always gets a pair. */
     private static final int MIN_ROWS = 2;
 
     private static final long ROW_BYTES = 400;
@@ -31,7 +31,7 @@ public final class RowBatch {
         return ROW_BYTES + row.version().cells().weight();
     }
 
-    /** Of any row of a dimension whose widest has so many bytes. */
+    /** The most that any row can weigh, in a dimension whose widest row has so many bytes. */
     public static long maxWeightOf(Definition definition, long widestRow) {
         return ROW_BYTES + Values.weightOf(0L) * definition.cells().size() + Character.BYTES * widestRow;
     }

@@ -39,7 +39,7 @@ public final class VersionsAtRevision {
     private final long revision;
     private final long latestRevision;
     private final Tuning tuning;
-    /** A cache for the slices of one export, by the revision since which the members changed. */
+    /** The members that changed since each revision, kept for the later slices of an export. */
     private final Map<Long, Optional<NavigableSet<MemberKey>>> changedMembers = new HashMap<>();
 
     /** @param latestRevision the dimension's revision when it was last looked at */
@@ -154,7 +154,7 @@ public final class VersionsAtRevision {
                 .orElseGet(() -> fill(newBatch(limit), shownOfMember.at(revision), condition, order));
     }
 
-    /** The latest revision needs no past rows, unless a load commits just then. */
+    /** Reads the latest revision without the past. Gives nothing for an older one, or if a load commits just then. */
     private Optional<RowBatch> ifLatest(ShownVersions versions, SqlFragment condition, String order, int limit) {
         if (revision != latestRevision) {
             return Optional.empty();

@@ -1,4 +1,4 @@
-/** Creates, alters, upgrades and drops a dimension's tables. */
+/** Creates, alters and drops a dimension's tables. */
 @NullMarked
 package dev.hindsight.store.schema;
 

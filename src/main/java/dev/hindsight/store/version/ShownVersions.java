@@ -146,7 +146,7 @@ public final class ShownVersions {
                 .toList();
     }
 
-    /** What a stored column shows, in a query of the rows {@code stored} and {@code overwrite}. */
+    /** SQL for the value that a stored column shows, in a query of the rows {@code stored} and {@code overwrite}. */
     public String shown(String column) {
         Optional<Cell> coverable = layout.cellIn(column).filter(everShared::contains);
         if (coverable.isPresent()) {

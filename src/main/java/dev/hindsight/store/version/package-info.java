@@ -1,4 +1,4 @@
-/** Version rows, their overwrites, their past and their retired keys: written, and read at any revision. */
+/** SQL for a dimension's version rows, as they are stored and as users see them. */
 @NullMarked
 package dev.hindsight.store.version;
 

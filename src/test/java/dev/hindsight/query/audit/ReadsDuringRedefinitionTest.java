@@ -1,4 +1,4 @@
-package dev.hindsight.query;
+package dev.hindsight.query.audit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,7 +9,9 @@ import dev.hindsight.catalog.loads.Loads;
 import dev.hindsight.model.definition.KeyCodec;
 import dev.hindsight.model.value.SurrogateKey;
 import dev.hindsight.platform.MemoryBudget;
-import dev.hindsight.query.audit.ObservationList;
+import dev.hindsight.query.AtRevision;
+import dev.hindsight.query.DimensionAtRevision;
+import dev.hindsight.query.RevisionReader;
 import dev.hindsight.testing.TestDimension;
 import dev.hindsight.testing.TestService;
 import java.io.ByteArrayOutputStream;

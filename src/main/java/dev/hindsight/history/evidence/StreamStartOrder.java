@@ -15,18 +15,18 @@ import java.util.Objects;
  * position, so a change below the snapshot's position may still be missing from the snapshot. The snapshot's row moves
  * down past the changes for which something shows that.
  */
-final class SnapshotPlaces {
+final class StreamStartOrder {
 
-    private SnapshotPlaces() {}
+    private StreamStartOrder() {}
 
-    /** Takes one member's rows by their sequences, and moves each row of such a snapshot to its place among them. */
+    /** Moves each snapshot row to its place among one member's rows, which are given by their sequences. */
     static void settle(NavigableMap<Sequence, List<JournalEntry>> bySequence) {
         List<Sequence> snapshots =
                 bySequence.keySet().stream().filter(Sequence::isOfFirstSnapshot).toList();
         Map<Sequence, List<JournalEntry>> placed = new HashMap<>();
         for (Sequence snapshot : snapshots) {
             for (JournalEntry entry : Objects.requireNonNull(bySequence.remove(snapshot))) {
-                placed.computeIfAbsent(place(rowOf(entry), bySequence), any -> new ArrayList<>())
+                placed.computeIfAbsent(place(RowOrder.timed(entry), bySequence), any -> new ArrayList<>())
                         .add(entry);
             }
         }
@@ -35,14 +35,14 @@ final class SnapshotPlaces {
     }
 
     /** A sequence of one part comes before all the changes of the transaction that start with that part. */
-    private static Sequence place(Statement.SequencedRow snapshot, NavigableMap<Sequence, List<JournalEntry>> rows) {
-        Sequence place = snapshot.sequence();
+    private static Sequence place(Statement.Timed snapshot, NavigableMap<Sequence, List<JournalEntry>> rows) {
+        Sequence place = sequenceOf(snapshot);
         for (var lower : rows.headMap(place, false).descendingMap().entrySet()) {
             Sequence change = lower.getKey();
             if (change.isOfFirstSnapshot() || change.compareTo(place) >= 0) {
                 continue;
             }
-            if (lower.getValue().stream().noneMatch(entry -> follows(rowOf(entry), snapshot))) {
+            if (lower.getValue().stream().noneMatch(entry -> follows(RowOrder.timed(entry), snapshot))) {
                 break;
             }
             place = Sequence.of(change.parts().subList(0, 1));
@@ -51,24 +51,24 @@ final class SnapshotPlaces {
     }
 
     /**
-     * The change was written or committed after the snapshot, or it opens a stream and was read after the snapshot. A
+     * Whether the change was written or committed after the snapshot, or opens a stream and was read after the snapshot. A
      * connector reads a stream only once its snapshot is done, and times both with one clock.
      */
-    private static boolean follows(Statement.SequencedRow change, Statement.SequencedRow snapshot) {
-        List<BigInteger> parts = change.sequence().parts();
+    private static boolean follows(Statement.Timed change, Statement.Timed snapshot) {
+        List<BigInteger> parts = sequenceOf(change).parts();
         if (parts.size() > 1
-                && parts.get(1).compareTo(snapshot.sequence().parts().get(0)) >= 0) {
+                && parts.get(1).compareTo(sequenceOf(snapshot).parts().get(0)) >= 0) {
             return true;
         }
-        Instant read = change.sequence().readTime();
-        Instant snapshotRead = Objects.requireNonNull(snapshot.sequence().readTime());
+        Instant read = sequenceOf(change).readTime();
+        Instant snapshotRead = Objects.requireNonNull(sequenceOf(snapshot).readTime());
         if (read == null) {
             return change.time().isAfter(snapshot.time());
         }
         return read.equals(snapshotRead) ? !change.time().isBefore(snapshot.time()) : read.isAfter(snapshotRead);
     }
 
-    private static Statement.SequencedRow rowOf(JournalEntry entry) {
-        return (Statement.SequencedRow) entry.statement();
+    private static Sequence sequenceOf(Statement.Timed row) {
+        return Objects.requireNonNull(row.sequence());
     }
 }

@@ -1,10 +1,9 @@
-package dev.hindsight.query;
+package dev.hindsight.query.change;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
-import dev.hindsight.query.change.ChangeController;
 import dev.hindsight.query.list.ListOptions;
 import dev.hindsight.store.Sharding;
 import dev.hindsight.testing.TestDimension;
@@ -16,6 +15,8 @@ import org.junit.jupiter.api.Test;
 import org.springframework.mock.web.MockHttpServletRequest;
 import org.springframework.mock.web.MockHttpServletResponse;
 import org.springframework.transaction.support.TransactionTemplate;
+import org.springframework.web.context.request.RequestContextHolder;
+import org.springframework.web.context.request.ServletWebRequest;
 
 /** An export is read in slices, and none of them may read again what the others have. */
 class ChangeFeedWorkTest {
@@ -44,21 +45,21 @@ class ChangeFeedWorkTest {
         cities.execute("analyze $store_version; analyze $store_past");
 
         // On this thread and in one transaction, since only a transaction's own statistics are up to date at once.
-        long read =
-                Objects.requireNonNull(service.bean(TransactionTemplate.class).execute(status -> {
-                    long before = rowsRead(cities);
-                    service.bean(ChangeController.class)
-                            .listChanges(
-                                    cities.name(),
-                                    2,
-                                    new ListOptions(null, null, null, null, null, null, null),
-                                    request,
-                                    response);
-                    return rowsRead(cities) - before;
-                }));
-
-        assertThat(new String(response.getContentAsByteArray(), UTF_8)).hasLineCount(1 + 2 * changedMembers);
-        return read;
+        RequestContextHolder.setRequestAttributes(new ServletWebRequest(request, response));
+        try {
+            long read = Objects.requireNonNull(service.bean(TransactionTemplate.class)
+                    .execute(status -> {
+                        long before = rowsRead(cities);
+                        service.bean(ChangeController.class)
+                                .listChanges(
+                                        cities.name(), 2, new ListOptions(null, null, null, null, null, null, null));
+                        return rowsRead(cities) - before;
+                    }));
+            assertThat(new String(response.getContentAsByteArray(), UTF_8)).hasLineCount(1 + 2 * changedMembers);
+            return read;
+        } finally {
+            RequestContextHolder.resetRequestAttributes();
+        }
     }
 
     private static long rowsRead(TestDimension dimension) {
