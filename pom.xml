@@ -20,12 +20,18 @@
     <java.version>17</java.version>
     <debezium.version>3.7.1.Final</debezium.version>
     <errorprone.version>2.42.0</errorprone.version>
+    <!-- Test classes run in this many JVMs. Each has a PostgreSQL server and services of its own. -->
+    <forkCount>2</forkCount>
     <!-- When the formatter's check, Error Prone and NullAway run: after all that running or packaging needs. -->
     <lint.phase>verify</lint.phase>
+    <!-- The services' logs go to target/surefire-reports, so that the console shows only the results. -->
+    <maven.test.redirectTestOutputToFile>true</maven.test.redirectTestOutputToFile>
     <playwright.version>1.64.0</playwright.version>
     <!-- Whose PostgreSQL goes into the jar. The profiles below follow the machine that builds. -->
     <postgres.os>linux</postgres.os>
     <postgres.arch>amd64</postgres.arch>
+    <!-- Tests are too short for the optimizing compiler or a concurrent collector to pay. -->
+    <test.jvm>-Xms512m -Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=200m</test.jvm>
   </properties>
 
   <dependencies>
@@ -239,8 +245,9 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- A zone far from UTC, so that relying on it shows. Tests are too short for the optimizing compiler to pay. -->
-          <argLine>-Duser.timezone=Pacific/Chatham -Xmx1g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=200m</argLine>
+          <!-- A zone far from UTC, so that relying on it shows. -->
+          <argLine>-Duser.timezone=Pacific/Chatham ${test.jvm}</argLine>
+          <runOrder>alphabetical</runOrder>
           <additionalClasspathDependencies>
             <dependency>
               <groupId>com.microsoft.playwright</groupId>
@@ -254,7 +261,7 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <!-- In another zone, Debezium's MariaDB connector shifts the timestamps of its snapshots. -->
-          <argLine>-Duser.timezone=UTC -Xmx1g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=200m</argLine>
+          <argLine>-Duser.timezone=UTC ${test.jvm}</argLine>
           <additionalClasspathDependencies>
             <dependency>
               <groupId>io.debezium</groupId>
@@ -364,6 +371,53 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- Slow tests wait for "verify". A test that is named with -Dtest runs at once, whether it is slow or not. -->
+      <id>two-tiers</id>
+      <activation>
+        <property>
+          <name>!test</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-test</id>
+                <configuration>
+                  <excludedGroups>slow</excludedGroups>
+                </configuration>
+              </execution>
+              <execution>
+                <id>slow-tests</id>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <groups>slow</groups>
+                  <reportNameSuffix>slow</reportNameSuffix>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Two JVMs would share this database, and some tests lock its tables. -->
+      <id>given-database</id>
+      <activation>
+        <property>
+          <name>env.HINDSIGHT_TEST_DATABASE_URL</name>
+        </property>
+      </activation>
+      <properties>
+        <forkCount>1</forkCount>
+      </properties>
+    </profile>
     <profile>
       <!-- The last Error Prone that runs on JDK 17 does not run on these. CI lints on 17. -->
       <id>jdk-without-linters</id>

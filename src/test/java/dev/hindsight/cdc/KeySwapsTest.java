@@ -2,6 +2,7 @@ package dev.hindsight.cdc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDimension;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -18,6 +19,7 @@ class KeySwapsTest {
             "'connector': 'postgresql', 'txId': 7, 'sequence': '[100,%d]'",
             "'connector': 'mariadb', 'gtid': '0-1-7', 'file': 'bin.000001', 'pos': 100, 'row': %d");
 
+    @Slow
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             a swap                  | 1 Oslo 2 Oslo, 2 Rome 1 Rome                | 1 Rome, 2 Oslo
@@ -56,6 +58,7 @@ class KeySwapsTest {
                 .containsExactly("1 Rome", "2 Oslo");
     }
 
+    @Slow
     @Test
     void aShiftOfMoreRowsThanAreReadAtOnceLosesNone() {
         String padding = "x".repeat(20_000);

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.testing.Api;
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDatabase;
 import dev.hindsight.testing.TestService;
 import java.nio.file.Path;
@@ -141,6 +142,7 @@ class DefinitionsAsCodeTest {
                 .containsExactly(values.split(" ", -1));
     }
 
+    @Slow
     @Test
     void aCheckFindsADimensionWithNoFileAndApplyLeavesIt() {
         try (var service = TestService.start(TestDatabase.fresh())) {

@@ -7,6 +7,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.hindsight.testing.Api;
 import dev.hindsight.testing.Reply;
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDimension;
 import dev.hindsight.testing.TestService;
 import java.io.BufferedReader;
@@ -32,6 +33,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The command talks to a proxy that misbehaves. */
+@Slow
 class FaultyNetworkTest {
 
     private static final String KEY = "a-key-that-must-not-show";

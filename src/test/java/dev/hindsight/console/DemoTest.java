@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.ColorScheme;
 import dev.hindsight.testing.Api;
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestService;
 import java.io.IOException;
 import java.util.regex.Pattern;
@@ -57,6 +58,7 @@ class DemoTest {
         assertThat(tab.link("undo the bad load")).isHidden();
     }
 
+    @Slow
     @ParameterizedTest
     @EnumSource(names = {"LIGHT", "DARK"})
     void noPageIsWiderThanAPhone(ColorScheme theme) {

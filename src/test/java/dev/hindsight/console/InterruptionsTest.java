@@ -4,6 +4,7 @@ import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertTha
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.microsoft.playwright.Route;
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestService;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -14,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** What happens in the middle of a preview or a load. */
+@Slow
 @SuppressWarnings("try") // A held turn is only ever closed.
 class InterruptionsTest {
 

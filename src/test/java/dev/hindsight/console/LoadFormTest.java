@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.input.Xlsx;
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestService;
 import java.io.IOException;
 import java.util.Map;
@@ -16,6 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
+@Slow
 class LoadFormTest {
 
     private static final String PREVIEW = "Members that would change";

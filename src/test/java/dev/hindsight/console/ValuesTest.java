@@ -3,12 +3,14 @@ package dev.hindsight.console;
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 
 import dev.hindsight.testing.Api;
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestService;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
+@Slow
 class ValuesTest {
 
     private static final String MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script>";

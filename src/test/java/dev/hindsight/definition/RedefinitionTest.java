@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.testing.Api;
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDimension;
 import dev.hindsight.testing.TestService;
 import java.util.List;
@@ -145,6 +146,7 @@ class RedefinitionTest {
                 .containsExactly("1 Oslo bronze 2024-01-01 2024-01-02", "1 Bern gold 2024-01-02 9999-12-31");
     }
 
+    @Slow
     @Test
     void anotherInstanceLoadsOnAfterAColumnIsWidened() {
         TestDimension d = TestDimension.declare("id:integer, size:integer", "");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDatabase;
 import dev.hindsight.testing.TestDimension;
 import dev.hindsight.testing.TestService;
@@ -25,6 +26,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.jdbc.BadSqlGrammarException;
 
 /** What happens with nobody asking, on an instance whose clock the tests can put forward. */
+@Slow
 class FollowingTest {
 
     private static final MovableClock CLOCK = new MovableClock();

@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import dev.hindsight.testing.Api;
 import dev.hindsight.testing.Reply;
 import dev.hindsight.testing.ServiceProcess;
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDimension;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -26,6 +27,7 @@ import org.springframework.jdbc.support.JdbcUtils;
 import tools.jackson.databind.JsonNode;
 
 /** Targets through kills, races and restores. */
+@Slow
 class RecoveryTest {
 
     private final TestDimension cities = TestTarget.cities();

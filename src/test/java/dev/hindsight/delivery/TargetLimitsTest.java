@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assumptions.assumeThat;
 
 import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDimension;
 import java.util.Collections;
 import java.util.List;
@@ -15,6 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** What a target's database makes of odd keys, wide rows, large values and lost comments. */
+@Slow
 class TargetLimitsTest {
 
     @ParameterizedTest

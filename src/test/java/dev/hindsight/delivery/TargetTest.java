@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.testing.Reply;
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDimension;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -19,6 +20,7 @@ import tools.jackson.databind.JsonNode;
 /** What a target holds after each kind of revision. */
 class TargetTest {
 
+    @Slow
     @ParameterizedTest
     @EnumSource
     void eachRelationFollowsRandomLoadsAndReverts(Destination destination) {
@@ -218,6 +220,7 @@ class TargetTest {
         target.assertFollows();
     }
 
+    @Slow
     @ParameterizedTest
     @EnumSource
     void targetsInOneSchemaCanAllBeAlteredAtOnce(Destination destination) {

@@ -3,6 +3,7 @@ package dev.hindsight.docs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDatabase;
 import dev.hindsight.testing.TestService;
 import java.nio.charset.StandardCharsets;
@@ -18,6 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs the manual's commands as they are written, and compares what they print with the table that follows them. */
+@Slow
 class ManualTest {
 
     private static final Pattern EXAMPLE = Pattern.compile("```sh\n(.*?)```\n\n?((?:\\|[^\n]*\n)*)", Pattern.DOTALL);

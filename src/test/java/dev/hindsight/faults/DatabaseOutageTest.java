@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.hindsight.platform.postgres.EmbeddedPostgres;
 import dev.hindsight.testing.Reply;
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDatabase;
 import dev.hindsight.testing.TestService;
 import java.io.IOException;
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** On a server of its own, which the tests stop and kill. The service is never restarted. */
+@Slow
 class DatabaseOutageTest {
 
     @TempDir

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.testing.Api;
 import dev.hindsight.testing.Reply;
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDimension;
 import dev.hindsight.testing.TestService;
 import java.util.Arrays;
@@ -27,6 +28,7 @@ import net.jqwik.api.statistics.Statistics;
 import net.jqwik.api.statistics.StatisticsReport;
 
 /** Whatever a URL or a definition holds, the answer is a result or a refusal. */
+@Slow
 @PropertyDefaults(shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
 @StatisticsReport(onFailureOnly = true)
 class NeverAServerErrorTest {

@@ -6,6 +6,7 @@ import static dev.hindsight.model.problem.ErrorCode.LIMIT_EXCEEDED;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDimension;
 import java.time.Instant;
 import java.util.Random;
@@ -14,6 +15,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** The limits that only a whole request meets, at their defaults. */
+@Slow
 class StatedLimitsTest {
 
     private final Random random = new Random(1);

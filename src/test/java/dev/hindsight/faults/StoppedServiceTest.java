@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.hindsight.testing.Api;
 import dev.hindsight.testing.ServiceProcess;
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDatabase;
 import dev.hindsight.testing.TestService;
 import java.nio.file.Path;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** One instance stops during a load, and another on the same database tells what became of it. */
+@Slow
 class StoppedServiceTest {
 
     private final TestDatabase database = TestService.shared().database();

@@ -9,6 +9,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.hindsight.testing.Api;
 import dev.hindsight.testing.Reply;
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestService;
 import java.sql.SQLException;
 import java.time.LocalDate;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
+@Slow
 class WaitingLoadsTest {
 
     private static final int LIMIT = 50;

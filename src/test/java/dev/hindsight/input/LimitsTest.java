@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.input.file.Gunzipped;
 import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.testing.Slow;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
@@ -33,6 +34,7 @@ class LimitsTest {
         return bytes.toByteArray();
     }
 
+    @Slow
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             csv  | ``            | x      | cell-size

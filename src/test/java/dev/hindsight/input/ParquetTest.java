@@ -7,6 +7,7 @@ import dev.hindsight.input.upload.Upload;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Problem;
 import dev.hindsight.testing.DuckDb;
+import dev.hindsight.testing.Slow;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -172,6 +173,7 @@ class ParquetTest {
     }
 
     /** Without checksums, damage may change a value unseen. It must never lose a row, or fail in another way. */
+    @Slow
     @ParameterizedTest
     @CsvSource({"uncompressed, V1", "uncompressed, V2", "snappy, V1", "zstd, V2"})
     void damageIsRefusedOrLosesNoRow(String codec, String version) {

@@ -10,6 +10,7 @@ import dev.hindsight.input.value.Literals;
 import dev.hindsight.input.value.UnfitValue;
 import dev.hindsight.model.problem.Problem;
 import dev.hindsight.model.value.ColumnType;
+import dev.hindsight.testing.Slow;
 import java.math.BigDecimal;
 import java.text.NumberFormat;
 import java.time.Instant;
@@ -136,6 +137,7 @@ class ParserPropertiesTest {
         return Arbitraries.of(FILES.keySet().stream().sorted().toList());
     }
 
+    @Slow
     @Property(tries = 1000, seed = "4")
     void aDamagedFileGivesRowsOrARefusal(@ForAll("files") String name, @ForAll Random random) {
         byte[] file = FILES.getOrDefault(name, new byte[0]).clone();

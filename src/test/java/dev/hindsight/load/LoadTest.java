@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.testing.Api;
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDimension;
 import dev.hindsight.testing.TestService;
 import java.time.LocalDate;
@@ -160,6 +161,7 @@ class LoadTest {
                 .containsExactly("revert", "load", "load", "declare");
     }
 
+    @Slow
     @Test
     void oneIdempotencyKeyAtTwoInstancesAtOnceLoadsOnce() {
         TestDimension d = TestDimension.declare("id:integer", "'grain': 'microsecond'");

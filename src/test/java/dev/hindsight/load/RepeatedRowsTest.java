@@ -6,6 +6,7 @@ import dev.hindsight.input.file.FileMedia;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.testing.DuckDb;
 import dev.hindsight.testing.Reply;
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDimension;
 import dev.hindsight.testing.TestService;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -141,6 +142,7 @@ class RepeatedRowsTest {
         assertThat(quick.query("select count(*) from $view_current")).containsExactly("10");
     }
 
+    @Slow
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 3})
     void nightsOfUntidyFiles(int seed) {

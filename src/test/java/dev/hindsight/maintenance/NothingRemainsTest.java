@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.hindsight.input.Xlsx;
 import dev.hindsight.testing.DuckDb;
 import dev.hindsight.testing.Reply;
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDatabase;
 import dev.hindsight.testing.TestDimension;
 import dev.hindsight.testing.TestService;
@@ -22,6 +23,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
  * Plants one member's key and a secret wherever a value can reach, erases them, and searches the whole database. In
  * the texts, {@code $k} is the key, {@code $s} the secret, and {@code $n} a secret number.
  */
+@Slow
 class NothingRemainsTest {
 
     enum Removal {

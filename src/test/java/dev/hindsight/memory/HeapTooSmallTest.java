@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.testing.ServiceProcess;
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDatabase;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -14,6 +15,7 @@ import org.springframework.util.unit.DataSize;
 import tools.jackson.databind.JsonNode;
 
 /** The default limits are made for 512 MB. With far less, a load that they allow can run out of memory. */
+@Slow
 class HeapTooSmallTest {
 
     @Test

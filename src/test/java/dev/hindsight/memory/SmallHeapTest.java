@@ -11,6 +11,7 @@ import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.testing.DuckDb;
 import dev.hindsight.testing.Reply;
 import dev.hindsight.testing.ServiceProcess;
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDatabase;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -36,6 +37,7 @@ import tools.jackson.databind.JsonNode;
  * A service that has about 70 MB of heap to spare, with its sizes cut to match, and work that would take more than that
  * if it were held at once.
  */
+@Slow
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class SmallHeapTest {
 

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.testing.ServiceProcess;
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDatabase;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.springframework.util.unit.DataSize;
 
 /** The service really runs out of memory here, in a JVM of its own. */
+@Slow
 class OutOfMemoryTest {
 
     /** A small heap is soon filled. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.testing.Api;
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDimension;
 import java.time.Instant;
 import java.util.List;
@@ -229,6 +230,7 @@ class QueryTest {
         d.api().get("/members/9/observations").refused(ErrorCode.NOT_FOUND);
     }
 
+    @Slow
     @Test
     void readersNeverSeeHalfALoad() {
         TestDimension d = TestDimension.cities();

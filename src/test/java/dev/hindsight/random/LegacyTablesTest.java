@@ -3,6 +3,7 @@ package dev.hindsight.random;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.random.draw.Dice;
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDimension;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -14,6 +15,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
 /** After one import, and whatever is loaded later, facts that hold the old keys give the same report as before. */
+@Slow
 class LegacyTablesTest {
 
     @ParameterizedTest

@@ -5,6 +5,7 @@ import dev.hindsight.random.draw.Shrinking;
 import dev.hindsight.random.play.Play;
 import dev.hindsight.random.play.Sender;
 import dev.hindsight.random.scenario.Scenario;
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDatabase;
 import dev.hindsight.testing.TestService;
 import java.util.List;
@@ -61,17 +62,20 @@ class RandomScenariosTest {
         Play.against(List.of(Usual.SERVICE), scenario);
     }
 
+    @Slow
     @Property(shrinking = ShrinkingMode.FULL)
     void soDoItsPathsForLargeData(@ForAll("scenarios") Scenario scenario) {
         Play.against(List.of(Tiny.SERVICE), scenario);
     }
 
+    @Slow
     @Property(shrinking = ShrinkingMode.FULL)
     void soDoesItWithoutShortcuts(@ForAll("scenarios") Scenario scenario) {
         Play.against(List.of(WithoutShortcuts.SERVICE), scenario);
     }
 
     /** What a shortcut keeps between loads must stay right while an instance without that shortcut writes. */
+    @Slow
     @Property(shrinking = ShrinkingMode.FULL)
     void soDoInstancesThatTakeTurnsWithAndWithoutShortcuts(@ForAll("scenarios") Scenario scenario) {
         Play.against(List.of(Usual.SERVICE, Tiny.SERVICE, WithoutShortcuts.SERVICE), scenario);

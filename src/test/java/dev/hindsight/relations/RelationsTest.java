@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.hindsight.testing.Slow;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.testing.Reply;
 import dev.hindsight.testing.TestDimension;
@@ -206,6 +207,7 @@ class RelationsTest {
         redefinition.join().expect(200);
     }
 
+    @Slow
     @Test
     void aRedefinitionAndADropMakeAutovacuumGiveWay() throws SQLException {
         TestDimension d = moves("id:integer, city", "");

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.hindsight.store.Sharding;
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDimension;
 import dev.hindsight.testing.TestService;
 import java.sql.Connection;
@@ -33,6 +34,7 @@ class WholeRevisionsTest {
 
     private final TestDimension d = TestDimension.cities();
 
+    @Slow
     @Test
     void readersNeverSeePartOfALoadOrOfARevert() {
         moveEveryone(0);

@@ -6,6 +6,7 @@ import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.remote.read.ServerClock;
 import dev.hindsight.source.watermark.RememberedRows;
 import dev.hindsight.source.watermark.WatermarkColumn;
+import dev.hindsight.testing.Slow;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** A watermark misses no row behind one from a fast clock, or in a transaction that commits late. */
+@Slow
 class LateRowsTest {
 
     private static final Origin POSTGRES = Origin.POSTGRES;

@@ -20,8 +20,8 @@ enum Origin {
     static TestDatabase reader() {
         String name = "reader_" + UUID.randomUUID().toString().substring(0, 8);
         POSTGRES.execute(
-                "create role " + name + " login password 'reader'",
-                "alter default privileges grant select on tables to " + name);
+                "create role " + name + " login", "alter default privileges grant select on tables to " + name);
+        POSTGRES_LOGIN.setCheapPassword(name, "reader");
         return new TestDatabase(POSTGRES_LOGIN.url(), name, "reader");
     }
 

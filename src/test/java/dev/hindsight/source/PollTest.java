@@ -3,6 +3,7 @@ package dev.hindsight.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.source.watermark.RememberedRows;
+import dev.hindsight.testing.Slow;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -52,6 +53,7 @@ class PollTest {
         assertThat(cities.cities()).containsExactly("Oslo", "Rome");
     }
 
+    @Slow
     @Test
     void moreRowsOfOneTimeThanAreRememberedAreNoNewsEither() {
         Pulled cities = polled("'table': '$t', 'watermark': {'column': 'changed'}");

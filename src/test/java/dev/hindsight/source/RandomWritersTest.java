@@ -2,6 +2,7 @@ package dev.hindsight.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hindsight.testing.Slow;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -27,6 +28,7 @@ import tools.jackson.databind.JsonNode;
  * Several writers change a table in transactions that overlap each other and the runs, and that outlast the lookback.
  * Their steps are interleaved by a seed. Some of their clocks are hours fast, and some minutes slow.
  */
+@Slow
 class RandomWritersTest {
 
     private static final long SEED = Long.getLong("random.seed", 1);

@@ -2,6 +2,7 @@ package dev.hindsight.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDatabase;
 import dev.hindsight.testing.TestDimension;
 import dev.hindsight.testing.TestService;
@@ -15,6 +16,7 @@ import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 import tools.jackson.databind.JsonNode;
 
 /** Behind a pooler in transaction mode, a statement that one transaction has prepared is unknown to the next. */
+@Slow
 class PoolerTest {
 
     @Test

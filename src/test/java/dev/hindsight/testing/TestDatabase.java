@@ -4,6 +4,7 @@ import dev.hindsight.platform.Secrets;
 import dev.hindsight.platform.postgres.EmbeddedPostgres;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Assumptions;
+import org.postgresql.util.PasswordUtil;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.util.FileSystemUtils;
@@ -35,11 +37,24 @@ public record TestDatabase(String url, String username, String password) {
         server.jdbc()
                 .sql("ALTER DATABASE " + name + " SET search_path = public")
                 .update();
+        server.jdbc()
+                .sql("ALTER DATABASE " + name + " SET synchronous_commit = off")
+                .update();
         if (given().isPresent()) {
             AtExit.run(() ->
                     server.jdbc().sql("DROP DATABASE " + name + " WITH (FORCE)").update());
         }
         return server.named(name);
+    }
+
+    /**
+     * Gives a role a password that is hashed once, and not the usual 4,096 times. Tests open thousands of connections,
+     * and would spend a fifth of their time on logging in.
+     */
+    public void setCheapPassword(String role, String newPassword) {
+        String hash =
+                PasswordUtil.encodeScramSha256(newPassword.toCharArray(), 1, role.getBytes(StandardCharsets.UTF_8));
+        jdbc().sql("ALTER ROLE " + role + " PASSWORD '" + hash + "'").update();
     }
 
     /** The database that the environment names. It may be a Citus coordinator, which a fresh one beside it is not. */
@@ -135,10 +150,12 @@ public record TestDatabase(String url, String username, String password) {
             var container = new PostgreSQLContainer("postgres:15").withCommand("postgres", "-c", "max_connections=200");
             container.start();
             String password = Secrets.generate();
-            new TestDatabase(container.getJdbcUrl(), container.getUsername(), container.getPassword())
+            var superuser = new TestDatabase(container.getJdbcUrl(), container.getUsername(), container.getPassword());
+            superuser
                     .jdbc()
-                    .sql("CREATE ROLE hindsight LOGIN CREATEDB CREATEROLE PASSWORD '" + password + "'")
+                    .sql("CREATE ROLE hindsight LOGIN CREATEDB CREATEROLE")
                     .update();
+            superuser.setCheapPassword("hindsight", password);
             return new TestDatabase(container.getJdbcUrl(), "hindsight", password);
         }
 
@@ -150,6 +167,7 @@ public record TestDatabase(String url, String username, String password) {
                 AtExit.run(() -> FileSystemUtils.deleteRecursively(folder));
                 EmbeddedPostgres server = EmbeddedPostgres.start(folder);
                 AtExit.run(server);
+                of(server).setCheapPassword(server.getUsername(), server.getPassword());
                 return of(server);
             } catch (IOException failure) {
                 throw new UncheckedIOException(failure);

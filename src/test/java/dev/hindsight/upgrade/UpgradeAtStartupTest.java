@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.hindsight.testing.Api;
 import dev.hindsight.testing.ServiceProcess;
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDatabase;
 import dev.hindsight.testing.TestService;
 import java.nio.file.Path;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The upgrade of a database in stored format 1, when its start does not go smoothly. */
+@Slow
 class UpgradeAtStartupTest {
 
     /** The upgrade reaches it after the definitions are rewritten. */

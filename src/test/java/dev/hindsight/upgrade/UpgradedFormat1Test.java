@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.testing.Api;
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDatabase;
 import dev.hindsight.testing.TestService;
 import java.util.List;
@@ -19,6 +20,7 @@ import org.springframework.jdbc.core.StatementCallback;
 import tools.jackson.databind.JsonNode;
 
 /** Today's service on a database in stored format 1. The one test that changes its history runs last. */
+@Slow
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class UpgradedFormat1Test {

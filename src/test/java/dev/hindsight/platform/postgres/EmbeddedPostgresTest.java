@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.hindsight.testing.ServiceProcess;
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDatabase;
 import java.io.IOException;
 import java.io.StringReader;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
+@Slow
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "Checks POSIX permissions and signals")
 class EmbeddedPostgresTest {
 

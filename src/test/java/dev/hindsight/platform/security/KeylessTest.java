@@ -5,6 +5,7 @@ import static dev.hindsight.testing.Api.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.testing.RawHttp;
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestService;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -58,6 +59,7 @@ class KeylessTest {
         RawHttp.send(service.port(), "GET /api/v1/caller", header).refused(FORBIDDEN, "proxy", "HINDSIGHT_KEYS_ADMIN");
     }
 
+    @Slow
     @ParameterizedTest
     @CsvSource({
         "spring.main.cloud-platform, kubernetes",

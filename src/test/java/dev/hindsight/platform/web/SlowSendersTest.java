@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDatabase;
 import dev.hindsight.testing.TestDimension;
 import dev.hindsight.testing.TestService;
@@ -26,6 +27,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Slow
 class SlowSendersTest {
 
     private static final String LONG_BODY = "Content-Length: 1000000\r\n\r\n";

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.hindsight.api.ApiOutline;
 import dev.hindsight.testing.Api;
 import dev.hindsight.testing.Reply;
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDatabase;
 import dev.hindsight.testing.TestService;
 import java.util.ArrayList;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 /** Presses "Execute" on every operation of a new service, in the order and with the values that Swagger UI shows. */
+@Slow
 class SwaggerExamplesTest {
 
     private record Operation(String method, String path, JsonNode spec) {

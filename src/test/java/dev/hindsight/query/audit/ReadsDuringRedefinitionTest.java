@@ -12,6 +12,7 @@ import dev.hindsight.platform.MemoryBudget;
 import dev.hindsight.query.AtRevision;
 import dev.hindsight.query.DimensionAtRevision;
 import dev.hindsight.query.RevisionReader;
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDimension;
 import dev.hindsight.testing.TestService;
 import java.io.ByteArrayOutputStream;
@@ -32,6 +33,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Readers take no lock, so a column can be dropped or widened between their reading of the definition and of the rows. */
+@Slow
 class ReadsDuringRedefinitionTest {
 
     private final TestService service = TestService.shared();

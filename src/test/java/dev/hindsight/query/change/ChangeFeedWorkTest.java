@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.hindsight.query.list.ListOptions;
 import dev.hindsight.store.Sharding;
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDimension;
 import dev.hindsight.testing.TestService;
 import java.util.Objects;
@@ -19,6 +20,7 @@ import org.springframework.web.context.request.RequestContextHolder;
 import org.springframework.web.context.request.ServletWebRequest;
 
 /** An export is read in slices, and none of them may read again what the others have. */
+@Slow
 class ChangeFeedWorkTest {
 
     private final TestService service = TestService.shared();
