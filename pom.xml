@@ -174,6 +174,11 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <!-- A second opinion on Parquet. -->
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
