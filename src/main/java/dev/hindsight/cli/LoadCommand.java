@@ -90,7 +90,6 @@ final class LoadCommand extends Subcommand {
                                 : ", with " + Words.count(following.size(), "file") + " after it:"));
                 throw failure;
             }
-
             JsonNode report = outcome.report();
             reports.add(outcome.report().deepCopy().put("file", path).put("skipped", outcome.skipped()));
             if (outcome.skipped()) {

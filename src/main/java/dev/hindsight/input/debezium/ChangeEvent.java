@@ -42,9 +42,9 @@ record ChangeEvent(
         return operation.equals("r") || (isCreate() && source.isSnapshot());
     }
 
-    /** Why this is no change event at all, or null if it is one. */
+    /** The reason why this item is no change event at all, or null if it is one. */
     @Nullable
-    String whyForeign() {
+    String whyNoEvent() {
         return OPERATIONS.contains(operation)
                 ? null
                 : "Not a Debezium change event: its op is " + Excerpt.quoted(operation) + " and not c, r, u or d.";

@@ -84,7 +84,6 @@ final class ChangeEvents implements AutoCloseable {
             case "after" -> item.after = ifObject(objects::object);
             case "source" -> item.source = ifObject(() -> new EventSource(objects.object()));
             case "ts_ms" -> item.processed = EventSource.epoch(objects.cell(), ChronoUnit.MILLIS);
-
             case "status" -> {
                 Object status = objects.cell();
                 item.boundsTransaction = "BEGIN".equals(status) || "END".equals(status);

@@ -93,8 +93,8 @@ public final class DebeziumRecords implements Records {
     private void queueRowsOf(ChangeEvent event) {
         Fields before = event.before();
         Fields state = event.isDelete() ? before : event.after();
-        if (event.whyForeign() != null) {
-            refuse(event, event.whyForeign() + " Send flattened events without format=debezium.");
+        if (event.whyNoEvent() != null) {
+            refuse(event, event.whyNoEvent() + " Send flattened events without format=debezium.");
         } else if (event.isTruncate()) {
             refuse(
                     event,

@@ -31,7 +31,7 @@ final class LogPositions {
 
     /** Gives null if the connector is not one of those known here, or if the event lacks its position. */
     static @Nullable String of(ChangeEvent event, Step step) {
-        Position position = position(event, step == Step.DELETE ? "0" : "1");
+        Position position = position(event, step);
         Instant readAt = position.readAt();
         return position.parts().isEmpty()
                 ? null
@@ -40,19 +40,20 @@ final class LogPositions {
 
     /** The position by which a change is compared with the others of its transaction, or else its place in the batch. */
     static Sequence withinStream(ChangeEvent event) {
-        List<String> parts = position(event, "0").parts();
+        List<String> parts = position(event, Step.DELETE).parts();
         return Sequence.of(
                 parts.isEmpty()
                         ? List.of(BigInteger.valueOf(event.number()))
                         : parts.stream().map(BigInteger::new).toList());
     }
 
-    private static Position position(ChangeEvent event, String step) {
+    private static Position position(ChangeEvent event, Step step) {
+        String stepPart = step == Step.DELETE ? "0" : "1";
         return switch (event.source().connector()) {
-            case "postgresql" -> inWriteAheadLog(event, step);
-            case "mysql", "mariadb" -> inBinlog(event, step);
-            case "sqlserver" -> inChangeTable(event, step);
-            case "oracle" -> inRedoLog(event, step);
+            case "postgresql" -> inWriteAheadLog(event, stepPart);
+            case "mysql", "mariadb" -> inBinlog(event, stepPart);
+            case "sqlserver" -> inChangeTable(event, stepPart);
+            case "oracle" -> inRedoLog(event, stepPart);
             default -> Position.of();
         };
     }

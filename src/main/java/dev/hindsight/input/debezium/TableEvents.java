@@ -29,9 +29,9 @@ public final class TableEvents {
         try (var events = new ChangeEvents(content)) {
             for (ChangeEvent event = events.next(); event != null; event = events.next()) {
                 SourceTable table = event.source().table();
-                if (event.whyForeign() != null) {
+                if (event.whyNoEvent() != null) {
                     throw Refusals.invalid(
-                            event.number(), event.whyForeign() + " Send the events whole, and not flattened.");
+                            event.number(), event.whyNoEvent() + " Send the events whole, and not flattened.");
                 } else if (table == null) {
                     throw Refusals.invalid(
                             event.number(), "The event has no source.table, so its dimension is not known.");

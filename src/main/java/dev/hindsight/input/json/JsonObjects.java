@@ -39,7 +39,6 @@ public final class JsonObjects implements AutoCloseable {
     private final ItemFinder items;
     private final JsonTokens tokens;
     private final JsonParser parser;
-
     private final List<String> names = new ArrayList<>();
     private final List<@Nullable Object> cells = new ArrayList<>();
     private List<String> lastNames = List.of();
@@ -50,7 +49,6 @@ public final class JsonObjects implements AutoCloseable {
     public JsonObjects(FileContent content, String rowsAt) {
         this.content = content;
         this.limits = content.limits();
-
         this.tokens = new JsonTokens(content, content.bytes());
         this.parser = tokens.parser();
         this.items = new ItemFinder(tokens, rowsAt);

@@ -40,7 +40,7 @@ final class RepeatedObjects extends Reader {
     /**
      * Gives the JSON of the object at whose start the parser is, and leaves the parser at its end.
      *
-     * @param parsing does the same the slow way, and gives JSON with no white space
+     * @param parsing parses an object that is not remembered, and gives its JSON with no white space
      */
     String read(JsonParser parser, Supplier<String> parsing) throws IOException {
         // The text is wound back to where the parser really is, since the parser reads ahead.

@@ -42,7 +42,6 @@ final class KeySearch {
     List<SampledField> find(Consumer<String> doubts) {
         List<SampledField> likeliest = likeliest();
         List<List<SampledField>> keys = withRivals(likeliest);
-
         List<SampledField> key =
                 keys.stream().max(Comparator.comparing(this::keptRows)).orElseThrow();
         int kept = keptRows(key);
