@@ -41,7 +41,6 @@ class FollowerLoads {
                     dimension,
                     settings,
                     events,
-                    follower.defaults().table(),
                     Load.Channel.CHANGE_EVENTS,
                     loadedBy,
                     Optional.of(new Idempotency("change-events " + hashOfShare + " " + attempt, "{}"))));

@@ -87,7 +87,6 @@ class FirstLoadPreviewController {
                                 turn.dimension(),
                                 settings,
                                 OwnFiles.forLoad(upload, definition, settings.mode(), readOptions, defaults),
-                                readOptions.orElse(defaults).table(),
                                 Load.Channel.UPLOAD,
                                 caller.name(),
                                 Optional.empty()));

@@ -1,8 +1,8 @@
 /**
  * Bytes to typed rows, streamed, with one reader for each format.
  *
- * <p>A caller says what it wants with a {@link dev.hindsight.input.RowSpec}, and a
- * {@link dev.hindsight.input.RowSource} hands it {@link dev.hindsight.input.InputRow}s. On the way:
+ * <p>A caller says what it wants with a {@link dev.hindsight.input.spec.RowSpec}, and a
+ * {@link dev.hindsight.input.rows.RowSource} hands it {@link dev.hindsight.input.rows.InputRow}s. On the way:
  *
  * <ol>
  *   <li>{@code upload} keeps the file on disk, and chooses the reader for its format.

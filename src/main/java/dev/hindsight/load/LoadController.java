@@ -130,7 +130,6 @@ class LoadController {
                 dimension,
                 isExport ? LoadSettings.of(options, Author.OWN_EXPORT, dimension.definition(), urlValues) : settings,
                 rows,
-                readOptions.orElse(defaults).table(),
                 Load.Channel.UPLOAD,
                 caller.name(),
                 received.idempotency());

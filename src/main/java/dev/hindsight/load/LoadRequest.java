@@ -5,13 +5,11 @@ import dev.hindsight.catalog.loads.Idempotency;
 import dev.hindsight.catalog.loads.Load;
 import dev.hindsight.input.rows.RowSource;
 import dev.hindsight.load.options.LoadSettings;
-import java.util.List;
 import java.util.Optional;
 
 /**
  * One batch, and what to do with it.
  *
- * @param namedTables the request's {@code table} parameters, with which it vouches for its change events' table
  * @param loadedBy who asks: never an API key itself
  * @param idempotency makes a repeat of this request harmless
  */
@@ -19,7 +17,7 @@ public record LoadRequest(
         Dimension dimension,
         LoadSettings settings,
         RowSource rows,
-        List<String> namedTables,
+
         Load.Channel origin,
         String loadedBy,
         Optional<Idempotency> idempotency) {}

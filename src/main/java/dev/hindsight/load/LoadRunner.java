@@ -55,7 +55,7 @@ class LoadRunner {
         try {
             LoadReport report = ticket.take(turn -> {
                 try (PreparedLoad prepared = pipeline.prepare(turn, request, progress)) {
-                    return apply(prepared, request, id, progress);
+                    return apply(prepared, request, id);
                 }
             });
             outcomes.announce(request.dimension(), report);
@@ -71,10 +71,9 @@ class LoadRunner {
     /** @param load is stored only if the batch passes the test */
     Optional<LoadReport> applyIf(
             Predicate<Iterator<RejectedRows.OfMember>> isNews, Turn turn, LoadRequest request, Load load) {
-        var progress = new LoadProgress();
-        try (PreparedLoad prepared = pipeline.prepare(turn, request, progress)) {
-            return isNews.test(prepared.input().batch().rejections().rows())
-                    ? Optional.of(apply(prepared, request, loads.save(load).id(), progress))
+        try (PreparedLoad prepared = pipeline.prepare(turn, request, new LoadProgress())) {
+            return isNews.test(prepared.rejects())
+                    ? Optional.of(apply(prepared, request, loads.save(load).id()))
                     : Optional.empty();
         }
     }
@@ -97,32 +96,31 @@ class LoadRunner {
             var preview = new LoadReport.Preview(
                     sample.members(),
                     prepared.plan().ends() == null ? null : prepared.plan().unmetEnds(),
-                    RejectJson.sample(prepared.input().batch().rejections().rows()));
+                    RejectJson.sample(prepared.rejects()));
             return finish(load, prepared, result).asDryRun(turn.dimension().revision(), result.effect(), preview);
         }
     }
 
-    private LoadReport apply(PreparedLoad prepared, LoadRequest request, long id, LoadProgress progress) {
-        Turn turn = prepared.input().turn();
-        RecomputeResult result = pipeline.apply(prepared, progress);
+    private LoadReport apply(PreparedLoad prepared, LoadRequest request, long id) {
+        Turn turn = prepared.load().turn();
+        RecomputeResult result = pipeline.apply(prepared);
         // The load's row is locked last, since the heartbeat must be able to write to it until then.
-        rejectedRows.add(
-                turn.dimension(), id, prepared.input().batch().rejections().rows());
+        rejectedRows.add(turn.dimension(), id, prepared.rejects());
         Load load = loads.lock(id)
                 .filter(Load::isUnderWay)
                 .orElseThrow(
                         () -> ErrorCode.UNAVAILABLE.problem(
                                 "This instance was silent for so long that the load was given up. Nothing was stored. Send it again."));
-        if (prepared.job().isPresent()) {
+        if (!prepared.planned().isIgnored()) {
             turn.revise(Revision.Cause.LOAD, id, request.loadedBy(), result.effect());
         }
         return finish(load, prepared, result);
     }
 
     private LoadReport finish(Load load, PreparedLoad prepared, RecomputeResult result) {
-        Dimension dimension = prepared.input().turn().dimension();
+        Dimension dimension = prepared.load().turn().dimension();
         load.finish(
-                prepared.job().isPresent() ? Load.State.APPLIED : Load.State.IGNORED,
+                prepared.planned().isIgnored() ? Load.State.IGNORED : Load.State.APPLIED,
                 dimension.revision(),
                 prepared.contents(result),
                 dimension.definition().timeScale(),

@@ -4,68 +4,68 @@ import dev.hindsight.catalog.Effect;
 import dev.hindsight.catalog.loads.KeyCounts;
 import dev.hindsight.catalog.loads.LoadContents;
 import dev.hindsight.catalog.loads.LoadDetails;
-import dev.hindsight.history.ledger.LoadRecord;
+import dev.hindsight.catalog.loads.RejectedRows;
+import dev.hindsight.load.mode.PlannedLoad;
 import dev.hindsight.load.plan.LoadPlan;
-import dev.hindsight.load.plan.PlanInput;
 import dev.hindsight.load.stage.StagedBatch;
-import dev.hindsight.model.LoadMode;
-import dev.hindsight.model.definition.Column;
+import dev.hindsight.load.turn.LoadInTurn;
 import dev.hindsight.recompute.fold.RecomputeResult;
-import dev.hindsight.recompute.work.RecomputeJob;
-import java.time.Instant;
-import java.util.Optional;
+import java.util.Iterator;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A load that has been read, planned and let through by the guards. Nothing of it is written yet.
+ * A load that is ready to be written, and what its report will say of its batch.
  *
- * @param job empty if the load is a repeated snapshot that is to be ignored
+ * @param unmatched how many of the batch's members have no real version; null unless the feed enriches
  */
-record PreparedLoad(PlanInput input, LoadPlan plan, Optional<RecomputeJob> job, Optional<Long> supersedes)
-        implements AutoCloseable {
+record PreparedLoad(PlannedLoad planned, @Nullable Long unmatched) implements AutoCloseable {
+
+    LoadPlan plan() {
+        return planned.plan();
+    }
+
+    LoadInTurn load() {
+        return plan().load();
+    }
+
+    /** The rows that it sets aside, in the batch's order. */
+    Iterator<RejectedRows.OfMember> rejects() {
+        return plan().batch().rejections().rows();
+    }
 
     /** Whether it counts, once it is made. */
     boolean isActive() {
-        return job.filter(planned -> planned.ledger().isActive(input.load())).isPresent();
+        return !planned.isIgnored() && plan().after().isActive(plan().record());
     }
 
     /** What the load does if it is ignored. */
     RecomputeResult unchanged() {
-        return new RecomputeResult(Effect.leavingAlone(plan.members()), new KeyCounts(0, 0));
+        return new RecomputeResult(Effect.leavingAlone(plan().members()), new KeyCounts(0, 0));
     }
 
     LoadContents contents(RecomputeResult result) {
-        StagedBatch batch = input.batch();
-        LoadRecord load = input.load();
-        Instant time = load.position().time();
-        var details = new LoadDetails(
-                load.mode() == LoadMode.IMPORT ? result.importedKeys() : null,
-                plan.ends(),
-                load.mode() == LoadMode.FULL
-                        ? new LoadDetails.OfFullLoad(
-                                supersedes.orElse(null),
-                                plan.sincePrevious(),
-                                batch.coverage().blank().stream()
-                                        .map(Column::id)
-                                        .toList())
-                        : null,
-                plan.unmatched(),
-                batch.conventions());
+        LoadPlan plan = plan();
+        StagedBatch batch = plan.batch();
         StagedBatch.Summary summary = batch.summary();
         return new LoadContents(
-                time,
-                plan.reach().orAt(time),
+                load().time(),
+                plan.reach().orAt(load().time()),
                 summary.rows(),
                 summary.suppressed(),
                 batch.rejections().count(),
                 plan.members(),
-                load.holdsDeletes() || (summary.hasUnreadableKey() && plan.ends() != null),
-                summary.sourceTable().orElse(null),
-                details);
+                plan.record().holdsDeletes() || (summary.hasUnreadableKey() && plan.ends() != null),
+                load().source().table().orElse(null),
+                new LoadDetails(
+                        planned.keyCounts(result),
+                        plan.ends(),
+                        planned.fullLoadDetails(),
+                        unmatched,
+                        batch.conventions()));
     }
 
     @Override
     public void close() {
-        plan.close();
-        input.batch().close();
+        load().close();
     }
 }

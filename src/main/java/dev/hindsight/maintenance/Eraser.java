@@ -21,8 +21,8 @@ import dev.hindsight.platform.Tuning;
 import dev.hindsight.recompute.Recomputer;
 import dev.hindsight.recompute.work.WorkList;
 import dev.hindsight.store.erasure.Erasure;
-import dev.hindsight.store.journal.FingerprintCache;
 import dev.hindsight.store.journal.Journal;
+import dev.hindsight.store.journal.MemoPages;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -82,7 +82,7 @@ class Eraser {
             Effect effect = columns.isEmpty()
                     ? eraseMember(turn, member, erasure, receipt.versions())
                     : eraseValues(turn, member, erasure, columns);
-            FingerprintCache.dropAll(turn.tables());
+            MemoPages.dropAll(turn.tables());
             events.publishEvent(new MemberErased(dimension.id(), member));
             failures.forgetValues(dimension);
             return receipt.at(

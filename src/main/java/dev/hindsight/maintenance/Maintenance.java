@@ -11,7 +11,7 @@ import dev.hindsight.output.MemberPreview;
 import dev.hindsight.recompute.Recomputer;
 import dev.hindsight.recompute.work.WorkList;
 import dev.hindsight.store.StoredMembers;
-import dev.hindsight.store.journal.FingerprintCache;
+import dev.hindsight.store.journal.MemoPages;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -76,7 +76,7 @@ class Maintenance {
                             .effect();
                 }
             }
-            FingerprintCache.dropAll(turn.tables());
+            MemoPages.dropAll(turn.tables());
             return new Rebuild(
                     turn.revise(Revision.Cause.REBUILD, null, caller, effect).number(),
                     effect.members(),

@@ -36,15 +36,6 @@ public class MemoryBudget {
             claimed += bytes;
         }
 
-        /** The same for work that can do without: it takes nothing if it would have to wait. */
-        public boolean tryAdd(long bytes) {
-            if (outgrowsOrdinaryShare(bytes) && !largeShare.tryLock()) {
-                return false;
-            }
-            claimed += bytes;
-            return true;
-        }
-
         public void takeLargeShare() {
             add(ordinaryShare + 1);
         }

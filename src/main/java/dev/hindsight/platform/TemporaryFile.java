@@ -5,6 +5,7 @@ import dev.hindsight.model.problem.Problem;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
@@ -53,14 +54,28 @@ public final class TemporaryFile implements AutoCloseable {
         return bytes;
     }
 
-    @Override
-    public synchronized void close() {
+    /** Memory that takes no heap, and must not be used after closing. Its zeros are written first, so that a full disk fails here. */
+    public synchronized ByteBuffer mapZeros(int bytes) {
+        long offset = size;
+        while (size < offset + bytes) {
+            append(new byte[MAX_TRANSFER]);
+        }
         try {
-            if (file != null) {
-                file.close();
-            }
+            return file().map(FileChannel.MapMode.READ_WRITE, offset, bytes).order(ByteOrder.nativeOrder());
         } catch (IOException failure) {
             throw unusable(failure);
+        }
+    }
+
+    /** A mapping keeps its disk space until it is collected, unless the file is emptied first. */
+    @Override
+    public synchronized void close() {
+        try (FileChannel used = file) {
+            if (used != null) {
+                used.truncate(0);
+            }
+        } catch (IOException stillMapped) {
+            // Windows does not shorten a mapped file. It deletes it once the mapping is collected.
         }
     }
 

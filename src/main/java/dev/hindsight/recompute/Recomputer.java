@@ -18,8 +18,8 @@ import dev.hindsight.recompute.work.WorkList;
 import dev.hindsight.recompute.write.ChangeWriter;
 import dev.hindsight.recompute.write.PreviewSink;
 import dev.hindsight.recompute.write.SecondConnection;
-import dev.hindsight.store.journal.FingerprintCache;
 import dev.hindsight.store.journal.Journal;
+import dev.hindsight.store.journal.MemoPages;
 import dev.hindsight.store.schema.TableSchema;
 import java.util.List;
 import java.util.function.Consumer;
@@ -102,6 +102,6 @@ public class Recomputer {
                 members.cursor(),
                 definition,
                 chunk -> journal.rewrite(MemberTask.members(chunk), statement -> {}, tuning));
-        FingerprintCache.dropAll(turn.tables());
+        MemoPages.dropAll(turn.tables());
     }
 }

@@ -17,7 +17,6 @@ import dev.hindsight.source.read.RowSelection;
 import dev.hindsight.source.read.Run;
 import dev.hindsight.source.watermark.RowsFromWatermark;
 import dev.hindsight.source.watermark.Watermarks;
-import java.util.List;
 import java.util.Optional;
 import org.springframework.stereotype.Service;
 
@@ -105,7 +104,6 @@ class Runner {
                 run.dimension(),
                 settings,
                 reader.rowsOf(run, settings, selection),
-                List.of(),
                 Load.Channel.SOURCE,
                 run.caller(),
                 Optional.of(run.idempotency()));

@@ -7,10 +7,10 @@ import dev.hindsight.catalog.Dimensions;
 import dev.hindsight.catalog.loads.Loads;
 import dev.hindsight.catalog.loads.RejectedRow;
 import dev.hindsight.catalog.loads.RejectedRows;
-import dev.hindsight.input.SeenRows;
 import dev.hindsight.input.cell.Cells;
 import dev.hindsight.input.rows.InputRow;
 import dev.hindsight.input.rows.NativeRows;
+import dev.hindsight.input.rows.RawRows;
 import dev.hindsight.input.rows.RowSource;
 import dev.hindsight.input.spec.RowSpec;
 import dev.hindsight.load.options.LoadDefaults;
@@ -23,11 +23,11 @@ import dev.hindsight.source.read.LoadIntake;
 import dev.hindsight.source.read.OpenSource;
 import dev.hindsight.source.read.RowSelection;
 import dev.hindsight.source.read.Run;
+import java.sql.SQLException;
 import java.time.Clock;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.springframework.stereotype.Component;
@@ -37,6 +37,10 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 /** Gives a run's load its rows. The load asks for them in its turn, so all that is done here is in its transaction. */
 @Component
 class SourceReader {
+
+    private interface ReadWork {
+        void doOn(OpenSource source) throws SQLException;
+    }
 
     private final Dimensions dimensions;
     private final Loads loads;
@@ -70,12 +74,12 @@ class SourceReader {
         return new RowSource() {
             @Override
             public void read(RowSpec spec, Consumer<InputRow> load) {
-                readRun(run, settings, selection, spec, Optional.empty(), load);
+                readRun(run, settings, selection, spec, load, selection::read);
             }
 
             @Override
-            public void readUnseen(RowSpec spec, SeenRows seen, Consumer<InputRow> load) {
-                readRun(run, settings, selection, spec, Optional.of(seen), load);
+            public void readRaw(RowSpec spec, Consumer<RawRows> raw, Consumer<InputRow> otherwise) {
+                readRun(run, settings, selection, spec, otherwise, source -> selection.readRaw(source, raw));
             }
 
             @Override
@@ -119,8 +123,8 @@ class SourceReader {
             LoadSettings settings,
             RowSelection selection,
             RowSpec spec,
-            Optional<SeenRows> seen,
-            Consumer<InputRow> load) {
+            Consumer<InputRow> load,
+            ReadWork work) {
         // The run may have waited behind other loads, or behind a new definition.
         Dimension dimension = dimensions.findById(run.dimension().id()).orElseThrow();
         Definition definition = dimension.definition();
@@ -131,11 +135,10 @@ class SourceReader {
                 definition.inputOf(feed),
                 LoadDefaults.of(definition, feed).read(),
                 natives,
-                seen,
                 load);
         sessions.run(
                 run.source().definition().connection(),
-                session -> selection.read(new OpenSource(run, dimension, settings, session, intake, clock)));
+                session -> work.doOn(new OpenSource(run, dimension, settings, session, intake, clock)));
         if (!run.isDryRun()) {
             tellBeforeCommit(run, selection);
         }

@@ -10,6 +10,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.hindsight.input.rows.InputRow;
 import dev.hindsight.input.rows.NativeRows;
 import dev.hindsight.input.spec.ConventionMemory;
+import dev.hindsight.input.spec.ConventionMemory.Decision;
+import dev.hindsight.input.spec.ReadOptions;
 import dev.hindsight.input.spec.RowSpec;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -140,8 +142,8 @@ class CsvShapesTest {
         });
 
         InputRow row = new NativeRows(prices.limits())
-                .start(remembering, List.of("id", "price"))
-                .next(new Object[] {"a", "1.234"});
+                .start(remembering, List.of("id", "price"), ReadOptions.NONE)
+                .row(1, new Object[] {"a", "1.234"});
 
         assertThat(prices.shown(row)).isEqualTo("a | 1234");
         assertThat(told).containsExactly(comma);

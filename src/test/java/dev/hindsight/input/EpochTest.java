@@ -34,7 +34,7 @@ class EpochTest {
                 .contains(read);
         InputRow ofASource = new NativeRows(reading.limits())
                 .start(reading.shape(), List.of("id", "at"), reading.options())
-                .next(new Object[] {"a", new BigDecimal(count)});
+                .row(1, new Object[] {"a", new BigDecimal(count)});
         assertThat(reading.shown(ofASource)).contains(read);
     }
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.hindsight.input.rows.InputRow;
 import dev.hindsight.input.rows.NativeRows;
 import dev.hindsight.input.spec.FieldSpec;
+import dev.hindsight.input.spec.ReadOptions;
 import dev.hindsight.input.spec.RowSpec;
 import dev.hindsight.input.upload.Upload;
 import dev.hindsight.model.problem.ErrorCode;
@@ -46,8 +47,8 @@ class InputRowTest {
     @Test
     void aBadRowOfASourceNamesItsKey() {
         InputRow bad = new NativeRows(sizes.limits())
-                .start(sizes.shape(), List.of("size", "id"))
-                .next(new Object[] {"big", 42});
+                .start(sizes.shape(), List.of("size", "id"), ReadOptions.NONE)
+                .row(1, new Object[] {"big", 42});
 
         assertThat(bad.errors()).singleElement().satisfies(error -> {
             assertThat(error.line()).isNull();
@@ -96,8 +97,8 @@ class InputRowTest {
         assertThat(ends.shown(rows.get(1))).contains("Only the end");
         assertThat(rows.subList(2, 4)).map(ends::shown).allMatch(error -> error.contains("-infinity is no date"));
         assertThat(new NativeRows(ends.limits())
-                        .start(ends.shape(), List.of("to"))
-                        .next(new Object[] {OffsetDateTime.MAX})
+                        .start(ends.shape(), List.of("to"), ReadOptions.NONE)
+                        .row(1, new Object[] {OffsetDateTime.MAX})
                         .value(1))
                 .isEqualTo(open);
     }

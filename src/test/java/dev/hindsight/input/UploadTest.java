@@ -245,14 +245,14 @@ class UploadTest {
     @Test
     void nativeValuesAreConvertedAsAFilesAre() {
         Reading row = Reading.of("id:decimal", "code", "day:date", "seen:timestamp", "tags:json");
-        NativeRows.Batch batch =
-                new NativeRows(row.limits()).start(row.shape(), List.of("ID", "Code", "Day", "Seen", "Tags"));
+        NativeRows.Batch batch = new NativeRows(row.limits())
+                .start(row.shape(), List.of("ID", "Code", "Day", "Seen", "Tags"), ReadOptions.NONE);
         var noon = LocalDateTime.of(2023, 7, 1, 12, 0);
 
-        assertThat(row.shown(batch.next(
-                        new Object[] {0.1f, new BigDecimal("1.50"), LocalDate.of(2023, 7, 1), noon, "[1.0]"})))
+        assertThat(row.shown(batch.row(
+                        1, new Object[] {0.1f, new BigDecimal("1.50"), LocalDate.of(2023, 7, 1), noon, "[1.0]"})))
                 .isEqualTo("0.1 | 1.50 | 2023-07-01 | 2023-07-01T10:00:00Z | [1]");
-        assertThat(batch.next(new Object[] {Double.NaN, new byte[1], noon, LocalDateTime.MAX, null})
+        assertThat(batch.row(2, new Object[] {Double.NaN, new byte[1], noon, LocalDateTime.MAX, null})
                         .errors())
                 .map(error -> error.row() + " " + error.column())
                 .containsExactly("2 id", "2 code", "2 day", "2 seen");

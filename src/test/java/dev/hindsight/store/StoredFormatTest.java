@@ -110,7 +110,7 @@ class StoredFormatTest {
     @Test
     void fingerprintsAreXxh3() {
         // A statement's kind, and then its XXH3-128.
-        assertThat(Fingerprint.of(StatementCodec.rejected(), null))
+        assertThat(Fingerprint.of(StatementCodec.rejected()))
                 .hasSize(17)
                 .startsWith(0x10)
                 .endsWith(ByteBuffer.allocate(8)

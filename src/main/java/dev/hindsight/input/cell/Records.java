@@ -1,6 +1,5 @@
 package dev.hindsight.input.cell;
 
-import com.dynatrace.hash4j.hashing.HashValue128;
 import dev.hindsight.model.value.ColumnType;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +16,6 @@ public interface Records extends AutoCloseable {
      * @param fields the same list as in the row before wherever the names are the same, so they are matched once
      * @param cells see {@link Cells}
      * @param fault what is wrong with the row as a whole, in which case the cells need not match the fields
-     * @param rawHash if it has one, and {@link dev.hindsight.input.SeenRows} asked for it
      */
     @SuppressWarnings("ArrayRecordComponent") // Rows are never compared, and there are millions.
     record Row(
@@ -25,12 +23,7 @@ public interface Records extends AutoCloseable {
             long line,
             List<String> fields,
             @Nullable Object[] cells,
-            @Nullable String fault,
-            @Nullable HashValue128 rawHash) {
-
-        public Row(long number, long line, List<String> fields, @Nullable Object[] cells, @Nullable String fault) {
-            this(number, line, fields, cells, fault, null);
-        }
+            @Nullable String fault) {
 
         /** A row that has no line. */
         public Row(long number, List<String> fields, @Nullable Object[] cells, @Nullable String fault) {

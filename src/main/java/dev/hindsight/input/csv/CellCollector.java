@@ -49,6 +49,11 @@ final class CellCollector extends CsvCallbackHandler<Object[]> {
         markCell = requoted ? -1 : key;
     }
 
+    /** Tells apart the ways in which cells may be unescaped. */
+    String escapes() {
+        return authorship + " " + markCell;
+    }
+
     @Override
     protected void beginRecord(long startingLine) {
         line = startingLine;

@@ -19,6 +19,7 @@ final class CsvLines implements AutoCloseable {
     private final MeteredStream bytes;
     private final CellCollector collector;
     private final Iterator<Object[]> records;
+    private long skippedLines;
 
     /** Starts below the layout's title lines. */
     CsvLines(FileContent content, InputStream file, CsvLayout layout, Spaces spaces) {
@@ -52,11 +53,19 @@ final class CsvLines implements AutoCloseable {
 
     /** The line on which the last record starts, even one that could not be read. */
     long line() {
-        return collector.line();
+        return collector.line() + skippedLines;
+    }
+
+    void countSkippedLine() {
+        skippedLines++;
+    }
+
+    String escapes() {
+        return collector.escapes();
     }
 
     long lastLine() {
-        return collector.lastLine();
+        return collector.lastLine() + skippedLines;
     }
 
     void expectRowsBy(Authorship authorship) {

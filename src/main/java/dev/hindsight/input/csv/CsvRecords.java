@@ -2,6 +2,7 @@ package dev.hindsight.input.csv;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
 import dev.hindsight.input.cell.Records;
+import dev.hindsight.input.cell.Records.Notation;
 import dev.hindsight.input.cell.Refusals;
 import dev.hindsight.input.cell.Spaces;
 import dev.hindsight.input.file.FileContent;
@@ -21,10 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of a CSV or TSV file. */
 public final class CsvRecords implements Records {
-
-    interface LineSpans {
-        void accept(long firstLine, long lastLine);
-    }
 
     private static final String BARE_QUOTES =
             " If no cell of this file is in quotes, so that a quote is an ordinary character, send quote=none.";
@@ -83,20 +80,12 @@ public final class CsvRecords implements Records {
 
     @Override
     public @Nullable Row next() {
-        return next((firstLine, lastLine) -> {});
-    }
 
-    /** Tells of each record that it passes over, such as a blank one. */
-    @Nullable
-    Row next(LineSpans passedOver) {
         try {
             Row row = null;
             @Nullable Object[] cells;
             while (row == null && !rows.reachedFooter() && (cells = lines.next()) != null) {
                 row = rows.accept(lines.line(), cells);
-                if (row == null) {
-                    passedOver.accept(lines.line(), lines.lastLine());
-                }
             }
             return row;
         } catch (CsvParseException | UncheckedIOException e) {
@@ -104,8 +93,22 @@ public final class CsvRecords implements Records {
         }
     }
 
-    char separator() {
-        return layout.separator();
+    CsvLayout layout() {
+        return layout;
+    }
+
+    String escapes() {
+        return lines.escapes();
+    }
+
+    boolean hasReachedFooter() {
+        return rows.reachedFooter();
+    }
+
+    /** Counts a row of one line that was taken out of the bytes, and gives its number. */
+    long countSkippedRow() {
+        lines.countSkippedLine();
+        return rows.countRow();
     }
 
     /** The line on which the last row ends. */

@@ -67,8 +67,7 @@ public final class TableRows {
             checkBlankRun(++blankRun, count);
             return null;
         }
-        blankRun = 0;
-        aboveFooter -= blank ? 0 : 1;
+        aboveFooter += blank ? 1 : 0;
         String fault = null;
         if (!fits) {
             fault =
@@ -86,7 +85,14 @@ public final class TableRows {
                 cells[cell] = null;
             }
         }
-        return new Records.Row(++count, line, header, cells, fault);
+        return new Records.Row(countRow(), line, header, cells, fault);
+    }
+
+    /** Gives the row's number. */
+    public long countRow() {
+        blankRun = 0;
+        aboveFooter--;
+        return ++count;
     }
 
     public static void checkBlankRun(long blankRows, long afterRow) {

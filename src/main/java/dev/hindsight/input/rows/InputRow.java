@@ -1,6 +1,5 @@
 package dev.hindsight.input.rows;
 
-import com.dynatrace.hash4j.hashing.HashValue128;
 import dev.hindsight.input.cell.Cells;
 import dev.hindsight.input.cell.Records;
 import dev.hindsight.input.spec.FieldSpec;
@@ -61,11 +60,6 @@ public final class InputRow {
     /** The line of the file, or the row of the sheet, on which the row starts; 0 if it has none. */
     public long line() {
         return given.line();
-    }
-
-    /** See {@link RowSource#readUnseen}. */
-    public @Nullable HashValue128 rawHash() {
-        return given.rawHash();
     }
 
     /** Whether the row has a readable field for the spec at this position, even a null one. */

@@ -1,9 +1,9 @@
 package dev.hindsight.input.rows;
 
-import com.dynatrace.hash4j.hashing.HashValue128;
 import dev.hindsight.input.cell.Cells;
 import dev.hindsight.input.cell.Records;
 import dev.hindsight.input.cell.Refusals;
+import dev.hindsight.input.raw.RawRecords;
 import dev.hindsight.input.spec.ReadOptions;
 import dev.hindsight.input.spec.RowSpec;
 import dev.hindsight.input.value.Convention;
@@ -11,7 +11,6 @@ import dev.hindsight.input.value.ValueReader;
 import dev.hindsight.platform.Limits;
 import java.math.BigDecimal;
 import java.util.List;
-import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
@@ -31,26 +30,22 @@ public class NativeRows {
      *
      * @throws dev.hindsight.model.problem.Problem if the fields would not do as a file's header
      */
-    public Batch start(RowSpec spec, List<String> fields) {
-        return start(spec, fields, ReadOptions.NONE);
-    }
-
-    /** The same, where text values are read with these options. */
     public Batch start(RowSpec spec, List<String> fields, ReadOptions options) {
         return new Batch(spec, List.copyOf(fields), options, limits);
     }
 
-    /** Converts and numbers the rows of one batch, in order. */
+    /** Converts the rows of one batch. */
     public static final class Batch {
 
         private final List<String> fields;
         private final Limits limits;
+        private final ReadOptions options;
         private final RowConverter converter;
-        private long rows;
 
         private Batch(RowSpec spec, List<String> fields, ReadOptions options, Limits limits) {
             this.fields = fields;
             this.limits = limits;
+            this.options = options;
             this.converter = new RowConverter(
                     spec,
                     fields,
@@ -63,17 +58,7 @@ public class NativeRows {
          * {@link Number}, a {@link Boolean}, a {@link UUID} or a {@code java.time} value. Anything else is among
          * the row's errors.
          */
-        public InputRow next(@Nullable Object[] values) {
-            return row(++rows, values, null);
-        }
-
-        /** Those that the rows so far have decided. */
-        public Set<String> conventions() {
-            return converter.conventions();
-        }
-
-        /** The same as {@link #next}, for a batch of which rows are left out. */
-        public InputRow row(long number, @Nullable Object[] values, @Nullable HashValue128 rawHash) {
+        public InputRow row(long number, @Nullable Object[] values) {
             @Nullable Object[] cells = new Object[fields.size()];
             long size = 0;
             for (int i = 0; i < cells.length; i++) {
@@ -87,7 +72,12 @@ public class NativeRows {
             if (size > limits.rowSize().toBytes()) {
                 throw Refusals.rowTooLarge(limits);
             }
-            return converter.convert(new Records.Row(number, 0, fields, cells, null, rawHash));
+            return converter.convert(new Records.Row(number, fields, cells, null));
+        }
+
+        /** Takes records that have this batch's fields. */
+        public RawRows over(RawRecords records) {
+            return new RawRows(records, options, row -> row(row.number(), row.cells()), converter::conventions);
         }
 
         private static @Nullable Object cell(@Nullable Object value) {

@@ -111,11 +111,11 @@ public final class RowConverter {
         }
     }
 
-    /** Each with the position of its field. */
+    /** The conventions that the rows so far have decided, each with the position of its field. */
     public Set<String> conventions() {
         return IntStream.range(0, readers.length)
                 .boxed()
-                .flatMap(position -> readers[position].convention().map(way -> position + " " + way).stream())
+                .flatMap(position -> readers[position].convention().map(decision -> position + " " + decision).stream())
                 .collect(Collectors.toSet());
     }
 

@@ -1,6 +1,5 @@
 package dev.hindsight.input.rows;
 
-import dev.hindsight.input.SeenRows;
 import dev.hindsight.input.spec.RowSpec;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -15,9 +14,9 @@ public interface RowSource {
      */
     void read(RowSpec spec, Consumer<InputRow> rows);
 
-    /** The same, but a batch that can leaves out the seen rows, and gives the others their raw hashes. */
-    default void readUnseen(RowSpec spec, SeenRows seen, Consumer<InputRow> rows) {
-        read(spec, rows);
+    /** Hands over the batch as raw rows if it has them, and otherwise each row as {@link #read} does. */
+    default void readRaw(RowSpec spec, Consumer<RawRows> raw, Consumer<InputRow> otherwise) {
+        read(spec, otherwise);
     }
 
     /** Whether rows for one member at one time are a sequence of changes, rather than a conflict. */
@@ -35,6 +34,11 @@ public interface RowSource {
 
     /** Whether it is the download of a load's rejected rows, perhaps mended. */
     default boolean isOfRejects() {
+        return false;
+    }
+
+    /** Whether the request, or its feed's defaults, name the table that its change events are to be of. */
+    default boolean namesItsTable() {
         return false;
     }
 

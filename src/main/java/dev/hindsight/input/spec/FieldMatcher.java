@@ -3,6 +3,7 @@ package dev.hindsight.input.spec;
 import dev.hindsight.input.cell.Cells;
 import dev.hindsight.model.definition.FieldNames;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -56,6 +57,18 @@ public final class FieldMatcher {
         var named = new HashSet<Integer>();
         fields.forEach(field -> named.addAll(match(field).positions()));
         return named;
+    }
+
+    /** The places of the named fields that hold no wanted value. One with no name is not unused, since it must stay empty. */
+    public BitSet unusedAmong(List<String> fields) {
+        var unused = new BitSet();
+        for (int place = 0; place < fields.size(); place++) {
+            String field = fields.get(place);
+            unused.set(
+                    place,
+                    match(field).positions().isEmpty() && !Cells.strip(field).isEmpty());
+        }
+        return unused;
     }
 
     public boolean namesTheKey(List<String> fields) {

@@ -9,9 +9,7 @@ import dev.hindsight.input.spec.ReadOptions;
 import dev.hindsight.input.spec.RowSpec;
 import dev.hindsight.input.value.Convention;
 import dev.hindsight.input.value.ValueReader;
-import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -20,55 +18,43 @@ import org.jspecify.annotations.Nullable;
  * One reading of a file as typed rows. If a value is ambiguous, a second reader surveys the file until its column is
  * decided. It serves all columns and never starts over, so a file is read twice at most.
  */
-public final class TypedPass implements Convention.Lookahead {
+final class TypedPass implements Convention.Lookahead, AutoCloseable {
 
     private final Supplier<Records> file;
-    private final Records records;
     private final RowConverter converter;
+    private final TotalsGuard totals;
     private @Nullable Records survey;
     private long surveyed;
     private boolean surveyEnded;
 
     /** @param file opens the file anew, for the survey */
-    public TypedPass(Supplier<Records> file, Records records, RowSpec spec, ReadOptions options, FileContent content) {
+    TypedPass(Supplier<Records> file, Records records, RowSpec spec, ReadOptions options, FileContent content) {
         this.file = file;
-        this.records = records;
-
         // Rejected rows have commas between them, whatever their source had.
         Records.Notation notation = content.authorship().kind() == Authorship.Kind.REJECTS
                 ? Records.Notation.SEMICOLONS
                 : records.notation();
-        this.converter = new RowConverter(
+        converter = new RowConverter(
                 spec,
                 records.header(),
                 new ValueReader.Context(content.limits(), spec.zone(), options, notation, this));
+        totals = new TotalsGuard(content, options, spec, file);
     }
 
-    /** Returns the source table of the change events that were read, if they have one. */
-    public static Optional<String> read(
-            Supplier<Records> file, RowSpec spec, ReadOptions options, FileContent content, Consumer<InputRow> rows) {
-        try (Records records = file.get()) {
-            new TypedPass(file, records, spec, options, content).run(rows);
-            return Optional.ofNullable(records.table());
-        }
+    InputRow typed(Records.Row record) {
+        InputRow row = converter.convert(record);
+        totals.note(row);
+        return row;
     }
 
-    /** Those that the rows so far have decided. */
-    public Set<String> conventions() {
+    Set<String> conventions() {
         return converter.conventions();
     }
 
-    public void run(Consumer<InputRow> rows) {
-        try {
-            for (Records.Row row = records.next(); row != null; row = records.next()) {
-                rows.accept(converter.convert(row));
-            }
-            converter.refuseLateDoubts();
-        } finally {
-            if (survey != null) {
-                survey.close();
-            }
-        }
+    /** Refuses what shows only once the last row has been read. */
+    void finish() {
+        converter.refuseLateDoubts();
+        totals.refuseATotal();
     }
 
     @Override
@@ -92,5 +78,12 @@ public final class TypedPass implements Convention.Lookahead {
         surveyed++;
         converter.witness(row);
         return true;
+    }
+
+    @Override
+    public void close() {
+        if (survey != null) {
+            survey.close();
+        }
     }
 }

@@ -1,12 +1,13 @@
 package dev.hindsight.input.upload;
 
-import dev.hindsight.input.SeenRows;
 import dev.hindsight.input.cell.Cells;
 import dev.hindsight.input.cell.QuotedCell;
 import dev.hindsight.input.cell.Records;
 import dev.hindsight.input.cell.Refusals;
 import dev.hindsight.input.cell.Spaces;
 import dev.hindsight.input.csv.CsvRecords;
+import dev.hindsight.input.csv.HashedLines;
+import dev.hindsight.input.csv.QuotedThroughout;
 import dev.hindsight.input.debezium.DebeziumRecords;
 import dev.hindsight.input.debezium.SourceTable;
 import dev.hindsight.input.debezium.TableEvents;
@@ -17,9 +18,13 @@ import dev.hindsight.input.json.JsonRecords;
 import dev.hindsight.input.json.WrappedRows;
 import dev.hindsight.input.parquet.ParquetFile;
 import dev.hindsight.input.parquet.ParquetRecords;
+import dev.hindsight.input.raw.HashedCells;
+import dev.hindsight.input.raw.RawRecords;
 import dev.hindsight.input.rows.InputRow;
+import dev.hindsight.input.rows.RawRows;
 import dev.hindsight.input.rows.RowSource;
 import dev.hindsight.input.spec.ConventionMemory;
+import dev.hindsight.input.spec.FieldMatcher;
 import dev.hindsight.input.spec.ReadOptions;
 import dev.hindsight.input.spec.RowSpec;
 import dev.hindsight.input.xlsx.WorkbookRecords;
@@ -30,7 +35,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A file that has been received whole. It can be read any number of times, from any thread, until it is closed. */
@@ -64,21 +68,43 @@ public final class Upload implements RowSource, AutoCloseable {
 
     @Override
     public void read(RowSpec spec, Consumer<InputRow> rows) {
-        Supplier<Records> file = () -> records(spec, Spaces.DROP);
-        var guards = new TableGuards(content, options, spec, file);
-        guards.around(
-                rows, guarded -> table = TypedPass.read(file, withItsConventions(spec), options, content, guarded));
+        refuseIgnoredQuotes(spec);
+        try (Records records = records(spec, Spaces.DROP);
+                TypedPass pass = typedPass(records, spec)) {
+            for (Records.Row record; (record = records.next()) != null; ) {
+                rows.accept(pass.typed(record));
+            }
+            pass.finish();
+            table = Optional.ofNullable(records.table());
+        }
     }
 
+    /** JSON has no raw rows: what a field's absence from one row means depends on the other rows. */
     @Override
-    public void readUnseen(RowSpec spec, SeenRows seen, Consumer<InputRow> rows) {
-        if (UnseenPass.suits(content, options)) {
-            Supplier<Records> file = () -> records(spec, Spaces.DROP);
-            var guards = new TableGuards(content, options, spec, file);
-            guards.around(
-                    rows, guarded -> UnseenPass.read(content, options, withItsConventions(spec), seen, file, guarded));
-        } else {
-            read(spec, rows);
+    public void readRaw(RowSpec spec, Consumer<RawRows> raw, Consumer<InputRow> otherwise) {
+        if (isJson()) {
+            read(spec, otherwise);
+            return;
+        }
+        refuseIgnoredQuotes(spec);
+        try (RawRecords records = HashedLines.canRead(content)
+                        ? new HashedLines(content, options, spec)
+                        : new HashedCells(() -> records(spec, Spaces.DROP), new FieldMatcher(spec));
+                TypedPass pass = typedPass(records, spec)) {
+            raw.accept(new RawRows(records, options, pass::typed, pass::conventions));
+            pass.finish();
+        }
+    }
+
+    private TypedPass typedPass(Records records, RowSpec spec) {
+        return new TypedPass(() -> records(spec, Spaces.DROP), records, withItsConventions(spec), options, content);
+    }
+
+    private void refuseIgnoredQuotes(RowSpec spec) {
+        if (options.quote() == ReadOptions.Quote.NONE && QuotedThroughout.is(content, options, spec)) {
+            throw Refusals.malformed(
+                    0,
+                    "quote is none, but the file's cells are in quotes, which would become part of every value. Send quote=double.");
         }
     }
 
@@ -97,6 +123,11 @@ public final class Upload implements RowSource, AutoCloseable {
     @Override
     public Optional<String> table() {
         return table;
+    }
+
+    @Override
+    public boolean namesItsTable() {
+        return !options.table().isEmpty();
     }
 
     @Override

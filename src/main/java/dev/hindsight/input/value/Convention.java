@@ -113,9 +113,9 @@ public final class Convention<W extends Enum<W>, V> {
         }
     }
 
-    /** The column's way. It is empty until some value reads differently in the two ways, even if an option states it. */
-    Optional<W> decided() {
-        return Optional.ofNullable(waysDiffer ? decided : null);
+    /** It is empty until some value reads differently in the two ways, even if an option states the column's way. */
+    Optional<Decision> decision() {
+        return waysDiffer && decided != null ? Optional.of(decisionFor(decided)) : Optional.empty();
     }
 
     /** The reason to refuse the batch, if this column's way was only presumed and another column has since shown the other. */
@@ -156,7 +156,11 @@ public final class Convention<W extends Enum<W>, V> {
 
     private void settle(W way) {
         decided = way;
-        memory.remember(new Decision(way.name(), hasTwoMeanings || (earlierWasReliedOn && way.equals(earlier))));
+        memory.remember(decisionFor(way));
+    }
+
+    private Decision decisionFor(W way) {
+        return new Decision(way.name(), hasTwoMeanings || (earlierWasReliedOn && way.equals(earlier)));
     }
 
     private @Nullable W recall() {

@@ -153,8 +153,8 @@ public final class ValueReader {
     }
 
     /** The way of writing that its column is known to follow, if there is one. */
-    public Optional<String> convention() {
-        return (holdsTimes() ? times.decided() : decimals.decided()).map(Enum::name);
+    public Optional<ConventionMemory.Decision> convention() {
+        return holdsTimes() ? times.decision() : decimals.decision();
     }
 
     /** Once the whole batch has been seen, gives the reason why values that were read earlier may have been misread. */

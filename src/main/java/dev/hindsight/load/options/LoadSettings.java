@@ -42,14 +42,10 @@ public record LoadSettings(
         LoadOptions.Missing missing,
         LoadOptions.Nulls nulls,
         int maxRejects,
-        ImportFields importFields,
         Ends ends,
         Set<Waiver> waivers,
         @Nullable String label,
         LoadOptions options) {
-
-    /** The fields that the request names. For any other, an import looks for the dimension's own name. */
-    public record ImportFields(Optional<String> from, Optional<String> to, Optional<String> surrogateKey) {}
 
     /** Who wrote the batch. */
     public enum Author {
@@ -137,10 +133,6 @@ public record LoadSettings(
                 requireNonNullElse(options.missing(), LoadOptions.Missing.REFUSE),
                 requireNonNullElse(options.nulls(), LoadOptions.Nulls.OVERWRITE),
                 requireNonNullElse(options.maxRejects(), 0),
-                new ImportFields(
-                        Optional.ofNullable(options.fromColumn()),
-                        Optional.ofNullable(options.toColumn()),
-                        Optional.ofNullable(options.surrogateKeyColumn())),
                 new Ends(
                         reading(options.toInclusive(), mode, definition),
                         Optional.ofNullable(options.openEnd()).map(LoadSettings::openEnd),
@@ -157,19 +149,7 @@ public record LoadSettings(
                 .orElseThrow(() ->
                         ErrorCode.INVALID_PARAMETER.problem("The feed " + feed.name() + " has just been removed."));
         return new LoadSettings(
-                current,
-                mode,
-                author,
-                time,
-                unknown,
-                missing,
-                nulls,
-                maxRejects,
-                importFields,
-                ends,
-                waivers,
-                label,
-                options);
+                current, mode, author, time, unknown, missing, nulls, maxRejects, ends, waivers, label, options);
     }
 
     public boolean waives(Waiver guard) {

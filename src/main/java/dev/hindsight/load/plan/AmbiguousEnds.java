@@ -1,7 +1,7 @@
 package dev.hindsight.load.plan;
 
-import dev.hindsight.load.stage.EndRules;
-import dev.hindsight.load.stage.StagedRow;
+import dev.hindsight.load.row.EndRules;
+import dev.hindsight.load.row.StagedRow;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Problem;
 import dev.hindsight.model.problem.RowError;

@@ -1,7 +1,7 @@
 package dev.hindsight.load.plan;
 
 import dev.hindsight.history.evidence.Statement;
-import dev.hindsight.load.stage.StagedRow;
+import dev.hindsight.load.row.StagedRow;
 import dev.hindsight.model.value.ByteWriter;
 import dev.hindsight.recompute.work.MemberTask;
 import dev.hindsight.recompute.work.StatementReach;
@@ -13,7 +13,7 @@ import java.util.Deque;
 import java.util.List;
 
 /** Says of a batch's rows that they are their table's at the load's time, whenever each claims to have changed. */
-final class CurrentRows {
+public final class CurrentRows {
 
     private static final Comparator<StagedRow> IN_ORDER = Comparator.comparing(
                     (StagedRow row) -> row.timed().sequence(), Comparator.nullsFirst(Comparator.naturalOrder()))
@@ -25,14 +25,14 @@ final class CurrentRows {
     private final StatementCodec codec;
     private final ByteWriter buffer = new ByteWriter();
 
-    CurrentRows(PlanInput input, StatementReach reach) {
-        this.reach = reach;
-        loadTime = input.loadTime();
-        codec = new StatementCodec(input.definition());
+    public CurrentRows(LoadPlan plan) {
+        reach = plan.reach();
+        loadTime = plan.load().time();
+        codec = new StatementCodec(plan.load().definition());
     }
 
     /** Takes one member's rows. Each is dated no later than those with a higher sequence. */
-    List<MemberTask.EncodedStatement> of(List<StagedRow> rows) {
+    public List<MemberTask.EncodedStatement> of(List<StagedRow> rows) {
         Deque<MemberTask.EncodedStatement> statements = new ArrayDeque<>(rows.size());
         Instant next = loadTime;
         for (StagedRow row : rows.stream().sorted(IN_ORDER.reversed()).toList()) {

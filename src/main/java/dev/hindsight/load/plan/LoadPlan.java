@@ -1,10 +1,11 @@
 package dev.hindsight.load.plan;
 
-import dev.hindsight.catalog.Effect;
-import dev.hindsight.catalog.MemberCounts;
 import dev.hindsight.catalog.loads.EndCounts;
-import dev.hindsight.platform.Closing;
-import dev.hindsight.platform.Tuning;
+import dev.hindsight.history.ledger.Ledger;
+import dev.hindsight.history.ledger.LoadRecord;
+import dev.hindsight.load.report.UnmetEnd;
+import dev.hindsight.load.stage.StagedBatch;
+import dev.hindsight.load.turn.LoadInTurn;
 import dev.hindsight.platform.sort.ExternalSorter;
 import dev.hindsight.recompute.work.StatementReach;
 import dev.hindsight.recompute.work.WorkList;
@@ -12,38 +13,67 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a staged batch means for its dimension: the members to recompute, and what the guards and the report need. */
-public final class LoadPlan implements Closing.Resource {
+public final class LoadPlan {
 
-    final WorkList work;
-    /** Members that may be living in the feed, and that the batch has no row for. */
-    final ExternalSorter lacked;
+    private final LoadInTurn load;
+    private final StagedBatch batch;
+    private final LoadRecord record;
+    private final WorkList work;
+    private final ExternalSorter lacked;
+    private final ExternalSorter lostToRejection;
+    private final StatementReach reach = new StatementReach();
+    private @Nullable Ledger after;
+    private long members;
+    private @Nullable EndCounts ends;
+    private List<UnmetEnd> unmetEnds = List.of();
 
-    /** Those that the load may lack, or leave deleted, only because a row was rejected, where it replaces other loads. */
-    final ExternalSorter lostToRejection;
+    public LoadPlan(LoadInTurn load, StagedBatch batch, LoadRecord record) {
+        this.load = load;
+        this.batch = batch;
+        this.record = record;
+        work = load.newWorkList();
+        lacked = load.newSorter();
+        lostToRejection = load.newSorter();
+        members = batch.unchanged().count();
+    }
 
-    final CacheUpdate cacheUpdate;
+    public LoadInTurn load() {
+        return load;
+    }
 
-    long members;
-    public final StatementReach reach = new StatementReach();
+    public StagedBatch batch() {
+        return batch;
+    }
 
-    @Nullable
-    Long unmatched;
+    /** The load as the ledger will have it. */
+    public LoadRecord record() {
+        return record;
+    }
 
-    @Nullable
-    EndCounts ends;
-
-    List<UnmetEnd> unmetEnds = List.of();
-    MemberCounts sincePrevious = Effect.NONE.members();
-
-    LoadPlan(PlanInput input, Tuning tuning) {
-        work = new WorkList(input.definition(), tuning);
-        lacked = new ExternalSorter(tuning);
-        lostToRejection = new ExternalSorter(tuning);
-        cacheUpdate = new CacheUpdate(input.batch(), tuning);
+    /** The ledger with the load. */
+    public Ledger after() {
+        if (after == null) {
+            after = load.before().with(record);
+        }
+        return after;
     }
 
     public WorkList work() {
         return work;
+    }
+
+    /** Members that may be living in the feed, and that the batch has no row for. */
+    public ExternalSorter lacked() {
+        return lacked;
+    }
+
+    /** Where the load replaces others: members that it may lack, or leave deleted, only because a row was rejected. */
+    public ExternalSorter lostToRejection() {
+        return lostToRejection;
+    }
+
+    public StatementReach reach() {
+        return reach;
     }
 
     /** How many members the batch says something of. */
@@ -51,13 +81,8 @@ public final class LoadPlan implements Closing.Resource {
         return members;
     }
 
-    /** How many of them have no real version. Null unless the feed enriches. */
-    public @Nullable Long unmatched() {
-        return unmatched;
-    }
-
-    public StatementReach reach() {
-        return reach;
+    public void countMember() {
+        members++;
     }
 
     /** Null if no row has an end. */
@@ -70,19 +95,8 @@ public final class LoadPlan implements Closing.Resource {
         return unmetEnds;
     }
 
-    public MemberCounts sincePrevious() {
-        return sincePrevious;
-    }
-
-    public CacheUpdate cacheUpdate() {
-        return cacheUpdate;
-    }
-
-    @Override
-    public void close() {
-        work.close();
-        lacked.close();
-        lostToRejection.close();
-        cacheUpdate.close();
+    void noteEnds(EndCounts counts, List<UnmetEnd> examples) {
+        ends = counts;
+        unmetEnds = examples;
     }
 }

@@ -5,13 +5,14 @@ import dev.hindsight.history.evidence.ImportedKey;
 import dev.hindsight.history.evidence.Statement;
 import dev.hindsight.load.options.LoadOptions;
 import dev.hindsight.load.options.LoadSettings;
-import dev.hindsight.load.stage.EndRules;
+import dev.hindsight.load.report.UnmetEnd;
+import dev.hindsight.load.row.EndRules;
+import dev.hindsight.load.row.RowFault;
+import dev.hindsight.load.row.StagedRow;
 import dev.hindsight.load.stage.MemberRows;
+import dev.hindsight.load.stage.MemberRules;
 import dev.hindsight.load.stage.RejectedStarts;
-import dev.hindsight.load.stage.RowFault;
 import dev.hindsight.load.stage.StagedBatch;
-import dev.hindsight.load.stage.StagedRow;
-import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.KeyCodec;
 import dev.hindsight.model.problem.ErrorCode;
@@ -43,7 +44,7 @@ import org.jspecify.annotations.Nullable;
  * Rome  November, no end     Rome in November
  * </pre>
  */
-final class SpanJoiner {
+public final class SpanJoiner {
 
     private static final int EXAMPLES = 100;
 
@@ -54,6 +55,7 @@ final class SpanJoiner {
             .thenComparing(row -> row.timed().sequence(), Comparator.nullsFirst(Comparator.naturalOrder()))
             .thenComparingLong(StagedRow::number);
 
+    private final LoadPlan plan;
     private final LoadSettings settings;
     private final boolean openRowsOverlap;
     private final boolean holdsDeletes;
@@ -70,10 +72,13 @@ final class SpanJoiner {
     private long gaps;
     private long deletes;
 
-    SpanJoiner(Definition definition, LoadSettings settings, StagedBatch batch, StatementReach reach) {
-        this.settings = settings;
-        this.reach = reach;
-        openRowsOverlap = settings.mode() == LoadMode.IMPORT && batch.summary().hasEnds();
+    public SpanJoiner(LoadPlan plan, MemberRules memberRules) {
+        this.plan = plan;
+        Definition definition = plan.load().definition();
+        StagedBatch batch = plan.batch();
+        settings = plan.load().settings();
+        reach = plan.reach();
+        openRowsOverlap = memberRules.areVersions() && batch.summary().hasEnds();
         holdsDeletes = batch.summary().hasUnreadableKey();
         blankKeys = batch.summary().blankKeys();
         scale = definition.timeScale();
@@ -83,14 +88,35 @@ final class SpanJoiner {
         ambiguity = new AmbiguousEnds(rules, scale);
     }
 
-    static boolean isNeededFor(MemberRows.OfMember member) {
-        return Stream.concat(member.rows().stream(), member.dropped().stream())
-                .map(StagedRow::timed)
-                .anyMatch(row -> row.end() != null || row.importedKey() != null);
+    public boolean isNeededFor(MemberRows.OfMember member) {
+        return openRowsOverlap
+                || Stream.concat(member.rows().stream(), member.dropped().stream())
+                        .map(StagedRow::timed)
+                        .anyMatch(row -> row.end() != null || row.importedKey() != null);
+    }
+
+    /** The member's statements, numbered in the order in which they hold. If its rows overlap, all are rejected. */
+    public List<MemberTask.EncodedStatement> statements(MemberKey member, MemberRows.OfMember own) {
+        List<RowFault> faults = overlapFaults(member, own.rows());
+        if (faults.isEmpty()) {
+            return join(member, own);
+        }
+        plan.batch().rejections().rejectAll(member, own.all(), faults);
+        return List.of();
+    }
+
+    /** Follows the last member. It refuses ends that look inclusive, and tells the plan what it has found. */
+    public void finish() {
+        if (settings.ends().reading() == LoadSettings.Ends.Reading.PRESUMED_EXCLUSIVE) {
+            ambiguity.refuseIfInclusiveFitsBetter();
+        }
+        if (plan.batch().summary().hasEnds()) {
+            plan.noteEnds(new EndCounts(overlaps, gaps, deletes), examples);
+        }
     }
 
     /** The rows that reach into the next one, unless those are to be trimmed. */
-    List<RowFault> overlapFaults(MemberKey member, List<StagedRow> rows) {
+    private List<RowFault> overlapFaults(MemberKey member, List<StagedRow> rows) {
         if (settings.ends().overlaps() == LoadOptions.Overlaps.TRIM) {
             return List.of();
         }
@@ -120,8 +146,7 @@ final class SpanJoiner {
         return faults;
     }
 
-    /** The member's statements, numbered in the order in which they hold. */
-    List<MemberTask.EncodedStatement> join(MemberKey member, MemberRows.OfMember own) {
+    private List<MemberTask.EncodedStatement> join(MemberKey member, MemberRows.OfMember own) {
         List<StagedRow> silent = new ArrayList<>(own.dropped());
         List<StagedRow> rows = ordered(own.rows(), silent);
         Instant[] times = timesInOrder(rows);
@@ -152,20 +177,6 @@ final class SpanJoiner {
         return IntStream.range(0, statements.size())
                 .mapToObj(index -> new MemberTask.EncodedStatement(index + 1L, statements.get(index)))
                 .toList();
-    }
-
-    void refuseIfAmbiguous() {
-        if (settings.ends().reading() == LoadSettings.Ends.Reading.PRESUMED_EXCLUSIVE) {
-            ambiguity.refuseIfInclusiveFitsBetter();
-        }
-    }
-
-    EndCounts counts() {
-        return new EndCounts(overlaps, gaps, deletes);
-    }
-
-    List<UnmetEnd> examples() {
-        return examples;
     }
 
     /** An empty row within another row's span overlaps nothing, and must not cut that row short: it goes to the silent ones. */

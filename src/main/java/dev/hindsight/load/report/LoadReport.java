@@ -7,7 +7,6 @@ import dev.hindsight.catalog.VersionCounts;
 import dev.hindsight.catalog.loads.EndCounts;
 import dev.hindsight.catalog.loads.KeyCounts;
 import dev.hindsight.catalog.loads.Load;
-import dev.hindsight.load.plan.UnmetEnd;
 import dev.hindsight.model.LoadMode;
 import dev.hindsight.output.MemberPreview;
 import dev.hindsight.platform.ProblemBody;

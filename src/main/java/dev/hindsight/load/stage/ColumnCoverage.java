@@ -1,24 +1,26 @@
 package dev.hindsight.load.stage;
 
 import dev.hindsight.input.rows.InputRow;
+import dev.hindsight.load.row.LoadFields;
 import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.Feed;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import java.util.function.IntPredicate;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
-/** Which of its feed's columns a batch has fields for, and which it has values for. */
+/** Which of its feed's columns a batch has fields for, and which it has values for. Columns go by their positions in the definition. */
 public final class ColumnCoverage {
+
+    /** Rows are counted from 1. */
+    public static final long NO_ROW = 0;
 
     private final Definition definition;
     private final LoadFields fields;
     private final int[] positions;
     private final boolean[] withField;
-    private final boolean[] withValue;
+    private final long[] firstRowWithValue;
+    private long firstLivingRow = NO_ROW;
     private int allFields;
     private int fewestFields = Integer.MAX_VALUE;
 
@@ -26,14 +28,13 @@ public final class ColumnCoverage {
         this.definition = definition;
         this.fields = fields;
         withField = new boolean[definition.columns().size()];
-        withValue = new boolean[withField.length];
+        firstRowWithValue = new long[withField.length];
         positions = definition.positionsOf(definition.attributesOf(feed));
     }
 
-    /** Takes a row that is loaded, or that would be if its member were not erased. Tells whether it adds to the {@link #findings}. */
-    boolean note(InputRow row) {
-        boolean hasFirstValue = false;
-        boolean delete = fields.isDelete(row);
+    /** Takes a row that is loaded, or that would be if its member were not erased. */
+    void note(InputRow row) {
+        boolean lives = !fields.isDelete(row);
         int count = 0;
         for (int position : positions) {
             int field = fields.ofColumn(position);
@@ -41,49 +42,47 @@ public final class ColumnCoverage {
                 count++;
                 allFields += withField[position] ? 0 : 1;
                 withField[position] = true;
-                if (!withValue[position] && !delete && row.value(field) != null) {
-                    withValue[position] = true;
-                    hasFirstValue = true;
+                if (lives && firstRowWithValue[position] == NO_ROW && row.value(field) != null) {
+                    firstRowWithValue[position] = row.number();
                 }
             }
         }
-        boolean isFirstLiving = !delete && fewestFields == Integer.MAX_VALUE;
-        fewestFields = delete ? fewestFields : Math.min(fewestFields, count);
-        return hasFirstValue || isFirstLiving;
+        if (lives) {
+            firstLivingRow = firstLivingRow == NO_ROW ? row.number() : firstLivingRow;
+            fewestFields = Math.min(fewestFields, count);
+        }
     }
 
-    /** Whether any row is no delete, and which columns have a value. Skipped rows hide nothing if the parsed ones have all of the findings of the night before. */
-    Set<String> findings() {
-        return Stream.concat(
-                        Stream.of("living").filter(any -> fewestFields < Integer.MAX_VALUE),
-                        Arrays.stream(positions)
-                                .filter(position -> withValue[position])
-                                .mapToObj(position -> "value " + position))
-                .collect(Collectors.toSet());
+    /** The number of the first row that is no delete. */
+    public long firstLivingRow() {
+        return firstLivingRow;
+    }
+
+    public long firstRowWithValue(int position) {
+        return firstRowWithValue[position];
+    }
+
+    public boolean hasField(int position) {
+        return withField[position];
     }
 
     /** The columns that no row has a field for. A batch of deletes needs none. */
-    List<Column> missing() {
+    public List<Column> missing() {
         return columns(position -> !withField[position]);
     }
 
     /** The columns that rows have a field for, but none a value. */
     public List<Column> blank() {
-        return columns(position -> withField[position] && !withValue[position]);
+        return columns(position -> withField[position] && firstRowWithValue[position] == NO_ROW);
     }
 
     /** Whether some row omits a field that another has. */
-    boolean isUneven() {
+    public boolean isUneven() {
         return fewestFields < allFields;
     }
 
-    /** Takes the column's position in the definition. */
-    boolean hasField(int position) {
-        return withField[position];
-    }
-
     private List<Column> columns(IntPredicate test) {
-        return fewestFields == Integer.MAX_VALUE
+        return firstLivingRow == NO_ROW
                 ? List.of()
                 : Arrays.stream(positions)
                         .filter(test)

@@ -5,7 +5,6 @@ import dev.hindsight.model.definition.KeyCodec;
 import dev.hindsight.model.value.ByteReader;
 import dev.hindsight.model.value.ByteWriter;
 import dev.hindsight.model.value.MemberKey;
-import dev.hindsight.platform.Tuning;
 import dev.hindsight.platform.sort.ExternalSorter;
 import dev.hindsight.platform.sort.MemberCursor;
 import dev.hindsight.platform.sort.MemberRecord;
@@ -20,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * A batch's rows as they came, in a temporary file. Some faults, such as a duplicate, show only after sorting, and a
  * query's result cannot be read again.
  */
-final class GivenRows implements AutoCloseable {
+final class GivenRows {
 
     /** @param changesKey whether it is the new row of an event that changes a key, and so stands for two members */
     record Found(InputRow.AsGiven row, boolean changesKey) {}
@@ -28,9 +27,10 @@ final class GivenRows implements AutoCloseable {
     private final ExternalSorter rows;
     private final ByteWriter out = new ByteWriter();
     private List<String> lastNames = List.of();
+    private long lastNumber;
 
-    GivenRows(Tuning tuning) {
-        rows = new ExternalSorter(tuning);
+    GivenRows(ExternalSorter rows) {
+        this.rows = rows;
     }
 
     /** Sorts as the number does. */
@@ -40,7 +40,8 @@ final class GivenRows implements AutoCloseable {
 
     /** The names are written only where they differ from those of the row before. */
     void add(long number, InputRow.AsGiven row) {
-        boolean sameNames = row.names().equals(lastNames);
+        boolean sameNames = number >= lastNumber && row.names().equals(lastNames);
+        lastNumber = number;
         out.int8(sameNames ? 0 : 1);
         if (!sameNames) {
             lastNames = row.names();
@@ -72,11 +73,6 @@ final class GivenRows implements AutoCloseable {
                 }
             }
         };
-    }
-
-    @Override
-    public void close() {
-        rows.close();
     }
 
     private void write(List<? extends @Nullable String> texts) {

@@ -2,7 +2,10 @@ package dev.hindsight.load.stage;
 
 import dev.hindsight.load.options.LoadOptions;
 import dev.hindsight.load.options.LoadSettings;
-import dev.hindsight.model.LoadMode;
+import dev.hindsight.load.row.EndRules;
+import dev.hindsight.load.row.RowFault;
+import dev.hindsight.load.row.StagedRow;
+import dev.hindsight.load.turn.LoadInTurn;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.KeyCodec;
 import dev.hindsight.model.problem.ErrorCode;
@@ -24,6 +27,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Walks a staged batch member by member, and settles its duplicates. */
@@ -45,6 +50,11 @@ public final class MemberRows {
         static OfMember of(List<StagedRow> rows) {
             return new OfMember(rows, List.of(), List.of(), NONE_REJECTED);
         }
+
+        /** Every row that has not been rejected yet. */
+        public List<StagedRow> all() {
+            return Stream.of(rows, dropped, repeats).flatMap(List::stream).toList();
+        }
     }
 
     /** Rows that have all of this in common are duplicates. */
@@ -57,27 +67,27 @@ public final class MemberRows {
     private final LoadOptions.Duplicates duplicates;
     private final Definition definition;
     private final EndRules ends;
-    private final OmittedValues omitted;
-    private final MissingStarts missingStarts;
+    private final MemberRules rules;
+    private final MemoryBudget budget;
     private final HistoryWeight weight;
     private final MemberSizeLimit sizeLimit;
     private final int maxRows;
 
-    public MemberRows(
+    MemberRows(
+            LoadInTurn load,
             StagedBatch batch,
-            LoadSettings settings,
-            LoadOptions.Duplicates duplicates,
-            Definition definition,
+            MemberRules rules,
             MemberSizeLimit sizeLimit,
+            MemoryBudget budget,
             Limits limits) {
-        this.cursor = batch.sorted.sorted();
-        this.rejections = batch.rejections();
-        this.settings = settings;
-        this.duplicates = duplicates;
-        this.definition = definition;
+        this.rules = rules;
         this.sizeLimit = sizeLimit;
-        omitted = new OmittedValues(batch, settings, definition);
-        missingStarts = new MissingStarts(batch, settings, definition);
+        this.budget = budget;
+        cursor = batch.rows().get();
+        rejections = batch.rejections();
+        settings = load.settings();
+        duplicates = settings.duplicatesFor(load.source());
+        definition = load.definition();
         ends = new EndRules(definition, settings);
         weight = new HistoryWeight(definition);
         maxRows = limits.memberRows();
@@ -87,39 +97,41 @@ public final class MemberRows {
         return cursor;
     }
 
-    /** Takes the member's rows, and adds all that it holds to the claim. */
-    public OfMember take(MemberKey member, MemoryBudget.Claim claim) {
+    /** Hands over the member's rows, if it has any. They have their share of the heap until the work is done. */
+    public void take(MemberKey member, BiConsumer<MemberKey, OfMember> work) {
+        try (MemoryBudget.Claim claim = budget.claim()) {
+            work.accept(member, read(member, claim));
+        }
+    }
+
+    private OfMember read(MemberKey member, MemoryBudget.Claim claim) {
         byte[] payload = cursor.next(member);
         if (payload == null) {
             return OfMember.of(List.of());
         }
-        StagedRow first = omitted.complete(StagedRow.decode(payload));
+        StagedRow first = rules.complete(StagedRow.decode(payload));
         if (!member.equals(cursor.peek())
                 && !StatementCodec.isRejected(first.statement())
-                && !missingStarts.lacksStart(first)) {
+                && !rules.lacksStart(first)) {
             return OfMember.of(List.of(first));
         }
         Map<DuplicateKey, List<StagedRow>> byKey = new LinkedHashMap<>();
         List<StagedRow> unstarted = new ArrayList<>();
         var rejected = new RejectedStarts();
         int held = 0;
-        // A member with several rows, even equal ones, has them parsed every time.
-        for (StagedRow row = first.withRawHash(null);
+        for (StagedRow row = first;
                 row != null;
-                row = (payload = cursor.next(member)) == null
-                        ? null
-                        : omitted.complete(StagedRow.decode(payload)).withRawHash(null)) {
+                row = (payload = cursor.next(member)) == null ? null : rules.complete(StagedRow.decode(payload))) {
             if (StatementCodec.isRejected(row.statement())) {
                 rejected.add(row);
-            } else if (hold(row, missingStarts.lacksStart(row) ? unstarted : duplicatesOf(row, byKey))) {
+            } else if (hold(row, rules.lacksStart(row) ? unstarted : duplicatesOf(row, byKey))) {
                 claim.add(weight.ofEntry(row.statement()));
                 sizeLimit.require(member, claim.bytes(), definition);
                 requireAtMostMaxRows(++held, member, row);
             }
         }
         if (!unstarted.isEmpty()) {
-            missingStarts
-                    .date(member, unstarted, byKey.values().stream().flatMap(List::stream), rejected)
+            rules.date(member, unstarted, byKey.values().stream().flatMap(List::stream), rejected)
                     .forEach(row -> hold(row, duplicatesOf(row, byKey)));
         }
         return settle(member, byKey.values(), rejected);
@@ -178,7 +190,7 @@ public final class MemberRows {
             return new DuplicateKey(null, null, null, 0);
         }
         boolean endsSetApart = duplicates == LoadOptions.Duplicates.REFUSE
-                && (settings.mode() == LoadMode.IMPORT || settings.ends().overlaps() == LoadOptions.Overlaps.TRIM);
+                && (rules.areVersions() || settings.ends().overlaps() == LoadOptions.Overlaps.TRIM);
         return new DuplicateKey(
                 timing.time(),
                 timing.sequence(),
@@ -195,7 +207,7 @@ public final class MemberRows {
         return distinct;
     }
 
-    static boolean isRepeat(StagedRow row, StagedRow before) {
+    public static boolean isRepeat(StagedRow row, StagedRow before) {
         return row.saysTheSameAs(before)
                 && (row.timing() == null
                         || Objects.equals(
@@ -219,7 +231,7 @@ public final class MemberRows {
     }
 
     private RowError duplicate(MemberKey member, StagedRow row, StagedRow other) {
-        String advice = settings.mode() == LoadMode.IMPORT
+        String advice = rules.areVersions()
                 ? "Name the field with each row's start in fromColumn, or remove one of them."
                 : "If the rows are versions from a history table, send it with mode=import. If one is a change log's before-image, list its mark in the definition's skippedValues. Otherwise remove the wrong one, or send duplicates=last or duplicates=first.";
         return error(

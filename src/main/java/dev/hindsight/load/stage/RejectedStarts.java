@@ -1,5 +1,6 @@
 package dev.hindsight.load.stage;
 
+import dev.hindsight.load.row.StagedRow;
 import java.time.Instant;
 import java.util.NavigableSet;
 import java.util.Objects;
@@ -20,7 +21,7 @@ public final class RejectedStarts {
         }
     }
 
-    void addUnknown() {
+    public void addUnknown() {
         anyUnknown = true;
     }
 

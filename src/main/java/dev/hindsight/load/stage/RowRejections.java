@@ -4,8 +4,10 @@ import dev.hindsight.catalog.StoredJson;
 import dev.hindsight.catalog.loads.RejectedRow;
 import dev.hindsight.catalog.loads.RejectedRows;
 import dev.hindsight.input.rows.InputRow;
+import dev.hindsight.load.row.RowFault;
+import dev.hindsight.load.row.StagedRow;
+import dev.hindsight.load.turn.LoadInTurn;
 import dev.hindsight.model.definition.Column;
-import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.FieldNames;
 import dev.hindsight.model.problem.Problem;
 import dev.hindsight.model.problem.RowError;
@@ -13,7 +15,6 @@ import dev.hindsight.model.problem.RowFaults;
 import dev.hindsight.model.value.ByteReader;
 import dev.hindsight.model.value.ByteWriter;
 import dev.hindsight.model.value.MemberKey;
-import dev.hindsight.platform.Tuning;
 import dev.hindsight.platform.sort.ExternalSorter;
 import dev.hindsight.platform.sort.MemberCursor;
 import dev.hindsight.platform.sort.MemberRecord;
@@ -31,7 +32,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Collects a batch's bad rows. Up to {@code maxRejects} are set aside, and any more refuse the load. */
-public final class RowRejections implements AutoCloseable {
+public final class RowRejections {
 
     private final int maxRejects;
     private final ErasedMembers erased;
@@ -42,13 +43,15 @@ public final class RowRejections implements AutoCloseable {
     private final ExternalSorter rejected;
     private long count;
 
-    RowRejections(Definition definition, int maxRejects, ErasedMembers erased, StrayQuotes strayQuotes, Tuning tuning) {
+    RowRejections(LoadInTurn load, ErasedMembers erased, StrayQuotes strayQuotes) {
         this.strayQuotes = strayQuotes;
         this.erased = erased;
-        this.maxRejects = maxRejects;
-        columnIdsByField = maxRejects == 0 ? Map.of() : Column.idsByFieldName(definition.columns());
-        given = new GivenRows(tuning);
-        rejected = new ExternalSorter(tuning);
+        maxRejects = load.settings().maxRejects();
+        columnIdsByField = maxRejects == 0
+                ? Map.of()
+                : Column.idsByFieldName(load.definition().columns());
+        given = new GivenRows(load.newSorter());
+        rejected = load.newSorter();
     }
 
     /** Any row may turn out to be rejected, and must then be shown as it came. */
@@ -65,8 +68,33 @@ public final class RowRejections implements AutoCloseable {
     }
 
     /** Rejects a row that goes with one that is at fault, such as the first of two duplicates. A refusal does not list it. */
-    public void rejectAlong(MemberKey member, RowError reason) {
+    void rejectAlong(MemberKey member, RowError reason) {
         setAside(member, List.of(reason));
+    }
+
+    /** Rejects all of a member's rows for the faults of some, since a history with a row missing would be a wrong one. */
+    public void rejectAll(MemberKey member, List<StagedRow> rows, List<RowFault> faults) {
+        Map<Long, RowFault> byRow = new HashMap<>();
+        faults.forEach(fault -> byRow.put(fault.error().row(), fault));
+        RowFault first = faults.get(0);
+        boolean faultIsListed = rows.stream().anyMatch(row -> byRow.containsKey(row.number()));
+        for (StagedRow row : rows) {
+            RowFault fault = byRow.get(row.number());
+            RowError along = row.error(
+                    null,
+                    null,
+                    "Goes with row " + first.error().row() + " of the same member. "
+                            + first.error().message());
+            if (fault != null) {
+                RowError own =
+                        row.error(null, fault.error().value(), fault.error().message());
+                reject(member, List.of(new RowFault(fault.code(), own)));
+            } else if (faultIsListed) {
+                rejectAlong(member, along);
+            } else {
+                reject(member, List.of(new RowFault(first.code(), along)));
+            }
+        }
     }
 
     /** For a row that cannot be set aside. Without {@code maxRejects} none can, and the refusal waits to list more. */
@@ -112,12 +140,6 @@ public final class RowRejections implements AutoCloseable {
                 .iterator();
     }
 
-    @Override
-    public void close() {
-        given.close();
-        rejected.close();
-    }
-
     /** Once anything is erased, a row that may be anybody's keeps no value, since any could be an erased one. */
     private RejectedRows.OfMember storable(MemberKey member, GivenRows.Found found, List<RowError> errors) {
         InputRow.AsGiven cells = found.row();
@@ -134,13 +156,9 @@ public final class RowRejections implements AutoCloseable {
     }
 
     private static void refuse(List<RowFault> faults, UnaryOperator<String> wording) {
-        try {
-            var all = new RowFaults();
-            faults.forEach(fault -> all.add(fault.code(), fault.error()));
-            all.refuseIfAny();
-        } catch (Problem refusal) {
-            throw new Problem(refusal.code(), wording.apply(refusal.detail()), refusal.errors());
-        }
+        var all = new RowFaults(wording);
+        faults.forEach(fault -> all.add(fault.code(), fault.error()));
+        all.refuseIfAny();
     }
 
     /** Refuses at once when the list of faults is full, since more rows would add nothing. */

@@ -7,6 +7,12 @@ import java.util.regex.Pattern;
 /** How an input field finds its column. */
 public final class FieldNames {
 
+    /** The field in which any row may have its own time. */
+    public static final String EFFECTIVE_AT = "_effective_at";
+
+    /** The field in which any row may have its place in a change log. */
+    public static final String SEQUENCE = "_sequence";
+
     // Marks stay: in many scripts they are the vowels.
     private static final Pattern NOISE = Pattern.compile("[^\\p{L}\\p{M}\\p{Nd}]");
 

@@ -5,14 +5,26 @@ import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /** Collects a batch's bad rows, so that one refusal can list many. */
 public final class RowFaults {
 
     /** By precedence: the first kind that has any faults is the refusal. */
+    private final UnaryOperator<String> wording;
+
     private final Map<ErrorCode, List<RowError>> errors = new EnumMap<>(ErrorCode.class);
 
     /** Refuses at once when the list is full, since more rows would add nothing. */
+    public RowFaults() {
+        this(UnaryOperator.identity());
+    }
+
+    /** @param wording adds to the refusal's detail */
+    public RowFaults(UnaryOperator<String> wording) {
+        this.wording = wording;
+    }
+
     public void add(ErrorCode code, RowError error) {
         List<RowError> ofKind = errors.computeIfAbsent(code, kind -> new ArrayList<>());
         ofKind.add(error);
@@ -32,7 +44,7 @@ public final class RowFaults {
                     : " The errors list " + (found.size() >= Problem.MAX_ERRORS ? "the first " : "all ") + found.size()
                             + " faults.";
 
-            throw new Problem(kind.getKey(), first.describe() + more, found);
+            throw new Problem(kind.getKey(), wording.apply(first.describe() + more), found);
         }
     }
 }

@@ -3,9 +3,11 @@ package dev.hindsight.platform.sort;
 import dev.hindsight.model.value.ByteReader;
 import dev.hindsight.model.value.ByteWriter;
 import dev.hindsight.model.value.MemberKey;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -35,12 +37,21 @@ public final class MemberCursor {
         return lowest;
     }
 
-    /** The records of both, in key order. */
+    public static MemberCursor empty() {
+        return new MemberCursor(() -> null);
+    }
+
+    /** The records of both, in an order that goes by member first, and that each has already. */
+    public static MemberCursor merge(MemberCursor one, MemberCursor other, Comparator<MemberRecord> order) {
+        return new MemberCursor(
+                () -> other.head == null || (one.head != null && order.compare(one.head, other.head) <= 0)
+                        ? one.next()
+                        : other.next());
+    }
+
+    /** The records of both, in key order. Of one member's, those of the first cursor come first. */
     public static MemberCursor merge(MemberCursor one, MemberCursor other) {
-        return new MemberCursor(() -> {
-            MemberKey next = one.peek();
-            return next != null && next.equals(lowest(one, other)) ? one.next() : other.next();
-        });
+        return merge(one, other, MemberRecord.BY_MEMBER);
     }
 
     /** Records from blocks that each hold a run of them. */
@@ -83,9 +94,27 @@ public final class MemberCursor {
         return found;
     }
 
+    /** Passes all members before this one, and says whether it is next. */
+    public boolean reaches(MemberKey member) {
+        while (head != null && head.member().compareTo(member) < 0) {
+            next();
+        }
+        return member.equals(peek());
+    }
+
     /** The remaining records. The first is taken at once, and each of the others when the stream reaches it. */
     public Stream<MemberRecord> stream() {
         return Stream.iterate(next(), Objects::nonNull, previous -> next());
+    }
+
+    public MemberCursor filter(Predicate<MemberRecord> wanted) {
+        return new MemberCursor(() -> {
+            MemberRecord record = next();
+            while (record != null && !wanted.test(record)) {
+                record = next();
+            }
+            return record;
+        });
     }
 
     /** The same members, without their payloads. */
@@ -104,7 +133,7 @@ public final class MemberCursor {
         }
     }
 
-    MemberCursor map(UnaryOperator<MemberRecord> change) {
+    public MemberCursor map(UnaryOperator<MemberRecord> change) {
         return new MemberCursor(() -> {
             MemberRecord record = next();
             return record == null ? null : change.apply(record);

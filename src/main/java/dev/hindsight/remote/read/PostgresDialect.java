@@ -1,6 +1,5 @@
 package dev.hindsight.remote.read;
 
-import com.dynatrace.hash4j.hashing.HashValue128;
 import dev.hindsight.remote.DatabaseKind;
 import java.math.BigDecimal;
 import java.sql.PreparedStatement;
@@ -13,7 +12,6 @@ import java.time.temporal.Temporal;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Predicate;
 
 final class PostgresDialect extends SqlDialect {
 
@@ -116,15 +114,6 @@ final class PostgresDialect extends SqlDialect {
     @Override
     RemoteRows read(RemoteSession session, RemoteSql query, RemoteRows.Reader reader) throws SQLException {
         return new PaddedQuery(query, describe(session, query)).open(session);
-    }
-
-    @Override
-    RemoteRows readSkipping(
-            RemoteSession session, RemoteSql query, RemoteRows.Reader reader, Predicate<HashValue128> skips)
-            throws SQLException {
-        return CopiedQuery.canRead(query)
-                ? CopiedQuery.open(session, query, describe(session, query), skips)
-                : read(session, query, reader);
     }
 
     /** All but a time goes without a type, so that it takes its column's, be that a boolean, a uuid or an enum. */

@@ -1,6 +1,5 @@
 package dev.hindsight.remote.read;
 
-import com.dynatrace.hash4j.hashing.HashValue128;
 import dev.hindsight.input.cell.Cells;
 import java.sql.ResultSet;
 import java.sql.SQLDataException;
@@ -26,10 +25,6 @@ public final class RemoteRows {
     /** Moves a result to its next row of data, and says whether there is one. */
     interface Step {
         boolean next() throws SQLException;
-
-        default @Nullable HashValue128 rawHash() {
-            return null;
-        }
     }
 
     /** Gets one field of the current row, in a form that {@link dev.hindsight.input.rows.NativeRows} takes. */
@@ -57,15 +52,6 @@ public final class RemoteRows {
     public boolean next() throws SQLException {
         session.checkTime();
         return step.next();
-    }
-
-    public boolean skipsSeenRows() {
-        return step instanceof CopiedQuery;
-    }
-
-    /** Of the current row as the database sent it, if the rows are {@linkplain RemoteSession#readSkipping read that way}. */
-    public @Nullable HashValue128 rawHash() {
-        return step.rawHash();
     }
 
     /** A value that the driver cannot read, such as a date with no month, is a fault of its row alone. */

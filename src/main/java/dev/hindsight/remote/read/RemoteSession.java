@@ -1,6 +1,5 @@
 package dev.hindsight.remote.read;
 
-import com.dynatrace.hash4j.hashing.HashValue128;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -15,7 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 
 /** One connection to another database, for one piece of work that has a deadline. */
 public final class RemoteSession {
@@ -116,12 +114,6 @@ public final class RemoteSession {
     /** The rows end with the session. Closing them sooner would make some drivers read all that are left. */
     public RemoteRows read(RemoteSql query, RemoteRows.Reader reader) throws SQLException {
         return dialect.read(this, query, reader);
-    }
-
-    /** The same, but where the database can send rows as lines, those whose hashes pass the test are left out. */
-    public RemoteRows readSkipping(RemoteSql query, RemoteRows.Reader reader, Predicate<HashValue128> skips)
-            throws SQLException {
-        return dialect.readSkipping(this, query, reader, skips);
     }
 
     /** Gives the number of rows that it changed, or -1 for a query. */

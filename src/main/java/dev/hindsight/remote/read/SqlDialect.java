@@ -1,6 +1,5 @@
 package dev.hindsight.remote.read;
 
-import com.dynatrace.hash4j.hashing.HashValue128;
 import dev.hindsight.remote.DatabaseKind;
 import dev.hindsight.remote.TableName;
 import java.sql.Connection;
@@ -15,7 +14,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -106,12 +104,6 @@ public abstract sealed class SqlDialect permits PostgresDialect, MariaDbDialect,
     }
 
     abstract RemoteRows read(RemoteSession session, RemoteSql query, RemoteRows.Reader reader) throws SQLException;
-
-    RemoteRows readSkipping(
-            RemoteSession session, RemoteSql query, RemoteRows.Reader reader, Predicate<HashValue128> skips)
-            throws SQLException {
-        return read(session, query, reader);
-    }
 
     /** As {@link java.sql.DatabaseMetaData#getPrimaryKeys} gives it. */
     ResultSet primaryKey(Connection connection, TableName table) throws SQLException {

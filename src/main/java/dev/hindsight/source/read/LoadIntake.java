@@ -1,6 +1,5 @@
 package dev.hindsight.source.read;
 
-import dev.hindsight.input.SeenRows;
 import dev.hindsight.input.rows.InputRow;
 import dev.hindsight.input.rows.NativeRows;
 import dev.hindsight.input.spec.FieldMatcher;
@@ -11,9 +10,9 @@ import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.InputMapping;
 import dev.hindsight.model.definition.KeyCodec;
 import dev.hindsight.model.value.MemberKey;
-import dev.hindsight.remote.read.RemoteRows;
 import dev.hindsight.remote.read.ResultField;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -24,11 +23,6 @@ import org.jspecify.annotations.Nullable;
 /** The load's side of a run: what each of a source's fields is to the load, and where the rows go. */
 public final class LoadIntake {
 
-    interface Typing {
-        /** Gives the cells their types. The number counts the rows that are handed to the load, from 1. */
-        InputRow row(long number, @Nullable Object[] cells);
-    }
-
     public static final String EFFECTIVE_AT = "_effective_at";
     static final String SEQUENCE = "_sequence";
 
@@ -38,16 +32,9 @@ public final class LoadIntake {
     private final NativeRows natives;
     private final Consumer<InputRow> load;
     private final FieldMatcher matcher;
-    private final Optional<SeenRows> seen;
 
     public LoadIntake(
-            RowSpec spec,
-            InputMapping mapping,
-            ReadOptions options,
-            NativeRows natives,
-            Optional<SeenRows> seen,
-            Consumer<InputRow> load) {
-        this.seen = seen;
+            RowSpec spec, InputMapping mapping, ReadOptions options, NativeRows natives, Consumer<InputRow> load) {
         this.spec = spec;
         this.mapping = mapping;
         this.options = options;
@@ -57,26 +44,16 @@ public final class LoadIntake {
     }
 
     /** Types rows that have one cell for each of these names. */
-    Typing start(List<String> names) {
-        NativeRows.Batch batch = natives.start(spec, names, options);
-        return (number, cells) -> batch.row(number, cells, null);
+    NativeRows.Batch start(List<String> names) {
+        return natives.start(spec, names, options);
     }
 
     void accept(InputRow row) {
         load.accept(row);
     }
 
-    /** The rows that the load need not be given. Only a full load has any. */
-    Optional<SeenRows> seen() {
-        return seen;
-    }
-
-    /** As {@link #start}, for the current row of a result that leaves the seen rows out. */
-    Typing startUnseen(List<String> names, RemoteRows rows) {
-        SeenRows skipping = seen.orElseThrow();
-        NativeRows.Batch batch = natives.start(spec, names, options);
-        skipping.begin(List.of(rows.fields(), options.given()).toString(), batch::conventions);
-        return (number, cells) -> batch.row(number + skipping.skipped(), cells, rows.rawHash());
+    BitSet unusedAmong(List<String> names) {
+        return matcher.unusedAmong(names);
     }
 
     /** Finds the member that a row is about. A row whose key is blank or unreadable has none. */

@@ -53,16 +53,6 @@ public record OpenSource(
         return session.read(select, new RemoteRows.Reader(zone(), intake::isKey));
     }
 
-    /** Where it can, it leaves out the rows that the load has seen before. */
-    RemoteRows openUnseen(RemoteSql select) throws SQLException {
-        return intake.seen().isPresent()
-                ? session.readSkipping(
-                        select,
-                        new RemoteRows.Reader(zone(), intake::isKey),
-                        intake.seen().get()::skips)
-                : open(select);
-    }
-
     /** @param fields those of the result that the load gets */
     public RowFeeder feeder(RemoteRows rows, List<ResultField> fields) {
         return new RowFeeder(intake, rows, fields, List.of());

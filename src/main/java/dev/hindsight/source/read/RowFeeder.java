@@ -2,6 +2,7 @@ package dev.hindsight.source.read;
 
 import dev.hindsight.input.cell.Cells;
 import dev.hindsight.input.rows.InputRow;
+import dev.hindsight.input.rows.NativeRows;
 import dev.hindsight.remote.read.RemoteRows;
 import dev.hindsight.remote.read.ResultField;
 import java.sql.SQLException;
@@ -22,7 +23,7 @@ public final class RowFeeder {
     private final boolean hasBinarySequence;
     private final int sequenceCell;
     private final LoadIntake intake;
-    private final LoadIntake.Typing typing;
+    private final NativeRows.Batch typing;
     private long rowsFed;
 
     /** @param addedNames of cells that the caller may fill; they come after those of the fields */
@@ -42,7 +43,7 @@ public final class RowFeeder {
             names.add(LoadIntake.SEQUENCE);
         }
         this.intake = intake;
-        typing = rows.skipsSeenRows() ? intake.startUnseen(names, rows) : intake.start(names);
+        typing = intake.start(names);
     }
 
     @Nullable

@@ -1,14 +1,21 @@
 package dev.hindsight.source.read;
 
 import dev.hindsight.catalog.loads.Load;
+import dev.hindsight.input.rows.RawRows;
 import java.sql.SQLException;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** The rows of its source that one run reads, and what the run must remember of them. */
 public interface RowSelection extends AutoCloseable {
 
     /** Hands the rows to the load. It is called in the load's turn, and again only if it left seen rows out. */
     void read(OpenSource reading) throws SQLException;
+
+    /** Hands over the rows as raw ones if it can, and otherwise reads them as usual. */
+    default void readRaw(OpenSource source, Consumer<RawRows> raw) throws SQLException {
+        read(source);
+    }
 
     /** As {@link dev.hindsight.input.rows.RowSource#showsThePresent}. */
     default boolean showsThePresent() {

@@ -2,50 +2,47 @@ package dev.hindsight.store.journal;
 
 import com.dynatrace.hash4j.hashing.HashValue128;
 import com.dynatrace.hash4j.hashing.Hashing;
-import dev.hindsight.platform.sort.BlockScanner;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What stands for a member's row in a full load when the next one is compared with it: the statement's kind, a hash of the
- * statement and, if the row has one, its raw hash.
- */
+/** What stands for a member's listing when two full loads are compared: the statement's kind, and a hash of the statement. */
 public final class Fingerprint {
-    /** Among a load's differences, it stands for a member that the load lacks. */
-    public static final byte[] LACKED = {};
 
-    private static final int HASH_BYTES = 2 * Long.BYTES;
-    private static final int WITHOUT_RAW_HASH = 1 + HASH_BYTES;
+    public static final int BYTES = 1 + 2 * Long.BYTES;
+
+    /** Stands for a member that the load lacks. */
+    public static final byte[] LACKED = {};
 
     private Fingerprint() {}
 
-    public static byte[] of(byte[] statement, @Nullable HashValue128 rawHash) {
-        HashValue128 hash = Hashing.xxh3_128().hashBytesTo128Bits(statement);
-        ByteBuffer out = ByteBuffer.allocate(WITHOUT_RAW_HASH + (rawHash == null ? 0 : HASH_BYTES))
-                .put(statement[0])
+    public static byte[] of(byte[] listing) {
+        if (Arrays.equals(listing, StatementCodec.unlisted())) {
+            return LACKED;
+        }
+        HashValue128 hash = Hashing.xxh3_128().hashBytesTo128Bits(listing);
+        return ByteBuffer.allocate(BYTES)
+                .put(listing[0])
                 .putLong(hash.getMostSignificantBits())
-                .putLong(hash.getLeastSignificantBits());
-        return (rawHash == null
-                        ? out
-                        : out.putLong(rawHash.getMostSignificantBits()).putLong(rawHash.getLeastSignificantBits()))
+                .putLong(hash.getLeastSignificantBits())
                 .array();
     }
 
-    /** Whether two rows say the same, however they were spelt. Null stands for no row. */
-    public static boolean saySame(byte @Nullable [] one, byte @Nullable [] other) {
-        return (one == null || other == null)
-                ? one == null && other == null
-                : Arrays.equals(one, 0, WITHOUT_RAW_HASH, other, 0, WITHOUT_RAW_HASH);
+    /** Takes null too, for a member that a list of fingerprints does not have. */
+    public static byte[] orLacked(byte @Nullable [] fingerprint) {
+        return fingerprint == null ? LACKED : fingerprint;
     }
 
-    public static boolean hasRawHash(int length) {
-        return length > WITHOUT_RAW_HASH;
+    public static boolean isLacked(byte[] fingerprint) {
+        return fingerprint.length == 0;
     }
 
-    /** Of a record whose fingerprint has one. */
-    public static HashValue128 rawHashOf(BlockScanner record) {
-        return new HashValue128(
-                record.payloadLong(WITHOUT_RAW_HASH), record.payloadLong(WITHOUT_RAW_HASH + Long.BYTES));
+    public static boolean isRejected(byte[] fingerprint) {
+        return !isLacked(fingerprint) && StatementCodec.isRejected(fingerprint);
+    }
+
+    /** Whether the member has a row that is neither rejected nor a delete. */
+    public static boolean listsValues(byte[] fingerprint) {
+        return !isLacked(fingerprint) && StatementCodec.listsValues(fingerprint);
     }
 }

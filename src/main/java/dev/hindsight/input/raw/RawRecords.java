@@ -1,0 +1,30 @@
+package dev.hindsight.input.raw;
+
+import com.dynatrace.hash4j.hashing.HashValue128;
+import dev.hindsight.input.cell.Records;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Records that can be told by a raw hash, and passed over, before they are parsed. Under one {@link #layout}, records with
+ * one raw hash have the same cells in all fields that the reader's caller uses.
+ */
+public interface RawRecords extends Records {
+
+    /** All else that decides how a record is read, such as the charset and the header. */
+    String layout();
+
+    /** The raw hash of what comes next. Null at the end, and where that cannot be told without parsing. */
+    @Nullable
+    HashValue128 peek();
+
+    /** Passes over what {@link #peek} has hashed, which the caller knows to be one data row, and gives that row's number. */
+    long skip();
+
+    /** Whether the row that {@link #next} gave last is just what {@link #peek} had hashed, and no more. */
+    default boolean gaveWhatWasPeeked() {
+        return true;
+    }
+
+    /** Starts another pass, which has at least the rows that were skipped. The caller closes it. */
+    Records again();
+}

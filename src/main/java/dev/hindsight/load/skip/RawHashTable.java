@@ -1,0 +1,107 @@
+package dev.hindsight.load.skip;
+
+import com.dynatrace.hash4j.hashing.HashValue128;
+import dev.hindsight.platform.TemporaryFile;
+import dev.hindsight.platform.Tuning;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+
+/**
+ * Finds the number of a memo's entry by its raw hash. It takes 28 bytes an entry: on the heap within a load's ordinary share,
+ * and otherwise in a mapped temporary file, so that the heap does not limit the number of members.
+ */
+final class RawHashTable implements AutoCloseable {
+
+    static final int NONE = -1;
+
+    /** The most whose hashes fit in one buffer. Later entries are never found. */
+    private static final int MAX_ENTRIES = Integer.MAX_VALUE / (2 * Long.BYTES) - 1;
+
+    private final TemporaryFile file = new TemporaryFile();
+    private final int entries;
+
+    /** Two for each entry, and for one past the last. Those of an entry that has no hash are zeros. */
+    private final LongBuffer hashes;
+
+    /** Each holds an entry's number plus one, or zero. A taken slot sends the search on to the next. */
+    private final IntBuffer slots;
+
+    private final IntBuffer rows;
+    private int lastFound = NONE;
+
+    RawHashTable(int entries, Tuning tuning) {
+        this.entries = Math.min(entries, MAX_ENTRIES);
+        int longs = 2 * this.entries + 2;
+        int slotCount = 2 * this.entries + 1;
+        if ((long) longs * Long.BYTES + (long) (slotCount + this.entries) * Integer.BYTES
+                <= 2 * tuning.chunkBytes().toBytes()) {
+            hashes = LongBuffer.allocate(longs);
+            slots = IntBuffer.allocate(slotCount);
+            rows = IntBuffer.allocate(this.entries);
+        } else {
+            hashes = file.mapZeros(longs * Long.BYTES).asLongBuffer();
+            slots = file.mapZeros(slotCount * Integer.BYTES).asIntBuffer();
+            rows = file.mapZeros(this.entries * Integer.BYTES).asIntBuffer();
+        }
+    }
+
+    void put(int entry, HashValue128 hash) {
+        if (entry < entries) {
+            hashes.put(2 * entry, hash.getMostSignificantBits()).put(2 * entry + 1, hash.getLeastSignificantBits());
+        }
+    }
+
+    /** Follows the last {@link #put}. In a loop of its own, the processor waits for several slots at once. */
+    void index() {
+        for (int entry = 0; entry < entries; entry++) {
+            if (hashes.get(2 * entry) != 0 || hashes.get(2 * entry + 1) != 0) {
+                int slot = firstSlotOf(hashes.get(2 * entry + 1));
+                while (slots.get(slot) != 0) {
+                    slot = after(slot);
+                }
+                slots.put(slot, entry + 1);
+            }
+        }
+    }
+
+    /** The next entry is tried first, since a file in key order then never waits for a fetch from main memory. */
+    int find(HashValue128 hash) {
+        if (has(lastFound + 1, hash)) {
+            return ++lastFound;
+        }
+        for (int slot = firstSlotOf(hash.getLeastSignificantBits()); slots.get(slot) != 0; slot = after(slot)) {
+            if (has(slots.get(slot) - 1, hash)) {
+                lastFound = slots.get(slot) - 1;
+                return lastFound;
+            }
+        }
+        return NONE;
+    }
+
+    /** Notes which row of the batch had the entry's hash. */
+    void noteRow(int entry, long row) {
+        rows.put(entry, Math.toIntExact(row));
+    }
+
+    int rowOf(int entry) {
+        return rows.get(entry);
+    }
+
+    @Override
+    public void close() {
+        file.close();
+    }
+
+    private boolean has(int entry, HashValue128 hash) {
+        return hashes.get(2 * entry) == hash.getMostSignificantBits()
+                && hashes.get(2 * entry + 1) == hash.getLeastSignificantBits();
+    }
+
+    private int firstSlotOf(long bits) {
+        return (int) (((bits >>> Integer.SIZE) * slots.capacity()) >>> Integer.SIZE);
+    }
+
+    private int after(int slot) {
+        return slot + 1 == slots.capacity() ? 0 : slot + 1;
+    }
+}
