@@ -11,7 +11,11 @@ import shaded.parquet.org.apache.thrift.protocol.TCompactProtocol;
 import shaded.parquet.org.apache.thrift.protocol.TProtocol;
 import shaded.parquet.org.apache.thrift.transport.TIOStreamTransport;
 
-/** The encoding of Parquet's metadata, with limits on what a length in it may claim. */
+/**
+ * The encoding of Parquet's metadata, with limits on what a length in it may claim. It uses the copy of Thrift that the
+ * metadata's classes are built on, since the library's {@code Util} allocates up to 100 MB for a damaged length, and
+ * cannot read a row group by itself.
+ */
 public final class Thrift {
 
     private static final int MAX_STRING_BYTES = 8 << 20;
