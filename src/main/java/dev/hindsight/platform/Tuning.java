@@ -20,7 +20,7 @@ import org.springframework.util.unit.DataSize;
 public record Tuning(
         @DefaultValue("16MB") DataSize sortBuffer,
         @DefaultValue("50") int fewRows,
-        @DefaultValue("1000") int chunkMembers,
+        @DefaultValue("2000") int chunkMembers,
         @DefaultValue("16MB") DataSize chunkBytes,
         @DefaultValue("16MB") DataSize pageBytes,
         @DefaultValue("256") int pageWindow,

@@ -12,7 +12,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
-import org.postgresql.PGStatement;
 import org.springframework.jdbc.core.ArgumentPreparedStatementSetter;
 import org.springframework.jdbc.core.ConnectionCallback;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -238,9 +237,7 @@ public final class DimensionTables {
         try (PreparedStatement statement = connection.prepareStatement(query.sql())) {
             statement.setFetchSize(fetchRows);
             new ArgumentPreparedStatementSetter(query.arguments().toArray()).setValues(statement);
-            if (query.arguments().stream().anyMatch(byte[][].class::isInstance)) {
-                askForBinaryRows(statement.unwrap(PGStatement.class));
-            }
+
             try (ResultSet rows = statement.executeQuery()) {
                 while (rows.next()) {
                     if (!taker.take(rows)) {
@@ -249,13 +246,6 @@ public final class DimensionTables {
                 }
                 return true;
             }
-        }
-    }
-
-    /** Binary rows spare both sides the text of dates. They take a named statement, which a threshold of 0 forbids, as for PgBouncer. */
-    private static void askForBinaryRows(PGStatement statement) throws SQLException {
-        if (statement.getPrepareThreshold() != 0) {
-            statement.setPrepareThreshold(-1);
         }
     }
 

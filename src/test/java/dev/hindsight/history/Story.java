@@ -148,9 +148,8 @@ final class Story {
         Instant time = time(line.group("time"));
         String sequence = line.group("sequence");
         StateChange change = change(line.group("says"));
-        return sequence == null
-                ? new Statement.Row(time, source, null, change)
-                : new Statement.Row(time, source, Sequence.of(List.of(new BigInteger(sequence))), change);
+        return new Statement.Row(
+                time, source, sequence == null ? null : Sequence.of(List.of(new BigInteger(sequence))), change);
     }
 
     private StateChange change(String says) {

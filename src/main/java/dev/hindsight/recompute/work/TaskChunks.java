@@ -1,7 +1,6 @@
 package dev.hindsight.recompute.work;
 
 import dev.hindsight.model.definition.Definition;
-import dev.hindsight.model.value.ByteReader;
 import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.platform.MemoryBudget;
 import dev.hindsight.platform.Tuning;
@@ -20,7 +19,7 @@ import org.springframework.stereotype.Component;
 public class TaskChunks {
 
     /** On a cluster each chunk takes a statement for every shard, so larger chunks pay. */
-    private static final int TIMES_LARGER_ON_A_CLUSTER = 4;
+    private static final int TIMES_LARGER_ON_A_CLUSTER = 2;
 
     private final int chunkMembers;
     private final long chunkBytes;
@@ -46,26 +45,10 @@ public class TaskChunks {
         try (MemoryBudget.Claim claim = budget.claim()) {
             for (MemberKey member;
                     claim.bytes() < chunkBytes && chunk.size() < size && (member = records.peek()) != null; ) {
-                chunk.add(read(member, records, weight, claim));
+                chunk.add(WorkList.read(member, records, statement -> claim.add(weight.ofEntry(statement))));
             }
             work.accept(chunk);
         }
-    }
-
-    private static MemberTask read(
-            MemberKey member, MemberCursor records, HistoryWeight weight, MemoryBudget.Claim claim) {
-        List<MemberTask.EncodedStatement> statements = new ArrayList<>(1);
-        MemberTask.Novelty novelty = MemberTask.Novelty.NEW;
-        for (byte[] payload; (payload = records.next(member)) != null; ) {
-            var in = new ByteReader(payload);
-            novelty = in.hasMore() && in.int8() == WorkList.REPEATED ? MemberTask.Novelty.REPEATED : novelty;
-            while (in.hasMore()) {
-                var statement = new MemberTask.EncodedStatement(in.varint(), in.sized());
-                claim.add(weight.ofEntry(statement.bytes()));
-                statements.add(statement);
-            }
-        }
-        return new MemberTask(member, statements, novelty);
     }
 
     /**

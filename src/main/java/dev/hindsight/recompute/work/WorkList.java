@@ -1,6 +1,7 @@
 package dev.hindsight.recompute.work;
 
 import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.value.ByteReader;
 import dev.hindsight.model.value.ByteWriter;
 import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.platform.Tuning;
@@ -8,7 +9,10 @@ import dev.hindsight.platform.sort.ExternalSorter;
 import dev.hindsight.platform.sort.MemberCursor;
 import dev.hindsight.platform.sort.MemberRecord;
 import dev.hindsight.store.journal.HistoryWeight;
+import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** The members to recompute, however many, handed out in key order and each once. */
 public final class WorkList implements AutoCloseable {
@@ -17,7 +21,7 @@ public final class WorkList implements AutoCloseable {
     private static final int RECORD_BYTES = 16 * 1024;
 
     /** The first byte of a record whose statements are not new. */
-    static final int REPEATED = 1;
+    private static final int REPEATED = 1;
 
     private final ExternalSorter records;
     private final HistoryWeight weight;
@@ -47,6 +51,26 @@ public final class WorkList implements AutoCloseable {
             }
             records.add(new MemberRecord(task.member(), out.drain()));
         } while (statements.hasNext());
+    }
+
+    /**
+     * Takes the next member's records from a list's cursor. A record with no payload, as any list of members has, adds no statement.
+     *
+     * @param onStatement is shown each statement as it is read, so that the caller can claim memory for it
+     */
+    static MemberTask read(MemberKey member, MemberCursor records, Consumer<byte[]> onStatement) {
+        List<MemberTask.EncodedStatement> statements = new ArrayList<>(1);
+        MemberTask.Novelty novelty = MemberTask.Novelty.NEW;
+        for (byte[] payload; (payload = records.next(member)) != null; ) {
+            var in = new ByteReader(payload);
+            novelty = in.hasMore() && in.int8() == REPEATED ? MemberTask.Novelty.REPEATED : novelty;
+            while (in.hasMore()) {
+                var statement = new MemberTask.EncodedStatement(in.varint(), in.sized());
+                onStatement.accept(statement.bytes());
+                statements.add(statement);
+            }
+        }
+        return new MemberTask(member, statements, novelty);
     }
 
     public boolean isEmpty() {
