@@ -163,7 +163,7 @@ public final class VersionLayout {
         return read(row, values -> {});
     }
 
-    /** @param sharing may replace the values of the row's cells by equal ones */
+    /** Reads a row, and lets {@code sharing} replace the values of its cells by equal ones. */
     public VersionRow read(ResultSet row, Consumer<@Nullable Object[]> sharing) throws SQLException {
         @Nullable Object[] values = new Object[cells.size()];
         for (int cell = 0; cell < values.length; cell++) {

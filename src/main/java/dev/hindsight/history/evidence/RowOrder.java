@@ -24,7 +24,7 @@ public final class RowOrder {
 
     private RowOrder() {}
 
-    /** @param rows one member's active {@link Statement.Timed} entries in one feed */
+    /** The observations, in order, of one member's active {@link Statement.Timed} entries in one feed. */
     public static List<Observation> observations(List<JournalEntry> rows) {
         List<Observation> observations = new ArrayList<>(rows.size());
         NavigableMap<Sequence, List<JournalEntry>> bySequence = new TreeMap<>();

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** A member's states in time order, one for each instant at which the state changed. */
 public final class Timeline {
 
-    /** @param state null while the member is absent */
+    /** A member's state from a time on, which is null while the member is absent. */
     public record Entry(Tick at, @Nullable Values state) {}
 
     private final TimeScale scale;

@@ -36,7 +36,7 @@ import tools.jackson.databind.json.JsonMapper;
 public class ListResponder {
 
     public interface Opener<E, T> {
-        /** @param startedAt the time of the first page, for a list that is as of now */
+        /** Makes the list. {@code startedAt} is the time of the first page, for a list that is as of now. */
         PagedList<E, T> open(DimensionAtRevision reading, Instant startedAt);
     }
 

@@ -14,7 +14,7 @@ public interface PagedList<E, T> {
     /** Some entries, and where the list goes on, which is null at its end. */
     record Slice<E>(List<E> entries, @Nullable ByteWriter next) {
 
-        /** @param found up to one more than the limit */
+        /** A slice of what a query found, which may be one entry more than the limit. */
         public static <E> Slice<E> of(List<E> found, int limit, Function<E, ByteWriter> position) {
             return found.size() > limit
                     ? new Slice<>(found.subList(0, limit), position.apply(found.get(limit - 1)))
@@ -29,7 +29,7 @@ public interface PagedList<E, T> {
         }
     }
 
-    /** @param position an earlier slice's {@code next}, or null for the start */
+    /** Reads on from an earlier slice's {@code next}, or from the start if that is null. */
     Slice<E> slice(@Nullable ByteReader position, int limit);
 
     /** Whether a copy of an earlier revision has other columns than this list. Only the change feed says. */

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads rows of which each member, or each key, has one or two in a row: one for each of two times or revisions. */
 public final class VersionPairs<E> {
 
-    /** @param second null if the row is alone */
+    /** Two rows with one owner. The second is null if the first is alone. */
     public record Pair(VersionRow first, @Nullable VersionRow second) {
         public VersionRow last() {
             return second == null ? first : second;
@@ -44,7 +44,7 @@ public final class VersionPairs<E> {
         this.position = position;
     }
 
-    /** @param leading entries that come first, and are no more than the limit */
+    /** Fills a slice that starts with some leading entries, which are no more than the limit. */
     public PagedList.Slice<E> slice(List<E> leading, Rows source, int limit, long maxWeight) {
         List<E> found = new ArrayList<>(leading);
         long room = maxWeight;

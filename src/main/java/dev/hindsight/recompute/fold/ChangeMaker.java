@@ -39,7 +39,7 @@ public final class ChangeMaker {
         return isPopulated ? sink.read(read) : ofEmptyTables;
     }
 
-    /** @param stored the rows that the members were folded against */
+    /** Makes the members' changes, against the stored rows that they were folded with. */
     public void make(List<FoldedMember> members, MemberVersions stored) {
         if (isPopulated) {
             new FormerKeys(members).read(sink, definition);

@@ -59,7 +59,7 @@ public class AffectedMembers {
         }
     }
 
-    /** @param without the ledger in which the load is already reverted */
+    /** Finds the members that a revert can change, given the ledger in which the load is already reverted. */
     public void ofRevert(Turn turn, Ledger without, LoadRecord load, Consumer<MemberKey> members) {
         var stored = new StoredMembers(turn.tables());
         switch (load.mode()) {

@@ -26,7 +26,7 @@ public record RecomputeJob(
         long members();
     }
 
-    /** @param highestImportedKey new keys start above it; 0 if the load imports none */
+    /** A new load. New surrogate keys start above the highest that it imports, which is 0 if it imports none. */
     public record Applying(LoadRecord load, long members, StatementReach reach, long highestImportedKey)
             implements LoadChange {}
 

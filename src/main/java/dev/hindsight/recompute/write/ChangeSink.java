@@ -11,6 +11,8 @@ import java.util.function.Function;
 public interface ChangeSink {
 
     /**
+     * Takes one member's change.
+     *
      * @param repairs what a late full load changes in the journal entries of the load after it
      * @param stored the rows that the change was computed from
      */

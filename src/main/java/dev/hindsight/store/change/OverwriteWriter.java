@@ -39,7 +39,7 @@ public final class OverwriteWriter {
                         "", " (member_key, written_revision, replaced_revision, overwritten_at, covered", ")"));
     }
 
-    /** @param stored the rows that the change was computed from */
+    /** Adds a member's change, given the stored rows that it was computed from. */
     public void add(MemberChange change, MemberVersions stored) {
         // A member that loses all its versions loses its overwrite too. If it comes back, its new rows hold its values.
         if (stored.overwritten().contains(change.member())

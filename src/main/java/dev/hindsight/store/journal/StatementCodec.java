@@ -103,7 +103,7 @@ public final class StatementCodec {
                 : null;
     }
 
-    /** @param out a buffer to work in, which is empty before and after */
+    /** Encodes a statement by way of a buffer, which is empty before and after. */
     public byte[] encode(Statement statement, ByteWriter out) {
         if (statement instanceof Statement.End end) {
             out.int8(END).varint(Micros.of(end.time()));
