@@ -32,7 +32,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public final class LoadRun {
 
-    /** @param skipped whether the file was loaded before, so that the report is that of the earlier load */
+    /** The report of a file's load. A file that was loaded before is skipped, and has the earlier load's report. */
     public record Outcome(ObjectNode report, boolean skipped) {}
 
     private static final Set<String> UNDER_WAY = Set.of("queued", "running");

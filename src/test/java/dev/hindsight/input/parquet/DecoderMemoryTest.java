@@ -89,7 +89,8 @@ class DecoderMemoryTest {
 
     @Test
     void aLargeDictionary() throws Exception {
-        ByteBuffer page = Bits.wrap(new byte[VALUES * (Integer.BYTES + 1)]);
+        var entries = new byte[VALUES * (Integer.BYTES + 1)];
+        ByteBuffer page = Bits.wrap(entries);
         IntStream.range(0, VALUES).forEach(entry -> page.putInt(1).put((byte) ('a' + entry % 26)));
         LogicalValues text = LogicalValues.of(new SchemaElement("v").setType(Type.BYTE_ARRAY));
 
@@ -97,7 +98,7 @@ class DecoderMemoryTest {
                 "b",
                 () -> new PageDictionary(page, VALUES, stored(Type.BYTE_ARRAY), text, 1 << 20).cell(27),
                 () -> new PlainBinaryDictionary(new DictionaryPage(
-                                BytesInput.from(page.array()), VALUES, org.apache.parquet.column.Encoding.PLAIN))
+                                BytesInput.from(entries), VALUES, org.apache.parquet.column.Encoding.PLAIN))
                         .decodeToBinary(27)
                         .toStringUsingUTF8());
     }

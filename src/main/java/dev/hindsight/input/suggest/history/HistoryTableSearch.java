@@ -59,7 +59,7 @@ public final class HistoryTableSearch {
         this.identifier = RowIdentifier.among(rest, distinctRows.count());
     }
 
-    /** @param doubts takes what the sample leaves open, whether it is taken for a history table or not */
+    /** Finds the history table, if the sample is one. Either way, {@code doubts} takes what the sample leaves open. */
     public static Optional<HistoryTable> in(FileSample sample, Consumer<String> doubts) {
         for (Validity validity : ValiditySearch.in(sample)) {
             var search = new HistoryTableSearch(validity, sample);
