@@ -5,16 +5,12 @@ import dev.hindsight.api.UrlValues;
 import dev.hindsight.catalog.Effect;
 import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Turns;
-import dev.hindsight.catalog.loads.Load;
 import dev.hindsight.input.spec.ReadOptions;
-import dev.hindsight.input.upload.OwnFiles;
 import dev.hindsight.input.upload.Upload;
 import dev.hindsight.input.upload.Uploads;
-import dev.hindsight.load.LoadRequest;
 import dev.hindsight.load.Loader;
-import dev.hindsight.load.options.LoadDefaults;
+import dev.hindsight.load.UploadParameters;
 import dev.hindsight.load.options.LoadOptions;
-import dev.hindsight.load.options.LoadSettings;
 import dev.hindsight.load.report.LoadReport;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.platform.Limits;
@@ -75,21 +71,13 @@ class FirstLoadPreviewController {
         turns.requireRoom();
         Uploads.Form form = uploads.openForm(http);
         Definition definition = new DefinitionRequest(form.part("definition"), limits.columns()).forNewDimension();
-        LoadSettings settings = LoadSettings.of(options, definition, urlValues);
-        ReadOptions defaults = LoadDefaults.of(definition, settings.feed()).read();
-        try (Upload upload = form.file(readOptions, defaults)) {
+        var parameters = new UploadParameters(definition, options, readOptions, urlValues);
+        try (Upload upload = form.file(readOptions, parameters.readDefaults())) {
             return turns.rehearse(definition, turn -> {
                 new Relations(turn).create();
                 turn.revise(Revision.Cause.DECLARE, null, caller.name(), Effect.NONE);
                 return loader.preview(
-                        turn,
-                        new LoadRequest(
-                                turn.dimension(),
-                                settings,
-                                OwnFiles.forLoad(upload, definition, settings.mode(), readOptions, defaults),
-                                Load.Channel.UPLOAD,
-                                caller.name(),
-                                Optional.empty()));
+                        turn, parameters.request(turn.dimension(), upload, caller.name(), Optional.empty()));
             });
         }
     }

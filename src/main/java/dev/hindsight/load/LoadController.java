@@ -12,16 +12,12 @@ import dev.hindsight.catalog.loads.Idempotency;
 import dev.hindsight.catalog.loads.Load;
 import dev.hindsight.catalog.loads.Loads;
 import dev.hindsight.input.spec.ReadOptions;
-import dev.hindsight.input.upload.OwnFiles;
 import dev.hindsight.input.upload.Upload;
 import dev.hindsight.input.upload.Uploads;
-import dev.hindsight.load.options.LoadDefaults;
 import dev.hindsight.load.options.LoadOptions;
 import dev.hindsight.load.options.LoadSettings;
-import dev.hindsight.load.options.LoadSettings.Author;
 import dev.hindsight.load.report.LoadReport;
 import dev.hindsight.load.report.LoadReports;
-import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Problem;
 import dev.hindsight.model.value.ByteWriter;
@@ -109,30 +105,23 @@ class LoadController {
             Caller caller,
             HttpServletRequest http) {
         Dimension dimension = dimensions.require(name);
-        LoadSettings settings = LoadSettings.of(options, dimension.definition(), urlValues);
+        var parameters = new UploadParameters(dimension.definition(), options, readOptions, urlValues);
+        LoadSettings settings = parameters.settings();
         Idempotency.checkKey(idempotencyKey);
         ResponseTiming timing = ResponseTiming.of(options.dryRun(), prefer);
-        ReadOptions defaults =
-                LoadDefaults.of(dimension.definition(), settings.feed()).read();
+
         // The load gets its place in line once its body is in, so that a slow sender holds up nobody.
         turns.requireRoom();
         Received received = receive(dimension, settings, timing, caller, () -> {
-            Upload body = uploads.receive(http, readOptions, defaults);
+            Upload body = uploads.receive(http, readOptions, parameters.readDefaults());
             return Closing.onFailure(
                     body::close,
                     () -> new Received(
                             body, Optional.ofNullable(idempotencyKey).map(key -> settings.idempotency(key, body))));
         });
         Upload upload = received.upload();
-        Upload rows = OwnFiles.forLoad(upload, dimension.definition(), settings.mode(), readOptions, defaults);
-        boolean isExport = settings.mode() == LoadMode.IMPORT && rows.isExport();
-        var request = new LoadRequest(
-                dimension,
-                isExport ? LoadSettings.of(options, Author.OWN_EXPORT, dimension.definition(), urlValues) : settings,
-                rows,
-                Load.Channel.UPLOAD,
-                caller.name(),
-                received.idempotency());
+        LoadRequest request = Closing.onFailure(
+                upload::close, () -> parameters.request(dimension, upload, caller.name(), received.idempotency()));
         return timing.answer(
                 timing == ResponseTiming.WHEN_RECEIVED ? start(request, upload) : run(request, upload, timing),
                 dimension,

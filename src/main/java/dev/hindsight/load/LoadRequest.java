@@ -17,7 +17,6 @@ public record LoadRequest(
         Dimension dimension,
         LoadSettings settings,
         RowSource rows,
-
         Load.Channel origin,
         String loadedBy,
         Optional<Idempotency> idempotency) {}

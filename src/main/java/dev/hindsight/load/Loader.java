@@ -117,7 +117,7 @@ public class Loader {
         return turns.take(request.dimension(), turn -> preview(turn, request));
     }
 
-    /** The same, in a turn that the caller holds. */
+    /** Previews the load in a turn that the caller holds. */
     public LoadReport preview(Turn turn, LoadRequest request) {
         return runner.preview(
                 turn,

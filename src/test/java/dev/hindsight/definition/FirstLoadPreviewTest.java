@@ -39,6 +39,21 @@ class FirstLoadPreviewTest {
     }
 
     @Test
+    void anExportIsImportedWithoutTheDefaultsOfTheSourcesFiles() {
+        TestDimension old = TestDimension.declare("id:integer, floors:integer", "");
+        old.load("2020-01-01", "id,floors", "1,2");
+        old.load("2020-02-01", "id,floors", "1,3");
+        String export = old.api().get("/versions?format=csv").text();
+        String definition = DEFINITION.replace("\"nullValue\": \"N/A\"", "\"toInclusive\": true");
+
+        JsonNode report = api.param("mode", "import")
+                .post(PATH, definition + file(export) + END)
+                .ok();
+
+        assertThat(report.at("/sample/0/after").size()).isEqualTo(2);
+    }
+
+    @Test
     void theDefinitionComesFirst() {
         api.post(PATH, file("id\n1") + DEFINITION + END).refused(ErrorCode.MALFORMED_BODY, "'definition'");
         api.type("text/csv").post(PATH, "id\n1").refused(ErrorCode.UNSUPPORTED_FORMAT, "multipart/form-data");

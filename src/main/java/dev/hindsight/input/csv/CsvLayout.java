@@ -40,7 +40,7 @@ public record CsvLayout(char separator, Quote quote, long titleLines) {
 
     private record TopRow(int linesAbove, List<String> cells) {}
 
-    /** Takes the separator and the row that make the most of the wanted columns' names. */
+    /** Chooses the separator and the header row under which most of the wanted columns are named. */
     static CsvLayout of(FileContent content, ReadOptions options, FieldMatcher matcher) {
         Character stated = options.separator();
         Quote quote = Objects.requireNonNullElse(options.quote(), Quote.DOUBLE);

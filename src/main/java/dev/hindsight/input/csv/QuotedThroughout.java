@@ -25,7 +25,7 @@ public final class QuotedThroughout {
     private QuotedThroughout() {}
 
     /**
-     * It is if quotes enclose every value, or every name of the header and some value. A writer that does not double the
+     * A file is quoted throughout if quotes enclose every value, or every name of the header and some value. A writer that does not double the
      * quotes inside a value leaves quotes that do not pair up, so the rows are also read as if they had none.
      */
     public static boolean is(FileContent content, ReadOptions options, RowSpec spec) {

@@ -52,7 +52,7 @@ public record FileContent(Spool spool, FileMedia media, Limits limits, Authorshi
         return new InputStreamReader(marked, charsetOf(marked, stated).newDecoder());
     }
 
-    /** That in which {@link #text} reads. */
+    /** The charset that the byte order mark names, or else the one that the sender stated. */
     public Charset charset() {
         try (BOMInputStream marked = marked(bytes())) {
             return charsetOf(marked, media.charset());

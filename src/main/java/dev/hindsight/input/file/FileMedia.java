@@ -27,7 +27,7 @@ public record FileMedia(Kind kind, Charset charset, boolean gzip, Optional<Kind>
 
     private static final String GZIP_ENDING = ".gz";
 
-    /** Each with its file name endings and its media types. */
+    /** The formats, each with its file name endings and its media types. */
     public enum Kind {
         JSON(".json", "application/json", "text/json"),
         JSON_LINES(
@@ -42,7 +42,7 @@ public record FileMedia(Kind kind, Charset charset, boolean gzip, Optional<Kind>
         TSV(".tsv", ".tab", "text/tab-separated-values", "text/tsv"),
         WORKBOOK(".xlsx", ".xlsm", WORKBOOK_TYPE, "application/vnd.ms-excel.sheet.macroenabled.12"),
         PARQUET(".parquet", ".parq", ".pq", PARQUET_TYPE, "application/x-parquet", "application/parquet"),
-        /** It gives way to the kind of the file in it, as soon as it has been received. */
+        /** A zip is unpacked as soon as it has been received, so no reader sees this kind. */
         ZIP(".zip", ZIP_TYPE, "application/x-zip-compressed", "application/x-zip");
 
         @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
@@ -98,7 +98,7 @@ public record FileMedia(Kind kind, Charset charset, boolean gzip, Optional<Kind>
         return new FileMedia(kind, charset(type), name.endsWith(GZIP_ENDING));
     }
 
-    /** That of a file in this zip, if the sender or its name tells. */
+    /** The media of a file in this zip, if the sender has stated it or the file's name tells it. */
     public Optional<FileMedia> ofEntry(String entryName) {
         String name = entryName.toLowerCase(Locale.ROOT);
         return zipped.or(() -> Kind.ofFile(name))

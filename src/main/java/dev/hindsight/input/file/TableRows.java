@@ -27,7 +27,7 @@ public final class TableRows {
     private long count;
     private int blankRun;
 
-    /** Takes as many rows as are above the footer, not counting empty ones. */
+    /** @param aboveFooter how many rows are data, not counting empty ones */
     public TableRows(List<String> header, RowSpec.BlankRows blankRows, long aboveFooter) {
         this(header, new int[0], blankRows, aboveFooter);
     }
@@ -39,7 +39,7 @@ public final class TableRows {
         this.blankRows = blankRows;
     }
 
-    /** For a file that has no header. A field with an empty name is dropped, unless the cells are to come back as they were. */
+    /** The rows of a file that has no header. A field with an empty name is dropped, unless the cells are to come back as they were. */
     public static TableRows named(List<String> names, RowSpec.BlankRows blankRows, Spaces spaces, long aboveFooter) {
         int[] dropped = IntStream.range(0, names.size())
                 .filter(cell -> spaces == Spaces.DROP && names.get(cell).isEmpty())
@@ -59,7 +59,7 @@ public final class TableRows {
         return aboveFooter == 0;
     }
 
-    /** Null for a row that is to be skipped. */
+    /** Gives the cells as a data row, or null if they are an empty row that does not count. */
     public Records.@Nullable Row accept(long line, @Nullable Object[] cells) {
         boolean fits = cells.length == header.size();
         boolean blank = isBlank(cells);

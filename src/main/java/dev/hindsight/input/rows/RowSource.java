@@ -32,7 +32,7 @@ public interface RowSource {
         return false;
     }
 
-    /** Whether it is the download of a load's rejected rows, perhaps mended. */
+    /** Whether the batch is the download of a load's rejected rows, perhaps mended. */
     default boolean isOfRejects() {
         return false;
     }

@@ -8,7 +8,7 @@ import java.util.Optional;
  */
 public interface ConventionMemory {
 
-    /** For a batch that stands alone. */
+    /** The memory of a batch that belongs to no feed. It holds nothing. */
     ConventionMemory NONE = new ConventionMemory() {
         @Override
         public Optional<Decision> earlier() {
@@ -33,7 +33,7 @@ public interface ConventionMemory {
     /** Takes this batch's decision, in place of any that it has told before. */
     void remember(Decision decision);
 
-    /** For a batch that follows the feed's decisions, and has no say in those of later ones. */
+    /** A view that follows the feed's decisions, and leaves none for later batches. */
     default ConventionMemory readOnly() {
         return new ConventionMemory() {
             @Override

@@ -29,7 +29,7 @@ public record HistoryTableFields(
         @Nullable String currentFlag,
         List<String> bookkeeping) {
 
-    /** Each with patterns for its {@linkplain FieldNames#normalize normalised} names of a row's start and end. */
+    /** Each tool has patterns for its {@linkplain FieldNames#normalize normalised} names of a row's start and end. */
     public enum Tool {
         DBT("dbtvalidfrom", "dbtvalidto"),
         DLT("dltvalidfrom", "dltvalidto"),
@@ -96,7 +96,7 @@ public record HistoryTableFields(
         return Optional.empty();
     }
 
-    /** For a start and an end that their values gave away, and not their names. */
+    /** The fields of a table whose start and end were recognised by their values, and not by their names. */
     public static HistoryTableFields spanning(String from, String to, List<String> fields) {
         return of(Tool.UNKNOWN, from, to, fields);
     }

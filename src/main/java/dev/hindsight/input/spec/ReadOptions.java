@@ -141,13 +141,13 @@ public record ReadOptions(
         return skipFooter == null ? 0 : skipFooter;
     }
 
-    /** Without those that say where in a table's file the cells are. */
+    /** These options, less those that say where in a table's file the cells are. */
     public ReadOptions withoutLayout() {
         return new ReadOptions(
                 format, null, decimalSeparator, dateOrder, nullValue, null, null, null, rowsAt, table, null, epoch);
     }
 
-    /** For a look at the header alone, since finding a footer takes a pass over the file. */
+    /** These options with no footer. Finding one takes a pass over the file, which a look at the header does not need. */
     public ReadOptions withoutFooter() {
         return new ReadOptions(
                 format,

@@ -29,13 +29,13 @@ public record RowSpec(
         this(wanted, ignored, unknown, zone, BlankRows.SKIP, new Purpose.Ordinary(), position -> ConventionMemory.NONE);
     }
 
-    /** For facts, where every row needs its answer. */
+    /** Keeps empty rows, as a lookup must, since it answers each row of its file. */
     public RowSpec keepingBlankRows() {
         return new RowSpec(wanted, ignored, unknown, zone, BlankRows.KEEP, purpose, conventions);
     }
 
     /**
-     * For {@code mode=import}.
+     * Marks the rows as the versions of a history table.
      *
      * @param exportColumns the dimension's names for the generated columns that every export of its versions has
      */

@@ -9,13 +9,14 @@ import dev.hindsight.platform.Limits;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import org.apache.commons.fileupload.FileItemIterator;
+import org.apache.commons.fileupload.FileItemStream;
+import org.apache.commons.fileupload.FileUpload;
+import org.apache.commons.fileupload.FileUploadException;
+import org.apache.commons.fileupload.InvalidFileNameException;
+import org.apache.commons.fileupload.RequestContext;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.CloseShieldInputStream;
-import org.apache.tomcat.util.http.fileupload.FileItemIterator;
-import org.apache.tomcat.util.http.fileupload.FileItemStream;
-import org.apache.tomcat.util.http.fileupload.FileUpload;
-import org.apache.tomcat.util.http.fileupload.InvalidFileNameException;
-import org.apache.tomcat.util.http.fileupload.UploadContext;
 import org.springframework.http.HttpHeaders;
 
 /**
@@ -42,13 +43,13 @@ final class FormFile {
         var parser = new FileUpload();
         parser.setPartHeaderSizeMax(MAX_PART_HEADERS);
         this.form = formIsGzip ? Gunzipped.of(body, limits) : body;
-        this.parts = parser.getItemIterator(new Form(contentType, CloseShieldInputStream.wrap(form)));
+        this.parts = parsing(() -> parser.getItemIterator(new Form(contentType, CloseShieldInputStream.wrap(form))));
         this.fileIsGzip = gzip && !formIsGzip;
     }
 
     /** A part that comes before the file. */
     InputStream leadingPart(String name) throws IOException {
-        FileItemStream part = parts.hasNext() ? parts.next() : null;
+        FileItemStream part = hasMoreParts() ? parsing(parts::next) : null;
         if (part == null || !name.equals(part.getFieldName())) {
             throw ErrorCode.MALFORMED_BODY.problem(
                     "The form must start with the part '%1$s', as in curl -F %1$s=@%1$s.json -F file=@data.csv."
@@ -58,11 +59,11 @@ final class FormFile {
     }
 
     File file() throws IOException {
-        if (!parts.hasNext()) {
+        if (!hasMoreParts()) {
             throw ErrorCode.MALFORMED_BODY.problem(
                     "The form is empty. Send a part named 'file', as in curl -F file=@data.csv.");
         }
-        FileItemStream file = parts.next();
+        FileItemStream file = parsing(parts::next);
         if (!PART.equals(file.getFieldName())) {
             throw unexpected(file);
         }
@@ -76,16 +77,28 @@ final class FormFile {
     }
 
     boolean hasMoreParts() throws IOException {
-        return parts.hasNext();
+        return parsing(parts::hasNext);
     }
 
     /** A second file, or a {@code mode=full} that was sent as a field, must not pass unnoticed. */
     void requireEnd() throws IOException {
-        if (parts.hasNext()) {
-            throw unexpected(parts.next());
+        if (hasMoreParts()) {
+            throw unexpected(parsing(parts::next));
         }
         // The parser stops at the last boundary, and gzip's checksum comes after it.
         IOUtils.consume(form);
+    }
+
+    private interface ParserCall<T> {
+        T call() throws IOException, FileUploadException;
+    }
+
+    private static <T> T parsing(ParserCall<T> step) throws IOException {
+        try {
+            return step.call();
+        } catch (FileUploadException malformed) {
+            throw new IOException(malformed);
+        }
     }
 
     private static Problem unexpected(FileItemStream part) {
@@ -93,7 +106,7 @@ final class FormFile {
                 + ". Send just one part, named 'file', and put any parameters in the URL.");
     }
 
-    private record Form(String contentType, InputStream body) implements UploadContext {
+    private record Form(String contentType, InputStream body) implements RequestContext {
 
         @Override
         public String getContentType() {
@@ -111,7 +124,8 @@ final class FormFile {
         }
 
         @Override
-        public long contentLength() {
+        @SuppressWarnings("deprecation") // The interface still asks for it.
+        public int getContentLength() {
             return -1;
         }
     }

@@ -193,7 +193,7 @@ public final class Upload implements RowSource, AutoCloseable {
         onClose.run();
     }
 
-    /** Its Debezium change events. */
+    /** The file's Debezium change events, by their source tables. */
     public Map<SourceTable, TableEvents> eventsByTable() {
         return TableEvents.in(content);
     }

@@ -80,7 +80,7 @@ public class Uploads {
         });
     }
 
-    /** For a form that has another part before its file. */
+    /** Opens a form that has another part before its file. */
     public Form openForm(HttpServletRequest request) {
         String contentType = request.getHeader(HttpHeaders.CONTENT_TYPE);
         if (!FileMedia.isForm(contentType)) {
@@ -94,7 +94,7 @@ public class Uploads {
         }
     }
 
-    /** Its parts are read in their order. */
+    /** A form whose parts must be read in their order. */
     public final class Form {
 
         private final FormFile form;

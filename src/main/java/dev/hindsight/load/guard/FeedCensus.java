@@ -13,10 +13,10 @@ import java.util.concurrent.atomic.AtomicLong;
 /** Counts the members that live in a load's feed at its time. */
 sealed interface FeedCensus {
 
-    /** Of those that the batch lacks. */
+    /** How many living members the batch lacks. */
     long lackedLiving();
 
-    /** Of all. It stops counting at the limit. */
+    /** How many members live in all. It stops counting at the limit. */
     long living(long limit);
 
     static FeedCensus of(LoadPlan plan, Instant time, TaskChunks chunks) {

@@ -47,7 +47,7 @@ public final class ImportedKeyIndex {
         this.uses = uses;
     }
 
-    /** For the key of any row, also one that is rejected or suppressed, since facts hold it all the same. */
+    /** Keeps new keys above this one. That goes for a rejected or suppressed row's key too, since facts hold it. */
     public void reserve(@Nullable SurrogateKey key) {
         highest = Math.max(highest, key == null ? 0 : key.value());
     }
@@ -62,7 +62,7 @@ public final class ImportedKeyIndex {
         }
     }
 
-    /** For the key of a row that stands for no member. */
+    /** Adds the key of a row that stands for no member. */
     public void addUnknownMember(SurrogateKey key, long row) {
         hasUnknownMembers = true;
         add(new Use(key, RejectedRows.NOBODY, row, 0));

@@ -51,7 +51,7 @@ public final class MissingStarts implements MemberRules {
         codec = new StatementCodec(definition);
     }
 
-    /** The same moment as a {@code firstVersionFrom} of that day. */
+    /** The start of 1900, as a {@code firstVersionFrom} of that day would give it. */
     public static Instant earliest(TimeScale scale) {
         return scale.grain() == Grain.DAY
                 ? scale.startOf(FIRST_DAY)

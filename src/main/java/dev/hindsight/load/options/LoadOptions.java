@@ -121,7 +121,7 @@ public record LoadOptions(
         TRIM
     }
 
-    /** In a class of its own, since the OpenAPI document would list a static field's own fields as parameters. */
+    /** The mapper has a class of its own, since the OpenAPI document would list a static field's own fields as parameters. */
     private static final class Fields {
         static final JsonMapper JSON = JsonMapper.builder()
                 .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)

@@ -172,7 +172,7 @@ public record LoadSettings(
         return mode == LoadMode.IMPORT ? scale.startOf(when) : scale.ofObservation(when, turn);
     }
 
-    /** The same for two uploads that ask for the same, whether or not they spell the defaults out. */
+    /** Two uploads that ask for the same load get equal results, whether or not they spell the defaults out. */
     public Idempotency idempotency(String key, Upload upload) {
         ObjectNode request = LoadOptions.given(options)
                 .put("duplicates", duplicatesFor(upload).name());

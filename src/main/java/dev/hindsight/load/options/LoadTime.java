@@ -5,10 +5,10 @@ import dev.hindsight.model.time.When;
 /** What a request says of its load's time. */
 public sealed interface LoadTime {
 
-    /** Nothing, so the load holds from its turn. With an {@code effectiveColumn}, each row must then have a time. */
+    /** The request gives no time, so the load holds from its turn. With an {@code effectiveColumn}, each row must then have a time. */
     record Unstated() implements LoadTime {}
 
-    /** That it holds from its turn. */
+    /** The request says that the load holds from its turn. */
     record Now() implements LoadTime {}
 
     record Given(When when) implements LoadTime {}

@@ -37,7 +37,7 @@ public record RejectJson(
         return new RejectJson(row.row(), fields, row.errors());
     }
 
-    /** The first of a dry run's. */
+    /** The first rejects, which a dry run shows. */
     public static List<RejectJson> sample(Iterator<RejectedRows.OfMember> rows) {
         List<RejectJson> sample = new ArrayList<>();
         for (long bytes = 0; rows.hasNext() && sample.size() < SAMPLE_ROWS && bytes < SAMPLE_BYTES; ) {

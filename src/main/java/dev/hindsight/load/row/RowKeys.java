@@ -31,7 +31,7 @@ public final class RowKeys {
         maxBytes = limits.keySize().toBytes();
     }
 
-    /** For a row that names none, {@link RejectedRows#ANYBODY} or {@link RejectedRows#NOBODY}. */
+    /** Gives {@link RejectedRows#ANYBODY} for a key that cannot be read, and {@link RejectedRows#NOBODY} for a blank or overlong one. */
     public MemberKey memberOf(InputRow row, List<RowFault> faults) {
         List<@Nullable Object> values = new ArrayList<>(fields.length);
         for (int part = 0; part < fields.length; part++) {

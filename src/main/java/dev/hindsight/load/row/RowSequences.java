@@ -24,7 +24,7 @@ final class RowSequences {
     private static final Pattern LOG_SEQUENCE_NUMBER = Pattern.compile("(\\p{XDigit}{1,8})/(\\p{XDigit}{1,8})");
     private static final Pattern READ_AT = Pattern.compile("(.+)@(-?\\d{1,18})");
 
-    /** Of all its fields together. It keeps a sequence small enough for an index. */
+    /** The limit on all of a sequence's fields together, which keeps it small enough for an index. */
     private static final int MAX_CHARACTERS = 1000;
 
     private RowSequences() {}

@@ -90,7 +90,7 @@ public final class RowTimes {
         return timeOf(loadTime);
     }
 
-    /** For a row that is rejected. Null if it has no start, or none that can be read. */
+    /** The start of a rejected row, or null if it has none that can be read. */
     StagedRow.@Nullable Timing ownStart(InputRow row) {
         return hasOwnTime(row)
                 ? new StagedRow.Timing(start(row), start(row), null, null, null, /* delete= */ false)

@@ -78,7 +78,7 @@ public record StagedRow(
         return out.drain();
     }
 
-    /** For a row that is known not to be a full load's. */
+    /** The timing, which every row but a full load's has. */
     public Timing timed() {
         return Objects.requireNonNull(timing);
     }

@@ -97,7 +97,7 @@ public final class RowRejections {
         }
     }
 
-    /** For a row that cannot be set aside. Without {@code maxRejects} none can, and the refusal waits to list more. */
+    /** Refuses the load for a row that must not be set aside. Without {@code maxRejects} the load is refused later anyway, with more faults. */
     void refuseAnyway(List<RowFault> faults) {
         if (maxRejects > 0) {
             refuse(

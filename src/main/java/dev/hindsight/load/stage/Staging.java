@@ -31,7 +31,7 @@ public class Staging {
         return stager.finish(StagedBatch.Unchanged.NONE);
     }
 
-    /** For a caller that reads the rows itself. */
+    /** Starts a batch whose rows the caller reads itself. */
     public BatchStager start(LoadInTurn load, RowStatements statements) {
         return new BatchStager(
                 load,
