@@ -28,7 +28,7 @@ jobs:
             --env MARIADB_DATABASE=hindsight_test --env MARIADB_ROOT_PASSWORD=run-${{ github.run_id }} \
             mariadb:11 --log-bin=binlog --binlog-format=row --binlog-legacy-event-pos
           until docker exec mariadb healthcheck.sh --connect --innodb_initialized; do sleep 2; done
-      - run: ./mvnw --batch-mode --no-transfer-progress verify
+      - run: ./mvnw --batch-mode --no-transfer-progress verify -Dmaven.test.redirectTestOutputToFile=false
         env:
           HINDSIGHT_TEST_MARIADB_URL: jdbc:mariadb://127.0.0.1:3306/hindsight_test
           HINDSIGHT_TEST_MARIADB_USERNAME: root
