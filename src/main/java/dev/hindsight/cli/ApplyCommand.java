@@ -20,7 +20,6 @@ import tools.jackson.databind.node.ObjectNode;
             "Every file is checked before anything changes. No dimension is ever dropped."
         },
         footer = {"  hindsight apply dimensions", "  hindsight apply dimensions/customer.yaml --allow-loss"})
-@SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class ApplyCommand extends Subcommand {
 
     @Parameters(paramLabel = "DIR", description = "A folder with a <name>.yaml for each dimension, or one such file.")

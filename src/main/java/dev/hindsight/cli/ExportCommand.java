@@ -15,7 +15,6 @@ import tools.jackson.databind.node.ObjectNode;
             "  hindsight export customer -o history.parquet",
             "  hindsight export customer --as-of 2024-03-31 --filter city.eq.Oslo -o oslo.xlsx"
         })
-@SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class ExportCommand extends Subcommand {
 
     @Parameters(paramLabel = "NAME", description = "The dimension.")

@@ -33,7 +33,6 @@ import tools.jackson.databind.node.ObjectNode;
             "  hindsight load customer changes.jsonl.gz --feed crm --max-rejects 10",
             "  hindsight load customer march.xlsx --mode full --effective-at 2024-03-31 --dry-run"
         })
-@SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class LoadCommand extends Subcommand {
 
     private static final int REJECTS_SHOWN = 10;

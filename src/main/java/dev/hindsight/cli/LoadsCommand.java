@@ -17,7 +17,6 @@ import tools.jackson.databind.node.ObjectNode;
         name = "loads",
         description = "List a dimension's loads, newest first.",
         footer = {"  hindsight loads customer", "  hindsight loads customer --limit 1 --json"})
-@SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class LoadsCommand extends Subcommand {
 
     private static final List<String> HEADER = List.of(

@@ -20,7 +20,6 @@ import tools.jackson.databind.node.ObjectNode;
             "  hindsight lookup customer orders.parquet --as-of now --key-columns ship_to \\",
             "      --as ship_to_key -o keyed.parquet"
         })
-@SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class LookupCommand extends Subcommand {
 
     @Parameters(index = "0", paramLabel = "NAME", description = "The dimension.")

@@ -8,7 +8,6 @@ import picocli.CommandLine.Option;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The option of the commands that write a file. */
-@SuppressWarnings("NullAway.Init") // picocli fills the field.
 final class OutputOption {
 
     @Option(

@@ -17,7 +17,6 @@ import tools.jackson.databind.node.ObjectNode;
         name = "plan",
         description = "Show what apply would change.",
         footer = {"  hindsight plan dimensions", "  hindsight plan dimensions --check"})
-@SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class PlanCommand extends Subcommand {
 
     @Parameters(paramLabel = "DIR", description = "A folder with a <name>.yaml for each dimension, or one such file.")

@@ -13,7 +13,6 @@ import tools.jackson.databind.node.ObjectNode;
         name = "revert",
         description = {"Take one load back.", "To undo that, load its file again."},
         footer = {"  hindsight revert customer 17 --dry-run", "  hindsight revert customer 17"})
-@SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class RevertCommand extends Subcommand {
 
     @Parameters(index = "0", paramLabel = "NAME", description = "The dimension.")

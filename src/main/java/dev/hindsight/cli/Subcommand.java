@@ -21,7 +21,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** What all commands share. Each tells its outcome twice: in lines for people, and in an object for {@code --json}. */
 @Command(sortOptions = false, abbreviateSynopsis = true, footerHeading = "%nExamples:%n")
-@SuppressWarnings("NullAway.Init") // picocli fills the fields.
 abstract class Subcommand implements Callable<Integer> {
 
     @ParentCommand

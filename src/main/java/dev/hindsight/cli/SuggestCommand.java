@@ -20,7 +20,6 @@ import tools.jackson.databind.node.ObjectNode;
         description =
                 "Print a definition for a sample file, as YAML that apply takes. Extracts of several days give the key that most rows keep.",
         footer = "  hindsight suggest extracts/*.csv > dimensions/customer.yaml")
-@SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class SuggestCommand extends Subcommand {
 
     /** The service takes no more files than this. */
