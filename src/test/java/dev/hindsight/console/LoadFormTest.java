@@ -1,11 +1,11 @@
 package dev.hindsight.console;
 
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
-import static dev.hindsight.input.Xlsx.texts;
+import static dev.hindsight.input.xlsx.Xlsx.texts;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.hindsight.input.Xlsx;
+import dev.hindsight.input.xlsx.Xlsx;
 import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestService;
 import java.io.IOException;

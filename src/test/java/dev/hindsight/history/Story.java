@@ -53,9 +53,9 @@ import org.jspecify.annotations.Nullable;
  * erp: row 1 Oslo     a load of this feed, and not of the first
  * </pre>
  */
-final class Story {
+public final class Story {
 
-    static final MemberKey MEMBER = KeyCodec.encode(List.of("m"));
+    public static final MemberKey MEMBER = KeyCodec.encode(List.of("m"));
 
     private static final Pattern LOAD = Pattern.compile(
             "(?:(?<feed>\\w+): )?(?<verb>\\w+) (?<time>\\w+)(?:(?:@|\\.\\.)(?<otherTime>\\w+))?(?:#(?<sequence>\\d+))? ?(?<says>.*)");
@@ -64,7 +64,7 @@ final class Story {
     private final List<LoadRecord> loads = new ArrayList<>();
     private final List<JournalEntry> entries = new ArrayList<>();
 
-    Story(Definition definition, String text) {
+    public Story(Definition definition, String text) {
         this.definition = definition;
         for (String line : text.split("; ", -1)) {
             Matcher load = LOAD.matcher(line);
@@ -78,11 +78,11 @@ final class Story {
         }
     }
 
-    List<LoadRecord> loads() {
+    public List<LoadRecord> loads() {
         return loads;
     }
 
-    Ledger ledger() {
+    public Ledger ledger() {
         return new Ledger(
                 definition.timeScale(),
                 loads.stream().filter(load -> load.mode() != LoadMode.FULL).toList(),
@@ -91,18 +91,18 @@ final class Story {
                         .toList());
     }
 
-    List<Version> versions() {
+    public List<Version> versions() {
         return new History(definition).versions(MEMBER, new MemberJournal(ledger(), entries).evidence());
     }
 
     /** Each version as {@code 1..3 Oslo gold}, with every cell but the key, and then any delete. */
-    String history() {
+    public String history() {
         return versions().isEmpty()
                 ? "none"
                 : versions().stream().map(Story::show).collect(Collectors.joining("; "));
     }
 
-    static Tick day(String day) {
+    public static Tick day(String day) {
         return Tick.of(LocalDate.of(2024, 1, Integer.parseInt(day)));
     }
 

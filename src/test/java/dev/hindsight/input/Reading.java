@@ -33,13 +33,13 @@ import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
 
 /** Reads a file into a small table of text: {@code ∅} is null, {@code -} is omitted, and {@code !} is an error. */
-record Reading(RowSpec shape, ReadOptions options, Limits limits) {
+public record Reading(RowSpec shape, ReadOptions options, Limits limits) {
 
-    static final Limits LIMITS = limits(Map.of());
-    static final ZoneId BERLIN = ZoneId.of("Europe/Berlin");
+    public static final Limits LIMITS = limits(Map.of());
+    public static final ZoneId BERLIN = ZoneId.of("Europe/Berlin");
 
     /** Columns as {@code name:type}, where the first is the key and {@code when} is a time position. */
-    static Reading of(String... columns) {
+    public static Reading of(String... columns) {
         var wanted = new ArrayList<FieldSpec>();
         for (String column : columns) {
             String[] parts = column.split(":", -1);
@@ -52,47 +52,47 @@ record Reading(RowSpec shape, ReadOptions options, Limits limits) {
                 new RowSpec(wanted, List.of(), RowSpec.UnknownFields.REFUSE, BERLIN), ReadOptions.NONE, LIMITS);
     }
 
-    Reading with(RowSpec other) {
+    public Reading with(RowSpec other) {
         return new Reading(other, options, limits);
     }
 
-    Reading ignoringUnknown() {
+    public Reading ignoringUnknown() {
         return with(new RowSpec(shape.wanted(), shape.ignored(), RowSpec.UnknownFields.IGNORE, shape.zone()));
     }
 
-    Reading option(String name, String value) {
+    public Reading option(String name, String value) {
         return new Reading(shape, bind(ReadOptions.class, Map.of(name, value)).orElse(options), limits);
     }
 
-    Reading limit(String name, String value) {
+    public Reading limit(String name, String value) {
         return new Reading(shape, options, limits(Map.of(name, value)));
     }
 
-    List<String> csv(String text) {
+    public List<String> csv(String text) {
         return file("data.csv", text.getBytes(UTF_8));
     }
 
-    List<String> json(String text) {
+    public List<String> json(String text) {
         return file("data.json", text.getBytes(UTF_8));
     }
 
-    List<String> file(String name, byte[] content) {
+    public List<String> file(String name, byte[] content) {
         try (Upload upload = upload(name, content)) {
             return rows(upload);
         }
     }
 
-    Upload upload(String name, byte[] content) {
+    public Upload upload(String name, byte[] content) {
         return new Uploads(limits).of(new ByteArrayInputStream(content), FileMedia.ofFile(null, name), options);
     }
 
-    List<String> rows(RowSource source) {
+    public List<String> rows(RowSource source) {
         var rows = new ArrayList<String>();
         source.read(shape, row -> rows.add(shown(row)));
         return rows;
     }
 
-    String shown(InputRow row) {
+    public String shown(InputRow row) {
         if (!row.errors().isEmpty()) {
             RowError error = row.errors().get(0);
             return "!" + error.row() + " " + error.column() + ": " + error.message();
@@ -105,7 +105,7 @@ record Reading(RowSpec shape, ReadOptions options, Limits limits) {
         return cells.toString();
     }
 
-    static Problem refused(ErrorCode code, String naming, ThrowingCallable reading) {
+    public static Problem refused(ErrorCode code, String naming, ThrowingCallable reading) {
         Problem problem =
                 assertThatExceptionOfType(Problem.class).isThrownBy(reading).actual();
         assertThat(problem.detail()).contains(naming);
@@ -113,7 +113,7 @@ record Reading(RowSpec shape, ReadOptions options, Limits limits) {
         return problem;
     }
 
-    static byte[] gzip(byte[] content) {
+    public static byte[] gzip(byte[] content) {
         var bytes = new ByteArrayOutputStream();
         try (var out = new GZIPOutputStream(bytes)) {
             out.write(content);

@@ -2,7 +2,7 @@ package dev.hindsight.maintenance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.hindsight.input.Xlsx;
+import dev.hindsight.input.xlsx.Xlsx;
 import dev.hindsight.testing.DuckDb;
 import dev.hindsight.testing.Reply;
 import dev.hindsight.testing.Slow;

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.UUID;
 
 /** A real database to pull from. Its connection's id is its name in lower case. */
-enum Origin {
+public enum Origin {
     POSTGRES,
     MARIADB;
 
@@ -26,12 +26,12 @@ enum Origin {
     }
 
     /** The id of its connection that has the fewest rights. */
-    String readerId() {
+    public String readerId() {
         return this == POSTGRES ? "reader" : id();
     }
 
     /** Its connection's id. Skips the test if there is none. */
-    String id() {
+    public String id() {
         database();
         return name().toLowerCase(Locale.ROOT);
     }
@@ -41,7 +41,7 @@ enum Origin {
     }
 
     /** Skips the test if there is none. */
-    TestDatabase database() {
+    public TestDatabase database() {
         return this == POSTGRES ? POSTGRES_LOGIN : TestDatabase.mariaDb();
     }
 
@@ -58,7 +58,7 @@ enum Origin {
     }
 
     /** Runs a statement in a transaction, which holds its locks until the caller ends it. */
-    Connection begin(String sql) throws SQLException {
+    public Connection begin(String sql) throws SQLException {
         Connection connection = database().connect();
         connection.setAutoCommit(false);
         try (Statement statement = connection.createStatement()) {
@@ -67,7 +67,7 @@ enum Origin {
         return connection;
     }
 
-    List<String> column(String sql) {
+    public List<String> column(String sql) {
         return database().jdbc().sql(sql).query(String.class).list();
     }
 

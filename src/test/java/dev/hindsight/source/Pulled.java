@@ -13,16 +13,16 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** A dimension with a source. Its name is unique, and serves for its table too. In JSON, {@code '} stands for {@code "}. */
-record Pulled(String name, Api api) {
+public record Pulled(String name, Api api) {
 
-    static final String CITIES = "'columns': [{'name': 'id', 'type': 'integer'}, {'name': 'city'}]";
+    public static final String CITIES = "'columns': [{'name': 'id', 'type': 'integer'}, {'name': 'city'}]";
 
     /** @param fields of its definition, beside a key of {@code id} */
-    static Pulled declare(Api service, String fields) {
+    public static Pulled declare(Api service, String fields) {
         return declare(service, List.of("id"), fields);
     }
 
-    static Pulled declare(Api service, List<String> key, String fields) {
+    public static Pulled declare(Api service, List<String> key, String fields) {
         var pulled = new Pulled("t" + UUID.randomUUID().toString().substring(0, 8), service).at(service);
         pulled.api
                 .put("", ("{'key': ['" + String.join("', '", key) + "'], " + fields + "}").replace('\'', '"'))
@@ -30,44 +30,44 @@ record Pulled(String name, Api api) {
         return pulled;
     }
 
-    static Pulled declare(String fields) {
+    public static Pulled declare(String fields) {
         return declare(Services.PATIENT.api(), fields);
     }
 
     /** With a table of the same name, in which 1 is in Oslo and 2 in Rome. */
-    static Pulled cities(Origin origin, String fields) {
+    public static Pulled cities(Origin origin, String fields) {
         Pulled pulled = declare(CITIES + fields);
         pulled.sql(origin, "create table $t (id int primary key, city varchar(20))");
         pulled.sql(origin, "insert into $t values (1, 'Oslo'), (2, 'Rome')");
         return pulled;
     }
 
-    Pulled at(Api service) {
+    public Pulled at(Api service) {
         return new Pulled(name, service.under("/api/v1/dimensions/" + name));
     }
 
     /** Puts the table's name for {@code $t}. */
-    String named(String text) {
+    public String named(String text) {
         return text.replace("$t", name);
     }
 
-    void sql(Origin origin, String... statements) {
+    public void sql(Origin origin, String... statements) {
         origin.execute(Stream.of(statements).map(this::named).toArray(String[]::new));
     }
 
-    Reply source(String connection, String fields) {
+    public Reply source(String connection, String fields) {
         return api.put(
                 "/source",
                 named("{'connection': '" + connection + "', " + fields + "}").replace('\'', '"'));
     }
 
-    Reply query(String connection, String query, Map<String, Object> more) {
+    public Reply query(String connection, String query, Map<String, Object> more) {
         var source = new HashMap<>(more);
         source.putAll(Map.of("connection", connection, "query", named(query)));
         return api.put("/source", source);
     }
 
-    Reply run(String parameters) {
+    public Reply run(String parameters) {
         return api.post("/source/runs" + parameters);
     }
 
@@ -83,7 +83,7 @@ record Pulled(String name, Api api) {
     }
 
     /** Makes a run that must succeed, and gives its report. */
-    JsonNode pull() {
+    public JsonNode pull() {
         return run("").expect(201).json();
     }
 
@@ -94,19 +94,19 @@ record Pulled(String name, Api api) {
         return api.get("/source").ok().path("lastRun");
     }
 
-    void revert(JsonNode load) {
+    public void revert(JsonNode load) {
         api.post("/loads/" + load.path("id") + "/revert").ok();
     }
 
     /** The city of each of a member's versions, oldest first. */
-    List<String> history(int id) {
+    public List<String> history(int id) {
         return api.get("/versions").items().stream()
                 .filter(version -> version.at("/key/id").asInt() == id)
                 .map(version -> version.at("/attributes/city").asString())
                 .toList();
     }
 
-    List<String> cities() {
+    public List<String> cities() {
         return api.param("limit", 10_000).get("/members").items().stream()
                 .map(member -> member.at("/attributes/city").asString())
                 .toList();

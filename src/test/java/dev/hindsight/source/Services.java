@@ -10,15 +10,15 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** Two instances on one database, which know the same connections. */
-final class Services {
+public final class Services {
 
     static final String SECRET = "s3cr3t-Pw";
 
     /** Accepts connections, and never answers. */
     private static final ServerSocket SILENT = listen();
 
-    static final TestService PATIENT = start(TestDatabase.fresh(), Map.of());
-    static final TestService IMPATIENT = start(
+    public static final TestService PATIENT = start(TestDatabase.fresh(), Map.of());
+    public static final TestService IMPATIENT = start(
             PATIENT.database(),
             Map.of(
                     "hindsight.sources.connect-timeout", "2s",
