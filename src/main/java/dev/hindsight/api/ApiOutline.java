@@ -26,7 +26,7 @@ public class ApiOutline {
     public static final String DELIVER = "Deliver";
     public static final String REMOVE = "Remove";
 
-    /** What follows a dimension's path, where the order within a section matters. The rest comes after. */
+    /** The paths under a dimension that come first in their sections, in this order. */
     private static final List<String> LEADING_PATHS = List.of(
             "/loads",
             "/loads/{id}",

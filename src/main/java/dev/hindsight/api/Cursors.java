@@ -1,7 +1,6 @@
 package dev.hindsight.api;
 
 import dev.hindsight.model.problem.ErrorCode;
-import dev.hindsight.model.problem.Problem;
 import dev.hindsight.model.value.ByteReader;
 import dev.hindsight.model.value.ByteWriter;
 import java.nio.charset.StandardCharsets;
@@ -29,13 +28,9 @@ public final class Cursors {
                 return new ByteReader(content);
             }
         } catch (IllegalArgumentException malformed) {
-            throw foreign();
+            // It is refused below, as one with a wrong checksum is.
         }
-        throw foreign();
-    }
-
-    private static Problem foreign() {
-        return ErrorCode.INVALID_PARAMETER.problem(
+        throw ErrorCode.INVALID_PARAMETER.problem(
                 "cursor is not one that this list gave. Send the last page's next as it is, or start again without one.");
     }
 

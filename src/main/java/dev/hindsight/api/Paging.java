@@ -5,13 +5,16 @@ import dev.hindsight.model.problem.RowError;
 import dev.hindsight.model.value.ByteReader;
 import dev.hindsight.model.value.ByteWriter;
 import io.swagger.v3.oas.annotations.Parameter;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
+import org.springframework.data.domain.Limit;
 
 @ParameterObject
 public record Paging(
@@ -34,13 +37,26 @@ public record Paging(
      *
      * @param weight about how much heap an item takes
      */
-    public record Source<E>(
+    public record Items<E>(
             Reader<E> reader, Function<E, ByteWriter> position, ToLongFunction<E> weight, int itemsAtOnce) {
 
         private static final int ITEMS_AT_ONCE = 101;
 
-        public Source(Reader<E> reader, Function<E, ByteWriter> position, ToLongFunction<E> weight) {
+        /** A named item, such as a definition, may be a megabyte long. */
+        private static final int NAMED_ITEMS_AT_ONCE = 16;
+
+        public Items(Reader<E> reader, Function<E, ByteWriter> position, ToLongFunction<E> weight) {
             this(reader, position, weight, ITEMS_AT_ONCE);
+        }
+
+        /** A list in the order of its items' names. The reader takes the last name, which is empty at the start, and a limit. */
+        public static <E> Items<E> byName(
+                BiFunction<String, Limit, List<E>> reader, Function<E, String> name, ToLongFunction<E> weight) {
+            return new Items<>(
+                    (position, limit) -> reader.apply(position == null ? "" : position.sizedText(), Limit.of(limit)),
+                    item -> new ByteWriter().sized(name.apply(item).getBytes(StandardCharsets.UTF_8)),
+                    weight,
+                    NAMED_ITEMS_AT_ONCE);
         }
     }
 
@@ -63,14 +79,14 @@ public record Paging(
     }
 
     /** A page of a list that has no revisions. It is shorter than asked for if its items are large. */
-    public <E, T> Page<T> page(String list, Source<E> source, Function<List<E>, List<T>> show) {
+    public <E, T> Page<T> page(String list, Items<E> items, Function<List<E>, List<T>> show) {
         List<E> shown = new ArrayList<>();
         long room = PAGE_BYTES;
         for (ByteReader after = position(list);
                 ;
                 after = new ByteReader(
-                        source.position().apply(shown.get(shown.size() - 1)).drain())) {
-            List<E> found = source.reader().after(after, Math.min(size() + 1 - shown.size(), source.itemsAtOnce()));
+                        items.position().apply(shown.get(shown.size() - 1)).drain())) {
+            List<E> found = items.reader().after(after, Math.min(size() + 1 - shown.size(), items.itemsAtOnce()));
             if (found.isEmpty()) {
                 return new Page<>(null, null, show.apply(shown));
             }
@@ -78,11 +94,11 @@ public record Paging(
                 if (shown.size() == size() || room <= 0) {
                     return new Page<>(
                             null,
-                            Cursors.seal(list, source.position().apply(shown.get(shown.size() - 1))),
+                            Cursors.seal(list, items.position().apply(shown.get(shown.size() - 1))),
                             show.apply(shown));
                 }
                 shown.add(item);
-                room -= source.weight().applyAsLong(item);
+                room -= items.weight().applyAsLong(item);
             }
         }
     }

@@ -31,12 +31,12 @@ public enum ResponseFormat {
         this.mediaType = mediaType;
     }
 
-    /** That of a list: the one that its {@code format} parameter names, or else the one that the client prefers. */
+    /** A list's format: the one that its {@code format} parameter names, or else the one that the client prefers. */
     public static ResponseFormat ofList(@Nullable ResponseFormat parameter, HttpServletRequest request) {
         return parameter != null ? parameter : preferred(List.of(values()), request);
     }
 
-    /** By the {@code Accept} header. Spring has already refused a request that accepts none. */
+    /** The format that the {@code Accept} header prefers. Spring has already refused a request that accepts none. */
     public static ResponseFormat preferred(List<ResponseFormat> offered, HttpServletRequest request) {
         return MediaType.parseMediaTypes(Collections.list(request.getHeaders(HttpHeaders.ACCEPT))).stream()
                 .filter(accepted -> accepted.getQualityValue() > 0)

@@ -26,7 +26,7 @@ import org.springframework.web.util.UriUtils;
 @Component
 public class UrlValues {
 
-    /** Of {@code /api/v1/dimensions/{name}/members/{key}}, split at its slashes. */
+    /** The key's index in {@code /api/v1/dimensions/{name}/members/{key}}, when that is split at its slashes. */
     private static final int KEY_SEGMENT = 6;
 
     private final Literals literals;
@@ -82,7 +82,10 @@ public class UrlValues {
                 .toList();
     }
 
-    /** From the path as it was sent, where a comma between values still differs from an encoded one within a value. */
+    /**
+     * Reads the member's key from the raw path, where a comma between values still differs from an encoded one within a
+     * value.
+     */
     public MemberKey member(HttpServletRequest request, Definition definition) {
         String path = request.getRequestURI().substring(request.getContextPath().length());
         String segment = path.split("/", -1)[KEY_SEGMENT];

@@ -27,7 +27,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
 @DynamicUpdate
 public class Dimension {
 
-    /** Instances' clocks may differ by this much. A revision that is further ahead was made under a wrong clock. */
+    /** Instances' clocks may differ by this much. */
     private static final Duration CLOCK_SKEW = Duration.ofMinutes(1);
 
     @Id
@@ -50,7 +50,7 @@ public class Dimension {
     private long heaviestMember;
     private boolean populated;
 
-    /** A {@link CellSet}: those that were shared under any of its definitions. */
+    /** The cells that were shared under any of the dimension's definitions, as a {@link CellSet}. */
     private byte[] everSharedCells = {};
 
     @Transient
@@ -131,14 +131,18 @@ public class Dimension {
         return populated;
     }
 
-    /** The clock's time, but after the last revision's if another instance's clock, a little ahead, made that one. */
+    /**
+     * The clock's time. If an instance whose clock is a little ahead made the last revision, it is just after that
+     * one's.
+     */
     public Instant now(Clock clock) {
         Instant now = clock.instant();
-        return now.isAfter(revisedAt) || wasRevisedUnderAWrongClock(now) ? now : revisedAt.plus(1, ChronoUnit.MICROS);
+        return now.isAfter(revisedAt) || isFromAWrongClock(revisedAt, now) ? now : revisedAt.plus(1, ChronoUnit.MICROS);
     }
 
-    boolean wasRevisedUnderAWrongClock(Instant now) {
-        return revisedAt.isAfter(now.plus(CLOCK_SKEW));
+    /** Whether a stored time is further ahead than another instance's clock could be. */
+    public static boolean isFromAWrongClock(Instant stored, Instant now) {
+        return stored.isAfter(now.plus(CLOCK_SKEW));
     }
 
     public final void redefine(Definition next) {

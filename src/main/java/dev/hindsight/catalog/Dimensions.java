@@ -19,9 +19,6 @@ public interface Dimensions extends JpaRepository<Dimension, Long> {
     @Query("select d from Dimension d where d.name > :name order by d.name")
     List<Dimension> findAfter(String name, Limit limit);
 
-    @Query("select d.revision from Dimension d where d.id = :id")
-    Optional<Long> revisionOf(long id);
-
     /** Hibernate takes FOR NO KEY UPDATE, which still lets a queued load be inserted. */
     @Lock(LockModeType.PESSIMISTIC_WRITE)
     @Query("select d from Dimension d where d.id = :id")

@@ -49,11 +49,11 @@ public class Revision {
     private Instant madeAt = Instant.EPOCH;
     private String madeBy = "";
 
-    /** The highest key so far. Format 1 did not record it. */
+    /** The highest surrogate key so far. Stored format 1 did not record it. */
     @SuppressWarnings("UnusedVariable") // The change feed's query reads it.
     private @Nullable Long lastSurrogateKey;
 
-    /** The one that it declared, if it declared one. Format 1 did not record it. */
+    /** The definition that this revision declared, if any. Stored format 1 did not record it. */
     @JdbcTypeCode(SqlTypes.JSON)
     private @Nullable String definition;
 

@@ -1,7 +1,6 @@
 package dev.hindsight.catalog;
 
 import dev.hindsight.model.definition.Definition;
-import org.springframework.util.ConcurrentLruCache;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -15,12 +14,6 @@ public final class StoredJson {
             .enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
             .build();
 
-    /** Nearly every request needs its dimension's definition. Large ones are not kept, so that these take little heap. */
-    private static final ConcurrentLruCache<String, Definition> DEFINITIONS =
-            new ConcurrentLruCache<>(64, StoredJson::parseDefinition);
-
-    private static final int MAX_KEPT_CHARACTERS = 32 * 1024;
-
     private StoredJson() {}
 
     public static String write(Object value) {
@@ -31,12 +24,8 @@ public final class StoredJson {
         return MAPPER.readValue(json, type);
     }
 
-    public static Definition readDefinition(String json) {
-        return json.length() <= MAX_KEPT_CHARACTERS ? DEFINITIONS.get(json) : parseDefinition(json);
-    }
-
     /** A field that is missing is an error too: a new setting needs a migration that gives it a value. */
-    private static Definition parseDefinition(String json) {
+    public static Definition readDefinition(String json) {
         return MAPPER.readerFor(Definition.class)
                 .with(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
                 .readValue(json);

@@ -86,9 +86,7 @@ public class Turns {
     /** Works on a new dimension that is never committed, so that nobody else sees it and nothing can be left of it. */
     public <T> T rehearse(Definition definition, Function<Turn, T> work) {
         String name = "rehearsal_" + Long.toHexString(UUID.randomUUID().getLeastSignificantBits());
-        if (!waiting.tryAcquire()) {
-            throw busy();
-        }
+        takePlace();
         running.acquireUninterruptibly();
         try {
             return Objects.requireNonNull(transactions.execute(status -> {
@@ -101,15 +99,19 @@ public class Turns {
         }
     }
 
-    /** A place among the waiting writers, or a quick refusal. */
+    /** Takes a place among the waiting writers, or refuses at once if there is none. */
     public Ticket reserve(Dimension dimension) {
-        if (!waiting.tryAcquire()) {
-            throw busy();
-        }
+        takePlace();
         return new Ticket(dimension.id());
     }
 
-    /** The same refusal, for a writer that is not ready to wait yet. */
+    private void takePlace() {
+        if (!waiting.tryAcquire()) {
+            throw busy();
+        }
+    }
+
+    /** Refuses at once if {@link #reserve} would, for a writer that is not ready to wait yet. */
     public void requireRoom() {
         if (waiting.availablePermits() == 0) {
             throw busy();
@@ -168,7 +170,7 @@ public class Turns {
 
     Revision revise(Dimension dimension, Revision.Cause cause, @Nullable Long loadId, String madeBy, Effect effect) {
         Instant now = dimension.now(clock);
-        if (dimension.wasRevisedUnderAWrongClock(now)) {
+        if (Dimension.isFromAWrongClock(dimension.revisedAt(), now)) {
             // Revisions are found by time, so their times must not go backwards.
             revisions.pullBackTo(dimension.id(), now);
         }

@@ -4,6 +4,7 @@ import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
 import dev.hindsight.catalog.Effect;
 import dev.hindsight.catalog.Revision;
+import dev.hindsight.catalog.Turn;
 import dev.hindsight.catalog.Turns;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.relations.Relations;
@@ -15,14 +16,7 @@ import org.springframework.stereotype.Service;
 @Service
 class Definer {
 
-    sealed interface Answer {
-        DefinitionJson definition();
-    }
-
-    record Declared(DefinitionJson definition) implements Answer {}
-
-    /** A redefinition, a definition that changed nothing, or a dry run. */
-    record Existing(DefinitionJson definition) implements Answer {}
+    record Answer(DefinitionJson definition, boolean isNew) {}
 
     private final Dimensions dimensions;
     private final Turns turns;
@@ -39,22 +33,14 @@ class Definer {
     Answer define(String name, DefinitionRequest wanted, Redefiner.Losses losses, String caller) {
         Dimension existing = dimensions.findByName(name).orElse(null);
         if (existing != null) {
-            // A job that declares its dimension before every load need not wait for a turn.
-            return new Existing(
-                    wanted.replacingThatOf(existing).equals(existing.definition())
-                            ? DefinitionJson.of(existing)
-                            : turns.take(
-                                    existing,
-                                    turn -> redefiner.apply(
-                                            turn, wanted.replacingThatOf(turn.dimension()), losses, caller)));
+            return new Answer(redefine(existing, wanted, losses, caller), false);
         }
         Definition definition = wanted.forNewDimension();
         try {
-            return new Declared(turns.create(name, definition, turn -> {
-                new Relations(turn).create();
-                turn.revise(Revision.Cause.DECLARE, null, caller, Effect.NONE);
-                return DefinitionJson.of(turn.dimension());
-            }));
+            return turns.create(name, definition, turn -> {
+                setUp(turn, caller);
+                return new Answer(DefinitionJson.of(turn.dimension()), true);
+            });
         } catch (DataIntegrityViolationException conflict) {
             if (dimensions.findByName(name).isEmpty()) {
                 throw conflict;
@@ -63,15 +49,31 @@ class Definer {
         }
     }
 
-    Answer preview(String name, DefinitionRequest wanted) {
-        return new Existing(dimensions
+    /** Makes a new dimension's tables and views, and its first revision. */
+    static void setUp(Turn turn, String caller) {
+        new Relations(turn).create();
+        turn.revise(Revision.Cause.DECLARE, null, caller, Effect.NONE);
+    }
+
+    private DefinitionJson redefine(
+            Dimension existing, DefinitionRequest wanted, Redefiner.Losses losses, String caller) {
+        // A job that declares its dimension before every load need not wait for a turn.
+        if (wanted.replacingThatOf(existing).equals(existing.definition())) {
+            return DefinitionJson.of(existing);
+        }
+        return turns.take(
+                existing, turn -> redefiner.apply(turn, wanted.replacingThatOf(turn.dimension()), losses, caller));
+    }
+
+    DefinitionJson preview(String name, DefinitionRequest wanted) {
+        return dimensions
                 .findByName(name)
                 .map(existing ->
                         turns.take(existing, turn -> redefiner.preview(turn, wanted.replacingThatOf(turn.dimension()))))
-                .orElseGet(() -> DefinitionJson.of(name, 0, wanted.forNewDimension(), Effect.NONE, List.of(), null)));
+                .orElseGet(() -> DefinitionJson.of(name, 0, wanted.forNewDimension(), Effect.NONE, List.of(), null));
     }
 
-    /** Gives the tables of its targets, which stay. */
+    /** Drops the dimension, and gives the tables of its targets, which stay. */
     List<TargetTables.TargetTableName> drop(Dimension dimension) {
         return turns.take(dimension, turn -> {
             List<TargetTables.TargetTableName> remaining = targets.tablesOf(dimension.id());

@@ -23,6 +23,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 record DefinitionChange(Definition before, Definition after) {
 
     /** Refuses what stored rows cannot follow. */
-    void checkPossible() {
+    void checkPossible(Predicate<Feed> hasActiveLoad) {
         List<String> fixed = new ArrayList<>();
         if (changesKeyColumns()) {
             fixed.add("the key or its types");
@@ -58,6 +59,13 @@ record DefinitionChange(Definition before, Definition after) {
                 throw ErrorCode.INCOMPATIBLE_DEFINITION.problem(
                         "Column " + column.name()
                                 + " was json before it became text, and its values would come back as strings. Add a new json column instead.");
+            }
+        }
+        for (Feed feed : before.feeds()) {
+            if (after.feed(feed.id()).isEmpty() && hasActiveLoad.test(feed)) {
+                throw ErrorCode.INCOMPATIBLE_DEFINITION.problem(
+                        "The feed " + feed.name()
+                                + " has an active load, so it cannot be removed. Keep it in feeds and give it an until, or give its new name renamedFrom.");
             }
         }
     }
@@ -99,14 +107,17 @@ record DefinitionChange(Definition before, Definition after) {
                 .toList();
     }
 
-    /** Null if there are none. */
+    /** The columns and feeds that are renamed, or null if none is. */
     DefinitionJson.@Nullable NewNames renames() {
         var renames = new DefinitionJson.NewNames(
                 newNames(before.columns(), after::column), newNames(before.feeds(), after::feed));
         return renames.columns().isEmpty() && renames.feeds().isEmpty() ? null : renames;
     }
 
-    /** Files and sources go on sending a renamed column under its old name. These are such names, by the new ones. */
+    /**
+     * The old name of each renamed column that no longer matches a field, by the new name. Files and sources go on
+     * sending the old one.
+     */
     Map<String, String> suggestedAliases() {
         Set<String> matched = FieldRules.columnsByField(after).keySet();
         Map<String, String> aliases = new LinkedHashMap<>();
@@ -127,12 +138,6 @@ record DefinitionChange(Definition before, Definition after) {
                     .ifPresent(name -> names.put(old.name(), name));
         }
         return names;
-    }
-
-    List<Feed> removedFeeds() {
-        return before.feeds().stream()
-                .filter(feed -> after.feed(feed.id()).isEmpty())
-                .toList();
     }
 
     /** Whether the same row may come to have another key. */
@@ -173,7 +178,10 @@ record DefinitionChange(Definition before, Definition after) {
         return !shapeOf(after.columns()).containsAll(shapeOf(before.columns()));
     }
 
-    /** A new column or feed alone does not: no load has said anything of it. */
+    /**
+     * Whether any member's versions may change. A new column or feed alone changes none, since no load has said
+     * anything of it.
+     */
     boolean changesHistory() {
         return changesValues()
                 || before.versioned() != after.versioned()

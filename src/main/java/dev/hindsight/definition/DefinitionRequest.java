@@ -67,7 +67,7 @@ final class DefinitionRequest {
         return definition(columns(new Renames<>(List.of(), 0), List.of()), feeds(new Renames<>(List.of(), 0)));
     }
 
-    /** Its columns and feeds keep their ids. */
+    /** The definition that would replace the dimension's. Columns and feeds that stay keep their ids. */
     Definition replacingThatOf(Dimension dimension) {
         Definition stored = dimension.definition();
         return definition(
@@ -198,7 +198,7 @@ final class DefinitionRequest {
                                 () -> StrictJson.fault(field, "is " + number + ", and must be 0, 1, 2, 3, 4 or 6"));
     }
 
-    /** In one spelling, so that 25.0 is the same definition as 25. */
+    /** Checks a percentage and gives it in one spelling, so that 25.0 is the same definition as 25. */
     private static @Nullable BigDecimal percent(String field, @Nullable BigDecimal given) {
         if (given == null) {
             return null;

@@ -9,7 +9,6 @@ import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Revisions;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.problem.ErrorCode;
-import dev.hindsight.model.value.ByteWriter;
 import dev.hindsight.platform.Limits;
 import dev.hindsight.platform.security.Caller;
 import io.swagger.v3.oas.annotations.Hidden;
@@ -21,11 +20,9 @@ import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
-import org.springframework.data.domain.Limit;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
@@ -50,9 +47,6 @@ class DimensionController {
             {"key": ["id"], "grain": "day",
              "columns": [{"name": "id", "type": "integer"}, {"name": "name", "scdType": 1}, {"name": "city"}]}
             """;
-
-    /** Each may be a megabyte long. */
-    private static final int DEFINITIONS_AT_ONCE = 16;
 
     private final Dimensions dimensions;
     private final Revisions revisions;
@@ -96,11 +90,12 @@ class DimensionController {
             throws IOException {
         DefinitionRules.checkName(name);
         var wanted = new DefinitionRequest(request.getInputStream(), limits.columns());
-        Definer.Answer answer = dryRun
-                ? definer.preview(name, wanted)
-                : definer.define(
-                        name, wanted, allowLoss ? Redefiner.Losses.ALLOW : Redefiner.Losses.REFUSE, caller.name());
-        return ResponseEntity.status(answer instanceof Definer.Declared ? HttpStatus.CREATED : HttpStatus.OK)
+        if (dryRun) {
+            return ResponseEntity.ok(definer.preview(name, wanted));
+        }
+        Definer.Answer answer = definer.define(
+                name, wanted, allowLoss ? Redefiner.Losses.ALLOW : Redefiner.Losses.REFUSE, caller.name());
+        return ResponseEntity.status(answer.isNew() ? HttpStatus.CREATED : HttpStatus.OK)
                 .body(answer.definition());
     }
 
@@ -115,12 +110,7 @@ class DimensionController {
     Page<DefinitionJson> listDimensions(@ParameterObject Paging paging) {
         return paging.page(
                 "dimensions",
-                new Paging.Source<Dimension>(
-                        (position, limit) ->
-                                dimensions.findAfter(position == null ? "" : position.sizedText(), Limit.of(limit)),
-                        dimension -> new ByteWriter().sized(dimension.name().getBytes(StandardCharsets.UTF_8)),
-                        Dimension::weight,
-                        DEFINITIONS_AT_ONCE),
+                Paging.Items.byName(dimensions::findAfter, Dimension::name, Dimension::weight),
                 page -> page.stream().map(DefinitionJson::of).toList());
     }
 

@@ -2,8 +2,6 @@ package dev.hindsight.definition;
 
 import dev.hindsight.api.ApiOutline;
 import dev.hindsight.api.UrlValues;
-import dev.hindsight.catalog.Effect;
-import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Turns;
 import dev.hindsight.input.spec.ReadOptions;
 import dev.hindsight.input.upload.Upload;
@@ -15,7 +13,6 @@ import dev.hindsight.load.report.LoadReport;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.platform.Limits;
 import dev.hindsight.platform.security.Caller;
-import dev.hindsight.relations.Relations;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -74,8 +71,7 @@ class FirstLoadPreviewController {
         var parameters = new UploadParameters(definition, options, readOptions, urlValues);
         try (Upload upload = form.file(readOptions, parameters.readDefaults())) {
             return turns.rehearse(definition, turn -> {
-                new Relations(turn).create();
-                turn.revise(Revision.Cause.DECLARE, null, caller.name(), Effect.NONE);
+                Definer.setUp(turn, caller.name());
                 return loader.preview(
                         turn, parameters.request(turn.dimension(), upload, caller.name(), Optional.empty()));
             });

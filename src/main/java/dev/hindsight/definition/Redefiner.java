@@ -13,7 +13,6 @@ import dev.hindsight.history.ledger.Ledger;
 import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.problem.ErrorCode;
-import dev.hindsight.platform.Closing;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.recompute.Recomputer;
 import dev.hindsight.recompute.work.MemberSizeLimit;
@@ -39,26 +38,9 @@ class Redefiner {
         ALLOW
     }
 
-    /**
-     * What the first pass found.
-     *
-     * @param everyone every member, or nobody if no history can change
-     */
+    /** What the first pass found. */
     private record Assessment(
-            DefinitionChange change,
-            Ledger ledger,
-            WorkList everyone,
-            WorkList changed,
-            Effect effect,
-            List<String> losses,
-            long heaviestMember)
-            implements AutoCloseable {
-        @Override
-        public void close() {
-            everyone.close();
-            changed.close();
-        }
-    }
+            DefinitionChange change, Ledger ledger, Effect effect, List<String> losses, long heaviestMember) {}
 
     private final Loads loads;
     private final Ledgers ledgers;
@@ -86,97 +68,61 @@ class Redefiner {
     }
 
     DefinitionJson preview(Turn turn, Definition after) {
-        var relations = new Relations(turn);
-        try (Assessment assessment = assess(turn, after)) {
-            relations.check(after);
+        try (WorkList everyone = recomputer.newWorkList(turn);
+                WorkList changed = recomputer.newWorkList(turn)) {
+            Assessment assessment = assess(turn, after, everyone, changed);
+            new Relations(turn).check(after);
             return answer(turn, assessment, assessment.change());
         }
     }
 
     DefinitionJson apply(Turn turn, Definition after, Losses losses, String caller) {
-        Definition before = turn.definition();
-        var relations = new Relations(turn);
-        try (Assessment assessment = assess(turn, after)) {
+        try (WorkList everyone = recomputer.newWorkList(turn);
+                WorkList changed = recomputer.newWorkList(turn)) {
+            Assessment assessment = assess(turn, after, everyone, changed);
             if (!assessment.losses().isEmpty() && losses == Losses.REFUSE) {
                 throw ErrorCode.INCOMPATIBLE_DEFINITION.problem(
                         "This would " + String.join(" and ", assessment.losses())
                                 + ". If that is meant, send allowLoss=true. dryRun=true shows the counts first.");
             }
-            if (!after.equals(before)) {
-                rewriteStoredValues(turn, assessment);
-                OverwriteWriter.settleBefore(after, turn.tables(), turn.nextRevision());
-                // The rows can be written only once their columns exist. Otherwise the locks of the DDL come last.
-                boolean tablesFirst = new TableSchema(turn.tables()).mustBeAlteredFor(after);
-                turn.dimension().redefine(after);
-                turn.dimension().noteHeaviestMember(assessment.heaviestMember());
-
-                if (tablesFirst) {
-                    relations.changeTo(after);
-                }
-                if (!assessment.changed().isEmpty()) {
-                    recomputer.apply(turn, new RecomputeJob(after, assessment.ledger(), assessment.changed()));
-                }
-                if (!tablesFirst) {
-                    relations.changeTo(after);
-                }
-                if (!assessment.change().droppedColumns().isEmpty()) {
-                    failures.forgetValues(turn.dimension());
-                }
+            if (!after.equals(turn.definition())) {
+                write(turn, assessment, everyone, changed);
                 turn.revise(Revision.Cause.REDEFINE, null, caller, assessment.effect());
             }
             return answer(turn, assessment, null);
         }
     }
 
-    private Assessment assess(Turn turn, Definition after) {
-        Dimension dimension = turn.dimension();
+    /**
+     * The first pass, which writes nothing.
+     *
+     * @param everyone is given every member, unless no history can change
+     * @param changed is given the members whose versions would change
+     */
+    private Assessment assess(Turn turn, Definition after, WorkList everyone, WorkList changed) {
         var change = new DefinitionChange(turn.definition(), after);
-        Ledger ledger = ledgers.of(dimension);
-        WorkList everyone = recomputer.newWorkList(turn);
-        WorkList changed = recomputer.newWorkList(turn);
-        if (!dimension.isPopulated()) {
+        Ledger ledger = ledgers.of(turn.dimension());
+        if (!turn.dimension().isPopulated()) {
             if (change.changesKey() && !new ErasedMembers(turn.tables()).isEmpty()) {
                 throw ErrorCode.INCOMPATIBLE_DEFINITION.problem(
                         "The key cannot change, since the members that were erased would no longer be kept out. Readmit them, change the key, and erase them again.");
             }
-            return new Assessment(change, ledger, everyone, changed, Effect.NONE, List.of(), 0);
+            return new Assessment(change, ledger, Effect.NONE, List.of(), 0);
         }
-        change.checkPossible();
-        change.removedFeeds().stream()
-                .filter(feed -> loads.hasApplied(dimension.id(), feed.id()))
-                .findFirst()
-                .ifPresent(feed -> {
-                    throw ErrorCode.INCOMPATIBLE_DEFINITION.problem(
-                            "The feed " + feed.name()
-                                    + " has an active load, so it cannot be removed. Keep it in feeds and give it an until, or give its new name renamedFrom.");
-                });
+        change.checkPossible(feed -> loads.hasApplied(turn.dimension().id(), feed.id()));
         long heaviestMember = sizeLimit.checkRedefinition(turn, after, ledger);
-        return Closing.onFailure(
-                everyone::close,
-                () -> Closing.onFailure(changed::close, () -> {
-                    var members = new StoredMembers(turn.tables());
-                    if (change.changesNullability()) {
-                        members.forAll(change.keyCheck());
-                    }
-                    if (change.changesHistory()) {
-                        members.forAll(everyone::add);
-                    }
-                    return preview(turn, change, ledger, everyone, changed, heaviestMember);
-                }));
-    }
-
-    private Assessment preview(
-            Turn turn,
-            DefinitionChange change,
-            Ledger ledger,
-            WorkList everyone,
-            WorkList changed,
-            long heaviestMember) {
-        var versions = new VersionReader(turn.tables(), change.after());
-        try (var repointed = new RepointedKeys(versions, change.versionedPositions(), tuning)) {
-            var unchanged = new AtomicLong(new StoredMembers(turn.tables()).countThoseWithVersions());
+        var members = new StoredMembers(turn.tables());
+        if (change.changesNullability()) {
+            members.forAll(change.keyCheck());
+        }
+        if (change.changesHistory()) {
+            members.forAll(everyone::add);
+        }
+        try (var repointed =
+                new RepointedKeys(new VersionReader(turn.tables(), after), change.versionedPositions(), tuning)) {
+            var unchanged = new AtomicLong(members.countThoseWithVersions());
             Effect effect = recomputer
-                    .preview(turn, new RecomputeJob(change.after(), ledger, everyone), member -> {
+                    .preview(turn, new RecomputeJob(after, ledger, everyone), member -> {
                         if (!member.before().isEmpty() && member.kind() != MemberChange.Kind.UNCHANGED) {
                             unchanged.decrementAndGet();
                         }
@@ -187,26 +133,39 @@ class Redefiner {
                     })
                     .effect()
                     .leaving(unchanged.get());
-            return new Assessment(
-                    change,
-                    ledger,
-                    everyone,
-                    changed,
-                    effect,
-                    change.losses(effect, repointed.count()),
-                    heaviestMember);
+            return new Assessment(change, ledger, effect, change.losses(effect, repointed.count()), heaviestMember);
         }
     }
 
-    /** A dropped column's values go from the journal and from rejected rows. */
-    private void rewriteStoredValues(Turn turn, Assessment assessment) {
-        DefinitionChange change = assessment.change();
-        if (turn.dimension().isPopulated() && change.changesValues()) {
-            recomputer.rewriteJournal(turn, change.after(), assessment.everyone());
+    /** The second pass. A dropped column's values go from the journal, from rejected rows and from stored failures. */
+    private void write(Turn turn, Assessment assessment, WorkList everyone, WorkList changed) {
+        Dimension dimension = turn.dimension();
+        Definition after = assessment.change().after();
+        List<Column> dropped = assessment.change().droppedColumns();
+        var relations = new Relations(turn);
+        if (dimension.isPopulated() && assessment.change().changesValues()) {
+            recomputer.rewriteJournal(turn, after, everyone);
         }
-        List<Column> dropped = change.droppedColumns();
         if (!dropped.isEmpty()) {
-            rejectedRows.dropColumns(turn.dimension(), dropped);
+            rejectedRows.dropColumns(dimension, dropped);
+        }
+        OverwriteWriter.settleBefore(after, turn.tables(), turn.nextRevision());
+        // The rows can be written only once their columns exist. Otherwise the locks of the DDL come last.
+        boolean tablesFirst = new TableSchema(turn.tables()).mustBeAlteredFor(after);
+        dimension.redefine(after);
+        dimension.noteHeaviestMember(assessment.heaviestMember());
+
+        if (tablesFirst) {
+            relations.changeTo(after);
+        }
+        if (!changed.isEmpty()) {
+            recomputer.apply(turn, new RecomputeJob(after, assessment.ledger(), changed));
+        }
+        if (!tablesFirst) {
+            relations.changeTo(after);
+        }
+        if (!dropped.isEmpty()) {
+            failures.forgetValues(dimension);
         }
     }
 

@@ -16,7 +16,10 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.springframework.util.function.SingletonSupplier;
 
-/** Counts the surrogate keys that a redefinition would give other values in a versioned column. Facts hold retired ones too. */
+/**
+ * Counts the surrogate keys that a redefinition would give other values in a versioned column. Retired keys count too,
+ * since facts may hold them.
+ */
 final class RepointedKeys implements AutoCloseable {
 
     private final int[] versionedPositions;

@@ -41,7 +41,7 @@ class Target {
         return dimensionId;
     }
 
-    /** Its id in the API. */
+    /** The name that the API calls the target's id. */
     String name() {
         return name;
     }
@@ -58,7 +58,9 @@ class Target {
         return Math.max(0, latestRevision - Objects.requireNonNullElse(revision, -1L));
     }
 
-    /** One that has failed waits for its next try, whatever is loaded meanwhile. */
+    /**
+     * Whether a run should start now. A target that has failed waits for its next try, whatever is loaded meanwhile.
+     */
     boolean isDue(long latestRevision, Instant now) {
         return nextCheck == null || !nextCheck.isAfter(now) || (failure == null && revisionsBehind(latestRevision) > 0);
     }

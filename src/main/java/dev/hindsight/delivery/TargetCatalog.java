@@ -43,7 +43,7 @@ class TargetCatalog implements TargetTables {
         destinations.check(definition.connection(), definition.table());
     }
 
-    /** Says whether the dimension had no such target before. */
+    /** Declares or replaces the target, and says whether it is new. */
     boolean define(Dimension dimension, String name, TargetDefinition definition) {
         check(name, definition);
         try {

@@ -6,7 +6,6 @@ import dev.hindsight.api.Paging;
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
 import dev.hindsight.delivery.rows.Extent;
-import dev.hindsight.model.value.ByteWriter;
 import dev.hindsight.model.value.Values;
 import dev.hindsight.platform.StrictJson;
 import io.swagger.v3.oas.annotations.Operation;
@@ -18,12 +17,10 @@ import io.swagger.v3.oas.annotations.parameters.RequestBody;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.function.Function;
 import org.springdoc.core.annotations.ParameterObject;
-import org.springframework.data.domain.Limit;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
@@ -103,17 +100,11 @@ class TargetController {
         Instant now = clock.instant();
         return paging.page(
                 "targets of " + dimension,
-                new Paging.Source<TargetReport>(
-                        (position, limit) ->
-                                targets
-                                        .findAfter(
-                                                dimension,
-                                                position == null ? "" : position.sizedText(),
-                                                Limit.of(limit))
-                                        .stream()
-                                        .map(target -> target.report(now))
-                                        .toList(),
-                        report -> new ByteWriter().sized(report.id().getBytes(StandardCharsets.UTF_8)),
+                Paging.Items.byName(
+                        (after, limit) -> targets.findAfter(dimension, after, limit).stream()
+                                .map(target -> target.report(now))
+                                .toList(),
+                        TargetReport::id,
                         report -> Values.weightOf(report.toString())),
                 Function.identity());
     }

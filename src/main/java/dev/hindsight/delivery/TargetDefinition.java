@@ -7,7 +7,7 @@ import dev.hindsight.delivery.rows.RelationKind;
 import io.swagger.v3.oas.annotations.media.Schema;
 
 @Schema(description = "A table in another database, to be kept equal to one of the dimension's SQL relations")
-public record TargetDefinition(
+record TargetDefinition(
         @Schema(description = "A writable connection's id, from the server's configuration", example = "bi")
         @JsonProperty(required = true)
         @JsonSetter(nulls = Nulls.FAIL)

@@ -1,5 +1,6 @@
 package dev.hindsight.delivery;
 
+import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
 import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Revisions;
@@ -25,8 +26,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Service;
 
 /** Brings targets up to date, and notes how that went. It takes no turn, so no load ever waits for it. */
@@ -36,7 +35,7 @@ class TargetRunner {
     /** Each run holds a connection to the target, and a page of rows. */
     private static final int RUNS_PER_CONNECTION = 3;
 
-    /** These change rows, or columns, in ways that a comparison of two revisions does not show. */
+    /** Revisions with these causes change rows or columns in ways that a comparison of two revisions does not show. */
     private static final Set<Revision.Cause> REWRITES =
             Set.of(Revision.Cause.ERASE, Revision.Cause.REDEFINE, Revision.Cause.REBUILD);
 
@@ -46,13 +45,8 @@ class TargetRunner {
      */
     private static final int MAX_ATTEMPTS = 3;
 
-    /** Instances' clocks may differ by this much. A bookmark that is further ahead was written under a wrong clock. */
-    private static final Duration CLOCK_SKEW = Duration.ofMinutes(1);
-
     /** Following the clock scans the versions, so it is done at most so often. */
     private static final Duration CLOCK_PAUSE = Duration.ofSeconds(5);
-
-    private static final Logger LOG = LoggerFactory.getLogger(TargetRunner.class);
 
     private final Targets targets;
     private final Revisions revisions;
@@ -80,7 +74,7 @@ class TargetRunner {
         this.clock = clock;
     }
 
-    /** @param extent the least that is staged */
+    /** @param extent with {@code CHANGES}, every row is still written if the table cannot go on from its bookmark */
     void run(DeclaredTarget declared, Extent extent) {
         Target target = declared.target();
         Semaphore places =
@@ -89,10 +83,8 @@ class TargetRunner {
         try {
             noteSuccess(target, update(declared, extent));
         } catch (RuntimeException | OutOfMemoryError failure) {
-            Problem problem = Failures.asProblem(failure);
-            if (problem.code() == ErrorCode.INTERNAL_ERROR) {
-                LOG.error("Target {} of {} failed", target.name(), declared.dimension(), failure);
-            }
+            Problem problem =
+                    Failures.asLoggedProblem(failure, "Target " + target.name() + " of " + declared.dimension());
             if (problem.code() != ErrorCode.IN_PROGRESS) {
                 targets.noteFailure(
                         target.id(),
@@ -154,7 +146,7 @@ class TargetRunner {
 
     private boolean canGoOnFrom(Bookmark bookmark, Target target, DimensionAtRevision reading) {
         return madeAt(target, bookmark.revision()).equals(Optional.of(bookmark.revisionMadeAt()))
-                && bookmark.asOf().isBefore(reading.now().plus(CLOCK_SKEW))
+                && !Dimension.isFromAWrongClock(bookmark.asOf(), reading.now())
                 && Collections.disjoint(causesAfter(target, bookmark), REWRITES);
     }
 

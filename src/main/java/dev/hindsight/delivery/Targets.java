@@ -20,7 +20,7 @@ interface Targets extends JpaRepository<Target, Long> {
             from Target t join Dimension d on d.id = t.dimensionId
             """;
 
-    /** Those that have waited longest come first. */
+    /** Every target, with those that have waited longest first. */
     @Query(WITH_DIMENSION + "order by t.nextCheck nulls first")
     List<DeclaredTarget> findEvery();
 

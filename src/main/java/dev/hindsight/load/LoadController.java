@@ -134,7 +134,7 @@ class LoadController {
         Dimension dimension = dimensions.require(name);
         return paging.page(
                 "loads " + dimension.id(),
-                new Paging.Source<Load>(
+                new Paging.Items<Load>(
                         (position, limit) -> loads.findBefore(
                                 dimension.id(), position == null ? Long.MAX_VALUE : position.varint(), Limit.of(limit)),
                         load -> new ByteWriter().varint(load.id()),

@@ -87,7 +87,7 @@ class RejectController {
         response.setContentType(MediaType.APPLICATION_JSON_VALUE);
         return paging.page(
                 "rejects " + loadId,
-                new Paging.Source<RejectedRow>(
+                new Paging.Items<RejectedRow>(
                         (position, limit) ->
                                 rejectedRows.after(loadId, position == null ? 0 : position.varint(), limit),
                         row -> new ByteWriter().varint(row.row()),

@@ -68,7 +68,7 @@ class LookupAnswers {
         }
     }
 
-    /** A {@link LookupAnswer}, or its items as lines, without holding them all. */
+    /** Writes a {@link LookupAnswer}, or its items as lines, without holding them all. */
     private void writeJson(Lookups.Result result, Matches found, ResponseFormat format, OutputStream out) {
         Supplier<Matches.Match> matches = found.inOrder();
         try (JsonGenerator generator = json.createGenerator(out)) {

@@ -129,7 +129,7 @@ class Lookups {
             join = new FactJoin(tables, facts, reader.timing());
         }
 
-        /** For each member that has no real version, from its earliest fact that misses. */
+        /** Infers each member that has no real version, from the time of its earliest fact that misses. */
         void infer(Turn turn, String caller) {
             var erased = new ErasedMembers(turn.tables());
             var codec = new StatementCodec(turn.definition());

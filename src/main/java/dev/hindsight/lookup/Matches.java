@@ -46,7 +46,7 @@ final class Matches implements Closing.Resource {
         return included;
     }
 
-    /** Facts come in order. */
+    /** Takes the matches in the order of their facts. */
     void add(FactJoin.Match match) {
         byte[] attributes = included.isEmpty() ? null : attributes(match);
         out.varint(match.fact()).varint(match.key().value());

@@ -11,7 +11,7 @@ public final class BackgroundSteps implements AutoCloseable {
 
     private static final Executor THREADS = Threads.daemonPool("load-step");
 
-    /** What the unfinished steps may hold between them, if they are more than two. */
+    /** The most bytes that the unfinished steps may hold together. Two steps are always allowed. */
     private static final long BACKLOG_BYTES = 4 << 20;
 
     private record Queued(CompletableFuture<Void> done, long bytes) {}
@@ -28,17 +28,17 @@ public final class BackgroundSteps implements AutoCloseable {
         this.executor = executor;
     }
 
-    /** For steps so short that waking another thread would take longer. */
+    /** Runs each step at once, for steps so short that waking another thread would take longer. */
     public static BackgroundSteps onCallersThread() {
         return new BackgroundSteps(Runnable::run);
     }
 
-    /** Waits until at most one step is unfinished, which bounds the memory that steps hold. */
+    /** Queues a step of unknown size. It first waits until at most one is unfinished, which bounds their memory. */
     public void add(Runnable step) {
         add(step, BACKLOG_BYTES);
     }
 
-    /** The same for a step that holds about so many bytes. Small ones wait less, so the caller gets further ahead. */
+    /** Queues a step that holds about so many bytes. More small steps may be queued than large ones. */
     public void add(Runnable step, long bytes) {
         while (backlog.size() > 1
                 && (backlog.element().done().isDone()

@@ -2,7 +2,7 @@ package dev.hindsight.platform;
 
 import java.util.function.Supplier;
 
-/** For a step that hands what it has opened on to its caller, and so cannot use try-with-resources. */
+/** Closes a resource only on failure, for code that hands it on to its caller and so cannot use try-with-resources. */
 public final class Closing {
 
     /** An {@link AutoCloseable} that throws no checked exception. */

@@ -7,10 +7,14 @@ import java.sql.SQLTransientConnectionException;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.transaction.TransactionSystemException;
 
 /** Decides what a caller is told about an exception, however deeply its cause is wrapped. */
 public final class Failures {
+
+    private static final Logger LOG = LoggerFactory.getLogger(Failures.class);
 
     /** Bounds the walk through causes, which may form a cycle. */
     private static final int MAX_DEPTH = 20;
@@ -31,12 +35,21 @@ public final class Failures {
                         "The service failed in a way that it did not expect. Its log has the cause."));
     }
 
+    /** As {@link #asProblem}, for work that has no caller to tell. It logs a failure that nobody expected. */
+    public static Problem asLoggedProblem(Throwable failure, String work) {
+        Problem problem = asProblem(failure);
+        if (problem.code() == ErrorCode.INTERNAL_ERROR) {
+            LOG.error("{} failed", work, failure);
+        }
+        return problem;
+    }
+
     /** The failure itself or the first of its causes that has the type. */
     public static <T extends Throwable> Optional<T> cause(Throwable failure, Class<T> type) {
         return causes(failure).filter(type::isInstance).map(type::cast).findFirst();
     }
 
-    /** Also if that failure was suppressed by one in the cleaning up after it. */
+    /** Whether memory ran out, even if a failure of the clean-up afterwards has suppressed that error. */
     static boolean ranOutOfMemory(Throwable failure) {
         return causes(failure)
                 .flatMap(cause -> Stream.concat(Stream.of(cause), Stream.of(cause.getSuppressed())))

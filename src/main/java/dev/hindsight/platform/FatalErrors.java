@@ -24,7 +24,7 @@ public final class FatalErrors implements Thread.UncaughtExceptionHandler {
 
     private FatalErrors() {}
 
-    /** Starts its threads now, since there may be no memory for them when they are needed. */
+    /** Starts the threads that end the process now, since there may be no memory for them when they are needed. */
     public static void install() {
         var handler = new FatalErrors();
         // The first use of a class takes memory too, so those that the handler needs are used here.

@@ -8,7 +8,6 @@ import dev.hindsight.model.problem.Problem;
 import dev.hindsight.model.problem.RowError;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** A {@link Problem} as clients see it. */
 @Schema(name = "Problem", description = "Why a request was refused, in the form of RFC 9457.")
@@ -36,17 +35,6 @@ public record ProblemBody(
         @Schema(description = "Up to 100 faults in rows, if rows are the cause.")
         @JsonInclude(JsonInclude.Include.NON_EMPTY)
         List<RowError> errors) {
-
-    /** Takes null, since JSON leaves an empty list out. */
-    public ProblemBody(
-            String type, String title, int status, String detail, String code, @Nullable List<RowError> errors) {
-        this.type = type;
-        this.title = title;
-        this.status = status;
-        this.detail = detail;
-        this.code = code;
-        this.errors = errors == null ? List.of() : List.copyOf(errors);
-    }
 
     public static ProblemBody of(Problem problem) {
         ErrorCode code = problem.code();

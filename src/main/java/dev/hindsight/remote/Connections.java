@@ -5,15 +5,21 @@ import dev.hindsight.model.problem.Excerpt;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.data.domain.Limit;
 
 /** The databases that sources may read and targets may write. Only the server's configuration names them, never a caller. */
 @ConfigurationProperties("hindsight")
 public record Connections(@DefaultValue Map<String, ConnectionSettings> connections) {
 
-    public List<String> ids() {
-        return connections.keySet().stream().sorted().toList();
+    public List<String> idsAfter(String id, Limit limit) {
+        return ids().filter(other -> other.compareTo(id) > 0).limit(limit.max()).toList();
+    }
+
+    private Stream<String> ids() {
+        return connections.keySet().stream().sorted();
     }
 
     /** Refuses a connection that is missing or cannot be used, with the given code. */
@@ -21,7 +27,9 @@ public record Connections(@DefaultValue Map<String, ConnectionSettings> connecti
         ConnectionSettings settings = connections.get(id);
         if (settings == null) {
             throw fault.problem("There is no connection %s. The server's configuration has %s. Declare it there, as"
-                            .formatted(Excerpt.quoted(id), connections.isEmpty() ? "none" : String.join(", ", ids()))
+                            .formatted(
+                                    Excerpt.quoted(id),
+                                    connections.isEmpty() ? "none" : String.join(", ", ids().toList()))
                     + " hindsight.connections.<id>.url, .username and .password.");
         }
         DatabaseKind kind = DatabaseKind.of(settings.url())

@@ -50,12 +50,12 @@ final class Schedule {
         return next.atZone(zone).toInstant();
     }
 
-    /** For a source that can only be read as it is now: one run, however many were missed. */
+    /** The firing of a source that can only be read as it is now: one run, however many were missed. */
     Firing latest(Instant due, Instant now) {
         return new Firing(due, LocalDate.ofInstant(now, zone), after(now));
     }
 
-    /** For a source that can be read by date: one run for the first day that is owed. */
+    /** The firing of a source that can be read by date: one run for the first day that is owed. */
     Firing earliest(Instant due, Instant now) {
         LocalDate day = LocalDate.ofInstant(due, zone);
         Instant close = day.plusDays(1).atStartOfDay(zone).toInstant().minusSeconds(1);

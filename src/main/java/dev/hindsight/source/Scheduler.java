@@ -42,7 +42,10 @@ class Scheduler implements SchedulingConfigurer {
     private static final Duration SHUTDOWN_PATIENCE = Duration.ofSeconds(30);
     private static final int MAX_DOUBLINGS = 6;
 
-    /** These say nothing against the source's rows, so the run is still owed. Any other refusal is its answer. */
+    /**
+     * Failures with these codes say nothing against the source's rows, so the run is still owed. Any other refusal ends
+     * it.
+     */
     private static final Set<ErrorCode> PASSING =
             Set.of(ErrorCode.UNAVAILABLE, ErrorCode.BUSY, ErrorCode.INTERNAL_ERROR);
 
@@ -53,7 +56,10 @@ class Scheduler implements SchedulingConfigurer {
     private final Clock clock;
     private final int maxRunning;
 
-    /** The source that runs for each dimension. A second would only wait for its turn, and hold other dimensions up. */
+    /**
+     * The id of the running source, by its dimension's. A second source would only wait for its turn, and hold other
+     * dimensions up.
+     */
     private final Map<Long, Long> running = new ConcurrentHashMap<>();
 
     private final ExecutorService threads = Threads.daemonPool("source");
@@ -148,13 +154,8 @@ class Scheduler implements SchedulingConfigurer {
         }
     }
 
-    /** Logs what nobody expected, since there is no caller to tell. */
     private static ErrorCode codeOf(RuntimeException failure) {
-        ErrorCode code = Failures.asProblem(failure).code();
-        if (code == ErrorCode.INTERNAL_ERROR) {
-            LOG.error("A schedule failed", failure);
-        }
-        return code;
+        return Failures.asLoggedProblem(failure, "A schedule").code();
     }
 
     @PreDestroy

@@ -54,7 +54,7 @@ class SourceCatalog {
         this.clock = clock;
     }
 
-    /** Says whether the feed had no source before. */
+    /** Declares or replaces the feed's source, and says whether it is new. */
     boolean define(Dimension dimension, Feed feed, SourceDefinition definition) {
         Instant firstRun = preview(dimension.definition(), feed, definition).nextRun();
         SqlDialect dialect = dialectOf(definition);
@@ -110,7 +110,7 @@ class SourceCatalog {
                 .kind());
     }
 
-    /** A schedule has nobody to tell that its loads' options do not go together. */
+    /** Refuses load options that do not go together now, since a scheduled run would have nobody to tell. */
     private void checkLoadOptions(Definition dimension, Feed feed, SourceDefinition definition) {
         LoadOptions options = LoadOptions.in(LoadOptions.given(definition).put("feed", feed.name()));
         try {

@@ -11,7 +11,6 @@ import dev.hindsight.load.ResponseTiming;
 import dev.hindsight.load.report.LoadReport;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.Feed;
-import dev.hindsight.model.value.ByteWriter;
 import dev.hindsight.model.value.Values;
 import dev.hindsight.platform.StrictJson;
 import dev.hindsight.platform.security.Caller;
@@ -29,10 +28,10 @@ import io.swagger.v3.oas.annotations.parameters.RequestBody;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.time.Clock;
 import java.time.LocalDate;
 import java.util.UUID;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
 import org.springframework.http.HttpStatus;
@@ -96,16 +95,7 @@ class SourceController {
     Page<ConnectionJson> listConnections(@ParameterObject Paging paging) {
         return paging.page(
                 "connections",
-                new Paging.Source<String>(
-                        (position, limit) -> {
-                            String after = position == null ? "" : position.sizedText();
-                            return connections.ids().stream()
-                                    .filter(id -> id.compareTo(after) > 0)
-                                    .limit(limit)
-                                    .toList();
-                        },
-                        id -> new ByteWriter().sized(id.getBytes(StandardCharsets.UTF_8)),
-                        Values::weightOf),
+                Paging.Items.byName(connections::idsAfter, Function.identity(), Values::weightOf),
                 page -> page.stream().map(ConnectionJson::new).toList());
     }
 
@@ -173,7 +163,8 @@ class SourceController {
         Dimension dimension = dimensions.require(name);
         Feed feed = dimension.definition().requireFeed(feedName);
         LocalDate today = dimension.definition().timeScale().dayOf(clock.instant());
-        String key = keyOrNew(idempotencyKey);
+        Idempotency.checkKey(idempotencyKey);
+        String key = idempotencyKey == null ? UUID.randomUUID().toString() : idempotencyKey;
         var run = new Run(dimension, feed, sources.require(dimension, feed), options, today, caller.name(), key);
         ResponseTiming timing = ResponseTiming.of(options.dryRun(), prefer);
         LoadReport report = switch (timing) {
@@ -215,10 +206,5 @@ class SourceController {
             throw StrictJson.fault("feed", "is not taken from the body. Name it in the URL, with feed=");
         }
         return StrictJson.bind(json.remove(SourceReport.STATE), "", SourceDefinition.class);
-    }
-
-    private static String keyOrNew(@Nullable String key) {
-        Idempotency.checkKey(key);
-        return key == null ? UUID.randomUUID().toString() : key;
     }
 }

@@ -4,7 +4,10 @@ import dev.hindsight.model.value.Sequence;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** How far a feed's applied loads reach. A load beyond that, as most are, need not search them. Null stands for none. */
+/**
+ * The latest time and the highest sequence of a feed's applied loads, or null if there is none. A load beyond both, as
+ * most are, need not search those loads.
+ */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 public record FeedEnd(@Nullable Instant latestTime, byte @Nullable [] highestSequence) {
 

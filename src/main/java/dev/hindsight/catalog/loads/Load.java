@@ -58,7 +58,7 @@ public class Load {
 
     private long dimensionId;
     private int feedId;
-    /** As it was then, for a feed that has since been removed. */
+    /** The feed's name at the time of the load, which is shown if the feed has since been removed. */
     private String feedName = Feed.MAIN;
 
     @Enumerated(EnumType.STRING)
@@ -168,7 +168,7 @@ public class Load {
         freeIdempotencyKey();
     }
 
-    /** The revision is null if the load never counted, so that its revert makes none. */
+    /** @param inRevision null if the load never counted, so that its revert makes no revision */
     public void revert(@Nullable Long inRevision) {
         status = State.REVERTED;
         revertedRevision = inRevision;
@@ -184,7 +184,7 @@ public class Load {
         return status == State.QUEUED || status == State.RUNNING;
     }
 
-    /** Its record in the ledger, if it is in the journal. */
+    /** The load's record in the ledger. Empty if the load is not in the journal. */
     public Optional<LoadRecord> ledgerRecord() {
         return journaled && effectiveAt != null && revision != null
                 ? Optional.of(new LoadRecord(

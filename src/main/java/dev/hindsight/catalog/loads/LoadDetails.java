@@ -8,7 +8,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What only some loads have to tell.
+ * The parts of a load's report that only some loads have.
  *
  * @param keys of an import
  * @param ends of a batch whose rows have ends

@@ -10,7 +10,7 @@ import java.util.Set;
 /** Why a load failed, as it is stored. */
 public record LoadFailure(ErrorCode code, String detail, List<RowError> errors) {
 
-    /** These quote only rows whose members are known, and so are known not to be erased. */
+    /** Failures with these codes quote only rows whose members are known, and so are known not to be erased. */
     private static final Set<ErrorCode> OF_KNOWN_MEMBERS = Set.of(
             ErrorCode.INVALID_VALUE,
             ErrorCode.DUPLICATE_KEY,
@@ -36,7 +36,10 @@ public record LoadFailure(ErrorCode code, String detail, List<RowError> errors) 
         return OF_KNOWN_MEMBERS.contains(code);
     }
 
-    /** An error about a field goes if the detail's quote of that field does, since it may be a cell that was taken for a name. */
+    /**
+     * This failure without the values that it quotes. If the detail quoted a field's name, the errors about fields go
+     * too, since that name may be a cell that was taken for a header.
+     */
     LoadFailure withoutValues() {
         String reason = code == ErrorCode.WRONG_TABLE ? detail : QuotedValues.removeFrom(detail);
         boolean mayNameCells =

@@ -107,7 +107,7 @@ public interface Loads extends JpaRepository<Load, Long> {
             """)
     List<StoredDetails> findWithConventions(long dimension, int feed, long below, int limit);
 
-    /** Skips a load that is just committing. */
+    /** Notes that a load is still under way, and how far it is. A load that is just committing is left alone. */
     @Transactional
     @Modifying
     @Query(nativeQuery = true, value = """

@@ -25,7 +25,7 @@ public record RejectedRow(
         List<RowError> errors,
         Map<String, Integer> columnIds) {
 
-    /** Only what finds the row in its file, and why it was rejected. */
+    /** This row with only its place in its file, and the reasons why it was rejected. */
     public RejectedRow withoutValues() {
         return new RejectedRow(
                 row,
@@ -35,7 +35,9 @@ public record RejectedRow(
                 Map.of());
     }
 
-    /** Without the values of these columns, also where a field has become one of them only since its load. */
+    /**
+     * This row without the values of these columns, even in a field that has matched one of them only since its load.
+     */
     RejectedRow without(List<Column> columns) {
         Map<String, Integer> idsByName = Column.idsByFieldName(columns);
         Map<String, Integer> ids = new HashMap<>(columnIds);
@@ -43,7 +45,10 @@ public record RejectedRow(
         return new RejectedRow(row, fields, cells, errors, ids).without(Set.copyOf(idsByName.values()));
     }
 
-    /** Without the values of these columns. In a misshapen row, any cell could be one of them. */
+    /**
+     * This row without the values of the columns with these ids. A misshapen row loses every cell, since any could be
+     * one of them.
+     */
     public RejectedRow without(Set<Integer> dropped) {
         Predicate<@Nullable String> isDropped =
                 name -> name != null && dropped.contains(columnIds.getOrDefault(name, 0));

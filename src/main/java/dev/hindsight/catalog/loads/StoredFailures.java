@@ -41,8 +41,9 @@ public class StoredFailures {
     }
 
     /**
-     * Reaches the loads under way too, since one may have been refused in its turn and not have stored why yet. That
-     * holds up their heartbeats, so it comes last in a turn.
+     * Takes the quoted values out of the dimension's stored failures. It reaches the loads under way too, since one may
+     * have been refused in its turn and not have stored why yet. That holds up their heartbeats, so it comes last in a
+     * turn.
      */
     public void forgetValues(Dimension dimension) {
         List<Long> loadIds = jdbc.query("""

@@ -11,10 +11,10 @@ record Digits(int whole, int fraction) {
 
     static final Digits NONE = new Digits(0, 0);
 
-    /** The most that SQL Server, Spark and most BI tools can hold. */
+    /** The highest precision that SQL Server, Spark and most BI tools can hold. */
     private static final int USUAL_PRECISION = 38;
 
-    /** Enough for money, so that most columns are never altered. */
+    /** The least scale is enough for money, so that most columns are never altered. */
     private static final int MIN_SCALE = 4;
 
     private static final Pattern TYPE = Pattern.compile("decimal\\((\\d+),(\\d+)\\)");
@@ -25,7 +25,7 @@ record Digits(int whole, int fraction) {
     }
 
     /**
-     * A decimal type that holds them all exactly: the present one, if it does.
+     * A decimal type that holds such numbers exactly: the present one, if it does.
      *
      * @param limit the database's largest precision, as {@code whole + fraction}, and its largest scale
      */

@@ -48,12 +48,12 @@ record FoundTable(String mark, String storage, List<FoundColumn> columns) {
                         .toList());
     }
 
-    /** Empty if it lacks the column. */
+    /** The SQL type of the table's column, or an empty string if the table lacks it. */
     String typeOf(RelationColumn wanted) {
         return columnFor(wanted).map(FoundColumn::sqlType).orElse("");
     }
 
-    /** The one that has the column's label or else, since a user may have overwritten that, its name. */
+    /** Finds the table's column by its label or else, since a user may have overwritten that, by its name. */
     Optional<FoundColumn> columnFor(RelationColumn wanted) {
         return columns.stream()
                 .filter(found -> found.label().equals(TargetColumn.LABEL + wanted.identity()))

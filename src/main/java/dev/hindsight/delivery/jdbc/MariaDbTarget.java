@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** For MySQL too. Each piece of DDL commits, so a table is made, and altered, by one statement. */
+/** Targets in MariaDB and MySQL. Each piece of DDL commits, so a table is made, and altered, by one statement. */
 final class MariaDbTarget extends TargetDialect {
 
     private static final Digits LARGEST_DECIMAL = new Digits(35, 30);
@@ -34,7 +34,7 @@ final class MariaDbTarget extends TargetDialect {
     private static final String OPTIONS = "engine = InnoDB default character set utf8mb4 collate utf8mb4_bin";
     private static final String TEXT = "longtext";
 
-    /** Enough for a value of a fixed size, or for what surrounds a text. */
+    /** The room in a packet for a value of a fixed size, or for what surrounds a text. */
     private static final int BYTES_AROUND_VALUE = 64;
 
     /** An index entry holds 3,072 bytes, and a character may take four. */
@@ -231,7 +231,7 @@ final class MariaDbTarget extends TargetDialect {
         }
     }
 
-    /** In UTF-8, with its quotes and backslashes escaped. */
+    /** The row's size in a packet: in UTF-8, with its quotes and backslashes escaped. */
     private static long bytesOf(@Nullable Object[] row) {
         long bytes = (long) BYTES_AROUND_VALUE * row.length;
         for (Object value : row) {

@@ -48,7 +48,7 @@ final class StagingTable implements RelationRows.Sink, AutoCloseable {
                 .orElseThrow();
     }
 
-    /** Of the decimals that have been staged in the column. */
+    /** The digits of the decimals that have been staged in the column. */
     Digits digitsOf(RelationColumn column) {
         return digits.getOrDefault(column.identity(), Digits.NONE);
     }

@@ -9,7 +9,10 @@ import dev.hindsight.delivery.rows.RelationColumn;
  */
 record TargetColumn(RelationColumn column, String sqlType) {
 
-    /** A column's comment starts so if Hindsight made it. The rest is its identity, by which a rename is told. */
+    /**
+     * The start of the comment on each column that Hindsight made. The column's identity follows, by which a rename is
+     * recognised.
+     */
     static final String LABEL = "hindsight:";
 
     String name() {

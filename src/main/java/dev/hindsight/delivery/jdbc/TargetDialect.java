@@ -19,7 +19,10 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** What differs between the databases that can hold targets. In a write, the table is {@code kept}, and staging {@code staged}. */
+/**
+ * How writing differs between the kinds of database. In a statement, the target's table is called {@code kept}, and the
+ * staging table {@code staged}.
+ */
 abstract sealed class TargetDialect permits TransactionalDdlTarget, MariaDbTarget {
 
     private final DatabaseKind kind;
@@ -36,13 +39,13 @@ abstract sealed class TargetDialect permits TransactionalDdlTarget, MariaDbTarge
         return quote(table.schema()) + "." + quote(table.name());
     }
 
-    /** Run at the start of each transaction. */
+    /** The statements that start each transaction. */
     abstract List<String> sessionSettings(JdbcTimeouts timeouts);
 
     /** A query for the schema of tables that name none. */
     abstract String defaultSchema();
 
-    /** Run before any other statement in the schema. */
+    /** The statements that must run before any other in the schema. */
     List<String> enter(String schema) {
         return List.of();
     }
@@ -60,22 +63,25 @@ abstract sealed class TargetDialect permits TransactionalDdlTarget, MariaDbTarge
 
     abstract String createBookmarks(QualifiedName table);
 
-    /** A kill must leave either no table, or one that has the mark. */
+    /** The statements that make the table. A kill must leave either no table, or one that has the mark. */
     abstract List<String> create(QualifiedName table, List<TargetColumn> columns, String mark);
 
-    /** Readers must wait from here until the commit, since the new columns are still empty. */
+    /**
+     * The statements that alter the table. They must make readers wait until the commit, since new columns are still
+     * empty.
+     */
     abstract List<String> alter(QualifiedName table, Alteration alteration, List<TargetColumn> columns, String mark);
 
-    /** A table that only this session sees, and that ends with it. */
+    /** The name of the staging table, which only this session sees, and which ends with it. */
     abstract String staging();
 
-    /** @param columns as SQL */
+    /** @param columns their declarations, between commas */
     abstract List<String> createStaging(String columns, RelationColumn primaryKey);
 
-    /** One that holds any value of the type. */
+    /** An SQL type that holds any value of this type. */
     abstract String stagedType(ColumnType type);
 
-    /** Run between filling the staging table and writing from it. */
+    /** The statements that run between filling the staging table and writing from it. */
     abstract List<String> beforeWriting(QualifiedName table, Extent extent);
 
     /** A staged value in the type of its column. Decimals are staged as text, since their digits are not yet known. */

@@ -69,7 +69,7 @@ final class TargetSession implements AutoCloseable {
         use(Connection::commit);
     }
 
-    /** For statements that may take as long as the table is large. */
+    /** Runs statements that may take as long as the table is large. */
     void execute(List<String> statements) {
         waitAtMost(timeouts.statementTimeout());
         use(open -> {

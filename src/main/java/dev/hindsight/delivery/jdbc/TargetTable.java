@@ -51,7 +51,10 @@ final class TargetTable {
         return table;
     }
 
-    /** In a transaction of its own, which the schema's other targets need not wait for. */
+    /**
+     * Makes the schema's table of bookmarks in a transaction of its own, so that its other targets need not wait for
+     * this run.
+     */
     private void createBookmarks(Duration patience) {
         // A schema in which the name is taken gets no table at all.
         find();
@@ -76,7 +79,7 @@ final class TargetTable {
         }
     }
 
-    /** Without letter case, since some databases take two spellings for one table. */
+    /** The number of a table's lock. It ignores letter case, since some databases take two spellings for one table. */
     private static long lockOf(QualifiedName table) {
         return ByteBuffer.wrap(DigestUtils.sha256(table.toString().toLowerCase(Locale.ROOT)))
                 .getLong();
@@ -102,13 +105,13 @@ final class TargetTable {
                         .needsDdl();
     }
 
-    /** For a table that {@linkplain #fits fits} them. */
+    /** Writes the staged changes. The table must {@linkplain #fits fit} them. */
     void writeChanges(StagingTable staged, RelationKind relation) {
         session.execute(new StagedWrites(dialect, name, typed(staged.columns(), staged::digitsOf, find()))
                 .of(relation, Extent.CHANGES));
     }
 
-    /** Makes or alters the table first, if need be. */
+    /** Makes the table equal to the staged rows. It is made or altered first, if need be. */
     void writeWhole(StagingTable staged, RelationKind relation) {
         Optional<Bookmark> last = bookmarks.read();
         Optional<FoundTable> found = find().map(table ->
@@ -152,7 +155,7 @@ final class TargetTable {
         }
     }
 
-    /** Changes when the table is made anew, restored by itself, or emptied. */
+    /** A text that changes when the table is made anew, restored by itself, or emptied. */
     String fingerprint() {
         return fingerprint(find().orElseThrow());
     }

@@ -1,6 +1,6 @@
 package dev.hindsight.delivery.rows;
 
-/** How much of a relation goes through the staging table. */
+/** How much of a relation a run writes. */
 public enum Extent {
     /** The rows that have changed, and the keys of those that have gone. */
     CHANGES,

@@ -5,7 +5,7 @@ import java.util.List;
 
 /** Some of a dimension's cells, whatever their columns are named, and whether or not those still exist. */
 public final class CellSet {
-    /** The order is stored. */
+    /** The order of the aspects decides the stored bits, so it must never change. */
     private static final List<Cell.Aspect> ASPECTS =
             List.of(Cell.Aspect.VALUE, Cell.Aspect.PREVIOUS, Cell.Aspect.CURRENT);
 
@@ -23,7 +23,7 @@ public final class CellSet {
         return new CellSet(BitSet.valueOf(bytes));
     }
 
-    /** Where {@link #toBytes} has the cell, as PostgreSQL's {@code get_bit} counts. */
+    /** The cell's bit in {@link #toBytes}, numbered as PostgreSQL's {@code get_bit} numbers them. */
     public static int bitOf(Cell cell) {
         return (cell.column().id() - 1) * ASPECTS.size() + ASPECTS.indexOf(cell.aspect());
     }

@@ -36,7 +36,7 @@ public record Column(
         return feeds.isEmpty() || feeds.contains(feed.name());
     }
 
-    /** This column, with the settings by which the other one makes history. */
+    /** This column with the other one's SCD type, backfill, letter case and feeds. */
     public Column trackedAs(Column other) {
         return new Column(
                 id,

@@ -79,7 +79,7 @@ public record Definition(
                 : !attributesWhere(ScdType::opensVersions).isEmpty();
     }
 
-    /** A member's only version must serve facts of any age. */
+    /** The date from which first versions count. If members have only one version, it must serve facts of any age. */
     public @Nullable LocalDate firstVersionsReachBackTo() {
         return rules.firstVersionFrom() != null || versioned() ? rules.firstVersionFrom() : LocalDate.of(1900, 1, 1);
     }
@@ -164,7 +164,7 @@ public record Definition(
         return presentation.systemColumns().getOrDefault(column.defaultName(), column.defaultName());
     }
 
-    /** Its names for the generated columns that every export of versions has. */
+    /** This dimension's names for the generated columns that every export of versions has. */
     public List<String> namesOfVersionColumns() {
         return SystemColumn.ofVersions().stream().map(this::nameOf).toList();
     }

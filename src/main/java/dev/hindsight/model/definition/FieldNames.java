@@ -4,7 +4,7 @@ import java.text.Normalizer;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** How an input field finds its column. */
+/** Matches input fields to columns by name. */
 public final class FieldNames {
 
     /** The field in which any row may have its own time. */

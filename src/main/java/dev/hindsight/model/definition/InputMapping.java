@@ -21,6 +21,6 @@ public record InputMapping(
         List<String> ignoredColumns,
         Map<String, Object> loadDefaults) {
 
-    /** Among {@link #deletedValues}, makes every value a delete, as in a {@code deleted_at} column. */
+    /** This entry in {@link #deletedValues} makes every value a delete, as in a {@code deleted_at} column. */
     public static final String ANY_VALUE = "*";
 }

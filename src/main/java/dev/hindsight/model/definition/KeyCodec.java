@@ -36,7 +36,7 @@ public final class KeyCodec {
         columns = definition.keyColumns();
     }
 
-    /** For values that are not null, of columns that have no settings. */
+    /** Encodes values that are not null, for key columns that are neither nullable nor have a letter case. */
     public static MemberKey encode(List<Object> values) {
         var out = new ByteWriter();
         values.forEach(value -> write(value, out));
@@ -147,7 +147,10 @@ public final class KeyCodec {
                 .collect(Collectors.joining(","));
     }
 
-    /** Sign, magnitude, digits and a terminator. Inverting all but the sign turns the order round for negatives. */
+    /**
+     * Writes the sign, the magnitude, the digits and a terminator. A negative number has all but its sign inverted,
+     * which reverses the order.
+     */
     private static void writeDecimal(BigDecimal decimal, ByteWriter out) {
         out.int8(ZERO + decimal.signum());
         if (decimal.signum() != 0) {

@@ -19,7 +19,7 @@ public enum SystemColumn {
     ISSUED_KEY,
     SNAPSHOT_DATE;
 
-    /** Those that every version has. The other two each lead one SQL relation. */
+    /** The columns that every version has. The other two are each the first column of one SQL relation. */
     public static Set<SystemColumn> ofVersions() {
         return EnumSet.range(SURROGATE_KEY, ROW_UPDATED_AT);
     }

@@ -27,7 +27,7 @@ public record RowError(
         this(row, column, value, message, null, null);
     }
 
-    /** Only the fault's place and reason. */
+    /** This fault with only its place and its reason, for when values must not be stored. */
     public RowError withoutValues() {
         return new RowError(row, column, null, QuotedValues.removeFrom(message), line, null);
     }

@@ -10,9 +10,9 @@ import java.util.function.UnaryOperator;
 /** Collects a batch's bad rows, so that one refusal can list many. */
 public final class RowFaults {
 
-    /** By precedence: the first kind that has any faults is the refusal. */
     private final UnaryOperator<String> wording;
 
+    /** The faults by their code. The first code that has any, in the enum's order, is that of the refusal. */
     private final Map<ErrorCode, List<RowError>> errors = new EnumMap<>(ErrorCode.class);
 
     /** Refuses at once when the list is full, since more rows would add nothing. */

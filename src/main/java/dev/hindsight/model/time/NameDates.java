@@ -14,7 +14,10 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Finds the date in a file's name. What only looks like a date is an error, since the file would else be dated now. */
+/**
+ * Finds the date in a file's name, for the API, the command line and the console alike. Text that only looks like a
+ * date is refused, since the file would otherwise be dated now.
+ */
 public final class NameDates {
 
     private static final int MICRO_DIGITS = 6;
@@ -32,10 +35,16 @@ public final class NameDates {
     private static final String START_OF_TIME = "(?:(?<t>[-_ ]?T)|[-_. ]?(?=(?:[01]\\d|2[0-3])[-_.:h]?[0-5]\\d)"
             + "(?!\\d{4}[-_.]\\d\\d?[-_.]\\d)" + NO_COUNT + ")";
 
-    /** Only a zone after it tells a fraction with another sign than a point from the number of a part. */
+    /**
+     * A fraction follows a point. After any other sign, digits are a fraction only if a zone follows, since they could
+     * number a file's parts.
+     */
     private static final String FRACTION = "(?:(?:\\.|[-_,]?(?=\\d{3,9}(?:Z|\\+)))(?<fraction>\\d{1,9}))?";
 
-    /** A minus also comes before the number of a part, so it starts an offset only where some zone could have that. */
+    /**
+     * A minus can also come before the number of a file's part, so it starts an offset only if some zone could have
+     * that offset.
+     */
     private static final String OFFSET = "(?:[-_. ]?(?<utc>Z|UTC|GMT)(?![a-z]))?(?<offset>\\+\\d\\d(?:[-_.:]?\\d\\d)?"
             + "|-(?!00[-_.]?00)(?:0\\d|1[0-2])[-_.:]?[03]0|(?<=:\\d\\d|:\\d\\d\\.\\d{1,9}|UTC|GMT)-\\d\\d(?::?\\d\\d)?)?";
 
@@ -57,7 +66,10 @@ public final class NameDates {
     /** After an ISO time, -05 and -0000 are offsets to some and the numbers of parts to others. */
     private static final Pattern OFFSET_OR_PART = Pattern.compile("-(?:0\\d|1[0-2]|0000)(?!\\d)");
 
-    /** Such as 05-11-2023, 05112023, 23-11-05, 231105, 2023-11, 202311, 2023110509 and 5Nov2023. */
+    /**
+     * Text that looks like a date and is ambiguous, such as 05-11-2023, 05112023, 23-11-05, 231105, 2023-11, 202311,
+     * 2023110509 and 5Nov2023.
+     */
     private static final Pattern DATE_LIKE = whole(String.join(
             "|",
             "\\d\\d?[-_. ]\\d\\d?[-_. ]" + YEAR,
@@ -71,7 +83,7 @@ public final class NameDates {
             "\\d{1,4}[-_. ]?" + MONTH_NAME + "(?:[-_. ]?\\d{1,4})?",
             MONTH_NAME + "[-_. ]?\\d{1,4}"));
 
-    /** Spark and others put these in names, and their digits mean nothing. */
+    /** The random ids that Spark and others put in names. Their digits are no dates. */
     private static final Pattern RANDOM_ID =
             Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}|(?=\\d*[a-f])[\\da-f]{32,}");
 

@@ -61,7 +61,7 @@ public record TimeScale(Grain grain, ZoneId zone) {
         return when instanceof When.Moment moment ? moment.instant() : closeOf(((When.Day) when).date());
     }
 
-    /** For a message: a midnight as its date, and any other time in UTC. */
+    /** Writes a time for a message: a midnight as its date, and any other time in UTC. */
     public String describe(Instant time) {
         return (startOf(dayOf(time)).equals(time) ? dayOf(time) : time).toString();
     }

@@ -24,7 +24,7 @@ public final class ByteReader {
         return position < buffer.length;
     }
 
-    /** Unsigned. */
+    /** Reads one byte, as an unsigned number. */
     public int int8() {
         return buffer[position++] & 0xFF;
     }

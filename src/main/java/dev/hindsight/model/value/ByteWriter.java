@@ -42,7 +42,10 @@ public final class ByteWriter {
         return this;
     }
 
-    /** Zigzag, then seven bits a byte, low bits first: small numbers of either sign are short. */
+    /**
+     * Writes a zigzag varint, seven bits a byte with the low bits first, so that small numbers of either sign are
+     * short.
+     */
     public ByteWriter varint(long value) {
         reserve(10);
         long rest = (value << 1) ^ (value >> 63);

@@ -16,13 +16,13 @@ public final class MemberKey implements Comparable<MemberKey> {
     /** The first eight bytes, which settle most comparisons without a look at the array. */
     private final long head;
 
-    /** Takes the array over. */
+    /** The key keeps the array, which the caller must not change afterwards. */
     public MemberKey(byte[] bytes) {
         this.bytes = bytes;
         head = new ByteReader(bytes.length < Long.BYTES ? Arrays.copyOf(bytes, Long.BYTES) : bytes).int64();
     }
 
-    /** Not a copy. */
+    /** The key's own array, which the caller must not change. */
     public byte[] bytes() {
         return bytes;
     }

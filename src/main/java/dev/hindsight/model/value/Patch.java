@@ -11,7 +11,7 @@ public final class Patch implements StateChange {
 
     private final @Nullable Object[] values;
 
-    /** Starts out saying nothing. */
+    /** Makes a patch that says nothing yet. */
     public Patch(int columns) {
         values = new Object[columns];
         Arrays.fill(values, UNSAID);
@@ -21,7 +21,7 @@ public final class Patch implements StateChange {
         values[position] = value;
     }
 
-    /** Says null for each of these that it says. */
+    /** Replaces by null each value that the patch has at these positions. */
     public void empty(int[] positions) {
         for (int position : positions) {
             if (says(position)) {
@@ -47,7 +47,7 @@ public final class Patch implements StateChange {
         return true;
     }
 
-    /** Lays it over earlier values, in the columns that are marked by position. */
+    /** The earlier values with this patch's laid over them, in the columns that are marked by position. */
     public Values over(Values before, boolean[] columns) {
         @Nullable Object[] after = before.toArray(values.length);
         for (int position = 0; position < after.length; position++) {

@@ -22,12 +22,12 @@ public final class Sequence implements Comparable<Sequence> {
 
     private static final int ZERO_LENGTH = 0x8000;
 
-    /** Stands in place of a part's length, and is lower than any. */
+    /** Marks a time of reading. It stands where a part's length would, and is lower than any length. */
     private static final int READ_TIME = 0;
 
     private final byte[] bytes;
 
-    /** Takes the array over. */
+    /** The sequence keeps the array, which the caller must not change afterwards. */
     public Sequence(byte[] bytes) {
         this.bytes = bytes;
     }
@@ -60,7 +60,10 @@ public final class Sequence implements Comparable<Sequence> {
         return decode().readTime();
     }
 
-    /** Whether it is of a snapshot that starts a stream, which has one part and the time at which it was read. */
+    /**
+     * Whether the row is from the snapshot that starts a stream. Such a sequence has one part, and then its time of
+     * reading.
+     */
     public boolean isOfFirstSnapshot() {
         // Every row with a sequence is asked, so nothing is decoded.
         var in = new ByteReader(bytes);
@@ -68,7 +71,7 @@ public final class Sequence implements Comparable<Sequence> {
         return bytes.length > afterFirstPart && bytes[afterFirstPart] == READ_TIME;
     }
 
-    /** Not a copy. */
+    /** The sequence's own array, which the caller must not change. */
     public byte[] bytes() {
         return bytes;
     }

@@ -12,7 +12,7 @@ public final class Values {
 
     private final @Nullable Object[] values;
 
-    /** Takes the array over. */
+    /** The values keep the array, which the caller must not change afterwards. */
     public Values(@Nullable Object[] values) {
         this.values = values;
     }

@@ -12,7 +12,10 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.springframework.boot.diagnostics.FailureAnalyzedException;
 
-/** The account that runs PostgreSQL's programs. They refuse to run as root, so root uses one of the last two. */
+/**
+ * The account that runs PostgreSQL's programs. They refuse to run as root, so a service that is root uses {@link
+ * #NOBODY} or {@link #NAMESPACED_ROOT}.
+ */
 enum Account {
     /** The ordinary user who runs the service. */
     SAME(-1, ""),

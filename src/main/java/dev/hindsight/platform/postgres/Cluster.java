@@ -44,7 +44,9 @@ record Cluster(DataFolder folder, Account account) {
         return cluster;
     }
 
-    /** Builds it under another name and then renames it, so that a crash leaves no half-made database. */
+    /**
+     * Builds the data directory under another name and then renames it, so that a crash leaves no half-made database.
+     */
     private void create() throws IOException {
         Path draft = folder.root().resolve("postgres.new");
         FileSystemUtils.deleteRecursively(draft);
@@ -94,7 +96,7 @@ record Cluster(DataFolder folder, Account account) {
         }
     }
 
-    /** The server's account may not create files in the folder, so it is handed the log. */
+    /** Makes the log file for the server, whose account may not create files in the folder. */
     private Path prepareLog() throws IOException {
         Path log = folder.serverLog();
         Path formerLog = folder.dataDirectory().resolve("server.log");

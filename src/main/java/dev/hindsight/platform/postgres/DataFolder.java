@@ -42,8 +42,8 @@ record DataFolder(Path root, FileChannel lock) implements Closeable {
     }
 
     /**
-     * Outside the data directory, all of whose files the server opens when it recovers from a crash. On Windows it
-     * cannot open its own log, and stalls.
+     * The log lies outside the data directory, all of whose files the server opens when it recovers from a crash. On
+     * Windows it cannot open its own log, and stalls.
      */
     Path serverLog() {
         return root.resolve("server.log");

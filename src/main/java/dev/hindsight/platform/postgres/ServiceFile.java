@@ -15,7 +15,7 @@ import java.util.concurrent.ThreadLocalRandom;
 record ServiceFile(int port, String password) {
 
     private static final String HOST = "127.0.0.1";
-    /** Of the role and of its database. */
+    /** The name of the role, and of its database. */
     static final String NAME = "hindsight";
 
     /** The login of the last run, on another port only if something has taken that one. */
@@ -35,7 +35,10 @@ record ServiceFile(int port, String password) {
         return login;
     }
 
-    /** Below the range that systems lend to outgoing connections, so it is likely to be free next time too. */
+    /**
+     * Picks a port below the range that systems lend to outgoing connections, so that it is likely to be free next time
+     * too.
+     */
     private static int anyPort() {
         return ThreadLocalRandom.current().nextInt(20_000, 30_000);
     }

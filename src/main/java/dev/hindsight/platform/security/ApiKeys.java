@@ -26,7 +26,7 @@ final class ApiKeys {
     private record Key(String digest, Caller caller) {}
 
     private final JdbcClient jdbc;
-    /** From the weakest role to the strongest. */
+    /** The keys are listed from the weakest role to the strongest. */
     private final List<Key> keys = new ArrayList<>();
 
     ApiKeys(KeySettings settings, ServerProperties server, JdbcClient jdbc) {

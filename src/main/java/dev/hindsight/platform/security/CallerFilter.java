@@ -8,6 +8,7 @@ import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpFilter;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletRequestWrapper;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
@@ -35,17 +36,14 @@ final class CallerFilter extends HttpFilter {
     @Override
     protected void doFilter(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
             throws IOException, ServletException {
-        if (keys.areRequired()) {
-            bearerToken(request).flatMap(keys::callerWith).ifPresent(CallerFilter::admit);
-        } else {
-            Optional<Problem> refusal = refusalWithoutKeys(request);
-            if (refusal.isPresent()) {
-                ProblemResponse.write(response, refusal.get());
-                return;
-            }
-            admit(Caller.ANONYMOUS);
+        Optional<Problem> refusal = keys.areRequired() ? Optional.empty() : refusalWithoutKeys(request);
+        if (refusal.isPresent()) {
+            ProblemResponse.write(response, refusal.get());
+            return;
         }
-        chain.doFilter(request, response);
+        Optional<Caller> caller =
+                keys.areRequired() ? bearerToken(request).flatMap(keys::callerWith) : Optional.of(Caller.ANONYMOUS);
+        chain.doFilter(caller.map(known -> admit(known, request)).orElse(request), response);
     }
 
     private static Optional<Problem> refusalWithoutKeys(HttpServletRequest request) {
@@ -79,8 +77,14 @@ final class CallerFilter extends HttpFilter {
                 .map(header -> header.substring(BEARER.length()).strip());
     }
 
-    private static void admit(Caller caller) {
+    private static HttpServletRequest admit(Caller caller, HttpServletRequest request) {
         SecurityContextHolder.setContext(
                 new SecurityContextImpl(new PreAuthenticatedAuthenticationToken(caller, null, List.of())));
+        return new HttpServletRequestWrapper(request) {
+            @Override
+            public Caller getUserPrincipal() {
+                return caller;
+            }
+        };
     }
 }

@@ -18,7 +18,7 @@ final class Permissions {
 
     private static final String DIMENSION = "/api/v1/dimensions/*";
 
-    /** Holds no data. */
+    /** These pages hold no data, so they need no key. */
     static final RequestMatcher PUBLIC = read(
             "/",
             "/index.html",
@@ -31,7 +31,7 @@ final class Permissions {
             "/v3/api-docs.yaml",
             "/actuator/health/**");
 
-    /** Checks the key itself, which comes in another form there. */
+    /** The endpoint for tokens checks the key itself, since it gets the key by HTTP Basic. */
     static final RequestMatcher TOKENS = post(TokenController.PATH);
 
     private static final RequestMatcher READS = read("/api/**", "/actuator/prometheus");

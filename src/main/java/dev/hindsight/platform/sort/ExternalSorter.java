@@ -68,7 +68,7 @@ public final class ExternalSorter implements AutoCloseable {
         return size;
     }
 
-    /** May be called again for another pass, once nothing more is added. */
+    /** The records in order. Once nothing more is added, this may be called again for another pass. */
     public MemberCursor sorted() {
         MemberCursor records = spilled ? mergeAll() : sortInMemory();
         return hasParkedPayloads ? records.map(record -> record.fetchFrom(file)) : records;

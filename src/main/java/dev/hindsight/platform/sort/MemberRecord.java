@@ -7,7 +7,7 @@ import dev.hindsight.platform.TemporaryFile;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
-/** Some bytes about a member. */
+/** A member's key and a payload of bytes, which is what {@link ExternalSorter} sorts. */
 public final class MemberRecord {
 
     static final Comparator<MemberRecord> BY_MEMBER = (one, other) -> one.member.compareTo(other.member);

@@ -19,7 +19,9 @@ final class SortBuffer {
     private MemberKey highest;
     private boolean inOrder = true;
 
-    /** It is in order only if it also goes on from the given member. */
+    /**
+     * The buffer counts as sorted only if none of its records comes before this member, the previous buffer's highest.
+     */
     SortBuffer(MemberKey after) {
         highest = after;
     }

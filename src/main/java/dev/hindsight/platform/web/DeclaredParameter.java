@@ -52,7 +52,7 @@ record DeclaredParameter(String name, MethodParameter declaration) {
                 .toList();
     }
 
-    /** Null if the request does not give it. */
+    /** The parameter's converted value, or null if the request does not give it. */
     @Nullable
     Object valueIn(WebRequest request, ConversionService conversions) {
         String[] values = request.getParameterValues(name);

@@ -35,7 +35,7 @@ final class HttpFailures {
         return known.code() == INTERNAL_ERROR ? ofRequest(failure, request).orElse(known) : known;
     }
 
-    /** For a refusal of which no more is known than its status. */
+    /** The problem for a refusal of which only the status is known. */
     static Problem ofStatus(int status, HttpServletRequest request) {
         String path = Excerpt.quoted(Objects.requireNonNullElse(request.getRequestURI(), ""));
         return switch (status) {

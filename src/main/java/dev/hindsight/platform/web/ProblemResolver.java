@@ -67,7 +67,10 @@ final class ProblemResolver implements HandlerExceptionResolver {
                 || Failures.cause(failure, AsyncRequestNotUsableException.class).isPresent();
     }
 
-    /** By its pattern, since a path can hold a member's key, and erasing a member cannot reach a log. */
+    /**
+     * Names a request by its path's pattern, since the path can hold a member's key, and erasing a member cannot reach
+     * a log.
+     */
     private static String describe(HttpServletRequest request) {
         return request.getMethod() + " " + request.getAttribute(HandlerMapping.BEST_MATCHING_PATTERN_ATTRIBUTE);
     }

@@ -36,7 +36,7 @@ final class QueryOnlyRequest extends HttpServletRequestWrapper {
         values.forEach((name, list) -> parameters.put(name, list.toArray(String[]::new)));
     }
 
-    /** By way of bytes, since URLDecoder would turn bad UTF-8 into replacement characters without a word. */
+    /** Decodes by way of bytes, since URLDecoder would silently turn bad UTF-8 into replacement characters. */
     private static String decode(String encoded, String pair) {
         try {
             byte[] bytes = URLDecoder.decode(encoded, ISO_8859_1).getBytes(ISO_8859_1);

@@ -1,7 +1,6 @@
 package dev.hindsight.platform.web;
 
 import dev.hindsight.model.Spelling;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -87,10 +86,7 @@ class WebConfiguration implements WebMvcConfigurer {
     private static final class SpelledEnums implements ConverterFactory<String, Enum<?>> {
         @Override
         public <E extends Enum<?>> Converter<String, E> getConverter(Class<E> type) {
-            return text -> Arrays.stream(type.getEnumConstants())
-                    .filter(constant -> Spelling.of(constant).equalsIgnoreCase(text))
-                    .findFirst()
-                    .orElseThrow(IllegalArgumentException::new);
+            return text -> Spelling.parse(type, text).orElseThrow(IllegalArgumentException::new);
         }
     }
 

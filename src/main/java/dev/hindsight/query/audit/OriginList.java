@@ -52,7 +52,7 @@ final class OriginList {
     Page<OriginJson> page(Paging paging, String list) {
         return paging.page(
                 list,
-                new Paging.Source<Integer>(
+                new Paging.Items<Integer>(
                         (position, limit) -> IntStream.range(
                                         position == null ? 0 : (int) position.varint() + 1, origins.size())
                                 .limit(limit)

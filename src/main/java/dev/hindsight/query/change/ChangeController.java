@@ -112,7 +112,7 @@ class ChangeController {
         Dimension dimension = dimensions.require(name);
         return paging.page(
                 "revisions " + dimension.id(),
-                new Paging.Source<Revision>(
+                new Paging.Items<Revision>(
                         (position, limit) -> revisions.findBefore(
                                 dimension.id(), position == null ? Long.MAX_VALUE : position.varint(), Limit.of(limit)),
                         made -> new ByteWriter().varint(made.number()),

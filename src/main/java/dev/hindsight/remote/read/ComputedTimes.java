@@ -28,7 +28,7 @@ record ComputedTimes(RemoteSession session, RemoteSql query, List<ResultField> f
     private static final int GROUPS = 16_384;
     private static final int SHIFT_SECONDS = 60;
 
-    /** The names of those that are instants. A query that converts zones itself is taken at its word. */
+    /** The names of the fields that hold instants. A query that converts zones itself is taken at its word. */
     Set<String> instantsAmong(List<ResultField> times) throws SQLException {
         Set<String> instants = new HashSet<>();
         if (times.isEmpty()

@@ -73,7 +73,7 @@ public record ResultField(int position, String name, int type, String typeName, 
         return type == Types.REAL || type == Types.FLOAT || type == Types.DOUBLE;
     }
 
-    /** The same field, at another place in another result. */
+    /** This field at another position in another result. */
     public ResultField at(int otherPosition) {
         return new ResultField(otherPosition, name, type, typeName, precision);
     }

@@ -42,7 +42,10 @@ public class Source {
 
     protected Source() {}
 
-    /** While the schedule stays the same, so do the runs that it owes: mending a query loses no date. */
+    /**
+     * Stores a new definition. If its schedule is the same, the runs that are owed stay owed, so mending a query loses
+     * no date.
+     */
     public void define(SourceDefinition next, SqlDialect dialect, @Nullable Instant firstRun) {
         if (nextRun == null || !Objects.equals(definition().schedule(), next.schedule())) {
             nextRun = firstRun;
@@ -69,7 +72,7 @@ public class Source {
         return feedId == FIRST_FEED;
     }
 
-    /** Its feed's loads up to this one came before it was declared. */
+    /** The id of the feed's last load before this source was declared. */
     public long afterLoadId() {
         return afterLoadId;
     }

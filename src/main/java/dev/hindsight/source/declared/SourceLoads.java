@@ -28,7 +28,7 @@ public interface SourceLoads extends Repository<Load, Long> {
     @Query("select exists (select l.id" + OF_FEED + "and l.revision > :revision)")
     boolean existsAfter(long dimension, int feed, long revision);
 
-    /** Newest first. */
+    /** The applied loads from a time and a revision on, newest first. */
     @QueryHints(@QueryHint(name = HibernateHints.HINT_FETCH_SIZE, value = "10"))
     @Query("select l" + OF_FEED
             + "and l.status = APPLIED and l.effectiveAt >= :time and l.revision >= :revision order by l.id desc")

@@ -22,7 +22,7 @@ public interface Sources extends JpaRepository<Source, Long> {
             and (claimed_until is null or claimed_until < now())
             """;
 
-    /** Its instance renews a claim every few seconds, for as long as the run lasts. */
+    /** An instance renews its claim every few seconds, for as long as the run lasts. */
     String CLAIM = " claimed_until = now() + interval '30 seconds' ";
 
     String OF_FEED = " from Source s where s.dimensionId = :dimension and s.feedId = :feed";
@@ -59,7 +59,7 @@ public interface Sources extends JpaRepository<Source, Long> {
     @NativeQuery("select * from hindsight.source where" + DUE + "order by next_run, id")
     List<Source> findDue(Instant now);
 
-    /** Gives 1 to one instance only. */
+    /** Claims a due run, and gives 1 to the one instance that gets it. */
     @Transactional
     @Modifying
     @NativeQuery("update hindsight.source set" + CLAIM + "where id = :id and" + DUE)
@@ -75,7 +75,7 @@ public interface Sources extends JpaRepository<Source, Long> {
     @NativeQuery("update hindsight.source set claimed_until = null where id = :id")
     void releaseClaim(long id);
 
-    /** Like {@link #postpone}, does nothing if the schedule was replaced during the run. */
+    /** Moves the schedule on. Like {@link #postpone}, it does nothing if the schedule was replaced during the run. */
     @Transactional
     @Modifying
     @Query("""

@@ -35,7 +35,7 @@ public record Watermark(
                         + " number. It cannot be negative.");
     }
 
-    /** Empty if the lookback is no duration. */
+    /** The lookback for a column of times. Empty if it is no duration. */
     public Optional<Duration> lookbackForTime() {
         if (lookback == null) {
             return Optional.of(DEFAULT_LOOKBACK);
@@ -48,7 +48,7 @@ public record Watermark(
         }
     }
 
-    /** Empty if the lookback is no number. */
+    /** The lookback for a column of numbers. Empty if it is no number. */
     public Optional<BigDecimal> lookbackForNumber() {
         return Optional.of(lookback == null ? "0" : lookback.toString())
                 .filter(text -> text.matches("\\d{1,30}"))

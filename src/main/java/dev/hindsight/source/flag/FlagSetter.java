@@ -3,7 +3,6 @@ package dev.hindsight.source.flag;
 import dev.hindsight.catalog.Turns;
 import dev.hindsight.catalog.loads.StoredFailures;
 import dev.hindsight.load.report.LoadReport;
-import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Problem;
 import dev.hindsight.platform.Failures;
 import dev.hindsight.remote.read.RemoteSessions;
@@ -57,10 +56,7 @@ public class FlagSetter {
     }
 
     private void note(Run run, long loadId, RuntimeException failure) {
-        Problem problem = Failures.asProblem(failure);
-        if (problem.code() == ErrorCode.INTERNAL_ERROR) {
-            LOG.error("Setting the sync flags of load {} failed", loadId, failure);
-        }
+        Problem problem = Failures.asLoggedProblem(failure, "Setting the sync flags of load " + loadId);
         LOG.warn(
                 "load={} dimension={} code={}: its sync flags were not all set. GET the source to see why.",
                 loadId,

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 final class FlaggedTable {
 
     /**
-     * What finds a row again, as long as it is unchanged.
+     * Identifies a row that was read, for as long as it is unchanged.
      *
      * @param locator the values of the locating fields, or no bytes if one of them is null
      */
@@ -52,10 +52,10 @@ final class FlaggedTable {
     private final SyncFlag flag;
     private final List<ResultField> dataFields;
 
-    /** Only a view computes values, and no view has a primary key. */
+    /** Whether a row's digest may differ between reading and writing. That takes a view, which has no primary key. */
     private final boolean mayComputeOtherwise;
 
-    /** They let an index find a row. They need not be unique, since the digest decides. */
+    /** The fields by which an index finds a row. They need not be unique, since the digest decides. */
     private final List<ResultField> locatingFields;
 
     FlaggedTable(SourceRelation.Table relation, SyncFlag flag, OpenSource reading) throws SQLException {
@@ -77,7 +77,10 @@ final class FlaggedTable {
                 .toList();
     }
 
-    /** The data, then the locating fields once more, and then the digest, so that each cell is read once and in order. */
+    /**
+     * Selects the data, then the locating fields once more, and then the digest, so that each cell is read once and in
+     * order.
+     */
     RemoteSql selectPending() {
         return selectPending(dialect.list(dataFields) + ", ");
     }

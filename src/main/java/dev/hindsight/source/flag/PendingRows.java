@@ -24,7 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The rows whose sync flag is pending. What finds each again is kept in a temporary file, until its flag is set. */
+/** The rows whose sync flag is pending. Each row's mark is kept in a temporary file, until its flag is set. */
 public final class PendingRows implements RowSelection {
 
     /** The rows that a committed load has taken. */
@@ -97,7 +97,7 @@ public final class PendingRows implements RowSelection {
         this.rejectedRows = rejectedRows;
     }
 
-    /** Empty if there is no flag to set, as when the run was a repeat and read nothing. */
+    /** The rows whose flags are to be set. Empty if there are none, as when the run was a repeat and read nothing. */
     public Optional<Loaded> loaded() {
         return Optional.ofNullable(table)
                 .filter(any -> hasNewRows(rejectedRows))

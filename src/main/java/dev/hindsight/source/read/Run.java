@@ -34,7 +34,10 @@ public record Run(
         return Boolean.TRUE.equals(options.dryRun());
     }
 
-    /** Empty if nothing gives the run a date, so that its load holds from the moment at which it is read. */
+    /**
+     * The date that the run is for. Empty if nothing gives it one, so that its load holds from the moment at which it
+     * is read.
+     */
     public Optional<LocalDate> businessDate() {
         if (options.businessDate() != null) {
             return Optional.of(parseDate(options.businessDate()));
@@ -46,13 +49,19 @@ public record Run(
         return source.readsByDate() ? Optional.of(today) : Optional.empty();
     }
 
-    /** Whether its watermark is on the rows' own time. Its load then holds from its reading, whatever the business date. */
+    /**
+     * Whether the source's watermark is the rows' own time. The load then holds from when it is read, whatever the
+     * business date.
+     */
     public boolean readsThePresent() {
         Watermark watermark = source.definition().watermark();
         return watermark != null && dimension.definition().isTimeOfRows(watermark.column(), feed);
     }
 
-    /** Whether it only asks what has changed. Any other load says something even with no rows, or stands for its date. */
+    /**
+     * Whether the run only asks what has changed, and so needs no load if nothing has. Any other load says something
+     * even with no rows, or stands for its date.
+     */
     public boolean isPoll() {
         SourceDefinition definition = source.definition();
         return definition.watermark() != null
@@ -66,7 +75,10 @@ public record Run(
         return LoadOptions.in(fields.put("feed", feed.name()));
     }
 
-    /** A feed goes by its id, which a rename keeps. The first feed is the default, and is left out. */
+    /**
+     * The run's key and its request. The request names the feed by its id, which a rename keeps, and leaves out the
+     * first feed.
+     */
     public Idempotency idempotency() {
         ObjectNode request = LoadOptions.given(options);
         if (!source.isOfFirstFeed()) {

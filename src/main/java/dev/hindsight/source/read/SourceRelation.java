@@ -19,7 +19,7 @@ public sealed interface SourceRelation {
     /** A select that a WHERE clause may follow. */
     RemoteSql selectToFilter(String expressions);
 
-    /** In the order that gives {@code duplicates=first} and {@code last} a meaning. */
+    /** A select whose order gives {@code duplicates=first} and {@code last} a meaning. */
     RemoteSql inItsOrder();
 
     List<ResultField> fields() throws SQLException;

@@ -43,10 +43,13 @@ public final class RememberedRows {
         Optional<Instant> timeOf(long member, BigDecimal position);
     }
 
-    /** Of the rows that every run reads again. They take about 35 MB of heap. */
+    /** The most rows that are remembered of those that every run reads again. They take about 35 MB of heap. */
     public static final int CAPACITY = 200_000;
 
-    /** Of the rows that are read again only when an open transaction ends. Every run until then has to store them. */
+    /**
+     * The most rows that are remembered of those that are read again only when an open transaction ends. Every run
+     * until then has to store them.
+     */
     public static final int CAPACITY_FOR_LATE_COMMITS = 20_000;
 
     static final RememberedRows NONE = new RememberedRows(Stream.empty());
@@ -94,7 +97,7 @@ public final class RememberedRows {
     }
 
     /**
-     * Keeps those that later runs will read, and the highest of them if they are too many.
+     * Keeps the loaded rows that later runs will read again, or the highest of them if they are too many.
      *
      * @param start of a run while the open transactions stay open
      * @param lowestStart of a run once they have all ended
@@ -123,7 +126,7 @@ public final class RememberedRows {
         return new RememberedRows(rows.build());
     }
 
-    /** A hash, by which an erasure finds the member's rows. */
+    /** The hash of a member's key, by which an erasure finds the member's rows. */
     static long tagOf(MemberKey member) {
         return Hashing.murmur3_128().hashBytesToLong(member.bytes());
     }
@@ -157,7 +160,10 @@ public final class RememberedRows {
                 .ifPresent(this::add);
     }
 
-    /** Whether these fingerprints of rows that are not known one by one are none, or those of the overflow. */
+    /**
+     * Whether a run's unremembered rows, given by their fingerprints, are none, or just those that {@link #addOverflow}
+     * summed up.
+     */
     boolean areTheOverflow(LongStream unknown) {
         LongSummaryStatistics rows = unknown.summaryStatistics();
         return rows.getCount() == 0 || byFingerprint.containsKey(rows.getSum());
@@ -185,7 +191,7 @@ public final class RememberedRows {
                 && !members.get().contains(member));
     }
 
-    /** Those that a run from this start does not read. */
+    /** The rows that a run from this start does not read. */
     Stream<Row> below(BigDecimal start) {
         return stream().filter(row -> row.isBelow(start) || row.fingerprint() == FORGOTTEN);
     }

@@ -7,7 +7,6 @@ import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
@@ -15,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,9 +30,9 @@ final class RereadRowDating {
     private final int[] usedCells;
     private final int[] droppedEnds;
     private final boolean addsTime;
-    private final MessageDigest sha256 = newSha256();
+    private final MessageDigest sha256 = DigestUtils.getSha256Digest();
 
-    /** Members with a row that committed late. Their later rows must be said again after it. */
+    /** The members with a row that committed late. Their later rows must be loaded anew after it. */
     private final Set<Long> overtaken = new HashSet<>();
 
     /** @param readsLaterRows whether a row's member's later rows are always read with it */
@@ -55,7 +55,10 @@ final class RereadRowDating {
         return addsTime ? List.of(LoadIntake.EFFECTIVE_AT) : List.of();
     }
 
-    /** Leaves erased values out, since a hash of a short value gives it away. */
+    /**
+     * The hash by which a row is recognised. It leaves erased values out, since a hash of a short value gives the value
+     * away.
+     */
     long fingerprint(@Nullable Object[] cells, @Nullable Object watermarkCell, Predicate<ResultField> isErased) {
         digest(watermarkCell);
         for (int cell : usedCells) {
@@ -95,13 +98,5 @@ final class RereadRowDating {
         return IntStream.range(0, fields.size())
                 .filter(cell -> test.test(fields.get(cell)))
                 .toArray();
-    }
-
-    private static MessageDigest newSha256() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException impossible) {
-            throw new IllegalStateException(impossible);
-        }
     }
 }

@@ -107,7 +107,7 @@ public final class RowsFromWatermark implements RowSelection {
     public boolean hasNewRows(Set<Long> rejectedRows) {
         return !Objects.requireNonNull(found)
                 .before()
-                .knownRows()
+                .remembered()
                 .areTheOverflow(loaded(rejectedRows)
                         .filter(RowsOfThisRun.Row::isNew)
                         .mapToLong(RowsOfThisRun.Row::fingerprint));
@@ -139,7 +139,7 @@ public final class RowsFromWatermark implements RowSelection {
                 .reduce(run.before().reached(), BigDecimal::max);
         var progress = new WatermarkProgress(
                 reached, run.time(), held(run, rejectedRows), Optional.of(run.floors()), RememberedRows.NONE);
-        Stream<RememberedRows.Row> notReadAgain = run.before().knownRows().below(run.start());
+        Stream<RememberedRows.Row> notReadAgain = run.before().remembered().below(run.start());
         BigDecimal start = progress.start(column, run.floors().keySet());
         RememberedRows known = RememberedRows.from(
                 start,
@@ -169,7 +169,10 @@ public final class RowsFromWatermark implements RowSelection {
         return rowsRead.stream().filter(row -> !rejectedRows.contains(row.number()));
     }
 
-    /** No number is a safe default for how far back a row can turn up, so it is 0 only where the source leaves no doubt. */
+    /**
+     * Refuses a column of numbers with no lookback if a lower number may still turn up, since no other default would be
+     * safe.
+     */
     private static void requireNoLateNumbers(WatermarkQuery query, SourceSurvey survey) throws SQLException {
         String column = "watermark.column " + Excerpt.quoted(query.field().name());
         SourceDefinition.require(

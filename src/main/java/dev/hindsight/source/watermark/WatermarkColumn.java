@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns a watermark column's values into positions, which are numbers in the same order, and back. */
 public sealed interface WatermarkColumn {
 
-    /** Empty for null, and for any other value that has no place in the order. */
+    /** The value's position. Empty for null, and for any other value that has no place in the order. */
     Optional<BigDecimal> positionOf(@Nullable Object cell);
 
     /** The position from which a run reads, once this one has been reached. */

@@ -36,7 +36,7 @@ final class WatermarkFeeder {
 
     WatermarkFeeder(WatermarkQuery query, RemoteRows rows, WatermarkProgress before, ErasedMembers erased) {
         this.query = query;
-        known = before.knownRows();
+        known = before.remembered();
         this.erased = erased;
         watermarkCell = rows.cell(query.field());
         LoadIntake intake = query.reading().intake();

@@ -29,7 +29,7 @@ record WatermarkProgress(
         Instant reachedAt,
         Optional<BigDecimal> held,
         Optional<Map<String, BigDecimal>> openTransactions,
-        RememberedRows knownRows) {
+        RememberedRows remembered) {
 
     /** The position before all rows. */
     static final BigDecimal BEGINNING = new BigDecimal("-1e100");
@@ -38,16 +38,19 @@ record WatermarkProgress(
         return new WatermarkProgress(BEGINNING, now, Optional.empty(), Optional.empty(), RememberedRows.NONE);
     }
 
-    /** Takes back what the source's clock had not shown yet, as it turns out when that clock is set back. */
+    /**
+     * Lowers the progress to what the source's clock showed when it was reached. That matters once the clock has been
+     * set back.
+     */
     WatermarkProgress notAheadOf(ServerClock clock, Instant now, WatermarkColumn column) {
         return column.positionAt(clock.minus(Duration.between(reachedAt, now)))
-                .map(limit -> lowered(limit::min, knownRows))
+                .map(limit -> lowered(limit::min, remembered))
                 .orElse(this);
     }
 
     /** Keeps only positions that other members' rows have too, by lowering the rest. Runs then read more, never less. */
     WatermarkProgress without(MemberKey erased) {
-        RememberedRows others = knownRows.without(erased);
+        RememberedRows others = remembered.without(erased);
         NavigableSet<BigDecimal> positions = others.positions();
         return lowered(position -> Objects.requireNonNullElse(positions.floor(position), BEGINNING), others);
     }
@@ -68,7 +71,7 @@ record WatermarkProgress(
     }
 
     RememberedRows.ForgottenRows forgottenRows(WatermarkColumn column) {
-        return knownRows.forgottenBelow(lookBack(column, reached));
+        return remembered.forgottenBelow(lookBack(column, reached));
     }
 
     WatermarkProgress knowing(RememberedRows rows) {

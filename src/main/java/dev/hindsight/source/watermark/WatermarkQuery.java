@@ -27,7 +27,10 @@ record WatermarkQuery(OpenSource reading, SourceRelation relation, ResultField f
         return new WatermarkQuery(reading, relation, field, WatermarkColumn.of(watermark, field, reading));
     }
 
-    /** Nothing tells when a row without a value changed, so every run reads it. It counts as the oldest. */
+    /**
+     * The rows from a position on. A row without a value is always read, as the oldest, since nothing tells when it
+     * changed.
+     */
     RemoteRows rowsFrom(BigDecimal start) throws SQLException {
         RemoteSql select = selectFrom("*", start);
         if (valueAt(start).isPresent()) {
@@ -57,7 +60,7 @@ record WatermarkQuery(OpenSource reading, SourceRelation relation, ResultField f
                 : position;
     }
 
-    /** Only a table's catalog tells. */
+    /** Whether the column takes its numbers from a sequence with a cache. That can be told only of a table. */
     boolean isFromCachedSequence() throws SQLException {
         return field.isExactNumber()
                 && relation instanceof SourceRelation.Table table

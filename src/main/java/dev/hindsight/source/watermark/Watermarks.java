@@ -33,7 +33,7 @@ public class Watermarks {
     /** The stored form of {@link WatermarkProgress#openTransactions}. */
     private record OpenTransactions(Map<String, BigDecimal> floors) {}
 
-    /** The known rows of this many runs are kept, for when the latest ones are reverted. */
+    /** The remembered rows of this many runs are kept, for when the latest ones are reverted. */
     private static final int RUNS_WITH_KNOWN_ROWS = 3;
 
     private final JdbcClient jdbc;
@@ -52,7 +52,7 @@ public class Watermarks {
         return latestLoad(scale).map(this::read);
     }
 
-    /** Those whose values no watermark may hold. */
+    /** The erased members, whose values no watermark may hold. */
     ErasedMembers erasedFrom(Dimension dimension) {
         return new ErasedMembers(dimension.tables(DimensionTables.onTransaction(dataSource), sharding));
     }
@@ -76,12 +76,18 @@ public class Watermarks {
                         """).param("kept", RUNS_WITH_KNOWN_ROWS).update();
     }
 
-    /** For a run that made no load. All that it read is in the active loads, so its progress is the latest one's. */
+    /**
+     * Stores the progress of a run that made no load with the latest load, since the active loads have all that the run
+     * read.
+     */
     void replaceLatest(Scale scale, WatermarkProgress progress) {
         latestLoad(scale).ifPresent(loadId -> write(loadId, progress));
     }
 
-    /** Only known rows tell whose value a position is, so the runs that no longer have theirs are forgotten. */
+    /**
+     * Takes an erased member's positions out. Only remembered rows tell whose a position is, so runs that no longer
+     * have theirs are deleted.
+     */
     @EventListener
     void forget(MemberErased erased) {
         long dimension = erased.dimensionId();
@@ -122,7 +128,10 @@ public class Watermarks {
                 .single();
     }
 
-    /** Known rows that are the same keep their stored value, so that a quiet source's polls write next to nothing. */
+    /**
+     * Remembered rows that have not changed keep their stored value, so that a quiet source's polls write next to
+     * nothing.
+     */
     private void write(long loadId, WatermarkProgress progress) {
         with(progress, jdbc.sql("""
                         update hindsight.watermark
@@ -143,7 +152,7 @@ public class Watermarks {
                                 .map(OpenTransactions::new)
                                 .map(StoredJson::write)
                                 .orElse(null))
-                .param("knownRows", progress.knownRows().encode());
+                .param("knownRows", progress.remembered().encode());
     }
 
     private JdbcClient.StatementSpec statement(Scale scale, String sql) {

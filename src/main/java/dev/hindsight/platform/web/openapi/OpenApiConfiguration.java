@@ -1,11 +1,7 @@
 package dev.hindsight.platform.web.openapi;
 
-import dev.hindsight.model.Spelling;
 import dev.hindsight.platform.ProblemBody;
-import io.swagger.v3.core.converter.AnnotatedType;
-import io.swagger.v3.core.converter.ModelConverter;
 import io.swagger.v3.core.converter.ModelConverters;
-import io.swagger.v3.core.util.Json;
 import io.swagger.v3.oas.models.Components;
 import io.swagger.v3.oas.models.OpenAPI;
 import io.swagger.v3.oas.models.info.Info;
@@ -16,8 +12,6 @@ import io.swagger.v3.oas.models.media.Schema;
 import io.swagger.v3.oas.models.responses.ApiResponse;
 import io.swagger.v3.oas.models.security.SecurityRequirement;
 import io.swagger.v3.oas.models.security.SecurityScheme;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -67,7 +61,7 @@ class OpenApiConfiguration {
         };
     }
 
-    /** Only JSON has the shape that a handler returns. */
+    /** Documents every format but JSON as text, since only JSON has the shape that a handler returns. */
     @Bean
     OperationCustomizer exportsAsText() {
         return (operation, handler) -> {
@@ -96,33 +90,5 @@ class OpenApiConfiguration {
                                 .collect(Collectors.toSet()));
                     }
                 });
-    }
-
-    @Bean
-    ModelConverter spelledEnumsInOpenApi() {
-        return (type, context, next) -> {
-            Schema<?> schema = next.hasNext() ? next.next().resolve(type, context, next) : null;
-            if (schema != null) {
-                respell(type, schema);
-            }
-            return schema;
-        };
-    }
-
-    /** Leaves alone the values that an enum spells for itself. */
-    @SuppressWarnings("unchecked") // An enum's schema holds its constants' names.
-    private static void respell(AnnotatedType type, Schema<?> schema) {
-        Class<?> raw = Json.mapper().constructType(type.getType()).getRawClass();
-        if (raw.isEnum() && schema.getEnum() != null) {
-            List<Enum<?>> constants = Arrays.asList((Enum<?>[]) raw.getEnumConstants());
-            ((Schema<Object>) schema)
-                    .setEnum(schema.getEnum().stream()
-                            .map(value -> constants.stream()
-                                    .filter(constant -> constant.name().equals(value))
-                                    .<Object>map(Spelling::of)
-                                    .findFirst()
-                                    .orElse(value))
-                            .collect(Collectors.toCollection(ArrayList::new)));
-        }
     }
 }
