@@ -44,9 +44,7 @@ final class RepointedKeys implements AutoCloseable {
     /** Takes the changes in key order. */
     void add(MemberChange change) {
         MemberCursor cursor = retired.get();
-        while (cursor.peek() != null && cursor.peek().compareTo(change.member()) < 0) {
-            cursor.next();
-        }
+        cursor.reaches(change.member());
         List<IssuedKey> keys = new ArrayList<>();
         for (byte[] payload; (payload = cursor.next(change.member())) != null; ) {
             var in = new ByteReader(payload);

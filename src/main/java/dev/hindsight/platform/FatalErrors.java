@@ -2,7 +2,6 @@ package dev.hindsight.platform;
 
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import org.apache.tomcat.util.threads.TaskThread;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -45,9 +44,9 @@ public final class FatalErrors implements Thread.UncaughtExceptionHandler {
         Threads.logDeath(thread, failure);
     }
 
-    /** Tomcat replaces the threads that serve requests. */
+    /** Tomcat replaces the threads that serve requests, which it names as in {@code http-nio-8080-exec-1}. */
     private boolean isFatal(Thread thread, Throwable failure) {
-        return failure instanceof Error && !(thread instanceof TaskThread);
+        return failure instanceof Error && !thread.getName().contains("-exec-");
     }
 
     /** An ordinary exit lets loads finish and stops the embedded database. */

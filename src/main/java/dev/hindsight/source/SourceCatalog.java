@@ -12,7 +12,7 @@ import dev.hindsight.model.definition.Feed;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Problem;
 import dev.hindsight.remote.Connections;
-import dev.hindsight.remote.read.SqlDialect;
+import dev.hindsight.remote.DatabaseKind;
 import dev.hindsight.source.declared.Source;
 import dev.hindsight.source.declared.SourceDefinition;
 import dev.hindsight.source.declared.SourceLoads;
@@ -57,14 +57,14 @@ class SourceCatalog {
     /** Declares or replaces the feed's source, and says whether it is new. */
     boolean define(Dimension dimension, Feed feed, SourceDefinition definition) {
         Instant firstRun = preview(dimension.definition(), feed, definition).nextRun();
-        SqlDialect dialect = dialectOf(definition);
+        DatabaseKind database = databaseOf(definition);
         try {
             return Objects.requireNonNull(transactions.execute(status -> {
                 long afterLoadId = sourceLoads.findHighestId(dimension.id(), feed.id());
                 int inserted =
                         sources.insertIfAbsent(dimension.id(), feed.id(), afterLoadId, StoredJson.write(definition));
                 sources.lock(dimension.id(), feed.id())
-                        .ifPresent(source -> source.define(definition, dialect, firstRun));
+                        .ifPresent(source -> source.define(definition, database, firstRun));
                 return inserted == 1;
             }));
         } catch (DataIntegrityViolationException conflict) {
@@ -74,7 +74,7 @@ class SourceCatalog {
 
     /** Makes every check that declaring does, and tells how the source would stand if it were new. */
     SourceReport preview(Definition dimension, Feed feed, SourceDefinition definition) {
-        definition.check(dialectOf(definition));
+        definition.check(databaseOf(definition));
         checkLoadOptions(dimension, feed, definition);
         Instant firstRun = definition.schedule() == null
                 ? null
@@ -104,10 +104,10 @@ class SourceCatalog {
         return new SourceReport(feed.name(), source.definition(), source.nextRun(), lastRun);
     }
 
-    private SqlDialect dialectOf(SourceDefinition definition) {
-        return SqlDialect.of(connections
+    private DatabaseKind databaseOf(SourceDefinition definition) {
+        return connections
                 .require(definition.connection(), ErrorCode.INVALID_DEFINITION)
-                .kind());
+                .kind();
     }
 
     /** Refuses load options that do not go together now, since a scheduled run would have nobody to tell. */

@@ -70,7 +70,7 @@ class SourceController {
     private final Sources sources;
     private final SourceCatalog catalog;
     private final Connections connections;
-    private final Runner runner;
+    private final SourceRunner runner;
     private final Clock clock;
 
     SourceController(
@@ -79,7 +79,7 @@ class SourceController {
             Sources sources,
             SourceCatalog catalog,
             Connections connections,
-            Runner runner,
+            SourceRunner runner,
             Clock clock) {
         this.dimensions = dimensions;
         this.drafts = drafts;

@@ -15,7 +15,6 @@ public final class RowFaults {
     /** The faults by their code. The first code that has any, in the enum's order, is that of the refusal. */
     private final Map<ErrorCode, List<RowError>> errors = new EnumMap<>(ErrorCode.class);
 
-    /** Refuses at once when the list is full, since more rows would add nothing. */
     public RowFaults() {
         this(UnaryOperator.identity());
     }
@@ -25,6 +24,7 @@ public final class RowFaults {
         this.wording = wording;
     }
 
+    /** Refuses at once when the list is full, since more rows would add nothing. */
     public void add(ErrorCode code, RowError error) {
         List<RowError> ofKind = errors.computeIfAbsent(code, kind -> new ArrayList<>());
         ofKind.add(error);

@@ -30,11 +30,11 @@ public final class ByteReader {
     }
 
     public int int32() {
-        return (int) INT.get(buffer, advance(Integer.BYTES));
+        return (int) INT.get(buffer, skip(Integer.BYTES));
     }
 
     public long int64() {
-        return (long) LONG.get(buffer, advance(Long.BYTES));
+        return (long) LONG.get(buffer, skip(Long.BYTES));
     }
 
     public long varint() {
@@ -52,11 +52,6 @@ public final class ByteReader {
         return bytes((int) varint());
     }
 
-    /** Passes over what {@link #sized} would give, and tells where that starts. */
-    public int skipSized() {
-        return advance((int) varint());
-    }
-
     public int position() {
         return position;
     }
@@ -67,12 +62,12 @@ public final class ByteReader {
     }
 
     public byte[] bytes(int count) {
-        int start = advance(count);
+        int start = skip(count);
         return Arrays.copyOfRange(buffer, start, position);
     }
 
     public String sizedText() {
-        int start = advance((int) varint());
+        int start = skip((int) varint());
         return new String(buffer, start, position - start, StandardCharsets.UTF_8);
     }
 
@@ -96,7 +91,8 @@ public final class ByteReader {
         return true;
     }
 
-    private int advance(int count) {
+    /** Passes over so many bytes, and tells where they start. */
+    public int skip(int count) {
         int start = position;
         position += count;
         // A copy of a range would be padded with zeros, and so hide that stored bytes are cut short.

@@ -3,9 +3,11 @@ package dev.hindsight.platform.sort;
 import dev.hindsight.model.value.ByteReader;
 import dev.hindsight.model.value.ByteWriter;
 import dev.hindsight.model.value.MemberKey;
+import dev.hindsight.platform.TemporaryFile;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
-/** Steps through one block of records without making an object of each, for the millions that are only passed over. */
+/** Steps through one block of records. It makes an object of a record only on request, since millions are only passed over. */
 public final class BlockScanner {
     private final byte[] block;
     private final ByteReader in;
@@ -14,6 +16,7 @@ public final class BlockScanner {
     private int keyEnd;
     private int payloadStart;
     private int end;
+    private TemporaryFile.@Nullable Block parked;
 
     /** Takes a block of records that {@link MemberRecord#write} wrote. */
     public BlockScanner(byte[] block) {
@@ -27,9 +30,12 @@ public final class BlockScanner {
             return false;
         }
         start = end;
-        keyStart = in.skipSized();
+        keyStart = in.skip((int) in.varint());
         keyEnd = in.position();
-        payloadStart = in.skipSized();
+        // A negative length marks a parked payload, and is followed by its offset.
+        int length = (int) in.varint();
+        parked = length < 0 ? new TemporaryFile.Block(in.varint(), -length) : null;
+        payloadStart = in.skip(Math.max(length, 0));
         end = in.position();
         return true;
     }
@@ -50,7 +56,8 @@ public final class BlockScanner {
     public MemberRecord record() {
         return new MemberRecord(
                 new MemberKey(Arrays.copyOfRange(block, keyStart, keyEnd)),
-                Arrays.copyOfRange(block, payloadStart, end));
+                Arrays.copyOfRange(block, payloadStart, end),
+                parked);
     }
 
     public void copyTo(ByteWriter out) {

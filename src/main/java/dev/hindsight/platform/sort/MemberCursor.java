@@ -1,6 +1,5 @@
 package dev.hindsight.platform.sort;
 
-import dev.hindsight.model.value.ByteReader;
 import dev.hindsight.model.value.ByteWriter;
 import dev.hindsight.model.value.MemberKey;
 import java.util.Comparator;
@@ -57,14 +56,17 @@ public final class MemberCursor {
     /** Records from blocks that each hold a run of them. */
     public static MemberCursor ofBlocks(Iterator<byte[]> blocks) {
         return new MemberCursor(new Supplier<@Nullable MemberRecord>() {
-            private ByteReader block = new ByteReader(new byte[0]);
+            private BlockScanner block = new BlockScanner(new byte[0]);
 
             @Override
             public @Nullable MemberRecord get() {
-                while (!block.hasMore() && blocks.hasNext()) {
-                    block = new ByteReader(blocks.next());
+                while (!block.next()) {
+                    if (!blocks.hasNext()) {
+                        return null;
+                    }
+                    block = new BlockScanner(blocks.next());
                 }
-                return block.hasMore() ? MemberRecord.read(block) : null;
+                return block.record();
             }
         });
     }

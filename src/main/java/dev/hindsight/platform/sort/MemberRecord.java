@@ -1,6 +1,5 @@
 package dev.hindsight.platform.sort;
 
-import dev.hindsight.model.value.ByteReader;
 import dev.hindsight.model.value.ByteWriter;
 import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.platform.TemporaryFile;
@@ -23,7 +22,7 @@ public final class MemberRecord {
         this(member, payload, null);
     }
 
-    private MemberRecord(MemberKey member, byte[] payload, TemporaryFile.@Nullable Block parked) {
+    MemberRecord(MemberKey member, byte[] payload, TemporaryFile.@Nullable Block parked) {
         this.member = member;
         this.payload = payload;
         this.parked = parked;
@@ -33,15 +32,7 @@ public final class MemberRecord {
         return new MemberRecord(member, NOTHING);
     }
 
-    /** A negative length marks a parked payload, and is followed by its offset. */
-    static MemberRecord read(ByteReader in) {
-        var member = new MemberKey(in.sized());
-        int length = (int) in.varint();
-        return length >= 0
-                ? new MemberRecord(member, in.bytes(length))
-                : new MemberRecord(member, NOTHING, new TemporaryFile.Block(in.varint(), -length));
-    }
-
+    /** Writes the record as {@link BlockScanner} reads it. */
     public void write(ByteWriter out) {
         out.sized(member.bytes());
         if (parked == null) {

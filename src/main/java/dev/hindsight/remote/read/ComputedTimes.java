@@ -70,13 +70,12 @@ record ComputedTimes(RemoteSession session, RemoteSql query, List<ResultField> f
     }
 
     private Map<Group, BigDecimal> sums(ResultField time, String offset) throws SQLException {
-        SqlDialect dialect = session.dialect();
         List<ResultField> key = fields.stream()
                 .filter(reader.isKey())
                 .filter(field -> !field.isDateOrTimestamp())
                 .toList();
-        String checksum = key.isEmpty() ? "crc32('')" : "crc32(concat_ws(',', " + dialect.list(key) + "))";
-        String seconds = "to_seconds(" + dialect.quote(time.name()) + ")";
+        String checksum = key.isEmpty() ? "crc32('')" : "crc32(concat_ws(',', " + session.namesOf(key) + "))";
+        String seconds = "to_seconds(" + session.quote(time.name()) + ")";
         RemoteSql grouped = query.selecting(
                         "%1$s %% %2$d, count(*), bit_xor(%1$s), sum(%3$s)".formatted(checksum, GROUPS, seconds))
                 .followedBy("where " + seconds + " is not null group by 1");

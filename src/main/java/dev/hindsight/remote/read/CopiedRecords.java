@@ -62,7 +62,7 @@ public final class CopiedRecords implements RawRecords {
 
     /** COPY takes no parameters, and none of the escapes that the driver would rewrite. */
     public static boolean canRead(RemoteSession session, RemoteSql query) {
-        return session.dialect() instanceof PostgresDialect
+        return session instanceof PostgresSession
                 && query.parameters().isEmpty()
                 && query.text().chars().noneMatch(c -> c == '?' || c == '{');
     }

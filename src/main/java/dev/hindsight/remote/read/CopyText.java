@@ -20,7 +20,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the lines of PostgreSQL's {@code COPY} as the cells that {@link PostgresDialect#getter} would give. */
+/** Reads the lines of PostgreSQL's {@code COPY} as the cells that {@link PostgresSession#getter} would give. */
 record CopyText(List<ResultField> fields, BitSet unusedFields) {
 
     /** Binary values are read as hexadecimal, and the server may be set to write them in another way. */

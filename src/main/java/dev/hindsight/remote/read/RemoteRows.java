@@ -56,10 +56,10 @@ public final class RemoteRows {
 
     /** A value that the driver cannot read, such as a date with no month, is a fault of its row alone. */
     public Cell cell(ResultField field) {
-        SqlDialect.Getter getter = session.dialect().getter(field);
+        RemoteSession.RowMapper<@Nullable Object> getter = session.getter(field);
         return () -> {
             try {
-                return getter.get(result);
+                return getter.map(result);
             } catch (SQLDataException | DateTimeException unreadable) {
                 return new Cells.Unreadable(
                         shown(field),

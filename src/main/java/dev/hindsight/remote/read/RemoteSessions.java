@@ -40,7 +40,12 @@ public class RemoteSessions {
             connection.setNetworkTimeout(
                     Runnable::run, Math.toIntExact(settings.stallTimeout().toMillis()));
             connection.setAutoCommit(false);
-            work.doIn(new RemoteSession(connection, SqlDialect.of(database.kind()), settings));
+            work.doIn(
+                    switch (database.kind()) {
+                        case POSTGRESQL -> new PostgresSession(connection, settings);
+                        case MARIADB -> new MariaDbSession(connection, settings);
+                        case SQL_SERVER -> new SqlServerSession(connection, settings);
+                    });
         } catch (SQLException failure) {
             if (TIMEOUT_STATES.contains(DatabaseKind.stateOf(failure)) || RemoteDatabase.isSilence(failure)) {
                 throw timedOut(database, failure);

@@ -15,10 +15,10 @@ import java.util.TreeMap;
 public record RemoteTable(String sql, List<ResultField> fields, List<ResultField> primaryKey) {
 
     public static RemoteTable describe(RemoteSession session, TableName name) throws SQLException {
-        String sql = name.quoted(session.dialect().kind());
+        String sql = name.quoted(session.kind());
         List<ResultField> fields = session.describe(RemoteSql.of("select * from " + sql));
         var primaryKey = new TreeMap<Integer, ResultField>();
-        try (ResultSet key = session.dialect().primaryKey(session.connection(), name)) {
+        try (ResultSet key = session.primaryKey(name)) {
             while (key.next()) {
                 int place = key.getInt("KEY_SEQ");
                 ResultField.named(key.getString("COLUMN_NAME"), fields)

@@ -3,6 +3,7 @@ package dev.hindsight.remote.read;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Excerpt;
 import dev.hindsight.model.problem.Problem;
+import dev.hindsight.remote.DatabaseKind;
 import java.time.LocalDate;
 import java.util.Collections;
 import java.util.Locale;
@@ -19,7 +20,7 @@ import java.util.stream.Stream;
 public record SelectStatement(String sql, int dateParameters) {
 
     /** As much of a database's syntax as it takes to tell code from text. */
-    static final class Syntax {
+    private static final class Syntax {
 
         private final Pattern token;
         private final Set<String> refused;
@@ -39,12 +40,35 @@ public record SelectStatement(String sql, int dateParameters) {
         }
     }
 
+    private static final Syntax POSTGRESQL = new Syntax("""
+            [eE]'(?:[^'\\\\]++|\\\\.|'')*+' | '[^']*+' | "[^"]*+" | (?<tag>\\$(?:[\\p{L}_][\\p{L}\\d_]*+)?\\$).*?\\k<tag> | --[^\\r\\n]*+
+            """, Set.of("into"), "??");
+
+    /** The server runs what is in a comment that starts with an exclamation mark. */
+    private static final Syntax MARIADB = new Syntax("""
+            '(?:[^'\\\\]++|\\\\.)*+' | "(?:[^"\\\\]++|\\\\.)*+" | `[^`]*+` | (?:\\#|--(?=\\s|$))[^\\n]*+ | /\\*[Mm]?! | /\\*.*?\\*/
+            """, Set.of("into", "?", "/*!", "/*m!"), "?");
+
+    /** It has no read-only transactions, and needs no semicolon between statements. These words are all reserved. */
+    private static final Syntax SQL_SERVER = new Syntax(
+            """
+            '[^']*+' | "[^"]*+" | \\[(?:[^\\]]++|]])*+] | --[^\\r\\n]*+
+            """,
+            Set.of(("? into insert update delete truncate create alter drop grant revoke deny exec execute commit"
+                            + " rollback backup restore dbcc kill reconfigure shutdown updatetext writetext")
+                    .split(" ", -1)),
+            "?");
+
     private static final Set<String> OPENINGS = Set.of("select", "with", "values", "table", "(");
     private static final Pattern COMMENT_MARK = Pattern.compile("/\\*|\\*/");
 
     /** Refuses all but one statement that reads: a second one could end the read-only transaction. */
-    public static SelectStatement parse(String text, SqlDialect dialect) {
-        Syntax syntax = dialect.syntax();
+    public static SelectStatement parse(String text, DatabaseKind database) {
+        Syntax syntax = switch (database) {
+            case POSTGRESQL -> POSTGRESQL;
+            case MARIADB -> MARIADB;
+            case SQL_SERVER -> SQL_SERVER;
+        };
         var sql = new StringBuilder();
         int dates = 0;
         boolean opened = false;

@@ -1,7 +1,7 @@
 package dev.hindsight.source.declared;
 
 import dev.hindsight.catalog.StoredJson;
-import dev.hindsight.remote.read.SqlDialect;
+import dev.hindsight.remote.DatabaseKind;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import java.time.Instant;
@@ -46,12 +46,12 @@ public class Source {
      * Stores a new definition. If its schedule is the same, the runs that are owed stay owed, so mending a query loses
      * no date.
      */
-    public void define(SourceDefinition next, SqlDialect dialect, @Nullable Instant firstRun) {
+    public void define(SourceDefinition next, DatabaseKind database, @Nullable Instant firstRun) {
         if (nextRun == null || !Objects.equals(definition().schedule(), next.schedule())) {
             nextRun = firstRun;
         }
         definition = StoredJson.write(next);
-        readsByDate = next.readsByDate(dialect);
+        readsByDate = next.readsByDate(database);
         failedTries = 0;
         retryAt = null;
     }

@@ -8,9 +8,9 @@ import dev.hindsight.load.options.LoadOptions;
 import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.Spelling;
 import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.remote.DatabaseKind;
 import dev.hindsight.remote.TableName;
 import dev.hindsight.remote.read.SelectStatement;
-import dev.hindsight.remote.read.SqlDialect;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -61,13 +61,13 @@ public record SourceDefinition(
     }
 
     /** Refuses what can be seen to be wrong without asking the source, which may be down. */
-    public void check(SqlDialect dialect) {
+    public void check(DatabaseKind database) {
         require((table == null) != (query == null), "A source needs either table or query, and not both.");
         if (table != null) {
             TableName.parse(table);
         }
         if (query != null) {
-            SelectStatement.parse(query, dialect);
+            SelectStatement.parse(query, database);
         }
         require(
                 businessDateOffset == null || (businessDateOffset >= EARLIEST_OFFSET && businessDateOffset <= 1),
@@ -96,8 +96,8 @@ public record SourceDefinition(
         }
     }
 
-    boolean readsByDate(SqlDialect dialect) {
-        return query != null && SelectStatement.parse(query, dialect).dateParameters() > 0;
+    boolean readsByDate(DatabaseKind database) {
+        return query != null && SelectStatement.parse(query, database).dateParameters() > 0;
     }
 
     public static void require(boolean holds, String otherwise) {

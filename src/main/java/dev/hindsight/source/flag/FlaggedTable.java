@@ -2,11 +2,11 @@ package dev.hindsight.source.flag;
 
 import dev.hindsight.model.value.ByteReader;
 import dev.hindsight.model.value.ByteWriter;
+import dev.hindsight.remote.DatabaseKind;
 import dev.hindsight.remote.read.RemoteRows;
 import dev.hindsight.remote.read.RemoteSession;
 import dev.hindsight.remote.read.RemoteSql;
 import dev.hindsight.remote.read.ResultField;
-import dev.hindsight.remote.read.SqlDialect;
 import dev.hindsight.source.declared.SyncFlag;
 import dev.hindsight.source.read.OpenSource;
 import dev.hindsight.source.read.SourceRelation;
@@ -46,11 +46,15 @@ final class FlaggedTable {
     /** SQL Server takes 2,100. */
     private static final int PARAMETERS_PER_UPDATE = 2000;
 
-    private final SqlDialect dialect;
+    private final DatabaseKind database;
     private final String table;
     private final ZoneId zone;
     private final SyncFlag flag;
     private final List<ResultField> dataFields;
+    private final String dataNames;
+
+    /** The SQL for a row's digest. */
+    private final String digest;
 
     /** Whether a row's digest may differ between reading and writing. That takes a view, which has no primary key. */
     private final boolean mayComputeOtherwise;
@@ -58,19 +62,22 @@ final class FlaggedTable {
     /** The fields by which an index finds a row. They need not be unique, since the digest decides. */
     private final List<ResultField> locatingFields;
 
-    FlaggedTable(SourceRelation.Table relation, SyncFlag flag, OpenSource reading) throws SQLException {
+    FlaggedTable(SourceRelation.Table relation, SyncFlag flag, OpenSource source) throws SQLException {
         ResultField flagField = relation.require("syncFlag.column", flag.column());
         this.flag = flag.typedFor(flagField);
-        dialect = relation.dialect();
+        RemoteSession session = source.session();
+        database = session.kind();
         table = relation.table().sql();
-        zone = reading.zone();
+        zone = source.zone();
         mayComputeOtherwise =
-                dialect.writesInServersZone() && relation.primaryKey().isEmpty();
+                session.writesInServersZone() && relation.primaryKey().isEmpty();
         dataFields = relation.fields().stream()
                 .filter(Predicate.not(flagField::equals))
                 .toList();
+        dataNames = session.namesOf(dataFields);
+        digest = session.digest(dataFields);
         Predicate<ResultField> isKey =
-                relation.primaryKey().isEmpty() ? reading.intake()::isKey : relation.primaryKey()::contains;
+                relation.primaryKey().isEmpty() ? source.intake()::isKey : relation.primaryKey()::contains;
         locatingFields = dataFields.stream()
                 .filter(isKey)
                 .filter(ResultField::travelsUnchanged)
@@ -82,7 +89,7 @@ final class FlaggedTable {
      * order.
      */
     RemoteSql selectPending() {
-        return selectPending(dialect.list(dataFields) + ", ");
+        return selectPending(dataNames + ", ");
     }
 
     List<ResultField> dataFieldsOf(RemoteRows pending) {
@@ -91,9 +98,9 @@ final class FlaggedTable {
 
     RowMark markOf(RemoteRows pending) throws SQLException {
         List<ResultField> fields = pending.fields();
-        int digest = fields.size() - 1;
+        int last = fields.size() - 1;
         var locator = new ByteWriter();
-        for (ResultField field : fields.subList(digest - locatingFields.size(), digest)) {
+        for (ResultField field : fields.subList(last - locatingFields.size(), last)) {
             byte[] value = field.isBinary() ? pending.bytes(field) : utf8(pending.text(field));
             if (value == null) {
                 locator.clear();
@@ -101,7 +108,7 @@ final class FlaggedTable {
             }
             locator.sized(value);
         }
-        return new RowMark(locator.drain(), Objects.requireNonNull(pending.text(fields.get(digest))));
+        return new RowMark(locator.drain(), Objects.requireNonNull(pending.text(fields.get(last))));
     }
 
     int rowsPerUpdate() {
@@ -122,12 +129,12 @@ final class FlaggedTable {
             return 0;
         }
         return session.execute(RemoteSql.of(
-                        "update %s set %s = ? where".formatted(table, dialect.quote(flag.column())), flag.done())
+                        "update %s set %s = ? where".formatted(table, database.quote(flag.column())), flag.done())
                 .followedBy(isPending())
                 .followedBy("and")
                 .followedBy(locating(rows).inParentheses())
                 .followedBy(
-                        "and %s in (%s)".formatted(dialect.digest(dataFields), repeat("?", rows.size(), ", ")),
+                        "and %s in (%s)".formatted(digest, repeat("?", rows.size(), ", ")),
                         rows.stream().map(RowMark::digest).toArray()));
     }
 
@@ -138,11 +145,13 @@ final class FlaggedTable {
     private List<RowMark> asSeenForWriting(RemoteSession session, List<RowMark> rows) throws SQLException {
         Set<String> loaded = rows.stream().map(RowMark::digest).collect(Collectors.toSet());
         Map<ByteBuffer, Boolean> isUnchanged = new HashMap<>();
-        session.inZoneOfReading(reading -> forEachLocked(
-                reading,
+        session.useZoneOfReading(true);
+        forEachLocked(
+                session,
                 rows,
                 row -> isUnchanged.merge(
-                        ByteBuffer.wrap(row.locator()), loaded.contains(row.digest()), Boolean::logicalAnd)));
+                        ByteBuffer.wrap(row.locator()), loaded.contains(row.digest()), Boolean::logicalAnd));
+        session.useZoneOfReading(false);
         List<RowMark> unchanged = new ArrayList<>();
         forEachLocked(session, rows, row -> {
             if (isUnchanged.getOrDefault(ByteBuffer.wrap(row.locator()), false)) {
@@ -166,10 +175,9 @@ final class FlaggedTable {
 
     private RemoteSql selectPending(String data) {
         String located = locatingFields.stream()
-                .map(field -> dialect.quote(field.name()) + " as hindsight_key_" + field.position() + ", ")
+                .map(field -> database.quote(field.name()) + " as hindsight_key_" + field.position() + ", ")
                 .collect(Collectors.joining());
-        return RemoteSql.of("select %s%s%s as hindsight_digest from %s where"
-                        .formatted(data, located, dialect.digest(dataFields), table))
+        return RemoteSql.of("select %s%s%s as hindsight_digest from %s where".formatted(data, located, digest, table))
                 .followedBy(isPending());
     }
 
@@ -205,12 +213,12 @@ final class FlaggedTable {
 
     private String eachLocatingField(String test, String separator) {
         return locatingFields.stream()
-                .map(field -> dialect.quote(field.name()) + test)
+                .map(field -> database.quote(field.name()) + test)
                 .collect(Collectors.joining(separator));
     }
 
     private RemoteSql isPending() {
-        String column = dialect.quote(flag.column());
+        String column = database.quote(flag.column());
         return flag.pending() == null
                 ? RemoteSql.of(column + " is null")
                 : RemoteSql.of(column + " = ?", flag.pending());

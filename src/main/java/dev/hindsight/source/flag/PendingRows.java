@@ -68,13 +68,13 @@ public final class PendingRows implements RowSelection {
 
     /** A row that the read misses stays pending, so the source's writers need not be held up. */
     @Override
-    public void read(OpenSource reading) throws SQLException {
-        reading.session().beginReading(reading.zone());
-        SourceRelation.Table relation = reading.table();
-        table = new FlaggedTable(relation, flag, reading);
+    public void read(OpenSource source) throws SQLException {
+        source.session().beginReading(source.zone());
+        SourceRelation.Table relation = source.table();
+        table = new FlaggedTable(relation, flag, source);
         RemoteSql select = table.selectPending();
-        RemoteRows rows = reading.open(reading.choosesAmongDuplicates() ? relation.ordered(select) : select);
-        RowFeeder feeder = reading.feeder(rows, table.dataFieldsOf(rows));
+        RemoteRows rows = source.open(source.choosesAmongDuplicates() ? relation.ordered(select) : select);
+        RowFeeder feeder = source.feeder(rows, table.dataFieldsOf(rows));
         while (rows.next()) {
             long number = feeder.feed();
             FlaggedTable.RowMark mark = table.markOf(rows);

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * A run in its turn, between a session with its source and the load that takes the rows.
+ * A source that is open for one run: the session with its database, and the load that takes its rows.
  *
  * @param dimension as it is in the turn
  */
@@ -33,14 +33,14 @@ public record OpenSource(
         if (query == null) {
             return table();
         }
-        SelectStatement select = SelectStatement.parse(query, session.dialect());
+        SelectStatement select = SelectStatement.parse(query, session.kind());
         return new SourceRelation.Query(select.on(run.businessDate().orElse(run.today())), session);
     }
 
     public SourceRelation.Table table() throws SQLException {
         TableName name =
                 TableName.parse(Objects.requireNonNull(run.source().definition().table()));
-        return new SourceRelation.Table(RemoteTable.describe(session, name), session.dialect());
+        return new SourceRelation.Table(RemoteTable.describe(session, name), session);
     }
 
     /** Whether the order of the rows matters to the load. */

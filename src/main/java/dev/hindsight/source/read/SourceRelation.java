@@ -6,7 +6,6 @@ import dev.hindsight.remote.read.RemoteSession;
 import dev.hindsight.remote.read.RemoteSql;
 import dev.hindsight.remote.read.RemoteTable;
 import dev.hindsight.remote.read.ResultField;
-import dev.hindsight.remote.read.SqlDialect;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -38,7 +37,7 @@ public sealed interface SourceRelation {
                                         fields.stream().map(ResultField::name).collect(Collectors.joining(", "))))));
     }
 
-    public record Table(RemoteTable table, SqlDialect dialect) implements SourceRelation {
+    public record Table(RemoteTable table, RemoteSession session) implements SourceRelation {
 
         @Override
         public RemoteSql select() {
@@ -56,7 +55,7 @@ public sealed interface SourceRelation {
         }
 
         public RemoteSql ordered(RemoteSql select) {
-            return primaryKey().isEmpty() ? select : select.followedBy("order by " + dialect.list(primaryKey()));
+            return primaryKey().isEmpty() ? select : select.followedBy("order by " + session.namesOf(primaryKey()));
         }
 
         @Override

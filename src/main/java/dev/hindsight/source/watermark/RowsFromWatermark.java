@@ -41,13 +41,13 @@ public final class RowsFromWatermark implements RowSelection {
             Optional<BigDecimal> lowestUncommitted) {}
 
     private final Watermark watermark;
-    private final Watermarks watermarks;
+    private final WatermarkStore watermarks;
     private final Tuning tuning;
     private final RowsOfThisRun rowsRead;
     private boolean showsThePresent;
     private @Nullable Found found;
 
-    public RowsFromWatermark(Watermark watermark, Watermarks watermarks, Tuning tuning) {
+    public RowsFromWatermark(Watermark watermark, WatermarkStore watermarks, Tuning tuning) {
         this.watermark = watermark;
         this.watermarks = watermarks;
         this.tuning = tuning;
@@ -55,31 +55,31 @@ public final class RowsFromWatermark implements RowSelection {
     }
 
     @Override
-    public void read(OpenSource reading) throws SQLException {
-        RemoteSession session = reading.session();
-        session.beginReading(reading.zone());
+    public void read(OpenSource source) throws SQLException {
+        RemoteSession session = source.session();
+        session.beginReading(source.zone());
         ServerClock clock = session.clock();
-        Instant now = reading.clock().instant();
-        WatermarkQuery query = WatermarkQuery.of(watermark, reading);
+        Instant now = source.clock().instant();
+        WatermarkQuery query = WatermarkQuery.of(watermark, source);
         WatermarkProgress before = watermarks
                 .progress(query.scale())
                 .map(stored -> stored.notAheadOf(clock, now, query.column()))
                 .orElseGet(() -> WatermarkProgress.none(now));
-        SourceSurvey survey = SourceSurvey.take(reading, query, clock, before);
+        SourceSurvey survey = SourceSurvey.take(source, query, clock, before);
         Map<String, BigDecimal> floors = before.floorsOf(survey.open());
         BigDecimal start = before.start(query.column(), floors.keySet());
 
-        session.beginReadingEveryRow(reading.zone());
+        session.beginReadingEveryRow(source.zone());
         if (watermark.lookback() == null) {
             requireNoLateNumbers(query, survey);
         }
-        try (var uncommitted = session.dialect().showsUncommittedRows() ? new UncommittedRows(query, tuning) : null) {
+        try (var uncommitted = session.showsUncommittedRows() ? new UncommittedRows(query, tuning) : null) {
             RemoteRows rows = query.rowsFrom(start);
-            if (session.dialect().holdsInstants(rows.fields().get(query.field().position() - 1))) {
+            if (session.holdsInstants(rows.fields().get(query.field().position() - 1))) {
                 // A time that MariaDB has computed can turn out to be an instant, and then its position is in UTC.
                 survey = survey.notAbove(query.column().positionAt(clock.inUtc()));
             }
-            var feeder = new WatermarkFeeder(query, rows, before, watermarks.erasedFrom(reading.dimension()));
+            var feeder = new WatermarkFeeder(query, rows, before, watermarks.erasedFrom(source.dimension()));
             showsThePresent = feeder.showsThePresent();
             while (rows.next()) {
                 feeder.feed().ifPresent(rowsRead::add);

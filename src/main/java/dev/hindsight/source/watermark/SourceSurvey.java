@@ -26,9 +26,9 @@ record SourceSurvey(Optional<BigDecimal> ceiling, Set<OpenTransaction> open) {
     private static final int MAX_PAUSES = 20;
 
     /** Ends the session's transaction, so that the rows are read in a later one. */
-    static SourceSurvey take(OpenSource reading, WatermarkQuery query, ServerClock clock, WatermarkProgress before)
+    static SourceSurvey take(OpenSource source, WatermarkQuery query, ServerClock clock, WatermarkProgress before)
             throws SQLException {
-        RemoteSession session = reading.session();
+        RemoteSession session = source.session();
         WatermarkColumn column = query.column();
         Optional<BigDecimal> ceiling = column.positionAt(clock);
         if (ceiling.isEmpty()) {
@@ -52,14 +52,20 @@ record SourceSurvey(Optional<BigDecimal> ceiling, Set<OpenTransaction> open) {
     }
 
     private static Set<OpenTransaction> lasting(RemoteSession session, WatermarkProgress before) throws SQLException {
-        Set<OpenTransaction> first = session.openTransactions();
+        Set<OpenTransaction> first = openNow(session);
         Set<OpenTransaction> open = first;
         for (int pauses = 0; pauses < MAX_PAUSES && !open.stream().allMatch(before::hasSeen); pauses++) {
             LockSupport.parkNanos(PAUSE.toNanos());
-            open = session.openTransactions().stream()
+            open = openNow(session).stream()
                     .filter(transaction -> transaction.isPrepared() || first.contains(transaction))
                     .collect(Collectors.toSet());
         }
+        return open;
+    }
+
+    private static Set<OpenTransaction> openNow(RemoteSession session) throws SQLException {
+        Set<OpenTransaction> open = session.openTransactions();
+        session.rollback();
         return open;
     }
 }

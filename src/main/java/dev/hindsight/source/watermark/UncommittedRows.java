@@ -40,8 +40,7 @@ final class UncommittedRows implements AutoCloseable {
         this.query = query;
         fields = Stream.concat(
                         Stream.of(query.field()),
-                        query.relation().fields().stream()
-                                .filter(query.reading().intake()::isKey))
+                        query.relation().fields().stream().filter(query.source().intake()::isKey))
                 .distinct()
                 .toList();
         committed = new ExternalSorter(tuning);
@@ -55,7 +54,8 @@ final class UncommittedRows implements AutoCloseable {
 
     /** The lowest position from the start on that has a row which the run did not read. */
     Optional<BigDecimal> lowestFrom(BigDecimal start) throws SQLException {
-        query.reading().session().beginReadingUncommitted();
+        query.session().rollback();
+        query.session().beginReadingUncommitted();
         RemoteRows rows = query.fieldsFrom(fields, start);
         List<ResultField> selected = IntStream.range(0, fields.size())
                 .mapToObj(index -> fields.get(index).at(index + 1))
@@ -67,7 +67,7 @@ final class UncommittedRows implements AutoCloseable {
         }
         MemberCursor read = committed.sorted();
         return written.sorted().stream()
-                .filter(row -> !takeOne(read, row.member()))
+                .filter(row -> !read.reaches(row.member()) || read.next() == null)
                 .flatMap(row -> RememberedRows.readPosition(new ByteReader(row.payload())).stream())
                 .min(Comparator.naturalOrder());
     }
@@ -76,13 +76,6 @@ final class UncommittedRows implements AutoCloseable {
     public void close() {
         committed.close();
         written.close();
-    }
-
-    private static boolean takeOne(MemberCursor cursor, MemberKey hash) {
-        for (MemberKey next; (next = cursor.peek()) != null && next.compareTo(hash) < 0; ) {
-            cursor.next();
-        }
-        return cursor.next(hash) != null;
     }
 
     private static MemberKey hashOf(RemoteRows rows, List<ResultField> fields) throws SQLException {

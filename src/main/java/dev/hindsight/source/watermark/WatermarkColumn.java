@@ -3,9 +3,9 @@ package dev.hindsight.source.watermark;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Excerpt;
 import dev.hindsight.model.problem.Problem;
+import dev.hindsight.remote.read.RemoteSession;
 import dev.hindsight.remote.read.ResultField;
 import dev.hindsight.remote.read.ServerClock;
-import dev.hindsight.remote.read.SqlDialect;
 import dev.hindsight.source.declared.Watermark;
 import dev.hindsight.source.read.OpenSource;
 import java.math.BigDecimal;
@@ -45,14 +45,14 @@ public sealed interface WatermarkColumn {
     /** Positions can be compared only with those of the same kind. */
     String kind();
 
-    static WatermarkColumn of(Watermark watermark, ResultField field, OpenSource reading) {
-        SqlDialect dialect = reading.session().dialect();
+    static WatermarkColumn of(Watermark watermark, ResultField field, OpenSource source) {
+        RemoteSession session = source.session();
         if (field.isDateOrTimestamp()) {
             Duration lookback =
                     watermark.lookbackForTime().orElseThrow(() -> unfit(field, "a duration such as \"PT10M\""));
-            return dialect.holdsInstants(field)
+            return session.holdsInstants(field)
                     ? new Instants(lookback)
-                    : new ClockTimes(lookback, reading.zone(), field.type() == Types.DATE);
+                    : new ClockTimes(lookback, source.zone(), field.type() == Types.DATE);
         } else if (field.isExactNumber() || (field.isBinary() && field.precision() == RowVersions.BYTES)) {
             BigDecimal lookback = watermark.lookbackForNumber().orElseThrow(() -> unfit(field, "a whole number"));
             return field.isBinary() ? new RowVersions(lookback) : new Numbers(lookback);

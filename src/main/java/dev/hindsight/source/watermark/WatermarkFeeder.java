@@ -39,7 +39,7 @@ final class WatermarkFeeder {
         known = before.remembered();
         this.erased = erased;
         watermarkCell = rows.cell(query.field());
-        LoadIntake intake = query.reading().intake();
+        LoadIntake intake = query.source().intake();
         Predicate<ResultField> isWatermark =
                 field -> field.position() == query.field().position();
         // As a sync flag does, the column needs no place in the dimension.
@@ -49,7 +49,7 @@ final class WatermarkFeeder {
         showsThePresent = intake.timeField(fields).filter(isWatermark).isPresent();
         rereading = new RereadRowDating(known, before.forgottenRows(query.column()), intake, fields, showsThePresent);
         feeder = new RowFeeder(intake, rows, fields, rereading.addedNames());
-        Definition definition = query.reading().dimension().definition();
+        Definition definition = query.source().dimension().definition();
         members = intake.members(definition);
         columnIds = Column.idsByFieldName(definition.columns());
     }

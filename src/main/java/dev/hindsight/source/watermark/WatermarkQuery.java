@@ -2,9 +2,9 @@ package dev.hindsight.source.watermark;
 
 import dev.hindsight.catalog.StoredJson;
 import dev.hindsight.remote.read.RemoteRows;
+import dev.hindsight.remote.read.RemoteSession;
 import dev.hindsight.remote.read.RemoteSql;
 import dev.hindsight.remote.read.ResultField;
-import dev.hindsight.remote.read.SqlDialect;
 import dev.hindsight.source.declared.SourceDefinition;
 import dev.hindsight.source.declared.Watermark;
 import dev.hindsight.source.read.OpenSource;
@@ -19,12 +19,12 @@ import java.util.UUID;
 import java.util.stream.Stream;
 
 /** The SQL that reads a table or a query by its watermark column. */
-record WatermarkQuery(OpenSource reading, SourceRelation relation, ResultField field, WatermarkColumn column) {
+record WatermarkQuery(OpenSource source, SourceRelation relation, ResultField field, WatermarkColumn column) {
 
-    static WatermarkQuery of(Watermark watermark, OpenSource reading) throws SQLException {
-        SourceRelation relation = reading.relation();
+    static WatermarkQuery of(Watermark watermark, OpenSource source) throws SQLException {
+        SourceRelation relation = source.relation();
         ResultField field = relation.require("watermark.column", watermark.column());
-        return new WatermarkQuery(reading, relation, field, WatermarkColumn.of(watermark, field, reading));
+        return new WatermarkQuery(source, relation, field, WatermarkColumn.of(watermark, field, source));
     }
 
     /**
@@ -35,25 +35,25 @@ record WatermarkQuery(OpenSource reading, SourceRelation relation, ResultField f
         RemoteSql select = selectFrom("*", start);
         if (valueAt(start).isPresent()) {
             select = select.followedBy("or " + name() + " is null");
-        } else if (!reading.choosesAmongDuplicates()) {
-            return reading.open(select);
+        } else if (!source.choosesAmongDuplicates()) {
+            return source.open(select);
         }
         List<ResultField> order = Stream.concat(Stream.of(field), relation.primaryKey().stream())
                 .distinct()
                 .toList();
-        return reading.open(select.followedBy("order by case when %s is null then 0 else 1 end, %s"
-                .formatted(name(), dialect().list(order))));
+        return source.open(select.followedBy("order by case when %s is null then 0 else 1 end, %s"
+                .formatted(name(), session().namesOf(order))));
     }
 
     /** Only these fields, of the rows from a position on. */
     RemoteRows fieldsFrom(List<ResultField> fields, BigDecimal start) throws SQLException {
-        return reading.open(selectFrom(dialect().list(fields), start));
+        return source.open(selectFrom(session().namesOf(fields), start));
     }
 
     /** The highest number in the column, or this one if there is none higher. */
     BigDecimal highestFrom(BigDecimal position) throws SQLException {
         // NaN and the infinities are the numbers that do not cancel themselves out.
-        RemoteRows highest = reading.open(selectFrom("max(" + name() + ")", position)
+        RemoteRows highest = source.open(selectFrom("max(" + name() + ")", position)
                 .followedBy("%s %s - %<s = 0".formatted(valueAt(position).isPresent() ? "and" : "where", name())));
         return highest.next()
                 ? column.positionOf(highest.cell(field.at(1)).get()).orElse(position)
@@ -64,17 +64,17 @@ record WatermarkQuery(OpenSource reading, SourceRelation relation, ResultField f
     boolean isFromCachedSequence() throws SQLException {
         return field.isExactNumber()
                 && relation instanceof SourceRelation.Table table
-                && reading.session().isFromCachedSequence(table.table(), field);
+                && source.session().isFromCachedSequence(table.table(), field);
     }
 
     /** Identifies the positions that can be compared with this query's. */
-    Watermarks.Scale scale() {
-        SourceDefinition source = reading.run().source().definition();
+    WatermarkStore.Scale scale() {
+        SourceDefinition declared = source.run().source().definition();
         String identity = StoredJson.write(
-                Arrays.asList(source.connection(), source.table(), source.query(), field.name(), column.kind()));
-        return new Watermarks.Scale(
-                reading.dimension(),
-                reading.run().feed().id(),
+                Arrays.asList(declared.connection(), declared.table(), declared.query(), field.name(), column.kind()));
+        return new WatermarkStore.Scale(
+                source.dimension(),
+                source.run().feed().id(),
                 UUID.nameUUIDFromBytes(identity.getBytes(StandardCharsets.UTF_8)));
     }
 
@@ -82,7 +82,7 @@ record WatermarkQuery(OpenSource reading, SourceRelation relation, ResultField f
         RemoteSql select = relation.selectToFilter(expressions);
         return valueAt(start)
                 .map(value -> select.followedBy(
-                        "where %s >= %s".formatted(name(), dialect().parameterFor(field)), value))
+                        "where %s >= %s".formatted(name(), session().parameterFor(field)), value))
                 .orElse(select);
     }
 
@@ -91,10 +91,10 @@ record WatermarkQuery(OpenSource reading, SourceRelation relation, ResultField f
     }
 
     private String name() {
-        return dialect().quote(field.name());
+        return session().quote(field.name());
     }
 
-    private SqlDialect dialect() {
-        return reading.session().dialect();
+    RemoteSession session() {
+        return source.session();
     }
 }

@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class SelectStatementTest {
 
     private static SelectStatement parse(String database, String query) {
-        return SelectStatement.parse(query, SqlDialect.of(DatabaseKind.valueOf(database.toUpperCase(Locale.ROOT))));
+        return SelectStatement.parse(query, DatabaseKind.valueOf(database.toUpperCase(Locale.ROOT)));
     }
 
     @ParameterizedTest

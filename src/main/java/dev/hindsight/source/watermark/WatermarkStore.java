@@ -25,7 +25,7 @@ import org.springframework.stereotype.Component;
  * crash cannot move a watermark past a row that was not loaded, and a revert takes it back.
  */
 @Component
-public class Watermarks {
+public class WatermarkStore {
 
     /** The runs whose positions can be compared: those of one feed, from one table or query, by one column. */
     record Scale(Dimension dimension, int feedId, UUID id) {}
@@ -41,7 +41,7 @@ public class Watermarks {
     private final DataSource dataSource;
     private final Sharding sharding;
 
-    Watermarks(JdbcClient jdbc, Ledgers ledgers, DataSource dataSource, Sharding sharding) {
+    WatermarkStore(JdbcClient jdbc, Ledgers ledgers, DataSource dataSource, Sharding sharding) {
         this.jdbc = jdbc;
         this.ledgers = ledgers;
         this.dataSource = dataSource;

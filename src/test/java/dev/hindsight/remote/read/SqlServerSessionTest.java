@@ -7,15 +7,13 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** No server is at hand, so columns are given here as Microsoft's driver makes them. */
-class SqlServerDialectTest {
+class SqlServerSessionTest {
 
     private static final int GEOGRAPHY = -158;
 
-    private final SqlDialect dialect = new SqlServerDialect();
-
     @Test
     void aDigestTakesDotNetTypesAsBytes() {
-        String digest = dialect.digest(List.of(
+        String digest = SqlServerSession.digestOf(List.of(
                 new ResultField(1, "scan", Types.VARBINARY, "varbinary", 10),
                 new ResultField(2, "place", GEOGRAPHY, "geography", 0),
                 new ResultField(3, "own", Types.VARBINARY, "complexnumber", 0)));

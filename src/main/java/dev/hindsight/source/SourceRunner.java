@@ -16,26 +16,26 @@ import dev.hindsight.source.read.AllRows;
 import dev.hindsight.source.read.RowSelection;
 import dev.hindsight.source.read.Run;
 import dev.hindsight.source.watermark.RowsFromWatermark;
-import dev.hindsight.source.watermark.Watermarks;
+import dev.hindsight.source.watermark.WatermarkStore;
 import java.util.Optional;
 import org.springframework.stereotype.Service;
 
 /** Makes a source's run: a load that reads its rows in the dimension's turn, and only after that the sync flags. */
 @Service
-class Runner {
+class SourceRunner {
 
     private final Loader loader;
     private final SourceReader reader;
     private final FlagSetter flags;
-    private final Watermarks watermarks;
+    private final WatermarkStore watermarks;
     private final UrlValues urlValues;
     private final Tuning tuning;
 
-    Runner(
+    SourceRunner(
             Loader loader,
             SourceReader reader,
             FlagSetter flags,
-            Watermarks watermarks,
+            WatermarkStore watermarks,
             UrlValues urlValues,
             Tuning tuning) {
         this.loader = loader;

@@ -34,9 +34,9 @@ import org.springframework.stereotype.Component;
  * has ended, so a crash loses no date, and the run has an idempotency key, so a crash after the commit repeats none.
  */
 @Component
-class Scheduler implements SchedulingConfigurer {
+class SourceScheduler implements SchedulingConfigurer {
 
-    private static final Logger LOG = LoggerFactory.getLogger(Scheduler.class);
+    private static final Logger LOG = LoggerFactory.getLogger(SourceScheduler.class);
     private static final String CALLER = "schedule";
     private static final Duration RENEWAL = Duration.ofSeconds(5);
     private static final Duration SHUTDOWN_PATIENCE = Duration.ofSeconds(30);
@@ -51,7 +51,7 @@ class Scheduler implements SchedulingConfigurer {
 
     private final Sources sources;
     private final Dimensions dimensions;
-    private final Runner runner;
+    private final SourceRunner runner;
     private final SourceSettings settings;
     private final Clock clock;
     private final int maxRunning;
@@ -64,10 +64,10 @@ class Scheduler implements SchedulingConfigurer {
 
     private final ExecutorService threads = Threads.daemonPool("source");
 
-    Scheduler(
+    SourceScheduler(
             Sources sources,
             Dimensions dimensions,
-            Runner runner,
+            SourceRunner runner,
             SourceSettings settings,
             Limits limits,
             Clock clock) {

@@ -2,6 +2,7 @@ package dev.hindsight.remote.read;
 
 import dev.hindsight.remote.DatabaseKind;
 import java.math.BigDecimal;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Types;
@@ -12,12 +13,9 @@ import java.time.temporal.Temporal;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-final class PostgresDialect extends SqlDialect {
-
-    private static final SelectStatement.Syntax SYNTAX = new SelectStatement.Syntax("""
-            [eE]'(?:[^'\\\\]++|\\\\.|'')*+' | '[^']*+' | "[^"]*+" | (?<tag>\\$(?:[\\p{L}_][\\p{L}\\d_]*+)?\\$).*?\\k<tag> | --[^\\r\\n]*+
-            """, Set.of("into"), "??");
+final class PostgresSession extends RemoteSession {
 
     /**
      * A transaction locks its virtual id from its start, before it has a real one, and any role may see that lock.
@@ -43,14 +41,13 @@ final class PostgresDialect extends SqlDialect {
                 where (adrelid, adnum) = (attrelid, attnum))
             """;
 
-    @Override
-    DatabaseKind kind() {
-        return DatabaseKind.POSTGRESQL;
+    PostgresSession(Connection connection, SourceSettings settings) {
+        super(DatabaseKind.POSTGRESQL, connection, settings);
     }
 
     @Override
     public String digest(List<ResultField> fields) {
-        return "encode(sha256(convert_to(row(" + list(fields) + ")::text, 'UTF8')), 'hex')";
+        return "encode(sha256(convert_to(row(" + namesOf(fields) + ")::text, 'UTF8')), 'hex')";
     }
 
     @Override
@@ -64,19 +61,14 @@ final class PostgresDialect extends SqlDialect {
     }
 
     @Override
-    SelectStatement.Syntax syntax() {
-        return SYNTAX;
+    public void beginReading(ZoneId zone) throws SQLException {
+        executePlain("set transaction read only");
+        setZoneAndTimeout(zone);
     }
 
     @Override
-    void beginReading(RemoteSession session, ZoneId zone) throws SQLException {
-        session.executePlain("set transaction read only");
-        setZoneAndTimeout(session, zone);
-    }
-
-    @Override
-    void beginWriting(RemoteSession session, ZoneId zone) throws SQLException {
-        setZoneAndTimeout(session, zone);
+    public void beginWriting(ZoneId zone) throws SQLException {
+        setZoneAndTimeout(zone);
     }
 
     /** The driver overrides the server's TimeZone in each session. The log's zone is the same, unless one was changed. */
@@ -87,33 +79,31 @@ final class PostgresDialect extends SqlDialect {
 
     /** A standby does not know of a transaction that has yet to write. */
     @Override
-    boolean listsOpenTransactions(RemoteSession session) throws SQLException {
-        return session.list("select pg_is_in_recovery()", row -> row.getBoolean(1))
-                .contains(false);
+    public boolean listsOpenTransactions() throws SQLException {
+        return list("select pg_is_in_recovery()", row -> row.getBoolean(1)).contains(false);
     }
 
     @Override
-    Set<OpenTransaction> openTransactions(RemoteSession session) throws SQLException {
-        return Set.copyOf(
-                session.list(OPEN_TRANSACTIONS, row -> new OpenTransaction(row.getString(1), row.getBoolean(2))));
+    public Set<OpenTransaction> openTransactions() throws SQLException {
+        return Set.copyOf(list(OPEN_TRANSACTIONS, row -> new OpenTransaction(row.getString(1), row.getBoolean(2))));
     }
 
     @Override
-    boolean isFromCachedSequence(RemoteSession session, RemoteTable table, ResultField field) throws SQLException {
-        return session.list(SEQUENCE_CACHES, row -> row.getLong(1), table.sql(), field.name()).stream()
+    public boolean isFromCachedSequence(RemoteTable table, ResultField field) throws SQLException {
+        return list(SEQUENCE_CACHES, row -> row.getLong(1), table.sql(), field.name()).stream()
                 .anyMatch(cache -> cache > 1);
     }
 
     @Override
-    List<ResultField> describe(RemoteSession session, RemoteSql query) throws SQLException {
-        try (PreparedStatement statement = session.prepare(query)) {
+    public List<ResultField> describe(RemoteSql query) throws SQLException {
+        try (PreparedStatement statement = prepare(query)) {
             return ResultField.allOf(Objects.requireNonNull(statement.getMetaData()));
         }
     }
 
     @Override
-    RemoteRows read(RemoteSession session, RemoteSql query, RemoteRows.Reader reader) throws SQLException {
-        return new PaddedQuery(query, describe(session, query)).open(session);
+    public RemoteRows read(RemoteSql query, RemoteRows.Reader reader) throws SQLException {
+        return new PaddedQuery(query, describe(query)).open(this);
     }
 
     /** All but a time goes without a type, so that it takes its column's, be that a boolean, a uuid or an enum. */
@@ -128,7 +118,7 @@ final class PostgresDialect extends SqlDialect {
     }
 
     @Override
-    Getter getter(ResultField field) {
+    RowMapper<@Nullable Object> getter(ResultField field) {
         return switch (field.typeName()) {
             case "timestamptz" -> row -> row.getObject(field.position(), OffsetDateTime.class);
             // The driver would make a double of money.
@@ -138,12 +128,12 @@ final class PostgresDialect extends SqlDialect {
     }
 
     /** The driver would leave the session in the JVM's zone. An offset goes as hours, since text has POSIX's sign. */
-    private static void setZoneAndTimeout(RemoteSession session, ZoneId zone) throws SQLException {
-        session.execute(RemoteSql.of(
+    private void setZoneAndTimeout(ZoneId zone) throws SQLException {
+        execute(RemoteSql.of(
                 "select set_config('TimeZone', ?, true), set_config('statement_timeout', ?, true)",
                 zone.normalized() instanceof ZoneOffset offset
                         ? String.valueOf(offset.getTotalSeconds() / 3600.0)
                         : zone.getId(),
-                session.stallTimeout().toMillis()));
+                stallTimeout().toMillis()));
     }
 }

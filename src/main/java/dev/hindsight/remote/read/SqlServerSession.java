@@ -2,43 +2,38 @@ package dev.hindsight.remote.read;
 
 import dev.hindsight.remote.DatabaseKind;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.time.OffsetDateTime;
+import java.time.ZoneId;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.RowMapper;
 
-final class SqlServerDialect extends SqlDialect {
-
-    /** It has no read-only transactions, and needs no semicolon between statements. These words are all reserved. */
-    private static final SelectStatement.Syntax SYNTAX = new SelectStatement.Syntax(
-            """
-            '[^']*+' | "[^"]*+" | \\[(?:[^\\]]++|]])*+] | --[^\\r\\n]*+
-            """,
-            Set.of(("? into insert update delete truncate create alter drop grant revoke deny exec execute commit"
-                            + " rollback backup restore dbcc kill reconfigure shutdown updatetext writetext")
-                    .split(" ", -1)),
-            "?");
+final class SqlServerSession extends RemoteSession {
 
     /** The driver's own number for that isolation level. */
     private static final int TRANSACTION_SNAPSHOT = 0x1000;
 
+    SqlServerSession(Connection connection, SourceSettings settings) {
+        super(DatabaseKind.SQL_SERVER, connection, settings);
+    }
+
     @Override
-    DatabaseKind kind() {
-        return DatabaseKind.SQL_SERVER;
+    public String digest(List<ResultField> fields) {
+        return digestOf(fields);
     }
 
     /** FOR JSON refuses the types that are written in .NET, so they go as their bytes. */
-    @Override
-    public String digest(List<ResultField> fields) {
+    static String digestOf(List<ResultField> fields) {
         return fields.stream()
                 .map(field -> (isDotNetType(field) ? "cast(%s as varbinary(max)) as c%d" : "%s as c%d")
-                        .formatted(quote(field.name()), field.position()))
+                        .formatted(DatabaseKind.SQL_SERVER.quote(field.name()), field.position()))
                 .collect(Collectors.joining(
                         ", ",
                         "convert(char(64), hashbytes('SHA2_256', (select ",
@@ -56,34 +51,28 @@ final class SqlServerDialect extends SqlDialect {
         return field.typeName().equals("datetime") ? "cast(? as datetime)" : "?";
     }
 
-    @Override
-    SelectStatement.Syntax syntax() {
-        return SYNTAX;
-    }
-
     /**
      * By default a scan locks one row at a time, and misses a row that another session moves behind it. Row versions
      * prevent that where the database keeps them. Elsewhere only locks can, and writers then wait for the read.
      */
     @Override
-    void isolateFromWriters(RemoteSession session) throws SQLException {
-        int level;
-        try (PreparedStatement statement = session.prepare(
-                RemoteSql.of(
-                        "select snapshot_isolation_state, is_read_committed_snapshot_on from sys.databases where name = db_name()"))) {
-            ResultSet database = statement.executeQuery();
-            boolean isListed = database.next();
-            if (isListed && database.getInt(1) == 1) {
-                level = TRANSACTION_SNAPSHOT;
-            } else if (isListed && database.getBoolean(2)) {
-                level = Connection.TRANSACTION_READ_COMMITTED;
-            } else {
-                level = Connection.TRANSACTION_SERIALIZABLE;
-            }
-        }
+    public void beginReadingEveryRow(ZoneId zone) throws SQLException {
+        int level = list(
+                        "select snapshot_isolation_state, is_read_committed_snapshot_on from sys.databases where name = db_name()",
+                        SqlServerSession::levelThatMissesNoRow)
+                .stream()
+                .findFirst()
+                .orElse(Connection.TRANSACTION_SERIALIZABLE);
         // The question has begun a transaction, and one that has begun cannot become a snapshot.
-        session.connection().rollback();
-        session.connection().setTransactionIsolation(level);
+        rollback();
+        connection().setTransactionIsolation(level);
+    }
+
+    private static int levelThatMissesNoRow(ResultSet database) throws SQLException {
+        if (database.getInt(1) == 1) {
+            return TRANSACTION_SNAPSHOT;
+        }
+        return database.getBoolean(2) ? Connection.TRANSACTION_READ_COMMITTED : Connection.TRANSACTION_SERIALIZABLE;
     }
 
     @Override
@@ -92,8 +81,8 @@ final class SqlServerDialect extends SqlDialect {
     }
 
     @Override
-    void beginReadingUncommitted(RemoteSession session) throws SQLException {
-        session.connection().setTransactionIsolation(Connection.TRANSACTION_READ_UNCOMMITTED);
+    public void beginReadingUncommitted() throws SQLException {
+        connection().setTransactionIsolation(Connection.TRANSACTION_READ_UNCOMMITTED);
     }
 
     @Override
@@ -103,24 +92,22 @@ final class SqlServerDialect extends SqlDialect {
 
     /** The server's own name for a rowversion is timestamp. */
     @Override
-    Optional<String> lowestActiveVersion(RemoteSession session, ResultField field) throws SQLException {
+    public Optional<String> lowestActiveVersion(ResultField field) throws SQLException {
         if (!field.typeName().equals("timestamp")) {
             return Optional.empty();
         }
-        return session
-                .list("select min_active_rowversion()", row -> HexFormat.of().formatHex(row.getBytes(1)))
-                .stream()
+        return list("select min_active_rowversion()", row -> HexFormat.of().formatHex(row.getBytes(1))).stream()
                 .findFirst();
     }
 
     @Override
-    RemoteRows read(RemoteSession session, RemoteSql query, RemoteRows.Reader reader) throws SQLException {
-        ResultSet result = session.prepare(query).executeQuery();
-        return new RemoteRows(session, result, ResultField.allOf(result.getMetaData()), result::next);
+    public RemoteRows read(RemoteSql query, RemoteRows.Reader reader) throws SQLException {
+        ResultSet result = prepare(query).executeQuery();
+        return new RemoteRows(this, result, ResultField.allOf(result.getMetaData()), result::next);
     }
 
     @Override
-    Getter getter(ResultField field) {
+    RowMapper<@Nullable Object> getter(ResultField field) {
         return holdsInstants(field)
                 ? row -> row.getObject(field.position(), OffsetDateTime.class)
                 : super.getter(field);

@@ -18,27 +18,22 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.RowMapper;
 
-/** For MySQL too. */
-final class MariaDbDialect extends SqlDialect {
-
-    /** The server runs what is in a comment that starts with an exclamation mark. */
-    private static final SelectStatement.Syntax SYNTAX =
-            new SelectStatement.Syntax("""
-            '(?:[^'\\\\]++|\\\\.)*+' | "(?:[^"\\\\]++|\\\\.)*+" | `[^`]*+` | (?:\\#|--(?=\\s|$))[^\\n]*+ | /\\*[Mm]?! | /\\*.*?\\*/
-            """, Set.of("into", "?", "/*!", "/*m!"), "?");
+/** A session with MariaDB or MySQL. */
+final class MariaDbSession extends RemoteSession {
 
     private static final int SYNTAX_ERROR = 1064;
 
     /** The server sends its rows unasked, so holding only one costs no round trips. */
     private static final int ROWS_PER_FETCH = 1;
 
-    @Override
-    DatabaseKind kind() {
-        return DatabaseKind.MARIADB;
+    MariaDbSession(Connection connection, SourceSettings settings) {
+        super(DatabaseKind.MARIADB, connection, settings);
     }
 
-    /** Of bytes, since a collation may take 'a' for 'A'. */
+    /** The digest is taken of bytes, since a collation may take 'a' for 'A'. */
     @Override
     public String digest(List<ResultField> fields) {
         return fields.stream()
@@ -51,18 +46,13 @@ final class MariaDbDialect extends SqlDialect {
         return field.typeName().equals("timestamp");
     }
 
-    @Override
-    SelectStatement.Syntax syntax() {
-        return SYNTAX;
-    }
-
     /**
      * A TIMESTAMP is shown in the session's zone without an offset, so only UTC leaves no hour in doubt. Writing stays
      * in the server's zone, in which the table's triggers and ON UPDATE clauses expect to write.
      */
     @Override
-    void beginReading(RemoteSession session, ZoneId zone) throws SQLException {
-        session.executePlain(
+    public void beginReading(ZoneId zone) throws SQLException {
+        executePlain(
                 "set time_zone = '+00:00'",
                 "set transaction isolation level repeatable read",
                 "start transaction read only");
@@ -74,9 +64,8 @@ final class MariaDbDialect extends SqlDialect {
     }
 
     @Override
-    void useZoneOfReading(RemoteSession session, boolean use) throws SQLException {
-        session.executePlain(
-                use ? "set @writing_zone = @@time_zone, time_zone = '+00:00'" : "set time_zone = @writing_zone");
+    public void useZoneOfReading(boolean use) throws SQLException {
+        executePlain(use ? "set @writing_zone = @@time_zone, time_zone = '+00:00'" : "set time_zone = @writing_zone");
     }
 
     @Override
@@ -85,8 +74,8 @@ final class MariaDbDialect extends SqlDialect {
     }
 
     @Override
-    void beginReadingUncommitted(RemoteSession session) throws SQLException {
-        session.executePlain("set transaction isolation level read uncommitted", "start transaction read only");
+    public void beginReadingUncommitted() throws SQLException {
+        executePlain("set transaction isolation level read uncommitted", "start transaction read only");
     }
 
     @Override
@@ -96,35 +85,34 @@ final class MariaDbDialect extends SqlDialect {
 
     /** The server describes a computed BIT or DATETIME as it does a stored one, and means something else by it. */
     @Override
-    RemoteRows read(RemoteSession session, RemoteSql query, RemoteRows.Reader reader) throws SQLException {
+    public RemoteRows read(RemoteSql query, RemoteRows.Reader reader) throws SQLException {
         List<ResultField> fields;
         List<ResultField> computed = new ArrayList<>();
-        try (PreparedStatement statement = session.prepare(query)) {
+        try (PreparedStatement statement = prepare(query)) {
             ResultSetMetaData columns = statement.getMetaData();
             fields = ResultField.allOf(columns);
             for (ResultField field : fields) {
-                if (List.of("bit", "datetime").contains(field.typeName()) && !isStored(session, columns, field)) {
+                if (List.of("bit", "datetime").contains(field.typeName()) && !isStored(columns, field)) {
                     computed.add(field);
                 }
             }
         }
         Set<String> instants =
-                new ComputedTimes(session, query, fields, reader).instantsAmong(ofType(computed, "datetime"));
+                new ComputedTimes(this, query, fields, reader).instantsAmong(ofType(computed, "datetime"));
         List<ResultField> bits = ofType(computed, "bit");
-        RemoteSql select =
-                bits.isEmpty() ? query : keepingItsOrder(session, query).selecting(withNumbersFor(bits, fields));
-        ResultSet result = session.stream(select, ROWS_PER_FETCH);
+        RemoteSql select = bits.isEmpty() ? query : keepingItsOrder(query).selecting(withNumbersFor(bits, fields));
+        ResultSet result = stream(select, ROWS_PER_FETCH);
         List<ResultField> meant = ResultField.allOf(result.getMetaData()).stream()
                 .map(field -> instants.contains(field.name()) ? field.withTypeName("timestamp") : field)
                 .toList();
-        return new RemoteRows(session, result, meant, result::next);
+        return new RemoteRows(this, result, meant, result::next);
     }
 
     @Override
-    ResultSet primaryKey(Connection connection, TableName table) throws SQLException {
-        return connection
+    ResultSet primaryKey(TableName table) throws SQLException {
+        return connection()
                 .getMetaData()
-                .getPrimaryKeys(table.qualifier(1).orElse(connection.getCatalog()), null, table.name());
+                .getPrimaryKeys(table.qualifier(1).orElse(connection().getCatalog()), null, table.name());
     }
 
     /** The driver would show an instant in the JVM's zone. */
@@ -138,7 +126,7 @@ final class MariaDbDialect extends SqlDialect {
     }
 
     @Override
-    Getter getter(ResultField field) {
+    RowMapper<@Nullable Object> getter(ResultField field) {
         int at = field.position();
         return switch (field.typeName()) {
             case "timestamp" ->
@@ -164,9 +152,9 @@ final class MariaDbDialect extends SqlDialect {
     }
 
     /** The server drops the ORDER BY of a subquery that has no LIMIT. */
-    private static RemoteSql keepingItsOrder(RemoteSession session, RemoteSql query) throws SQLException {
+    private RemoteSql keepingItsOrder(RemoteSql query) throws SQLException {
         RemoteSql limited = query.followedBy("\nlimit " + Long.MAX_VALUE);
-        try (PreparedStatement statement = session.prepare(limited)) {
+        try (PreparedStatement statement = prepare(limited)) {
             statement.getMetaData();
             return limited;
         } catch (SQLException failure) {
@@ -179,9 +167,8 @@ final class MariaDbDialect extends SqlDialect {
     }
 
     /** Whether the field is a column of a table, and not of a view or a subquery. */
-    private static boolean isStored(RemoteSession session, ResultSetMetaData columns, ResultField field)
-            throws SQLException {
-        try (PreparedStatement tables = session.prepare(RemoteSql.of(
+    private boolean isStored(ResultSetMetaData columns, ResultField field) throws SQLException {
+        try (PreparedStatement tables = prepare(RemoteSql.of(
                 "select 1 from information_schema.tables where table_schema = ? and table_name = ? and table_type <> 'VIEW'",
                 columns.getCatalogName(field.position()),
                 columns.getTableName(field.position())))) {
