@@ -13,6 +13,6 @@ public @interface FileBody {
     /** An example as a JSON array. */
     String json();
 
-    /** The same rows as CSV. */
+    /** The rows of {@link #json} as CSV. */
     String csv();
 }

@@ -3,15 +3,24 @@ package dev.hindsight.catalog;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Excerpt;
 import dev.hindsight.model.problem.Problem;
+import io.swagger.v3.oas.annotations.media.Schema;
 import jakarta.persistence.LockModeType;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.data.domain.Limit;
 import org.springframework.data.jpa.repository.JpaRepository;
 import org.springframework.data.jpa.repository.Lock;
+import org.springframework.data.jpa.repository.NativeQuery;
 import org.springframework.data.jpa.repository.Query;
 
 public interface Dimensions extends JpaRepository<Dimension, Long> {
+
+    @Schema(description = "A target's table, in another database")
+    record TargetTableName(String target, String connection, String table) {}
 
     @Query("select d from Dimension d where d.name = :name")
     Optional<Dimension> findByName(String name);
@@ -32,6 +41,18 @@ public interface Dimensions extends JpaRepository<Dimension, Long> {
 
     @Query("select d from Dimension d where d.tableFormat < :format order by d.id")
     List<Dimension> findWithTablesBefore(int format);
+
+    @NativeQuery("select name, connection, table_name from hindsight.target where dimension_id = :id order by name")
+    List<TargetTableName> findTargetTables(long id);
+
+    /** Runs a transaction that stores something of the dimension's, and says so if the dimension was dropped meanwhile. */
+    default <T> T unlessDropped(Dimension dimension, Supplier<@Nullable T> transaction) {
+        try {
+            return Objects.requireNonNull(transaction.get());
+        } catch (DataIntegrityViolationException conflict) {
+            throw existsById(dimension.id()) ? conflict : dropped();
+        }
+    }
 
     default Dimension require(String name) {
         return (name.indexOf(0) < 0 ? findByName(name) : Optional.<Dimension>empty())

@@ -1,4 +1,4 @@
-/** Dimensions, loads and revisions as JPA entities, and the turns that a dimension's writers take. */
+/** Dimensions and their revisions as JPA entities, and the turns that a dimension's writers take. */
 @NullMarked
 package dev.hindsight.catalog;
 

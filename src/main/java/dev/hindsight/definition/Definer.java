@@ -21,13 +21,11 @@ class Definer {
     private final Dimensions dimensions;
     private final Turns turns;
     private final Redefiner redefiner;
-    private final TargetTables targets;
 
-    Definer(Dimensions dimensions, Turns turns, Redefiner redefiner, TargetTables targets) {
+    Definer(Dimensions dimensions, Turns turns, Redefiner redefiner) {
         this.dimensions = dimensions;
         this.turns = turns;
         this.redefiner = redefiner;
-        this.targets = targets;
     }
 
     Answer define(String name, DefinitionRequest wanted, Redefiner.Losses losses, String caller) {
@@ -74,9 +72,9 @@ class Definer {
     }
 
     /** Drops the dimension, and gives the tables of its targets, which stay. */
-    List<TargetTables.TargetTableName> drop(Dimension dimension) {
+    List<Dimensions.TargetTableName> drop(Dimension dimension) {
         return turns.take(dimension, turn -> {
-            List<TargetTables.TargetTableName> remaining = targets.tablesOf(dimension.id());
+            List<Dimensions.TargetTableName> remaining = dimensions.findTargetTables(dimension.id());
             new Relations(turn).drop();
             dimensions.delete(turn.dimension());
             return remaining;

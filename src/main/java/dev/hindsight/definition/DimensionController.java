@@ -41,7 +41,7 @@ class DimensionController {
     @Schema(description = "What is left of a dimension that was dropped")
     record Dropped(
             @Schema(description = "They keep their rows, and get no further erasures. Drop them yourself.")
-            List<TargetTables.TargetTableName> remainingTables) {}
+            List<Dimensions.TargetTableName> remainingTables) {}
 
     private static final String EXAMPLE = """
             {"key": ["id"], "grain": "day",
@@ -153,7 +153,7 @@ class DimensionController {
             throw ErrorCode.INVALID_PARAMETER.problem(
                     "Dropping destroys the history for good. To do so, send confirm=" + name + ".");
         }
-        List<TargetTables.TargetTableName> remaining = definer.drop(dimension);
+        List<Dimensions.TargetTableName> remaining = definer.drop(dimension);
         return remaining.isEmpty() ? ResponseEntity.noContent().build() : ResponseEntity.ok(new Dropped(remaining));
     }
 }

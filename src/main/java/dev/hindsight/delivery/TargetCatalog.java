@@ -2,22 +2,17 @@ package dev.hindsight.delivery;
 
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
-import dev.hindsight.definition.TargetTables;
 import dev.hindsight.delivery.jdbc.JdbcDestinations;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Excerpt;
-import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import org.springframework.dao.DataIntegrityViolationException;
-import org.springframework.data.domain.Limit;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** Declares and finds targets. */
 @Service
-class TargetCatalog implements TargetTables {
+class TargetCatalog {
 
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,62}");
 
@@ -46,11 +41,8 @@ class TargetCatalog implements TargetTables {
     /** Declares or replaces the target, and says whether it is new. */
     boolean define(Dimension dimension, String name, TargetDefinition definition) {
         check(name, definition);
-        try {
-            return Objects.requireNonNull(transactions.execute(status -> store(dimension.id(), name, definition)));
-        } catch (DataIntegrityViolationException conflict) {
-            throw dimensions.existsById(dimension.id()) ? conflict : Dimensions.dropped();
-        }
+        return dimensions.unlessDropped(
+                dimension, () -> transactions.execute(status -> store(dimension.id(), name, definition)));
     }
 
     private boolean store(long dimension, String name, TargetDefinition definition) {
@@ -74,16 +66,5 @@ class TargetCatalog implements TargetTables {
                 .flatMap(valid -> targets.find(dimension.id(), valid))
                 .orElseThrow(() -> ErrorCode.NOT_FOUND.problem("Dimension " + dimension.name() + " has no target "
                         + Excerpt.quoted(name) + ". Declare it with PUT first."));
-    }
-
-    @Override
-    public List<TargetTableName> tablesOf(long dimensionId) {
-        return targets.findAfter(dimensionId, "", Limit.unlimited()).stream()
-                .map(DeclaredTarget::target)
-                .map(target -> new TargetTableName(
-                        target.name(),
-                        target.definition().connection(),
-                        target.definition().table()))
-                .toList();
     }
 }

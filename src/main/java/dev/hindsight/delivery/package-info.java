@@ -1,4 +1,9 @@
-/** Keeping a table in another database equal to one of a dimension's SQL relations. */
+/**
+ * Keeps each target equal to one of its dimension's SQL relations. This package decides when a target runs and from
+ * which bookmark, {@code rows} says what it should hold, and {@code jdbc} writes that into a database. Another kind of
+ * destination is a package beside {@code jdbc}, with the methods of {@code JdbcDestinations} and {@code
+ * JdbcDestination}. {@code TargetCatalog} and {@code TargetRunner} are their only callers.
+ */
 @NullMarked
 package dev.hindsight.delivery;
 

@@ -6,10 +6,13 @@ public enum LoadMode {
     INCREMENTAL,
     /** A whole extract at the load's time. Other members are deleted. */
     FULL,
-    /** As incremental, after setting every earlier load of its feed aside. */
+    /** Every earlier load of its feed is set aside, and the rows then hold as an incremental load's do. */
     RELOAD,
     /** Each row holds over a range, whatever other loads say. */
     CORRECTION,
-    /** As incremental, where the rows are the versions of an existing history table, with their surrogate keys. */
+    /**
+     * The rows are the versions of an existing history table, with their surrogate keys. They hold as an incremental
+     * load's do.
+     */
     IMPORT
 }

@@ -35,7 +35,7 @@ public final class Failures {
                         "The service failed in a way that it did not expect. Its log has the cause."));
     }
 
-    /** As {@link #asProblem}, for work that has no caller to tell. It logs a failure that nobody expected. */
+    /** The problem for a failure of work that has no caller to tell. A failure that nobody expected is logged. */
     public static Problem asLoggedProblem(Throwable failure, String work) {
         Problem problem = asProblem(failure);
         if (problem.code() == ErrorCode.INTERNAL_ERROR) {

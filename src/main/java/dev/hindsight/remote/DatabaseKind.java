@@ -1,5 +1,6 @@
 package dev.hindsight.remote;
 
+import dev.hindsight.store.Sql;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -59,7 +60,7 @@ public enum DatabaseKind {
 
     public String quote(String name) {
         return switch (this) {
-            case POSTGRESQL -> '"' + name.replace("\"", "\"\"") + '"';
+            case POSTGRESQL -> Sql.identifier(name);
             case MARIADB -> '`' + name.replace("`", "``") + '`';
             case SQL_SERVER -> '[' + name.replace("]", "]]") + ']';
         };

@@ -21,7 +21,10 @@ public record RemoteDatabase(String id, DatabaseKind kind, ConnectionSettings se
 
     private static final int MAX_MESSAGE = 1000;
 
-    /** As in {@code //user:password@host}, which no driver reads, and each quotes in pieces when it complains. */
+    /**
+     * Finds a login as in {@code //user:password@host}. No driver reads that, and each quotes pieces of it when it
+     * complains.
+     */
     private static final Pattern LOGIN_BEFORE_HOST = Pattern.compile("//[^/?;:\\[]*:(?!\\d+[/?;,])[^@]*@");
 
     /** Refuses a timeout that no driver could keep. To a driver, zero means for ever. */

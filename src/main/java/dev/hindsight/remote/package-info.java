@@ -1,4 +1,4 @@
-/** Other people's databases: connections to them, and what differs between their dialects. */
+/** Connects to the databases of sources and targets, and words their failures without secrets. */
 @NullMarked
 package dev.hindsight.remote;
 

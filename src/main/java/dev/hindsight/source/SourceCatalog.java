@@ -19,9 +19,7 @@ import dev.hindsight.source.declared.SourceLoads;
 import dev.hindsight.source.declared.Sources;
 import java.time.Clock;
 import java.time.Instant;
-import java.util.Objects;
 import java.util.Optional;
-import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -58,18 +56,16 @@ class SourceCatalog {
     boolean define(Dimension dimension, Feed feed, SourceDefinition definition) {
         Instant firstRun = preview(dimension.definition(), feed, definition).nextRun();
         DatabaseKind database = databaseOf(definition);
-        try {
-            return Objects.requireNonNull(transactions.execute(status -> {
-                long afterLoadId = sourceLoads.findHighestId(dimension.id(), feed.id());
-                int inserted =
-                        sources.insertIfAbsent(dimension.id(), feed.id(), afterLoadId, StoredJson.write(definition));
-                sources.lock(dimension.id(), feed.id())
-                        .ifPresent(source -> source.define(definition, database, firstRun));
-                return inserted == 1;
-            }));
-        } catch (DataIntegrityViolationException conflict) {
-            throw dimensions.existsById(dimension.id()) ? conflict : Dimensions.dropped();
-        }
+        return dimensions.unlessDropped(
+                dimension,
+                () -> transactions.execute(status -> {
+                    long afterLoadId = sourceLoads.findHighestId(dimension.id(), feed.id());
+                    int inserted = sources.insertIfAbsent(
+                            dimension.id(), feed.id(), afterLoadId, StoredJson.write(definition));
+                    sources.lock(dimension.id(), feed.id())
+                            .ifPresent(source -> source.define(definition, database, firstRun));
+                    return inserted == 1;
+                }));
     }
 
     /** Makes every check that declaring does, and tells how the source would stand if it were new. */

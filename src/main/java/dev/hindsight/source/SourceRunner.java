@@ -55,7 +55,7 @@ class SourceRunner {
         }
     }
 
-    /** As {@link #run}, but says whether there was anything to load. A poll that finds nothing new makes no load. */
+    /** Makes a scheduled run, and says whether it made a load. A poll that finds nothing new makes none. */
     boolean runScheduled(Run run) {
         if (!run.isPoll()) {
             run(run);

@@ -24,7 +24,7 @@ public record LoadFailure(ErrorCode code, String detail, List<RowError> errors) 
             ErrorCode.PAST_UNREADABLE,
             ErrorCode.LIMIT_EXCEEDED);
 
-    public static LoadFailure of(Problem problem) {
+    static LoadFailure of(Problem problem) {
         return new LoadFailure(problem.code(), problem.detail(), problem.errors());
     }
 

@@ -32,7 +32,7 @@ public record RelationColumn(
         PLAIN
     }
 
-    /** In the relation's order. */
+    /** The relation's columns, in order. */
     static List<RelationColumn> of(RelationKind relation, Definition definition, Instant now) {
         SystemColumn primary = relation == RelationKind.KEYS ? SystemColumn.ISSUED_KEY : SystemColumn.SURROGATE_KEY;
         List<RelationColumn> columns = new ArrayList<>();

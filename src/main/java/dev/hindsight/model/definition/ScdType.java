@@ -13,7 +13,7 @@ public enum ScdType {
     TYPE_2(2),
     /** Overwrites, and keeps the previous value beside it. */
     TYPE_3(3),
-    /** As Type 2, with a current table and a history table in SQL. */
+    /** Opens a version as Type 2 does, and SQL shows a current table and a history table. */
     TYPE_4(4),
     /** Opens a version, which also shows the previous and the latest value. */
     TYPE_6(6);

@@ -91,7 +91,7 @@ public final class Sequence implements Comparable<Sequence> {
         return Arrays.hashCode(bytes);
     }
 
-    /** Its parts, joined by colons. A time of reading follows an {@code @}, in milliseconds since 1970. */
+    /** The sequence's parts, joined by colons. A time of reading follows an {@code @}, in milliseconds since 1970. */
     @Override
     public String toString() {
         Instant read = readTime();

@@ -23,7 +23,7 @@ record KeySettings(
         return keys.stream().map(String::strip).filter(key -> !key.isEmpty()).toList();
     }
 
-    /** Only a service on loopback that was given no keys goes without. */
+    /** Whether callers need a key. Only a service on loopback that was given no keys needs none. */
     boolean areRequiredOn(ServerProperties server) {
         InetAddress address = server.getAddress();
         return address == null

@@ -9,7 +9,7 @@ public enum Role {
     /** Does everything. */
     ADMIN;
 
-    public boolean includes(Role other) {
+    boolean includes(Role other) {
         return compareTo(other) >= 0;
     }
 }

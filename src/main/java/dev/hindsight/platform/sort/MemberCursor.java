@@ -40,7 +40,7 @@ public final class MemberCursor {
         return new MemberCursor(() -> null);
     }
 
-    /** The records of both, in an order that goes by member first, and that each has already. */
+    /** Merges two cursors that are each in this order already. The order must go by member first. */
     public static MemberCursor merge(MemberCursor one, MemberCursor other, Comparator<MemberRecord> order) {
         return new MemberCursor(
                 () -> other.head == null || (one.head != null && order.compare(one.head, other.head) <= 0)
@@ -48,7 +48,7 @@ public final class MemberCursor {
                         : other.next());
     }
 
-    /** The records of both, in key order. Of one member's, those of the first cursor come first. */
+    /** Merges two cursors in key order. Among one member's records, those of the first cursor come first. */
     public static MemberCursor merge(MemberCursor one, MemberCursor other) {
         return merge(one, other, MemberRecord.BY_MEMBER);
     }
@@ -119,7 +119,7 @@ public final class MemberCursor {
         });
     }
 
-    /** The same members, without their payloads. */
+    /** The remaining records' members, without their payloads. */
     public MemberCursor members() {
         return map(record -> MemberRecord.of(record.member()));
     }

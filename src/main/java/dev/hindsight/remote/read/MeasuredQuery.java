@@ -11,7 +11,10 @@ record MeasuredQuery(RemoteSql query, List<ResultField> fields) {
         return fields.stream().anyMatch(MeasuredQuery::canBeLong);
     }
 
-    /** Its fields go by position, as c1, c2 and so on, since their names may repeat. With the offset, none is computed twice. */
+    /**
+     * Selects the query's fields by position, as c1, c2 and so on, since their names may repeat. The offset keeps
+     * PostgreSQL from computing one twice.
+     */
     RemoteSql selectAll() {
         return query.selecting("*").followedBy("(" + eachField("c%d"::formatted) + ") offset 0");
     }

@@ -44,12 +44,15 @@ public record SelectStatement(String sql, int dateParameters) {
             [eE]'(?:[^'\\\\]++|\\\\.|'')*+' | '[^']*+' | "[^"]*+" | (?<tag>\\$(?:[\\p{L}_][\\p{L}\\d_]*+)?\\$).*?\\k<tag> | --[^\\r\\n]*+
             """, Set.of("into"), "??");
 
-    /** The server runs what is in a comment that starts with an exclamation mark. */
+    /** MariaDB runs what is in a comment that starts with an exclamation mark. */
     private static final Syntax MARIADB = new Syntax("""
             '(?:[^'\\\\]++|\\\\.)*+' | "(?:[^"\\\\]++|\\\\.)*+" | `[^`]*+` | (?:\\#|--(?=\\s|$))[^\\n]*+ | /\\*[Mm]?! | /\\*.*?\\*/
             """, Set.of("into", "?", "/*!", "/*m!"), "?");
 
-    /** It has no read-only transactions, and needs no semicolon between statements. These words are all reserved. */
+    /**
+     * SQL Server has no read-only transactions, and needs no semicolon between statements. The refused words are all
+     * reserved.
+     */
     private static final Syntax SQL_SERVER = new Syntax(
             """
             '[^']*+' | "[^"]*+" | \\[(?:[^\\]]++|]])*+] | --[^\\r\\n]*+

@@ -26,7 +26,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a watermark column's values into positions, which are numbers in the same order, and back. */
-public sealed interface WatermarkColumn {
+sealed interface WatermarkColumn {
 
     /** The value's position. Empty for null, and for any other value that has no place in the order. */
     Optional<BigDecimal> positionOf(@Nullable Object cell);

@@ -45,7 +45,7 @@ record WatermarkQuery(OpenSource source, SourceRelation relation, ResultField fi
                 .formatted(name(), session().namesOf(order))));
     }
 
-    /** Only these fields, of the rows from a position on. */
+    /** Reads only these fields, of the rows from a position on. */
     RemoteRows fieldsFrom(List<ResultField> fields, BigDecimal start) throws SQLException {
         return source.open(selectFrom(session().namesOf(fields), start));
     }
