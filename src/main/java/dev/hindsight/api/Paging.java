@@ -49,7 +49,10 @@ public record Paging(
             this(reader, position, weight, ITEMS_AT_ONCE);
         }
 
-        /** A list in the order of its items' names. The reader takes the last name, which is empty at the start, and a limit. */
+        /**
+         * A list in the order of its items' names. The reader takes the last name, which is empty at the start, and a
+         * limit.
+         */
         public static <E> Items<E> byName(
                 BiFunction<String, Limit, List<E>> reader, Function<E, String> name, ToLongFunction<E> weight) {
             return new Items<>(

@@ -29,7 +29,10 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
-/** Gives a dimension a new definition. A first pass finds the members that change and takes no lock, so readers wait at most for the second. */
+/**
+ * Gives a dimension a new definition. A first pass finds the members that change and takes no lock, so readers wait at
+ * most for the second.
+ */
 @Component
 class Redefiner {
 

@@ -54,7 +54,10 @@ public final class TemporaryFile implements AutoCloseable {
         return bytes;
     }
 
-    /** Memory that takes no heap, and must not be used after closing. Its zeros are written first, so that a full disk fails here. */
+    /**
+     * Memory that takes no heap, and must not be used after closing. Its zeros are written first, so that a full disk
+     * fails here.
+     */
     public synchronized ByteBuffer mapZeros(int bytes) {
         long offset = size;
         while (size < offset + bytes) {

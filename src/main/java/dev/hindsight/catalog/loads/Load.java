@@ -168,7 +168,7 @@ public class Load {
         freeIdempotencyKey();
     }
 
-    /** @param inRevision null if the load never counted, so that its revert makes no revision */
+    /** Marks the load as reverted. If it never counted, its revert makes no revision, and so has null. */
     public void revert(@Nullable Long inRevision) {
         status = State.REVERTED;
         revertedRevision = inRevision;

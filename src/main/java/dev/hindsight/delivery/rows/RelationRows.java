@@ -29,7 +29,10 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The rows that a target should hold at one revision and time. They are read a page at a time, and no pass gives a key twice. */
+/**
+ * The rows that a target should hold at one revision and time. They are read a page at a time, and no pass gives a key
+ * twice.
+ */
 public final class RelationRows {
 
     public interface Sink {

@@ -6,7 +6,10 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The settings of {@link InputMapping} and {@link Guards} in which a feed differs from its dimension. Null is no difference. */
+/**
+ * The settings of {@link InputMapping} and {@link Guards} in which a feed differs from its dimension. Null is no
+ * difference.
+ */
 public record FeedOverrides(
         @Nullable String effectiveColumn,
         @Nullable List<String> sequenceColumns,

@@ -69,7 +69,10 @@ public abstract sealed class RemoteSession permits PostgresSession, MariaDbSessi
         }
     }
 
-    /** Runs a query. Its rows end with the session, since closing them sooner would make some drivers read all that are left. */
+    /**
+     * Runs a query. Its rows end with the session, since closing them sooner would make some drivers read all that are
+     * left.
+     */
     public abstract RemoteRows read(RemoteSql query, RemoteRows.Reader reader) throws SQLException;
 
     // What a watermark asks.
@@ -166,7 +169,10 @@ public abstract sealed class RemoteSession permits PostgresSession, MariaDbSessi
         statement.setObject(position, value);
     }
 
-    /** Gets a field's value, never by way of {@code java.sql.Date} or {@code Timestamp}, which use the JVM's zone and calendar. */
+    /**
+     * Gets a field's value, never by way of {@code java.sql.Date} or {@code Timestamp}, which use the JVM's zone and
+     * calendar.
+     */
     RowMapper<@Nullable Object> getter(ResultField field) {
         int at = field.position();
         if (field.isBinary()) {
