@@ -128,6 +128,7 @@ class TargetTest {
         assertThat(target.column("select issued_key from $table order by 1")).containsExactly("-7", "-1", "0");
     }
 
+    @Slow
     @ParameterizedTest
     @EnumSource
     void factsKeepTheirForeignKeyThroughARevertARedefinitionAndAnErasure(Destination destination) {

@@ -50,6 +50,17 @@ record Cities(TestDimension dimension) {
         return latestLoad();
     }
 
+    /**
+     * A load is given up once it has been silent for 15 seconds. This spares a test most of that wait, and leaves enough
+     * of it for a heartbeat that wrongly goes on to be heard.
+     */
+    void shortenTheWaitForLostLoads() {
+        dimension.execute("""
+                update hindsight.load set seen_at = now() - interval '13 seconds'
+                where dimension_id = (select id from hindsight.dimension where name = '$name')
+                """);
+    }
+
     void assertSecondDayIsAbsent() {
         assertThat(dimension.history()).containsExactly("1 Oslo 2024-01-01 9999-12-31", "2 Rome 2024-01-01 9999-12-31");
         assertThat(api().get("/members/3/observations").text()).doesNotContain("Lima");

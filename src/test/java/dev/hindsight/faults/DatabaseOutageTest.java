@@ -102,7 +102,8 @@ class DatabaseOutageTest {
         assertThat(reply.header("Retry-After")).matches("\\d+");
     }
 
-    private static void awaitRecovery() {
+    private void awaitRecovery() {
         await().untilAsserted(() -> service.api().get("/actuator/health").expect(200));
+        await().ignoreExceptions().untilAsserted(cities::shortenTheWaitForLostLoads);
     }
 }

@@ -44,6 +44,7 @@ class StoppedServiceTest {
                 hold.awaitStopped(1);
                 doomed.kill();
             }
+            cities.shortenTheWaitForLostLoads();
 
             await().untilAsserted(() -> assertThat(cities.api().get("/loads").items())
                     .extracting(load -> load.get("status").asString())

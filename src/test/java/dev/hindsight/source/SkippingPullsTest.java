@@ -3,6 +3,7 @@ package dev.hindsight.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.testing.Slow;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -48,6 +49,7 @@ class SkippingPullsTest {
     }
 
     /** An incremental pull is read by the driver, and a full one from the text of a COPY. */
+    @Slow
     @ParameterizedTest
     @ValueSource(
             strings = {
