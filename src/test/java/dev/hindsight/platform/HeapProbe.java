@@ -76,7 +76,7 @@ class HeapProbe {
     void fill() throws InterruptedException {
         Thread.sleep(1);
         try {
-            for (int size = 1 << 20; size > 0; size /= 2) {
+            for (int size = 1 << 20; size > 0; size /= 32) {
                 try {
                     while (true) {
                         Object[] more = new Object[size];
