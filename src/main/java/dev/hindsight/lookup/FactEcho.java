@@ -2,7 +2,6 @@ package dev.hindsight.lookup;
 
 import dev.hindsight.input.cell.Cells;
 import dev.hindsight.input.file.FileMedia;
-import dev.hindsight.input.parquet.ParquetFile;
 import dev.hindsight.input.upload.Upload;
 import dev.hindsight.output.CsvOutput;
 import dev.hindsight.output.TableColumn;
@@ -37,8 +36,7 @@ record FactEcho(Upload facts, Lookups.Result result, List<TableColumn> added) {
 
     private void extendParquet(OutputStream out) throws IOException {
         Supplier<Matches.Match> matches = result.matches().inOrder();
-        try (ParquetFile source = facts.parquet();
-                ParquetTable table = ParquetTable.extending(source, added)) {
+        try (ParquetTable table = ParquetTable.extending(facts.parquet(), added)) {
             for (long fact = 0; fact < result.facts(); fact++) {
                 table.add(values(List.of(), matches.get()));
                 table.sendReady(out);

@@ -1,14 +1,15 @@
 package dev.hindsight.output;
 
-import dev.hindsight.input.file.Spool;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Excerpt;
 import dev.hindsight.model.problem.Problem;
 import dev.hindsight.model.value.ColumnType;
 import dev.hindsight.model.value.Values;
+import dev.hindsight.platform.TemporaryFile;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -49,7 +50,7 @@ public final class WorkbookTable implements TableFile {
     private static final Pattern NEEDS_ESCAPE =
             Pattern.compile("[\\x00-\\x08\\x0B-\\x1F\\uFFFE\\uFFFF]|_(?=x\\p{XDigit}{4})");
 
-    private final Spool spool = new Spool();
+    private final TemporaryFile spool = new TemporaryFile();
     private final OutputStream zipped = new BufferedOutputStream(spool.appender(), FLUSH_BYTES);
     private final List<TableColumn> columns;
     private final ZoneId zone;
@@ -101,7 +102,7 @@ public final class WorkbookTable implements TableFile {
             try {
                 sheet.flush();
             } catch (IOException e) {
-                throw Spool.unavailable(e);
+                throw new UncheckedIOException(e);
             }
         }
     }
@@ -118,7 +119,7 @@ public final class WorkbookTable implements TableFile {
     public void sendRest(OutputStream out) throws IOException {
         workbook.finish();
         zipped.flush();
-        spool.stream(0, spool.size()).transferTo(out);
+        spool.stream().transferTo(out);
     }
 
     @Override

@@ -64,7 +64,7 @@ class UploadsEndTest {
                 Socket client =
                         send("Content-Type: text/csv\r\nContent-Length: " + body.length() + "\r\n\r\n" + body)) {
             hold.awaitStopped(1);
-            assertThat(files.opened()).anyMatch(file -> file.contains("hindsight-sort-"));
+            assertThat(files.opened()).anyMatch(file -> file.contains(".scratch"));
             client.setSoLinger(true, 0);
         }
 

@@ -5,7 +5,6 @@ import dev.hindsight.input.cell.Records;
 import dev.hindsight.input.cell.Records.Notation;
 import dev.hindsight.input.cell.Spaces;
 import dev.hindsight.input.file.FileContent;
-import dev.hindsight.input.file.FileMedia;
 import dev.hindsight.input.raw.LineHasher;
 import dev.hindsight.input.raw.RawRecords;
 import dev.hindsight.input.spec.FieldMatcher;
@@ -44,7 +43,7 @@ public final class HashedLines implements RawRecords {
 
     /** Whether the file is CSV in a charset in which a line's end has its ASCII bytes, and no other character has them. */
     public static boolean canRead(FileContent content) {
-        if (content.media().kind() != FileMedia.Kind.CSV && content.media().kind() != FileMedia.Kind.TSV) {
+        if (!content.media().isCsv()) {
             return false;
         }
         Charset charset = content.charset();

@@ -10,6 +10,7 @@ import dev.hindsight.input.cell.Refusals;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Problem;
 import dev.hindsight.platform.Limits;
+import dev.hindsight.platform.TemporaryFile;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,12 +21,23 @@ import java.nio.charset.Charset;
 import org.apache.commons.io.input.BOMInputStream;
 
 /** An upload's bytes, and the ways to read them from the start. */
-public record FileContent(Spool spool, FileMedia media, Limits limits, Authorship authorship) {
+public record FileContent(TemporaryFile spool, FileMedia media, Limits limits, Authorship authorship) {
 
     private static final int BUFFER = 64 * 1024;
 
-    public FileContent(Spool spool, FileMedia media, Limits limits) {
-        this(spool, media, limits, Authorship.SOURCE);
+    /** Keeps a file on disk. Text stays gzipped, so that a row past the limits is refused before the rest is inflated. */
+    public static FileContent of(InputStream bytes, FileMedia media, Limits limits) throws IOException {
+        var sent = new FileContent(TemporaryFile.of(bytes), media, limits, Authorship.SOURCE);
+        if (!media.gzip() || media.isJson() || media.isCsv()) {
+            return sent;
+        }
+        try (InputStream inflated = sent.bytes()) {
+            return of(inflated, media.withGzip(false), limits);
+        } catch (IOException e) {
+            throw Refusals.badGzip();
+        } finally {
+            sent.spool().close();
+        }
     }
 
     public FileContent by(Authorship author) {

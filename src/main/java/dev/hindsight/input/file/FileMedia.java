@@ -121,8 +121,13 @@ public record FileMedia(Kind kind, Charset charset, boolean gzip, Optional<Kind>
         };
     }
 
-    public FileMedia gzipped() {
-        return new FileMedia(kind, charset, true, zipped);
+    public FileMedia withGzip(boolean isGzipped) {
+        return new FileMedia(kind, charset, isGzipped, zipped);
+    }
+
+    /** Whether the file is CSV, with any separator. */
+    public boolean isCsv() {
+        return kind == Kind.CSV || kind == Kind.TSV;
     }
 
     public boolean isJson() {

@@ -1,21 +1,22 @@
 package dev.hindsight.input.file;
 
 import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.platform.TemporaryFile;
 import java.nio.ByteBuffer;
 import java.nio.channels.NonWritableChannelException;
 import java.nio.channels.SeekableByteChannel;
 
-/** One zip reader's own position in a {@link Spool}. Closing it leaves the spool open. */
+/** One zip reader's own position in a {@link TemporaryFile}. Closing it leaves the spool open. */
 public final class SpoolChannel implements SeekableByteChannel {
 
     /** A zip's directory is held in memory. A workbook's has a few entries for each sheet and picture. */
     private static final long DIRECTORY_BYTES = 8 << 20;
 
-    private final Spool spool;
+    private final TemporaryFile spool;
     private long position;
     private long allowance = DIRECTORY_BYTES;
 
-    public SpoolChannel(Spool spool) {
+    public SpoolChannel(TemporaryFile spool) {
         this.spool = spool;
     }
 

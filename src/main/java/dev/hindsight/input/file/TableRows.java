@@ -27,7 +27,7 @@ public final class TableRows {
     private long count;
     private int blankRun;
 
-    /** @param aboveFooter how many rows are data, not counting empty ones */
+    /** Takes so many rows as data, not counting empty ones. */
     public TableRows(List<String> header, RowSpec.BlankRows blankRows, long aboveFooter) {
         this(header, new int[0], blankRows, aboveFooter);
     }

@@ -3,6 +3,7 @@ package dev.hindsight.input.file;
 import dev.hindsight.input.cell.Refusals;
 import dev.hindsight.model.problem.Problem;
 import dev.hindsight.platform.Limits;
+import dev.hindsight.platform.TemporaryFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -27,7 +28,7 @@ public final class ZipArchive implements Closeable {
     private final Limits limits;
 
     /** Closing the archive leaves the spool open. */
-    public ZipArchive(Spool spool, Limits limits) throws IOException {
+    public ZipArchive(TemporaryFile spool, Limits limits) throws IOException {
         var channel = new SpoolChannel(spool);
         this.zip = ZipFile.builder()
                 .setSeekableByteChannel(channel)

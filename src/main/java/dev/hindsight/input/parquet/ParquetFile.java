@@ -2,10 +2,8 @@ package dev.hindsight.input.parquet;
 
 import dev.hindsight.input.cell.Refusals;
 import dev.hindsight.input.file.FileContent;
-import dev.hindsight.input.file.Spool;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Problem;
-import dev.hindsight.platform.Closing;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,7 +24,7 @@ import shaded.parquet.org.apache.thrift.protocol.TProtocol;
 import shaded.parquet.org.apache.thrift.protocol.TProtocolUtil;
 
 /** A Parquet file and its footer. There may be a great many row groups, so their metadata stays in the file. */
-public final class ParquetFile implements Closing.Resource {
+public final class ParquetFile {
 
     public static final String MAGIC = "PAR1";
 
@@ -37,25 +35,24 @@ public final class ParquetFile implements Closing.Resource {
     private static final int MAX_PROPERTY_BYTES = 16 << 20;
 
     private final FileContent content;
-    private final Spool spool;
+
     private final List<SchemaElement> schema = new ArrayList<>();
     private final List<KeyValue> properties = new ArrayList<>();
     private final List<Long> rowGroupOffsets = new ArrayList<>();
     private final List<ColumnOrder> columnOrders = new ArrayList<>();
     private String createdBy = "";
 
-    private ParquetFile(FileContent content, Spool spool) {
+    private ParquetFile(FileContent content) {
         this.content = content;
-        this.spool = spool;
     }
 
     public static ParquetFile open(FileContent content) {
-        var file = new ParquetFile(content, content.media().gzip() ? gunzipped(content) : content.spool());
+        var file = new ParquetFile(content);
         try {
             file.readFooter(file.footerOffset());
             return file;
         } catch (IOException | TException | RuntimeException e) {
-            file.close();
+
             throw explained(e, 0);
         }
     }
@@ -94,12 +91,12 @@ public final class ParquetFile implements Closing.Resource {
 
     /** An unbuffered stream of a part of the file. */
     public InputStream range(long offset, long length) {
-        Objects.checkFromToIndex(offset, offset + length, spool.size());
-        return spool.stream(offset, offset + length);
+        Objects.checkFromToIndex(offset, offset + length, content.spool().size());
+        return content.spool().stream(offset, offset + length);
     }
 
     private InputStream from(long offset) {
-        return range(offset, spool.size() - offset);
+        return range(offset, content.spool().size() - offset);
     }
 
     /** A buffered stream from an offset, which counts the bytes taken from it. */
@@ -107,13 +104,6 @@ public final class ParquetFile implements Closing.Resource {
         return BoundedInputStream.builder()
                 .setInputStream(new BufferedInputStream(from(offset), bufferBytes))
                 .get();
-    }
-
-    @Override
-    public void close() {
-        if (content.media().gzip()) {
-            spool.close();
-        }
     }
 
     /** The refusal for a failure to read a file, at a row or, for row 0, in its metadata. */
@@ -124,7 +114,7 @@ public final class ParquetFile implements Closing.Resource {
     }
 
     private long footerOffset() throws IOException {
-        long trailer = spool.size() - TRAILER_BYTES;
+        long trailer = content.spool().size() - TRAILER_BYTES;
         String magic = trailer < MAGIC.length() ? "" : magicAt(trailer + Integer.BYTES);
         if (magic.equals(ENCRYPTED_MAGIC)) {
             throw encrypted();
@@ -199,14 +189,6 @@ public final class ParquetFile implements Closing.Resource {
             throw Refusals.tooManyFields(content.limits(), 0);
         } else if (bytes > content.limits().rowSize().toBytes()) {
             throw Refusals.rowTooLarge(content.limits());
-        }
-    }
-
-    private static Spool gunzipped(FileContent content) {
-        try (InputStream bytes = content.bytes()) {
-            return Spool.of(bytes);
-        } catch (IOException e) {
-            throw Refusals.badGzip();
         }
     }
 

@@ -44,7 +44,6 @@ public final class ParquetRecords implements Records {
             columns = root.leaves().map(this::source).toList();
             checkRowGroups();
         } catch (RuntimeException e) {
-            file.close();
             throw ParquetFile.explained(e, 0);
         }
     }
@@ -89,7 +88,6 @@ public final class ParquetRecords implements Records {
     @Override
     public void close() {
         memory.close();
-        file.close();
     }
 
     private ColumnCursor.Source source(SchemaNode leaf) {

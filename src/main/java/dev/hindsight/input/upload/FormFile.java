@@ -70,7 +70,7 @@ final class FormFile {
         boolean gzip = fileIsGzip || FileMedia.isGzip(file.getHeaders().getHeader(HttpHeaders.CONTENT_ENCODING));
         try {
             FileMedia media = FileMedia.ofFile(file.getContentType(), file.getName());
-            return new File(file.openStream(), gzip ? media.gzipped() : media);
+            return new File(file.openStream(), gzip ? media.withGzip(true) : media);
         } catch (InvalidFileNameException e) {
             throw ErrorCode.MALFORMED_BODY.problem("The file's name holds a NUL character. Rename it.");
         }

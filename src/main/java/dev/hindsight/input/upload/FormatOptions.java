@@ -18,7 +18,7 @@ final class FormatOptions {
         this.json = media.isJson();
         this.events = json && all.format() == ReadOptions.Format.DEBEZIUM;
         this.jsonDocument = media.kind() == FileMedia.Kind.JSON && !events;
-        this.csv = media.kind() == FileMedia.Kind.CSV || media.kind() == FileMedia.Kind.TSV;
+        this.csv = media.isCsv();
         this.workbook = media.kind() == FileMedia.Kind.WORKBOOK;
     }
 

@@ -175,7 +175,7 @@ public final class Upload implements RowSource, AutoCloseable {
         }
     }
 
-    /** The file itself, if its {@link #kind} is Parquet. The caller closes it. */
+    /** The file itself, if its {@link #kind} is Parquet. */
     public ParquetFile parquet() {
         return ParquetFile.open(content);
     }
@@ -196,6 +196,10 @@ public final class Upload implements RowSource, AutoCloseable {
     /** The file's Debezium change events, by their source tables. */
     public Map<SourceTable, TableEvents> eventsByTable() {
         return TableEvents.in(content);
+    }
+
+    public boolean isCsv() {
+        return content.media().isCsv();
     }
 
     boolean isJson() {

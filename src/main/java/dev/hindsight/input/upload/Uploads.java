@@ -3,14 +3,13 @@ package dev.hindsight.input.upload;
 import dev.hindsight.input.cell.Refusals;
 import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.file.FileMedia;
-import dev.hindsight.input.file.Gunzipped;
 import dev.hindsight.input.file.MeteredStream;
-import dev.hindsight.input.file.Spool;
 import dev.hindsight.input.spec.ReadOptions;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Problem;
 import dev.hindsight.platform.Closing;
 import dev.hindsight.platform.Limits;
+import dev.hindsight.platform.TemporaryFile;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.io.InputStream;
@@ -47,7 +46,7 @@ public class Uploads {
                         new FormFile(contentType, metered(request.getInputStream()), gzip, limits), options, defaults);
             }
             FileMedia media = FileMedia.ofBody(contentType);
-            return spool(metered(request.getInputStream()), gzip ? media.gzipped() : media, options, defaults);
+            return spool(metered(request.getInputStream()), media.withGzip(gzip), options, defaults);
         } catch (IOException e) {
             throw cutOff();
         }
@@ -143,22 +142,18 @@ public class Uploads {
 
     private Upload spool(InputStream content, FileMedia media, ReadOptions options, ReadOptions defaults)
             throws IOException {
-        if (media.kind() == FileMedia.Kind.ZIP) {
-            return unzip(media.gzip() ? Gunzipped.of(content, limits) : content, media, options, defaults);
+        if (media.kind() != FileMedia.Kind.ZIP) {
+            // Options that do not suit the format are refused before the body is read.
+            ReadOptions resolved = FormatOptions.resolve(media, options, defaults);
+            FileContent file = FileContent.of(content, media, limits);
+            return new Upload(file, resolved, file.spool()::close);
         }
-        ReadOptions resolved = FormatOptions.resolve(media, options, defaults);
-        Spool spool = Spool.of(content);
-        return new Upload(new FileContent(spool, media, limits), resolved, spool::close);
-    }
-
-    private Upload unzip(InputStream zip, FileMedia media, ReadOptions options, ReadOptions defaults)
-            throws IOException {
-        try (Spool zipped = Spool.of(zip)) {
+        try (TemporaryFile zipped = FileContent.of(content, media, limits).spool()) {
             FileContent file = ZippedFile.in(zipped, media, options.orElse(defaults), limits);
-            Spool spool = file.spool();
             return Closing.onFailure(
-                    spool::close,
-                    () -> new Upload(file, FormatOptions.resolve(file.media(), options, defaults), spool::close));
+                    file.spool(),
+                    () -> new Upload(
+                            file, FormatOptions.resolve(file.media(), options, defaults), file.spool()::close));
         }
     }
 

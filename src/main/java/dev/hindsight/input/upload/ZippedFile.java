@@ -3,7 +3,6 @@ package dev.hindsight.input.upload;
 import dev.hindsight.input.cell.Refusals;
 import dev.hindsight.input.file.FileContent;
 import dev.hindsight.input.file.FileMedia;
-import dev.hindsight.input.file.Spool;
 import dev.hindsight.input.file.ZipArchive;
 import dev.hindsight.input.spec.FieldBinding;
 import dev.hindsight.input.spec.ReadOptions;
@@ -11,6 +10,7 @@ import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Excerpt;
 import dev.hindsight.model.problem.Problem;
 import dev.hindsight.platform.Limits;
+import dev.hindsight.platform.TemporaryFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -31,13 +31,10 @@ final class ZippedFile {
     private ZippedFile() {}
 
     /** The result has a spool of its own. */
-    static FileContent in(Spool zip, FileMedia zipMedia, ReadOptions options, Limits limits) {
+    static FileContent in(TemporaryFile zip, FileMedia zipMedia, ReadOptions options, Limits limits) {
         try (var archive = new ZipArchive(zip, limits)) {
             if (archive.entries().stream().anyMatch(entry -> entry.getName().equals(WORKBOOK_PART))) {
-                return spooled(
-                        zip.stream(0, zip.size()),
-                        new FileMedia(FileMedia.Kind.WORKBOOK, zipMedia.charset(), false),
-                        limits);
+                return spooled(zip.stream(), new FileMedia(FileMedia.Kind.WORKBOOK, zipMedia.charset(), false), limits);
             }
             ZipArchiveEntry file = onlyFile(archive);
             FileMedia media = mediaOf(file.getName(), zipMedia, options);
@@ -82,7 +79,7 @@ final class ZippedFile {
 
     private static FileContent spooled(InputStream file, FileMedia media, Limits limits) throws IOException {
         try (file) {
-            return new FileContent(Spool.of(file), media, limits);
+            return FileContent.of(file, media, limits);
         }
     }
 

@@ -1,9 +1,7 @@
 package dev.hindsight.input.xlsx;
 
-import dev.hindsight.input.cell.Refusals;
 import dev.hindsight.input.file.Authorship;
 import dev.hindsight.input.file.FileContent;
-import dev.hindsight.input.file.Spool;
 import dev.hindsight.input.file.ZipArchive;
 import dev.hindsight.input.spec.FieldBinding;
 import dev.hindsight.input.value.Numbers;
@@ -41,13 +39,8 @@ final class WorkbookParts implements AutoCloseable {
     WorkbookParts(FileContent content) throws IOException {
         this.limits = content.limits();
         this.authorship = content.authorship();
-        try {
-            this.zip = new ZipArchive(content.media().gzip() ? inflated(content) : content.spool(), limits);
-            resources.add(zip);
-        } catch (IOException | RuntimeException e) {
-            close();
-            throw e;
-        }
+        this.zip = new ZipArchive(content.spool(), limits);
+        resources.add(zip);
     }
 
     /** The sheet of that name or number, or the first that is not hidden. */
@@ -144,15 +137,5 @@ final class WorkbookParts implements AutoCloseable {
         InputStream bytes = zip.open(entry, WorkbookRecords::damaged);
         resources.add(bytes);
         return new WorkbookXml(bytes, limits);
-    }
-
-    private Spool inflated(FileContent content) {
-        try (InputStream bytes = content.bytes()) {
-            Spool spool = Spool.of(bytes);
-            resources.add(spool);
-            return spool;
-        } catch (IOException e) {
-            throw Refusals.badGzip();
-        }
     }
 }

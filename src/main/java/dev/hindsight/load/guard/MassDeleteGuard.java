@@ -25,7 +25,7 @@ public class MassDeleteGuard {
         this.chunks = chunks;
     }
 
-    /** @param time at which the members are counted */
+    /** Counts the members that live at the given time. */
     public void check(LoadPlan plan, Instant time) {
         LoadInTurn load = plan.load();
         if (plan.lacked().size() == 0

@@ -23,12 +23,12 @@ public final class RowPlanner {
         this.rows = rows;
     }
 
-    /** @param statements gives what a member's rows say, which is nothing if it rejects them */
+    /** Takes a function that gives what a member's rows say, which is nothing if it rejects them. */
     public void plan(BiFunction<MemberKey, MemberRows.OfMember, List<MemberTask.EncodedStatement>> statements) {
         plan(MemberCursor.empty(), statements);
     }
 
-    /** @param setAside the members whose history the load replaces, whether or not it has rows for them */
+    /** Also recomputes the members whose history the load sets aside, whether or not it has rows for them. */
     public void plan(
             MemberCursor setAside,
             BiFunction<MemberKey, MemberRows.OfMember, List<MemberTask.EncodedStatement>> statements) {

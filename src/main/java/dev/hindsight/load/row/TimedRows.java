@@ -47,7 +47,7 @@ public class TimedRows extends RowStatements {
         return times.time(row, faults);
     }
 
-    /** @param usual what the row would say in an incremental load */
+    /** What the row says, given what it would say in an incremental load. */
     protected Statement statement(InputRow row, Statement.Timed usual, List<RowFault> faults) {
         return usual;
     }

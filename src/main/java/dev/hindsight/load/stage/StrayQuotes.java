@@ -1,6 +1,5 @@
 package dev.hindsight.load.stage;
 
-import dev.hindsight.input.file.FileMedia;
 import dev.hindsight.input.rows.InputRow;
 import dev.hindsight.input.rows.RowSource;
 import dev.hindsight.input.spec.ReadOptions;
@@ -19,9 +18,7 @@ import org.jspecify.annotations.Nullable;
 record StrayQuotes(String separators) {
 
     static StrayQuotes in(RowSource source) {
-        if (source instanceof Upload file
-                && (file.kind() == FileMedia.Kind.CSV || file.kind() == FileMedia.Kind.TSV)
-                && file.options().quote() != ReadOptions.Quote.NONE) {
+        if (source instanceof Upload file && file.isCsv() && file.options().quote() != ReadOptions.Quote.NONE) {
             return new StrayQuotes(Objects.toString(file.options().separator(), ",;\t|\1"));
         }
         return new StrayQuotes("");

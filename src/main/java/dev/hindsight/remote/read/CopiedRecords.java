@@ -67,7 +67,7 @@ public final class CopiedRecords implements RawRecords {
                 && query.text().chars().noneMatch(c -> c == '?' || c == '{');
     }
 
-    /** @param unusedFields the places of those that are read as null */
+    /** Runs the query for a reader. The unused fields, which go by their places, are read as null. */
     public static void read(
             RemoteSession session,
             RemoteSql query,

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MemoPages {
 
-    /** @param context on the first page: what the raw hashes were made under, if there are any */
+    /** Only the first page has a context. It tells what the raw hashes were made under, if there are any. */
     public record Page(
             int number, long arrival, int records, @Nullable String context) {}
 
