@@ -17,7 +17,7 @@ public record Pulled(String name, Api api) {
 
     public static final String CITIES = "'columns': [{'name': 'id', 'type': 'integer'}, {'name': 'city'}]";
 
-    /** @param fields of its definition, beside a key of {@code id} */
+    /** Declares a dimension whose key is {@code id}, and whose definition has these further fields. */
     public static Pulled declare(Api service, String fields) {
         return declare(service, List.of("id"), fields);
     }
