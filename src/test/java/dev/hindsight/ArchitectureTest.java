@@ -2,6 +2,7 @@ package dev.hindsight;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClasses;
@@ -57,6 +58,12 @@ class ArchitectureTest {
                         .check(CODE);
             }
         }
+    }
+
+    /** A package and those inside it count apart, so a package and its sub-package may not use each other either. */
+    @Test
+    void noPackagesFormACircle() {
+        slices().matching("dev.hindsight.(**)").should().beFreeOfCycles().check(CODE);
     }
 
     @Test
