@@ -18,23 +18,13 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
-class ChangeEventController {
+record ChangeEventController(Turns turns, Uploads uploads, EventRouter router) {
 
     private static final String EXAMPLE = """
             [{"op": "u", "after": {"id": 1, "name": "Fjord Foods", "city": "Bergen"},
               "source": {"connector": "postgresql", "schema": "public", "table": "customer", "lsn": 24023128,
                          "ts_ms": 1704110400000}}]
             """;
-
-    private final Turns turns;
-    private final Uploads uploads;
-    private final EventRouter router;
-
-    ChangeEventController(Turns turns, Uploads uploads, EventRouter router) {
-        this.turns = turns;
-        this.uploads = uploads;
-        this.router = router;
-    }
 
     @PostMapping(path = "/api/v1/change-events", produces = MediaType.APPLICATION_JSON_VALUE)
     @Operation(

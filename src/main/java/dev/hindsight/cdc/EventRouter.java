@@ -19,7 +19,7 @@ import org.springframework.stereotype.Service;
 
 /** Loads a batch of change events into each feed that follows one of its tables. */
 @Service
-class EventRouter {
+record EventRouter(FollowingDimensions dimensions, FollowerLoads loads, SkippedTables skippedTables) {
 
     @Schema(description = "What became of a batch of change events")
     record RoutedEvents(
@@ -31,16 +31,6 @@ class EventRouter {
 
             @Schema(description = "Those tables, up to 1,000, with the most changes first")
             List<SkippedTable> skippedTables) {}
-
-    private final FollowingDimensions dimensions;
-    private final FollowerLoads loads;
-    private final SkippedTables skippedTables;
-
-    EventRouter(FollowingDimensions dimensions, FollowerLoads loads, SkippedTables skippedTables) {
-        this.dimensions = dimensions;
-        this.loads = loads;
-        this.skippedTables = skippedTables;
-    }
 
     /**
      * A feed that refuses the batch does not keep it from the others.

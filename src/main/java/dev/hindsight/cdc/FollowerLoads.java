@@ -18,17 +18,7 @@ import org.springframework.stereotype.Component;
 
 /** Loads a batch into one feed, under an idempotency key that is made from its events, since its sender gives none. */
 @Component
-class FollowerLoads {
-
-    private final Loader loader;
-    private final LoadReports reports;
-    private final UrlValues urlValues;
-
-    FollowerLoads(Loader loader, LoadReports reports, UrlValues urlValues) {
-        this.loader = loader;
-        this.reports = reports;
-        this.urlValues = urlValues;
-    }
+record FollowerLoads(Loader loader, LoadReports reports, UrlValues urlValues) {
 
     /** Events that the feed has already get their first report. They load anew if that load no longer counts. */
     LoadReport loadOnce(Follower follower, Upload batch, String hashOfShare, String loadedBy) {

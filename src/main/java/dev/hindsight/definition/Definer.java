@@ -14,19 +14,9 @@ import org.springframework.stereotype.Service;
 
 /** Declares, redefines and drops dimensions. */
 @Service
-class Definer {
+record Definer(Dimensions dimensions, Turns turns, Redefiner redefiner) {
 
     record Answer(DefinitionJson definition, boolean isNew) {}
-
-    private final Dimensions dimensions;
-    private final Turns turns;
-    private final Redefiner redefiner;
-
-    Definer(Dimensions dimensions, Turns turns, Redefiner redefiner) {
-        this.dimensions = dimensions;
-        this.turns = turns;
-        this.redefiner = redefiner;
-    }
 
     Answer define(String name, DefinitionRequest wanted, Redefiner.Losses losses, String caller) {
         Dimension existing = dimensions.findByName(name).orElse(null);

@@ -36,7 +36,7 @@ import org.springframework.web.bind.annotation.RestController;
 
 @RestController
 @RequestMapping(path = ApiOutline.DIMENSIONS, produces = MediaType.APPLICATION_JSON_VALUE)
-class DimensionController {
+record DimensionController(Dimensions dimensions, Revisions revisions, Definer definer, Limits limits) {
 
     @Schema(description = "What is left of a dimension that was dropped")
     record Dropped(
@@ -47,18 +47,6 @@ class DimensionController {
             {"key": ["id"], "grain": "day",
              "columns": [{"name": "id", "type": "integer"}, {"name": "name", "scdType": 1}, {"name": "city"}]}
             """;
-
-    private final Dimensions dimensions;
-    private final Revisions revisions;
-    private final Definer definer;
-    private final Limits limits;
-
-    DimensionController(Dimensions dimensions, Revisions revisions, Definer definer, Limits limits) {
-        this.dimensions = dimensions;
-        this.revisions = revisions;
-        this.definer = definer;
-        this.limits = limits;
-    }
 
     @PutMapping("/{name}")
     @Operation(

@@ -26,21 +26,7 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
-class FirstLoadPreviewController {
-
-    private final Uploads uploads;
-    private final Turns turns;
-    private final Loader loader;
-    private final UrlValues urlValues;
-    private final Limits limits;
-
-    FirstLoadPreviewController(Uploads uploads, Turns turns, Loader loader, UrlValues urlValues, Limits limits) {
-        this.uploads = uploads;
-        this.turns = turns;
-        this.loader = loader;
-        this.urlValues = urlValues;
-        this.limits = limits;
-    }
+record FirstLoadPreviewController(Uploads uploads, Turns turns, Loader loader, UrlValues urlValues, Limits limits) {
 
     @PostMapping(path = "/api/v1/first-load-previews", produces = MediaType.APPLICATION_JSON_VALUE)
     @Operation(

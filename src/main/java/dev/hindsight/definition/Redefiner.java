@@ -34,7 +34,14 @@ import org.springframework.stereotype.Component;
  * most for the second.
  */
 @Component
-class Redefiner {
+record Redefiner(
+        Loads loads,
+        Ledgers ledgers,
+        RejectedRows rejectedRows,
+        StoredFailures failures,
+        Recomputer recomputer,
+        MemberSizeLimit sizeLimit,
+        Tuning tuning) {
 
     enum Losses {
         REFUSE,
@@ -44,31 +51,6 @@ class Redefiner {
     /** What the first pass found. */
     private record Assessment(
             DefinitionChange change, Ledger ledger, Effect effect, List<String> losses, long heaviestMember) {}
-
-    private final Loads loads;
-    private final Ledgers ledgers;
-    private final RejectedRows rejectedRows;
-    private final StoredFailures failures;
-    private final Recomputer recomputer;
-    private final MemberSizeLimit sizeLimit;
-    private final Tuning tuning;
-
-    Redefiner(
-            Loads loads,
-            Ledgers ledgers,
-            RejectedRows rejectedRows,
-            StoredFailures failures,
-            Recomputer recomputer,
-            MemberSizeLimit sizeLimit,
-            Tuning tuning) {
-        this.tuning = tuning;
-        this.loads = loads;
-        this.ledgers = ledgers;
-        this.rejectedRows = rejectedRows;
-        this.failures = failures;
-        this.recomputer = recomputer;
-        this.sizeLimit = sizeLimit;
-    }
 
     DefinitionJson preview(Turn turn, Definition after) {
         try (WorkList everyone = recomputer.newWorkList(turn);

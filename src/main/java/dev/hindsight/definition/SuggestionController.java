@@ -22,20 +22,12 @@ import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
-class SuggestionController {
+record SuggestionController(Uploads uploads, Suggestions suggestions) {
 
     record TimeSuggestion(@Nullable String effectiveAt) {}
 
     private static final int MAX_FILES = 12;
     private static final int MAX_NAME_LENGTH = 255;
-
-    private final Uploads uploads;
-    private final Suggestions suggestions;
-
-    SuggestionController(Uploads uploads, Suggestions suggestions) {
-        this.uploads = uploads;
-        this.suggestions = suggestions;
-    }
 
     @PostMapping("/api/v1/definition-suggestions")
     @Operation(

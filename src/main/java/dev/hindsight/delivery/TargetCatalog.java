@@ -12,22 +12,10 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 /** Declares and finds targets. */
 @Service
-class TargetCatalog {
+record TargetCatalog(
+        Targets targets, Dimensions dimensions, JdbcDestinations destinations, TransactionTemplate transactions) {
 
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,62}");
-
-    private final Targets targets;
-    private final Dimensions dimensions;
-    private final JdbcDestinations destinations;
-    private final TransactionTemplate transactions;
-
-    TargetCatalog(
-            Targets targets, Dimensions dimensions, JdbcDestinations destinations, TransactionTemplate transactions) {
-        this.targets = targets;
-        this.dimensions = dimensions;
-        this.destinations = destinations;
-        this.transactions = transactions;
-    }
 
     /** Makes every check that declaring does. None of them concerns the dimension. */
     void check(String name, TargetDefinition definition) {

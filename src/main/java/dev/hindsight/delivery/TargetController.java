@@ -37,27 +37,14 @@ import tools.jackson.databind.node.ObjectNode;
 
 @RestController
 @RequestMapping(path = ApiOutline.DIMENSION + "/targets", produces = MediaType.APPLICATION_JSON_VALUE)
-class TargetController {
+record TargetController(
+        Dimensions dimensions, Targets targets, TargetCatalog catalog, TargetRunner runner, Clock clock) {
 
     private static final String ID = "The target";
 
     private static final String EXAMPLE = """
             {"connection": "bi", "table": "mart.dim_customer", "relation": "keys"}
             """;
-
-    private final Dimensions dimensions;
-    private final Targets targets;
-    private final TargetCatalog catalog;
-    private final TargetRunner runner;
-    private final Clock clock;
-
-    TargetController(Dimensions dimensions, Targets targets, TargetCatalog catalog, TargetRunner runner, Clock clock) {
-        this.dimensions = dimensions;
-        this.targets = targets;
-        this.catalog = catalog;
-        this.runner = runner;
-        this.clock = clock;
-    }
 
     @PutMapping("/{id}")
     @Operation(

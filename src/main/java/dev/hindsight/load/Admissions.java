@@ -15,7 +15,7 @@ import org.springframework.stereotype.Component;
 
 /** Lists a requested load as queued, unless an earlier request with the same idempotency key has made it already. */
 @Component
-class Admissions {
+record Admissions(Loads loads, Dimensions dimensions, Clock clock) {
 
     sealed interface Admission {
         Load load();
@@ -24,16 +24,6 @@ class Admissions {
     record New(Load load) implements Admission {}
 
     record Repeat(Load load) implements Admission {}
-
-    private final Loads loads;
-    private final Dimensions dimensions;
-    private final Clock clock;
-
-    Admissions(Loads loads, Dimensions dimensions, Clock clock) {
-        this.loads = loads;
-        this.dimensions = dimensions;
-        this.clock = clock;
-    }
 
     /** A load that is not stored yet. */
     Load describe(Dimension dimension, LoadSettings settings, Load.Channel origin, String loadedBy) {

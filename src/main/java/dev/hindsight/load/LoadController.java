@@ -45,40 +45,20 @@ import org.springframework.web.bind.annotation.RestController;
 
 @RestController
 @RequestMapping(path = ApiOutline.DIMENSION + "/loads", produces = MediaType.APPLICATION_JSON_VALUE)
-class LoadController {
+record LoadController(
+        Dimensions dimensions,
+        UrlValues urlValues,
+        Loads loads,
+        Turns turns,
+        Uploads uploads,
+        Loader loader,
+        Reverter reverter,
+        LoadReports reports) {
 
     private record Received(Upload upload, Optional<Idempotency> idempotency) {}
 
     /** These find no fault with the batch. To list what a busy service turns away would also make it busier. */
     private static final Set<ErrorCode> UNLISTED_REFUSALS = Set.of(ErrorCode.INVALID_PARAMETER, ErrorCode.BUSY);
-
-    private final Dimensions dimensions;
-    private final UrlValues urlValues;
-    private final Loads loads;
-    private final Turns turns;
-    private final Uploads uploads;
-    private final Loader loader;
-    private final Reverter reverter;
-    private final LoadReports reports;
-
-    LoadController(
-            Dimensions dimensions,
-            UrlValues urlValues,
-            Loads loads,
-            Turns turns,
-            Uploads uploads,
-            Loader loader,
-            Reverter reverter,
-            LoadReports reports) {
-        this.dimensions = dimensions;
-        this.urlValues = urlValues;
-        this.loads = loads;
-        this.turns = turns;
-        this.uploads = uploads;
-        this.loader = loader;
-        this.reverter = reverter;
-        this.reports = reports;
-    }
 
     @PostMapping
     @Operation(

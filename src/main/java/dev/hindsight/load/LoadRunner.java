@@ -26,29 +26,13 @@ import org.springframework.stereotype.Component;
 
 /** Runs a load in its turn, and records how it ended. */
 @Component
-class LoadRunner {
-
-    private final Loads loads;
-    private final RejectedRows rejectedRows;
-    private final Pipeline pipeline;
-    private final Heartbeat heartbeat;
-    private final LoadOutcomes outcomes;
-    private final Clock clock;
-
-    LoadRunner(
-            Loads loads,
-            RejectedRows rejectedRows,
-            Pipeline pipeline,
-            Heartbeat heartbeat,
-            LoadOutcomes outcomes,
-            Clock clock) {
-        this.loads = loads;
-        this.rejectedRows = rejectedRows;
-        this.pipeline = pipeline;
-        this.heartbeat = heartbeat;
-        this.outcomes = outcomes;
-        this.clock = clock;
-    }
+record LoadRunner(
+        Loads loads,
+        RejectedRows rejectedRows,
+        Pipeline pipeline,
+        Heartbeat heartbeat,
+        LoadOutcomes outcomes,
+        Clock clock) {
 
     LoadReport run(LoadRequest request, long id, Turns.Ticket ticket) {
         LoadProgress progress = heartbeat.follow(id);

@@ -31,19 +31,7 @@ import org.springframework.web.bind.annotation.RestController;
 import tools.jackson.databind.json.JsonMapper;
 
 @RestController
-class RejectController {
-
-    private final Dimensions dimensions;
-    private final LoadReports reports;
-    private final RejectedRows rejectedRows;
-    private final JsonMapper json;
-
-    RejectController(Dimensions dimensions, LoadReports reports, RejectedRows rejectedRows, JsonMapper json) {
-        this.dimensions = dimensions;
-        this.reports = reports;
-        this.rejectedRows = rejectedRows;
-        this.json = json;
-    }
+record RejectController(Dimensions dimensions, LoadReports reports, RejectedRows rejectedRows, JsonMapper json) {
 
     /** Returns null once the answer has been streamed. */
     @GetList(ApiOutline.DIMENSION + "/loads/{id}/rejects")

@@ -26,24 +26,10 @@ import org.springframework.stereotype.Service;
 
 /** Takes one load out of a dimension's history. Its entries stay in the journal, and no longer count. */
 @Service
-class Reverter {
+record Reverter(
+        Ledgers ledgers, Turns turns, Recomputer recomputer, AffectedMembers affectedMembers, LoadReports reports) {
 
     private static final Logger LOG = LoggerFactory.getLogger("dev.hindsight.load");
-
-    private final Ledgers ledgers;
-    private final Turns turns;
-    private final Recomputer recomputer;
-    private final AffectedMembers affectedMembers;
-    private final LoadReports reports;
-
-    Reverter(
-            Ledgers ledgers, Turns turns, Recomputer recomputer, AffectedMembers affectedMembers, LoadReports reports) {
-        this.ledgers = ledgers;
-        this.turns = turns;
-        this.recomputer = recomputer;
-        this.affectedMembers = affectedMembers;
-        this.reports = reports;
-    }
 
     LoadReport revert(Dimension dimension, long id, String revertedBy) {
         requireEnded(reports.require(dimension, id));

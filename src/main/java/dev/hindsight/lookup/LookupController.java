@@ -29,22 +29,10 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
-class LookupController {
+record LookupController(Dimensions dimensions, Uploads uploads, Lookups lookups, LookupAnswers answers) {
 
     private static final List<ResponseFormat> FORMATS =
             List.of(ResponseFormat.JSON, ResponseFormat.CSV, ResponseFormat.JSONL, ResponseFormat.PARQUET);
-
-    private final Dimensions dimensions;
-    private final Uploads uploads;
-    private final Lookups lookups;
-    private final LookupAnswers answers;
-
-    LookupController(Dimensions dimensions, Uploads uploads, Lookups lookups, LookupAnswers answers) {
-        this.dimensions = dimensions;
-        this.uploads = uploads;
-        this.lookups = lookups;
-        this.answers = answers;
-    }
 
     @PostMapping(
             path = ApiOutline.DIMENSION + "/lookups",

@@ -16,19 +16,7 @@ import org.springframework.web.bind.annotation.RestController;
 
 @RestController
 @RequestMapping(path = ApiOutline.DIMENSIONS, produces = MediaType.APPLICATION_JSON_VALUE)
-class MaintenanceController {
-
-    private final Dimensions dimensions;
-    private final Maintenance maintenance;
-    private final Eraser eraser;
-    private final UrlValues urlValues;
-
-    MaintenanceController(Dimensions dimensions, Maintenance maintenance, Eraser eraser, UrlValues urlValues) {
-        this.dimensions = dimensions;
-        this.maintenance = maintenance;
-        this.eraser = eraser;
-        this.urlValues = urlValues;
-    }
+record MaintenanceController(Dimensions dimensions, Maintenance maintenance, Eraser eraser, UrlValues urlValues) {
 
     @PostMapping("/{name}/verify")
     @Operation(tags = ApiOutline.MEND, summary = "Recompute every member from the loads, and compare")

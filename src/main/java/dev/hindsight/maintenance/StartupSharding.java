@@ -15,21 +15,10 @@ import org.springframework.stereotype.Component;
 
 /** At start-up on a cluster, shards the dimensions that were made before the database had workers. */
 @Component
-class StartupSharding implements SmartInitializingSingleton {
+record StartupSharding(Sharding sharding, Dimensions dimensions, Turns turns, JdbcTemplate jdbc)
+        implements SmartInitializingSingleton {
 
     private static final Logger LOG = LoggerFactory.getLogger(StartupSharding.class);
-
-    private final Sharding sharding;
-    private final Dimensions dimensions;
-    private final Turns turns;
-    private final JdbcTemplate jdbc;
-
-    StartupSharding(Sharding sharding, Dimensions dimensions, Turns turns, JdbcTemplate jdbc) {
-        this.sharding = sharding;
-        this.dimensions = dimensions;
-        this.turns = turns;
-        this.jdbc = jdbc;
-    }
 
     @Override
     public void afterSingletonsInstantiated() {

@@ -17,21 +17,9 @@ import org.springframework.stereotype.Component;
  * those that were made on Citus and have been restored on one server.
  */
 @Component
-class StartupRefresh {
+record StartupRefresh(Dimensions dimensions, Turns turns, JdbcTemplate jdbc, Sharding sharding) {
 
     private static final Logger LOG = LoggerFactory.getLogger(StartupRefresh.class);
-
-    private final Dimensions dimensions;
-    private final Turns turns;
-    private final JdbcTemplate jdbc;
-    private final Sharding sharding;
-
-    StartupRefresh(Dimensions dimensions, Turns turns, JdbcTemplate jdbc, Sharding sharding) {
-        this.dimensions = dimensions;
-        this.turns = turns;
-        this.jdbc = jdbc;
-        this.sharding = sharding;
-    }
 
     @EventListener(ApplicationStartedEvent.class)
     void refreshOutdated() {

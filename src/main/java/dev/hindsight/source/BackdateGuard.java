@@ -16,15 +16,7 @@ import org.springframework.stereotype.Component;
 
 /** Keeps today's rows from being stored as those of a day that the source has already moved on from. */
 @Component
-class BackdateGuard {
-
-    private final SourceLoads sourceLoads;
-    private final Ledgers ledgers;
-
-    BackdateGuard(SourceLoads sourceLoads, Ledgers ledgers) {
-        this.sourceLoads = sourceLoads;
-        this.ledgers = ledgers;
-    }
+record BackdateGuard(SourceLoads sourceLoads, Ledgers ledgers) {
 
     /** @param dimension as it is in the run's turn */
     void check(Run run, Dimension dimension) {

@@ -25,32 +25,14 @@ import org.springframework.transaction.support.TransactionTemplate;
 
 /** Declares sources, and tells how they stand. */
 @Service
-class SourceCatalog {
-
-    private final Sources sources;
-    private final SourceLoads sourceLoads;
-    private final Dimensions dimensions;
-    private final Connections connections;
-    private final UrlValues urlValues;
-    private final TransactionTemplate transactions;
-    private final Clock clock;
-
-    SourceCatalog(
-            Sources sources,
-            SourceLoads sourceLoads,
-            Dimensions dimensions,
-            Connections connections,
-            UrlValues urlValues,
-            TransactionTemplate transactions,
-            Clock clock) {
-        this.sources = sources;
-        this.sourceLoads = sourceLoads;
-        this.dimensions = dimensions;
-        this.connections = connections;
-        this.urlValues = urlValues;
-        this.transactions = transactions;
-        this.clock = clock;
-    }
+record SourceCatalog(
+        Sources sources,
+        SourceLoads sourceLoads,
+        Dimensions dimensions,
+        Connections connections,
+        UrlValues urlValues,
+        TransactionTemplate transactions,
+        Clock clock) {
 
     /** Declares or replaces the feed's source, and says whether it is new. */
     boolean define(Dimension dimension, Feed feed, SourceDefinition definition) {

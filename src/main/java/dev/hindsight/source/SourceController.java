@@ -52,7 +52,14 @@ import tools.jackson.databind.node.ObjectNode;
 
 @RestController
 @RequestMapping(produces = MediaType.APPLICATION_JSON_VALUE)
-class SourceController {
+record SourceController(
+        Dimensions dimensions,
+        Drafts drafts,
+        Sources sources,
+        SourceCatalog catalog,
+        Connections connections,
+        SourceRunner runner,
+        Clock clock) {
 
     @Schema(description = "A database that the server's configuration names")
     record ConnectionJson(@Schema(example = "erp") String id) {}
@@ -64,31 +71,6 @@ class SourceController {
     private static final String EXAMPLE = """
             {"connection": "erp", "table": "sales.customer", "mode": "full", "schedule": "0 0 2 * * *"}
             """;
-
-    private final Dimensions dimensions;
-    private final Drafts drafts;
-    private final Sources sources;
-    private final SourceCatalog catalog;
-    private final Connections connections;
-    private final SourceRunner runner;
-    private final Clock clock;
-
-    SourceController(
-            Dimensions dimensions,
-            Drafts drafts,
-            Sources sources,
-            SourceCatalog catalog,
-            Connections connections,
-            SourceRunner runner,
-            Clock clock) {
-        this.dimensions = dimensions;
-        this.drafts = drafts;
-        this.sources = sources;
-        this.catalog = catalog;
-        this.connections = connections;
-        this.runner = runner;
-        this.clock = clock;
-    }
 
     @GetMapping("/api/v1/connections")
     @Operation(tags = ApiOutline.PULL, summary = "List the connections that a source can use")

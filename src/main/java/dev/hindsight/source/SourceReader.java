@@ -36,38 +36,18 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 
 /** Gives a run's load its rows. The load asks for them in its turn, so all that is done here is in its transaction. */
 @Component
-class SourceReader {
+record SourceReader(
+        Dimensions dimensions,
+        Loads loads,
+        SourceLoads sourceLoads,
+        RejectedRows rejectedRows,
+        BackdateGuard backdateGuard,
+        RemoteSessions sessions,
+        NativeRows natives,
+        Clock clock) {
 
     private interface ReadWork {
         void doOn(OpenSource source) throws SQLException;
-    }
-
-    private final Dimensions dimensions;
-    private final Loads loads;
-    private final SourceLoads sourceLoads;
-    private final RejectedRows rejectedRows;
-    private final BackdateGuard backdateGuard;
-    private final RemoteSessions sessions;
-    private final NativeRows natives;
-    private final Clock clock;
-
-    SourceReader(
-            Dimensions dimensions,
-            Loads loads,
-            SourceLoads sourceLoads,
-            RejectedRows rejectedRows,
-            BackdateGuard backdateGuard,
-            RemoteSessions sessions,
-            NativeRows natives,
-            Clock clock) {
-        this.dimensions = dimensions;
-        this.loads = loads;
-        this.sourceLoads = sourceLoads;
-        this.rejectedRows = rejectedRows;
-        this.backdateGuard = backdateGuard;
-        this.sessions = sessions;
-        this.natives = natives;
-        this.clock = clock;
     }
 
     RowSource rowsOf(Run run, LoadSettings settings, RowSelection selection) {

@@ -22,29 +22,13 @@ import org.springframework.stereotype.Service;
 
 /** Makes a source's run: a load that reads its rows in the dimension's turn, and only after that the sync flags. */
 @Service
-class SourceRunner {
-
-    private final Loader loader;
-    private final SourceReader reader;
-    private final FlagSetter flags;
-    private final WatermarkStore watermarks;
-    private final UrlValues urlValues;
-    private final Tuning tuning;
-
-    SourceRunner(
-            Loader loader,
-            SourceReader reader,
-            FlagSetter flags,
-            WatermarkStore watermarks,
-            UrlValues urlValues,
-            Tuning tuning) {
-        this.loader = loader;
-        this.reader = reader;
-        this.flags = flags;
-        this.watermarks = watermarks;
-        this.urlValues = urlValues;
-        this.tuning = tuning;
-    }
+record SourceRunner(
+        Loader loader,
+        SourceReader reader,
+        FlagSetter flags,
+        WatermarkStore watermarks,
+        UrlValues urlValues,
+        Tuning tuning) {
 
     /** @throws Problem if the source cannot be read or its rows are refused, which is then listed as a failed load */
     LoadReport run(Run run) {

@@ -1,6 +1,5 @@
 package dev.hindsight.input.spec;
 
-import dev.hindsight.input.rows.InputRow;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -8,7 +7,7 @@ import java.util.function.IntFunction;
 /**
  * What a caller wants from a batch.
  *
- * @param wanted in the order in which an {@link InputRow} holds them
+ * @param wanted in the order in which an {@code InputRow} holds them
  * @param ignored fields to drop
  * @param zone in which a time without an offset is read
  * @param conventions gives the memory of the wanted field at a position

@@ -18,21 +18,10 @@ import org.springframework.stereotype.Component;
  * dies on the way, the next start carries on.
  */
 @Component
-class StartupUpgrade implements InitializingBean {
+record StartupUpgrade(Dimensions dimensions, Ledgers ledgers, Turns turns, Recomputer recomputer)
+        implements InitializingBean {
 
     private static final Logger LOG = LoggerFactory.getLogger(StartupUpgrade.class);
-
-    private final Dimensions dimensions;
-    private final Ledgers ledgers;
-    private final Turns turns;
-    private final Recomputer recomputer;
-
-    StartupUpgrade(Dimensions dimensions, Ledgers ledgers, Turns turns, Recomputer recomputer) {
-        this.dimensions = dimensions;
-        this.ledgers = ledgers;
-        this.turns = turns;
-        this.recomputer = recomputer;
-    }
 
     @Override
     public void afterPropertiesSet() {

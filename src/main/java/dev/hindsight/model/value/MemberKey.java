@@ -1,11 +1,10 @@
 package dev.hindsight.model.value;
 
-import dev.hindsight.model.definition.KeyCodec;
 import java.util.Arrays;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
-/** A member's business key as {@link KeyCodec} encodes it. Keys order as their values do, in Java and in SQL. */
+/** A member's business key as {@code KeyCodec} encodes it. Keys order as their values do, in Java and in SQL. */
 public final class MemberKey implements Comparable<MemberKey> {
 
     /** Sorts before every member's key. */

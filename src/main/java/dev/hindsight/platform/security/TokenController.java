@@ -22,7 +22,7 @@ import org.springframework.web.bind.annotation.RestController;
  */
 @RestController
 @Tag(name = "Access")
-class TokenController {
+record TokenController(ApiKeys keys) {
 
     static final String PATH = "/api/v1/tokens";
 
@@ -34,12 +34,6 @@ class TokenController {
             @JsonProperty("access_token") String accessToken,
             @JsonProperty("token_type") String tokenType,
             @JsonProperty("expires_in") long expiresIn) {}
-
-    private final ApiKeys keys;
-
-    TokenController(ApiKeys keys) {
-        this.keys = keys;
-    }
 
     @PostMapping(path = PATH, produces = MediaType.APPLICATION_JSON_VALUE)
     @Operation(

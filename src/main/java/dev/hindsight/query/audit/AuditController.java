@@ -43,7 +43,14 @@ import org.springframework.web.bind.annotation.RestController;
 
 @RestController
 @RequestMapping(ApiOutline.DIMENSION)
-class AuditController {
+record AuditController(
+        ListResponder responder,
+        RevisionReader reader,
+        Ledgers ledgers,
+        Loads loads,
+        DefinitionHistory definitions,
+        UrlValues urlValues,
+        MemoryBudget budget) {
 
     @Schema(description = "Which feed gave each value of a version")
     record VersionFeeds(
@@ -51,31 +58,6 @@ class AuditController {
 
             @Schema(description = "By column. One that is null has none.")
             Map<String, String> feeds) {}
-
-    private final ListResponder responder;
-    private final RevisionReader reader;
-    private final Ledgers ledgers;
-    private final Loads loads;
-    private final DefinitionHistory definitions;
-    private final UrlValues urlValues;
-    private final MemoryBudget budget;
-
-    AuditController(
-            ListResponder responder,
-            RevisionReader reader,
-            Ledgers ledgers,
-            Loads loads,
-            DefinitionHistory definitions,
-            UrlValues urlValues,
-            MemoryBudget budget) {
-        this.responder = responder;
-        this.reader = reader;
-        this.ledgers = ledgers;
-        this.loads = loads;
-        this.definitions = definitions;
-        this.urlValues = urlValues;
-        this.budget = budget;
-    }
 
     @GetList("/members/{key}/observations")
     @Operation(tags = ApiOutline.AUDIT, summary = "What each load said of one member")

@@ -30,7 +30,8 @@ import org.springframework.web.bind.annotation.RestController;
 
 @RestController
 @RequestMapping(ApiOutline.DIMENSION)
-class ChangeController {
+record ChangeController(
+        ListResponder responder, Dimensions dimensions, Revisions revisions, DefinitionHistory definitions) {
 
     @Schema(name = "Revision", description = "What made a revision")
     record RevisionJson(
@@ -55,19 +56,6 @@ class ChangeController {
                     made.effect().members(),
                     made.effect().versions());
         }
-    }
-
-    private final ListResponder responder;
-    private final Dimensions dimensions;
-    private final Revisions revisions;
-    private final DefinitionHistory definitions;
-
-    ChangeController(
-            ListResponder responder, Dimensions dimensions, Revisions revisions, DefinitionHistory definitions) {
-        this.responder = responder;
-        this.dimensions = dimensions;
-        this.revisions = revisions;
-        this.definitions = definitions;
     }
 
     @GetList("/changes")

@@ -27,22 +27,10 @@ import org.springframework.web.bind.annotation.RestController;
 
 @RestController
 @RequestMapping(ApiOutline.DIMENSION)
-class DiffController {
+record DiffController(ListResponder responder, RevisionReader reader, UrlValues urlValues, MemoryBudget budget) {
 
     private static final String TO = "Now by default";
     private static final String COLUMNS = "Count a member as updated only if one of these changed";
-
-    private final ListResponder responder;
-    private final RevisionReader reader;
-    private final UrlValues urlValues;
-    private final MemoryBudget budget;
-
-    DiffController(ListResponder responder, RevisionReader reader, UrlValues urlValues, MemoryBudget budget) {
-        this.responder = responder;
-        this.reader = reader;
-        this.urlValues = urlValues;
-        this.budget = budget;
-    }
 
     @GetList("/diff")
     @Operation(

@@ -37,24 +37,10 @@ import org.springframework.web.bind.annotation.RestController;
 
 @RestController
 @RequestMapping(ApiOutline.DIMENSION)
-class VersionController {
+record VersionController(
+        ListResponder responder, OneMemberRead oneMemberRead, Ledgers ledgers, Loads loads, UrlValues urlValues) {
 
     private static final String AS_OF = "A time, or a date for that day's close. Now by default.";
-
-    private final ListResponder responder;
-    private final OneMemberRead oneMemberRead;
-    private final Ledgers ledgers;
-    private final Loads loads;
-    private final UrlValues urlValues;
-
-    VersionController(
-            ListResponder responder, OneMemberRead oneMemberRead, Ledgers ledgers, Loads loads, UrlValues urlValues) {
-        this.responder = responder;
-        this.oneMemberRead = oneMemberRead;
-        this.ledgers = ledgers;
-        this.loads = loads;
-        this.urlValues = urlValues;
-    }
 
     @GetList("/members")
     @Operation(tags = ApiOutline.READ, summary = "The versions valid at a time")
