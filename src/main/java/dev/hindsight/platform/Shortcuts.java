@@ -10,10 +10,12 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param resuming whether a member is carried on from its last versions, and not folded from its whole journal
  * @param secondConnection whether a large change reads on one connection while it writes on another
  * @param oneMemberRead whether a read of one member takes a single statement
+ * @param repeatedSchemas whether a change event's schema is passed over if an earlier event had it
  */
 @ConfigurationProperties("hindsight.shortcuts")
 public record Shortcuts(
         @DefaultValue("true") boolean skipping,
         @DefaultValue("true") boolean resuming,
         @DefaultValue("true") boolean secondConnection,
-        @DefaultValue("true") boolean oneMemberRead) {}
+        @DefaultValue("true") boolean oneMemberRead,
+        @DefaultValue("true") boolean repeatedSchemas) {}

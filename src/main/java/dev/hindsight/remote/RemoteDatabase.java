@@ -40,7 +40,7 @@ public record RemoteDatabase(String id, DatabaseKind kind, ConnectionSettings se
                 || Failures.cause(failure, SocketTimeoutException.class).isPresent();
     }
 
-    /** @param settingsPrefix under which the timeout is set, for the message if it runs out */
+    /** The prefix is that of the timeout's setting, which a message names if the time runs out. */
     public Connection connect(Duration timeout, String settingsPrefix) {
         try {
             return open(timeout);

@@ -18,6 +18,7 @@ import dev.hindsight.model.problem.Problem;
 import dev.hindsight.model.problem.RowError;
 import dev.hindsight.model.value.ColumnType;
 import dev.hindsight.platform.Limits;
+import dev.hindsight.platform.Shortcuts;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -33,7 +34,9 @@ import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.MapConfigurationPropertySource;
 
 /** Reads a file into a small table of text: {@code ∅} is null, {@code -} is omitted, and {@code !} is an error. */
-public record Reading(RowSpec shape, ReadOptions options, Limits limits) {
+public record Reading(RowSpec shape, ReadOptions options, Limits limits, Shortcuts shortcuts) {
+
+    public static final Shortcuts SHORTCUTS = bind(Shortcuts.class, Map.of());
 
     public static final Limits LIMITS = limits(Map.of());
     public static final ZoneId BERLIN = ZoneId.of("Europe/Berlin");
@@ -49,11 +52,14 @@ public record Reading(RowSpec shape, ReadOptions options, Limits limits) {
             wanted.add(new FieldSpec(parts[0], List.of(), type, wanted.isEmpty()));
         }
         return new Reading(
-                new RowSpec(wanted, List.of(), RowSpec.UnknownFields.REFUSE, BERLIN), ReadOptions.NONE, LIMITS);
+                new RowSpec(wanted, List.of(), RowSpec.UnknownFields.REFUSE, BERLIN),
+                ReadOptions.NONE,
+                LIMITS,
+                SHORTCUTS);
     }
 
     public Reading with(RowSpec other) {
-        return new Reading(other, options, limits);
+        return new Reading(other, options, limits, shortcuts);
     }
 
     public Reading ignoringUnknown() {
@@ -61,11 +67,15 @@ public record Reading(RowSpec shape, ReadOptions options, Limits limits) {
     }
 
     public Reading option(String name, String value) {
-        return new Reading(shape, bind(ReadOptions.class, Map.of(name, value)).orElse(options), limits);
+        return new Reading(shape, bind(ReadOptions.class, Map.of(name, value)).orElse(options), limits, shortcuts);
     }
 
     public Reading limit(String name, String value) {
-        return new Reading(shape, options, limits(Map.of(name, value)));
+        return new Reading(shape, options, limits(Map.of(name, value)), shortcuts);
+    }
+
+    public Reading without(String shortcut) {
+        return new Reading(shape, options, limits, bind(Shortcuts.class, Map.of(shortcut, "false")));
     }
 
     public List<String> csv(String text) {
@@ -83,7 +93,8 @@ public record Reading(RowSpec shape, ReadOptions options, Limits limits) {
     }
 
     public Upload upload(String name, byte[] content) {
-        return new Uploads(limits).of(new ByteArrayInputStream(content), FileMedia.ofFile(null, name), options);
+        return new Uploads(limits, shortcuts)
+                .of(new ByteArrayInputStream(content), FileMedia.ofFile(null, name), options);
     }
 
     public List<String> rows(RowSource source) {

@@ -10,6 +10,7 @@ import dev.hindsight.input.cell.Refusals;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Problem;
 import dev.hindsight.platform.Limits;
+import dev.hindsight.platform.Shortcuts;
 import dev.hindsight.platform.TemporaryFile;
 import java.io.BufferedInputStream;
 import java.io.IOException;
@@ -21,18 +22,20 @@ import java.nio.charset.Charset;
 import org.apache.commons.io.input.BOMInputStream;
 
 /** An upload's bytes, and the ways to read them from the start. */
-public record FileContent(TemporaryFile spool, FileMedia media, Limits limits, Authorship authorship) {
+public record FileContent(
+        TemporaryFile spool, FileMedia media, Limits limits, Shortcuts shortcuts, Authorship authorship) {
 
     private static final int BUFFER = 64 * 1024;
 
     /** Keeps a file on disk. Text stays gzipped, so that a row past the limits is refused before the rest is inflated. */
-    public static FileContent of(InputStream bytes, FileMedia media, Limits limits) throws IOException {
-        var sent = new FileContent(TemporaryFile.of(bytes), media, limits, Authorship.SOURCE);
+    public static FileContent of(InputStream bytes, FileMedia media, Limits limits, Shortcuts shortcuts)
+            throws IOException {
+        var sent = new FileContent(TemporaryFile.of(bytes), media, limits, shortcuts, Authorship.SOURCE);
         if (!media.gzip() || media.isJson() || media.isCsv()) {
             return sent;
         }
         try (InputStream inflated = sent.bytes()) {
-            return of(inflated, media.withGzip(false), limits);
+            return of(inflated, media.withGzip(false), limits, shortcuts);
         } catch (IOException e) {
             throw Refusals.badGzip();
         } finally {
@@ -41,7 +44,7 @@ public record FileContent(TemporaryFile spool, FileMedia media, Limits limits, A
     }
 
     public FileContent by(Authorship author) {
-        return new FileContent(spool, media, limits, author);
+        return new FileContent(spool, media, limits, shortcuts, author);
     }
 
     /** The file itself, with any gzip undone. */

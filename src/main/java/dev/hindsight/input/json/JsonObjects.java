@@ -139,7 +139,9 @@ public final class JsonObjects implements AutoCloseable {
     /** Reads the object that the parser is at as JSON, and does so quickly if an earlier item had the same one. */
     public String repeatedObject() {
         try {
-            return tokens.repeatedObjects().read(parser, this::nested);
+            return content.shortcuts().repeatedSchemas()
+                    ? tokens.repeatedObjects().read(parser, this::nested)
+                    : nested();
         } catch (IOException e) {
             throw content.unreadable(e, number - 1);
         }

@@ -9,7 +9,7 @@ import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Problem;
 import dev.hindsight.platform.Closing;
 import dev.hindsight.platform.Limits;
-import dev.hindsight.platform.TemporaryFile;
+import dev.hindsight.platform.Shortcuts;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,8 +23,10 @@ import org.springframework.stereotype.Component;
 public class Uploads {
 
     private final Limits limits;
+    private final Shortcuts shortcuts;
 
-    public Uploads(Limits limits) {
+    public Uploads(Limits limits, Shortcuts shortcuts) {
+        this.shortcuts = shortcuts;
         this.limits = limits;
     }
 
@@ -145,15 +147,18 @@ public class Uploads {
         if (media.kind() != FileMedia.Kind.ZIP) {
             // Options that do not suit the format are refused before the body is read.
             ReadOptions resolved = FormatOptions.resolve(media, options, defaults);
-            FileContent file = FileContent.of(content, media, limits);
+            FileContent file = FileContent.of(content, media, limits, shortcuts);
             return new Upload(file, resolved, file.spool()::close);
         }
-        try (TemporaryFile zipped = FileContent.of(content, media, limits).spool()) {
-            FileContent file = ZippedFile.in(zipped, media, options.orElse(defaults), limits);
+        FileContent zip = FileContent.of(content, media, limits, shortcuts);
+        try {
+            FileContent file = ZippedFile.in(zip, options.orElse(defaults));
             return Closing.onFailure(
                     file.spool(),
                     () -> new Upload(
                             file, FormatOptions.resolve(file.media(), options, defaults), file.spool()::close));
+        } finally {
+            zip.spool().close();
         }
     }
 

@@ -9,8 +9,6 @@ import dev.hindsight.input.spec.ReadOptions;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Excerpt;
 import dev.hindsight.model.problem.Problem;
-import dev.hindsight.platform.Limits;
-import dev.hindsight.platform.TemporaryFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -31,14 +29,17 @@ final class ZippedFile {
     private ZippedFile() {}
 
     /** The result has a spool of its own. */
-    static FileContent in(TemporaryFile zip, FileMedia zipMedia, ReadOptions options, Limits limits) {
-        try (var archive = new ZipArchive(zip, limits)) {
+    static FileContent in(FileContent zip, ReadOptions options) {
+        try (var archive = new ZipArchive(zip.spool(), zip.limits())) {
             if (archive.entries().stream().anyMatch(entry -> entry.getName().equals(WORKBOOK_PART))) {
-                return spooled(zip.stream(), new FileMedia(FileMedia.Kind.WORKBOOK, zipMedia.charset(), false), limits);
+                return spooled(
+                        zip.bytes(),
+                        new FileMedia(FileMedia.Kind.WORKBOOK, zip.media().charset(), false),
+                        zip);
             }
             ZipArchiveEntry file = onlyFile(archive);
-            FileMedia media = mediaOf(file.getName(), zipMedia, options);
-            return spooled(archive.open(file, ZippedFile::damaged), media, limits);
+            FileMedia media = mediaOf(file.getName(), zip.media(), options);
+            return spooled(archive.open(file, ZippedFile::damaged), media, zip);
         } catch (IOException | RuntimeException e) {
             // The library wraps our own refusals, and fails on a damaged file in unchecked ways too.
             throw Refusals.among(e).orElseGet(ZippedFile::damaged);
@@ -77,9 +78,9 @@ final class ZippedFile {
                                         + ", which is not a .csv, .tsv, .json, .ndjson, .parquet or .xlsx file. If it is CSV, give its delimiter."));
     }
 
-    private static FileContent spooled(InputStream file, FileMedia media, Limits limits) throws IOException {
+    private static FileContent spooled(InputStream file, FileMedia media, FileContent zip) throws IOException {
         try (file) {
-            return FileContent.of(file, media, limits);
+            return FileContent.of(file, media, zip.limits(), zip.shortcuts());
         }
     }
 

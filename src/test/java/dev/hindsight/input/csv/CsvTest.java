@@ -176,7 +176,7 @@ class CsvTest {
     @Test
     void bytesMustBeOfTheirCharset() {
         assertThat(parts.file("a.csv", PLAIN.getBytes(UTF_16))).isEqualTo(ROWS);
-        try (Upload stated = new Uploads(parts.limits())
+        try (Upload stated = new Uploads(parts.limits(), Reading.SHORTCUTS)
                 .of(
                         new ByteArrayInputStream(PLAIN.getBytes(ISO_8859_1)),
                         FileMedia.ofBody("text/csv; charset=windows-1252"),

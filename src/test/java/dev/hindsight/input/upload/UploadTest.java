@@ -41,7 +41,7 @@ class UploadTest {
     private static final byte[] CSV = "id,town\n1,Oslo\n".getBytes(UTF_8);
 
     private final Reading towns = Reading.of("id:integer", "town");
-    private final Uploads uploads = new Uploads(Reading.LIMITS);
+    private final Uploads uploads = new Uploads(Reading.LIMITS, Reading.SHORTCUTS);
 
     private static MockHttpServletRequest request(String contentType, byte[] body) {
         var request = new MockHttpServletRequest("POST", "/");
@@ -199,7 +199,7 @@ class UploadTest {
     @Test
     void aStatedLengthPastTheLimitIsRefusedUnread() throws IOException {
         var request = request("text/csv", CSV);
-        var strict = new Uploads(towns.limit("body-size", "10B").limits());
+        var strict = new Uploads(towns.limit("body-size", "10B").limits(), Reading.SHORTCUTS);
         refused(LIMIT_EXCEEDED, "body-size", () -> strict.receive(request, ReadOptions.NONE));
         assertThat(request.getInputStream().readAllBytes()).isEqualTo(CSV);
     }

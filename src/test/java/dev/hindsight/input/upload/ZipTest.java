@@ -45,7 +45,7 @@ class ZipTest {
                 .containsExactly("1 | Oslo");
         assertThat(towns.option("delimiter", ",").file("a.zip", zip(CSV, "a.dat")))
                 .containsExactly("1 | Oslo");
-        try (Upload labelled = new Uploads(towns.limits())
+        try (Upload labelled = new Uploads(towns.limits(), Reading.SHORTCUTS)
                 .of(
                         new ByteArrayInputStream(zip(CSV, "a.dat")),
                         FileMedia.ofFile("text/csv", "a.zip"),

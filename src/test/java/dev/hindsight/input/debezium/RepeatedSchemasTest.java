@@ -16,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A schema that an earlier event had is not parsed again, and that must not show. */
-class RecurringSchemasTest {
+class RepeatedSchemasTest {
 
     private static final String DATE = "io.debezium.time.Date";
     /** Of the same length, so that only a few letters near a schema's end tell the two apart. */
@@ -49,8 +49,10 @@ class RecurringSchemasTest {
             expected.add(id + " | " + (isDate ? LocalDate.ofEpochDay(id) : id));
         }
 
-        assertThat(days.json(String.join("\n", events))).isEqualTo(expected);
-        assertThat(days.json("[" + String.join(",", events) + "]")).isEqualTo(expected);
+        for (Reading reading : List.of(days, days.without("repeated-schemas"))) {
+            assertThat(reading.json(String.join("\n", events))).isEqualTo(expected);
+            assertThat(reading.json("[" + String.join(",", events) + "]")).isEqualTo(expected);
+        }
     }
 
     @Test
