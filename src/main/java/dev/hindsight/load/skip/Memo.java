@@ -45,7 +45,7 @@ final class Memo {
     private int size;
 
     Memo(LoadInTurn load, Baseline baseline) {
-        load.own(file::close);
+        load.own(file);
         var store = new MemoPages(load.turn().tables(), load.feed().id());
         List<MemoPages.Page> pages = baseline.storedBefore().isEmpty() ? List.of() : store.pages();
         whole = pages.stream()
