@@ -2,6 +2,7 @@ package dev.hindsight.cdc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDimension;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -13,6 +14,7 @@ import org.junit.jupiter.api.Test;
  * Where a PostgreSQL snapshot stands among the changes. Each table lists events in their true order: the op, the commit
  * before, the position, the seconds at which it was committed and read, and the city.
  */
+@Slow
 class StreamStartTest {
 
     private static final long NOON = 1_704_110_400_000L;

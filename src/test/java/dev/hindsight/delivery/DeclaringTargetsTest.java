@@ -4,6 +4,7 @@ import static dev.hindsight.model.problem.ErrorCode.INVALID_DEFINITION;
 import static dev.hindsight.model.problem.ErrorCode.NOT_FOUND;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDimension;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import tools.jackson.databind.JsonNode;
 
+@Slow
 class DeclaringTargetsTest {
 
     private final TestDimension cities = TestTarget.cities();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.input.file.FileMedia;
 import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDimension;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Exports and files of rejects load as they were written, whatever the dimension expects of its source's files. */
+@Slow
 class OwnFilesTest {
 
     private static final String COLUMNS = "id:integer, name, price:decimal";

@@ -7,6 +7,7 @@ import dev.hindsight.input.file.FileMedia;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.testing.DuckDb;
 import dev.hindsight.testing.Reply;
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDimension;
 import dev.hindsight.testing.TestService;
 import java.io.IOException;
@@ -122,6 +123,7 @@ class ExportFormatsTest {
         }
     }
 
+    @Slow
     @Test
     void aDecimalsScaleComesFromAllRowGroups() {
         TestDimension d = TestDimension.declare("id:integer, price:decimal, name", "");

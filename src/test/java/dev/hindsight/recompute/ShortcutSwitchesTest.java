@@ -23,6 +23,7 @@ import dev.hindsight.store.Sharding;
 import dev.hindsight.store.SqlFragment;
 import dev.hindsight.store.journal.StatementCodec;
 import dev.hindsight.testing.Reply;
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDatabase;
 import dev.hindsight.testing.TestDimension;
 import dev.hindsight.testing.TestService;
@@ -36,6 +37,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** A shortcut changes no answer, so each test here tampers with the database, or asks it, to see which way was taken. */
+@Slow
 class ShortcutSwitchesTest {
 
     private static TestService without;

@@ -3,6 +3,7 @@ package dev.hindsight.relations;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.store.ZoneSql;
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDimension;
 import dev.hindsight.testing.TestService;
 import java.time.Instant;
@@ -20,6 +21,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /** SQL dates a row as Java does, whatever zones the server knows. */
+@Slow
 class ZonesTest {
 
     private final JdbcTemplate jdbc = TestService.shared().bean(JdbcTemplate.class);

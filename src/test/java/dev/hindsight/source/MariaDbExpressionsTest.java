@@ -3,6 +3,7 @@ package dev.hindsight.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.testing.Slow;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -10,6 +11,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** MariaDB gives a computed value the type of a stored one, and another meaning. */
+@Slow
 class MariaDbExpressionsTest {
 
     private static final Origin ORIGIN = Origin.MARIADB;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.testing.Api;
 import dev.hindsight.testing.Reply;
+import dev.hindsight.testing.Slow;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.Map;
@@ -143,6 +144,7 @@ class SourceTest {
                 .allSatisfy(connection -> assertThat(connection.propertyNames()).containsExactly("id"));
     }
 
+    @Slow
     @Test
     void theOpenApiDocumentShowsTheAnswerAsItIs() {
         Pulled cities = Pulled.declare(Pulled.CITIES);

@@ -116,6 +116,7 @@ class ParquetTest {
                 .contains(naming);
     }
 
+    @Slow
     @ParameterizedTest
     @ValueSource(strings = {"snappy", "zstd"})
     void pagesTooLargeForTheHeapAreReadFromDisk(String codec) {

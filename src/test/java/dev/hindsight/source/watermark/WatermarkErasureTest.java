@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.hindsight.source.Origin;
 import dev.hindsight.source.Pulled;
 import dev.hindsight.source.Services;
+import dev.hindsight.testing.Slow;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -12,6 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A watermark keeps no erased value, and misses nothing for it. */
+@Slow
 class WatermarkErasureTest {
 
     private static final Origin ORIGIN = Origin.POSTGRES;
