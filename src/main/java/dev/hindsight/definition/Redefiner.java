@@ -53,15 +53,18 @@ record Redefiner(
             DefinitionChange change, Ledger ledger, Effect effect, List<String> losses, long heaviestMember) {}
 
     DefinitionJson preview(Turn turn, Definition after) {
+        var relations = new Relations(turn);
         try (WorkList everyone = recomputer.newWorkList(turn);
                 WorkList changed = recomputer.newWorkList(turn)) {
             Assessment assessment = assess(turn, after, everyone, changed);
-            new Relations(turn).check(after);
+            relations.check(after);
             return answer(turn, assessment, assessment.change());
         }
     }
 
     DefinitionJson apply(Turn turn, Definition after, Losses losses, String caller) {
+        // On Citus this must come before the first pass reads the shards.
+        var relations = new Relations(turn);
         try (WorkList everyone = recomputer.newWorkList(turn);
                 WorkList changed = recomputer.newWorkList(turn)) {
             Assessment assessment = assess(turn, after, everyone, changed);
@@ -71,7 +74,7 @@ record Redefiner(
                                 + ". If that is meant, send allowLoss=true. dryRun=true shows the counts first.");
             }
             if (!after.equals(turn.definition())) {
-                write(turn, assessment, everyone, changed);
+                write(turn, relations, assessment, everyone, changed);
                 turn.revise(Revision.Cause.REDEFINE, null, caller, assessment.effect());
             }
             return answer(turn, assessment, null);
@@ -123,11 +126,10 @@ record Redefiner(
     }
 
     /** The second pass. A dropped column's values go from the journal, from rejected rows and from stored failures. */
-    private void write(Turn turn, Assessment assessment, WorkList everyone, WorkList changed) {
+    private void write(Turn turn, Relations relations, Assessment assessment, WorkList everyone, WorkList changed) {
         Dimension dimension = turn.dimension();
         Definition after = assessment.change().after();
         List<Column> dropped = assessment.change().droppedColumns();
-        var relations = new Relations(turn);
         if (dimension.isPopulated() && assessment.change().changesValues()) {
             recomputer.rewriteJournal(turn, after, everyone);
         }
