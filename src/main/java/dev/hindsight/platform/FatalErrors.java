@@ -2,6 +2,7 @@ package dev.hindsight.platform;
 
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import org.apache.tomcat.util.threads.TaskThread;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,7 +28,7 @@ public final class FatalErrors implements Thread.UncaughtExceptionHandler {
     public static void install() {
         var handler = new FatalErrors();
         // The first use of a class takes memory too, so those that the handler needs are used here.
-        handler.isFatal(Thread.currentThread(), new Error());
+        isFatal(Thread.currentThread(), new Error());
         sleep(0);
         Threads.daemon("fatal-exit", handler::exitAfterDeath).start();
         Threads.daemon("fatal-halt", handler::haltIfExitHangs).start();
@@ -44,9 +45,9 @@ public final class FatalErrors implements Thread.UncaughtExceptionHandler {
         Threads.logDeath(thread, failure);
     }
 
-    /** Tomcat replaces the threads that serve requests, which it names as in {@code http-nio-8080-exec-1}. */
-    private boolean isFatal(Thread thread, Throwable failure) {
-        return failure instanceof Error && !thread.getName().contains("-exec-");
+    /** Tomcat replaces the threads of its pools, which serve requests and do its housekeeping. */
+    static boolean isFatal(Thread thread, Throwable failure) {
+        return failure instanceof Error && !(thread instanceof TaskThread);
     }
 
     /** An ordinary exit lets loads finish and stops the embedded database. */
