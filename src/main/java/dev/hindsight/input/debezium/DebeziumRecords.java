@@ -9,6 +9,7 @@ import dev.hindsight.input.json.JsonObjects.Fields;
 import dev.hindsight.input.spec.FieldMatcher;
 import dev.hindsight.input.spec.ReadOptions;
 import dev.hindsight.input.spec.RowSpec;
+import dev.hindsight.model.definition.FieldNames;
 import dev.hindsight.model.value.ColumnType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -23,9 +24,9 @@ import org.jspecify.annotations.Nullable;
 /** Debezium change events as rows. An event gives none, one or, if it changes the key, two, under its own number. */
 public final class DebeziumRecords implements Records {
 
-    public static final String TIME = "_effective_at";
+    public static final String TIME = FieldNames.EFFECTIVE_AT;
     public static final String DELETED = "_deleted";
-    private static final String SEQUENCE = "_sequence";
+    private static final String SEQUENCE = FieldNames.SEQUENCE;
 
     private static final String LOG_WHOLE_ROWS =
             " Set REPLICA IDENTITY FULL on the table, so that its log has whole rows.";

@@ -147,7 +147,7 @@ public record Definition(
     public boolean isTimeOfRows(String field, Feed feed) {
         Map<String, Integer> columnIds = Column.idsByFieldName(columns);
         String own = FieldNames.normalize(field);
-        return field.equalsIgnoreCase("_effective_at")
+        return field.equalsIgnoreCase(FieldNames.EFFECTIVE_AT)
                 || Optional.ofNullable(inputOf(feed).effectiveColumn())
                         .map(FieldNames::normalize)
                         .filter(name -> name.equals(own)

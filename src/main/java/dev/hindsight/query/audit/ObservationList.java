@@ -8,6 +8,7 @@ import dev.hindsight.history.ledger.Ledger;
 import dev.hindsight.history.ledger.Position;
 import dev.hindsight.model.Spelling;
 import dev.hindsight.model.definition.Column;
+import dev.hindsight.model.definition.FieldNames;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.value.ByteReader;
 import dev.hindsight.model.value.ByteWriter;
@@ -170,7 +171,7 @@ final class ObservationList implements PagedList<ObservationJson, ObservationJso
                                 new TableColumn("_load_id", ColumnType.INTEGER),
                                 TableColumn.text("_mode"),
                                 new TableColumn("_active", ColumnType.BOOLEAN),
-                                new TableColumn("_effective_at", ColumnType.TIMESTAMP),
+                                new TableColumn(FieldNames.EFFECTIVE_AT, ColumnType.TIMESTAMP),
                                 new TableColumn("_own_time", time),
                                 new TableColumn("_valid_to", time),
                                 new TableColumn("_deleted", ColumnType.BOOLEAN)),
@@ -178,7 +179,7 @@ final class ObservationList implements PagedList<ObservationJson, ObservationJso
                                 .map(column -> new TableColumn(column.name(), column.type())),
                         Stream.of(
                                 TableColumn.text("_feed"),
-                                TableColumn.text("_sequence"),
+                                TableColumn.text(FieldNames.SEQUENCE),
                                 new TableColumn("_rejected", ColumnType.BOOLEAN)))
                 .flatMap(Function.identity())
                 .toList();

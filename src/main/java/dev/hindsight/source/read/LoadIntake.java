@@ -7,6 +7,7 @@ import dev.hindsight.input.spec.FieldSpec;
 import dev.hindsight.input.spec.ReadOptions;
 import dev.hindsight.input.spec.RowSpec;
 import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.definition.FieldNames;
 import dev.hindsight.model.definition.InputMapping;
 import dev.hindsight.model.definition.KeyCodec;
 import dev.hindsight.model.value.MemberKey;
@@ -22,9 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The load's side of a run: what each of a source's fields is to the load, and where the rows go. */
 public final class LoadIntake {
-
-    public static final String EFFECTIVE_AT = "_effective_at";
-    static final String SEQUENCE = "_sequence";
 
     private final RowSpec spec;
     private final InputMapping mapping;
@@ -88,13 +86,13 @@ public final class LoadIntake {
 
     /** The field that gives rows their own time. */
     public Optional<ResultField> timeField(List<ResultField> fields) {
-        return find(EFFECTIVE_AT, fields)
+        return find(FieldNames.EFFECTIVE_AT, fields)
                 .or(() -> Optional.ofNullable(mapping.effectiveColumn()).flatMap(name -> find(name, fields)));
     }
 
     /** The fields that make up a row's sequence, in order. */
     List<ResultField> sequenceParts(List<ResultField> fields) {
-        return find(SEQUENCE, fields)
+        return find(FieldNames.SEQUENCE, fields)
                 .map(List::of)
                 .orElseGet(() -> mapping.sequenceColumns().stream()
                         .flatMap(name -> find(name, fields).stream())

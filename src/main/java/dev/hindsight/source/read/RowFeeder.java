@@ -3,6 +3,7 @@ package dev.hindsight.source.read;
 import dev.hindsight.input.cell.Cells;
 import dev.hindsight.input.rows.InputRow;
 import dev.hindsight.input.rows.NativeRows;
+import dev.hindsight.model.definition.FieldNames;
 import dev.hindsight.remote.read.RemoteRows;
 import dev.hindsight.remote.read.ResultField;
 import java.sql.SQLException;
@@ -38,9 +39,9 @@ public final class RowFeeder {
         sequenceParts = intake.sequenceParts(fields);
         hasBinarySequence = sequenceParts.stream().anyMatch(ResultField::isBinary);
         sequenceCell =
-                intake.find(LoadIntake.SEQUENCE, fields).map(fields::indexOf).orElse(names.size());
+                intake.find(FieldNames.SEQUENCE, fields).map(fields::indexOf).orElse(names.size());
         if (hasBinarySequence && sequenceCell == names.size()) {
-            names.add(LoadIntake.SEQUENCE);
+            names.add(FieldNames.SEQUENCE);
         }
         this.intake = intake;
         typing = intake.start(names);

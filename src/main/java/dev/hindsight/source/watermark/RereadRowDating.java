@@ -1,6 +1,7 @@
 package dev.hindsight.source.watermark;
 
 import dev.hindsight.input.cell.Cells;
+import dev.hindsight.model.definition.FieldNames;
 import dev.hindsight.remote.read.ResultField;
 import dev.hindsight.source.read.LoadIntake;
 import java.math.BigDecimal;
@@ -52,7 +53,7 @@ final class RereadRowDating {
 
     /** The cells that {@link #restate} fills, after those of the fields. */
     List<String> addedNames() {
-        return addsTime ? List.of(LoadIntake.EFFECTIVE_AT) : List.of();
+        return addsTime ? List.of(FieldNames.EFFECTIVE_AT) : List.of();
     }
 
     /**

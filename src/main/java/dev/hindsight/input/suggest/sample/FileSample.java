@@ -48,7 +48,7 @@ public final class FileSample {
     private static final int DELETED = 1;
     private static final RowSpec CONTROLS = new RowSpec(
             List.of(FieldSpec.time(DebeziumRecords.TIME), FieldSpec.of(DebeziumRecords.DELETED, ColumnType.BOOLEAN)),
-            List.of("_valid_to", "_as_of", "_sequence"),
+            List.of("_valid_to", "_as_of", FieldNames.SEQUENCE),
             RowSpec.UnknownFields.IGNORE,
             ZoneOffset.UTC);
 
