@@ -35,7 +35,7 @@ final class LineFeeder extends InputStream {
         this.file = file;
     }
 
-    /** Whether it has given or skipped just so many whole lines. Like the parser, it also ends one at a lone carriage return. */
+    /** Whether the bytes given or skipped so far end with this line. A lone carriage return ends a line too, as it does for the parser. */
     boolean isAtEndOfLine(long line) {
         return !isWithinLine && lines == line;
     }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  */
 public interface RawRecords extends Records {
 
-    /** All else that decides how a record is read, such as the charset and the header. */
+    /** Describes what else decides a record's cells, such as the charset and the separator. It need not cover the header. */
     String layout();
 
     /** The raw hash of what comes next. Null at the end, and where that cannot be told without parsing. */
@@ -20,7 +20,7 @@ public interface RawRecords extends Records {
     /** Passes over what {@link #peek} has hashed, which the caller knows to be one data row, and gives that row's number. */
     long skip();
 
-    /** Whether the row that {@link #next} gave last is just what {@link #peek} had hashed, and no more. */
+    /** Whether the row that {@link #next} gave last is exactly what {@link #peek} had hashed. A row of several lines is not. */
     default boolean gaveWhatWasPeeked() {
         return true;
     }

@@ -43,12 +43,12 @@ public final class ImportedKeyIndex {
     private long highest;
     private boolean hasUnknownMembers;
 
-    public ImportedKeyIndex(ExternalSorter uses) {
+    ImportedKeyIndex(ExternalSorter uses) {
         this.uses = uses;
     }
 
     /** Keeps new keys above this one. That goes for a rejected or suppressed row's key too, since facts hold it. */
-    public void reserve(@Nullable SurrogateKey key) {
+    void reserve(@Nullable SurrogateKey key) {
         highest = Math.max(highest, key == null ? 0 : key.value());
     }
 
@@ -63,7 +63,7 @@ public final class ImportedKeyIndex {
     }
 
     /** Adds the key of a row that stands for no member. */
-    public void addUnknownMember(SurrogateKey key, long row) {
+    void addUnknownMember(SurrogateKey key, long row) {
         hasUnknownMembers = true;
         add(new Use(key, RejectedRows.NOBODY, row, 0));
     }
@@ -94,7 +94,7 @@ public final class ImportedKeyIndex {
 
     /**
      * The members that have a key that is another row's too, or that was issued to another member. Each comes with the
-     * fault of one of its rows. It stops at so many as refuse the load.
+     * fault of one of its rows. The search stops once there are enough to refuse the load.
      *
      * @throws Problem if the key is that of an unknown member, whose row cannot be set aside
      */

@@ -73,11 +73,11 @@ public final class ImportedRows extends TimedRows {
         if (SurrogateKey.UNKNOWN.equals(key) || super.suppresses(member, row)) {
             return true;
         }
-        boolean isUnknownMember = key != null && key.value() <= 0 && member.equals(RejectedRows.NOBODY);
-        if (key != null && isUnknownMember) {
+        if (key != null && key.value() <= 0 && member.equals(RejectedRows.NOBODY)) {
             keys.addUnknownMember(key, row.number());
+            return true;
         }
-        return isUnknownMember;
+        return false;
     }
 
     @Override

@@ -52,7 +52,7 @@ public final class MissingStarts implements MemberRules {
     }
 
     /** The start of 1900, as a {@code firstVersionFrom} of that day would give it. */
-    public static Instant earliest(TimeScale scale) {
+    static Instant earliest(TimeScale scale) {
         return scale.grain() == Grain.DAY
                 ? scale.startOf(FIRST_DAY)
                 : Micros.toInstant(Tick.of(FIRST_DAY).micros());

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Memo {
 
-    /** The stored memo is written anew once its differences come to this share of its members, or to so many pages. */
+    /** The stored memo is written anew once it has more than one difference for this many members. */
     private static final int MEMBERS_PER_DIFFERENCE = 5;
 
     private static final int MAX_PAGES_OF_DIFFERENCES = 100;
@@ -80,7 +80,7 @@ final class Memo {
         return whole.stream().findFirst().map(MemoPages.Page::context).map(MemoContext::read);
     }
 
-    /** Whether so many more differences should be added to the stored memo, rather than all entries replace it. */
+    /** Whether this many further differences can be appended to the stored memo. If not, it has to be written anew. */
     boolean hasRoomFor(long more) {
         return isAsStored
                 && differences.size() < MAX_PAGES_OF_DIFFERENCES

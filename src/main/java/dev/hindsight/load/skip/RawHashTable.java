@@ -14,13 +14,13 @@ final class RawHashTable implements AutoCloseable {
 
     static final int NONE = -1;
 
-    /** The most whose hashes fit in one buffer. Later entries are never found. */
+    /** The hashes of this many entries fit in one buffer. Later entries are never found, so their rows are always parsed. */
     private static final int MAX_ENTRIES = Integer.MAX_VALUE / (2 * Long.BYTES) - 1;
 
     private final TemporaryFile file = new TemporaryFile();
     private final int entries;
 
-    /** Two for each entry, and for one past the last. Those of an entry that has no hash are zeros. */
+    /** Each entry has two longs here, which are zeros if it has no hash. A spare pair lets {@link #find} look past the last. */
     private final LongBuffer hashes;
 
     /** Each holds an entry's number plus one, or zero. A taken slot sends the search on to the next. */
@@ -51,7 +51,7 @@ final class RawHashTable implements AutoCloseable {
         }
     }
 
-    /** Follows the last {@link #put}. In a loop of its own, the processor waits for several slots at once. */
+    /** Must be called after the last {@link #put}. Filling the slots in a loop of its own lets their cache misses overlap. */
     void index() {
         for (int entry = 0; entry < entries; entry++) {
             if (hashes.get(2 * entry) != 0 || hashes.get(2 * entry + 1) != 0) {

@@ -49,7 +49,7 @@ final class RowHashes {
         return hashed;
     }
 
-    /** Finds the hash of a member's only row, unless that is one of these rows. Members must be asked for in key order. */
+    /** Finds the hash of a member's row. A member with several rows, or with an excepted one, has none. Ask in key order. */
     Function<MemberKey, @Nullable HashValue128> finder(Set<Long> exceptRows) {
         MemberCursor cursor = rows.sorted();
         return member -> {
