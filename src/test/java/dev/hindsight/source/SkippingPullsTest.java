@@ -108,4 +108,19 @@ class SkippingPullsTest {
 
         cities.run("").refused(ErrorCode.DUPLICATE_KEY, "row 4");
     }
+
+    @Test
+    void aDateTheOtherWayRoundRefusesAPullWhoseUnchangedDatesHaveTwoMeanings() {
+        Pulled dates =
+                Pulled.declare("'columns': [{'name': 'id', 'type': 'integer'}, {'name': 'since', 'type': 'date'}]");
+        dates.sql(
+                Origin.POSTGRES,
+                "create table $t (id int, since text)",
+                "insert into $t values (1, '25/03/2001'), (2, '04/03/2001')");
+        dates.source("postgres", "'table': '$t', 'mode': 'full', 'maxRejects': 1")
+                .expect(201);
+        dates.pull();
+        dates.sql(Origin.POSTGRES, "insert into $t values (3, '03/25/2001')");
+        dates.run("").refused(ErrorCode.INVALID_VALUE, "dateOrder");
+    }
 }

@@ -113,9 +113,14 @@ public final class Convention<W extends Enum<W>, V> {
         }
     }
 
-    /** It is empty until some value reads differently in the two ways, even if an option states the column's way. */
+    /**
+     * The column's way, and whether a value of this batch has relied on it. It is empty until some value reads differently in
+     * the two ways, even if an option states the way.
+     */
     Optional<Decision> decision() {
-        return waysDiffer && decided != null ? Optional.of(decisionFor(decided)) : Optional.empty();
+        return waysDiffer && decided != null
+                ? Optional.of(new Decision(decided.name(), hasTwoMeanings))
+                : Optional.empty();
     }
 
     /** The reason to refuse the batch, if this column's way was only presumed and another column has since shown the other. */
@@ -156,11 +161,7 @@ public final class Convention<W extends Enum<W>, V> {
 
     private void settle(W way) {
         decided = way;
-        memory.remember(decisionFor(way));
-    }
-
-    private Decision decisionFor(W way) {
-        return new Decision(way.name(), hasTwoMeanings || (earlierWasReliedOn && way.equals(earlier)));
+        memory.remember(new Decision(way.name(), hasTwoMeanings || (earlierWasReliedOn && way.equals(earlier))));
     }
 
     private @Nullable W recall() {
