@@ -23,6 +23,12 @@ import java.util.TreeMap;
 
 /** Draws a scenario's batches, day by day. */
 final class Batches {
+    /** The formats whose rows the service can skip, with the usual one twice. */
+    private static final List<Format> SKIPPABLE = List.of(Format.CSV, Format.CSV, Format.TABLE);
+
+    private static final List<Format> UPLOADED =
+            List.of(Format.CSV, Format.CSV, Format.JSON, Format.JSON, Format.PARQUET);
+
     private final Dice dice;
     private final Habits habits;
     private final int members;
@@ -53,30 +59,32 @@ final class Batches {
 
     private Batch draw(int day, Definition definition) {
         if (dice.percent(habits.nightly())) {
-            List<Batch> extracts =
-                    sent.stream().filter(batch -> batch.mode() == Mode.FULL).toList();
-            return extracts.isEmpty() ? fresh(Mode.FULL, day, definition) : nightly(extracts, day, definition);
+            List<Format> formats = dice.percent(85) ? SKIPPABLE : List.of(Format.JSON, Format.PARQUET);
+            List<Batch> extracts = sent.stream()
+                    .filter(batch -> batch.mode() == Mode.FULL && formats.contains(batch.format()))
+                    .toList();
+            return extracts.isEmpty() ? fresh(Mode.FULL, formats, day, definition) : nightly(extracts, day, definition);
         }
         if (!sent.isEmpty() && dice.percent(12)) {
             return rerun(day);
         }
-        return pulls() ? pulled(day, definition) : fresh(mode(), day, definition);
+        return pulls() ? pulled(day, definition) : fresh(mode(), UPLOADED, day, definition);
     }
 
     /** The extract of another night, or of the same night again, in which most rows are byte for byte as before. */
     private Batch nightly(List<Batch> extracts, int day, Definition definition) {
-        Batch earlier = dice.percent(70) ? extracts.get(extracts.size() - 1) : dice.oneOf(extracts);
+        Batch earlier = dice.percent(80) ? extracts.get(extracts.size() - 1) : dice.oneOf(extracts);
         List<Row> rows = new NextExtract(dice, habits, members)
                 .after(earlier, member -> sources.change(earlier.feed(), member, day, definition));
         Map<String, String> parameters = new TreeMap<>(earlier.parameters());
-        if (dice.percent(20)) {
+        if (dice.percent(10)) {
             parameters.clear();
             addParameters(Mode.FULL, parameters);
         }
         String time = dice.percent(15)
                 ? dice.oneOf(extracts).effectiveAt()
                 : dice.timeOn(dice.percent(12) ? dice.below(today + 1) : day);
-        int feed = dice.percent(15) ? dice.oneOf(definition.feeds()).id() : earlier.feed();
+        int feed = dice.percent(8) ? dice.oneOf(definition.feeds()).id() : earlier.feed();
         return new Batch(
                 Mode.FULL, feed, time, earlier.format(), dice.percent(90) ? earlier.style() : style, parameters, rows);
     }
@@ -126,28 +134,11 @@ final class Batches {
         return dice.percent(habits.full()) ? Mode.FULL : Mode.INCREMENTAL;
     }
 
-    private Format format(Mode mode) {
-        return dice.oneOf(
-                mode == Mode.FULL
-                        ? List.of(
-                                Format.CSV,
-                                Format.CSV,
-                                Format.CSV,
-                                Format.CSV,
-                                Format.TABLE,
-                                Format.TABLE,
-                                Format.PARQUET,
-                                Format.PARQUET,
-                                Format.JSON,
-                                Format.JSON)
-                        : List.of(Format.CSV, Format.CSV, Format.PARQUET, Format.JSON, Format.JSON, Format.JSON));
-    }
-
-    private Batch fresh(Mode mode, int day, Definition definition) {
+    private Batch fresh(Mode mode, List<Format> formats, int day, Definition definition) {
         int feed = dice.oneOf(definition.feeds()).id();
         Map<String, String> parameters = new TreeMap<>();
         List<Row> rows;
-        if (dice.percent(habits.historyTables() * (sent.isEmpty() ? 3 : 1))) {
+        if (formats.equals(UPLOADED) && dice.percent(habits.historyTables() * (sent.isEmpty() ? 3 : 1))) {
             mode = dice.oneOf(
                     List.of(Mode.IMPORT, Mode.IMPORT, Mode.IMPORT, Mode.IMPORT, Mode.INCREMENTAL, Mode.RELOAD));
             rows = historyTable(mode, feed, day, definition, parameters);
@@ -163,7 +154,7 @@ final class Batches {
         if (mode == Mode.FULL && habits.flawed() > 0 && dice.percent(25)) {
             rows.add(sources.read(feed, 0, day, definition).with(Flaw.UNREADABLE_KEY));
         }
-        Format format = format(mode);
+        Format format = dice.oneOf(formats);
         fit(rows, mode, format, definition);
         if (dice.percent(50)) {
             Collections.shuffle(rows, dice.random());

@@ -64,7 +64,8 @@ record NextExtract(Dice dice, Habits habits, int members) {
     }
 
     /** A new row has the columns that the extract has. */
-    private static Row shapedLike(Batch extract, Row row) {
+    private static Row shapedLike(Batch extract, Row changed) {
+        Row row = extract.hasStarts() ? changed : changed.during(null, null);
         return extract.rows().stream()
                 .filter(other -> !other.deleted())
                 .findFirst()

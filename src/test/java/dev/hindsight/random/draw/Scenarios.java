@@ -28,7 +28,7 @@ public final class Scenarios {
         dice = new Dice(random);
         orderly = dice.percent(40);
         nightly = dice.percent(50);
-        members = dice.percent(14) ? Scenario.MEMBERS : (nightly ? 4 : 2) + dice.below(3);
+        members = dice.percent(14) ? Scenario.MEMBERS : (nightly ? 6 : 2) + dice.below(3);
         definitions = new Definitions(dice, orderly ? Temper.ORDERLY : Temper.WILD);
     }
 
@@ -59,10 +59,10 @@ public final class Scenarios {
     /** Only a scenario with many members can reach the guards, which watch full loads. */
     private Habits habits() {
         boolean crowded = members == Scenario.MEMBERS;
-        int full = crowded ? 85 : nightly ? 35 : dice.oneOf(List.of(10, 10, 60, 60, 95));
+        int full = crowded ? 85 : nightly ? 20 : dice.oneOf(List.of(10, 10, 60, 60, 95));
         return new Habits(
                 full,
-                nightly ? 70 : 10,
+                nightly ? 75 : 10,
                 orderly ? 8 : crowded ? 30 : 70,
                 dice.oneOf(List.of(0, 30, 90)),
                 orderly ? 4 : dice.oneOf(List.of(5, 25)),

@@ -51,9 +51,9 @@ record Records(Definition definition, Batch batch) {
         Set<String> header = new TreeSet<>(batch.style().headerOrder());
         header.addAll(fields(objects));
         StringBuilder text = new StringBuilder(line(header));
-        for (ObjectNode object : objects) {
-            if (definition.layout().ignored() == IgnoredField.LINES_OF_TEXT
-                    && object.path("id").asInt(0) % 2 != 0) {
+        for (int index = 0; index < objects.size(); index++) {
+            ObjectNode object = objects.get(index);
+            if (quotesANeighbour(batch.rows().get(index))) {
                 // The ids of neighbours are seven apart.
                 ObjectNode neighbour =
                         object.deepCopy().put("id", object.path("id").asInt() + 7);
@@ -62,6 +62,14 @@ record Records(Definition definition, Batch batch) {
             text.append(line(header, object));
         }
         return text.toString();
+    }
+
+    /** Only rows that can be read do so. The service takes any other for a row whose stray quote has swallowed others. */
+    private boolean quotesANeighbour(Row row) {
+        return definition.layout().ignored() == IgnoredField.LINES_OF_TEXT
+                && batch.mode() == Mode.FULL
+                && row.flaw() == Flaw.NONE
+                && row.member() % 3 == 0;
     }
 
     byte[] parquet() {

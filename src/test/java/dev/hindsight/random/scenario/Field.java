@@ -6,7 +6,7 @@ import java.util.List;
 public enum Field {
     CITY(new Domain("text", "\"Oslo\"", "\"Z\\\"ü,r\\\\\"", "\"\"")),
     CODE(new Domain("text", "\"Ab\"", "\"cd\"", "\"aB\"")),
-    NOTE(new Domain("text", "\"one\\ntwo\"", "\"one\\ttwo\\\\n\"", "\"one\\r\\n\\r\\n2,\\\"\\ntwo\"")),
+    NOTE(new Domain("text", "\"one\\ntwo\"", "\"one\\ttwo\\\\n\"", "\"one\\r\\n\\r\\n2\\\"\\ntwo\"")),
     SIZE(
             new Domain("integer", "7", "-80", "7"),
             new Domain("decimal", "7.0", "-80", "7.5"),
