@@ -47,7 +47,10 @@ final class Batches {
     }
 
     Batch next(Definition definition) {
-        today += dice.percent(definition.feeds().size() > 1 || habits.sequenced() > 0 ? 45 : 80) ? 1 : 0;
+        today += dice.percent(
+                        habits.nightly() < 50 && (definition.feeds().size() > 1 || habits.sequenced() > 0) ? 45 : 80)
+                ? 1
+                : 0;
         int day = dice.percent(habits.late()) ? dice.below(Math.max(today, Dice.DAYS)) : today;
         if (dice.percent(10)) {
             style = style();
@@ -81,9 +84,7 @@ final class Batches {
             parameters.clear();
             addParameters(Mode.FULL, parameters);
         }
-        String time = dice.percent(15)
-                ? dice.oneOf(extracts).effectiveAt()
-                : dice.timeOn(dice.percent(12) ? dice.below(today + 1) : day);
+        String time = dice.percent(12) ? dice.oneOf(extracts).effectiveAt() : dice.timeOn(day);
         int feed = dice.percent(8) ? dice.oneOf(definition.feeds()).id() : earlier.feed();
         return new Batch(
                 Mode.FULL, feed, time, earlier.format(), dice.percent(90) ? earlier.style() : style, parameters, rows);
@@ -124,7 +125,8 @@ final class Batches {
         return new CsvStyle(
                 dice.percent(50),
                 dice.oneOf(List.of(LineDelimiter.LF, LineDelimiter.CRLF)),
-                dice.oneOf(Arrays.asList(null, "dmy", "mdy")));
+                dice.oneOf(Arrays.asList(null, "dmy", "mdy")),
+                dice.percent(85));
     }
 
     private Mode mode() {

@@ -29,7 +29,7 @@ record NextExtract(Dice dice, Habits habits, int members) {
         if (dice.percent(habits.upheavals() / 2 + 3)) {
             blankAColumn(rows);
         }
-        if (dice.percent(40)) {
+        if (dice.percent(25)) {
             Collections.shuffle(rows, dice.random());
         }
         return rows;

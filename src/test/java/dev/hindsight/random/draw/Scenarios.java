@@ -44,8 +44,8 @@ public final class Scenarios {
             steps.add(infer());
         }
         Definition definition = first;
-        for (int count = (nightly ? 11 : 8) + dice.below(10); count > 0; count--) {
-            Step step = steps.isEmpty() || dice.percent(orderly ? 78 : 62)
+        for (int count = (nightly ? 13 : 8) + dice.below(10); count > 0; count--) {
+            Step step = steps.isEmpty() || dice.percent(orderly || nightly ? 78 : 62)
                     ? new Step.Send(batches.next(definition), dice.percent(25))
                     : otherStep(definition, steps);
             if (step instanceof Step.Redefine redefine) {
@@ -62,8 +62,8 @@ public final class Scenarios {
         int full = crowded ? 85 : nightly ? 20 : dice.oneOf(List.of(10, 10, 60, 60, 95));
         return new Habits(
                 full,
-                nightly ? 75 : 10,
-                orderly ? 8 : crowded ? 30 : 70,
+                nightly ? 80 : 10,
+                nightly ? 15 : orderly ? 8 : crowded ? 30 : 70,
                 dice.oneOf(List.of(0, 30, 90)),
                 orderly ? 4 : dice.oneOf(List.of(5, 25)),
                 dice.percent(40) ? 45 / members : 0,
@@ -88,7 +88,8 @@ public final class Scenarios {
         if (roll < 45) {
             return new Step.Revert(dice.percent(40) ? 0 : dice.below(12), dice.percent(25));
         }
-        if (roll < 78) {
+        // After a redefinition nothing is skipped, so nights would hardly ever meet a memo.
+        if (roll < (nightly ? 62 : 78)) {
             return new Step.Redefine(definitions.edit(definition));
         }
         if (roll < 87) {

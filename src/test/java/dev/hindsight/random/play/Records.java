@@ -119,6 +119,13 @@ record Records(Definition definition, Batch batch) {
     private Set<String> fields(List<ObjectNode> objects) {
         Set<String> fields = new TreeSet<>(new Requests(definition).key(0).propertyNames());
         objects.forEach(object -> fields.addAll(object.propertyNames()));
+        if (batch.mode() == Mode.FULL && batch.style().steadyHeader()) {
+            fields.add(timeField());
+            fields.addAll(
+                    definition.layout().ownMarkers()
+                            ? List.of("op", "log_file", "log_offset")
+                            : List.of("_deleted", "_sequence"));
+        }
         return fields;
     }
 

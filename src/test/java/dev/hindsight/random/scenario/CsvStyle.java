@@ -8,13 +8,15 @@ import org.jspecify.annotations.Nullable;
  * How an exporter spells CSV.
  *
  * @param dateOrder {@code dmy} or {@code mdy}, or null for ISO dates
+ * @param steadyHeader whether a full load has the control fields that none of its rows uses, so that its header stays the same
  */
 public record CsvStyle(
         boolean reversesColumns,
         LineDelimiter lineEnd,
-        @Nullable String dateOrder) {
+        @Nullable String dateOrder,
+        boolean steadyHeader) {
 
-    public static final CsvStyle PLAIN = new CsvStyle(false, LineDelimiter.LF, null);
+    public static final CsvStyle PLAIN = new CsvStyle(false, LineDelimiter.LF, null, false);
 
     public Comparator<String> headerOrder() {
         return reversesColumns ? Comparator.reverseOrder() : Comparator.naturalOrder();
