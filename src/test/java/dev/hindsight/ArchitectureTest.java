@@ -1,5 +1,8 @@
 package dev.hindsight;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -14,6 +17,10 @@ import java.time.Clock;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.coyote.ContinueResponseTiming;
+import org.apache.coyote.http11.AbstractHttp11Protocol;
+import org.apache.tomcat.util.buf.EncodedSolidusHandling;
+import org.apache.tomcat.util.threads.TaskThread;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -64,6 +71,32 @@ class ArchitectureTest {
     @Test
     void noPackagesFormACircle() {
         slices().matching("dev.hindsight.(**)").should().beFreeOfCycles().check(CODE);
+    }
+
+    /**
+     * Any release of a library may change its internal packages. The classes from them that are allowed configure Tomcat's
+     * connector, and tell its threads. Pacing is exempt, since the Servlet API cannot end a blocked read.
+     */
+    @Test
+    void nothingBuildsOnALibrarysInternals() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.hindsight.platform.web.pacing")
+                .should()
+                .dependOnClassesThat(resideInAnyPackage(
+                                "..internal..",
+                                "..impl..",
+                                "sun..",
+                                "org.postgresql.core..",
+                                "org.postgresql.jdbc..",
+                                "org.apache.coyote..",
+                                "org.apache.tomcat.util..")
+                        .and(not(belongToAnyOf(
+                                AbstractHttp11Protocol.class,
+                                ContinueResponseTiming.class,
+                                EncodedSolidusHandling.class,
+                                TaskThread.class))))
+                .check(CODE);
     }
 
     @Test
