@@ -82,7 +82,7 @@ public class Recomputer {
             UnaryOperator<List<MemberTask>> notResumed = resuming.start(turn, job, changes);
             chunks.forEach(job.work().cursor(), job.definition(), chunk -> {
                 chunk.forEach(writer::addStatements);
-                folder.fold(notResumed.apply(chunk));
+                writer.slices(chunk).forEach(slice -> folder.fold(notResumed.apply(slice)));
             });
             writer.finish();
             dimension.noteRowOf(writer.widestRow());

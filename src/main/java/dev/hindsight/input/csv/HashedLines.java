@@ -69,6 +69,11 @@ public final class HashedLines implements RawRecords {
     }
 
     @Override
+    public List<HashValue128> likelyHashesAhead(int records) {
+        return lines.hashesAhead(hasher, records);
+    }
+
+    @Override
     public long skip() {
         lines.skip();
         return parser.countSkippedRow();

@@ -5,6 +5,8 @@ import dev.hindsight.input.raw.LineHasher;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +46,17 @@ final class LineFeeder extends InputStream {
     @Nullable
     HashValue128 peek(LineHasher hasher) throws IOException {
         return findLine() && isWhole() ? hasher.hash(buffer, position, endOfText()) : null;
+    }
+
+    /** The hashes of up to so many of the next lines, as far as the buffer has them. */
+    List<HashValue128> hashesAhead(LineHasher hasher, int count) {
+        List<HashValue128> hashes = new ArrayList<>(count);
+        for (int start = position, end;
+                hashes.size() < count && (end = text.indexOf('\n', start)) > start;
+                start = end + 1) {
+            hashes.add(hasher.hash(buffer, start, buffer[end - 1] == '\r' ? end - 1 : end));
+        }
+        return hashes;
     }
 
     /** Passes over the line that was peeked at. */

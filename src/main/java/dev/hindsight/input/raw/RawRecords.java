@@ -2,6 +2,7 @@ package dev.hindsight.input.raw;
 
 import com.dynatrace.hash4j.hashing.HashValue128;
 import dev.hindsight.input.cell.Records;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,11 @@ public interface RawRecords extends Records {
     /** Whether the row that {@link #next} gave last is exactly what {@link #peek} had hashed. A row of several lines is not. */
     default boolean gaveWhatWasPeeked() {
         return true;
+    }
+
+    /** Follows {@link #peek}, and guesses the raw hashes of up to so many records from that one on. */
+    default List<HashValue128> likelyHashesAhead(int records) {
+        return List.of();
     }
 
     /** Starts another pass, which has at least the rows that were skipped. The caller closes it. */

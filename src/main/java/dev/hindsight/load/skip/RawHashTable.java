@@ -5,9 +5,10 @@ import dev.hindsight.platform.TemporaryFile;
 import dev.hindsight.platform.Tuning;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
+import java.util.List;
 
 /**
- * Finds the number of a memo's entry by its raw hash. It takes 28 bytes an entry: on the heap within a load's ordinary share,
+ * Finds the number of a memo's entry by its raw hash. It takes 24 bytes an entry: on the heap within a load's ordinary share,
  * and otherwise in a mapped temporary file, so that the heap does not limit the number of members.
  */
 final class RawHashTable implements AutoCloseable {
@@ -26,22 +27,25 @@ final class RawHashTable implements AutoCloseable {
     /** Each holds an entry's number plus one, or zero. A taken slot sends the search on to the next. */
     private final IntBuffer slots;
 
-    private final IntBuffer rows;
     private int lastFound = NONE;
+    private boolean isInOrder = true;
+
+    /** Keeps the compiler from dropping reads whose only purpose is to fill the processor's cache. */
+    @SuppressWarnings("UnusedVariable")
+    private long prefetched;
 
     RawHashTable(int entries, Tuning tuning) {
         this.entries = Math.min(entries, MAX_ENTRIES);
         int longs = 2 * this.entries + 2;
         int slotCount = 2 * this.entries + 1;
-        if ((long) longs * Long.BYTES + (long) (slotCount + this.entries) * Integer.BYTES
+        if ((long) longs * Long.BYTES + (long) slotCount * Integer.BYTES
                 <= 2 * tuning.chunkBytes().toBytes()) {
             hashes = LongBuffer.allocate(longs);
             slots = IntBuffer.allocate(slotCount);
-            rows = IntBuffer.allocate(this.entries);
+
         } else {
             hashes = file.mapZeros(longs * Long.BYTES).asLongBuffer();
             slots = file.mapZeros(slotCount * Integer.BYTES).asIntBuffer();
-            rows = file.mapZeros(this.entries * Integer.BYTES).asIntBuffer();
         }
     }
 
@@ -66,7 +70,8 @@ final class RawHashTable implements AutoCloseable {
 
     /** The next entry is tried first, since a file in key order then never waits for a fetch from main memory. */
     int find(HashValue128 hash) {
-        if (has(lastFound + 1, hash)) {
+        isInOrder = has(lastFound + 1, hash);
+        if (isInOrder) {
             return ++lastFound;
         }
         for (int slot = firstSlotOf(hash.getLeastSignificantBits()); slots.get(slot) != 0; slot = after(slot)) {
@@ -78,13 +83,34 @@ final class RawHashTable implements AutoCloseable {
         return NONE;
     }
 
-    /** Notes which row of the batch had the entry's hash. */
-    void noteRow(int entry, long row) {
-        rows.put(entry, Math.toIntExact(row));
+    /** Whether the last hash was found right after the one before it. */
+    boolean isInOrder() {
+        return isInOrder;
     }
 
-    int rowOf(int entry) {
-        return rows.get(entry);
+    /**
+     * Reads what {@link #find} will need for these. In a shuffled file each search would wait twice for main memory. In
+     * loops with no branch on what they read, the processor waits for many at once.
+     */
+    void prefetch(List<HashValue128> next) {
+        int[] taken = new int[2 * next.size()];
+        for (int index = 0; index < next.size(); index++) {
+            int slot = firstSlotOf(next.get(index).getLeastSignificantBits());
+            taken[2 * index] = slots.get(slot);
+            taken[2 * index + 1] = slots.get(after(slot));
+        }
+        for (int entryPlusOne : taken) {
+            prefetched += hashes.get(2 * Math.max(entryPlusOne - 1, 0));
+        }
+    }
+
+    /** Puts the number of the row that had the entry's hash in the place of that hash, so that no second row finds it. */
+    void take(int entry, long row) {
+        hashes.put(2 * entry, row);
+    }
+
+    int rowThatTook(int entry) {
+        return Math.toIntExact(hashes.get(2 * entry));
     }
 
     @Override

@@ -25,6 +25,8 @@ import java.util.Set;
  */
 final class Sieve {
 
+    private static final int PREFETCHED_RECORDS = 64;
+
     private final LoadInTurn load;
     private final Baseline baseline;
     private final Memo memo;
@@ -94,14 +96,17 @@ final class Sieve {
     private void stageUnknown(RawRows rows, RawHashTable known, Set<String> conventions) {
         RawRecords records = rows.records();
         boolean maySkip = false;
-        while (true) {
+        for (long read = 0; ; read++) {
             HashValue128 hash = records.peek();
+            if (read % PREFETCHED_RECORDS == 0 && maySkip && !known.isInOrder()) {
+                known.prefetch(records.likelyHashesAhead(PREFETCHED_RECORDS));
+            }
             int entry = hash == null ? RawHashTable.NONE : known.find(hash);
-            boolean isKnown = entry != RawHashTable.NONE && !skipped.get(entry);
+            boolean isKnown = entry != RawHashTable.NONE;
             maySkip = maySkip || (isKnown && rows.conventions().get().containsAll(conventions));
             if (isKnown && maySkip) {
                 skipped.set(entry);
-                known.noteRow(entry, records.skip());
+                known.take(entry, records.skip());
                 continue;
             }
             Records.Row record = records.next();
@@ -123,8 +128,8 @@ final class Sieve {
         memo.forEach((entry, number) -> {
             if (skipped.get(number) && (areAllNeeded || isAmong(entry, needed))) {
                 skipped.clear(number);
-                rows.set(known.rowOf(number));
-                hashes.add(entry.record().member(), known.rowOf(number), MemoEntry.rawHashOf(entry));
+                rows.set(known.rowThatTook(number));
+                hashes.add(entry.record().member(), known.rowThatTook(number), MemoEntry.rawHashOf(entry));
             }
         });
         return rows;

@@ -49,6 +49,11 @@ public final class ChangeWriter implements ChangeSink, AutoCloseable {
         }
     }
 
+    /** The parts in which to read and compute a chunk, so that the writer has something to do meanwhile. */
+    public List<List<MemberTask>> slices(List<MemberTask> chunk) {
+        return readsBeside.slices(chunk);
+    }
+
     @Override
     public void add(MemberChange change, List<Listings.Repair> repairs, MemberVersions stored) {
         for (Listings.Repair repair : repairs) {

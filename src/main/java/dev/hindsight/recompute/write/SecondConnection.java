@@ -8,8 +8,10 @@ import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,6 +36,8 @@ public class SecondConnection {
     /** Behind a pooler, the first statement waits for a server connection, and writers may hold them all. */
     private static final int FIRST_ANSWER_MILLIS = 1000;
 
+    private static final int SLICES = 3;
+
     private final HikariDataSource pool;
     private final Shortcuts shortcuts;
 
@@ -54,6 +58,7 @@ public class SecondConnection {
     final class Reads {
         private final DimensionTables tables;
         private boolean on;
+        private boolean isFirstChunk = true;
 
         private Reads(DimensionTables tables, boolean on) {
             this.tables = tables;
@@ -62,6 +67,19 @@ public class SecondConnection {
 
         boolean areOn() {
             return on;
+        }
+
+        /**
+         * Cuts up a job's first chunk, which has no other's writes to be read beside. On a cluster a slice takes statements for
+         * each shard, which cost more than the overlap gains.
+         */
+        <T> List<List<T>> slices(List<T> chunk) {
+            int slices = on && isFirstChunk && !tables.sharding().isSharded() ? Math.min(SLICES, chunk.size()) : 1;
+            isFirstChunk = false;
+            return IntStream.range(0, slices)
+                    .mapToObj(
+                            slice -> chunk.subList(slice * chunk.size() / slices, (slice + 1) * chunk.size() / slices))
+                    .toList();
         }
 
         /** Gives nothing if half of the pool is in use, or if the read fails. The writer then reads for itself. */
