@@ -18,8 +18,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.core.RowMapper;
 
 /** A session with MariaDB or MySQL. */
 final class MariaDbSession extends RemoteSession {
@@ -126,7 +124,7 @@ final class MariaDbSession extends RemoteSession {
     }
 
     @Override
-    RowMapper<@Nullable Object> getter(ResultField field) {
+    Getter getter(ResultField field) {
         int at = field.position();
         return switch (field.typeName()) {
             case "timestamp" ->

@@ -13,7 +13,6 @@ import java.time.temporal.Temporal;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 final class PostgresSession extends RemoteSession {
 
@@ -118,7 +117,7 @@ final class PostgresSession extends RemoteSession {
     }
 
     @Override
-    RowMapper<@Nullable Object> getter(ResultField field) {
+    Getter getter(ResultField field) {
         return switch (field.typeName()) {
             case "timestamptz" -> row -> row.getObject(field.position(), OffsetDateTime.class);
             // The driver would make a double of money.

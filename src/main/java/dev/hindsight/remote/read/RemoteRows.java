@@ -56,10 +56,10 @@ public final class RemoteRows {
 
     /** A value that the driver cannot read, such as a date with no month, is a fault of its row alone. */
     public Cell cell(ResultField field) {
-        RemoteSession.RowMapper<@Nullable Object> getter = session.getter(field);
+        RemoteSession.Getter getter = session.getter(field);
         return () -> {
             try {
-                return getter.map(result);
+                return getter.get(result);
             } catch (SQLDataException | DateTimeException unreadable) {
                 return new Cells.Unreadable(
                         shown(field),

@@ -25,7 +25,12 @@ import org.jspecify.annotations.Nullable;
 /** One connection to a source's database, for one piece of work that has a deadline. Each kind of database has a subclass. */
 public abstract sealed class RemoteSession permits PostgresSession, MariaDbSession, SqlServerSession {
 
-    interface RowMapper<T extends @Nullable Object> {
+    interface Getter {
+        @Nullable
+        Object get(ResultSet row) throws SQLException;
+    }
+
+    interface RowMapper<T> {
         T map(ResultSet row) throws SQLException;
     }
 
@@ -173,7 +178,7 @@ public abstract sealed class RemoteSession permits PostgresSession, MariaDbSessi
      * Gets a field's value, never by way of {@code java.sql.Date} or {@code Timestamp}, which use the JVM's zone and
      * calendar.
      */
-    RowMapper<@Nullable Object> getter(ResultField field) {
+    Getter getter(ResultField field) {
         int at = field.position();
         if (field.isBinary()) {
             return row -> Optional.ofNullable(row.getBytes(at))

@@ -12,8 +12,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.core.RowMapper;
 
 final class SqlServerSession extends RemoteSession {
 
@@ -107,7 +105,7 @@ final class SqlServerSession extends RemoteSession {
     }
 
     @Override
-    RowMapper<@Nullable Object> getter(ResultField field) {
+    Getter getter(ResultField field) {
         return holdsInstants(field)
                 ? row -> row.getObject(field.position(), OffsetDateTime.class)
                 : super.getter(field);

@@ -53,7 +53,7 @@ public record OpenSource(
         return session.read(select, new RemoteRows.Reader(zone(), intake::isKey));
     }
 
-    /** @param fields those of the result that the load gets */
+    /** Feeds the load with these of the result's fields. */
     public RowFeeder feeder(RemoteRows rows, List<ResultField> fields) {
         return new RowFeeder(intake, rows, fields, List.of());
     }
