@@ -20,6 +20,18 @@ import tools.jackson.databind.JsonNode;
 class RedefinitionTest {
 
     @Test
+    void aFullLoadSaysNothingOfALaterColumnThoughItsRowFollowedADelete() {
+        TestDimension cities = TestDimension.cities();
+        cities.post("mode=full&duplicates=last&effectiveAt=2020-02-01", "id,city,_deleted", "1,,true", "1,Oslo,")
+                .expect(201);
+        cities.redefine("", "id:integer, city, size", "").ok();
+
+        cities.load("2020-01-01", "id,city,size", "1,Oslo,big");
+
+        assertThat(cities.history()).containsExactly("1 Oslo big 2020-01-01 9999-12-31");
+    }
+
+    @Test
     void otherValuesForARetiredKeyAreALossToo() {
         TestDimension merged = TestDimension.declare("id:integer, city", "'feeds': [{'name': 'crm'}, {'name': 'erp'}]");
         merged.post("feed=erp&effectiveAt=2024-02-01", "id,city", "1,Bern").expect(201);

@@ -179,11 +179,12 @@ final class Reader {
         }
     }
 
-    /** After a delete, a full load's row says null in each column that its feed has now. */
+    /** A full load lists a member as living or as deleted. A row after a delete says null in each column that its feed has now. */
     private List<Said> asListed(List<Said> rows) {
         List<Said> listed = new ArrayList<>();
         Values forgotten = Values.NONE;
         for (Said row : rows) {
+            listed.removeIf(earlier -> earlier.values() == null);
             listed.add(row.values() == null ? row : row.saying(forgotten.overlaidWith(row.values())));
             forgotten = row.values() == null ? Values.nulls(definition.columnsOf(feed)) : Values.NONE;
         }
