@@ -42,7 +42,7 @@ record ImportMode(Staging staging, WrongTableGuard wrongTable) implements Mode {
         var plan = new LoadPlan(load, batch, load.record());
         var rules = new MissingStarts(load, rows, batch);
         var planner = new RowPlanner(plan, staging.byMember(load, batch, rules));
-        var spans = new SpanJoiner(plan, rules);
+        var spans = new SpanJoiner(plan, rules, planner::asTheyAre);
         planner.plan((member, own) -> {
             RowError conflict = conflicts.get(member);
             if (conflict != null) {
@@ -50,7 +50,7 @@ record ImportMode(Staging staging, WrongTableGuard wrongTable) implements Mode {
                         .rejectAll(member, own.all(), List.of(new RowFault(ErrorCode.KEY_CONFLICT, conflict)));
                 return List.of();
             }
-            return spans.isNeededFor(own) ? spans.statements(member, own) : planner.asTheyAre(own.rows());
+            return spans.statements(member, own);
         });
         spans.finish();
         return new PlannedImport(plan, rows.keys());

@@ -6,7 +6,6 @@ import dev.hindsight.load.plan.CurrentRows;
 import dev.hindsight.load.plan.LoadPlan;
 import dev.hindsight.load.plan.RowPlanner;
 import dev.hindsight.load.plan.SpanJoiner;
-import dev.hindsight.load.row.StagedRow;
 import dev.hindsight.load.row.TimedRows;
 import dev.hindsight.load.stage.MemberRules;
 import dev.hindsight.load.stage.StagedBatch;
@@ -14,9 +13,6 @@ import dev.hindsight.load.stage.Staging;
 import dev.hindsight.load.turn.LoadInTurn;
 import dev.hindsight.model.LoadMode;
 import dev.hindsight.platform.Tuning;
-import dev.hindsight.recompute.work.MemberTask;
-import java.util.List;
-import java.util.function.Function;
 import org.springframework.stereotype.Component;
 
 /** Each row holds at its own time, else at the load's. Nothing is said of other members. */
@@ -37,11 +33,9 @@ record IncrementalMode(Staging staging, WrongTableGuard wrongTable, Tuning tunin
         wrongTable.check(load);
         var plan = new LoadPlan(load, batch, load.record());
         var planner = new RowPlanner(plan, staging.byMember(load, batch, MemberRules.USUAL));
-        var spans = new SpanJoiner(plan, MemberRules.USUAL);
-        Function<List<StagedRow>, List<MemberTask.EncodedStatement>> withoutEnds =
-                hasCurrentRows(load) ? new CurrentRows(plan)::of : planner::asTheyAre;
-        planner.plan((member, own) ->
-                spans.isNeededFor(own) ? spans.statements(member, own) : withoutEnds.apply(own.rows()));
+        var spans = new SpanJoiner(
+                plan, MemberRules.USUAL, hasCurrentRows(load) ? new CurrentRows(plan)::of : planner::asTheyAre);
+        planner.plan(spans::statements);
         spans.finish();
         return () -> plan;
     }

@@ -32,11 +32,8 @@ record ReloadMode(Staging staging, AffectedMembers affected, LostHistoryGuard lo
         affected.ofReload(load.turn(), load.feed(), setAside::add);
         var plan = new LoadPlan(load, batch, load.record());
         var planner = new RowPlanner(plan, staging.byMember(load, batch, MemberRules.USUAL));
-        var spans = new SpanJoiner(plan, MemberRules.USUAL);
-        planner.plan(
-                setAside.sorted(),
-                (member, own) ->
-                        spans.isNeededFor(own) ? spans.statements(member, own) : planner.asTheyAre(own.rows()));
+        var spans = new SpanJoiner(plan, MemberRules.USUAL, planner::asTheyAre);
+        planner.plan(setAside.sorted(), spans::statements);
         spans.finish();
         lostHistory.checkReplacingTheFeed(plan);
         massDelete.check(plan, load.turn().time());

@@ -30,6 +30,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +57,7 @@ public final class SpanJoiner {
             .thenComparingLong(StagedRow::number);
 
     private final LoadPlan plan;
+    private final Function<List<StagedRow>, List<MemberTask.EncodedStatement>> withoutSpans;
     private final LoadSettings settings;
     private final boolean openRowsOverlap;
     private final boolean holdsDeletes;
@@ -72,8 +74,13 @@ public final class SpanJoiner {
     private long gaps;
     private long deletes;
 
-    public SpanJoiner(LoadPlan plan, MemberRules memberRules) {
+    /** @param withoutSpans gives the statements of a member whose rows need no joining */
+    public SpanJoiner(
+            LoadPlan plan,
+            MemberRules memberRules,
+            Function<List<StagedRow>, List<MemberTask.EncodedStatement>> withoutSpans) {
         this.plan = plan;
+        this.withoutSpans = withoutSpans;
         Definition definition = plan.load().definition();
         StagedBatch batch = plan.batch();
         settings = plan.load().settings();
@@ -88,15 +95,11 @@ public final class SpanJoiner {
         ambiguity = new AmbiguousEnds(rules, scale);
     }
 
-    public boolean isNeededFor(MemberRows.OfMember member) {
-        return openRowsOverlap
-                || Stream.concat(member.rows().stream(), member.dropped().stream())
-                        .map(StagedRow::timed)
-                        .anyMatch(row -> row.end() != null || row.importedKey() != null);
-    }
-
     /** The member's statements, numbered in the order in which they hold. If its rows overlap, all are rejected. */
     public List<MemberTask.EncodedStatement> statements(MemberKey member, MemberRows.OfMember own) {
+        if (!needsJoining(own)) {
+            return withoutSpans.apply(own.rows());
+        }
         List<RowFault> faults = overlapFaults(member, own.rows());
         if (faults.isEmpty()) {
             return join(member, own);
@@ -113,6 +116,13 @@ public final class SpanJoiner {
         if (plan.batch().summary().hasEnds()) {
             plan.noteEnds(new EndCounts(overlaps, gaps, deletes), examples);
         }
+    }
+
+    private boolean needsJoining(MemberRows.OfMember member) {
+        return openRowsOverlap
+                || Stream.concat(member.rows().stream(), member.dropped().stream())
+                        .map(StagedRow::timed)
+                        .anyMatch(row -> row.end() != null || row.importedKey() != null);
     }
 
     /** The rows that reach into the next one, unless those are to be trimmed. */
