@@ -135,3 +135,11 @@ update hindsight.target set failure = regexp_replace(failure, '(?<![[:alnum:]])(
 where dimension_id in (select dimension_id from hindsight.revision where cause = 'ERASE');
 
 drop function pg_temp.readable, pg_temp.without_values;
+
+-- A target's definition can now list columns and facts, so it is kept whole, as a source's is.
+alter table hindsight.target add column definition jsonb, add column warnings jsonb not null default '[]';
+update hindsight.target set definition = jsonb_build_object(
+    'declared', jsonb_build_object('connection', connection, 'table', table_name, 'relation', relation),
+    'columnIds', '{}'::jsonb);
+alter table hindsight.target
+    alter column definition set not null, drop column connection, drop column table_name, drop column relation;

@@ -42,7 +42,10 @@ public interface Dimensions extends JpaRepository<Dimension, Long> {
     @Query("select d from Dimension d where d.tableFormat < :format order by d.id")
     List<Dimension> findWithTablesBefore(int format);
 
-    @NativeQuery("select name, connection, table_name from hindsight.target where dimension_id = :id order by name")
+    @NativeQuery("""
+            select name, definition #>> '{declared,connection}', definition #>> '{declared,table}'
+            from hindsight.target where dimension_id = :id order by name
+            """)
     List<TargetTableName> findTargetTables(long id);
 
     /** Runs a transaction that stores something of the dimension's, and says so if the dimension was dropped meanwhile. */

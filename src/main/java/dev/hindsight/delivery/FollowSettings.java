@@ -11,12 +11,14 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  *
  * @param pollInterval between looks for targets that are behind
  * @param checkInterval between visits to a target that seems current, to see whether it was restored or dropped
+ * @param factCheckInterval between runs that check every fact
  * @param retryDelay before a target that failed is tried again; it doubles each time, up to the check interval
  */
 @ConfigurationProperties("hindsight.targets")
 record FollowSettings(
         @DefaultValue("1s") Duration pollInterval,
         @DefaultValue("1m") Duration checkInterval,
+        @DefaultValue("1d") Duration factCheckInterval,
         @DefaultValue("2s") Duration retryDelay) {
 
     private static final int MAX_DOUBLINGS = 16;

@@ -1,12 +1,13 @@
 package dev.hindsight.delivery;
 
-import dev.hindsight.delivery.rows.RelationKind;
+import dev.hindsight.catalog.StoredJson;
 import jakarta.persistence.Entity;
-import jakarta.persistence.EnumType;
-import jakarta.persistence.Enumerated;
 import jakarta.persistence.Id;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
+import org.hibernate.annotations.JdbcTypeCode;
+import org.hibernate.type.SqlTypes;
 import org.jspecify.annotations.Nullable;
 
 /** A target's row in the catalog, which the statements in {@link Targets} write. One that is redefined gets a new row. */
@@ -18,11 +19,12 @@ class Target {
 
     private long dimensionId;
     private String name = "";
-    private String connection = "";
-    private String tableName = "";
 
-    @Enumerated(EnumType.STRING)
-    private RelationKind relation = RelationKind.HISTORY;
+    @JdbcTypeCode(SqlTypes.JSON)
+    private String definition = "";
+
+    @JdbcTypeCode(SqlTypes.JSON)
+    private String warnings = "[]";
 
     private @Nullable Long revision;
     private @Nullable Instant checkedAt;
@@ -46,8 +48,8 @@ class Target {
         return name;
     }
 
-    TargetDefinition definition() {
-        return new TargetDefinition(connection, tableName, relation);
+    StoredTarget stored() {
+        return StoredJson.read(definition, StoredTarget.class);
     }
 
     int failedTries() {
@@ -65,22 +67,23 @@ class Target {
         return nextCheck == null || !nextCheck.isAfter(now) || (failure == null && revisionsBehind(latestRevision) > 0);
     }
 
-    TargetReport report(long latestRevision, Instant now) {
+    TargetReport.Standing standing(long latestRevision, Instant now) {
         if (failure != null) {
-            return report(TargetReport.Status.FAILED, failure);
+            return standing(TargetReport.Status.FAILED, failure);
         }
         if (revision == null) {
-            return report(TargetReport.Status.BEHIND, "The table is yet to be filled.");
+            return standing(TargetReport.Status.BEHIND, "The table is yet to be filled.");
         }
         if (revision < latestRevision) {
-            return report(TargetReport.Status.BEHIND, "The dimension is at revision " + latestRevision + ".");
+            return standing(TargetReport.Status.BEHIND, "The dimension is at revision " + latestRevision + ".");
         }
         return nextChange == null || nextChange.isAfter(now)
-                ? report(TargetReport.Status.CURRENT, null)
-                : report(TargetReport.Status.BEHIND, "A version started or ended at " + nextChange + ".");
+                ? standing(TargetReport.Status.CURRENT, null)
+                : standing(TargetReport.Status.BEHIND, "A version started or ended at " + nextChange + ".");
     }
 
-    private TargetReport report(TargetReport.Status status, @Nullable String detail) {
-        return new TargetReport(name, definition(), revision, status, detail, checkedAt);
+    private TargetReport.Standing standing(TargetReport.Status status, @Nullable String detail) {
+        return new TargetReport.Standing(
+                revision, status, detail, checkedAt, List.of(StoredJson.read(warnings, String[].class)));
     }
 }

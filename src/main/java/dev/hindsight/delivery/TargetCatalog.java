@@ -2,9 +2,11 @@ package dev.hindsight.delivery;
 
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
-import dev.hindsight.delivery.jdbc.JdbcDestinations;
+import dev.hindsight.catalog.StoredJson;
+import dev.hindsight.delivery.facts.FactListing;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Excerpt;
+import dev.hindsight.platform.StrictJson;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import org.springframework.stereotype.Service;
@@ -17,33 +19,54 @@ record TargetCatalog(
 
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,62}");
 
-    /** Makes every check that declaring does. None of them concerns the dimension. */
-    void check(String name, TargetDefinition definition) {
+    /** Makes every check that declaring does, but for those against the dimension's definition. */
+    void check(String dimension, String name, TargetDefinition definition) {
         if (!NAME.matcher(name).matches()) {
             throw ErrorCode.INVALID_DEFINITION.problem("The target's id is " + Excerpt.quoted(name)
                     + ", and must be up to 63 letters, digits, _ and -, starting with a letter or a digit.");
         }
-        destinations.check(definition.connection(), definition.table());
+        definition.check();
+        destinations.check(definition);
+        targets.findEvery().stream()
+                .filter(other -> !other.dimension().equals(dimension)
+                        || !other.target().name().equals(name))
+                .forEach(other -> refuseClash(definition, other));
+    }
+
+    /** Two targets that wrote one column would undo each other's keys at every run. */
+    private static void refuseClash(TargetDefinition definition, DeclaredTarget other) {
+        TargetDefinition theirs = other.target().stored().declared();
+        for (FactListing listing : definition.listings()) {
+            if (theirs.connection().equals(definition.connection())
+                    && theirs.listings().stream().anyMatch(listing::writesTheSameAs)) {
+                throw StrictJson.fault(
+                        "facts",
+                        "lists the column %s of table %s, which target %s of %s keeps already. Remove it there first"
+                                .formatted(
+                                        Excerpt.quoted(listing.keyColumn()),
+                                        Excerpt.quoted(listing.table()),
+                                        other.target().name(),
+                                        other.dimension()));
+            }
+        }
     }
 
     /** Declares or replaces the target, and says whether it is new. */
     boolean define(Dimension dimension, String name, TargetDefinition definition) {
-        check(name, definition);
+        check(dimension.name(), name, definition);
+        definition.checkAgainst(dimension.definition());
         return dimensions.unlessDropped(
-                dimension, () -> transactions.execute(status -> store(dimension.id(), name, definition)));
+                dimension, () -> transactions.execute(status -> store(dimension, name, definition)));
     }
 
-    private boolean store(long dimension, String name, TargetDefinition definition) {
-        targets.lockName(dimension, name);
-        Optional<Target> before = targets.find(dimension, name).map(DeclaredTarget::target);
-        if (before.map(Target::definition).filter(definition::equals).isEmpty()) {
+    private boolean store(Dimension dimension, String name, TargetDefinition definition) {
+        targets.lockName(dimension.id(), name);
+        Optional<Target> before = targets.find(dimension.id(), name).map(DeclaredTarget::target);
+        if (before.map(target -> target.stored().under(dimension.definition()))
+                .filter(definition::equals)
+                .isEmpty()) {
             before.ifPresent(replaced -> targets.remove(replaced.id()));
-            targets.insert(
-                    dimension,
-                    name,
-                    definition.connection(),
-                    definition.table(),
-                    definition.relation().name());
+            targets.insert(dimension.id(), name, StoredJson.write(StoredTarget.of(definition, dimension.definition())));
         }
         return before.isEmpty();
     }

@@ -5,7 +5,9 @@ import dev.hindsight.api.Page;
 import dev.hindsight.api.Paging;
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
-import dev.hindsight.delivery.rows.Extent;
+import dev.hindsight.definition.Drafts;
+import dev.hindsight.delivery.facts.FactReport;
+import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.value.Values;
 import dev.hindsight.platform.StrictJson;
 import io.swagger.v3.oas.annotations.Operation;
@@ -19,6 +21,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.function.Function;
 import org.springdoc.core.annotations.ParameterObject;
 import org.springframework.http.HttpStatus;
@@ -38,7 +41,12 @@ import tools.jackson.databind.node.ObjectNode;
 @RestController
 @RequestMapping(path = ApiOutline.DIMENSION + "/targets", produces = MediaType.APPLICATION_JSON_VALUE)
 record TargetController(
-        Dimensions dimensions, Targets targets, TargetCatalog catalog, TargetRunner runner, Clock clock) {
+        Dimensions dimensions,
+        Drafts drafts,
+        Targets targets,
+        TargetCatalog catalog,
+        TargetRunner runner,
+        Clock clock) {
 
     private static final String ID = "The target";
 
@@ -64,18 +72,24 @@ record TargetController(
     ResponseEntity<TargetReport> defineTarget(
             @PathVariable String name,
             @Parameter(description = ID, example = "mart") @PathVariable String id,
-            @Parameter(description = "Check it, and store nothing. The dimension need not exist yet.")
+            @Parameter(
+                            description =
+                                    "Check it, and store nothing. The dimension need not exist yet, and the body may have `dimension`: a definition to check it against.")
                     @RequestParam(defaultValue = "false")
                     boolean dryRun,
             HttpServletRequest request)
             throws IOException {
         if (dryRun) {
-            TargetDefinition definition = definitionIn(request);
-            catalog.check(id, definition);
-            return ResponseEntity.ok(new TargetReport(id, definition, null, TargetReport.Status.BEHIND, null, null));
+            ObjectNode json = StrictJson.parse(request.getInputStream(), "target");
+            Optional<Definition> against = drafts.takeFrom(json, name);
+            TargetDefinition definition = bind(json);
+            catalog.check(name, id, definition);
+            against.or(() -> dimensions.findByName(name).map(Dimension::definition))
+                    .ifPresent(definition::checkAgainst);
+            return ResponseEntity.ok(TargetReport.of(id, definition, TargetReport.Standing.UNDECLARED));
         }
         Dimension dimension = dimensions.require(name);
-        boolean created = catalog.define(dimension, id, definitionIn(request));
+        boolean created = catalog.define(dimension, id, bind(StrictJson.parse(request.getInputStream(), "target")));
         return ResponseEntity.status(created ? HttpStatus.CREATED : HttpStatus.OK)
                 .body(getTarget(name, id));
     }
@@ -83,13 +97,13 @@ record TargetController(
     @GetMapping
     @Operation(tags = ApiOutline.DELIVER, summary = "List the dimension's targets")
     Page<TargetReport> listTargets(@PathVariable String name, @ParameterObject Paging paging) {
-        long dimension = dimensions.require(name).id();
+        Dimension dimension = dimensions.require(name);
         Instant now = clock.instant();
         return paging.page(
-                "targets of " + dimension,
+                "targets of " + dimension.id(),
                 Paging.Items.byName(
-                        (after, limit) -> targets.findAfter(dimension, after, limit).stream()
-                                .map(target -> target.report(now))
+                        (after, limit) -> targets.findAfter(dimension.id(), after, limit).stream()
+                                .map(target -> target.report(dimension.definition(), now))
                                 .toList(),
                         TargetReport::id,
                         report -> Values.weightOf(report.toString())),
@@ -100,19 +114,28 @@ record TargetController(
     @Operation(tags = ApiOutline.DELIVER, summary = "A target, its revision and its status")
     TargetReport getTarget(
             @PathVariable String name, @Parameter(description = ID, example = "mart") @PathVariable String id) {
-        return catalog.require(dimensions.require(name), id).report(clock.instant());
+        Dimension dimension = dimensions.require(name);
+        return catalog.require(dimension, id).report(dimension.definition(), clock.instant());
     }
 
     @PostMapping("/{id}/runs")
-    @Operation(tags = ApiOutline.DELIVER, summary = "Bring a target up to date now")
+    @Operation(
+            tags = ApiOutline.DELIVER,
+            summary = "Bring a target up to date now",
+            description = "It checks every fact that the target lists, and answers with their counts.")
     TargetReport runTarget(
             @PathVariable String name,
             @Parameter(description = ID, example = "mart") @PathVariable String id,
-            @Parameter(description = "Compare every row, and so undo changes that were made to the table by hand")
-                    @RequestParam(defaultValue = "false")
-                    boolean rebuild) {
-        runner.run(catalog.require(dimensions.require(name), id), rebuild ? Extent.WHOLE : Extent.CHANGES);
-        return getTarget(name, id);
+            @ParameterObject TargetRunOptions options) {
+        Dimension dimension = dimensions.require(name);
+        DeclaredTarget declared = catalog.require(dimension, id);
+        FactReport facts = runner.run(declared, options.extent(), options.factRules());
+        // The counts belong to the target that ran, even if it has been replaced since.
+        return TargetReport.of(
+                        id,
+                        declared.target().stored().under(dimension.definition()),
+                        getTarget(name, id).standing())
+                .after(facts);
     }
 
     @DeleteMapping("/{id}")
@@ -123,8 +146,7 @@ record TargetController(
         targets.remove(catalog.require(dimensions.require(name), id).target().id());
     }
 
-    private static TargetDefinition definitionIn(HttpServletRequest request) throws IOException {
-        ObjectNode json = StrictJson.parse(request.getInputStream(), "target").remove(TargetReport.STATE);
-        return StrictJson.bind(json, "", TargetDefinition.class);
+    private static TargetDefinition bind(ObjectNode json) {
+        return StrictJson.bind(TargetReport.withoutState(json), "", TargetDefinition.class);
     }
 }

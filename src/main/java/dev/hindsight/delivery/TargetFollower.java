@@ -1,6 +1,5 @@
 package dev.hindsight.delivery;
 
-import dev.hindsight.delivery.rows.Extent;
 import dev.hindsight.platform.Failures;
 import dev.hindsight.platform.Threads;
 import jakarta.annotation.PreDestroy;
@@ -68,7 +67,7 @@ class TargetFollower implements SchedulingConfigurer {
 
     private void run(DeclaredTarget declared) {
         try {
-            runner.run(declared, Extent.CHANGES);
+            runner.follow(declared);
         } catch (RuntimeException failure) {
             LOG.debug(
                     "Target {} of {} must wait: {}",

@@ -39,7 +39,7 @@ class TargetGauges {
                                 "target",
                                 each.target().name()),
                         each -> new Lag(
-                                each.report(now).status() == TargetReport.Status.CURRENT ? 0 : 1,
+                                each.standing(now).status() == TargetReport.Status.CURRENT ? 0 : 1,
                                 each.target().revisionsBehind(each.latestRevision()))));
         register(behind, Lag::behind);
         register(revisionsBehind, Lag::revisions);

@@ -1,33 +1,88 @@
 package dev.hindsight.delivery;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.hindsight.delivery.facts.FactCounts;
+import dev.hindsight.delivery.facts.FactListing;
+import dev.hindsight.delivery.facts.FactReport;
+import dev.hindsight.platform.StrictJson;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Instant;
-import java.util.Set;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 @Schema(description = "A target, and how it stands")
 record TargetReport(
         @Schema(example = "mart") String id,
-        @JsonUnwrapped TargetDefinition definition,
-
-        @Schema(description = "The revision that the table holds. Null until it is filled.") @Nullable
-        Long revision,
-
-        Status status,
-
-        @Schema(description = "Why it is behind, or why its last run failed") @Nullable
-        String detail,
-
-        @Schema(description = "When the table was last found or made up to date") @Nullable
-        Instant checkedAt) {
-
-    /** What an answer has beyond the definition. It may be sent back, to no effect. */
-    static final Set<String> STATE = Set.of("id", "revision", "status", "detail", "checkedAt");
+        @JsonUnwrapped @JsonIgnoreProperties("facts") TargetDefinition definition,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<ListedFacts> facts,
+        @JsonUnwrapped Standing standing) {
 
     enum Status {
         CURRENT,
         BEHIND,
         FAILED
+    }
+
+    record Standing(
+            @Schema(description = "The revision that the table holds. Null until it is filled.") @Nullable
+            Long revision,
+
+            Status status,
+
+            @Schema(description = "Why it is behind, or why its last run failed") @Nullable
+            String detail,
+
+            @Schema(description = "When the table was last found or made up to date") @Nullable
+            Instant checkedAt,
+
+            @Schema(description = "What makes its runs slow, such as a missing index")
+            List<String> warnings) {
+
+        static final Standing UNDECLARED = new Standing(null, Status.BEHIND, null, null, List.of());
+    }
+
+    @Schema(description = "A column of facts. Only a run's answer has the counts.")
+    record ListedFacts(
+            @JsonUnwrapped FactListing listing,
+            @JsonUnwrapped @Nullable FactCounts counts) {}
+
+    static TargetReport of(String id, TargetDefinition definition, Standing standing) {
+        return new TargetReport(
+                id,
+                definition,
+                definition.facts() == null
+                        ? null
+                        : definition.facts().stream()
+                                .map(listing -> new ListedFacts(listing, null))
+                                .toList(),
+                standing);
+    }
+
+    /** Takes out what an answer has beyond the definition, so that it may be sent back. */
+    static ObjectNode withoutState(ObjectNode answer) {
+        answer.path("facts").forEach(entry -> {
+            if (entry instanceof ObjectNode listed) {
+                listed.remove(StrictJson.fieldsOf(FactCounts.class));
+            }
+        });
+        return answer.remove(StrictJson.fieldsOf(Standing.class)).without("id");
+    }
+
+    /** This report with what a run found, which a dry run has not stored. */
+    TargetReport after(FactReport run) {
+        return new TargetReport(
+                id,
+                definition,
+                facts == null
+                        ? null
+                        : IntStream.range(0, facts.size())
+                                .mapToObj(at -> new ListedFacts(
+                                        facts.get(at).listing(), run.counts().get(at)))
+                                .toList(),
+                new Standing(standing.revision, standing.status, standing.detail, standing.checkedAt, run.warnings()));
     }
 }

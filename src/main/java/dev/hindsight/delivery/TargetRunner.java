@@ -4,9 +4,10 @@ import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
 import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Revisions;
+import dev.hindsight.catalog.StoredJson;
 import dev.hindsight.catalog.loads.StoredFailures;
-import dev.hindsight.delivery.jdbc.JdbcDestination;
-import dev.hindsight.delivery.jdbc.JdbcDestinations;
+import dev.hindsight.delivery.facts.FactReport;
+import dev.hindsight.delivery.facts.FactRules;
 import dev.hindsight.delivery.rows.Bookmark;
 import dev.hindsight.delivery.rows.Extent;
 import dev.hindsight.delivery.rows.RelationRows;
@@ -16,6 +17,7 @@ import dev.hindsight.platform.Failures;
 import dev.hindsight.query.AtRevision;
 import dev.hindsight.query.DimensionAtRevision;
 import dev.hindsight.query.RevisionReader;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -54,6 +56,7 @@ class TargetRunner {
     private final JdbcDestinations destinations;
     private final StoredFailures failures;
     private final FollowSettings settings;
+    private final MeterRegistry meters;
     private final Clock clock;
     private final Map<String, Semaphore> room = new ConcurrentHashMap<>();
 
@@ -64,6 +67,7 @@ class TargetRunner {
             JdbcDestinations destinations,
             StoredFailures failures,
             FollowSettings settings,
+            MeterRegistry meters,
             Clock clock) {
         this.targets = targets;
         this.revisions = revisions;
@@ -71,21 +75,30 @@ class TargetRunner {
         this.destinations = destinations;
         this.failures = failures;
         this.settings = settings;
+        this.meters = meters;
         this.clock = clock;
     }
 
+    /** Makes a run that nobody asked for. */
+    void follow(DeclaredTarget declared) {
+        run(
+                declared,
+                Extent.CHANGES,
+                new FactRules(settings.factCheckInterval(), /* allowLoss= */ false, /* dryRun= */ false));
+    }
+
     /** @param extent with {@code CHANGES}, every row is still written if the table cannot go on from its bookmark */
-    void run(DeclaredTarget declared, Extent extent) {
+    FactReport run(DeclaredTarget declared, Extent extent, FactRules rules) {
         Target target = declared.target();
-        Semaphore places =
-                room.computeIfAbsent(target.definition().connection(), id -> new Semaphore(RUNS_PER_CONNECTION, true));
+        Semaphore places = room.computeIfAbsent(
+                target.stored().declared().connection(), id -> new Semaphore(RUNS_PER_CONNECTION, true));
         places.acquireUninterruptibly();
         try {
-            noteSuccess(target, update(declared, extent));
+            return update(declared, extent, rules);
         } catch (RuntimeException | OutOfMemoryError failure) {
             Problem problem =
                     Failures.asLoggedProblem(failure, "Target " + target.name() + " of " + declared.dimension());
-            if (problem.code() != ErrorCode.IN_PROGRESS) {
+            if (problem.code() != ErrorCode.IN_PROGRESS && !rules.dryRun()) {
                 targets.noteFailure(
                         target.id(),
                         failures.storable(target.dimensionId(), problem.detail()),
@@ -97,9 +110,9 @@ class TargetRunner {
         }
     }
 
-    private Bookmark update(DeclaredTarget declared, Extent least) {
+    private FactReport update(DeclaredTarget declared, Extent least, FactRules rules) {
         Target target = declared.target();
-        TargetDefinition definition = target.definition();
+        TargetDefinition definition = target.stored().declared();
         String identity = String.join(
                 " ",
                 targets.uuidOfDimension(target.dimensionId()).orElseThrow(Dimensions::dropped),
@@ -107,8 +120,7 @@ class TargetRunner {
                 definition.relation().name());
         for (int attempt = 1; ; attempt++) {
             Extent extent = attempt == 1 ? least : Extent.WHOLE;
-            try (JdbcDestination destination =
-                    destinations.open(definition.connection(), definition.table(), identity)) {
+            try (JdbcDestination destination = destinations.open(definition, identity, rules)) {
                 requireDeclared(target);
                 Optional<Bookmark> before = destination.bookmark().filter(any -> extent == Extent.CHANGES);
                 // The revision is read under the lock, so that it is no older than what another instance has written.
@@ -116,15 +128,17 @@ class TargetRunner {
                         declared.dimension(),
                         new AtRevision(null, null),
                         reading -> write(destination, target, reading, before));
-                if (after.isPresent() && after.equals(before)) {
-                    return after.get();
+                if (after.isPresent() && rules.dryRun()) {
+                    return destination.factReport();
                 }
                 if (after.isPresent()
-                        && (attempt == MAX_ATTEMPTS
+                        && (after.equals(before)
+                                || attempt == MAX_ATTEMPTS
                                 || !causesAfter(target, after.get()).contains(Revision.Cause.ERASE))) {
                     requireDeclared(target);
                     destination.commit(after.get());
-                    return after.get();
+                    noteSuccess(declared, after.get(), destination.factReport());
+                    return destination.factReport();
                 }
             }
         }
@@ -138,10 +152,13 @@ class TargetRunner {
         Optional<Bookmark> from = before.filter(bookmark -> canGoOnFrom(bookmark, target, reading));
         Instant now = from.map(Bookmark::asOf).filter(reading.now()::isBefore).orElse(reading.now());
         Instant madeAt = madeAt(target, reading.revision()).orElseThrow(Dimensions::dropped);
-        var rows = new RelationRows(target.definition().relation(), reading, madeAt, now);
+        TargetDefinition definition = target.stored().under(reading.definition());
+        definition.checkAgainst(reading.definition());
+        var rows = new RelationRows(
+                definition.relation(), definition.delivered(reading.definition()), reading, madeAt, now);
         return from.isPresent()
-                ? destination.writeChanges(rows, from.get())
-                : Optional.of(destination.writeWhole(rows));
+                ? destination.writeChanges(rows, definition.listings(), from.get())
+                : Optional.of(destination.writeWhole(rows, definition.listings()));
     }
 
     private boolean canGoOnFrom(Bookmark bookmark, Target target, DimensionAtRevision reading) {
@@ -166,13 +183,19 @@ class TargetRunner {
         }
     }
 
-    private void noteSuccess(Target target, Bookmark bookmark) {
+    private void noteSuccess(DeclaredTarget declared, Bookmark bookmark, FactReport facts) {
+        Target target = declared.target();
+        if (!facts.counts().isEmpty()) {
+            meters.timer("hindsight.target.facts", "dimension", declared.dimension(), "target", target.name())
+                    .record(facts.time());
+        }
         Instant now = clock.instant();
         Instant nextCheck = now.plus(settings.checkInterval());
         Instant nextChange = bookmark.nextChange();
         if (nextChange != null && nextChange.isBefore(nextCheck)) {
             nextCheck = Collections.max(List.of(nextChange, now.plus(CLOCK_PAUSE)));
         }
-        targets.noteSuccess(target.id(), bookmark.revision(), now, nextChange, nextCheck);
+        targets.noteSuccess(
+                target.id(), bookmark.revision(), now, nextChange, nextCheck, StoredJson.write(facts.warnings()));
     }
 }

@@ -36,10 +36,10 @@ interface Targets extends JpaRepository<Target, Long> {
 
     @Modifying
     @NativeQuery("""
-            insert into hindsight.target (dimension_id, name, connection, table_name, relation)
-            values (:dimension, :name, :connection, :table, :relation)
+            insert into hindsight.target (dimension_id, name, definition)
+            values (:dimension, :name, cast(:definition as jsonb))
             """)
-    void insert(long dimension, String name, String connection, String table, String relation);
+    void insert(long dimension, String name, String definition);
 
     @Transactional
     @Modifying
@@ -51,10 +51,16 @@ interface Targets extends JpaRepository<Target, Long> {
     @Query("""
             update Target t
             set t.revision = :revision, t.checkedAt = :checkedAt, t.nextChange = :nextChange, t.nextCheck = :nextCheck,
-                t.failure = null, t.failedTries = 0
+                t.warnings = :warnings, t.failure = null, t.failedTries = 0
             where t.id = :id
             """)
-    void noteSuccess(long id, long revision, Instant checkedAt, @Nullable Instant nextChange, Instant nextCheck);
+    void noteSuccess(
+            long id,
+            long revision,
+            Instant checkedAt,
+            @Nullable Instant nextChange,
+            Instant nextCheck,
+            String warnings);
 
     @Transactional
     @Modifying

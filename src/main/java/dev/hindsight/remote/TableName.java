@@ -17,8 +17,13 @@ public record TableName(List<String> parts) {
     private static final int MAX_LENGTH = 400;
 
     public static TableName parse(String text) {
+        return parse("table", text);
+    }
+
+    /** A refusal calls the text by the name of its field. */
+    public static TableName parse(String field, String text) {
         if (text.length() > MAX_LENGTH || !WHOLE.matcher(text).matches()) {
-            throw ErrorCode.INVALID_DEFINITION.problem("table is " + Excerpt.quoted(text)
+            throw ErrorCode.INVALID_DEFINITION.problem(field + " is " + Excerpt.quoted(text)
                     + ", and must be a name such as product or sales.product. Put a part that has other signs in"
                     + " double quotes, whatever the database.");
         }

@@ -47,7 +47,6 @@ import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
-import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 @RestController
@@ -171,12 +170,8 @@ record SourceController(
     }
 
     private SourceReport preview(String name, @Nullable String feedName, ObjectNode json) {
-        JsonNode draft = json.remove("dimension");
-        if (draft != null && !draft.isObject()) {
-            throw StrictJson.fault("dimension", "must be a dimension's definition, as a JSON object");
-        }
-        Definition dimension =
-                draft == null ? dimensions.require(name).definition() : drafts.read(name, (ObjectNode) draft);
+        Definition dimension = drafts.takeFrom(json, name)
+                .orElseGet(() -> dimensions.require(name).definition());
         return catalog.preview(dimension, dimension.requireFeed(feedName), bind(json, feedName));
     }
 

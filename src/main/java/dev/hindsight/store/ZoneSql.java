@@ -86,11 +86,13 @@ public final class ZoneSql {
         return "%s + interval '%d seconds'".formatted(date, distance.toSeconds());
     }
 
-    private static LocalDateTime inUtc(ZoneOffsetTransition transition) {
+    /** When the transition happens, in UTC. */
+    public static LocalDateTime inUtc(ZoneOffsetTransition transition) {
         return LocalDateTime.ofInstant(transition.getInstant(), ZoneOffset.UTC);
     }
 
-    private static LocalDateTime laterLocalTime(ZoneOffsetTransition transition) {
+    /** The first local time that is read with the transition's new offset. */
+    public static LocalDateTime laterLocalTime(ZoneOffsetTransition transition) {
         return transition.isGap() ? transition.getDateTimeAfter() : transition.getDateTimeBefore();
     }
 

@@ -42,15 +42,11 @@ final class BookmarkTable {
     }
 
     void write(Bookmark bookmark) {
-        remove();
+        session.update("delete from " + table + " where table_name = ?", target.name());
         session.update(
                 "insert into " + table + " (table_name, revision, state) values (?, ?, ?)",
                 target.name(),
                 bookmark.revision(),
                 StoredJson.write(bookmark));
-    }
-
-    void remove() {
-        session.update("delete from " + table + " where table_name = ?", target.name());
     }
 }

@@ -14,7 +14,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param statementTimeout for a statement that alters or writes the table
  */
 @ConfigurationProperties(JdbcTimeouts.PREFIX)
-record JdbcTimeouts(
+public record JdbcTimeouts(
         @DefaultValue("10s") Duration connectTimeout,
         @DefaultValue("10s") Duration lockTimeout,
         @DefaultValue("5m") Duration stallTimeout,
@@ -22,7 +22,7 @@ record JdbcTimeouts(
 
     static final String PREFIX = "hindsight.targets";
 
-    JdbcTimeouts {
+    public JdbcTimeouts {
         RemoteDatabase.checkTimeouts(PREFIX, connectTimeout, lockTimeout, stallTimeout, statementTimeout);
     }
 }

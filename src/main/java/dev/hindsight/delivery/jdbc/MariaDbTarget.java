@@ -54,12 +54,12 @@ final class MariaDbTarget extends TargetDialect {
             from information_schema.columns where table_schema = ? and table_name = ?
             """;
 
-    private final String textType;
+    private final String collation;
     private final long maxPacket;
 
     private MariaDbTarget(String collation, long maxPacket) {
         super(DatabaseKind.MARIADB);
-        this.textType = TEXT + " collate " + collation;
+        this.collation = collation;
         this.maxPacket = maxPacket;
     }
 
@@ -89,6 +89,11 @@ final class MariaDbTarget extends TargetDialect {
     @Override
     String defaultSchema() {
         return "select database()";
+    }
+
+    @Override
+    String textCollation() {
+        return collation;
     }
 
     /** A temporary table, and an alias in a delete, need a current database. */
@@ -141,7 +146,12 @@ final class MariaDbTarget extends TargetDialect {
 
     /** The lock outlasts the commit that altering makes. It must name every table and alias that is used under it. */
     @Override
-    List<String> alter(QualifiedName table, Alteration alteration, List<TargetColumn> columns, String mark) {
+    List<String> alter(
+            QualifiedName table,
+            Alteration alteration,
+            List<TargetColumn> columns,
+            String mark,
+            Map<String, QualifiedName> aliases) {
         List<String> steps = new ArrayList<>();
         alteration.dropped().forEach(column -> steps.add("drop column " + quote(column.name())));
         for (Alteration.Change change : alteration.changed()) {
@@ -152,9 +162,11 @@ final class MariaDbTarget extends TargetDialect {
             steps.add("drop index " + quote(mark + "_key"));
             steps.add("add " + index(columns, mark));
         }
+        List<String> locked = new ArrayList<>(
+                List.of(quote(table), quote(table) + " as kept", quote(table.beside(BookmarkTable.NAME))));
+        aliases.forEach((alias, used) -> locked.add(quote(used) + " as " + alias));
         return List.of(
-                "lock tables %1$s write, %1$s as kept write, %2$s write"
-                        .formatted(quote(table), quote(table.beside(BookmarkTable.NAME))),
+                "lock tables " + commaSeparated(locked, use -> use + " write"),
                 "alter table " + quote(table) + " " + String.join(", ", steps));
     }
 
@@ -193,7 +205,7 @@ final class MariaDbTarget extends TargetDialect {
     @Override
     String stagedType(ColumnType type) {
         return switch (type) {
-            case TEXT, JSON, DECIMAL -> textType;
+            case TEXT, JSON, DECIMAL -> TEXT + " collate " + collation;
             case INTEGER -> "bigint";
             case BOOLEAN -> "tinyint(1)";
             case DATE -> "date";

@@ -53,6 +53,11 @@ final class PostgresTarget extends TransactionalDdlTarget {
     }
 
     @Override
+    String textCollation() {
+        return quote("default");
+    }
+
+    @Override
     boolean tryLock(TargetSession session, long lock) {
         return session.text("select 1 where pg_try_advisory_xact_lock(?)", lock).isPresent();
     }

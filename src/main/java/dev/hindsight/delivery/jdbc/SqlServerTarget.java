@@ -55,6 +55,11 @@ final class SqlServerTarget extends TransactionalDdlTarget {
     }
 
     @Override
+    String textCollation() {
+        return "database_default";
+    }
+
+    @Override
     boolean tryLock(TargetSession session, long lock) {
         return session.text(TRY_LOCK, "hindsight " + lock).filter("1"::equals).isPresent();
     }

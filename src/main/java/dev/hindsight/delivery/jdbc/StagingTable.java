@@ -14,7 +14,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A temporary table in the target's database, which takes rows while the next ones are read. */
-final class StagingTable implements RelationRows.Sink, AutoCloseable {
+public final class StagingTable implements RelationRows.Sink, AutoCloseable {
 
     /** A column that is 1 for a row of the relation, and 0 for the key of one that has left it. */
     static final String STAYS = "stays";
@@ -28,13 +28,24 @@ final class StagingTable implements RelationRows.Sink, AutoCloseable {
     private List<@Nullable Object[]> batch = new ArrayList<>();
     private long batchWeight;
 
-    StagingTable(TargetSession session, List<RelationColumn> columns) {
+    public StagingTable(TargetSession session, List<RelationColumn> columns) {
         this.session = session;
         this.columns = columns;
         TargetDialect dialect = session.dialect();
         String declared = TargetDialect.commaSeparated(
                 columns, column -> column.identity() + " " + dialect.stagedType(column.type()));
         session.execute(dialect.createStaging(declared + ", " + STAYS + " bigint", primaryKey()));
+    }
+
+    /** The table for a {@code from} clause, in which it is called {@code staged}. */
+    public String asStaged() {
+        return session.dialect().staging() + " staged";
+    }
+
+    /** The SQL for a staged row's value, in the type that the target's table gives the column. */
+    public String valueOf(RelationColumn column) {
+        TargetDialect dialect = session.dialect();
+        return dialect.staged(new TargetColumn(column, dialect.type(column, digitsOf(column), "")));
     }
 
     List<RelationColumn> columns() {
@@ -82,7 +93,7 @@ final class StagingTable implements RelationRows.Sink, AutoCloseable {
     }
 
     /** Returns once the database has every row. Until then, nothing else may use the session. */
-    void finish() {
+    public void finish() {
         if (!batch.isEmpty()) {
             send();
         }

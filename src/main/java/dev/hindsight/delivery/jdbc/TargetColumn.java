@@ -7,13 +7,13 @@ import dev.hindsight.delivery.rows.RelationColumn;
  *
  * @param sqlType spelt as {@link FoundTable.FoundColumn} spells it
  */
-record TargetColumn(RelationColumn column, String sqlType) {
+public record TargetColumn(RelationColumn column, String sqlType) {
 
     /**
      * The start of the comment on each column that Hindsight made. The column's identity follows, by which a rename is
      * recognised.
      */
-    static final String LABEL = "hindsight:";
+    public static final String LABEL = "hindsight:";
 
     String name() {
         return column.name();

@@ -45,6 +45,9 @@ abstract sealed class TargetDialect permits TransactionalDdlTarget, MariaDbTarge
     /** A query for the schema of tables that name none. */
     abstract String defaultSchema();
 
+    /** The collation of a target's text, as SQL. */
+    abstract String textCollation();
+
     /** The statements that must run before any other in the schema. */
     List<String> enter(String schema) {
         return List.of();
@@ -69,8 +72,15 @@ abstract sealed class TargetDialect permits TransactionalDdlTarget, MariaDbTarge
     /**
      * The statements that alter the table. They must make readers wait until the commit, since new columns are still
      * empty.
+     *
+     * @param aliases the other uses of tables in the rest of the transaction
      */
-    abstract List<String> alter(QualifiedName table, Alteration alteration, List<TargetColumn> columns, String mark);
+    abstract List<String> alter(
+            QualifiedName table,
+            Alteration alteration,
+            List<TargetColumn> columns,
+            String mark,
+            Map<String, QualifiedName> aliases);
 
     /** The name of the staging table, which only this session sees, and which ends with it. */
     abstract String staging();

@@ -1,10 +1,12 @@
 package dev.hindsight.delivery.jdbc;
 
 import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Excerpt;
 import dev.hindsight.model.problem.Problem;
 import dev.hindsight.platform.Failures;
 import dev.hindsight.remote.DatabaseKind;
 import dev.hindsight.remote.RemoteDatabase;
+import dev.hindsight.remote.TableName;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -13,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -24,7 +27,7 @@ import org.springframework.jdbc.support.JdbcUtils;
  * One connection to a target's database. Its failures are problems, with no secret in them. Closing it rolls back what
  * was not committed, and frees its locks and its staging table.
  */
-final class TargetSession implements AutoCloseable {
+public final class TargetSession implements AutoCloseable {
 
     interface Work {
         void doOn(Connection connection) throws SQLException;
@@ -38,10 +41,33 @@ final class TargetSession implements AutoCloseable {
     private final Connection connection;
     private @Nullable TargetDialect dialect;
 
-    TargetSession(RemoteDatabase database, JdbcTimeouts timeouts) {
+    public TargetSession(RemoteDatabase database, JdbcTimeouts timeouts) {
         this.database = database;
         this.timeouts = timeouts;
         connection = database.connect(timeouts.connectTimeout(), JdbcTimeouts.PREFIX);
+    }
+
+    public DatabaseKind kind() {
+        return database.kind();
+    }
+
+    /** The collation of a target's text, as SQL. */
+    public String textCollation() {
+        return dialect().textCollation();
+    }
+
+    public String quote(QualifiedName table) {
+        return dialect().quote(table);
+    }
+
+    /** A table that names no schema is in the connection's own. */
+    public QualifiedName qualify(TableName table) {
+        String schema = table.qualifier(1)
+                .or(() -> text(dialect().defaultSchema()))
+                .orElseThrow(() ->
+                        ErrorCode.INVALID_DEFINITION.problem("The connection has no default schema. Give the table "
+                                + Excerpt.quoted(table.name()) + " as schema.table."));
+        return new QualifiedName(schema, table.name());
     }
 
     TargetDialect dialect() {
@@ -56,7 +82,7 @@ final class TargetSession implements AutoCloseable {
     }
 
     /** Starts a transaction, which sees what others commit while it waits for a lock. */
-    void begin() {
+    public void begin() {
         waitAtMost(timeouts.stallTimeout());
         use(open -> {
             open.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
@@ -71,8 +97,13 @@ final class TargetSession implements AutoCloseable {
 
     /** Runs statements that may take as long as the table is large. */
     void execute(List<String> statements) {
+        execute(statements, TargetSession::advice);
+    }
+
+    /** Runs such statements, with other advice for each SQLSTATE that the database may refuse them with. */
+    public void execute(List<String> statements, UnaryOperator<String> advice) {
         waitAtMost(timeouts.statementTimeout());
-        use(open -> {
+        use(advice, open -> {
             try (Statement statement = open.createStatement()) {
                 for (String sql : statements) {
                     statement.execute(sql);
@@ -86,7 +117,7 @@ final class TargetSession implements AutoCloseable {
         use(open -> jdbc(open).update(sql, arguments));
     }
 
-    <T> List<T> list(String sql, RowMapper<T> mapper, Object... arguments) {
+    public <T> List<T> list(String sql, RowMapper<T> mapper, Object... arguments) {
         List<T> rows = new ArrayList<>();
         use(open -> rows.addAll(jdbc(open).query(sql, mapper, arguments)));
         return rows;
@@ -99,11 +130,15 @@ final class TargetSession implements AutoCloseable {
     }
 
     void use(Work work) {
+        use(TargetSession::advice, work);
+    }
+
+    private void use(UnaryOperator<String> advice, Work work) {
         try {
             work.doOn(connection);
         } catch (SQLException | DataAccessException failure) {
             throw Failures.cause(failure, SQLException.class)
-                    .map(this::problem)
+                    .map(cause -> problem(cause, advice))
                     .orElseThrow(() -> new IllegalStateException(failure));
         }
     }
@@ -121,7 +156,7 @@ final class TargetSession implements AutoCloseable {
         use(open -> open.setNetworkTimeout(Runnable::run, Math.toIntExact(timeout.toMillis())));
     }
 
-    private Problem problem(SQLException failure) {
+    private Problem problem(SQLException failure, UnaryOperator<String> advice) {
         String state = DatabaseKind.stateOf(failure);
         if (state.startsWith("54") || (state.equals("42000") && PAST_INNODB.contains(failure.getErrorCode()))) {
             return ErrorCode.LIMIT_EXCEEDED.problem(
@@ -129,7 +164,7 @@ final class TargetSession implements AutoCloseable {
                             + " A row may take about 8,000 bytes, and short texts are kept within it. Split the dimension, or"
                             + " choose another database.");
         }
-        return database.problem(failure, advice(state));
+        return database.problem(failure, advice.apply(state));
     }
 
     private static String advice(String state) {

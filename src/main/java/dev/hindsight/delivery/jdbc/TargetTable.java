@@ -6,19 +6,20 @@ import dev.hindsight.delivery.rows.RelationColumn;
 import dev.hindsight.delivery.rows.RelationKind;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.platform.Secrets;
-import dev.hindsight.remote.TableName;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 
 /** A target's table, which may not exist yet, in a session that has the sole right to write it. */
-final class TargetTable {
+public final class TargetTable {
 
     private static final Duration LOCK_POLL = Duration.ofMillis(50);
 
@@ -29,24 +30,29 @@ final class TargetTable {
     private final String owner;
     private final BookmarkTable bookmarks;
 
-    private TargetTable(TargetSession session, TableName table, String owner) {
+    private TargetTable(TargetSession session, QualifiedName name, String owner) {
         this.session = session;
         this.owner = owner;
         dialect = session.dialect();
-        name = new QualifiedName(table.qualifier(1).orElseGet(this::defaultSchema), table.name());
+        this.name = name;
         bookmarks = new BookmarkTable(session, name);
     }
 
-    /** Leaves a transaction open, in which this session alone may write the table. */
-    static TargetTable lock(TargetSession session, TableName name, String identity, Duration patience) {
-        session.begin();
+    /**
+     * Leaves the session's transaction open, with the sole right to write the table and the others. All runs take their
+     * locks in one order, and before they touch any table, so that no two wait for each other.
+     */
+    public static TargetTable lock(
+            TargetSession session, QualifiedName name, String identity, List<QualifiedName> others, Duration patience) {
         var table = new TargetTable(
                 session, name, "hindsight_" + DigestUtils.sha256Hex(identity).substring(0, 24));
         session.execute(table.dialect.enter(table.name.schema()));
         if (!table.bookmarks.exist()) {
             table.createBookmarks(patience);
         }
-        table.awaitLock(table.name, patience);
+        Stream.concat(Stream.of(name), others.stream())
+                .sorted(Comparator.comparingLong(TargetTable::lockOf))
+                .forEach(each -> table.awaitLock(each, patience));
         table.bookmarks.announceWrite();
         return table;
     }
@@ -73,7 +79,7 @@ final class TargetTable {
         while (!dialect.tryLock(session, lockOf(table))) {
             if (System.nanoTime() - deadline > 0 || Thread.currentThread().isInterrupted()) {
                 throw ErrorCode.IN_PROGRESS.problem(
-                        "Another run is still writing table " + name + ". Try again when it has ended.");
+                        "Another run is still writing table " + table + ". Try again when it has ended.");
             }
             LockSupport.parkNanos(LOCK_POLL.toNanos());
         }
@@ -85,20 +91,37 @@ final class TargetTable {
                 .getLong();
     }
 
-    private String defaultSchema() {
-        return session.text(dialect.defaultSchema())
-                .orElseThrow(() -> ErrorCode.INVALID_DEFINITION.problem(
-                        "The connection has no default schema. Give the target's table as schema.table."));
+    public QualifiedName name() {
+        return name;
+    }
+
+    /** A name that belongs to this target alone, and that its indexes start with. */
+    public String owner() {
+        return owner;
+    }
+
+    /** What the last run recorded, whether or not the table still holds that. */
+    public Optional<Bookmark> lastRecord() {
+        return bookmarks.read();
     }
 
     /** What the table holds, unless it was dropped, emptied or restored behind its bookmark's back. */
-    Optional<Bookmark> bookmark() {
+    public Optional<Bookmark> bookmark() {
         return find().flatMap(found ->
                 bookmarks.read().filter(bookmark -> bookmark.fingerprint().equals(fingerprint(found))));
     }
 
-    /** Whether the table has the columns, in types that hold decimals of so many digits. */
-    boolean fits(List<RelationColumn> columns, Function<RelationColumn, Digits> digits) {
+    /** Whether the table has the columns. */
+    public boolean fits(List<RelationColumn> columns) {
+        return fits(columns, column -> Digits.NONE);
+    }
+
+    /** Whether the table has the columns, in types that hold the staged decimals. */
+    public boolean fits(StagingTable staged) {
+        return fits(staged.columns(), staged::digitsOf);
+    }
+
+    private boolean fits(List<RelationColumn> columns, Function<RelationColumn, Digits> digits) {
         Optional<FoundTable> found = find();
         return found.isPresent()
                 && !Alteration.between(found.get(), typed(columns, digits, found))
@@ -106,23 +129,26 @@ final class TargetTable {
     }
 
     /** Writes the staged changes. The table must {@linkplain #fits fit} them. */
-    void writeChanges(StagingTable staged, RelationKind relation) {
-        session.execute(new StagedWrites(dialect, name, typed(staged.columns(), staged::digitsOf, find()))
-                .of(relation, Extent.CHANGES));
+    public void writeChanges(StagingTable staged, RelationKind relation) {
+        write(staged, relation, Extent.CHANGES);
     }
 
-    /** Makes the table equal to the staged rows. It is made or altered first, if need be. */
-    void writeWhole(StagingTable staged, RelationKind relation) {
+    /**
+     * Makes or alters the table, so that it can take the staged rows.
+     *
+     * @param aliases every table that the rest of the transaction uses, by the alias that it goes by there
+     */
+    public void reshape(StagingTable staged, Map<String, QualifiedName> aliases) {
         Optional<Bookmark> last = bookmarks.read();
         Optional<FoundTable> found = find().map(table ->
                 table.relabelled(last.map(Bookmark::columnNames).orElse(Map.of())));
         List<TargetColumn> columns = typed(staged.columns(), staged::digitsOf, found);
-        var writes = new StagedWrites(dialect, name, columns);
+
         if (found.isPresent() && last.isPresent()) {
             refuseToTakeOver(found.get(), columns);
         }
         // Where DDL commits, a kill after it must not leave a bookmark that passes for true.
-        bookmarks.remove();
+        last.map(Bookmark::voided).ifPresent(bookmarks::write);
         if (found.isEmpty()) {
             // The name of an index is unique in its schema, where a table that was renamed may still have the last one.
             session.execute(dialect.create(
@@ -130,16 +156,26 @@ final class TargetTable {
         } else {
             Alteration alteration = Alteration.between(found.get(), columns);
             if (!alteration.emptied().isEmpty()) {
-                session.execute(List.of(writes.empty(alteration.emptied().stream()
-                        .map(FoundTable.FoundColumn::name)
-                        .toList())));
+                session.execute(List.of(new StagedWrites(dialect, name, columns)
+                        .empty(alteration.emptied().stream()
+                                .map(FoundTable.FoundColumn::name)
+                                .toList())));
             }
             if (alteration.needsDdl()) {
                 session.execute(
-                        dialect.alter(name, alteration, columns, found.get().mark()));
+                        dialect.alter(name, alteration, columns, found.get().mark(), aliases));
             }
         }
-        session.execute(writes.of(relation, Extent.WHOLE));
+    }
+
+    /** Makes the table equal to the staged rows. It must have been {@linkplain #reshape reshaped} for them. */
+    public void writeWhole(StagingTable staged, RelationKind relation) {
+        write(staged, relation, Extent.WHOLE);
+    }
+
+    private void write(StagingTable staged, RelationKind relation, Extent extent) {
+        session.execute(new StagedWrites(dialect, name, typed(staged.columns(), staged::digitsOf, find()))
+                .of(relation, extent));
     }
 
     /** A column that has no label, and that the last run did not write, is the user's. */
@@ -156,7 +192,7 @@ final class TargetTable {
     }
 
     /** A text that changes when the table is made anew, restored by itself, or emptied. */
-    String fingerprint() {
+    public String fingerprint() {
         return fingerprint(find().orElseThrow());
     }
 
@@ -167,8 +203,10 @@ final class TargetTable {
         return String.join(" ", found.mark(), found.storage(), rows);
     }
 
-    void commit(Bookmark bookmark) {
-        bookmarks.write(bookmark);
+    public void commit(Bookmark bookmark) {
+        if (!lastRecord().equals(Optional.of(bookmark))) {
+            bookmarks.write(bookmark);
+        }
         session.commit();
     }
 

@@ -1,6 +1,7 @@
 package dev.hindsight.delivery.rows;
 
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param nextChange when a version next starts or ends, if one does
  * @param fingerprint changes when the table is made anew, restored by itself, or emptied
  * @param columnNames of the columns that Hindsight wrote, by their identities
+ * @param facts null if the target lists none
  */
 public record Bookmark(
         long revision,
@@ -20,4 +22,23 @@ public record Bookmark(
         Instant asOf,
         @Nullable Instant nextChange,
         String fingerprint,
-        Map<String, String> columnNames) {}
+        Map<String, String> columnNames,
+        @Nullable Facts facts) {
+
+    /**
+     * The columns of facts that were mended along with the table.
+     *
+     * @param checkedAt when every fact was last checked
+     * @param firstDays from which each column is kept right, by a hash of the rest of its listing
+     */
+    public record Facts(Instant checkedAt, Map<String, LocalDate> firstDays) {}
+
+    public Bookmark with(@Nullable Facts mended) {
+        return new Bookmark(revision, revisionMadeAt, asOf, nextChange, fingerprint, columnNames, mended);
+    }
+
+    /** This bookmark with a fingerprint that no table has. */
+    public Bookmark voided() {
+        return new Bookmark(revision, revisionMadeAt, asOf, nextChange, "", columnNames, facts);
+    }
+}

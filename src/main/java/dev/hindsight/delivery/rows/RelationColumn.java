@@ -1,15 +1,20 @@
 package dev.hindsight.delivery.rows;
 
 import dev.hindsight.history.keys.VersionRow;
+import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.SystemColumn;
 import dev.hindsight.model.value.ColumnType;
 import dev.hindsight.model.value.SurrogateKey;
 import dev.hindsight.output.FlatColumn;
+import dev.hindsight.store.VersionLayout;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,8 +37,13 @@ public record RelationColumn(
         PLAIN
     }
 
-    /** The relation's columns, in order. */
-    static List<RelationColumn> of(RelationKind relation, Definition definition, Instant now) {
+    /** The relation's columns in order, without the attributes that the target does not get. */
+    static List<RelationColumn> of(
+            RelationKind relation, Definition definition, Predicate<Column> delivered, Instant now) {
+        Set<String> withheld = definition.cells().stream()
+                .filter(cell -> !delivered.test(cell.column()))
+                .map(VersionLayout::identityOf)
+                .collect(Collectors.toSet());
         SystemColumn primary = relation == RelationKind.KEYS ? SystemColumn.ISSUED_KEY : SystemColumn.SURROGATE_KEY;
         List<RelationColumn> columns = new ArrayList<>();
         if (relation == RelationKind.KEYS) {
@@ -45,6 +55,9 @@ public record RelationColumn(
                     (key, row) -> key.value()));
         }
         for (FlatColumn flat : FlatColumn.at(definition, now)) {
+            if (withheld.contains(flat.identity())) {
+                continue;
+            }
             boolean indexed = definition.key().contains(flat.name()) || flat.is(SystemColumn.VALID_FROM);
             Role role = flat.is(primary) ? Role.PRIMARY_KEY : indexed ? Role.INDEXED : Role.PLAIN;
             columns.add(new RelationColumn(flat.identity(), flat.name(), flat.type(), role, (key, row) -> {

@@ -2,6 +2,8 @@ package dev.hindsight.delivery.rows;
 
 import dev.hindsight.history.fold.Version;
 import dev.hindsight.history.keys.VersionRow;
+import dev.hindsight.model.definition.Column;
+import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.time.Grain;
 import dev.hindsight.model.time.Micros;
 import dev.hindsight.model.time.Tick;
@@ -26,6 +28,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -54,14 +57,23 @@ public final class RelationRows {
     private final Tick now;
     private Tick nextChange = Tick.OPEN;
 
-    /** @param asOf the time that decides which versions are current */
-    public RelationRows(RelationKind relation, DimensionAtRevision reading, Instant revisionMadeAt, Instant asOf) {
+    /**
+     * The rows of the relation, with only the delivered ones among the dimension's columns.
+     *
+     * @param asOf the time that decides which versions are current
+     */
+    public RelationRows(
+            RelationKind relation,
+            Predicate<Column> delivered,
+            DimensionAtRevision reading,
+            Instant revisionMadeAt,
+            Instant asOf) {
         this.relation = relation;
         this.reading = reading;
         this.revisionMadeAt = revisionMadeAt;
         this.asOf = asOf;
         now = reading.scale().cut(asOf);
-        columns = RelationColumn.of(relation, reading.definition(), asOf);
+        columns = RelationColumn.of(relation, reading.definition(), delivered, asOf);
         versions = reading.versions();
         retiredKeys = reading.retiredKeys();
     }
@@ -70,8 +82,21 @@ public final class RelationRows {
         return relation;
     }
 
+    public Definition definition() {
+        return reading.definition();
+    }
+
+    public Instant asOf() {
+        return asOf;
+    }
+
     public List<RelationColumn> columns() {
         return columns;
+    }
+
+    /** The columns' names by their identities. */
+    public Map<String, String> columnNames() {
+        return columns.stream().collect(Collectors.toMap(RelationColumn::identity, RelationColumn::name));
     }
 
     /** The bookmark for a table that has taken {@link #readAll}, or every pass of {@link #changesSince}. */
@@ -82,13 +107,7 @@ public final class RelationRows {
                     ? reading.scale().startOf(nextChange.date())
                     : Micros.toInstant(nextChange.micros());
         }
-        return new Bookmark(
-                reading.revision(),
-                revisionMadeAt,
-                asOf,
-                next,
-                tableFingerprint,
-                columns.stream().collect(Collectors.toMap(RelationColumn::identity, RelationColumn::name)));
+        return new Bookmark(reading.revision(), revisionMadeAt, asOf, next, tableFingerprint, columnNames(), null);
     }
 
     public void readAll(Sink sink) {

@@ -1,0 +1,109 @@
+package dev.hindsight.delivery;
+
+import dev.hindsight.delivery.facts.FactListing;
+import dev.hindsight.delivery.facts.FactMender;
+import dev.hindsight.delivery.facts.FactReport;
+import dev.hindsight.delivery.facts.FactRules;
+import dev.hindsight.delivery.facts.FactTables;
+import dev.hindsight.delivery.jdbc.StagingTable;
+import dev.hindsight.delivery.jdbc.TargetSession;
+import dev.hindsight.delivery.jdbc.TargetTable;
+import dev.hindsight.delivery.rows.Bookmark;
+import dev.hindsight.delivery.rows.RelationRows;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * A target's table in another database, and its facts, locked for one run. Readers see nothing until {@link #commit},
+ * and closing takes back whatever was not committed.
+ */
+final class JdbcDestination implements AutoCloseable {
+
+    private final TargetSession session;
+    private final TargetTable table;
+    private final FactTables factTables;
+    private final FactRules rules;
+    private FactReport factReport = FactReport.NONE;
+
+    JdbcDestination(TargetSession session, TargetTable table, FactTables factTables, FactRules rules) {
+        this.session = session;
+        this.table = table;
+        this.factTables = factTables;
+        this.rules = rules;
+    }
+
+    /** What the table holds. Empty if it is yet to be filled, or has been dropped, emptied or restored by itself. */
+    Optional<Bookmark> bookmark() {
+        return table.bookmark();
+    }
+
+    /** Makes the table equal to the relation, whatever it holds now, and checks every fact. */
+    Bookmark writeWhole(RelationRows rows, List<FactListing> listings) {
+        Optional<FactMender> facts = mender(rows, listings);
+        try (var staging = new StagingTable(session, rows.columns())) {
+            rows.readAll(staging);
+            staging.finish();
+            if (rules.dryRun()) {
+                facts.ifPresent(mender -> mender.countAgainst(staging));
+                return noting(facts, rows.bookmark(""));
+            }
+            facts.ifPresentOrElse(mender -> mender.reshapeTable(staging), () -> table.reshape(staging, Map.of()));
+            table.writeWhole(staging, rows.kind());
+        }
+        facts.ifPresent(FactMender::mendAll);
+        return noting(facts, rows.bookmark(table.fingerprint()));
+    }
+
+    /**
+     * Writes only what has changed since the bookmark. Gives nothing if the table would have to be altered, which
+     * takes a whole write in a transaction of its own.
+     */
+    Optional<Bookmark> writeChanges(RelationRows rows, List<FactListing> listings, Bookmark from) {
+        Optional<FactMender> facts = mender(rows, listings);
+        if (!from.columnNames().equals(rows.columnNames())
+                || !table.fits(rows.columns())
+                || facts.filter(FactMender::hasNewListing).isPresent()) {
+            return Optional.empty();
+        }
+        List<Consumer<RelationRows.Sink>> passes = rows.changesSince(from);
+        for (Consumer<RelationRows.Sink> pass : passes) {
+            try (var staging = new StagingTable(session, rows.columns())) {
+                pass.accept(staging);
+                staging.finish();
+                if (!table.fits(staging)) {
+                    return Optional.empty();
+                }
+                facts.ifPresent(mender -> mender.noteChanges(staging));
+                table.writeChanges(staging, rows.kind());
+            }
+        }
+        facts.ifPresent(FactMender::mendAfterChanges);
+        return Optional.of(noting(facts, passes.isEmpty() ? from : rows.bookmark(table.fingerprint())));
+    }
+
+    FactReport factReport() {
+        return factReport;
+    }
+
+    void commit(Bookmark bookmark) {
+        table.commit(bookmark);
+    }
+
+    @Override
+    public void close() {
+        session.close();
+    }
+
+    private Optional<FactMender> mender(RelationRows rows, List<FactListing> listings) {
+        return listings.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new FactMender(session, table, rows, listings, factTables, rules));
+    }
+
+    private Bookmark noting(Optional<FactMender> facts, Bookmark bookmark) {
+        factReport = facts.map(FactMender::report).orElse(FactReport.NONE);
+        return bookmark.with(facts.map(FactMender::record).orElse(null));
+    }
+}

@@ -1,0 +1,51 @@
+package dev.hindsight.delivery.facts;
+
+import dev.hindsight.model.value.ColumnType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column of a table of facts, as its database's catalog describes it.
+ *
+ * @param sqlType as a message should name it
+ * @param collation null unless its text has one that a comparison must name
+ * @param label its comment, or empty
+ * @param updatesItself whether the database sets it to the present time whenever its row is written
+ */
+record FactColumn(
+        String name, Kind kind, String sqlType, @Nullable String collation, String label, boolean updatesItself) {
+
+    enum Kind {
+        INTEGER,
+        /** An integer that cannot be -1. */
+        UNSIGNED,
+        DECIMAL,
+        TEXT,
+        UUID,
+        BOOLEAN,
+        DATE,
+        /** A timestamp with no zone. */
+        LOCAL_TIME,
+        INSTANT,
+        OTHER
+    }
+
+    boolean isNumber() {
+        return kind == Kind.INTEGER || kind == Kind.UNSIGNED || kind == Kind.DECIMAL;
+    }
+
+    boolean isTimestamp() {
+        return kind == Kind.LOCAL_TIME || kind == Kind.INSTANT;
+    }
+
+    /** Whether its values can be compared with those of a dimension's column. */
+    boolean canHold(ColumnType type) {
+        return switch (type) {
+            case TEXT -> kind == Kind.TEXT || kind == Kind.UUID || isNumber();
+            case INTEGER, DECIMAL -> isNumber();
+            case BOOLEAN -> kind == Kind.BOOLEAN;
+            case DATE -> kind == Kind.DATE;
+            case TIMESTAMP -> isTimestamp();
+            case JSON -> false;
+        };
+    }
+}

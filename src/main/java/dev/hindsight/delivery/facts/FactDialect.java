@@ -1,0 +1,131 @@
+package dev.hindsight.delivery.facts;
+
+import dev.hindsight.delivery.jdbc.QualifiedName;
+import dev.hindsight.delivery.jdbc.TargetSession;
+import dev.hindsight.model.definition.LetterCase;
+import dev.hindsight.model.value.ColumnType;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** How the statements on facts differ between the kinds of database. Arguments and results that are text are SQL. */
+abstract sealed class FactDialect permits PostgresFacts, MariaDbFacts {
+
+    /** @param first the name of its first column, or the expression that it starts with */
+    record Index(String name, String first, boolean isOfExpression) {}
+
+    /** A column of an index, by its quoted name. */
+    record Field(String name, ColumnType type) {}
+
+    final TargetSession session;
+
+    FactDialect(TargetSession session) {
+        this.session = session;
+    }
+
+    static FactDialect of(TargetSession session) {
+        return switch (session.kind()) {
+            case POSTGRESQL -> new PostgresFacts(session);
+            case MARIADB -> new MariaDbFacts(session);
+            case SQL_SERVER -> throw FactTables.unsupported();
+        };
+    }
+
+    /** The table that a partition belongs to, or else the table itself. Empty unless it is a table with transactions. */
+    abstract Optional<QualifiedName> rootOf(QualifiedName table);
+
+    abstract List<FactColumn> columnsOf(QualifiedName table);
+
+    abstract List<Index> indexesOf(QualifiedName table);
+
+    abstract String createIndex(String table, String name, List<Field> fields);
+
+    abstract String dropIndex(QualifiedName table, String name);
+
+    /** The statements that make the planner look rows up by an index, or leave the way to it. */
+    abstract List<String> planning(boolean byIndex);
+
+    /** The statements that keep a query's rows in a temporary table, which others are joined to by these fields. */
+    abstract List<String> createScratch(String name, String query, List<Field> joinedBy);
+
+    /** A statement that sets one column of the facts from the joined table. */
+    abstract String update(
+            FactTable facts, String alias, FactColumn key, String value, String joined, String condition);
+
+    /** A condition that two values are equal, or both null. */
+    abstract String same(String one, String other);
+
+    /** The value as text that compares as a target's text does, in the letter case if there is one. */
+    abstract String text(String value, @Nullable LetterCase letterCase);
+
+    /** Text as a value that the column's index can be searched for. It may be null if the column cannot hold it. */
+    abstract String searchedIn(FactColumn column, String text);
+
+    abstract String toInteger(String number);
+
+    /** The date that an integer of eight digits spells, or null. */
+    abstract String dateOf(String integer);
+
+    /** The instant of a local time, by Java's rules for the zone. */
+    abstract String instantOf(String localTime, ZoneId zone);
+
+    /** The local time at an instant, by Java's rules for the zone. */
+    abstract String localTimeOf(String instant, ZoneId zone);
+
+    abstract String literal(Instant time);
+
+    final String literal(LocalDate day) {
+        return "date '" + day + "'";
+    }
+
+    /** A column's number as an integer, or null if it has a fraction. */
+    final String whole(FactColumn column, String number) {
+        return column.kind() == FactColumn.Kind.DECIMAL
+                ? "case when %1$s = floor(%1$s) then %2$s end".formatted(number, toInteger(number))
+                : number;
+    }
+
+    final String quote(String name) {
+        return session.kind().quote(name);
+    }
+
+    final void execute(List<String> statements) {
+        session.execute(statements, FactDialect::advice);
+    }
+
+    static String inUtc(Instant time) {
+        return DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS").format(time.atOffset(ZoneOffset.UTC));
+    }
+
+    /** Reads a row of {@code name, first, isOfExpression}. */
+    static Index index(ResultSet row, int number) throws SQLException {
+        return new Index(row.getString(1), row.getString(2), row.getBoolean(3));
+    }
+
+    /** Reads a row that has the fields of a {@link FactColumn}. */
+    static FactColumn column(ResultSet row, int number) throws SQLException {
+        return new FactColumn(
+                row.getString(1),
+                FactColumn.Kind.valueOf(row.getString(2)),
+                row.getString(3),
+                row.getString(4),
+                row.getString(5),
+                row.getBoolean(6));
+    }
+
+    private static String advice(String state) {
+        if (state.startsWith("23")) {
+            return "A constraint on a table of facts is in the way. Its key column must take every key of the target, and -1.";
+        }
+        return state.startsWith("22")
+                ? "If a key does not fit the facts' key column, make that a bigint."
+                : "The account must be able to read every row of the facts, and to update their key column.";
+    }
+}

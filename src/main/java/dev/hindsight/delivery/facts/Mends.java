@@ -1,0 +1,209 @@
+package dev.hindsight.delivery.facts;
+
+import dev.hindsight.model.definition.SystemColumn;
+import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Excerpt;
+import dev.hindsight.model.value.ColumnType;
+import dev.hindsight.model.value.SurrogateKey;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * What a lookup gives for the facts that may lack their right key, in a scratch table with one row for each member, time
+ * and old key. Finding them writes no fact, so a run can count them, and refuse.
+ *
+ * <p>Nearly all facts are right, and the row of a fact's own key shows that with one cheap join, however long its
+ * member's history is. Only the others are looked up.
+ */
+final class Mends {
+
+    private static final String TABLE = "hindsight_mend";
+    private static final long UNKNOWN = SurrogateKey.UNKNOWN.value();
+    private static final int EXAMPLES = 3;
+
+    private final FactDialect dialect;
+    private final KeysTable keys;
+    private final KeyedFacts facts;
+    private final ScratchTable table;
+
+    Mends(KeysTable keys, KeyedFacts facts, FactScope scope) {
+        this.dialect = keys.dialect();
+        this.keys = keys;
+        this.facts = facts;
+        List<FactDialect.Field> joinedBy = new ArrayList<>(facts.namesItsMember() ? facts.memberFields() : List.of());
+        joinedBy.add(new FactDialect.Field("old_key", ColumnType.INTEGER));
+        joinedBy.add(new FactDialect.Field("fact_time", ColumnType.TIMESTAMP));
+        table = ScratchTable.create(
+                dialect,
+                TABLE,
+                "select suspect.*, (%s) as found_key from (%s) suspect".formatted(lookup(), suspects(scope)),
+                joinedBy);
+        if (facts.mayBeAmbiguous()) {
+            refuseAmbiguous();
+        }
+    }
+
+    FactCounts counts() {
+        return dialect.session
+                .list(
+                        """
+                select sum(case when found_key is not null and not (%1$s) then facts end),
+                       sum(case when %1$s and %2$s then facts end),
+                       sum(case when found_key is null then facts end)
+                from %3$s
+                """.formatted(hadAKey(), differs(), TABLE),
+                        (row, number) -> new FactCounts(row.getLong(1), row.getLong(2), row.getLong(3)))
+                .get(0);
+    }
+
+    /** Some of the changes to facts that had a key, in words. */
+    String examplesOfRekeys() {
+        return String.join(
+                "; ",
+                dialect.session.list(
+                        "select old_key, %s, %s from %s where %s and %s order by 1, 2 limit %d"
+                                .formatted(
+                                        dialect.text("fact_time", null),
+                                        newKey(),
+                                        TABLE,
+                                        hadAKey(),
+                                        differs(),
+                                        EXAMPLES),
+                        (row, number) -> "key %s at %s would become %s"
+                                .formatted(
+                                        row.getString(1),
+                                        Objects.requireNonNullElse(row.getString(2), "no time"),
+                                        row.getString(3))));
+    }
+
+    /** Writes the keys that differ. Facts are found by their values, so one that changes meanwhile is left for the next run. */
+    void apply() {
+        List<ScratchTable.Comparison> comparisons =
+                new ArrayList<>(facts.namesItsMember() ? facts.memberComparisons() : List.of());
+        comparisons.add(ScratchTable.Comparison.plain("old_key", facts.key()));
+        comparisons.add(ScratchTable.Comparison.plain("fact_time", facts.time().value()));
+        dialect.execute(table.joins(comparisons, differs()).stream()
+                .map(join -> dialect.update(facts.table(), facts.alias(), facts.keyColumn(), newKey(), TABLE, join))
+                .toList());
+    }
+
+    /** A query for the facts whose own key does not show them to be right. */
+    private String suspects(FactScope scope) {
+        String time = facts.time().asValidity();
+        List<String> values = facts.member().stream().map(MemberPart::value).toList();
+        List<String> selected = new ArrayList<>();
+        for (int part = 0; part < values.size(); part++) {
+            selected.add(
+                    values.get(part) + " as " + facts.memberFields().get(part).name());
+        }
+        selected.addAll(
+                List.of(facts.key() + " as old_key", facts.time().value() + " as fact_time", time + " as valid_at"));
+        String groups = IntStream.rangeClosed(1, selected.size())
+                .mapToObj(String::valueOf)
+                .collect(Collectors.joining(", "));
+        String tables = "%s %s left join %s held on %s = %s"
+                .formatted(
+                        dialect.session.quote(facts.table().name()),
+                        facts.alias(),
+                        keys.name(),
+                        keys.of("held", SystemColumn.ISSUED_KEY),
+                        dialect.whole(facts.keyColumn(), facts.key()));
+        String doubt = "(%s and %s and %s) is not true"
+                .formatted(
+                        facts.namesItsMember() ? has("held", values) : "true",
+                        keys.hasStarted("held", time),
+                        keys.isBeforeShownEnd("held", time));
+        if (facts.mayBeAmbiguous()) {
+            // A fact is repeated for each other version that matches it, and so is counted apart for each.
+            String other = keys.of("other", SystemColumn.ISSUED_KEY);
+            tables += " left join %s other on %s and %s and (%s or %s) and %s <> %s"
+                    .formatted(
+                            keys.name(),
+                            has("other", values),
+                            keys.hasStarted("other", time),
+                            keys.isBeforeShownEnd("other", time),
+                            keys.showsEndOfTime("other"),
+                            other,
+                            facts.key());
+            doubt += " or " + other + " is not null";
+            groups += ", " + other;
+        }
+        LocalDate since = facts.listing().since();
+        return "select %s %s, count(*) as facts from %s%s where %s and %s and (%s) group by %s"
+                .formatted(
+                        facts.mayBeAmbiguous() ? "distinct" : "",
+                        String.join(", ", selected),
+                        tables,
+                        scope.joined(),
+                        scope.condition(),
+                        since == null ? "true" : facts.time().isNotBefore(since),
+                        doubt,
+                        groups);
+    }
+
+    /** A query for a suspect's key. One member's version is its last to have started, which an index gives at once. */
+    private String lookup() {
+        String key = keys.of("version", SystemColumn.ISSUED_KEY);
+        String valid = keys.hasNotEnded("version", "suspect.valid_at");
+        return facts.mayBeAmbiguous()
+                ? "select min(%s) %s and %s".formatted(key, startedVersions("suspect"), valid)
+                : "select case when %s then %s end %s order by %s desc limit 1"
+                        .formatted(valid, key, startedVersions("suspect"), keys.of("version", SystemColumn.VALID_FROM));
+    }
+
+    private String startedVersions(String suspect) {
+        List<String> values = facts.memberFields().stream()
+                .map(field -> suspect + "." + field.name())
+                .toList();
+        return "from %s version where %s and %s"
+                .formatted(keys.name(), has("version", values), keys.hasStarted("version", suspect + ".valid_at"));
+    }
+
+    private String has(String row, List<String> values) {
+        return IntStream.range(0, values.size())
+                .mapToObj(at -> {
+                    MemberPart part = facts.member().get(at);
+                    String shown = keys.of(row, part.column());
+                    return part.nullable() ? dialect.same(shown, values.get(at)) : shown + " = " + values.get(at);
+                })
+                .collect(Collectors.joining(" and "));
+    }
+
+    private void refuseAmbiguous() {
+        String values = facts.memberFields().stream()
+                .map(field -> dialect.text(field.name(), null))
+                .collect(Collectors.joining(", ", "concat_ws(',', ", ")"));
+        String query = "select %s, %s from %s where exists (select 1 %s and %s and %s <> found_key) limit 1"
+                .formatted(
+                        values,
+                        dialect.text("fact_time", null),
+                        TABLE,
+                        startedVersions(TABLE),
+                        keys.hasNotEnded("version", table.of("valid_at")),
+                        keys.of("version", SystemColumn.ISSUED_KEY));
+        List<String> ambiguous = dialect.session.list(
+                query, (row, number) -> Excerpt.quoted(row.getString(1)) + " at " + row.getString(2));
+        if (!ambiguous.isEmpty()) {
+            throw ErrorCode.AMBIGUOUS_MATCH.problem(
+                    "Several members have the value %s, so a fact in %s has no one key. Nothing was written. Mend the members, or match by more columns."
+                            .formatted(ambiguous.get(0), facts.table().name()));
+        }
+    }
+
+    private String newKey() {
+        return "coalesce(%s, %s)"
+                .formatted(table.of("found_key"), facts.namesItsMember() ? UNKNOWN : table.of("old_key"));
+    }
+
+    private String differs() {
+        return dialect.same(table.of("old_key"), newKey()) + " is not true";
+    }
+
+    private static String hadAKey() {
+        return "coalesce(old_key, %1$d) <> %1$d".formatted(UNKNOWN);
+    }
+}

@@ -1,0 +1,187 @@
+package dev.hindsight.delivery.facts;
+
+import dev.hindsight.delivery.jdbc.QualifiedName;
+import dev.hindsight.delivery.jdbc.TargetSession;
+import dev.hindsight.model.Spelling;
+import dev.hindsight.model.definition.LetterCase;
+import dev.hindsight.store.ZoneSql;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+final class PostgresFacts extends FactDialect {
+
+    private static final String TABLE = """
+            (select class.oid from pg_class class join pg_namespace schema on schema.oid = relnamespace
+             where nspname = ? and relname = ? and relkind in ('r', 'p'))
+            """;
+
+    private static final String ROOT = """
+            select nspname, relname
+            from %s listed
+            join pg_class class on class.oid = coalesce(pg_partition_root(listed.oid), listed.oid)
+            join pg_namespace schema on schema.oid = relnamespace
+            """.formatted(TABLE);
+
+    /** A domain counts as the type that it is based on. */
+    private static final String COLUMNS = """
+            select attname,
+                   case when base.typname in ('int2', 'int4', 'int8') then 'INTEGER'
+                        when base.typname = 'numeric' then 'DECIMAL'
+                        when base.typname = 'uuid' then 'UUID'
+                        when base.typname = 'bool' then 'BOOLEAN'
+                        when base.typname = 'date' then 'DATE'
+                        when base.typname = 'timestamp' then 'LOCAL_TIME'
+                        when base.typname = 'timestamptz' then 'INSTANT'
+                        when base.typcategory = 'S' then 'TEXT'
+                        else 'OTHER' end,
+                   format_type(base.oid, -1), null, coalesce(col_description(attrelid, attnum), ''), false
+            from pg_attribute
+            join pg_type own on own.oid = atttypid
+            join pg_type base on base.oid = coalesce(nullif(own.typbasetype, 0), own.oid)
+            where attrelid = %s and attnum > 0 and not attisdropped
+            order by attnum
+            """.formatted(TABLE);
+
+    private static final String INDEXES = """
+            select relname, coalesce(attname, pg_get_indexdef(indexrelid, 1, true)), attname is null
+            from %s listed
+            join pg_index on indrelid = listed.oid or indrelid in (select relid from pg_partition_tree(listed.oid))
+            join pg_class class on class.oid = indexrelid
+            left join pg_attribute on attrelid = indrelid and attnum = indkey[0]
+            """.formatted(TABLE);
+
+    /** These two change letter case as Java does, whatever the database's locale. */
+    private static final String UNICODE_COLLATION = """
+            select collname from pg_collation
+            where collname in ('pg_unicode_fast', 'und-x-icu') and getdatabaseencoding() = 'UTF8'
+            union all select 'default'
+            order by 1 desc limit 1
+            """;
+
+    PostgresFacts(TargetSession session) {
+        super(session);
+    }
+
+    @Override
+    Optional<QualifiedName> rootOf(QualifiedName table) {
+        return session
+                .list(
+                        ROOT,
+                        (row, number) -> new QualifiedName(row.getString(1), row.getString(2)),
+                        table.schema(),
+                        table.name())
+                .stream()
+                .findFirst();
+    }
+
+    @Override
+    List<FactColumn> columnsOf(QualifiedName table) {
+        return session.list(COLUMNS, FactDialect::column, table.schema(), table.name());
+    }
+
+    @Override
+    List<Index> indexesOf(QualifiedName table) {
+        return session.list(INDEXES, FactDialect::index, table.schema(), table.name());
+    }
+
+    @Override
+    String createIndex(String table, String name, List<Field> fields) {
+        return "create index %s on %s (%s)"
+                .formatted(quote(name), table, fields.stream().map(Field::name).collect(Collectors.joining(", ")));
+    }
+
+    @Override
+    String dropIndex(QualifiedName table, String name) {
+        return "drop index " + session.quote(new QualifiedName(table.schema(), name));
+    }
+
+    /** With row security off, a policy that would hide some facts is an error. */
+    @Override
+    List<String> planning(boolean byIndex) {
+        return List.of("""
+                set local row_security = off; set local work_mem = '64MB'; set local enable_nestloop = on;
+                set local enable_hashjoin = %1$s; set local enable_mergejoin = %1$s; set local enable_seqscan = on
+                """.formatted(byIndex ? "off" : "on"));
+    }
+
+    /** A hash join needs no index, so the table gets none. */
+    @Override
+    List<String> createScratch(String name, String query, List<Field> joinedBy) {
+        return List.of(
+                "drop table if exists pg_temp." + name,
+                "create temporary table %s on commit drop as %s".formatted(name, query),
+                "set local default_statistics_target = 10; analyze " + name);
+    }
+
+    @Override
+    String update(FactTable facts, String alias, FactColumn key, String value, String joined, String condition) {
+        return "update %s %s set %s = %s from %s where %s"
+                .formatted(session.quote(facts.name()), alias, quote(key.name()), value, joined, condition);
+    }
+
+    /** An index can serve this, unlike {@code is not distinct from}. */
+    @Override
+    String same(String one, String other) {
+        return "(%1$s = %2$s or (%1$s is null and %2$s is null))".formatted(one, other);
+    }
+
+    @Override
+    String text(String value, @Nullable LetterCase letterCase) {
+        String text = "cast(" + value + " as text)";
+        if (letterCase != null) {
+            String unicode = session.list(UNICODE_COLLATION, (row, number) -> row.getString(1))
+                    .get(0);
+            text = "%s(%s collate %s)".formatted(Spelling.of(letterCase), text, quote(unicode));
+        }
+        return "(%s collate %s)".formatted(text, session.textCollation());
+    }
+
+    @Override
+    String searchedIn(FactColumn column, String text) {
+        if (column.kind() == FactColumn.Kind.TEXT) {
+            return "cast(%s as %s)".formatted(text, column.sqlType());
+        }
+        return column.kind() == FactColumn.Kind.UUID
+                ? "case when %1$s ~ '^[0-9a-f]{8}(-[0-9a-f]{4}){4}[0-9a-f]{8}$' then cast(%1$s as uuid) end"
+                        .formatted(text)
+                : "case when %1$s !~ '^-?[0-9]{1,19}$' then null when abs(cast(%1$s as numeric)) < 2 ^ 63::numeric then cast(%1$s as bigint) end"
+                        .formatted(text);
+    }
+
+    @Override
+    String toInteger(String number) {
+        return "cast(" + number + " as bigint)";
+    }
+
+    /** The steps are nested, since {@code make_date} fails on a month or a day that does not exist. */
+    @Override
+    String dateOf(String integer) {
+        String month =
+                "make_date(cast(%1$s / 10000 as integer), cast(mod(%1$s / 100, 100) as integer), 1)".formatted(integer);
+        String day = "cast(mod(%s, 100) as integer)".formatted(integer);
+        return """
+                case when %1$s between 10000101 and 99991231 and mod(%1$s / 100, 100) between 1 and 12 then
+                    case when %3$s between 1 and 28 or extract(day from %2$s + (%3$s - 1)) = %3$s then %2$s + (%3$s - 1) end
+                end
+                """.formatted(integer, month, day);
+    }
+
+    @Override
+    String instantOf(String localTime, ZoneId zone) {
+        return new ZoneSql(zone).instantOf(localTime);
+    }
+
+    @Override
+    String localTimeOf(String instant, ZoneId zone) {
+        return new ZoneSql(zone).localTimeOf(instant);
+    }
+
+    @Override
+    String literal(Instant time) {
+        return "timestamptz '" + inUtc(time) + "+00'";
+    }
+}
