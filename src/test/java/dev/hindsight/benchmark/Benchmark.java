@@ -21,6 +21,7 @@ import dev.hindsight.benchmark.measures.Formats;
 import dev.hindsight.benchmark.measures.Imports;
 import dev.hindsight.benchmark.measures.Latency;
 import dev.hindsight.benchmark.measures.Loads;
+import dev.hindsight.benchmark.measures.Mending;
 import dev.hindsight.benchmark.measures.OverwrittenYear;
 import dev.hindsight.benchmark.measures.Parquet;
 import dev.hindsight.benchmark.measures.PeerLoads;
@@ -47,7 +48,7 @@ public final class Benchmark {
         LoggingSystem.get(Benchmark.class.getClassLoader()).setLogLevel(LoggingSystem.ROOT_LOGGER_NAME, LogLevel.WARN);
         Files.createDirectories(Bench.FOLDER);
         try (Database database = Database.open(options);
-                Service service = new Service(database, options.jvmOptions())) {
+                Service service = new Service("service", database, options.jvmOptions())) {
             Bench bench = new Bench(options, database, service, new Results());
             System.err.println("warm-up");
             new Loads(bench).warmUp();
@@ -76,6 +77,7 @@ public final class Benchmark {
             case "feeds" -> new Feeds(bench).measure();
             case "events" -> new Events(bench).measure();
             case "targets" -> new Targets(bench).measure();
+            case "mending" -> new Mending(bench).measure();
             case "scale" -> new Loads(bench).tenfold();
             case "latency" -> new Latency(bench).measure();
             case "year" -> {

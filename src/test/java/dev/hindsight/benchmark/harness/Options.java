@@ -32,6 +32,7 @@ public record Options(
             "changes",
             "facts",
             "targets",
+            "mending",
             "latency",
             "year",
             "scale");
@@ -56,6 +57,7 @@ public record Options(
               changes    the change feed, rekeys and an old revision by key, against a hundredth of the members
               facts      lookups of as many facts as members, and star joins, against SQL
               targets    a target's daily update, against a COPY of the whole table
+              mending    a target's facts, ten a member: mended after a daily load, and all checked, against SQL
               latency    one member as of a time, and a one-row load, against 1,000 members
               year       a year of daily loads at a tenth of the members, and its storage
               scale      ten times the members

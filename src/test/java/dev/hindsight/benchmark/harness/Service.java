@@ -13,6 +13,7 @@ import java.net.InetAddress;
 import java.net.Proxy;
 import java.net.ServerSocket;
 import java.net.URI;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,12 +26,12 @@ import tools.jackson.databind.json.JsonMapper;
  * and small buffers would take processor time from the service.
  */
 public final class Service implements AutoCloseable {
-    private static final Path LOG = Bench.FOLDER.resolve("service.log");
-
+    private final Path log;
     private final Process process;
     private final String url;
 
-    public Service(Database database, List<String> jvmOptions) throws IOException, InterruptedException {
+    public Service(String name, Database database, List<String> jvmOptions) throws IOException, InterruptedException {
+        log = Bench.FOLDER.resolve(name + ".log");
         int port;
         try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = probe.getLocalPort();
@@ -40,8 +41,8 @@ public final class Service implements AutoCloseable {
         command.addAll(jvmOptions);
         command.addAll(List.of("-jar", "target/hindsight.jar", "--server.port=" + port));
         ProcessBuilder builder =
-                new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(LOG.toFile());
-        builder.environment().keySet().removeIf(name -> name.startsWith("HINDSIGHT_KEYS_"));
+                new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
+        builder.environment().keySet().removeIf(variable -> variable.startsWith("HINDSIGHT_KEYS_"));
         builder.environment().putAll(database.serviceEnvironment());
         process = builder.start();
         Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
@@ -55,7 +56,7 @@ public final class Service implements AutoCloseable {
                 return;
             } catch (ConnectException notYet) {
                 if (!process.isAlive()) {
-                    throw new IOException("The service did not start: see " + LOG, notYet);
+                    throw new IOException("The service did not start: see " + log, notYet);
                 }
                 Thread.sleep(200);
             }
@@ -93,6 +94,19 @@ public final class Service implements AutoCloseable {
         HttpURLConnection request = open("POST", path);
         request.setRequestProperty("Accept", "text/csv");
         receive(send(request, "text/csv", Files.newInputStream(csv), Files.size(csv)), answer);
+    }
+
+    /** The sum of a metric's values, whatever their labels. */
+    public double metric(String name) throws IOException {
+        URL metrics = address("").resolve("/actuator/prometheus").toURL();
+        var text = new ByteArrayOutputStream();
+        receive((HttpURLConnection) metrics.openConnection(Proxy.NO_PROXY), text);
+        return text.toString(UTF_8)
+                .lines()
+                .filter(line -> line.startsWith(name + "{"))
+                .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
+                .reduce(Double::sum)
+                .orElseThrow(() -> new IOException("The service has no metric " + name));
     }
 
     public URI address(String path) {
