@@ -13,7 +13,7 @@ import dev.hindsight.model.problem.ErrorCode;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +36,7 @@ public final class FactMender {
     private final FactRules rules;
     private final List<KeyedFacts> all;
     private final Bookmark.@Nullable Facts before;
-    private final Map<KeyedFacts, List<FactScope>> touched = new IdentityHashMap<>();
+    private final Map<String, List<FactScope>> touchedByAlias = new HashMap<>();
     private final StopWatch watch = new StopWatch();
     private List<FactCounts> counts = List.of();
     private boolean checksEveryFact;
@@ -83,7 +83,8 @@ public final class FactMender {
     /** Notes which facts the staged changes touch. This comes before they are written to the target's table. */
     public void noteChanges(StagingTable staged) {
         if (!checksEveryFact) {
-            timed(() -> all.forEach(facts -> touched.computeIfAbsent(facts, any -> new ArrayList<>())
+            timed(() -> all.forEach(facts -> touchedByAlias
+                    .computeIfAbsent(facts.alias(), any -> new ArrayList<>())
                     .addAll(FactScope.touchedBy(staged, keys, facts, "hindsight_touched_" + scratchTables++))));
         }
     }
@@ -152,7 +153,7 @@ public final class FactMender {
         if (checksEveryFact) {
             return List.of(FactScope.ALL);
         }
-        List<FactScope> scopes = new ArrayList<>(touched.getOrDefault(facts, List.of()));
+        List<FactScope> scopes = new ArrayList<>(touchedByAlias.getOrDefault(facts.alias(), List.of()));
         if (facts.namesItsMember()) {
             scopes.add(FactScope.withoutKey(facts));
         }
