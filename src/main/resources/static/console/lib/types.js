@@ -145,6 +145,7 @@
  * @property {number | null} revision
  * @property {"current" | "behind" | "failed"} status
  * @property {string | null} detail
+ * @property {string[]} [warnings]
  * @property {string | null} checkedAt
  */
 

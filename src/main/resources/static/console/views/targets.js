@@ -47,7 +47,7 @@ export async function targetsView(dimension, route) {
             class: "time",
             cell: ({ checkedAt }) => checkedAt && local(checkedAt, dimension),
           },
-          { title: "Detail", class: "prose muted", cell: ({ detail }) => detail },
+          { title: "Detail", class: "prose muted", cell: remarks },
           ...(session.may("loader") ? [{ title: "Run", cell: runButton }] : []),
         ])
       : h(
@@ -59,6 +59,11 @@ export async function targetsView(dimension, route) {
         ),
   );
   return h("div", { class: "stack" }, list.element, outlet);
+}
+
+/** @param {Target} target */
+function remarks({ detail, warnings = [] }) {
+  return [detail, ...warnings.map((warning) => h("div", {}, `Warning: ${warning}`))];
 }
 
 /**

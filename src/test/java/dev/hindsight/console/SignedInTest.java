@@ -10,11 +10,13 @@ import dev.hindsight.testing.TestDatabase;
 import dev.hindsight.testing.TestService;
 import java.io.IOException;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import tools.jackson.databind.JsonNode;
 
 /** A service with keys, and with its own database as a source and for targets. */
 @Slow
@@ -168,6 +170,30 @@ class SignedInTest {
 
         assertThat(tab.page().locator("main")).containsText("public.dim_shop holds revision 2");
         tab.expectRows("Targets", "bi | current | Nothing", "lost | failed | Not filled yet");
+    }
+
+    @Test
+    void aTargetShowsItsWarningsAndKeepsItsColumnsAndFacts() {
+        Fixture shops = Fixture.declare(admin, Fixture.SHOPS);
+        shops.load("full", "2024-03-01", "id,city\n1,Oslo\n");
+        service.database()
+                .jdbc()
+                .sql("create table sale (shop_key bigint, sold_on date)")
+                .update();
+        JsonNode declared = shops.api().put("/targets/bi", """
+        {"connection": "erp", "table": "public.dim_of_sale", "relation": "keys", "columns": ["city"],
+         "facts": [{"table": "public.sale", "keyColumn": "shop_key", "asOfColumn": "sold_on"}]}
+        """).expect(201).json();
+        tab.open(service, shops.page("targets"));
+        signIn("admin-key");
+
+        tab.button("Update bi now").click();
+
+        assertThat(tab.page().locator("main")).containsText("public.dim_of_sale holds revision 2");
+        assertThat(tab.table("Targets")).containsText(Pattern.compile("Warning: .*index"));
+        JsonNode kept = shops.api().get("/targets/bi").ok();
+        assertThat(kept.get("columns")).hasSize(1).isEqualTo(declared.get("columns"));
+        assertThat(kept.get("facts")).hasSize(1).isEqualTo(declared.get("facts"));
     }
 
     @Test
