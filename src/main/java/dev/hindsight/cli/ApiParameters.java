@@ -28,28 +28,46 @@ final class ApiParameters {
             choice("format", "debezium", "Read JSON as change events."),
             texts("table", "NAME", "A table whose change events are kept."));
 
+    /** How rows are taken, be they a file's or a source's. */
+    private static final List<ApiParameter> ROWS = List.of(
+            number("maxRejects", "How many bad rows to set aside instead of refusing the load."),
+            choice("duplicates", "refuse|first|last", "For rows of one member and time that differ."),
+            choice("unknown", "refuse|ignore", "For fields that match no column."),
+            choice("missing", "refuse|null|keep", "For columns that a full load lacks."),
+            choice("nulls", "overwrite|keep", "With keep, a null says nothing. Not for a full load."),
+            flag("allowMassDelete", "Accept a load that lacks many of the living members."),
+            flag("allowMassUpdate", "Accept a full load with a blank column, or that changes many members."),
+            flag("allowFuture", "Accept times more than 24 hours ahead."),
+            text("fromColumn", "FIELD", "In an import, each row's start."),
+            text("toColumn", "FIELD", "In an import, each row's end."),
+            text("surrogateKeyColumn", "FIELD", "In an import, the keys that facts hold."),
+            flag("toInclusive", "Whether a row's end is its last valid moment."),
+            text("openEnd", "DATE", "One more date that means no end."),
+            choice("overlaps", "refuse|trim", "With trim, a row ends where its member's next one starts."));
+
     static final List<ApiParameter> LOAD = joined(
             List.of(
                     choice("mode", "incremental|full|reload|correction|import", "incremental by default."),
                     text("effectiveAt", "TIME", "A date, a time or now, in place of the date in each file's name."),
                     text("feed", "NAME", "The feed whose load this is. main by default."),
                     text("label", "TEXT", "Such as a job's run id. The file's name by default."),
+                    DRY_RUN),
+            joined(ROWS, FILE));
+
+    static final List<ApiParameter> SOURCE_RUN = joined(
+            List.of(
                     DRY_RUN,
-                    number("maxRejects", "How many bad rows to set aside instead of refusing the file."),
-                    choice("duplicates", "refuse|first|last", "For rows of one member and time that differ."),
-                    choice("unknown", "refuse|ignore", "For fields that match no column."),
-                    choice("missing", "refuse|null|keep", "For columns that a full file lacks."),
-                    choice("nulls", "overwrite|keep", "With keep, a null says nothing. Not for a full load."),
-                    flag("allowMassDelete", "Accept a file that lacks many of the living members."),
-                    flag("allowMassUpdate", "Accept a full file with a blank column, or that changes many members."),
-                    flag("allowFuture", "Accept times more than 24 hours ahead."),
-                    text("fromColumn", "FIELD", "In an import, each row's start."),
-                    text("toColumn", "FIELD", "In an import, each row's end."),
-                    text("surrogateKeyColumn", "FIELD", "In an import, the keys that facts hold."),
-                    flag("toInclusive", "Whether a row's end is its last valid moment."),
-                    text("openEnd", "DATE", "One more date that means no end."),
-                    choice("overlaps", "refuse|trim", "With trim, a row ends where its member's next one starts.")),
-            FILE);
+                    text("businessDate", "DATE", "The day that a source is read for, and that its load holds from."),
+                    flag("allowBackdate", "Store a source's present rows under a day before that of one of its loads."),
+                    text("label", "TEXT", "The load's label, such as a job's run id.")),
+            ROWS);
+
+    static final List<ApiParameter> TARGET_RUN = List.of(
+            DRY_RUN,
+            flag("rebuild", "Compare every row of a target's table, and undo changes made by hand."),
+            flag("allowLoss", "Let the first run for a fact table change keys other than null and -1."));
+
+    static final List<ApiParameter> RUN = joined(TARGET_RUN, SOURCE_RUN);
 
     private static final List<ApiParameter> READ = List.of(
             number("revision", "Read the dimension as it stood at this revision."),
@@ -78,6 +96,6 @@ final class ApiParameters {
     private ApiParameters() {}
 
     private static List<ApiParameter> joined(List<ApiParameter> first, List<ApiParameter> second) {
-        return Stream.concat(first.stream(), second.stream()).toList();
+        return Stream.concat(first.stream(), second.stream()).distinct().toList();
     }
 }

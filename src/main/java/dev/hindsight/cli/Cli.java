@@ -120,6 +120,7 @@ public final class Cli {
                 new PlanCommand(),
                 new ApplyCommand(),
                 new LoadCommand(),
+                new RunCommand(),
                 new LoadsCommand(),
                 new RevertCommand(),
                 new ExportCommand(),

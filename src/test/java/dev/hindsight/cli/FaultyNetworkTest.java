@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.hindsight.source.Origin;
+import dev.hindsight.source.Pulled;
+import dev.hindsight.source.Services;
 import dev.hindsight.testing.Api;
 import dev.hindsight.testing.Reply;
 import dev.hindsight.testing.Slow;
@@ -20,6 +23,7 @@ import java.net.Socket;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -63,15 +67,22 @@ class FaultyNetworkTest {
     void aLoadWhoseAnswerIsLostIsRetriedAndStoredOnce() {
         TestDimension cities = TestDimension.cities();
         shell.write("a.csv", "id,city", "1,Oslo");
-        proxy.createContext("/", exchange -> {
-            Reply reply = forward(exchange);
-            boolean lost = exchange.getRequestMethod().equals("POST") && requests.incrementAndGet() == 1;
-            answer(exchange, lost ? 504 : reply.status(), lost ? "Gateway timeout" : reply.text());
-        });
+        loseTheFirstAnswerToAPost(TestService.shared());
 
         assertThat(shell.ok("load " + cities.name() + " ./a.csv")).contains("a.csv: load ", "1 new");
         assertThat(requests).hasValue(2);
         assertThat(cities.items("/loads")).hasSize(1);
+    }
+
+    @Test
+    void aSourcesRunWhoseAnswerIsLostIsRetriedAndStoredOnce() {
+        Pulled cities = Pulled.cities(Origin.POSTGRES, "");
+        cities.source(Origin.POSTGRES.id(), "'table': '$t'").expect(201);
+        loseTheFirstAnswerToAPost(Services.PATIENT);
+
+        assertThat(shell.ok("run " + cities.name())).contains("source main: load ", "2 new");
+        assertThat(requests).hasValue(2);
+        assertThat(cities.api().get("/loads").items()).hasSize(1);
     }
 
     @Test
@@ -139,7 +150,7 @@ class FaultyNetworkTest {
             signsOfLife.countDown();
         });
         proxy.createContext("/", exchange -> {
-            Reply reply = forward(exchange);
+            Reply reply = forward(exchange, TestService.shared());
             if (exchange.getRequestMethod().equals("POST")) {
                 await(signsOfLife);
             }
@@ -208,12 +219,20 @@ class FaultyNetworkTest {
         }
     }
 
-    private static Reply forward(HttpExchange exchange) throws IOException {
-        Api api = TestService.shared().api();
+    private void loseTheFirstAnswerToAPost(TestService service) {
+        proxy.createContext("/", exchange -> {
+            Reply reply = forward(exchange, service);
+            boolean lost = exchange.getRequestMethod().equals("POST") && requests.incrementAndGet() == 1;
+            answer(exchange, lost ? 504 : reply.status(), lost ? "Gateway timeout" : reply.text());
+        });
+    }
+
+    private static Reply forward(HttpExchange exchange, TestService service) throws IOException {
+        Api api = service.api();
         if (exchange.getRequestMethod().equals("GET")) {
             return api.get(exchange.getRequestURI().toString());
         }
-        return api.type(exchange.getRequestHeaders().getFirst("Content-Type"))
+        return api.type(Objects.requireNonNullElse(exchange.getRequestHeaders().getFirst("Content-Type"), "text/plain"))
                 .header("Idempotency-Key", exchange.getRequestHeaders().getFirst("Idempotency-Key"))
                 .post(
                         exchange.getRequestURI().toString(),

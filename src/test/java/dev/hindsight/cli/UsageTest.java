@@ -28,6 +28,7 @@ class UsageTest {
         "load a ./a.csv --mode whole, not one of incremental",
         "load a ./a.csv --max-rejects many, --max-rejects",
         "load a ./a.csv --maxRejects 1, Did you mean --max-rejects",
+        "run a --feed main --target mart, not both",
         "revert a last, ID",
         "export a, --output",
         "lookup a ./a.jsonl -o ./a.jsonl, .csv or .parquet",
@@ -39,7 +40,8 @@ class UsageTest {
 
     @Test
     void helpHasExamples(@TempDir Path folder) {
-        for (String command : List.of("suggest", "plan", "apply", "load", "loads", "revert", "export", "lookup")) {
+        for (String command :
+                List.of("suggest", "plan", "apply", "load", "run", "loads", "revert", "export", "lookup")) {
             assertThat(Shell.in(folder).ok(command + " --help")).contains("Examples:", "  hindsight " + command + " ");
         }
     }
@@ -50,6 +52,8 @@ class UsageTest {
         String dimension = "/api/v1/dimensions/{name}";
 
         assertOffered(paths.get(dimension + "/loads").get("post"), ApiParameters.LOAD, Set.of());
+        assertOffered(paths.get(dimension + "/source/runs").get("post"), ApiParameters.SOURCE_RUN, Set.of("feed"));
+        assertOffered(paths.get(dimension + "/targets/{id}/runs").get("post"), ApiParameters.TARGET_RUN, Set.of());
         assertOffered(paths.get(dimension + "/lookups").get("post"), ApiParameters.LOOKUP, Set.of());
         assertOffered(paths.get("/api/v1/definition-suggestions").get("post"), ApiParameters.FILE, Set.of());
         assertOffered(

@@ -85,6 +85,16 @@ public final class Service {
                 endpoint.request(address).POST(BodyPublishers.noBody()).build(), this::json);
     }
 
+    /** Starts a source's run, under an idempotency key that keeps a retry from making a second load. */
+    public ObjectNode pull(Address runs) {
+        return transport.send(
+                endpoint.request(runs)
+                        .header("Idempotency-Key", "cli-" + UUID.randomUUID())
+                        .POST(BodyPublishers.noBody())
+                        .build(),
+                this::json);
+    }
+
     /** What is gone already counts as deleted, since an earlier try may have done that. */
     public void delete(Address address) {
         try {

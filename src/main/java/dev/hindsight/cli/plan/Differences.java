@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -31,8 +32,29 @@ final class Differences {
         return changes;
     }
 
+    /**
+     * Compares two states of a source or a target.
+     *
+     * @param title such as "target mart"
+     * @param before null for one that is new
+     */
+    static List<String> ofLinks(String title, @Nullable ObjectNode before, ObjectNode after) {
+        List<String> changes = new ArrayList<>();
+        if (before == null) {
+            changes.add("add " + title + ": " + describe(settingsOfLink(after))
+                    + (after.hasNonNull("columns") ? ", columns " + columnsOf(after) : ""));
+        } else {
+            changes.addAll(ofFields(settingsOfLink(before), settingsOfLink(after), " of " + title));
+            if (!columnsOf(before).equals(columnsOf(after))) {
+                changes.add("change columns of %s from %s to %s".formatted(title, columnsOf(before), columnsOf(after)));
+            }
+        }
+        changes.addAll(ofFactTables(title, before == null ? Map.of() : factTables(before), factTables(after)));
+        return changes;
+    }
+
     /** @param owner what has the fields, such as " of column city" */
-    static List<String> ofFields(JsonNode before, JsonNode after, String owner) {
+    private static List<String> ofFields(JsonNode before, JsonNode after, String owner) {
         Set<String> names = new LinkedHashSet<>(before.propertyNames());
         names.addAll(after.propertyNames());
         return names.stream()
@@ -43,7 +65,7 @@ final class Differences {
     }
 
     /** The fields that say something, as in {@code type "text", scdType 1}. */
-    static String describe(JsonNode object) {
+    private static String describe(JsonNode object) {
         return object.propertyStream()
                 .filter(field -> !isNothing(field.getValue())
                         && !field.getValue().toString().equals("false"))
@@ -88,6 +110,40 @@ final class Differences {
             changes.add("reorder the " + noun + "s: " + String.join(", ", wanted.keySet()));
         }
         return changes;
+    }
+
+    private static List<String> ofFactTables(String target, Map<String, JsonNode> before, Map<String, JsonNode> after) {
+        List<String> changes = new ArrayList<>();
+        before.forEach((name, table) -> changes.addAll(
+                after.containsKey(name)
+                        ? ofFields(table, after.get(name), " of " + name + " in " + target)
+                        : List.of("remove " + name + " from " + target)));
+        after.forEach((name, table) -> {
+            if (!before.containsKey(name)) {
+                changes.add("add " + name + " to " + target + ": " + describe(table));
+            }
+        });
+        return changes;
+    }
+
+    /** A table may be listed once for each of its key columns, and the order of the list means nothing. */
+    private static Map<String, JsonNode> factTables(ObjectNode link) {
+        Map<String, JsonNode> byName = new LinkedHashMap<>();
+        for (JsonNode table : link.path("facts")) {
+            byName.put(
+                    "fact table %s (%s)".formatted(text(table, "table"), text(table, "keyColumn")),
+                    ((ObjectNode) table).deepCopy().without(List.of("table", "keyColumn")));
+        }
+        return byName;
+    }
+
+    private static ObjectNode settingsOfLink(ObjectNode link) {
+        return link.deepCopy().without(List.of("columns", "facts"));
+    }
+
+    /** Unlike any other list, a target's columns mean all if they are left out, and none if they are empty. */
+    private static String columnsOf(ObjectNode link) {
+        return link.hasNonNull("columns") ? link.get("columns").toString() : "all";
     }
 
     private static Map<String, JsonNode> byName(JsonNode parts) {

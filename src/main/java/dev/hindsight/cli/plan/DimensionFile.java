@@ -1,6 +1,7 @@
 package dev.hindsight.cli.plan;
 
 import dev.hindsight.cli.client.Address;
+import dev.hindsight.cli.client.LinkKind;
 import dev.hindsight.cli.terminal.Failure;
 import dev.hindsight.cli.terminal.Words;
 import java.io.IOException;

@@ -3,6 +3,7 @@ package dev.hindsight.cli.plan;
 import static dev.hindsight.cli.terminal.Words.text;
 
 import dev.hindsight.cli.client.Address;
+import dev.hindsight.cli.client.LinkKind;
 import dev.hindsight.cli.client.Service;
 import dev.hindsight.cli.plan.DimensionFile.Link;
 import dev.hindsight.cli.plan.DimensionPlan.Declaration;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Compares a file's sources and targets with the service's. */
@@ -37,11 +39,28 @@ final class LinkPlanner {
         compare(
                 LinkKind.SOURCE,
                 file,
-                sources(file.address(), before.get()),
+                LinkKind.SOURCE.findAll(service, file.address(), before.get()),
                 feed -> feedNames.getOrDefault(feed, feed),
                 changes);
-        compare(LinkKind.TARGET, file, targets(file.address()), id -> id, changes);
+        Map<String, ObjectNode> targets = LinkKind.TARGET.findAll(service, file.address(), before.get());
+        Map<String, String> columnNames = Differences.newNames("columns", before.get(), after);
+        targets.values().forEach(target -> renameColumns(target, columnNames));
+        compare(LinkKind.TARGET, file, targets, id -> id, changes);
         return changes;
+    }
+
+    /** A target follows the dimension's columns through a rename, so it is compared under the names that they will have. */
+    private static void renameColumns(ObjectNode target, Map<String, String> newNames) {
+        for (JsonNode list : target.findValues("columns", target.findValues("by", new ArrayList<>()))) {
+            if (list instanceof ArrayNode names) {
+                List<String> kept = names.valueStream()
+                        .map(JsonNode::asString)
+                        .filter(newNames::containsKey)
+                        .toList();
+                names.removeAll();
+                kept.forEach(name -> names.add(newNames.get(name)));
+            }
+        }
     }
 
     /** @param renaming gives the id that a link will have once the definition is applied */
@@ -71,10 +90,7 @@ final class LinkPlanner {
         for (Link link : wanted.values()) {
             String title = kind.noun() + " " + link.id();
             ObjectNode body = kind.declaredIn(dryRun(kind, file, link));
-            ObjectNode stored = kept.get(link.id());
-            List<String> words = stored == null
-                    ? List.of("add " + title + ": " + Differences.describe(body))
-                    : Differences.ofFields(stored, body, " of " + title);
+            List<String> words = Differences.ofLinks(title, kept.get(link.id()), body);
             if (!words.isEmpty()) {
                 changes.words().addAll(words);
                 changes.declarations().add(new Declaration(kind.address(file.address(), link.id()), link));
@@ -82,11 +98,11 @@ final class LinkPlanner {
         }
     }
 
-    /** A source is checked against its file's definition, which the service does not have yet. */
+    /** A link is checked against its file's definition, which the service does not have yet. */
     private ObjectNode dryRun(LinkKind kind, DimensionFile file, Link link) {
         ObjectNode body = link.body().deepCopy();
-        if (kind == LinkKind.SOURCE && body.replace("dimension", file.definition()) != null) {
-            throw link.place().field("dimension").fault("dimension is not a field of a source.");
+        if (body.replace("dimension", file.definition()) != null) {
+            throw link.place().field("dimension").fault("dimension is not a field of a " + kind.noun() + ".");
         }
         Address address = kind.address(file.address(), link.id()).with("dryRun", true);
         return link.place().blamedFor(() -> service.put(address, body));
@@ -101,21 +117,6 @@ final class LinkPlanner {
                                 .formatted(source.id(), String.join(", ", feeds)));
             }
         }
-    }
-
-    private Map<String, ObjectNode> sources(Address dimension, JsonNode definition) {
-        Map<String, ObjectNode> sources = new LinkedHashMap<>();
-        for (String feed : namesOfFeeds(definition)) {
-            service.find(LinkKind.SOURCE.address(dimension, feed)).ifPresent(source -> sources.put(feed, source));
-        }
-        return sources;
-    }
-
-    private Map<String, ObjectNode> targets(Address dimension) {
-        Map<String, ObjectNode> targets = new LinkedHashMap<>();
-        service.items(dimension.resolve("targets"))
-                .forEach(target -> targets.put(text(target, "id"), (ObjectNode) target));
-        return targets;
     }
 
     private static List<String> namesOfFeeds(JsonNode definition) {

@@ -47,7 +47,8 @@ record Place(Path file, Map<String, YamlFile.Field> fields, String path) {
                 throw refusal;
             }
             String detail = refusal.detail();
-            throw leadingField(detail).or(() -> namedValue(detail)).orElse(this).fault(detail);
+            Place field = leadingField(detail).orElse(this);
+            throw field.namedValue(detail).orElse(field).fault(detail);
         }
     }
 
@@ -64,7 +65,7 @@ record Place(Path file, Map<String, YamlFile.Field> fields, String path) {
                 .findFirst();
     }
 
-    /** Other refusals quote a value, or name a column or a feed. */
+    /** A refusal may also quote a value that stands here, or name a column or a feed. */
     private Optional<Place> namedValue(String detail) {
         return NAME.matcher(detail)
                 .results()
