@@ -11,7 +11,6 @@ import dev.hindsight.delivery.jdbc.TargetTable;
 import dev.hindsight.delivery.rows.Bookmark;
 import dev.hindsight.delivery.rows.RelationRows;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -49,7 +48,8 @@ final class JdbcDestination implements AutoCloseable {
                 facts.ifPresent(mender -> mender.countAgainst(staging));
                 return noting(facts, rows.bookmark(""));
             }
-            facts.ifPresentOrElse(mender -> mender.reshapeTable(staging), () -> table.reshape(staging, Map.of()));
+            facts.ifPresentOrElse(
+                    mender -> mender.reshapeTable(staging), () -> table.reshape(staging, /* usesOtherTables= */ false));
             table.writeWhole(staging, rows.kind());
         }
         facts.ifPresent(FactMender::mendAll);

@@ -42,6 +42,7 @@ record JdbcDestinations(Connections connections, JdbcTimeouts timeouts) {
                     session.qualify(TableName.parse(target.table())),
                     identity,
                     facts.roots(),
+                    rules.dryRun(),
                     timeouts.stallTimeout());
             return new JdbcDestination(session, table, facts, rules);
         });

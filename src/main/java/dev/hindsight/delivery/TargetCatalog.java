@@ -41,7 +41,7 @@ record TargetCatalog(
                     && theirs.listings().stream().anyMatch(listing::writesTheSameAs)) {
                 throw StrictJson.fault(
                         "facts",
-                        "lists the column %s of table %s, which target %s of %s keeps already. Remove it there first"
+                        "lists the column %s of table %s, which target %s of %s keeps already. Remove it there first or, if these are two tables, give each its schema"
                                 .formatted(
                                         Excerpt.quoted(listing.keyColumn()),
                                         Excerpt.quoted(listing.table()),

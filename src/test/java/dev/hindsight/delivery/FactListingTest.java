@@ -61,6 +61,9 @@ class FactListingTest {
         new TestFacts(new TestTarget(TestTarget.cities(), Destination.POSTGRES, "keys"))
                 .declare("'facts': [{'table': '" + facts.table() + "', " + BY_ID + "}]")
                 .refused(ErrorCode.INVALID_DEFINITION, "target keys of " + cities.name());
+        new TestFacts(new TestTarget(TestTarget.cities(), Destination.POSTGRES, "keys"))
+                .declare("'facts': [{'table': '" + facts.target().tableName() + "_sale', " + BY_ID + "}]")
+                .refused(ErrorCode.INVALID_DEFINITION, "give each its schema");
     }
 
     @Test
@@ -78,20 +81,30 @@ class FactListingTest {
     @EnumSource
     void aTableOrColumnThatIsMissingOrUnfitFailsTheTargetAndChangesNothing(Destination destination) {
         cities.load("2024-01-01", "id,city", "1,Oslo");
-        TestFacts facts =
-                TestFacts.create(cities, destination, "customer_id int, sold_on date, customer_key bigint, note text");
-        facts.insert("(1, 1, '2024-01-15', null, 'x')");
+        TestFacts facts = TestFacts.create(
+                cities,
+                destination,
+                "customer_id int, sold_on date, customer_key bigint, note text, twice int generated always as (n * 2) stored");
+        facts.insert("(1, 1, '2024-01-15', null, 'x', default)");
         facts.execute("create view $sale_view as select * from $sale");
         String good = "{'table': '$sale', " + BY_ID + "}";
         String other = good.replace("customer_key", "n");
 
         Map.of(
-                        other.replace("$sale", "$sale_gone"), "no such table",
-                        other.replace("$sale", "$sale_view"), "no such table",
-                        other.replace("sold_on", "day"), "facts[1].asOfColumn names the column 'day'",
-                        other.replace("sold_on", "note"), "whose type is text",
-                        other.replace("customer_id", "note"), "one that holds integer",
-                        other.replace("'n'", "'note'"), "an integer that can be -1")
+                        other.replace("$sale", "$sale_gone"),
+                        "no such table",
+                        other.replace("$sale", "$sale_view"),
+                        "no such table",
+                        other.replace("sold_on", "day"),
+                        "facts[1].asOfColumn names the column 'day'",
+                        other.replace("sold_on", "note"),
+                        "whose type is text",
+                        other.replace("customer_id", "note"),
+                        "one that holds integer",
+                        other.replace("'n'", "'note'"),
+                        "an integer that can be -1",
+                        other.replace("'n'", "'twice'"),
+                        "is generated")
                 .forEach((listing, message) -> {
                     facts.declare("'facts': [" + good + ", " + listing + "]");
                     facts.run("").refused(ErrorCode.INVALID_DEFINITION, message);
@@ -169,6 +182,42 @@ class FactListingTest {
         cities.api().put(facts.target().path(), definition).expect(201);
 
         assertThat(facts.counts("")).containsExactly("1 0 0");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void theDimensionsColumnsMayHaveTheNamesThatTheStatementsUse(Destination destination) {
+        TestDimension trades = TestDimension.declare(
+                TestTarget.SERVICE,
+                "id:integer, city, side, found_key:integer, old_key, facts, member_0, fact_time, valid_at, differs_from",
+                "");
+        TestFacts facts = TestFacts.sales(trades, destination);
+        facts.insert("(1, 7, '2024-03-01', null)");
+        facts.list(BY_ID + ", 'by': ['found_key']").expect(201);
+        facts.follow();
+
+        trades.load("2024-01-01", "id,city,found_key", "1,Oslo,7");
+        facts.follow();
+        assertThat(facts.cities()).containsExactly("Oslo");
+    }
+
+    @Test
+    void aColumnOfADomainCountsAsItsBaseTypeAndADryRunMakesNoTable() {
+        cities.load("2024-01-01", "id,city", "1,Oslo");
+        var facts = new TestFacts(new TestTarget(cities, Destination.POSTGRES, "keys"));
+        facts.execute(
+                "create schema $name",
+                "create domain $name.id as int",
+                "create domain $name.customer_id as $name.id",
+                "create table $sale (customer_id $name.customer_id, sold_on date, customer_key bigint)");
+        facts.insert("(1, '2024-03-01', null)");
+        facts.declare(facts.target().expand("'table': '$name.customer', 'facts': [{'table': '$sale', ") + BY_ID + "}]")
+                .expect(201);
+
+        assertThat(facts.counts("?dryRun=true")).containsExactly("1 0 0");
+        assertThat(facts.target()
+                        .column("select table_name from information_schema.tables where table_schema = '$name'"))
+                .isEmpty();
     }
 
     @ParameterizedTest

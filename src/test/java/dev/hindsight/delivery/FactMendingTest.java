@@ -8,6 +8,8 @@ import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.testing.Concurrently;
 import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDimension;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -223,17 +225,36 @@ class FactMendingTest {
     }
 
     @Test
+    void aRedefinitionInMariaDbLeavesAnOpenTransactionOnTheFactsAlone() throws SQLException {
+        cities.load("2024-01-01", "id,city", "1,Oslo");
+        TestFacts facts = TestFacts.sales(cities, Destination.MARIADB);
+        facts.execute("create index by_key on $sale (customer_key)");
+        facts.list(BY_ID).expect(201);
+        facts.follow();
+        cities.redefine("", "id:integer, city, phone", "").ok();
+
+        try (Connection job = Destination.MARIADB.database().connect();
+                var statement = job.createStatement()) {
+            job.setAutoCommit(false);
+            statement.execute("insert into " + facts.table() + " values (1, 1, '2024-03-01', 1)");
+            facts.run("").ok();
+            job.commit();
+        }
+        assertThat(facts.cities()).containsExactly("Oslo");
+    }
+
+    @Test
     void aTimeThatMariaDbWouldUpdateByItselfStays() {
         cities.load("2024-01-01", "id,city", "1,Oslo");
         TestFacts facts = TestFacts.create(
                 cities,
                 Destination.MARIADB,
                 "customer_id int, sold_on datetime on update current_timestamp, customer_key bigint");
-        facts.insert("(1, 1, '2024-01-15 10:00:00', null), (2, 1, '0000-00-00', null)");
+        facts.insert("(1, 1, '2024-01-15 10:00:00', null), (2, 1, '2024-03-00', null)");
         facts.list(BY_ID).expect(201);
 
         assertThat(facts.counts("")).containsExactly("1 0 1");
-        assertThat(facts.column("cast(sold_on as char)")).containsExactly("2024-01-15 10:00:00", "0000-00-00 00:00:00");
+        assertThat(facts.column("cast(sold_on as char)")).containsExactly("2024-01-15 10:00:00", "2024-03-00 00:00:00");
         assertThat(facts.cities()).containsExactly("Oslo", "-1");
     }
 }

@@ -35,6 +35,8 @@ class FactValuesTest {
             'type': 'text', 'letterCase': 'upper' | varchar(20)      | Straße é | 'straße É' | 'strasse e'
             'type': 'text', 'letterCase': 'lower' | varchar(20)      | ΟΔΟΣ İ   | 'ΟΔΟΣ İ' | 'οδοσ i'
             'type': 'integer'                     | numeric(9,1)     | 7        | 7.0      | 7.2
+            'type': 'integer'                     | numeric(20)      | 7        | 7        | 89470000000000000001
+            'type': 'text'                        | numeric(20)      | 89470000000000000001 | 89470000000000000001 | 89470000000000000002
             'type': 'decimal'                     | numeric(9,2)     | 7.5      | 7.50     | 7.51
             'type': 'boolean'                     | boolean          | true     | true     | false
             'type': 'date'                        | date             | 2024-01-01 | '2024-01-01' | '2024-01-02'
@@ -103,7 +105,7 @@ class FactValuesTest {
         List<String> times =
                 List.of("20240229", "99991231", "20250229", "20240300", "20241301", "-1", "240301", "99999999999");
         times.forEach(time -> facts.insert("(%d, 1, %s, null)".formatted(times.indexOf(time), time)));
-        facts.list(BY_ID).expect(201);
+        facts.list(BY_ID + ", 'since': '2024-01-01'").expect(201);
 
         assertThat(facts.counts("")).containsExactly("2 0 6");
         assertThat(facts.cities()).startsWith("Oslo", "Oslo");
@@ -145,6 +147,20 @@ class FactValuesTest {
         sizes.load("2024-01-01", "id,size,city", "a,,Oslo", "a,L,Rome");
         facts.follow();
         assertThat(facts.cities()).containsExactly("Oslo", "Oslo", "Rome", "-1");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aVersionFromTheFirstDayOfAllIsFollowed(Destination destination) {
+        TestDimension cities = TestTarget.cities();
+        TestFacts facts = TestFacts.sales(cities, destination);
+        facts.insert("(1, 1, '2024-03-01', null)");
+        facts.list(BY_ID).expect(201);
+        facts.follow();
+
+        cities.load("0001-01-01", "id,city", "1,Oslo");
+        facts.follow();
+        assertThat(facts.cities()).containsExactly("Oslo");
     }
 
     private static Stream<Arguments> onEach(String table) {

@@ -8,11 +8,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param sqlType as a message should name it
  * @param collation null unless its text has one that a comparison must name
- * @param label its comment, or empty
+ * @param isDerived whether the database generates it, or a target writes it as part of its table
  * @param updatesItself whether the database sets it to the present time whenever its row is written
  */
 record FactColumn(
-        String name, Kind kind, String sqlType, @Nullable String collation, String label, boolean updatesItself) {
+        String name, Kind kind, String sqlType, @Nullable String collation, boolean isDerived, boolean updatesItself) {
 
     enum Kind {
         INTEGER,

@@ -1,6 +1,7 @@
 package dev.hindsight.delivery.facts;
 
 import dev.hindsight.delivery.jdbc.QualifiedName;
+import dev.hindsight.delivery.jdbc.TargetColumn;
 import dev.hindsight.delivery.jdbc.TargetSession;
 import dev.hindsight.model.definition.LetterCase;
 import dev.hindsight.model.value.ColumnType;
@@ -70,6 +71,9 @@ abstract sealed class FactDialect permits PostgresFacts, MariaDbFacts {
 
     abstract String toInteger(String number);
 
+    /** A column's date or timestamp, or null if it has a day that does not exist. */
+    abstract String validTime(String time);
+
     /** The date that an integer of eight digits spells, or null. */
     abstract String dateOf(String integer);
 
@@ -85,11 +89,21 @@ abstract sealed class FactDialect permits PostgresFacts, MariaDbFacts {
         return "date '" + day + "'";
     }
 
-    /** A column's number as an integer, or null if it has a fraction. */
+    /** A column's number as a 64-bit integer, or null if it is none. */
     final String whole(FactColumn column, String number) {
+        return ifWhole(column, number, Long.toString(Long.MAX_VALUE), toInteger(number));
+    }
+
+    /** A column's value as its text is to be read: a whole number has no point, and any other number is null. */
+    final String withoutPoint(FactColumn column, String value) {
+        return ifWhole(column, value, "9".repeat(65), "cast(" + value + " as decimal(65))");
+    }
+
+    private static String ifWhole(FactColumn column, String value, String largest, String converted) {
         return column.kind() == FactColumn.Kind.DECIMAL
-                ? "case when %1$s = floor(%1$s) then %2$s end".formatted(number, toInteger(number))
-                : number;
+                ? "case when %1$s = floor(%1$s) and abs(%1$s) <= %2$s then %3$s end"
+                        .formatted(value, largest, converted)
+                : value;
     }
 
     final String quote(String name) {
@@ -109,15 +123,15 @@ abstract sealed class FactDialect permits PostgresFacts, MariaDbFacts {
         return new Index(row.getString(1), row.getString(2), row.getBoolean(3));
     }
 
-    /** Reads a row that has the fields of a {@link FactColumn}. */
+    /** Reads a row of {@code name, kind, type, collation, comment, is generated, updates itself}. */
     static FactColumn column(ResultSet row, int number) throws SQLException {
         return new FactColumn(
                 row.getString(1),
                 FactColumn.Kind.valueOf(row.getString(2)),
                 row.getString(3),
                 row.getString(4),
-                row.getString(5),
-                row.getBoolean(6));
+                row.getString(5).startsWith(TargetColumn.LABEL) || row.getBoolean(6),
+                row.getBoolean(7));
     }
 
     private static String advice(String state) {

@@ -100,8 +100,13 @@ public record FactListing(
                 .toList();
     }
 
+    /** Only the database knows which schema a name with none is in, so it may be any. */
     private boolean hasTableOf(FactListing other) {
-        return TableName.parse(table).equals(TableName.parse(other.table));
+        TableName own = TableName.parse(table);
+        TableName theirs = TableName.parse(other.table);
+        return own.equals(theirs)
+                || (own.name().equals(theirs.name())
+                        && own.parts().size() != theirs.parts().size());
     }
 
     private boolean reads(String column) {

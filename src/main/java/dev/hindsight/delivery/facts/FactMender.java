@@ -1,7 +1,6 @@
 package dev.hindsight.delivery.facts;
 
 import dev.hindsight.catalog.StoredJson;
-import dev.hindsight.delivery.jdbc.QualifiedName;
 import dev.hindsight.delivery.jdbc.StagingTable;
 import dev.hindsight.delivery.jdbc.TargetSession;
 import dev.hindsight.delivery.jdbc.TargetTable;
@@ -14,7 +13,6 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -71,12 +69,10 @@ public final class FactMender {
 
     /** Makes or alters the target's table for the staged rows, with the indexes that lookups need. */
     public void reshapeTable(StagingTable staged) {
-        Map<String, QualifiedName> aliases = new LinkedHashMap<>();
-        KeysTable.ALIASES.forEach(alias -> aliases.put(alias, table.name()));
-        all.forEach(facts -> aliases.put(facts.alias(), facts.table().name()));
+
         var indexes = new SearchIndexes(keys, table.owner() + "_by_", all);
         indexes.dropUnwanted(table.name());
-        table.reshape(staged, aliases);
+        table.reshape(staged, /* usesOtherTables= */ true);
         indexes.createMissing(dialect.indexesOf(table.name()));
     }
 
@@ -168,7 +164,7 @@ public final class FactMender {
         }
         if (found.rekeyed() > 0 && isNew(facts) && !rules.allowLoss()) {
             throw ErrorCode.INCOMPATIBLE_DEFINITION.problem(
-                    ("%s is newly listed, and %d of its facts have a key that a lookup does not give: %s. Nothing was written. Check that these are keys of this dimension,"
+                    ("%s is newly listed, and %d of its facts have a key that a lookup does not give: %s. No row was written. Check that these are keys of this dimension,"
                                     + " and that the listing names the right columns. To replace them for good, run the target with allowLoss=true.")
                             .formatted(facts.title(), found.rekeyed(), mends.examplesOfRekeys()));
         }

@@ -29,8 +29,8 @@ record FactScope(String joined, String condition) {
      */
     static List<FactScope> touchedBy(StagingTable staged, KeysTable keys, KeyedFacts facts, String scratchName) {
         FactDialect dialect = keys.dialect();
-        Function<RelationColumn, String> ofSide = column ->
-                "case when side = 0 then %s else %s end".formatted(keys.of("held", column), staged.valueOf(column));
+        Function<RelationColumn, String> ofSide = column -> "case when sides.side = 0 then %s else %s end"
+                .formatted(keys.of("held", column), staged.valueOf(column));
         Function<List<RelationColumn>, String> unchanged = columns -> columns.stream()
                 .map(column -> dialect.same(keys.of("held", column), staged.valueOf(column)))
                 .collect(Collectors.joining(" and "));

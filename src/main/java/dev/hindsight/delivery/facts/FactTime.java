@@ -19,27 +19,30 @@ record FactTime(FactDialect dialect, FactColumn column, String value, TimeScale 
     /** The time in the type of a version's start and end. It is null for an integer that is no date. */
     String asValidity() {
         boolean byDay = scale.grain() == Grain.DAY;
+        String time = dialect.validTime(value);
         return switch (column.kind()) {
-            case LOCAL_TIME -> byDay ? dayOf(value) : dialect.instantOf(value, scale.zone());
-            case INSTANT -> byDay ? dayOf(dialect.localTimeOf(value, scale.zone())) : value;
+            case LOCAL_TIME -> byDay ? dayOf(time) : dialect.instantOf(time, scale.zone());
+            case INSTANT -> byDay ? dayOf(dialect.localTimeOf(time, scale.zone())) : time;
             default -> {
-                String day = column.isNumber() ? "(" + dialect.dateOf(dialect.whole(column, value)) + ")" : value;
+                String day = column.isNumber() ? "(" + dialect.dateOf(dialect.whole(column, value)) + ")" : time;
                 yield byDay ? day : closeOf(day);
             }
         };
     }
 
-    /** A condition that the fact is not dated before a day of the dimension's zone. A fact with no time is not. */
+    /** A condition that the fact is not dated before a day of the dimension's zone. A fact with no time is not, nor one with a stand-in such as -1. */
     String isNotBefore(LocalDate day) {
         String start = column.kind() == FactColumn.Kind.INSTANT
                 ? dialect.literal(scale.startOf(day))
                 : startOf(dialect.literal(day));
-        return "(%1$s >= %2$s or %1$s is null)".formatted(value, start);
+        return "(%1$s >= %2$s or %1$s is null or %3$s)"
+                .formatted(value, start, column.isNumber() ? value + " < 10000101" : "false");
     }
 
     /** A condition that an index can serve, and that holds for every fact from this time on, whichever zone it is read in. */
     String mayBeFrom(String time) {
-        return value + " >= " + startOf("cast(%s - interval '2' day as date)".formatted(dayOf(time)));
+        return value + " >= "
+                + startOf("cast(greatest(%s, date '0001-01-03') - interval '2' day as date)".formatted(dayOf(time)));
     }
 
     private String startOf(String day) {

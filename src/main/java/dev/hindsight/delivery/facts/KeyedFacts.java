@@ -1,6 +1,5 @@
 package dev.hindsight.delivery.facts;
 
-import dev.hindsight.delivery.jdbc.TargetColumn;
 import dev.hindsight.delivery.rows.RelationColumn;
 import dev.hindsight.model.Spelling;
 import dev.hindsight.model.definition.Column;
@@ -40,10 +39,10 @@ record KeyedFacts(
                 listing.keyColumn(),
                 column -> column.isNumber() && (names == null || column.kind() != FactColumn.Kind.UNSIGNED),
                 "an integer that can be -1");
-        if (key.label().startsWith(TargetColumn.LABEL)) {
+        if (key.isDerived()) {
             throw StrictJson.fault(
                     path + ".keyColumn",
-                    "names a column that a target writes. Give the surrogate key a column of its own");
+                    "names a column that is generated, or that a target writes. Give the surrogate key a column of its own");
         }
         FactColumn time = table.require(
                 path + ".asOfColumn",

@@ -25,9 +25,6 @@ import java.util.stream.Stream;
  */
 record KeysTable(FactDialect dialect, String name, RelationRows rows) {
 
-    /** The aliases by which statements on facts call this table. */
-    static final List<String> ALIASES = List.of("held", "other", "version", "later");
-
     KeysTable named(String otherName) {
         return new KeysTable(dialect, otherName, rows);
     }

@@ -25,6 +25,9 @@ final class MariaDbFacts extends FactDialect {
     /** An index entry holds 3,072 bytes, and a character may take four. */
     private static final int INDEXED_CHARACTERS = 600;
 
+    /** MySQL's limit, and half of MariaDB's. */
+    private static final int INDEXED_FIELDS = 16;
+
     /** Changes of the clocks are listed up to here, and the last offset then stays. */
     private static final Instant LAST_TRANSITION = Instant.parse("2200-01-01T00:00:00Z");
 
@@ -48,7 +51,8 @@ final class MariaDbFacts extends FactDialect {
                         when data_type = 'timestamp' then 'INSTANT'
                         when collation_name is not null then 'TEXT'
                         else 'OTHER' end,
-                   column_type, collation_name, column_comment, extra like '%on update%'
+                   column_type, collation_name, column_comment, coalesce(generation_expression, '') <> '',
+                   extra like '%on update%'
             from information_schema.columns where table_schema = ? and table_name = ?
             order by ordinal_position
             """;
@@ -110,8 +114,9 @@ final class MariaDbFacts extends FactDialect {
     }
 
     private static String entries(List<Field> fields) {
-        String prefix = "(" + INDEXED_CHARACTERS / fields.size() + ")";
+        String prefix = "(" + INDEXED_CHARACTERS / Math.min(fields.size(), INDEXED_FIELDS) + ")";
         return fields.stream()
+                .limit(INDEXED_FIELDS)
                 .map(field -> field.name() + (field.type() == ColumnType.TEXT ? prefix : ""))
                 .collect(Collectors.joining(", "));
     }
@@ -163,11 +168,16 @@ final class MariaDbFacts extends FactDialect {
         return "cast(" + number + " as signed)";
     }
 
-    /** A cast takes a month or a day of zero, and arithmetic does not. */
+    /** A column and a cast take a month or a day of zero, and arithmetic does not. */
+    @Override
+    String validTime(String time) {
+        return "(" + time + " + interval 0 day)";
+    }
+
     @Override
     String dateOf(String integer) {
-        return "case when %1$s between 10000101 and 99991231 then cast(%1$s as date) + interval 0 day end"
-                .formatted(integer);
+        return "case when %s between 10000101 and 99991231 then %s end"
+                .formatted(integer, validTime("cast(" + integer + " as date)"));
     }
 
     @Override

@@ -37,7 +37,7 @@ record MemberPart(
             String value = matched.type() == ColumnType.INTEGER ? dialect.whole(column, own) : own;
             return new MemberPart(target, nullable, value, other -> own + " = " + other);
         }
-        String text = dialect.text(dialect.whole(column, own), matched.letterCase());
+        String text = dialect.text(dialect.withoutPoint(column, own), matched.letterCase());
         // Blank text counts as null. No member has it in a part of the key that is not nullable, so that needs no test.
         String value = isKey && !nullable ? text : "case when trim(%1$s) <> '' then %1$s end".formatted(text);
         return new MemberPart(

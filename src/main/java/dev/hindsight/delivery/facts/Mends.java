@@ -177,19 +177,20 @@ final class Mends {
         String values = facts.memberFields().stream()
                 .map(field -> dialect.text(field.name(), null))
                 .collect(Collectors.joining(", ", "concat_ws(',', ", ")"));
-        String query = "select %s, %s from %s where exists (select 1 %s and %s and %s <> found_key) limit 1"
+        String query = "select %s, %s from %s where exists (select 1 %s and %s and %s <> %s) limit 1"
                 .formatted(
                         values,
                         dialect.text("fact_time", null),
                         TABLE,
                         startedVersions(TABLE),
                         keys.hasNotEnded("version", table.of("valid_at")),
-                        keys.of("version", SystemColumn.ISSUED_KEY));
+                        keys.of("version", SystemColumn.ISSUED_KEY),
+                        table.of("found_key"));
         List<String> ambiguous = dialect.session.list(
                 query, (row, number) -> Excerpt.quoted(row.getString(1)) + " at " + row.getString(2));
         if (!ambiguous.isEmpty()) {
             throw ErrorCode.AMBIGUOUS_MATCH.problem(
-                    "Several members have the value %s, so a fact in %s has no one key. Nothing was written. Mend the members, or match by more columns."
+                    "Several members have the value %s, so a fact in %s has no one key. No row was written. Mend the members, or match by more columns."
                             .formatted(ambiguous.get(0), facts.table().name()));
         }
     }

@@ -38,10 +38,12 @@ final class PostgresFacts extends FactDialect {
                         when base.typname = 'timestamptz' then 'INSTANT'
                         when base.typcategory = 'S' then 'TEXT'
                         else 'OTHER' end,
-                   format_type(base.oid, -1), null, coalesce(col_description(attrelid, attnum), ''), false
-            from pg_attribute
-            join pg_type own on own.oid = atttypid
-            join pg_type base on base.oid = coalesce(nullif(own.typbasetype, 0), own.oid)
+                   format_type(base.oid, -1), null, coalesce(col_description(attrelid, attnum), ''), attgenerated <> '', false
+            from pg_attribute, lateral (
+                with recursive types as (
+                    select * from pg_type where oid = atttypid
+                    union all select under.* from types join pg_type under on under.oid = types.typbasetype)
+                select * from types where typbasetype = 0) base
             where attrelid = %s and attnum > 0 and not attisdropped
             order by attnum
             """.formatted(TABLE);
@@ -142,14 +144,23 @@ final class PostgresFacts extends FactDialect {
 
     @Override
     String searchedIn(FactColumn column, String text) {
-        if (column.kind() == FactColumn.Kind.TEXT) {
-            return "cast(%s as %s)".formatted(text, column.sqlType());
-        }
-        return column.kind() == FactColumn.Kind.UUID
-                ? "case when %1$s ~ '^[0-9a-f]{8}(-[0-9a-f]{4}){4}[0-9a-f]{8}$' then cast(%1$s as uuid) end"
-                        .formatted(text)
-                : "case when %1$s !~ '^-?[0-9]{1,19}$' then null when abs(cast(%1$s as numeric)) < 2 ^ 63::numeric then cast(%1$s as bigint) end"
-                        .formatted(text);
+        String ifSpelt = "case when %1$s !~ '^%2$s$' then null %3$s else cast(%1$s as %4$s) end";
+        return switch (column.kind()) {
+            case UUID -> ifSpelt.formatted(text, "[0-9a-f]{8}(-[0-9a-f]{4}){4}[0-9a-f]{8}", "", "uuid");
+            case DECIMAL -> ifSpelt.formatted(text, "-?[0-9]{1,65}", "", "numeric");
+            case INTEGER ->
+                ifSpelt.formatted(
+                        text,
+                        "-?[0-9]{1,19}",
+                        "when abs(cast(%s as numeric)) > %d then null".formatted(text, Long.MAX_VALUE),
+                        "bigint");
+            default -> "cast(%s as %s)".formatted(text, column.sqlType());
+        };
+    }
+
+    @Override
+    String validTime(String time) {
+        return time;
     }
 
     @Override

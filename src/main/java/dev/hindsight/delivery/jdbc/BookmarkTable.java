@@ -13,6 +13,7 @@ final class BookmarkTable {
     private final TargetSession session;
     private final QualifiedName target;
     private final String table;
+    private boolean known;
 
     BookmarkTable(TargetSession session, QualifiedName target) {
         this.session = session;
@@ -21,7 +22,8 @@ final class BookmarkTable {
     }
 
     boolean exist() {
-        return session.dialect().find(session, target.beside(NAME)).isPresent();
+        known = known || session.dialect().find(session, target.beside(NAME)).isPresent();
+        return known;
     }
 
     void create() {
@@ -33,10 +35,15 @@ final class BookmarkTable {
      * another waits to lock it, which is a deadlock.
      */
     void announceWrite() {
-        session.update("delete from " + table + " where 1 = 0");
+        if (exist()) {
+            session.update("delete from " + table + " where 1 = 0");
+        }
     }
 
     Optional<Bookmark> read() {
+        if (!exist()) {
+            return Optional.empty();
+        }
         return session.text("select state from " + table + " where table_name = ?", target.name())
                 .map(state -> StoredJson.read(state, Bookmark.class));
     }

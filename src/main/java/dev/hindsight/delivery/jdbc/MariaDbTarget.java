@@ -144,14 +144,17 @@ final class MariaDbTarget extends TargetDialect {
                         OPTIONS));
     }
 
-    /** The lock outlasts the commit that altering makes. It must name every table and alias that is used under it. */
+    /**
+     * The lock outlasts the commit that altering makes. It must name every table and alias that is used under it. So there
+     * is none if the user's own tables are among those, since the server would end that user's transaction as a deadlock.
+     */
     @Override
     List<String> alter(
             QualifiedName table,
             Alteration alteration,
             List<TargetColumn> columns,
             String mark,
-            Map<String, QualifiedName> aliases) {
+            boolean usesOtherTables) {
         List<String> steps = new ArrayList<>();
         alteration.dropped().forEach(column -> steps.add("drop column " + quote(column.name())));
         for (Alteration.Change change : alteration.changed()) {
@@ -162,12 +165,10 @@ final class MariaDbTarget extends TargetDialect {
             steps.add("drop index " + quote(mark + "_key"));
             steps.add("add " + index(columns, mark));
         }
-        List<String> locked = new ArrayList<>(
-                List.of(quote(table), quote(table) + " as kept", quote(table.beside(BookmarkTable.NAME))));
-        aliases.forEach((alias, used) -> locked.add(quote(used) + " as " + alias));
-        return List.of(
-                "lock tables " + commaSeparated(locked, use -> use + " write"),
-                "alter table " + quote(table) + " " + String.join(", ", steps));
+        String lock = "lock tables %1$s write, %1$s as kept write, %2$s write"
+                .formatted(quote(table), quote(table.beside(BookmarkTable.NAME)));
+        String alter = "alter table " + quote(table) + " " + String.join(", ", steps);
+        return usesOtherTables ? List.of(alter) : List.of(lock, alter);
     }
 
     private String declaration(TargetColumn column) {

@@ -73,14 +73,14 @@ abstract sealed class TargetDialect permits TransactionalDdlTarget, MariaDbTarge
      * The statements that alter the table. They must make readers wait until the commit, since new columns are still
      * empty.
      *
-     * @param aliases the other uses of tables in the rest of the transaction
+     * @param usesOtherTables whether the rest of the transaction does
      */
     abstract List<String> alter(
             QualifiedName table,
             Alteration alteration,
             List<TargetColumn> columns,
             String mark,
-            Map<String, QualifiedName> aliases);
+            boolean usesOtherTables);
 
     /** The name of the staging table, which only this session sees, and which ends with it. */
     abstract String staging();

@@ -41,13 +41,20 @@ public final class TargetTable {
     /**
      * Leaves the session's transaction open, with the sole right to write the table and the others. All runs take their
      * locks in one order, and before they touch any table, so that no two wait for each other.
+     *
+     * @param dryRun whether the session will never commit, and so must not make the schema's table of bookmarks
      */
     public static TargetTable lock(
-            TargetSession session, QualifiedName name, String identity, List<QualifiedName> others, Duration patience) {
+            TargetSession session,
+            QualifiedName name,
+            String identity,
+            List<QualifiedName> others,
+            boolean dryRun,
+            Duration patience) {
         var table = new TargetTable(
                 session, name, "hindsight_" + DigestUtils.sha256Hex(identity).substring(0, 24));
         session.execute(table.dialect.enter(table.name.schema()));
-        if (!table.bookmarks.exist()) {
+        if (!dryRun && !table.bookmarks.exist()) {
             table.createBookmarks(patience);
         }
         Stream.concat(Stream.of(name), others.stream())
@@ -136,9 +143,9 @@ public final class TargetTable {
     /**
      * Makes or alters the table, so that it can take the staged rows.
      *
-     * @param aliases every table that the rest of the transaction uses, by the alias that it goes by there
+     * @param usesOtherTables whether the rest of the transaction does
      */
-    public void reshape(StagingTable staged, Map<String, QualifiedName> aliases) {
+    public void reshape(StagingTable staged, boolean usesOtherTables) {
         Optional<Bookmark> last = bookmarks.read();
         Optional<FoundTable> found = find().map(table ->
                 table.relabelled(last.map(Bookmark::columnNames).orElse(Map.of())));
@@ -163,7 +170,7 @@ public final class TargetTable {
             }
             if (alteration.needsDdl()) {
                 session.execute(
-                        dialect.alter(name, alteration, columns, found.get().mark(), aliases));
+                        dialect.alter(name, alteration, columns, found.get().mark(), usesOtherTables));
             }
         }
     }

@@ -4,7 +4,6 @@ import dev.hindsight.delivery.rows.RelationColumn;
 import dev.hindsight.remote.DatabaseKind;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
 /** A database whose DDL is part of the transaction, so that a table can be made by several statements. */
 abstract sealed class TransactionalDdlTarget extends TargetDialect permits PostgresTarget, SqlServerTarget {
@@ -34,7 +33,7 @@ abstract sealed class TransactionalDdlTarget extends TargetDialect permits Postg
             Alteration alteration,
             List<TargetColumn> columns,
             String mark,
-            Map<String, QualifiedName> aliases) {
+            boolean usesOtherTables) {
         String alter = "alter table " + quote(table) + " ";
         List<String> statements = new ArrayList<>();
         if (alteration.needsNewIndex()) {
