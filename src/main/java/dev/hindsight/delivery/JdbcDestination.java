@@ -9,6 +9,7 @@ import dev.hindsight.delivery.jdbc.StagingTable;
 import dev.hindsight.delivery.jdbc.TargetSession;
 import dev.hindsight.delivery.jdbc.TargetTable;
 import dev.hindsight.delivery.rows.Bookmark;
+import dev.hindsight.delivery.rows.Extent;
 import dev.hindsight.delivery.rows.RelationRows;
 import java.util.List;
 import java.util.Optional;
@@ -40,7 +41,7 @@ final class JdbcDestination implements AutoCloseable {
 
     /** Makes the table equal to the relation, whatever it holds now, and checks every fact. */
     Bookmark writeWhole(RelationRows rows, List<FactListing> listings) {
-        Optional<FactMender> facts = mender(rows, listings);
+        Optional<FactMender> facts = mender(rows, Extent.WHOLE, listings);
         try (var staging = new StagingTable(session, rows.columns())) {
             rows.readAll(staging);
             staging.finish();
@@ -52,7 +53,7 @@ final class JdbcDestination implements AutoCloseable {
                     mender -> mender.reshapeTable(staging), () -> table.reshape(staging, /* usesOtherTables= */ false));
             table.writeWhole(staging, rows.kind());
         }
-        facts.ifPresent(FactMender::mendAll);
+        facts.ifPresent(FactMender::mend);
         return noting(facts, rows.bookmark(table.fingerprint()));
     }
 
@@ -61,7 +62,7 @@ final class JdbcDestination implements AutoCloseable {
      * takes a whole write in a transaction of its own.
      */
     Optional<Bookmark> writeChanges(RelationRows rows, List<FactListing> listings, Bookmark from) {
-        Optional<FactMender> facts = mender(rows, listings);
+        Optional<FactMender> facts = mender(rows, Extent.CHANGES, listings);
         if (!from.columnNames().equals(rows.columnNames())
                 || !table.fits(rows.columns())
                 || facts.filter(FactMender::hasNewListing).isPresent()) {
@@ -79,7 +80,7 @@ final class JdbcDestination implements AutoCloseable {
                 table.writeChanges(staging, rows.kind());
             }
         }
-        facts.ifPresent(FactMender::mendAfterChanges);
+        facts.ifPresent(FactMender::mend);
         return Optional.of(noting(facts, passes.isEmpty() ? from : rows.bookmark(table.fingerprint())));
     }
 
@@ -96,10 +97,10 @@ final class JdbcDestination implements AutoCloseable {
         session.close();
     }
 
-    private Optional<FactMender> mender(RelationRows rows, List<FactListing> listings) {
+    private Optional<FactMender> mender(RelationRows rows, Extent extent, List<FactListing> listings) {
         return listings.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new FactMender(session, table, rows, listings, factTables, rules));
+                : Optional.of(new FactMender(session, table, rows, extent, listings, factTables, rules));
     }
 
     private Bookmark noting(Optional<FactMender> facts, Bookmark bookmark) {

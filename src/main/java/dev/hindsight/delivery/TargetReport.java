@@ -46,9 +46,23 @@ record TargetReport(
     }
 
     @Schema(description = "A column of facts. Only a run's answer has the counts.")
+    @JsonInclude(JsonInclude.Include.NON_NULL)
     record ListedFacts(
             @JsonUnwrapped FactListing listing,
-            @JsonUnwrapped @Nullable FactCounts counts) {}
+
+            @Schema(description = "Facts that had null or -1, and got a version's key") @Nullable
+            Long filled,
+
+            @Schema(description = "Facts that had another key, and got a version's or -1") @Nullable
+            Long rekeyed,
+
+            @Schema(description = "Facts that a lookup misses, changed or not") @Nullable
+            Long unknown) {
+
+        ListedFacts with(FactCounts counts) {
+            return new ListedFacts(listing, counts.filled(), counts.rekeyed(), counts.unknown());
+        }
+    }
 
     static TargetReport of(String id, TargetDefinition definition, Standing standing) {
         return new TargetReport(
@@ -57,7 +71,7 @@ record TargetReport(
                 definition.facts() == null
                         ? null
                         : definition.facts().stream()
-                                .map(listing -> new ListedFacts(listing, null))
+                                .map(listing -> new ListedFacts(listing, null, null, null))
                                 .toList(),
                 standing);
     }
@@ -80,8 +94,7 @@ record TargetReport(
                 facts == null
                         ? null
                         : IntStream.range(0, facts.size())
-                                .mapToObj(at -> new ListedFacts(
-                                        facts.get(at).listing(), run.counts().get(at)))
+                                .mapToObj(at -> facts.get(at).with(run.counts().get(at)))
                                 .toList(),
                 new Standing(standing.revision, standing.status, standing.detail, standing.checkedAt, run.warnings()));
     }

@@ -3,7 +3,6 @@ package dev.hindsight.delivery;
 import dev.hindsight.delivery.facts.FactRules;
 import dev.hindsight.delivery.rows.Extent;
 import io.swagger.v3.oas.annotations.Parameter;
-import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
 
@@ -23,8 +22,7 @@ record TargetRunOptions(
         return Boolean.TRUE.equals(rebuild) ? Extent.WHOLE : Extent.CHANGES;
     }
 
-    /** A run that was asked for checks every fact. */
     FactRules factRules() {
-        return new FactRules(Duration.ZERO, Boolean.TRUE.equals(allowLoss), Boolean.TRUE.equals(dryRun));
+        return FactRules.requested(Boolean.TRUE.equals(allowLoss), Boolean.TRUE.equals(dryRun));
     }
 }

@@ -81,10 +81,7 @@ class TargetRunner {
 
     /** Makes a run that nobody asked for. */
     void follow(DeclaredTarget declared) {
-        run(
-                declared,
-                Extent.CHANGES,
-                new FactRules(settings.factCheckInterval(), /* allowLoss= */ false, /* dryRun= */ false));
+        run(declared, Extent.CHANGES, FactRules.unrequested(settings.factCheckInterval()));
     }
 
     /** @param extent with {@code CHANGES}, every row is still written if the table cannot go on from its bookmark */

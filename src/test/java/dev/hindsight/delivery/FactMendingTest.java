@@ -224,6 +224,26 @@ class FactMendingTest {
                 .containsExactlyInAnyOrder("0777", "1888");
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void aRunThatNobodyAskedForGivesWayToATransactionThatHasLockedAFact(Destination destination) throws SQLException {
+        cities.load("2024-01-01", "id,city", "1,Oslo");
+        TestFacts facts = TestFacts.sales(cities, destination);
+        facts.insert("(1, 1, '2024-03-01', null)");
+        facts.list(BY_ID).expect(201);
+
+        try (Connection job = destination.database().connect();
+                var statement = job.createStatement()) {
+            job.setAutoCommit(false);
+            statement.execute("update " + facts.table() + " set n = 2");
+            assertThatThrownBy(facts::follow)
+                    .hasMessageContainingAll("_sale.customer_key could not be mended", "timeout");
+            job.commit();
+        }
+        facts.follow();
+        assertThat(facts.cities()).containsExactly("Oslo");
+    }
+
     @Test
     void aRedefinitionInMariaDbLeavesAnOpenTransactionOnTheFactsAlone() throws SQLException {
         cities.load("2024-01-01", "id,city", "1,Oslo");

@@ -14,6 +14,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** How the statements on facts differ between the kinds of database. Arguments and results that are text are SQL. */
@@ -23,7 +24,12 @@ abstract sealed class FactDialect permits PostgresFacts, MariaDbFacts {
     record Index(String name, String first, boolean isOfExpression) {}
 
     /** A column of an index, by its quoted name. */
-    record Field(String name, ColumnType type) {}
+    record Field(String name, ColumnType type) {
+
+        static String names(List<Field> fields) {
+            return fields.stream().map(Field::name).collect(Collectors.joining(", "));
+        }
+    }
 
     final TargetSession session;
 
@@ -52,6 +58,9 @@ abstract sealed class FactDialect permits PostgresFacts, MariaDbFacts {
 
     /** The statements that make the planner look rows up by an index, or leave the way to it. */
     abstract List<String> planning(boolean byIndex);
+
+    /** A statement after which a write soon gives up on a row that another transaction has locked. */
+    abstract String givingWay();
 
     /** The statements that keep a query's rows in a temporary table, which others are joined to by these fields. */
     abstract List<String> createScratch(String name, String query, List<Field> joinedBy);

@@ -5,10 +5,12 @@ import dev.hindsight.delivery.jdbc.StagingTable;
 import dev.hindsight.delivery.jdbc.TargetSession;
 import dev.hindsight.delivery.jdbc.TargetTable;
 import dev.hindsight.delivery.rows.Bookmark;
+import dev.hindsight.delivery.rows.Extent;
 import dev.hindsight.delivery.rows.RelationColumn;
 import dev.hindsight.delivery.rows.RelationRows;
 import dev.hindsight.model.definition.SystemColumn;
 import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Problem;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -34,16 +36,18 @@ public final class FactMender {
     private final FactRules rules;
     private final List<KeyedFacts> all;
     private final Bookmark.@Nullable Facts before;
+    private final boolean checksEveryFact;
     private final Map<String, List<FactScope>> touchedByAlias = new HashMap<>();
     private final StopWatch watch = new StopWatch();
     private List<FactCounts> counts = List.of();
-    private boolean checksEveryFact;
+
     private int scratchTables;
 
     public FactMender(
             TargetSession session,
             TargetTable table,
             RelationRows rows,
+            Extent extent,
             List<FactListing> listings,
             FactTables tables,
             FactRules rules) {
@@ -55,11 +59,12 @@ public final class FactMender {
                 .mapToObj(at -> KeyedFacts.of(at, listings.get(at), tables.get(at), keys))
                 .toList();
         before = table.lastRecord().map(Bookmark::facts).orElse(null);
-        checksEveryFact = before == null
+        checksEveryFact = extent == Extent.WHOLE
+                || before == null
                 || !before.checkedAt().plus(rules.checkInterval()).isAfter(rows.asOf())
                 || before.checkedAt().isAfter(rows.asOf());
         dialect.execute(dialect.planning(/* byIndex= */ false));
-        all.forEach(this::requireRights);
+        all.forEach(facts -> naming(facts, () -> requireRights(facts)));
     }
 
     /** Whether a table is listed that no run has mended as it is listed now. Such a run must write the whole relation. */
@@ -81,21 +86,16 @@ public final class FactMender {
         if (!checksEveryFact) {
             timed(() -> all.forEach(facts -> touchedByAlias
                     .computeIfAbsent(facts.alias(), any -> new ArrayList<>())
-                    .addAll(FactScope.touchedBy(staged, keys, facts, "hindsight_touched_" + scratchTables++))));
+                    .addAll(new TouchedFacts(staged, keys, facts).scopes("hindsight_touched_" + scratchTables++))));
         }
     }
 
     /** Mends the facts that the noted changes touch, and those with no key, or else all if that is due. */
-    public void mendAfterChanges() {
+    public void mend() {
         mend(keys);
     }
 
-    public void mendAll() {
-        checksEveryFact = true;
-        mend(keys);
-    }
-
-    /** Counts as {@link #mendAll} would once the staged rows were written, without touching the target's table. */
+    /** Counts as {@link #mend} would once the staged rows were written, without touching the target's table. */
     public void countAgainst(StagingTable staged) {
         RelationColumn issued = keys.columnOf(SystemColumn.ISSUED_KEY);
         String columns = Stream.of(
@@ -113,7 +113,6 @@ public final class FactMender {
         ScratchTable.create(dialect, STAND_IN, "select " + columns + " from " + staged.asStaged(), byKey);
         dialect.execute(List.of(dialect.createIndex(STAND_IN, STAND_IN + "_key", keys.indexOn(keys.businessKey()))));
         new SearchIndexes(keys.named(STAND_IN), STAND_IN + "_by_", all).createMissing(List.of());
-        checksEveryFact = true;
         mend(keys.named(STAND_IN));
     }
 
@@ -157,7 +156,7 @@ public final class FactMender {
     }
 
     private FactCounts mend(KeysTable versions, KeyedFacts facts, FactScope scope) {
-        var mends = new Mends(versions, facts, scope);
+        Mends mends = Mends.find(versions, facts, scope);
         FactCounts found = mends.counts();
         if (rules.dryRun()) {
             return found;
@@ -168,7 +167,10 @@ public final class FactMender {
                                     + " and that the listing names the right columns. To replace them for good, run the target with allowLoss=true.")
                             .formatted(facts.title(), found.rekeyed(), mends.examplesOfRekeys()));
         }
-        mends.apply();
+        if (rules.givesWay()) {
+            dialect.execute(List.of(dialect.givingWay()));
+        }
+        naming(facts, mends::apply);
         return found;
     }
 
@@ -207,6 +209,15 @@ public final class FactMender {
 
     private static LocalDate firstDayOf(KeyedFacts facts) {
         return Objects.requireNonNullElse(facts.listing().since(), LocalDate.MIN);
+    }
+
+    /** The database's own message may not say which table it is about. */
+    private static void naming(KeyedFacts facts, Runnable work) {
+        try {
+            work.run();
+        } catch (Problem failure) {
+            throw failure.code().problem(facts.title() + " could not be mended. " + failure.detail());
+        }
     }
 
     private void timed(Runnable work) {

@@ -55,7 +55,7 @@ record KeyedFacts(
         for (Column matched : listing.matchedColumns(path, keys.definition())) {
             if (names == null) {
                 String held = keys.of("held", keys.columnOf(matched));
-                member.add(new MemberPart(keys.columnOf(matched), matched.nullable(), held, null));
+                member.add(new MemberPart(keys.columnOf(matched), matched.nullable(), held, null, held));
             } else {
                 FactColumn column = table.require(
                         path + ".memberColumns",
@@ -101,6 +101,30 @@ record KeyedFacts(
                 .mapToObj(part -> new FactDialect.Field(
                         "member_" + part, member.get(part).column().type()))
                 .toList();
+    }
+
+    List<String> memberFieldsOf(String table) {
+        return memberFields().stream().map(field -> table + "." + field.name()).toList();
+    }
+
+    /** A condition that a row of the target's table shows these values, one for each part of the member. */
+    String areShownBy(KeysTable keys, String row, List<String> values) {
+        return IntStream.range(0, member.size())
+                .mapToObj(part -> {
+                    String shown = keys.of(row, member.get(part).column());
+                    return member.get(part).nullable()
+                            ? keys.dialect().same(shown, values.get(part))
+                            : shown + " = " + values.get(part);
+                })
+                .collect(Collectors.joining(" and "));
+    }
+
+    /** A select list that gives each of the {@link #memberFields} a value. */
+    String asMemberFields(Function<MemberPart, String> value) {
+        return IntStream.range(0, member.size())
+                .mapToObj(part -> value.apply(member.get(part)) + " as "
+                        + memberFields().get(part).name())
+                .collect(Collectors.joining(", "));
     }
 
     /** How a fact is compared with each of the {@link #memberFields}. */

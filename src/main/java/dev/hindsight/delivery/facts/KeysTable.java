@@ -79,14 +79,14 @@ record KeysTable(FactDialect dialect, String name, RelationRows rows) {
         return of(row, columnOf(column));
     }
 
-    /** A condition that the row is a version's own, and not a retired key's, and that it has started by the time. */
+    /** A condition that the row is a version's own, and not a retired key's. */
+    String isAVersion(String row) {
+        return of(row, SystemColumn.ISSUED_KEY) + " = " + of(row, SystemColumn.SURROGATE_KEY);
+    }
+
+    /** A condition that the row is a version that has started by the time. */
     String hasStarted(String row, String time) {
-        return "%s = %s and %s <= %s"
-                .formatted(
-                        of(row, SystemColumn.ISSUED_KEY),
-                        of(row, SystemColumn.SURROGATE_KEY),
-                        of(row, SystemColumn.VALID_FROM),
-                        time);
+        return "%s and %s <= %s".formatted(isAVersion(row), of(row, SystemColumn.VALID_FROM), time);
     }
 
     /** A condition that the time is before the end that the row shows. An open version lasts beyond that. */
@@ -101,7 +101,7 @@ record KeysTable(FactDialect dialect, String name, RelationRows rows) {
     }
 
     /** A condition that the row shows the end of time, as open versions do. */
-    String showsEndOfTime(String row) {
+    private String showsEndOfTime(String row) {
         Tick end = definition().shownEnd(Tick.OPEN);
         if (end == null) {
             return "false";

@@ -97,6 +97,11 @@ final class MariaDbFacts extends FactDialect {
         return List.of();
     }
 
+    @Override
+    String givingWay() {
+        return "set innodb_lock_wait_timeout = 1";
+    }
+
     /**
      * There is no hash join, so the table needs an index. With {@code ignore}, a value that cannot be converted, such as
      * a date of zeros, is null and no error.

@@ -12,13 +12,15 @@ import org.jspecify.annotations.Nullable;
  * @param column the target's column that it must equal
  * @param nullable whether null equals null here, as in a nullable part of the key
  * @param value the fact's value in the type of that column, as SQL
- * @param search given such a value, a condition that finds its facts by an index on their own column, if one can
+ * @param search turns such a value into one that an index on the facts' own column finds, if any does
+ * @param own that column, as SQL
  */
 record MemberPart(
         RelationColumn column,
         boolean nullable,
         String value,
-        @Nullable UnaryOperator<String> search) {
+        @Nullable UnaryOperator<String> search,
+        String own) {
 
     /**
      * Reads a column of the facts as a lookup would read it for this column of the dimension.
@@ -31,11 +33,11 @@ record MemberPart(
         boolean nullable = isKey && matched.nullable();
         if (column.kind() == FactColumn.Kind.LOCAL_TIME) {
             return new MemberPart(
-                    target, nullable, dialect.instantOf(own, keys.scale().zone()), null);
+                    target, nullable, dialect.instantOf(own, keys.scale().zone()), null, own);
         }
         if (matched.type() != ColumnType.TEXT) {
             String value = matched.type() == ColumnType.INTEGER ? dialect.whole(column, own) : own;
-            return new MemberPart(target, nullable, value, other -> own + " = " + other);
+            return new MemberPart(target, nullable, value, UnaryOperator.identity(), own);
         }
         String text = dialect.text(dialect.withoutPoint(column, own), matched.letterCase());
         // Blank text counts as null. No member has it in a part of the key that is not nullable, so that needs no test.
@@ -44,12 +46,13 @@ record MemberPart(
                 target,
                 nullable,
                 value,
-                matched.letterCase() == null ? other -> own + " = " + dialect.searchedIn(column, other) : null);
+                matched.letterCase() == null ? other -> dialect.searchedIn(column, other) : null,
+                own);
     }
 
     /** A condition that the fact's value is this one, which is not null. */
     String is(String other) {
         String exact = value + " = " + other;
-        return search == null || search.apply(other).equals(exact) ? exact : search.apply(other) + " and " + exact;
+        return search == null || value.equals(own) ? exact : own + " = " + search.apply(other) + " and " + exact;
     }
 }

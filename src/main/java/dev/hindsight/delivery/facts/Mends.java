@@ -5,19 +5,14 @@ import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Excerpt;
 import dev.hindsight.model.value.ColumnType;
 import dev.hindsight.model.value.SurrogateKey;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /**
  * What a lookup gives for the facts that may lack their right key, in a scratch table with one row for each member, time
  * and old key. Finding them writes no fact, so a run can count them, and refuse.
- *
- * <p>Nearly all facts are right, and the row of a fact's own key shows that with one cheap join, however long its
- * member's history is. Only the others are looked up.
  */
 final class Mends {
 
@@ -30,21 +25,26 @@ final class Mends {
     private final KeyedFacts facts;
     private final ScratchTable table;
 
-    Mends(KeysTable keys, KeyedFacts facts, FactScope scope) {
+    private Mends(KeysTable keys, KeyedFacts facts) {
         this.dialect = keys.dialect();
         this.keys = keys;
         this.facts = facts;
+        table = new ScratchTable(dialect, TABLE);
+    }
+
+    /** Looks up the suspects in a scope, and refuses a fact that matches several members. */
+    static Mends find(KeysTable keys, KeyedFacts facts, FactScope scope) {
+        var mends = new Mends(keys, facts);
         List<FactDialect.Field> joinedBy = new ArrayList<>(facts.namesItsMember() ? facts.memberFields() : List.of());
         joinedBy.add(new FactDialect.Field("old_key", ColumnType.INTEGER));
         joinedBy.add(new FactDialect.Field("fact_time", ColumnType.TIMESTAMP));
-        table = ScratchTable.create(
-                dialect,
-                TABLE,
-                "select suspect.*, (%s) as found_key from (%s) suspect".formatted(lookup(), suspects(scope)),
-                joinedBy);
+        String query = "select suspect.*, (%s) as found_key from (%s) suspect"
+                .formatted(mends.lookup(), new Suspects(keys, facts, scope).query());
+        ScratchTable.create(keys.dialect(), TABLE, query, joinedBy);
         if (facts.mayBeAmbiguous()) {
-            refuseAmbiguous();
+            mends.refuseAmbiguous();
         }
+        return mends;
     }
 
     FactCounts counts() {
@@ -91,61 +91,7 @@ final class Mends {
                 .toList());
     }
 
-    /** A query for the facts whose own key does not show them to be right. */
-    private String suspects(FactScope scope) {
-        String time = facts.time().asValidity();
-        List<String> values = facts.member().stream().map(MemberPart::value).toList();
-        List<String> selected = new ArrayList<>();
-        for (int part = 0; part < values.size(); part++) {
-            selected.add(
-                    values.get(part) + " as " + facts.memberFields().get(part).name());
-        }
-        selected.addAll(
-                List.of(facts.key() + " as old_key", facts.time().value() + " as fact_time", time + " as valid_at"));
-        String groups = IntStream.rangeClosed(1, selected.size())
-                .mapToObj(String::valueOf)
-                .collect(Collectors.joining(", "));
-        String tables = "%s %s left join %s held on %s = %s"
-                .formatted(
-                        dialect.session.quote(facts.table().name()),
-                        facts.alias(),
-                        keys.name(),
-                        keys.of("held", SystemColumn.ISSUED_KEY),
-                        dialect.whole(facts.keyColumn(), facts.key()));
-        String doubt = "(%s and %s and %s) is not true"
-                .formatted(
-                        facts.namesItsMember() ? has("held", values) : "true",
-                        keys.hasStarted("held", time),
-                        keys.isBeforeShownEnd("held", time));
-        if (facts.mayBeAmbiguous()) {
-            // A fact is repeated for each other version that matches it, and so is counted apart for each.
-            String other = keys.of("other", SystemColumn.ISSUED_KEY);
-            tables += " left join %s other on %s and %s and (%s or %s) and %s <> %s"
-                    .formatted(
-                            keys.name(),
-                            has("other", values),
-                            keys.hasStarted("other", time),
-                            keys.isBeforeShownEnd("other", time),
-                            keys.showsEndOfTime("other"),
-                            other,
-                            facts.key());
-            doubt += " or " + other + " is not null";
-            groups += ", " + other;
-        }
-        LocalDate since = facts.listing().since();
-        return "select %s %s, count(*) as facts from %s%s where %s and %s and (%s) group by %s"
-                .formatted(
-                        facts.mayBeAmbiguous() ? "distinct" : "",
-                        String.join(", ", selected),
-                        tables,
-                        scope.joined(),
-                        scope.condition(),
-                        since == null ? "true" : facts.time().isNotBefore(since),
-                        doubt,
-                        groups);
-    }
-
-    /** A query for a suspect's key. One member's version is its last to have started, which an index gives at once. */
+    /** A query for a suspect's key. A member's version at a time is its last to have started, so the search stops there. */
     private String lookup() {
         String key = keys.of("version", SystemColumn.ISSUED_KEY);
         String valid = keys.hasNotEnded("version", "suspect.valid_at");
@@ -156,21 +102,12 @@ final class Mends {
     }
 
     private String startedVersions(String suspect) {
-        List<String> values = facts.memberFields().stream()
-                .map(field -> suspect + "." + field.name())
-                .toList();
-        return "from %s version where %s and %s"
-                .formatted(keys.name(), has("version", values), keys.hasStarted("version", suspect + ".valid_at"));
-    }
 
-    private String has(String row, List<String> values) {
-        return IntStream.range(0, values.size())
-                .mapToObj(at -> {
-                    MemberPart part = facts.member().get(at);
-                    String shown = keys.of(row, part.column());
-                    return part.nullable() ? dialect.same(shown, values.get(at)) : shown + " = " + values.get(at);
-                })
-                .collect(Collectors.joining(" and "));
+        return "from %s version where %s and %s"
+                .formatted(
+                        keys.name(),
+                        facts.areShownBy(keys, "version", facts.memberFieldsOf(suspect)),
+                        keys.hasStarted("version", suspect + ".valid_at"));
     }
 
     private void refuseAmbiguous() {

@@ -9,7 +9,6 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 final class PostgresFacts extends FactDialect {
@@ -92,8 +91,7 @@ final class PostgresFacts extends FactDialect {
 
     @Override
     String createIndex(String table, String name, List<Field> fields) {
-        return "create index %s on %s (%s)"
-                .formatted(quote(name), table, fields.stream().map(Field::name).collect(Collectors.joining(", ")));
+        return "create index %s on %s (%s)".formatted(quote(name), table, Field.names(fields));
     }
 
     @Override
@@ -108,6 +106,12 @@ final class PostgresFacts extends FactDialect {
                 set local row_security = off; set local work_mem = '64MB'; set local enable_nestloop = on;
                 set local enable_hashjoin = %1$s; set local enable_mergejoin = %1$s; set local enable_seqscan = on
                 """.formatted(byIndex ? "off" : "on"));
+    }
+
+    /** The server looks for a deadlock after a second, and ends the transaction that looked. */
+    @Override
+    String givingWay() {
+        return "set local lock_timeout = '500ms'";
     }
 
     /** A hash join needs no index, so the table gets none. */
