@@ -139,7 +139,7 @@ class FactValuesTest {
         TestFacts facts = TestFacts.create(
                 sizes, destination, "id varchar(9), size varchar(9), sold_on date, customer_key bigint");
         facts.insert(
-                "(1, 'a', null, '2024-03-01', null), (2, 'a', ' ', '2024-03-01', null), (3, 'a', 'L', '2024-03-01', null), (4, null, 'L', '2024-03-01', null)");
+                "(1, 'a', null, '2024-03-01', null), (2, 'a', ' \t', '2024-03-01', null), (3, 'a', 'L', '2024-03-01', null), (4, null, 'L', '2024-03-01', null)");
         facts.list("'keyColumn': 'customer_key', 'asOfColumn': 'sold_on', 'memberColumns': ['id', 'size']")
                 .expect(201);
         facts.follow();

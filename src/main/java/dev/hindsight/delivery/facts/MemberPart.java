@@ -41,7 +41,9 @@ record MemberPart(
         }
         String text = dialect.text(dialect.withoutPoint(column, own), matched.letterCase());
         // Blank text counts as null. No member has it in a part of the key that is not nullable, so that needs no test.
-        String value = isKey && !nullable ? text : "case when trim(%1$s) <> '' then %1$s end".formatted(text);
+        String value = isKey && !nullable
+                ? text
+                : "case when regexp_replace(%1$s, '^[[:space:]]+', '') <> '' then %1$s end".formatted(text);
         return new MemberPart(
                 target,
                 nullable,

@@ -99,11 +99,15 @@ final class PostgresFacts extends FactDialect {
         return "drop index " + session.quote(new QualifiedName(table.schema(), name));
     }
 
-    /** With row security off, a policy that would hide some facts is an error. */
+    /**
+     * With row security off, a policy that would hide some facts is an error. By its default cost of a random page, the
+     * server would read ten million facts to find those of twenty thousand members.
+     */
     @Override
     List<String> planning(boolean byIndex) {
         return List.of("""
-                set local row_security = off; set local work_mem = '64MB'; set local enable_nestloop = on;
+                set local row_security = off; set local work_mem = '64MB'; set local random_page_cost = 1.1;
+                set local enable_nestloop = on;
                 set local enable_hashjoin = %1$s; set local enable_mergejoin = %1$s; set local enable_seqscan = on
                 """.formatted(byIndex ? "off" : "on"));
     }
