@@ -39,8 +39,14 @@ record FactTime(FactDialect dialect, FactColumn column, String value, TimeScale 
                 .formatted(value, start, column.isNumber() ? value + " < 10000101" : "false");
     }
 
-    /** A condition that an index can serve, and that holds for every fact from this time on, whichever zone it is read in. */
+    /**
+     * A condition that an index can serve, and that holds for every fact from a version's start or end on. Where an instant meets
+     * a day, two days are to spare for the zones.
+     */
     String mayBeFrom(String time) {
+        if (scale.grain() == Grain.DAY && column.kind() != FactColumn.Kind.INSTANT) {
+            return value + " >= " + startOf(time);
+        }
         return value + " >= "
                 + startOf("cast(greatest(%s, date '0001-01-03') - interval '2' day as date)".formatted(dayOf(time)));
     }

@@ -8,8 +8,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * The facts that may lack their right key. Nearly all have it, and the row of a fact's own key shows that with one cheap
- * join, however long its member's history is. So only the others need a lookup.
+ * The facts that may lack their right key. Among all facts nearly all have it, and the row of a fact's own key shows
+ * that with one cheap join, however long its member's history is. In any other scope nearly all are wrong, so none is spared its lookup.
  */
 record Suspects(KeysTable keys, KeyedFacts facts, FactScope scope) {
 
@@ -19,27 +19,22 @@ record Suspects(KeysTable keys, KeyedFacts facts, FactScope scope) {
     String query() {
         FactDialect dialect = keys.dialect();
         String time = facts.time().asValidity();
-        String tables = "%s %s left join %s held on %s = %s"
-                .formatted(
-                        dialect.session.quote(facts.table().name()),
-                        facts.alias(),
-                        keys.name(),
-                        keys.of("held", SystemColumn.ISSUED_KEY),
-                        dialect.whole(facts.keyColumn(), facts.key()));
-        String isRight = String.join(
-                " and ",
-                facts.namesItsMember() ? facts.areShownBy(keys, "held", values()) : "true",
-                keys.hasStarted("held", time),
-                keys.isBeforeShownEnd("held", time));
-        // A key that fits is not yet right if another member has the same values. Only a check of all facts pays for
-        // finding those.
-        if (facts.mayBeAmbiguous() && scope.equals(FactScope.ALL)) {
+        boolean checksKeys = scope.equals(FactScope.ALL);
+        String tables = dialect.session.quote(facts.table().name()) + " " + facts.alias();
+        if (checksKeys || !facts.namesItsMember()) {
+            tables += " left join %s held on %s = %s"
+                    .formatted(
+                            keys.name(),
+                            keys.of("held", SystemColumn.ISSUED_KEY),
+                            dialect.whole(facts.keyColumn(), facts.key()));
+        }
+        String isRight = checksKeys ? fitsItsKey(time) : "false";
+        // A key that fits is not yet right if another member has the same values.
+        if (checksKeys && facts.mayBeAmbiguous()) {
             ScratchTable shared = sharedValues();
             tables += " left join %s on %s"
                     .formatted(SHARED, facts.areShownBy(keys, "held", facts.memberFieldsOf(SHARED)));
             isRight += " and " + shared.of(facts.memberFields().get(0).name()) + " is null";
-        } else if (facts.mayBeAmbiguous()) {
-            isRight = "false";
         }
         LocalDate since = facts.listing().since();
         return """
@@ -62,8 +57,13 @@ record Suspects(KeysTable keys, KeyedFacts facts, FactScope scope) {
                                 .collect(Collectors.joining(", ")));
     }
 
-    private List<String> values() {
-        return facts.member().stream().map(MemberPart::value).toList();
+    private String fitsItsKey(String time) {
+        List<String> values = facts.member().stream().map(MemberPart::value).toList();
+        return String.join(
+                " and ",
+                facts.namesItsMember() ? facts.areShownBy(keys, "held", values) : "true",
+                keys.hasStarted("held", time),
+                keys.isBeforeShownEnd("held", time));
     }
 
     /** The values that more than one member has shown, at whatever time. */
