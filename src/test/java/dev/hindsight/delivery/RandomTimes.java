@@ -43,6 +43,16 @@ record RandomTimes(Dice dice, ZoneId zone, List<Instant> instants) {
             .map(amount -> Duration.parse("PT" + amount))
             .toList();
 
+    private static final FactTime NO_TIME = new FactTime("null", null, null);
+
+    /** The 31st of February is a miss too, but it lies in February's books. */
+    private static final List<FactTime> NO_DATES = List.of(
+            NO_TIME,
+            new FactTime("0", null, null),
+            new FactTime("-1", null, null),
+            new FactTime("20180231", null, LocalDate.of(2018, 2, 28)),
+            new FactTime("99999999", null, null));
+
     static RandomTimes draw(Dice dice) {
         ZoneId zone = ZoneId.of(dice.oneOf(ZONES));
         Instant season = Instant.parse(dice.oneOf(List.of("2018-01-01T00:00:00Z", "2018-07-01T00:00:00Z")));
@@ -76,9 +86,7 @@ record RandomTimes(Dice dice, ZoneId zone, List<Instant> instants) {
 
     FactTime ofFact(Type type) {
         if (dice.percent(5)) {
-            List<String> noTimes =
-                    type == Type.INTEGER ? List.of("null", "0", "-1", "20180231", "99999999") : List.of("null");
-            return new FactTime(dice.oneOf(noTimes), null, null);
+            return dice.oneOf(type == Type.INTEGER ? NO_DATES : List.of(NO_TIME));
         }
         Instant near = dice.percent(8) ? END_OF_TIME.atStartOfDay(zone).toInstant() : dice.oneOf(instants);
         Instant instant = near.plus(nudge(dice));
