@@ -14,6 +14,7 @@ import dev.hindsight.delivery.rows.RelationRows;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Problem;
 import dev.hindsight.platform.Failures;
+import dev.hindsight.platform.Shortcuts;
 import dev.hindsight.query.AtRevision;
 import dev.hindsight.query.DimensionAtRevision;
 import dev.hindsight.query.RevisionReader;
@@ -56,6 +57,7 @@ class TargetRunner {
     private final JdbcDestinations destinations;
     private final StoredFailures failures;
     private final FollowSettings settings;
+    private final Shortcuts shortcuts;
     private final MeterRegistry meters;
     private final Clock clock;
     private final Map<String, Semaphore> room = new ConcurrentHashMap<>();
@@ -67,6 +69,7 @@ class TargetRunner {
             JdbcDestinations destinations,
             StoredFailures failures,
             FollowSettings settings,
+            Shortcuts shortcuts,
             MeterRegistry meters,
             Clock clock) {
         this.targets = targets;
@@ -75,13 +78,14 @@ class TargetRunner {
         this.destinations = destinations;
         this.failures = failures;
         this.settings = settings;
+        this.shortcuts = shortcuts;
         this.meters = meters;
         this.clock = clock;
     }
 
     /** Makes a run that nobody asked for. */
     void follow(DeclaredTarget declared) {
-        run(declared, Extent.CHANGES, FactRules.unrequested(settings.factCheckInterval()));
+        run(declared, Extent.CHANGES, FactRules.unrequested(settings.factCheckInterval(), shortcuts.directMends()));
     }
 
     /** @param extent with {@code CHANGES}, every row is still written if the table cannot go on from its bookmark */

@@ -11,6 +11,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param secondConnection whether a large change reads on one connection while it writes on another
  * @param oneMemberRead whether a read of one member takes a single statement
  * @param repeatedSchemas whether a change event's schema is passed over if an earlier event had it
+ * @param directMends whether the facts in a new version's time get its key with no lookup
  */
 @ConfigurationProperties("hindsight.shortcuts")
 public record Shortcuts(
@@ -18,4 +19,5 @@ public record Shortcuts(
         @DefaultValue("true") boolean resuming,
         @DefaultValue("true") boolean secondConnection,
         @DefaultValue("true") boolean oneMemberRead,
-        @DefaultValue("true") boolean repeatedSchemas) {}
+        @DefaultValue("true") boolean repeatedSchemas,
+        @DefaultValue("true") boolean directMends) {}

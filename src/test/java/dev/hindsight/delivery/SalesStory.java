@@ -166,8 +166,13 @@ final class SalesStory {
     }
 
     private void runAsTheFollowerDoes() {
-        story.add("A run in the background");
-        new TestFacts(target).follow();
+        if (story.size() % 4 == 0) {
+            story.add("A run in the background, without the shortcut");
+            new TestFacts(target).followWithoutTheShortcut();
+        } else {
+            story.add("A run in the background");
+            new TestFacts(target).follow();
+        }
     }
 
     /** Facts whose code several members have must fail a run, and are then deleted, so that the story can go on. */

@@ -1,9 +1,12 @@
 package dev.hindsight.delivery;
 
 import dev.hindsight.catalog.Dimensions;
+import dev.hindsight.delivery.facts.FactRules;
+import dev.hindsight.delivery.rows.Extent;
 import dev.hindsight.testing.Api;
 import dev.hindsight.testing.Reply;
 import dev.hindsight.testing.TestDimension;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -77,16 +80,21 @@ record TestFacts(TestTarget target) {
 
     /** Makes the run that follows a revision, or a routine visit. */
     void follow() {
+        TestTarget.SERVICE.bean(TargetRunner.class).follow(declared());
+    }
+
+    void followWithoutTheShortcut() {
+        TestTarget.SERVICE
+                .bean(TargetRunner.class)
+                .run(declared(), Extent.CHANGES, FactRules.unrequested(Duration.ofDays(1), /* mendsDirectly= */ false));
+    }
+
+    private DeclaredTarget declared() {
         long dimension = TestTarget.SERVICE
                 .bean(Dimensions.class)
                 .require(target.dimension().name())
                 .id();
-        TestTarget.SERVICE
-                .bean(TargetRunner.class)
-                .follow(TestTarget.SERVICE
-                        .bean(Targets.class)
-                        .find(dimension, "keys")
-                        .orElseThrow());
+        return TestTarget.SERVICE.bean(Targets.class).find(dimension, "keys").orElseThrow();
     }
 
     List<String> column(String name) {

@@ -37,7 +37,7 @@ public final class FactMender {
     private final List<KeyedFacts> all;
     private final Bookmark.@Nullable Facts before;
     private final boolean checksEveryFact;
-    private final Map<String, List<FactScope>> touchedByAlias = new HashMap<>();
+    private final Map<String, List<TouchedFacts>> touchedByAlias = new HashMap<>();
     private final StopWatch watch = new StopWatch();
     private List<FactCounts> counts = List.of();
 
@@ -86,7 +86,7 @@ public final class FactMender {
         if (!checksEveryFact) {
             timed(() -> all.forEach(facts -> touchedByAlias
                     .computeIfAbsent(facts.alias(), any -> new ArrayList<>())
-                    .addAll(new TouchedFacts(staged, keys, facts).scopes("hindsight_touched_" + scratchTables++))));
+                    .add(new TouchedFacts(keys, facts, staged, rules, "hindsight_touched_" + scratchTables++))));
         }
     }
 
@@ -136,6 +136,8 @@ public final class FactMender {
     private void mend(KeysTable versions) {
         timed(() -> {
             dialect.execute(dialect.planning(/* byIndex= */ false));
+            all.forEach(facts ->
+                    touching(facts).forEach(touched -> write(facts, () -> dialect.execute(touched.directUpdates()))));
             counts = all.stream()
                     .map(facts -> scopesOf(facts).stream()
                             .map(scope -> mend(versions, facts, scope))
@@ -148,7 +150,8 @@ public final class FactMender {
         if (checksEveryFact) {
             return List.of(FactScope.ALL);
         }
-        List<FactScope> scopes = new ArrayList<>(touchedByAlias.getOrDefault(facts.alias(), List.of()));
+        List<FactScope> scopes = new ArrayList<>();
+        touching(facts).forEach(touched -> scopes.addAll(touched.scopes()));
         if (facts.namesItsMember()) {
             scopes.add(FactScope.withoutKey(facts));
         }
@@ -167,11 +170,19 @@ public final class FactMender {
                                     + " and that the listing names the right columns. To replace them for good, run the target with allowLoss=true.")
                             .formatted(facts.title(), found.rekeyed(), mends.examplesOfRekeys()));
         }
+        write(facts, mends::apply);
+        return found;
+    }
+
+    private List<TouchedFacts> touching(KeyedFacts facts) {
+        return touchedByAlias.getOrDefault(facts.alias(), List.of());
+    }
+
+    private void write(KeyedFacts facts, Runnable updates) {
         if (rules.givesWay()) {
             dialect.execute(List.of(dialect.givingWay()));
         }
-        naming(facts, mends::apply);
-        return found;
+        naming(facts, updates);
     }
 
     /** The database checks the rights for a statement that it only plans. */

@@ -6,7 +6,7 @@ import java.util.List;
 /**
  * What one run did about facts.
  *
- * @param counts for each listing, of the facts that the run looked at
+ * @param counts for each listing, of the facts that the run looked up
  */
 public record FactReport(List<FactCounts> counts, List<String> warnings, Duration time) {
 

@@ -5,6 +5,7 @@ import dev.hindsight.model.Spelling;
 import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.problem.Excerpt;
 import dev.hindsight.platform.StrictJson;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -89,6 +90,12 @@ record KeyedFacts(
     /** The fact's key, as SQL. */
     String key() {
         return alias + "." + time.dialect().quote(keyColumn.name());
+    }
+
+    /** A condition that the fact is not in closed books. */
+    String isOpenToChange() {
+        LocalDate since = listing.since();
+        return since == null ? "true" : time.isNotBefore(since);
     }
 
     List<RelationColumn> matchedColumns() {

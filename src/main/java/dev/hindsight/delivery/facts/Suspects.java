@@ -2,7 +2,6 @@ package dev.hindsight.delivery.facts;
 
 import dev.hindsight.delivery.rows.RelationColumn;
 import dev.hindsight.model.definition.SystemColumn;
-import java.time.LocalDate;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -36,7 +35,7 @@ record Suspects(KeysTable keys, KeyedFacts facts, FactScope scope) {
                     .formatted(SHARED, facts.areShownBy(keys, "held", facts.memberFieldsOf(SHARED)));
             isRight += " and " + shared.of(facts.memberFields().get(0).name()) + " is null";
         }
-        LocalDate since = facts.listing().since();
+
         return """
                 select %s, %s as old_key, %s as fact_time, %s as valid_at, count(*) as facts
                 from %s%s
@@ -50,7 +49,7 @@ record Suspects(KeysTable keys, KeyedFacts facts, FactScope scope) {
                         tables,
                         scope.joined(),
                         scope.condition(),
-                        since == null ? "true" : facts.time().isNotBefore(since),
+                        facts.isOpenToChange(),
                         isRight,
                         IntStream.rangeClosed(1, facts.member().size() + 3)
                                 .mapToObj(String::valueOf)

@@ -13,26 +13,68 @@ import java.util.stream.Stream;
  * from the first time at which it differs. It compares the staged rows with the table's, so it comes before they are
  * written.
  */
-record TouchedFacts(StagingTable staged, KeysTable keys, KeyedFacts facts) {
+final class TouchedFacts {
 
-    /** Keeps the values in a scratch table of this name, and gives the scopes that join facts to it. */
-    List<FactScope> scopes(String scratchName) {
-        FactDialect dialect = keys.dialect();
-        List<FactDialect.Field> fields = facts.memberFields();
-        String query = "select %1$s, min(differs_from) as differs_from from (%2$s) changed group by %1$s"
-                .formatted(FactDialect.Field.names(fields), changedSpans());
-        dialect.execute(dialect.planning(/* byIndex= */ true));
-        ScratchTable touched = ScratchTable.create(dialect, scratchName, query, fields);
+    private final KeysTable keys;
+    private final KeyedFacts facts;
+    private final StagingTable staged;
+    private final boolean mendsDirectly;
+    private final ScratchTable touched;
 
-        String canMatch = IntStream.range(0, fields.size())
-                .mapToObj(part -> facts.member().get(part).nullable()
-                        ? "true"
-                        : touched.of(fields.get(part).name()) + " is not null")
-                .collect(Collectors.joining(" and "));
-        String isLateEnough = facts.time().mayBeFrom(touched.of("differs_from"));
-        return touched.joins(facts.memberComparisons(), canMatch).stream()
-                .map(join -> new FactScope(", " + touched.name(), join + " and " + isLateEnough))
+    /** Keeps the values in a scratch table of this name. */
+    TouchedFacts(KeysTable keys, KeyedFacts facts, StagingTable staged, FactRules rules, String scratchName) {
+        this.keys = keys;
+        this.facts = facts;
+        this.staged = staged;
+        mendsDirectly = rules.mendsDirectly() && facts.namesItsMember() && !facts.mayBeAmbiguous();
+        String query =
+                "select %1$s, new_key, min(differs_from) as differs_from from (%2$s) changed group by %1$s, new_key"
+                        .formatted(FactDialect.Field.names(facts.memberFields()), changedSpans());
+        keys.dialect().execute(keys.dialect().planning(/* byIndex= */ true));
+        touched = ScratchTable.create(keys.dialect(), scratchName, query, facts.memberFields());
+    }
+
+    /** The facts that need a lookup, once the changes are written. */
+    List<FactScope> scopes() {
+        return joins(touched.of("new_key") + " is null")
+                .map(join -> new FactScope(", " + touched.name(), join))
                 .toList();
+    }
+
+    /**
+     * The shortcut for the usual change, in which a new version cuts the one before it short. Every fact in the new one's time
+     * gets its key, so those are written with no lookup, and none is in a {@linkplain #scopes scope} for that.
+     */
+    List<String> directUpdates() {
+        String time = facts.time().asValidity();
+        String key = keys.of("version", SystemColumn.ISSUED_KEY);
+        String isDue = String.join(
+                " and ",
+                key + " = " + touched.of("new_key"),
+                keys.hasStarted("version", time),
+                keys.hasNotEnded("version", time),
+                facts.isOpenToChange(),
+                keys.dialect().same(facts.key(), key) + " is not true");
+        return joins(touched.of("new_key") + " is not null")
+                .map(join -> keys.dialect()
+                        .update(
+                                facts.table(),
+                                facts.alias(),
+                                facts.keyColumn(),
+                                key,
+                                touched.name() + ", " + keys.name() + " version",
+                                join + " and " + isDue))
+                .toList();
+    }
+
+    private Stream<String> joins(String filter) {
+        List<String> values = facts.memberFieldsOf(touched.name());
+        String canMatch = IntStream.range(0, values.size())
+                .filter(part -> !facts.member().get(part).nullable())
+                .mapToObj(part -> " and " + values.get(part) + " is not null")
+                .collect(Collectors.joining());
+        return touched.joins(facts.memberComparisons(), filter + canMatch).stream()
+                .map(join -> join + " and " + facts.time().mayBeFrom(touched.of("differs_from")));
     }
 
     /** A query with a row for each side of each change: the version as the table has it, and as it is staged. */
@@ -47,16 +89,26 @@ record TouchedFacts(StagingTable staged, KeysTable keys, KeyedFacts facts) {
         String pairs = "%s left join %s held on %s = %s"
                 .formatted(staged.asStaged(), keys.name(), keys.of("held", issued), staged.valueOf(issued));
         String isAVersion = ofSide(key) + " = " + staged.valueOf(issued);
+        // Only a delete leaves a gap. So time that a version gains or loses without one is another changed version's
+        // too.
+        RelationColumn deletedAt = keys.columnOf(SystemColumn.DELETED_AT);
+        String endsFreely = mendsDirectly
+                ? "%s is null and %s is null".formatted(keys.of("held", deletedAt), staged.valueOf(deletedAt))
+                : "false";
+        String newKey = "case when %s and %s is null then %s end"
+                .formatted(endsFreely, keys.of("held", issued), staged.valueOf(issued));
         return """
-                select %s, %s as differs_from
+                select %s, %s as new_key, %s as differs_from
                 from %s cross join (select 0 as side union all select 1) sides
-                where %s and (%s and %s) is not true
+                where %s and (%s and (%s or %s)) is not true
                 """.formatted(
                         facts.asMemberFields(part -> ofSide(part.column())),
+                        newKey,
                         differsFrom,
                         pairs,
                         isAVersion,
                         startsAlike,
+                        endsFreely,
                         unchanged(keys.spanColumns()));
     }
 
