@@ -69,6 +69,10 @@ abstract sealed class FactDialect permits PostgresFacts, MariaDbFacts {
     abstract String update(
             FactTable facts, String alias, FactColumn key, String value, String joined, String condition);
 
+    /** Such a statement that reads the facts once, and finds each one's row of the joined table, whatever the statistics say. */
+    abstract String updateInOnePass(
+            FactTable facts, String alias, FactColumn key, String value, String joined, String condition);
+
     /** A condition that two values are equal, or both null. */
     abstract String same(String one, String other);
 

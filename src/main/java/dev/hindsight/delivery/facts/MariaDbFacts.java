@@ -126,15 +126,26 @@ final class MariaDbFacts extends FactDialect {
                 .collect(Collectors.joining(", "));
     }
 
-    /** A column that updates itself may be the fact's time. It stays as it is only if it is set to itself. */
     @Override
     String update(FactTable facts, String alias, FactColumn key, String value, String joined, String condition) {
+        return updateWith(facts, alias, key, value, ", " + joined, condition);
+    }
+
+    @Override
+    String updateInOnePass(
+            FactTable facts, String alias, FactColumn key, String value, String joined, String condition) {
+        return updateWith(facts, alias, key, value, " straight_join " + joined, condition);
+    }
+
+    /** A column that updates itself may be the fact's time. It stays as it is only if it is set to itself. */
+    private String updateWith(
+            FactTable facts, String alias, FactColumn key, String value, String join, String condition) {
         String kept = facts.columns().stream()
                 .filter(FactColumn::updatesItself)
                 .map(column -> ", %1$s.%2$s = %1$s.%2$s".formatted(alias, quote(column.name())))
                 .collect(Collectors.joining());
-        return "update %1$s %2$s, %3$s set %2$s.%4$s = %5$s%6$s where %7$s"
-                .formatted(session.quote(facts.name()), alias, joined, quote(key.name()), value, kept, condition);
+        return "update %1$s %2$s%3$s set %2$s.%4$s = %5$s%6$s where %7$s"
+                .formatted(session.quote(facts.name()), alias, join, quote(key.name()), value, kept, condition);
     }
 
     @Override

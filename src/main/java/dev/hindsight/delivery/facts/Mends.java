@@ -84,11 +84,24 @@ final class Mends {
     void apply() {
         List<ScratchTable.Comparison> comparisons =
                 new ArrayList<>(facts.namesItsMember() ? facts.memberComparisons() : List.of());
-        comparisons.add(ScratchTable.Comparison.plain("old_key", facts.key()));
         comparisons.add(ScratchTable.Comparison.plain("fact_time", facts.time().value()));
-        dialect.execute(table.joins(comparisons, differs()).stream()
-                .map(join -> dialect.update(facts.table(), facts.alias(), facts.keyColumn(), newKey(), TABLE, join))
-                .toList());
+        // A whole day's facts may have null or -1, which statistics do not show. Searching those for each row would
+        // take for ever.
+        String oldKey = table.of("old_key");
+        String hasOldKey = "%s%s = %s".formatted(facts.key(), facts.namesItsMember() ? " + 0" : "", oldKey);
+        for (String join : table.joins(comparisons, differs() + " and " + oldKey + " is not null")) {
+            dialect.execute(List.of(dialect.update(
+                    facts.table(), facts.alias(), facts.keyColumn(), newKey(), TABLE, join + " and " + hasOldKey)));
+        }
+        for (String join : table.joins(comparisons, differs() + " and " + oldKey + " is null")) {
+            dialect.execute(List.of(dialect.updateInOnePass(
+                    facts.table(),
+                    facts.alias(),
+                    facts.keyColumn(),
+                    newKey(),
+                    TABLE,
+                    join + " and " + facts.key() + " is null")));
+        }
     }
 
     /** A query for a suspect's key. A member's version at a time is its last to have started, so the search stops there. */

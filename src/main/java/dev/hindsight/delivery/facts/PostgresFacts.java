@@ -101,13 +101,14 @@ final class PostgresFacts extends FactDialect {
 
     /**
      * With row security off, a policy that would hide some facts is an error. By its default cost of a random page, the
-     * server would read ten million facts to find those of twenty thousand members.
+     * server would read ten million facts to find those of twenty thousand members. No value is searched for twice, so
+     * remembering searches, as newer servers do, only costs time.
      */
     @Override
     List<String> planning(boolean byIndex) {
         return List.of("""
                 set local row_security = off; set local work_mem = '64MB'; set local random_page_cost = 1.1;
-                set local enable_nestloop = on;
+                select set_config(name, 'off', true) from pg_settings where name = 'enable_memoize'; set local enable_nestloop = on;
                 set local enable_hashjoin = %1$s; set local enable_mergejoin = %1$s; set local enable_seqscan = on
                 """.formatted(byIndex ? "off" : "on"));
     }
@@ -131,6 +132,13 @@ final class PostgresFacts extends FactDialect {
     String update(FactTable facts, String alias, FactColumn key, String value, String joined, String condition) {
         return "update %s %s set %s = %s from %s where %s"
                 .formatted(session.quote(facts.name()), alias, quote(key.name()), value, joined, condition);
+    }
+
+    @Override
+    String updateInOnePass(
+            FactTable facts, String alias, FactColumn key, String value, String joined, String condition) {
+        return "set local enable_nestloop = off; %s; set local enable_nestloop = on"
+                .formatted(update(facts, alias, key, value, joined, condition));
     }
 
     /** An index can serve this, unlike {@code is not distinct from}. */

@@ -3,6 +3,7 @@ package dev.hindsight.delivery.facts;
 import dev.hindsight.delivery.jdbc.StagingTable;
 import dev.hindsight.delivery.rows.RelationColumn;
 import dev.hindsight.model.definition.SystemColumn;
+import dev.hindsight.remote.DatabaseKind;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -26,7 +27,11 @@ final class TouchedFacts {
         this.keys = keys;
         this.facts = facts;
         this.staged = staged;
-        mendsDirectly = rules.mendsDirectly() && facts.namesItsMember() && !facts.mayBeAmbiguous();
+        // In MariaDB, a value that cannot be converted fails a statement that writes.
+        mendsDirectly = rules.mendsDirectly()
+                && keys.dialect().session.kind() == DatabaseKind.POSTGRESQL
+                && facts.namesItsMember()
+                && !facts.mayBeAmbiguous();
         String query =
                 "select %1$s, new_key, min(differs_from) as differs_from from (%2$s) changed group by %1$s, new_key"
                         .formatted(FactDialect.Field.names(facts.memberFields()), changedSpans());
