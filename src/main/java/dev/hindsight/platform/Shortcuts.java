@@ -11,7 +11,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param secondConnection whether a large change reads on one connection while it writes on another
  * @param oneMemberRead whether a read of one member takes a single statement
  * @param repeatedSchemas whether a change event's schema is passed over if an earlier event had it
- * @param directMends whether the facts in a new version's time get its key with no lookup
+ * @param directMends whether the facts of a new or a deleted version get their keys with no lookup
  */
 @ConfigurationProperties("hindsight.shortcuts")
 public record Shortcuts(

@@ -9,7 +9,7 @@ import java.time.Duration;
  * @param allowLoss whether it may change the keys of a table that was newly listed
  * @param dryRun whether it only counts
  * @param givesWay whether it fails rather than wait for a locked fact, which could end the other transaction as a deadlock
- * @param mendsDirectly whether it takes {@link TouchedFacts#directUpdates that shortcut}
+ * @param mendsDirectly whether it takes the shortcut of {@link DirectMends}
  */
 public record FactRules(
         Duration checkInterval, boolean allowLoss, boolean dryRun, boolean givesWay, boolean mendsDirectly) {

@@ -3,8 +3,8 @@ package dev.hindsight.delivery.facts;
 import dev.hindsight.delivery.jdbc.StagingTable;
 import dev.hindsight.delivery.rows.RelationColumn;
 import dev.hindsight.model.definition.SystemColumn;
-import dev.hindsight.remote.DatabaseKind;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -19,7 +19,7 @@ final class TouchedFacts {
     private final KeysTable keys;
     private final KeyedFacts facts;
     private final StagingTable staged;
-    private final boolean mendsDirectly;
+    private final Optional<DirectMends> direct;
     private final ScratchTable touched;
 
     /** Keeps the values in a scratch table of this name. */
@@ -27,13 +27,9 @@ final class TouchedFacts {
         this.keys = keys;
         this.facts = facts;
         this.staged = staged;
-        // In MariaDB, a value that cannot be converted fails a statement that writes.
-        mendsDirectly = rules.mendsDirectly()
-                && keys.dialect().session.kind() == DatabaseKind.POSTGRESQL
-                && facts.namesItsMember()
-                && !facts.mayBeAmbiguous();
+        direct = DirectMends.of(keys, facts, rules);
         String query =
-                "select %1$s, new_key, min(differs_from) as differs_from from (%2$s) changed group by %1$s, new_key"
+                "select %1$s, direct_key, min(differs_from) as differs_from from (%2$s) changed group by %1$s, direct_key"
                         .formatted(FactDialect.Field.names(facts.memberFields()), changedSpans());
         keys.dialect().execute(keys.dialect().planning(/* byIndex= */ true));
         touched = ScratchTable.create(keys.dialect(), scratchName, query, facts.memberFields());
@@ -41,35 +37,18 @@ final class TouchedFacts {
 
     /** The facts that need a lookup, once the changes are written. */
     List<FactScope> scopes() {
-        return joins(touched.of("new_key") + " is null")
+        return joins(touched.of("direct_key") + " is null")
                 .map(join -> new FactScope(", " + touched.name(), join))
                 .toList();
     }
 
-    /**
-     * The shortcut for the usual change, in which a new version cuts the one before it short. Every fact in the new one's time
-     * gets its key, so those are written with no lookup, and none is in a {@linkplain #scopes scope} for that.
-     */
+    /** The statements that mend the facts that are in no scope, since they need no lookup. They come first. */
     List<String> directUpdates() {
-        String time = facts.time().asValidity();
-        String key = keys.of("version", SystemColumn.ISSUED_KEY);
-        String isDue = String.join(
-                " and ",
-                key + " = " + touched.of("new_key"),
-                keys.hasStarted("version", time),
-                keys.hasNotEnded("version", time),
-                facts.isOpenToChange(),
-                keys.dialect().same(facts.key(), key) + " is not true");
-        return joins(touched.of("new_key") + " is not null")
-                .map(join -> keys.dialect()
-                        .update(
-                                facts.table(),
-                                facts.alias(),
-                                facts.keyColumn(),
-                                key,
-                                touched.name() + ", " + keys.name() + " version",
-                                join + " and " + isDue))
-                .toList();
+        return direct.map(mends -> mends.updates(
+                        touched,
+                        "direct_key",
+                        joins(touched.of("direct_key") + " is not null").toList()))
+                .orElse(List.of());
     }
 
     private Stream<String> joins(String filter) {
@@ -94,21 +73,16 @@ final class TouchedFacts {
         String pairs = "%s left join %s held on %s = %s"
                 .formatted(staged.asStaged(), keys.name(), keys.of("held", issued), staged.valueOf(issued));
         String isAVersion = ofSide(key) + " = " + staged.valueOf(issued);
-        // Only a delete leaves a gap. So time that a version gains or loses without one is another changed version's
-        // too.
-        RelationColumn deletedAt = keys.columnOf(SystemColumn.DELETED_AT);
-        String endsFreely = mendsDirectly
-                ? "%s is null and %s is null".formatted(keys.of("held", deletedAt), staged.valueOf(deletedAt))
-                : "false";
-        String newKey = "case when %s and %s is null then %s end"
-                .formatted(endsFreely, keys.of("held", issued), staged.valueOf(issued));
+        String endsFreely = direct.map(mends -> mends.endsFreely(staged)).orElse("false");
+        String directKey =
+                direct.map(mends -> mends.keyIfUsual(staged, startsAlike)).orElse("nullif(0, 0)");
         return """
-                select %s, %s as new_key, %s as differs_from
+                select %s, %s as direct_key, %s as differs_from
                 from %s cross join (select 0 as side union all select 1) sides
                 where %s and (%s and (%s or %s)) is not true
                 """.formatted(
                         facts.asMemberFields(part -> ofSide(part.column())),
-                        newKey,
+                        directKey,
                         differsFrom,
                         pairs,
                         isAVersion,
