@@ -143,3 +143,43 @@ update hindsight.target set definition = jsonb_build_object(
     'columnIds', '{}'::jsonb);
 alter table hindsight.target
     alter column definition set not null, drop column connection, drop column table_name, drop column relation;
+
+-- Whether a merge load was ever stored.
+alter table hindsight.dimension add column had_merges boolean not null default false;
+
+-- The rows of merge loads. The two tables of merges have no foreign key, whose check of each row would cost more than
+-- writing it: a dimension's own tables and these rows are dropped together.
+create table hindsight.merge_row (
+    dimension_id      bigint      not null,
+    merged_at         timestamptz not null,
+    arrival           bigint      not null,
+    reverted_revision bigint,
+    member_key        bytea       not null,
+    -- Null if the row ends an earlier merge.
+    into_key          bytea,
+    primary key (dimension_id, member_key, merged_at, arrival)
+);
+create index on hindsight.merge_row (dimension_id, arrival);
+create index on hindsight.merge_row (dimension_id, into_key);
+
+-- Where each merged member led, from one revision until another. A row that stands has the highest bigint for that.
+create table hindsight.merge (
+    dimension_id      bigint  not null,
+    written_revision  bigint  not null,
+    replaced_revision bigint  not null,
+    -- Whether it is the first merge of a circle.
+    is_ignored        boolean not null,
+    member_key        bytea   not null,
+    into_key          bytea   not null,
+    survivor_key      bytea   not null,
+    primary key (dimension_id, member_key, replaced_revision)
+);
+create index on hindsight.merge (dimension_id, into_key, replaced_revision);
+create index on hindsight.merge (dimension_id, survivor_key, replaced_revision);
+create index on hindsight.merge (dimension_id, written_revision);
+create index on hindsight.merge (dimension_id, replaced_revision) where replaced_revision < 9223372036854775807;
+
+-- Merges are in neither half of the ledger.
+drop index hindsight.load_dimension_id_idx;
+create index on hindsight.load (dimension_id)
+    where journaled and mode <> 'FULL' and mode <> 'MERGE' and (mode <> 'INCREMENTAL' or status = 'REVERTED');

@@ -4,6 +4,7 @@ import dev.hindsight.input.value.Literals;
 import dev.hindsight.input.value.UnfitValue;
 import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.definition.FieldNames;
 import dev.hindsight.model.definition.KeyCodec;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Excerpt;
@@ -16,8 +17,10 @@ import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import org.springframework.web.util.UriUtils;
@@ -63,23 +66,49 @@ public class UrlValues {
 
     /** The columns outside the key that a parameter names, repeated or joined by commas. */
     public static List<Column> attributes(String parameter, List<String> names, Definition definition) {
-        List<Column> attributes = definition.attributes();
-        return names.stream()
-                .flatMap(Pattern.compile(",")::splitAsStream)
+        return among(parameter, String.join(",", names), definition.attributes(), Column::name);
+    }
+
+    /** Those of the choices that a parameter names, joined by commas. */
+    public static <T> List<T> among(String parameter, String joined, List<T> choices, Function<T, String> nameOf) {
+        return Pattern.compile(",")
+                .splitAsStream(joined)
                 .map(String::strip)
                 .distinct()
-                .map(name -> definition
-                        .column(name)
-                        .filter(attributes::contains)
+                .map(name -> choices.stream()
+                        .filter(choice -> nameOf.apply(choice).equals(name))
+                        .findFirst()
                         .orElseThrow(() ->
-                                ErrorCode.INVALID_PARAMETER.problem("%s has %s. The columns outside the key are %s."
+                                ErrorCode.INVALID_PARAMETER.problem("%s has %s. The columns that it takes are %s."
                                         .formatted(
                                                 parameter,
                                                 Excerpt.quoted(name),
-                                                attributes.stream()
-                                                        .map(Column::name)
-                                                        .collect(Collectors.joining(", "))))))
+                                                choices.stream().map(nameOf).collect(Collectors.joining(", "))))))
                 .toList();
+    }
+
+    /** The names of fields that a parameter joins by commas. */
+    public static List<String> fields(String parameter, String joined) {
+        List<String> names = Stream.of(joined.split(",", -1)).map(String::strip).toList();
+        if (names.stream().anyMatch(name -> FieldNames.normalize(name).isEmpty())) {
+            throw ErrorCode.INVALID_PARAMETER.problem(
+                    parameter + " is " + Excerpt.quoted(joined) + ". Each name in it needs a letter or a digit.");
+        }
+        return names;
+    }
+
+    /** The names of the fields that hold these columns, one for each. */
+    public static List<String> fieldsFor(String parameter, String joined, List<Column> columns) {
+        List<String> fields = fields(parameter, joined);
+        if (fields.size() != columns.size()) {
+            throw ErrorCode.INVALID_PARAMETER.problem(
+                    "%s is %s. Name one field for each of these columns, in order: %s."
+                            .formatted(
+                                    parameter,
+                                    Excerpt.quoted(joined),
+                                    columns.stream().map(Column::name).collect(Collectors.joining(", "))));
+        }
+        return fields;
     }
 
     /**

@@ -49,6 +49,7 @@ public class Dimension {
     private long widestRow;
     private long heaviestMember;
     private boolean populated;
+    private boolean hadMerges;
 
     /** The cells that were shared under any of the dimension's definitions, as a {@link CellSet}. */
     private byte[] everSharedCells = {};
@@ -173,6 +174,15 @@ public class Dimension {
 
     public void noteVersionCount(long versions) {
         versionCount = versions;
+    }
+
+    /** Whether a merge load was ever stored. Until then, nothing needs to ask for a member's group. */
+    public boolean hasHadMerges() {
+        return hadMerges;
+    }
+
+    public void noteMerges() {
+        hadMerges = true;
     }
 
     public void markPopulated() {

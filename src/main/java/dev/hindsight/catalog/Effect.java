@@ -9,6 +9,19 @@ public record Effect(MemberCounts members, VersionCounts versions) {
         return new Effect(new MemberCounts(0, 0, 0, members), new VersionCounts(0, 0, 0));
     }
 
+    public Effect plus(Effect other) {
+        return new Effect(
+                new MemberCounts(
+                        members.created() + other.members.created(),
+                        members.updated() + other.members.updated(),
+                        members.deleted() + other.members.deleted(),
+                        members.unchanged() + other.members.unchanged()),
+                new VersionCounts(
+                        versions.added() + other.versions.added(),
+                        versions.changed() + other.versions.changed(),
+                        versions.removed() + other.versions.removed()));
+    }
+
     /** This effect, with a count of the members that it leaves alone. */
     public Effect leaving(long unchanged) {
         return new Effect(

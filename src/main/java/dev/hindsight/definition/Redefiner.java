@@ -23,6 +23,7 @@ import dev.hindsight.store.StoredMembers;
 import dev.hindsight.store.change.OverwriteWriter;
 import dev.hindsight.store.change.VersionReader;
 import dev.hindsight.store.erasure.ErasedMembers;
+import dev.hindsight.store.merge.MergeRows;
 import dev.hindsight.store.schema.TableSchema;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -102,6 +103,7 @@ record Redefiner(
         var members = new StoredMembers(turn.tables());
         if (change.changesNullability()) {
             members.forAll(change.keyCheck());
+            new MergeRows(turn.tables()).forAllNamed(change.keyCheck());
         }
         if (change.changesHistory()) {
             members.forAll(everyone::add);

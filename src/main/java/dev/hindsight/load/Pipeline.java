@@ -76,7 +76,7 @@ class Pipeline {
         LoadPlan plan = planned.plan();
         var reason =
                 new RecomputeJob.Applying(plan.record(), plan.members(), plan.reach(), planned.highestImportedKey());
-        return new RecomputeJob(plan.load().definition(), plan.after(), plan.work(), reason);
+        return new RecomputeJob(plan.load().turn().definition(), plan.after(), plan.work(), reason);
     }
 
     /** An enriching feed whose keys match nobody changes nothing, which would otherwise look like a quiet night. */
@@ -86,7 +86,8 @@ class Pipeline {
         chunks.forEach(
                 plan.batch().members(),
                 plan.load().definition(),
-                chunk -> unmatched.addAndGet(chunk.size() - stored.countReal(MemberTask.members(chunk))));
+                chunk -> unmatched.addAndGet(
+                        chunk.size() - stored.real(MemberTask.members(chunk)).size()));
         return unmatched.get();
     }
 }

@@ -61,6 +61,7 @@ record PreparedLoad(PlannedLoad planned, @Nullable Long unmatched) implements Au
                         plan.ends(),
                         planned.fullLoadDetails(),
                         unmatched,
+                        planned.mergeCounts(),
                         batch.conventions()));
     }
 

@@ -11,13 +11,16 @@ import dev.hindsight.history.ledger.Ledger;
 import dev.hindsight.history.ledger.LoadRecord;
 import dev.hindsight.load.report.LoadReport;
 import dev.hindsight.load.report.LoadReports;
+import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.output.ChangePreview;
 import dev.hindsight.recompute.Recomputer;
 import dev.hindsight.recompute.fold.RecomputeResult;
+import dev.hindsight.recompute.merge.Regrouping;
 import dev.hindsight.recompute.work.AffectedMembers;
 import dev.hindsight.recompute.work.RecomputeJob;
 import dev.hindsight.recompute.work.WorkList;
+import dev.hindsight.store.merge.MergeRows;
 import java.util.List;
 import java.util.function.Function;
 import org.slf4j.Logger;
@@ -37,7 +40,7 @@ record Reverter(
             Load load = reports.require(dimension, id);
             if (load.state() != Load.State.REVERTED) {
                 load.revert(load.ledgerRecord()
-                        .map(record -> recompute(turn, load, record, job -> recomputer.apply(turn, job)))
+                        .map(record -> recompute(turn, load, record, job -> apply(turn, record, job)))
                         .map(effect -> turn.revise(Revision.Cause.REVERT, id, revertedBy, effect)
                                 .number())
                         .orElse(null));
@@ -64,6 +67,16 @@ record Reverter(
                             effect,
                             new LoadReport.Preview(sample.members(), null, List.of()));
         });
+    }
+
+    private RecomputeResult apply(Turn turn, LoadRecord reverted, RecomputeJob job) {
+        if (reverted.mode() == LoadMode.MERGE) {
+            try (Regrouping regrouping = recomputer.newRegrouping(turn)) {
+                new MergeRows(turn.tables()).revert(reverted.arrival(), turn.nextRevision(), regrouping::add);
+                regrouping.apply();
+            }
+        }
+        return recomputer.apply(turn, job);
     }
 
     private static void requireEnded(Load load) {

@@ -12,6 +12,7 @@ import dev.hindsight.load.options.LoadOptions;
 import dev.hindsight.load.options.LoadSettings;
 import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.problem.ErrorCode;
 import java.util.Optional;
 
 /** The parameters of a request that uploads a batch. They are checked before its body is read. */
@@ -28,6 +29,10 @@ public final class UploadParameters {
         this.options = options;
         this.readOptions = readOptions;
         this.urlValues = urlValues;
+        if (options.mode() == LoadMode.MERGE && options.feed() != null) {
+            throw ErrorCode.INVALID_PARAMETER.problem(
+                    "feed is not for mode=merge, since a merge belongs to no feed. Leave it out.");
+        }
         settings = LoadSettings.of(options, definition, urlValues);
     }
 
@@ -42,7 +47,12 @@ public final class UploadParameters {
 
     /** A file that Hindsight wrote itself is loaded without the defaults that describe the source's files. */
     public LoadRequest request(Dimension dimension, Upload upload, String loadedBy, Optional<Idempotency> idempotency) {
-        Upload rows = OwnFiles.forLoad(upload, definition, settings.mode(), readOptions, readDefaults());
+        Upload rows = OwnFiles.forLoad(
+                upload,
+                settings.definitionOfRows(definition, dimension.lastColumnId()),
+                settings.mode(),
+                readOptions,
+                readDefaults());
         return new LoadRequest(
                 dimension,
                 settings.mode() == LoadMode.IMPORT && rows.isExport()

@@ -15,12 +15,14 @@ import dev.hindsight.model.time.When;
 import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.platform.BackgroundSteps;
 import dev.hindsight.platform.Limits;
+import dev.hindsight.store.facts.Fact;
 import dev.hindsight.store.facts.FactJoin;
 import dev.hindsight.store.facts.FactTable;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 final class FactReader {
 
     private static final String AS_OF = "_as_of";
+
+    private static final int CHUNK_FACTS = 10_000;
+    private static final long CHUNK_BYTES = 4 << 20;
 
     private final Definition definition;
     private final TimeScale scale;
@@ -37,6 +42,9 @@ final class FactReader {
     private final int keySize;
     private final KeyCodec keys;
     private final long maxKeyBytes;
+    private final boolean isByKey;
+    private final List<Fact> chunk = new ArrayList<>();
+    private long chunkBytes;
     private final BitSet seen = new BitSet();
     private final RowFaults faults = new RowFaults();
     private long count;
@@ -50,9 +58,10 @@ final class FactReader {
         this.asOf = asOf == null ? null : scale.cut(scale.ofQuery(asOf));
         this.timeField = timeField(options);
         this.shape = shape(definition, options);
-        this.keys = new KeyCodec(definition);
-        this.maxKeyBytes = limits.keySize().toBytes();
-        this.keySize = definition.key().size();
+        this.keys = new KeyCodec(options.matched(definition));
+        this.isByKey = options.by() == null;
+        this.maxKeyBytes = isByKey ? limits.keySize().toBytes() : Long.MAX_VALUE;
+        this.keySize = options.matched(definition).size();
     }
 
     /** The key's fields, and then the time's. */
@@ -72,24 +81,37 @@ final class FactReader {
         return Objects.requireNonNullElse(options.asOfColumn(), AS_OF);
     }
 
-    void read(RowSource source, FactTable facts) {
+    /** @param findMembers gives some facts under the keys of the members whose versions they are to get */
+    void read(RowSource source, UnaryOperator<List<Fact>> findMembers, FactTable facts) {
         try (var copying = new BackgroundSteps()) {
+            Runnable addChunk = () -> {
+                findMembers.apply(chunk).forEach(fact -> facts.add(fact, copying));
+                chunk.clear();
+                chunkBytes = 0;
+            };
             source.read(shape, row -> {
                 row.errors().forEach(error -> faults.add(ErrorCode.INVALID_VALUE, error));
                 MemberKey member = member(row);
                 Tick time = time(row);
-                if (member != null && member.bytes().length <= maxKeyBytes) {
-                    facts.add(count, member, time, copying);
+                if (member != null
+                        && member.bytes().length <= maxKeyBytes
+                        && (time != null || !definition.versioned())) {
+                    chunk.add(new Fact(count, member, time));
+                    chunkBytes += member.bytes().length;
                 }
                 count++;
+                if (chunk.size() == CHUNK_FACTS || chunkBytes >= CHUNK_BYTES) {
+                    addChunk.run();
+                }
             });
+            addChunk.run();
             copying.await();
         }
         faults.refuseIfAny();
         if (count > 0 && seen.nextClearBit(0) < keySize) {
             throw ErrorCode.MISSING_COLUMN.problem(
                     "No fact has " + shape.wanted().get(seen.nextClearBit(0)).name()
-                            + ", which is part of the key. Name the fields that hold the key in keyColumns.");
+                            + ", by which its member is found. Name the fields that hold that in keyColumns.");
         }
         if (count > 0 && !hasTimes() && (definition.versioned() || !timeField.equals(AS_OF))) {
             throw ErrorCode.MISSING_TIME.problem(
@@ -116,7 +138,7 @@ final class FactReader {
         for (int part = 0; part < keySize; part++) {
             key.add(value(row, part));
         }
-        return keys.memberOf(key);
+        return isByKey || key.stream().noneMatch(KeyCodec::isBlank) ? keys.memberOf(key) : null;
     }
 
     private @Nullable Tick time(InputRow row) {

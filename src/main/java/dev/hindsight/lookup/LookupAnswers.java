@@ -3,7 +3,7 @@ package dev.hindsight.lookup;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.hindsight.api.ResponseFormat;
 import dev.hindsight.input.upload.Upload;
-import dev.hindsight.model.definition.Column;
+import dev.hindsight.model.definition.Cell;
 import dev.hindsight.output.CsvOutput;
 import dev.hindsight.output.VersionPresenter;
 import dev.hindsight.platform.Limits;
@@ -90,11 +90,11 @@ class LookupAnswers {
         }
     }
 
-    private static FactKey item(Matches.Match match, List<Column> included) {
+    private static FactKey item(Matches.Match match, List<Cell> included) {
         Map<String, @Nullable Object> attributes = new LinkedHashMap<>();
         for (int index = 0; index < included.size(); index++) {
             attributes.put(
-                    included.get(index).name(),
+                    included.get(index).flatName(),
                     VersionPresenter.value(match.attributes().get(index)));
         }
         return new FactKey(match.surrogateKey(), included.isEmpty() ? null : attributes);

@@ -2,6 +2,7 @@ package dev.hindsight.lookup;
 
 import dev.hindsight.api.UrlValues;
 import dev.hindsight.input.spec.FieldSpec;
+import dev.hindsight.model.definition.Cell;
 import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.FieldNames;
@@ -18,7 +19,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
 
@@ -26,9 +26,15 @@ import org.springdoc.core.annotations.ParameterObject;
 record LookupOptions(
         @Parameter(
                 description =
-                        "The fields that hold the key's parts, in order and joined by commas, if not named as its columns")
+                        "The fields that hold the key's parts, or the columns of `by`, in order and joined by commas, if not named as those")
         @Nullable
         String keyColumns,
+
+        @Parameter(
+                description =
+                        "Find each fact's member by what these columns show at its time, and not by its key. They are joined by commas.")
+        @Nullable
+        String by,
 
         @Parameter(
                 description =
@@ -46,7 +52,10 @@ record LookupOptions(
         @Nullable
         OnMissing onMissing,
 
-        @Parameter(description = "Columns to add to each answer, joined by commas") @Nullable
+        @Parameter(
+                description =
+                        "Columns to add to each answer, joined by commas: the key's too, and `previous_` and `current_` ones")
+        @Nullable
         String include,
 
         @Parameter(description = CsvOutput.ESCAPE_FORMULAS) @Nullable
@@ -58,20 +67,33 @@ record LookupOptions(
         INFER
     }
 
-    /** Where each part of the key is in a fact. */
+    /** The columns by which a fact's member is found. */
+    List<Column> matched(Definition definition) {
+        if (by == null) {
+            return definition.keyColumns();
+        }
+        if (onMissing == OnMissing.INFER) {
+            throw ErrorCode.INVALID_PARAMETER.problem(
+                    "onMissing=infer cannot go with by, since such a fact does not have its member's key. Send onMissing=unknown, and look it up again later.");
+        }
+        return UrlValues.among(
+                "by",
+                by,
+                definition.columns().stream()
+                        .filter(column -> column.type() != ColumnType.JSON)
+                        .toList(),
+                Column::name);
+    }
+
+    /** Where each of those columns is in a fact. */
     List<FieldSpec> keyFields(Definition definition) {
-        List<Column> key = definition.keyColumns();
+        List<Column> key = matched(definition);
         if (keyColumns == null) {
             return key.stream()
                     .map(column -> new FieldSpec(column.name(), column.aliases(), column.type(), true))
                     .toList();
         }
-        List<String> fields = names("keyColumns", keyColumns);
-        if (fields.size() != key.size()) {
-            throw ErrorCode.INVALID_PARAMETER.problem("keyColumns is " + Excerpt.quoted(keyColumns)
-                    + ". Name one field for each part of the key, in its order: " + String.join(", ", definition.key())
-                    + ".");
-        }
+        List<String> fields = UrlValues.fieldsFor("keyColumns", keyColumns, key);
         return IntStream.range(0, key.size())
                 .mapToObj(part ->
                         new FieldSpec(fields.get(part), List.of(), key.get(part).type(), true))
@@ -82,8 +104,8 @@ record LookupOptions(
     List<TableColumn> added(Definition definition) {
         List<TableColumn> added = new ArrayList<>();
         added.add(new TableColumn(definition.nameOf(SystemColumn.SURROGATE_KEY), ColumnType.INTEGER));
-        included(definition).forEach(column -> added.add(new TableColumn(column.name(), column.type())));
-        List<String> names = as == null ? List.of() : names("as", as);
+        included(definition).forEach(cell -> added.add(new TableColumn(cell.flatName(), cell.type())));
+        List<String> names = as == null ? List.of() : UrlValues.fields("as", as);
         if (names.size() > added.size()) {
             throw ErrorCode.INVALID_PARAMETER.problem("as has " + names.size()
                     + " names. Give one for the key, and at most one more for each column in include.");
@@ -107,17 +129,8 @@ record LookupOptions(
         }
     }
 
-    private static List<String> names(String parameter, String joined) {
-        List<String> names = Stream.of(joined.split(",", -1)).map(String::strip).toList();
-        if (names.stream().anyMatch(name -> FieldNames.normalize(name).isEmpty())) {
-            throw ErrorCode.INVALID_PARAMETER.problem(
-                    parameter + " is " + Excerpt.quoted(joined) + ". Each name in it needs a letter or a digit.");
-        }
-        return names;
-    }
-
-    List<Column> included(Definition definition) {
-        return include == null ? List.of() : UrlValues.attributes("include", List.of(include), definition);
+    List<Cell> included(Definition definition) {
+        return include == null ? List.of() : UrlValues.among("include", include, definition.cells(), Cell::flatName);
     }
 
     @Nullable

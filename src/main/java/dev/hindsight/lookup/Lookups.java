@@ -26,13 +26,20 @@ import dev.hindsight.recompute.work.RecomputeJob;
 import dev.hindsight.recompute.work.WorkList;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.erasure.ErasedMembers;
+import dev.hindsight.store.facts.Fact;
 import dev.hindsight.store.facts.FactJoin;
 import dev.hindsight.store.facts.FactTable;
+import dev.hindsight.store.facts.GroupFallback;
+import dev.hindsight.store.facts.MembersByValue;
 import dev.hindsight.store.journal.StatementCodec;
+import dev.hindsight.store.merge.Groups;
+import dev.hindsight.store.version.ValueSearch;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Semaphore;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -84,6 +91,9 @@ class Lookups {
 
     Result lookUp(String name, RowSource source, LookupOptions options, AtRevision at, String caller) {
         if (options.onMissing() != LookupOptions.OnMissing.INFER) {
+            if (options.by() != null) {
+                index(dimensions.require(name), options);
+            }
             running.acquireUninterruptibly();
             try {
                 return readings.read(
@@ -92,6 +102,7 @@ class Lookups {
                         reading -> Objects.requireNonNull(transactions.execute(status -> new Lookup(
                                         reading.dimension(),
                                         reading.tables().through(DimensionTables.onTransaction(dataSource)),
+                                        reading.revision(),
                                         reading.now(),
                                         source,
                                         options)
@@ -105,10 +116,27 @@ class Lookups {
                     "onMissing=infer changes the dimension, so it cannot go with revision or knownAt.");
         }
         return turns.take(dimensions.require(name), turn -> {
-            var lookup = new Lookup(turn.dimension(), turn.tables(), turn.time(), source, options);
+            var lookup = new Lookup(
+                    turn.dimension(), turn.tables(), turn.dimension().revision(), turn.time(), source, options);
             lookup.infer(turn, caller);
             return lookup.join(turn.dimension().revision());
         });
+    }
+
+    /** The first lookup by a column waits for the dimension's turn, in which to index it. */
+    private void index(Dimension dimension, LookupOptions options) {
+        Function<DimensionTables, ValueSearch> search =
+                tables -> new ValueSearch(tables, options.matched(tables.definition()));
+        if (dimension.isPopulated()
+                && !readings.read(
+                        dimension.name(),
+                        new AtRevision(null, null),
+                        reading -> search.apply(reading.tables()).isIndexed())) {
+            turns.take(dimension, turn -> {
+                search.apply(turn.tables()).index();
+                return dimension;
+            });
+        }
     }
 
     private final class Lookup {
@@ -118,15 +146,30 @@ class Lookups {
         private final FactReader reader;
         private final FactJoin join;
 
-        Lookup(Dimension dimension, DimensionTables tables, Instant now, RowSource source, LookupOptions options) {
+        Lookup(
+                Dimension dimension,
+                DimensionTables tables,
+                long revision,
+                Instant now,
+                RowSource source,
+                LookupOptions options) {
             this.dimension = dimension;
             this.options = options;
             Definition definition = dimension.definition();
             When asOf = options.asOf() == null ? null : urlValues.when("asOf", options.asOf(), definition, now);
             reader = new FactReader(definition, options, asOf, limits);
             var facts = new FactTable(tables, tuning);
-            reader.read(source, facts);
+            reader.read(source, memberFinder(tables, revision), facts);
             join = new FactJoin(tables, facts, reader.timing());
+        }
+
+        private UnaryOperator<List<Fact>> memberFinder(DimensionTables tables, long revision) {
+            if (options.by() != null) {
+                return new MembersByValue(tables, revision, options.matched(dimension.definition()));
+            }
+            return dimension.hasHadMerges()
+                    ? new GroupFallback(new Groups(tables, revision))
+                    : UnaryOperator.identity();
         }
 
         /** Infers each member that has no real version, from the time of its earliest fact that misses. */

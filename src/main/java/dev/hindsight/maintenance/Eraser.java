@@ -14,27 +14,37 @@ import dev.hindsight.history.evidence.Statement;
 import dev.hindsight.model.definition.Cell;
 import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.definition.KeyCodec;
 import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Excerpt;
 import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.model.value.Patch;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.recompute.Recomputer;
+import dev.hindsight.recompute.merge.Regrouping;
 import dev.hindsight.recompute.work.WorkList;
+import dev.hindsight.store.StoredMembers;
 import dev.hindsight.store.erasure.Erasure;
 import dev.hindsight.store.journal.Journal;
 import dev.hindsight.store.journal.MemoPages;
+import dev.hindsight.store.merge.Groups;
+import dev.hindsight.store.merge.MergeRows;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.stereotype.Service;
 
 /** Erases a member, or its values in some columns, from everything that is stored. */
 @Service
 class Eraser {
+
+    private static final int NAMED_MEMBERS = 20;
 
     private final StoredFailures failures;
 
@@ -66,24 +76,28 @@ class Eraser {
         return turns.take(dimension, turn -> {
             MemberKey member = key.apply(turn.definition());
             List<Column> columns = options.chosenColumns(turn.definition());
-            var erasure = new Erasure(turn.tables(), member);
-            if (!options.acceptsUnknown() && !isKnown(turn, member, erasure)) {
+            if (!options.acceptsUnknown() && !isKnown(turn, member)) {
                 throw ErrorCode.NOT_FOUND.problem(
                         "No load has named this member, so nothing was erased. Check the key's spelling. To keep it out of later loads all the same, send evenIfUnknown=true.");
             }
-            ErasureReceipt receipt = columns.isEmpty()
-                    ? countMember(turn, member, erasure)
-                    : countValues(turn, member, erasure, columns);
-            boolean repeated = erasure.isMemberErased()
-                    || (!columns.isEmpty() && erasure.erasedColumnIds().containsAll(idsOf(columns)));
-            if (options.isDryRun() || repeated) {
+            List<MemberKey> members = withGroup(turn, member, options.withMerged());
+            ErasureReceipt receipt = members.stream()
+                    .map(each -> count(turn, each, columns))
+                    .reduce(ErasureReceipt::plus)
+                    .orElseThrow();
+            List<MemberKey> pending = members.stream()
+                    .filter(each -> !isErased(turn, each, columns))
+                    .toList();
+            if (options.isDryRun() || pending.isEmpty()) {
                 return receipt;
             }
             Effect effect = columns.isEmpty()
-                    ? eraseMember(turn, member, erasure, receipt.versions())
-                    : eraseValues(turn, member, erasure, columns);
+                    ? eraseMembers(turn, pending, receipt.versions())
+                    : pending.stream()
+                            .map(each -> eraseValues(turn, each, columns))
+                            .reduce(Effect.NONE, Effect::plus);
             MemoPages.dropAll(turn.tables());
-            events.publishEvent(new MemberErased(dimension.id(), member));
+            pending.forEach(each -> events.publishEvent(new MemberErased(dimension.id(), each)));
             failures.forgetValues(dimension);
             return receipt.at(
                     turn.revise(Revision.Cause.ERASE, null, caller, effect).number());
@@ -97,8 +111,45 @@ class Eraser {
         });
     }
 
-    private boolean isKnown(Turn turn, MemberKey member, Erasure erasure) {
+    /** The others in a group are the same person, or a mistake. Only the caller knows which. */
+    private static List<MemberKey> withGroup(Turn turn, MemberKey member, @Nullable Boolean withMerged) {
+        var groups = new Groups(turn.tables(), turn.dimension().revision());
+        MemberKey survivor = groups.survivorOf(member);
+        List<MemberKey> group =
+                Objects.requireNonNull(groups.membersOf(List.of(survivor)).get(survivor));
+        if (withMerged == null && group.size() > 1) {
+            var codec = new KeyCodec(turn.definition());
+            String others = group.stream()
+                    .filter(other -> !other.equals(member))
+                    .limit(NAMED_MEMBERS)
+                    .map(other -> Excerpt.quoted(codec.describe(other)))
+                    .collect(Collectors.joining(", "));
+            throw ErrorCode.MERGED_MEMBER.problem(
+                    "This member is merged with %s%s. Send withMerged=true to erase them all, or withMerged=false to erase only this one."
+                            .formatted(
+                                    others,
+                                    group.size() - 1 > NAMED_MEMBERS
+                                            ? " and " + (group.size() - 1 - NAMED_MEMBERS) + " more"
+                                            : ""));
+        }
+        return Boolean.TRUE.equals(withMerged) ? group : List.of(member);
+    }
+
+    private static boolean isErased(Turn turn, MemberKey member, List<Column> columns) {
+        var erasure = new Erasure(turn.tables(), member);
+        return erasure.isMemberErased()
+                || (!columns.isEmpty() && erasure.erasedColumnIds().containsAll(idsOf(columns)));
+    }
+
+    private static ErasureReceipt count(Turn turn, MemberKey member, List<Column> columns) {
+        var erasure = new Erasure(turn.tables(), member);
+        return columns.isEmpty() ? countMember(turn, member, erasure) : countValues(turn, member, erasure, columns);
+    }
+
+    private boolean isKnown(Turn turn, MemberKey member) {
+        var erasure = new Erasure(turn.tables(), member);
         return erasure.hasStoredRows()
+                || new MergeRows(turn.tables()).name(member)
                 || rejectedRows.hasRowsOf(turn.dimension(), member)
                 || erasure.isMemberErased()
                 || !erasure.erasedColumnIds().isEmpty();
@@ -129,14 +180,23 @@ class Eraser {
                 turn.dimension().revision());
     }
 
-    private Effect eraseMember(Turn turn, MemberKey member, Erasure erasure, long versions) {
-        erasure.eraseMember(turn.nextRevision());
-        rejectedRows.erase(turn.dimension(), member);
-        return new Effect(new MemberCounts(0, 0, Math.min(versions, 1), 0), new VersionCounts(0, 0, versions));
+    private Effect eraseMembers(Turn turn, List<MemberKey> members, long versions) {
+        int withVersions =
+                new StoredMembers(turn.tables()).withVersions(members).size();
+        for (MemberKey member : members) {
+            new Erasure(turn.tables(), member).eraseMember(turn.nextRevision());
+            rejectedRows.erase(turn.dimension(), member);
+        }
+        try (Regrouping regrouping = recomputer.newRegrouping(turn)) {
+            new MergeRows(turn.tables()).erase(members, regrouping::add);
+            regrouping.apply();
+        }
+        return new Effect(new MemberCounts(0, 0, withVersions, 0), new VersionCounts(0, 0, versions));
     }
 
     /** The history becomes what the loads would have given with nulls there, so versions that differed only in them merge. */
-    private Effect eraseValues(Turn turn, MemberKey member, Erasure erasure, List<Column> columns) {
+    private Effect eraseValues(Turn turn, MemberKey member, List<Column> columns) {
+        var erasure = new Erasure(turn.tables(), member);
         Definition definition = turn.definition();
         Effect effect = Effect.NONE;
         if (erasure.hasStoredRows()) {

@@ -18,6 +18,12 @@ record ErasureOptions(
         @Parameter(description = "Accept a key that no load has named, and keep it out of later loads") @Nullable
         Boolean evenIfUnknown,
 
+        @Parameter(
+                description =
+                        "For a member of a group: `true` erases the whole group, and `false` only it and the merges that name it")
+        @Nullable
+        Boolean withMerged,
+
         @Parameter(description = "Give the receipt, and erase nothing") @Nullable
         Boolean dryRun) {
 

@@ -17,6 +17,10 @@ record ErasureReceipt(
         @Schema(description = "The dimension's revision afterwards")
         long revision) {
 
+    ErasureReceipt plus(ErasureReceipt other) {
+        return new ErasureReceipt(versions + other.versions, observations + other.observations, columns, revision);
+    }
+
     ErasureReceipt at(long newRevision) {
         return new ErasureReceipt(versions, observations, columns, newRevision);
     }

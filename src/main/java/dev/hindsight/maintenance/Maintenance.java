@@ -9,6 +9,7 @@ import dev.hindsight.catalog.VersionCounts;
 import dev.hindsight.output.ChangePreview;
 import dev.hindsight.output.MemberPreview;
 import dev.hindsight.recompute.Recomputer;
+import dev.hindsight.recompute.merge.Regrouping;
 import dev.hindsight.recompute.work.WorkList;
 import dev.hindsight.store.StoredMembers;
 import dev.hindsight.store.journal.MemoPages;
@@ -28,7 +29,8 @@ class Maintenance {
             @Schema(description = "How many members were compared")
             long members,
 
-            @Schema(description = "How many of them differ") long mismatched,
+            @Schema(description = "How many of them differ, and how many survivors of merges do")
+            long mismatched,
 
             @Schema(description = "Up to 100 of those: `before` is what is stored, `after` what the loads give")
             List<MemberPreview> mismatches) {}
@@ -61,6 +63,10 @@ class Maintenance {
                     }
                 });
             }
+            try (Regrouping regrouping = recomputer.newRegrouping(turn)) {
+                regrouping.addAll();
+                mismatched.addAndGet(regrouping.countWrong());
+            }
             return new Verification(mismatched.get() == 0, members.get(), mismatched.get(), sample.members());
         });
     }
@@ -75,6 +81,10 @@ class Maintenance {
                             .apply(turn, recomputer.jobFor(turn, everyone))
                             .effect();
                 }
+            }
+            try (Regrouping regrouping = recomputer.newRegrouping(turn)) {
+                regrouping.addAll();
+                regrouping.apply();
             }
             MemoPages.dropAll(turn.tables());
             return new Rebuild(

@@ -14,5 +14,7 @@ public enum LoadMode {
      * The rows are the versions of an existing history table, with their surrogate keys. They hold as an incremental
      * load's do.
      */
-    IMPORT
+    IMPORT,
+    /** Each row says that its member is the same thing as another. It changes no version, and belongs to no feed. */
+    MERGE
 }

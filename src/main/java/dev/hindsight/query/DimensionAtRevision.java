@@ -4,15 +4,21 @@ import dev.hindsight.catalog.Dimension;
 import dev.hindsight.history.keys.VersionRow;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Problem;
 import dev.hindsight.model.time.TimeScale;
+import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.model.value.SurrogateKey;
 import dev.hindsight.output.VersionPresenter;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.store.DimensionTables;
+import dev.hindsight.store.SqlFragment;
+import dev.hindsight.store.merge.Groups;
 import dev.hindsight.store.revision.RetiredKeysAtRevision;
 import dev.hindsight.store.revision.RowBatch;
 import dev.hindsight.store.revision.VersionsAtRevision;
+import dev.hindsight.store.version.KeyOwners;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -44,20 +50,46 @@ public record DimensionAtRevision(
         return new RetiredKeysAtRevision(tables, revision);
     }
 
+    public Groups groups() {
+        return new Groups(tables, revision);
+    }
+
     /** The version that a surrogate key resolves to. */
     public VersionRow resolve(SurrogateKey key) {
-        Optional<VersionRow> own = versions().withKey(key);
-        if (own.isPresent()) {
-            return own.get();
-        }
+        return versions()
+                .withKey(key)
+                .or(() -> requireRetired(key).flatMap(resolution -> versions().withKey(resolution.resolvesTo())))
+                .orElseThrow(() -> unknownMember(key));
+    }
+
+    /** The last version that has started of the survivor of a key's member, or else its first. */
+    public VersionRow latest(SurrogateKey key) {
+        Optional<MemberKey> member = versions()
+                .withKey(key)
+                .map(VersionRow::member)
+                .or(() -> requireRetired(key)
+                        .map(retired -> new KeyOwners(tables).of(List.of(key)).get(key)));
+        SqlFragment shown = SqlFragment.format(
+                "(valid_from <= %s or version_number = 1)", SqlFragment.value(scale().cut(now), scale()));
+        return member.map(groups()::survivorOf)
+                .flatMap(
+                        survivor -> versions().last(SqlFragment.member(survivor).and(shown)))
+                .orElseThrow(() -> unknownMember(key));
+    }
+
+    /** Refuses a key with no version that was never issued. Only -1 has no resolution. */
+    private Optional<RetiredKeysAtRevision.Resolution> requireRetired(SurrogateKey key) {
         Optional<RetiredKeysAtRevision.Resolution> retired = retiredKeys().of(key);
         if (retired.isEmpty() && !key.equals(SurrogateKey.UNKNOWN)) {
             throw ErrorCode.NOT_FOUND.problem(
                     "Surrogate key " + key.value() + " had not been issued by revision " + revision + ".");
         }
-        return retired.flatMap(resolution -> versions().withKey(resolution.resolvesTo()))
-                .orElseThrow(() -> ErrorCode.GONE.problem("Surrogate key " + key.value()
-                        + " resolves to the unknown member: its member was erased, or has no versions left."));
+        return retired;
+    }
+
+    private static Problem unknownMember(SurrogateKey key) {
+        return ErrorCode.GONE.problem("Surrogate key " + key.value()
+                + " resolves to the unknown member: its member was erased, or has no versions left.");
     }
 
     /** The most heap that so many of its rows can take. */

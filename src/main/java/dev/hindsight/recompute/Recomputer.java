@@ -9,6 +9,7 @@ import dev.hindsight.platform.Tuning;
 import dev.hindsight.recompute.fold.ChangeMaker;
 import dev.hindsight.recompute.fold.JournalFolder;
 import dev.hindsight.recompute.fold.RecomputeResult;
+import dev.hindsight.recompute.merge.Regrouping;
 import dev.hindsight.recompute.resume.Resuming;
 import dev.hindsight.recompute.work.MemberSizeLimit;
 import dev.hindsight.recompute.work.MemberTask;
@@ -59,6 +60,10 @@ public class Recomputer {
         return new WorkList(turn.definition(), tuning);
     }
 
+    public Regrouping newRegrouping(Turn turn) {
+        return new Regrouping(turn, tuning);
+    }
+
     /** A job for members whose definition and ledger stay as they are. */
     public RecomputeJob jobFor(Turn turn, WorkList work) {
         return new RecomputeJob(turn.definition(), ledgers.of(turn.dimension()), work);
@@ -75,7 +80,8 @@ public class Recomputer {
     public RecomputeResult apply(Turn turn, RecomputeJob planned) {
         Dimension dimension = turn.dimension();
         dimension.noteHeaviestMember(sizeLimit.check(turn, planned));
-        try (var writer = new ChangeWriter(turn, planned, secondConnection)) {
+        try (Regrouping regrouping = newRegrouping(turn);
+                var writer = new ChangeWriter(turn, planned, secondConnection, regrouping::add)) {
             RecomputeJob job = planned.with(writer.sharingConnection(planned.ledger()));
             var changes = new ChangeMaker(turn, job, writer);
             var folder = new JournalFolder(turn, job, chunks, changes);
@@ -91,6 +97,7 @@ public class Recomputer {
                 new TableSchema(turn.tables()).index();
                 dimension.markPopulated();
             }
+            regrouping.apply();
             return changes.result();
         }
     }

@@ -8,6 +8,7 @@ import dev.hindsight.output.FlatColumn;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sharding;
 import dev.hindsight.store.Sql;
+import dev.hindsight.store.merge.MergeRows;
 import dev.hindsight.store.schema.TableSchema;
 import dev.hindsight.store.version.VersionsAndPast;
 import java.util.Comparator;
@@ -69,6 +70,7 @@ public final class Relations {
             dropViewsAndFunctions();
             schema.drop();
             versionsAndPast.drop();
+            new MergeRows(tables).drop();
         });
     }
 

@@ -182,10 +182,15 @@ public final class DimensionTables {
 
     /** Streams any number of rows that hold none of the users' values but keys. */
     public void forEachNarrowRow(SqlFragment query, RowCallbackHandler rows) {
-        stream(query, Long.MAX_VALUE, MAX_FETCH_ROWS, row -> {
+        takeNarrowRows(query, row -> {
             rows.processRow(row);
             return true;
         });
+    }
+
+    /** Streams such rows for as long as they are wanted, and says whether the taker took them all. */
+    public boolean takeNarrowRows(SqlFragment query, RowTaker taker) {
+        return stream(query, Long.MAX_VALUE, MAX_FETCH_ROWS, taker);
     }
 
     /**

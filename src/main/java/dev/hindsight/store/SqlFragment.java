@@ -63,10 +63,13 @@ public record SqlFragment(String sql, List<@Nullable Object> arguments) {
         return format("member_key = %s", value(member.bytes()));
     }
 
+    /** The members' keys as an array. */
+    public static SqlFragment keys(Collection<MemberKey> members) {
+        return value(members.stream().map(MemberKey::bytes).toArray(byte[][]::new));
+    }
+
     public static SqlFragment members(Collection<MemberKey> members) {
-        return format(
-                "member_key = any (%s)",
-                value(members.stream().map(MemberKey::bytes).toArray(byte[][]::new)));
+        return format("member_key = any (%s)", keys(members));
     }
 
     public static SqlFragment surrogateKeys(Collection<SurrogateKey> keys) {

@@ -5,10 +5,10 @@ import dev.hindsight.model.definition.Feed;
 import dev.hindsight.model.time.TimeScale;
 import dev.hindsight.model.value.MemberKey;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /** Finds members by what is stored of them. A member may be handed over more than once, and in any order. */
@@ -71,12 +71,13 @@ public final class StoredMembers {
 
     /** The members, among these, that have an entry of one of these loads. The + 0 hides the index by which a whole load would be read. */
     public Set<MemberKey> inLoads(List<MemberKey> members, List<Long> arrivals) {
-        return withEntry(members, SqlFragment.format("arrival + 0 = any (%s)", SqlFragment.array(arrivals)));
+        return having(
+                tables.journal(), members, SqlFragment.format("arrival + 0 = any (%s)", SqlFragment.array(arrivals)));
     }
 
     /** The members, among these, that have an entry of another feed. */
     public Set<MemberKey> inOtherFeeds(List<MemberKey> members, int feedId) {
-        return withEntry(members, SqlFragment.of("feed_id not in (?, ?)", feedId, JournalEntry.NO_FEED));
+        return having(tables.journal(), members, SqlFragment.of("feed_id not in (?, ?)", feedId, JournalEntry.NO_FEED));
     }
 
     /** Counts the members that live at a time, up to a limit. */
@@ -87,36 +88,31 @@ public final class StoredMembers {
     }
 
     public long countLiving(List<MemberKey> members, Instant time, TimeScale scale) {
-        return countVersions(members, SqlFragment.livingAt(time, scale));
+        return having(tables.version(), members, SqlFragment.livingAt(time, scale))
+                .size();
     }
 
-    /** How many of the members have a version that is not an inferred one. */
-    public long countReal(List<MemberKey> members) {
-        return countVersions(members, SqlFragment.of("version_number = 1 and living_from is not null"));
+    /** The members, among these, that have a version that is not an inferred one. */
+    public Set<MemberKey> real(Collection<MemberKey> members) {
+        return having(tables.version(), members, SqlFragment.of("version_number = 1 and living_from is not null"));
+    }
+
+    /** The members, among these, that have any version. */
+    public Set<MemberKey> withVersions(Collection<MemberKey> members) {
+        return having(tables.version(), members, SqlFragment.of("version_number = 1"));
     }
 
     public long countThoseWithVersions() {
         return tables.number(SqlFragment.format("select count(*) from %s where version_number = 1", tables.version()));
     }
 
-    private long countVersions(List<MemberKey> members, SqlFragment condition) {
-        var count = new AtomicLong();
-        tables.forEachRow(
-                members,
-                keys -> SqlFragment.format(
-                        "select count(*) from %s where member_key = any (%s) and %s",
-                        tables.version(), keys, condition),
-                row -> count.addAndGet(row.getLong(1)));
-        return count.get();
-    }
-
-    private Set<MemberKey> withEntry(List<MemberKey> members, SqlFragment condition) {
+    private Set<MemberKey> having(String table, Collection<MemberKey> members, SqlFragment condition) {
         Set<MemberKey> found = new HashSet<>();
         tables.forEachRow(
                 members,
                 keys -> SqlFragment.format(
                         "select distinct member_key from %s where member_key = any (%s) and %s",
-                        tables.journal(), keys, condition),
+                        table, keys, condition),
                 row -> found.add(new MemberKey(row.getBytes(1))));
         return found;
     }

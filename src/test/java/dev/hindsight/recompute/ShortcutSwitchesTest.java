@@ -120,7 +120,8 @@ class ShortcutSwitchesTest {
                                     service.bean(Ledgers.class).of(turn.dimension()),
                                     work,
                                     new RecomputeJob.Applying(load, 1, new StatementReach(), 0)),
-                            service.bean(SecondConnection.class));
+                            service.bean(SecondConnection.class),
+                            member -> {});
                     Connection blocker = service.database().connect();
                     Statement lock = blocker.createStatement()) {
                 blocker.setAutoCommit(false);

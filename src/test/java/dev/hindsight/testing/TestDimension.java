@@ -96,6 +96,10 @@ public final class TestDimension {
                 .json();
     }
 
+    public JsonNode merge(String effectiveAt, String... lines) {
+        return post("mode=merge&effectiveAt=" + effectiveAt, lines).expect(201).json();
+    }
+
     public JsonNode revert(JsonNode report) {
         return api().post("/loads/" + report.get("id") + "/revert").ok();
     }

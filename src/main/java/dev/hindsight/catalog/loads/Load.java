@@ -205,8 +205,11 @@ public class Load {
         return Values.weightOf(problem) + Values.weightOf(label);
     }
 
-    public String feedName(Definition definition) {
-        return definition.feed(feedId).map(Feed::name).orElse(feedName);
+    /** Null for a merge. */
+    public @Nullable String feedName(Definition definition) {
+        return mode == LoadMode.MERGE
+                ? null
+                : definition.feed(feedId).map(Feed::name).orElse(feedName);
     }
 
     public Channel origin() {

@@ -20,9 +20,10 @@ public record LoadDetails(
         @Nullable EndCounts ends,
         @Nullable OfFullLoad full,
         @Nullable Long unmatched,
+        @Nullable MergeCounts merges,
         Map<String, ConventionMemory.Decision> conventions) {
 
-    public static final LoadDetails NONE = new LoadDetails(null, null, null, null, Map.of());
+    public static final LoadDetails NONE = new LoadDetails(null, null, null, null, null, Map.of());
 
     /** Loads of earlier releases have no conventions. */
     public LoadDetails {

@@ -38,7 +38,7 @@ public interface Loads extends JpaRepository<Load, Long> {
             "select l.feedId, l.mode, l.effectiveAt, l.revision, l.holdsDeletes, l.revertedRevision from Load l where l.dimensionId = :dimension and l.journaled ";
 
     String APPLIED_IN_FEED =
-            " from Load l where l.dimensionId = :dimension and l.feedId = :feed and l.status = APPLIED ";
+            " from Load l where l.dimensionId = :dimension and l.feedId = :feed and l.status = APPLIED and l.mode <> MERGE ";
 
     @Query("select l from Load l where l.dimensionId = :dimension and l.id = :id")
     Optional<Load> find(long dimension, long id);
@@ -64,7 +64,7 @@ public interface Loads extends JpaRepository<Load, Long> {
     @Query(LEDGER_ROWS + "and l.mode = FULL and l.feedId = :feed")
     List<LedgerRow> findFullLedgerRows(long dimension, int feed);
 
-    @Query(LEDGER_ROWS + "and l.mode <> FULL and (l.mode <> INCREMENTAL or l.status = REVERTED)")
+    @Query(LEDGER_ROWS + "and l.mode <> FULL and l.mode <> MERGE and (l.mode <> INCREMENTAL or l.status = REVERTED)")
     List<LedgerRow> findOtherLedgerRows(long dimension);
 
     /** The arrivals of the loads whose own rows may lie in a range of time, ends included. */

@@ -170,6 +170,15 @@ public final class MemberChange {
         return !one.version().cells().agreesWith(other.version().cells(), positions);
     }
 
+    /** Whether the member gets its first real version, or loses its last. */
+    public boolean changesWhetherReal() {
+        return isReal(before) != isReal(after);
+    }
+
+    private static boolean isReal(List<VersionRow> rows) {
+        return !rows.isEmpty() && !rows.get(rows.size() - 1).version().isInferred();
+    }
+
     public boolean writesNothing() {
         return added.isEmpty() && rewritten.isEmpty() && keys.retiring().isEmpty();
     }

@@ -1,5 +1,7 @@
 package dev.hindsight.history.keys;
 
+import dev.hindsight.history.merge.GroupTimeline;
+import dev.hindsight.history.merge.VersionSpan;
 import dev.hindsight.model.time.Tick;
 import dev.hindsight.model.value.SurrogateKey;
 import java.util.ArrayList;
@@ -20,7 +22,12 @@ public final class Rekeys {
     public record Span(SurrogateKey key, Tick from, Tick to, boolean stands) {}
 
     /** A fact that got {@code key}, and is dated in {@code [from, to)}, would now get {@code becomes}. */
-    public record Rekey(SurrogateKey key, Tick from, Tick to, SurrogateKey becomes) {}
+    public record Rekey(SurrogateKey key, Tick from, Tick to, SurrogateKey becomes) {
+
+        public boolean isToUnknown() {
+            return becomes.equals(SurrogateKey.UNKNOWN);
+        }
+    }
 
     private static final Comparator<Span> BY_KEY_THEN_START =
             Comparator.comparingLong((Span span) -> span.key().value()).thenComparing(Span::from);
@@ -50,6 +57,24 @@ public final class Rekeys {
         }
         rekeys.sort(Comparator.comparing(Rekey::from));
         return rekeys;
+    }
+
+    /** Gives the facts that a member's own versions no longer cover what a lookup finds in the rest of its group. */
+    public static List<Rekey> within(GroupTimeline group, List<Rekey> own) {
+        List<Rekey> rekeys = new ArrayList<>();
+        for (Rekey rekey : own) {
+            Tick from = rekey.from();
+            for (VersionSpan other : rekey.isToUnknown() ? group.between(from, rekey.to()) : List.<VersionSpan>of()) {
+                rekeys.add(new Rekey(rekey.key(), from, other.from(), rekey.becomes()));
+                rekeys.add(new Rekey(rekey.key(), other.from(), other.to(), other.key()));
+                from = other.to();
+            }
+            rekeys.add(new Rekey(rekey.key(), from, rekey.to(), rekey.becomes()));
+        }
+        return rekeys.stream()
+                .filter(rekey -> rekey.from().isBefore(rekey.to()))
+                .sorted(Comparator.comparing(Rekey::from))
+                .toList();
     }
 
     /** The times for which each key was ever given, with no two of its ranges touching. */

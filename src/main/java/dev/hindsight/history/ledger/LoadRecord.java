@@ -1,6 +1,7 @@
 package dev.hindsight.history.ledger;
 
 import dev.hindsight.model.LoadMode;
+import dev.hindsight.model.definition.Feed;
 
 /**
  * What {@link Ledger} needs to know of a stored load.
@@ -8,6 +9,11 @@ import dev.hindsight.model.LoadMode;
  * @param holdsDeletes whether it is a full load that says nothing of the members that it lacks
  */
 public record LoadRecord(int feedId, LoadMode mode, Position position, boolean holdsDeletes, boolean reverted) {
+
+    /** A merge belongs to no feed, even if a feed's source made it. So no reload sets it aside. */
+    public LoadRecord {
+        feedId = mode == LoadMode.MERGE ? Feed.NONE.id() : feedId;
+    }
 
     /** A load that has not been reverted, and says all that its mode allows. */
     public static LoadRecord of(int feedId, LoadMode mode, Position position) {

@@ -8,6 +8,7 @@ import dev.hindsight.input.spec.FieldSpec;
 import dev.hindsight.input.spec.ReadOptions;
 import dev.hindsight.input.spec.RowSpec;
 import dev.hindsight.model.LoadMode;
+import dev.hindsight.model.definition.Cell;
 import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.SystemColumn;
@@ -59,12 +60,12 @@ public final class OwnFiles {
         return Authorship.SOURCE;
     }
 
-    /** A lookup adds the surrogate key after the facts' fields, and then nothing but attributes. */
+    /** A lookup adds the surrogate key after the facts' fields, and then nothing but the dimension's columns. */
     private static boolean isOfLookup(List<String> header, int surrogateKey, Definition definition) {
         List<String> added = header.subList(surrogateKey + 1, header.size());
         return surrogateKey > 0
                 && !added.isEmpty()
-                && definition.attributes().stream().map(Column::name).toList().containsAll(added);
+                && definition.cells().stream().map(Cell::flatName).toList().containsAll(added);
     }
 
     private static RowSpec lookingFor(Definition definition) {

@@ -13,17 +13,12 @@ import dev.hindsight.load.stage.StagedBatch;
 import dev.hindsight.load.stage.Staging;
 import dev.hindsight.load.turn.LoadInTurn;
 import dev.hindsight.model.LoadMode;
-import java.util.Comparator;
 import java.util.List;
 import org.springframework.stereotype.Component;
 
 /** Each row holds over a range, whatever other loads say. */
 @Component
 record CorrectionMode(Staging staging, WrongTableGuard wrongTable) implements Mode {
-
-    /** A load's corrections are laid over each other in the order of their rows, so their sequences decide that order. */
-    private static final Comparator<StagedRow> BY_SEQUENCE =
-            Comparator.comparing(row -> row.timed().sequence(), Comparator.nullsFirst(Comparator.naturalOrder()));
 
     @Override
     public LoadMode name() {
@@ -36,8 +31,10 @@ record CorrectionMode(Staging staging, WrongTableGuard wrongTable) implements Mo
         wrongTable.check(load);
         var plan = new LoadPlan(load, batch, load.record());
         var planner = new RowPlanner(plan, staging.byMember(load, batch, MemberRules.USUAL));
-        planner.plan((member, own) ->
-                planner.asTheyAre(own.rows().stream().sorted(BY_SEQUENCE).toList()));
+        // A load's corrections are laid over each other in the order of their rows, so their sequences decide that
+        // order.
+        planner.plan((member, own) -> planner.asTheyAre(
+                own.rows().stream().sorted(StagedRow.BY_SEQUENCE).toList()));
         return () -> plan;
     }
 

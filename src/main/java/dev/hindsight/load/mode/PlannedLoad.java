@@ -2,6 +2,7 @@ package dev.hindsight.load.mode;
 
 import dev.hindsight.catalog.loads.KeyCounts;
 import dev.hindsight.catalog.loads.LoadDetails;
+import dev.hindsight.catalog.loads.MergeCounts;
 import dev.hindsight.load.plan.LoadPlan;
 import dev.hindsight.recompute.fold.RecomputeResult;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,10 @@ public interface PlannedLoad {
     default void writeTheRest() {}
 
     default @Nullable KeyCounts keyCounts(RecomputeResult result) {
+        return null;
+    }
+
+    default @Nullable MergeCounts mergeCounts() {
         return null;
     }
 

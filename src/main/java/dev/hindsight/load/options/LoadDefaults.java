@@ -18,8 +18,9 @@ public record LoadDefaults(LoadOptions load, ReadOptions read) {
 
     private static final String FIELD = "loadDefaults";
 
-    /** These say what one load is, or waive a guard for it. */
-    private static final Pattern FOR_ONE_LOAD = Pattern.compile("mode|effectiveAt|feed|dryRun|label|allow.*");
+    /** These say what one load is, or waive a guard for it, or are for merges, which take no defaults. */
+    private static final Pattern FOR_ONE_LOAD =
+            Pattern.compile("mode|effectiveAt|feed|dryRun|label|allow.*|keyColumns|intoColumns");
 
     private static final List<String> READ_OPTIONS = StrictJson.fieldsOf(ReadOptions.class);
     private static final List<String> ALLOWED = Stream.concat(

@@ -48,9 +48,21 @@ public record LoadOptions(
 
         @Parameter(
                 description =
-                        "In an import, the field with each row's start. By default the dimension's name for `valid_from`.")
+                        "In an import, the field with each row's start, by default the dimension's name for `valid_from`. In a merge, the field with its time.")
         @Nullable
         String fromColumn,
+
+        @Parameter(
+                description =
+                        "In a merge, the fields with the member that is merged, joined by commas. By default the key's columns.")
+        @Nullable
+        String keyColumns,
+
+        @Parameter(
+                description =
+                        "In a merge, the fields with the member that it is merged into. By default `_into_` before each of the key's columns.")
+        @Nullable
+        String intoColumns,
 
         @Parameter(
                 description =

@@ -80,9 +80,13 @@ public record LoadSettings(
     /** The options that only some modes take. */
     private static final Map<String, Set<LoadMode>> MODES_OF_OPTION = Map.of(
             "nulls",
-            EnumSet.complementOf(EnumSet.of(LoadMode.FULL)),
+            EnumSet.complementOf(EnumSet.of(LoadMode.FULL, LoadMode.MERGE)),
             "fromColumn",
-            IMPORT,
+            Set.of(LoadMode.IMPORT, LoadMode.MERGE),
+            "keyColumns",
+            Set.of(LoadMode.MERGE),
+            "intoColumns",
+            Set.of(LoadMode.MERGE),
             "toColumn",
             IMPORT,
             "surrogateKeyColumn",
@@ -115,8 +119,10 @@ public record LoadSettings(
 
     /** The feed's defaults hold for its source alone. */
     public static LoadSettings of(LoadOptions given, Author author, Definition definition, UrlValues urlValues) {
-        Feed feed = definition.requireFeed(given.feed());
         LoadMode mode = requireNonNullElse(given.mode(), LoadMode.INCREMENTAL);
+        Feed feed = mode != LoadMode.MERGE
+                ? definition.requireFeed(given.feed())
+                : MergeFields.bare(given.feed() == null ? Feed.NONE : definition.requireFeed(given.feed()));
         LoadOptions options = withDefaults(
                 given, mode, (author == Author.SOURCE ? LoadDefaults.of(definition, feed) : LoadDefaults.NONE).load());
         checkValues(options);
@@ -124,7 +130,7 @@ public record LoadSettings(
         waive(waivers, Waiver.MASS_DELETE, options.allowMassDelete());
         waive(waivers, Waiver.MASS_UPDATE, options.allowMassUpdate());
         waive(waivers, Waiver.FUTURE, options.allowFuture());
-        return new LoadSettings(
+        var settings = new LoadSettings(
                 feed,
                 mode,
                 author,
@@ -140,10 +146,21 @@ public record LoadSettings(
                 waivers,
                 options.label(),
                 options);
+        // A merge's fields are checked before its batch is received.
+        settings.definitionOfRows(definition, 0);
+        return settings;
+    }
+
+    /** The definition by which the batch's rows are read, which is the dimension's unless they are merges. */
+    public Definition definitionOfRows(Definition dimension, int lastColumnId) {
+        return mode == LoadMode.MERGE ? MergeFields.definition(dimension, lastColumnId, this) : dimension;
     }
 
     /** These settings with the feed as it is in the load's turn, since the definition may have changed while it waited. */
     public LoadSettings under(Definition definition) {
+        if (mode == LoadMode.MERGE) {
+            return this;
+        }
         Feed current = definition
                 .feed(feed.id())
                 .orElseThrow(() ->

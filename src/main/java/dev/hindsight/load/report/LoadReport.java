@@ -7,6 +7,7 @@ import dev.hindsight.catalog.VersionCounts;
 import dev.hindsight.catalog.loads.EndCounts;
 import dev.hindsight.catalog.loads.KeyCounts;
 import dev.hindsight.catalog.loads.Load;
+import dev.hindsight.catalog.loads.MergeCounts;
 import dev.hindsight.model.LoadMode;
 import dev.hindsight.output.MemberPreview;
 import dev.hindsight.platform.ProblemBody;
@@ -21,7 +22,7 @@ public record LoadReport(
         Long id,
 
         LoadMode mode,
-        String feed,
+        @Schema(description = "Null for a merge") @Nullable String feed,
         @Schema(description = "How it came") Load.Channel origin,
         Status status,
 
@@ -58,6 +59,8 @@ public record LoadReport(
         @JsonInclude(JsonInclude.Include.NON_NULL)
         @Nullable
         Long unmatched,
+
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable MergeCounts merges,
 
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable KeyCounts keys,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable EndCounts ends,
@@ -150,6 +153,7 @@ public record LoadReport(
                 effect.members(),
                 effect.versions(),
                 unmatched,
+                merges,
                 keys,
                 ends,
                 supersedes,

@@ -112,6 +112,7 @@ public class LoadReports {
                 effect.members(),
                 effect.versions(),
                 details.unmatched(),
+                details.merges(),
                 details.keys(),
                 details.ends(),
                 full == null ? null : full.supersedes(),

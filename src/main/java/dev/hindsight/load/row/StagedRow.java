@@ -8,6 +8,7 @@ import dev.hindsight.model.value.Sequence;
 import dev.hindsight.model.value.SurrogateKey;
 import dev.hindsight.store.journal.StatementCodec;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +55,10 @@ public record StagedRow(
             DELETED_AT
         }
     }
+
+    /** Orders timed rows by their sequences, with those that have none first. */
+    public static final Comparator<StagedRow> BY_SEQUENCE =
+            Comparator.comparing(row -> row.timed().sequence(), Comparator.nullsFirst(Comparator.naturalOrder()));
 
     private static final List<End.Kind> END_KINDS = List.of(End.Kind.values());
 

@@ -231,11 +231,12 @@ public final class MemberRows {
     }
 
     private RowError duplicate(MemberKey member, StagedRow row, StagedRow other) {
-        String advice = rules.areVersions()
-                ? "Name the field with each row's start in fromColumn, or remove one of them."
-                : "If the rows are versions from a history table, send it with mode=import. If one is a change log's before-image, list its mark in the definition's skippedValues. Otherwise remove the wrong one, or send duplicates=last or duplicates=first.";
+
         return error(
-                member, row, "Differs from row " + other.number() + ", which has the same key and time. " + advice);
+                member,
+                row,
+                "Differs from row " + other.number() + ", which has the same key and time. "
+                        + rules.adviceOnDuplicates());
     }
 
     private void requireAtMostMaxRows(int rows, MemberKey member, StagedRow row) {

@@ -20,6 +20,13 @@ public interface MemberRules {
         return false;
     }
 
+    /** What to do about two rows of one member and time that differ. */
+    default String adviceOnDuplicates() {
+        return areVersions()
+                ? "Name the field with each row's start in fromColumn, or remove one of them."
+                : "If the rows are versions from a history table, send it with mode=import. If one is a change log's before-image, list its mark in the definition's skippedValues. Otherwise remove the wrong one, or send duplicates=last or duplicates=first.";
+    }
+
     /** Whether the row cannot be dated without its member's other rows. */
     default boolean lacksStart(StagedRow row) {
         return false;

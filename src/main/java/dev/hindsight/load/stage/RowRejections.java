@@ -7,6 +7,7 @@ import dev.hindsight.input.rows.InputRow;
 import dev.hindsight.load.row.RowFault;
 import dev.hindsight.load.row.StagedRow;
 import dev.hindsight.load.turn.LoadInTurn;
+import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.definition.FieldNames;
 import dev.hindsight.model.problem.Problem;
@@ -35,6 +36,7 @@ import java.util.stream.Stream;
 public final class RowRejections {
 
     private final int maxRejects;
+    private final boolean nameTwoMembers;
     private final ErasedMembers erased;
     private final StrayQuotes strayQuotes;
     private final Map<String, Integer> columnIdsByField;
@@ -47,6 +49,7 @@ public final class RowRejections {
         this.strayQuotes = strayQuotes;
         this.erased = erased;
         maxRejects = load.settings().maxRejects();
+        nameTwoMembers = load.settings().mode() == LoadMode.MERGE;
         columnIdsByField = maxRejects == 0
                 ? Map.of()
                 : Column.idsByFieldName(load.definition().columns());
@@ -145,7 +148,8 @@ public final class RowRejections {
         InputRow.AsGiven cells = found.row();
         var row = new RejectedRow(
                 errors.get(0).row(), cells.names(), cells.cells(), errors, columnIds(cells.names(), errors));
-        boolean mayBeAnybodys = !RejectedRows.isKey(member)
+        boolean mayBeAnybodys = nameTwoMembers
+                || !RejectedRows.isKey(member)
                 || found.changesKey()
                 || cells.cells().size() != cells.names().size()
                 || strayQuotes.mayHaveJoined(cells, errors);

@@ -26,6 +26,7 @@ public final class LoadInTurn implements Closing.Resource {
 
     private final Turn turn;
     private final LoadSettings settings;
+    private final Definition definition;
     private final RowSource source;
     private final LoadProgress progress;
     private final Supplier<Ledger> before;
@@ -37,6 +38,8 @@ public final class LoadInTurn implements Closing.Resource {
             Turn turn, LoadSettings settings, RowSource source, LoadProgress progress, Ledgers ledgers, Tuning tuning) {
         this.turn = turn;
         this.settings = settings.under(turn.definition());
+        definition =
+                settings.definitionOfRows(turn.definition(), turn.dimension().lastColumnId());
         this.source = source;
         this.progress = progress;
         this.tuning = tuning;
@@ -50,8 +53,9 @@ public final class LoadInTurn implements Closing.Resource {
         return turn;
     }
 
+    /** The definition by which the batch is read. */
     public Definition definition() {
-        return turn.definition();
+        return definition;
     }
 
     public LoadSettings settings() {

@@ -22,4 +22,7 @@ public record Feed(
 
     /** The one feed of a definition that lists none, and the feed of a load that names none. */
     public static final String MAIN = "main";
+
+    /** What stands for the feed of an upload that has none. */
+    public static final Feed NONE = new Feed(0, "", false, null, FeedOverrides.NONE, null);
 }

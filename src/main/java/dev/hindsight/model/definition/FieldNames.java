@@ -13,6 +13,14 @@ public final class FieldNames {
     /** The field in which any row may have its place in a change log. */
     public static final String SEQUENCE = "_sequence";
 
+    /** Before the name of a key column, these two name the member that another is merged into, and its survivor. */
+    public static final String INTO = "_into_";
+
+    public static final String SURVIVOR = "_survivor_";
+
+    /** In an export of merges, the load that made each. */
+    public static final String LOAD_ID = "_load_id";
+
     // Marks stay: in many scripts they are the vowels.
     private static final Pattern NOISE = Pattern.compile("[^\\p{L}\\p{M}\\p{Nd}]");
 

@@ -33,7 +33,12 @@ public final class KeyCodec {
     private final List<Column> columns;
 
     public KeyCodec(Definition definition) {
-        columns = definition.keyColumns();
+        this(definition.keyColumns());
+    }
+
+    /** Encodes the values of any columns but {@code json} ones, as if they were a key. */
+    public KeyCodec(List<Column> columns) {
+        this.columns = columns;
     }
 
     /** Encodes values that are not null, for key columns that are neither nullable nor have a letter case. */

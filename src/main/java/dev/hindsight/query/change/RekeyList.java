@@ -11,6 +11,7 @@ import dev.hindsight.output.TableColumn;
 import dev.hindsight.output.VersionPresenter;
 import dev.hindsight.query.DimensionAtRevision;
 import dev.hindsight.query.list.PagedList;
+import dev.hindsight.store.merge.Groups;
 import dev.hindsight.store.revision.VersionsAtRevision;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.LocalDate;
@@ -63,6 +64,7 @@ final class RekeyList implements PagedList<RekeyList.Rekey, RekeyList.Rekey> {
     private final DimensionAtRevision reading;
     private final VersionsAtRevision versions;
     private final VersionPresenter presenter;
+    private final Groups groups;
     private final long since;
 
     RekeyList(DimensionAtRevision reading, long since) {
@@ -70,6 +72,7 @@ final class RekeyList implements PagedList<RekeyList.Rekey, RekeyList.Rekey> {
         this.since = reading.requireEarlier(since);
         versions = reading.versions();
         presenter = reading.presenter();
+        groups = reading.groups();
     }
 
     @Override
@@ -86,7 +89,7 @@ final class RekeyList implements PagedList<RekeyList.Rekey, RekeyList.Rekey> {
             var previous = new AtomicReference<>(start.after());
             versions.forSpansSince(since, start.after(), limit, (member, spans) -> {
                 MemberKey after = previous.getAndSet(member);
-                List<Rekeys.Rekey> own = Rekeys.of(spans);
+                List<Rekeys.Rekey> own = withinGroup(member, Rekeys.of(spans));
                 for (int index = after.equals(start.after()) ? start.skipped() : 0;
                         index < own.size() && found.size() <= limit;
                         index++) {
@@ -98,6 +101,16 @@ final class RekeyList implements PagedList<RekeyList.Rekey, RekeyList.Rekey> {
         return new Slice<>(
                 found.stream().limit(limit).map(placed -> show(placed.rekey())).toList(),
                 found.size() > limit ? found.get(limit).cursor().write() : null);
+    }
+
+    private List<Rekeys.Rekey> withinGroup(MemberKey member, List<Rekeys.Rekey> own) {
+        if (!reading.dimension().hasHadMerges() || own.stream().noneMatch(Rekeys.Rekey::isToUnknown)) {
+            return own;
+        }
+        return groups.timelinesOf(groups.survivorsOf(List.of(member)).values()).values().stream()
+                .findFirst()
+                .map(group -> Rekeys.within(group, own))
+                .orElse(own);
     }
 
     private Rekey show(Rekeys.Rekey rekey) {

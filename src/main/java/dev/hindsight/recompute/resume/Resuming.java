@@ -82,7 +82,7 @@ public class Resuming {
                         yield without.stored().last().equals(load.position())
                                 && without.activeAt(load.position().time()).isEmpty();
                     }
-                    case RELOAD, CORRECTION, IMPORT -> false;
+                    case RELOAD, CORRECTION, IMPORT, MERGE -> false;
                 };
     }
 

@@ -67,6 +67,7 @@ public class AffectedMembers {
             case RELOAD ->
                 stored.forThoseOfFeed(turn.definition().feed(load.feedId()).orElseThrow(), members);
             case INCREMENTAL, CORRECTION, IMPORT -> stored.forThoseOfLoads(List.of(load.arrival()), members);
+            case MERGE -> {}
         }
     }
 }

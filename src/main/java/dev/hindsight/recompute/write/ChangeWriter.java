@@ -4,6 +4,7 @@ import dev.hindsight.catalog.Turn;
 import dev.hindsight.history.evidence.Listings;
 import dev.hindsight.history.keys.MemberChange;
 import dev.hindsight.history.ledger.Ledger;
+import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.platform.BackgroundSteps;
 import dev.hindsight.recompute.work.MemberTask;
 import dev.hindsight.recompute.work.RecomputeJob;
@@ -14,6 +15,7 @@ import dev.hindsight.store.change.VersionWriter;
 import dev.hindsight.store.journal.JournalWriter;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
@@ -28,10 +30,13 @@ public final class ChangeWriter implements ChangeSink, AutoCloseable {
     private final VersionWriter versions;
     private final OverwriteWriter overwrites;
     private final SecondConnection.Reads readsBeside;
+    private final Consumer<MemberKey> toRegroup;
     private final int feedId;
     private final long arrival;
 
-    public ChangeWriter(Turn turn, RecomputeJob job, SecondConnection secondConnection) {
+    /** @param toRegroup is given each member that gets its first real version or loses its last, since survivors depend on that */
+    public ChangeWriter(Turn turn, RecomputeJob job, SecondConnection secondConnection, Consumer<MemberKey> toRegroup) {
+        this.toRegroup = toRegroup;
         tables = turn.tables();
         feedId = job.feedId();
         arrival = turn.nextRevision();
@@ -65,6 +70,9 @@ public final class ChangeWriter implements ChangeSink, AutoCloseable {
         }
         versions.add(change);
         overwrites.add(change, stored);
+        if (change.changesWhetherReal()) {
+            toRegroup.accept(change.member());
+        }
     }
 
     @Override

@@ -1,7 +1,6 @@
 package dev.hindsight.store.facts;
 
 import dev.hindsight.model.definition.Cell;
-import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.time.Tick;
 import dev.hindsight.model.time.TimeScale;
 import dev.hindsight.model.value.MemberKey;
@@ -33,7 +32,7 @@ public final class FactJoin {
         TIMELESS
     }
 
-    /** A fact's key, with a value or null for each column that was asked for. */
+    /** A fact's key, with a value or null for each cell that was asked for. */
     public record Match(long fact, SurrogateKey key, List<@Nullable Object> included) {}
 
     private static final int VERSIONS_WORTH_A_PROBE = 8;
@@ -58,13 +57,11 @@ public final class FactJoin {
      *
      * @param versionCount about how many versions the dimension has
      */
-    public void forMatches(long revision, long versionCount, List<Column> included, Consumer<Match> matches) {
+    public void forMatches(long revision, long versionCount, List<Cell> cells, Consumer<Match> matches) {
         if (facts.size() == 0) {
             return;
         }
-        List<Cell> cells = included.stream()
-                .map(column -> new Cell(column, Cell.Aspect.VALUE))
-                .toList();
+
         List<String> stored = Stream.concat(
                         Stream.of("member_key", "valid_from", "valid_to", "surrogate_key"),
                         cells.stream().flatMap(VersionLayout::storedColumnsOf))

@@ -2,7 +2,6 @@ package dev.hindsight.store.facts;
 
 import dev.hindsight.model.time.Tick;
 import dev.hindsight.model.time.TimeScale;
-import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.platform.BackgroundSteps;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.store.CopyBuffer;
@@ -12,7 +11,6 @@ import dev.hindsight.store.SqlFragment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** A batch of facts as a relation {@code fact (number, member_key, time)}: a few as parameters, many as a temporary table. */
 public final class FactTable {
@@ -34,15 +32,16 @@ public final class FactTable {
         this.maxInline = tuning.inlineFacts();
     }
 
-    public void add(long number, MemberKey member, @Nullable Tick time, BackgroundSteps copying) {
+    public void add(Fact fact, BackgroundSteps copying) {
+        Tick time = fact.time();
         if (++size <= maxInline) {
             inline.add(SqlFragment.of(
                     "(?::bigint, ?::bytea, ?::" + timeType() + ")",
-                    number,
-                    member.bytes(),
+                    fact.number(),
+                    fact.member().bytes(),
                     time == null ? null : Sql.parameter(time, scale)));
         }
-        waiting.row(3).bigint(number).bytes(member.bytes()).tick(time, scale.grain());
+        waiting.row(3).bigint(fact.number()).bytes(fact.member().bytes()).tick(time, scale.grain());
         if (waiting.isFull()) {
             CopyBuffer full = waiting;
             waiting = new CopyBuffer();

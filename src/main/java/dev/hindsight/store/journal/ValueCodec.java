@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How the journal holds a row's values: each that the row gave, tagged with its column's id and its type. */
-final class ValueCodec {
+public final class ValueCodec {
 
     private static final int TAG_BITS = 4;
     private static final int NULL = 0;
@@ -73,6 +73,15 @@ final class ValueCodec {
             }
         }
         return values;
+    }
+
+    /** Writes a canonical value or null that belongs to no column. */
+    public static void writeOne(@Nullable Object value, ByteWriter out) {
+        write(0, value, out);
+    }
+
+    public static @Nullable Object readOne(ByteReader in) {
+        return readValue((int) in.varint(), in);
     }
 
     private static void write(long column, @Nullable Object value, ByteWriter out) {
