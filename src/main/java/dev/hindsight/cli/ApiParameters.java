@@ -38,7 +38,7 @@ final class ApiParameters {
             flag("allowMassDelete", "Accept a load that lacks many of the living members."),
             flag("allowMassUpdate", "Accept a full load with a blank column, or that changes many members."),
             flag("allowFuture", "Accept times more than 24 hours ahead."),
-            text("fromColumn", "FIELD", "In an import, each row's start."),
+            text("fromColumn", "FIELD", "In an import, each row's start. In a merge, its time."),
             text("toColumn", "FIELD", "In an import, each row's end."),
             text("surrogateKeyColumn", "FIELD", "In an import, the keys that facts hold."),
             flag("toInclusive", "Whether a row's end is its last valid moment."),
@@ -47,7 +47,9 @@ final class ApiParameters {
 
     static final List<ApiParameter> LOAD = joined(
             List.of(
-                    choice("mode", "incremental|full|reload|correction|import", "incremental by default."),
+                    choice("mode", "incremental|full|reload|correction|import|merge", "incremental by default."),
+                    text("keyColumns", "FIELDS", "In a merge, the member that is merged."),
+                    text("intoColumns", "FIELDS", "In a merge, the member that it is merged into."),
                     text("effectiveAt", "TIME", "A date, a time or now, in place of the date in each file's name."),
                     text("feed", "NAME", "The feed whose load this is. main by default."),
                     text("label", "TEXT", "Such as a job's run id. The file's name by default."),
@@ -88,6 +90,7 @@ final class ApiParameters {
                     text("asOfColumn", "FIELD", "The field with each fact's time. _as_of by default."),
                     text("asOf", "TIME", "One time, or now, for all facts."),
                     text("keyColumns", "FIELDS", "The fields that hold the key, joined by commas."),
+                    text("by", "COLUMNS", "Find each member by what these columns show, and not by its key."),
                     text("as", "FIELD", "The name of the field that is added."),
                     text("include", "COLUMNS", "Columns to add as well, joined by commas."),
                     choice("onMissing", "null|unknown|infer", "What a miss gives: null, -1, or an inferred member.")),
