@@ -7,6 +7,7 @@ import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Turn;
 import dev.hindsight.catalog.Turns;
 import dev.hindsight.model.definition.Definition;
+import dev.hindsight.relations.Relation;
 import dev.hindsight.relations.Relations;
 import java.util.List;
 import org.springframework.dao.DataIntegrityViolationException;
@@ -23,6 +24,7 @@ record Definer(Dimensions dimensions, Turns turns, Redefiner redefiner) {
         if (existing != null) {
             return new Answer(redefine(existing, wanted, losses, caller), false);
         }
+        requireNoCollision(name);
         Definition definition = wanted.forNewDimension();
         try {
             return turns.create(name, definition, turn -> {
@@ -31,9 +33,22 @@ record Definer(Dimensions dimensions, Turns turns, Redefiner redefiner) {
             });
         } catch (DataIntegrityViolationException conflict) {
             if (dimensions.findByName(name).isEmpty()) {
+                requireNoCollision(name);
                 throw conflict;
             }
             return define(name, wanted, losses, caller);
+        }
+    }
+
+    /** No new dimension may have the name of another's view {@code _latest}, nor its own view the name of another dimension. */
+    private void requireNoCollision(String name) {
+        String suffix = Relation.LATEST.suffix();
+        for (String other : List.of(name + suffix, name.replaceFirst(suffix + "$", ""))) {
+            if (!other.equals(name) && dimensions.findByName(other).isPresent()) {
+                throw DefinitionRules.fault(
+                        "A dimension %s cannot stand beside the dimension %s, since both would have the SQL relation dimensions.%s. Choose another name"
+                                .formatted(name, other, other.length() > name.length() ? other : name));
+            }
         }
     }
 
@@ -58,7 +73,10 @@ record Definer(Dimensions dimensions, Turns turns, Redefiner redefiner) {
                 .findByName(name)
                 .map(existing ->
                         turns.take(existing, turn -> redefiner.preview(turn, wanted.replacingThatOf(turn.dimension()))))
-                .orElseGet(() -> DefinitionJson.of(name, 0, wanted.forNewDimension(), Effect.NONE, List.of(), null));
+                .orElseGet(() -> {
+                    requireNoCollision(name);
+                    return DefinitionJson.of(name, 0, wanted.forNewDimension(), Effect.NONE, List.of(), null);
+                });
     }
 
     /** Drops the dimension, and gives the tables of its targets, which stay. */

@@ -12,7 +12,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** The views that schema {@code dimensions} has for each dimension. */
 public enum Relation {
@@ -20,7 +19,8 @@ public enum Relation {
     CURRENT("_current"),
     HISTORY("_history"),
     SNAPSHOTS("_snapshots"),
-    KEYS("_keys");
+    KEYS("_keys"),
+    LATEST("_latest");
 
     static final String AS_OF = "_as_of";
 
@@ -30,18 +30,16 @@ public enum Relation {
         this.suffix = suffix;
     }
 
-    /** The suffixes that a dimension's name must not end in. */
+    /** The suffixes that a dimension's name must not end in. Dimensions had names like {@code x_latest} before that view came. */
     public static List<String> suffixes() {
-        return Stream.concat(Stream.of(values()).map(relation -> relation.suffix), Stream.of(AS_OF))
-                .filter(suffix -> !suffix.isEmpty())
-                .toList();
+        return List.of(CURRENT.suffix, HISTORY.suffix, SNAPSHOTS.suffix, KEYS.suffix, AS_OF);
     }
 
     static String qualified(String name) {
         return "dimensions." + Sql.identifier(name);
     }
 
-    String suffix() {
+    public String suffix() {
         return suffix;
     }
 
@@ -52,8 +50,8 @@ public enum Relation {
     /** The view's column names by identity, in the order that a new view has them. */
     Map<String, String> columns(Definition definition) {
         Map<String, String> names = new LinkedHashMap<>();
-        if (this == SNAPSHOTS || this == KEYS) {
-            SystemColumn lead = this == KEYS ? SystemColumn.ISSUED_KEY : SystemColumn.SNAPSHOT_DATE;
+        if (this == SNAPSHOTS || this == KEYS || this == LATEST) {
+            SystemColumn lead = this == SNAPSHOTS ? SystemColumn.SNAPSHOT_DATE : SystemColumn.ISSUED_KEY;
             names.put(lead.defaultName(), definition.nameOf(lead));
         }
         FlatColumn.ofViews(definition).forEach(column -> names.put(column.identity(), column.name()));
@@ -73,6 +71,7 @@ public enum Relation {
             case HISTORY -> history;
             case SNAPSHOTS -> snapshots(flat, definition, rows);
             case KEYS -> keys(history, rows);
+            case LATEST -> latest(flat, FlatColumn.nowSql(definition), rows);
         };
     }
 
@@ -114,5 +113,23 @@ public enum Relation {
                       select -1, null) gone
                 left join (%1$s) version on version.surrogate_key = gone.resolves_to
                 """.formatted(history, rows.versions(), rows.retiredKeys(), rows.erasedKeys());
+    }
+
+    /** Every key stands for the last version that has started of its member's survivor, or else for the first. */
+    private static String latest(String flat, String now, VisibleRows rows) {
+        return """
+                select issued.issued_key, version.*
+                from (select surrogate_key as issued_key, member_key from %2$s version
+                      union all select surrogate_key, member_key from %3$s retired
+                      union all select distinct surrogate_key, null::bytea from (%4$s) erased
+                      union all select -1, null) issued
+                left join %5$s merged using (member_key)
+                left join (select %1$s, member_key from %2$s version
+                           where (valid_from <= %6$s or version_number = 1) and not exists (
+                               select from %2$s later
+                               where member_key = version.member_key and version_number = version.version_number + 1
+                                 and valid_from <= %6$s)) version
+                    on version.member_key = coalesce(merged.survivor_key, issued.member_key)
+                """.formatted(flat, rows.versions(), rows.retiredKeys(), rows.erasedKeys(), rows.merges(), now);
     }
 }

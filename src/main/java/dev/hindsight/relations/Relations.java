@@ -13,6 +13,7 @@ import dev.hindsight.store.schema.TableSchema;
 import dev.hindsight.store.version.VersionsAndPast;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,7 @@ public final class Relations {
     private final TableSchema schema;
     private final VersionsAndPast versionsAndPast;
     private final String dimension;
+    private final OwnViews views;
     private final AsOfFunctions functions;
     private final KnownAtFunctions knownAt;
 
@@ -42,17 +44,20 @@ public final class Relations {
         schema = new TableSchema(tables);
         versionsAndPast = new VersionsAndPast(tables);
         dimension = turn.dimension().name();
+        views = new OwnViews(jdbc, dimension);
         functions = new AsOfFunctions(dimension);
         knownAt = new KnownAtFunctions(dimension);
         tables.sharding().prepareForDdl(jdbc);
     }
 
     /**
-     * Whether the relations were made for this kind of database and with this Java's rules for the dimension's zone.
-     * The functions show both.
+     * Whether the relations are all there, and were made for this kind of database and with this Java's rules for the
+     * dimension's zone. The functions show the last two.
      */
     static boolean areUpToDate(Dimension dimension, JdbcTemplate jdbc, Sharding sharding) {
-        return new AsOfFunctions(dimension.name()).areUpToDate(jdbc, dimension.definition(), sharding)
+        var views = new OwnViews(jdbc, dimension.name());
+        return views.existing().equals(views.wanted())
+                && new AsOfFunctions(dimension.name()).areUpToDate(jdbc, dimension.definition(), sharding)
                 && new KnownAtFunctions(dimension.name()).exist(jdbc);
     }
 
@@ -61,7 +66,7 @@ public final class Relations {
             schema.create();
             versionsAndPast.create();
             PublishedRevisions.setWithViews(tables, turn.dimension().revision());
-            declare("create", tables.definition(), Map.of());
+            declare("create", EnumSet.allOf(Relation.class), tables.definition(), Map.of());
         });
     }
 
@@ -97,14 +102,16 @@ public final class Relations {
         RetriedDdl.runOnTables(jdbc, schema, () -> {
             // Readers lock a view and then its table, so taking the locks in that order cannot deadlock with them.
             // This statement changes nothing. Unlike LOCK, it locks the view alone and not the tables below it.
-            views().forEach(view -> jdbc.execute("alter view " + view + " reset (check_option)"));
+            viewNames().forEach(view -> jdbc.execute("alter view " + view + " reset (check_option)"));
             onceLocked.run();
             PublishedRevisions.setWithViews(
                     tables, before.equals(after) ? turn.dimension().revision() : turn.nextRevision());
             Map<Relation, List<String>> order = new EnumMap<>(Relation.class);
-            for (Relation relation : Relation.values()) {
+            for (Relation relation : views.existing()) {
                 order.put(relation, rename(relation, before, after));
             }
+            // Even if this view is new, its columns line up with those of the keys.
+            order.putIfAbsent(Relation.LATEST, Objects.requireNonNull(order.get(Relation.KEYS)));
             if (keepsColumns(after)) {
                 replaceInPlace(after, order);
             } else {
@@ -125,7 +132,7 @@ public final class Relations {
     }
 
     private void replaceInPlace(Definition after, Map<Relation, List<String>> order) {
-        Runnable replaceViews = () -> declare("create or replace", after, order);
+        Runnable replaceViews = () -> declare("create or replace", views.wanted(), after, order);
         if (schema.mustBeAlteredFor(after) || !versionsAndPast.isAsNeeded()) {
             versionsAndPast.recreateAround(() -> schema.alterFor(after), replaceViews);
         } else {
@@ -134,9 +141,10 @@ public final class Relations {
     }
 
     private void dropAndCreate(Definition after, Map<Relation, List<String>> order) {
-        var grants = new Grants(jdbc, views(), signatures());
+        var grants = new Grants(jdbc, viewNames(), signatures());
         dropViewsAndFunctions();
-        versionsAndPast.recreateAround(() -> schema.alterFor(after), () -> declare("create", after, order));
+        versionsAndPast.recreateAround(
+                () -> schema.alterFor(after), () -> declare("create", views.wanted(), after, order));
         grants.restore(Stream.of(Relation.values())
                 .flatMap(relation -> relation.columns(after).values().stream())
                 .collect(Collectors.toSet()));
@@ -173,10 +181,11 @@ public final class Relations {
     }
 
     /** Selecting from a subquery also makes the views read-only. */
-    private void declare(String verb, Definition definition, Map<Relation, List<String>> order) {
+    private void declare(
+            String verb, Set<Relation> relations, Definition definition, Map<Relation, List<String>> order) {
         DimensionTables altered = tables.under(definition);
         VisibleRows rows = VisibleRows.of(altered);
-        for (Relation relation : Relation.values()) {
+        for (Relation relation : relations) {
             Map<String, String> names = relation.columns(definition);
             String columns = inOrder(relation, definition, order).stream()
                     .map(identity -> identity + " as " + Sql.identifier(Objects.requireNonNull(names.get(identity))))
@@ -206,11 +215,11 @@ public final class Relations {
 
     private void dropViewsAndFunctions() {
         jdbc.execute("drop function if exists " + String.join(", ", signatures()));
-        jdbc.execute("drop view " + String.join(", ", views()));
+        jdbc.execute("drop view " + String.join(", ", viewNames()));
     }
 
-    private List<String> views() {
-        return Stream.of(Relation.values())
+    private List<String> viewNames() {
+        return views.existing().stream()
                 .map(relation -> relation.nameFor(dimension))
                 .toList();
     }

@@ -2,6 +2,7 @@ package dev.hindsight.relations;
 
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.erasure.ErasedKeys;
+import dev.hindsight.store.merge.Groups;
 import dev.hindsight.store.version.ShownVersions;
 import dev.hindsight.store.version.StoredVersions;
 import dev.hindsight.store.version.VersionsAndPast;
@@ -12,8 +13,9 @@ import dev.hindsight.store.version.VersionsAndPast;
  * @param versions has every column of the version table
  * @param retiredKeys has every column of the table of retired keys, and leaves out the keys that came back
  * @param erasedKeys a query for the keys of erased members
+ * @param merges has each merged member's {@code member_key} and {@code survivor_key}
  */
-record VisibleRows(long dimensionId, String versions, String retiredKeys, String erasedKeys) {
+record VisibleRows(long dimensionId, String versions, String retiredKeys, String erasedKeys, String merges) {
 
     static VisibleRows of(DimensionTables tables) {
         return tables.sharding().isSharded() ? atPublishedRevision(tables) : committed(tables);
@@ -25,7 +27,8 @@ record VisibleRows(long dimensionId, String versions, String retiredKeys, String
                 tables.dimensionId(),
                 versionsAt(revision, tables),
                 retiredAt(revision, tables),
-                erased(tables, ErasedKeys.erasedAt(revision)));
+                erased(tables, ErasedKeys.erasedAt(revision)),
+                Groups.at(revision, tables));
     }
 
     private static String erased(DimensionTables tables, String condition) {
@@ -39,7 +42,8 @@ record VisibleRows(long dimensionId, String versions, String retiredKeys, String
                 tables.dimensionId(),
                 new ShownVersions(tables).latestForAnyQuery(),
                 "(select * from " + tables.retired() + " where revived_revision is null)",
-                erased(tables, "revived_revision is null"));
+                erased(tables, "revived_revision is null"),
+                Groups.at(Long.toString(ShownVersions.NEVER - 1), tables));
     }
 
     /**
@@ -54,7 +58,8 @@ record VisibleRows(long dimensionId, String versions, String retiredKeys, String
                 versionsAt(revision, tables),
                 retiredAt(revision, tables),
                 // An erasure removes versions from every revision at once, so its keys cannot wait to be published.
-                erased(tables, "(revived_revision is null or revived_revision > " + revision + ")"));
+                erased(tables, "(revived_revision is null or revived_revision > " + revision + ")"),
+                Groups.at(revision, tables));
     }
 
     private static String versionsAt(String revision, DimensionTables tables) {
