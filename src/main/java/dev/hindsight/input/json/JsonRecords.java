@@ -33,9 +33,13 @@ public final class JsonRecords implements Records {
         this.spec = spec;
         this.matcher = new FieldMatcher(spec);
         this.objects = new JsonObjects(content, rowsAt);
-        this.reader = spec.purpose() instanceof RowSpec.Purpose.Import imported
-                ? new ExportedVersions(objects, imported.exportColumns())::object
-                : objects::object;
+        if (spec.purpose() instanceof RowSpec.Purpose.Import imported) {
+            this.reader = new ExportedVersions(objects, imported.exportColumns())::object;
+        } else if (spec.purpose() instanceof RowSpec.Purpose.Merge) {
+            this.reader = new ExportedMerges(objects)::object;
+        } else {
+            this.reader = objects::object;
+        }
     }
 
     @Override

@@ -76,9 +76,12 @@ public final class FieldBinding {
         }
         List<String> missing = matcher.keysOutside(matcher.positionsNamedBy(header));
         if (!missing.isEmpty()) {
-            throw ErrorCode.MISSING_COLUMN.problem("No header names the key's " + listed(missing) + ". The likeliest"
-                    + " header has " + listed(header) + ". Add the column or an alias for it, or choose another"
-                    + " delimiter or sheet. If the file has no header, name its fields with header=.");
+            throw ErrorCode.MISSING_COLUMN.problem(
+                    "No header names the key's " + listed(missing) + ". The likeliest header has " + listed(header)
+                            + (spec.purpose() instanceof RowSpec.Purpose.Merge
+                                    ? ". Name the fields of the member that is merged in keyColumns"
+                                    : ". Add the column or an alias for it")
+                            + ", or choose another delimiter or sheet. If the file has no header, name its fields with header=.");
         }
         return new FieldBinding(header, 1, spec, matcher);
     }

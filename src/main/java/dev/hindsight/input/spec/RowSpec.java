@@ -42,6 +42,11 @@ public record RowSpec(
         return new RowSpec(wanted, ignored, unknown, zone, blankRows, new Purpose.Import(exportColumns), conventions);
     }
 
+    /** Marks the rows as merges, whose fields the request names and not the definition. */
+    public RowSpec merging() {
+        return new RowSpec(wanted, ignored, unknown, zone, blankRows, new Purpose.Merge(), conventions);
+    }
+
     public RowSpec remembering(IntFunction<ConventionMemory> memories) {
         return new RowSpec(wanted, ignored, unknown, zone, blankRows, purpose, memories);
     }
@@ -50,6 +55,8 @@ public record RowSpec(
     public sealed interface Purpose {
 
         record Ordinary() implements Purpose {}
+
+        record Merge() implements Purpose {}
 
         record Import(List<String> exportColumns) implements Purpose {}
     }

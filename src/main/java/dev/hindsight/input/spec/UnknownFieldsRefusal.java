@@ -28,6 +28,12 @@ final class UnknownFieldsRefusal {
 
     /** Ignoring the start or the end of a history table's rows would flatten it, so that is never advised. */
     private static String advice(List<String> unknown, List<String> fields, RowSpec spec) {
+        boolean events = unknown.contains("payload") || unknown.containsAll(List.of("op", "after"));
+        String onEvents = events ? " For Debezium events, send format=debezium." : "";
+        if (spec.purpose() instanceof RowSpec.Purpose.Merge) {
+            return "Name the member's fields in keyColumns, those of the one that it is merged into in intoColumns, and the time's in fromColumn. For any other, send unknown=ignore."
+                    + onEvents;
+        }
         List<String> names = fields.stream().map(Excerpt::of).toList();
         List<String> unknownNames = unknown.stream().map(Excerpt::of).toList();
         Optional<HistoryTableFields> history = HistoryTableFields.among(names)
@@ -37,12 +43,11 @@ final class UnknownFieldsRefusal {
         if (history.isPresent()) {
             return onHistory(history.get(), unknownNames);
         }
-        boolean events = unknown.contains("payload") || unknown.containsAll(List.of("op", "after"));
         return (spec.purpose() instanceof RowSpec.Purpose.Import
                         ? "If one is the rows' start, end or surrogate key, name it with fromColumn, toColumn or"
                                 + " surrogateKeyColumn. Declare any other as a column or an alias, or list it in ignoredColumns."
                         : "Declare each as a column or an alias, list it in ignoredColumns, or send unknown=ignore.")
-                + (events ? " For Debezium events, send format=debezium." : "");
+                + onEvents;
     }
 
     private static String onHistory(HistoryTableFields history, List<String> unknown) {

@@ -11,6 +11,7 @@ import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.definition.Cell;
 import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.definition.FieldNames;
 import dev.hindsight.model.definition.SystemColumn;
 import dev.hindsight.model.problem.Problem;
 import dev.hindsight.model.value.ColumnType;
@@ -54,6 +55,9 @@ public final class OwnFiles {
             return new Authorship(Authorship.Kind.EXPORT, 0, surrogateKey);
         } else if (header.contains(RowSpec.REJECT_REASON)) {
             return new Authorship(Authorship.Kind.REJECTS, 0, -1);
+        } else if (header.contains(FieldNames.LOAD_ID) && header.contains(FieldNames.SURVIVOR + header.get(0))) {
+            // This is an export of merges.
+            return new Authorship(Authorship.Kind.EXPORT, 0, -1);
         } else if (upload.kind() == FileMedia.Kind.CSV && isOfLookup(header, surrogateKey, definition)) {
             return new Authorship(Authorship.Kind.LOOKUP, surrogateKey, surrogateKey);
         }

@@ -59,6 +59,8 @@ final class TotalsGuard {
         return !content.media().isJson()
                 && content.media().kind() != FileMedia.Kind.PARQUET
                 && (options.skipFooter() == null || (options.footerRows() > 0 && TotalsRow.isLabelled(row.given())))
+                // A merge's numbers are keys, which add up only by chance unless a word says so.
+                && (!(spec.purpose() instanceof RowSpec.Purpose.Merge) || TotalsRow.isLabelled(row.given()))
                 && !content.authorship().isOwn()
                 && spec.blankRows() == RowSpec.BlankRows.SKIP
                 && row.errors().isEmpty()

@@ -2,7 +2,9 @@ package dev.hindsight.load.merge;
 
 import dev.hindsight.history.evidence.Statement;
 import dev.hindsight.input.rows.InputRow;
+import dev.hindsight.input.spec.RowSpec;
 import dev.hindsight.load.options.MergeFields;
+import dev.hindsight.load.row.LoadFields;
 import dev.hindsight.load.row.RowFault;
 import dev.hindsight.load.row.RowKeys;
 import dev.hindsight.load.row.StagedRow;
@@ -25,6 +27,20 @@ import org.jspecify.annotations.Nullable;
 /** Rows that each name a member, and the one that it is merged into. One that ends a merge is staged as a delete. */
 public final class MergingRows extends TimedRows {
 
+    private static final class Fields extends LoadFields {
+
+        Fields(LoadInTurn load) {
+            super(load);
+            // The field that the request names outranks _effective_at, which change events always have.
+            starts.add(0, starts.get(starts.size() - 1));
+        }
+
+        @Override
+        public RowSpec rowSpec() {
+            return super.rowSpec().merging();
+        }
+    }
+
     private final int[] intoPositions;
     private final RowKeys intoKeys;
     private final KeyCodec intoCodec;
@@ -32,7 +48,7 @@ public final class MergingRows extends TimedRows {
     private final ErasedMembers erased;
 
     public MergingRows(LoadInTurn load, Limits limits) {
-        super(load);
+        super(load, new Fields(load));
         Definition definition = load.definition();
         Definition byInto = MergeFields.keyedByInto(definition);
         intoPositions = definition.positionsOf(byInto.keyColumns());
@@ -54,6 +70,12 @@ public final class MergingRows extends TimedRows {
                 ? intoCodec.memberOf(
                         Arrays.stream(intoPositions).mapToObj(values::get).toList())
                 : null;
+    }
+
+    /** A change event that lacks the other member is refused as any such row is, whatever {@code missing} says. */
+    @Override
+    protected boolean saysNull(InputRow row, int position) {
+        return row.has(fields.ofColumn(position));
     }
 
     @Override
