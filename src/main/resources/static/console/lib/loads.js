@@ -1,7 +1,7 @@
 // @ts-check
 
 import { api, pathOf, pause, Refusal, Unreachable } from "./api.js";
-import { counted, summary } from "./words.js";
+import { counted, mergeSummary, summary } from "./words.js";
 
 /** @import { Dimension, Load } from "./types.js" */
 
@@ -10,11 +10,13 @@ const RESEND_MILLIS = [1000, 2000, 4000];
 
 /**
  * Of the last thousand loads, those that count, or counted at the time that the pages are turned back to. Newest first.
+ * Merges are left out, since they change no version.
  * @param {Dimension} dimension
  * @returns {Promise<(Load & { effectiveAt: string })[]>}
  */
 export async function countingLoads(dimension) {
-  const { items } = await api.first(1000, `${pathOf(dimension)}/loads`);
+  const { items: all } = await api.first(1000, `${pathOf(dimension)}/loads`);
+  const items = all.filter(({ mode }) => mode !== "merge");
   const then = dimension.known?.revision;
   if (then === undefined) {
     return items.filter(isActive);
@@ -34,13 +36,13 @@ export const isRevertible = (load) => ["applied", "superseded"].includes(load.st
 export const isActive = (load) => load.status === "applied";
 
 /** @param {Load} load */
-export function outcome({ id, status, rows, members, sincePrevious, rejected }) {
+export function outcome({ id, status, rows, members, sincePrevious, merges, rejected }) {
   if (status !== "applied") {
     return `Load ${id} is ${status}: another full load counts for its time.`;
   }
   const own = summary(sincePrevious ?? members);
   return [
-    `Load ${id} read ${counted(rows, "row")}: ${summary(members)}.`,
+    `Load ${id} read ${counted(rows, "row")}: ${merges ? mergeSummary(merges) : summary(members)}.`,
     own !== summary(members) && `Against the full load before it: ${own}.`,
     rejected > 0 && `It set ${counted(rejected, "bad row")} aside.`,
   ]

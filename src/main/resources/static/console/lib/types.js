@@ -93,10 +93,12 @@
  * @property {Values} attributes
  */
 
+/** @typedef {{ merged: number, unmerged: number, unchanged: number, unmatched: number }} MergeCounts */
+
 /**
  * @typedef {object} Load
  * @property {number} id
- * @property {string} feed
+ * @property {string | null} feed null for merges
  * @property {string} mode
  * @property {string} status
  * @property {string | null} effectiveAt
@@ -107,6 +109,7 @@
  * @property {Counts} members
  * @property {Counts} [sincePrevious]
  * @property {number} [unmatched]
+ * @property {MergeCounts} [merges]
  * @property {VersionCounts} versions
  * @property {number} rejected
  * @property {boolean} deletesHeld

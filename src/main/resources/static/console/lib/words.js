@@ -1,6 +1,6 @@
 // @ts-check
 
-/** @import { Change, Counts, VersionCounts } from "./types.js" */
+/** @import { Change, Counts, MergeCounts, VersionCounts } from "./types.js" */
 
 /** @type {Change[]} */
 export const CHANGES = ["new", "updated", "deleted"];
@@ -25,6 +25,12 @@ export const counted = (number, noun) => `${grouped(number)} ${noun}${number ===
 export function summary(counts) {
   const parts = CHANGES.filter((change) => counts[change]).map((change) => `${grouped(counts[change])} ${change}`);
   return parts.join(", ") || "no change";
+}
+
+/** @param {MergeCounts} merges */
+export function mergeSummary(merges) {
+  const parts = Object.entries(merges).filter(([kind, count]) => count > 0 && kind !== "unchanged");
+  return parts.map(([kind, count]) => `${grouped(count)} ${kind}`).join(", ") || "no change";
 }
 
 /** @param {{ versions: VersionCounts }} effect */

@@ -22,7 +22,7 @@ import { badge, facts } from "../widgets/values.js";
 export async function loadView(dimension, route) {
   /** @type {Load} */
   const load = await api.get(`${pathOf(dimension)}/loads/${route.path[3]}`);
-  const day = isActive(load) ? dayOf(load.effectiveAt, dimension) : null;
+  const day = isActive(load) && !load.merges ? dayOf(load.effectiveAt, dimension) : null;
   return h(
     "div",
     { class: "stack", "data-title": `Load ${load.id}` },
@@ -71,7 +71,7 @@ export function loadFacts(dimension, load) {
     ["Feed", dimension.feeds.length > 1 && load.feed],
     ["Mode", load.mode],
     ["Rows", grouped(load.rows)],
-    ["Versions", !load.problem && !load.progress && versionCounts(load)],
+    ["Versions", !load.problem && !load.progress && !load.merges && versionCounts(load)],
     ["Received", `${local(load.receivedAt, dimension)} from ${load.loadedBy}`],
     ["Reverted", revert && `${local(revert.revertedAt, dimension)} by ${revert.revertedBy}`],
   ]);

@@ -7,7 +7,7 @@ import { activity, isActive, isRevertible } from "../lib/loads.js";
 import { go, href } from "../lib/routes.js";
 import { session } from "../lib/session.js";
 import { local, tick } from "../lib/time.js";
-import { CHANGES, counted, grouped } from "../lib/words.js";
+import { CHANGES, counted, grouped, mergeSummary } from "../lib/words.js";
 import { chart, legend } from "../widgets/chart.js";
 import { live } from "../widgets/live.js";
 import { table } from "../widgets/table.js";
@@ -90,7 +90,10 @@ function loadsTable(dimension, loads) {
     {
       title: "Mode",
       class: "muted",
-      cell: ({ mode, feed }) => [mode, dimension.feeds.length > 1 && h("small", { class: "below" }, `feed ${feed}`)],
+      cell({ mode, feed, merges }) {
+        const detail = merges ? mergeSummary(merges) : feed && dimension.feeds.length > 1 && `feed ${feed}`;
+        return [mode, detail && h("small", { class: "below" }, detail)];
+      },
     },
     { title: "Rows", class: "number", cell: ({ rows, rejected }) => [grouped(rows), setAside(rejected)] },
     ...CHANGES.map((change) => ({
@@ -99,7 +102,7 @@ function loadsTable(dimension, loads) {
       cell(/** @type {Load} */ load) {
         // A late file's own deletes would not show among those of the whole history.
         const count = ((late.has(load) && load.sincePrevious) || load.members)[change];
-        return h("span", { class: count ? `count ${change}` : "muted" }, grouped(count));
+        return !load.merges && h("span", { class: count ? `count ${change}` : "muted" }, grouped(count));
       },
     })),
     {
@@ -135,7 +138,7 @@ function revertColumn(dimension) {
 function lateAmong(loads, dimension) {
   /** @type {Set<Load>} */
   const late = new Set();
-  /** @type {Map<string, string>} */
+  /** @type {Map<string | null, string>} */
   const latest = new Map();
   for (const load of loads.toReversed().filter(isActive)) {
     const time = tick(load.effectiveAt, dimension);

@@ -6,7 +6,7 @@ import { h } from "../lib/dom.js";
 import { go, href } from "../lib/routes.js";
 import { session } from "../lib/session.js";
 import { summary } from "../lib/words.js";
-import { countTiles } from "../widgets/changes.js";
+import { countTiles, mergeTiles } from "../widgets/changes.js";
 import { action } from "../widgets/controls.js";
 import { preview } from "../widgets/report.js";
 import { loadFacts } from "./load.js";
@@ -28,7 +28,8 @@ export async function revertView(dimension, route) {
   async function revert() {
     /** @type {Load} */
     const { members } = await api.post(`${path}/revert`);
-    go(href.dimension(dimension, "loads"), `Load ${load.id} is reverted: ${summary(members)}.`);
+    const result = load.merges ? "its merges no longer count" : summary(members);
+    go(href.dimension(dimension, "loads"), `Load ${load.id} is reverted: ${result}.`);
   }
 
   const outlet = h("div");
@@ -59,6 +60,8 @@ export async function revertView(dimension, route) {
       countTiles(load.sincePrevious, "Against the full load before it"),
     ],
     h("h3", {}, "What the revert would do"),
-    preview(dimension, { members, versions, sample }),
+    load.merges
+      ? [h("p", {}, "No version would change. The load’s merges would no longer count:"), mergeTiles(load.merges)]
+      : preview(dimension, { members, versions, sample }),
   );
 }

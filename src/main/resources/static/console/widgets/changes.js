@@ -7,7 +7,7 @@ import { same } from "../lib/json.js";
 import { CHANGES, grouped } from "../lib/words.js";
 import { alignment, badge, keyColumns, value } from "./values.js";
 
-/** @import { Column, Counts, Definition, Difference } from "../lib/types.js" */
+/** @import { Column, Counts, Definition, Difference, MergeCounts } from "../lib/types.js" */
 /** @import { TableColumn } from "./table.js" */
 
 /**
@@ -20,6 +20,12 @@ export function countTiles(counts, name = "Members") {
     return count !== undefined && h("li", { class: count > 0 && change }, h("strong", {}, grouped(count)), " ", change);
   });
   return h("ul", { class: "tiles", "aria-label": name }, tiles);
+}
+
+/** @param {MergeCounts} merges */
+export function mergeTiles(merges) {
+  const tiles = Object.entries(merges).map(([kind, count]) => h("li", {}, h("strong", {}, grouped(count)), " ", kind));
+  return h("ul", { class: "tiles", "aria-label": "Merges" }, tiles);
 }
 
 /**

@@ -1,7 +1,7 @@
 // @ts-check
 // Erases a member, or some of its columns, once a dry run has told what would go.
 
-import { api } from "../lib/api.js";
+import { api, Refusal } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { attributesOf } from "../lib/history.js";
 import { go, href } from "../lib/routes.js";
@@ -45,7 +45,7 @@ export function eraseForm(dimension, { path, key }) {
       throw new Error("Tick the columns to erase.");
     }
     const asked = edits;
-    const receipt = await api.post(`${path}/erase`, { columns: names.join(","), dryRun: true });
+    const receipt = await api.post(`${path}/erase`, { columns: names.join(","), dryRun: true }).catch(explain);
     if (asked === edits) {
       fill(outlet, [confirmation(names, receipt)]);
     }
@@ -107,6 +107,16 @@ export function eraseForm(dimension, { path, key }) {
       outlet,
     ),
   );
+}
+
+/**
+ * This form cannot say whether the rest of a group goes too.
+ * @param {unknown} failure
+ */
+function explain(failure) {
+  throw failure instanceof Refusal && failure.code === "merged-member"
+    ? new Error(`Erase it through the API. ${failure.message}`)
+    : failure;
 }
 
 /** @param {Receipt} receipt */

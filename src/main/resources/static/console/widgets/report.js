@@ -7,7 +7,7 @@ import { same } from "../lib/json.js";
 import { inPageWords } from "../lib/options.js";
 import { localExact } from "../lib/time.js";
 import { CHANGES, counted, grouped, versionCounts } from "../lib/words.js";
-import { countTiles, differenceColumns } from "./changes.js";
+import { countTiles, differenceColumns, mergeTiles } from "./changes.js";
 import { table } from "./table.js";
 import { badge, keyColumns, value } from "./values.js";
 
@@ -18,7 +18,10 @@ import { badge, keyColumns, value } from "./values.js";
  * A late file's deletes are mostly undone by the files after it, so the whole history's counts would hide them.
  * @param {Report} load
  */
-export function loadCounts({ members, sincePrevious }) {
+export function loadCounts({ members, sincePrevious, merges }) {
+  if (merges) {
+    return [mergeTiles(merges)];
+  }
   if (!sincePrevious || CHANGES.every((change) => sincePrevious[change] === members[change])) {
     return [countTiles(members)];
   }
@@ -34,11 +37,12 @@ export function loadCounts({ members, sincePrevious }) {
  * What its counts do not tell.
  * @param {Report} load
  */
-export function loadRemarks({ supersedes, deletesHeld, suppressed = 0, keys, ends }) {
+export function loadRemarks({ supersedes, deletesHeld, suppressed = 0, keys, ends, merges }) {
   const remarks = [
     supersedes && `It takes the place of load ${supersedes}, the full load for the same time.`,
     deletesHeld && "It deletes nobody, since a bad row’s key cannot be read and could be anybody’s.",
     suppressed > 0 && `Skipped: ${counted(suppressed, "row")} of erased members, or of the unknown member.`,
+    merges && merges.unmatched > 0 && "The unmatched rows are among the others, and name a key that has no version.",
     keys && `Surrogate keys: ${grouped(keys.kept)} kept, and ${grouped(keys.retired)} retired, which still resolve.`,
     ends &&
       ends.overlaps + ends.gaps + ends.deletes > 0 &&
@@ -102,6 +106,7 @@ export function preview(dimension, report) {
       { class: "note" },
       rows.length < changed && `Showing ${rows.length} of ${counted(changed, "member")}. `,
       changed ? `Versions: ${versionCounts(report)}.` : "History would stay as it is.",
+      report.merges && " Merges only change where keys lead.",
     ),
   );
 }

@@ -95,6 +95,28 @@ class AdminPagesTest {
     }
 
     @Test
+    void aLoadOfMergesShowsItsOwnCountsAndAGroupIsNotErasedUnasked() {
+        Fixture shops = shops();
+        shops.load("full", "2024-03-01", "id,city\n1,Oslo\n2,Rome\n");
+        long merge = shops.load("merge", "2024-03-02", "id,_into_id\n2,1\n9,1\n");
+
+        tab.open(service, shops.page("member?key=1"));
+        tab.page().getByText("Erase this member").click();
+        tab.button("Show what would go").click();
+        assertThat(tab.alert()).containsText("Erase it through the API. This member is merged with");
+
+        tab.open(service, shops.page("loads"));
+        assertThat(tab.table("Loads")).containsText("2 merged, 1 unmatched");
+        tab.open(service, shops.page("loads/" + merge));
+        assertThat(tab.tiles("Merges")).hasText(new String[] {"2 merged", "0 unmerged", "0 unchanged", "1 unmatched"});
+
+        tab.link("Revert…").click();
+        assertThat(tab.page().getByText("No version would change")).isVisible();
+        tab.button("Revert load " + merge).click();
+        assertThat(tab.notice()).containsText("its merges no longer count");
+    }
+
+    @Test
     void droppingTakesTheName() {
         Fixture shops = shops();
         tab.open(service, shops.page("definition"));
