@@ -39,6 +39,8 @@ final class ApiParameters {
             flag("allowMassUpdate", "Accept a full load with a blank column, or that changes many members."),
             flag("allowFuture", "Accept times more than 24 hours ahead."),
             text("fromColumn", "FIELD", "In an import, each row's start. In a merge, its time."),
+            text("keyColumns", "FIELDS", "In a merge, the member that is merged."),
+            text("intoColumns", "FIELDS", "In a merge, the member that it is merged into."),
             text("toColumn", "FIELD", "In an import, each row's end."),
             text("surrogateKeyColumn", "FIELD", "In an import, the keys that facts hold."),
             flag("toInclusive", "Whether a row's end is its last valid moment."),
@@ -48,8 +50,6 @@ final class ApiParameters {
     static final List<ApiParameter> LOAD = joined(
             List.of(
                     choice("mode", "incremental|full|reload|correction|import|merge", "incremental by default."),
-                    text("keyColumns", "FIELDS", "In a merge, the member that is merged."),
-                    text("intoColumns", "FIELDS", "In a merge, the member that it is merged into."),
                     text("effectiveAt", "TIME", "A date, a time or now, in place of the date in each file's name."),
                     text("feed", "NAME", "The feed whose load this is. main by default."),
                     text("label", "TEXT", "Such as a job's run id. The file's name by default."),
@@ -76,13 +76,17 @@ final class ApiParameters {
             text("knownAt", "TIME", "Read the dimension as it stood at this time."),
             flag("escapeFormulas", "With false, text that a spreadsheet would run gets no leading ' in CSV."));
 
+    /** These choose among versions and their columns. */
+    static final List<ApiParameter> ROW_CHOICE = List.of(
+            text("asOf", "TIME", "Only the members at this date or time, or now."),
+            texts("filter", "COLUMN.OP.VALUE", "Only the rows that match, as in city.eq.Oslo."),
+            text("search", "TEXT", "Only the rows that hold this text, in any letter case."),
+            text("select", "COLUMNS", "Only these columns, joined by commas."));
+
     static final List<ApiParameter> EXPORT = joined(
-            List.of(
-                    text("asOf", "TIME", "Only the members at this date or time, or now."),
-                    texts("filter", "COLUMN.OP.VALUE", "Only the rows that match, as in city.eq.Oslo."),
-                    text("search", "TEXT", "Only the rows that hold this text, in any letter case."),
-                    text("select", "COLUMNS", "Only these columns, joined by commas."),
-                    flag("localTimes", "In CSV, write times in the dimension's zone, and not in UTC.")),
+            joined(
+                    ROW_CHOICE,
+                    List.of(flag("localTimes", "In CSV, write times in the dimension's zone, and not in UTC."))),
             READ);
 
     static final List<ApiParameter> LOOKUP = joined(

@@ -18,7 +18,6 @@ import dev.hindsight.output.ChangePreview;
 import dev.hindsight.platform.Failures;
 import dev.hindsight.recompute.fold.RecomputeResult;
 import java.time.Clock;
-import java.util.Iterator;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
@@ -53,10 +52,10 @@ record LoadRunner(
     }
 
     /** @param load is stored only if the batch passes the test */
-    Optional<LoadReport> applyIf(
-            Predicate<Iterator<RejectedRows.OfMember>> isNews, Turn turn, LoadRequest request, Load load) {
+    Optional<LoadReport> applyIf(Predicate<PolledBatch> isNews, Turn turn, LoadRequest request, Load load) {
         try (PreparedLoad prepared = pipeline.prepare(turn, request, new LoadProgress())) {
-            return isNews.test(prepared.rejects())
+            return isNews.test(new PolledBatch(
+                            prepared.rejects(), prepared.planned().onlyRepeats()))
                     ? Optional.of(apply(prepared, request, loads.save(load).id()))
                     : Optional.empty();
         }

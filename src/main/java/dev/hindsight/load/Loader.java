@@ -5,7 +5,6 @@ import dev.hindsight.catalog.Turn;
 import dev.hindsight.catalog.Turns;
 import dev.hindsight.catalog.loads.Load;
 import dev.hindsight.catalog.loads.Loads;
-import dev.hindsight.catalog.loads.RejectedRows;
 import dev.hindsight.load.options.LoadSettings;
 import dev.hindsight.load.report.LoadOutcomes;
 import dev.hindsight.load.report.LoadReport;
@@ -17,7 +16,6 @@ import dev.hindsight.platform.Failures;
 import dev.hindsight.platform.Threads;
 import jakarta.annotation.PreDestroy;
 import java.time.Duration;
-import java.util.Iterator;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -90,11 +88,11 @@ public class Loader {
      * Makes a load only if the batch has something new. Since that is not known before, the load is not listed until it
      * has ended.
      *
-     * @param isNews is asked in the load's turn once the batch is read, with the rows that would be set aside
+     * @param isNews is asked in the load's turn once the batch is read
      * @return empty if no load was made
      * @throws Problem if the load is refused, which it is then listed with
      */
-    public Optional<LoadReport> poll(LoadRequest request, Predicate<Iterator<RejectedRows.OfMember>> isNews) {
+    public Optional<LoadReport> poll(LoadRequest request, Predicate<PolledBatch> isNews) {
         Dimension dimension = request.dimension();
         try (Turns.Ticket ticket = turns.reserve(dimension)) {
             Load load = admissions.describe(request);

@@ -91,13 +91,19 @@ class Eraser {
             if (options.isDryRun() || pending.isEmpty()) {
                 return receipt;
             }
+            List<MemberErased> erased = pending.stream()
+                    .map(each -> new MemberErased(
+                            dimension.id(),
+                            each,
+                            columns.isEmpty() ? new MergeRows(turn.tables()).everMergedInto(each) : List.of()))
+                    .toList();
             Effect effect = columns.isEmpty()
                     ? eraseMembers(turn, pending, receipt.versions())
                     : pending.stream()
                             .map(each -> eraseValues(turn, each, columns))
                             .reduce(Effect.NONE, Effect::plus);
             MemoPages.dropAll(turn.tables());
-            pending.forEach(each -> events.publishEvent(new MemberErased(dimension.id(), each)));
+            erased.forEach(events::publishEvent);
             failures.forgetValues(dimension);
             return receipt.at(
                     turn.revise(Revision.Cause.ERASE, null, caller, effect).number());

@@ -4,6 +4,7 @@ import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.loads.Ledgers;
 import dev.hindsight.catalog.loads.Load;
 import dev.hindsight.history.ledger.Ledger;
+import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.time.TimeScale;
 import dev.hindsight.source.declared.SourceLoads;
@@ -39,14 +40,14 @@ record BackdateGuard(SourceLoads sourceLoads, Ledgers ledgers) {
 
     private Optional<Load> activeLoadAfter(LocalDate date, Run run, Dimension dimension) {
         Ledger ledger = ledgers.of(dimension);
-        int feed = run.feed().id();
         try (Stream<Load> later = sourceLoads.findAppliedFrom(
                 dimension.id(),
-                feed,
+                run.feed().id(),
                 dimension.definition().timeScale().startOf(date.plusDays(1)),
-                ledger.lastReload(feed))) {
-            return later.filter(
-                            load -> load.ledgerRecord().filter(ledger::isActive).isPresent())
+                run.lastReload(ledger))) {
+            // The feed may have had a source of the other kind before.
+            return later.filter(load -> (load.mode() == LoadMode.MERGE) == run.pullsMerges())
+                    .filter(load -> load.ledgerRecord().filter(ledger::isActive).isPresent())
                     .findFirst();
         }
     }

@@ -13,12 +13,14 @@ import dev.hindsight.input.rows.NativeRows;
 import dev.hindsight.input.rows.RawRows;
 import dev.hindsight.input.rows.RowSource;
 import dev.hindsight.input.spec.RowSpec;
+import dev.hindsight.load.PolledBatch;
 import dev.hindsight.load.options.LoadDefaults;
 import dev.hindsight.load.options.LoadSettings;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.Feed;
 import dev.hindsight.remote.read.RemoteSessions;
 import dev.hindsight.source.declared.SourceLoads;
+import dev.hindsight.source.read.AllRows;
 import dev.hindsight.source.read.LoadIntake;
 import dev.hindsight.source.read.OpenSource;
 import dev.hindsight.source.read.RowSelection;
@@ -26,7 +28,6 @@ import dev.hindsight.source.read.Run;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -70,10 +71,10 @@ record SourceReader(
     }
 
     /** Whether a poll needs a load. A bad row is news only once: while it stays as it is, the last load has it. */
-    boolean isNews(Run run, RowSelection selection, Iterator<RejectedRows.OfMember> rejects) {
+    boolean isNews(Run run, RowSelection selection, PolledBatch batch) {
         Set<Long> rejected = new HashSet<>();
         Set<Long> unreported = new HashSet<>();
-        rejects.forEachRemaining(reject -> {
+        batch.rejects().forEachRemaining(reject -> {
             rejected.add(reject.row().row());
             unreported.add(hashOf(reject.row()));
         });
@@ -82,7 +83,9 @@ record SourceReader(
                     .findLastApplied(run.dimension().id(), run.feed().id())
                     .ifPresent(loadId -> rejectedRows.forEach(loadId, row -> unreported.remove(hashOf(row))));
         }
-        if (!unreported.isEmpty() || selection.hasNewRows(rejected)) {
+        // Only a whole table is read again anyway. Other rows need a load, for their flags or their watermark.
+        boolean isRepeat = batch.onlyRepeats() && selection instanceof AllRows;
+        if (!unreported.isEmpty() || (!isRepeat && selection.hasNewRows(rejected))) {
             return true;
         }
         selection.withoutLoad(rejected);
@@ -107,8 +110,8 @@ record SourceReader(
             ReadWork work) {
         // The run may have waited behind other loads, or behind a new definition.
         Dimension dimension = dimensions.findById(run.dimension().id()).orElseThrow();
-        Definition definition = dimension.definition();
-        Feed feed = settings.under(definition).feed();
+        Feed feed = settings.under(dimension.definition()).feed();
+        Definition definition = settings.definitionOfRows(dimension.definition(), dimension.lastColumnId());
         backdateGuard.check(run, dimension);
         var intake = new LoadIntake(
                 spec,

@@ -47,7 +47,7 @@ record SourceRunner(
         }
         try (RowSelection selection = selectionFor(run)) {
             Optional<LoadReport> made =
-                    loader.poll(asLoad(run, selection), rejects -> reader.isNews(run, selection, rejects));
+                    loader.poll(asLoad(run, selection), batch -> reader.isNews(run, selection, batch));
             made.ifPresent(report -> afterCommit(run, selection, report));
             return made.isPresent();
         }

@@ -98,14 +98,14 @@ public interface Loads extends JpaRepository<Load, Long> {
     @Query("select exists (select l.id" + APPLIED_IN_FEED + ")")
     boolean hasApplied(long dimension, int feed);
 
-    /** The feed's applied loads that decided how some field is written, the latest first. */
+    /** The feed's applied loads, or the merges pulled in its place, that decided how some field is written, the latest first. */
     @Query(nativeQuery = true, value = """
             select id, details::text from hindsight.load
             where dimension_id = :dimension and feed_id = :feed and status = 'APPLIED' and id < :below
-              and details -> 'conventions' <> '{}'
+              and (mode = 'MERGE') = :merges and details -> 'conventions' <> '{}'
             order by id desc limit :limit
             """)
-    List<StoredDetails> findWithConventions(long dimension, int feed, long below, int limit);
+    List<StoredDetails> findWithConventions(long dimension, int feed, boolean merges, long below, int limit);
 
     /** Notes that a load is still under way, and how far it is. A load that is just committing is left alone. */
     @Transactional

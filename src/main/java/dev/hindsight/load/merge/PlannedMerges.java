@@ -38,6 +38,7 @@ public final class PlannedMerges {
     private long merged;
     private long unmerged;
     private long unmatched;
+    private boolean redates;
 
     public PlannedMerges(LoadInTurn load, Tuning tuning) {
         this.load = load;
@@ -71,6 +72,11 @@ public final class PlannedMerges {
         return new MergeCounts(merged, unmerged, good - merged - unmerged, unmatched);
     }
 
+    /** Whether the counted rows leave each member's merge as it is, but for taking the load's time. */
+    public boolean onlyRepeat() {
+        return merged + unmerged == 0 && !redates;
+    }
+
     public void write(Regrouping regrouping) {
         load.turn().dimension().noteMerges();
         new MergeRows(load.turn().tables())
@@ -99,6 +105,10 @@ public final class PlannedMerges {
                     : !last.time().isBefore(stored.time()) && !Objects.equals(last.into(), stored.into());
             merged += changes && last.into() != null ? 1 : 0;
             unmerged += changes && last.into() == null ? 1 : 0;
+            // A later time of a row's own can decide which merge of a circle is ignored.
+            redates |= stored != null
+                    && last.time().isAfter(stored.time())
+                    && !last.time().equals(load.time());
             unmatched += rows.stream()
                     .filter(row -> !named(row).allMatch(known::contains))
                     .count();

@@ -66,6 +66,11 @@ record MergeMode(Staging staging, Recomputer recomputer, Limits limits, Tuning t
             implements PlannedLoad {
 
         @Override
+        public boolean onlyRepeats() {
+            return merges.onlyRepeat();
+        }
+
+        @Override
         public void writeTheRest() {
             try (Regrouping regrouping = recomputer.newRegrouping(plan.load().turn())) {
                 merges.write(regrouping);

@@ -17,6 +17,11 @@ public interface PlannedLoad {
         return false;
     }
 
+    /** Whether its rows are known to say nothing new, so that a poll needs no load. */
+    default boolean onlyRepeats() {
+        return false;
+    }
+
     /** New surrogate keys start above this. */
     default long highestImportedKey() {
         return 0;

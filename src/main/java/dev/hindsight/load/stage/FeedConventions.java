@@ -5,6 +5,8 @@ import dev.hindsight.catalog.loads.LoadDetails;
 import dev.hindsight.catalog.loads.Loads;
 import dev.hindsight.input.spec.ConventionMemory;
 import dev.hindsight.input.spec.ConventionMemory.Decision;
+import dev.hindsight.load.options.LoadSettings;
+import dev.hindsight.model.LoadMode;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,15 +27,15 @@ final class FeedConventions {
 
     private final Loads loads;
     private final long dimension;
-    private final int feed;
+    private final LoadSettings settings;
     private final Map<String, Decision> earlier = new HashMap<>();
     private final Map<String, Decision> own = new HashMap<>();
     private long unreadBelow = Long.MAX_VALUE;
 
-    FeedConventions(Loads loads, long dimension, int feed) {
+    FeedConventions(Loads loads, long dimension, LoadSettings settings) {
         this.loads = loads;
         this.dimension = dimension;
-        this.feed = feed;
+        this.settings = settings;
     }
 
     /** Takes a field's {@linkplain LoadFields#identityOf identity}. */
@@ -65,7 +67,11 @@ final class FeedConventions {
 
     private void readPage() {
         List<Loads.StoredDetails> page = loads.findWithConventions(
-                dimension, feed, unreadBelow, unreadBelow == Long.MAX_VALUE ? FIRST_PAGE : PAGE);
+                dimension,
+                settings.feed().id(),
+                settings.mode() == LoadMode.MERGE,
+                unreadBelow,
+                unreadBelow == Long.MAX_VALUE ? FIRST_PAGE : PAGE);
         page.forEach(load ->
                 StoredJson.read(load.details(), LoadDetails.class).conventions().forEach(earlier::putIfAbsent));
         unreadBelow = page.isEmpty() ? 0 : page.get(page.size() - 1).id();

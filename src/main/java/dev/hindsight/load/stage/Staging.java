@@ -36,8 +36,7 @@ public class Staging {
         return new BatchStager(
                 load,
                 statements,
-                new FeedConventions(
-                        loads, load.turn().dimension().id(), load.feed().id()),
+                new FeedConventions(loads, load.turn().dimension().id(), load.settings()),
                 limits);
     }
 

@@ -47,6 +47,8 @@ public record SourceDefinition(
         @Schema(description = AS_FOR_A_LOAD) LoadOptions.@Nullable Nulls nulls,
         @Schema(description = AS_FOR_A_LOAD) @Nullable Integer maxRejects,
         @Schema(description = AS_FOR_A_LOAD) @Nullable String fromColumn,
+        @Schema(description = AS_FOR_A_LOAD) @Nullable String keyColumns,
+        @Schema(description = AS_FOR_A_LOAD) @Nullable String intoColumns,
         @Schema(description = AS_FOR_A_LOAD) @Nullable String toColumn,
         @Schema(description = AS_FOR_A_LOAD) @Nullable String surrogateKeyColumn,
         @Schema(description = AS_FOR_A_LOAD) @Nullable Boolean toInclusive,
@@ -94,6 +96,11 @@ public record SourceDefinition(
                             + " syncFlag instead.");
             watermark.check();
         }
+    }
+
+    /** Whether it only takes its feed's place, since its loads belong to no feed. */
+    public boolean pullsMerges() {
+        return mode == LoadMode.MERGE;
     }
 
     boolean readsByDate(DatabaseKind database) {

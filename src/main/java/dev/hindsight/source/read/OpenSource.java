@@ -3,6 +3,7 @@ package dev.hindsight.source.read;
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.load.options.LoadOptions;
 import dev.hindsight.load.options.LoadSettings;
+import dev.hindsight.model.definition.Definition;
 import dev.hindsight.remote.TableName;
 import dev.hindsight.remote.read.RemoteRows;
 import dev.hindsight.remote.read.RemoteSession;
@@ -26,6 +27,10 @@ public record OpenSource(
 
     public ZoneId zone() {
         return dimension.definition().timeZone();
+    }
+
+    public Definition definitionOfRows() {
+        return settings.definitionOfRows(dimension.definition(), dimension.lastColumnId());
     }
 
     public SourceRelation relation() throws SQLException {

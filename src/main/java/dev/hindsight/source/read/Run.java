@@ -2,6 +2,7 @@ package dev.hindsight.source.read;
 
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.loads.Idempotency;
+import dev.hindsight.history.ledger.Ledger;
 import dev.hindsight.load.options.LoadOptions;
 import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.definition.Feed;
@@ -55,7 +56,7 @@ public record Run(
      */
     public boolean readsThePresent() {
         Watermark watermark = source.definition().watermark();
-        return watermark != null && dimension.definition().isTimeOfRows(watermark.column(), feed);
+        return watermark != null && !pullsMerges() && dimension.definition().isTimeOfRows(watermark.column(), feed);
     }
 
     /**
@@ -66,7 +67,17 @@ public record Run(
         SourceDefinition definition = source.definition();
         return definition.watermark() != null
                 || definition.syncFlag() != null
-                || (definition.mode() == LoadMode.INCREMENTAL && businessDate().isEmpty());
+                || (definition.mode() == LoadMode.INCREMENTAL && businessDate().isEmpty())
+                || (pullsMerges() && !source.readsByDate());
+    }
+
+    public boolean pullsMerges() {
+        return source.definition().pullsMerges();
+    }
+
+    /** The revision before which a reload has set the source's loads aside. None does so with merges. */
+    public long lastReload(Ledger ledger) {
+        return pullsMerges() ? 0 : ledger.lastReload(feed.id());
     }
 
     public LoadOptions loadOptions() {

@@ -18,6 +18,8 @@ public record RunOptions(
         @Parameter(description = OVERRIDE) LoadOptions.@Nullable Nulls nulls,
         @Parameter(description = OVERRIDE) @Nullable Integer maxRejects,
         @Parameter(description = OVERRIDE) @Nullable String fromColumn,
+        @Parameter(description = OVERRIDE) @Nullable String keyColumns,
+        @Parameter(description = OVERRIDE) @Nullable String intoColumns,
         @Parameter(description = OVERRIDE) @Nullable String toColumn,
         @Parameter(description = OVERRIDE) @Nullable String surrogateKeyColumn,
         @Parameter(description = OVERRIDE) @Nullable Boolean toInclusive,
@@ -45,5 +47,6 @@ public record RunOptions(
     private static final String OVERRIDE = "As for a load, in place of the source's own";
 
     public static final RunOptions NONE = new RunOptions(
-            null, null, null, null, null, null, null, null, null, null, null, null, null, null, null, null, null, null);
+            null, null, null, null, null, null, null, null, null, null, null, null, null, null, null, null, null, null,
+            null, null);
 }

@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -196,11 +197,11 @@ public final class RememberedRows {
         return stream().filter(row -> row.isBelow(start) || row.fingerprint() == FORGOTTEN);
     }
 
-    RememberedRows without(MemberKey member) {
-        long tag = tagOf(member);
+    RememberedRows without(List<MemberKey> members) {
+        Set<Long> tags = members.stream().map(RememberedRows::tagOf).collect(Collectors.toSet());
         var others = new RememberedRows(Stream.empty());
         stream().forEach(row -> {
-            if (row.member() == tag || row.member() == ANYBODY) {
+            if (tags.contains(row.member()) || row.member() == ANYBODY) {
                 others.forget(row);
             } else {
                 others.add(row);

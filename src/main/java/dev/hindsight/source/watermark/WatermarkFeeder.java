@@ -1,6 +1,7 @@
 package dev.hindsight.source.watermark;
 
 import dev.hindsight.input.rows.InputRow;
+import dev.hindsight.load.options.MergeFields;
 import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.FieldNames;
@@ -32,6 +33,7 @@ final class WatermarkFeeder {
     private final RereadRowDating rereading;
     private final RowFeeder feeder;
     private final Function<InputRow, Optional<MemberKey>> members;
+    private final Function<InputRow, Optional<MemberKey>> mergedInto;
     private final Map<String, Integer> columnIds;
 
     WatermarkFeeder(WatermarkQuery query, RemoteRows rows, WatermarkProgress before, ErasedMembers erased) {
@@ -49,9 +51,13 @@ final class WatermarkFeeder {
         showsThePresent = intake.timeField(fields).filter(isWatermark).isPresent();
         rereading = new RereadRowDating(known, before.forgottenRows(query.column()), intake, fields, showsThePresent);
         feeder = new RowFeeder(intake, rows, fields, rereading.addedNames());
-        Definition definition = query.source().dimension().definition();
+        Definition definition = query.source().definitionOfRows();
         members = intake.members(definition);
-        columnIds = Column.idsByFieldName(definition.columns());
+        mergedInto = query.source().run().pullsMerges()
+                ? intake.members(MergeFields.keyedByInto(definition))
+                : row -> Optional.empty();
+        columnIds =
+                Column.idsByFieldName(query.source().dimension().definition().columns());
     }
 
     /** Whether the watermark's field is the one that gives the rows their own time. */
@@ -59,13 +65,14 @@ final class WatermarkFeeder {
         return showsThePresent;
     }
 
-    /** Hands the current row over. Gives nothing for an erased member's, which the load only counts. */
+    /** Hands the current row over. Gives nothing for one that names an erased member, which the load only counts. */
     Optional<RowsOfThisRun.Row> feed() throws SQLException {
         @Nullable Object[] cells = feeder.cells();
         Object value = watermarkCell.get();
         InputRow row = feeder.typed(cells);
         Optional<MemberKey> member = members.apply(row);
-        if (member.filter(erased::contains).isPresent()) {
+        if (member.filter(erased::contains).isPresent()
+                || mergedInto.apply(row).filter(erased::contains).isPresent()) {
             feeder.feed(row);
             return Optional.empty();
         }

@@ -6,6 +6,7 @@ import dev.hindsight.remote.read.ServerClock;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Objects;
@@ -49,7 +50,7 @@ record WatermarkProgress(
     }
 
     /** Keeps only positions that other members' rows have too, by lowering the rest. Runs then read more, never less. */
-    WatermarkProgress without(MemberKey erased) {
+    WatermarkProgress without(List<MemberKey> erased) {
         RememberedRows others = remembered.without(erased);
         NavigableSet<BigDecimal> positions = others.positions();
         return lowered(position -> Objects.requireNonNullElse(positions.floor(position), BEGINNING), others);

@@ -70,12 +70,12 @@ record WatermarkQuery(OpenSource source, SourceRelation relation, ResultField fi
     /** Identifies the positions that can be compared with this query's. */
     WatermarkStore.Scale scale() {
         SourceDefinition declared = source.run().source().definition();
-        String identity = StoredJson.write(
-                Arrays.asList(declared.connection(), declared.table(), declared.query(), field.name(), column.kind()));
+        // A table that was read for its members has all its merges still to give.
+        String identity = StoredJson.write(Arrays.asList(
+                        declared.connection(), declared.table(), declared.query(), field.name(), column.kind()))
+                + (declared.pullsMerges() ? " merges" : "");
         return new WatermarkStore.Scale(
-                source.dimension(),
-                source.run().feed().id(),
-                UUID.nameUUIDFromBytes(identity.getBytes(StandardCharsets.UTF_8)));
+                source.dimension(), source.run(), UUID.nameUUIDFromBytes(identity.getBytes(StandardCharsets.UTF_8)));
     }
 
     private RemoteSql selectFrom(String expressions, BigDecimal start) {

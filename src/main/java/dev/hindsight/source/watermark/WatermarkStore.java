@@ -5,16 +5,20 @@ import dev.hindsight.catalog.MemberErased;
 import dev.hindsight.catalog.StoredJson;
 import dev.hindsight.catalog.loads.Ledgers;
 import dev.hindsight.catalog.loads.Load;
+import dev.hindsight.model.value.MemberKey;
+import dev.hindsight.source.read.Run;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sharding;
 import dev.hindsight.store.erasure.ErasedMembers;
 import java.math.BigDecimal;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.springframework.context.event.EventListener;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -27,8 +31,8 @@ import org.springframework.stereotype.Component;
 @Component
 public class WatermarkStore {
 
-    /** The runs whose positions can be compared: those of one feed, from one table or query, by one column. */
-    record Scale(Dimension dimension, int feedId, UUID id) {}
+    /** The runs whose positions can be compared with this run's: those of its feed, from one table or query, by one column. */
+    record Scale(Dimension dimension, Run run, UUID id) {}
 
     /** The stored form of {@link WatermarkProgress#openTransactions}. */
     private record OpenTransactions(Map<String, BigDecimal> floors) {}
@@ -94,11 +98,15 @@ public class WatermarkStore {
         jdbc.sql("delete from hindsight.watermark where dimension_id = ? and known_rows is null")
                 .param(dimension)
                 .update();
-        jdbc.sql("select load_id from hindsight.watermark where dimension_id = ?")
+        List<MemberKey> itself = List.of(erased.member());
+        List<MemberKey> inMerges =
+                Stream.concat(itself.stream(), erased.mergedIntoIt().stream()).toList();
+        jdbc.sql(
+                        "select load_id, mode = 'MERGE' from hindsight.watermark mark join hindsight.load on load.id = load_id where mark.dimension_id = ?")
                 .param(dimension)
-                .query((row, number) -> row.getLong(1))
+                .query((row, number) -> Map.entry(row.getLong(1), row.getBoolean(2) ? inMerges : itself))
                 .list()
-                .forEach(loadId -> write(loadId, read(loadId).without(erased.member())));
+                .forEach(load -> write(load.getKey(), read(load.getKey()).without(load.getValue())));
     }
 
     private Optional<Long> latestLoad(Scale scale) {
@@ -108,7 +116,7 @@ public class WatermarkStore {
                           and load.status = 'APPLIED' and mark.revision > :lastReload
                         order by mark.revision desc limit 1
                         """)
-                .param("lastReload", ledgers.of(scale.dimension()).lastReload(scale.feedId()))
+                .param("lastReload", scale.run().lastReload(ledgers.of(scale.dimension())))
                 .query((row, number) -> row.getLong(1))
                 .optional();
     }
@@ -158,7 +166,7 @@ public class WatermarkStore {
     private JdbcClient.StatementSpec statement(Scale scale, String sql) {
         return jdbc.sql(sql)
                 .param("dimension", scale.dimension().id())
-                .param("feed", scale.feedId())
+                .param("feed", scale.run().feed().id())
                 .param("scale", scale.id());
     }
 }

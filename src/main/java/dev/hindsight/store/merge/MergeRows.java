@@ -8,9 +8,11 @@ import dev.hindsight.store.SqlFragment;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.OffsetDateTime;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -92,6 +94,18 @@ public record MergeRows(DimensionTables tables) {
                 union select into_key from hindsight.merge_row where dimension_id = %1$s and into_key is not null
                 union select member_key from hindsight.merge where dimension_id = %1$s
                 """, tables.dimensionId()), members);
+    }
+
+    /** The members that any row, active or not, merges into this one. */
+    public List<MemberKey> everMergedInto(MemberKey member) {
+        List<MemberKey> merged = new ArrayList<>();
+        forMembers(
+                SqlFragment.of(
+                        "select distinct member_key from hindsight.merge_row where dimension_id = ? and into_key = ?",
+                        tables.dimensionId(),
+                        member.bytes()),
+                merged::add);
+        return merged;
     }
 
     public boolean name(MemberKey member) {
