@@ -26,6 +26,7 @@ import tools.jackson.databind.node.ObjectNode;
         footer = {
             "  hindsight load customer extracts/*.csv --mode full",
             "  hindsight load customer changes.jsonl.gz --feed crm --max-rejects 10",
+            "  hindsight load customer duplicates.csv --mode merge --key-columns old_id --into-columns new_id",
             "  hindsight load customer march.xlsx --mode full --effective-at 2024-03-31 --dry-run"
         })
 final class LoadCommand extends LoadingCommand {

@@ -30,6 +30,11 @@ abstract class LoadingCommand extends Subcommand {
     final void showLoad(String origin, JsonNode report, Service service, Address loads) {
         say(origin + ": " + summary(report));
         showRejects(report, service, loads);
+        long unmatched = report.at("/merges/unmatched").asLong(0);
+        if (unmatched > 0 && 2 * unmatched >= report.path("rows").asLong()) {
+            warn(
+                    "Warning: half or more of the merges name a key that has no version. Unless those members are yet to be loaded, check the fields and how they spell the keys.");
+        }
     }
 
     private static String summary(JsonNode report) {
@@ -39,7 +44,7 @@ abstract class LoadingCommand extends Subcommand {
                         text(report, "mode"),
                         text(report, "effectiveAt"),
                         Words.count(report.path("rows").asLong(), "row"),
-                        Words.effect(report));
+                        report.has("merges") ? Words.merges(report) : Words.effect(report));
         if (report.hasNonNull("sincePrevious") && !report.get("sincePrevious").equals(report.get("members"))) {
             summary += " " + Words.ownChanges(report);
         }

@@ -18,7 +18,8 @@ import tools.jackson.databind.node.ObjectNode;
         footer = {
             "  hindsight lookup customer sales.csv --as-of-column sold_on -o keyed.csv",
             "  hindsight lookup customer orders.parquet --as-of now --key-columns ship_to \\",
-            "      --as ship_to_key -o keyed.parquet"
+            "      --as ship_to_key -o keyed.parquet",
+            "  hindsight lookup customer visits.csv --as-of now --by email --key-columns visitor -o keyed.csv"
         })
 final class LookupCommand extends Subcommand {
 

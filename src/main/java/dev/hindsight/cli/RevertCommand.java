@@ -36,7 +36,13 @@ final class RevertCommand extends Subcommand {
                         .resolve("revert")
                         .with(query())));
         say("Load %s, as of %s, %s reverted. %s"
-                .formatted(id, text(result, "effectiveAt"), isDryRun() ? "would be" : "is", Words.effect(result)));
+                .formatted(
+                        id,
+                        text(result, "effectiveAt"),
+                        isDryRun() ? "would be" : "is",
+                        result.has("merges")
+                                ? "A load of merges changes no version. Its own report: " + Words.merges(result)
+                                : Words.effect(result)));
         if (result.hasNonNull("sincePrevious")) {
             say(Words.ownChanges(result));
         }

@@ -5,6 +5,7 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Parts of the service's answers, as people read them. */
 public final class Words {
@@ -23,6 +24,14 @@ public final class Words {
                         String.format(Locale.ROOT, "%,d %s", count.getValue().asLong(), count.getKey()))
                 .collect(Collectors.joining(", "));
         return words.isEmpty() ? "none" : words;
+    }
+
+    /** What a load of merges did. Its unmatched rows are among the others. */
+    public static String merges(JsonNode report) {
+        ObjectNode merges = report.path("merges").deepCopy().asObject();
+        long unmatched = merges.remove("unmatched").asLong();
+        return "Merges: " + counts(merges) + "."
+                + (unmatched == 0 ? "" : " Unmatched: " + count(unmatched, "row") + " with a key that has no version.");
     }
 
     /** What a load, a revert or a redefinition does to history. */
