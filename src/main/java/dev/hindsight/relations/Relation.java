@@ -115,20 +115,27 @@ public enum Relation {
                 """.formatted(history, rows.versions(), rows.retiredKeys(), rows.erasedKeys());
     }
 
-    /** Every key stands for the last version that has started of its member's survivor, or else for the first. */
+    /**
+     * Every key stands for the last version that has started of its member's survivor, or else for the first. A version
+     * that ended and was not deleted has a successor, so it is passed over at once.
+     *
+     * <p>The joins stand outside the union, whose branches have the same types. Only then does PostgreSQL answer for a few
+     * facts by index, and for many in parallel. The next version is named by number for a hash join, and by time for an index.
+     */
     private static String latest(String flat, String now, VisibleRows rows) {
         return """
                 select issued.issued_key, version.*
                 from (select surrogate_key as issued_key, member_key from %2$s version
                       union all select surrogate_key, member_key from %3$s retired
                       union all select distinct surrogate_key, null::bytea from (%4$s) erased
-                      union all select -1, null) issued
+                      union all select -1::bigint, null::bytea) issued
                 left join %5$s merged using (member_key)
                 left join (select %1$s, member_key from %2$s version
-                           where (valid_from <= %6$s or version_number = 1) and not exists (
-                               select from %2$s later
-                               where member_key = version.member_key and version_number = version.version_number + 1
-                                 and valid_from <= %6$s)) version
+                           where (valid_from <= %6$s or version_number = 1) and (valid_to > %6$s or deleted_at is not null)
+                             and not exists (
+                                 select from %2$s next
+                                 where member_key = version.member_key and version_number = version.version_number + 1
+                                   and version_number > 1 and valid_from > version.valid_from and valid_from <= %6$s)) version
                     on version.member_key = coalesce(merged.survivor_key, issued.member_key)
                 """.formatted(flat, rows.versions(), rows.retiredKeys(), rows.erasedKeys(), rows.merges(), now);
     }

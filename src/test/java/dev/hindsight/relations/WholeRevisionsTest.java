@@ -30,7 +30,12 @@ class WholeRevisionsTest {
 
     private static final int MEMBERS = 40;
     private static final List<String> RELATIONS =
-            List.of("", "_current", "_history", "_snapshots", "_keys", "_as_of('2030-01-01')");
+            List.of("", "_current", "_history", "_snapshots", "_keys", "_latest", "_as_of('2030-01-01')");
+
+    private static final String UNPUBLISH = """
+            update hindsight.published_revision set revision = revision - 1
+            where dimension_id = (select id from hindsight.dimension where name = '$name')
+            """;
 
     private final TestDimension d = TestDimension.cities();
 
@@ -107,15 +112,28 @@ class WholeRevisionsTest {
     }
 
     @Test
+    void onCitusAMergeShowsOnlyOnceItsRevisionIsPublished() throws SQLException {
+        assumeSharded();
+        d.load("2024-01-01", "id,city", "1,Oslo", "2,Rome");
+        d.merge("2024-02-01", "id,_into_id", "2,1");
+        String city = d.expand("select city from $view_latest where issued_key = 2");
+
+        try (Connection connection = TestService.shared().database().connect()) {
+            connection.setAutoCommit(false);
+            var reader = new JdbcTemplate(new SingleConnectionDataSource(connection, true));
+            assertThat(reader.queryForList(city, String.class)).containsExactly("Oslo");
+            reader.execute(d.expand(UNPUBLISH));
+            assertThat(reader.queryForList(city, String.class)).containsExactly("Rome");
+        }
+    }
+
+    @Test
     void onCitusARevisionThatItsWriterDidNotPublishIsPublishedLater() {
         assumeSharded();
         moveEveryone(0);
         moveEveryone(1);
 
-        d.execute("""
-                update hindsight.published_revision set revision = revision - 1
-                where dimension_id = (select id from hindsight.dimension where name = '$name')
-                """);
+        d.execute(UNPUBLISH);
 
         await().until(() -> d.query("select distinct city from $view_current").equals(List.of("city1")));
     }

@@ -56,6 +56,11 @@ class UpgradedFormat1Test {
     }
 
     @Test
+    void everyDimensionGainsItsLatestView() {
+        LatestViews.assertEachDimensionHasOne(database, dimensions);
+    }
+
+    @Test
     void grantsStand() {
         assertThat(grantsBefore).anyMatch(grant -> grant.contains("pg_monitor"));
         assertThat(grants()).containsAll(grantsBefore);

@@ -49,6 +49,11 @@ class UpgradedFormat2Test {
     }
 
     @Test
+    void everyDimensionGainsItsLatestView() {
+        LatestViews.assertEachDimensionHasOne(database, dimensions);
+    }
+
+    @Test
     void onlyADimensionWhoseHistoryChangesGetsARevision() {
         assertThat(database.jdbc()
                         .sql(
