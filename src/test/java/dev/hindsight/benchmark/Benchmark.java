@@ -22,6 +22,7 @@ import dev.hindsight.benchmark.measures.Imports;
 import dev.hindsight.benchmark.measures.Latency;
 import dev.hindsight.benchmark.measures.Loads;
 import dev.hindsight.benchmark.measures.Mending;
+import dev.hindsight.benchmark.measures.Merges;
 import dev.hindsight.benchmark.measures.OverwrittenYear;
 import dev.hindsight.benchmark.measures.Parquet;
 import dev.hindsight.benchmark.measures.PeerLoads;
@@ -83,6 +84,11 @@ public final class Benchmark {
             case "year" -> {
                 new DailyLoads(bench, Extract.Mode.FULL).measure();
                 new DailyLoads(bench, Extract.Mode.INCREMENTAL).measure();
+            }
+            case "merges" -> {
+                try (Dimension dimension = bench.dimension()) {
+                    new Merges(bench, dimension).measure();
+                }
             }
             case "facts" -> {
                 Workload workload = bench.workload();

@@ -121,12 +121,16 @@ public final class Customers {
         String firstName = pick(FIRST_NAMES, fixed);
         int city = changing.nextInt(CITIES.size());
         return id + "," + firstName + " " + pick(LAST_NAMES, fixed)
-                + ",customer." + id + "@example.com,"
-                + CITIES.get(city) + "," + COUNTRIES.get(city) + "," + pick(SEGMENTS, fixed) + ","
+                + "," + emailOf(id) + "," + CITIES.get(city) + "," + COUNTRIES.get(city) + "," + pick(SEGMENTS, fixed)
+                + ","
                 + changing.nextInt(50_000) + "." + changing.nextInt(10) + changing.nextInt(10) + ","
                 + (fixed.nextInt(500) + changes) + "," + (changing.nextInt(10) > 0) + ","
                 + LocalDate.ofEpochDay(fixed.nextInt(-7000, 12_000)) + ","
                 + Instant.ofEpochSecond(1_600_000_000L + fixed.nextInt(30_000_000) + 3600L * visits) + "\n";
+    }
+
+    public static String emailOf(int id) {
+        return "customer." + id + "@example.com";
     }
 
     private static String pick(List<String> choices, SplittableRandom random) {

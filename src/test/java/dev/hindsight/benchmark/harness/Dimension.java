@@ -71,7 +71,12 @@ public record Dimension(Service service, Database database, String name) impleme
 
     @Override
     public void lookUp(Path facts, OutputStream keyed) throws IOException {
-        service.exchange("/" + name + "/lookups?asOfColumn=sold_on", facts, keyed);
+        lookUp("", facts, keyed);
+    }
+
+    /** Takes further parameters, each after its {@code &}. */
+    public void lookUp(String parameters, Path facts, OutputStream keyed) throws IOException {
+        service.exchange("/" + name + "/lookups?asOfColumn=sold_on" + parameters, facts, keyed);
     }
 
     @Override

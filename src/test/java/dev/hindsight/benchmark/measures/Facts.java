@@ -16,7 +16,7 @@ import java.util.List;
 /** What a fact table asks of a dimension, on two sides that hold the same history. */
 public record Facts(Bench bench, Dimension dimension, TypedTable typed) {
 
-    private static final String STAR = """
+    static final String STAR = """
             SELECT d.country, d.segment, count(*), sum(f.amount) FROM %s f JOIN %s d ON %s GROUP BY 1, 2 ORDER BY 1, 2
             """;
     private static final String STAR_BY_OVERWRITTEN = """
@@ -26,8 +26,8 @@ public record Facts(Bench bench, Dimension dimension, TypedTable typed) {
     private static final String BY_TIME = "d.id = f.id AND d.valid_from <= f.sold_on AND f.sold_on < d.valid_to";
 
     public void measure() throws Exception {
-        storeKeyed(dimension, "our_facts");
-        storeKeyed(typed, "their_facts");
+        storeKeyed(bench, dimension, "our_facts");
+        storeKeyed(bench, typed, "their_facts");
         Bench.requireSame("the facts' versions", found(typed, "their_facts"), found(dimension, "our_facts"));
         lookups();
         joins();
@@ -81,7 +81,7 @@ public record Facts(Bench bench, Dimension dimension, TypedTable typed) {
         bench.results().times(measure, ours, "typed table", theirs);
     }
 
-    private void storeKeyed(Side side, String table) throws Exception {
+    static void storeKeyed(Bench bench, Side side, String table) throws Exception {
         Path keyed = Bench.FOLDER.resolve("keyed.csv");
         try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(keyed))) {
             side.lookUp(bench.workload().facts(), out);
