@@ -5,6 +5,7 @@ import dev.hindsight.model.problem.Problem;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sharding;
 import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataAccessException;
@@ -31,6 +32,15 @@ class PublishedRevisions {
 
     static String subquery(long dimensionId) {
         return "(select revision from hindsight.published_revision where dimension_id = " + dimensionId + ")";
+    }
+
+    /**
+     * Gives the revision to a query of the coordinator's own tables. With {@link #subquery}, Citus would send itself that query
+     * as text, and run it with the reader's rights instead of the view's.
+     */
+    static String joinedTo(UnaryOperator<String> queryAt, long dimensionId) {
+        return "(select seen.* from hindsight.published_revision published, lateral (%s) seen where published.dimension_id = %d)"
+                .formatted(queryAt.apply("published.revision"), dimensionId);
     }
 
     /** Publishes a revision within a transaction that makes the views or has locked them, so that no reader sees half of it. */

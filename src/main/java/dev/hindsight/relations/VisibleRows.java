@@ -58,8 +58,10 @@ record VisibleRows(long dimensionId, String versions, String retiredKeys, String
                 versionsAt(revision, tables),
                 retiredAt(revision, tables),
                 // An erasure removes versions from every revision at once, so its keys cannot wait to be published.
-                erased(tables, "(revived_revision is null or revived_revision > " + revision + ")"),
-                Groups.at(revision, tables));
+                PublishedRevisions.joinedTo(
+                        published -> erased(tables, "coalesce(revived_revision > " + published + ", true)"),
+                        tables.dimensionId()),
+                PublishedRevisions.joinedTo(published -> Groups.at(published, tables), tables.dimensionId()));
     }
 
     private static String versionsAt(String revision, DimensionTables tables) {

@@ -3,6 +3,7 @@ package dev.hindsight.relations;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.hindsight.store.Sharding;
 import dev.hindsight.testing.TestDimension;
@@ -16,7 +17,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** The manual's way to hide a column from a role. */
+/** The manual's ways to let a role read, and to hide a column from it. */
 class HiddenColumnsTest {
 
     private static final String AS_OF =
@@ -65,6 +66,30 @@ class HiddenColumnsTest {
         assertThatThrownBy(() -> asRole(staff, "select salary from $view_history"))
                 .hasMessageContaining("permission denied");
         Stream.of("drop schema $name cascade", "drop role $name").forEach(staff::execute);
+    }
+
+    @Test
+    void onCitusTheTablesThatTheManualGrantsAreEnoughForEveryView() throws SQLException {
+        assumeTrue(TestService.shared().bean(Sharding.class).isSharded());
+        TestDimension cities = TestDimension.cities();
+        cities.full("2024-01-01", "id,city", "1,Oslo");
+        List<String> views = Stream.of(Relation.values())
+                .map(relation -> "$view" + relation.suffix())
+                .toList();
+        // The coordinator signs in to its workers as the reader, with the one password that it has.
+        String password = TestService.shared().database().password().replace("'", "''");
+        Stream.of(
+                        "create role $name login password '" + password + "'",
+                        "grant usage on schema dimensions, hindsight_store to $name",
+                        "grant select on $store_rows, $store_overwrite, $store_retired to $name",
+                        "grant select on " + String.join(", ", views) + " to $name")
+                .forEach(cities::execute);
+
+        for (String view : views) {
+            assertThat(asRole(cities, "select city from " + view + " where id = 1"))
+                    .containsExactly("Oslo");
+        }
+        Stream.of("drop owned by $name", "drop role $name").forEach(cities::execute);
     }
 
     private static void assertShowsOnly(TestDimension staff, String shown, String hidden) throws SQLException {
