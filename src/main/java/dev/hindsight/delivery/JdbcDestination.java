@@ -80,6 +80,7 @@ final class JdbcDestination implements AutoCloseable {
                 table.writeChanges(staging, rows.kind());
             }
         }
+        facts.ifPresent(mender -> mender.noteGroupsSince(from.revision()));
         facts.ifPresent(FactMender::mend);
         return Optional.of(noting(facts, passes.isEmpty() ? from : rows.bookmark(table.fingerprint())));
     }

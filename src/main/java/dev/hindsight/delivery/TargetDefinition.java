@@ -85,7 +85,8 @@ record TargetDefinition(
     void check() {
         if (!listings().isEmpty() && relation != RelationKind.KEYS) {
             throw StrictJson.fault(
-                    "facts", "needs the relation keys, since only that has every key that a fact can hold");
+                    "facts",
+                    "needs the relation keys, since only that shows the version of every key that a fact can hold");
         }
         if (listings().size() > MAX_LISTINGS) {
             throw ErrorCode.LIMIT_EXCEEDED.problem("A target may list " + MAX_LISTINGS + " columns of facts.");

@@ -58,7 +58,7 @@ class DeclaringTargetsTest {
         target.run().refused(NOT_FOUND);
         assertThat(cities.items("/targets"))
                 .extracting(item -> item.get("id").asString())
-                .containsExactly("current", "keys");
+                .containsExactly("current", "keys", "latest");
         assertThat(target.column("select city from $table")).containsExactly("Oslo");
         TestTarget.declare(cities, destination, "history").assertFollows();
     }

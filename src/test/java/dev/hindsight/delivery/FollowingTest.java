@@ -95,6 +95,26 @@ class FollowingTest {
 
     @ParameterizedTest
     @EnumSource
+    void theLatestVersionOfAGroupMayStartAndEndBetweenTwoRuns(Destination destination) {
+        LocalDate today = LocalDate.now(CLOCK);
+        cities.load("2024-01-01", "id,city", "1,Oslo", "2,Rome");
+        cities.load("2024-02-01", "id,_deleted", "1,true");
+        cities.merge("2024-03-01", "id,_into_id", "2,1");
+        cities.post("allowFuture=true&effectiveAt=" + today.plusDays(2), "id,city", "1,Bern")
+                .expect(201);
+        cities.post("allowFuture=true&effectiveAt=" + today.plusDays(3), "id,_deleted", "1,true")
+                .expect(201);
+        TestTarget target = TestTarget.declare(cities, destination, "latest");
+        String shown = "select city from $table where issued_key > 0";
+        soon(() -> assertThat(target.column(shown)).containsExactly("Oslo", "Oslo", "Oslo"));
+
+        CLOCK.forward(Duration.ofDays(4));
+
+        soon(() -> assertThat(target.column(shown)).containsExactly("Bern", "Bern", "Bern"));
+    }
+
+    @ParameterizedTest
+    @EnumSource
     void aTableThatIsDroppedComesBack(Destination destination) {
         cities.load("2024-01-01", "id,city", "1,Oslo");
         TestTarget target = TestTarget.declare(cities, destination, "history");

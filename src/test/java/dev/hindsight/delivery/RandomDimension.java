@@ -26,6 +26,7 @@ final class RandomDimension {
     private final RandomTimes times;
     private final List<String> story;
     private final String grain;
+    private final boolean merges;
     private final TestDimension dimension;
     private final List<JsonNode> loads = new ArrayList<>();
     private final List<String> erased = new ArrayList<>();
@@ -36,6 +37,7 @@ final class RandomDimension {
         this.times = times;
         this.story = story;
         grain = dice.oneOf(List.of("day", "second", "microsecond"));
+        merges = dice.percent(75);
         String settings = drawSettings();
         story.add("PUT {" + settings + "}");
         dimension = TestDimension.declare(TestTarget.SERVICE, "id", settings);
@@ -59,7 +61,7 @@ final class RandomDimension {
     }
 
     private String codeOf(int member) {
-        return dice.percent(15) ? SHARED_CODE : dice.oneOf(List.of("c", "c", "C")) + member;
+        return dice.percent(merges ? 30 : 15) ? SHARED_CODE : dice.oneOf(List.of("c", "c", "C")) + member;
     }
 
     private String drawSettings() {
@@ -88,7 +90,9 @@ final class RandomDimension {
 
     void change() {
         int roll = dice.below(100);
-        if (roll < 55 || loads.isEmpty()) {
+        if (merges && dice.percent(25)) {
+            merge();
+        } else if (roll < 55 || loads.isEmpty()) {
             // Its time is any of the story's, so most loads are late.
             load(times.ofLoad(), dice.percent(35));
         } else if (roll < 75) {
@@ -109,7 +113,7 @@ final class RandomDimension {
         int surely = dice.below(members.size());
         List<Map<String, @Nullable Object>> rows = new ArrayList<>();
         for (int member = 0; member < members.size(); member++) {
-            if (member == surely || dice.percent(full ? 85 : 35)) {
+            if (member == surely || dice.percent(full ? 75 : 35)) {
                 Map<String, @Nullable Object> row = key.fields(members.get(member));
                 row.put("city", dice.oneOf(List.of("Oslo", "Bern", "Rome")));
                 row.put("code", codeOf(member));
@@ -122,6 +126,22 @@ final class RandomDimension {
         String mode = full ? "mode=full&allowMassDelete=true&" : "";
         loads.add(
                 post("/loads?" + mode + "effectiveAt=" + time, rows).expect(201).json());
+    }
+
+    /** A member that is merged into itself ends its merge. */
+    private void merge() {
+        List<Map<String, @Nullable Object>> rows = new ArrayList<>();
+        Member surely = dice.oneOf(key.members());
+        for (Member member : key.members()) {
+            if (member.equals(surely) || dice.percent(25)) {
+                Map<String, @Nullable Object> row = key.fields(member);
+                key.fields(dice.oneOf(key.members())).forEach((name, part) -> row.put("_into_" + name, part));
+                rows.add(row);
+            }
+        }
+        loads.add(post("/loads?mode=merge&effectiveAt=" + times.ofLoad(), rows)
+                .expect(201)
+                .json());
     }
 
     private void infer() {
@@ -139,7 +159,8 @@ final class RandomDimension {
                 .collect(Collectors.joining(",", "/members/", ""));
         if (!erased.contains(member)) {
             erased.add(member);
-            post(member + "/erase?evenIfUnknown=true" + dice.oneOf(List.of("", "", "&columns=city", "&columns=code")));
+            post(member + "/erase?evenIfUnknown=true&withMerged=false"
+                    + dice.oneOf(List.of("", "", "&columns=city", "&columns=code")));
         }
     }
 

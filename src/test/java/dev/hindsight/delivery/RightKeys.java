@@ -2,6 +2,7 @@ package dev.hindsight.delivery;
 
 import dev.hindsight.delivery.RandomKey.Member;
 import dev.hindsight.delivery.RandomSales.Fact;
+import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.testing.Reply;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,6 +12,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -19,7 +21,7 @@ import tools.jackson.databind.JsonNode;
  *
  * @param keys of every fact, after a run that checks them all
  * @param misses the facts that a lookup misses, apart from those in closed books
- * @param ambiguous the facts whose code several members have
+ * @param ambiguous the facts whose code members of several groups have
  */
 record RightKeys(Map<Fact, @Nullable Long> keys, Set<Fact> misses, Set<Fact> ambiguous) {
 
@@ -38,7 +40,7 @@ record RightKeys(Map<Fact, @Nullable Long> keys, Set<Fact> misses, Set<Fact> amb
             Long key = held.get(fact);
             List<Member> candidates = switch (fact.role().link()) {
                 case BUSINESS_KEY -> List.of(fact.member());
-                case CODE -> dimension.key().members();
+                case CODE -> List.of();
                 case SURROGATE_KEY ->
                     key == null ? List.of() : owners.computeIfAbsent(key, issued -> resolve(dimension, issued));
             };
@@ -49,23 +51,46 @@ record RightKeys(Map<Fact, @Nullable Long> keys, Set<Fact> misses, Set<Fact> amb
         open.stream()
                 .filter(fact -> fact.role().link() != RandomSales.Link.SURROGATE_KEY)
                 .forEach(fact -> right.keys.put(fact, UNKNOWN));
-        lookUp(dimension, questions, null).forEach((question, version) -> {
-            Fact fact = question.fact();
-            if (fits(fact, version)) {
-                right.keys.put(fact, version.required("surrogateKey").longValue());
-                if (!right.misses.remove(fact)) {
-                    right.ambiguous.add(fact);
-                }
-            }
-        });
+        lookUp(dimension, questions, null).forEach((question, version) -> right.take(question.fact(), version));
+        right.lookUpByCode(
+                dimension,
+                open.stream()
+                        .filter(fact -> fact.role().link() == RandomSales.Link.CODE
+                                && fact.time().asOf() != null)
+                        .toList());
         return right;
     }
 
-    /** Lookups take no {@code by}, so a fact with a code asks for every member, and keeps the versions that show it. */
-    private static boolean fits(Fact fact, JsonNode version) {
-        return fact.role().link() != RandomSales.Link.CODE
-                || (fact.code() != null
-                        && fact.code().equals(version.at("/attributes/code").stringValue()));
+    private void take(Fact fact, JsonNode answer) {
+        if (answer.hasNonNull("surrogateKey")) {
+            keys.put(fact, answer.required("surrogateKey").longValue());
+            misses.remove(fact);
+        }
+    }
+
+    /** One ambiguous fact fails a whole lookup, so the facts are halved until it stands alone. */
+    private void lookUpByCode(RandomDimension dimension, List<Fact> facts) {
+        if (facts.isEmpty()) {
+            return;
+        }
+        List<Map<String, @Nullable Object>> rows = new ArrayList<>();
+        for (Fact fact : facts) {
+            Map<String, @Nullable Object> row = new HashMap<>();
+            row.put("code", fact.code());
+            row.put("_as_of", fact.time().asOf());
+            rows.add(row);
+        }
+        Reply reply = dimension.dimension().api().post("/lookups?by=code", rows);
+        if (reply.status() == 200) {
+            List<JsonNode> answers = reply.items();
+            IntStream.range(0, facts.size()).forEach(at -> take(facts.get(at), answers.get(at)));
+        } else if (facts.size() == 1) {
+            reply.refused(ErrorCode.AMBIGUOUS_MATCH);
+            ambiguous.addAll(facts);
+        } else {
+            lookUpByCode(dimension, facts.subList(0, facts.size() / 2));
+            lookUpByCode(dimension, facts.subList(facts.size() / 2, facts.size()));
+        }
     }
 
     private static List<Member> resolve(RandomDimension dimension, long key) {
@@ -90,7 +115,6 @@ record RightKeys(Map<Fact, @Nullable Long> keys, Set<Fact> misses, Set<Fact> amb
         List<JsonNode> answers = dimension
                 .dimension()
                 .api()
-                .param("include", "code")
                 .param("revision", revision)
                 .post("/lookups", rows)
                 .items();

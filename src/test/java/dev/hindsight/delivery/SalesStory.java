@@ -175,7 +175,7 @@ final class SalesStory {
         }
     }
 
-    /** Facts whose code several members have must fail a run, and are then deleted, so that the story can go on. */
+    /** Facts whose code several groups have must fail a run, and are then deleted, so that the story can go on. */
     private Before before() {
         var before = new Before();
         if (before.right.ambiguous().isEmpty()) {

@@ -23,16 +23,23 @@ class TargetTest {
     @Slow
     @ParameterizedTest
     @EnumSource
-    void eachRelationFollowsRandomLoadsAndReverts(Destination destination) {
+    void eachRelationFollowsRandomLoadsMergesAndReverts(Destination destination) {
         TestDimension dimension = TestDimension.declare(SERVICE, "id:integer, city, tier:text:6", "");
         List<TestTarget> targets = TestTarget.declareEach(dimension, destination);
         targets.forEach(TestTarget::assertFollows);
         var random = new Random(15);
         List<JsonNode> active = new ArrayList<>();
 
-        for (int step = 0; step < 24; step++) {
+        for (int step = 0; step < 36; step++) {
             if (active.size() > 1 && random.nextInt(5) < 2) {
                 dimension.revert(active.remove(random.nextInt(active.size())));
+            } else if (random.nextInt(5) < 2) {
+                // Member 6 never has a version, and a member that is merged into itself ends its merge.
+                active.add(dimension.merge(
+                        "2024-01-0" + (1 + random.nextInt(9)),
+                        "id,_into_id",
+                        random.nextInt(3) + "," + random.nextInt(7),
+                        (3 + random.nextInt(4)) + "," + random.nextInt(7)));
             } else {
                 List<String> lines = new ArrayList<>(List.of("id,city,tier", "0,Oslo,a"));
                 for (int id = 1; id < 6; id++) {
@@ -41,7 +48,7 @@ class TargetTest {
                                 + random.nextInt(2));
                     }
                 }
-                String day = LocalDate.of(2024, 1, 1).plusDays(step * 7 % 24).toString();
+                String day = LocalDate.of(2024, 1, 1).plusDays(step * 7 % 36).toString();
                 String[] csv = lines.toArray(String[]::new);
                 active.add(random.nextBoolean() ? dimension.full(day, csv) : dimension.load(day, csv));
             }

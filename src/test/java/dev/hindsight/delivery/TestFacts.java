@@ -80,21 +80,27 @@ record TestFacts(TestTarget target) {
 
     /** Makes the run that follows a revision, or a routine visit. */
     void follow() {
-        TestTarget.SERVICE.bean(TargetRunner.class).follow(declared());
+        target.dimension().service().bean(TargetRunner.class).follow(declared());
     }
 
     void followWithoutTheShortcut() {
-        TestTarget.SERVICE
+        target.dimension()
+                .service()
                 .bean(TargetRunner.class)
                 .run(declared(), Extent.CHANGES, FactRules.unrequested(Duration.ofDays(1), /* mendsDirectly= */ false));
     }
 
     private DeclaredTarget declared() {
-        long dimension = TestTarget.SERVICE
+        long dimension = target.dimension()
+                .service()
                 .bean(Dimensions.class)
                 .require(target.dimension().name())
                 .id();
-        return TestTarget.SERVICE.bean(Targets.class).find(dimension, "keys").orElseThrow();
+        return target.dimension()
+                .service()
+                .bean(Targets.class)
+                .find(dimension, "keys")
+                .orElseThrow();
     }
 
     List<String> column(String name) {

@@ -45,7 +45,7 @@ record TestTarget(TestDimension dimension, Destination destination, String relat
     }
 
     static List<TestTarget> declareEach(TestDimension dimension, Destination destination) {
-        return Stream.of("history", "current", "keys")
+        return Stream.of("history", "current", "keys", "latest")
                 .map(relation -> declare(dimension, destination, relation))
                 .toList();
     }

@@ -72,6 +72,10 @@ public final class TestDimension {
         return api(service);
     }
 
+    public TestService service() {
+        return service;
+    }
+
     /** The same dimension through another instance. */
     public Api api(TestService instance) {
         return instance.api().under("/api/v1/dimensions/" + name);

@@ -34,11 +34,13 @@ record DirectMends(KeysTable keys, KeyedFacts facts) {
         return "(%s is null and %s is null)".formatted(keys.of("held", deletedAt), staged.valueOf(deletedAt));
     }
 
-    /** A staged version's key if its change is one of the two, and otherwise null. */
+    /** A staged version's key if its change is one of the two, and otherwise null. After merges, a deleted member's facts may find its group. */
     String keyIfUsual(StagingTable staged, String startsAlike) {
         RelationColumn issued = keys.columnOf(SystemColumn.ISSUED_KEY);
         String isNew = keys.of("held", issued) + " is null and " + endsFreely(staged);
-        String isNewlyDeleted = startsAlike + " and " + keys.of("held", SystemColumn.DELETED_AT) + " is null";
+        String isNewlyDeleted = keys.hasHadMerges()
+                ? "false"
+                : startsAlike + " and " + keys.of("held", SystemColumn.DELETED_AT) + " is null";
         return "case when (%s) or (%s) then %s end".formatted(isNew, isNewlyDeleted, staged.valueOf(issued));
     }
 

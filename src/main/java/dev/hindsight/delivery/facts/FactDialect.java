@@ -65,6 +65,9 @@ abstract sealed class FactDialect permits PostgresFacts, MariaDbFacts {
     /** The statements that keep a query's rows in a temporary table, which others are joined to by these fields. */
     abstract List<String> createScratch(String name, String query, List<Field> joinedBy);
 
+    /** The statements that let a scratch table be read in pages, in the order of the field that it is joined by. */
+    abstract List<String> ordering(String scratch, Field field);
+
     /** A statement that sets one column of the facts from the joined table. */
     abstract String update(
             FactTable facts, String alias, FactColumn key, String value, String joined, String condition);
@@ -72,6 +75,15 @@ abstract sealed class FactDialect permits PostgresFacts, MariaDbFacts {
     /** Such a statement that reads the facts once, and finds each one's row of the joined table, whatever the statistics say. */
     abstract String updateInOnePass(
             FactTable facts, String alias, FactColumn key, String value, String joined, String condition);
+
+    /** A statement that sets one column of a scratch table, and finds each row's partners in the joined tables in their order. */
+    abstract String updateScratch(String table, String column, String value, List<String> joined, String condition);
+
+    /** These statements, made to read no table once for each row of another unless an index serves that, whatever the statistics say. */
+    abstract List<String> inOnePass(List<String> statements);
+
+    /** A value of {@link SentRows}, in a type that compares with the target's table. */
+    abstract String received(String value, ColumnType type);
 
     /** A condition that two values are equal, or both null. */
     abstract String same(String one, String other);

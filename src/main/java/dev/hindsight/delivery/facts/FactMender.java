@@ -11,6 +11,7 @@ import dev.hindsight.delivery.rows.RelationRows;
 import dev.hindsight.model.definition.SystemColumn;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Problem;
+import dev.hindsight.store.merge.Groups;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -18,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -34,6 +36,7 @@ public final class FactMender {
     private final TargetTable table;
     private final KeysTable keys;
     private final FactRules rules;
+    private final Groups groups;
     private final List<KeyedFacts> all;
     private final Bookmark.@Nullable Facts before;
     private final boolean checksEveryFact;
@@ -41,6 +44,7 @@ public final class FactMender {
     private final StopWatch watch = new StopWatch();
     private List<FactCounts> counts = List.of();
 
+    private Optional<RegroupedFacts> regrouped = Optional.empty();
     private int scratchTables;
 
     public FactMender(
@@ -54,6 +58,7 @@ public final class FactMender {
         this.table = table;
         this.rules = rules;
         dialect = FactDialect.of(session);
+        groups = rows.reading().groups();
         keys = new KeysTable(dialect, session.quote(table.name()), rows);
         all = IntStream.range(0, listings.size())
                 .mapToObj(at -> KeyedFacts.of(at, listings.get(at), tables.get(at), keys))
@@ -87,6 +92,15 @@ public final class FactMender {
             timed(() -> all.forEach(facts -> touchedByAlias
                     .computeIfAbsent(facts.alias(), any -> new ArrayList<>())
                     .add(new TouchedFacts(keys, facts, staged, rules, "hindsight_touched_" + scratchTables++))));
+        }
+    }
+
+    /** Notes which facts the revisions after this one touch by way of their members' groups. */
+    public void noteGroupsSince(long revision) {
+        if (!checksEveryFact
+                && keys.hasHadMerges()
+                && revision < keys.rows().reading().revision()) {
+            timed(() -> regrouped = RegroupedFacts.since(revision, keys));
         }
     }
 
@@ -152,6 +166,7 @@ public final class FactMender {
         }
         List<FactScope> scopes = new ArrayList<>();
         touching(facts).forEach(touched -> scopes.addAll(touched.scopes()));
+        regrouped.ifPresent(changes -> scopes.addAll(changes.scopes(facts)));
         if (facts.namesItsMember()) {
             scopes.add(FactScope.withoutKey(facts));
         }
@@ -159,7 +174,7 @@ public final class FactMender {
     }
 
     private FactCounts mend(KeysTable versions, KeyedFacts facts, FactScope scope) {
-        Mends mends = Mends.find(versions, facts, scope);
+        Mends mends = Mends.find(versions, facts, scope, groups);
         FactCounts found = mends.counts();
         if (rules.dryRun()) {
             return found;

@@ -1,5 +1,7 @@
 package dev.hindsight.delivery.facts;
 
+import java.util.List;
+
 /**
  * Some of a table's facts.
  *
@@ -8,6 +10,13 @@ package dev.hindsight.delivery.facts;
 record FactScope(String joined, String condition) {
 
     static final FactScope ALL = new FactScope("", "true");
+
+    /** The facts that {@link KeyedFacts#joinsTo} joins to a scratch table. */
+    static List<FactScope> joinedTo(ScratchTable changes, String filter, KeyedFacts facts) {
+        return facts.joinsTo(changes, filter).stream()
+                .map(join -> new FactScope(", " + changes.name(), join))
+                .toList();
+    }
 
     static FactScope withoutKey(KeyedFacts facts) {
         return new FactScope("", facts.key() + " is null");

@@ -142,6 +142,21 @@ record KeyedFacts(
                 .toList();
     }
 
+    /**
+     * The conditions that join facts to those rows of a scratch table that meet a filter. It has the {@link #memberFields}, and in
+     * {@code differs_from} the time from which their facts are wanted.
+     */
+    List<String> joinsTo(ScratchTable changes, String filter) {
+        List<String> values = memberFieldsOf(changes.name());
+        String canMatch = IntStream.range(0, values.size())
+                .filter(part -> !member.get(part).nullable())
+                .mapToObj(part -> " and " + values.get(part) + " is not null")
+                .collect(Collectors.joining());
+        return changes.joins(memberComparisons(), filter + canMatch).stream()
+                .map(join -> join + " and " + time.mayBeFrom(changes.of("differs_from")))
+                .toList();
+    }
+
     /** The table and the column, for a message. */
     String title() {
         return table.name() + "." + keyColumn.name();

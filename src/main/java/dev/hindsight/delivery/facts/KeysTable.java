@@ -33,6 +33,10 @@ record KeysTable(FactDialect dialect, String name, RelationRows rows) {
         return rows.definition();
     }
 
+    boolean hasHadMerges() {
+        return rows.reading().dimension().hasHadMerges();
+    }
+
     TimeScale scale() {
         return definition().timeScale();
     }

@@ -118,6 +118,11 @@ final class MariaDbFacts extends FactDialect {
                         .formatted(name, texts, entries(joinedBy), query));
     }
 
+    @Override
+    List<String> ordering(String scratch, Field field) {
+        return List.of();
+    }
+
     private static String entries(List<Field> fields) {
         String prefix = "(" + INDEXED_CHARACTERS / Math.min(fields.size(), INDEXED_FIELDS) + ")";
         return fields.stream()
@@ -135,6 +140,22 @@ final class MariaDbFacts extends FactDialect {
     String updateInOnePass(
             FactTable facts, String alias, FactColumn key, String value, String joined, String condition) {
         return updateWith(facts, alias, key, value, " straight_join " + joined, condition);
+    }
+
+    @Override
+    String updateScratch(String table, String column, String value, List<String> joined, String condition) {
+        return "update %1$s straight_join %2$s set %1$s.%3$s = %4$s where %5$s"
+                .formatted(table, String.join(" straight_join ", joined), column, value, condition);
+    }
+
+    @Override
+    List<String> inOnePass(List<String> statements) {
+        return statements;
+    }
+
+    @Override
+    String received(String value, ColumnType type) {
+        return type == ColumnType.DECIMAL ? "cast(" + value + " as decimal(65, 30))" : value;
     }
 
     /** A column that updates itself may be the fact's time. It stays as it is only if it is set to itself. */

@@ -5,6 +5,7 @@ import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Excerpt;
 import dev.hindsight.model.value.ColumnType;
 import dev.hindsight.model.value.SurrogateKey;
+import dev.hindsight.store.merge.Groups;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -32,8 +33,8 @@ final class Mends {
         table = new ScratchTable(dialect, TABLE);
     }
 
-    /** Looks up the suspects in a scope, and refuses a fact that matches several members. */
-    static Mends find(KeysTable keys, KeyedFacts facts, FactScope scope) {
+    /** Looks up the suspects in a scope, and refuses a fact that matches members of several groups. */
+    static Mends find(KeysTable keys, KeyedFacts facts, FactScope scope, Groups groups) {
         var mends = new Mends(keys, facts);
         List<FactDialect.Field> joinedBy = new ArrayList<>(facts.namesItsMember() ? facts.memberFields() : List.of());
         joinedBy.add(new FactDialect.Field("old_key", ColumnType.INTEGER));
@@ -42,7 +43,12 @@ final class Mends {
                 .formatted(mends.lookup(), new Suspects(keys, facts, scope).query());
         ScratchTable.create(keys.dialect(), TABLE, query, joinedBy);
         if (facts.mayBeAmbiguous()) {
-            mends.refuseAmbiguous();
+            mends.refuseAmbiguous(
+                    keys.hasHadMerges()
+                            ? new GroupMatches(keys, facts, groups, mends.table).choose(mends.severalMatches())
+                            : mends.withSeveralMatches());
+        } else if (keys.hasHadMerges()) {
+            new GroupMisses(keys, facts, groups, mends.table).lookUp();
         }
         return mends;
     }
@@ -123,24 +129,44 @@ final class Mends {
                         keys.hasStarted("version", suspect + ".valid_at"));
     }
 
-    private void refuseAmbiguous() {
-        String values = facts.memberFields().stream()
-                .map(field -> dialect.text(field.name(), null))
-                .collect(Collectors.joining(", ", "concat_ws(',', ", ")"));
-        String query = "select %s, %s from %s where exists (select 1 %s and %s and %s <> %s) limit 1"
+    /** A {@code from} and a {@code where} clause for the rows that several members match. */
+    private String withSeveralMatches() {
+        return "from %s where exists (select 1 %s and %s and %s <> %s)"
                 .formatted(
-                        values,
-                        dialect.text("fact_time", null),
                         TABLE,
                         startedVersions(TABLE),
                         keys.hasNotEnded("version", table.of("valid_at")),
                         keys.of("version", SystemColumn.ISSUED_KEY),
                         table.of("found_key"));
+    }
+
+    /** A query for every version that matches such a row. */
+    private String severalMatches() {
+        return """
+                select %1$s, several.fact_time, %2$s as member_number
+                from (select distinct %3$s, fact_time, valid_at %4$s) several join %5$s version on %6$s and %7$s and %8$s
+                """.formatted(
+                        String.join(", ", facts.memberFieldsOf("several")),
+                        keys.of("version", SystemColumn.ISSUED_KEY),
+                        FactDialect.Field.names(facts.memberFields()),
+                        withSeveralMatches(),
+                        keys.name(),
+                        facts.areShownBy(keys, "version", facts.memberFieldsOf("several")),
+                        keys.hasStarted("version", "several.valid_at"),
+                        keys.hasNotEnded("version", "several.valid_at"));
+    }
+
+    /** @param rows a {@code from} and a {@code where} clause for the member's fields and {@code fact_time} */
+    private void refuseAmbiguous(String rows) {
+        String values = facts.memberFields().stream()
+                .map(field -> dialect.text(field.name(), null))
+                .collect(Collectors.joining(", ", "concat_ws(',', ", ")"));
+        String query = "select %s, %s %s limit 1".formatted(values, dialect.text("fact_time", null), rows);
         List<String> ambiguous = dialect.session.list(
                 query, (row, number) -> Excerpt.quoted(row.getString(1)) + " at " + row.getString(2));
         if (!ambiguous.isEmpty()) {
             throw ErrorCode.AMBIGUOUS_MATCH.problem(
-                    "Several members have the value %s, so a fact in %s has no one key. No row was written. Mend the members, or match by more columns."
+                    "Several members have the value %s, so a fact in %s has no one key. No row was written. If they are one thing, merge them. Otherwise mend the members, or match by more columns."
                             .formatted(ambiguous.get(0), facts.table().name()));
         }
     }

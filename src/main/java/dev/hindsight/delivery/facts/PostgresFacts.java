@@ -4,6 +4,7 @@ import dev.hindsight.delivery.jdbc.QualifiedName;
 import dev.hindsight.delivery.jdbc.TargetSession;
 import dev.hindsight.model.Spelling;
 import dev.hindsight.model.definition.LetterCase;
+import dev.hindsight.model.value.ColumnType;
 import dev.hindsight.store.ZoneSql;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -129,6 +130,11 @@ final class PostgresFacts extends FactDialect {
     }
 
     @Override
+    List<String> ordering(String scratch, Field field) {
+        return List.of("create index on %s (%s)".formatted(scratch, field.name()));
+    }
+
+    @Override
     String update(FactTable facts, String alias, FactColumn key, String value, String joined, String condition) {
         return "update %s %s set %s = %s from %s where %s"
                 .formatted(session.quote(facts.name()), alias, quote(key.name()), value, joined, condition);
@@ -137,8 +143,24 @@ final class PostgresFacts extends FactDialect {
     @Override
     String updateInOnePass(
             FactTable facts, String alias, FactColumn key, String value, String joined, String condition) {
-        return "set local enable_nestloop = off; %s; set local enable_nestloop = on"
-                .formatted(update(facts, alias, key, value, joined, condition));
+        return String.join("; ", inOnePass(List.of(update(facts, alias, key, value, joined, condition))));
+    }
+
+    @Override
+    String updateScratch(String table, String column, String value, List<String> joined, String condition) {
+        return "update %s set %s = %s from %s where %s"
+                .formatted(table, column, value, String.join(", ", joined), condition);
+    }
+
+    @Override
+    List<String> inOnePass(List<String> statements) {
+        return List.of(
+                "set local enable_nestloop = off", String.join("; ", statements), "set local enable_nestloop = on");
+    }
+
+    @Override
+    String received(String value, ColumnType type) {
+        return value;
     }
 
     /** An index can serve this, unlike {@code is not distinct from}. */

@@ -1,12 +1,18 @@
 package dev.hindsight.delivery.facts;
 
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /** A temporary table in the target's database, which facts are joined to. */
 record ScratchTable(FactDialect dialect, String name) {
+
+    private static final int PAGE_ROWS = 5000;
 
     /**
      * How a fact is compared with one of the table's columns.
@@ -21,9 +27,53 @@ record ScratchTable(FactDialect dialect, String name) {
         }
     }
 
+    interface ValueMapper<T> {
+        T read(ResultSet row) throws SQLException;
+    }
+
     static ScratchTable create(FactDialect dialect, String name, String query, List<FactDialect.Field> joinedBy) {
         dialect.execute(dialect.createScratch(name, query, joinedBy));
         return new ScratchTable(dialect, name);
+    }
+
+    /** Makes one from other temporary tables, which may have neither statistics nor indexes. */
+    static ScratchTable createInOnePass(
+            FactDialect dialect, String name, String query, List<FactDialect.Field> joinedBy) {
+        dialect.execute(dialect.inOnePass(dialect.createScratch(name, query, joinedBy)));
+        return new ScratchTable(dialect, name);
+    }
+
+    /** Sets a column from other temporary tables. Each must be indexed by what joins it to those before it. */
+    void update(String column, String value, List<String> joined, String condition) {
+        dialect.execute(dialect.inOnePass(List.of(dialect.updateScratch(name, column, value, joined, condition))));
+    }
+
+    /** Reads some values once for each number in a field that the table was made to be joined by. */
+    <T> void forPages(FactDialect.Field number, String values, ValueMapper<T> mapper, Consumer<Map<Long, T>> pages) {
+        dialect.execute(dialect.ordering(name, number));
+        for (String rest = "true"; ; ) {
+            List<Map.Entry<Long, T>> rows = dialect.session.list(
+                    "select %1$s, %2$s as page_key from %3$s where %4$s order by page_key limit %5$d"
+                            .formatted(values, number.name(), name, rest, PAGE_ROWS),
+                    (row, at) -> Map.entry(row.getLong("page_key"), mapper.read(row)));
+            if (!rows.isEmpty()) {
+                pages.accept(rows.stream()
+                        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, (one, same) -> one)));
+            }
+            if (rows.size() < PAGE_ROWS) {
+                return;
+            }
+            rest = number.name() + " > " + rows.get(PAGE_ROWS - 1).getKey();
+        }
+    }
+
+    /** The {@link #joins} to another table that has these fields too. */
+    List<String> joinsTo(ScratchTable other, List<FactDialect.Field> fields) {
+        return joins(
+                fields.stream()
+                        .map(field -> Comparison.plain(field.name(), other.of(field.name())))
+                        .toList(),
+                "true");
     }
 
     String of(String column) {

@@ -6,7 +6,6 @@ import dev.hindsight.model.definition.SystemColumn;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -37,28 +36,14 @@ final class TouchedFacts {
 
     /** The facts that need a lookup, once the changes are written. */
     List<FactScope> scopes() {
-        return joins(touched.of("direct_key") + " is null")
-                .map(join -> new FactScope(", " + touched.name(), join))
-                .toList();
+        return FactScope.joinedTo(touched, touched.of("direct_key") + " is null", facts);
     }
 
     /** The statements that mend the facts that are in no scope, since they need no lookup. They come first. */
     List<String> directUpdates() {
         return direct.map(mends -> mends.updates(
-                        touched,
-                        "direct_key",
-                        joins(touched.of("direct_key") + " is not null").toList()))
+                        touched, "direct_key", facts.joinsTo(touched, touched.of("direct_key") + " is not null")))
                 .orElse(List.of());
-    }
-
-    private Stream<String> joins(String filter) {
-        List<String> values = facts.memberFieldsOf(touched.name());
-        String canMatch = IntStream.range(0, values.size())
-                .filter(part -> !facts.member().get(part).nullable())
-                .mapToObj(part -> " and " + values.get(part) + " is not null")
-                .collect(Collectors.joining());
-        return touched.joins(facts.memberComparisons(), filter + canMatch).stream()
-                .map(join -> join + " and " + facts.time().mayBeFrom(touched.of("differs_from")));
     }
 
     /** A query with a row for each side of each change: the version as the table has it, and as it is staged. */

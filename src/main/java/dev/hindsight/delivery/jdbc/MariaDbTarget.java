@@ -190,16 +190,15 @@ final class MariaDbTarget extends TargetDialect {
     }
 
     @Override
-    String staging() {
-        return "`hindsight staging`";
+    String temporary(String name) {
+        return quote("hindsight " + name);
     }
 
     @Override
-    List<String> createStaging(String columns, RelationColumn primaryKey) {
+    List<String> createTemporary(String table, String columns, String primaryKey) {
         return List.of(
-                "drop temporary table if exists " + staging(),
-                "create temporary table %s (%s, primary key (%s)) %s"
-                        .formatted(staging(), columns, primaryKey.identity(), OPTIONS));
+                "drop temporary table if exists " + table,
+                "create temporary table %s (%s, primary key (%s)) %s".formatted(table, columns, primaryKey, OPTIONS));
     }
 
     /** MySQL's own JSON type would turn decimals into floating point. */
@@ -216,25 +215,26 @@ final class MariaDbTarget extends TargetDialect {
 
     /** The server hangs up on a packet that is too large. So rows go in lots that fit, and a larger row goes alone. */
     @Override
-    void stage(Connection connection, List<@Nullable Object[]> rows) throws SQLException {
+    void stage(Connection connection, String table, List<@Nullable Object[]> rows) throws SQLException {
         int from = 0;
         long bytes = 0;
         for (int at = 0; at < rows.size(); at++) {
             long more = bytesOf(rows.get(at));
             if (at > from && bytes + more > maxPacket) {
-                stageLot(connection, rows.subList(from, at), bytes);
+                stageLot(connection, table, rows.subList(from, at), bytes);
                 from = at;
                 bytes = 0;
             }
             bytes += more;
         }
-        stageLot(connection, rows.subList(from, rows.size()), bytes);
+        stageLot(connection, table, rows.subList(from, rows.size()), bytes);
     }
 
     /** A row that seems too large is tried all the same, since the driver may not have to escape it. */
-    private void stageLot(Connection connection, List<@Nullable Object[]> rows, long bytes) throws SQLException {
+    private void stageLot(Connection connection, String table, List<@Nullable Object[]> rows, long bytes)
+            throws SQLException {
         try {
-            super.stage(connection, rows);
+            super.stage(connection, table, rows);
         } catch (SQLException failure) {
             if (bytes <= maxPacket) {
                 throw failure;

@@ -113,15 +113,15 @@ final class PostgresTarget extends TransactionalDdlTarget {
     }
 
     @Override
-    String staging() {
-        return "pg_temp.hindsight_staging";
+    String temporary(String name) {
+        return "pg_temp.hindsight_" + name;
     }
 
     @Override
-    List<String> createStaging(String columns, RelationColumn primaryKey) {
+    List<String> createTemporary(String table, String columns, String primaryKey) {
         return List.of(
-                "drop table if exists " + staging(),
-                "create temporary table %s (%s) on commit drop".formatted(staging(), columns));
+                "drop table if exists " + table,
+                "create temporary table %s (%s) on commit drop".formatted(table, columns));
     }
 
     @Override
@@ -130,13 +130,13 @@ final class PostgresTarget extends TransactionalDdlTarget {
     }
 
     @Override
-    void stage(Connection connection, List<@Nullable Object[]> rows) {
+    void stage(Connection connection, String table, List<@Nullable Object[]> rows) {
         var buffer = new CopyBuffer();
         for (@Nullable Object[] row : rows) {
             buffer.row(row.length);
             Arrays.stream(row).forEach(buffer::value);
         }
-        buffer.copyTo(TargetSession.jdbc(connection), staging());
+        buffer.copyTo(TargetSession.jdbc(connection), table);
     }
 
     /** Changes are found by the primary key, whatever the statistics say, so that they cost what changed. */

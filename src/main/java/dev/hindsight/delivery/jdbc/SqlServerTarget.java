@@ -120,15 +120,15 @@ final class SqlServerTarget extends TransactionalDdlTarget {
     }
 
     @Override
-    String staging() {
-        return "#hindsight_staging";
+    String temporary(String name) {
+        return "#hindsight_" + name;
     }
 
     @Override
-    List<String> createStaging(String columns, RelationColumn primaryKey) {
+    List<String> createTemporary(String table, String columns, String primaryKey) {
         return List.of(
-                "drop table if exists " + staging(),
-                "create table %s (%s, primary key (%s))".formatted(staging(), columns, primaryKey.identity()));
+                "drop table if exists " + table,
+                "create table %s (%s, primary key (%s))".formatted(table, columns, primaryKey));
     }
 
     @Override

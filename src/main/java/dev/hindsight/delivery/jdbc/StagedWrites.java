@@ -34,7 +34,7 @@ final class StagedWrites {
     List<String> of(RelationKind relation, Extent extent) {
         List<String> statements = new ArrayList<>(dialect.beforeWriting(table, extent));
         String unstaged = "not exists (select 1 from %s staged where %s)".formatted(dialect.staging(), sameKey);
-        if (relation != RelationKind.KEYS) {
+        if (!relation.hasEveryKey()) {
             statements.add(
                     extent == Extent.WHOLE
                             ? dialect.delete(table, unstaged)

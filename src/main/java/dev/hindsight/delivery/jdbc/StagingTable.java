@@ -3,9 +3,8 @@ package dev.hindsight.delivery.jdbc;
 import dev.hindsight.delivery.rows.RelationColumn;
 import dev.hindsight.delivery.rows.RelationRows;
 import dev.hindsight.history.keys.VersionRow;
+import dev.hindsight.model.value.ColumnType;
 import dev.hindsight.model.value.SurrogateKey;
-import dev.hindsight.model.value.Values;
-import dev.hindsight.platform.BackgroundSteps;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,28 +12,26 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A temporary table in the target's database, which takes rows while the next ones are read. */
+/** The rows of a relation, in a temporary table of the target's database. */
 public final class StagingTable implements RelationRows.Sink, AutoCloseable {
 
     /** A column that is 1 for a row of the relation, and 0 for the key of one that has left it. */
     static final String STAYS = "stays";
 
-    private static final long BATCH_WEIGHT = 4 << 20;
+    static final String NAME = "staging";
 
     private final TargetSession session;
     private final List<RelationColumn> columns;
     private final Map<String, Digits> digits = new HashMap<>();
-    private final BackgroundSteps steps = new BackgroundSteps();
-    private List<@Nullable Object[]> batch = new ArrayList<>();
-    private long batchWeight;
+    private final SentRows rows;
 
     public StagingTable(TargetSession session, List<RelationColumn> columns) {
         this.session = session;
         this.columns = columns;
-        TargetDialect dialect = session.dialect();
-        String declared = TargetDialect.commaSeparated(
-                columns, column -> column.identity() + " " + dialect.stagedType(column.type()));
-        session.execute(dialect.createStaging(declared + ", " + STAYS + " bigint", primaryKey()));
+        List<SentRows.Field> fields = new ArrayList<>();
+        columns.forEach(column -> fields.add(new SentRows.Field(column.identity(), column.type())));
+        fields.add(new SentRows.Field(STAYS, ColumnType.INTEGER));
+        rows = new SentRows(session, NAME, fields, primaryKey().identity());
     }
 
     /** The table for a {@code from} clause, in which it is called {@code staged}. */
@@ -83,32 +80,18 @@ public final class StagingTable implements RelationRows.Sink, AutoCloseable {
                 digits.put(column.identity(), digitsOf(column).with(decimal));
             }
             values[index] = value;
-            batchWeight += Values.weightOf(value);
         }
         values[columns.size()] = stays;
-        batch.add(values);
-        if (batchWeight >= BATCH_WEIGHT) {
-            send();
-        }
+        rows.add(values);
     }
 
     /** Returns once the database has every row. Until then, nothing else may use the session. */
     public void finish() {
-        if (!batch.isEmpty()) {
-            send();
-        }
-        steps.await();
-    }
-
-    private void send() {
-        List<@Nullable Object[]> rows = batch;
-        batch = new ArrayList<>();
-        batchWeight = 0;
-        steps.add(() -> session.use(connection -> session.dialect().stage(connection, rows)));
+        rows.finish();
     }
 
     @Override
     public void close() {
-        steps.close();
+        rows.close();
     }
 }

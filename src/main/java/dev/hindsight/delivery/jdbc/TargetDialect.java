@@ -82,11 +82,15 @@ abstract sealed class TargetDialect permits TransactionalDdlTarget, MariaDbTarge
             String mark,
             boolean usesOtherTables);
 
-    /** The name of the staging table, which only this session sees, and which ends with it. */
-    abstract String staging();
+    /** What SQL calls a table that only this session sees, and that ends with it. */
+    abstract String temporary(String name);
+
+    final String staging() {
+        return temporary(StagingTable.NAME);
+    }
 
     /** @param columns their declarations, between commas */
-    abstract List<String> createStaging(String columns, RelationColumn primaryKey);
+    abstract List<String> createTemporary(String table, String columns, String primaryKey);
 
     /** An SQL type that holds any value of this type. */
     abstract String stagedType(ColumnType type);
@@ -119,10 +123,10 @@ abstract sealed class TargetDialect permits TransactionalDdlTarget, MariaDbTarge
     }
 
     /** Sends values as text, which the database reads exactly, and which no driver moves to another zone or calendar. */
-    void stage(Connection connection, List<@Nullable Object[]> rows) throws SQLException {
+    void stage(Connection connection, String table, List<@Nullable Object[]> rows) throws SQLException {
         String places = String.join(", ", Collections.nCopies(rows.get(0).length, "?"));
         try (PreparedStatement insert =
-                connection.prepareStatement("insert into " + staging() + " values (" + places + ")")) {
+                connection.prepareStatement("insert into " + table + " values (" + places + ")")) {
             for (@Nullable Object[] row : rows) {
                 for (int index = 0; index < row.length; index++) {
                     Object value = row[index];

@@ -169,8 +169,8 @@ public final class TargetSession implements AutoCloseable {
 
     private static String advice(String state) {
         if (state.startsWith("23")) {
-            return "A constraint on the table is in the way. A foreign key belongs on a target whose relation is keys,"
-                    + " since only that never loses a row.";
+            return "A constraint on the table is in the way. A foreign key belongs on a target whose relation is keys or latest,"
+                    + " since only those never lose a row.";
         }
         if (state.equals("42701") || state.equals("42S21")) {
             return "Rename or drop your own column of that name.";

@@ -44,9 +44,9 @@ public record RelationColumn(
                 .filter(cell -> !delivered.test(cell.column()))
                 .map(VersionLayout::identityOf)
                 .collect(Collectors.toSet());
-        SystemColumn primary = relation == RelationKind.KEYS ? SystemColumn.ISSUED_KEY : SystemColumn.SURROGATE_KEY;
+        SystemColumn primary = relation.hasEveryKey() ? SystemColumn.ISSUED_KEY : SystemColumn.SURROGATE_KEY;
         List<RelationColumn> columns = new ArrayList<>();
-        if (relation == RelationKind.KEYS) {
+        if (relation.hasEveryKey()) {
             columns.add(new RelationColumn(
                     primary.defaultName(),
                     definition.nameOf(primary),

@@ -4,5 +4,11 @@ package dev.hindsight.delivery.rows;
 public enum RelationKind {
     HISTORY,
     CURRENT,
-    KEYS
+    KEYS,
+    LATEST;
+
+    /** Whether it has a row for every key that was ever issued, and so never loses one. */
+    public boolean hasEveryKey() {
+        return this == KEYS || this == LATEST;
+    }
 }

@@ -1,5 +1,7 @@
 package dev.hindsight.delivery.rows;
 
+import static dev.hindsight.delivery.rows.VersionPages.last;
+
 import dev.hindsight.history.fold.Version;
 import dev.hindsight.history.keys.VersionRow;
 import dev.hindsight.model.definition.Column;
@@ -14,22 +16,19 @@ import dev.hindsight.store.SqlFragment;
 import dev.hindsight.store.revision.RetiredKeysAtRevision;
 import dev.hindsight.store.revision.RowBatch;
 import dev.hindsight.store.revision.VersionConditions;
-import dev.hindsight.store.revision.VersionCursor;
 import dev.hindsight.store.revision.VersionsAtRevision;
 import dev.hindsight.store.version.KeyOwners;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,12 +44,14 @@ public final class RelationRows {
         void remove(SurrogateKey key);
     }
 
-    private static final int PAGE_ROWS = 10_000;
+    private static final int PAGE_ROWS = VersionPages.ROWS;
 
     private final RelationKind relation;
     private final DimensionAtRevision reading;
     private final VersionsAtRevision versions;
     private final RetiredKeysAtRevision retiredKeys;
+    private final VersionPages pages;
+    private final LatestRows latest;
     private final List<RelationColumn> columns;
     private final Instant revisionMadeAt;
     private final Instant asOf;
@@ -76,10 +77,16 @@ public final class RelationRows {
         columns = RelationColumn.of(relation, reading.definition(), delivered, asOf);
         versions = reading.versions();
         retiredKeys = reading.retiredKeys();
+        pages = new VersionPages(versions, new KeyOwners(reading.tables()));
+        latest = new LatestRows(reading, pages, now);
     }
 
     public RelationKind kind() {
         return relation;
+    }
+
+    public DimensionAtRevision reading() {
+        return reading;
     }
 
     public Definition definition() {
@@ -111,14 +118,22 @@ public final class RelationRows {
     }
 
     public void readAll(Sink sink) {
-        forEachPage(
-                after -> versions.page(SqlFragment.ALWAYS, after, PAGE_ROWS),
+        if (relation == RelationKind.LATEST) {
+            latest.readAll(this::readOwnVersions, sink);
+        } else {
+            readOwnVersions(sink);
+        }
+    }
+
+    private void readOwnVersions(Sink sink) {
+        pages.forAll(
+                SqlFragment.ALWAYS,
                 page -> page.stream().filter(this::admit).forEach(row -> sink.put(row.surrogateKey(), row)));
-        if (relation == RelationKind.KEYS) {
+        if (relation.hasEveryKey()) {
             sink.put(SurrogateKey.UNKNOWN, null);
             List<RetiredKeysAtRevision.Resolution> page = retiredKeys.from(Long.MIN_VALUE, PAGE_ROWS);
             while (!page.isEmpty()) {
-                putResolved(page, sink);
+                pages.putResolved(page, sink);
                 long last = page.get(page.size() - 1).key().value();
                 page = last == Long.MAX_VALUE ? List.of() : retiredKeys.from(last + 1, PAGE_ROWS);
             }
@@ -132,14 +147,19 @@ public final class RelationRows {
     public List<Consumer<Sink>> changesSince(Bookmark from) {
         List<Consumer<Sink>> passes = new ArrayList<>();
         if (from.revision() < reading.revision()) {
-            passes.add(sink -> readChangesSince(from.revision(), sink));
+            passes.add(inRelation(sink -> readChangesSince(from.revision(), sink), from.revision()));
         }
         if (from.nextChange() != null && from.nextChange().isAfter(asOf)) {
             nextChange = reading.scale().cut(from.nextChange());
         } else if (from.nextChange() != null) {
-            passes.add(sink -> readClockChangesSince(from.asOf(), sink));
+            passes.add(inRelation(sink -> readClockChangesSince(from.asOf(), sink), reading.revision()));
         }
         return passes;
+    }
+
+    /** The pass for this relation, from one over the members' own versions. */
+    private Consumer<Sink> inRelation(Consumer<Sink> ownChanges, long mergedSince) {
+        return relation == RelationKind.LATEST ? sink -> latest.readChanges(ownChanges, mergedSince, sink) : ownChanges;
     }
 
     private void readChangesSince(long since, Sink sink) {
@@ -151,12 +171,12 @@ public final class RelationRows {
             if (batch.hasMore() && last(page).writtenRevision() <= since) {
                 page = page.subList(0, page.size() - 1);
             }
-            Map<SurrogateKey, VersionRow> latest = new LinkedHashMap<>();
-            page.forEach(row -> latest.put(row.surrogateKey(), row));
-            for (VersionRow row : latest.values()) {
+            Map<SurrogateKey, VersionRow> newest = new LinkedHashMap<>();
+            page.forEach(row -> newest.put(row.surrogateKey(), row));
+            for (VersionRow row : newest.values()) {
                 if (row.writtenRevision() > since) {
                     putOrRemove(row, sink);
-                } else if (relation != RelationKind.KEYS) {
+                } else if (!relation.hasEveryKey()) {
                     sink.remove(row.surrogateKey());
                 }
             }
@@ -166,8 +186,8 @@ public final class RelationRows {
             }
             batch = versions.changedSince(since, last(page).member(), last(page).surrogateKey(), PAGE_ROWS);
         }
-        if (relation == RelationKind.KEYS) {
-            retiredKeys.retiredAfter(since, keys -> putResolved(retiredKeys.of(keys), sink));
+        if (relation.hasEveryKey()) {
+            retiredKeys.retiredAfter(since, keys -> pages.putResolved(retiredKeys.of(keys), sink));
         }
     }
 
@@ -175,18 +195,19 @@ public final class RelationRows {
         Tick then = reading.scale().cut(time);
         SqlFragment undecided = VersionConditions.startingOrEndingAfter(then, reading.scale());
         var followers = new RetiredFollowers(reading.revision(), sink);
-        forEachPage(after -> versions.page(undecided, after, PAGE_ROWS), page -> {
+        pages.forAll(undecided, page -> {
             page.forEach(this::noteNextChange);
             List<VersionRow> changed = page.stream()
-                    .filter(row ->
-                            row.version().isValidAt(then) != row.version().isValidAt(now))
+                    .filter(row -> Stream.of(
+                                    row.version().validFrom(), row.version().validTo())
+                            .anyMatch(edge -> then.isBefore(edge) && !now.isBefore(edge)))
                     .toList();
             changed.forEach(row -> putOrRemove(row, sink));
             followers.follow(changed);
         });
     }
 
-    /** A retired key shows one of its member's versions, so it may change when any of them does. */
+    /** A retired key shows one of its member's versions, so it may change when any of them does. {@link LatestRows} takes whole members anyway. */
     private final class RetiredFollowers {
         private final long retiredBy;
         private final Sink sink;
@@ -206,21 +227,8 @@ public final class RelationRows {
                     page.stream().map(VersionRow::member).collect(Collectors.toCollection(HashSet::new));
             members.remove(lastMember);
             lastMember = last(page).member();
-            retiredKeys.retiredBy(retiredBy, members, keys -> putResolved(retiredKeys.of(keys), sink));
+            retiredKeys.retiredBy(retiredBy, members, keys -> pages.putResolved(retiredKeys.of(keys), sink));
         }
-    }
-
-    private void putResolved(List<RetiredKeysAtRevision.Resolution> resolutions, Sink sink) {
-        Map<SurrogateKey, List<SurrogateKey>> waiting = new HashMap<>();
-        resolutions.forEach(resolution -> waiting.computeIfAbsent(resolution.resolvesTo(), any -> new ArrayList<>())
-                .add(resolution.key()));
-        SqlFragment shown = VersionConditions.withKeys(new KeyOwners(reading.tables()).of(waiting.keySet()));
-        forEachPage(after -> versions.pageOfMember(shown, after, PAGE_ROWS), page -> {
-            for (VersionRow row : page) {
-                Objects.requireNonNull(waiting.remove(row.surrogateKey())).forEach(key -> sink.put(key, row));
-            }
-        });
-        waiting.values().forEach(keys -> keys.forEach(key -> sink.put(key, null)));
     }
 
     private void putOrRemove(VersionRow row, Sink sink) {
@@ -243,18 +251,5 @@ public final class RelationRows {
             nextChange = Tick.earlier(
                     nextChange, now.isBefore(version.validFrom()) ? version.validFrom() : version.validTo());
         }
-    }
-
-    private static void forEachPage(Function<VersionCursor, RowBatch> reader, Consumer<List<VersionRow>> pages) {
-        RowBatch batch = reader.apply(VersionCursor.START);
-        pages.accept(batch.rows());
-        while (batch.hasMore()) {
-            batch = reader.apply(VersionCursor.of(last(batch.rows())));
-            pages.accept(batch.rows());
-        }
-    }
-
-    private static VersionRow last(List<VersionRow> rows) {
-        return rows.get(rows.size() - 1);
     }
 }

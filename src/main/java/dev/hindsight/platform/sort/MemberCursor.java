@@ -2,8 +2,10 @@ package dev.hindsight.platform.sort;
 
 import dev.hindsight.model.value.ByteWriter;
 import dev.hindsight.model.value.MemberKey;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -94,6 +96,15 @@ public final class MemberCursor {
             found = true;
         }
         return found;
+    }
+
+    /** Passes the records of so many members, or of all that are left, and gives those members. */
+    public List<MemberKey> nextMembers(int most) {
+        List<MemberKey> members = new ArrayList<>();
+        for (MemberKey next; members.size() < most && (next = peek()) != null; skip(next)) {
+            members.add(next);
+        }
+        return members;
     }
 
     /** Passes all members before this one, and says whether it is next. */

@@ -3,6 +3,7 @@ package dev.hindsight.store.merge;
 import dev.hindsight.history.merge.GroupTimeline;
 import dev.hindsight.history.merge.MergeRow;
 import dev.hindsight.history.merge.VersionSpan;
+import dev.hindsight.model.time.Tick;
 import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.model.value.SurrogateKey;
 import dev.hindsight.store.DimensionTables;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -89,14 +91,54 @@ public final class Groups {
     public Map<MemberKey, List<MemberKey>> membersOf(Collection<MemberKey> survivors) {
         Map<MemberKey, List<MemberKey>> groups = new HashMap<>();
         survivors.forEach(survivor -> groups.put(survivor, new ArrayList<>(List.of(survivor))));
-        tables.forEachNarrowRow(
-                SqlFragment.format(
-                        "select survivor_key, member_key from %s merged where survivor_key = any (%s) and member_key <> survivor_key",
-                        merges, SqlFragment.keys(survivors)),
-                row -> Objects.requireNonNull(groups.get(new MemberKey(row.getBytes(1))))
-                        .add(new MemberKey(row.getBytes(2))));
+        forMergedInto(
+                survivors,
+                (member, survivor) ->
+                        Objects.requireNonNull(groups.get(survivor)).add(member));
         groups.forEach((survivor, members) -> members.sort(GroupTimeline.orderOfMembers(survivor)));
         return groups;
+    }
+
+    /** Hands over each other member of these survivors' groups, with its survivor. */
+    public void forMergedInto(Collection<MemberKey> survivors, BiConsumer<MemberKey, MemberKey> taker) {
+        forEach(
+                SqlFragment.format(
+                        "select member_key, survivor_key from %s merged where survivor_key = any (%s) and member_key <> survivor_key",
+                        merges, SqlFragment.keys(survivors)),
+                taker);
+    }
+
+    /** Hands over each member whose merge has changed since an earlier revision, with its survivor then, and again with its survivor now. */
+    public void forChangedSince(long since, BiConsumer<MemberKey, MemberKey> taker) {
+        forEach(SqlFragment.format("""
+                select member_key, survivor_key from hindsight.merge
+                where dimension_id = %1$s and replaced_revision between %2$s + 1 and %3$s and written_revision + 0 <= %2$s
+                union all
+                select member_key, survivor_key from hindsight.merge
+                where dimension_id = %1$s and written_revision between %2$s + 1 and %3$s and replaced_revision + 0 > %3$s
+                """, tables.dimensionId(), since, revision), taker);
+    }
+
+    private void forEach(SqlFragment pairs, BiConsumer<MemberKey, MemberKey> taker) {
+        tables.forEachNarrowRow(
+                pairs, row -> taker.accept(new MemberKey(row.getBytes(1)), new MemberKey(row.getBytes(2))));
+    }
+
+    /** The key of each survivor's last version that has started by a time, or else of its first. One with no version is left out. */
+    public Map<MemberKey, SurrogateKey> latestOf(Collection<MemberKey> survivors, Tick time) {
+        String versions = new StoredVersions(
+                        tables, List.of("member_key", "surrogate_key", "valid_from", "version_number"))
+                .at(revision);
+        Map<MemberKey, SurrogateKey> latest = new HashMap<>();
+        tables.forEachRow(
+                survivors,
+                keys -> SqlFragment.format("""
+                        select distinct on (member_key) member_key, surrogate_key from %s version
+                        where member_key = any (%s) and (valid_from <= %s or version_number = 1)
+                        order by member_key desc, valid_from desc
+                        """, versions, keys, SqlFragment.value(time, tables.scale())),
+                row -> latest.put(new MemberKey(row.getBytes(1)), new SurrogateKey(row.getLong(2))));
+        return latest;
     }
 
     /** What a lookup finds in each survivor's group. The last ones are remembered, since a large group is slow to read. */
