@@ -18,7 +18,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -71,8 +70,7 @@ public class UrlValues {
 
     /** Those of the choices that a parameter names, joined by commas. */
     public static <T> List<T> among(String parameter, String joined, List<T> choices, Function<T, String> nameOf) {
-        return Pattern.compile(",")
-                .splitAsStream(joined)
+        return Stream.of(joined.split(",", -1))
                 .map(String::strip)
                 .distinct()
                 .map(name -> choices.stream()
