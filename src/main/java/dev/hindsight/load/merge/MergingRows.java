@@ -42,6 +42,7 @@ public final class MergingRows extends TimedRows {
     }
 
     private final int[] intoPositions;
+    private final RowKeys keys;
     private final RowKeys intoKeys;
     private final KeyCodec intoCodec;
     private final StatementCodec statements;
@@ -52,6 +53,7 @@ public final class MergingRows extends TimedRows {
         Definition definition = load.definition();
         Definition byInto = MergeFields.keyedByInto(definition);
         intoPositions = definition.positionsOf(byInto.keyColumns());
+        keys = new RowKeys(definition, fields, limits);
         intoKeys = new RowKeys(byInto, fields, limits);
         intoCodec = new KeyCodec(byInto);
         statements = new StatementCodec(definition);
@@ -96,10 +98,9 @@ public final class MergingRows extends TimedRows {
                             row,
                             into.get(0),
                             "Name the field with the member that it is merged into in intoColumns. To end a merge, leave that field blank."));
-        } else if (into.stream().map(row::value).allMatch(KeyCodec::isBlank)) {
+        } else if (into.stream().map(row::value).allMatch(KeyCodec::isBlank)
+                || intoKeys.memberOf(row, faults).equals(keys.memberOf(row, new ArrayList<>()))) {
             return usual.restated(usual.time(), StateChange.DELETE);
-        } else {
-            intoKeys.memberOf(row, faults);
         }
         return usual;
     }

@@ -46,7 +46,7 @@ class MergeTest {
     void theLastRowByTimeCountsAndADryRunOnlyCounts() {
         cities.load("2024-01-01", "id,city", "1,Oslo", "2,Rome", "3,Bern");
         cities.merge("2024-03-01", "id,_into_id", "2,1", "3,1");
-        String[] file = {"Day;Old;New", "2024-02-01;2;3", "2024-04-01;3;", "2024-04-01;3;"};
+        String[] file = {"Day;Old;New", "2024-02-01;2;3", "2024-04-01;3;", "2024-04-01;3;3"};
         String query = "mode=merge&keyColumns=old&intoColumns=new&fromColumn=day";
 
         JsonNode counts = cities.post(query + "&dryRun=true", file).ok().get("merges");
