@@ -5,6 +5,7 @@ import dev.hindsight.random.scenario.Field;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 
 /** Random choices from pools that are small, so that what is drawn collides. */
 public record Dice(Random random) {
@@ -12,6 +13,17 @@ public record Dice(Random random) {
     public static final LocalDate FIRST_DAY = LocalDate.of(2018, 11, 1);
 
     public static final int DAYS = 7;
+
+    /** A bare date, a local time, an instant that is the day before in São Paulo, and two in the same second. */
+    private static final List<String> TIMES_OF_DAY =
+            List.of("", "T00:30:00", "T01:00:00Z", "T12:00:00.25Z", "T12:00:00.75Z");
+
+    public static List<String> everyTime() {
+        return IntStream.range(0, DAYS)
+                .boxed()
+                .flatMap(day -> TIMES_OF_DAY.stream().map(time -> FIRST_DAY.plusDays(day) + time))
+                .toList();
+    }
 
     public boolean percent(int chance) {
         return random.nextInt(100) < chance;
@@ -36,9 +48,8 @@ public record Dice(Random random) {
         return timeOn(below(DAYS));
     }
 
-    /** A bare date, a local time, an instant that is the day before in São Paulo, or one of two in the same second. */
+    /** Three times in seven it is a bare date. */
     String timeOn(int day) {
-        return FIRST_DAY.plusDays(day)
-                + oneOf(List.of("", "", "", "T00:30:00", "T01:00:00Z", "T12:00:00.25Z", "T12:00:00.75Z"));
+        return FIRST_DAY.plusDays(day) + TIMES_OF_DAY.get(Math.max(0, below(7) - 2));
     }
 }

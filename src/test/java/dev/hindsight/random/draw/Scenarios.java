@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Draws scenarios. Each has only some of the irregularities, so that those that it has collide often. */
 public final class Scenarios {
@@ -21,6 +22,7 @@ public final class Scenarios {
     private final Dice dice;
     private final boolean orderly;
     private final boolean nightly;
+    private final boolean merging;
     private final int members;
     private final Definitions definitions;
 
@@ -28,6 +30,7 @@ public final class Scenarios {
         dice = new Dice(random);
         orderly = dice.percent(40);
         nightly = dice.percent(50);
+        merging = dice.percent(45);
         members = dice.percent(14) ? Scenario.MEMBERS : (nightly ? 6 : 2) + dice.below(3);
         definitions = new Definitions(dice, orderly ? Temper.ORDERLY : Temper.WILD);
     }
@@ -45,9 +48,11 @@ public final class Scenarios {
         }
         Definition definition = first;
         for (int count = (nightly ? 13 : 8) + dice.below(10); count > 0; count--) {
-            Step step = steps.isEmpty() || dice.percent(orderly || nightly ? 78 : 62)
-                    ? new Step.Send(batches.next(definition), dice.percent(25))
-                    : otherStep(definition, steps);
+            Step step = merging && dice.percent(38)
+                    ? stepAmongMerges()
+                    : steps.isEmpty() || dice.percent(orderly || nightly ? 78 : 62)
+                            ? new Step.Send(batches.next(definition), dice.percent(25))
+                            : otherStep(definition, steps);
             if (step instanceof Step.Redefine redefine) {
                 definition = redefine.edit().apply(definition);
             }
@@ -96,13 +101,41 @@ public final class Scenarios {
             return infer();
         }
         if (roll < 93) {
-            return new Step.EraseColumn(dice.below(members), dice.below(Field.values().length));
+            return eraseColumn(dice.below(members));
         }
-        return roll < 97 ? new Step.Erase(dice.below(members)) : new Step.Rebuild();
+        return roll < 97 ? new Step.Erase(dice.below(members), withMerged()) : new Step.Rebuild();
+    }
+
+    /** A merge load, or one of the steps that merges bear on, which are otherwise too rare to meet them. */
+    private Step stepAmongMerges() {
+        int roll = dice.below(100);
+        if (roll < 62) {
+            return new Step.SendMerges(new MergeBatches(dice, named()).next(), dice.percent(25));
+        }
+        if (roll < 78) {
+            return new Step.Revert(dice.below(12), dice.percent(25));
+        }
+        if (roll < 88) {
+            return infer();
+        }
+        return roll < 97 ? new Step.Erase(dice.below(named()), withMerged()) : eraseColumn(dice.below(named()));
+    }
+
+    /** How many members merges and facts name. With merges that is one more than loads bring, which so has no real version. */
+    private int named() {
+        return merging ? Math.min(members + 1, Scenario.MERGED_MEMBERS) : members;
+    }
+
+    private Step eraseColumn(int member) {
+        return new Step.EraseColumn(member, dice.below(Field.values().length), withMerged());
+    }
+
+    private @Nullable Boolean withMerged() {
+        return dice.percent(40) ? null : dice.percent(40);
     }
 
     private Step infer() {
-        return new Step.Infer(Stream.generate(() -> new Step.Fact(dice.below(members), dice.anyTime()))
+        return new Step.Infer(Stream.generate(() -> new Step.Fact(dice.below(named()), dice.anyTime()))
                 .limit(1L + dice.below(4))
                 .toList());
     }

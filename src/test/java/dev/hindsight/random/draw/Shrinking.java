@@ -24,23 +24,30 @@ public record Shrinking(Scenario value, int resumeAt) implements Shrinkable<Scen
         definition
                 .columns()
                 .forEach(column -> smaller.add(new Scenario(definition.dropping(column.field()), value.steps())));
-        IntStream.range(0, value.steps().size()).forEach(index -> smaller.addAll(withFewerRowsAt(index)));
+        IntStream.range(0, value.steps().size())
+                .forEach(index ->
+                        withFewerRows(value.steps().get(index)).forEach(step -> smaller.add(replacing(index, step))));
         return IntStream.range(0, smaller.size())
                 .map(attempt -> (resumeAt + attempt) % smaller.size())
                 .mapToObj(index -> new Shrinking(smaller.get(index), index));
     }
 
-    private List<Scenario> withFewerRowsAt(int index) {
-        if (!(value.steps().get(index) instanceof Step.Send send)) {
-            return List.of();
+    private static Stream<Step> withFewerRows(Step step) {
+        if (step instanceof Step.Send send) {
+            return eachWithoutOne(send.batch().rows())
+                    .map(rows -> new Step.Send(send.batch().withRows(rows), send.dryRunFirst()));
         }
-        return eachWithoutOne(send.batch().rows())
-                .map(rows -> {
-                    List<Step> steps = new ArrayList<>(value.steps());
-                    steps.set(index, new Step.Send(send.batch().withRows(rows), send.dryRunFirst()));
-                    return new Scenario(value.definition(), steps);
-                })
-                .toList();
+        if (step instanceof Step.SendMerges send) {
+            return eachWithoutOne(send.batch().lines())
+                    .map(lines -> new Step.SendMerges(send.batch().withLines(lines), send.dryRunFirst()));
+        }
+        return Stream.empty();
+    }
+
+    private Scenario replacing(int index, Step step) {
+        List<Step> steps = new ArrayList<>(value.steps());
+        steps.set(index, step);
+        return new Scenario(value.definition(), steps);
     }
 
     private static <T> Stream<List<T>> eachWithoutOne(List<T> items) {
@@ -54,8 +61,7 @@ public record Shrinking(Scenario value, int resumeAt) implements Shrinkable<Scen
     @Override
     public ShrinkingDistance distance() {
         long rows = value.steps().stream()
-                .mapToLong(step ->
-                        step instanceof Step.Send send ? send.batch().rows().size() : 0)
+                .mapToLong(step -> withFewerRows(step).count())
                 .sum();
         return ShrinkingDistance.of(
                 value.steps().size(), value.definition().columns().size(), rows);

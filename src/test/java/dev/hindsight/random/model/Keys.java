@@ -181,10 +181,16 @@ public final class Keys {
         numbers.put(withNumber(number).orElseGet(() -> issue(NOBODY, Instant.MIN)), number);
     }
 
+    /** Whose key it is, whether or not that member has a version. */
+    public int memberOf(int key) {
+        Issue issue = issues.get(key - 1);
+        return issue.erased() ? NOBODY : issue.member();
+    }
+
     /** Empty is the unknown member. */
     public Optional<Version> resolve(int key, Table table) {
         Issue issue = issues.get(key - 1);
-        List<Version> versions = table.of(issue.erased() ? NOBODY : issue.member());
+        List<Version> versions = table.of(memberOf(key));
         return table.withKey(key)
                 .or(() -> versions.stream()
                         .filter(version -> version.isValidAt(issue.start()))

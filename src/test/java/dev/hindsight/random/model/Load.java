@@ -113,6 +113,11 @@ public record Load(
     /** The key of an imported row, whose start is cut to the grain. */
     public record ImportedKey(long number, int member, Instant start, boolean empty) {}
 
+    /** A merge load belongs to no feed, and says nothing to any member's history. */
+    static Load ofMerges(Fate fate) {
+        return new Load(Mode.MERGE, -1, Instant.MIN, fate, List.of(), Set.of(), false, List.of());
+    }
+
     List<Said> rowsOf(int member) {
         return rows.stream().filter(row -> row.member() == member).toList();
     }

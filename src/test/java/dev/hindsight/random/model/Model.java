@@ -4,6 +4,7 @@ import dev.hindsight.random.model.Load.Fate;
 import dev.hindsight.random.scenario.Batch;
 import dev.hindsight.random.scenario.Definition;
 import dev.hindsight.random.scenario.Field;
+import dev.hindsight.random.scenario.MergeBatch;
 import dev.hindsight.random.scenario.Scenario;
 import dev.hindsight.random.scenario.Step;
 import dev.hindsight.random.scenario.Values;
@@ -30,6 +31,8 @@ public final class Model {
     private final Map<Integer, Instant> inferredFrom = new HashMap<>();
     private final Set<Integer> erased = new HashSet<>();
     private final Set<ErasedValue> erasedValues = new HashSet<>();
+    private final List<Merge> merges = new ArrayList<>();
+    private final List<List<Groups.Listed>> listedMerges = new ArrayList<>(List.of(List.of()));
     private Definition definition;
 
     public Model(Definition definition) {
@@ -58,6 +61,11 @@ public final class Model {
         return tables.get(tables.size() - 1);
     }
 
+    /** The merges that counted with one of the tables, without those that name a member erased since. */
+    public List<Groups.Listed> mergesOf(int table) {
+        return listedMerges.get(table);
+    }
+
     public Reading load(Batch batch) {
         Reading reading = read(batch);
         Definition.Guards guards = definition.guardsOf(definition.feed(batch.feed()));
@@ -82,6 +90,15 @@ public final class Model {
         return reading;
     }
 
+    public MergeReading load(MergeBatch batch) {
+        MergeReading reading = MergeReading.of(batch, journal.statuses().size(), definition.calendar(), erased);
+        journal.add(Load.ofMerges(reading.refusals().isEmpty() ? Fate.ACCEPTED : Fate.FAILED));
+        merges.addAll(reading.merges());
+        tableBeforeLoad.add(tables.size() - 1);
+        recompute();
+        return reading;
+    }
+
     /** The arrival of the active full load that the batch would repeat. */
     public Optional<Integer> sameSnapshot(Batch batch) {
         return journal.sameSnapshot(read(batch).load());
@@ -101,7 +118,8 @@ public final class Model {
 
     /** Whether the change would remove a feed that has an active load. */
     public boolean needsAFeedRemovedBy(Definition changed) {
-        return journal.active().stream().anyMatch(load -> !changed.hasFeed(load.feed()));
+        return journal.active().stream()
+                .anyMatch(load -> load.mode() != Batch.Mode.MERGE && !changed.hasFeed(load.feed()));
     }
 
     public void redefine(Definition changed) {
@@ -117,7 +135,8 @@ public final class Model {
     /** Returns each fact's version; empty is the unknown member. */
     public List<Optional<Version>> infer(List<Step.Fact> facts) {
         for (Step.Fact fact : facts) {
-            boolean hasRealVersion = table().firstEntries().containsKey(fact.member());
+            boolean hasRealVersion =
+                    table().groups().groupOf(fact.member()).stream().anyMatch(table()::hasRealVersion);
             if (!hasRealVersion && !erased.contains(fact.member()) && find(fact).isEmpty()) {
                 Instant from = definition.calendar().cut(definition.calendar().ofQuery(fact.at()));
                 inferredFrom.merge(fact.member(), from, (one, other) -> one.isBefore(other) ? one : other);
@@ -127,10 +146,13 @@ public final class Model {
         return facts.stream().map(this::find).toList();
     }
 
-    private Optional<Version> find(Step.Fact fact) {
-        return table().validAt(definition.calendar().ofQuery(fact.at())).stream()
-                .filter(version -> version.member() == fact.member())
-                .findAny();
+    public Optional<Version> find(Step.Fact fact) {
+        return table().groups().find(fact.member(), definition.calendar().ofQuery(fact.at()));
+    }
+
+    /** Empty is the unknown member. */
+    public Optional<Version> latest(int key) {
+        return table().groups().latestOf(keys.memberOf(key));
     }
 
     public void erase(int member) {
@@ -138,6 +160,10 @@ public final class Model {
         inferredFrom.remove(member);
         keys.erase(member);
         journal.rewrite(load -> load.without(member));
+        merges.removeIf(merge -> merge.names(member));
+        listedMerges.replaceAll(list -> list.stream()
+                .filter(listed -> !listed.merge().names(member) && listed.survivor() != member)
+                .toList());
         rewriteTables(versions ->
                 versions.stream().filter(version -> version.member() != member).toList());
         recompute();
@@ -189,7 +215,11 @@ public final class Model {
                 }
             }
         }
-        tables.add(new Table(versions, firstEntries, endingAlive));
+        List<Merge> standing = merges.stream()
+                .filter(merge -> journal.isActive(merge.arrival()))
+                .toList();
+        tables.add(new Table(versions, firstEntries, endingAlive, standing));
+        listedMerges.add(table().groups().listed());
     }
 
     private static List<Load.ImportedKey> keysOf(int member, Stream<Load.ImportedKey> keys) {

@@ -7,9 +7,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** The whole dimension after one step: its versions in key order, and what else it takes to tell who is living. */
-public record Table(List<Version> versions, Map<Integer, Instant> firstEntries, Set<Integer> endingAlive) {
-    static final Table EMPTY = new Table(List.of(), Map.of(), Set.of());
+/**
+ * The whole dimension after one step: its versions in key order, and what else it takes to tell who is living.
+ *
+ * @param merges every row of the active merge loads
+ */
+public record Table(
+        List<Version> versions, Map<Integer, Instant> firstEntries, Set<Integer> endingAlive, List<Merge> merges) {
+    static final Table EMPTY = new Table(List.of(), Map.of(), Set.of(), List.of());
 
     public List<Version> of(int member) {
         return versions.stream().filter(version -> version.member() == member).toList();
@@ -31,7 +36,19 @@ public record Table(List<Version> versions, Map<Integer, Instant> firstEntries, 
                 .toList();
     }
 
+    boolean hasRealVersion(int member) {
+        return of(member).stream().anyMatch(version -> !version.inferred());
+    }
+
+    Optional<Merge> lastMergeOf(int member) {
+        return merges.stream().filter(merge -> merge.member() == member).max(Merge.ORDER);
+    }
+
+    public Groups groups() {
+        return new Groups(this);
+    }
+
     public Table with(List<Version> others) {
-        return new Table(others, firstEntries, endingAlive);
+        return new Table(others, firstEntries, endingAlive, merges);
     }
 }

@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 
@@ -34,6 +35,10 @@ final class Display {
         return modelKey == 0
                 ? Values.NULL
                 : model.keys().number(modelKey).map(String::valueOf).orElse("a new key");
+    }
+
+    String keyOrUnknown(Optional<Version> version) {
+        return version.map(found -> key(found.key())).orElse("-1");
     }
 
     String member(int member) {
@@ -98,9 +103,8 @@ final class Display {
         putValues(row, "", version.required("attributes"));
         putValues(row, "previous_", version.required("previous"));
         putValues(row, "current_", version.required("current"));
-        String timeType = model.definition().calendar().grain() == Calendar.Grain.DAY ? "date" : "timestamp";
-        for (String time : List.of("validFrom", "validTo", "deletedAt")) {
-            row.put(time, Values.meaning(version.required(time), timeType));
+        for (String name : List.of("validFrom", "validTo", "deletedAt")) {
+            row.put(name, time(version.required(name)));
         }
         row.put(
                 "flags",
@@ -109,6 +113,10 @@ final class Display {
                         version.required("isDeleted").booleanValue(),
                         version.required("isInferred").booleanValue()));
         return row;
+    }
+
+    String time(JsonNode time) {
+        return Values.meaning(time, model.definition().calendar().grain() == Calendar.Grain.DAY ? "date" : "timestamp");
     }
 
     private void putValues(Map<String, String> row, String prefix, JsonNode values) {

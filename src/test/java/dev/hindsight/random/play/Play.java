@@ -11,7 +11,6 @@ import dev.hindsight.random.model.Reading;
 import dev.hindsight.random.model.Table;
 import dev.hindsight.random.scenario.Batch;
 import dev.hindsight.random.scenario.Batch.Mode;
-import dev.hindsight.random.scenario.Column;
 import dev.hindsight.random.scenario.Definition;
 import dev.hindsight.random.scenario.Field;
 import dev.hindsight.random.scenario.Scenario;
@@ -41,6 +40,7 @@ public final class Play {
     private final Reports reports;
     private final Revisions revisions;
     private final Reads reads;
+    private final Lookups lookups;
     private final SqlRelations sql;
     private final List<Long> loadIds = new ArrayList<>();
 
@@ -56,6 +56,7 @@ public final class Play {
         reports = new Reports(model, display);
         revisions = new Revisions(model, remote, display);
         reads = new Reads(model, remote, display);
+        lookups = new Lookups(model, remote, display);
     }
 
     /** Each step, with the reads that follow it, goes to one of the instances. */
@@ -73,6 +74,7 @@ public final class Play {
     private void all(List<Step> steps) {
         remote.send("PUT", "", new Declaration(model.definition()).json()).expect(201);
         revisions.expectNew();
+        boolean merging = false;
         for (Step step : steps) {
             if (instances.size() > 1) {
                 int instance = new Random(loadIds.size() + 31L * diceForReads().below(1000)).nextInt(instances.size());
@@ -85,8 +87,24 @@ public final class Play {
             Dice dice = diceForReads();
             reads.keys(dice);
             dice.oneOf(otherReads()).accept(dice);
+            merging |= step instanceof Step.SendMerges;
+            if (merging) {
+                readThroughMerges(dice);
+            }
         }
         otherReads().forEach(read -> read.accept(diceForReads()));
+        readThroughMerges(diceForReads());
+    }
+
+    /** Any step may move a survivor, so all of these follow each step once there are merges. */
+    private void readThroughMerges(Dice dice) {
+        reads.merges("/merges", model.table().groups().listed(), loadIds, dice);
+        revisions.withAny(dice, (number, merges) -> reads.merges("/merges?revision=" + number, merges, loadIds, dice));
+        revisions.rekeys(dice);
+        lookups.byKey(dice);
+        lookups.byColumns(dice);
+        lookups.latest();
+        sql.throughMerges(display);
         JsonNode verdict = remote.verify();
         assertThat(verdict.required("consistent").booleanValue())
                 .as("verify says %s", verdict)
@@ -95,7 +113,8 @@ public final class Play {
 
     /** Equal dice for equal tables keep a failure alive when shrinking takes earlier steps away. */
     private Dice diceForReads() {
-        return new Dice(new Random(model.table().versions().toString().hashCode()));
+        return new Dice(
+                new Random((model.table().versions() + " " + model.table().merges()).hashCode()));
     }
 
     private List<Consumer<Dice>> otherReads() {
@@ -115,6 +134,8 @@ public final class Play {
             pull(send.batch());
         } else if (step instanceof Step.Send send) {
             load(send);
+        } else if (step instanceof Step.SendMerges send) {
+            new MergeLoads(model, remote, reports, revisions).send(send);
         } else if (step instanceof Step.Revert revert && !loadIds.isEmpty()) {
             revert(revert);
             if (undone != null && revert.loadsAgo() == 0) {
@@ -126,13 +147,9 @@ public final class Play {
         } else if (step instanceof Step.Infer infer) {
             infer(infer.facts());
         } else if (step instanceof Step.Erase erase) {
-            revisions.noteErasureOf(erase.member());
-            model.erase(erase.member());
-            remote.send("POST", requests().path(erase.member()) + "/erase?evenIfUnknown=true", "")
-                    .expect(200);
-            revisions.expectNewIfChanged();
+            new Erasures(model, remote, revisions).member(erase);
         } else if (step instanceof Step.EraseColumn erase) {
-            eraseColumn(erase);
+            new Erasures(model, remote, revisions).column(erase);
         } else if (step instanceof Step.Readmit readmit) {
             model.readmit(readmit.member());
             remote.send("POST", requests().path(readmit.member()) + "/readmit", "")
@@ -173,11 +190,8 @@ public final class Play {
                             .filter(other -> model.journal().status(other).equals("superseded"))
                             .map(loadIds::get));
         }
-        if (!reading.rejected().isEmpty() && reading.load().fate() == Fate.ACCEPTED) {
-            assertThat(remote.all("/loads/" + report.required("id") + "/rejects"))
-                    .as("the rejected rows")
-                    .map(row -> row.required("row").intValue())
-                    .containsExactlyElementsOf(reading.rejected());
+        if (reading.load().fate() == Fate.ACCEPTED) {
+            reports.rejects(remote, report, reading.rejected());
         }
         assertThat(report.required("revision").longValue()).as("revision").isEqualTo(revision);
         if (preview != null) {
@@ -264,34 +278,19 @@ public final class Play {
         }
     }
 
-    private void eraseColumn(Step.EraseColumn erase) {
-        List<Column> columns = model.definition().columns();
-        if (!columns.isEmpty()) {
-            Column column = columns.get(erase.place() % columns.size());
-            revisions.noteErasure();
-            model.erase(erase.member(), column.field());
-            remote.send(
-                            "POST",
-                            requests().path(erase.member()) + "/erase?evenIfUnknown=true&columns=" + column.name(),
-                            "")
-                    .expect(200);
-            revisions.expectNewIfChanged();
-        }
-    }
-
     private void infer(List<Step.Fact> facts) {
         var expected = model.infer(facts);
         List<JsonNode> answers = remote.send(
-                        "POST", "/lookups?onMissing=infer", requests().facts(facts))
+                        "POST",
+                        "/lookups?onMissing=infer",
+                        requests().facts(facts).toString())
                 .items();
         revisions.expectNewIfChanged();
         assertThat(answers.stream()
                         .map(answer -> answer.required("surrogateKey").toString()))
                 .as("the facts' keys")
-                .containsExactlyElementsOf(expected.stream()
-                        .map(found ->
-                                found.map(version -> display.key(version.key())).orElse("-1"))
-                        .toList());
+                .containsExactlyElementsOf(
+                        expected.stream().map(display::keyOrUnknown).toList());
     }
 
     private Requests requests() {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.random.draw.Dice;
+import dev.hindsight.random.model.Groups;
 import dev.hindsight.random.model.Model;
 import dev.hindsight.random.model.Table;
 import dev.hindsight.random.model.Version;
@@ -45,11 +46,7 @@ record Reads(Model model, Remote remote, Display display) {
                 .boxed()
                 .toList();
         Stream<Map<String, String>> expected = retired.stream()
-                .map(key -> Grid.row(
-                        "retired",
-                        display.key(key),
-                        "resolvesTo",
-                        resolve(key).map(version -> display.key(version.key())).orElse("-1")));
+                .map(key -> Grid.row("retired", display.key(key), "resolvesTo", display.keyOrUnknown(resolve(key))));
         Stream<Map<String, String>> actual = remote.all("/retired-keys").stream()
                 .map(item ->
                         Grid.row("retired", item.required("surrogateKey"), "resolvesTo", item.required("resolvesTo")));
@@ -101,6 +98,24 @@ record Reads(Model model, Remote remote, Display display) {
         } else {
             remote.get(path).refused(ErrorCode.NOT_FOUND);
         }
+    }
+
+    void merges(String path, List<Groups.Listed> merges, List<Long> loadIds, Dice dice) {
+        Stream<Map<String, String>> expected = merges.stream()
+                .map(listed -> Grid.row(
+                        "key", display.member(listed.merge().member()),
+                        "into", display.member(listed.merge().into()),
+                        "survivor", display.member(listed.survivor()),
+                        "at", calendar().show(listed.merge().at()),
+                        "load", loadIds.get(listed.merge().arrival())));
+        Stream<Map<String, String>> actual = remote.inPagesOf(dice.percent(25) ? 2 : 1000, path).stream()
+                .map(item -> Grid.row(
+                        "key", Display.member(item.required("key")),
+                        "into", Display.member(item.required("into")),
+                        "survivor", Display.member(item.required("survivor")),
+                        "at", display.time(item.required("at")),
+                        "load", item.required("loadId")));
+        new Grid(expected.toList()).mustMatch(new Grid(actual.toList()), path);
     }
 
     void diff(Dice dice) {

@@ -72,6 +72,11 @@ final class Remote {
         return api.get(path);
     }
 
+    /** Posts a question, which the transcript leaves out. */
+    Reply ask(String path, String body) {
+        return api.type("application/json").send("POST", path, body);
+    }
+
     String exportAsCsv() {
         return api.accept("text/csv")
                 .get("/versions?escapeFormulas=false")

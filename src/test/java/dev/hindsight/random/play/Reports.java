@@ -68,6 +68,15 @@ record Reports(Model model, Display display) {
         }
     }
 
+    void rejects(Remote remote, JsonNode report, Set<Integer> rejected) {
+        if (!rejected.isEmpty()) {
+            assertThat(remote.all("/loads/" + report.required("id") + "/rejects"))
+                    .as("the rejected rows")
+                    .map(row -> row.required("row").intValue())
+                    .containsExactlyElementsOf(rejected);
+        }
+    }
+
     void fullLoad(JsonNode report, Load load, Optional<Long> supersedes) {
         assertThat(report.path("deletesHeld").asBoolean(false))
                 .as("deletesHeld")
@@ -154,7 +163,7 @@ record Reports(Model model, Display display) {
         return List.copyOf(item.required(field).values());
     }
 
-    private static Map<String, Integer> numbers(JsonNode report, String field) {
+    static Map<String, Integer> numbers(JsonNode report, String field) {
         Map<String, Integer> numbers = new TreeMap<>();
         report.required(field).forEachEntry((name, count) -> numbers.put(name, count.intValue()));
         return numbers;

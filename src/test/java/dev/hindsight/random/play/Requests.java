@@ -6,6 +6,7 @@ import dev.hindsight.testing.Api;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A scenario's parts as the API spells them. */
@@ -38,10 +39,10 @@ record Requests(Definition definition) {
                 .collect(Collectors.joining(",", "/members/", ""));
     }
 
-    String facts(List<Step.Fact> facts) {
-        return facts.stream()
-                .map(fact -> spelledKey(fact.member(), facts.indexOf(fact)).put("_as_of", fact.at()))
-                .toList()
-                .toString();
+    List<ObjectNode> facts(List<Step.Fact> facts) {
+        return IntStream.range(0, facts.size())
+                .mapToObj(index -> spelledKey(facts.get(index).member(), index)
+                        .put("_as_of", facts.get(index).at()))
+                .toList();
     }
 }

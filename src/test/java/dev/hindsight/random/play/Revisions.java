@@ -3,6 +3,7 @@ package dev.hindsight.random.play;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.random.draw.Dice;
+import dev.hindsight.random.model.Groups;
 import dev.hindsight.random.model.Model;
 import dev.hindsight.random.model.Version;
 import dev.hindsight.random.scenario.Calendar;
@@ -17,7 +18,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Checks each revision's versions as it appears, and later that it still gives them and leads to the latest. */
@@ -134,6 +137,16 @@ final class Revisions {
         }
     }
 
+    /** Hands over one of the revisions so far, with the merges that it is to list. */
+    void withAny(Dice dice, BiConsumer<Long, List<Groups.Listed>> read) {
+        Seen then = dice.oneOf(seen);
+        read.accept(then.number(), model.mergesOf(then.table()));
+    }
+
+    void rekeys(Dice dice) {
+        replayRekeys(dice.oneOf(seen), pageSize(dice));
+    }
+
     private boolean hasKeptItsColumns(Seen then) {
         return seen.subList(seen.indexOf(then), seen.size()).stream()
                 .allMatch(since -> shapes(since.definition()).containsAll(shapes(then.definition())));
@@ -152,7 +165,7 @@ final class Revisions {
                 .path("items");
     }
 
-    /** A fact at the start of any version, with the key that any revision since gave it, must end on today's key. */
+    /** A fact at the start or end of any version, with the key that any revision since gave it, must end on today's key. */
     private void replayRekeys(Seen then, int pageSize) {
         List<JsonNode> rekeys = remote.inPagesOf(pageSize, "/rekeys?sinceRevision=" + then.number());
         List<Version> given = seen.subList(seen.indexOf(then), seen.size()).stream()
@@ -162,7 +175,7 @@ final class Revisions {
         Calendar calendar = model.definition().calendar();
         for (Version old : given) {
             for (Instant time : given.stream()
-                    .map(Version::start)
+                    .flatMap(version -> Stream.of(version.start(), version.end()))
                     .distinct()
                     .filter(old::isValidAt)
                     .toList()) {
@@ -176,10 +189,10 @@ final class Revisions {
                                                         rekey.required("to").asString()))))
                         .map(rekey -> rekey.required("becomes").toString())
                         .toList();
-                int now = model.table().of(old.member()).stream()
-                        .filter(version -> version.isValidAt(time))
-                        .mapToInt(Version::key)
-                        .findAny()
+                int now = model.table()
+                        .groups()
+                        .find(old.member(), time)
+                        .map(Version::key)
                         .orElse(0);
                 assertThat(becomes)
                         .as(

@@ -1,5 +1,7 @@
 package dev.hindsight.random.play;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.hindsight.random.draw.Dice;
 import dev.hindsight.random.model.Model;
 import dev.hindsight.random.scenario.Column;
@@ -7,9 +9,12 @@ import dev.hindsight.random.scenario.Values;
 import dev.hindsight.testing.Api;
 import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import tools.jackson.databind.JsonNode;
@@ -23,6 +28,29 @@ record SqlRelations(Model model, Remote remote, JdbcClient jdbc) {
                 ? remote.relation() + "_history"
                 : remote.relation() + "_keys version where issued_key = surrogate_key";
         ofApi("/versions").mustMatch(ofSql("select * from " + relation), relation);
+    }
+
+    /** Each issued key, and -1, must lead to the model's version, with the values that the API shows for that. */
+    void throughMerges(Display display) {
+        String relation = remote.relation() + "_latest";
+        List<String> expected = new ArrayList<>(List.of("-1 to -1"));
+        Set<String> shown = new HashSet<>();
+        for (int key = 1; key <= model.keys().issued(); key++) {
+            String latest = display.keyOrUnknown(model.latest(key));
+            expected.add(display.key(key) + " to " + latest);
+            shown.add(latest);
+        }
+        assertThat(jdbc.sql("select issued_key || ' to ' || coalesce(surrogate_key, -1) from " + relation)
+                        .query(String.class)
+                        .list())
+                .as(relation)
+                .containsExactlyInAnyOrderElementsOf(expected);
+        new Grid(ofApi("/versions").rows().stream()
+                        .filter(row -> shown.contains(row.get("key")))
+                        .toList())
+                .mustMatch(
+                        ofSql("select distinct on (surrogate_key) * from " + relation + " where surrogate_key <> -1"),
+                        relation);
     }
 
     void knownEarlier(Dice dice) {

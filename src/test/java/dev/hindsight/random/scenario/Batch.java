@@ -23,7 +23,9 @@ public record Batch(
         FULL,
         RELOAD,
         CORRECTION,
-        IMPORT
+        IMPORT,
+        /** Its rows are of another kind, so such a load comes as a {@link MergeBatch}. */
+        MERGE
     }
 
     public enum Format {
