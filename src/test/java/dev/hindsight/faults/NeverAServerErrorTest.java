@@ -41,6 +41,7 @@ class NeverAServerErrorTest {
             "/members/1/observations",
             "/snapshots",
             "/retired-keys",
+            "/merges",
             "/changes?sinceRevision=0",
             "/diff?from=2024-01-01",
             "/loads",
@@ -57,6 +58,7 @@ class NeverAServerErrorTest {
             String header = "id,text,integer,decimal,boolean,date,timestamp,json";
             dimension.full("2024-01-01", header, "1,a,1,1.5,true,2024-01-01,2024-01-01T10:00Z,[1]", "2,,,,,,,");
             dimension.full("2024-01-02", header, "1,b,2,2.5,false,2024-01-02,2024-01-02T10:00Z,{}", "3,,,,,,,");
+            dimension.merge("2024-01-02", "id,_into_id", "2,1", "4,2");
             return dimension;
         });
     }
@@ -135,14 +137,17 @@ class NeverAServerErrorTest {
         Api load = api.param("allowFuture", true).param("allowMassDelete", true);
         Map<String, String> range = Map.of("id", n, "n", time, "_effective_at", time, "_valid_to", other);
         assertAnswered(
-                switch (random.nextInt(4)) {
+                switch (random.nextInt(5)) {
                     case 0 ->
                         load.param("effectiveAt", time).post("/loads?mode=full", List.of(Map.of("id", n, "n", n)));
                     case 1 -> load.post("/loads", List.of(range));
                     case 2 -> load.post("/loads?mode=correction", List.of(range));
+                    case 3 ->
+                        load.post(
+                                "/loads?mode=merge", List.of(Map.of("id", n, "_into_id", "1", "_effective_at", time)));
                     default -> api.post("/lookups?onMissing=infer", List.of(Map.of("id", "x" + n, "_as_of", time)));
                 });
-        Stream.of("/versions", "/snapshots", "/loads?limit=3")
+        Stream.of("/versions", "/snapshots", "/merges", "/merges?format=parquet", "/loads?limit=3")
                 .forEach(list -> api.get(list).expect(200));
         assertThat(dimension.isConsistent()).isTrue();
     }
@@ -166,11 +171,60 @@ class NeverAServerErrorTest {
         Reply load = api.post("/loads?effectiveAt=2024-01-01", rows);
         Reply member = api.get("/members/" + encode(value) + ",1");
 
-        Stream.of(load, member, api.post("/lookups?asOf=now", rows), api.get("/members/" + encode(value) + "/versions"))
+        Reply merge =
+                api.post("/loads?mode=merge", List.of(Map.of("k", value, "n", "2", "_into_k", value, "_into_n", "1")));
+        Stream.of(
+                        load,
+                        member,
+                        merge,
+                        api.get("/merges"),
+                        api.post("/lookups?asOf=now", rows),
+                        api.get("/members/" + encode(value) + "/versions"))
                 .forEach(NeverAServerErrorTest::assertAnswered);
         if (load.status() == 201) {
             member.expect(200);
         }
+    }
+
+    @Provide
+    Arbitrary<String> fieldLists() {
+        return OddRequests.fieldLists();
+    }
+
+    @Property(seed = "1", tries = 100)
+    void fieldsThatMergesAndLookupsName(
+            @ForAll("settings") String settings,
+            @ForAll("fieldLists") String fields,
+            @ForAll("fieldLists") String others) {
+        Api api = loaded(settings).api();
+        List<Map<String, String>> rows =
+                List.of(Map.of("id", "1", "integer", "2", "text", "a", "date", "2024-01-01", "_into_id", "3"));
+        Api merges = api.param("mode", "merge").param("dryRun", true).param("unknown", "ignore");
+        Api facts = api.param("asOf", "2024-01-01");
+        Stream.of(
+                        merges.param("keyColumns", fields).post("/loads", rows),
+                        merges.param("intoColumns", fields).post("/loads", rows),
+                        merges.param("keyColumns", fields)
+                                .param("intoColumns", others)
+                                .post("/loads", rows),
+                        merges.param("fromColumn", fields).post("/loads", rows),
+                        facts.param("by", fields).post("/lookups", rows),
+                        facts.param("by", fields).param("keyColumns", others).post("/lookups", rows),
+                        facts.param("include", fields).post("/lookups", rows),
+                        api.param("withMerged", fields).post("/members/1/erase?dryRun=true"))
+                .forEach(NeverAServerErrorTest::assertAnswered);
+    }
+
+    @Property(seed = "1", tries = 200)
+    void valuesThatFactsAreMatchedBy(
+            @ForAll("settings") String settings,
+            @ForAll("keys") List<String> typeAndValue,
+            @ForAll("times") String time) {
+        String column = typeAndValue.get(0);
+        assertAnswered(loaded(settings)
+                .api()
+                .param("by", column)
+                .post("/lookups", List.of(Map.of(column, typeAndValue.get(1), "_as_of", time))));
     }
 
     @Property(seed = "1", tries = 200)
@@ -203,10 +257,13 @@ class NeverAServerErrorTest {
                         "/versions/",
                         "/loads/",
                         "/versions?revision=",
+                        "/merges?revision=",
+                        "/versions/1/latest?revision=",
                         "/versions?limit=",
                         "/changes?sinceRevision=",
                         "/diff?from=2024-01-01&columns=")
                 .forEach(start -> assertAnswered(api.get(start + encode(number))));
+        assertAnswered(api.get("/versions/" + encode(number) + "/latest"));
     }
 
     @Provide

@@ -45,6 +45,31 @@ final class OddRequests {
                         }));
     }
 
+    static Arbitrary<String> fieldLists() {
+        Arbitrary<String> names = Arbitraries.of(
+                "id",
+                "ID",
+                "integer",
+                "text",
+                "date",
+                "json",
+                "_into_id",
+                "_survivor_id",
+                "_load_id",
+                "_effective_at",
+                "_deleted",
+                "_sequence",
+                "_valid_to",
+                "_as_of",
+                "previous_timestamp",
+                "current_decimal",
+                "surrogate_key",
+                "nothing");
+        return Arbitraries.oneOf(names, names, names, Extremes.texts())
+                .flatMap(name -> Arbitraries.of(
+                        name, name, name, name + ",text", repeated(name, ",", 2), repeated(name, ",", 900)));
+    }
+
     static Arbitrary<String> accepts() {
         return Combinators.combine(
                         Arbitraries.of(

@@ -53,6 +53,17 @@ class NothingRemainsTest {
             "2,\"Bo,B,2,2\n$k,$s,$s,$n,1\n3,Cy\",C,3,3\n2,Bob,B,2,2",
             "$k,$s a,$s,$n,1\n$k,$s b,$s,$n,1");
 
+    /** The key is a survivor, a link of a chain and of a circle, and on either side of rows that are rejected. */
+    private static final List<String> MERGES = List.of(
+            "10,11,2024-01-01\n11,$k,2024-01-01",
+            "$k,12,2024-01-02\n12,$k,2024-01-03",
+            "$k,13,2024-01-04",
+            "14,$k,2024-01-05\n14,15,2024-01-05",
+            "$k,16,2024-01-06\n$k,17,2024-01-06",
+            "18,$k,soon",
+            "$k,18,soon",
+            ",$k,2024-01-07");
+
     private static final List<String> REFUSED_FILES = List.of(
             "$k,$s,O'$s,$n,1\n" + OTHER,
             "$k,James' $s,\"\"\"$s\"\"\",$n,1\n" + OTHER,
@@ -85,7 +96,8 @@ class NothingRemainsTest {
 
         DatabaseDump before = DatabaseDump.of(SERVICE.database());
         assertThat(before.holding(key))
-                .contains("journal", "version", "past", "fingerprint_page", "rejected_row", "load");
+                .contains(
+                        "journal", "version", "past", "fingerprint_page", "rejected_row", "load", "merge", "merge_row");
         assertThat(before.holding(secret))
                 .contains(
                         "journal", "version", "past", "overwrite_replaced", "rejected_row", "load", "source", "target");
@@ -93,10 +105,11 @@ class NothingRemainsTest {
         assertThat(DatabaseDump.of(WAREHOUSE).holding(secret)).isNotEmpty();
 
         switch (removal) {
-            case MEMBER -> people.api().post("/members/" + key + "/erase").ok();
+            case MEMBER ->
+                people.api().post("/members/" + key + "/erase?withMerged=false").ok();
             case VALUES ->
                 people.api()
-                        .post("/members/" + key + "/erase?columns=name,alias,badge")
+                        .post("/members/" + key + "/erase?columns=name,alias,badge&withMerged=true")
                         .ok();
             case DROPPED_COLUMNS ->
                 people.redefine("?allowLoss=true", "id:text, size:integer", "").ok();
@@ -194,6 +207,12 @@ class NothingRemainsTest {
                     .expect(201));
             steps.add(() -> csv("effectiveAt=2024-01-12", HEADER + OTHER + bad + "\n"));
         }
+        for (String merges : MERGES) {
+            String file = "id,_into_id,_effective_at\n" + merges + "\n";
+            steps.add(() -> csv("mode=merge&maxRejects=9", file).expect(201));
+            steps.add(() -> csv("mode=merge", file));
+        }
+        steps.add(() -> people.revert(people.merge("2024-01-20", "id,_into_id", key + ",1", "19," + key)));
         REFUSED_FILES.forEach(file ->
                 steps.add(() -> assertThat(csv("", file).status()).isIn(400, 422)));
         return steps;

@@ -22,6 +22,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -73,6 +74,33 @@ class SmallHeapTest {
 
         assertThat(preview.ok().get("versions")).isEqualTo(report.get("versions"));
         assertThat(report.at("/versions/removed").intValue()).isEqualTo(120_000);
+    }
+
+    @Test
+    void aLongChainAndALargeGroupFollowTheirSurvivors() throws IOException {
+        LargeDimension people = declare("id:integer, city");
+        people.load("effectiveAt=" + day(0), csv("id,city", 35_000, id -> id + ",Oslo"));
+        people.load("mode=merge", csv("id,_into_id", 5000, id -> id + "," + (id + 1)));
+        people.load("mode=merge", csv("id,_into_id", 29_999, row -> (5001 + row) + ",35000"));
+        JsonNode survivor = people.load("effectiveAt=" + day(9), "id,city\n35000,Rome\n");
+        people.load("mode=merge", "id,_into_id\n5000,5001\n");
+
+        assertThat(people.api().get("/versions/1/latest").ok().at("/key/id").intValue())
+                .isEqualTo(35_000);
+        assertThat(people.api()
+                        .post("/lookups?include=id&asOf=" + day(1), List.of(Map.of("id", 35_000)))
+                        .items()
+                        .get(0)
+                        .at("/attributes/id")
+                        .asString())
+                .isEqualTo("0");
+        assertThat(countLines(people.startGet("/merges", "application/x-ndjson")))
+                .isEqualTo(35_000);
+        people.assertConsistent();
+
+        people.revert(survivor);
+        assertThat(people.api().get("/versions/1/latest").ok().at("/key/id").intValue())
+                .isEqualTo(5001);
     }
 
     @Test
