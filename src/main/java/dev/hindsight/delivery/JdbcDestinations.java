@@ -1,5 +1,6 @@
 package dev.hindsight.delivery;
 
+import dev.hindsight.delivery.facts.FactDialect;
 import dev.hindsight.delivery.facts.FactRules;
 import dev.hindsight.delivery.facts.FactTables;
 import dev.hindsight.delivery.jdbc.JdbcTimeouts;
@@ -22,7 +23,7 @@ record JdbcDestinations(Connections connections, JdbcTimeouts timeouts) {
         RemoteDatabase database = connections.requireWritable(target.connection());
         QualifiedName.check("table", target.table());
         if (database.kind() == DatabaseKind.SQL_SERVER && !target.listings().isEmpty()) {
-            throw FactTables.unsupported();
+            throw FactDialect.unsupported();
         }
     }
 

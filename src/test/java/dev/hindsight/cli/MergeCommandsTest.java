@@ -65,16 +65,21 @@ class MergeCommandsTest {
     }
 
     @Test
-    void aFileDeclaresASourceOfMerges(@TempDir Path folder) {
+    void aFileDeclaresASourceOfMergesAndATargetOfTheLatest(@TempDir Path folder) {
         Warehouse cities = cities(folder);
         cities.execute("create table $_xref as select 2 as old_id, 1 as new_id");
         cities.apply(
                 Warehouse.CITIES,
                 "feeds: [{name: main}, {name: xref}]",
-                "sources: [{feed: xref, connection: bi, table: $_xref, mode: merge, keyColumns: old_id, intoColumns: new_id}]");
+                "sources: [{feed: xref, connection: bi, table: $_xref, mode: merge, keyColumns: old_id, intoColumns: new_id}]",
+                "targets: [{id: mart, connection: bi, table: $_latest, relation: latest}]");
         cities.ok("plan ./$.yaml --check");
 
         assertThat(cities.ok("run $ --feed xref")).contains("Merges: 1 merged.");
+        cities.ok("run $ --target mart");
+
+        assertThat(cities.column("select city from $_latest where issued_key > 0 order by issued_key"))
+                .containsExactly("Oslo", "Oslo", "Bern");
     }
 
     private static Warehouse cities(Path folder) {

@@ -1,5 +1,7 @@
 package dev.hindsight.delivery.facts;
 
+import dev.hindsight.model.problem.Problem;
+import dev.hindsight.platform.StrictJson;
 import dev.hindsight.delivery.jdbc.QualifiedName;
 import dev.hindsight.delivery.jdbc.TargetColumn;
 import dev.hindsight.delivery.jdbc.TargetSession;
@@ -41,9 +43,13 @@ abstract sealed class FactDialect permits PostgresFacts, MariaDbFacts {
         return switch (session.kind()) {
             case POSTGRESQL -> new PostgresFacts(session);
             case MARIADB -> new MariaDbFacts(session);
-            case SQL_SERVER -> throw FactTables.unsupported();
-        };
-    }
+            case SQL_SERVER -> throw unsupported();
+};
+}
+
+public static Problem unsupported() {
+return StrictJson.fault("facts", "cannot be kept in SQL Server, where those statements have never been run. Mend them from /rekeys");
+}
 
     /** The table that a partition belongs to, or else the table itself. Empty unless it is a table with transactions. */
     abstract Optional<QualifiedName> rootOf(QualifiedName table);

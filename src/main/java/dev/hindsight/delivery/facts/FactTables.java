@@ -20,11 +20,7 @@ public final class FactTables {
                 .toList();
     }
 
-    public static Problem unsupported() {
-        return StrictJson.fault(
-                "facts",
-                "cannot be kept in SQL Server, where those statements have never been run. Mend them from /rekeys");
-    }
+    
 
     /** The tables that the run must have to itself. Two partitions of one table count as that table. */
     public List<QualifiedName> roots() {

@@ -83,7 +83,8 @@ final class GroupPlaces implements AutoCloseable {
                     .map(each -> MemberRecord.of(new MemberKey(new ByteReader(each.payload()).sized())));
             long number = 0;
             long group = 0;
-            for (List<MemberKey> some; !(some = survivors.nextMembers(GROUPS_AT_A_TIME)).isEmpty(); ) {
+            while (survivors.peek() != null) {
+List<MemberKey> some = survivors.nextMembers(GROUPS_AT_A_TIME);
                 Map<MemberKey, GroupTimeline> timelines = groups.timelinesOf(some);
                 for (MemberKey survivor : some) {
                     group++;

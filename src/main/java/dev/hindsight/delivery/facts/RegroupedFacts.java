@@ -61,7 +61,8 @@ final class RegroupedFacts {
                 changed.add(survivor);
             });
             MemberCursor members = changed.sorted();
-            for (List<MemberKey> some; !(some = members.nextMembers(AT_A_TIME)).isEmpty(); ) {
+            while (members.peek() != null) {
+List<MemberKey> some = members.nextMembers(AT_A_TIME);
                 Map<MemberKey, MemberKey> found = groups.survivorsOf(some);
                 some.forEach(member -> survivors.add(dated(found.getOrDefault(member, member), ALWAYS)));
             }
@@ -105,7 +106,8 @@ final class RegroupedFacts {
                 return true;
             });
             MemberCursor members = changed.sorted();
-            for (List<MemberKey> some; !(some = members.nextMembers(AT_A_TIME)).isEmpty(); ) {
+            while (members.peek() != null) {
+List<MemberKey> some = members.nextMembers(AT_A_TIME);
                 Map<MemberKey, MemberKey> grouped = now.survivorsOf(some);
                 Map<MemberKey, GroupTimeline> before = then.ownTimelinesOf(grouped.keySet());
                 now.ownTimelinesOf(grouped.keySet())

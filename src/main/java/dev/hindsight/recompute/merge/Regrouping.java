@@ -87,12 +87,8 @@ public final class Regrouping implements Closing.Resource {
     private void forEachChunk(Consumer<Differences> work) {
         MemberCursor members = changed.sorted();
         while (members.peek() != null) {
-            List<MemberKey> chunk = new ArrayList<>();
-            for (MemberKey next; chunk.size() < chunkMembers && (next = members.peek()) != null; members.skip(next)) {
-                chunk.add(next);
-            }
-            compare(chunk, work);
-        }
+            compare(members.nextMembers(chunkMembers), work);
+}
     }
 
     private void compare(List<MemberKey> chunk, Consumer<Differences> work) {
