@@ -1,8 +1,8 @@
 package dev.hindsight.delivery;
 
-import dev.hindsight.delivery.facts.FactDialect;
 import dev.hindsight.delivery.facts.FactRules;
 import dev.hindsight.delivery.facts.FactTables;
+import dev.hindsight.delivery.facts.sql.FactDialect;
 import dev.hindsight.delivery.jdbc.JdbcTimeouts;
 import dev.hindsight.delivery.jdbc.QualifiedName;
 import dev.hindsight.delivery.jdbc.TargetSession;

@@ -1,5 +1,6 @@
 package dev.hindsight.delivery.facts;
 
+import dev.hindsight.delivery.facts.sql.ScratchTable;
 import dev.hindsight.delivery.jdbc.StagingTable;
 import dev.hindsight.delivery.rows.RelationColumn;
 import dev.hindsight.model.definition.SystemColumn;
@@ -19,7 +20,7 @@ record DirectMends(KeysTable keys, KeyedFacts facts) {
     /** In MariaDB, a value that cannot be converted would fail a statement that writes. */
     static Optional<DirectMends> of(KeysTable keys, KeyedFacts facts, FactRules rules) {
         boolean applies = rules.mendsDirectly()
-                && keys.dialect().session.kind() == DatabaseKind.POSTGRESQL
+                && keys.dialect().session().kind() == DatabaseKind.POSTGRESQL
                 && facts.namesItsMember()
                 && !facts.mayBeAmbiguous();
         return applies ? Optional.of(new DirectMends(keys, facts)) : Optional.empty();

@@ -1,6 +1,9 @@
 package dev.hindsight.delivery.facts;
 
 import dev.hindsight.catalog.StoredJson;
+import dev.hindsight.delivery.facts.sql.FactColumn;
+import dev.hindsight.delivery.facts.sql.FactDialect;
+import dev.hindsight.delivery.facts.sql.ScratchTable;
 import dev.hindsight.delivery.jdbc.StagingTable;
 import dev.hindsight.delivery.jdbc.TargetSession;
 import dev.hindsight.delivery.jdbc.TargetTable;

@@ -1,5 +1,6 @@
 package dev.hindsight.delivery.facts;
 
+import dev.hindsight.delivery.facts.sql.ScratchTable;
 import java.util.List;
 
 /**

@@ -1,10 +1,10 @@
 package dev.hindsight.delivery.facts;
 
+import dev.hindsight.delivery.facts.sql.FactDialect;
+import dev.hindsight.delivery.facts.sql.FactTable;
 import dev.hindsight.delivery.jdbc.QualifiedName;
 import dev.hindsight.delivery.jdbc.TargetSession;
 import dev.hindsight.model.problem.ErrorCode;
-import dev.hindsight.model.problem.Problem;
-import dev.hindsight.platform.StrictJson;
 import dev.hindsight.remote.TableName;
 import java.util.List;
 
@@ -19,8 +19,6 @@ public final class FactTables {
                 .map(listing -> find(FactDialect.of(session), session.qualify(TableName.parse(listing.table()))))
                 .toList();
     }
-
-    
 
     /** The tables that the run must have to itself. Two partitions of one table count as that table. */
     public List<QualifiedName> roots() {

@@ -1,5 +1,7 @@
 package dev.hindsight.delivery.facts;
 
+import dev.hindsight.delivery.facts.sql.FactColumn;
+import dev.hindsight.delivery.facts.sql.FactDialect;
 import dev.hindsight.model.time.Grain;
 import dev.hindsight.model.time.TimeScale;
 import java.time.LocalDate;

@@ -1,5 +1,7 @@
 package dev.hindsight.delivery.facts;
 
+import dev.hindsight.delivery.facts.sql.FactDialect;
+import dev.hindsight.delivery.facts.sql.ScratchTable;
 import dev.hindsight.model.definition.KeyCodec;
 import dev.hindsight.model.value.ColumnType;
 import dev.hindsight.model.value.MemberKey;

@@ -1,5 +1,6 @@
 package dev.hindsight.delivery.facts;
 
+import dev.hindsight.delivery.facts.sql.FactDialect;
 import dev.hindsight.delivery.jdbc.SentRows;
 import dev.hindsight.history.merge.GroupTimeline;
 import dev.hindsight.history.merge.VersionSpan;
@@ -54,7 +55,7 @@ final class GroupPlaces implements AutoCloseable {
     /** Sends a table of {@code place, member_number, group_number}, and gives its name. */
     String sendPlaces() {
         try (var rows = new SentRows(
-                keys.dialect().session, "places", numbers("place", NUMBER.name(), "group_number"), "place")) {
+                keys.dialect().session(), "places", numbers("place", NUMBER.name(), "group_number"), "place")) {
             MemberCursor all = members.sorted();
             MemberKey last = null;
             long place = 0;
@@ -78,13 +79,13 @@ final class GroupPlaces implements AutoCloseable {
         TimeScale scale = keys.scale();
         List<SentRows.Field> fields = new ArrayList<>(numbers("span_number", "group_number", "version_key"));
         Stream.of("starts", "ends").forEach(name -> fields.add(new SentRows.Field(name, scale.validityType())));
-        try (var rows = new SentRows(keys.dialect().session, "spans", fields, "span_number")) {
+        try (var rows = new SentRows(keys.dialect().session(), "spans", fields, "span_number")) {
             MemberCursor survivors = members.sorted()
                     .map(each -> MemberRecord.of(new MemberKey(new ByteReader(each.payload()).sized())));
             long number = 0;
             long group = 0;
             while (survivors.peek() != null) {
-List<MemberKey> some = survivors.nextMembers(GROUPS_AT_A_TIME);
+                List<MemberKey> some = survivors.nextMembers(GROUPS_AT_A_TIME);
                 Map<MemberKey, GroupTimeline> timelines = groups.timelinesOf(some);
                 for (MemberKey survivor : some) {
                     group++;

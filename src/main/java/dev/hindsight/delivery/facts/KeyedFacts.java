@@ -1,5 +1,9 @@
 package dev.hindsight.delivery.facts;
 
+import dev.hindsight.delivery.facts.sql.FactColumn;
+import dev.hindsight.delivery.facts.sql.FactDialect;
+import dev.hindsight.delivery.facts.sql.FactTable;
+import dev.hindsight.delivery.facts.sql.ScratchTable;
 import dev.hindsight.delivery.rows.RelationColumn;
 import dev.hindsight.model.Spelling;
 import dev.hindsight.model.definition.Column;

@@ -1,5 +1,6 @@
 package dev.hindsight.delivery.facts;
 
+import dev.hindsight.delivery.facts.sql.FactDialect;
 import dev.hindsight.delivery.rows.RelationColumn;
 import dev.hindsight.delivery.rows.RelationRows;
 import dev.hindsight.model.definition.Cell;

@@ -1,5 +1,7 @@
 package dev.hindsight.delivery.facts;
 
+import dev.hindsight.delivery.facts.sql.FactDialect;
+import dev.hindsight.delivery.facts.sql.ScratchTable;
 import dev.hindsight.model.definition.SystemColumn;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Excerpt;
@@ -54,7 +56,7 @@ final class Mends {
     }
 
     FactCounts counts() {
-        return dialect.session
+        return dialect.session()
                 .list(
                         """
                 select sum(case when found_key is not null and not (%1$s) then facts end),
@@ -70,20 +72,21 @@ final class Mends {
     String examplesOfRekeys() {
         return String.join(
                 "; ",
-                dialect.session.list(
-                        "select old_key, %s, %s from %s where %s and %s order by 1, 2 limit %d"
-                                .formatted(
-                                        dialect.text("fact_time", null),
-                                        newKey(),
-                                        TABLE,
-                                        hadAKey(),
-                                        differs(),
-                                        EXAMPLES),
-                        (row, number) -> "key %s at %s would become %s"
-                                .formatted(
-                                        row.getString(1),
-                                        Objects.requireNonNullElse(row.getString(2), "no time"),
-                                        row.getString(3))));
+                dialect.session()
+                        .list(
+                                "select old_key, %s, %s from %s where %s and %s order by 1, 2 limit %d"
+                                        .formatted(
+                                                dialect.text("fact_time", null),
+                                                newKey(),
+                                                TABLE,
+                                                hadAKey(),
+                                                differs(),
+                                                EXAMPLES),
+                                (row, number) -> "key %s at %s would become %s"
+                                        .formatted(
+                                                row.getString(1),
+                                                Objects.requireNonNullElse(row.getString(2), "no time"),
+                                                row.getString(3))));
     }
 
     /** Writes the keys that differ. Facts are found by their values, so one that changes meanwhile is left for the next run. */
@@ -162,8 +165,8 @@ final class Mends {
                 .map(field -> dialect.text(field.name(), null))
                 .collect(Collectors.joining(", ", "concat_ws(',', ", ")"));
         String query = "select %s, %s %s limit 1".formatted(values, dialect.text("fact_time", null), rows);
-        List<String> ambiguous = dialect.session.list(
-                query, (row, number) -> Excerpt.quoted(row.getString(1)) + " at " + row.getString(2));
+        List<String> ambiguous = dialect.session()
+                .list(query, (row, number) -> Excerpt.quoted(row.getString(1)) + " at " + row.getString(2));
         if (!ambiguous.isEmpty()) {
             throw ErrorCode.AMBIGUOUS_MATCH.problem(
                     "Several members have the value %s, so a fact in %s has no one key. No row was written. If they are one thing, merge them. Otherwise mend the members, or match by more columns."

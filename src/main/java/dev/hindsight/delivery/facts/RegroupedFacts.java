@@ -1,5 +1,7 @@
 package dev.hindsight.delivery.facts;
 
+import dev.hindsight.delivery.facts.sql.FactDialect;
+import dev.hindsight.delivery.facts.sql.ScratchTable;
 import dev.hindsight.delivery.jdbc.SentRows;
 import dev.hindsight.delivery.rows.RelationColumn;
 import dev.hindsight.history.merge.GroupTimeline;
@@ -62,7 +64,7 @@ final class RegroupedFacts {
             });
             MemberCursor members = changed.sorted();
             while (members.peek() != null) {
-List<MemberKey> some = members.nextMembers(AT_A_TIME);
+                List<MemberKey> some = members.nextMembers(AT_A_TIME);
                 Map<MemberKey, MemberKey> found = groups.survivorsOf(some);
                 some.forEach(member -> survivors.add(dated(found.getOrDefault(member, member), ALWAYS)));
             }
@@ -107,7 +109,7 @@ List<MemberKey> some = members.nextMembers(AT_A_TIME);
             });
             MemberCursor members = changed.sorted();
             while (members.peek() != null) {
-List<MemberKey> some = members.nextMembers(AT_A_TIME);
+                List<MemberKey> some = members.nextMembers(AT_A_TIME);
                 Map<MemberKey, MemberKey> grouped = now.survivorsOf(some);
                 Map<MemberKey, GroupTimeline> before = then.ownTimelinesOf(grouped.keySet());
                 now.ownTimelinesOf(grouped.keySet())
@@ -140,7 +142,7 @@ List<MemberKey> some = members.nextMembers(AT_A_TIME);
         var codec = new KeyCodec(keys.definition());
         var lines = new AtomicLong();
         Groups groups = keys.rows().reading().groups();
-        try (var rows = new SentRows(keys.dialect().session, "members", fields, "line")) {
+        try (var rows = new SentRows(keys.dialect().session(), "members", fields, "line")) {
             forPages(
                     survivors,
                     page -> groups.membersOf(page.keySet()).forEach((survivor, group) -> {

@@ -1,5 +1,6 @@
 package dev.hindsight.delivery.facts;
 
+import dev.hindsight.delivery.facts.sql.FactDialect;
 import dev.hindsight.delivery.jdbc.QualifiedName;
 import dev.hindsight.platform.Secrets;
 import java.util.LinkedHashMap;

@@ -1,5 +1,7 @@
 package dev.hindsight.delivery.facts;
 
+import dev.hindsight.delivery.facts.sql.FactDialect;
+import dev.hindsight.delivery.facts.sql.ScratchTable;
 import dev.hindsight.delivery.rows.RelationColumn;
 import dev.hindsight.model.definition.SystemColumn;
 import java.util.List;
@@ -19,7 +21,7 @@ record Suspects(KeysTable keys, KeyedFacts facts, FactScope scope) {
         FactDialect dialect = keys.dialect();
         String time = facts.time().asValidity();
         boolean checksKeys = scope.equals(FactScope.ALL);
-        String tables = dialect.session.quote(facts.table().name()) + " " + facts.alias();
+        String tables = dialect.session().quote(facts.table().name()) + " " + facts.alias();
         if (checksKeys || !facts.namesItsMember()) {
             tables += " left join %s held on %s = %s"
                     .formatted(

@@ -1,5 +1,7 @@
 package dev.hindsight.delivery.facts;
 
+import dev.hindsight.delivery.facts.sql.FactDialect;
+import dev.hindsight.delivery.facts.sql.ScratchTable;
 import dev.hindsight.delivery.jdbc.StagingTable;
 import dev.hindsight.delivery.rows.RelationColumn;
 import dev.hindsight.model.definition.SystemColumn;

@@ -47,7 +47,7 @@ record LatestRows(DimensionAtRevision reading, VersionPages pages, Tick now) {
 
     private void putKeysOf(MemberCursor members, RelationRows.Sink sink) {
         while (members.peek() != null) {
-List<MemberKey> some = members.nextMembers(AT_A_TIME);
+            List<MemberKey> some = members.nextMembers(AT_A_TIME);
             pages.forMembers(SqlFragment.members(some), page -> page.forEach(row -> sink.put(row.surrogateKey(), row)));
             reading.retiredKeys().retiredBy(reading.revision(), some, keys -> keys.forEach(key -> sink.put(key, null)));
         }

@@ -16,7 +16,6 @@ import dev.hindsight.store.StoredMembers;
 import dev.hindsight.store.merge.Groups;
 import dev.hindsight.store.merge.MergeRows;
 import dev.hindsight.store.merge.StandingMerges;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -88,7 +87,7 @@ public final class Regrouping implements Closing.Resource {
         MemberCursor members = changed.sorted();
         while (members.peek() != null) {
             compare(members.nextMembers(chunkMembers), work);
-}
+        }
     }
 
     private void compare(List<MemberKey> chunk, Consumer<Differences> work) {

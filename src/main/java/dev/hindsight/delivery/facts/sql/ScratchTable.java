@@ -1,4 +1,4 @@
-package dev.hindsight.delivery.facts;
+package dev.hindsight.delivery.facts.sql;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -10,7 +10,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /** A temporary table in the target's database, which facts are joined to. */
-record ScratchTable(FactDialect dialect, String name) {
+public record ScratchTable(FactDialect dialect, String name) {
 
     private static final int PAGE_ROWS = 5000;
 
@@ -20,36 +20,38 @@ record ScratchTable(FactDialect dialect, String name) {
      * @param value the fact's side, as SQL
      * @param equality given the column, a condition that the fact has its value
      */
-    record Comparison(String column, String value, UnaryOperator<String> equality) {
+    public record Comparison(String column, String value, UnaryOperator<String> equality) {
 
-        static Comparison plain(String column, String value) {
+        public static Comparison plain(String column, String value) {
             return new Comparison(column, value, other -> value + " = " + other);
         }
     }
 
-    interface ValueMapper<T> {
+    public interface ValueMapper<T> {
         T read(ResultSet row) throws SQLException;
     }
 
-    static ScratchTable create(FactDialect dialect, String name, String query, List<FactDialect.Field> joinedBy) {
+    public static ScratchTable create(
+            FactDialect dialect, String name, String query, List<FactDialect.Field> joinedBy) {
         dialect.execute(dialect.createScratch(name, query, joinedBy));
         return new ScratchTable(dialect, name);
     }
 
     /** Makes one from other temporary tables, which may have neither statistics nor indexes. */
-    static ScratchTable createInOnePass(
+    public static ScratchTable createInOnePass(
             FactDialect dialect, String name, String query, List<FactDialect.Field> joinedBy) {
         dialect.execute(dialect.inOnePass(dialect.createScratch(name, query, joinedBy)));
         return new ScratchTable(dialect, name);
     }
 
     /** Sets a column from other temporary tables. Each must be indexed by what joins it to those before it. */
-    void update(String column, String value, List<String> joined, String condition) {
+    public void update(String column, String value, List<String> joined, String condition) {
         dialect.execute(dialect.inOnePass(List.of(dialect.updateScratch(name, column, value, joined, condition))));
     }
 
     /** Reads some values once for each number in a field that the table was made to be joined by. */
-    <T> void forPages(FactDialect.Field number, String values, ValueMapper<T> mapper, Consumer<Map<Long, T>> pages) {
+    public <T> void forPages(
+            FactDialect.Field number, String values, ValueMapper<T> mapper, Consumer<Map<Long, T>> pages) {
         dialect.execute(dialect.ordering(name, number));
         for (String rest = "true"; ; ) {
             List<Map.Entry<Long, T>> rows = dialect.session.list(
@@ -68,7 +70,7 @@ record ScratchTable(FactDialect dialect, String name) {
     }
 
     /** The {@link #joins} to another table that has these fields too. */
-    List<String> joinsTo(ScratchTable other, List<FactDialect.Field> fields) {
+    public List<String> joinsTo(ScratchTable other, List<FactDialect.Field> fields) {
         return joins(
                 fields.stream()
                         .map(field -> Comparison.plain(field.name(), other.of(field.name())))
@@ -76,7 +78,7 @@ record ScratchTable(FactDialect dialect, String name) {
                 "true");
     }
 
-    String of(String column) {
+    public String of(String column) {
         return name + "." + column;
     }
 
@@ -84,7 +86,7 @@ record ScratchTable(FactDialect dialect, String name) {
      * The conditions that join facts to those rows that meet a filter, with null equal to null. No join can be hashed on
      * that, so there is one condition for each pattern of nulls that the rows have, and none if there are no rows.
      */
-    List<String> joins(List<Comparison> comparisons, String filter) {
+    public List<String> joins(List<Comparison> comparisons, String filter) {
         String nulls =
                 comparisons.stream().map(each -> of(each.column()) + " is null").collect(Collectors.joining(", "));
         return dialect.session.list(

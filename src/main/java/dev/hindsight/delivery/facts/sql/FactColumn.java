@@ -1,4 +1,4 @@
-package dev.hindsight.delivery.facts;
+package dev.hindsight.delivery.facts.sql;
 
 import dev.hindsight.model.value.ColumnType;
 import org.jspecify.annotations.Nullable;
@@ -11,10 +11,10 @@ import org.jspecify.annotations.Nullable;
  * @param isDerived whether the database generates it, or a target writes it as part of its table
  * @param updatesItself whether the database sets it to the present time whenever its row is written
  */
-record FactColumn(
+public record FactColumn(
         String name, Kind kind, String sqlType, @Nullable String collation, boolean isDerived, boolean updatesItself) {
 
-    enum Kind {
+    public enum Kind {
         INTEGER,
         /** An integer that cannot be -1. */
         UNSIGNED,
@@ -29,16 +29,16 @@ record FactColumn(
         OTHER
     }
 
-    boolean isNumber() {
+    public boolean isNumber() {
         return kind == Kind.INTEGER || kind == Kind.UNSIGNED || kind == Kind.DECIMAL;
     }
 
-    boolean isTimestamp() {
+    public boolean isTimestamp() {
         return kind == Kind.LOCAL_TIME || kind == Kind.INSTANT;
     }
 
     /** Whether its values can be compared with those of a dimension's column. */
-    boolean canHold(ColumnType type) {
+    public boolean canHold(ColumnType type) {
         return switch (type) {
             case TEXT -> kind == Kind.TEXT || kind == Kind.UUID || isNumber();
             case INTEGER, DECIMAL -> isNumber();

@@ -1,4 +1,4 @@
-package dev.hindsight.delivery.facts;
+package dev.hindsight.delivery.facts.sql;
 
 import dev.hindsight.delivery.jdbc.QualifiedName;
 import dev.hindsight.delivery.jdbc.TargetSession;
@@ -69,7 +69,7 @@ final class PostgresFacts extends FactDialect {
     }
 
     @Override
-    Optional<QualifiedName> rootOf(QualifiedName table) {
+    public Optional<QualifiedName> rootOf(QualifiedName table) {
         return session
                 .list(
                         ROOT,
@@ -81,22 +81,22 @@ final class PostgresFacts extends FactDialect {
     }
 
     @Override
-    List<FactColumn> columnsOf(QualifiedName table) {
+    public List<FactColumn> columnsOf(QualifiedName table) {
         return session.list(COLUMNS, FactDialect::column, table.schema(), table.name());
     }
 
     @Override
-    List<Index> indexesOf(QualifiedName table) {
+    public List<Index> indexesOf(QualifiedName table) {
         return session.list(INDEXES, FactDialect::index, table.schema(), table.name());
     }
 
     @Override
-    String createIndex(String table, String name, List<Field> fields) {
+    public String createIndex(String table, String name, List<Field> fields) {
         return "create index %s on %s (%s)".formatted(quote(name), table, Field.names(fields));
     }
 
     @Override
-    String dropIndex(QualifiedName table, String name) {
+    public String dropIndex(QualifiedName table, String name) {
         return "drop index " + session.quote(new QualifiedName(table.schema(), name));
     }
 
@@ -106,7 +106,7 @@ final class PostgresFacts extends FactDialect {
      * remembering searches, as newer servers do, only costs time.
      */
     @Override
-    List<String> planning(boolean byIndex) {
+    public List<String> planning(boolean byIndex) {
         return List.of("""
                 set local row_security = off; set local work_mem = '64MB'; set local random_page_cost = 1.1;
                 select set_config(name, 'off', true) from pg_settings where name = 'enable_memoize'; set local enable_nestloop = on;
@@ -116,7 +116,7 @@ final class PostgresFacts extends FactDialect {
 
     /** The server looks for a deadlock after a second, and ends the transaction that looked. */
     @Override
-    String givingWay() {
+    public String givingWay() {
         return "set local lock_timeout = '500ms'";
     }
 
@@ -135,13 +135,13 @@ final class PostgresFacts extends FactDialect {
     }
 
     @Override
-    String update(FactTable facts, String alias, FactColumn key, String value, String joined, String condition) {
+    public String update(FactTable facts, String alias, FactColumn key, String value, String joined, String condition) {
         return "update %s %s set %s = %s from %s where %s"
                 .formatted(session.quote(facts.name()), alias, quote(key.name()), value, joined, condition);
     }
 
     @Override
-    String updateInOnePass(
+    public String updateInOnePass(
             FactTable facts, String alias, FactColumn key, String value, String joined, String condition) {
         return String.join("; ", inOnePass(List.of(update(facts, alias, key, value, joined, condition))));
     }
@@ -159,18 +159,18 @@ final class PostgresFacts extends FactDialect {
     }
 
     @Override
-    String received(String value, ColumnType type) {
+    public String received(String value, ColumnType type) {
         return value;
     }
 
     /** An index can serve this, unlike {@code is not distinct from}. */
     @Override
-    String same(String one, String other) {
+    public String same(String one, String other) {
         return "(%1$s = %2$s or (%1$s is null and %2$s is null))".formatted(one, other);
     }
 
     @Override
-    String text(String value, @Nullable LetterCase letterCase) {
+    public String text(String value, @Nullable LetterCase letterCase) {
         String text = "cast(" + value + " as text)";
         if (letterCase != null) {
             String unicode = session.list(UNICODE_COLLATION, (row, number) -> row.getString(1))
@@ -181,7 +181,7 @@ final class PostgresFacts extends FactDialect {
     }
 
     @Override
-    String searchedIn(FactColumn column, String text) {
+    public String searchedIn(FactColumn column, String text) {
         String ifSpelt = "case when %1$s !~ '^%2$s$' then null %3$s else cast(%1$s as %4$s) end";
         return switch (column.kind()) {
             case UUID -> ifSpelt.formatted(text, "[0-9a-f]{8}(-[0-9a-f]{4}){4}[0-9a-f]{8}", "", "uuid");
@@ -197,18 +197,18 @@ final class PostgresFacts extends FactDialect {
     }
 
     @Override
-    String validTime(String time) {
+    public String validTime(String time) {
         return time;
     }
 
     @Override
-    String toInteger(String number) {
+    public String toInteger(String number) {
         return "cast(" + number + " as bigint)";
     }
 
     /** The steps are nested, since {@code make_date} fails on a month or a day that does not exist. */
     @Override
-    String dateOf(String integer) {
+    public String dateOf(String integer) {
         String month =
                 "make_date(cast(%1$s / 10000 as integer), cast(mod(%1$s / 100, 100) as integer), 1)".formatted(integer);
         String day = "cast(mod(%s, 100) as integer)".formatted(integer);
@@ -220,17 +220,17 @@ final class PostgresFacts extends FactDialect {
     }
 
     @Override
-    String instantOf(String localTime, ZoneId zone) {
+    public String instantOf(String localTime, ZoneId zone) {
         return new ZoneSql(zone).instantOf(localTime);
     }
 
     @Override
-    String localTimeOf(String instant, ZoneId zone) {
+    public String localTimeOf(String instant, ZoneId zone) {
         return new ZoneSql(zone).localTimeOf(instant);
     }
 
     @Override
-    String literal(Instant time) {
+    public String literal(Instant time) {
         return "timestamptz '" + inUtc(time) + "+00'";
     }
 }

@@ -1,4 +1,4 @@
-package dev.hindsight.delivery.facts;
+package dev.hindsight.delivery.facts.sql;
 
 import dev.hindsight.delivery.jdbc.QualifiedName;
 import dev.hindsight.delivery.jdbc.TargetSession;
@@ -67,38 +67,38 @@ final class MariaDbFacts extends FactDialect {
     }
 
     @Override
-    Optional<QualifiedName> rootOf(QualifiedName table) {
+    public Optional<QualifiedName> rootOf(QualifiedName table) {
         return session.list(ROOT, (row, number) -> table, table.schema(), table.name()).stream()
                 .findFirst();
     }
 
     @Override
-    List<FactColumn> columnsOf(QualifiedName table) {
+    public List<FactColumn> columnsOf(QualifiedName table) {
         return session.list(COLUMNS, FactDialect::column, table.schema(), table.name());
     }
 
     @Override
-    List<Index> indexesOf(QualifiedName table) {
+    public List<Index> indexesOf(QualifiedName table) {
         return session.list(INDEXES, FactDialect::index, table.schema(), table.name());
     }
 
     @Override
-    String createIndex(String table, String name, List<Field> fields) {
+    public String createIndex(String table, String name, List<Field> fields) {
         return "create index %s on %s (%s)".formatted(quote(name), table, entries(fields));
     }
 
     @Override
-    String dropIndex(QualifiedName table, String name) {
+    public String dropIndex(QualifiedName table, String name) {
         return "drop index %s on %s".formatted(quote(name), session.quote(table));
     }
 
     @Override
-    List<String> planning(boolean byIndex) {
+    public List<String> planning(boolean byIndex) {
         return List.of();
     }
 
     @Override
-    String givingWay() {
+    public String givingWay() {
         return "set innodb_lock_wait_timeout = 1";
     }
 
@@ -132,12 +132,12 @@ final class MariaDbFacts extends FactDialect {
     }
 
     @Override
-    String update(FactTable facts, String alias, FactColumn key, String value, String joined, String condition) {
+    public String update(FactTable facts, String alias, FactColumn key, String value, String joined, String condition) {
         return updateWith(facts, alias, key, value, ", " + joined, condition);
     }
 
     @Override
-    String updateInOnePass(
+    public String updateInOnePass(
             FactTable facts, String alias, FactColumn key, String value, String joined, String condition) {
         return updateWith(facts, alias, key, value, " straight_join " + joined, condition);
     }
@@ -154,7 +154,7 @@ final class MariaDbFacts extends FactDialect {
     }
 
     @Override
-    String received(String value, ColumnType type) {
+    public String received(String value, ColumnType type) {
         return type == ColumnType.DECIMAL ? "cast(" + value + " as decimal(65, 30))" : value;
     }
 
@@ -170,13 +170,13 @@ final class MariaDbFacts extends FactDialect {
     }
 
     @Override
-    String same(String one, String other) {
+    public String same(String one, String other) {
         return "(%s <=> %s)".formatted(one, other);
     }
 
     /** The server changes case letter by letter, and so lacks the usual rules that depend on a word or give two letters. */
     @Override
-    String text(String value, @Nullable LetterCase letterCase) {
+    public String text(String value, @Nullable LetterCase letterCase) {
         String text = "(convert(%s using utf8mb4) collate %s)".formatted(value, session.textCollation());
         if (letterCase == null) {
             return text;
@@ -191,7 +191,7 @@ final class MariaDbFacts extends FactDialect {
     }
 
     @Override
-    String searchedIn(FactColumn column, String text) {
+    public String searchedIn(FactColumn column, String text) {
         String collation = column.collation();
         if (collation == null) {
             return column.isNumber() ? "cast(" + text + " as decimal(65))" : text;
@@ -201,29 +201,29 @@ final class MariaDbFacts extends FactDialect {
     }
 
     @Override
-    String toInteger(String number) {
+    public String toInteger(String number) {
         return "cast(" + number + " as signed)";
     }
 
     /** A column and a cast take a month or a day of zero, and arithmetic does not. */
     @Override
-    String validTime(String time) {
+    public String validTime(String time) {
         return "(" + time + " + interval 0 day)";
     }
 
     @Override
-    String dateOf(String integer) {
+    public String dateOf(String integer) {
         return "case when %s between 10000101 and 99991231 then %s end"
                 .formatted(integer, validTime("cast(" + integer + " as date)"));
     }
 
     @Override
-    String instantOf(String localTime, ZoneId zone) {
+    public String instantOf(String localTime, ZoneId zone) {
         return shifted(localTime, "-", zone, ZoneSql::laterLocalTime);
     }
 
     @Override
-    String localTimeOf(String instant, ZoneId zone) {
+    public String localTimeOf(String instant, ZoneId zone) {
         return shifted(instant, "+", zone, ZoneSql::inUtc);
     }
 
@@ -251,7 +251,7 @@ final class MariaDbFacts extends FactDialect {
     }
 
     @Override
-    String literal(Instant time) {
+    public String literal(Instant time) {
         return "timestamp '" + inUtc(time) + "'";
     }
 }

@@ -1,4 +1,4 @@
-package dev.hindsight.delivery.facts;
+package dev.hindsight.delivery.facts.sql;
 
 import dev.hindsight.delivery.jdbc.QualifiedName;
 import dev.hindsight.model.problem.Excerpt;
@@ -13,10 +13,11 @@ import java.util.stream.Collectors;
  * @param root the table that it is a partition of, or else itself
  * @param indexes of the table or of any of its partitions
  */
-record FactTable(QualifiedName name, QualifiedName root, List<FactColumn> columns, List<FactDialect.Index> indexes) {
+public record FactTable(
+        QualifiedName name, QualifiedName root, List<FactColumn> columns, List<FactDialect.Index> indexes) {
 
     /** Finds a column by its name, in any letter case if no column has it exactly, and checks its type. */
-    FactColumn require(String field, String wanted, Predicate<FactColumn> fits, String fittingTypes) {
+    public FactColumn require(String field, String wanted, Predicate<FactColumn> fits, String fittingTypes) {
         List<FactColumn> alike = columns.stream()
                 .filter(column -> column.name().equalsIgnoreCase(wanted))
                 .toList();

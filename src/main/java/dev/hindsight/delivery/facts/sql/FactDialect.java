@@ -1,12 +1,12 @@
-package dev.hindsight.delivery.facts;
+package dev.hindsight.delivery.facts.sql;
 
-import dev.hindsight.model.problem.Problem;
-import dev.hindsight.platform.StrictJson;
 import dev.hindsight.delivery.jdbc.QualifiedName;
 import dev.hindsight.delivery.jdbc.TargetColumn;
 import dev.hindsight.delivery.jdbc.TargetSession;
 import dev.hindsight.model.definition.LetterCase;
+import dev.hindsight.model.problem.Problem;
 import dev.hindsight.model.value.ColumnType;
+import dev.hindsight.platform.StrictJson;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -20,15 +20,15 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** How the statements on facts differ between the kinds of database. Arguments and results that are text are SQL. */
-abstract sealed class FactDialect permits PostgresFacts, MariaDbFacts {
+public abstract sealed class FactDialect permits PostgresFacts, MariaDbFacts {
 
     /** @param first the name of its first column, or the expression that it starts with */
-    record Index(String name, String first, boolean isOfExpression) {}
+    public record Index(String name, String first, boolean isOfExpression) {}
 
     /** A column of an index, by its quoted name. */
-    record Field(String name, ColumnType type) {
+    public record Field(String name, ColumnType type) {
 
-        static String names(List<Field> fields) {
+        public static String names(List<Field> fields) {
             return fields.stream().map(Field::name).collect(Collectors.joining(", "));
         }
     }
@@ -39,34 +39,40 @@ abstract sealed class FactDialect permits PostgresFacts, MariaDbFacts {
         this.session = session;
     }
 
-    static FactDialect of(TargetSession session) {
+    public static FactDialect of(TargetSession session) {
         return switch (session.kind()) {
             case POSTGRESQL -> new PostgresFacts(session);
             case MARIADB -> new MariaDbFacts(session);
             case SQL_SERVER -> throw unsupported();
-};
-}
+        };
+    }
 
-public static Problem unsupported() {
-return StrictJson.fault("facts", "cannot be kept in SQL Server, where those statements have never been run. Mend them from /rekeys");
-}
+    public static Problem unsupported() {
+        return StrictJson.fault(
+                "facts",
+                "cannot be kept in SQL Server, where those statements have never been run. Mend them from /rekeys");
+    }
+
+    public final TargetSession session() {
+        return session;
+    }
 
     /** The table that a partition belongs to, or else the table itself. Empty unless it is a table with transactions. */
-    abstract Optional<QualifiedName> rootOf(QualifiedName table);
+    public abstract Optional<QualifiedName> rootOf(QualifiedName table);
 
-    abstract List<FactColumn> columnsOf(QualifiedName table);
+    public abstract List<FactColumn> columnsOf(QualifiedName table);
 
-    abstract List<Index> indexesOf(QualifiedName table);
+    public abstract List<Index> indexesOf(QualifiedName table);
 
-    abstract String createIndex(String table, String name, List<Field> fields);
+    public abstract String createIndex(String table, String name, List<Field> fields);
 
-    abstract String dropIndex(QualifiedName table, String name);
+    public abstract String dropIndex(QualifiedName table, String name);
 
     /** The statements that make the planner look rows up by an index, or leave the way to it. */
-    abstract List<String> planning(boolean byIndex);
+    public abstract List<String> planning(boolean byIndex);
 
     /** A statement after which a write soon gives up on a row that another transaction has locked. */
-    abstract String givingWay();
+    public abstract String givingWay();
 
     /** The statements that keep a query's rows in a temporary table, which others are joined to by these fields. */
     abstract List<String> createScratch(String name, String query, List<Field> joinedBy);
@@ -75,11 +81,11 @@ return StrictJson.fault("facts", "cannot be kept in SQL Server, where those stat
     abstract List<String> ordering(String scratch, Field field);
 
     /** A statement that sets one column of the facts from the joined table. */
-    abstract String update(
+    public abstract String update(
             FactTable facts, String alias, FactColumn key, String value, String joined, String condition);
 
     /** Such a statement that reads the facts once, and finds each one's row of the joined table, whatever the statistics say. */
-    abstract String updateInOnePass(
+    public abstract String updateInOnePass(
             FactTable facts, String alias, FactColumn key, String value, String joined, String condition);
 
     /** A statement that sets one column of a scratch table, and finds each row's partners in the joined tables in their order. */
@@ -89,44 +95,44 @@ return StrictJson.fault("facts", "cannot be kept in SQL Server, where those stat
     abstract List<String> inOnePass(List<String> statements);
 
     /** A value of {@link SentRows}, in a type that compares with the target's table. */
-    abstract String received(String value, ColumnType type);
+    public abstract String received(String value, ColumnType type);
 
     /** A condition that two values are equal, or both null. */
-    abstract String same(String one, String other);
+    public abstract String same(String one, String other);
 
     /** The value as text that compares as a target's text does, in the letter case if there is one. */
-    abstract String text(String value, @Nullable LetterCase letterCase);
+    public abstract String text(String value, @Nullable LetterCase letterCase);
 
     /** Text as a value that the column's index can be searched for. It may be null if the column cannot hold it. */
-    abstract String searchedIn(FactColumn column, String text);
+    public abstract String searchedIn(FactColumn column, String text);
 
-    abstract String toInteger(String number);
+    public abstract String toInteger(String number);
 
     /** A column's date or timestamp, or null if it has a day that does not exist. */
-    abstract String validTime(String time);
+    public abstract String validTime(String time);
 
     /** The date that an integer of eight digits spells, or null. */
-    abstract String dateOf(String integer);
+    public abstract String dateOf(String integer);
 
     /** The instant of a local time, by Java's rules for the zone. */
-    abstract String instantOf(String localTime, ZoneId zone);
+    public abstract String instantOf(String localTime, ZoneId zone);
 
     /** The local time at an instant, by Java's rules for the zone. */
-    abstract String localTimeOf(String instant, ZoneId zone);
+    public abstract String localTimeOf(String instant, ZoneId zone);
 
-    abstract String literal(Instant time);
+    public abstract String literal(Instant time);
 
-    final String literal(LocalDate day) {
+    public final String literal(LocalDate day) {
         return "date '" + day + "'";
     }
 
     /** A column's number as a 64-bit integer, or null if it is none. */
-    final String whole(FactColumn column, String number) {
+    public final String whole(FactColumn column, String number) {
         return ifWhole(column, number, Long.toString(Long.MAX_VALUE), toInteger(number));
     }
 
     /** A column's value as its text is to be read: a whole number has no point, and any other number is null. */
-    final String withoutPoint(FactColumn column, String value) {
+    public final String withoutPoint(FactColumn column, String value) {
         return ifWhole(column, value, "9".repeat(65), "cast(" + value + " as decimal(65))");
     }
 
@@ -137,11 +143,11 @@ return StrictJson.fault("facts", "cannot be kept in SQL Server, where those stat
                 : value;
     }
 
-    final String quote(String name) {
+    public final String quote(String name) {
         return session.kind().quote(name);
     }
 
-    final void execute(List<String> statements) {
+    public final void execute(List<String> statements) {
         session.execute(statements, FactDialect::advice);
     }
 
