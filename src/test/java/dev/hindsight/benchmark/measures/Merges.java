@@ -84,14 +84,22 @@ public record Merges(Bench bench, Dimension dimension) {
                 "the members that the facts count for",
                 database.rows(leadsTo.formatted("d.id + (d.id %% %d = %d)::int".formatted(PARTS, DUPLICATE), keys)),
                 database.rows(leadsTo.formatted("d.id", latest)));
+        timeStarJoin("one fact", keys, latest, byKey);
+        database.execute("INSERT INTO sales SELECT sales.* FROM generate_series(2, 10), sales");
+        database.settle(List.of("sales"));
+        timeStarJoin("ten facts", keys, latest, byKey);
+        database.execute("DROP TABLE sales");
+    }
+
+    private void timeStarJoin(String factsPerMember, String keys, String latest, String condition) throws Exception {
         Samples ours = new Samples();
         Samples theirs = new Samples();
         for (int repeat = 0; repeat < bench.options().repeats(); repeat++) {
-            theirs.time(() -> database.execute(Facts.STAR.formatted("sales", keys, byKey)));
-            ours.time(() -> database.execute(Facts.STAR.formatted("sales", latest, byKey)));
+            theirs.time(() -> bench.database().execute(Facts.STAR.formatted("sales", keys, condition)));
+            ours.time(() -> bench.database().execute(Facts.STAR.formatted("sales", latest, condition)));
         }
-        bench.results().times("Star join through `_latest`", ours, "through `_keys`", theirs);
-        database.execute("DROP TABLE sales");
+        bench.results()
+                .times("Star join through `_latest`, " + factsPerMember + " a member", ours, "through `_keys`", theirs);
     }
 
     /** The two take turns, so that the machine's noise falls on both. Rounds below zero warm up. */
