@@ -72,6 +72,7 @@ public class UrlValues {
     public static <T> List<T> among(String parameter, String joined, List<T> choices, Function<T, String> nameOf) {
         return Stream.of(joined.split(",", -1))
                 .map(String::strip)
+                .filter(name -> !name.isEmpty())
                 .distinct()
                 .map(name -> choices.stream()
                         .filter(choice -> nameOf.apply(choice).equals(name))

@@ -76,13 +76,18 @@ record LookupOptions(
             throw ErrorCode.INVALID_PARAMETER.problem(
                     "onMissing=infer cannot go with by, since such a fact does not have its member's key. Send onMissing=unknown, and look it up again later.");
         }
-        return UrlValues.among(
+        List<Column> columns = UrlValues.among(
                 "by",
                 by,
                 definition.columns().stream()
                         .filter(column -> column.type() != ColumnType.JSON)
                         .toList(),
                 Column::name);
+        if (columns.isEmpty()) {
+            throw ErrorCode.INVALID_PARAMETER.problem(
+                    "by has no name. Name the columns by which to find each member, or leave it out.");
+        }
+        return columns;
     }
 
     /** Where each of those columns is in a fact. */

@@ -61,7 +61,7 @@ class GroupLookupTest {
         people.merge("2024-01-02", "id,_into_id", "2,", "3,2");
         assertThat(found(people, query, facts)).containsExactly("2", "");
         post(people, query + "&onMissing=infer", facts).refused(ErrorCode.INVALID_PARAMETER, "cannot go with by");
-        post(people, "by=,", facts).refused(ErrorCode.INVALID_PARAMETER, "The columns that it takes");
+        post(people, "by=,", facts).refused(ErrorCode.INVALID_PARAMETER, "by has no name");
     }
 
     @Test

@@ -33,6 +33,7 @@ public final class PlannedMerges {
     private final LoadInTurn load;
     private final int chunkMembers;
     private final ExternalSorter kept;
+    private final ExternalSorter toRegroup;
     private final Map<MemberKey, List<MergeRow>> chunk = new HashMap<>();
     private int chunkRows;
     private long merged;
@@ -44,6 +45,7 @@ public final class PlannedMerges {
         this.load = load;
         chunkMembers = tuning.chunkMembers();
         kept = load.newSorter();
+        toRegroup = load.newSorter();
     }
 
     /** Takes a member's rows. Of those that have one time, the last counts. */
@@ -81,7 +83,7 @@ public final class PlannedMerges {
         load.turn().dimension().noteMerges();
         new MergeRows(load.turn().tables())
                 .add(kept.sorted().stream().map(this::decode).iterator());
-        kept.sorted().stream().forEach(row -> regrouping.add(row.member()));
+        toRegroup.sorted().stream().forEach(row -> regrouping.add(row.member()));
         regrouping.apply();
     }
 
@@ -105,6 +107,10 @@ public final class PlannedMerges {
                     : !last.time().isBefore(stored.time()) && !Objects.equals(last.into(), stored.into());
             merged += changes && last.into() != null ? 1 : 0;
             unmerged += changes && last.into() == null ? 1 : 0;
+            // A member that stays unmerged changes nothing for those that lead to it, however many they are.
+            if (changes || last.into() != null) {
+                toRegroup.add(member);
+            }
             // A later time of a row's own can decide which merge of a circle is ignored.
             redates |= stored != null
                     && last.time().isAfter(stored.time())

@@ -55,9 +55,9 @@ public final class Regrouping implements Closing.Resource {
         }
     }
 
-    /** Adds every member that a merge names. */
+    /** Adds every member that has been merged. */
     public void addAll() {
-        new MergeRows(turn.tables()).forAllNamed(this::add);
+        new MergeRows(turn.tables()).forAllMerged(this::add);
     }
 
     /** Stores the survivors that differ, for the turn's revision. The members' rows and versions must be written by then. */

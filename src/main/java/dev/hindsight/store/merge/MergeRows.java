@@ -87,12 +87,19 @@ public record MergeRows(DimensionTables tables) {
                 members);
     }
 
-    /** Hands over every member that a row names, some more than once. */
+    /** Hands over every member that has been merged into another. */
+    public void forAllMerged(Consumer<MemberKey> members) {
+        forMembers(SqlFragment.format("""
+                        select member_key from hindsight.merge_row where dimension_id = %1$s and into_key is not null
+                        union select member_key from hindsight.merge where dimension_id = %1$s
+                        """, tables.dimensionId()), members);
+    }
+
+    /** Hands over every member that a row names. */
     public void forAllNamed(Consumer<MemberKey> members) {
         forMembers(SqlFragment.format("""
                 select member_key from hindsight.merge_row where dimension_id = %1$s
                 union select into_key from hindsight.merge_row where dimension_id = %1$s and into_key is not null
-                union select member_key from hindsight.merge where dimension_id = %1$s
                 """, tables.dimensionId()), members);
     }
 
