@@ -22,7 +22,11 @@ import org.jspecify.annotations.Nullable;
 /** How the statements on facts differ between the kinds of database. Arguments and results that are text are SQL. */
 public abstract sealed class FactDialect permits PostgresFacts, MariaDbFacts {
 
-    /** @param first the name of its first column, or the expression that it starts with */
+    /**
+     * An index of a table.
+     *
+     * @param first the name of its first column, or the expression that it starts with
+     */
     public record Index(String name, String first, boolean isOfExpression) {}
 
     /** A column of an index, by its quoted name. */
