@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 public record MergeBatch(String effectiveAt, boolean csv, int maxRejects, List<Line> lines) {
 
     /**
+     * One row of the batch.
+     *
      * @param member null if the key is blank
      * @param into null if it is blank
      * @param at null if the line has the load's time

@@ -19,7 +19,7 @@ public sealed interface Step {
     /** A lookup that infers the members that it misses. */
     record Infer(List<Fact> facts) implements Step {}
 
-    /** @param withMerged null if it is not sent */
+    /** Erases a member. A null {@code withMerged} is not sent. */
     record Erase(int member, @Nullable Boolean withMerged) implements Step {}
 
     /** Erases the member's values in the column that stands at this place, counting round. */
