@@ -155,7 +155,7 @@ class Eraser {
     private boolean isKnown(Turn turn, MemberKey member) {
         var erasure = new Erasure(turn.tables(), member);
         return erasure.hasStoredRows()
-                || new MergeRows(turn.tables()).name(member)
+                || new MergeRows(turn.tables()).anyNames(member)
                 || rejectedRows.hasRowsOf(turn.dimension(), member)
                 || erasure.isMemberErased()
                 || !erasure.erasedColumnIds().isEmpty();

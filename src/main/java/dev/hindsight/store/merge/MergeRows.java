@@ -115,7 +115,8 @@ public record MergeRows(DimensionTables tables) {
         return merged;
     }
 
-    public boolean name(MemberKey member) {
+    /** Whether any row, active or not, has the member on either side. */
+    public boolean anyNames(MemberKey member) {
         return tables.exists(SqlFragment.format(
                 "select from hindsight.merge_row where dimension_id = %1$s and (member_key = %2$s or into_key = %2$s)",
                 tables.dimensionId(), SqlFragment.value(member.bytes())));
