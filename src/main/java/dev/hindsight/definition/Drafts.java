@@ -31,7 +31,7 @@ public class Drafts {
     }
 
     /** The definition that the dimension would have, whether or not it exists. */
-    public Definition read(String name, ObjectNode json) {
+    private Definition read(String name, ObjectNode json) {
         var wanted = new DefinitionRequest(json, limits.columns());
         return dimensions.findByName(name).map(wanted::replacingThatOf).orElseGet(wanted::forNewDimension);
     }

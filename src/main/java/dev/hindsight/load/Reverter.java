@@ -16,7 +16,6 @@ import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.output.ChangePreview;
 import dev.hindsight.recompute.Recomputer;
 import dev.hindsight.recompute.fold.RecomputeResult;
-import dev.hindsight.recompute.merge.Regrouping;
 import dev.hindsight.recompute.work.AffectedMembers;
 import dev.hindsight.recompute.work.RecomputeJob;
 import dev.hindsight.recompute.work.WorkList;
@@ -71,10 +70,10 @@ record Reverter(
 
     private RecomputeResult apply(Turn turn, LoadRecord reverted, RecomputeJob job) {
         if (reverted.mode() == LoadMode.MERGE) {
-            try (Regrouping regrouping = recomputer.newRegrouping(turn)) {
-                new MergeRows(turn.tables()).revert(reverted.arrival(), turn.nextRevision(), regrouping::add);
-                regrouping.apply();
-            }
+            recomputer.regroup(
+                    turn,
+                    regrouping -> new MergeRows(turn.tables())
+                            .revert(reverted.arrival(), turn.nextRevision(), regrouping::add));
         }
         return recomputer.apply(turn, job);
     }

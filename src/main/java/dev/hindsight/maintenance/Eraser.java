@@ -21,7 +21,6 @@ import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.model.value.Patch;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.recompute.Recomputer;
-import dev.hindsight.recompute.merge.Regrouping;
 import dev.hindsight.recompute.work.WorkList;
 import dev.hindsight.store.StoredMembers;
 import dev.hindsight.store.erasure.Erasure;
@@ -193,10 +192,7 @@ class Eraser {
             new Erasure(turn.tables(), member).eraseMember(turn.nextRevision());
             rejectedRows.erase(turn.dimension(), member);
         }
-        try (Regrouping regrouping = recomputer.newRegrouping(turn)) {
-            new MergeRows(turn.tables()).erase(members, regrouping::add);
-            regrouping.apply();
-        }
+        recomputer.regroup(turn, regrouping -> new MergeRows(turn.tables()).erase(members, regrouping::add));
         return new Effect(new MemberCounts(0, 0, withVersions, 0), new VersionCounts(0, 0, versions));
     }
 

@@ -82,10 +82,7 @@ class Maintenance {
                             .effect();
                 }
             }
-            try (Regrouping regrouping = recomputer.newRegrouping(turn)) {
-                regrouping.addAll();
-                regrouping.apply();
-            }
+            recomputer.regroup(turn, Regrouping::addAll);
             MemoPages.dropAll(turn.tables());
             return new Rebuild(
                     turn.revise(Revision.Cause.REBUILD, null, caller, effect).number(),

@@ -64,6 +64,14 @@ public class Recomputer {
         return new Regrouping(turn, tuning);
     }
 
+    /** Stores the survivors anew, after a step that changes merges and adds their members. */
+    public void regroup(Turn turn, Consumer<Regrouping> change) {
+        try (Regrouping regrouping = newRegrouping(turn)) {
+            change.accept(regrouping);
+            regrouping.apply();
+        }
+    }
+
     /** A job for members whose definition and ledger stay as they are. */
     public RecomputeJob jobFor(Turn turn, WorkList work) {
         return new RecomputeJob(turn.definition(), ledgers.of(turn.dimension()), work);

@@ -79,12 +79,12 @@ public final class PlannedMerges {
         return merged + unmerged == 0 && !redates;
     }
 
+    /** Stores the rows, and adds the members whose survivors they may change. */
     public void write(Regrouping regrouping) {
         load.turn().dimension().noteMerges();
         new MergeRows(load.turn().tables())
                 .add(kept.sorted().stream().map(this::decode).iterator());
         toRegroup.sorted().stream().forEach(row -> regrouping.add(row.member()));
-        regrouping.apply();
     }
 
     private void countChunk() {

@@ -16,7 +16,6 @@ import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.platform.Limits;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.recompute.Recomputer;
-import dev.hindsight.recompute.merge.Regrouping;
 import org.springframework.stereotype.Component;
 
 /** Each row says that its member is the same thing as another. No member is recomputed, since no version changes. */
@@ -72,9 +71,7 @@ record MergeMode(Staging staging, Recomputer recomputer, Limits limits, Tuning t
 
         @Override
         public void writeTheRest() {
-            try (Regrouping regrouping = recomputer.newRegrouping(plan.load().turn())) {
-                merges.write(regrouping);
-            }
+            recomputer.regroup(plan.load().turn(), merges::write);
         }
     }
 }

@@ -39,8 +39,19 @@ public abstract sealed class FactDialect permits PostgresFacts, MariaDbFacts {
 
     final TargetSession session;
 
-    FactDialect(TargetSession session) {
+    private final String columnsQuery;
+    private final String indexesQuery;
+
+    /**
+     * Each query takes a table's schema and name.
+     *
+     * @param columnsQuery gives {@code name, kind, type, collation, comment, is generated, updates itself}
+     * @param indexesQuery gives the fields of an {@link Index}
+     */
+    FactDialect(TargetSession session, String columnsQuery, String indexesQuery) {
         this.session = session;
+        this.columnsQuery = columnsQuery;
+        this.indexesQuery = indexesQuery;
     }
 
     public static FactDialect of(TargetSession session) {
@@ -64,9 +75,17 @@ public abstract sealed class FactDialect permits PostgresFacts, MariaDbFacts {
     /** The table that a partition belongs to, or else the table itself. Empty unless it is a table with transactions. */
     public abstract Optional<QualifiedName> rootOf(QualifiedName table);
 
-    public abstract List<FactColumn> columnsOf(QualifiedName table);
+    public final List<FactColumn> columnsOf(QualifiedName table) {
+        return session.list(columnsQuery, FactDialect::column, table.schema(), table.name());
+    }
 
-    public abstract List<Index> indexesOf(QualifiedName table);
+    public final List<Index> indexesOf(QualifiedName table) {
+        return session.list(
+                indexesQuery,
+                (row, number) -> new Index(row.getString(1), row.getString(2), row.getBoolean(3)),
+                table.schema(),
+                table.name());
+    }
 
     public abstract String createIndex(String table, String name, List<Field> fields);
 
@@ -159,13 +178,7 @@ public abstract sealed class FactDialect permits PostgresFacts, MariaDbFacts {
         return DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS").format(time.atOffset(ZoneOffset.UTC));
     }
 
-    /** Reads a row of {@code name, first, isOfExpression}. */
-    static Index index(ResultSet row, int number) throws SQLException {
-        return new Index(row.getString(1), row.getString(2), row.getBoolean(3));
-    }
-
-    /** Reads a row of {@code name, kind, type, collation, comment, is generated, updates itself}. */
-    static FactColumn column(ResultSet row, int number) throws SQLException {
+    private static FactColumn column(ResultSet row, int number) throws SQLException {
         return new FactColumn(
                 row.getString(1),
                 FactColumn.Kind.valueOf(row.getString(2)),

@@ -63,23 +63,13 @@ final class MariaDbFacts extends FactDialect {
             """;
 
     MariaDbFacts(TargetSession session) {
-        super(session);
+        super(session, COLUMNS, INDEXES);
     }
 
     @Override
     public Optional<QualifiedName> rootOf(QualifiedName table) {
         return session.list(ROOT, (row, number) -> table, table.schema(), table.name()).stream()
                 .findFirst();
-    }
-
-    @Override
-    public List<FactColumn> columnsOf(QualifiedName table) {
-        return session.list(COLUMNS, FactDialect::column, table.schema(), table.name());
-    }
-
-    @Override
-    public List<Index> indexesOf(QualifiedName table) {
-        return session.list(INDEXES, FactDialect::index, table.schema(), table.name());
     }
 
     @Override

@@ -65,7 +65,7 @@ final class PostgresFacts extends FactDialect {
             """;
 
     PostgresFacts(TargetSession session) {
-        super(session);
+        super(session, COLUMNS, INDEXES);
     }
 
     @Override
@@ -78,16 +78,6 @@ final class PostgresFacts extends FactDialect {
                         table.name())
                 .stream()
                 .findFirst();
-    }
-
-    @Override
-    public List<FactColumn> columnsOf(QualifiedName table) {
-        return session.list(COLUMNS, FactDialect::column, table.schema(), table.name());
-    }
-
-    @Override
-    public List<Index> indexesOf(QualifiedName table) {
-        return session.list(INDEXES, FactDialect::index, table.schema(), table.name());
     }
 
     @Override
