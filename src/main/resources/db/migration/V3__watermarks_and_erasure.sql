@@ -1,14 +1,19 @@
 -- Stored format 3. Each dimension's own tables follow at start-up, by its table_format.
 
--- Definitions get skippedValues: none for the dimension, and no setting of a feed's own.
-create function pg_temp.with_skipped_values(definition jsonb) returns jsonb language sql as $$
-    select jsonb_set(definition, '{input,skippedValues}', '[]') || jsonb_build_object('feeds', (
-        select jsonb_agg(jsonb_set(feed, '{overrides,skippedValues}', 'null') order by position)
-        from jsonb_array_elements(definition -> 'feeds') with ordinality as feeds (feed, position)))
+-- Definitions get the new settings, with nothing in them: skippedValues, also for each feed, references, and a column's from.
+create function pg_temp.in_format_3(definition jsonb) returns jsonb language sql as $$
+    select jsonb_set(definition, '{input,skippedValues}', '[]') || jsonb_build_object(
+        'references', '[]'::jsonb,
+        'feeds', (
+            select jsonb_agg(jsonb_set(feed, '{overrides,skippedValues}', 'null') order by position)
+            from jsonb_array_elements(definition -> 'feeds') with ordinality as feeds (feed, position)),
+        'columns', (
+            select jsonb_agg(listed || '{"from": null}' order by position)
+            from jsonb_array_elements(definition -> 'columns') with ordinality as columns (listed, position)))
 $$;
-update hindsight.dimension set definition = pg_temp.with_skipped_values(definition);
-update hindsight.revision set definition = pg_temp.with_skipped_values(definition) where definition is not null;
-drop function pg_temp.with_skipped_values;
+update hindsight.dimension set definition = pg_temp.in_format_3(definition);
+update hindsight.revision set definition = pg_temp.in_format_3(definition) where definition is not null;
+drop function pg_temp.in_format_3;
 
 alter table hindsight.erased_version
     -- Whose the key was, so that only that member can be imported with it again. Null for an imported table's unknown
@@ -183,3 +188,13 @@ create index on hindsight.merge (dimension_id, replaced_revision) where replaced
 drop index hindsight.load_dimension_id_idx;
 create index on hindsight.load (dimension_id)
     where journaled and mode <> 'FULL' and mode <> 'MERGE' and (mode <> 'INCREMENTAL' or status = 'REVERTED');
+
+-- The names of the other dimensions that its definition refers to.
+alter table hindsight.dimension add column parents text[] not null default '{}';
+create index on hindsight.dimension (id) where parents <> '{}';
+
+alter table hindsight.revision
+    -- The dimension whose change this revision follows. Its load_id is then one of that dimension's.
+    add column followed  text,
+    -- What became of the dimensions that follow this one. Null if none changed.
+    add column followers jsonb;

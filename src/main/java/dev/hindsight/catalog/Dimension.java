@@ -2,6 +2,7 @@ package dev.hindsight.catalog;
 
 import dev.hindsight.model.definition.CellSet;
 import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.definition.Reference;
 import dev.hindsight.model.value.Values;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sharding;
@@ -16,6 +17,8 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Objects;
 import org.hibernate.annotations.DynamicUpdate;
 import org.hibernate.annotations.JdbcTypeCode;
 import org.hibernate.type.SqlTypes;
@@ -54,6 +57,9 @@ public class Dimension {
     /** The cells that were shared under any of the dimension's definitions, as a {@link CellSet}. */
     private byte[] everSharedCells = {};
 
+    /** The other dimensions that its definition refers to. */
+    private String[] parents = {};
+
     @Transient
     private @Nullable Definition parsed;
 
@@ -77,6 +83,11 @@ public class Dimension {
             parsed = StoredJson.readDefinition(definition);
         }
         return parsed;
+    }
+
+    /** The other dimensions that it refers to. */
+    public List<String> parents() {
+        return List.of(parents);
     }
 
     public long revision() {
@@ -137,7 +148,10 @@ public class Dimension {
      * one's.
      */
     public Instant now(Clock clock) {
-        Instant now = clock.instant();
+        return timeAfterLastRevision(clock.instant());
+    }
+
+    Instant timeAfterLastRevision(Instant now) {
         return now.isAfter(revisedAt) || isFromAWrongClock(revisedAt, now) ? now : revisedAt.plus(1, ChronoUnit.MICROS);
     }
 
@@ -149,6 +163,11 @@ public class Dimension {
     public final void redefine(Definition next) {
         definition = StoredJson.write(next);
         parsed = next;
+        parents = next.references().stream()
+                .map(Reference::dimension)
+                .filter(Objects::nonNull)
+                .distinct()
+                .toArray(String[]::new);
         noteSharedCells();
         next.columns().forEach(column -> lastColumnId = Math.max(lastColumnId, column.id()));
         next.feeds().forEach(feed -> lastFeedId = Math.max(lastFeedId, feed.id()));

@@ -5,9 +5,11 @@ import dev.hindsight.model.problem.Excerpt;
 import dev.hindsight.model.problem.Problem;
 import io.swagger.v3.oas.annotations.media.Schema;
 import jakarta.persistence.LockModeType;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataIntegrityViolationException;
@@ -30,8 +32,27 @@ public interface Dimensions extends JpaRepository<Dimension, Long> {
 
     /** Hibernate takes FOR NO KEY UPDATE, which still lets a queued load be inserted. */
     @Lock(LockModeType.PESSIMISTIC_WRITE)
-    @Query("select d from Dimension d where d.id = :id")
-    Optional<Dimension> lock(long id);
+    @Query("select d from Dimension d where d.id in :ids order by d.id")
+    List<Dimension> lock(Collection<Long> ids);
+
+    /** The ids of a dimension and of all that refer to it, directly or not, each after its parents. */
+    @NativeQuery("""
+        with recursive family (id, name, depth) as (
+            select id, name, 0 from hindsight.dimension where id = :id
+            union
+            select child.id, child.name, depth + 1
+            from family join hindsight.dimension child on child.parents <> '{}' and family.name = any (child.parents))
+        select id from family group by id order by max(depth), id
+        """)
+    List<Long> findFamily(long id);
+
+    /** The ids of those of these dimensions that exist. */
+    default List<Long> findIds(Set<String> names) {
+        return names.isEmpty() ? List.of() : findIdsOfSome(names);
+    }
+
+    @Query("select d.id from Dimension d where d.name in :names")
+    List<Long> findIdsOfSome(Set<String> names);
 
     @Query(nativeQuery = true, value = """
  select exists (select from hindsight.erased_member where dimension_id = :id)

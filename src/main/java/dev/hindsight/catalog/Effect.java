@@ -9,6 +9,10 @@ public record Effect(MemberCounts members, VersionCounts versions) {
         return new Effect(new MemberCounts(0, 0, 0, members), new VersionCounts(0, 0, 0));
     }
 
+    public boolean changesNoVersion() {
+        return versions.equals(NONE.versions);
+    }
+
     public Effect plus(Effect other) {
         return new Effect(
                 new MemberCounts(

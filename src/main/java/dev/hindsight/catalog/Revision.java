@@ -10,6 +10,7 @@ import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.GenerationType;
 import jakarta.persistence.Id;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import org.hibernate.annotations.JdbcTypeCode;
 import org.hibernate.type.SqlTypes;
@@ -29,7 +30,9 @@ public class Revision {
         REDEFINE,
         INFER,
         ERASE,
-        REBUILD
+        REBUILD,
+        /** A parent changed. If it was erased from, or changed this dimension's definition, the cause is that instead. */
+        FOLLOW
     }
 
     @Id
@@ -57,6 +60,13 @@ public class Revision {
     @JdbcTypeCode(SqlTypes.JSON)
     private @Nullable String definition;
 
+    /** The dimension whose change this revision follows. */
+    private @Nullable String followed;
+
+    /** What became of the dimensions that follow this one, unless none changed. */
+    @JdbcTypeCode(SqlTypes.JSON)
+    private @Nullable String followers;
+
     @Embedded
     private MemberCounts members = Effect.NONE.members();
 
@@ -77,6 +87,23 @@ public class Revision {
         this.madeBy = madeBy;
         this.members = effect.members();
         this.versions = effect.versions();
+    }
+
+    Revision following(Dimension other) {
+        followed = other.name();
+        return this;
+    }
+
+    public void noteFollowers(List<FollowerEffect> effects) {
+        followers = effects.isEmpty() ? null : StoredJson.write(effects);
+    }
+
+    public List<FollowerEffect> followers() {
+        return followers == null ? List.of() : List.of(StoredJson.read(followers, FollowerEffect[].class));
+    }
+
+    public @Nullable String followed() {
+        return followed;
     }
 
     public long number() {
@@ -105,7 +132,7 @@ public class Revision {
 
     /** About how much heap it takes. */
     public long weight() {
-        return Values.weightOf(definition);
+        return Values.weightOf(definition) + Values.weightOf(followers);
     }
 
     public Effect effect() {

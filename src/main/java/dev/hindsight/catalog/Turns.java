@@ -5,20 +5,28 @@ import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Problem;
 import dev.hindsight.platform.Closing;
 import dev.hindsight.platform.Limits;
+import dev.hindsight.platform.Tuning;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sharding;
 import dev.hindsight.store.Sql;
+import dev.hindsight.store.follow.FollowedChanges;
 import java.sql.PreparedStatement;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationEventPublisher;
@@ -29,6 +37,9 @@ import org.springframework.transaction.support.TransactionTemplate;
 /**
  * Lets the writers of a dimension take turns. Within an instance they wait in line without a connection, so that
  * readers still get one. Across instances they wait for the lock on the dimension's row.
+ *
+ * <p>A writer also locks all dimensions that refer to its own. It takes all of its locks at once and in order of id, so no
+ * two writers can wait for each other.
  */
 @Component
 public class Turns {
@@ -46,6 +57,7 @@ public class Turns {
     private final Sharding sharding;
     private final ApplicationEventPublisher events;
     private final Clock clock;
+    private final Tuning tuning;
     private final int maxWaiting;
     private final Semaphore waiting;
     private final Semaphore running;
@@ -59,7 +71,9 @@ public class Turns {
             Sharding sharding,
             ApplicationEventPublisher events,
             Clock clock,
-            Limits limits) {
+            Limits limits,
+            Tuning tuning) {
+        this.tuning = tuning;
         this.dimensions = dimensions;
         this.revisions = revisions;
         this.transactions = transactions;
@@ -78,21 +92,41 @@ public class Turns {
         }
     }
 
-    /** Makes a dimension, whose first turn this is. */
-    public <T> T create(String name, Definition definition, Function<Turn, T> work) {
-        return inTransaction(() -> work.apply(begin(dimensions.saveAndFlush(new Dimension(name, definition)))));
+    /** Also keeps some other dimensions from changing, for work that makes this one refer to them. */
+    public <T> T take(Dimension dimension, Set<String> parents, Function<Turn, T> work) {
+        try (Ticket ticket = reserve(dimension)) {
+            return ticket.take(parents, work);
+        }
+    }
+
+    /**
+     * Makes a dimension, whose first turn this is.
+     *
+     * @param definition is asked once the parents cannot change
+     */
+    public <T> T create(String name, Set<String> parents, Supplier<Definition> definition, Function<Turn, T> work) {
+        Supplier<T> creation = () -> inTransaction(star -> {
+            dimensions.lock(dimensions.findIds(parents));
+            return work.apply(star.begin(List.of(dimensions.saveAndFlush(new Dimension(name, definition.get())))));
+        });
+        return parents.isEmpty() ? creation.get() : outOfLine(creation);
     }
 
     /** Works on a new dimension that is never committed, so that nobody else sees it and nothing can be left of it. */
     public <T> T rehearse(Definition definition, Function<Turn, T> work) {
         String name = "rehearsal_" + Long.toHexString(UUID.randomUUID().getLeastSignificantBits());
+        return outOfLine(() -> create(name, Set.of(), () -> definition, turn -> {
+            turn.undoAtEnd();
+            return work.apply(turn);
+        }));
+    }
+
+    /** Counts work that may take long, on a dimension that has no line yet, among the writers. */
+    private <T> T outOfLine(Supplier<T> work) {
         takePlace();
         running.acquireUninterruptibly();
         try {
-            return Objects.requireNonNull(transactions.execute(status -> {
-                status.setRollbackOnly();
-                return create(name, definition, work);
-            }));
+            return work.get();
         } finally {
             running.release();
             waiting.release();
@@ -144,12 +178,15 @@ public class Turns {
 
         /** Waits for the head of the line, and then does the work in a transaction. */
         public <T> T take(Function<Turn, T> work) {
+            return take(Set.of(), work);
+        }
+
+        private <T> T take(Set<String> parents, Function<Turn, T> work) {
             getInLine();
             Objects.requireNonNull(ahead).join();
             running.acquireUninterruptibly();
             try {
-                return inTransaction(
-                        () -> work.apply(begin(dimensions.lock(dimensionId).orElseThrow(Dimensions::dropped))));
+                return withFamily(dimensionId, parents, work);
             } finally {
                 running.release();
             }
@@ -168,25 +205,62 @@ public class Turns {
         }
     }
 
-    Revision revise(Dimension dimension, Revision.Cause cause, @Nullable Long loadId, String madeBy, Effect effect) {
-        Instant now = dimension.now(clock);
+    Instant now() {
+        return clock.instant();
+    }
+
+    Revision revise(Dimension dimension, Instant time, Function<Instant, Revision> revisionAt, Effect effect) {
+        Instant now = dimension.timeAfterLastRevision(time);
         if (Dimension.isFromAWrongClock(dimension.revisedAt(), now)) {
             // Revisions are found by time, so their times must not go backwards.
             revisions.pullBackTo(dimension.id(), now);
         }
         dimension.revise(now, effect);
         events.publishEvent(new RevisionMade(dimension.id(), dimension.revision()));
-        return revisions.save(new Revision(dimension, cause, loadId, now, madeBy, effect));
+        return revisions.save(revisionAt.apply(now));
     }
 
-    private <T> T inTransaction(Supplier<T> work) {
-        return Objects.requireNonNull(transactions.execute(status -> work.get()));
+    /** Who refers to a dimension is certain only once all of them are locked. If one is missing then, it starts over with that one too. */
+    private <T> T withFamily(long dimensionId, Set<String> parents, Function<Turn, T> work) {
+        Set<Long> wanted = new HashSet<>(Set.of(dimensionId));
+        Optional<T> result;
+        do {
+            result = inTransaction(star -> {
+                Map<Long, Dimension> locked =
+                        dimensions.lock(wanted).stream().collect(Collectors.toMap(Dimension::id, Function.identity()));
+                if (!locked.containsKey(dimensionId)) {
+                    throw Dimensions.dropped();
+                }
+                List<Long> family = dimensions.findFamily(dimensionId);
+                boolean lackedAny = wanted.addAll(Stream.concat(family.stream(), dimensions.findIds(parents).stream())
+                        .toList());
+                return lackedAny
+                        ? Optional.empty()
+                        : Optional.of(work.apply(
+                                star.begin(family.stream().map(locked::get).toList())));
+            });
+        } while (result.isEmpty());
+        return result.get();
     }
 
-    private Turn begin(Dimension dimension) {
-        JdbcTemplate jdbc = DimensionTables.onTransaction(dataSource);
-        jdbc.execute(WRITER_SETTINGS, (PreparedStatement settings) -> settings.execute());
+    private <T> T inTransaction(Function<Star, T> work) {
+        return Objects.requireNonNull(transactions.execute(transaction -> {
+            JdbcTemplate jdbc = DimensionTables.onTransaction(dataSource);
+            jdbc.execute(WRITER_SETTINGS, (PreparedStatement settings) -> settings.execute());
+            try (var star = new Star(dimensions, transaction, (dimension, own) -> begin(dimension, own, jdbc))) {
+                return work.apply(star);
+            }
+        }));
+    }
+
+    private Turn begin(Dimension dimension, Star star, JdbcTemplate jdbc) {
         sharding.awaitVisible(jdbc, dimension.id(), dimension.revision());
-        return new Turn(dimension, dimension.now(clock), dimension.tables(jdbc, sharding), this);
+        return new Turn(
+                dimension,
+                dimension.now(clock),
+                dimension.tables(jdbc, sharding),
+                this,
+                star,
+                new FollowedChanges(tuning));
     }
 }

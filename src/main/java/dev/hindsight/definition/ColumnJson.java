@@ -19,7 +19,14 @@ record ColumnJson(
         @Schema(requiredMode = REQUIRED) @JsonSetter(nulls = Nulls.FAIL)
         String name,
 
-        @Schema(description = "`text` by default") @Nullable ColumnType type,
+        @Schema(description = "`text` by default, or the type of the column that it follows") @Nullable
+        ColumnType type,
+
+        @Schema(
+                description = "A reference and its parent's column, whose values this one follows",
+                example = "category.name")
+        @Nullable
+        String from,
 
         @Schema(description = "0, 1, 2, 3 or 6. The dimension's by default.") @Nullable
         Integer scdType,
@@ -34,7 +41,9 @@ record ColumnJson(
         @Schema(description = "For text: the case into which its values are put") @Nullable
         LetterCase letterCase,
 
-        @Schema(description = "The feeds that may say it, in order of precedence. By default all, as they are listed.")
+        @Schema(
+                description =
+                        "The feeds that may say it, in order of precedence. By default all, as they are listed, or none if it is followed.")
         @Nullable
         List<String> feeds,
 
@@ -48,9 +57,11 @@ record ColumnJson(
 
     static ColumnJson of(Column column) {
         ScdType type = column.scdType();
+        Column.From from = column.from();
         return new ColumnJson(
                 column.name(),
                 column.type(),
+                from == null ? null : from.reference() + "." + from.column(),
                 type == null ? null : type.number(),
                 column.backfill(),
                 column.nullable(),

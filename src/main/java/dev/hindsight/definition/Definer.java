@@ -6,7 +6,6 @@ import dev.hindsight.catalog.Effect;
 import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Turn;
 import dev.hindsight.catalog.Turns;
-import dev.hindsight.model.definition.Definition;
 import dev.hindsight.relations.Relation;
 import dev.hindsight.relations.Relations;
 import java.util.List;
@@ -19,15 +18,15 @@ record Definer(Dimensions dimensions, Turns turns, Redefiner redefiner) {
 
     record Answer(DefinitionJson definition, boolean isNew) {}
 
-    Answer define(String name, DefinitionRequest wanted, Redefiner.Losses losses, String caller) {
+    Answer define(DefinitionRequest wanted, Redefiner.Losses losses, String caller) {
+        String name = wanted.name();
         Dimension existing = dimensions.findByName(name).orElse(null);
         if (existing != null) {
             return new Answer(redefine(existing, wanted, losses, caller), false);
         }
         requireNoCollision(name);
-        Definition definition = wanted.forNewDimension();
         try {
-            return turns.create(name, definition, turn -> {
+            return turns.create(name, wanted.parents(), wanted::forNewDimension, turn -> {
                 setUp(turn, caller);
                 return new Answer(DefinitionJson.of(turn.dimension()), true);
             });
@@ -36,7 +35,7 @@ record Definer(Dimensions dimensions, Turns turns, Redefiner redefiner) {
                 requireNoCollision(name);
                 throw conflict;
             }
-            return define(name, wanted, losses, caller);
+            return define(wanted, losses, caller);
         }
     }
 
@@ -65,23 +64,29 @@ record Definer(Dimensions dimensions, Turns turns, Redefiner redefiner) {
             return DefinitionJson.of(existing);
         }
         return turns.take(
-                existing, turn -> redefiner.apply(turn, wanted.replacingThatOf(turn.dimension()), losses, caller));
+                existing,
+                wanted.parents(),
+                turn -> redefiner.apply(turn, wanted.replacingThatOf(turn.dimension()), losses, caller));
     }
 
-    DefinitionJson preview(String name, DefinitionRequest wanted) {
+    DefinitionJson preview(DefinitionRequest wanted) {
+        String name = wanted.name();
         return dimensions
                 .findByName(name)
-                .map(existing ->
-                        turns.take(existing, turn -> redefiner.preview(turn, wanted.replacingThatOf(turn.dimension()))))
+                .map(existing -> turns.take(
+                        existing,
+                        wanted.parents(),
+                        turn -> redefiner.preview(turn, wanted.replacingThatOf(turn.dimension()))))
                 .orElseGet(() -> {
                     requireNoCollision(name);
-                    return DefinitionJson.of(name, 0, wanted.forNewDimension(), Effect.NONE, List.of(), null);
+                    return DefinitionJson.of(name, 0, wanted.forNewDimension(), DefinitionJson.Outcome.NONE, null);
                 });
     }
 
     /** Drops the dimension, and gives the tables of its targets, which stay. */
     List<Dimensions.TargetTableName> drop(Dimension dimension) {
         return turns.take(dimension, turn -> {
+            CarriedOver.requireNoChildren(turn);
             List<Dimensions.TargetTableName> remaining = dimensions.findTargetTables(dimension.id());
             new Relations(turn).drop();
             dimensions.delete(turn.dimension());

@@ -81,6 +81,11 @@ record DefinitionChange(Definition before, Definition after) {
         if (!dropped.isEmpty()) {
             losses.add("destroy the values of " + String.join(", ", dropped) + " (for a rename, give renamedFrom)");
         }
+        List<String> cutOff = cutOffColumns().stream().map(Column::name).toList();
+        if (!cutOff.isEmpty()) {
+            losses.add("destroy what " + String.join(", ", cutOff)
+                    + " showed in old revisions, where an erasure in the former parent could no longer reach it");
+        }
         if (effect.versions().removed() > 0) {
             losses.add("retire " + effect.versions().removed() + " surrogate keys");
         }
@@ -91,13 +96,13 @@ record DefinitionChange(Definition before, Definition after) {
         return losses;
     }
 
-    /** Where the new definition has the columns that open versions, under either definition. */
+    /** Where the new definition has the columns that stay, and open versions under either definition. A new one loses nothing. */
     int[] versionedPositions() {
         return after.positionsOf(after.attributes().stream()
-                .filter(column -> after.scdTypeOf(column).opensVersions()
-                        || before.column(column.id())
-                                .filter(was -> before.scdTypeOf(was).opensVersions())
-                                .isPresent())
+                .filter(column -> before.column(column.id())
+                        .filter(was -> before.scdTypeOf(was).opensVersions()
+                                || after.scdTypeOf(column).opensVersions())
+                        .isPresent())
                 .toList());
     }
 
@@ -105,6 +110,29 @@ record DefinitionChange(Definition before, Definition after) {
         return before.columns().stream()
                 .filter(column -> after.column(column.id()).isEmpty())
                 .toList();
+    }
+
+    /** The columns that stay, and no longer follow what they did. */
+    List<Column> cutOffColumns() {
+        return after.columns().stream()
+                .filter(column -> before.column(column.id())
+                        .flatMap(was -> sourceOf(was, before))
+                        .filter(source -> !sourceOf(column, after).equals(Optional.of(source)))
+                        .isPresent())
+                .toList();
+    }
+
+    /** All that decides a followed column's values, whatever anything is named. */
+    private record Source(@Nullable String dimension, List<Integer> referenceColumnIds, int columnId) {}
+
+    private static Optional<Source> sourceOf(Column column, Definition definition) {
+        return definition.references().stream()
+                .filter(column::follows)
+                .findFirst()
+                .map(reference -> new Source(
+                        reference.dimension(),
+                        definition.columnsOf(reference).stream().map(Column::id).toList(),
+                        column.sourceId()));
     }
 
     /** The columns and feeds that are renamed, or null if none is. */
@@ -180,10 +208,13 @@ record DefinitionChange(Definition before, Definition after) {
 
     /**
      * Whether any member's versions may change. A new column or feed alone changes none, since no load has said
-     * anything of it.
+     * anything of it, unless the column follows a parent.
      */
     boolean changesHistory() {
         return changesValues()
+                || after.columns().stream()
+                        .anyMatch(column -> !sourceOf(column, after)
+                                .equals(before.column(column.id()).flatMap(was -> sourceOf(was, before))))
                 || before.versioned() != after.versioned()
                 || before.rules().onDelete() != after.rules().onDelete()
                 || !Objects.equals(
@@ -208,7 +239,7 @@ record DefinitionChange(Definition before, Definition after) {
         definition.feeds().forEach(feed -> ids.put(feed.name(), feed.id()));
         Set<Integer> inBoth = before.feeds().stream().map(Feed::id).collect(Collectors.toCollection(HashSet::new));
         inBoth.retainAll(after.feeds().stream().map(Feed::id).collect(Collectors.toSet()));
-        return (column.feeds().isEmpty() ? ids.keySet() : column.feeds())
+        return (column.feeds().isEmpty() && column.from() == null ? ids.keySet() : column.feeds())
                 .stream().map(ids::get).filter(inBoth::contains).toList();
     }
 

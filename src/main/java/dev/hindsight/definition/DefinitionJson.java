@@ -11,6 +11,7 @@ import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Effect;
+import dev.hindsight.catalog.FollowerEffect;
 import dev.hindsight.catalog.MemberCounts;
 import dev.hindsight.catalog.VersionCounts;
 import dev.hindsight.model.definition.Definition;
@@ -38,6 +39,11 @@ record DefinitionJson(
 
         @Schema(requiredMode = REQUIRED) @JsonSetter(nulls = Nulls.FAIL)
         List<ColumnJson> columns,
+
+        @Schema(description = "Its members' parents, in other dimensions or in this one")
+        @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        @Nullable
+        List<ReferenceJson> references,
 
         @Schema(description = "The systems that load it, in order of precedence. By default one, named `main`.")
         @Nullable
@@ -118,6 +124,11 @@ record DefinitionJson(
         @Schema(accessMode = READ_ONLY) @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
         VersionCounts versions,
 
+        @Schema(description = "The other dimensions that changed with it, or would", accessMode = READ_ONLY)
+        @JsonInclude(JsonInclude.Include.NON_NULL)
+        @Nullable
+        List<FollowerEffect> followers,
+
         @Schema(description = "What makes it need `allowLoss`", accessMode = READ_ONLY)
         @JsonInclude(JsonInclude.Include.NON_EMPTY)
         @Nullable
@@ -139,20 +150,33 @@ record DefinitionJson(
     @Schema(description = "The new names, by the old ones")
     record NewNames(Map<String, String> columns, Map<String, String> feeds) {}
 
+    /** What a redefinition did, or would do. */
+    record Outcome(Effect effect, List<FollowerEffect> followers, List<String> losses) {
+        static final Outcome NONE = new Outcome(Effect.NONE, List.of(), List.of());
+    }
+
     /** What an answer or a suggestion has beyond the definition. It may be sent back, to no effect. */
     static final List<String> ANSWER_ONLY = List.of(
-            "name", "revision", "members", "versions", "losses", "renames", "suggestedAliases", "import", "doubts");
+            "name",
+            "revision",
+            "members",
+            "versions",
+            "followers",
+            "losses",
+            "renames",
+            "suggestedAliases",
+            "import",
+            "doubts");
 
     static DefinitionJson of(Dimension dimension) {
-        return of(dimension.name(), dimension.revision(), dimension.definition(), null, List.of(), null);
+        return of(dimension.name(), dimension.revision(), dimension.definition(), null, null);
     }
 
     static DefinitionJson of(
             String name,
             long revision,
             Definition definition,
-            @Nullable Effect effect,
-            List<String> losses,
+            @Nullable Outcome outcome,
             @Nullable DefinitionChange planned) {
         HistoryRules rules = definition.rules();
         InputMapping input = definition.input();
@@ -163,6 +187,9 @@ record DefinitionJson(
                 revision,
                 definition.key(),
                 definition.columns().stream().map(ColumnJson::of).toList(),
+                definition.references().stream()
+                        .map(reference -> ReferenceJson.of(reference, name))
+                        .toList(),
                 definition.feeds().stream().map(FeedJson::of).toList(),
                 rules.scdType().number(),
                 rules.grain(),
@@ -183,9 +210,10 @@ record DefinitionJson(
                 guards.maxUpdatePercent(),
                 presentation.description(),
                 presentation.systemColumns(),
-                effect == null ? null : effect.members(),
-                effect == null ? null : effect.versions(),
-                losses,
+                outcome == null ? null : outcome.effect().members(),
+                outcome == null ? null : outcome.effect().versions(),
+                outcome == null ? null : outcome.followers(),
+                outcome == null ? null : outcome.losses(),
                 planned == null ? null : planned.renames(),
                 planned == null ? null : planned.suggestedAliases());
     }

@@ -16,15 +16,15 @@ import dev.hindsight.model.problem.Excerpt;
 import dev.hindsight.model.time.Grain;
 import dev.hindsight.model.value.ColumnType;
 import dev.hindsight.platform.StrictJson;
-import java.io.InputStream;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -37,14 +37,15 @@ final class DefinitionRequest {
     private static final int PERCENT_DIGITS = 6;
     private static final int MAX_FEEDS = 1000;
 
+    private final String name;
     private final DefinitionJson json;
     private final List<FeedJson> feeds;
+    private final List<ReferenceJson> references;
+    private final ParentDefinitions definitions;
 
-    DefinitionRequest(InputStream body, int maxColumns) {
-        this(StrictJson.parse(body, "definition"), maxColumns);
-    }
-
-    DefinitionRequest(ObjectNode tree, int maxColumns) {
+    DefinitionRequest(String name, ObjectNode tree, int maxColumns, ParentDefinitions definitions) {
+        this.name = name;
+        this.definitions = definitions;
         tree.remove(DefinitionJson.ANSWER_ONLY);
         // The one setting for which null is a value of its own.
         if (!tree.has("endOfTime")) {
@@ -52,6 +53,7 @@ final class DefinitionRequest {
         }
         json = StrictJson.bind(tree, "", DefinitionJson.class);
         feeds = json.feeds() == null || json.feeds().isEmpty() ? List.of(FeedJson.MAIN) : json.feeds();
+        references = requireNonNullElse(json.references(), List.of());
         if (json.columns().size() > maxColumns) {
             throw StrictJson.fault(
                     "columns",
@@ -63,24 +65,39 @@ final class DefinitionRequest {
         }
     }
 
+    String name() {
+        return name;
+    }
+
+    /** The other dimensions that it refers to. */
+    Set<String> parents() {
+        return references.stream()
+                .map(ReferenceJson::dimension)
+                .filter(other -> !other.equals(name))
+                .collect(Collectors.toSet());
+    }
+
     Definition forNewDimension() {
-        return definition(columns(new Renames<>(List.of(), 0), List.of()), feeds(new Renames<>(List.of(), 0)));
+        return definition(new Renames<>(List.of(), 0), List.of(), feeds(new Renames<>(List.of(), 0)));
     }
 
     /** The definition that would replace the dimension's. Columns and feeds that stay keep their ids. */
     Definition replacingThatOf(Dimension dimension) {
         Definition stored = dimension.definition();
         return definition(
-                columns(
-                        new Renames<>(stored.columns(), dimension.lastColumnId()),
-                        dimension.isPopulated() ? stored.columns() : List.of()),
+                new Renames<>(stored.columns(), dimension.lastColumnId()),
+                dimension.isPopulated() ? stored.columns() : List.of(),
                 feeds(new Renames<>(stored.feeds(), dimension.lastFeedId())));
     }
 
-    private Definition definition(List<Column> columns, List<Feed> feeds) {
+    /** @param withRows the stored columns, if any rows hold their values */
+    private Definition definition(Renames<Column> renames, List<Column> withRows, List<Feed> feeds) {
+        var referenceRules = new ReferenceRules(name, references, definitions);
+        List<Column> columns = following(columns(renames, withRows), withRows, referenceRules);
         var definition = new Definition(
                 json.key(),
                 columns,
+                referenceRules.among(columns),
                 feeds,
                 new HistoryRules(
                         requireNonNullElse(scdType("scdType", json.scdType()), ScdType.TYPE_2),
@@ -106,10 +123,30 @@ final class DefinitionRequest {
                         requireNonNullElse(json.systemColumns(), Map.of()),
                         json.description()));
         DefinitionRules.check(definition);
+        referenceRules.check(definition);
         return definition;
     }
 
-    /** @param withRows the stored columns, if any rows hold their values */
+    private List<Column> following(List<Column> own, List<Column> withRows, ReferenceRules rules) {
+        List<Column> columns = new ArrayList<>();
+        for (Column column : own) {
+            ColumnJson given = json.columns().get(columns.size());
+            columns.add(
+                    given.from() == null
+                            ? column
+                            : rules.follow(
+                                    "columns[" + columns.size() + "]",
+                                    given,
+                                    column,
+                                    own,
+                                    withRows.stream()
+                                            .filter(stored -> stored.id() == column.id())
+                                            .findFirst()
+                                            .orElse(null)));
+        }
+        return columns;
+    }
+
     private List<Column> columns(Renames<Column> renames, List<Column> withRows) {
         var identities = renames.identify(json.columns().stream()
                 .map(column -> new Renames.Name(column.name(), column.renamedFrom()))
@@ -125,7 +162,7 @@ final class DefinitionRequest {
             if (column.feeds() != null && column.feeds().isEmpty()) {
                 throw StrictJson.fault(
                         "columns[" + columns.size() + "].feeds",
-                        "is empty. List the feeds that may say the column, or leave it out for all");
+                        "is empty. List the feeds that may say the column, or leave it out");
             }
             Renames.Identity<Column> identity = identities.get(columns.size());
             Column stored = identity.stored();
@@ -134,24 +171,18 @@ final class DefinitionRequest {
                     identity.id(),
                     column.name(),
                     type,
-                    stored != null && withRows.contains(stored) ? formerTypes(stored, type) : List.of(),
+                    stored != null && withRows.contains(stored) ? stored.formerTypesAs(type) : List.of(),
                     scdType,
                     column.backfill(),
                     column.nullable(),
                     column.letterCase(),
                     orEmpty(column.feeds()),
+                    null,
                     orEmpty(column.aliases()),
                     column.description(),
                     identity.renamedFrom()));
         }
         return columns;
-    }
-
-    private static List<ColumnType> formerTypes(Column stored, ColumnType type) {
-        return stored.type() == type
-                ? stored.formerTypes()
-                : Stream.concat(stored.formerTypes().stream(), Stream.of(stored.type()))
-                        .toList();
     }
 
     private List<Feed> feeds(Renames<Feed> renames) {

@@ -27,7 +27,9 @@ import java.util.stream.Stream;
 final class DefinitionRules {
 
     private static final Pattern DIMENSION_NAME = Pattern.compile("[a-z][a-z0-9_]{0,39}");
-    private static final Pattern FEED_NAME = Pattern.compile("[\\p{L}\\p{M}\\p{Nd}_-]{1,50}");
+    /** The name of a feed or a reference. */
+    static final Pattern PART_NAME = Pattern.compile("[\\p{L}\\p{M}\\p{Nd}_-]{1,50}");
+
     private static final Pattern COLUMN_NAME = Pattern.compile("\\p{L}[\\p{L}\\p{M}\\p{Nd}_]*+");
 
     /** Leaves room for {@code previous_} in PostgreSQL's 63 bytes. */
@@ -89,7 +91,7 @@ final class DefinitionRules {
     private static void checkFeeds(Definition definition) {
         Set<String> names = new HashSet<>();
         for (Feed feed : definition.feeds()) {
-            if (!FEED_NAME.matcher(feed.name()).matches()) {
+            if (!PART_NAME.matcher(feed.name()).matches()) {
                 throw fault(
                         "The feed name " + Excerpt.quoted(feed.name()) + " must be up to 50 letters, digits, _ and -");
             }
@@ -112,6 +114,9 @@ final class DefinitionRules {
         }
         if (inKey && !column.feeds().isEmpty()) {
             throw fault("The key column " + column.name() + " cannot have feeds, since every feed says the key");
+        }
+        if (inKey && column.from() != null) {
+            throw fault("The key column " + column.name() + " cannot have from, since every feed says the key");
         }
         Set<String> unused = definition.feeds().stream().map(Feed::name).collect(Collectors.toCollection(HashSet::new));
         for (String feed : column.feeds()) {

@@ -9,7 +9,7 @@ import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Revisions;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.problem.ErrorCode;
-import dev.hindsight.platform.Limits;
+import dev.hindsight.platform.StrictJson;
 import dev.hindsight.platform.security.Caller;
 import io.swagger.v3.oas.annotations.Hidden;
 import io.swagger.v3.oas.annotations.Operation;
@@ -33,10 +33,11 @@ import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
+import tools.jackson.databind.node.ObjectNode;
 
 @RestController
 @RequestMapping(path = ApiOutline.DIMENSIONS, produces = MediaType.APPLICATION_JSON_VALUE)
-record DimensionController(Dimensions dimensions, Revisions revisions, Definer definer, Limits limits) {
+record DimensionController(Dimensions dimensions, Revisions revisions, Definer definer, Drafts drafts) {
 
     @Schema(description = "What is left of a dimension that was dropped")
     record Dropped(
@@ -66,7 +67,10 @@ record DimensionController(Dimensions dimensions, Revisions revisions, Definer d
     @ApiResponse(responseCode = "200", description = "Redefined, unchanged, or a dry run")
     ResponseEntity<DefinitionJson> define(
             @PathVariable String name,
-            @Parameter(description = "Report what it would do, and store nothing") @RequestParam(defaultValue = "false")
+            @Parameter(
+                            description =
+                                    "Report what it would do, and store nothing. The body may then have `parents`: by name, the definitions of dimensions that it refers to, which count in place of the declared ones.")
+                    @RequestParam(defaultValue = "false")
                     boolean dryRun,
             @Parameter(
                             description =
@@ -77,12 +81,12 @@ record DimensionController(Dimensions dimensions, Revisions revisions, Definer d
             HttpServletRequest request)
             throws IOException {
         DefinitionRules.checkName(name);
-        var wanted = new DefinitionRequest(request.getInputStream(), limits.columns());
+        ObjectNode body = StrictJson.parse(request.getInputStream(), "definition");
         if (dryRun) {
-            return ResponseEntity.ok(definer.preview(name, wanted));
+            return ResponseEntity.ok(definer.preview(drafts.readWithParents(name, body)));
         }
         Definer.Answer answer = definer.define(
-                name, wanted, allowLoss ? Redefiner.Losses.ALLOW : Redefiner.Losses.REFUSE, caller.name());
+                drafts.read(name, body), allowLoss ? Redefiner.Losses.ALLOW : Redefiner.Losses.REFUSE, caller.name());
         return ResponseEntity.status(answer.isNew() ? HttpStatus.CREATED : HttpStatus.OK)
                 .body(answer.definition());
     }
@@ -123,7 +127,7 @@ record DimensionController(Dimensions dimensions, Revisions revisions, Definer d
                 .flatMap(Revision::definition)
                 .orElseThrow(() -> ErrorCode.NOT_FOUND.problem(
                         "Revision " + revision + " was made by a release that did not keep earlier definitions."));
-        return DefinitionJson.of(name, revision, definition, null, List.of(), null);
+        return DefinitionJson.of(name, revision, definition, null, null);
     }
 
     @DeleteMapping("/{name}")

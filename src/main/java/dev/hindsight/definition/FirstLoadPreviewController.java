@@ -11,7 +11,7 @@ import dev.hindsight.load.UploadParameters;
 import dev.hindsight.load.options.LoadOptions;
 import dev.hindsight.load.report.LoadReport;
 import dev.hindsight.model.definition.Definition;
-import dev.hindsight.platform.Limits;
+import dev.hindsight.platform.StrictJson;
 import dev.hindsight.platform.security.Caller;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
@@ -24,9 +24,10 @@ import org.springdoc.core.annotations.ParameterObject;
 import org.springframework.http.MediaType;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
+import tools.jackson.databind.node.ObjectNode;
 
 @RestController
-record FirstLoadPreviewController(Uploads uploads, Turns turns, Loader loader, UrlValues urlValues, Limits limits) {
+record FirstLoadPreviewController(Uploads uploads, Turns turns, Loader loader, UrlValues urlValues, Drafts drafts) {
 
     @PostMapping(path = "/api/v1/first-load-previews", produces = MediaType.APPLICATION_JSON_VALUE)
     @Operation(
@@ -53,7 +54,10 @@ record FirstLoadPreviewController(Uploads uploads, Turns turns, Loader loader, U
             HttpServletRequest http) {
         turns.requireRoom();
         Uploads.Form form = uploads.openForm(http);
-        Definition definition = new DefinitionRequest(form.part("definition"), limits.columns()).forNewDimension();
+        ObjectNode json = StrictJson.parse(form.part("definition"), "definition");
+        // Only a definition that refers to itself needs a name.
+        Definition definition =
+                drafts.read(json.path("name").stringValue(""), json).forNewDimension();
         var parameters = new UploadParameters(definition, options, readOptions, urlValues);
         try (Upload upload = form.file(readOptions, parameters.readDefaults())) {
             return turns.rehearse(definition, turn -> {

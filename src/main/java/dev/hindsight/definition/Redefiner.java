@@ -2,6 +2,7 @@ package dev.hindsight.definition;
 
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Effect;
+import dev.hindsight.catalog.FollowerEffect;
 import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Turn;
 import dev.hindsight.catalog.loads.Ledgers;
@@ -14,6 +15,7 @@ import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.platform.Tuning;
+import dev.hindsight.recompute.Followers;
 import dev.hindsight.recompute.Recomputer;
 import dev.hindsight.recompute.work.MemberSizeLimit;
 import dev.hindsight.recompute.work.RecomputeJob;
@@ -23,10 +25,15 @@ import dev.hindsight.store.StoredMembers;
 import dev.hindsight.store.change.OverwriteWriter;
 import dev.hindsight.store.change.VersionReader;
 import dev.hindsight.store.erasure.ErasedMembers;
+import dev.hindsight.store.erasure.FormerValues;
+import dev.hindsight.store.follow.ChildSearch;
 import dev.hindsight.store.merge.MergeRows;
 import dev.hindsight.store.schema.TableSchema;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -41,12 +48,20 @@ record Redefiner(
         RejectedRows rejectedRows,
         StoredFailures failures,
         Recomputer recomputer,
+        Followers followers,
         MemberSizeLimit sizeLimit,
         Tuning tuning) {
 
     enum Losses {
         REFUSE,
-        ALLOW
+        ALLOW;
+
+        void check(List<String> losses) {
+            if (this == REFUSE && !losses.isEmpty()) {
+                throw ErrorCode.INCOMPATIBLE_DEFINITION.problem("This would " + String.join(" and ", losses)
+                        + ". If that is meant, send allowLoss=true. dryRun=true shows the counts first.");
+            }
+        }
     }
 
     /** What the first pass found. */
@@ -54,32 +69,64 @@ record Redefiner(
             DefinitionChange change, Ledger ledger, Effect effect, List<String> losses, long heaviestMember) {}
 
     DefinitionJson preview(Turn turn, Definition after) {
+        turn.undoAtEnd();
+        Map<String, Definition> changed = CarriedOver.from(turn, after);
+        Assessment assessment = previewOne(turn, after);
+        List<FollowerEffect> followed = followers.forEach(
+                turn,
+                child -> Optional.ofNullable(changed.get(child.dimension().name()))
+                        .map(definition -> previewOne(child, definition).effect())
+                        .or(() -> followers.previewFollowing(child)));
+        return answer(turn, assessment, followed, assessment.change());
+    }
+
+    DefinitionJson apply(Turn turn, Definition after, Losses losses, String caller) {
+        Map<String, Definition> changed = CarriedOver.from(turn, after);
+        Assessment assessment = applyOne(turn, after, losses);
+        if (after.equals(assessment.change().before())) {
+            return answer(turn, assessment, List.of(), null);
+        }
+        Revision made = followers.revise(
+                turn,
+                turn.revise(Revision.Cause.REDEFINE, null, caller, assessment.effect()),
+                child -> Optional.ofNullable(changed.get(child.dimension().name()))
+                        .map(definition ->
+                                applyOne(child, definition, Losses.ALLOW).effect())
+                        .or(() -> followers.follow(child)));
+        losses.check(lossesIn(made.followers()));
+        return answer(turn, assessment, made.followers(), null);
+    }
+
+    private Assessment previewOne(Turn turn, Definition after) {
         var relations = new Relations(turn);
         try (WorkList everyone = recomputer.newWorkList(turn);
                 WorkList changed = recomputer.newWorkList(turn)) {
             Assessment assessment = assess(turn, after, everyone, changed);
             relations.check(after);
-            return answer(turn, assessment, assessment.change());
+            return assessment;
         }
     }
 
-    DefinitionJson apply(Turn turn, Definition after, Losses losses, String caller) {
+    private Assessment applyOne(Turn turn, Definition after, Losses losses) {
         // On Citus this must come before the first pass reads the shards.
         var relations = new Relations(turn);
         try (WorkList everyone = recomputer.newWorkList(turn);
                 WorkList changed = recomputer.newWorkList(turn)) {
             Assessment assessment = assess(turn, after, everyone, changed);
-            if (!assessment.losses().isEmpty() && losses == Losses.REFUSE) {
-                throw ErrorCode.INCOMPATIBLE_DEFINITION.problem(
-                        "This would " + String.join(" and ", assessment.losses())
-                                + ". If that is meant, send allowLoss=true. dryRun=true shows the counts first.");
-            }
+            losses.check(assessment.losses());
             if (!after.equals(turn.definition())) {
                 write(turn, relations, assessment, everyone, changed);
-                turn.revise(Revision.Cause.REDEFINE, null, caller, assessment.effect());
             }
-            return answer(turn, assessment, null);
+            return assessment;
         }
+    }
+
+    private static List<String> lossesIn(List<FollowerEffect> followed) {
+        return followed.stream()
+                .filter(follower -> follower.versions().removed() > 0)
+                .map(follower ->
+                        "retire " + follower.versions().removed() + " surrogate keys of " + follower.dimension())
+                .toList();
     }
 
     /**
@@ -150,6 +197,13 @@ record Redefiner(
         if (!changed.isEmpty()) {
             recomputer.apply(turn, new RecomputeJob(after, assessment.ledger(), changed));
         }
+        // A preview's versions must not stand in for the stored ones any longer.
+        turn.followedChanges().foresee(null);
+        new FormerValues(turn.tables())
+                .emptyAll(after.cellsOf(assessment.change().cutOffColumns()));
+        if (dimension.isPopulated()) {
+            ChildSearch.index(turn.tables());
+        }
         if (!tablesFirst) {
             relations.changeTo(after);
         }
@@ -158,13 +212,17 @@ record Redefiner(
         }
     }
 
-    private static DefinitionJson answer(Turn turn, Assessment assessment, @Nullable DefinitionChange planned) {
+    private static DefinitionJson answer(
+            Turn turn, Assessment assessment, List<FollowerEffect> followed, @Nullable DefinitionChange planned) {
         return DefinitionJson.of(
                 turn.dimension().name(),
                 turn.dimension().revision(),
                 assessment.change().after(),
-                assessment.effect(),
-                assessment.losses(),
+                new DefinitionJson.Outcome(
+                        assessment.effect(),
+                        followed,
+                        Stream.concat(assessment.losses().stream(), lossesIn(followed).stream())
+                                .toList()),
                 planned);
     }
 }

@@ -1,6 +1,7 @@
 package dev.hindsight.load;
 
 import dev.hindsight.catalog.Dimension;
+import dev.hindsight.catalog.FollowerEffect;
 import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Turn;
 import dev.hindsight.catalog.Turns;
@@ -16,8 +17,10 @@ import dev.hindsight.load.report.RejectJson;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.output.ChangePreview;
 import dev.hindsight.platform.Failures;
+import dev.hindsight.recompute.Followers;
 import dev.hindsight.recompute.fold.RecomputeResult;
 import java.time.Clock;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
@@ -29,6 +32,7 @@ record LoadRunner(
         Loads loads,
         RejectedRows rejectedRows,
         Pipeline pipeline,
+        Followers followers,
         Heartbeat heartbeat,
         LoadOutcomes outcomes,
         Clock clock) {
@@ -73,6 +77,7 @@ record LoadRunner(
 
     /** @param load is not stored */
     LoadReport preview(Turn turn, LoadRequest request, Load load) {
+        turn.undoAtEnd();
         try (PreparedLoad prepared = pipeline.prepare(turn, request, new LoadProgress())) {
             var sample = new ChangePreview(turn.definition(), turn.time());
             RecomputeResult result = pipeline.preview(prepared, sample);
@@ -80,27 +85,30 @@ record LoadRunner(
                     sample.members(),
                     prepared.plan().ends() == null ? null : prepared.plan().unmetEnds(),
                     RejectJson.sample(prepared.rejects()));
-            return finish(load, prepared, result).asDryRun(turn.dimension().revision(), result.effect(), preview);
+            return finish(load, prepared, result, List.of())
+                    .asDryRun(turn.dimension().revision(), result.effect(), followers.preview(turn), preview);
         }
     }
 
     private LoadReport apply(PreparedLoad prepared, LoadRequest request, long id) {
         Turn turn = prepared.load().turn();
         RecomputeResult result = pipeline.apply(prepared);
-        // The load's row is locked last, since the heartbeat must be able to write to it until then.
         rejectedRows.add(turn.dimension(), id, prepared.rejects());
+        List<FollowerEffect> followed = prepared.planned().isIgnored()
+                ? List.of()
+                : followers
+                        .revise(turn, Revision.Cause.LOAD, id, request.loadedBy(), result.effect())
+                        .followers();
+        // The load's row is locked last, since the heartbeat must be able to write to it until then.
         Load load = loads.lock(id)
                 .filter(Load::isUnderWay)
                 .orElseThrow(
                         () -> ErrorCode.UNAVAILABLE.problem(
                                 "This instance was silent for so long that the load was given up. Nothing was stored. Send it again."));
-        if (!prepared.planned().isIgnored()) {
-            turn.revise(Revision.Cause.LOAD, id, request.loadedBy(), result.effect());
-        }
-        return finish(load, prepared, result);
+        return finish(load, prepared, result, followed);
     }
 
-    private LoadReport finish(Load load, PreparedLoad prepared, RecomputeResult result) {
+    private LoadReport finish(Load load, PreparedLoad prepared, RecomputeResult result, List<FollowerEffect> followed) {
         Dimension dimension = prepared.load().turn().dimension();
         load.finish(
                 prepared.planned().isIgnored() ? Load.State.IGNORED : Load.State.APPLIED,
@@ -108,6 +116,7 @@ record LoadRunner(
                 prepared.contents(result),
                 dimension.definition().timeScale(),
                 clock.instant());
-        return LoadReports.of(dimension, load, LoadReports.status(load, prepared.isActive()), result.effect(), null);
+        return LoadReports.of(
+                dimension, load, LoadReports.status(load, prepared.isActive()), result.effect(), followed, null);
     }
 }

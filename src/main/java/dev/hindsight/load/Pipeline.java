@@ -25,7 +25,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.springframework.stereotype.Component;
 
-/** What a load does in its turn: its mode plans it, and then its members are recomputed. A dry run writes nothing in that last step. */
+/** What a load does in its turn: its mode plans it, and then its members are recomputed. A dry run writes no version in that last step. */
 @Component
 class Pipeline {
 
@@ -61,15 +61,18 @@ class Pipeline {
         if (prepared.planned().isIgnored()) {
             return prepared.unchanged();
         }
+        prepared.planned().writeFirst();
         RecomputeResult result = recomputer.apply(prepared.load().turn(), jobOf(prepared.planned()));
         prepared.planned().writeTheRest();
         return result;
     }
 
     RecomputeResult preview(PreparedLoad prepared, ChangePreview sample) {
-        return prepared.planned().isIgnored()
-                ? prepared.unchanged()
-                : recomputer.preview(prepared.load().turn(), jobOf(prepared.planned()), sample);
+        if (prepared.planned().isIgnored()) {
+            return prepared.unchanged();
+        }
+        prepared.planned().writeFirst();
+        return recomputer.preview(prepared.load().turn(), jobOf(prepared.planned()), sample);
     }
 
     private RecomputeJob jobOf(PlannedLoad planned) {

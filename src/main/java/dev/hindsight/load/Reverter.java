@@ -14,6 +14,7 @@ import dev.hindsight.load.report.LoadReports;
 import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.output.ChangePreview;
+import dev.hindsight.recompute.Followers;
 import dev.hindsight.recompute.Recomputer;
 import dev.hindsight.recompute.fold.RecomputeResult;
 import dev.hindsight.recompute.work.AffectedMembers;
@@ -29,7 +30,12 @@ import org.springframework.stereotype.Service;
 /** Takes one load out of a dimension's history. Its entries stay in the journal, and no longer count. */
 @Service
 record Reverter(
-        Ledgers ledgers, Turns turns, Recomputer recomputer, AffectedMembers affectedMembers, LoadReports reports) {
+        Ledgers ledgers,
+        Turns turns,
+        Recomputer recomputer,
+        Followers followers,
+        AffectedMembers affectedMembers,
+        LoadReports reports) {
 
     private static final Logger LOG = LoggerFactory.getLogger("dev.hindsight.load");
 
@@ -39,8 +45,9 @@ record Reverter(
             Load load = reports.require(dimension, id);
             if (load.state() != Load.State.REVERTED) {
                 load.revert(load.ledgerRecord()
-                        .map(record -> recompute(turn, load, record, job -> apply(turn, record, job)))
-                        .map(effect -> turn.revise(Revision.Cause.REVERT, id, revertedBy, effect)
+                        .map(record -> recompute(turn, load, record, job -> recomputer.apply(turn, job)))
+                        .map(effect -> followers
+                                .revise(turn, Revision.Cause.REVERT, id, revertedBy, effect)
                                 .number())
                         .orElse(null));
             }
@@ -56,6 +63,7 @@ record Reverter(
         requireEnded(reports.require(dimension, id));
         return turns.take(dimension, turn -> {
             Load load = reports.require(dimension, id);
+            turn.undoAtEnd();
             var sample = new ChangePreview(turn.definition(), turn.time());
             Effect effect = load.ledgerRecord()
                     .map(record -> recompute(turn, load, record, job -> recomputer.preview(turn, job, sample)))
@@ -64,18 +72,9 @@ record Reverter(
                     .asDryRun(
                             turn.dimension().revision(),
                             effect,
+                            followers.preview(turn),
                             new LoadReport.Preview(sample.members(), null, List.of()));
         });
-    }
-
-    private RecomputeResult apply(Turn turn, LoadRecord reverted, RecomputeJob job) {
-        if (reverted.mode() == LoadMode.MERGE) {
-            recomputer.regroup(
-                    turn,
-                    regrouping -> new MergeRows(turn.tables())
-                            .revert(reverted.arrival(), turn.nextRevision(), regrouping::add));
-        }
-        return recomputer.apply(turn, job);
     }
 
     private static void requireEnded(Load load) {
@@ -90,6 +89,12 @@ record Reverter(
 
     private Effect recompute(
             Turn turn, Load load, LoadRecord record, Function<RecomputeJob, RecomputeResult> recomputation) {
+        if (record.mode() == LoadMode.MERGE) {
+            recomputer.regroup(
+                    turn,
+                    regrouping -> new MergeRows(turn.tables())
+                            .revert(record.arrival(), turn.nextRevision(), regrouping::add));
+        }
         Ledger before = ledgers.of(turn.dimension());
         Ledger after = before.with(record.asReverted());
         try (WorkList work = recomputer.newWorkList(turn)) {

@@ -187,6 +187,7 @@ class Lookups {
                 });
                 if (!work.isEmpty()) {
                     var job = new RecomputeJob(turn.definition(), ledgers.of(dimension), work);
+                    // No follower can change, since a version of nulls in a group with no other shows what a miss does.
                     turn.revise(
                             Revision.Cause.INFER,
                             null,

@@ -11,17 +11,15 @@ import dev.hindsight.catalog.VersionCounts;
 import dev.hindsight.catalog.loads.RejectedRows;
 import dev.hindsight.catalog.loads.StoredFailures;
 import dev.hindsight.history.evidence.Statement;
-import dev.hindsight.model.definition.Cell;
 import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.KeyCodec;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Excerpt;
 import dev.hindsight.model.value.MemberKey;
-import dev.hindsight.model.value.Patch;
 import dev.hindsight.platform.Tuning;
+import dev.hindsight.recompute.Followers;
 import dev.hindsight.recompute.Recomputer;
-import dev.hindsight.recompute.work.WorkList;
 import dev.hindsight.store.StoredMembers;
 import dev.hindsight.store.erasure.Erasure;
 import dev.hindsight.store.journal.Journal;
@@ -30,7 +28,6 @@ import dev.hindsight.store.merge.Groups;
 import dev.hindsight.store.merge.MergeRows;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -50,6 +47,7 @@ class Eraser {
     private final RejectedRows rejectedRows;
     private final Turns turns;
     private final Recomputer recomputer;
+    private final Followers followers;
     private final ApplicationEventPublisher events;
     private final Tuning tuning;
 
@@ -58,8 +56,10 @@ class Eraser {
             RejectedRows rejectedRows,
             Turns turns,
             Recomputer recomputer,
+            Followers followers,
             ApplicationEventPublisher events,
             Tuning tuning) {
+        this.followers = followers;
         this.events = events;
         this.failures = failures;
 
@@ -87,26 +87,40 @@ class Eraser {
             List<MemberKey> pending = members.stream()
                     .filter(each -> !isErased(turn, each, columns))
                     .toList();
-            if (options.isDryRun() || pending.isEmpty()) {
+            if (pending.isEmpty() || (options.isDryRun() && turn.descendants().isEmpty())) {
                 return receipt;
             }
-            List<MemberErased> erased = pending.stream()
-                    .map(each -> new MemberErased(
-                            dimension.id(),
-                            each,
-                            columns.isEmpty() ? new MergeRows(turn.tables()).everMergedInto(each) : List.of()))
-                    .toList();
+            Revision made = erase(turn, pending, columns, receipt.versions(), caller);
+            if (options.isDryRun()) {
+                // What becomes of followers shows only by doing it.
+                turn.undoAtEnd();
+            }
+            return receipt.at(options.isDryRun() ? receipt.revision() : made.number(), made.followers());
+        });
+    }
+
+    /** @param columns none for whole members */
+    private Revision erase(Turn turn, List<MemberKey> members, List<Column> columns, long versions, String caller) {
+        Dimension dimension = turn.dimension();
+        List<MemberErased> erased = members.stream()
+                .map(each -> new MemberErased(
+                        dimension.id(),
+                        each,
+                        columns.isEmpty() ? new MergeRows(turn.tables()).everMergedInto(each) : List.of()))
+                .toList();
+        try (var traces = new ErasedTraces(
+                turn, members, columns.isEmpty() ? turn.definition().columns() : columns, recomputer, tuning)) {
             Effect effect = columns.isEmpty()
-                    ? eraseMembers(turn, pending, receipt.versions())
-                    : pending.stream()
-                            .map(each -> eraseValues(turn, each, columns))
-                            .reduce(Effect.NONE, Effect::plus);
+                    ? eraseMembers(turn, members, versions, traces)
+                    : eraseValues(turn, members, columns, traces);
             MemoPages.dropAll(turn.tables());
             erased.forEach(events::publishEvent);
             failures.forgetValues(dimension);
-            return receipt.at(
-                    turn.revise(Revision.Cause.ERASE, null, caller, effect).number());
-        });
+            return followers.revise(
+                    turn,
+                    turn.revise(Revision.Cause.ERASE, null, caller, effect),
+                    child -> traces.erase(child, List.of()));
+        }
     }
 
     void readmit(Dimension dimension, Function<Definition, MemberKey> key) {
@@ -173,11 +187,12 @@ class Eraser {
         Definition definition = turn.definition();
         int[] positions = definition.positionsOf(columns);
         return new ErasureReceipt(
-                erasure.countVersionsWithAValue(cellsOf(columns, definition)),
+                erasure.countVersionsWithAValue(definition.cellsOf(columns)),
                 new Journal(turn.tables(), definition)
                         .count(
                                 member,
-                                statement -> patchOf(statement)
+                                statement -> statement
+                                        .patch()
                                         .filter(patch -> IntStream.of(positions)
                                                 .anyMatch(position -> patch.get(position) != null))
                                         .isPresent()),
@@ -185,7 +200,7 @@ class Eraser {
                 turn.dimension().revision());
     }
 
-    private Effect eraseMembers(Turn turn, List<MemberKey> members, long versions) {
+    private Effect eraseMembers(Turn turn, List<MemberKey> members, long versions, ErasedTraces traces) {
         int withVersions =
                 new StoredMembers(turn.tables()).withVersions(members).size();
         for (MemberKey member : members) {
@@ -193,41 +208,22 @@ class Eraser {
             rejectedRows.erase(turn.dimension(), member);
         }
         recomputer.regroup(turn, regrouping -> new MergeRows(turn.tables()).erase(members, regrouping::add));
-        return new Effect(new MemberCounts(0, 0, withVersions, 0), new VersionCounts(0, 0, versions));
+        return new Effect(new MemberCounts(0, 0, withVersions, 0), new VersionCounts(0, 0, versions))
+                .plus(traces.erase(turn, List.of()).orElse(Effect.NONE));
     }
 
     /** The history becomes what the loads would have given with nulls there, so versions that differed only in them merge. */
-    private Effect eraseValues(Turn turn, MemberKey member, List<Column> columns) {
-        var erasure = new Erasure(turn.tables(), member);
+    private Effect eraseValues(Turn turn, List<MemberKey> members, List<Column> columns, ErasedTraces traces) {
         Definition definition = turn.definition();
-        Effect effect = Effect.NONE;
-        if (erasure.hasStoredRows()) {
-            int[] positions = definition.positionsOf(columns);
-            new Journal(turn.tables(), definition)
-                    .rewrite(
-                            List.of(member),
-                            statement -> patchOf(statement).ifPresent(patch -> patch.empty(positions)),
-                            tuning);
-            try (WorkList work = recomputer.newWorkList(turn)) {
-                work.add(member);
-                effect = recomputer.apply(turn, recomputer.jobFor(turn, work)).effect();
-            }
+        int[] positions = definition.positionsOf(columns);
+        new Journal(turn.tables(), definition)
+                .rewrite(members, statement -> statement.patch().ifPresent(patch -> patch.empty(positions)), tuning);
+        Effect effect = traces.erase(turn, members).orElse(Effect.NONE);
+        for (MemberKey member : members) {
+            new Erasure(turn.tables(), member).eraseCells(definition.cellsOf(columns));
+            rejectedRows.eraseColumns(turn.dimension(), member, columns);
         }
-        erasure.eraseCells(cellsOf(columns, definition));
-        rejectedRows.eraseColumns(turn.dimension(), member, columns);
         return effect;
-    }
-
-    private static Optional<Patch> patchOf(Statement statement) {
-        return statement instanceof Statement.Changing changing && changing.change() instanceof Patch patch
-                ? Optional.of(patch)
-                : Optional.empty();
-    }
-
-    private static List<Cell> cellsOf(List<Column> columns, Definition definition) {
-        return definition.cells().stream()
-                .filter(cell -> columns.contains(cell.column()))
-                .toList();
     }
 
     private static Set<Integer> idsOf(List<Column> columns) {

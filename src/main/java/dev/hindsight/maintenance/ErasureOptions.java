@@ -5,7 +5,9 @@ import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.problem.ErrorCode;
 import io.swagger.v3.oas.annotations.Parameter;
+import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
 
@@ -37,7 +39,20 @@ record ErasureOptions(
             throw ErrorCode.INVALID_PARAMETER.problem(
                     "columns is empty. Name the columns whose values are to be erased.");
         }
-        return UrlValues.attributes("columns", List.of(columns), definition);
+        List<Column> named = UrlValues.attributes("columns", List.of(columns), definition);
+        // A parent's values would go on telling whose child the member was.
+        List<Column> followed = definition.references().stream()
+                .filter(reference -> !Collections.disjoint(definition.columnsOf(reference), named))
+                .flatMap(reference -> definition.following(reference).stream())
+                .toList();
+        for (Column column : named) {
+            if (column.from() != null && !followed.contains(column)) {
+                throw ErrorCode.INVALID_PARAMETER.problem("Column " + column.name()
+                        + " follows a parent, and would get its values back. Erase them in the parent, or erase the columns of the reference "
+                        + column.from().reference() + " here.");
+            }
+        }
+        return Stream.concat(named.stream(), followed.stream()).distinct().toList();
     }
 
     boolean acceptsUnknown() {

@@ -1,5 +1,6 @@
 package dev.hindsight.maintenance;
 
+import dev.hindsight.catalog.FollowerEffect;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
 
@@ -15,13 +16,20 @@ record ErasureReceipt(
         List<String> columns,
 
         @Schema(description = "The dimension's revision afterwards")
-        long revision) {
+        long revision,
+
+        @Schema(description = "The other dimensions that changed with it")
+        List<FollowerEffect> followers) {
+
+    ErasureReceipt(long versions, long observations, List<String> columns, long revision) {
+        this(versions, observations, columns, revision, List.of());
+    }
 
     ErasureReceipt plus(ErasureReceipt other) {
         return new ErasureReceipt(versions + other.versions, observations + other.observations, columns, revision);
     }
 
-    ErasureReceipt at(long newRevision) {
-        return new ErasureReceipt(versions, observations, columns, newRevision);
+    ErasureReceipt at(long newRevision, List<FollowerEffect> followed) {
+        return new ErasureReceipt(versions, observations, columns, newRevision, followed);
     }
 }

@@ -2,12 +2,14 @@ package dev.hindsight.maintenance;
 
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Effect;
+import dev.hindsight.catalog.FollowerEffect;
 import dev.hindsight.catalog.MemberCounts;
 import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Turns;
 import dev.hindsight.catalog.VersionCounts;
 import dev.hindsight.output.ChangePreview;
 import dev.hindsight.output.MemberPreview;
+import dev.hindsight.recompute.Followers;
 import dev.hindsight.recompute.Recomputer;
 import dev.hindsight.recompute.merge.Regrouping;
 import dev.hindsight.recompute.work.WorkList;
@@ -36,15 +38,16 @@ class Maintenance {
             List<MemberPreview> mismatches) {}
 
     @Schema(description = "What a rebuild repaired")
-    record Rebuild(long revision, MemberCounts members, VersionCounts versions) {}
+    record Rebuild(long revision, MemberCounts members, VersionCounts versions, List<FollowerEffect> followers) {}
 
     private final Turns turns;
     private final Recomputer recomputer;
+    private final Followers followers;
 
-    Maintenance(Turns turns, Recomputer recomputer) {
-
+    Maintenance(Turns turns, Recomputer recomputer, Followers followers) {
         this.turns = turns;
         this.recomputer = recomputer;
+        this.followers = followers;
     }
 
     Verification verify(Dimension dimension) {
@@ -52,6 +55,11 @@ class Maintenance {
             var sample = new ChangePreview(turn.definition(), turn.time());
             var members = new AtomicLong();
             var mismatched = new AtomicLong();
+            turn.undoAtEnd();
+            try (Regrouping regrouping = recomputer.newRegrouping(turn)) {
+                regrouping.addAll();
+                mismatched.addAndGet(regrouping.countWrong());
+            }
             try (WorkList everyone = recomputer.newWorkList(turn)) {
                 new StoredMembers(turn.tables()).forAll(everyone::add);
                 recomputer.preview(turn, recomputer.jobFor(turn, everyone), change -> {
@@ -63,16 +71,13 @@ class Maintenance {
                     }
                 });
             }
-            try (Regrouping regrouping = recomputer.newRegrouping(turn)) {
-                regrouping.addAll();
-                mismatched.addAndGet(regrouping.countWrong());
-            }
             return new Verification(mismatched.get() == 0, members.get(), mismatched.get(), sample.members());
         });
     }
 
     Rebuild rebuild(Dimension dimension, String caller) {
         return turns.take(dimension, turn -> {
+            recomputer.regroup(turn, Regrouping::addAll);
             Effect effect = Effect.NONE;
             if (turn.dimension().isPopulated()) {
                 try (WorkList everyone = recomputer.newWorkList(turn)) {
@@ -82,12 +87,9 @@ class Maintenance {
                             .effect();
                 }
             }
-            recomputer.regroup(turn, Regrouping::addAll);
             MemoPages.dropAll(turn.tables());
-            return new Rebuild(
-                    turn.revise(Revision.Cause.REBUILD, null, caller, effect).number(),
-                    effect.members(),
-                    effect.versions());
+            Revision made = followers.revise(turn, Revision.Cause.REBUILD, null, caller, effect);
+            return new Rebuild(made.number(), effect.members(), effect.versions(), made.followers());
         });
     }
 }

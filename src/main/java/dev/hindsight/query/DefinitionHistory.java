@@ -7,6 +7,7 @@ import dev.hindsight.model.definition.Cell;
 import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.Presentation;
+import dev.hindsight.model.definition.Reference;
 import dev.hindsight.model.definition.ScdType;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.time.TimeScale;
@@ -80,8 +81,29 @@ public class DefinitionHistory {
         List<Column> columns = today.columns().stream()
                 .flatMap(column -> then.column(column.id()).map(column::trackedAs).stream())
                 .toList();
+        List<Reference> references = then.references().stream()
+                .flatMap(reference -> withTodaysNames(reference, then, today).stream())
+                .toList();
         return new Definition(
-                today.key(), columns, then.feeds(), then.rules(), then.input(), then.guards(), today.presentation());
+                today.key(),
+                columns,
+                references,
+                then.feeds(),
+                then.rules(),
+                then.input(),
+                then.guards(),
+                today.presentation());
+    }
+
+    /** Gives nothing if one of the reference's columns has been dropped. */
+    private static Optional<Reference> withTodaysNames(Reference reference, Definition then, Definition today) {
+        List<String> names = then.columnsOf(reference).stream()
+                .flatMap(column -> today.column(column.id()).stream())
+                .map(Column::name)
+                .toList();
+        return names.size() < reference.columns().size()
+                ? Optional.empty()
+                : Optional.of(new Reference(reference.name(), reference.dimension(), names));
     }
 
     /** Origins are worked out anew, by today's rules, which must give the versions that the member had. */

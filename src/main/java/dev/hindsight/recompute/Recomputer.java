@@ -9,6 +9,9 @@ import dev.hindsight.platform.Tuning;
 import dev.hindsight.recompute.fold.ChangeMaker;
 import dev.hindsight.recompute.fold.JournalFolder;
 import dev.hindsight.recompute.fold.RecomputeResult;
+import dev.hindsight.recompute.follow.ChangeWatcher;
+import dev.hindsight.recompute.follow.ChangedParents;
+import dev.hindsight.recompute.follow.ParentReader;
 import dev.hindsight.recompute.merge.Regrouping;
 import dev.hindsight.recompute.resume.Resuming;
 import dev.hindsight.recompute.work.MemberSizeLimit;
@@ -16,14 +19,17 @@ import dev.hindsight.recompute.work.MemberTask;
 import dev.hindsight.recompute.work.RecomputeJob;
 import dev.hindsight.recompute.work.TaskChunks;
 import dev.hindsight.recompute.work.WorkList;
+import dev.hindsight.recompute.write.ChangeSink;
 import dev.hindsight.recompute.write.ChangeWriter;
 import dev.hindsight.recompute.write.PreviewSink;
 import dev.hindsight.recompute.write.SecondConnection;
+import dev.hindsight.store.follow.ChildSearch;
 import dev.hindsight.store.journal.Journal;
 import dev.hindsight.store.journal.MemoPages;
 import dev.hindsight.store.schema.TableSchema;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.springframework.stereotype.Component;
 
@@ -77,23 +83,28 @@ public class Recomputer {
         return new RecomputeJob(turn.definition(), ledgers.of(turn.dimension()), work);
     }
 
-    /** Computes what {@link #apply} would do, and writes nothing. Each change has the member's whole history. */
+    /**
+     * Computes what {@link #apply} would do, and writes no version. Each change has the member's whole history. Followers need the
+     * new survivors of merges, so those are written, and the turn must go on to apply the job or be undone.
+     */
     public RecomputeResult preview(Turn turn, RecomputeJob job, Consumer<MemberChange> viewer) {
         sizeLimit.check(turn, job);
-        var changes = new ChangeMaker(turn, job, new PreviewSink(turn.tables(), viewer));
-        chunks.forEach(job.work().cursor(), job.definition(), new JournalFolder(turn, job, chunks, changes)::fold);
-        return changes.result();
+        addChildren(turn, job);
+        return foresee(turn, job, sink -> new ParentReader(turn, job.definition(), sink, tuning), viewer);
     }
 
+    /** Also recomputes the members whose parents the transaction has changed, or the job itself does. */
     public RecomputeResult apply(Turn turn, RecomputeJob planned) {
         Dimension dimension = turn.dimension();
         dimension.noteHeaviestMember(sizeLimit.check(turn, planned));
-        try (Regrouping regrouping = newRegrouping(turn);
-                var writer = new ChangeWriter(turn, planned, secondConnection, regrouping::add)) {
+        addChildren(turn, planned);
+        try (var watcher = ChangeWatcher.ofWrites(turn, planned.definition(), tuning);
+                var writer = new ChangeWriter(turn, planned, secondConnection, watcher)) {
             RecomputeJob job = planned.with(writer.sharingConnection(planned.ledger()));
-            var changes = new ChangeMaker(turn, job, writer);
-            var folder = new JournalFolder(turn, job, chunks, changes);
-            UnaryOperator<List<MemberTask>> notResumed = resuming.start(turn, job, changes);
+            var changes = new ChangeMaker(turn, job, writer, tuning);
+            var parents = new ParentReader(turn, job.definition(), writer, tuning);
+            var folder = new JournalFolder(turn, job, chunks, changes, parents);
+            UnaryOperator<List<MemberTask>> notResumed = resuming.start(turn, job, changes, parents);
             chunks.forEach(job.work().cursor(), job.definition(), chunk -> {
                 chunk.forEach(writer::addStatements);
                 writer.slices(chunk).forEach(slice -> folder.fold(notResumed.apply(slice)));
@@ -103,9 +114,35 @@ public class Recomputer {
             dimension.issuedKeysUpTo(changes.lastKey());
             if (!dimension.isPopulated()) {
                 new TableSchema(turn.tables()).index();
+                ChildSearch.index(turn.tables());
                 dimension.markPopulated();
             }
-            regrouping.apply();
+            watcher.finish();
+            return changes.result();
+        }
+    }
+
+    /**
+     * A member must be written only once in a revision. So where parents are in the same dimension, a first pass finds what they will
+     * show. That does not depend on any followed column.
+     */
+    private void addChildren(Turn turn, RecomputeJob job) {
+        if (job.definition().followsItself()) {
+            foresee(turn, job, sink -> ParentReader.ofNone(), change -> {});
+        }
+        ChangedParents.forChildren(turn, tuning, job.work()::add);
+    }
+
+    private RecomputeResult foresee(
+            Turn turn, RecomputeJob job, Function<ChangeSink, ParentReader> parents, Consumer<MemberChange> viewer) {
+        try (var watcher = ChangeWatcher.ofPreview(turn, job.definition(), tuning)) {
+            var sink = new PreviewSink(turn.tables(), viewer.andThen(watcher));
+            var changes = new ChangeMaker(turn, job, sink, tuning);
+            chunks.forEach(
+                    job.work().cursor(),
+                    job.definition(),
+                    new JournalFolder(turn, job, chunks, changes, parents.apply(sink))::fold);
+            watcher.finish();
             return changes.result();
         }
     }

@@ -26,6 +26,11 @@ record TestTarget(TestDimension dimension, Destination destination, String relat
     /** It runs targets only when asked, and reads pages of a few rows. */
     static final TestService SERVICE = TestService.start(TestDatabase.fresh(), settings());
 
+    /** Skips the test if there is no such database. */
+    TestTarget {
+        destination.database();
+    }
+
     static Map<String, String> settings() {
         Map<String, String> settings = Destination.settings();
         settings.put("hindsight.targets.poll-interval", "1h");
@@ -38,7 +43,6 @@ record TestTarget(TestDimension dimension, Destination destination, String relat
     }
 
     static TestTarget declare(TestDimension dimension, Destination destination, String relation) {
-        destination.database();
         var target = new TestTarget(dimension, destination, relation);
         dimension.api().put(target.path(), target.definition()).expect(201);
         return target;

@@ -29,7 +29,15 @@ class ManualTest {
     private record Example(String commands, List<String> table) {}
 
     @ParameterizedTest
-    @ValueSource(strings = {"README.md", "docs/recipes.md", "docs/concepts.md", "docs/moving-in.md", "docs/merges.md"})
+    @ValueSource(
+            strings = {
+                "README.md",
+                "docs/recipes.md",
+                "docs/concepts.md",
+                "docs/moving-in.md",
+                "docs/merges.md",
+                "docs/references.md"
+            })
     void thePagesCommandsGiveItsTables(String page, @TempDir Path folder) throws Exception {
         assumeFalse(OS.WINDOWS.isCurrentOs(), "The commands need bash and curl");
         List<Example> examples = EXAMPLE.matcher(Files.readString(Path.of(page)))

@@ -7,6 +7,7 @@ import dev.hindsight.history.evidence.MemberJournal;
 import dev.hindsight.history.evidence.Statement;
 import dev.hindsight.history.fold.History;
 import dev.hindsight.history.fold.Version;
+import dev.hindsight.history.follow.Parents;
 import dev.hindsight.history.ledger.Ledger;
 import dev.hindsight.history.ledger.LoadRecord;
 import dev.hindsight.history.ledger.Position;
@@ -92,7 +93,7 @@ public final class Story {
     }
 
     public List<Version> versions() {
-        return new History(definition).versions(MEMBER, new MemberJournal(ledger(), entries).evidence());
+        return new History(definition).versions(MEMBER, new MemberJournal(ledger(), entries).evidence(), Parents.NONE);
     }
 
     /** Each version as {@code 1..3 Oslo gold}, with every cell but the key, and then any delete. */

@@ -115,7 +115,8 @@ class ErasureTest {
         d.load("2024-01-01", "id,city", "1,Oslo");
         d.load("2024-01-02", "id,city", "1,Bern");
         d.revert(d.load("2024-01-03", "id,city", "1,Rome"));
-        String receipt = "{\"versions\": %d, \"observations\": %d, \"columns\": [\"id\", \"city\"], \"revision\": %d}";
+        String receipt =
+                "{\"versions\": %d, \"observations\": %d, \"columns\": [\"id\", \"city\"], \"revision\": %d, \"followers\": []}";
 
         assertThat(d.api().post("/members/1/erase?dryRun=true").ok()).isEqualTo(Api.json(receipt.formatted(2, 3, 5)));
         assertThat(d.history()).hasSize(2);

@@ -7,8 +7,10 @@ import com.dynatrace.hash4j.hashing.Hashing;
 import dev.hindsight.catalog.StoredJson;
 import dev.hindsight.history.evidence.ImportedKey;
 import dev.hindsight.history.evidence.Statement;
+import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.KeyCodec;
+import dev.hindsight.model.definition.Reference;
 import dev.hindsight.model.time.Tick;
 import dev.hindsight.model.value.ByteWriter;
 import dev.hindsight.model.value.JsonValue;
@@ -125,9 +127,10 @@ class StoredFormatTest {
         String stored = """
                 {"key": ["id"], "columns": [
                   {"id": 1, "name": "id", "type": "INTEGER", "formerTypes": [], "scdType": null, "backfill": false, "nullable": false,
-                   "letterCase": null, "feeds": [], "aliases": [], "description": null, "renamedFrom": null},
+                   "letterCase": null, "feeds": [], "from": null, "aliases": [], "description": null, "renamedFrom": null},
                   {"id": 2, "name": "city", "type": "TEXT", "formerTypes": [], "scdType": "TYPE_6", "backfill": true, "nullable": false,
-                   "letterCase": null, "feeds": [], "aliases": [], "description": null, "renamedFrom": null}],
+                   "letterCase": null, "feeds": [], "from": null, "aliases": [], "description": null, "renamedFrom": null}],
+                 "references": [],
                  "feeds": [{"id": 1, "name": "main", "enriches": false, "until": null, "renamedFrom": null, "overrides": {
                    "effectiveColumn": null, "sequenceColumns": null, "deletedColumn": null, "deletedValues": null, "skippedValues": null, "ignoredColumns": null,
                    "loadDefaults": null, "repeatedSnapshot": null, "maxDeletePercent": null, "maxUpdatePercent": null}}],
@@ -145,6 +148,12 @@ class StoredFormatTest {
                 .hasMessageContaining("letterCase");
         assertThatThrownBy(() -> StoredJson.readDefinition(stored.replace("\"grain\"", "\"later\": 1, \"grain\"")))
                 .hasMessageContaining("later");
+
+        String reference = "{\"name\": \"up\", \"dimension\": null, \"columns\": [\"id\"]}";
+        assertThat(Api.json(StoredJson.write(new Reference("up", null, List.of("id")))))
+                .isEqualTo(Api.json(reference));
+        assertThat(Api.json(StoredJson.write(new Column.From("up", 2, "city"))))
+                .isEqualTo(Api.json("{\"reference\": \"up\", \"columnId\": 2, \"column\": \"city\"}"));
     }
 
     private static void assertStoredAs(Statement statement, String hex) {

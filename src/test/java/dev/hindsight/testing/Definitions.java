@@ -34,6 +34,7 @@ public final class Definitions {
         return new Definition(
                 definition.key(),
                 definition.columns(),
+                definition.references(),
                 List.of(feeds),
                 definition.rules(),
                 definition.input(),
@@ -63,6 +64,7 @@ public final class Definitions {
                     false,
                     null,
                     List.of(),
+                    null,
                     List.of(),
                     null,
                     null));
@@ -70,6 +72,7 @@ public final class Definitions {
         return new Definition(
                 List.of(listed.get(0).name()),
                 listed,
+                List.of(),
                 List.of(feed(1, Feed.MAIN, false, null)),
                 new HistoryRules(ScdType.TYPE_2, Grain.DAY, ZoneId.of("UTC"), onDelete, firstVersionFrom),
                 new InputMapping(null, List.of(), null, List.of(), List.of(), List.of(), Map.of()),

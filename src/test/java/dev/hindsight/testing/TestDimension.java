@@ -31,30 +31,46 @@ public final class TestDimension {
         return declare("id:integer, city", "");
     }
 
+    /** A dimension with the key {@code id}, a {@code parent} that refers to the other one as {@code up}, and these columns. */
+    public static TestDimension childOf(TestDimension parent, String columns) {
+        return declare(parent.service, "id:integer, parent:integer, " + columns, parent.asParent());
+    }
+
+    /** The setting by which a column {@code parent} refers to this dimension as {@code up}. */
+    public String asParent() {
+        return "'references': [{'name': 'up', 'dimension': '" + name + "', 'columns': ['parent']}]";
+    }
+
     public static TestDimension declare(String columns, String settings) {
         return declare(TestService.shared(), columns, settings);
     }
 
     public static TestDimension declare(TestService service, String columns, String settings) {
         var dimension = new TestDimension(service);
-        dimension.api().put("", definition(columns, settings)).expect(201);
+        dimension
+                .api()
+                .put("", definition(columns, settings.replace("$name", dimension.name)))
+                .expect(201);
         return dimension;
     }
 
     /**
      * A definition whose key is its first column and whose grain is a day, unless the settings say otherwise.
      *
-     * @param columns each {@code name}, {@code name:type} or {@code name:type:scdType}; {@code old>name} renames
+     * @param columns each {@code name}, {@code name:type} or {@code name:type:scdType}; {@code old>name} renames,
+     *     and {@code name=up.name} follows
      * @param settings further JSON fields, with single quotes
      */
     public static Map<String, Object> definition(String columns, String settings) {
         List<Map<String, Object>> listed = new ArrayList<>();
         for (String column : columns.split(", ", -1)) {
             String[] parts = column.split(":", -1);
-            String[] names = parts[0].split(">", -1);
+            String[] followed = parts[0].split("=", -1);
+            String[] names = followed[0].split(">", -1);
             Map<String, Object> fields = new HashMap<>(Map.of("name", names[names.length - 1]));
             fields.put("renamedFrom", names.length > 1 ? names[0] : null);
-            fields.put("type", parts.length > 1 ? parts[1] : null);
+            fields.put("from", followed.length > 1 ? followed[1] : null);
+            fields.put("type", parts.length > 1 && !parts[1].isEmpty() ? parts[1] : null);
             fields.put("scdType", parts.length > 2 ? Integer.valueOf(parts[2]) : null);
             listed.add(fields);
         }
@@ -82,7 +98,7 @@ public final class TestDimension {
     }
 
     public Reply redefine(String query, String columns, String settings) {
-        return api().put(query, definition(columns, settings));
+        return api().put(query, definition(columns, settings.replace("$name", name)));
     }
 
     /** Posts lines of CSV. */

@@ -1,14 +1,23 @@
 package dev.hindsight.history.evidence;
 
 import dev.hindsight.model.time.Tick;
+import dev.hindsight.model.value.Patch;
 import dev.hindsight.model.value.Sequence;
 import dev.hindsight.model.value.StateChange;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What the journal can hold about a member. */
 public sealed interface Statement {
+
+    /** The values that it says, if it says any. */
+    default Optional<Patch> patch() {
+        return this instanceof Changing changing && changing.change() instanceof Patch patch
+                ? Optional.of(patch)
+                : Optional.empty();
+    }
 
     /** A statement that changes the member's state from some time on. */
     sealed interface Changing extends Statement {

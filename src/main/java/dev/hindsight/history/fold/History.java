@@ -1,6 +1,7 @@
 package dev.hindsight.history.fold;
 
 import dev.hindsight.history.evidence.MemberEvidence;
+import dev.hindsight.history.follow.Parents;
 import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.KeyCodec;
@@ -10,20 +11,23 @@ import dev.hindsight.model.value.Values;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The function at the heart of Hindsight: a definition and a member's evidence give the member's versions. Not for
- * several threads at once.
+ * The function at the heart of Hindsight: a definition, a member's evidence and what its parents show give the member's
+ * versions. Not for several threads at once.
  */
 public final class History {
 
     private final KeyCodec keys;
     private final int[] keyPositions;
     private final int width;
-    private final int[] backfilled;
+    private final int[] ownBackfilled;
+    private final int[] followedBackfilled;
     private final Tick firstVersionFrom;
     private final FeedTimelines timelines;
+    private final Following following;
     private final Versioning versioning;
 
     public History(Definition definition) {
@@ -31,20 +35,21 @@ public final class History {
         keys = new KeyCodec(definition);
         keyPositions = definition.positionsOf(definition.keyColumns());
         width = definition.columns().size();
-        backfilled = definition.positionsOf(
-                definition.attributes().stream().filter(Column::backfill).toList());
+        ownBackfilled = backfilled(definition, column -> column.from() == null);
+        followedBackfilled = backfilled(definition, column -> column.from() != null);
         LocalDate back = definition.firstVersionsReachBackTo();
         firstVersionFrom = back == null ? Tick.OPEN : Tick.of(back);
         timelines = new FeedTimelines(definition);
+        following = new Following(definition);
         versioning = new Versioning(definition);
     }
 
-    public List<Version> versions(MemberKey member, MemberEvidence evidence) {
+    public List<Version> versions(MemberKey member, MemberEvidence evidence, Parents parents) {
         Values blank = blank(member);
         Timeline timeline = timelines.merged(evidence.feeds(), blank);
-        for (int column : backfilled) {
-            timeline.backfill(column);
-        }
+        timeline.backfill(ownBackfilled);
+        following.follow(timeline, parents);
+        timeline.backfill(followedBackfilled);
         List<Version> versions = versioning.versions(timeline);
         if (evidence.inferredFrom() == null) {
             return startingBy(firstVersionFrom, versions);
@@ -63,6 +68,10 @@ public final class History {
 
     public FeedTimelines timelines() {
         return timelines;
+    }
+
+    public Following following() {
+        return following;
     }
 
     public Versioning versioning() {
@@ -87,5 +96,12 @@ public final class History {
         List<Version> moved = new ArrayList<>(versions);
         moved.set(0, versions.get(0).startingAt(start));
         return moved;
+    }
+
+    private static int[] backfilled(Definition definition, Predicate<Column> test) {
+        return definition.positionsOf(definition.attributes().stream()
+                .filter(Column::backfill)
+                .filter(test)
+                .toList());
     }
 }

@@ -132,8 +132,14 @@ public final class Timeline {
         return index < 0 ? null : entries.get(index).state();
     }
 
-    /** Replaces a column's leading nulls by its first value. */
-    void backfill(int column) {
+    /** Replaces each column's leading nulls by its first value. */
+    void backfill(int[] columns) {
+        for (int column : columns) {
+            backfill(column);
+        }
+    }
+
+    private void backfill(int column) {
         Object first = firstValue(column);
         List<Entry> filled = new ArrayList<>(entries);
         for (int index = 0; first != null && index < filled.size(); index++) {
@@ -162,6 +168,15 @@ public final class Timeline {
         return null;
     }
 
+    /** The column's value when the member last lived. */
+    @Nullable
+    Object latestValue(int column) {
+        Values latest = lastState() != null
+                ? lastState()
+                : entries.get(entries.size() - 2).state();
+        return Objects.requireNonNull(latest).get(column);
+    }
+
     private @Nullable Values apply(StateChange change, Values state) {
         return change instanceof Patch values ? values.over(state, saysColumn) : null;
     }
@@ -174,7 +189,7 @@ public final class Timeline {
     }
 
     /** Records the entries afresh, so that equal neighbours merge. */
-    private void rewrite(Collection<Entry> changed) {
+    void rewrite(Collection<Entry> changed) {
         entries = new ArrayList<>();
         changed.forEach(entry -> record(entry.at(), entry.state()));
     }

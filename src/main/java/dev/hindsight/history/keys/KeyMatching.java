@@ -36,6 +36,8 @@ public final class KeyMatching {
         }
     }
 
+    private static final long VERSION_BYTES = 300;
+
     private final int[] versionedColumns;
     private final int[] sharedCells;
     private final boolean oneVersionEach;
@@ -118,6 +120,13 @@ public final class KeyMatching {
                     heldUntilInferred.put(index, former);
                 }
             }
+        }
+
+        /** About how much heap the new versions take, at most. */
+        public long weight() {
+            return versions.stream()
+                    .mapToLong(version -> VERSION_BYTES + version.cells().weight())
+                    .sum();
         }
 
         /** Whether the member has imported keys. Only then must its retired keys be considered. */

@@ -175,6 +175,11 @@ public final class MemberChange {
         return isReal(before) != isReal(after);
     }
 
+    /** Whether the member has a real version afterwards. */
+    public boolean leavesItReal() {
+        return isReal(after);
+    }
+
     private static boolean isReal(List<VersionRow> rows) {
         return !rows.isEmpty() && !rows.get(rows.size() - 1).version().isInferred();
     }

@@ -25,8 +25,12 @@ public final class GroupTimeline {
                 .thenComparing(Comparator.naturalOrder());
     }
 
-    /** Adds the parts of a version that those before it have left open. Members must come in {@link #orderOfMembers their order}. */
-    public void add(VersionSpan version) {
+    /**
+     * Adds the parts of a version that those before it have left open, and says whether there were any. Members must come in
+     * {@link #orderOfMembers their order}.
+     */
+    public boolean add(VersionSpan version) {
+        int before = spansByEnd.size();
         Map.Entry<Tick, Tick> gap = gapsByEnd.higherEntry(version.from());
         for (; gap != null && gap.getValue().isBefore(version.to()); gap = gapsByEnd.higherEntry(gap.getKey())) {
             Tick start = gap.getValue();
@@ -41,6 +45,7 @@ public final class GroupTimeline {
                 gapsByEnd.put(end, part.to());
             }
         }
+        return spansByEnd.size() > before;
     }
 
     public Optional<VersionSpan> at(Tick time) {

@@ -6,6 +6,7 @@ import dev.hindsight.history.evidence.MemberJournal;
 import dev.hindsight.history.evidence.Statement;
 import dev.hindsight.history.fold.History;
 import dev.hindsight.history.fold.Version;
+import dev.hindsight.history.follow.Parents;
 import dev.hindsight.history.ledger.Ledger;
 import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.definition.Definition;
@@ -51,7 +52,7 @@ public final class VersionOrigins {
         var deleted = new IdentityHashMap<FeedChange, Integer>();
         var values = new ValueFeeds(definition, evidence);
         Version previous = null;
-        for (Version version : new History(definition).versions(member, evidence)) {
+        for (Version version : new History(definition).versions(member, evidence, Parents.NONE)) {
             if (version.livingFrom() != null) {
                 opener(previous, version, values, byTime.getOrDefault(version.livingFrom(), List.of()))
                         .ifPresent(change -> opened.put(change, version.number()));

@@ -9,10 +9,13 @@ import dev.hindsight.history.fold.FeedTimelines;
 import dev.hindsight.history.fold.History;
 import dev.hindsight.history.fold.Timeline;
 import dev.hindsight.history.fold.Version;
+import dev.hindsight.history.follow.Parents;
 import dev.hindsight.history.ledger.Ledger;
 import dev.hindsight.history.ledger.LoadRecord;
+import dev.hindsight.model.definition.Cell;
 import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.definition.Reference;
 import dev.hindsight.model.definition.ScdType;
 import dev.hindsight.model.time.Tick;
 import dev.hindsight.model.time.TimeScale;
@@ -46,6 +49,8 @@ public final class Resumption {
     /** Whether a version shows a first or a previous value, which the last state does not tell. */
     private final boolean showsEarlierStates;
 
+    private final boolean follows;
+
     /** @param latestEarlier no observation of an earlier load is after this time */
     public Resumption(Definition definition, Ledger ledger, LoadRecord load, Instant latestEarlier) {
         this.load = load;
@@ -53,6 +58,7 @@ public final class Resumption {
         history = new History(definition);
 
         lastEarlierTick = scale.cut(latestEarlier);
+        follows = !definition.followedReferences().isEmpty();
         backfills = definition.attributes().stream().anyMatch(Column::backfill);
         mayReachBackOverImports = definition.firstVersionsReachBackTo() != null
                 && !ledger.activeImports().isEmpty();
@@ -65,7 +71,23 @@ public final class Resumption {
 
     /** Only a feed whose timeline is the member's own can be read back from the member's versions. */
     public static boolean isPossibleIn(int feedId, Definition definition) {
-        return new FeedTimelines(definition).standsAlone(feedId);
+        return new FeedTimelines(definition).standsAlone(feedId)
+                && definition.followedReferences().stream()
+                        .allMatch(reference -> canBeFollowedAnew(reference, definition));
+    }
+
+    /**
+     * Whether the reference's values can be taken out of a member's last versions and laid over them again. A change of the member
+     * must then leave its earlier parents as they were, and the load must change no parent.
+     */
+    private static boolean canBeFollowedAnew(Reference reference, Definition definition) {
+        return !reference.leadsToItself()
+                && definition.columnsOf(reference).stream()
+                        .noneMatch(column -> definition.isShared(new Cell(column, Cell.Aspect.VALUE)))
+                && definition.following(reference).stream()
+                        .allMatch(column -> column.feeds().isEmpty()
+                                && (definition.scdTypeOf(column).opensVersions()
+                                        || definition.scdTypeOf(column) == ScdType.TYPE_1));
     }
 
     /**
@@ -75,14 +97,16 @@ public final class Resumption {
      * @param tail the member's last versions, which are none for a new member
      * @param entries what the load says of the member
      */
-    public Optional<List<Version>> after(MemberKey member, List<Version> tail, List<JournalEntry> entries) {
+    public Optional<List<Version>> after(
+            MemberKey member, List<Version> tail, List<JournalEntry> entries, Parents parents) {
         List<Observation> added = observations(entries);
         if (added.isEmpty() || (tail.isEmpty() && mayReachBackOverImports)) {
             return Optional.empty();
         }
         if (tail.isEmpty()) {
             var evidence = new MemberEvidence.OfFeed(load.feedId(), added, List.of());
-            return Optional.of(history.versions(member, new MemberEvidence(List.of(evidence), null, List.of())));
+            return Optional.of(
+                    history.versions(member, new MemberEvidence(List.of(evidence), null, List.of()), parents));
         }
         Version last = tail.get(tail.size() - 1);
         if (last.isInferred()) {
@@ -91,7 +115,7 @@ public final class Resumption {
         if (!last.isDeleted() && added.stream().allMatch(observation -> repeats(observation, last))) {
             return Optional.of(tail);
         }
-        return needsMoreThan(tail.get(0), added) ? Optional.empty() : replay(member, tail, added);
+        return needsMoreThan(tail.get(0), added) ? Optional.empty() : replay(member, tail, added, parents);
     }
 
     /**
@@ -114,26 +138,35 @@ public final class Resumption {
         // A change at the very start of the oldest version could merge that into the version before it.
         boolean reachesFurtherBack = oldest.number() > 1
                 && !oldest.validFrom().isBefore(scale.cut(added.get(0).date()));
+        // A parent may have opened that version, and then the member's own last entry is earlier than it seems.
+        boolean mayBeHintedBefore = follows
+                && oldest.number() > 1
+                && added.stream()
+                        .map(Observation::hint)
+                        .anyMatch(hint -> hint != null && !oldest.validFrom().isBefore(scale.cut(hint)));
         return backfills
                 || reachesFurtherBack
+                || mayBeHintedBefore
                 || added.stream()
                         .anyMatch(observation ->
                                 mayUncoverAnEarlierState(observation) || mayReplaceAnEarlierEntry(observation));
     }
 
     /** Makes the end of the member's timeline from the tail, and goes on from there. */
-    private Optional<List<Version>> replay(MemberKey member, List<Version> tail, List<Observation> added) {
+    private Optional<List<Version>> replay(
+            MemberKey member, List<Version> tail, List<Observation> added, Parents parents) {
         Values blank = history.blank(member);
         Timeline timeline = history.timelines().start(load.feedId(), blank);
         for (Version version : tail) {
             timeline.record(
                     Objects.requireNonNull(version.livingFrom()),
-                    new Values(version.cells().toArray(blank.size())));
+                    history.following().ownState(version));
             if (version.deletedAt() != null) {
                 timeline.record(version.deletedAt(), null);
             }
         }
         added.forEach(timeline::observe);
+        history.following().follow(timeline, parents);
         Version oldest = tail.get(0);
         List<Version> versions = history.versioning().versionsFrom(oldest, timeline);
         // If a member's first version goes, only its journal tells how far the next one reaches back.
@@ -141,7 +174,7 @@ public final class Resumption {
                 !versions.isEmpty() && Objects.equals(versions.get(0).livingFrom(), oldest.livingFrom());
         // A row's own time counts only if it is after the timeline's last entry, which may have changed a Type 1 column
         // alone.
-        boolean startIsInDoubt = versions.size() > tail.size()
+        boolean startIsInDoubt = (follows || versions.size() > tail.size())
                 && !versionsShowEveryEntry
                 && added.stream().anyMatch(this::mayBeHintedBack);
         return keepsItsStart && !startIsInDoubt

@@ -18,7 +18,7 @@ import dev.hindsight.platform.Tuning;
 import dev.hindsight.recompute.Recomputer;
 import org.springframework.stereotype.Component;
 
-/** Each row says that its member is the same thing as another. No member is recomputed, since no version changes. */
+/** Each row says that its member is the same thing as another. Only the children of merged members are recomputed. */
 @Component
 record MergeMode(Staging staging, Recomputer recomputer, Limits limits, Tuning tuning) implements Mode {
 
@@ -70,7 +70,7 @@ record MergeMode(Staging staging, Recomputer recomputer, Limits limits, Tuning t
         }
 
         @Override
-        public void writeTheRest() {
+        public void writeFirst() {
             recomputer.regroup(plan.load().turn(), merges::write);
         }
     }

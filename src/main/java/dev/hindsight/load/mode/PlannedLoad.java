@@ -27,6 +27,9 @@ public interface PlannedLoad {
         return 0;
     }
 
+    /** Comes before its members are recomputed, since that reads what it writes. A dry run does this too, and undoes it. */
+    default void writeFirst() {}
+
     /** Follows the writing of the members' journals and versions, in the same transaction. */
     default void writeTheRest() {}
 

@@ -69,6 +69,7 @@ public final class MergeFields {
         return new Definition(
                 keyNames,
                 columns,
+                List.of(),
                 List.of(settings.feed()),
                 dimension.rules(),
                 input,
@@ -81,6 +82,7 @@ public final class MergeFields {
         return new Definition(
                 merges.attributes().stream().map(Column::name).toList(),
                 merges.columns(),
+                List.of(),
                 merges.feeds(),
                 merges.rules(),
                 merges.input(),
@@ -104,6 +106,7 @@ public final class MergeFields {
                 key.nullable(),
                 key.letterCase(),
                 List.of(),
+                null,
                 aliases,
                 null,
                 null);

@@ -15,6 +15,7 @@ import io.micrometer.core.instrument.Tags;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -62,7 +63,8 @@ public class LoadOutcomes {
                             .findById(load.dimensionId())
                             .ifPresent(dimension -> announce(
                                     dimension,
-                                    LoadReports.of(dimension, load, LoadReport.Status.FAILED, Effect.NONE, null)));
+                                    LoadReports.of(
+                                            dimension, load, LoadReport.Status.FAILED, Effect.NONE, List.of(), null)));
                 }));
     }
 

@@ -2,6 +2,7 @@ package dev.hindsight.load.report;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.hindsight.catalog.Effect;
+import dev.hindsight.catalog.FollowerEffect;
 import dev.hindsight.catalog.MemberCounts;
 import dev.hindsight.catalog.VersionCounts;
 import dev.hindsight.catalog.loads.EndCounts;
@@ -52,6 +53,9 @@ public record LoadReport(
 
         MemberCounts members,
         VersionCounts versions,
+
+        @Schema(description = "The other dimensions that changed with it")
+        List<FollowerEffect> followers,
 
         @Schema(
                 description =
@@ -116,14 +120,19 @@ public record LoadReport(
 
     @Schema(description = "The revert that took a load out")
     public record Revert(
-            long revision, Instant revertedAt, String revertedBy, MemberCounts members, VersionCounts versions) {}
+            long revision,
+            Instant revertedAt,
+            String revertedBy,
+            MemberCounts members,
+            VersionCounts versions,
+            List<FollowerEffect> followers) {}
 
     /** What only a dry run shows. */
     public record Preview(
             @Nullable List<MemberPreview> sample, @Nullable List<UnmetEnd> unmetEnds, List<RejectJson> rejects) {}
 
-    public LoadReport asDryRun(long atRevision, Effect effect, Preview preview) {
-        return answering(Status.DRY_RUN, atRevision, effect, preview);
+    public LoadReport asDryRun(long atRevision, Effect effect, List<FollowerEffect> followed, Preview preview) {
+        return answering(Status.DRY_RUN, atRevision, effect, followed, preview);
     }
 
     /** The answer to a revert has the revert's revision and counts in place of the load's own. */
@@ -132,10 +141,12 @@ public record LoadReport(
                 status,
                 made.revision(),
                 new Effect(made.members(), made.versions()),
+                made.followers(),
                 new Preview(null, null, List.of()));
     }
 
-    private LoadReport answering(Status outcome, long atRevision, Effect effect, Preview preview) {
+    private LoadReport answering(
+            Status outcome, long atRevision, Effect effect, List<FollowerEffect> followed, Preview preview) {
         return new LoadReport(
                 id,
                 mode,
@@ -152,6 +163,7 @@ public record LoadReport(
                 deletesHeld,
                 effect.members(),
                 effect.versions(),
+                followed,
                 unmatched,
                 merges,
                 keys,

@@ -2,6 +2,7 @@ package dev.hindsight.load.report;
 
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Effect;
+import dev.hindsight.catalog.FollowerEffect;
 import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Revisions;
 import dev.hindsight.catalog.loads.Ledgers;
@@ -71,11 +72,16 @@ public class LoadReports {
         return page.stream()
                 .map(load -> {
                     Optional<Long> arrival = load.ledgerRecord().map(LoadRecord::arrival);
-                    Effect effect = arrival.map(made::get)
-                            .map(Revision::effect)
-                            .orElseGet(() -> Effect.leavingAlone(load.batchMembers()));
+                    Optional<Revision> own = arrival.map(made::get);
+                    Effect effect = own.map(Revision::effect).orElseGet(() -> Effect.leavingAlone(load.batchMembers()));
                     boolean active = load.ledgerRecord().map(ledger::isActive).orElse(false);
-                    return of(dimension, load, status(load, active), effect, made.get(load.revertedRevision()));
+                    return of(
+                            dimension,
+                            load,
+                            status(load, active),
+                            effect,
+                            own.map(Revision::followers).orElse(List.of()),
+                            made.get(load.revertedRevision()));
                 })
                 .toList();
     }
@@ -87,7 +93,12 @@ public class LoadReports {
     }
 
     public static LoadReport of(
-            Dimension dimension, Load load, LoadReport.Status status, Effect effect, @Nullable Revision revert) {
+            Dimension dimension,
+            Load load,
+            LoadReport.Status status,
+            Effect effect,
+            List<FollowerEffect> followers,
+            @Nullable Revision revert) {
         TimeScale scale = dimension.definition().timeScale();
         Instant effectiveAt = load.effectiveAt();
         String phase = Objects.requireNonNullElse(load.phase(), Spelling.of(LoadProgress.Phase.WAITING));
@@ -111,6 +122,7 @@ public class LoadReports {
                 load.holdsDeletes(),
                 effect.members(),
                 effect.versions(),
+                followers,
                 details.unmatched(),
                 details.merges(),
                 details.keys(),
@@ -130,7 +142,8 @@ public class LoadReports {
                                 revert.madeAt(),
                                 revert.madeBy(),
                                 revert.effect().members(),
-                                revert.effect().versions()),
+                                revert.effect().versions(),
+                                revert.followers()),
                 null,
                 null,
                 null);

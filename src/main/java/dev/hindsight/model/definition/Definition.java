@@ -8,6 +8,7 @@ import dev.hindsight.model.time.TimeScale;
 import dev.hindsight.model.value.Values;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 public record Definition(
         List<String> key,
         List<Column> columns,
+        List<Reference> references,
         List<Feed> feeds,
         HistoryRules rules,
         InputMapping input,
@@ -111,6 +113,45 @@ public record Definition(
     /** Where these columns stand in {@link #columns}, and so in a state's and a version's {@link Values}. */
     public int[] positionsOf(List<Column> some) {
         return some.stream().mapToInt(columns::indexOf).toArray();
+    }
+
+    public Definition withColumns(List<Column> others) {
+        return new Definition(key, others, references, feeds, rules, input, guards, presentation);
+    }
+
+    public Optional<Reference> reference(String name) {
+        return references.stream()
+                .filter(reference -> reference.name().equals(name))
+                .findFirst();
+    }
+
+    /** The columns that hold the parent's key. */
+    public List<Column> columnsOf(Reference reference) {
+        return reference.columns().stream()
+                .map(name -> column(name).orElseThrow())
+                .toList();
+    }
+
+    /** The columns that follow the reference's parent. */
+    public List<Column> following(Reference reference) {
+        return columns.stream().filter(column -> column.follows(reference)).toList();
+    }
+
+    /** The references that any column follows. */
+    public List<Reference> followedReferences() {
+        return references.stream()
+                .filter(reference -> !following(reference).isEmpty())
+                .toList();
+    }
+
+    /** Whether a member's values depend on those of other members of the same dimension. */
+    public boolean followsItself() {
+        return followedReferences().stream().anyMatch(Reference::leadsToItself);
+    }
+
+    /** All cells of these columns. */
+    public List<Cell> cellsOf(Collection<Column> some) {
+        return cells().stream().filter(cell -> some.contains(cell.column())).toList();
     }
 
     public Optional<Feed> feed(String name) {

@@ -23,6 +23,10 @@ public record TimeScale(Grain grain, ZoneId zone) {
         return day.atStartOfDay(zone).toInstant();
     }
 
+    public Instant startOf(Tick tick) {
+        return grain == Grain.DAY ? startOf(tick.date()) : Micros.toInstant(tick.micros());
+    }
+
     /** The time itself, or the start of a bare date. */
     public Instant startOf(When when) {
         return when instanceof When.Moment moment ? moment.instant() : startOf(((When.Day) when).date());

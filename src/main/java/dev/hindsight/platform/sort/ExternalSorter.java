@@ -68,7 +68,7 @@ public final class ExternalSorter implements AutoCloseable {
         return size;
     }
 
-    /** The records in order. Once nothing more is added, this may be called again for another pass. */
+    /** The records in order. A cursor is of no use once more is added, but this may be called again for another pass. */
     public MemberCursor sorted() {
         MemberCursor records = spilled ? mergeAll() : sortInMemory();
         return hasParkedPayloads ? records.map(record -> record.fetchFrom(file)) : records;

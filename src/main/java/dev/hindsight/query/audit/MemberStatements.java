@@ -11,7 +11,6 @@ import dev.hindsight.model.time.TimeScale;
 import dev.hindsight.query.DimensionAtRevision;
 import dev.hindsight.store.journal.Journal;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -90,8 +89,7 @@ final class MemberStatements {
 
     private static Optional<Instant> timeOf(Statement statement, TimeScale scale) {
         if (statement instanceof Statement.Inferred inferred) {
-            Object time = scale.show(inferred.time());
-            return Optional.of(time instanceof LocalDate day ? scale.startOf(day) : (Instant) time);
+            return Optional.of(scale.startOf(inferred.time()));
         }
         if (statement instanceof Statement.Correction correction) {
             return Optional.of(correction.time());

@@ -1,5 +1,6 @@
 package dev.hindsight.query.change;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.hindsight.api.ApiOutline;
 import dev.hindsight.api.GetList;
 import dev.hindsight.api.Page;
@@ -38,7 +39,12 @@ record ChangeController(
             long revision,
             Revision.Cause cause,
 
-            @Schema(description = "The load that was applied or reverted") @Nullable
+            @Schema(description = "The dimension whose change it follows")
+            @JsonInclude(JsonInclude.Include.NON_NULL)
+            @Nullable
+            String followed,
+
+            @Schema(description = "The load that was applied or reverted, here or in the followed dimension") @Nullable
             Long loadId,
 
             Instant madeAt,
@@ -50,6 +56,7 @@ record ChangeController(
             return new RevisionJson(
                     made.number(),
                     made.cause(),
+                    made.followed(),
                     made.loadId(),
                     made.madeAt(),
                     made.madeBy(),

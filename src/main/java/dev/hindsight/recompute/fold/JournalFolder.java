@@ -9,6 +9,7 @@ import dev.hindsight.history.fold.History;
 import dev.hindsight.history.fold.Version;
 import dev.hindsight.history.keys.KeyMatching;
 import dev.hindsight.model.value.MemberKey;
+import dev.hindsight.recompute.follow.ParentReader;
 import dev.hindsight.recompute.work.MemberTask;
 import dev.hindsight.recompute.work.RecomputeJob;
 import dev.hindsight.recompute.work.TaskChunks;
@@ -27,10 +28,15 @@ public final class JournalFolder {
 
     private record Stored(Map<MemberKey, List<JournalEntry>> entries, MemberVersions rows) {}
 
+    /** A member's journal with its task's statements, and what of it counts. */
+    private record Read(
+            MemberKey member, MemberJournal journal, MemberEvidence evidence, List<Listings.Repair> repairs) {}
+
     private final Turn turn;
     private final RecomputeJob job;
     private final TaskChunks chunks;
     private final ChangeMaker changes;
+    private final ParentReader parents;
     private final StatementCodec codec;
     private final History history;
     private final KeyMatching keys;
@@ -38,8 +44,9 @@ public final class JournalFolder {
     /** The arrivals of the loads whose stored entries are not read. */
     private final List<Long> skippedLoads;
 
-    public JournalFolder(Turn turn, RecomputeJob job, TaskChunks chunks, ChangeMaker changes) {
+    public JournalFolder(Turn turn, RecomputeJob job, TaskChunks chunks, ChangeMaker changes, ParentReader parents) {
         this.turn = turn;
+        this.parents = parents;
         this.job = job;
         this.chunks = chunks;
         this.changes = changes;
@@ -56,11 +63,11 @@ public final class JournalFolder {
     }
 
     public void fold(List<MemberTask> tasks) {
-        chunks.forEachPart(
-                tasks,
-                this::read,
-                (part, stored) -> changes.make(
-                        part.stream().map(task -> fold(task, stored)).toList(), stored.rows()));
+        chunks.forEachPart(tasks, this::read, (part, stored) -> {
+            parents.expect(trial -> part.forEach(task ->
+                    history.versions(task.member(), complete(task, stored).evidence(), trial)));
+            changes.make(part.stream().map(task -> fold(complete(task, stored), stored.rows())), stored.rows());
+        });
     }
 
     private Optional<Stored> read(List<MemberKey> members, long maxWeight) {
@@ -73,7 +80,7 @@ public final class JournalFolder {
                 Optional.of(new Stored(Map.of(), MemberVersions.NONE)));
     }
 
-    private FoldedMember fold(MemberTask task, Stored stored) {
+    private Read complete(MemberTask task, Stored stored) {
         MemberKey member = task.member();
         var journal = new MemberJournal(job.ledger(), stored.entries().getOrDefault(member, List.of()));
         List<Listings.Repair> repairs = new ArrayList<>(0);
@@ -81,8 +88,13 @@ public final class JournalFolder {
             task.entries(codec, job.feedId(), turn.nextRevision())
                     .forEach(entry -> journal.add(entry).ifPresent(repairs::add));
         }
-        MemberEvidence evidence = journal.evidence();
-        List<Version> versions = history.versions(member, evidence);
+        return new Read(member, journal, journal.evidence(), repairs);
+    }
+
+    private FoldedMember fold(Read read, MemberVersions rows) {
+        MemberKey member = read.member();
+        MemberJournal journal = read.journal();
+        List<Version> versions = history.versions(member, read.evidence(), parents);
         KeyMatching.Withdrawn withdrawn = job.cause() instanceof RecomputeJob.Reverting reverting
                 ? new KeyMatching.Withdrawn(
                         journal.keysImportedBy(reverting.load()),
@@ -93,8 +105,8 @@ public final class JournalFolder {
                 job.cause() instanceof RecomputeJob.Applying applying
                         ? journal.keysImportedBy(applying.load())
                         : Set.of(),
-                repairs,
-                keys.start(stored.rows().of(member), versions, evidence.importedKeys(), withdrawn),
+                read.repairs(),
+                keys.start(rows.of(member), versions, read.evidence().importedKeys(), withdrawn),
                 job.cause() != null && journal.isInBatchOf(job.cause().load()));
     }
 }

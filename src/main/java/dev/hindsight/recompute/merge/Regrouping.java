@@ -13,6 +13,7 @@ import dev.hindsight.platform.Tuning;
 import dev.hindsight.platform.sort.ExternalSorter;
 import dev.hindsight.platform.sort.MemberCursor;
 import dev.hindsight.store.StoredMembers;
+import dev.hindsight.store.follow.ForeseenVersions;
 import dev.hindsight.store.merge.Groups;
 import dev.hindsight.store.merge.MergeRows;
 import dev.hindsight.store.merge.StandingMerges;
@@ -60,7 +61,7 @@ public final class Regrouping implements Closing.Resource {
         new MergeRows(turn.tables()).forAllMerged(this::add);
     }
 
-    /** Stores the survivors that differ, for the turn's revision. The members' rows and versions must be written by then. */
+    /** Stores the survivors that differ, for the turn's revision. The members' rows and versions must be written or foreseen by then. */
     public void apply() {
         var standing = new StandingMerges(turn.tables());
         forEachChunk(differences -> standing.replace(differences.members(), differences.merges(), turn.nextRevision()));
@@ -130,6 +131,13 @@ public final class Regrouping implements Closing.Resource {
 
         named.addAll(beyond.values());
         Set<MemberKey> real = new StoredMembers(turn.tables()).real(named);
-        return Survivors.of(rows, member -> beyond.getOrDefault(member, member), real::contains);
+        return Survivors.of(
+                rows,
+                member -> beyond.getOrDefault(member, member),
+                member -> turn.followedChanges()
+                        .foreseen()
+                        .flatMap(foreseen -> foreseen.of(member))
+                        .map(ForeseenVersions.Member::isReal)
+                        .orElse(real.contains(member)));
     }
 }

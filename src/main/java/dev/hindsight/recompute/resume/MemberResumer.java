@@ -3,6 +3,7 @@ package dev.hindsight.recompute.resume;
 import dev.hindsight.history.evidence.JournalEntry;
 import dev.hindsight.history.evidence.Statement;
 import dev.hindsight.history.fold.Version;
+import dev.hindsight.history.follow.Parents;
 import dev.hindsight.history.keys.KeyMatching;
 import dev.hindsight.history.keys.VersionRow;
 import dev.hindsight.history.ledger.LoadRecord;
@@ -11,6 +12,7 @@ import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.recompute.fold.ChangeMaker;
 import dev.hindsight.recompute.fold.FoldedMember;
+import dev.hindsight.recompute.follow.ParentReader;
 import dev.hindsight.recompute.work.MemberTask;
 import dev.hindsight.recompute.work.TaskChunks;
 import dev.hindsight.store.StoredMembers;
@@ -32,6 +34,7 @@ final class MemberResumer {
     private final Resumption resumption;
     private final TaskChunks chunks;
     private final ChangeMaker changes;
+    private final ParentReader parents;
     private final StatementCodec codec;
     private final KeyMatching keys;
 
@@ -42,7 +45,9 @@ final class MemberResumer {
             List<Long> loadsInTheWay,
             Resumption resumption,
             TaskChunks chunks,
-            ChangeMaker changes) {
+            ChangeMaker changes,
+            ParentReader parents) {
+        this.parents = parents;
         this.definition = definition;
         this.load = load;
         this.loadsInTheWay = loadsInTheWay;
@@ -87,21 +92,22 @@ final class MemberResumer {
                         tables -> new VersionReader(tables, definition).readLast(members, lastVersions, maxWeight),
                         Optional.of(MemberVersions.NONE)),
                 (part, tails) -> {
-                    List<FoldedMember> resumed = new ArrayList<>(part.size());
-                    for (MemberTask task : part) {
-                        resume(task, tails.of(task.member())).ifPresentOrElse(resumed::add, () -> left.add(task));
-                    }
-                    changes.make(resumed, tails);
+                    parents.expect(trial -> part.forEach(task -> resume(task, tails.of(task.member()), trial)));
+                    changes.make(
+                            part.stream()
+                                    .mapMulti((task, resumed) -> resume(task, tails.of(task.member()), parents)
+                                            .ifPresentOrElse(resumed, () -> left.add(task))),
+                            tails);
                 });
         return left;
     }
 
-    private Optional<FoldedMember> resume(MemberTask task, List<VersionRow> tail) {
+    private Optional<FoldedMember> resume(MemberTask task, List<VersionRow> tail, Parents shown) {
         List<JournalEntry> entries = task.entries(codec, load.feedId(), load.arrival());
         List<Version> last = new ArrayList<>(tail.size());
         tail.forEach(row -> last.add(row.version()));
         return resumption
-                .after(task.member(), last, entries)
+                .after(task.member(), last, entries, shown)
                 .map(versions -> new FoldedMember(
                         task.member(),
                         Set.of(),

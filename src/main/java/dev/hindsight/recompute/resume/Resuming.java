@@ -10,6 +10,7 @@ import dev.hindsight.history.resume.Resumption;
 import dev.hindsight.model.LoadMode;
 import dev.hindsight.platform.Shortcuts;
 import dev.hindsight.recompute.fold.ChangeMaker;
+import dev.hindsight.recompute.follow.ParentReader;
 import dev.hindsight.recompute.work.MemberTask;
 import dev.hindsight.recompute.work.RecomputeJob;
 import dev.hindsight.recompute.work.StatementReach;
@@ -44,7 +45,8 @@ public class Resuming {
     }
 
     /** Gives a step for each chunk of the job. It makes the changes of the members that it can resume, and returns the others. */
-    public UnaryOperator<List<MemberTask>> start(Turn turn, RecomputeJob job, ChangeMaker changes) {
+    public UnaryOperator<List<MemberTask>> start(
+            Turn turn, RecomputeJob job, ChangeMaker changes, ParentReader parents) {
         if (!shortcuts.resuming()
                 || !(job.cause() instanceof RecomputeJob.Applying applying)
                 || !onlyAdds(applying.load(), job)) {
@@ -68,7 +70,7 @@ public class Resuming {
                 ? loads.findLatestTimeUpTo(dimension, load.feedId(), earliest)
                 : Optional.ofNullable(end.latestTime());
         var resumption = new Resumption(job.definition(), job.ledger(), load, latestEarlier.orElse(earliest));
-        return new MemberResumer(job.definition(), load, inTheWay, resumption, chunks, changes)::resume;
+        return new MemberResumer(job.definition(), load, inTheWay, resumption, chunks, changes, parents)::resume;
     }
 
     /** Whether the load only adds to its feed's timelines, and those are the members' own. */

@@ -4,7 +4,6 @@ import dev.hindsight.catalog.Turn;
 import dev.hindsight.history.evidence.Listings;
 import dev.hindsight.history.keys.MemberChange;
 import dev.hindsight.history.ledger.Ledger;
-import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.platform.BackgroundSteps;
 import dev.hindsight.recompute.work.MemberTask;
 import dev.hindsight.recompute.work.RecomputeJob;
@@ -30,13 +29,12 @@ public final class ChangeWriter implements ChangeSink, AutoCloseable {
     private final VersionWriter versions;
     private final OverwriteWriter overwrites;
     private final SecondConnection.Reads readsBeside;
-    private final Consumer<MemberKey> toRegroup;
+    private final Consumer<MemberChange> viewer;
     private final int feedId;
     private final long arrival;
 
-    /** @param toRegroup is given each member that gets its first real version or loses its last, since survivors depend on that */
-    public ChangeWriter(Turn turn, RecomputeJob job, SecondConnection secondConnection, Consumer<MemberKey> toRegroup) {
-        this.toRegroup = toRegroup;
+    public ChangeWriter(Turn turn, RecomputeJob job, SecondConnection secondConnection, Consumer<MemberChange> viewer) {
+        this.viewer = viewer;
         tables = turn.tables();
         feedId = job.feedId();
         arrival = turn.nextRevision();
@@ -70,9 +68,7 @@ public final class ChangeWriter implements ChangeSink, AutoCloseable {
         }
         versions.add(change);
         overwrites.add(change, stored);
-        if (change.changesWhetherReal()) {
-            toRegroup.accept(change.member());
-        }
+        viewer.accept(change);
     }
 
     @Override

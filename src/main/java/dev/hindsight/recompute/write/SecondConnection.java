@@ -48,10 +48,16 @@ public class SecondConnection {
 
     /**
      * Another connection sees only what was committed before the turn. That is enough for a load and a revert, but an
-     * erasure, a redefinition or an upgrade changes the tables earlier in its turn.
+     * erasure, a redefinition or an upgrade changes the tables earlier in its turn. A follower reads what its
+     * parent has just written, and a dimension that follows itself its own new merges.
      */
     Reads readsFor(Turn turn, RecomputeJob job) {
-        return new Reads(turn.tables(), shortcuts.secondConnection() && job.cause() != null && !turn.expectsFewRows());
+        return new Reads(
+                turn.tables(),
+                shortcuts.secondConnection()
+                        && job.cause() != null
+                        && !turn.expectsFewRows()
+                        && !job.definition().followsItself());
     }
 
     /** One job's reads. Each borrows a connection from the pool. */

@@ -67,9 +67,7 @@ public final class ValueCodec {
             int position = id < positionOfId.length ? positionOfId[id] : -1;
             if (position >= 0) {
                 Column column = columns[position];
-                values.say(
-                        position,
-                        value == null ? null : column.inLetterCase(column.type().widen(value, zone)));
+                values.say(position, value == null ? null : column.adopt(value, zone));
             }
         }
         return values;

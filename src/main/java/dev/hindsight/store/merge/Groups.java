@@ -4,12 +4,15 @@ import dev.hindsight.history.merge.GroupTimeline;
 import dev.hindsight.history.merge.MergeRow;
 import dev.hindsight.history.merge.VersionSpan;
 import dev.hindsight.model.time.Tick;
+import dev.hindsight.model.time.TimeScale;
 import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.model.value.SurrogateKey;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sql;
 import dev.hindsight.store.SqlFragment;
 import dev.hindsight.store.version.StoredVersions;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -171,6 +174,15 @@ public final class Groups {
         return own;
     }
 
+    /** Reads {@code member_key, surrogate_key, valid_from, valid_to} from a row's first columns. */
+    public static VersionSpan readSpan(ResultSet row, TimeScale scale) throws SQLException {
+        return new VersionSpan(
+                new MemberKey(row.getBytes(1)),
+                new SurrogateKey(row.getLong(2)),
+                Objects.requireNonNull(Sql.readTick(row, 3, scale)),
+                Objects.requireNonNull(Sql.readTick(row, 4, scale)));
+    }
+
     /** Adds each member's versions to its timeline, in the map's order, and counts them. */
     private long fill(Map<MemberKey, GroupTimeline> timelineOfMember) {
         String versions = new StoredVersions(tables, List.of("member_key", "surrogate_key", "valid_from", "valid_to"))
@@ -185,11 +197,7 @@ public final class Groups {
                     spans.keySet(),
                     keys -> SqlFragment.format("select * from %s version where member_key = any (%s)", versions, keys),
                     row -> {
-                        var span = new VersionSpan(
-                                new MemberKey(row.getBytes(1)),
-                                new SurrogateKey(row.getLong(2)),
-                                Objects.requireNonNull(Sql.readTick(row, 3, tables.scale())),
-                                Objects.requireNonNull(Sql.readTick(row, 4, tables.scale())));
+                        VersionSpan span = readSpan(row, tables.scale());
                         Objects.requireNonNull(spans.get(span.member())).add(span);
                     });
             spans.forEach((member, own) -> own.forEach(Objects.requireNonNull(timelineOfMember.get(member))::add));

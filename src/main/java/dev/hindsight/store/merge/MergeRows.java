@@ -115,6 +115,17 @@ public record MergeRows(DimensionTables tables) {
         return merged;
     }
 
+    /** Hands over every member that was in a group with one of these at any revision, and perhaps some that were not. */
+    public void forEverGroupedWith(Collection<MemberKey> grouped, Consumer<MemberKey> members) {
+        forMembers(SqlFragment.format("""
+            with survivor as (
+                select unnest(%1$s::bytea[]) as survivor_key
+                union select survivor_key from hindsight.merge where dimension_id = %2$s and member_key = any (%1$s))
+            select survivor_key from survivor
+            union select member_key from survivor join hindsight.merge using (survivor_key) where dimension_id = %2$s
+            """, SqlFragment.keys(grouped), tables.dimensionId()), members);
+    }
+
     /** Whether any row, active or not, has the member on either side. */
     public boolean anyNames(MemberKey member) {
         return tables.exists(SqlFragment.format(

@@ -42,7 +42,7 @@ final class ChangedMembers {
                            <= least(%4$s, dimension.version_count / %5$s)
                        from hindsight.revision where dimension_id = %1$s and number > %2$s)
                   and not exists (
-                      select from hindsight.revision later left join hindsight.load on load.id = later.load_id
+                      select from hindsight.revision later left join hindsight.load on load.id = later.load_id and later.followed is null
                       where later.dimension_id = %1$s and later.number > %2$s and later.number <= %3$s
                         and (later.cause = 'REBUILD' or load.mode = 'IMPORT'))
                 """,

@@ -150,11 +150,7 @@ public final class ShownVersions {
     public String shown(String column) {
         Optional<Cell> coverable = layout.cellIn(column).filter(everShared::contains);
         if (coverable.isPresent()) {
-            int bit = CellSet.bitOf(coverable.get());
-            return """
-                    case when length(overwrite.covered) <= %2$d then stored.%1$s
-                         when get_bit(overwrite.covered, %3$d) = 1 then overwrite.%1$s else stored.%1$s end
-                    """.formatted(column, bit / Byte.SIZE, bit);
+            return "case when %2$s then overwrite.%1$s else stored.%1$s end".formatted(column, covers(coverable.get()));
         }
         return switch (column) {
             case "written_revision" -> "greatest(stored.written_revision, overwrite.written_revision)";
@@ -162,6 +158,13 @@ public final class ShownVersions {
                 "case when overwrite.written_revision > stored.written_revision then overwrite.overwritten_at else stored.row_updated_at end";
             default -> "stored." + column;
         };
+    }
+
+    /** SQL for whether the row {@code overwrite} covers a cell. */
+    public static String covers(Cell cell) {
+        int bit = CellSet.bitOf(cell);
+        return "case when length(overwrite.covered) > %d then get_bit(overwrite.covered, %d) = 1 end"
+                .formatted(bit / Byte.SIZE, bit);
     }
 
     private String changed(String table, long revision, String condition) {

@@ -3,12 +3,14 @@ package dev.hindsight.store.version;
 import dev.hindsight.model.definition.Cell;
 import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.value.ColumnType;
+import dev.hindsight.model.value.JsonValue;
 import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sql;
 import dev.hindsight.store.SqlFragment;
 import dev.hindsight.store.VersionLayout;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
@@ -89,13 +91,22 @@ public record ValueSearch(DimensionTables tables, List<Column> columns) {
     }
 
     private SqlFragment isAmong(Column column, Stream<Object> values) {
+        return isAmong(new Cell(column, Cell.Aspect.VALUE), tables.scale().zone(), values);
+    }
+
+    /** The condition that a stored cell has one of these values or, for a long text, starts as one of them does. */
+    public static SqlFragment isAmong(Cell cell, ZoneId zone, Stream<Object> values) {
         String[] texts = values.map(ValueSearch::asIndexed).distinct().toArray(String[]::new);
         return SqlFragment.format(
-                "%s = any (%s::text[]::%s[])", indexed(column), SqlFragment.value(texts), Sql.type(column.type()));
+                "%s = any (%s::text[]::%s[])",
+                indexed(cell, zone),
+                SqlFragment.value(texts),
+                Sql.type(cell.type() == ColumnType.JSON ? ColumnType.TEXT : cell.type()));
     }
 
     private static String asIndexed(Object value) {
-        if (value instanceof String text) {
+        if (value instanceof String || value instanceof JsonValue) {
+            String text = ColumnType.text(value);
             return text.substring(
                     0, text.offsetByCodePoints(0, Math.min(INDEXED_CHARACTERS, text.codePointCount(0, text.length()))));
         }
@@ -103,9 +114,16 @@ public record ValueSearch(DimensionTables tables, List<Column> columns) {
     }
 
     private String indexed(Column column) {
-        String value = VersionLayout.valueOf(
-                new Cell(column, Cell.Aspect.VALUE), tables.scale().zone());
-        return column.type() == ColumnType.TEXT ? "left(%s, %d)".formatted(value, INDEXED_CHARACTERS) : value;
+        return indexed(new Cell(column, Cell.Aspect.VALUE), tables.scale().zone());
+    }
+
+    private static String indexed(Cell cell, ZoneId zone) {
+        String value = VersionLayout.valueOf(cell, zone);
+        return switch (cell.type()) {
+            case TEXT -> "left(%s, %d)".formatted(value, INDEXED_CHARACTERS);
+            case JSON -> "left(%s::text, %d)".formatted(value, INDEXED_CHARACTERS);
+            default -> value;
+        };
     }
 
     private boolean mayBeOverwritten(Column column) {
