@@ -48,6 +48,15 @@ final class Hold implements AutoCloseable {
         await().until(() -> stopped.query(Integer.class).single() >= transactions);
     }
 
+    /** Ends the database sessions that this hold stops, as a lost network would. */
+    void cutStopped() throws SQLException {
+        database.jdbc()
+                .sql("select pg_terminate_backend(pid) from pg_stat_activity where ? = any (pg_blocking_pids(pid))")
+                .param(connection.unwrap(PGConnection.class).getBackendPID())
+                .query()
+                .listOfRows();
+    }
+
     @Override
     public void close() throws SQLException {
         connection.close();
