@@ -23,10 +23,26 @@ record LargeDimension(String url) {
 
     /** @param columns as for {@link TestDimension#definition} */
     static LargeDimension declare(String serviceUrl, String columns) {
-        var dimension = new LargeDimension(serviceUrl + "/api/v1/dimensions/t_"
-                + UUID.randomUUID().toString().substring(0, 8));
+        var dimension = unused(serviceUrl + "/api/v1/dimensions/");
         dimension.redefine(columns).expect(201);
         return dimension;
+    }
+
+    /** A dimension with the key {@code id}, a {@code parent} that refers to this one as {@code up}, and these columns. */
+    LargeDimension declareChild(String columns) {
+        int nameStart = url.lastIndexOf('/') + 1;
+        var child = unused(url.substring(0, nameStart));
+        String reference = "'references': [{'name': 'up', 'dimension': '%s', 'columns': ['parent']}]"
+                .formatted(url.substring(nameStart));
+        child.api()
+                .put("", TestDimension.definition("id:integer, parent:integer, " + columns, reference))
+                .expect(201);
+        return child;
+    }
+
+    private static LargeDimension unused(String dimensionsUrl) {
+        return new LargeDimension(
+                dimensionsUrl + "t_" + UUID.randomUUID().toString().substring(0, 8));
     }
 
     static String csv(String header, int rows, IntFunction<String> row) {

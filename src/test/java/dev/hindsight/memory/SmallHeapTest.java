@@ -104,6 +104,43 @@ class SmallHeapTest {
     }
 
     @Test
+    void manyChildrenFollowAParentWithALongHistory() {
+        LargeDimension parent = declare("id:integer, name");
+        LargeDimension child = parent.declareChild("label=up.name");
+        child.load("effectiveAt=" + day(0), csv("id,parent", 75, id -> id + ",1"));
+
+        JsonNode report = parent.load("", csv("id,name,_effective_at", 2000, row -> "1,n" + row + "," + day(row)));
+
+        assertThat(report.at("/followers/0/versions/added").intValue()).isEqualTo(75 * 1999);
+    }
+
+    @Test
+    void manyChildrenFollowParentsWithWideValues() {
+        LargeDimension parent = declare("id:integer, note");
+        LargeDimension child = parent.declareChild("label=up.note");
+        parent.load("effectiveAt=" + day(0), csv("id,note", 200, id -> id + ",ж" + id + "n".repeat(200_000)));
+
+        JsonNode report = child.load("effectiveAt=" + day(0), csv("id,parent", 300, id -> id + "," + id % 200));
+
+        assertThat(report.at("/members/new").intValue()).isEqualTo(300);
+        child.assertConsistent();
+    }
+
+    @Test
+    void childrenFollowATextThatIsCarriedThroughManyVersions() {
+        LargeDimension parent = declare("id:integer, note, state");
+        LargeDimension child = parent.declareChild("label=up.note");
+        parent.load("effectiveAt=" + day(0), "id,note\n1,ж" + "n".repeat(200_000));
+        parent.load("", csv("id,state,_effective_at", 300, row -> "1,s" + row + "," + day(row + 2)));
+        child.load("effectiveAt=" + day(0), csv("id,parent", 3, id -> id + ",1"));
+
+        Reply preview = parent.post("dryRun=true&effectiveAt=" + day(1), "id,note\n1,ж" + "m".repeat(200_000));
+
+        assertThat(preview.ok().at("/followers/0/versions/added").intValue()).isEqualTo(3);
+        child.assertConsistent();
+    }
+
+    @Test
     void aDryRunShowsOnlyWhatChangesInALongHistory() {
         LargeDimension deep = declare("id:integer, city");
         deep.load("", csv("id,city,_effective_at", 2000, row -> "1,c" + row + "," + day(row)));

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * Makes the rows of one read share their equal values. A text that a member carries through a thousand versions comes
  * from the database a thousand times, and must not take its room as often.
  */
-final class ValueInterner {
+public final class ValueInterner {
 
     private static final long ROW_BYTES = 400;
     /** Smaller values are shared only with the row before, which needs no table. */
@@ -26,12 +26,12 @@ final class ValueInterner {
     private @Nullable VersionRow previousRow;
     private long weight;
 
-    ValueInterner(HugeValues huge) {
+    public ValueInterner(HugeValues huge) {
         this.huge = huge;
     }
 
     /** Replaces each value that an earlier row had. */
-    void share(@Nullable Object[] values) {
+    public void share(@Nullable Object[] values) {
         weight += ROW_BYTES + (long) Integer.BYTES * values.length;
         for (int position = 0; position < values.length; position++) {
             Object value = values[position];

@@ -62,14 +62,22 @@ public final class ForeseenVersions implements Closing.Resource {
             firstOfLastBlock = change.member();
         }
         payload.int8(change.leavesItReal() ? 1 : 0);
+        Values before = null;
         for (VersionRow row : change.after()) {
             Version version = row.version();
             payload.varint(row.surrogateKey().value())
                     .varint(version.validFrom().micros())
                     .varint(version.validTo().micros());
             for (int position : positions) {
-                ValueCodec.writeOne(version.cells().get(position), payload);
+                Object value = version.cells().get(position);
+                // A text that is carried through many versions must take its room only once.
+                boolean isCarried = before != null && Objects.equals(before.get(position), value);
+                payload.int8(isCarried ? 1 : 0);
+                if (!isCarried) {
+                    ValueCodec.writeOne(value, payload);
+                }
             }
+            before = version.cells();
         }
         new MemberRecord(change.member(), payload.drain()).write(lastBlock);
     }
@@ -97,7 +105,9 @@ public final class ForeseenVersions implements Closing.Resource {
                     member, new SurrogateKey(in.varint()), new Tick(in.varint()), new Tick(in.varint()));
             @Nullable Object[] values = new Object[positions.length];
             for (int place = 0; place < values.length; place++) {
-                values[place] = ValueCodec.readOne(in);
+                boolean isCarried = in.int8() == 1;
+                values[place] =
+                        isCarried ? versions.get(versions.size() - 1).values().get(place) : ValueCodec.readOne(in);
             }
             versions.add(new ParentVersion(span, new Values(values)));
         }

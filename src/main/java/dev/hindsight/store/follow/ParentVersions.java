@@ -12,6 +12,7 @@ import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sql;
 import dev.hindsight.store.SqlFragment;
 import dev.hindsight.store.VersionLayout;
+import dev.hindsight.store.change.ValueInterner;
 import dev.hindsight.store.merge.Groups;
 import dev.hindsight.store.version.ShownVersions;
 import java.util.ArrayList;
@@ -34,6 +35,7 @@ public final class ParentVersions {
     private final long revision;
     private final Optional<ForeseenVersions> foreseen;
     private final List<Column> following;
+    private final ValueInterner interner;
 
     /**
      * @param tables the parent's
@@ -46,6 +48,7 @@ public final class ParentVersions {
         this.revision = revision;
         this.foreseen = foreseen;
         this.following = following;
+        interner = new ValueInterner(tables.hugeValues());
     }
 
     /** Each member's versions in time order, or nothing if they weigh more than {@code maxWeight}. */
@@ -126,6 +129,7 @@ public final class ParentVersions {
                     ? null
                     : following.get(place).adopt(value, tables.scale().zone());
         }
+        interner.share(values);
         return new ParentVersion(span, new Values(values));
     }
 }
