@@ -8,6 +8,7 @@ import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.Reference;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.value.ColumnType;
+import dev.hindsight.store.erasure.FormerValues;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +42,25 @@ final class CarriedOver {
             }
         }
         return changed;
+    }
+
+    /**
+     * Empties, in the rows that only old revisions show, the columns that follow some of a dimension's, directly or not. No erasure
+     * could find those values once the dimension's own columns are cut off from their source.
+     */
+    static void emptyFollowersOf(Turn turn, List<Column> cutOff) {
+        Map<String, List<Column>> reached =
+                new HashMap<>(Map.of(turn.dimension().name(), cutOff));
+        for (Turn child : turn.descendants()) {
+            Definition definition = child.definition();
+            List<Column> following = definition.references().stream()
+                    .flatMap(reference -> definition.following(reference).stream()
+                            .filter(column -> reached.getOrDefault(reference.dimension(), List.of()).stream()
+                                    .anyMatch(source -> source.id() == column.sourceId())))
+                    .toList();
+            reached.put(child.dimension().name(), following);
+            new FormerValues(child.tables()).emptyAll(definition.cellsOf(following));
+        }
     }
 
     static void requireNoChildren(Turn turn) {

@@ -94,6 +94,7 @@ record Redefiner(
                                 applyOne(child, definition, Losses.ALLOW).effect())
                         .or(() -> followers.follow(child)));
         losses.check(lossesIn(made.followers()));
+        CarriedOver.emptyFollowersOf(turn, assessment.change().cutOffColumns());
         return answer(turn, assessment, made.followers(), null);
     }
 

@@ -5,6 +5,7 @@ import dev.hindsight.catalog.Turn;
 import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.KeyCodec;
+import dev.hindsight.model.definition.LetterCase;
 import dev.hindsight.model.definition.Reference;
 import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.platform.Closing;
@@ -117,11 +118,14 @@ final class ErasedTraces implements Closing.Resource {
             return Optional.empty();
         }
         Map<Integer, Set<Object>> values = new HashMap<>();
+        // Old revisions keep the letter case that a column had then.
         for (Column column : definition.following(reference)) {
             Optional.ofNullable(parent.values().get(column.sourceId()))
                     .ifPresent(erased -> values.put(
                             column.id(),
-                            erased.stream().map(column::inLetterCase).collect(Collectors.toCollection(HashSet::new))));
+                            erased.stream()
+                                    .flatMap(LetterCase::spellingsOf)
+                                    .collect(Collectors.toCollection(HashSet::new))));
         }
         if (values.isEmpty()) {
             return Optional.empty();
