@@ -26,6 +26,7 @@ import dev.hindsight.benchmark.measures.Merges;
 import dev.hindsight.benchmark.measures.OverwrittenYear;
 import dev.hindsight.benchmark.measures.Parquet;
 import dev.hindsight.benchmark.measures.PeerLoads;
+import dev.hindsight.benchmark.measures.References;
 import dev.hindsight.benchmark.measures.Targets;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -77,6 +78,7 @@ public final class Benchmark {
             case "parquet" -> new Parquet(bench).measure();
             case "feeds" -> new Feeds(bench).measure();
             case "events" -> new Events(bench).measure();
+            case "references" -> new References(bench).measure();
             case "targets" -> new Targets(bench).measure();
             case "mending" -> new Mending(bench).measure();
             case "scale" -> new Loads(bench).tenfold();

@@ -31,7 +31,12 @@ public record Bench(Options options, Database database, Service service, Results
     }
 
     public Dimension dimension(String settings, List<String> overwritten) throws IOException {
-        return Dimension.create(service, database, freshName(), settings, overwritten);
+        return dimensionOf(Dimension.columnsOverwriting(overwritten), settings);
+    }
+
+    /** Takes the entries of the definition's list of columns, and its fields beyond those and the key. */
+    public Dimension dimensionOf(String columns, String settings) throws IOException {
+        return Dimension.create(service, database, freshName(), settings, columns);
     }
 
     public TypedTable typedTable() {

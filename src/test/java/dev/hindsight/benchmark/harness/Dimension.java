@@ -8,25 +8,30 @@ import java.util.List;
 import java.util.Locale;
 import tools.jackson.databind.JsonNode;
 
-/** The customers as a dimension of Hindsight. */
+/** A dimension of Hindsight with the key {@code id}, which usually holds the customers. */
 public record Dimension(Service service, Database database, String name) implements Side {
 
-    private static final String DEFINITION = """
-            {"key": ["id"], %s, "columns": [
-              {"name": "id", "type": "integer"}, {"name": "name"}, {"name": "email"}, {"name": "city"},
-              {"name": "country"}, {"name": "segment"}, {"name": "credit_limit", "type": "decimal"},
-              {"name": "orders", "type": "integer"}, {"name": "active", "type": "boolean"},
-              {"name": "born", "type": "date"}, {"name": "last_seen", "type": "timestamp"}]}
+    private static final String COLUMNS = """
+            {"name": "id", "type": "integer"}, {"name": "name"}, {"name": "email"}, {"name": "city"},
+            {"name": "country"}, {"name": "segment"}, {"name": "credit_limit", "type": "decimal"},
+            {"name": "orders", "type": "integer"}, {"name": "active", "type": "boolean"},
+            {"name": "born", "type": "date"}, {"name": "last_seen", "type": "timestamp"}
             """;
 
-    /** Takes fields of the definition beyond its key and columns, and the names of its Type 1 columns. */
-    static Dimension create(Service service, Database database, String name, String settings, List<String> overwritten)
-            throws IOException {
-        String definition = DEFINITION.formatted(settings);
+    /** The customers' columns as the entries of a definition's list, with these of Type 1. */
+    public static String columnsOverwriting(List<String> overwritten) {
+        String columns = COLUMNS;
         for (String column : overwritten) {
-            definition =
-                    definition.replace("\"name\": \"" + column + "\"", "\"scdType\": 1, \"name\": \"" + column + "\"");
+            columns = columns.replace("\"name\": \"" + column + "\"", "\"scdType\": 1, \"name\": \"" + column + "\"");
         }
+        return columns;
+    }
+
+    /** Takes fields of the definition beyond its key and columns. There, {@code $name} stands for the dimension's own. */
+    static Dimension create(Service service, Database database, String name, String settings, String columns)
+            throws IOException {
+        String definition =
+                "{\"key\": [\"id\"], %s, \"columns\": [%s]}".formatted(settings.replace("$name", name), columns);
         service.call("PUT", "/" + name, "application/json", definition);
         return new Dimension(service, database, name);
     }

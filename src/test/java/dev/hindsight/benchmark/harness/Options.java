@@ -32,6 +32,7 @@ public record Options(
             "changes",
             "facts",
             "merges",
+            "references",
             "targets",
             "mending",
             "latency",
@@ -58,6 +59,7 @@ public record Options(
               changes    the change feed, rekeys and an old revision by key, against a hundredth of the members
               facts      lookups of as many facts as members, and star joins, against SQL
               merges     merges of a fifth of the members, a long chain, a large group, and lookups by e-mail address
+              references followed columns against values in the file, renames of parents, and a hierarchy's export
               targets    a target's daily update, against a COPY of the whole table
               mending    a target's facts, ten a member: mended after a daily load, and all checked, against SQL
               latency    one member as of a time, and a one-row load, against 1,000 members

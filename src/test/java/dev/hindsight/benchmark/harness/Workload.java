@@ -12,6 +12,8 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.time.LocalDate;
 import java.util.SplittableRandom;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.commons.io.function.IOConsumer;
 
@@ -103,6 +105,16 @@ public record Workload(int members, boolean shuffled) {
         Path file = Bench.FOLDER.resolve("scratch.csv");
         write(file, content);
         return file;
+    }
+
+    /** A short-lived CSV file with a row for each id. */
+    public static Path scratch(String header, IntStream ids, IntFunction<String> row) throws IOException {
+        return scratch(out -> {
+            out.write(header + "\n");
+            for (int id : ids.toArray()) {
+                out.write(row.apply(id) + "\n");
+            }
+        });
     }
 
     private static void write(Path file, Content content) throws IOException {

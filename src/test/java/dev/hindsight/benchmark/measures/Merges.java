@@ -16,7 +16,6 @@ import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -46,7 +45,7 @@ public record Merges(Bench bench, Dimension dimension) {
     public void measure() throws Exception {
         int fifth = members() / PARTS;
         bench.prepare(dimension, List.of(bench.workload().full(1)));
-        Path changed = file(
+        Path changed = Workload.scratch(
                 Customers.HEADER,
                 IntStream.range(0, members()).filter(id -> id / PARTS % PARTS == 0),
                 id -> Customers.row(id, 1).strip());
@@ -177,12 +176,12 @@ public record Merges(Bench bench, Dimension dimension) {
     }
 
     private void delete(IntStream ids) throws IOException {
-        dimension.load("effectiveAt=" + Extract.dateOf(3), file("id,_deleted", ids, id -> id + ",true"));
+        dimension.load("effectiveAt=" + Extract.dateOf(3), Workload.scratch("id,_deleted", ids, id -> id + ",true"));
         settle();
     }
 
     private Samples merge(IntStream ids, IntUnaryOperator into) throws Exception {
-        Path merges = file(MERGE_HEADER, ids, id -> id + "," + into.applyAsInt(id));
+        Path merges = Workload.scratch(MERGE_HEADER, ids, id -> id + "," + into.applyAsInt(id));
         return timeOnce("merges", () -> requireAllMerged(dimension.load(MERGE_PARAMETERS, merges)));
     }
 
@@ -235,15 +234,7 @@ public record Merges(Bench bench, Dimension dimension) {
     }
 
     private static Path facts(IntStream ids, int day) throws IOException {
-        return file("id,buyer,sold_on", ids, id -> id + "," + Customers.emailOf(id) + "," + Extract.dateOf(day));
-    }
-
-    private static Path file(String header, IntStream ids, IntFunction<String> row) throws IOException {
-        return Workload.scratch(out -> {
-            out.write(header + "\n");
-            for (int id : ids.toArray()) {
-                out.write(row.apply(id) + "\n");
-            }
-        });
+        return Workload.scratch(
+                "id,buyer,sold_on", ids, id -> id + "," + Customers.emailOf(id) + "," + Extract.dateOf(day));
     }
 }
