@@ -116,23 +116,10 @@ record DefinitionChange(Definition before, Definition after) {
     List<Column> cutOffColumns() {
         return after.columns().stream()
                 .filter(column -> before.column(column.id())
-                        .flatMap(was -> sourceOf(was, before))
-                        .filter(source -> !sourceOf(column, after).equals(Optional.of(source)))
+                        .flatMap(was -> before.sourceOf(was))
+                        .filter(source -> !after.sourceOf(column).equals(Optional.of(source)))
                         .isPresent())
                 .toList();
-    }
-
-    /** All that decides a followed column's values, whatever anything is named. */
-    private record Source(@Nullable String dimension, List<Integer> referenceColumnIds, int columnId) {}
-
-    private static Optional<Source> sourceOf(Column column, Definition definition) {
-        return definition.references().stream()
-                .filter(column::follows)
-                .findFirst()
-                .map(reference -> new Source(
-                        reference.dimension(),
-                        definition.columnsOf(reference).stream().map(Column::id).toList(),
-                        column.sourceId()));
     }
 
     /** The columns and feeds that are renamed, or null if none is. */
@@ -213,8 +200,8 @@ record DefinitionChange(Definition before, Definition after) {
     boolean changesHistory() {
         return changesValues()
                 || after.columns().stream()
-                        .anyMatch(column -> !sourceOf(column, after)
-                                .equals(before.column(column.id()).flatMap(was -> sourceOf(was, before))))
+                        .anyMatch(column -> !after.sourceOf(column)
+                                .equals(before.column(column.id()).flatMap(was -> before.sourceOf(was))))
                 || before.versioned() != after.versioned()
                 || before.rules().onDelete() != after.rules().onDelete()
                 || !Objects.equals(

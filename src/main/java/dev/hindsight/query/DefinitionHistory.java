@@ -55,7 +55,7 @@ public class DefinitionHistory {
     /**
      * The definition that made a revision's versions, with today's names and types for its columns.
      *
-     * @throws Problem if it was not recorded, or if a column that opened versions has been dropped since
+     * @throws Problem if it was not recorded, if a column that opened versions has been dropped since, or if one no longer follows what it did
      */
     public Definition rulesAt(Dimension dimension, long revision) {
         Definition today = dimension.definition();
@@ -69,8 +69,16 @@ public class DefinitionHistory {
                         "The definition of revision " + revision + " was not recorded. Ask for a later revision."));
         if (then.attributesWhere(ScdType::opensVersions).stream()
                 .anyMatch(column -> today.column(column.id()).isEmpty())) {
-            throw ErrorCode.NOT_FOUND.problem("A column that opened versions at revision " + revision
-                    + " has been dropped since, with its values. Ask for a later revision.");
+            throw ErrorCode.NOT_FOUND.problem("A column that opened versions at revision " + revision + " of "
+                    + dimension.name() + " has been dropped since, with its values. Ask for a later revision.");
+        }
+        for (Column was : then.attributes()) {
+            Column column = today.column(was.id()).orElse(null);
+            if (column != null && was.from() != null && !then.sourceOf(was).equals(today.sourceOf(column))) {
+                throw ErrorCode.NOT_FOUND.problem(
+                        "Column %s of %s no longer follows what it did at revision %d. Ask for a later revision."
+                                .formatted(column.name(), dimension.name(), revision));
+            }
         }
         if (!then.timeScale().equals(today.timeScale())
                 || !today.keyColumns().stream()

@@ -3,6 +3,7 @@ package dev.hindsight.query;
 import dev.hindsight.api.UrlValues;
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
+import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Revisions;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.problem.ErrorCode;
@@ -12,7 +13,9 @@ import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sharding;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -71,18 +74,39 @@ public class RevisionReader {
         }
     }
 
+    /** Opens another dimension as it was at the time that a request asks of the first. */
+    public DimensionAtRevision openBeside(DimensionAtRevision first, AtRevision at, String name) {
+        Optional<Instant> time = Optional.ofNullable(at.knownAt())
+                .map(knownAt -> timeOf(knownAt, first.definition(), first.now()))
+                .or(() -> Optional.ofNullable(at.revision())
+                        .flatMap(number -> revisions
+                                .findNumbered(first.dimension().id(), List.of(number))
+                                .stream()
+                                .findFirst())
+                        .map(Revision::madeAt));
+        DimensionAtRevision latest = read(name, new AtRevision(null, null), Function.identity());
+        return time.map(then -> latest.at(revisionKnownAt(latest.dimension(), then)))
+                .orElse(latest);
+    }
+
+    private Instant timeOf(String knownAt, Definition definition, Instant now) {
+        return definition.timeScale().ofQuery(urlValues.when("knownAt", knownAt, definition, now));
+    }
+
+    /** Before it was declared, a dimension was as empty as at its first revision. */
+    private long revisionKnownAt(Dimension dimension, Instant time) {
+        return revisions
+                .findKnownAt(dimension.id(), time)
+                .map(known -> Math.min(known.number(), dimension.revision()))
+                .orElse(0L);
+    }
+
     private long revision(Dimension dimension, AtRevision at, Instant now) {
         if (at.knownAt() != null && at.revision() != null) {
             throw ErrorCode.INVALID_PARAMETER.problem("Give revision or knownAt, not both.");
         }
         if (at.knownAt() != null) {
-            Definition definition = dimension.definition();
-            Instant time = definition.timeScale().ofQuery(urlValues.when("knownAt", at.knownAt(), definition, now));
-            // Before it was declared, a dimension was as empty as at its first revision.
-            return revisions
-                    .findKnownAt(dimension.id(), time)
-                    .map(known -> Math.min(known.number(), dimension.revision()))
-                    .orElse(0L);
+            return revisionKnownAt(dimension, timeOf(at.knownAt(), dimension.definition(), now));
         }
         long revision = Objects.requireNonNullElse(at.revision(), dimension.revision());
         if (revision < 0 || revision > dimension.revision()) {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param values the columns that it changed, with their new values
  */
 public record FeedChange(
-        Feed feed, Tick at, Kind kind, @Nullable Long arrival, Map<Column, @Nullable Object> values) {
+        Feed feed, Tick at, Kind kind, @Nullable Long arrival, Map<Column, @Nullable Object> values) implements Change {
 
     public enum Kind {
         /** The member begins to live in the feed, or comes back. */
@@ -23,7 +23,9 @@ public record FeedChange(
         CORRECTED,
         /** The load is the correction, and the values are those that hold without it. */
         CORRECTION_ENDED,
-        FEED_ENDED
+        FEED_ENDED,
+        /** A merge made another member's version stand in for a parent's. */
+        MERGED
     }
 
     boolean leavesFeed() {

@@ -13,7 +13,6 @@ import dev.hindsight.model.value.Values;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -21,30 +20,31 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells which of a member's feeds gave each of its values. */
-public final class ValueFeeds {
+final class ValueFeeds {
 
     private final Definition definition;
-    private final MemberEvidence evidence;
     private final FeedTimelines timelines;
     private final Map<Feed, Timeline> byFeed = new HashMap<>();
+    private final Timeline merged;
+    private final ParentValues parents;
 
-    public ValueFeeds(Definition definition, MemberEvidence evidence) {
+    ValueFeeds(Definition definition, MemberEvidence evidence, Timeline merged, ParentValues parents) {
         this.definition = definition;
-        this.evidence = evidence;
+        this.merged = merged;
+        this.parents = parents;
         timelines = new FeedTimelines(definition);
+        var blank = new Values(new Object[definition.columns().size()]);
         for (MemberEvidence.OfFeed own : evidence.feeds()) {
-            definition.feed(own.feedId()).ifPresent(feed -> byFeed.put(feed, timelines.ofFeed(own, blank())));
+            definition.feed(own.feedId()).ifPresent(feed -> byFeed.put(feed, timelines.ofFeed(own, blank)));
         }
     }
 
-    /** The feed of each of the version's values. A column that the version shows as null has none. */
-    public Map<Column, Feed> of(Version version) {
-        List<Timeline.Entry> entries =
-                timelines.merged(evidence.feeds(), blank()).entries();
+    /** The feed of each of the version's values. A null has none, nor has a value that a parent gave. */
+    Map<Column, Feed> of(Version version) {
         Map<Column, Feed> feeds = new LinkedHashMap<>();
         for (Column column : definition.attributes()) {
             if (hasValue(version.cells(), definition.columns().indexOf(column))) {
-                shownFrom(version, column, entries)
+                shownFrom(version, column)
                         .flatMap(at -> giverOf(column, at))
                         .ifPresent(feed -> feeds.put(column, feed));
             }
@@ -52,8 +52,11 @@ public final class ValueFeeds {
         return feeds;
     }
 
-    /** The feed whose value the member has in the column at that time. There is none for a null. */
+    /** The feed whose value the member has in the column at that time. */
     Optional<Feed> giverOf(Column column, Tick at) {
+        if (parents.give(column, at)) {
+            return Optional.empty();
+        }
         int position = definition.columns().indexOf(column);
         return byFeed.entrySet().stream()
                 .filter(own ->
@@ -63,12 +66,13 @@ public final class ValueFeeds {
     }
 
     /** The time whose value the version shows: its own, the member's latest or, for Type 0 and a backfill, its first. */
-    private Optional<Tick> shownFrom(Version version, Column column, List<Timeline.Entry> entries) {
+    private Optional<Tick> shownFrom(Version version, Column column) {
         ScdType type = definition.scdTypeOf(column);
         int position = definition.columns().indexOf(column);
-        Stream<Tick> withValue = entries.stream()
-                .filter(entry -> hasValue(entry.state(), position))
-                .map(Timeline.Entry::at);
+        Stream<Tick> withValue = Stream.concat(
+                        merged.entries().stream().map(Timeline.Entry::at), parents.timesOf(column).stream())
+                .sorted()
+                .filter(at -> hasValue(merged.stateAt(at), position) || parents.give(column, at));
         return type.opensVersions()
                 ? withValue
                         .filter(at -> !at.isBefore(Objects.requireNonNull(version.livingFrom())))
@@ -78,9 +82,5 @@ public final class ValueFeeds {
 
     private static boolean hasValue(@Nullable Values state, int position) {
         return state != null && state.get(position) != null;
-    }
-
-    private Values blank() {
-        return new Values(new Object[definition.columns().size()]);
     }
 }

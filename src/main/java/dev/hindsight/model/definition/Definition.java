@@ -137,6 +137,20 @@ public record Definition(
         return columns.stream().filter(column -> column.follows(reference)).toList();
     }
 
+    /** All that decides a followed column's values, whatever anything is named. */
+    public record Source(@Nullable String dimension, List<Integer> referenceColumnIds, int columnId) {}
+
+    /** What a column follows, if anything. */
+    public Optional<Source> sourceOf(Column column) {
+        return references.stream()
+                .filter(column::follows)
+                .findFirst()
+                .map(reference -> new Source(
+                        reference.dimension(),
+                        columnsOf(reference).stream().map(Column::id).toList(),
+                        column.sourceId()));
+    }
+
     /** The references that any column follows. */
     public List<Reference> followedReferences() {
         return references.stream()

@@ -25,6 +25,11 @@ public record Tick(long micros) implements Comparable<Tick> {
         return micros < other.micros;
     }
 
+    /** A time within the tick before this one. */
+    public Tick justBefore() {
+        return new Tick(micros - 1);
+    }
+
     public boolean isOpen() {
         return micros == OPEN.micros;
     }

@@ -7,13 +7,8 @@ import dev.hindsight.api.Paging;
 import dev.hindsight.api.UrlValues;
 import dev.hindsight.catalog.loads.Ledgers;
 import dev.hindsight.catalog.loads.Loads;
-import dev.hindsight.history.evidence.JournalEntry;
-import dev.hindsight.history.evidence.MemberJournal;
 import dev.hindsight.history.keys.VersionRow;
-import dev.hindsight.history.ledger.Ledger;
-import dev.hindsight.history.origin.ValueFeeds;
 import dev.hindsight.history.origin.VersionOrigins;
-import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.model.value.SurrogateKey;
@@ -24,7 +19,6 @@ import dev.hindsight.query.DimensionAtRevision;
 import dev.hindsight.query.RevisionReader;
 import dev.hindsight.query.list.ListOptions;
 import dev.hindsight.query.list.ListResponder;
-import dev.hindsight.store.journal.Journal;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -32,7 +26,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
 import org.springframework.http.MediaType;
@@ -56,7 +50,7 @@ record AuditController(
     record VersionFeeds(
             long surrogateKey,
 
-            @Schema(description = "By column. One that is null has none.")
+            @Schema(description = "By column. A null has none, nor has a value that a parent gave.")
             Map<String, String> feeds) {}
 
     @GetList("/members/{key}/observations")
@@ -74,9 +68,16 @@ record AuditController(
     @GetMapping(path = "/versions/{surrogateKey}/feeds", produces = MediaType.APPLICATION_JSON_VALUE)
     @Operation(tags = ApiOutline.AUDIT, summary = "The feed that gave each value of a version")
     VersionFeeds getVersionFeeds(@PathVariable String name, @Parameter(example = "1") @PathVariable long surrogateKey) {
-        return reader.read(name, new AtRevision(null, null), reading -> {
+        var latest = new AtRevision(null, null);
+        return reader.read(name, latest, reading -> {
             VersionRow row = reading.resolve(new SurrogateKey(surrogateKey));
-            return new VersionFeeds(row.surrogateKey().value(), withRoomToFold(reading, () -> feedsOf(row, reading)));
+            return new VersionFeeds(row.surrogateKey().value(), withOrigins(reading, latest, origins -> {
+                Map<String, String> feeds = new LinkedHashMap<>();
+                origins.of(reading, row.member())
+                        .feedsOf(row.version())
+                        .forEach((column, feed) -> feeds.put(column.name(), feed.name()));
+                return feeds;
+            }));
         });
     }
 
@@ -84,7 +85,8 @@ record AuditController(
     @Operation(
             tags = ApiOutline.AUDIT,
             summary = "The load behind each change of one member",
-            description = "In time order, for each feed. Each names the version that it opened or deleted, if any.")
+            description =
+                    "In time order, for each feed and each parent. Each names the version that it opened or deleted, if any.")
     Page<OriginList.OriginJson> listOrigins(
             @PathVariable String name,
             @PathVariable String key,
@@ -93,42 +95,30 @@ record AuditController(
             HttpServletRequest request) {
         return reader.read(name, at, reading -> {
             MemberKey member = urlValues.member(request, reading.definition());
-            definitions.requireTodaysRules(reading, member);
             String list = reading.dimension().id() + request.getRequestURI();
-            return withRoomToFold(
-                    reading, () -> new OriginList(reading, loads, originsOf(member, reading)).page(paging, list));
+            return withOrigins(reading, at, origins -> {
+                List<VersionOrigins.Origin> all = origins.of(reading, member).list();
+                if (all.isEmpty()) {
+                    throw ErrorCode.NOT_FOUND.problem("No active load has brought this member.");
+                }
+                return new OriginList(reading, origins, loads, all).page(paging, list);
+            });
         });
     }
 
-    private <T> T withRoomToFold(DimensionAtRevision reading, Supplier<T> work) {
+    /** Does the work with room to fold a member, and one of each dimension that it follows. */
+    private <T> T withOrigins(DimensionAtRevision reading, AtRevision at, Function<OriginReader, T> work) {
         long weight = reading.dimension().heaviestMember();
         return budget.forAnswer(weight, () -> {
             try (MemoryBudget.Claim claim = budget.claim()) {
                 claim.add(weight);
-                return work.get();
+                Function<String, DimensionAtRevision> parentNamed = name -> {
+                    DimensionAtRevision parent = reader.openBeside(reading, at, name);
+                    claim.add(parent.dimension().heaviestMember());
+                    return parent;
+                };
+                return work.apply(new OriginReader(reading, parentNamed, ledgers, definitions));
             }
         });
-    }
-
-    private Map<String, String> feedsOf(VersionRow row, DimensionAtRevision reading) {
-        Ledger ledger = ledgers.of(reading.dimension());
-        List<JournalEntry> journal =
-                new Journal(reading.tables(), reading.definition()).readAt(reading.revision(), row.member(), ledger);
-        Map<String, String> feeds = new LinkedHashMap<>();
-        new ValueFeeds(reading.definition(), new MemberJournal(ledger, journal).evidence())
-                .of(row.version())
-                .forEach((column, feed) -> feeds.put(column.name(), feed.name()));
-        return feeds;
-    }
-
-    private List<VersionOrigins.Origin> originsOf(MemberKey member, DimensionAtRevision reading) {
-        Ledger ledger = ledgers.at(reading.dimension(), reading.revision());
-        Definition then = definitions.rulesAt(reading.dimension(), reading.revision());
-        List<JournalEntry> journal = new Journal(reading.tables(), then).readAt(reading.revision(), member, ledger);
-        List<VersionOrigins.Origin> origins = new VersionOrigins(then).of(member, ledger, journal);
-        if (origins.isEmpty()) {
-            throw ErrorCode.NOT_FOUND.problem("No active load has brought this member.");
-        }
-        return origins;
     }
 }

@@ -4,6 +4,7 @@ import dev.hindsight.api.Page;
 import dev.hindsight.api.Paging;
 import dev.hindsight.catalog.loads.Load;
 import dev.hindsight.catalog.loads.Loads;
+import dev.hindsight.history.origin.Author;
 import dev.hindsight.history.origin.FeedChange;
 import dev.hindsight.history.origin.VersionOrigins;
 import dev.hindsight.model.value.ByteWriter;
@@ -11,20 +12,29 @@ import dev.hindsight.model.value.Values;
 import dev.hindsight.output.VersionPresenter;
 import dev.hindsight.query.DimensionAtRevision;
 import io.swagger.v3.oas.annotations.media.Schema;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The changes in one member's feeds, each with the load that made it. */
+/** The changes that one member's feeds and parents made, each with the load that made it. */
 final class OriginList {
 
-    @Schema(name = "Origin", description = "What one load changed in one feed's timeline of a member")
+    @Schema(
+            name = "Origin",
+            description = "What one load changed in one feed's timeline of a member, or in what a parent gives it")
     record OriginJson(
             @Schema(description = "From when it holds") String from,
+
+            @Schema(description = "The load's. Null for a merge, and where a fact made a parent an inferred member.")
+            @Nullable
             String feed,
+
             FeedChange.Kind change,
 
             @Schema(description = "Null where the feed reached its `until`") @Nullable
@@ -37,13 +47,21 @@ final class OriginList {
             Integer deletes,
 
             @Schema(description = "The columns that it changed, with their new values")
-            Map<String, @Nullable Object> attributes) {}
+            Map<String, @Nullable Object> attributes,
+
+            @Schema(description = "The reference through which the change came. Null for one of the member's own.")
+            @Nullable
+            String reference,
+
+            @Schema(description = "The load's dimension") String dimension) {}
 
     private final DimensionAtRevision reading;
+    private final OriginReader reader;
     private final Loads loads;
     private final List<VersionOrigins.Origin> origins;
 
-    OriginList(DimensionAtRevision reading, Loads loads, List<VersionOrigins.Origin> origins) {
+    OriginList(DimensionAtRevision reading, OriginReader reader, Loads loads, List<VersionOrigins.Origin> origins) {
+        this.reader = reader;
         this.reading = reading;
         this.loads = loads;
         this.origins = origins;
@@ -59,35 +77,45 @@ final class OriginList {
                                 .boxed()
                                 .toList(),
                         index -> new ByteWriter().varint(index),
-                        index -> origins.get(index).change().values().values().stream()
+                        index -> origins.get(index).values().values().stream()
                                 .mapToLong(Values::weightOf)
                                 .sum()),
                 indexes -> show(indexes.stream().map(origins::get).toList()));
     }
 
     private List<OriginJson> show(List<VersionOrigins.Origin> page) {
-        Map<Long, Load> byArrival = loads.byArrival(
-                reading.dimension(),
-                page.stream()
-                        .map(origin -> origin.change().arrival())
-                        .filter(Objects::nonNull)
-                        .distinct()
-                        .toList());
-        return page.stream().map(origin -> show(origin, byArrival)).toList();
+        Map<Author, Long> loadIds = new HashMap<>();
+        page.stream()
+                .map(VersionOrigins.Origin::author)
+                .collect(Collectors.groupingBy(Author::dimension))
+                .forEach((dimension, authors) -> {
+                    Map<Long, Load> byArrival = loads.byArrival(
+                            reader.open(dimension).dimension(),
+                            authors.stream()
+                                    .map(author -> author.arrival())
+                                    .filter(Objects::nonNull)
+                                    .distinct()
+                                    .toList());
+                    authors.forEach(author -> Optional.ofNullable(byArrival.get(author.arrival()))
+                            .ifPresent(load -> loadIds.put(author, load.id())));
+                });
+        return page.stream()
+                .map(origin -> show(origin, loadIds.get(origin.author())))
+                .toList();
     }
 
-    private OriginJson show(VersionOrigins.Origin origin, Map<Long, Load> byArrival) {
-        FeedChange change = origin.change();
-        Load load = change.arrival() == null ? null : byArrival.get(change.arrival());
+    private OriginJson show(VersionOrigins.Origin origin, @Nullable Long loadId) {
         Map<String, @Nullable Object> attributes = new LinkedHashMap<>();
-        change.values().forEach((column, value) -> attributes.put(column.name(), VersionPresenter.value(value)));
+        origin.values().forEach((column, value) -> attributes.put(column.name(), VersionPresenter.value(value)));
         return new OriginJson(
-                reading.scale().show(change.at()).toString(),
-                change.feed().name(),
-                change.kind(),
-                load == null ? null : load.id(),
+                reading.scale().show(origin.at()).toString(),
+                origin.author().feed(),
+                origin.author().kind(),
+                loadId,
                 origin.opens(),
                 origin.deletes(),
-                attributes);
+                attributes,
+                origin.reference() == null ? null : origin.reference().name(),
+                origin.author().dimension());
     }
 }
