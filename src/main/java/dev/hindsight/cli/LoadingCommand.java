@@ -29,6 +29,7 @@ abstract class LoadingCommand extends Subcommand {
     /** @param origin the file or the source that the rows came from */
     final void showLoad(String origin, JsonNode report, Service service, Address loads) {
         say(origin + ": " + summary(report));
+        Words.followers(report).forEach(this::say);
         showRejects(report, service, loads);
         long unmatched = report.at("/merges/unmatched").asLong(0);
         if (unmatched > 0 && 2 * unmatched >= report.path("rows").asLong()) {

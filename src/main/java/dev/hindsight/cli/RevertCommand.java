@@ -46,5 +46,6 @@ final class RevertCommand extends Subcommand {
         if (result.hasNonNull("sincePrevious")) {
             say(Words.ownChanges(result));
         }
+        Words.followers(result).forEach(this::say);
     }
 }

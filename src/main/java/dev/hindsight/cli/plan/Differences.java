@@ -18,14 +18,24 @@ import tools.jackson.databind.node.ObjectNode;
 final class Differences {
 
     private static final Set<String> NO_SETTINGS = Set.of(
-            "name", "revision", "members", "versions", "losses", "renames", "suggestedAliases", "columns", "feeds");
+            "name",
+            "revision",
+            "members",
+            "versions",
+            "followers",
+            "losses",
+            "renames",
+            "suggestedAliases",
+            "references",
+            "columns",
+            "feeds");
 
     private Differences() {}
 
     static List<String> ofDefinitions(ObjectNode before, ObjectNode after) {
         List<String> changes = new ArrayList<>(ofFields(
                 before.deepCopy().without(NO_SETTINGS), after.deepCopy().without(NO_SETTINGS), ""));
-        for (String noun : List.of("column", "feed")) {
+        for (String noun : List.of("reference", "column", "feed")) {
             String list = noun + "s";
             changes.addAll(ofParts(noun, before.path(list), after.path(list), newNames(list, before, after)));
         }

@@ -45,8 +45,12 @@ record DimensionFile(String name, Place place, ObjectNode definition, Map<LinkKi
         }
     }
 
+    static String nameOf(Path path) {
+        return String.valueOf(path.getFileName()).replaceFirst("\\.[^.]+$", "");
+    }
+
     static DimensionFile read(Path path) {
-        String name = String.valueOf(path.getFileName()).replaceFirst("\\.[^.]+$", "");
+        String name = nameOf(path);
         var yaml = new YamlFile(path);
         ObjectNode definition = yaml.root();
         if (definition.has("name") && !Words.text(definition, "name").equals(name)) {
@@ -54,6 +58,11 @@ record DimensionFile(String name, Place place, ObjectNode definition, Map<LinkKi
                     .field("name")
                     .fault("name is " + definition.get("name") + ", but a dimension is named by its file. Rename the"
                             + " file, or leave name out.");
+        }
+        if (definition.has("parents")) {
+            throw yaml.top()
+                    .field("parents")
+                    .fault("parents is not a field of a definition. Give each parent a file of its own.");
         }
         Map<LinkKind, Map<String, Link>> links = new EnumMap<>(LinkKind.class);
         for (LinkKind kind : LinkKind.values()) {
@@ -63,6 +72,15 @@ record DimensionFile(String name, Place place, ObjectNode definition, Map<LinkKi
             }
         }
         return new DimensionFile(name, yaml.top(), definition, links);
+    }
+
+    /** The dimensions that its references name. */
+    List<String> parents() {
+        return definition
+                .path("references")
+                .valueStream()
+                .map(reference -> Words.text(reference, "dimension"))
+                .toList();
     }
 
     Address address() {

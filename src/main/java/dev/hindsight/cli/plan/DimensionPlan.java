@@ -53,6 +53,7 @@ public final class DimensionPlan {
         } else if (differs() && dryRun.path("revision").asLong() > 0) {
             lines.add("  No member, version or surrogate key changes.");
         }
+        lines.addAll(Words.followers(dryRun));
         losses().forEach(loss -> lines.add("  Needs --allow-loss: this would " + loss + "."));
         notes().forEach(note -> lines.add("  " + note));
         return lines;
@@ -64,6 +65,7 @@ public final class DimensionPlan {
         changes.forEach(json.putArray("changes")::add);
         json.set("members", dryRun.path("members"));
         json.set("versions", dryRun.path("versions"));
+        json.putArray("followers").addAll(dryRun.path("followers").values());
         losses().forEach(json.putArray("losses")::add);
         notes().forEach(json.putArray("notes")::add);
         return json;

@@ -22,9 +22,12 @@ import tools.jackson.databind.node.ObjectNode;
 final class LinkPlanner {
 
     private final Service service;
+    private final ObjectNode draft;
 
-    LinkPlanner(Service service) {
+    /** Takes the file's definition as a dry run has it, with those of its parents. */
+    LinkPlanner(Service service, ObjectNode draft) {
         this.service = service;
+        this.draft = draft;
     }
 
     LinkChanges plan(DimensionFile file, Optional<ObjectNode> before, JsonNode after) {
@@ -101,7 +104,7 @@ final class LinkPlanner {
     /** A link is checked against its file's definition, which the service does not have yet. */
     private ObjectNode dryRun(LinkKind kind, DimensionFile file, Link link) {
         ObjectNode body = link.body().deepCopy();
-        if (body.replace("dimension", file.definition()) != null) {
+        if (body.replace("dimension", draft) != null) {
             throw link.place().field("dimension").fault("dimension is not a field of a " + kind.noun() + ".");
         }
         Address address = kind.address(file.address(), link.id()).with("dryRun", true);

@@ -39,6 +39,14 @@ public final class Words {
         return "Members: " + counts(answer.path("members")) + ". Versions: " + counts(answer.path("versions")) + ".";
     }
 
+    /** A line for each other dimension that changes with the one that an answer is about. */
+    public static List<String> followers(JsonNode answer) {
+        return answer.path("followers")
+                .valueStream()
+                .map(follower -> "  Follower " + text(follower, "dimension") + ": " + effect(follower))
+                .toList();
+    }
+
     /** Says what a full file itself lacks and changes, which the counts for the whole history hide if later files undo it. */
     public static String ownChanges(JsonNode report) {
         return "The file itself, against the full load before it: " + counts(report.path("sincePrevious")) + ".";
