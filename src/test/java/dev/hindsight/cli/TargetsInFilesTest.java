@@ -49,6 +49,25 @@ class TargetsInFilesTest {
     }
 
     @Test
+    void aChildsSourceAndTargetAreCheckedBeforeItsParentExists() {
+        warehouse.shell().write(warehouse.name() + "_town.yaml", CITIES);
+        warehouse.write(
+                "key: [id]",
+                "references: [{name: town, dimension: $_town, columns: [town]}]",
+                "columns: [{name: id}, {name: town, type: integer}, {name: city, from: town.city}]",
+                "sources: [{connection: bi, table: $_shops, mode: full}]",
+                TARGET,
+                "    columns: [city]");
+        warehouse.execute("create table $_shops as select 'a' as id, 1 as town, 'Oslo' as city");
+
+        assertThat(warehouse.ok("apply ./")).containsSubsequence("$_town:", "$:", "add source", "add target mart");
+        warehouse.ok("plan ./$.yaml --check");
+        assertThat(warehouse.run("run $ --feed main").exits(1).err()).contains("follows a parent: city");
+        warehouse.execute("alter table $_shops drop column city");
+        assertThat(warehouse.ok("run $ --feed main")).contains("1 new");
+    }
+
+    @Test
     void noListOfColumnsDiffersFromAnEmptyOne() {
         assertThat(applied(CITIES, TARGET, "    columns: []"))
                 .last()

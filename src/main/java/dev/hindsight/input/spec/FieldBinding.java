@@ -45,7 +45,7 @@ public final class FieldBinding {
             if (!match.known() && spec.unknown() == RowSpec.UnknownFields.REFUSE) {
                 if (Cells.strip(field).isEmpty()) {
                     nameless.add(cell);
-                } else {
+                } else if (spec.followedColumn(field).isEmpty() || !spec.importsExport(fields)) {
                     unknown.add(field);
                 }
             }

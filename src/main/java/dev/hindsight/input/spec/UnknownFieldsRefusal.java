@@ -7,6 +7,7 @@ import dev.hindsight.model.problem.RowError;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.StringJoiner;
 
 /** The refusal of fields that match no column, with the way through that suits them. */
 final class UnknownFieldsRefusal {
@@ -14,15 +15,37 @@ final class UnknownFieldsRefusal {
     private UnknownFieldsRefusal() {}
 
     static Problem of(long row, List<String> unknown, List<String> fields, RowSpec spec) {
-        // Where no field is known, the names may be values, as in a document by key. An erasure removes them by this
-        // wording.
-        String opening = unknown.size() == fields.size() ? "No column matches any of " : "No column matches ";
+        List<String> unmatched = unknown.stream()
+                .filter(field -> spec.followedColumn(field).isEmpty())
+                .toList();
+        List<String> followed = unknown.stream()
+                .flatMap(field -> spec.followedColumn(field).stream())
+                .distinct()
+                .toList();
+        var detail = new StringJoiner(" ");
+        if (!unmatched.isEmpty()) {
+            // Where no field is known, the names may be values, as in a document by key. An erasure removes them by
+            // this wording.
+            String opening = unmatched.size() == fields.size() ? "No column matches any of " : "No column matches ";
+            detail.add(opening + FieldBinding.listed(unmatched) + ".").add(advice(unmatched, fields, spec));
+        }
+        if (!followed.isEmpty()) {
+            detail.add(
+                    "This feed does not say a column that follows a parent: " + Excerpt.of(String.join(", ", followed))
+                            + ". List the field in ignoredColumns, or send unknown=ignore. To keep its values where the parent gives none, list the feed in the column's feeds.");
+        }
         return new Problem(
                 ErrorCode.UNKNOWN_COLUMN,
-                opening + FieldBinding.listed(unknown) + ". " + advice(unknown, fields, spec),
+                detail.toString(),
                 unknown.stream()
                         .limit(Problem.MAX_ERRORS)
-                        .map(field -> new RowError(row, Excerpt.of(field), null, "No column matches this field."))
+                        .map(field -> new RowError(
+                                row,
+                                Excerpt.of(field),
+                                null,
+                                spec.followedColumn(field).isEmpty()
+                                        ? "No column matches this field."
+                                        : "This field's column follows a parent."))
                         .toList());
     }
 

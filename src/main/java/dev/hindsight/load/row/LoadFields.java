@@ -5,12 +5,14 @@ import dev.hindsight.input.spec.FieldSpec;
 import dev.hindsight.input.spec.RowSpec;
 import dev.hindsight.load.options.LoadSettings;
 import dev.hindsight.load.turn.LoadInTurn;
+import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.FieldNames;
 import dev.hindsight.model.definition.InputMapping;
 import dev.hindsight.model.problem.RowError;
 import dev.hindsight.model.value.ColumnType;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -77,7 +79,14 @@ public class LoadFields {
     }
 
     public RowSpec rowSpec() {
-        return new RowSpec(fields, ignored, settings.unknown(), definition.timeZone());
+        List<Column> followed = definition.columns().stream()
+                .filter(column -> column.from() != null && !column.isSaidBy(settings.feed()))
+                .toList();
+        Map<String, String> names = new HashMap<>();
+        Column.idsByFieldName(followed)
+                .forEach((field, id) ->
+                        names.put(field, definition.column(id).orElseThrow().name()));
+        return new RowSpec(fields, ignored, settings.unknown(), definition.timeZone()).following(names);
     }
 
     /** Where a row has the column that stands at this position in the definition. The feed must say that column. */
