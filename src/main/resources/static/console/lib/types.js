@@ -18,6 +18,7 @@
  * @typedef {object} Column
  * @property {string} name
  * @property {string} type
+ * @property {string} [from]
  * @property {number} [scdType]
  * @property {boolean} [nullable]
  * @property {string} [letterCase]
@@ -50,7 +51,8 @@
  */
 /** @typedef {{ at: string, revision: number }} Known */
 /** @typedef {Record<"columns" | "feeds", Record<string, string>>} Renames */
-/** @typedef {{ renames?: Renames, suggestedAliases?: Record<string, string> }} Planned */
+/** @typedef {{ dimension: string, members: Counts, versions: VersionCounts }} Follower */
+/** @typedef {{ renames?: Renames, suggestedAliases?: Record<string, string>, followers?: Follower[] }} Planned */
 /** @typedef {Dimension & Planned & { members: Counts, versions: VersionCounts, losses?: string[] }} Redefinition */
 
 /**
@@ -85,8 +87,10 @@
 /**
  * @typedef {object} Origin
  * @property {string} from
- * @property {string} feed
- * @property {Change | "corrected" | "correction-ended" | "feed-ended"} change
+ * @property {string | null} feed
+ * @property {Change | "corrected" | "correction-ended" | "feed-ended" | "merged"} change
+ * @property {string | null} reference
+ * @property {string} dimension
  * @property {number | null} loadId
  * @property {number | null} opens
  * @property {number | null} deletes

@@ -88,7 +88,8 @@ function history(dimension, versions, origins) {
   function draw(shown) {
     const end = versions.at(shown.length)?.validFrom;
     const feedChanges = origins.filter(
-      ({ from }) => dimension.feeds.length > 1 && (!end || tick(from, dimension) < tick(end, dimension)),
+      ({ from, reference }) =>
+        !reference && dimension.feeds.length > 1 && (!end || tick(from, dimension) < tick(end, dimension)),
     );
     const cut = feedChanges.at(MOST_FEED_CHANGES);
     return [
@@ -152,7 +153,9 @@ function causes(dimension, origins, effect) {
         "span",
         { class: "cause" },
         origin.change.endsWith("-ended") && "end of ",
-        loadLink(dimension, origin.loadId) ?? `feed ${origin.feed}`,
+        loadLink({ ...dimension, name: origin.dimension }, origin.loadId) ??
+          (origin.feed ? `feed ${origin.feed}` : "an inferred member"),
+        origin.reference && ` of ${origin.dimension}`,
       )
     );
   };

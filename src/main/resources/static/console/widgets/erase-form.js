@@ -16,7 +16,10 @@ import { action, field, select } from "./controls.js";
  * @param {{ path: string, key: string }} member
  */
 export function eraseForm(dimension, { path, key }) {
-  const boxes = attributesOf(dimension).map(({ name }) => h("input", { type: "checkbox", value: name }));
+  // A followed column is erased only along with its reference's columns.
+  const boxes = attributesOf(dimension)
+    .filter(({ from }) => !from)
+    .map(({ name }) => h("input", { type: "checkbox", value: name }));
   const columns = h(
     "div",
     { class: "row choices", role: "group", "aria-label": "Columns to erase", hidden: true },
@@ -58,7 +61,7 @@ export function eraseForm(dimension, { path, key }) {
   function confirmation(names, planned) {
     const typed = h("input", { autocomplete: "off", autocapitalize: "off", spellcheck: "false" });
     const refusal = h("div");
-    const what = names.length ? `${names.join(", ")} in` : "the member, with";
+    const what = names.length ? `${planned.columns.join(", ")} in` : "the member, with";
 
     async function erase() {
       if (typed.value.trim() !== key.trim()) {

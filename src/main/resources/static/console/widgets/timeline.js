@@ -97,7 +97,7 @@ function columnLane(dimension, versions, column) {
 
 /**
  * @param {Dimension} dimension
- * @param {string} feed
+ * @param {Origin["feed"]} feed
  * @param {Origin[]} changes
  * @returns {Lane}
  */
