@@ -54,6 +54,28 @@ class FirstLoadPreviewTest {
     }
 
     @Test
+    void aPreviewFollowsItsParentAndItself() {
+        TestDimension city = TestDimension.cities();
+        city.load("2020-01-01", "id,city", "7,Oslo");
+        String definition = DEFINITION.substring(0, DEFINITION.indexOf('{')) + """
+            {"name": "staff", "key": ["id"],
+             "references": [{"name": "site", "dimension": "%s", "columns": ["site"]},
+                            {"name": "boss", "dimension": "staff", "columns": ["boss"]}],
+             "columns": [{"name": "id"}, {"name": "site", "type": "integer"}, {"name": "boss"},
+                         {"name": "city", "from": "site.city"}, {"name": "boss_site", "from": "boss.site"}]}\r
+            """;
+        String rows = file("id,site,boss\na,7,b\nb,8,") + END;
+
+        assertThat(api.post(PATH, definition.formatted(city.name()) + rows)
+                        .ok()
+                        .at("/sample/0/after/0/attributes")
+                        .toString())
+                .contains("\"city\":\"Oslo\",\"boss_site\":8");
+        api.post(PATH, definition.formatted("nowhere") + rows)
+                .refused(ErrorCode.INVALID_DEFINITION, "references[0].dimension");
+    }
+
+    @Test
     void theDefinitionComesFirst() {
         api.post(PATH, file("id\n1") + DEFINITION + END).refused(ErrorCode.MALFORMED_BODY, "'definition'");
         api.type("text/csv").post(PATH, "id\n1").refused(ErrorCode.UNSUPPORTED_FORMAT, "multipart/form-data");
