@@ -44,8 +44,14 @@ final class ErasedTraces implements Closing.Resource {
      *
      * @param erased the members that the request names, in their own dimension
      * @param values by column id
+     * @param areErased false for values that stay where they are still shown, and only lose their way into old revisions
      */
-    private record Trace(Turn turn, Set<MemberKey> erased, ExternalSorter members, Map<Integer, Set<Object>> values) {}
+    private record Trace(
+            Turn turn,
+            Set<MemberKey> erased,
+            ExternalSorter members,
+            Map<Integer, Set<Object>> values,
+            boolean areErased) {}
 
     private final Recomputer recomputer;
     private final Tuning tuning;
@@ -58,15 +64,29 @@ final class ErasedTraces implements Closing.Resource {
     ErasedTraces(Turn turn, List<MemberKey> members, List<Column> columns, Recomputer recomputer, Tuning tuning) {
         this.recomputer = recomputer;
         this.tuning = tuning;
-        var trace = new Trace(turn, Set.copyOf(members), newSorter(), new HashMap<>());
+        var trace = new Trace(turn, Set.copyOf(members), newSorter(), new HashMap<>(), /* areErased= */ true);
         members.forEach(trace.members()::add);
+        addValues(trace, columns);
+        ExternalSorter grouped = passOn(trace);
+        if (turn.dimension().hasHadMerges() && columns.equals(turn.definition().columns())) {
+            // Their merges go with whole members, and a later erasure of the others would not find what came through
+            // those.
+            var ofGroups = new Trace(turn, Set.of(), grouped, new HashMap<>(), /* areErased= */ false);
+            addValues(ofGroups, columns);
+            ofParents.add(ofGroups);
+        }
+    }
+
+    private void addValues(Trace trace, List<Column> columns) {
+        Turn turn = trace.turn();
         for (Column column : turn.followedColumns(turn.definition())) {
             if (columns.contains(column)) {
                 Set<Object> values = trace.values().computeIfAbsent(column.id(), id -> new HashSet<>());
-                new FormerValues(turn.tables()).forShown(column, members, values::add);
+                forChunks(
+                        trace.members(),
+                        members -> new FormerValues(turn.tables()).forShown(column, members, values::add));
             }
         }
-        passOn(trace);
     }
 
     /**
@@ -88,7 +108,9 @@ final class ErasedTraces implements Closing.Resource {
                     traceIn(turn, reference, parent).ifPresent(trace -> {
                         forChunks(trace.members(), members -> {
                             members.forEach(work::add);
-                            emptyJournals(trace, members, reference, parent, heldAny);
+                            if (trace.areErased()) {
+                                emptyJournals(trace, members, reference, parent, heldAny);
+                            }
                         });
                         traces.add(trace);
                     });
@@ -130,7 +152,7 @@ final class ErasedTraces implements Closing.Resource {
         if (values.isEmpty()) {
             return Optional.empty();
         }
-        var trace = new Trace(turn, Set.of(), newSorter(), values);
+        var trace = new Trace(turn, Set.of(), newSorter(), values, parent.areErased());
         new ChildSearch(
                         turn.tables(),
                         definition.columnsOf(reference),
@@ -185,12 +207,13 @@ final class ErasedTraces implements Closing.Resource {
                 }));
     }
 
-    private void passOn(Trace trace) {
+    private ExternalSorter passOn(Trace trace) {
         ExternalSorter grouped = newSorter();
         forChunks(
                 trace.members(),
                 members -> new MergeRows(trace.turn().tables()).forEverGroupedWith(members, grouped::add));
-        ofParents.add(new Trace(trace.turn(), trace.erased(), grouped, trace.values()));
+        ofParents.add(new Trace(trace.turn(), trace.erased(), grouped, trace.values(), trace.areErased()));
+        return grouped;
     }
 
     private void forChunks(ExternalSorter members, Consumer<List<MemberKey>> work) {

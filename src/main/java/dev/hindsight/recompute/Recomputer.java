@@ -99,7 +99,11 @@ public class Recomputer {
         dimension.noteHeaviestMember(sizeLimit.check(turn, planned));
         addChildren(turn, planned);
         try (var watcher = ChangeWatcher.ofWrites(turn, planned.definition(), tuning);
-                var writer = new ChangeWriter(turn, planned, secondConnection, watcher)) {
+                var writer = new ChangeWriter(
+                        turn,
+                        planned,
+                        secondConnection,
+                        sizeLimit.onVersions(planned.definition()).andThen(watcher))) {
             RecomputeJob job = planned.with(writer.sharingConnection(planned.ledger()));
             var changes = new ChangeMaker(turn, job, writer, tuning);
             var parents = new ParentReader(turn, job.definition(), writer, tuning);
@@ -136,7 +140,9 @@ public class Recomputer {
     private RecomputeResult foresee(
             Turn turn, RecomputeJob job, Function<ChangeSink, ParentReader> parents, Consumer<MemberChange> viewer) {
         try (var watcher = ChangeWatcher.ofPreview(turn, job.definition(), tuning)) {
-            var sink = new PreviewSink(turn.tables(), viewer.andThen(watcher));
+            var sink = new PreviewSink(
+                    turn.tables(),
+                    sizeLimit.onVersions(job.definition()).andThen(viewer).andThen(watcher));
             var changes = new ChangeMaker(turn, job, sink, tuning);
             chunks.forEach(
                     job.work().cursor(),

@@ -47,6 +47,21 @@ class ErasedParentTest {
         assertThat(versionsAfter(card, loaded)).containsExactly("9 7 null 2024-01-01 9999-12-31");
     }
 
+    @Test
+    void theChildOfADuplicateThatWasErasedFirstKeepsNothingOfTheSurvivor() {
+        TestDimension account = childOf(person, "label=up.name");
+        person.load("2024-01-01", "id,name", "1,Ada");
+        person.merge("2024-01-01", "id,_into_id", "2,1");
+        JsonNode loaded = account.load("2024-01-01", "id,parent", "7,2", "8,1");
+
+        person.api().post("/members/2/erase?withMerged=false").ok();
+        assertThat(account.history()).contains("8 1 Ada 2024-01-01 9999-12-31");
+        person.api().post("/members/1/erase").ok();
+
+        assertThat(versionsAfter(account, loaded))
+                .containsExactly("7 2 null 2024-01-01 9999-12-31", "8 1 null 2024-01-01 9999-12-31");
+    }
+
     private static List<String> versionsAfter(TestDimension dimension, JsonNode load) {
         return dimension.table("/versions?revision=" + load.get("revision"));
     }

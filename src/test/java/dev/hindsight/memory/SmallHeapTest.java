@@ -115,6 +115,19 @@ class SmallHeapTest {
     }
 
     @Test
+    void aParentIsRefusedMoreVersionsThanAWideChildCanHold() {
+        LargeDimension parent = declare("id:integer, name");
+        LargeDimension child = parent.declareChild("label=up.name"
+                + IntStream.range(0, 400).mapToObj(column -> ", n" + column).collect(Collectors.joining()));
+        child.load("effectiveAt=" + day(0), "id,parent\n1,1");
+
+        parent.post("", csv("id,name,_effective_at", 10_000, row -> "1,n" + row + "," + day(row)))
+                .refused(ErrorCode.LIMIT_EXCEEDED, "member-size");
+
+        child.assertConsistent();
+    }
+
+    @Test
     void manyChildrenFollowParentsWithWideValues() {
         LargeDimension parent = declare("id:integer, note");
         LargeDimension child = parent.declareChild("label=up.note");

@@ -1,6 +1,7 @@
 package dev.hindsight.recompute.work;
 
 import dev.hindsight.catalog.Turn;
+import dev.hindsight.history.keys.MemberChange;
 import dev.hindsight.history.ledger.Ledger;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.KeyCodec;
@@ -12,6 +13,7 @@ import dev.hindsight.store.journal.HistoryWeight;
 import dev.hindsight.store.journal.JournalWeights;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.springframework.stereotype.Component;
 
 /**
@@ -73,6 +75,21 @@ public class MemberSizeLimit {
             return heaviest.map(JournalWeights.Weighed::weight).orElse(0L);
         }
         return bound;
+    }
+
+    /** Refuses each change that gives a member more versions than fit. Those that its parents open are in no journal. */
+    public Consumer<MemberChange> onVersions(Definition definition) {
+        var weight = new HistoryWeight(definition);
+        return definition.followedReferences().isEmpty()
+                ? change -> {}
+                : change -> {
+                    if (change.after().size() > change.before().size()) {
+                        require(
+                                change.member(),
+                                weight.ofVersions(change.after().size()),
+                                definition);
+                    }
+                };
     }
 
     public void require(MemberKey member, long weight, Definition definition) {

@@ -42,6 +42,11 @@ public final class HistoryWeight {
                 + PER_VALUE * Math.min(statement.length / SHORTEST_VALUE, maxValues);
     }
 
+    /** The weight of so many versions, without their values. */
+    public long ofVersions(int count) {
+        return perEntry * count;
+    }
+
     /** The largest factor by which any entry's weight grows when the definition changes to this one. */
     public double growthFrom(HistoryWeight before) {
         double ofShortest = (double) perEntry / before.perEntry;
