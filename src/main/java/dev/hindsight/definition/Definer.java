@@ -6,9 +6,13 @@ import dev.hindsight.catalog.Effect;
 import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Turn;
 import dev.hindsight.catalog.Turns;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.problem.Problem;
+import dev.hindsight.relations.Hierarchy;
 import dev.hindsight.relations.Relation;
 import dev.hindsight.relations.Relations;
 import java.util.List;
+import java.util.stream.Stream;
 import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.stereotype.Service;
 
@@ -24,31 +28,53 @@ record Definer(Dimensions dimensions, Turns turns, Redefiner redefiner) {
         if (existing != null) {
             return new Answer(redefine(existing, wanted, losses, caller), false);
         }
-        requireNoCollision(name);
         try {
-            return turns.create(name, wanted.parents(), wanted::forNewDimension, turn -> {
+            return turns.create(name, wanted.parents(), () -> forNewDimension(wanted), turn -> {
                 setUp(turn, caller);
                 return new Answer(DefinitionJson.of(turn.dimension()), true);
             });
         } catch (DataIntegrityViolationException conflict) {
             if (dimensions.findByName(name).isEmpty()) {
-                requireNoCollision(name);
+                // One whose name collides may have been declared meanwhile.
+                forNewDimension(wanted);
                 throw conflict;
             }
             return define(wanted, losses, caller);
         }
     }
 
-    /** No new dimension may have the name of another's view {@code _latest}, nor its own view the name of another dimension. */
-    private void requireNoCollision(String name) {
-        String suffix = Relation.LATEST.suffix();
-        for (String other : List.of(name + suffix, name.replaceFirst(suffix + "$", ""))) {
-            if (!other.equals(name) && dimensions.findByName(other).isPresent()) {
-                throw DefinitionRules.fault(
-                        "A dimension %s cannot stand beside the dimension %s, since both would have the SQL relation dimensions.%s. Choose another name"
-                                .formatted(name, other, other.length() > name.length() ? other : name));
+    /** No new dimension may have the name of another's view, nor its own view the name of another dimension. */
+    private Definition forNewDimension(DefinitionRequest wanted) {
+        String name = wanted.name();
+        Definition definition = checked(wanted.forNewDimension());
+        for (Relation relation :
+                Stream.of(Relation.values()).filter(Relation::mayBeTaken).toList()) {
+            String longer = name + relation.suffix();
+            if (Relation.of(definition).contains(relation)
+                    && dimensions.findByName(longer).isPresent()) {
+                throw collision(name, longer, longer);
+            }
+            String shorter = name.replaceFirst(relation.suffix() + "$", "");
+            if (!shorter.equals(name)
+                    && dimensions
+                            .findByName(shorter)
+                            .filter(other -> Relation.of(other.definition()).contains(relation))
+                            .isPresent()) {
+                throw collision(name, shorter, name);
             }
         }
+        return definition;
+    }
+
+    private static Problem collision(String name, String other, String relation) {
+        return DefinitionRules.fault(
+                "A dimension %s cannot stand beside the dimension %s, since both would have the SQL relation dimensions.%s. Choose another name"
+                        .formatted(name, other, relation));
+    }
+
+    private static Definition checked(Definition definition) {
+        new Hierarchy(definition).check();
+        return definition;
     }
 
     /** Makes a new dimension's tables and views, and its first revision. */
@@ -66,7 +92,7 @@ record Definer(Dimensions dimensions, Turns turns, Redefiner redefiner) {
         return turns.take(
                 existing,
                 wanted.parents(),
-                turn -> redefiner.apply(turn, wanted.replacingThatOf(turn.dimension()), losses, caller));
+                turn -> redefiner.apply(turn, checked(wanted.replacingThatOf(turn.dimension())), losses, caller));
     }
 
     DefinitionJson preview(DefinitionRequest wanted) {
@@ -76,11 +102,9 @@ record Definer(Dimensions dimensions, Turns turns, Redefiner redefiner) {
                 .map(existing -> turns.take(
                         existing,
                         wanted.parents(),
-                        turn -> redefiner.preview(turn, wanted.replacingThatOf(turn.dimension()))))
-                .orElseGet(() -> {
-                    requireNoCollision(name);
-                    return DefinitionJson.of(name, 0, wanted.forNewDimension(), DefinitionJson.Outcome.NONE, null);
-                });
+                        turn -> redefiner.preview(turn, checked(wanted.replacingThatOf(turn.dimension())))))
+                .orElseGet(
+                        () -> DefinitionJson.of(name, 0, forNewDimension(wanted), DefinitionJson.Outcome.NONE, null));
     }
 
     /** Drops the dimension, and gives the tables of its targets, which stay. */

@@ -68,8 +68,8 @@ final class JdbcDestination implements AutoCloseable {
                 || facts.filter(FactMender::hasNewListing).isPresent()) {
             return Optional.empty();
         }
-        List<Consumer<RelationRows.Sink>> passes = rows.changesSince(from);
-        for (Consumer<RelationRows.Sink> pass : passes) {
+        List<Consumer<RelationRows.Table>> passes = rows.changesSince(from);
+        for (Consumer<RelationRows.Table> pass : passes) {
             try (var staging = new StagingTable(session, rows.columns())) {
                 pass.accept(staging);
                 staging.finish();

@@ -11,6 +11,7 @@ import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Excerpt;
 import dev.hindsight.platform.StrictJson;
+import dev.hindsight.relations.Hierarchy;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.List;
 import java.util.Objects;
@@ -103,6 +104,9 @@ record TargetDefinition(
     }
 
     void checkAgainst(Definition dimension) {
+        if (relation == RelationKind.HIERARCHY && !new Hierarchy(dimension).exists()) {
+            throw StrictJson.fault("relation", "is hierarchy, and the dimension has no reference to itself");
+        }
         Stream.ofNullable(columns)
                 .flatMap(List::stream)
                 .filter(name -> dimension.column(name).isEmpty())

@@ -10,6 +10,7 @@ import dev.hindsight.delivery.facts.FactReport;
 import dev.hindsight.delivery.facts.FactRules;
 import dev.hindsight.delivery.rows.Bookmark;
 import dev.hindsight.delivery.rows.Extent;
+import dev.hindsight.delivery.rows.RelationKind;
 import dev.hindsight.delivery.rows.RelationRows;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Problem;
@@ -163,6 +164,11 @@ class TargetRunner {
     }
 
     private boolean canGoOnFrom(Bookmark bookmark, Target target, DimensionAtRevision reading) {
+        // One member's move can change any part of a hierarchy.
+        if (target.stored().declared().relation() == RelationKind.HIERARCHY
+                && bookmark.revision() != reading.revision()) {
+            return false;
+        }
         return madeAt(target, bookmark.revision()).equals(Optional.of(bookmark.revisionMadeAt()))
                 && !Dimension.isFromAWrongClock(bookmark.asOf(), reading.now())
                 && Collections.disjoint(causesAfter(target, bookmark), REWRITES);

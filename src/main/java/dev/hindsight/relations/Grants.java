@@ -1,8 +1,9 @@
 package dev.hindsight.relations;
 
 import dev.hindsight.store.Sql;
+import java.util.Collection;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 
@@ -24,12 +25,13 @@ final class Grants {
         before = read();
     }
 
-    /** @param columns the names of the columns that the new views have */
-    void restore(Set<String> columns) {
+    /** @param columns the names of the columns that each new view has */
+    void restore(Map<String, Collection<String>> columns) {
         // Default privileges may have given the new objects more than the old ones had.
         read().forEach(grant -> jdbc.execute("revoke all on " + grant.object() + " from " + grant.grantee()));
         for (Grant grant : before) {
-            if (grant.column() == null || columns.contains(grant.column())) {
+            if (grant.column() == null
+                    || columns.getOrDefault(grant.object(), List.of()).contains(grant.column())) {
                 jdbc.execute("grant %s%s on %s to %s%s"
                         .formatted(
                                 grant.privilege(),

@@ -58,7 +58,7 @@ final class KnownAtFunctions {
                                 tables.dimensionId(),
                                 published,
                                 String.join(", ", columns.apply(relation)),
-                                relation.query(tables.definition(), rows)))
+                                relation.query(tables, rows)))
                 .toList();
     }
 

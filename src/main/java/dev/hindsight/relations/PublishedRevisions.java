@@ -1,9 +1,11 @@
 package dev.hindsight.relations;
 
 import dev.hindsight.catalog.RevisionMade;
+import dev.hindsight.catalog.Turn;
 import dev.hindsight.model.problem.Problem;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sharding;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
@@ -15,12 +17,41 @@ import org.springframework.stereotype.Component;
 import org.springframework.transaction.annotation.Propagation;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.event.TransactionalEventListener;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
-/** On Citus, moves a dimension's SQL relations on to a revision once every worker has committed it. */
+/** On Citus, moves a dimension's SQL relations on to a revision once every worker has committed it, along with those of its star. */
 @Component
 class PublishedRevisions {
 
     private static final Logger LOG = LoggerFactory.getLogger(PublishedRevisions.class);
+
+    /**
+     * The unpublished revisions of a dimension and of those that references tie it to. One snapshot has all of a transaction's
+     * revisions or none.
+     */
+    private static final String BEHIND_IN_STAR = """
+            with recursive behind as (
+                select id, name, parents, dimension.revision
+                from hindsight.dimension join hindsight.published_revision published on dimension_id = id
+                where published.revision < dimension.revision),
+            star as (
+                select * from behind where id = ?
+                union
+                select behind.* from behind join star on behind.name = any (star.parents) or star.name = any (behind.parents))
+            select id, revision from star
+            """;
+
+    /** The rows are locked in one order, since several instances may publish at once. */
+    private static final String PUBLISH = """
+            update hindsight.published_revision published set revision = due.revision
+            from (select dimension_id, made.revision
+                  from hindsight.published_revision stored
+                  join unnest(?::bigint[], ?::bigint[]) made (dimension_id, revision) using (dimension_id)
+                  where stored.revision < made.revision
+                  order by dimension_id for update of stored) due
+            where published.dimension_id = due.dimension_id
+            """;
 
     private final JdbcTemplate jdbc;
     private final Sharding sharding;
@@ -56,12 +87,24 @@ class PublishedRevisions {
         }
     }
 
+    /** Does so for whatever revision the turn ends with. Its row is taken at once, while a wait for it can still be given up. */
+    static void setWithViewsAtCommit(Turn turn) {
+        Runnable set = () -> setWithViews(turn.tables(), turn.dimension().revision());
+        set.run();
+        TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+            @Override
+            public void beforeCommit(boolean readOnly) {
+                set.run();
+            }
+        });
+    }
+
     /** Runs on the writer's thread after its commit, so that SQL readers see a load by the time it is answered. */
     @TransactionalEventListener
     @Transactional(propagation = Propagation.NOT_SUPPORTED)
     void afterCommit(RevisionMade made) {
         if (sharding.isSharded()) {
-            publish(made);
+            publishStarOf(made.dimensionId());
         }
     }
 
@@ -73,29 +116,29 @@ class PublishedRevisions {
         }
         try {
             jdbc.query("""
-                    select id, dimension.revision
-                    from hindsight.dimension join hindsight.published_revision published on dimension_id = id
+                    select id from hindsight.dimension join hindsight.published_revision published on dimension_id = id
                     where published.revision < dimension.revision
-                    """, (row, number) -> new RevisionMade(row.getLong(1), row.getLong(2)))
-                    .forEach(this::publish);
+                    """, (row, number) -> row.getLong(1)).forEach(this::publishStarOf);
         } catch (DataAccessException unreachable) {
             LOG.debug("Could not look for unpublished revisions", unreachable);
         }
     }
 
-    private void publish(RevisionMade made) {
+    private void publishStarOf(long dimensionId) {
         try {
-            sharding.awaitVisible(jdbc, made.dimensionId(), made.revision());
-            jdbc.update(
-                    "update hindsight.published_revision set revision = ? where dimension_id = ? and revision < ?",
-                    made.revision(),
-                    made.dimensionId(),
-                    made.revision());
+            List<RevisionMade> star = jdbc.query(
+                    BEHIND_IN_STAR, (row, number) -> new RevisionMade(row.getLong(1), row.getLong(2)), dimensionId);
+            if (!star.isEmpty()) {
+                star.forEach(made -> sharding.awaitVisible(jdbc, made.dimensionId(), made.revision()));
+                jdbc.update(
+                        PUBLISH,
+                        star.stream().mapToLong(RevisionMade::dimensionId).toArray(),
+                        star.stream().mapToLong(RevisionMade::revision).toArray());
+            }
         } catch (Problem | DataAccessException failure) {
             LOG.warn(
-                    "The SQL relations of dimension {} do not show revision {} yet: {}",
-                    made.dimensionId(),
-                    made.revision(),
+                    "The SQL relations of dimension {} do not show its latest revision yet: {}",
+                    dimensionId,
                     failure.getMessage());
         }
     }

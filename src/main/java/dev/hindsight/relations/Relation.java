@@ -5,12 +5,15 @@ import dev.hindsight.model.definition.ScdType;
 import dev.hindsight.model.definition.SystemColumn;
 import dev.hindsight.model.time.Grain;
 import dev.hindsight.output.FlatColumn;
+import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sql;
 import dev.hindsight.store.VersionLayout;
 import dev.hindsight.store.ZoneSql;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** The views that schema {@code dimensions} has for each dimension. */
@@ -20,7 +23,8 @@ public enum Relation {
     HISTORY("_history"),
     SNAPSHOTS("_snapshots"),
     KEYS("_keys"),
-    LATEST("_latest");
+    LATEST("_latest"),
+    HIERARCHY("_hierarchy");
 
     static final String AS_OF = "_as_of";
 
@@ -33,6 +37,18 @@ public enum Relation {
     /** The suffixes that a dimension's name must not end in. Dimensions had names like {@code x_latest} before that view came. */
     public static List<String> suffixes() {
         return List.of(CURRENT.suffix, HISTORY.suffix, SNAPSHOTS.suffix, KEYS.suffix, AS_OF);
+    }
+
+    /** The views of a dimension that has this definition. */
+    public static Set<Relation> of(Definition definition) {
+        return new Hierarchy(definition).exists()
+                ? EnumSet.allOf(Relation.class)
+                : EnumSet.complementOf(EnumSet.of(HIERARCHY));
+    }
+
+    /** Whether its suffix is one that a dimension's name may end in too, so that its name may be taken. */
+    public boolean mayBeTaken() {
+        return this == LATEST || this == HIERARCHY;
     }
 
     static String qualified(String name) {
@@ -50,6 +66,10 @@ public enum Relation {
     /** The view's column names by identity, in the order that a new view has them. */
     Map<String, String> columns(Definition definition) {
         Map<String, String> names = new LinkedHashMap<>();
+        if (this == HIERARCHY) {
+            new Hierarchy(definition).fields().forEach(field -> names.put(field.identity(), field.name()));
+            return names;
+        }
         if (this == SNAPSHOTS || this == KEYS || this == LATEST) {
             SystemColumn lead = this == SNAPSHOTS ? SystemColumn.SNAPSHOT_DATE : SystemColumn.ISSUED_KEY;
             names.put(lead.defaultName(), definition.nameOf(lead));
@@ -59,7 +79,8 @@ public enum Relation {
     }
 
     /** A query whose columns are named by identity. */
-    String query(Definition definition, VisibleRows rows) {
+    String query(DimensionTables tables, VisibleRows rows) {
+        Definition definition = tables.definition();
         String flat = FlatColumn.ofViews(definition).stream()
                 .map(column -> column.sql() + " as " + column.identity())
                 .collect(Collectors.joining(", "));
@@ -72,6 +93,7 @@ public enum Relation {
             case SNAPSHOTS -> snapshots(flat, definition, rows);
             case KEYS -> keys(history, rows);
             case LATEST -> latest(flat, FlatColumn.nowSql(definition), rows);
+            case HIERARCHY -> new Hierarchy(definition).query(tables, rows);
         };
     }
 

@@ -13,7 +13,6 @@ import dev.hindsight.store.schema.TableSchema;
 import dev.hindsight.store.version.VersionsAndPast;
 import java.util.Comparator;
 import java.util.EnumMap;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -56,7 +55,7 @@ public final class Relations {
      */
     static boolean areUpToDate(Dimension dimension, JdbcTemplate jdbc, Sharding sharding) {
         var views = new OwnViews(jdbc, dimension.name());
-        return views.existing().equals(views.wanted())
+        return views.existing().equals(views.wanted(dimension.definition()))
                 && new AsOfFunctions(dimension.name()).areUpToDate(jdbc, dimension.definition(), sharding)
                 && new KnownAtFunctions(dimension.name()).exist(jdbc);
     }
@@ -66,7 +65,7 @@ public final class Relations {
             schema.create();
             versionsAndPast.create();
             PublishedRevisions.setWithViews(tables, turn.dimension().revision());
-            declare("create", EnumSet.allOf(Relation.class), tables.definition(), Map.of());
+            declare("create", Relation.of(tables.definition()), tables.definition(), Map.of());
         });
     }
 
@@ -100,10 +99,12 @@ public final class Relations {
     private void change(Definition after, Runnable onceLocked) {
         Definition before = tables.definition();
         RetriedDdl.runOnTables(jdbc, schema, () -> {
-            // Readers lock a view and then its table, so taking the locks in that order cannot deadlock with them.
-            // This statement changes nothing. Unlike LOCK, it locks the view alone and not the tables below it.
-            viewNames().forEach(view -> jdbc.execute("alter view " + view + " reset (check_option)"));
+            lockViews();
+            if (!before.equals(after)) {
+                holdFollowers(after);
+            }
             onceLocked.run();
+            dropHierarchyUnlessIn(after);
             PublishedRevisions.setWithViews(
                     tables, before.equals(after) ? turn.dimension().revision() : turn.nextRevision());
             Map<Relation, List<String>> order = new EnumMap<>(Relation.class);
@@ -112,6 +113,8 @@ public final class Relations {
             }
             // Even if this view is new, its columns line up with those of the keys.
             order.putIfAbsent(Relation.LATEST, Objects.requireNonNull(order.get(Relation.KEYS)));
+            // This view never gains a column in place, so it keeps the order of a new one.
+            order.remove(Relation.HIERARCHY);
             if (keepsColumns(after)) {
                 replaceInPlace(after, order);
             } else {
@@ -120,19 +123,58 @@ public final class Relations {
         });
     }
 
-    /** Refuses what {@link #changeTo} would refuse, and changes nothing. */
-    public void check(Definition after) {
-        if (!keepsColumns(after)) {
-            RetriedDdl.run(jdbc, () -> {
-                jdbc.execute("savepoint trial");
-                dropViewsAndFunctions();
-                jdbc.execute("rollback to savepoint trial");
-            });
+    /**
+     * Readers lock a view and then its table, so taking the locks in that order cannot deadlock with them. This statement
+     * changes nothing. Unlike {@code LOCK}, it locks the view alone and not the tables below it.
+     */
+    private void lockViews() {
+        viewNames().forEach(view -> jdbc.execute("alter view " + view + " reset (check_option)"));
+    }
+
+    /**
+     * Locks the followers' views along with this dimension's if they may change too. Later, a star join could be holding
+     * theirs while it waits for these. On Citus, their revisions are then published by the commit, as this one is.
+     */
+    private void holdFollowers(Definition after) {
+        if (tables.sharding().isSharded()
+                || !turn.followedColumns(tables.definition()).equals(turn.followedColumns(after))) {
+            for (Turn follower : turn.descendants()) {
+                new Relations(follower).lockViews();
+                PublishedRevisions.setWithViewsAtCommit(follower);
+            }
         }
     }
 
+    /** The other views stay, and so do the users' own views on them. */
+    private void dropHierarchyUnlessIn(Definition after) {
+        if (losesHierarchy(after)) {
+            jdbc.execute("drop view " + Relation.HIERARCHY.nameFor(dimension));
+        }
+    }
+
+    private boolean losesHierarchy(Definition after) {
+        return !new Hierarchy(after).exists() && views.existing().contains(Relation.HIERARCHY);
+    }
+
+    /** Refuses what {@link #changeTo} would refuse, and changes nothing. */
+    public void check(Definition after) {
+        if (!keepsColumns(after)) {
+            tryOut(this::dropViewsAndFunctions);
+        } else if (losesHierarchy(after)) {
+            tryOut(() -> dropHierarchyUnlessIn(after));
+        }
+    }
+
+    private void tryOut(Runnable ddl) {
+        RetriedDdl.run(jdbc, () -> {
+            jdbc.execute("savepoint trial");
+            ddl.run();
+            jdbc.execute("rollback to savepoint trial");
+        });
+    }
+
     private void replaceInPlace(Definition after, Map<Relation, List<String>> order) {
-        Runnable replaceViews = () -> declare("create or replace", views.wanted(), after, order);
+        Runnable replaceViews = () -> declare("create or replace", views.wanted(after), after, order);
         if (schema.mustBeAlteredFor(after) || !versionsAndPast.isAsNeeded()) {
             versionsAndPast.recreateAround(() -> schema.alterFor(after), replaceViews);
         } else {
@@ -144,17 +186,31 @@ public final class Relations {
         var grants = new Grants(jdbc, viewNames(), signatures());
         dropViewsAndFunctions();
         versionsAndPast.recreateAround(
-                () -> schema.alterFor(after), () -> declare("create", views.wanted(), after, order));
+                () -> schema.alterFor(after), () -> declare("create", views.wanted(after), after, order));
         grants.restore(Stream.of(Relation.values())
-                .flatMap(relation -> relation.columns(after).values().stream())
-                .collect(Collectors.toSet()));
+                .collect(Collectors.toMap(
+                        relation -> relation.nameFor(dimension),
+                        relation -> relation.columns(after).values())));
     }
 
     private boolean keepsColumns(Definition after) {
         Map<String, ColumnType> types = new HashMap<>();
         FlatColumn.ofViews(after).forEach(column -> types.put(column.identity(), column.type()));
         return FlatColumn.ofViews(tables.definition()).stream()
-                .allMatch(column -> column.type() == types.get(column.identity()));
+                        .allMatch(column -> column.type() == types.get(column.identity()))
+                && keepsKeyOfHierarchy(after);
+    }
+
+    /** An empty dimension can take another key without losing a column of its other views. */
+    private boolean keepsKeyOfHierarchy(Definition after) {
+        List<Definition> both = List.of(tables.definition(), after);
+        return !both.stream().allMatch(definition -> new Hierarchy(definition).exists())
+                || both.stream()
+                                .map(definition -> List.copyOf(
+                                        Relation.HIERARCHY.columns(definition).keySet()))
+                                .distinct()
+                                .count()
+                        == 1;
     }
 
     /** @return the identities of the view's columns, in its order */
@@ -191,7 +247,7 @@ public final class Relations {
                     .map(identity -> identity + " as " + Sql.identifier(Objects.requireNonNull(names.get(identity))))
                     .collect(Collectors.joining(", "));
             jdbc.execute("%s view %s as select %s from (%s) flat"
-                    .formatted(verb, relation.nameFor(dimension), columns, relation.query(definition, rows)));
+                    .formatted(verb, relation.nameFor(dimension), columns, relation.query(altered, rows)));
         }
         Stream.concat(
                         functions.declarations(definition, tables.sharding()).stream(),

@@ -28,6 +28,14 @@ public final class Sql {
             set_config('plan_cache_mode', 'force_custom_plan', true), set_config('max_parallel_workers_per_gather', '0', true)
             """;
 
+    /** A query for the name of a collation that changes letter case as Java does, whatever the database's locale. */
+    public static final String UNICODE_COLLATION = """
+            select collname from pg_collation
+            where collname in ('pg_unicode_fast', 'und-x-icu') and getdatabaseencoding() = 'UTF8'
+            union all select 'default'
+            order by 1 desc limit 1
+            """;
+
     private Sql() {}
 
     public static String identifier(String name) {

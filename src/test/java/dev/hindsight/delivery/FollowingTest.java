@@ -21,6 +21,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.jdbc.BadSqlGrammarException;
@@ -111,6 +112,23 @@ class FollowingTest {
         CLOCK.forward(Duration.ofDays(4));
 
         soon(() -> assertThat(target.column(shown)).containsExactly("Bern", "Bern", "Bern"));
+    }
+
+    @Test
+    void aFollowersTargetWakesWhenItsParentChanges() {
+        cities.load("2024-01-01", "id,city", "1,Oslo");
+        TestTarget.declare(cities, Destination.POSTGRES, "current");
+        TestDimension shops = TestDimension.childOf(cities, "city=up.city");
+        shops.load("2024-01-01", "id,parent", "7,1");
+        TestTarget target = TestTarget.declare(shops, Destination.POSTGRES, "current");
+        String shown = "select coalesce(city, 'none') from $table";
+        soon(() -> assertThat(target.column(shown)).containsExactly("Oslo"));
+
+        cities.load("2024-02-01", "id,city", "1,Rome");
+        soon(() -> assertThat(target.column(shown)).containsExactly("Rome"));
+        cities.api().post("/members/1/erase").ok();
+        soon(() -> assertThat(target.column(shown)).containsExactly("none"));
+        shops.api().delete("?confirm=" + shops.name()).ok();
     }
 
     @ParameterizedTest

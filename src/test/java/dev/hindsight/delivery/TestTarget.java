@@ -136,6 +136,8 @@ record TestTarget(TestDimension dimension, Destination destination, String relat
                     columns.getColumnName(at),
                     row.getString(at) == null ? "∅" : text(row, at, columns.getColumnTypeName(at)));
         }
+        // The primary key of a hierarchy's table is not in the view.
+        values.remove("_row_id");
         return values.toString();
     }
 

@@ -71,8 +71,8 @@ class HiddenColumnsTest {
     @Test
     void onCitusTheTablesThatTheManualGrantsAreEnoughForEveryView() throws SQLException {
         assumeTrue(TestService.shared().bean(Sharding.class).isSharded());
-        TestDimension cities = TestDimension.cities();
-        cities.full("2024-01-01", "id,city", "1,Oslo");
+        TestDimension cities = TestDimension.declare("id:integer, parent:integer, city", HierarchyViewTest.OWN_PARENT);
+        cities.full("2024-01-01", "id,parent,city", "1,,Oslo");
         List<String> views = Stream.of(Relation.values())
                 .map(relation -> "$view" + relation.suffix())
                 .toList();
@@ -86,7 +86,8 @@ class HiddenColumnsTest {
                 .forEach(cities::execute);
 
         for (String view : views) {
-            assertThat(asRole(cities, "select city from " + view + " where id = 1"))
+            String shown = view.endsWith("_hierarchy") ? "'Oslo'" : "city";
+            assertThat(asRole(cities, "select " + shown + " from " + view + " where id = 1"))
                     .containsExactly("Oslo");
         }
         Stream.of("drop owned by $name", "drop role $name").forEach(cities::execute);

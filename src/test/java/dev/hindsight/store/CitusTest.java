@@ -1,6 +1,7 @@
 package dev.hindsight.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.hindsight.model.definition.KeyCodec;
@@ -99,6 +100,39 @@ class CitusTest {
                 where oid = '$store_rows'::regclass and grantee <> relowner
                 """)).containsExactlyInAnyOrder("pg_monitor", "pg_read_all_stats");
         assertThat(d.query("select count(*) from $view_current")).containsExactly("100");
+    }
+
+    @Test
+    void aStarJoinNeverSeesANewParentWithAnOldChild() {
+        TestDimension category = TestDimension.declare("id:integer, name", "");
+        TestDimension product = TestDimension.childOf(category, "label=up.name");
+        category.load("2024-01-01", "id,name", "1,day1");
+        product.load("2024-01-01", "id,parent", "1,1", "2,1", "3,1");
+        String star = "select distinct name = label from $view_current join dimensions." + category.name()
+                + "_current up on up.id = parent";
+        // Whatever publishes them, one transaction writes both rows.
+        String publishers = """
+                select count(distinct published.xmin::text), bool_and(published.revision = dimension.revision)
+                from hindsight.published_revision published join hindsight.dimension on id = dimension_id
+                where name in ('$name', '%s')
+                """.formatted(category.name());
+
+        category.load("2024-01-02", "id,name", "1,day2");
+        assertThat(product.query(publishers)).containsExactly("1 true");
+        assertThat(product.query(star)).containsExactly("true");
+
+        product.execute("""
+                update hindsight.published_revision set revision = revision - 1
+                where dimension_id in (select id from hindsight.dimension where name in ('$name', '%s'))
+                """.formatted(category.name()));
+        assertThat(product.query(star)).containsExactly("true");
+        await().until(() ->
+                product.query("select distinct label from $view_current").equals(List.of("day2")));
+        assertThat(product.query(publishers)).containsExactly("1 true");
+
+        category.redefine("?allowLoss=true", "id:integer, name:text:1", "").expect(200);
+        assertThat(product.query(star)).containsExactly("true");
+        assertThat(product.query("select distinct label from $view")).containsExactly("day2");
     }
 
     private static TestDimension hundredMembers() {

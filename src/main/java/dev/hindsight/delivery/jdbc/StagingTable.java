@@ -2,9 +2,7 @@ package dev.hindsight.delivery.jdbc;
 
 import dev.hindsight.delivery.rows.RelationColumn;
 import dev.hindsight.delivery.rows.RelationRows;
-import dev.hindsight.history.keys.VersionRow;
 import dev.hindsight.model.value.ColumnType;
-import dev.hindsight.model.value.SurrogateKey;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,7 +11,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a relation, in a temporary table of the target's database. */
-public final class StagingTable implements RelationRows.Sink, AutoCloseable {
+public final class StagingTable implements RelationRows.Table, AutoCloseable {
 
     /** A column that is 1 for a row of the relation, and 0 for the key of one that has left it. */
     static final String STAYS = "stays";
@@ -62,26 +60,17 @@ public final class StagingTable implements RelationRows.Sink, AutoCloseable {
     }
 
     @Override
-    public void put(SurrogateKey key, @Nullable VersionRow row) {
-        add(key, row, 1);
-    }
-
-    @Override
-    public void remove(SurrogateKey key) {
-        add(key, null, 0);
-    }
-
-    private void add(SurrogateKey key, @Nullable VersionRow row, long stays) {
+    public void add(List<@Nullable Object> row, boolean stays) {
         @Nullable Object[] values = new Object[columns.size() + 1];
         for (int index = 0; index < columns.size(); index++) {
             RelationColumn column = columns.get(index);
-            Object value = column.value().apply(key, row);
+            Object value = row.get(index);
             if (value instanceof BigDecimal decimal) {
                 digits.put(column.identity(), digitsOf(column).with(decimal));
             }
             values[index] = value;
         }
-        values[columns.size()] = stays;
+        values[columns.size()] = stays ? 1L : 0L;
         rows.add(values);
     }
 

@@ -1,34 +1,24 @@
 package dev.hindsight.delivery.rows;
 
-import dev.hindsight.history.keys.VersionRow;
 import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.SystemColumn;
 import dev.hindsight.model.value.ColumnType;
-import dev.hindsight.model.value.SurrogateKey;
 import dev.hindsight.output.FlatColumn;
 import dev.hindsight.store.VersionLayout;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One column of the relation that a target holds.
  *
  * @param identity stays the same when the name changes, and is its name in the staging table
- * @param value of the row that has this primary key and shows this version
  */
-public record RelationColumn(
-        String identity,
-        String name,
-        ColumnType type,
-        Role role,
-        BiFunction<SurrogateKey, @Nullable VersionRow, @Nullable Object> value) {
+public record RelationColumn(String identity, String name, ColumnType type, Role role) {
 
     public enum Role {
         PRIMARY_KEY,
@@ -37,7 +27,7 @@ public record RelationColumn(
         PLAIN
     }
 
-    /** The relation's columns in order, without the attributes that the target does not get. */
+    /** The columns of a relation of versions in order, without the attributes that the target does not get. */
     static List<RelationColumn> of(
             RelationKind relation, Definition definition, Predicate<Column> delivered, Instant now) {
         Set<String> withheld = definition.cells().stream()
@@ -48,11 +38,7 @@ public record RelationColumn(
         List<RelationColumn> columns = new ArrayList<>();
         if (relation.hasEveryKey()) {
             columns.add(new RelationColumn(
-                    primary.defaultName(),
-                    definition.nameOf(primary),
-                    ColumnType.INTEGER,
-                    Role.PRIMARY_KEY,
-                    (key, row) -> key.value()));
+                    primary.defaultName(), definition.nameOf(primary), ColumnType.INTEGER, Role.PRIMARY_KEY));
         }
         for (FlatColumn flat : FlatColumn.at(definition, now)) {
             if (withheld.contains(flat.identity())) {
@@ -60,13 +46,7 @@ public record RelationColumn(
             }
             boolean indexed = definition.key().contains(flat.name()) || flat.is(SystemColumn.VALID_FROM);
             Role role = flat.is(primary) ? Role.PRIMARY_KEY : indexed ? Role.INDEXED : Role.PLAIN;
-            columns.add(new RelationColumn(flat.identity(), flat.name(), flat.type(), role, (key, row) -> {
-                if (role == Role.PRIMARY_KEY) {
-                    return key.value();
-                }
-                Object value = row == null ? null : flat.value().apply(row);
-                return value instanceof Integer small ? Long.valueOf(small) : value;
-            }));
+            columns.add(new RelationColumn(flat.identity(), flat.name(), flat.type(), role));
         }
         return columns;
     }

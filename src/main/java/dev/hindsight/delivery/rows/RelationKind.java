@@ -5,7 +5,8 @@ public enum RelationKind {
     HISTORY,
     CURRENT,
     KEYS,
-    LATEST;
+    LATEST,
+    HIERARCHY;
 
     /** Whether it has a row for every key that was ever issued, and so never loses one. */
     public boolean hasEveryKey() {

@@ -11,6 +11,7 @@ import dev.hindsight.model.time.Micros;
 import dev.hindsight.model.time.Tick;
 import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.model.value.SurrogateKey;
+import dev.hindsight.output.FlatColumn;
 import dev.hindsight.query.DimensionAtRevision;
 import dev.hindsight.store.SqlFragment;
 import dev.hindsight.store.revision.RetiredKeysAtRevision;
@@ -37,7 +38,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RelationRows {
 
-    public interface Sink {
+    /** Where the rows go. */
+    public interface Table {
+        /** Takes a value for each of the {@link #columns}. A row that does not stay has only its primary key. */
+        void add(List<@Nullable Object> values, boolean stays);
+    }
+
+    interface Sink {
         /** Takes a key and the version that it shows, which is null for the unknown member. */
         void put(SurrogateKey key, @Nullable VersionRow row);
 
@@ -74,7 +81,9 @@ public final class RelationRows {
         this.revisionMadeAt = revisionMadeAt;
         this.asOf = asOf;
         now = reading.scale().cut(asOf);
-        columns = RelationColumn.of(relation, reading.definition(), delivered, asOf);
+        columns = relation == RelationKind.HIERARCHY
+                ? new HierarchyRows(reading).columns()
+                : RelationColumn.of(relation, reading.definition(), delivered, asOf);
         versions = reading.versions();
         retiredKeys = reading.retiredKeys();
         pages = new VersionPages(versions, new KeyOwners(reading.tables()));
@@ -117,12 +126,16 @@ public final class RelationRows {
         return new Bookmark(reading.revision(), revisionMadeAt, asOf, next, tableFingerprint, columnNames(), null);
     }
 
-    public void readAll(Sink sink) {
-        if (relation == RelationKind.LATEST) {
-            latest.readAll(this::readOwnVersions, sink);
-        } else {
-            readOwnVersions(sink);
+    public void readAll(Table table) {
+        switch (relation) {
+            case HIERARCHY -> new HierarchyRows(reading).readAll(table);
+            case LATEST -> latest.readAll(this::readOwnVersions, into(table));
+            case HISTORY, CURRENT, KEYS -> readOwnVersions(into(table));
         }
+    }
+
+    private Sink into(Table table) {
+        return new VersionSink(columns, FlatColumn.at(definition(), asOf), table);
     }
 
     private void readOwnVersions(Sink sink) {
@@ -142,10 +155,11 @@ public final class RelationRows {
 
     /**
      * The passes that bring a table from its bookmark up to date: one for later revisions, and one for the versions that
-     * the clock has started or ended. The revisions in between must only have loaded, reverted or inferred.
+     * the clock has started or ended. The revisions in between must only have loaded, reverted or inferred,
+     * and for a hierarchy there must be none.
      */
-    public List<Consumer<Sink>> changesSince(Bookmark from) {
-        List<Consumer<Sink>> passes = new ArrayList<>();
+    public List<Consumer<Table>> changesSince(Bookmark from) {
+        List<Consumer<Table>> passes = new ArrayList<>();
         if (from.revision() < reading.revision()) {
             passes.add(inRelation(sink -> readChangesSince(from.revision(), sink), from.revision()));
         }
@@ -158,8 +172,10 @@ public final class RelationRows {
     }
 
     /** The pass for this relation, from one over the members' own versions. */
-    private Consumer<Sink> inRelation(Consumer<Sink> ownChanges, long mergedSince) {
-        return relation == RelationKind.LATEST ? sink -> latest.readChanges(ownChanges, mergedSince, sink) : ownChanges;
+    private Consumer<Table> inRelation(Consumer<Sink> ownChanges, long mergedSince) {
+        return relation == RelationKind.LATEST
+                ? table -> latest.readChanges(ownChanges, mergedSince, into(table))
+                : table -> ownChanges.accept(into(table));
     }
 
     private void readChangesSince(long since, Sink sink) {

@@ -5,6 +5,7 @@ import dev.hindsight.delivery.jdbc.TargetSession;
 import dev.hindsight.model.Spelling;
 import dev.hindsight.model.definition.LetterCase;
 import dev.hindsight.model.value.ColumnType;
+import dev.hindsight.store.Sql;
 import dev.hindsight.store.ZoneSql;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -55,14 +56,6 @@ final class PostgresFacts extends FactDialect {
             join pg_class class on class.oid = indexrelid
             left join pg_attribute on attrelid = indrelid and attnum = indkey[0]
             """.formatted(TABLE);
-
-    /** These two change letter case as Java does, whatever the database's locale. */
-    private static final String UNICODE_COLLATION = """
-            select collname from pg_collation
-            where collname in ('pg_unicode_fast', 'und-x-icu') and getdatabaseencoding() = 'UTF8'
-            union all select 'default'
-            order by 1 desc limit 1
-            """;
 
     PostgresFacts(TargetSession session) {
         super(session, COLUMNS, INDEXES);
@@ -163,7 +156,7 @@ final class PostgresFacts extends FactDialect {
     public String text(String value, @Nullable LetterCase letterCase) {
         String text = "cast(" + value + " as text)";
         if (letterCase != null) {
-            String unicode = session.list(UNICODE_COLLATION, (row, number) -> row.getString(1))
+            String unicode = session.list(Sql.UNICODE_COLLATION, (row, number) -> row.getString(1))
                     .get(0);
             text = "%s(%s collate %s)".formatted(Spelling.of(letterCase), text, quote(unicode));
         }
