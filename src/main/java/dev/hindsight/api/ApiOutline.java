@@ -38,6 +38,8 @@ public class ApiOutline {
             "/snapshots",
             "/snapshots/{date}",
             "/merges",
+            "/orphans",
+            "/hierarchy",
             "/lookups",
             "/versions/{surrogateKey}",
             "/versions/{surrogateKey}/latest",

@@ -28,6 +28,8 @@ import org.springframework.web.util.UriUtils;
 @Component
 public class UrlValues {
 
+    public static final String AS_OF = "A time, or a date for that day's close. Now by default.";
+
     /** The key's index in {@code /api/v1/dimensions/{name}/members/{key}}, when that is split at its slashes. */
     private static final int KEY_SEGMENT = 6;
 
@@ -40,6 +42,11 @@ public class UrlValues {
     /** A date, a time, or {@code now}. */
     public When when(String parameter, String text, Definition definition, Instant now) {
         return isNow(text) ? new When.Moment(now) : when(parameter, text, definition);
+    }
+
+    /** The time that a list's {@code asOf} means. */
+    public Instant asOf(@Nullable String asOf, Definition definition, Instant now) {
+        return asOf == null ? now : definition.timeScale().ofQuery(when("asOf", asOf, definition, now));
     }
 
     public static boolean isNow(String text) {
@@ -124,9 +131,27 @@ public class UrlValues {
                     "The key has %d values here. Give %s, each percent-encoded, joined by commas."
                             .formatted(parts.length, String.join(" and ", definition.key())));
         }
+        return memberOf(
+                Stream.of(parts)
+                        .map(part -> UriUtils.decode(part, StandardCharsets.UTF_8))
+                        .toList(),
+                definition);
+    }
+
+    /** Reads a member's key from a parameter that is repeated for each of the key's columns. */
+    public MemberKey member(String parameter, List<String> parts, Definition definition) {
+        if (parts.size() != definition.key().size()) {
+            throw ErrorCode.INVALID_PARAMETER.problem(
+                    "%s has %d values. Give it once for each of these columns, in order: %s."
+                            .formatted(parameter, parts.size(), String.join(", ", definition.key())));
+        }
+        return memberOf(parts, definition);
+    }
+
+    private MemberKey memberOf(List<String> parts, Definition definition) {
         List<@Nullable Object> values = new ArrayList<>();
-        for (Column column : columns) {
-            String text = UriUtils.decode(parts[values.size()], StandardCharsets.UTF_8);
+        for (Column column : definition.keyColumns()) {
+            String text = parts.get(values.size());
             values.add(
                     column.nullable() && text.isEmpty()
                             ? null

@@ -2,6 +2,7 @@ package dev.hindsight.query;
 
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.history.keys.VersionRow;
+import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Problem;
@@ -13,6 +14,7 @@ import dev.hindsight.platform.Tuning;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.SqlFragment;
 import dev.hindsight.store.merge.Groups;
+import dev.hindsight.store.reference.ParentLookup;
 import dev.hindsight.store.revision.RetiredKeysAtRevision;
 import dev.hindsight.store.revision.RowBatch;
 import dev.hindsight.store.revision.VersionsAtRevision;
@@ -52,6 +54,10 @@ public record DimensionAtRevision(
 
     public Groups groups() {
         return new Groups(tables, revision);
+    }
+
+    public ParentLookup parentLookup(Instant time, List<Column> onward, long maxWeight) {
+        return new ParentLookup(tables, revision, dimension.hasHadMerges(), time, onward, maxWeight);
     }
 
     /** The version that a surrogate key resolves to. */

@@ -6,6 +6,7 @@ import dev.hindsight.catalog.Dimensions;
 import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Revisions;
 import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.definition.Reference;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.platform.Failures;
 import dev.hindsight.platform.Tuning;
@@ -13,10 +14,16 @@ import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sharding;
 import java.time.Clock;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
@@ -74,19 +81,53 @@ public class RevisionReader {
         }
     }
 
-    /** Opens another dimension as it was at the time that a request asks of the first. */
+    /** Opens a dimension that the first one follows, directly or not, as it stood together with that one. */
     public DimensionAtRevision openBeside(DimensionAtRevision first, AtRevision at, String name) {
-        Optional<Instant> time = Optional.ofNullable(at.knownAt())
-                .map(knownAt -> timeOf(knownAt, first.definition(), first.now()))
-                .or(() -> Optional.ofNullable(at.revision())
-                        .flatMap(number -> revisions
-                                .findNumbered(first.dimension().id(), List.of(number))
-                                .stream()
-                                .findFirst())
-                        .map(Revision::madeAt));
         DimensionAtRevision latest = read(name, new AtRevision(null, null), Function.identity());
-        return time.map(then -> latest.at(revisionKnownAt(latest.dimension(), then)))
+        return timeOfParents(first, at)
+                .map(then -> latest.at(revisionKnownAt(latest.dimension(), then)))
                 .orElse(latest);
+    }
+
+    /**
+     * Opens the parent of each reference as it stood together with its child: when the revision that was asked for was made, at
+     * {@code knownAt}, or else now.
+     */
+    public List<DimensionAtRevision> parentsOf(DimensionAtRevision child, List<Reference> references, AtRevision at) {
+        Dimension own = child.dimension();
+        // One statement reads all parents, so that it sees the whole of a commit or nothing of it.
+        Map<String, Dimension> parents = dimensions.findAllById(dimensions.findIds(Set.copyOf(own.parents()))).stream()
+                .collect(Collectors.toMap(Dimension::name, Function.identity()));
+        Optional<Instant> time = timeOfParents(child, at);
+        return references.stream()
+                .map(reference -> {
+                    if (reference.leadsToItself()) {
+                        return child;
+                    }
+                    Dimension parent = Optional.ofNullable(parents.get(reference.dimension()))
+                            .orElseThrow(Dimensions::dropped);
+                    sharding.awaitVisible(jdbc, parent.id(), parent.revision());
+                    long revision =
+                            time.map(then -> revisionKnownAt(parent, then)).orElse(parent.revision());
+                    return new DimensionAtRevision(
+                            parent, revision, child.now(), parent.tables(jdbc, sharding), tuning);
+                })
+                .toList();
+    }
+
+    /** The child may have been revised since it was opened. Its parents are then read as they were just before that. */
+    private Optional<Instant> timeOfParents(DimensionAtRevision child, AtRevision at) {
+        Dimension own = child.dimension();
+        Map<Long, Instant> madeAt =
+                revisions.findNumbered(own.id(), List.of(child.revision(), child.revision() + 1)).stream()
+                        .collect(Collectors.toMap(Revision::number, Revision::madeAt));
+        return Stream.of(
+                        Optional.ofNullable(at.revision()).map(madeAt::get),
+                        Optional.ofNullable(at.knownAt()).map(text -> timeOf(text, own.definition(), child.now())),
+                        Optional.ofNullable(madeAt.get(child.revision() + 1))
+                                .map(next -> next.minus(1, ChronoUnit.MICROS)))
+                .flatMap(Optional::stream)
+                .min(Comparator.naturalOrder());
     }
 
     private Instant timeOf(String knownAt, Definition definition, Instant now) {

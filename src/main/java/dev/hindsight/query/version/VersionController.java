@@ -6,11 +6,9 @@ import dev.hindsight.api.Page;
 import dev.hindsight.api.UrlValues;
 import dev.hindsight.catalog.loads.Ledgers;
 import dev.hindsight.catalog.loads.Loads;
-import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Excerpt;
 import dev.hindsight.model.problem.Problem;
-import dev.hindsight.model.time.When;
 import dev.hindsight.model.value.ColumnType;
 import dev.hindsight.model.value.SurrogateKey;
 import dev.hindsight.output.VersionJson;
@@ -20,7 +18,6 @@ import dev.hindsight.query.list.ListOptions;
 import dev.hindsight.query.list.ListResponder;
 import dev.hindsight.query.onemember.OneMemberRead;
 import dev.hindsight.store.SqlFragment;
-import dev.hindsight.store.revision.VersionsAtRevision;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import jakarta.servlet.http.HttpServletRequest;
@@ -40,14 +37,12 @@ import org.springframework.web.bind.annotation.RestController;
 record VersionController(
         ListResponder responder, OneMemberRead oneMemberRead, Ledgers ledgers, Loads loads, UrlValues urlValues) {
 
-    private static final String AS_OF = "A time, or a date for that day's close. Now by default.";
-
     @GetList("/members")
     @Operation(tags = ApiOutline.READ, summary = "The versions valid at a time")
     @Nullable
     Page<VersionJson> listMembers(
             @PathVariable String name,
-            @Parameter(description = AS_OF, example = "2024-03-15") @RequestParam(required = false) @Nullable
+            @Parameter(description = UrlValues.AS_OF, example = "2024-03-15") @RequestParam(required = false) @Nullable
                     String asOf,
             Selection selection,
             ListOptions options) {
@@ -61,12 +56,12 @@ record VersionController(
     VersionJson getMember(
             @PathVariable String name,
             @PathVariable String key,
-            @Parameter(description = AS_OF, example = "2024-03-15") @RequestParam(required = false) @Nullable
+            @Parameter(description = UrlValues.AS_OF, example = "2024-03-15") @RequestParam(required = false) @Nullable
                     String asOf,
             AtRevision at,
             HttpServletRequest request) {
         OneMemberRead.Request asked = (definition, now) ->
-                new OneMemberRead.Wanted(urlValues.member(request, definition), timeOf(asOf, definition, now));
+                new OneMemberRead.Wanted(urlValues.member(request, definition), urlValues.asOf(asOf, definition, now));
         Optional<VersionJson> found = oneMemberRead.find(name, at, asked);
         if (found.isPresent()) {
             return responder.answerSmall(found.get());
@@ -93,7 +88,7 @@ record VersionController(
             HttpServletRequest request) {
         return responder.answer(name, options, (reading, startedAt) -> {
             SqlFragment member = SqlFragment.member(urlValues.member(request, reading.definition()));
-            SqlFragment wanted = member.and(selection.where(reading, urlValues));
+            SqlFragment wanted = member.and(selection.criteria().where(reading, urlValues));
             if (reading.versions().last(member).isEmpty()) {
                 throw noVersion(key, "");
             }
@@ -145,25 +140,12 @@ record VersionController(
     }
 
     private VersionList versions(DimensionAtRevision reading, SqlFragment where, Selection selection) {
-        SqlFragment wanted = where.and(selection.where(reading, urlValues));
-        Optional<SqlFragment> ofMembers =
-                selection.members(reading, urlValues).map(SqlFragment::members).map(wanted::and);
-        VersionsAtRevision versions = reading.versions();
         return new VersionList(
-                reading,
-                selection.flatRows(reading),
-                (after, limit) -> ofMembers
-                        .map(condition -> versions.pageOfMember(condition, after, limit))
-                        .orElseGet(() -> versions.page(wanted, after, limit)));
+                reading, selection.flatRows(reading), selection.criteria().rows(reading, where, urlValues));
     }
 
     private SqlFragment validAt(DimensionAtRevision reading, @Nullable String asOf, Instant now) {
-        return SqlFragment.validAt(timeOf(asOf, reading.definition(), now), reading.scale());
-    }
-
-    private Instant timeOf(@Nullable String asOf, Definition definition, Instant now) {
-        When when = asOf == null ? new When.Moment(now) : urlValues.when("asOf", asOf, definition, now);
-        return definition.timeScale().ofQuery(when);
+        return SqlFragment.validAt(urlValues.asOf(asOf, reading.definition(), now), reading.scale());
     }
 
     private static Problem noVersion(String key, String when) {

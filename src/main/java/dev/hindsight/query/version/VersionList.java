@@ -16,16 +16,11 @@ import org.jspecify.annotations.Nullable;
 /** The versions that meet a condition. */
 final class VersionList implements PagedList<VersionRow, VersionJson> {
 
-    /** Gives up to so many rows after a place. */
-    interface Rows {
-        RowBatch after(VersionCursor place, int limit);
-    }
-
-    private final Rows rows;
+    private final Criteria.Rows rows;
     private final VersionPresenter presenter;
     private final FlatRows flat;
 
-    VersionList(DimensionAtRevision reading, FlatRows flat, Rows rows) {
+    VersionList(DimensionAtRevision reading, FlatRows flat, Criteria.Rows rows) {
         this.rows = rows;
         presenter = reading.presenter();
         this.flat = flat;

@@ -7,6 +7,7 @@ import dev.hindsight.testing.Api;
 import dev.hindsight.testing.Reply;
 import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDatabase;
+import dev.hindsight.testing.TestDimension;
 import dev.hindsight.testing.TestService;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -45,7 +46,11 @@ class SwaggerExamplesTest {
                 String id = operation.spec().get("operationId").asString();
                 assertThat(id).as("a name for a generated method").matches("[a-zA-Z]+");
                 if (!operation.needsAnotherDatabase() && !operation.needsAFile()) {
-                    answers.put(id, execute(service.api(), operation));
+                    answers.put(
+                            id,
+                            execute(
+                                    service.api(),
+                                    id.equals("listHierarchy") ? onAHierarchy(service, operation) : operation));
                 }
             }
         }
@@ -53,8 +58,18 @@ class SwaggerExamplesTest {
         assertThat(answers.keySet()).startsWith("define").containsSubsequence("load", "listMembers", "revert", "drop");
         assertThat(List.of("listMembers", "getMember", "listMemberVersions", "listVersions", "diff", "getSnapshot"))
                 .allSatisfy(id -> assertThat(answers.get(id).text()).contains("Oslo"));
-        assertThat(List.of("listSnapshots", "lookUp", "listChanges", "listLoads", "listObservations"))
+        assertThat(List.of("listSnapshots", "lookUp", "listChanges", "listLoads", "listObservations", "listHierarchy"))
                 .allSatisfy(id -> assertThat(answers.get(id).items()).isNotEmpty());
+    }
+
+    /** The example's dimension does not refer to itself. */
+    private static Operation onAHierarchy(TestService service, Operation operation) {
+        TestDimension staff = TestDimension.declare(
+                service,
+                "id:integer, parent:integer",
+                "'references': [{'name': 'up', 'dimension': '$name', 'columns': ['parent']}]");
+        staff.load("2024-01-01", "id,parent", "1,", "2,1");
+        return new Operation(operation.method(), operation.path().replace("{name}", staff.name()), operation.spec());
     }
 
     private List<Operation> inOrderShown() {
