@@ -6,6 +6,7 @@ import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.query.AtRevision;
 import dev.hindsight.query.RevisionReader;
 import dev.hindsight.testing.Api;
+import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDimension;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -172,6 +173,23 @@ class ReferenceListsTest {
                         .mapToObj(depth -> "0," + depth * 7 % size + "," + depth)
                         .toList());
         assertThat(csv(ring, "/hierarchy?ancestor=0")).hasSize(1 + size).contains("0,0,0", "7,0," + (size - 1));
+    }
+
+    @Test
+    @Slow
+    void aWayThatIsTooLongToHoldIsRefused() {
+        IntFunction<String> key = id -> id + "x".repeat(990);
+        TestDimension chain = TestDimension.declare("id, parent", OWN);
+        chain.load(
+                "2024-01-01",
+                "id,parent",
+                IntStream.range(0, 24_000)
+                        .mapToObj(id -> key.apply(id) + "," + key.apply(id + 1))
+                        .collect(Collectors.joining("\n")));
+        Api subtree = chain.api().param("ancestor", key.apply(23_999)).param("filter", "id.eq." + key.apply(0));
+
+        subtree.get("/hierarchy").refused(ErrorCode.LIMIT_EXCEEDED, "maxDepth");
+        assertThat(subtree.get("/hierarchy?maxDepth=5").items()).isEmpty();
     }
 
     /** The naive lists ask a lookup for each parent. */
