@@ -67,8 +67,10 @@ final class OrphanList implements PagedList<Link, OrphanList.OrphanJson> {
         }
         Map<Long, Long> revisions = new HashMap<>();
         parents.forEach(parent -> revisions.put(parent.dimension().id(), parent.revision()));
-        for (long left = position == null ? 0 : position.varint(); left > 0; left--) {
-            revisions.put(position.varint(), position.varint());
+        if (position != null) {
+            for (long left = position.varint(); left > 0; left--) {
+                revisions.put(position.varint(), position.varint());
+            }
         }
         List<ParentLookup> lookups = parents.stream()
                 .map(parent -> parent.at(Objects.requireNonNull(

@@ -7,7 +7,7 @@ import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.Reference;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.recompute.write.ChangeSink;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads what members' parents show, many at a time, and remembers as many as fit. Not for several threads at once. */
 public final class ParentReader implements Parents {
 
-    private final Map<Reference, ParentsOfReference> byReference = new IdentityHashMap<>();
+    private final Map<String, ParentsOfReference> byReference = new HashMap<>();
     private @Nullable Consumer<Parents> upcomingWork;
 
     private ParentReader() {}
@@ -28,7 +28,7 @@ public final class ParentReader implements Parents {
         for (Reference reference : references) {
             turn.parent(reference)
                     .ifPresent(parent -> byReference.put(
-                            reference,
+                            reference.name(),
                             new ParentsOfReference(
                                     parent,
                                     reference.leadsToItself() ? child : parent.definition(),
@@ -54,7 +54,7 @@ public final class ParentReader implements Parents {
 
     @Override
     public ParentTimeline of(Reference reference, List<Object> key) {
-        ParentsOfReference parents = byReference.get(reference);
+        ParentsOfReference parents = byReference.get(reference.name());
         return parents == null ? ParentTimeline.EMPTY : parents.of(key, this::learnUpcoming);
     }
 
@@ -64,7 +64,7 @@ public final class ParentReader implements Parents {
         if (work != null) {
             byReference.values().forEach(ParentsOfReference::expectNone);
             work.accept((reference, key) -> {
-                Optional.ofNullable(byReference.get(reference)).ifPresent(parents -> parents.expect(key));
+                Optional.ofNullable(byReference.get(reference.name())).ifPresent(parents -> parents.expect(key));
                 return ParentTimeline.EMPTY;
             });
         }

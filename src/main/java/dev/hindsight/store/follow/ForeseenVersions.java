@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ForeseenVersions implements Closing.Resource {
 
-    /** @param versions each with one value for each of the {@link #columnIds} */
+    /** One member's versions, each with one value for each of the {@link #columnIds}. */
     public record Member(boolean isReal, List<ParentVersion> versions) {}
 
     private static final int BLOCK_BYTES = 4096;
