@@ -8,6 +8,7 @@ import dev.hindsight.model.definition.KeyCodec;
 import dev.hindsight.model.definition.LetterCase;
 import dev.hindsight.model.definition.Reference;
 import dev.hindsight.model.value.MemberKey;
+import dev.hindsight.model.value.Patch;
 import dev.hindsight.platform.Closing;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.platform.sort.ExternalSorter;
@@ -26,6 +27,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -106,12 +108,10 @@ final class ErasedTraces implements Closing.Resource {
             for (Reference reference : turn.definition().followedReferences()) {
                 for (Trace parent : ofParents) {
                     traceIn(turn, reference, parent).ifPresent(trace -> {
-                        forChunks(trace.members(), members -> {
-                            members.forEach(work::add);
-                            if (trace.areErased()) {
-                                emptyJournals(trace, members, reference, parent, heldAny);
-                            }
-                        });
+                        forChunks(trace.members(), members -> members.forEach(work::add));
+                        if (trace.areErased()) {
+                            emptyJournals(trace, reference, parent, heldAny);
+                        }
                         traces.add(trace);
                     });
                 }
@@ -158,38 +158,38 @@ final class ErasedTraces implements Closing.Resource {
                         definition.columnsOf(reference),
                         parent.turn().definition(),
                         tuning)
-                .find(parent.members().sorted(), 0, trace.members()::add);
+                .findThoseThatEverNamed(parent.members().sorted(), trace.members()::add);
         return Optional.of(trace);
     }
 
     /** A feed may have said a followed column, as when a flat table was imported. What it said of an erased parent goes too. */
-    private void emptyJournals(
-            Trace trace, List<MemberKey> members, Reference reference, Trace parent, AtomicBoolean heldAny) {
+    private void emptyJournals(Trace trace, Reference reference, Trace parent, AtomicBoolean heldAny) {
         Definition definition = trace.turn().definition();
         int[] keyPositions = definition.positionsOf(definition.columnsOf(reference));
         var parentKeys = new KeyCodec(parent.turn().definition());
-        new Journal(trace.turn().tables(), definition)
-                .rewrite(
-                        members,
-                        statement -> statement.patch().ifPresent(patch -> {
-                            MemberKey named = parentKeys.memberOf(IntStream.of(keyPositions)
-                                    .mapToObj(patch::get)
-                                    .toList());
-                            trace.values().forEach((columnId, values) -> {
-                                int[] position = definition.positionsOf(
-                                        List.of(definition.column(columnId).orElseThrow()));
-                                Object value = patch.get(position[0]);
-                                if (value != null
-                                        && (values.contains(value)
-                                                || (named != null
-                                                        && parent.erased().contains(named)))) {
-                                    values.add(value);
-                                    patch.empty(position);
-                                    heldAny.set(true);
-                                }
-                            });
-                        }),
-                        tuning);
+        // The trace gains what the feeds said of the parent, and they may have said the same of another.
+        Map<Integer, Set<Object>> shownByParent = new HashMap<>();
+        trace.values().forEach((columnId, values) -> shownByParent.put(columnId, Set.copyOf(values)));
+        Consumer<Patch> empty = patch -> {
+            MemberKey named = parentKeys.memberOf(
+                    IntStream.of(keyPositions).mapToObj(patch::get).toList());
+            boolean namesErased = named != null && parent.erased().contains(named);
+            shownByParent.forEach((columnId, shown) -> {
+                int[] position = definition.positionsOf(
+                        List.of(definition.column(columnId).orElseThrow()));
+                Object value = patch.get(position[0]);
+                if (value != null && (namesErased || shown.contains(value))) {
+                    Objects.requireNonNull(trace.values().get(columnId)).add(value);
+                    patch.empty(position);
+                    heldAny.set(true);
+                }
+            });
+        };
+        var journal = new Journal(trace.turn().tables(), definition);
+        forChunks(
+                trace.members(),
+                members ->
+                        journal.rewrite(members, statement -> statement.patch().ifPresent(empty), tuning));
     }
 
     private void emptyOldRevisions(Trace trace, AtomicBoolean heldAny) {

@@ -8,7 +8,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
-/** An erasure in a parent finds its values in followers whose link to it has changed since they got them. */
+/** An erasure in a parent finds its values in followers, however they got them, and leaves other values alone. */
 class ErasedParentTest {
 
     private final TestDimension person = TestDimension.declare("id:integer, name", "");
@@ -60,6 +60,41 @@ class ErasedParentTest {
 
         assertThat(versionsAfter(account, loaded))
                 .containsExactly("7 2 null 2024-01-01 9999-12-31", "8 1 null 2024-01-01 9999-12-31");
+    }
+
+    @Test
+    void whatAFeedSaidOfAnotherParentStaysThoughItSaidTheSameOfTheErasedOne() {
+        TestDimension account = TestDimension.declare("id:integer", person.asParent() + """
+        , 'columns': [{'name': 'id', 'type': 'integer'}, {'name': 'parent', 'type': 'integer'},
+                      {'name': 'label', 'from': 'up.name', 'feeds': ['main']}]
+        """);
+        account.load("2024-01-01", "id,parent,label", "7,1,Smith", "8,1,Jones");
+        account.load("2024-02-01", "id,parent,label", "8,2,Smith");
+
+        person.api().post("/members/1/erase?evenIfUnknown=true").ok();
+
+        assertThat(account.history())
+                .containsExactly(
+                        "7 1 null 2024-01-01 9999-12-31",
+                        "8 1 null 2024-01-01 2024-02-01",
+                        "8 2 Smith 2024-02-01 9999-12-31");
+    }
+
+    @Test
+    void aMemberWhoseParentSharesOnlyAPartOfTheErasedKeyKeepsItsValues() {
+        TestDimension shop = TestDimension.declare("region, id:integer, city", "'key': ['region', 'id']");
+        TestDimension till = TestDimension.declare("id:integer", """
+        'references': [{'name': 'up', 'dimension': '%s', 'columns': ['region', 'shop']}],
+        'columns': [{'name': 'id', 'type': 'integer'}, {'name': 'region', 'scdType': 1},
+                    {'name': 'shop', 'type': 'integer'}, {'name': 'city', 'from': 'up.city', 'feeds': ['main']}]
+        """.formatted(shop.name()));
+        shop.load("2024-01-01", "region,id,city", "north,1,Oslo");
+        till.load("2024-01-01", "id,region,shop,city", "7,south,2,Oslo");
+        till.load("2024-02-01", "id,region", "7,north");
+
+        shop.api().post("/members/north,1/erase").ok();
+
+        assertThat(till.history()).containsExactly("7 north 2 Oslo 2024-01-01 9999-12-31");
     }
 
     private static List<String> versionsAfter(TestDimension dimension, JsonNode load) {

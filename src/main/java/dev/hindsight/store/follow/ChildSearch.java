@@ -70,6 +70,15 @@ public final class ChildSearch {
         }
     }
 
+    /** Finds no others, at any revision. An index matches a key's parts one by one, so a key of several takes reading all members. */
+    public void findThoseThatEverNamed(MemberCursor parents, Consumer<MemberKey> children) {
+        if (columns.size() == 1) {
+            find(parents, 0, children);
+        } else {
+            scan(parents, 0, children);
+        }
+    }
+
     /** No index finds the spellings that a parent's {@code letterCase} makes into one key. */
     private boolean holdsKeysAsTheyAre() {
         return IntStream.range(0, columns.size())
