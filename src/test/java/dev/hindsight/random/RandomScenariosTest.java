@@ -2,8 +2,9 @@ package dev.hindsight.random;
 
 import dev.hindsight.random.draw.Scenarios;
 import dev.hindsight.random.draw.Shrinking;
-import dev.hindsight.random.play.Play;
+import dev.hindsight.random.draw.Stars;
 import dev.hindsight.random.play.Sender;
+import dev.hindsight.random.play.StarPlay;
 import dev.hindsight.random.scenario.Scenario;
 import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDatabase;
@@ -27,7 +28,7 @@ import net.jqwik.api.lifecycle.PropertyLifecycleContext;
 /**
  * The service does what the model does. For a longer run, or another one:
  *
- * <pre>./mvnw test -Dtest=RandomScenariosTest -Drandom.scenarios=1000 -Drandom.seed=7</pre>
+ * <pre>./mvnw test -Dtest=RandomScenariosTest -Drandom.scenarios=1000 -Drandom.stars=100 -Drandom.seed=7</pre>
  *
  * To see which shortcut a failure is due to, switch it off everywhere, as with {@code -Dhindsight.shortcuts.skipping=false}.
  */
@@ -59,26 +60,42 @@ class RandomScenariosTest {
 
     @Property(shrinking = ShrinkingMode.FULL)
     void theServiceFollowsTheRules(@ForAll("scenarios") Scenario scenario) {
-        Play.against(List.of(Usual.SERVICE), scenario);
+        StarPlay.against(List.of(Usual.SERVICE), scenario);
     }
 
     @Slow
     @Property(shrinking = ShrinkingMode.FULL)
     void soDoItsPathsForLargeData(@ForAll("scenarios") Scenario scenario) {
-        Play.against(List.of(Tiny.SERVICE), scenario);
+        StarPlay.against(List.of(Tiny.SERVICE), scenario);
     }
 
     @Slow
     @Property(shrinking = ShrinkingMode.FULL)
     void soDoesItWithoutShortcuts(@ForAll("scenarios") Scenario scenario) {
-        Play.against(List.of(WithoutShortcuts.SERVICE), scenario);
+        StarPlay.against(List.of(WithoutShortcuts.SERVICE), scenario);
     }
 
     /** What a shortcut keeps between loads must stay right while an instance without that shortcut writes. */
     @Slow
     @Property(shrinking = ShrinkingMode.FULL)
     void soDoInstancesThatTakeTurnsWithAndWithoutShortcuts(@ForAll("scenarios") Scenario scenario) {
-        Play.against(List.of(Usual.SERVICE, Tiny.SERVICE, WithoutShortcuts.SERVICE), scenario);
+        StarPlay.against(List.of(Usual.SERVICE, Tiny.SERVICE, WithoutShortcuts.SERVICE), scenario);
+    }
+
+    @Property(shrinking = ShrinkingMode.FULL)
+    void aStarFollowsItsParents(@ForAll("stars") Scenario scenario) {
+        StarPlay.against(List.of(Usual.SERVICE), scenario);
+    }
+
+    @Slow
+    @Property(shrinking = ShrinkingMode.FULL)
+    void soDoesAStarOnInstancesThatTakeTurns(@ForAll("stars") Scenario scenario) {
+        StarPlay.against(List.of(Usual.SERVICE, Tiny.SERVICE, WithoutShortcuts.SERVICE), scenario);
+    }
+
+    @Provide
+    Arbitrary<Scenario> stars() {
+        return Arbitraries.fromGenerator(random -> new Shrinking(Stars.draw(random), 0));
     }
 
     @Provide
@@ -114,7 +131,12 @@ class RandomScenariosTest {
             long seed = Long.getLong("random.seed", 1)
                     + context.targetMethod().getName().hashCode();
             context.attributes().setSeed(Long.toString(seed));
-            context.attributes().setTries(Integer.getInteger("random.scenarios", 8));
+            boolean playsStars = context.targetMethod().getName().contains("Star");
+            context.attributes()
+                    .setTries(
+                            playsStars
+                                    ? Integer.getInteger("random.stars", 3)
+                                    : Integer.getInteger("random.scenarios", 8));
             context.attributes().setAfterFailure(AfterFailureMode.RANDOM_SEED);
             return property.execute();
         }

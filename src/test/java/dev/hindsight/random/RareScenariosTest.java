@@ -1,6 +1,6 @@
 package dev.hindsight.random;
 
-import dev.hindsight.random.play.Play;
+import dev.hindsight.random.play.StarPlay;
 import dev.hindsight.random.scenario.Batch;
 import dev.hindsight.random.scenario.Batch.Format;
 import dev.hindsight.random.scenario.Batch.Mode;
@@ -75,7 +75,7 @@ class RareScenariosTest {
     }
 
     private static void play(Step... steps) {
-        Play.against(List.of(TestService.shared()), new Scenario(CITIES, List.of(steps)));
+        StarPlay.against(List.of(TestService.shared()), Scenario.of(CITIES, List.of(steps)));
     }
 
     private static Step infer(String at) {

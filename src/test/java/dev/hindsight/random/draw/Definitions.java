@@ -12,19 +12,19 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** Draws definitions, and changes to them. Orderly ones have only plain Type 2 columns. */
+/** Draws definitions, and changes to them. */
 final class Definitions {
     private static final int FEED_IDS = 4;
 
     private final Dice dice;
-    private final boolean orderly;
+    private final Steps.Temper temper;
     private final boolean severalFeeds;
-    private final List<Field> fields = new ArrayList<>(List.of(Field.values()));
+    private final List<Field> fields = new ArrayList<>(Field.ATTRIBUTES);
 
-    Definitions(Dice dice, Scenarios.Temper temper) {
+    Definitions(Dice dice, Steps.Temper temper) {
         this.dice = dice;
-        orderly = temper == Scenarios.Temper.ORDERLY;
-        severalFeeds = dice.percent(45);
+        this.temper = temper;
+        severalFeeds = temper != Steps.Temper.STEADY && dice.percent(45);
         Collections.shuffle(fields, dice.random());
     }
 
@@ -91,11 +91,23 @@ final class Definitions {
         return new Feed(id, 0, dice.percent(30), until, dice.percent(25) ? guards() : null);
     }
 
-    private Column column(Field field) {
-        Integer scdType = orderly || dice.percent(35) ? null : dice.oneOf(List.of(0, 1, 2, 2, 3, 6));
+    Column column(Field field) {
+        Integer scdType = switch (temper) {
+            case ORDERLY -> null;
+            case STEADY ->
+                dice.oneOf(
+                        Field.ATTRIBUTES.contains(field) || Field.FOLLOWED.contains(field)
+                                ? List.of(1, 2, 2, 2, 6)
+                                : List.of(2, 2, 6));
+            case WILD -> dice.percent(35) ? null : dice.oneOf(List.of(0, 1, 2, 2, 3, 6));
+        };
+        boolean backfill = temper != Steps.Temper.STEADY && dice.percent(temper == Steps.Temper.ORDERLY ? 3 : 20);
         String letterCase = dice.percent(60) ? dice.oneOf(List.of("lower", "upper")) : null;
-        return Column.of(field, new Column.Tracking(scdType, dice.percent(orderly ? 3 : 20), letterCase))
-                .fedBy(severalFeeds && dice.percent(50) ? precedence() : List.of());
+        boolean listsFeeds = Field.FOLLOWED.contains(field)
+                ? temper != Steps.Temper.STEADY && dice.percent(35)
+                : severalFeeds && dice.percent(50);
+        return Column.of(field, new Column.Tracking(scdType, backfill, letterCase))
+                .fedBy(listsFeeds ? precedence() : List.of());
     }
 
     private List<Integer> precedence() {
@@ -108,7 +120,7 @@ final class Definitions {
         List<LocalDate> firstDays = List.of(LocalDate.of(1900, 1, 1), Dice.FIRST_DAY.plusDays(3));
         List<LocalDate> lastDays = List.of(LocalDate.of(9999, 12, 31), LocalDate.of(2999, 1, 1));
         return new Definition.Settings(
-                orderly ? 2 : dice.oneOf(List.of(0, 1, 2, 2, 2, 3, 4, 6)),
+                temper != Steps.Temper.WILD ? 2 : dice.oneOf(List.of(0, 1, 2, 2, 2, 3, 4, 6)),
                 dice.percent(35) ? "flag" : "close",
                 dice.percent(25) ? dice.oneOf(firstDays) : null,
                 dice.percent(75) ? dice.oneOf(lastDays) : null,

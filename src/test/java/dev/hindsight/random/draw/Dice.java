@@ -1,5 +1,6 @@
 package dev.hindsight.random.draw;
 
+import dev.hindsight.random.scenario.Column;
 import dev.hindsight.random.scenario.Definition;
 import dev.hindsight.random.scenario.Field;
 import java.time.LocalDate;
@@ -39,9 +40,11 @@ public record Dice(Random random) {
 
     /** Any field, if the definition has only its key. */
     Field fieldOf(Definition definition) {
-        return definition.columns().isEmpty()
-                ? oneOf(List.of(Field.values()))
-                : oneOf(definition.columns()).field();
+        return fieldAmong(definition.columns());
+    }
+
+    Field fieldAmong(List<Column> columns) {
+        return columns.isEmpty() ? oneOf(Field.ATTRIBUTES) : oneOf(columns).field();
     }
 
     public String anyTime() {

@@ -59,7 +59,7 @@ record NextExtract(Dice dice, Habits habits, int members) {
 
     /** Only the rows that had a value in the column change, so the others can still be skipped. */
     private void blankAColumn(List<Row> rows) {
-        Field field = dice.oneOf(List.of(Field.values()));
+        Field field = dice.oneOf(Field.ATTRIBUTES);
         rows.replaceAll(row -> row.changingPicks(picks -> picks.replace(field, 0)));
     }
 

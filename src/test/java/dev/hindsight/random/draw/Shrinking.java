@@ -1,7 +1,7 @@
 package dev.hindsight.random.draw;
 
-import dev.hindsight.random.scenario.Definition;
 import dev.hindsight.random.scenario.Scenario;
+import dev.hindsight.random.scenario.Star;
 import dev.hindsight.random.scenario.Step;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,15 +18,16 @@ public record Shrinking(Scenario value, int resumeAt) implements Shrinkable<Scen
 
     @Override
     public Stream<Shrinkable<Scenario>> shrink() {
-        Definition definition = value.definition();
+        Star star = value.star();
         List<Scenario> smaller = new ArrayList<>();
-        eachWithoutOne(value.steps()).forEach(steps -> smaller.add(new Scenario(definition, steps)));
-        definition
-                .columns()
-                .forEach(column -> smaller.add(new Scenario(definition.dropping(column.field()), value.steps())));
-        IntStream.range(0, value.steps().size())
-                .forEach(index ->
-                        withFewerRows(value.steps().get(index)).forEach(step -> smaller.add(replacing(index, step))));
+        eachWithoutOne(value.moves()).forEach(moves -> smaller.add(new Scenario(star, moves)));
+        IntStream.range(0, star.size())
+                .forEach(dimension -> star.get(dimension).columns().stream()
+                        .map(column -> star.changing(dimension, definition -> definition.dropping(column.field())))
+                        .forEach(narrower -> smaller.add(new Scenario(narrower, value.moves()))));
+        IntStream.range(0, value.moves().size())
+                .forEach(index -> withFewerRows(value.moves().get(index).step())
+                        .forEach(step -> smaller.add(replacing(index, step))));
         return IntStream.range(0, smaller.size())
                 .map(attempt -> (resumeAt + attempt) % smaller.size())
                 .mapToObj(index -> new Shrinking(smaller.get(index), index));
@@ -45,9 +46,9 @@ public record Shrinking(Scenario value, int resumeAt) implements Shrinkable<Scen
     }
 
     private Scenario replacing(int index, Step step) {
-        List<Step> steps = new ArrayList<>(value.steps());
-        steps.set(index, step);
-        return new Scenario(value.definition(), steps);
+        List<Scenario.Move> moves = new ArrayList<>(value.moves());
+        moves.set(index, new Scenario.Move(moves.get(index).dimension(), step));
+        return new Scenario(value.star(), moves);
     }
 
     private static <T> Stream<List<T>> eachWithoutOne(List<T> items) {
@@ -60,10 +61,12 @@ public record Shrinking(Scenario value, int resumeAt) implements Shrinkable<Scen
 
     @Override
     public ShrinkingDistance distance() {
-        long rows = value.steps().stream()
-                .mapToLong(step -> withFewerRows(step).count())
+        long rows = value.moves().stream()
+                .mapToLong(move -> withFewerRows(move.step()).count())
                 .sum();
-        return ShrinkingDistance.of(
-                value.steps().size(), value.definition().columns().size(), rows);
+        long columns = value.star().definitions().stream()
+                .mapToLong(definition -> definition.columns().size())
+                .sum();
+        return ShrinkingDistance.of(value.moves().size(), columns, rows);
     }
 }

@@ -31,16 +31,18 @@ final class Sources {
         Row before = rows.get(new Place(feed, member));
         Map<Field, Integer> picks = new EnumMap<>(Field.class);
         for (Field field : Field.values()) {
-            picks.put(
-                    field,
-                    before == null
-                            ? dice.oneOf(List.of(0, 1, 1, 1, 1, 2))
-                            : before.picks().getOrDefault(field, 0));
+            picks.put(field, before == null ? firstPick(field) : before.picks().getOrDefault(field, 0));
         }
-        picks.put(dice.fieldOf(definition), dice.below(Field.Domain.PICKS));
+        picks.put(dice.fieldAmong(definition.columnsOf(definition.feed(feed))), dice.below(Field.Domain.PICKS));
         Row row = Row.of(member, picks).during(dice.percent(habits.ownTime()) ? nearby(day) : null, null);
         rows.put(new Place(feed, member), row);
         return row;
+    }
+
+    /** Members mostly start out alike, but under different parents. */
+    private int firstPick(Field field) {
+        return dice.oneOf(
+                Field.ATTRIBUTES.contains(field) ? List.of(0, 1, 1, 1, 1, 2) : List.of(0, 1, 1, 1, 1, 2, 2, 2, 2, 3));
     }
 
     String nearby(int day) {

@@ -61,6 +61,10 @@ public final class Journal {
                 .max(Comparator.comparing(Load::at));
     }
 
+    public boolean hasHadMerges() {
+        return loads.stream().anyMatch(load -> load.mode() == Mode.MERGE);
+    }
+
     public List<String> statuses() {
         return arrivals().mapToObj(this::status).toList();
     }

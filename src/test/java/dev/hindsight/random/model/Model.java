@@ -2,10 +2,12 @@ package dev.hindsight.random.model;
 
 import dev.hindsight.random.model.Load.Fate;
 import dev.hindsight.random.scenario.Batch;
+import dev.hindsight.random.scenario.Column;
 import dev.hindsight.random.scenario.Definition;
 import dev.hindsight.random.scenario.Field;
 import dev.hindsight.random.scenario.MergeBatch;
 import dev.hindsight.random.scenario.Scenario;
+import dev.hindsight.random.scenario.Star;
 import dev.hindsight.random.scenario.Step;
 import dev.hindsight.random.scenario.Values;
 import java.time.Instant;
@@ -20,10 +22,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** One dimension by the rules alone. After each step it recomputes every member from every active load. */
+/** One dimension by the rules alone. After each step it recomputes every member from every active load, and so do its followers. */
 public final class Model {
+    /** All of the star's models, parents first. */
+    private final List<Model> models;
+
     private final Journal journal;
     private final Keys keys = new Keys();
     private final List<Table> tables = new ArrayList<>(List.of(Table.EMPTY));
@@ -35,9 +41,29 @@ public final class Model {
     private final List<List<Groups.Listed>> listedMerges = new ArrayList<>(List.of(List.of()));
     private Definition definition;
 
-    public Model(Definition definition) {
+    private Model(Definition definition, List<Model> models) {
+        this.models = models;
         this.definition = definition;
         this.journal = new Journal(definition.calendar());
+    }
+
+    public static List<Model> of(Star star) {
+        List<Model> models = new ArrayList<>();
+        star.definitions().forEach(definition -> models.add(new Model(definition, models)));
+        return Collections.unmodifiableList(models);
+    }
+
+    public Star star() {
+        return new Star(models.stream().map(Model::definition).toList());
+    }
+
+    public int place() {
+        return models.indexOf(this);
+    }
+
+    Parents parents() {
+        return new Parents(
+                definition, star(), dimension -> models.get(dimension).table());
     }
 
     public Definition definition() {
@@ -86,7 +112,7 @@ public final class Model {
             reading.unknownKeys().forEach(keys::importUnknown);
         }
         tableBeforeLoad.add(tables.size() - 1);
-        recompute();
+        recomputeAll();
         return reading;
     }
 
@@ -95,7 +121,7 @@ public final class Model {
         journal.add(Load.ofMerges(reading.refusals().isEmpty() ? Fate.ACCEPTED : Fate.FAILED));
         merges.addAll(reading.merges());
         tableBeforeLoad.add(tables.size() - 1);
-        recompute();
+        recomputeAll();
         return reading;
     }
 
@@ -114,6 +140,7 @@ public final class Model {
                 journal.isActive(arrival) ? journal.get(arrival).keys() : List.of();
         journal.revert(arrival);
         recompute(withdrawn, tables.get(tableBeforeLoad.get(arrival)));
+        withFollowers().skip(1).forEach(Model::recompute);
     }
 
     /** Whether the change would remove a feed that has an active load. */
@@ -122,14 +149,17 @@ public final class Model {
                 .anyMatch(load -> load.mode() != Batch.Mode.MERGE && !changed.hasFeed(load.feed()));
     }
 
-    public void redefine(Definition changed) {
+    /** Takes the star with this dimension's new definition, and what that carries over to its followers. */
+    public void redefine(Star changed) {
+        withFollowers().forEach(model -> model.adopt(changed.get(model.place())));
+        recomputeAll();
+    }
+
+    private void adopt(Definition changed) {
         definition = changed;
         erasedValues.removeIf(value -> !changed.has(value.field()));
         journal.rewrite(load -> load.changing(row -> row.under(changed)));
-        rewriteTables(versions -> versions.stream()
-                .map(version -> version.changing(values -> values.under(changed)))
-                .toList());
-        recompute();
+        rewriteTables(table -> table.under(changed));
     }
 
     /** Returns each fact's version; empty is the unknown member. */
@@ -142,7 +172,7 @@ public final class Model {
                 inferredFrom.merge(fact.member(), from, (one, other) -> one.isBefore(other) ? one : other);
             }
         }
-        recompute();
+        recomputeAll();
         return facts.stream().map(this::find).toList();
     }
 
@@ -155,7 +185,19 @@ public final class Model {
         return table().groups().latestOf(keys.memberOf(key));
     }
 
-    public void erase(int member) {
+    public void erase(List<Integer> members) {
+        List<Field> all = Stream.concat(
+                        Stream.of(Field.ID), definition.columns().stream().map(Column::field))
+                .toList();
+        Traces traces = new Traces(
+                this,
+                members.stream().filter(member -> !erased.contains(member)).toList(),
+                all);
+        members.forEach(this::remove);
+        withFollowers().forEach(traces::recompute);
+    }
+
+    private void remove(int member) {
         erased.add(member);
         inferredFrom.remove(member);
         keys.erase(member);
@@ -164,19 +206,31 @@ public final class Model {
         listedMerges.replaceAll(list -> list.stream()
                 .filter(listed -> !listed.merge().names(member) && listed.survivor() != member)
                 .toList());
-        rewriteTables(versions ->
-                versions.stream().filter(version -> version.member() != member).toList());
-        recompute();
+        rewriteTables(table -> table.with(table.versions().stream()
+                .filter(version -> version.member() != member)
+                .toList()));
     }
 
-    public void erase(int member, Field field) {
-        erasedValues.add(new ErasedValue(member, field));
-        journal.rewrite(load -> load.changing(row -> row.member() == member ? row.emptying(field) : row));
-        recompute();
-        rewriteTables(versions -> versions.stream()
-                .map(version ->
-                        version.member() == member ? version.changing(values -> values.emptying(field)) : version)
-                .toList());
+    public void erase(List<Integer> members, List<Field> fields) {
+        List<ErasedValue> values = members.stream()
+                .filter(member -> !erased.contains(member))
+                .filter(member ->
+                        fields.stream().anyMatch(field -> !erasedValues.contains(new ErasedValue(member, field))))
+                .flatMap(member -> fields.stream().map(field -> new ErasedValue(member, field)))
+                .toList();
+        Traces traces =
+                new Traces(this, values.stream().map(ErasedValue::member).toList(), fields);
+        erasedValues.addAll(values);
+        for (ErasedValue value : values) {
+            journal.rewrite(
+                    load -> load.changing(row -> row.member() == value.member() ? row.emptying(value.field()) : row));
+        }
+        withFollowers().forEach(traces::recompute);
+        for (ErasedValue value : values) {
+            rewriteTables(table -> table.changing(version -> version.member() == value.member()
+                    ? version.changing(shown -> shown.emptying(value.field()))
+                    : version));
+        }
     }
 
     public void readmit(int member) {
@@ -184,24 +238,57 @@ public final class Model {
         erased.remove(member);
     }
 
-    private void rewriteTables(UnaryOperator<List<Version>> change) {
-        tables.replaceAll(table -> table.with(change.apply(table.versions())));
+    void rewriteTables(UnaryOperator<Table> change) {
+        tables.replaceAll(change);
     }
 
-    private void recompute() {
+    private Stream<Model> withFollowers() {
+        return models.stream().skip(place());
+    }
+
+    private void recomputeAll() {
+        withFollowers().forEach(Model::recompute);
+    }
+
+    void recompute() {
         recompute(List.of(), Table.EMPTY);
     }
 
     /** Takes the keys of an import that is being reverted, and the table from before that import. */
     private void recompute(List<Load.ImportedKey> withdrawn, Table beforeImport) {
         List<Load> active = journal.active();
+        List<Merge> standing = merges.stream()
+                .filter(merge -> journal.isActive(merge.arrival()))
+                .toList();
+        List<Timeline> timelines = IntStream.range(0, Scenario.MEMBERS)
+                .mapToObj(member -> Timeline.of(member, active, definition))
+                .toList();
+        // Within one dimension only columns that are not followed can be followed, so this table has all that its
+        // parents show.
+        Table unfollowed = new Table(
+                IntStream.range(0, Scenario.MEMBERS)
+                        .boxed()
+                        .flatMap(member ->
+                                versionsOf(member, timelines.get(member).entries()).stream())
+                        .toList(),
+                Map.of(),
+                Set.of(),
+                standing);
+        Parents parents = new Parents(
+                definition,
+                star(),
+                dimension -> dimension == place()
+                        ? unfollowed
+                        : models.get(dimension).table());
         List<Version> versions = new ArrayList<>();
         Map<Integer, Instant> firstEntries = new HashMap<>();
         Set<Integer> endingAlive = new HashSet<>();
         for (int member = 0; member < Scenario.MEMBERS; member++) {
-            NavigableMap<Instant, Optional<Values>> timeline =
-                    Timeline.of(member, active, definition).entries();
-            List<Version> recomputed = new Versions(member, definition, timeline, inferredFrom.get(member)).all();
+            NavigableMap<Instant, Optional<Values>> timeline = timelines
+                    .get(member)
+                    .following(parents, unfollowed.of(member))
+                    .entries();
+            List<Version> recomputed = versionsOf(member, timeline);
             List<Load.ImportedKey> own = keysOf(member, withdrawn.stream());
             Keys.Imports imports = new Keys.Imports(
                     keysOf(member, active.stream().flatMap(load -> load.keys().stream())),
@@ -215,11 +302,12 @@ public final class Model {
                 }
             }
         }
-        List<Merge> standing = merges.stream()
-                .filter(merge -> journal.isActive(merge.arrival()))
-                .toList();
         tables.add(new Table(versions, firstEntries, endingAlive, standing));
         listedMerges.add(table().groups().listed());
+    }
+
+    private List<Version> versionsOf(int member, NavigableMap<Instant, Optional<Values>> timeline) {
+        return new Versions(member, definition, timeline, inferredFrom.get(member)).all();
     }
 
     private static List<Load.ImportedKey> keysOf(int member, Stream<Load.ImportedKey> keys) {

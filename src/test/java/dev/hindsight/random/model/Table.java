@@ -1,11 +1,13 @@
 package dev.hindsight.random.model;
 
 import dev.hindsight.random.scenario.Calendar;
+import dev.hindsight.random.scenario.Definition;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /**
  * The whole dimension after one step: its versions in key order, and what else it takes to tell who is living.
@@ -46,6 +48,15 @@ public record Table(
 
     public Groups groups() {
         return new Groups(this);
+    }
+
+    /** The table after a redefinition, before anything is recomputed. */
+    public Table under(Definition definition) {
+        return changing(version -> version.changing(values -> values.under(definition)));
+    }
+
+    Table changing(UnaryOperator<Version> change) {
+        return with(versions.stream().map(change).toList());
     }
 
     public Table with(List<Version> others) {

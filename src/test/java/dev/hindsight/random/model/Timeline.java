@@ -17,6 +17,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** One member's states in time order, in one feed or in all. An empty state is an absent member. */
 public final class Timeline {
@@ -39,12 +41,27 @@ public final class Timeline {
         for (Timeline own : feeds.values()) {
             own.entries.keySet().forEach(at -> timeline.entries.put(at, timeline.merged(feeds, at)));
         }
-        timeline.dropRepeats();
+        return timeline.backfilled(column -> column.from() == null);
+    }
+
+    /** Lays the parents' values over what the feeds said. {@code own} is the versions that this timeline gives. */
+    Timeline following(Parents parents, List<Version> own) {
+        Timeline timeline = new Timeline(definition);
+        Stream.concat(entries.keySet().stream(), parents.changes())
+                .distinct()
+                .forEach(at -> timeline.entries.put(
+                        at, stateAt(at).map(state -> state.overlaidWith(parents.followedAt(at, own)))));
+        return timeline.backfilled(column -> column.from() != null);
+    }
+
+    private Timeline backfilled(Predicate<Column> among) {
+        dropRepeats();
         definition.columns().stream()
+                .filter(among)
                 .filter(column -> column.tracking().backfill())
-                .forEach(timeline::backfill);
-        timeline.dropRepeats();
-        return timeline;
+                .forEach(this::backfill);
+        dropRepeats();
+        return this;
     }
 
     static Timeline inFeed(Feed feed, int member, List<Load> active, Definition definition) {

@@ -3,6 +3,7 @@ package dev.hindsight.random.play;
 import dev.hindsight.random.scenario.Column;
 import dev.hindsight.random.scenario.Definition;
 import dev.hindsight.random.scenario.Feed;
+import dev.hindsight.random.scenario.Reference;
 import dev.hindsight.testing.Api;
 import java.util.List;
 import java.util.Locale;
@@ -12,7 +13,7 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A definition as the API spells it. */
-record Declaration(Definition definition) {
+record Declaration(Definition definition, Remote remote) {
 
     String json() {
         Definition.Settings settings = definition.settings();
@@ -20,6 +21,10 @@ record Declaration(Definition definition) {
         ArrayNode columns = json.putArray("columns");
         declareKey(json.putArray("key"), columns);
         definition.columns().forEach(column -> declare(column, columns.addObject()));
+        definition
+                .references()
+                .forEach(reference ->
+                        declare(reference, json.withArrayProperty("references").addObject()));
         if (!definition.feeds().equals(List.of(Feed.MAIN))) {
             ArrayNode feeds = json.putArray("feeds");
             definition.feeds().forEach(feed -> declare(feed, feeds.addObject()));
@@ -48,7 +53,7 @@ record Declaration(Definition definition) {
 
     private void declareKey(ArrayNode key, ArrayNode columns) {
         Definition.KeyShape shape = definition.layout().key();
-        if (shape != Definition.KeyShape.NUMBER) {
+        if (shape.hasRegion()) {
             key.add("region");
             ObjectNode region = columns.addObject().put("name", "region");
             if (shape == Definition.KeyShape.WITH_NULLABLE_PART) {
@@ -61,8 +66,19 @@ record Declaration(Definition definition) {
         columns.addObject().put("name", "id").put("type", "integer");
     }
 
+    private void declare(Reference reference, ObjectNode json) {
+        json.put("name", reference.label()).put("dimension", remote.nameOf(reference.dimension()));
+        definition
+                .columnsOf(reference)
+                .forEach(column -> json.withArrayProperty("columns").add(column.name()));
+    }
+
     private void declare(Column column, ObjectNode json) {
         json.put("name", column.name()).put("type", column.domain().type());
+        Column.From from = column.from();
+        if (from != null) {
+            json.put("from", from.reference().label() + "." + from.sourceName());
+        }
         if (column.tracking().scdType() != null && definition.settings().scdType() != 4) {
             json.put("scdType", column.tracking().scdType());
         }

@@ -19,14 +19,14 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Sends a merge load to both sides, and checks the service's answer. */
-record MergeLoads(Model model, Remote remote, Reports reports, Revisions revisions) {
+record MergeLoads(Model model, Remote remote, Reports reports, Revisions revisions, Followers followers) {
 
     void send(Step.SendMerges send) {
         Table before = model.table();
         MergeReading reading = model.load(send.batch());
         List<Reply> replies = new ArrayList<>();
         if (send.dryRunFirst()) {
-            replies.add(post(send.batch(), "&dryRun=true"));
+            replies.add(followers.unmovedBy(() -> post(send.batch(), "&dryRun=true")));
         }
         Reply reply = post(send.batch(), "");
         replies.add(reply);
@@ -40,6 +40,7 @@ record MergeLoads(Model model, Remote remote, Reports reports, Revisions revisio
         reports.rejects(remote, stored, reading.rejected());
         for (Reply each : replies) {
             JsonNode report = each.json();
+            followers.areListedIn(report);
             assertThat(report.required("rows").intValue())
                     .as("rows")
                     .isEqualTo(send.batch().lines().size());

@@ -2,7 +2,6 @@ package dev.hindsight.random.play;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.random.draw.Dice;
 import dev.hindsight.random.model.Counts;
 import dev.hindsight.random.model.Load.Fate;
@@ -11,29 +10,20 @@ import dev.hindsight.random.model.Reading;
 import dev.hindsight.random.model.Table;
 import dev.hindsight.random.scenario.Batch;
 import dev.hindsight.random.scenario.Batch.Mode;
-import dev.hindsight.random.scenario.Definition;
-import dev.hindsight.random.scenario.Field;
-import dev.hindsight.random.scenario.Scenario;
 import dev.hindsight.random.scenario.Step;
-import dev.hindsight.random.scenario.Values;
 import dev.hindsight.testing.Reply;
-import dev.hindsight.testing.TestService;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import tools.jackson.databind.JsonNode;
 
-/** Takes each step of a scenario on both sides, checks the service's answer, and then what it shows. */
-public final class Play {
-    private final List<TestService> instances;
+/** Takes the steps of one dimension on both sides, checks the service's answers, and then what it shows. */
+final class Play {
+
     private final Model model;
     private final Remote remote;
     private final Display display;
@@ -44,14 +34,10 @@ public final class Play {
     private final SqlRelations sql;
     private final List<Long> loadIds = new ArrayList<>();
 
-    /** The table before the latest load, for as long as no other step has followed it. */
-    private @Nullable Table beforeLatestLoad;
-
-    private Play(Definition definition, List<TestService> instances) {
-        this.instances = instances;
-        model = new Model(definition);
-        remote = new Remote(instances.get(0));
-        sql = new SqlRelations(model, remote, instances.get(0).jdbc());
+    Play(Model model, Remote remote, JdbcClient jdbc) {
+        this.model = model;
+        this.remote = remote;
+        sql = new SqlRelations(model, remote, jdbc);
         display = new Display(model);
         reports = new Reports(model, display);
         revisions = new Revisions(model, remote, display);
@@ -59,44 +45,63 @@ public final class Play {
         lookups = new Lookups(model, remote, display);
     }
 
-    /** Each step, with the reads that follow it, goes to one of the instances. */
-    public static void against(List<TestService> instances, Scenario scenario) {
-        Play play = new Play(scenario.definition(), instances);
-        try {
-            play.all(scenario.steps());
-            new RoundTrip(play.model, play.remote, play.display).through(new Remote(instances.get(0)));
-            play.remote.drop();
-        } catch (AssertionError | RuntimeException failure) {
-            throw new AssertionError("After\n\n" + play.remote.transcript() + "\n" + failure.getMessage(), failure);
+    Model model() {
+        return model;
+    }
+
+    Remote remote() {
+        return remote;
+    }
+
+    Revisions revisions() {
+        return revisions;
+    }
+
+    String declaration() {
+        return new Declaration(model.definition(), remote).json();
+    }
+
+    void declare() {
+        remote.send("PUT", "", declaration()).expect(201);
+        revisions.expectNew();
+    }
+
+    int pickInstance(int instances) {
+        return new Random(loadIds.size() + 31L * diceForReads().below(1000)).nextInt(instances);
+    }
+
+    /** Any step may move a survivor. A dimension alone is therefore always read through its merges, while a star reads less often. */
+    void readSome() {
+        loadIds.clear();
+        loadIds.addAll(reads.loads());
+        Dice dice = diceForReads();
+        new ReferenceLists(model, remote, display).check(dice);
+        if (model.star().size() > 1 && dice.percent(80)) {
+            verify();
+            return;
+        }
+        reads.keys(dice);
+        dice.oneOf(otherReads()).accept(dice);
+        if (model.journal().hasHadMerges()) {
+            readThroughMerges(dice);
+        } else if (model.star().size() > 1) {
+            verify();
         }
     }
 
-    private void all(List<Step> steps) {
-        remote.send("PUT", "", new Declaration(model.definition()).json()).expect(201);
-        revisions.expectNew();
-        boolean merging = false;
-        for (Step step : steps) {
-            if (instances.size() > 1) {
-                int instance = new Random(loadIds.size() + 31L * diceForReads().below(1000)).nextInt(instances.size());
-                remote.note("On instance " + instance);
-                remote.use(instances.get(instance));
-            }
-            take(step);
-            loadIds.clear();
-            loadIds.addAll(reads.loads());
-            Dice dice = diceForReads();
-            reads.keys(dice);
-            dice.oneOf(otherReads()).accept(dice);
-            merging |= step instanceof Step.SendMerges;
-            if (merging) {
-                readThroughMerges(dice);
-            }
-        }
+    void readEverything(Remote forACopy) {
         otherReads().forEach(read -> read.accept(diceForReads()));
         readThroughMerges(diceForReads());
+        new RoundTrip(model, remote, display).through(forACopy);
     }
 
-    /** Any step may move a survivor, so all of these follow each step once there are merges. */
+    void expectRestored(Table beforeTheLoad) {
+        display.compare(
+                "Reverting the latest load restores every key of " + remote.name(),
+                beforeTheLoad.versions(),
+                remote.all("/versions"));
+    }
+
     private void readThroughMerges(Dice dice) {
         reads.merges("/merges", model.table().groups().listed(), loadIds, dice);
         revisions.withAny(dice, (number, merges) -> reads.merges("/merges?revision=" + number, merges, loadIds, dice));
@@ -105,6 +110,10 @@ public final class Play {
         lookups.byColumns(dice);
         lookups.latest();
         sql.throughMerges(display);
+        verify();
+    }
+
+    private void verify() {
         JsonNode verdict = remote.verify();
         assertThat(verdict.required("consistent").booleanValue())
                 .as("verify says %s", verdict)
@@ -127,47 +136,41 @@ public final class Play {
                 sql::knownEarlier);
     }
 
-    private void take(Step step) {
-        Table undone = beforeLatestLoad;
-        beforeLatestLoad = null;
+    void take(Step step, Followers followers) {
         if (step instanceof Step.Send send && send.batch().format() == Batch.Format.WATERMARK) {
-            pull(send.batch());
+            pull(send.batch(), followers);
         } else if (step instanceof Step.Send send) {
-            load(send);
+            load(send, followers);
         } else if (step instanceof Step.SendMerges send) {
-            new MergeLoads(model, remote, reports, revisions).send(send);
+            new MergeLoads(model, remote, reports, revisions, followers).send(send);
         } else if (step instanceof Step.Revert revert && !loadIds.isEmpty()) {
-            revert(revert);
-            if (undone != null && revert.loadsAgo() == 0) {
-                display.compare(
-                        "Reverting the latest load restores every key", undone.versions(), remote.all("/versions"));
-            }
+            revert(revert, followers);
         } else if (step instanceof Step.Redefine redefine) {
-            redefine(redefine.edit().apply(model.definition()));
+            new Redefinitions(model, remote, revisions, followers).send(redefine);
         } else if (step instanceof Step.Infer infer) {
             infer(infer.facts());
         } else if (step instanceof Step.Erase erase) {
-            new Erasures(model, remote, revisions).member(erase);
+            new Erasures(model, remote, revisions, followers).member(erase);
         } else if (step instanceof Step.EraseColumn erase) {
-            new Erasures(model, remote, revisions).column(erase);
+            new Erasures(model, remote, revisions, followers).column(erase);
         } else if (step instanceof Step.Readmit readmit) {
             model.readmit(readmit.member());
             remote.send("POST", requests().path(readmit.member()) + "/readmit", "")
                     .expect(204);
             revisions.expectNewIfChanged();
         } else if (step instanceof Step.Rebuild) {
-            remote.send("POST", "/rebuild", "").expect(200);
+            followers.areListedIn(remote.send("POST", "/rebuild", "").ok());
             revisions.expectNewIfChanged();
         }
     }
 
-    private void load(Step.Send send) {
+    private void load(Step.Send send, Followers followers) {
         Batch batch = send.batch();
         Table before = model.table();
         Optional<Integer> sameSnapshot = model.sameSnapshot(batch);
         Reading reading = model.load(batch);
         Set<Integer> newKeys = model.keys().withoutNumber();
-        Reply preview = send.dryRunFirst() ? post(batch, "&dryRun=true") : null;
+        Reply preview = send.dryRunFirst() ? followers.unmovedBy(() -> post(batch, "&dryRun=true")) : null;
         Reply reply = post(batch, "");
 
         if (!reading.refusals().isEmpty()) {
@@ -182,6 +185,7 @@ public final class Play {
         long revision = reading.load().fate() == Fate.IGNORED ? revisions.expectSame() : revisions.expectNew();
         Counts counts = new Counts(before, model.table());
         reports.load(report, reading, batch, counts);
+        followers.areListedIn(report);
         if (batch.mode() == Mode.FULL && reading.load().fate() == Fate.ACCEPTED) {
             reports.fullLoad(
                     report,
@@ -197,25 +201,24 @@ public final class Play {
         if (preview != null) {
             reports.preview(preview.ok(), report, counts, newKeys);
         }
-        beforeLatestLoad = before;
     }
 
     /** The service goes first, since the model needs the moment of the run. */
-    private void pull(Batch batch) {
+    private void pull(Batch batch, Followers followers) {
         JsonNode report = post(batch, "").expect(201).json();
         Table before = model.table();
         Reading reading = model.load(
                 batch.at(sql.timeOfLoad(report.required("id").longValue()).toString()));
         revisions.expectNew();
         reports.load(report, reading, batch, new Counts(before, model.table()));
-        beforeLatestLoad = before;
+        followers.areListedIn(report);
     }
 
     private Reply post(Batch batch, String moreParameters) {
         return new Sender(remote, model.definition(), batch).send(moreParameters);
     }
 
-    private void revert(Step.Revert revert) {
+    private void revert(Step.Revert revert, Followers followers) {
         int arrival = loadIds.size() - 1 - revert.loadsAgo() % loadIds.size();
         Fate fate = model.journal().get(arrival).fate();
         if (fate == Fate.FAILED || fate == Fate.IGNORED) {
@@ -230,51 +233,15 @@ public final class Play {
         Table before = model.table();
         model.revert(arrival);
         Set<Integer> newKeys = model.keys().withoutNumber();
-        Reply preview = revert.dryRunFirst() ? remote.send("POST", path + "?dryRun=true", "") : null;
+        Reply preview =
+                revert.dryRunFirst() ? followers.unmovedBy(() -> remote.send("POST", path + "?dryRun=true", "")) : null;
         JsonNode report = remote.send("POST", path, "").ok();
         revisions.expectNew();
         Counts counts = new Counts(before, model.table());
         reports.revert(report, counts);
+        followers.areListedIn(report);
         if (preview != null) {
             reports.preview(preview.ok(), report, counts, newKeys);
-        }
-    }
-
-    private void redefine(Definition changed) {
-        String declaration = new Declaration(changed).json();
-        if (model.needsAFeedRemovedBy(changed)) {
-            remote.send("PUT", "?allowLoss=true", declaration).refused(ErrorCode.INCOMPATIBLE_DEFINITION, "until");
-            return;
-        }
-        boolean drops = changed.columns().size() < model.definition().columns().size();
-        boolean repeats = declaration.equals(new Declaration(model.definition()).json());
-        List<Field> versioned = Stream.concat(model.definition().versioned().stream(), changed.versioned().stream())
-                .toList();
-        Map<Integer, Integer> resolved = new HashMap<>();
-        IntStream.rangeClosed(1, model.keys().issued())
-                .forEach(key -> model.keys()
-                        .resolve(key, model.table())
-                        .ifPresent(version -> resolved.put(key, version.key())));
-        model.redefine(changed);
-        Table before = model.tables().get(model.tables().size() - 2);
-        Counts counts = new Counts(before, model.table());
-        boolean repointsAKey = resolved.entrySet().stream().anyMatch(was -> {
-            Values shown = before.withKey(was.getValue()).orElseThrow().attributes();
-            return model.keys()
-                    .resolve(was.getKey(), model.table())
-                    .filter(now -> !now.attributes().agreesWith(shown, versioned))
-                    .isPresent();
-        });
-        boolean retiresKeys = !counts.removed().isEmpty();
-        if (retiresKeys || repointsAKey || (drops && !before.versions().isEmpty())) {
-            remote.send("PUT", "", declaration).refused(ErrorCode.INCOMPATIBLE_DEFINITION, "allowLoss");
-        }
-        boolean loses = drops || retiresKeys || repointsAKey;
-        remote.send("PUT", loses ? "?allowLoss=true" : "", declaration).expect(200);
-        if (repeats) {
-            revisions.expectSame();
-        } else {
-            revisions.expectNewIfChanged();
         }
     }
 

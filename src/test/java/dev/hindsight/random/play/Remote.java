@@ -11,13 +11,35 @@ import tools.jackson.databind.JsonNode;
 
 /** A dimension of the real service, and a transcript of the requests that may have changed it. */
 final class Remote {
-    private final String name = "random_" + UUID.randomUUID().toString().substring(0, 8);
-    private final StringBuilder transcript = new StringBuilder();
+    private final String prefix;
+    private final String name;
+    private final StringBuilder transcript;
     private TestService service;
     private Api api;
 
+    /** The first dimension of a new star. */
     Remote(TestService service) {
+        this(service, "random_" + UUID.randomUUID().toString().substring(0, 8) + "_", 0, new StringBuilder());
+    }
+
+    private Remote(TestService service, String prefix, int dimension, StringBuilder transcript) {
+        this.prefix = prefix;
+        this.transcript = transcript;
+        name = nameOf(dimension);
         use(service);
+    }
+
+    /** A dimension of the same star, with the same transcript. */
+    Remote at(int dimension) {
+        return new Remote(service, prefix, dimension, transcript);
+    }
+
+    String name() {
+        return name;
+    }
+
+    String nameOf(int dimension) {
+        return prefix + dimension;
     }
 
     /** Sends the following requests to this instance. All instances have one database. */
@@ -48,7 +70,7 @@ final class Remote {
     }
 
     private Reply noted(String method, String path, String body, Reply reply) {
-        transcript.append("%s %s  -> %d%n%s".formatted(method, path, reply.status(), body.indent(4)));
+        transcript.append("%s %s%s  -> %d%n%s".formatted(method, name, path, reply.status(), body.indent(4)));
         return reply;
     }
 

@@ -137,7 +137,8 @@ record Reports(Model model, Display display) {
 
     void preview(JsonNode preview, JsonNode report, Counts counts, Set<Integer> newKeys) {
         assertThat(preview.required("status").asString()).as("status").isEqualTo("dry-run");
-        for (String field : List.of("rows", "suppressed", "rejected", "members", "versions", "keys", "sincePrevious")) {
+        for (String field : List.of(
+                "rows", "suppressed", "rejected", "members", "versions", "keys", "sincePrevious", "followers")) {
             assertThat(preview.path(field))
                     .as("the dry run's %s", field)
                     .hasToString(report.path(field).toString());

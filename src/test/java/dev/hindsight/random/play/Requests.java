@@ -12,16 +12,10 @@ import tools.jackson.databind.node.ObjectNode;
 /** A scenario's parts as the API spells them. */
 record Requests(Definition definition) {
 
-    /** Ids sort differently as numbers and as text, and in a composite key they repeat in each region. */
     ObjectNode key(int member) {
         ObjectNode key = Api.JSON.createObjectNode();
         Definition.KeyShape shape = definition.layout().key();
-        if (shape == Definition.KeyShape.NUMBER) {
-            return key.put("id", member * 7 - 5);
-        }
-        String firstRegion = shape == Definition.KeyShape.WITH_NULLABLE_PART ? null : "a";
-        return key.put("region", member < 2 ? firstRegion : "a,ü/b")
-                .put("id", (member < 2 ? member : member - 2) * 7 + 3);
+        return (shape.hasRegion() ? key.put("region", shape.regionOf(member)) : key).put("id", shape.idOf(member));
     }
 
     /** Where letter case does not matter, every other variant is in capitals. */

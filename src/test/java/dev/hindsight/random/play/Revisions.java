@@ -81,12 +81,13 @@ final class Revisions {
         display.learnNewKeys(model.table().versions(), versions);
         display.compare("The versions", model.table().versions(), versions);
 
+        long number = page.required("revision").longValue();
         Seen now = new Seen(
-                page.required("revision").longValue(),
+                number,
                 model.tables().size() - 1,
                 model.definition(),
                 byKey(versions),
-                origins(""));
+                number == latest.number() ? latest.origins() : origins(""));
         assertThat(now.number() - latest.number()).as("revisions added").isIn(increments);
         now.rows().forEach(this::checkTimestamps);
         latest = now;
@@ -116,11 +117,14 @@ final class Revisions {
         Seen then = dice.oneOf(seen);
         List<JsonNode> versions = remote.inPagesOf(pageSize(dice), "/versions?revision=" + then.number());
         // An old row has previous and current only for a column that has had them ever since.
-        Predicate<String> unspecified = name -> model.definition().columns().stream()
+        Predicate<String> ofAnotherType = name -> model.definition().columns().stream()
                 .filter(column -> seen.subList(seen.indexOf(then), seen.size()).stream()
                         .anyMatch(since -> typeIn(since.definition(), column)
                                 != model.definition().scdType(column)))
                 .anyMatch(column -> name.endsWith("_" + column.name()));
+        // Which old rows lose a value that an erased parent shared with another depends on how they are stored.
+        Predicate<String> unspecified = ofAnotherType.or(name -> seen.indexOf(then) < lastErasure
+                && model.definition().followed().stream().anyMatch(column -> name.endsWith(column.name())));
         display.expected(versionsOf(then))
                 .without(unspecified)
                 .mustMatch(display.actual(versions).without(unspecified), "Revision " + then.number());

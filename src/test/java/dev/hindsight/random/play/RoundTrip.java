@@ -10,10 +10,12 @@ record RoundTrip(Model model, Remote original, Display display) {
     void through(Remote copy) {
         Definition definition = model.definition();
         // An import is one feed's, so it can bring a whole history only if that feed says everything.
-        if (definition.feeds().size() > 1 || model.table().versions().isEmpty()) {
+        if (definition.feeds().size() > 1
+                || !definition.references().isEmpty()
+                || model.table().versions().isEmpty()) {
             return;
         }
-        copy.send("PUT", "", new Declaration(definition).json()).expect(201);
+        copy.send("PUT", "", new Declaration(definition, copy).json()).expect(201);
         String path = "/loads?mode=import&feed=" + definition.feeds().get(0).name();
         String export = original.exportAsCsv();
         copy.send("POST", path, "text/csv", export).expect(201);

@@ -59,6 +59,15 @@ public record Calendar(Grain grain, ZoneId zone) {
         };
     }
 
+    /** The last instant that is cut down to this tick. */
+    public Instant lastOf(Instant tick) {
+        return switch (grain) {
+            case DAY -> closeOf(dayOf(tick));
+            case SECOND -> tick.plusSeconds(1).minus(1, ChronoUnit.MICROS);
+            case MICROSECOND -> tick;
+        };
+    }
+
     public Instant oneGrainBefore(Instant time) {
         return cut(time.minus(1, ChronoUnit.MICROS));
     }

@@ -8,9 +8,25 @@ import org.jspecify.annotations.Nullable;
 /**
  * A column that is not part of the key, and how often it has been renamed and widened.
  *
- * @param feeds the ids of those that may say it, in order of precedence; with none, all may
+ * @param feeds the ids of those that may say it, in order of precedence; with none, all may unless it is followed
  */
-public record Column(Field field, Tracking tracking, List<Integer> feeds, int renames, int widenings) {
+public record Column(
+        Field field,
+        Tracking tracking,
+        List<Integer> feeds,
+        int renames,
+        int widenings,
+        @Nullable From from) {
+
+    /** Stands for the key's column, as the source of a followed one. */
+    public static final Column ID = of(Field.ID, Tracking.PLAIN);
+
+    /**
+     * The parent's column that a column follows.
+     *
+     * @param origin the field whose values arrive here, through however many parents
+     */
+    public record From(Reference reference, Field source, String sourceName, Field origin) {}
 
     public record Tracking(
             @Nullable Integer scdType,
@@ -20,7 +36,7 @@ public record Column(Field field, Tracking tracking, List<Integer> feeds, int re
     }
 
     public static Column of(Field field, Tracking tracking) {
-        return new Column(field, tracking, List.of(), 0, 0);
+        return new Column(field, tracking, List.of(), 0, 0, null);
     }
 
     public String name() {
@@ -37,13 +53,33 @@ public record Column(Field field, Tracking tracking, List<Integer> feeds, int re
     }
 
     public Field.Domain domain() {
-        return field.domain(widenings);
+        return origin().domain(widenings);
     }
 
-    /** Only the field whose values differ in case takes the setting. */
+    private Field origin() {
+        return from == null ? field : from.origin();
+    }
+
+    public boolean follows(Reference reference) {
+        return from != null && from.reference() == reference;
+    }
+
+    public Column following(Reference reference, Column source) {
+        return new Column(
+                field,
+                tracking,
+                feeds,
+                renames,
+                source.widenings,
+                new From(reference, source.field, source.name(), source.origin()));
+    }
+
+    /** Only the fields whose values differ in case take the setting. */
     @Nullable
     public String letterCase() {
-        return field == Field.CODE ? tracking.letterCase() : null;
+        return List.of(Field.CODE, Field.TOP_REGION, Field.MIDDLE_REGION).contains(origin())
+                ? tracking.letterCase()
+                : null;
     }
 
     public String inLetterCase(String value) {
@@ -60,18 +96,18 @@ public record Column(Field field, Tracking tracking, List<Integer> feeds, int re
     }
 
     public Column renamed() {
-        return new Column(field, tracking, feeds, renames + 1, widenings);
+        return new Column(field, tracking, feeds, renames + 1, widenings, from);
     }
 
     public Column widened() {
-        return new Column(field, tracking, feeds, renames, widenings + 1);
+        return new Column(field, tracking, feeds, renames, widenings + 1, from);
     }
 
     public Column trackedAs(Tracking other) {
-        return new Column(field, other, feeds, renames, widenings);
+        return new Column(field, other, feeds, renames, widenings, from);
     }
 
     public Column fedBy(List<Integer> others) {
-        return new Column(field, tracking, others, renames, widenings);
+        return new Column(field, tracking, others, renames, widenings, from);
     }
 }

@@ -14,7 +14,20 @@ public record Definition(Calendar calendar, Layout layout, Settings settings, Li
         NUMBER,
         COMPOSITE,
         WITH_NULLABLE_PART,
-        WITH_LOWER_CASE_PART
+        WITH_LOWER_CASE_PART;
+
+        public boolean hasRegion() {
+            return this != NUMBER;
+        }
+
+        public @Nullable String regionOf(int member) {
+            return member >= 2 ? "a,ü/b" : this == WITH_NULLABLE_PART ? null : "a";
+        }
+
+        /** Ids sort differently as numbers and as text, and in a composite key they repeat in each region. */
+        public int idOf(int member) {
+            return (hasRegion() && member >= 2 ? member - 2 : member) * 7 - 5;
+        }
     }
 
     /** What the rows have in a field that the definition ignores. */
@@ -75,6 +88,27 @@ public record Definition(Calendar calendar, Layout layout, Settings settings, Li
         return columns.stream().anyMatch(column -> column.field() == field);
     }
 
+    public List<Reference> references() {
+        return Stream.of(Reference.values())
+                .filter(reference -> has(reference.id()))
+                .toList();
+    }
+
+    /** Those that hold the parent's key, in its order. */
+    public List<Column> columnsOf(Reference reference) {
+        return Stream.of(reference.region(), reference.id())
+                .flatMap(field -> columns.stream().filter(column -> column.field() == field))
+                .toList();
+    }
+
+    public List<Column> followed() {
+        return columns.stream().filter(column -> column.from() != null).toList();
+    }
+
+    public List<Column> following(Reference reference) {
+        return columns.stream().filter(column -> column.follows(reference)).toList();
+    }
+
     public boolean hasFeed(int id) {
         return feeds.stream().anyMatch(feed -> feed.id() == id);
     }
@@ -91,7 +125,7 @@ public record Definition(Calendar calendar, Layout layout, Settings settings, Li
 
     /** Those that may say the column, in order of precedence. */
     public List<Feed> feedsOf(Column column) {
-        return listedFeeds(column).isEmpty() ? feeds : listedFeeds(column);
+        return listedFeeds(column).isEmpty() && column.from() == null ? feeds : listedFeeds(column);
     }
 
     public List<Column> columnsOf(Feed feed) {

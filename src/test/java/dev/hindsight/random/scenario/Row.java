@@ -3,6 +3,7 @@ package dev.hindsight.random.scenario;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One row of a batch. Members are numbered in the order of their keys. A delete has no picks. */
@@ -61,9 +62,12 @@ public record Row(
         return withPicks(changed);
     }
 
-    /** CSV cannot spell the empty text that is the last pick of a city. */
+    /** CSV cannot spell the empty text that is the last pick of a city, which a followed column may be too. */
     public Row fittedTo(Batch.Format format) {
-        return format == Batch.Format.CSV ? changingPicks(own -> own.replace(Field.CITY, 3, 1)) : this;
+        return format == Batch.Format.CSV
+                ? changingPicks(own -> Stream.concat(Stream.of(Field.CITY), Field.FOLLOWED.stream())
+                        .forEach(field -> own.replace(field, 3, 1)))
+                : this;
     }
 
     public Row withSequence(Sequence position) {
