@@ -6,8 +6,7 @@ import dev.hindsight.model.value.ColumnType;
 import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.query.DimensionAtRevision;
 import dev.hindsight.relations.Hierarchy;
-import dev.hindsight.store.Sql;
-import dev.hindsight.store.SqlFragment;
+import dev.hindsight.store.reference.TypedRows;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.util.ArrayList;
@@ -54,14 +53,14 @@ final class HierarchyRows {
     }
 
     void readAll(RelationRows.Table table) {
-        reading.tables().forEachNarrowRow(SqlFragment.of(hierarchy.at(reading.revision(), reading.tables())), row -> {
-            List<@Nullable Object> values = new ArrayList<>();
-            for (Hierarchy.Field field : fields) {
-                values.add(Sql.read(row, values.size() + 1, field.type()));
-            }
-            values.add(idOf(values));
-            table.add(values, /* stays= */ true);
-        });
+        new TypedRows(reading.tables())
+                .forEach(
+                        hierarchy.at(reading.revision(), reading.tables()),
+                        fields.stream().map(Hierarchy.Field::type).toList(),
+                        values -> {
+                            values.add(idOf(values));
+                            table.add(values, /* stays= */ true);
+                        });
     }
 
     /** A member has one ancestor at a depth and a time, so the ancestor and the end may change in place. */
