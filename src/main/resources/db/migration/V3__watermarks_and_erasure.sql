@@ -198,3 +198,15 @@ alter table hindsight.revision
     add column followed  text,
     -- What became of the dimensions that follow this one. Null if none changed.
     add column followers jsonb;
+
+alter table hindsight.dimension
+    -- The day before whose start it has forgotten, the revision that set that, and the revision that stood then.
+    add column horizon          date,
+    add column horizon_revision bigint not null default 0,
+    add column oldest_revision  bigint not null default 0;
+
+alter table hindsight.load
+    -- The dimension's horizon when the load came.
+    add column horizon          timestamptz,
+    -- Whether a horizon has taken what the load replaced, although it is not dated before that.
+    add column partly_forgotten boolean not null default false;

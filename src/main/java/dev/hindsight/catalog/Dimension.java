@@ -16,9 +16,11 @@ import jakarta.persistence.Transient;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.hibernate.annotations.DynamicUpdate;
 import org.hibernate.annotations.JdbcTypeCode;
 import org.hibernate.type.SqlTypes;
@@ -56,6 +58,14 @@ public class Dimension {
 
     /** The cells that were shared under any of the dimension's definitions, as a {@link CellSet}. */
     private byte[] everSharedCells = {};
+
+    private @Nullable LocalDate horizon;
+
+    /** The revision that last moved the horizon. */
+    private long horizonRevision;
+
+    /** The revision that stood at the horizon. Earlier ones are forgotten. */
+    private long oldestRevision;
 
     /** The other dimensions that its definition refers to. */
     private String[] parents = {};
@@ -202,6 +212,30 @@ public class Dimension {
 
     public void noteMerges() {
         hadMerges = true;
+    }
+
+    /** The instant before which it has forgotten, if it has. */
+    public Optional<Instant> horizon() {
+        return Optional.ofNullable(horizon).map(definition().timeScale()::startOf);
+    }
+
+    public @Nullable LocalDate horizonDay() {
+        return horizon;
+    }
+
+    public long horizonRevision() {
+        return horizonRevision;
+    }
+
+    public long oldestRevision() {
+        return oldestRevision;
+    }
+
+    /** Moves the horizon, in the revision that is made next. */
+    public void forgetBefore(LocalDate day, long revisionThen) {
+        horizon = day;
+        horizonRevision = revision + 1;
+        oldestRevision = Math.max(oldestRevision, revisionThen);
     }
 
     public void markPopulated() {

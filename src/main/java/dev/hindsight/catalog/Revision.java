@@ -31,6 +31,7 @@ public class Revision {
         INFER,
         ERASE,
         REBUILD,
+        FORGET,
         /** A parent changed. If it was erased from, or changed this dimension's definition, the cause is that instead. */
         FOLLOW
     }

@@ -103,8 +103,8 @@ record Definer(Dimensions dimensions, Turns turns, Redefiner redefiner) {
                         existing,
                         wanted.parents(),
                         turn -> redefiner.preview(turn, checked(wanted.replacingThatOf(turn.dimension())))))
-                .orElseGet(
-                        () -> DefinitionJson.of(name, 0, forNewDimension(wanted), DefinitionJson.Outcome.NONE, null));
+                .orElseGet(() ->
+                        DefinitionJson.of(name, 0, null, forNewDimension(wanted), DefinitionJson.Outcome.NONE, null));
     }
 
     /** Drops the dimension, and gives the tables of its targets, which stay. */

@@ -33,6 +33,11 @@ record DefinitionJson(
         @Schema(accessMode = READ_ONLY) String name,
         @Schema(accessMode = READ_ONLY) long revision,
 
+        @Schema(description = "The day before which it has forgotten", accessMode = READ_ONLY)
+        @JsonInclude(JsonInclude.Include.NON_NULL)
+        @Nullable
+        LocalDate horizon,
+
         @Schema(description = "The names of the business key's columns", requiredMode = REQUIRED)
         @JsonSetter(nulls = Nulls.FAIL)
         List<String> key,
@@ -159,6 +164,7 @@ record DefinitionJson(
     static final List<String> ANSWER_ONLY = List.of(
             "name",
             "revision",
+            "horizon",
             "members",
             "versions",
             "followers",
@@ -169,12 +175,13 @@ record DefinitionJson(
             "doubts");
 
     static DefinitionJson of(Dimension dimension) {
-        return of(dimension.name(), dimension.revision(), dimension.definition(), null, null);
+        return of(dimension.name(), dimension.revision(), dimension.horizonDay(), dimension.definition(), null, null);
     }
 
     static DefinitionJson of(
             String name,
             long revision,
+            @Nullable LocalDate horizon,
             Definition definition,
             @Nullable Outcome outcome,
             @Nullable DefinitionChange planned) {
@@ -185,6 +192,7 @@ record DefinitionJson(
         return new DefinitionJson(
                 name,
                 revision,
+                horizon,
                 definition.key(),
                 definition.columns().stream().map(ColumnJson::of).toList(),
                 definition.references().stream()

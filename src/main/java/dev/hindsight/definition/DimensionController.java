@@ -127,7 +127,7 @@ record DimensionController(Dimensions dimensions, Revisions revisions, Definer d
                 .flatMap(Revision::definition)
                 .orElseThrow(() -> ErrorCode.NOT_FOUND.problem(
                         "Revision " + revision + " was made by a release that did not keep earlier definitions."));
-        return DefinitionJson.of(name, revision, definition, null, null);
+        return DefinitionJson.of(name, revision, dimension.horizonDay(), definition, null, null);
     }
 
     @DeleteMapping("/{name}")

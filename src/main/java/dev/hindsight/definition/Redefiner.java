@@ -218,6 +218,7 @@ record Redefiner(
         return DefinitionJson.of(
                 turn.dimension().name(),
                 turn.dimension().revision(),
+                turn.dimension().horizonDay(),
                 assessment.change().after(),
                 new DefinitionJson.Outcome(
                         assessment.effect(),

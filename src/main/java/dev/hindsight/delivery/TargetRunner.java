@@ -41,7 +41,7 @@ class TargetRunner {
 
     /** Revisions with these causes change rows or columns in ways that a comparison of two revisions does not show. */
     private static final Set<Revision.Cause> REWRITES =
-            Set.of(Revision.Cause.ERASE, Revision.Cause.REDEFINE, Revision.Cause.REBUILD);
+            Set.of(Revision.Cause.ERASE, Revision.Cause.REDEFINE, Revision.Cause.REBUILD, Revision.Cause.FORGET);
 
     /**
      * An erasure changes the revision that is being read, so a run that one overtakes starts again. Its last attempt

@@ -112,9 +112,8 @@ record LoadRunner(
         Dimension dimension = prepared.load().turn().dimension();
         load.finish(
                 prepared.planned().isIgnored() ? Load.State.IGNORED : Load.State.APPLIED,
-                dimension.revision(),
+                dimension,
                 prepared.contents(result),
-                dimension.definition().timeScale(),
                 clock.instant());
         return LoadReports.of(
                 dimension, load, LoadReports.status(load, prepared.isActive()), result.effect(), followed, null);

@@ -43,6 +43,7 @@ record Reverter(
         requireEnded(reports.require(dimension, id));
         LoadReport answer = turns.take(dimension, turn -> {
             Load load = reports.require(dimension, id);
+            requireRemembered(turn.dimension(), load);
             if (load.state() != Load.State.REVERTED) {
                 load.revert(load.ledgerRecord()
                         .map(record -> recompute(turn, load, record, job -> recomputer.apply(turn, job)))
@@ -63,6 +64,7 @@ record Reverter(
         requireEnded(reports.require(dimension, id));
         return turns.take(dimension, turn -> {
             Load load = reports.require(dimension, id);
+            requireRemembered(turn.dimension(), load);
             turn.undoAtEnd();
             var sample = new ChangePreview(turn.definition(), turn.time());
             Effect effect = load.ledgerRecord()
@@ -75,6 +77,15 @@ record Reverter(
                             followers.preview(turn),
                             new LoadReport.Preview(sample.members(), null, List.of()));
         });
+    }
+
+    private static void requireRemembered(Dimension dimension, Load load) {
+        if (dimension.horizon().filter(load::reachesBefore).isPresent()) {
+            throw ErrorCode.FORGOTTEN.problem(
+                    ("Load %d cannot be reverted, since what it said or replaced up to the horizon, %s, is forgotten."
+                                    + " To change what holds from then on, send a correction.")
+                            .formatted(load.id(), dimension.horizonDay()));
+        }
     }
 
     private static void requireEnded(Load load) {

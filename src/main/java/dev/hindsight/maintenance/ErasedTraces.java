@@ -188,8 +188,8 @@ final class ErasedTraces implements Closing.Resource {
         var journal = new Journal(trace.turn().tables(), definition);
         forChunks(
                 trace.members(),
-                members ->
-                        journal.rewrite(members, statement -> statement.patch().ifPresent(empty), tuning));
+                members -> journal.rewrite(
+                        members, statement -> statement.patches().forEach(empty), tuning));
     }
 
     private void emptyOldRevisions(Trace trace, AtomicBoolean heldAny) {

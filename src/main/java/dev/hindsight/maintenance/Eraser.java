@@ -191,11 +191,9 @@ class Eraser {
                 new Journal(turn.tables(), definition)
                         .count(
                                 member,
-                                statement -> statement
-                                        .patch()
-                                        .filter(patch -> IntStream.of(positions)
-                                                .anyMatch(position -> patch.get(position) != null))
-                                        .isPresent()),
+                                statement -> statement.patches().stream()
+                                        .anyMatch(patch -> IntStream.of(positions)
+                                                .anyMatch(position -> patch.get(position) != null))),
                 namesOf(columns),
                 turn.dimension().revision());
     }
@@ -217,7 +215,7 @@ class Eraser {
         Definition definition = turn.definition();
         int[] positions = definition.positionsOf(columns);
         new Journal(turn.tables(), definition)
-                .rewrite(members, statement -> statement.patch().ifPresent(patch -> patch.empty(positions)), tuning);
+                .rewrite(members, statement -> statement.patches().forEach(patch -> patch.empty(positions)), tuning);
         Effect effect = traces.erase(turn, members).orElse(Effect.NONE);
         for (MemberKey member : members) {
             new Erasure(turn.tables(), member).eraseCells(definition.cellsOf(columns));

@@ -94,16 +94,17 @@ public final class StoredMembers {
 
     /** The members, among these, that have a version that is not an inferred one. */
     public Set<MemberKey> real(Collection<MemberKey> members) {
-        return having(tables.version(), members, SqlFragment.of("version_number = 1 and living_from is not null"));
+        return having(tables.version(), members, SqlFragment.of("living_from is not null"));
     }
 
     /** The members, among these, that have any version. */
     public Set<MemberKey> withVersions(Collection<MemberKey> members) {
-        return having(tables.version(), members, SqlFragment.of("version_number = 1"));
+        return having(tables.version(), members, SqlFragment.ALWAYS);
     }
 
     public long countThoseWithVersions() {
-        return tables.number(SqlFragment.format("select count(*) from %s where version_number = 1", tables.version()));
+        return tables.number(SqlFragment.format(
+                "select count(*) from (select distinct member_key from %s) member", tables.version()));
     }
 
     private Set<MemberKey> having(String table, Collection<MemberKey> members, SqlFragment condition) {

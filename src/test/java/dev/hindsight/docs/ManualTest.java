@@ -36,7 +36,8 @@ class ManualTest {
                 "docs/concepts.md",
                 "docs/moving-in.md",
                 "docs/merges.md",
-                "docs/references.md"
+                "docs/references.md",
+                "docs/privacy.md"
             })
     void thePagesCommandsGiveItsTables(String page, @TempDir Path folder) throws Exception {
         assumeFalse(OS.WINDOWS.isCurrentOs(), "The commands need bash and curl");

@@ -86,6 +86,7 @@ public final class Story {
     public Ledger ledger() {
         return new Ledger(
                 definition.timeScale(),
+                null,
                 loads.stream().filter(load -> load.mode() != LoadMode.FULL).toList(),
                 feed -> loads.stream()
                         .filter(load -> load.mode() == LoadMode.FULL && load.feedId() == feed)

@@ -32,6 +32,7 @@ public class Ledgers {
         Map<Integer, List<LoadRecord>> fullLoads = new HashMap<>();
         return new Ledger(
                 dimension.definition().timeScale(),
+                dimension.horizon().map(dimension.definition().timeScale()::cut).orElse(null),
                 records(loads.findOtherLedgerRows(dimension.id()), revision),
                 feedId -> fullLoads.computeIfAbsent(
                         feedId, feed -> records(loads.findFullLedgerRows(dimension.id(), feed), revision)));
@@ -46,7 +47,8 @@ public class Ledgers {
                         new Position(row.time(), row.revision()),
                         row.holdsDeletes(),
                         row.revision() > revision
-                                || (row.revertedRevision() != null && row.revertedRevision() <= revision)))
+                                || (row.revertedRevision() != null && row.revertedRevision() <= revision),
+                        row.horizon()))
                 .toList();
     }
 }

@@ -7,7 +7,6 @@ import dev.hindsight.history.ledger.Position;
 import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.Feed;
-import dev.hindsight.model.time.TimeScale;
 import dev.hindsight.model.value.Sequence;
 import dev.hindsight.model.value.Values;
 import jakarta.persistence.Entity;
@@ -79,8 +78,13 @@ public class Load {
     @SuppressWarnings("UnusedVariable") // The view of snapshot days reads it.
     private @Nullable LocalDate effectiveDay;
 
-    @SuppressWarnings("UnusedVariable") // Queries read it.
     private @Nullable Instant earliestTime;
+
+    /** The dimension's horizon when it came. */
+    private @Nullable Instant horizon;
+
+    /** Whether a horizon has taken what it replaced, although it is not dated before that. */
+    private boolean partlyForgotten;
 
     @SuppressWarnings("UnusedVariable") // Queries read it.
     private @Nullable Instant latestTime;
@@ -139,12 +143,13 @@ public class Load {
     }
 
     /** Ends as applied, with the revision that it made, or as ignored, with the one that it found. */
-    public void finish(State outcome, long atRevision, LoadContents contents, TimeScale scale, Instant now) {
+    public void finish(State outcome, Dimension dimension, LoadContents contents, Instant now) {
+        horizon = dimension.horizon().orElse(null);
         status = outcome;
         journaled = outcome == State.APPLIED;
-        revision = atRevision;
+        revision = dimension.revision();
         effectiveAt = contents.effectiveAt();
-        effectiveDay = scale.dayOf(contents.effectiveAt());
+        effectiveDay = dimension.definition().timeScale().dayOf(contents.effectiveAt());
         earliestTime = contents.reach().earliest();
         latestTime = contents.reach().latest();
         Sequence highest = contents.reach().highestSequence();
@@ -188,8 +193,20 @@ public class Load {
     public Optional<LoadRecord> ledgerRecord() {
         return journaled && effectiveAt != null && revision != null
                 ? Optional.of(new LoadRecord(
-                        feedId, mode, new Position(effectiveAt, revision), holdsDeletes, status == State.REVERTED))
+                        feedId,
+                        mode,
+                        new Position(effectiveAt, revision),
+                        holdsDeletes,
+                        status == State.REVERTED,
+                        horizon))
                 : Optional.empty();
+    }
+
+    /** Whether the history without it can no longer be known. A merge holds no values, and so always can. */
+    public boolean reachesBefore(Instant dimensionsHorizon) {
+        return status == State.APPLIED
+                && mode != LoadMode.MERGE
+                && (partlyForgotten || (earliestTime != null && earliestTime.isBefore(dimensionsHorizon)));
     }
 
     public Optional<LoadFailure> failure() {

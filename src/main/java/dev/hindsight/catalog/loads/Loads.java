@@ -27,7 +27,8 @@ public interface Loads extends JpaRepository<Load, Long> {
             Instant time,
             long revision,
             boolean holdsDeletes,
-            @Nullable Long revertedRevision) {}
+            @Nullable Long revertedRevision,
+            @Nullable Instant horizon) {}
 
     /** A load whose rows may come after those of a new one. */
     record Later(long arrival, LoadMode mode) {}
@@ -35,7 +36,7 @@ public interface Loads extends JpaRepository<Load, Long> {
     record StoredDetails(long id, String details) {}
 
     String LEDGER_ROWS =
-            "select l.feedId, l.mode, l.effectiveAt, l.revision, l.holdsDeletes, l.revertedRevision from Load l where l.dimensionId = :dimension and l.journaled ";
+            "select l.feedId, l.mode, l.effectiveAt, l.revision, l.holdsDeletes, l.revertedRevision, l.horizon from Load l where l.dimensionId = :dimension and l.journaled ";
 
     String APPLIED_IN_FEED =
             " from Load l where l.dimensionId = :dimension and l.feedId = :feed and l.status = APPLIED and l.mode <> MERGE ";
@@ -106,6 +107,21 @@ public interface Loads extends JpaRepository<Load, Long> {
             order by id desc limit :limit
             """)
     List<StoredDetails> findWithConventions(long dimension, int feed, boolean merges, long below, int limit);
+
+    @Query(
+            "select exists (select l.id from Load l where l.dimensionId = :dimension and l.journaled and l.mode = RELOAD and l.revision > :revision)")
+    boolean hasReloadAfter(long dimension, long revision);
+
+    /** The arrivals of the corrections, active or not, that begin by a time. */
+    @Query(
+            "select l.revision from Load l where l.dimensionId = :dimension and l.journaled and l.mode = CORRECTION and l.earliestTime <= :time")
+    List<Long> findCorrectionsFrom(long dimension, Instant time);
+
+    /** Notes that a horizon has taken what it would need to revert these loads. */
+    @Modifying
+    @Query(
+            "update Load l set l.partlyForgotten = true where l.dimensionId = :dimension and l.journaled and l.revision in :arrivals")
+    void notePartlyForgotten(long dimension, Collection<Long> arrivals);
 
     /** Notes that a load is still under way, and how far it is. A load that is just committing is left alone. */
     @Transactional

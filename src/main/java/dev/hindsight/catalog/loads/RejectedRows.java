@@ -4,6 +4,8 @@ import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.StoredJson;
 import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.value.MemberKey;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -110,6 +112,14 @@ public class RejectedRows {
         forEachWhere(dimension, "may_be_anybodys", this::empty);
         forEachWhere(dimension, "member_key = ?", (loadId, row) -> storeWithout(columns, loadId, row), (Object)
                 member.bytes());
+    }
+
+    /** Removes the rows of the loads that said anything before a time. */
+    public void forgetBefore(Instant horizon, Dimension dimension) {
+        jdbc.update("""
+            delete from hindsight.rejected_row where load_id in (
+                select id from hindsight.load where dimension_id = ? and rows_rejected > 0 and least(earliest_time, effective_at) < ?)
+            """, dimension.id(), horizon.atOffset(ZoneOffset.UTC));
     }
 
     /** Empties the rows in which the columns' values could be in any cell. A blank key moves no cell. */

@@ -20,6 +20,7 @@ final class Differences {
     private static final Set<String> NO_SETTINGS = Set.of(
             "name",
             "revision",
+            "horizon",
             "members",
             "versions",
             "followers",

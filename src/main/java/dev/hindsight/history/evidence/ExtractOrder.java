@@ -35,7 +35,7 @@ public final class ExtractOrder {
         this.rows = rows;
         for (int index = 0; index < rows.size(); index++) {
             Instant ownTime = rows.get(index).ownTime();
-            if (ownTime != null) {
+            if (ownTime != null && rows.get(index).kind() != Observation.Kind.AT_HORIZON) {
                 firstByOwnTime.putIfAbsent(ownTime, index);
             }
         }

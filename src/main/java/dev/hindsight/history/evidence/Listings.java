@@ -14,17 +14,6 @@ import java.util.TreeMap;
 /** What one feed's full loads say of one member. The journal holds a listing only where it differs from the one before. */
 public final class Listings {
 
-    /** A change to the journal entry of the full load after a late one, which is now stored against that late one. */
-    public sealed interface Repair {
-        JournalEntry entry();
-
-        /** The later load's listing now differs from the one before it, and needs an entry. */
-        record Restate(JournalEntry entry) implements Repair {}
-
-        /** The later load's listing now equals the one before it, so its entry goes. */
-        record Remove(JournalEntry entry) implements Repair {}
-    }
-
     private static final Statement NEVER_LISTED = new Statement.Unlisted();
 
     private final FullLoadChain chain;
@@ -38,7 +27,8 @@ public final class Listings {
         differences.put(chain.positionOf(entry.arrival()), entry);
     }
 
-    Optional<Repair> addNew(JournalEntry entry) {
+    /** The full load after a late one is now stored against that. It needs an entry if they differ, and loses its own if they are equal. */
+    Optional<JournalEdit> addNew(JournalEntry entry) {
         Position position = chain.positionOf(entry.arrival());
         Statement displaced = at(position);
         differences.put(position, entry);
@@ -50,11 +40,11 @@ public final class Listings {
         if (following == null) {
             var restated = new JournalEntry(entry.feedId(), next.arrival(), 0, displaced);
             differences.put(next, restated);
-            return Optional.of(new Repair.Restate(restated));
+            return Optional.of(new JournalEdit.Add(restated));
         }
         if (following.statement().equals(entry.statement())) {
             differences.remove(next);
-            return Optional.of(new Repair.Remove(following));
+            return Optional.of(new JournalEdit.Remove(following));
         }
         return Optional.empty();
     }
@@ -90,8 +80,8 @@ public final class Listings {
 
     private List<Observation> observationsOf(Set<Position> fullLoads) {
         List<Observation> observations = new ArrayList<>(fullLoads.size());
-        fullLoads.forEach(load ->
-                Observation.ofListing(at(load), load, chain.holdsDeletes(load)).ifPresent(observations::add));
+        fullLoads.forEach(
+                load -> Observation.ofListing(at(load), chain.recordOf(load)).ifPresent(observations::add));
         return observations;
     }
 

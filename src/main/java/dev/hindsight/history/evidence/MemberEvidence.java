@@ -10,8 +10,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param inferredFrom the time of the earliest fact that came before the member
  * @param importedKeys in order of their rows' starts, each key once
+ * @param horizon the dimension's
+ * @param forgotten stands for the member's past, if that has been rewritten at this horizon or an earlier one
  */
-public record MemberEvidence(List<OfFeed> feeds, @Nullable Tick inferredFrom, List<ImportedKey> importedKeys) {
+public record MemberEvidence(
+        List<OfFeed> feeds,
+        @Nullable Tick inferredFrom,
+        List<ImportedKey> importedKeys,
+        @Nullable Tick horizon,
+        Statement.@Nullable AtHorizon forgotten) {
 
     /**
      * What one feed's active loads say.

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One member's journal, read through the ledger. */
@@ -37,7 +38,7 @@ public final class MemberJournal {
     }
 
     /** Adds an entry of the load that is being applied. */
-    public Optional<Listings.Repair> add(JournalEntry entry) {
+    public Optional<JournalEdit> add(JournalEntry entry) {
         if (entry.statement() instanceof Statement.Listing) {
             return listingsOf(entry.feedId()).addNew(entry);
         }
@@ -70,11 +71,12 @@ public final class MemberJournal {
         others.stream().filter(this::isActive).forEach(active::add);
         List<MemberEvidence.OfFeed> feeds = new ArrayList<>(listingsByFeed.size());
         listingsByFeed.forEach((feedId, listings) -> feeds.add(evidenceOf(feedId, listings, active)));
-        return new MemberEvidence(feeds, inferredFrom(active), importedKeys(active));
+        return new MemberEvidence(
+                feeds, inferredFrom(active), importedKeys(active), ledger.horizon(), forgotten(active));
     }
 
     /** An entry that a lookup inferred belongs to no load, so no revert or reload takes it back. */
-    private boolean isActive(JournalEntry entry) {
+    public boolean isActive(JournalEntry entry) {
         return (entry.statement() instanceof Statement.Inferred && !ledger.isImport(entry.arrival()))
                 || ledger.isActive(entry.feedId(), entry.arrival());
     }
@@ -89,7 +91,30 @@ public final class MemberJournal {
                 corrections.add(correction);
             }
         }
-        return new MemberEvidence.OfFeed(feedId, listings.among(RowOrder.observations(rows)), corrections);
+        return new MemberEvidence.OfFeed(
+                feedId, fromHorizonOn(listings.among(RowOrder.observations(rows))), corrections);
+    }
+
+    /** An entry from before the horizon may stay because later full loads repeat it, or for its sequence. */
+    private static List<Observation> fromHorizonOn(List<Observation> all) {
+        for (Observation start : all) {
+            if (start.kind() == Observation.Kind.AT_HORIZON) {
+                return Stream.concat(
+                                Stream.of(start),
+                                all.stream().filter(next -> next.date().isAfter(start.date())))
+                        .toList();
+            }
+        }
+        return all;
+    }
+
+    private static Statement.@Nullable AtHorizon forgotten(List<JournalEntry> active) {
+        for (JournalEntry entry : active) {
+            if (entry.statement() instanceof Statement.AtHorizon atHorizon) {
+                return atHorizon;
+            }
+        }
+        return null;
     }
 
     private static @Nullable Tick inferredFrom(List<JournalEntry> active) {

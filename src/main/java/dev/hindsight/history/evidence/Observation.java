@@ -1,5 +1,6 @@
 package dev.hindsight.history.evidence;
 
+import dev.hindsight.history.ledger.LoadRecord;
 import dev.hindsight.history.ledger.Position;
 import dev.hindsight.model.value.Patch;
 import dev.hindsight.model.value.Sequence;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param date the time from which it holds, which is the given one unless its sequence moves it back
  * @param given its time as the load gave it, and the load's arrival
  * @param ownTime the time that the row itself gave
+ * @param horizon the dimension's when a full load came, up to which its rows' own times are moved
  */
 public record Observation(
         Instant date,
@@ -25,8 +27,8 @@ public record Observation(
         Position given,
         long row,
         StateChange change,
-        @Nullable Instant ownTime) {
-
+        @Nullable Instant ownTime,
+        @Nullable Instant horizon) {
     public enum Kind {
         ROW,
         /** A {@link Statement.End}. */
@@ -34,7 +36,9 @@ public record Observation(
         /** What a full load says, by a row or by lacking one. */
         LISTED,
         /** A {@link Statement.CurrentRow}. */
-        CURRENT
+        CURRENT,
+        /** A {@link Statement.AtHorizon}. */
+        AT_HORIZON
     }
 
     static final Comparator<Observation> ORDER = Observation.<Observation>byTimeWithEndsFirst(
@@ -50,34 +54,38 @@ public record Observation(
     }
 
     /** The observation that a full load's listing makes. A rejected row makes none, nor does an absence if deletes are held. */
-    public static Optional<Observation> ofListing(Statement listing, Position fullLoad, boolean holdsDeletes) {
+    public static Optional<Observation> ofListing(Statement listing, LoadRecord fullLoad) {
         if (listing instanceof Statement.Listed listed) {
             return Optional.of(ofFullLoad(fullLoad, listed.change(), listed.ownTime()));
         }
-        return listing instanceof Statement.Unlisted && !holdsDeletes
+        return listing instanceof Statement.Unlisted && !fullLoad.holdsDeletes()
                 ? Optional.of(ofFullLoad(fullLoad, StateChange.DELETE, null))
                 : Optional.empty();
     }
 
-    private static Observation ofFullLoad(Position fullLoad, StateChange change, @Nullable Instant ownTime) {
-        return new Observation(fullLoad.time(), Kind.LISTED, null, fullLoad, 0, change, ownTime);
+    private static Observation ofFullLoad(LoadRecord load, StateChange change, @Nullable Instant ownTime) {
+        return new Observation(
+                load.position().time(), Kind.LISTED, null, load.position(), 0, change, ownTime, load.horizon());
     }
 
     /** The own time by which its change may be dated. A full load's delete has none. */
     @Nullable
     public Instant hint() {
-        return kind == Kind.CURRENT || (kind == Kind.LISTED && change instanceof Patch) ? ownTime : null;
+        if (ownTime == null || !(kind == Kind.CURRENT || (kind == Kind.LISTED && change instanceof Patch))) {
+            return null;
+        }
+        return horizon != null && ownTime.isBefore(horizon) ? horizon : ownTime;
     }
 
     Observation dated(Instant earlier) {
-        return new Observation(earlier, kind, sequence, given, row, change, ownTime);
+        return new Observation(earlier, kind, sequence, given, row, change, ownTime, horizon);
     }
 
     /**
      * The place from which on full loads come after this observation. A full load with the same date follows every end, and precedes every row with
      * a sequence.
      */
-    Position place() {
+    public Position place() {
         if (kind == Kind.END) {
             return new Position(date, Long.MIN_VALUE);
         }

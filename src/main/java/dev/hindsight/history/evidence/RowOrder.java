@@ -62,14 +62,23 @@ public final class RowOrder {
         Statement.Timed row = timed(entry);
         return new Observation(
                 date,
-                row instanceof Statement.End
-                        ? Observation.Kind.END
-                        : row instanceof Statement.CurrentRow ? Observation.Kind.CURRENT : Observation.Kind.ROW,
+                kindOf(row),
                 sequence,
                 new Position(row.time(), entry.arrival()),
                 entry.row(),
                 row.change(),
-                row.ownTime());
+                row.ownTime(),
+                null);
+    }
+
+    private static Observation.Kind kindOf(Statement.Timed row) {
+        if (row instanceof Statement.Row) {
+            return Observation.Kind.ROW;
+        }
+        if (row instanceof Statement.End) {
+            return Observation.Kind.END;
+        }
+        return row instanceof Statement.CurrentRow ? Observation.Kind.CURRENT : Observation.Kind.AT_HORIZON;
     }
 
     static Statement.Timed timed(JournalEntry entry) {

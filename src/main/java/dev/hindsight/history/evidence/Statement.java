@@ -5,18 +5,18 @@ import dev.hindsight.model.value.Patch;
 import dev.hindsight.model.value.Sequence;
 import dev.hindsight.model.value.StateChange;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What the journal can hold about a member. */
 public sealed interface Statement {
 
-    /** The values that it says, if it says any. */
-    default Optional<Patch> patch() {
+    /** All the values that it holds. */
+    default List<Patch> patches() {
         return this instanceof Changing changing && changing.change() instanceof Patch patch
-                ? Optional.of(patch)
-                : Optional.empty();
+                ? List.of(patch)
+                : List.of();
     }
 
     /** A statement that changes the member's state from some time on. */
@@ -77,6 +77,33 @@ public sealed interface Statement {
         @Override
         public StateChange change() {
             return StateChange.DELETE;
+        }
+    }
+
+    /**
+     * The member's state in one feed at a horizon, in place of the statements that led up to it. Whatever is dated before the
+     * horizon no longer counts.
+     *
+     * @param time the last instant before the horizon
+     * @param changedAtHorizon whether the feed's timeline had an entry in the horizon's own tick
+     */
+    record AtHorizon(Instant time, boolean changedAtHorizon, Remainder remainder, StateChange change) implements Timed {
+
+        public Instant horizon() {
+            return time.plus(1, ChronoUnit.MICROS);
+        }
+
+        /** No later row's own time can date a change in this time's tick, or before it. */
+        @Override
+        public Instant ownTime() {
+            return changedAtHorizon ? horizon() : time;
+        }
+
+        @Override
+        public List<Patch> patches() {
+            return change instanceof Patch state
+                    ? List.of(state, remainder.firstValues())
+                    : List.of(remainder.firstValues());
         }
     }
 

@@ -40,8 +40,12 @@ public final class Following {
                 .toList();
     }
 
-    /** Gives each followed column its parent's value wherever the member lives. What the feeds said stays where that is null. */
-    public void follow(Timeline timeline, Parents parents) {
+    /**
+     * Gives each followed column its parent's value wherever the member lives. What the feeds said stays where that is null.
+     *
+     * @param horizon before which a parent counts as it is then
+     */
+    public void follow(Timeline timeline, Parents parents, @Nullable Tick horizon) {
         if (links.isEmpty() || timeline.entries().isEmpty()) {
             return;
         }
@@ -56,13 +60,15 @@ public final class Following {
                 continue;
             }
             Tick end = index + 1 < own.size() ? own.get(index + 1).at() : Tick.OPEN;
+            Tick from = horizon != null && entry.at().isBefore(horizon) ? horizon : entry.at();
             List<ParentTimeline> shown = new ArrayList<>(links.size());
-            Set<Tick> changes = new TreeSet<>(List.of(entry.at()));
+            Set<Tick> changes = new TreeSet<>();
             for (Link link : links) {
                 ParentTimeline parent = parentOf(link, state, shared, parents);
                 shown.add(parent);
-                changes.addAll(parent.changesBetween(entry.at(), end));
+                changes.addAll(parent.changesBetween(Tick.earlier(from, end), end));
             }
+            followed.add(new Timeline.Entry(entry.at(), over(state, shown, from)));
             changes.forEach(at -> followed.add(new Timeline.Entry(at, over(state, shown, at))));
         }
         timeline.rewrite(followed);

@@ -1,6 +1,8 @@
 package dev.hindsight.history.fold;
 
 import dev.hindsight.history.evidence.MemberEvidence;
+import dev.hindsight.history.evidence.Remainder;
+import dev.hindsight.history.evidence.Statement;
 import dev.hindsight.history.follow.Parents;
 import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.definition.Definition;
@@ -11,6 +13,7 @@ import dev.hindsight.model.value.Values;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class History {
 
+    private final Definition definition;
     private final KeyCodec keys;
     private final int[] keyPositions;
     private final int width;
@@ -32,6 +36,7 @@ public final class History {
 
     public History(Definition definition) {
 
+        this.definition = definition;
         keys = new KeyCodec(definition);
         keyPositions = definition.positionsOf(definition.keyColumns());
         width = definition.columns().size();
@@ -47,15 +52,50 @@ public final class History {
     public List<Version> versions(MemberKey member, MemberEvidence evidence, Parents parents) {
         Values blank = blank(member);
         Timeline timeline = timelines.merged(evidence.feeds(), blank);
-        timeline.backfill(ownBackfilled);
-        following.follow(timeline, parents);
-        timeline.backfill(followedBackfilled);
-        List<Version> versions = versioning.versions(timeline);
-        if (evidence.inferredFrom() == null) {
-            return startingBy(firstVersionFrom, versions);
+        Statement.AtHorizon forgotten = evidence.forgotten();
+        if (forgotten != null) {
+            timeline.rememberFirstValues(forgotten.remainder().firstValues());
         }
-        Tick from = Tick.earlier(firstVersionFrom, evidence.inferredFrom());
+        timeline.backfill(ownBackfilled);
+        following.follow(timeline, parents, evidence.horizon());
+        timeline.backfill(followedBackfilled);
+        List<Version> versions = forgotten == null
+                ? versioning.versions(timeline, 1)
+                : remainingVersions(timeline, forgotten, Objects.requireNonNull(evidence.horizon()));
+        Tick back = forgotten != null && forgotten.remainder().lostVersions() ? Tick.OPEN : firstVersionFrom;
+        if (evidence.inferredFrom() == null) {
+            return startingBy(back, versions);
+        }
+        Tick from = Tick.earlier(back, evidence.inferredFrom());
         return versions.isEmpty() ? List.of(versioning.inferred(blank, from)) : startingBy(from, versions);
+    }
+
+    /** The timeline of a member whose past is forgotten starts just before that horizon. Its first version gets its true start back. */
+    private List<Version> remainingVersions(Timeline timeline, Statement.AtHorizon forgotten, Tick horizon) {
+        Remainder remainder = forgotten.remainder();
+        Tick forgottenAt = definition.timeScale().cut(forgotten.horizon());
+        Tick since = remainder.since();
+        if (since == null || followsOtherValues(timeline.stateAt(forgottenAt.justBefore()), remainder)) {
+            timeline.startAt(since == null ? forgottenAt : horizon);
+            return versioning.versions(timeline, remainder.number());
+        }
+        List<Version> versions = new ArrayList<>(versioning.versions(timeline, remainder.number()));
+        if (!versions.isEmpty()
+                && (!definition.versioned() || versions.get(0).validFrom().isBefore(forgottenAt))) {
+            versions.set(0, versions.get(0).livingSince(since));
+        }
+        return versions;
+    }
+
+    /** A member gains nothing before its horizon, but it may lose a value there, as when its parent is erased. */
+    private boolean followsOtherValues(@Nullable Values state, Remainder remainder) {
+        return state != null
+                && remainder.followedHashes().entrySet().stream()
+                        .anyMatch(hash -> definition
+                                .column(hash.getKey())
+                                .map(column -> state.get(definition.columns().indexOf(column)))
+                                .filter(value -> Remainder.hashOf(value) != hash.getValue())
+                                .isPresent());
     }
 
     /** The member as one feed alone knows it. */

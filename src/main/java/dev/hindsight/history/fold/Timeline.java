@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A member's states in time order, one for each instant at which the state changed. */
@@ -35,6 +36,12 @@ public final class Timeline {
     /** For each entry that a current row dated by its own time, that exact time and the row's arrival. */
     private final Map<Tick, Position> datedByCurrentRows = new HashMap<>();
 
+    /** The tick of the last entry that was forgotten. */
+    private @Nullable Tick forgottenEntry;
+
+    /** The first values that were forgotten, by position. See {@link Remainder#firstValues}. */
+    private @Nullable Patch forgottenFirstValues;
+
     /**
      * @param blank the member's key, and null in every other column
      * @param saysColumn whether the timeline takes each column from observations and corrections, by the column's position
@@ -49,18 +56,21 @@ public final class Timeline {
         return entries;
     }
 
-    /** Takes the next observation in order. */
-    public void observe(Observation observation) {
+    /** Takes the next observation in order, and tells by when it changed the state, if it did. */
+    public @Nullable Tick observe(Observation observation) {
+        if (observation.kind() == Observation.Kind.AT_HORIZON) {
+            forgottenEntry = scale.cut(Objects.requireNonNull(observation.ownTime()));
+        }
         Values before = lastState();
         Values after = apply(observation.change(), before == null ? blank : before);
         if (Objects.equals(before, after)) {
-            return;
+            return null;
         }
         Tick at = scale.cut(observation.date());
         Instant hint = observation.hint();
         if (hint == null || !scale.cut(hint).isBefore(at) || !followsLastEntry(hint, observation)) {
             record(at, after);
-            return;
+            return at;
         }
         record(scale.cut(hint), after);
         if (observation.kind() == Observation.Kind.CURRENT
@@ -69,6 +79,7 @@ public final class Timeline {
             datedByCurrentRows.put(
                     scale.cut(hint), new Position(hint, observation.given().arrival()));
         }
+        return scale.cut(hint);
     }
 
     /**
@@ -76,6 +87,9 @@ public final class Timeline {
      * both had been read on that day.
      */
     private boolean followsLastEntry(Instant hint, Observation observation) {
+        if (forgottenEntry != null && !forgottenEntry.isBefore(scale.cut(hint))) {
+            return false;
+        }
         if (entries.isEmpty() || last().at().isBefore(scale.cut(hint))) {
             return true;
         }
@@ -117,6 +131,18 @@ public final class Timeline {
         rewrite(byTime.values());
     }
 
+    /** Drops all before this time. */
+    void startAt(Tick start) {
+        rewrite(Stream.concat(
+                        Stream.of(new Entry(start, stateAt(start))),
+                        entries.stream().filter(entry -> start.isBefore(entry.at())))
+                .toList());
+    }
+
+    void rememberFirstValues(Patch forgotten) {
+        forgottenFirstValues = forgotten;
+    }
+
     /** Makes the member absent from this time on. */
     void endAt(Tick end) {
         if (!end.isOpen()) {
@@ -135,7 +161,9 @@ public final class Timeline {
     /** Replaces each column's leading nulls by its first value. */
     void backfill(int[] columns) {
         for (int column : columns) {
-            backfill(column);
+            if (forgottenFirstValues == null || !forgottenFirstValues.says(column)) {
+                backfill(column);
+            }
         }
     }
 
@@ -159,6 +187,9 @@ public final class Timeline {
     /** The column's first value that is not null. */
     @Nullable
     Object firstValue(int column) {
+        if (forgottenFirstValues != null && forgottenFirstValues.get(column) != null) {
+            return forgottenFirstValues.get(column);
+        }
         for (Entry entry : entries) {
             Values state = entry.state();
             if (state != null && state.get(column) != null) {

@@ -53,6 +53,10 @@ public record Version(
         return equals(new Version(other.number, other.validFrom, validTo, deletedAt, other.livingFrom, other.cells));
     }
 
+    Version livingSince(Tick start) {
+        return new Version(number, start, validTo, deletedAt, start, cells);
+    }
+
     Version startingAt(Tick start) {
         return new Version(number, start, validTo, deletedAt, livingFrom, cells);
     }

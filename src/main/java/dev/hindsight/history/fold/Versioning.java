@@ -53,8 +53,8 @@ public final class Versioning {
                 .toArray();
     }
 
-    List<Version> versions(Timeline timeline) {
-        return versions(timeline, 1, new Object[cells.size()]);
+    List<Version> versions(Timeline timeline, int firstNumber) {
+        return versions(timeline, firstNumber, new Object[cells.size()]);
     }
 
     /** The versions from one that the member has on. The timeline's first entry is that version's. */

@@ -56,7 +56,17 @@ public final class KeyMatching {
      * @param withdrawn a version that gained or lost one of these keys gets back the key that it had before their import
      */
     public Match start(List<VersionRow> old, List<Version> versions, List<ImportedKey> imported, Withdrawn withdrawn) {
-        return new Match(old, versions, imported, withdrawn);
+        return new Match(old, versions, imported, withdrawn, 0);
+    }
+
+    /** Starts the matching of only a member's last versions. */
+    public Match startFromTail(List<VersionRow> tail, List<Version> versions) {
+        return new Match(
+                tail,
+                versions,
+                List.of(),
+                Withdrawn.NONE,
+                tail.isEmpty() ? 0 : tail.get(0).version().number() - 1);
     }
 
     /** One member's matching. It pauses after the first pass, so that past rows are read only where they can matter. */
@@ -66,6 +76,7 @@ public final class KeyMatching {
         private final List<Version> versions;
         private final List<ImportedKey> imported;
         private final Withdrawn withdrawn;
+        private final int earlierVersions;
         private final @Nullable IssuedKey[] keys;
         private final Set<SurrogateKey> reserved;
         private final Set<SurrogateKey> taken = new HashSet<>();
@@ -77,8 +88,14 @@ public final class KeyMatching {
         private Map<Integer, FormerKey> heldUntilImport = Map.of();
         private Map<Integer, FormerKey> heldUntilInferred = Map.of();
 
-        private Match(List<VersionRow> old, List<Version> versions, List<ImportedKey> imported, Withdrawn withdrawn) {
+        private Match(
+                List<VersionRow> old,
+                List<Version> versions,
+                List<ImportedKey> imported,
+                Withdrawn withdrawn,
+                int earlierVersions) {
             this.old = old;
+            this.earlierVersions = earlierVersions;
             this.versions = versions;
             this.imported = imported;
             this.withdrawn = withdrawn;
@@ -172,7 +189,8 @@ public final class KeyMatching {
                     rows,
                     new KeyChanges(old, rows, imported, retired),
                     Overwrite.between(old, rows, sharedCells, stamp.time()),
-                    stamp.highestEarlierKey());
+                    stamp.highestEarlierKey(),
+                    earlierVersions);
         }
 
         /** A version takes the key of the first imported row that starts in it. No pass gives out the other imported keys. */

@@ -36,21 +36,25 @@ public final class MemberChange {
     private final Optional<Overwrite> overwrite;
     private int changed;
 
-    /** @param recomputed the new versions with their keys, all stamped as if they had changed */
+    /**
+     * @param recomputed the new versions with their keys, all stamped as if they had changed
+     * @param earlierVersions how many the member has before those
+     */
     MemberChange(
             MemberKey member,
             List<VersionRow> before,
             List<VersionRow> recomputed,
             KeyChanges keys,
             Optional<Overwrite> overwrite,
-            long highestEarlierKey) {
+            long highestEarlierKey,
+            int earlierVersions) {
         this.member = member;
         this.keys = keys;
         this.highestEarlierKey = highestEarlierKey;
         this.before = before;
         this.overwrite = overwrite;
         // An overwrite also changes the earlier versions of a member of which only the last ones were recomputed.
-        changed = overwrite.isPresent() ? recomputed.get(0).version().number() - 1 : 0;
+        changed = overwrite.isPresent() ? earlierVersions : 0;
         Map<SurrogateKey, VersionRow> unclaimed = new LinkedHashMap<>();
         before.forEach(row -> unclaimed.put(row.surrogateKey(), row));
         for (VersionRow row : recomputed) {

@@ -26,7 +26,7 @@ public final class FullLoadChain {
 
     private final TimeScale scale;
     private final NavigableSet<Position> stored = new TreeSet<>();
-    private final Map<Long, Position> byArrival = new HashMap<>();
+    private final Map<Long, LoadRecord> byArrival = new HashMap<>();
     private final NavigableMap<Tick, Position> activeByTick = new TreeMap<>();
     private final NavigableSet<Position> active;
     private final Set<Position> holdingDeletes = new HashSet<>();
@@ -38,7 +38,7 @@ public final class FullLoadChain {
         for (LoadRecord load : fullLoads) {
             Position position = load.position();
             stored.add(position);
-            byArrival.put(load.arrival(), position);
+            byArrival.put(load.arrival(), load);
             if (load.holdsDeletes()) {
                 holdingDeletes.add(position);
             }
@@ -69,7 +69,11 @@ public final class FullLoadChain {
     }
 
     public Position positionOf(long arrival) {
-        return Objects.requireNonNull(byArrival.get(arrival));
+        return Objects.requireNonNull(byArrival.get(arrival)).position();
+    }
+
+    public LoadRecord recordOf(Position fullLoad) {
+        return Objects.requireNonNull(byArrival.get(fullLoad.arrival()));
     }
 
     /** The active load whose time is the same at the dimension's grain. */

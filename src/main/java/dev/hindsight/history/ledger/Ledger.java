@@ -1,6 +1,7 @@
 package dev.hindsight.history.ledger;
 
 import dev.hindsight.model.LoadMode;
+import dev.hindsight.model.time.Tick;
 import dev.hindsight.model.time.TimeScale;
 import java.util.HashMap;
 import java.util.List;
@@ -8,11 +9,13 @@ import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Which of a dimension's loads are active. Not for several threads at once. */
 public final class Ledger {
 
     private final TimeScale scale;
+    private final @Nullable Tick horizon;
     private final List<LoadRecord> otherLoads;
     private final IntFunction<List<LoadRecord>> fullLoadsOfFeed;
     private final Map<Long, LoadRecord> byArrival = new HashMap<>();
@@ -24,7 +27,12 @@ public final class Ledger {
      * @param fullLoadsOfFeed is asked only for the feeds that are used, so that one feed's load does not pay for the years
      *     of all the others
      */
-    public Ledger(TimeScale scale, List<LoadRecord> otherLoads, IntFunction<List<LoadRecord>> fullLoadsOfFeed) {
+    public Ledger(
+            TimeScale scale,
+            @Nullable Tick horizon,
+            List<LoadRecord> otherLoads,
+            IntFunction<List<LoadRecord>> fullLoadsOfFeed) {
+        this.horizon = horizon;
         this.scale = scale;
         this.otherLoads = otherLoads;
         this.fullLoadsOfFeed = fullLoadsOfFeed;
@@ -39,20 +47,34 @@ public final class Ledger {
     /** The ledger once this load is added, or once it replaces the record of the same arrival. */
     public Ledger with(LoadRecord load) {
         if (!load.isFull()) {
-            return new Ledger(scale, with(otherLoads, load), fullLoadsOfFeed);
+            return new Ledger(scale, horizon, with(otherLoads, load), fullLoadsOfFeed);
         }
         return new Ledger(
                 scale,
+                horizon,
                 otherLoads,
                 feed -> feed == load.feedId() ? with(fullLoadsOfFeed.apply(feed), load) : fullLoadsOfFeed.apply(feed));
     }
 
     /** This ledger, with a step that runs each time before it asks for a feed's full loads. */
     public Ledger readingAfter(Runnable step) {
-        return new Ledger(scale, otherLoads, feed -> {
+        return new Ledger(scale, horizon, otherLoads, feed -> {
             step.run();
             return fullLoadsOfFeed.apply(feed);
         });
+    }
+
+    /** The time before which the dimension has forgotten. */
+    public @Nullable Tick horizon() {
+        return horizon;
+    }
+
+    /** The arrivals of the reloads that set a load aside. */
+    public List<Long> reloadsAfter(int feedId, long arrival) {
+        return arrivals(load -> load.mode() == LoadMode.RELOAD
+                && load.feedId() == feedId
+                && load.arrival() > arrival
+                && !load.reverted());
     }
 
     public FullLoadChain chainOf(int feedId) {

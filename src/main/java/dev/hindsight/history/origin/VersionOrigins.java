@@ -176,7 +176,8 @@ public final class VersionOrigins {
         if (at == null) {
             return Optional.empty();
         }
-        Version previous = version.number() == 1 ? null : versions.get(version.number() - 2);
+        int index = version.number() - versions.get(0).number();
+        Version previous = index == 0 ? null : versions.get(index - 1);
         if (previous == null || previous.isDeleted()) {
             Predicate<FeedChange> brings = change ->
                     change.kind() == FeedChange.Kind.NEW && !change.feed().enriches();

@@ -26,6 +26,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives what {@link History} would, from a member's last versions and one load's statements. The load must come after all
@@ -38,6 +39,8 @@ public final class Resumption {
     private final History history;
 
     private final Tick lastEarlierTick;
+    private final @Nullable Tick horizon;
+    private final int[] sharedCells;
     private final boolean backfills;
 
     /** Whether a new first version may cover the start of an imported row, and so take its key. */
@@ -58,6 +61,10 @@ public final class Resumption {
         history = new History(definition);
 
         lastEarlierTick = scale.cut(latestEarlier);
+        horizon = ledger.horizon();
+        sharedCells = definition.sharedCells().stream()
+                .mapToInt(definition.cells()::indexOf)
+                .toArray();
         follows = !definition.followedReferences().isEmpty();
         backfills = definition.attributes().stream().anyMatch(Column::backfill);
         mayReachBackOverImports = definition.firstVersionsReachBackTo() != null
@@ -100,13 +107,13 @@ public final class Resumption {
     public Optional<List<Version>> after(
             MemberKey member, List<Version> tail, List<JournalEntry> entries, Parents parents) {
         List<Observation> added = observations(entries);
-        if (added.isEmpty() || (tail.isEmpty() && mayReachBackOverImports)) {
+        if (added.isEmpty() || (tail.isEmpty() && (mayReachBackOverImports || horizon != null))) {
             return Optional.empty();
         }
         if (tail.isEmpty()) {
             var evidence = new MemberEvidence.OfFeed(load.feedId(), added, List.of());
-            return Optional.of(
-                    history.versions(member, new MemberEvidence(List.of(evidence), null, List.of()), parents));
+            return Optional.of(history.versions(
+                    member, new MemberEvidence(List.of(evidence), null, List.of(), null, null), parents));
         }
         Version last = tail.get(tail.size() - 1);
         if (last.isInferred()) {
@@ -128,9 +135,7 @@ public final class Resumption {
 
     private List<Observation> observations(List<JournalEntry> entries) {
         return !entries.isEmpty() && entries.get(0).statement() instanceof Statement.Listing listing
-                ? Observation.ofListing(listing, load.position(), load.holdsDeletes())
-                        .map(List::of)
-                        .orElse(List.of())
+                ? Observation.ofListing(listing, load).map(List::of).orElse(List.of())
                 : RowOrder.observations(entries);
     }
 
@@ -166,7 +171,7 @@ public final class Resumption {
             }
         }
         added.forEach(timeline::observe);
-        history.following().follow(timeline, parents);
+        history.following().follow(timeline, parents, horizon);
         Version oldest = tail.get(0);
         List<Version> versions = history.versioning().versionsFrom(oldest, timeline);
         // If a member's first version goes, only its journal tells how far the next one reaches back.
@@ -177,7 +182,11 @@ public final class Resumption {
         boolean startIsInDoubt = (follows || versions.size() > tail.size())
                 && !versionsShowEveryEntry
                 && added.stream().anyMatch(this::mayBeHintedBack);
-        return keepsItsStart && !startIsInDoubt
+        // An overwrite changes every version, and once some are forgotten their numbers no longer tell how many there
+        // are.
+        boolean overwritesUnknownVersions =
+                horizon != null && keepsItsStart && !versions.get(0).cells().agreesWith(oldest.cells(), sharedCells);
+        return keepsItsStart && !startIsInDoubt && !overwritesUnknownVersions
                 ? Optional.of(History.startingBy(oldest.validFrom(), versions))
                 : Optional.empty();
     }

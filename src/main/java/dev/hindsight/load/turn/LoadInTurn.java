@@ -46,7 +46,8 @@ public final class LoadInTurn implements Closing.Resource {
         before = SingletonSupplier.of(() -> ledgers.of(turn.dimension()));
         var position =
                 new Position(settings.timeAt(turn.time(), turn.definition().timeScale()), turn.nextRevision());
-        record = LoadRecord.of(settings.feed().id(), settings.mode(), position);
+        record = LoadRecord.of(settings.feed().id(), settings.mode(), position)
+                .under(turn.dimension().horizon().orElse(null));
     }
 
     public Turn turn() {

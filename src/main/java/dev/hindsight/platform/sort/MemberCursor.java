@@ -107,6 +107,13 @@ public final class MemberCursor {
         return members;
     }
 
+    /** Hands over the remaining members, each once, in lists of up to so many. */
+    public void forChunks(int most, Consumer<List<MemberKey>> work) {
+        while (head != null) {
+            work.accept(nextMembers(most));
+        }
+    }
+
     /** Passes all members before this one, and says whether it is next. */
     public boolean reaches(MemberKey member) {
         while (head != null && head.member().compareTo(member) < 0) {

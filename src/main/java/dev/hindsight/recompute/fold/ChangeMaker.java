@@ -74,7 +74,7 @@ public final class ChangeMaker {
         for (FoldedMember folded : members) {
             MemberChange change = folded.match().finish(folded.member(), stamp);
             tally.count(folded, change);
-            sink.add(change, folded.repairs(), stored);
+            sink.add(change, folded.edits(), stored);
         }
     }
 

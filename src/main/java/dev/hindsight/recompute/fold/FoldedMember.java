@@ -1,6 +1,6 @@
 package dev.hindsight.recompute.fold;
 
-import dev.hindsight.history.evidence.Listings;
+import dev.hindsight.history.evidence.JournalEdit;
 import dev.hindsight.history.keys.KeyMatching;
 import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.model.value.SurrogateKey;
@@ -16,6 +16,6 @@ import java.util.Set;
 public record FoldedMember(
         MemberKey member,
         Set<SurrogateKey> importedKeys,
-        List<Listings.Repair> repairs,
+        List<JournalEdit> edits,
         KeyMatching.Match match,
         boolean inBatch) {}

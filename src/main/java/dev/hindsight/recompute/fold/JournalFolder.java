@@ -1,13 +1,14 @@
 package dev.hindsight.recompute.fold;
 
 import dev.hindsight.catalog.Turn;
+import dev.hindsight.history.evidence.JournalEdit;
 import dev.hindsight.history.evidence.JournalEntry;
-import dev.hindsight.history.evidence.Listings;
 import dev.hindsight.history.evidence.MemberEvidence;
 import dev.hindsight.history.evidence.MemberJournal;
 import dev.hindsight.history.fold.History;
 import dev.hindsight.history.fold.Version;
 import dev.hindsight.history.keys.KeyMatching;
+import dev.hindsight.history.keys.VersionRow;
 import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.recompute.follow.ParentReader;
 import dev.hindsight.recompute.work.MemberTask;
@@ -29,8 +30,7 @@ public final class JournalFolder {
     private record Stored(Map<MemberKey, List<JournalEntry>> entries, MemberVersions rows) {}
 
     /** A member's journal with its task's statements, and what of it counts. */
-    private record Read(
-            MemberKey member, MemberJournal journal, MemberEvidence evidence, List<Listings.Repair> repairs) {}
+    private record Read(MemberKey member, MemberJournal journal, MemberEvidence evidence, List<JournalEdit> edits) {}
 
     private final Turn turn;
     private final RecomputeJob job;
@@ -72,23 +72,38 @@ public final class JournalFolder {
 
     private Optional<Stored> read(List<MemberKey> members, long maxWeight) {
         return changes.read(
-                tables -> new Journal(tables, job.definition())
-                        .read(members, job.ledger(), skippedLoads, maxWeight)
+                tables -> readEntries(new Journal(tables, job.definition()), members, maxWeight)
                         .flatMap(entries -> new VersionReader(tables, job.definition())
                                 .read(members, maxWeight)
                                 .map(rows -> new Stored(entries, rows))),
                 Optional.of(new Stored(Map.of(), MemberVersions.NONE)));
     }
 
+    private Optional<Map<MemberKey, List<JournalEntry>>> readEntries(
+            Journal journal, List<MemberKey> members, long maxWeight) {
+        return job.forgetting() == null
+                ? journal.read(members, job.ledger(), skippedLoads, maxWeight)
+                : journal.readAll(members, maxWeight);
+    }
+
     private Read complete(MemberTask task, Stored stored) {
         MemberKey member = task.member();
-        var journal = new MemberJournal(job.ledger(), stored.entries().getOrDefault(member, List.of()));
-        List<Listings.Repair> repairs = new ArrayList<>(0);
+        List<JournalEntry> entries = stored.entries().getOrDefault(member, List.of());
+        Optional<List<JournalEntry>> rewritten = Optional.ofNullable(job.forgetting())
+                .flatMap(forgetting -> forgetting.rewrite(
+                        member,
+                        entries,
+                        stored.rows().of(member).stream()
+                                .map(VersionRow::version)
+                                .toList()));
+        var journal = new MemberJournal(job.ledger(), rewritten.orElse(entries));
+        List<JournalEdit> edits = new ArrayList<>(0);
+        rewritten.map(JournalEdit.ReplaceAll::new).ifPresent(edits::add);
         if (task.novelty() == MemberTask.Novelty.NEW) {
             task.entries(codec, job.feedId(), turn.nextRevision())
-                    .forEach(entry -> journal.add(entry).ifPresent(repairs::add));
+                    .forEach(entry -> journal.add(entry).ifPresent(edits::add));
         }
-        return new Read(member, journal, journal.evidence(), repairs);
+        return new Read(member, journal, journal.evidence(), edits);
     }
 
     private FoldedMember fold(Read read, MemberVersions rows) {
@@ -105,7 +120,7 @@ public final class JournalFolder {
                 job.cause() instanceof RecomputeJob.Applying applying
                         ? journal.keysImportedBy(applying.load())
                         : Set.of(),
-                read.repairs(),
+                read.edits(),
                 keys.start(rows.of(member), versions, read.evidence().importedKeys(), withdrawn),
                 job.cause() != null && journal.isInBatchOf(job.cause().load()));
     }

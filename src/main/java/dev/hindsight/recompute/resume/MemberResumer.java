@@ -112,7 +112,7 @@ final class MemberResumer {
                         task.member(),
                         Set.of(),
                         List.of(),
-                        keys.start(tail, versions, List.of(), KeyMatching.Withdrawn.NONE),
+                        keys.startFromTail(tail, versions),
                         entries.get(0).statement() instanceof Statement.Changing));
     }
 }

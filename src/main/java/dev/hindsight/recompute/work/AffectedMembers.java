@@ -47,6 +47,10 @@ public class AffectedMembers {
                 .filter(arrival -> without.isActive(load.feedId(), arrival))
                 .toList();
         stored.forThoseObserved(observing, from, to, members);
+        if (turn.dimension().horizon().filter(from::isBefore).isPresent()) {
+            // Forgotten rows live on in their members' states at the horizon, which count as part of the last reload.
+            stored.forThoseObserved(List.of(without.lastReload(load.feedId())), from, to, members);
+        }
     }
 
     /** Finds the members whose earlier loads a new reload sets aside. */

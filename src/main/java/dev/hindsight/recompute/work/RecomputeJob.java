@@ -1,9 +1,13 @@
 package dev.hindsight.recompute.work;
 
 import dev.hindsight.history.evidence.JournalEntry;
+import dev.hindsight.history.fold.Version;
 import dev.hindsight.history.ledger.Ledger;
 import dev.hindsight.history.ledger.LoadRecord;
 import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.value.MemberKey;
+import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,12 +15,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ledger as it is once the change is made
  * @param cause null for a redefinition, a check, a repair or an inferred member, which no load is behind
+ * @param forgetting rewrites each member's journal before it is folded, if the horizon moves
  */
 public record RecomputeJob(
         Definition definition,
         Ledger ledger,
         WorkList work,
-        @Nullable LoadChange cause) {
+        @Nullable LoadChange cause,
+        @Nullable Forgetting forgetting) {
+
+    /** Gives the entries that replace all of a member's, if any do. It may be asked more than once. */
+    public interface Forgetting {
+        Optional<List<JournalEntry>> rewrite(MemberKey member, List<JournalEntry> entries, List<Version> stored);
+    }
 
     /** A load that is applied or reverted. */
     public sealed interface LoadChange {
@@ -33,11 +44,15 @@ public record RecomputeJob(
     public record Reverting(LoadRecord load, long members) implements LoadChange {}
 
     public RecomputeJob(Definition definition, Ledger ledger, WorkList work) {
-        this(definition, ledger, work, null);
+        this(definition, ledger, work, null, null);
+    }
+
+    public RecomputeJob(Definition definition, Ledger ledger, WorkList work, LoadChange cause) {
+        this(definition, ledger, work, cause, null);
     }
 
     public RecomputeJob with(Ledger otherLedger) {
-        return new RecomputeJob(definition, otherLedger, work, cause);
+        return new RecomputeJob(definition, otherLedger, work, cause, forgetting);
     }
 
     /** The feed of the statements that the work list adds to the journal. */

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 public final class StatementReach {
 
     /** Bounds for a range that is open at one end. Unlike {@link Instant#MIN} and {@link Instant#MAX}, PostgreSQL can hold them. */
-    static final Instant BEFORE_ALL_ROWS = Instant.parse("-0001-01-01T00:00:00Z");
+    public static final Instant BEFORE_ALL_ROWS = Instant.parse("-0001-01-01T00:00:00Z");
 
     public static final Instant AFTER_ALL_ROWS = Instant.parse("+10001-01-01T00:00:00Z");
 

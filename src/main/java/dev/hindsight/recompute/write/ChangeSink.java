@@ -1,6 +1,6 @@
 package dev.hindsight.recompute.write;
 
-import dev.hindsight.history.evidence.Listings;
+import dev.hindsight.history.evidence.JournalEdit;
 import dev.hindsight.history.keys.MemberChange;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.change.MemberVersions;
@@ -13,10 +13,10 @@ public interface ChangeSink {
     /**
      * Takes one member's change.
      *
-     * @param repairs what a late full load changes in the journal entries of the load after it
+     * @param edits what changes in its stored journal
      * @param stored the rows that the change was computed from
      */
-    void add(MemberChange change, List<Listings.Repair> repairs, MemberVersions stored);
+    void add(MemberChange change, List<JournalEdit> edits, MemberVersions stored);
 
     /**
      * Reads what is stored of members whose changes have not been added yet. The read may or may not see the job's own new

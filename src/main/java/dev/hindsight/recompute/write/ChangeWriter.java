@@ -1,7 +1,7 @@
 package dev.hindsight.recompute.write;
 
 import dev.hindsight.catalog.Turn;
-import dev.hindsight.history.evidence.Listings;
+import dev.hindsight.history.evidence.JournalEdit;
 import dev.hindsight.history.keys.MemberChange;
 import dev.hindsight.history.ledger.Ledger;
 import dev.hindsight.platform.BackgroundSteps;
@@ -40,7 +40,7 @@ public final class ChangeWriter implements ChangeSink, AutoCloseable {
         arrival = turn.nextRevision();
         steps = turn.expectsFewRows() ? BackgroundSteps.onCallersThread() : new BackgroundSteps();
         journal = new JournalWriter(tables, turn.definition(), steps);
-        versions = new VersionWriter(tables, arrival, turn.time(), steps);
+        versions = new VersionWriter(tables, arrival, turn.time(), steps, job.forgetting() != null);
         overwrites = new OverwriteWriter(tables, arrival, steps);
         readsBeside = secondConnection.readsFor(turn, job);
     }
@@ -58,14 +58,8 @@ public final class ChangeWriter implements ChangeSink, AutoCloseable {
     }
 
     @Override
-    public void add(MemberChange change, List<Listings.Repair> repairs, MemberVersions stored) {
-        for (Listings.Repair repair : repairs) {
-            if (repair instanceof Listings.Repair.Restate) {
-                journal.add(change.member(), repair.entry());
-            } else {
-                journal.remove(change.member(), repair.entry());
-            }
-        }
+    public void add(MemberChange change, List<JournalEdit> edits, MemberVersions stored) {
+        edits.forEach(edit -> journal.edit(change.member(), edit));
         versions.add(change);
         overwrites.add(change, stored);
         viewer.accept(change);

@@ -1,6 +1,6 @@
 package dev.hindsight.recompute.write;
 
-import dev.hindsight.history.evidence.Listings;
+import dev.hindsight.history.evidence.JournalEdit;
 import dev.hindsight.history.keys.MemberChange;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.change.MemberVersions;
@@ -12,7 +12,7 @@ import java.util.function.Function;
 public record PreviewSink(DimensionTables tables, Consumer<MemberChange> viewer) implements ChangeSink {
 
     @Override
-    public void add(MemberChange change, List<Listings.Repair> repairs, MemberVersions stored) {
+    public void add(MemberChange change, List<JournalEdit> edits, MemberVersions stored) {
         viewer.accept(change);
     }
 

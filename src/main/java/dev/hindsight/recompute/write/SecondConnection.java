@@ -47,7 +47,7 @@ public class SecondConnection {
     }
 
     /**
-     * Another connection sees only what was committed before the turn. That is enough for a load and a revert, but an
+     * Another connection sees only what was committed before the turn. That is enough for a load, a revert and a horizon, but an
      * erasure, a redefinition or an upgrade changes the tables earlier in its turn. A follower reads what its
      * parent has just written, and a dimension that follows itself its own new merges.
      */
@@ -55,7 +55,7 @@ public class SecondConnection {
         return new Reads(
                 turn.tables(),
                 shortcuts.secondConnection()
-                        && job.cause() != null
+                        && (job.cause() != null || job.forgetting() != null)
                         && !turn.expectsFewRows()
                         && !job.definition().followsItself());
     }

@@ -52,10 +52,13 @@ public final class VersionWriter {
     private final long revision;
     private final BackgroundSteps steps;
     private final Instant time;
+    private final boolean forgets;
     private Batch batch;
     private long widestRow;
 
-    public VersionWriter(DimensionTables tables, long revision, Instant time, BackgroundSteps steps) {
+    /** With {@code forgets}, a version that goes leaves no row in the past, unless it is its member's last. */
+    public VersionWriter(DimensionTables tables, long revision, Instant time, BackgroundSteps steps, boolean forgets) {
+        this.forgets = forgets;
         this.time = time;
         this.tables = tables;
         this.layout = tables.layout();
@@ -77,7 +80,11 @@ public final class VersionWriter {
                     .tick(key.issuedFrom(), scale.grain())
                     .bigint(revision);
         }
-        change.removed().forEach(this::delete);
+        if (forgets && !change.after().isEmpty()) {
+            change.removed().forEach(row -> batch.deleted.add(member, row.surrogateKey()));
+        } else {
+            change.removed().forEach(this::delete);
+        }
         List<VersionRow> anew = new ArrayList<>(change.added());
         for (int index = 0; index < change.replaced().size(); index++) {
             VersionRow old = change.replaced().get(index);

@@ -10,6 +10,8 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The surrogate keys that resolve to the unknown member: those of erased members, and those that an imported table had for
@@ -35,6 +37,24 @@ public final class ErasedKeys {
         List<Object[]> waiting = new ArrayList<>();
         tables.forEachNarrowRow(spans, row -> {
             waiting.add(new Object[] {tables.dimensionId(), row.getLong(1), row.getLong(2), row.getLong(3), keyHash});
+            if (waiting.size() == KEYS_AT_ONCE) {
+                insert(waiting);
+            }
+        });
+        insert(waiting);
+    }
+
+    /** @param spans a query for members and their keys, each with the revisions over which a row had it */
+    void addOfMembers(SqlFragment spans, Function<MemberKey, byte @Nullable []> keyHash) {
+        List<Object[]> waiting = new ArrayList<>();
+        tables.forEachNarrowRow(spans, row -> {
+            waiting.add(new Object[] {
+                tables.dimensionId(),
+                row.getLong(2),
+                row.getLong(3),
+                row.getLong(4),
+                keyHash.apply(new MemberKey(row.getBytes(1)))
+            });
             if (waiting.size() == KEYS_AT_ONCE) {
                 insert(waiting);
             }

@@ -20,11 +20,13 @@ import dev.hindsight.store.SqlFragment;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
@@ -93,6 +95,19 @@ public final class Journal {
     public Optional<Map<MemberKey, List<JournalEntry>>> read(
             List<MemberKey> members, Ledger ledger, List<Long> skippedLoads, long maxWeight) {
         return read(members, mattering(ledger, skippedLoads), maxWeight);
+    }
+
+    /** All of the members' entries, active or not, or nothing if they weigh more than {@code maxWeight}. */
+    public Optional<Map<MemberKey, List<JournalEntry>>> readAll(List<MemberKey> members, long maxWeight) {
+        return read(members, SqlFragment.ALWAYS, maxWeight);
+    }
+
+    /** Hands over the statement of each of the members' entries, active or not, in no order. */
+    public void forEach(Collection<MemberKey> members, BiConsumer<MemberKey, Statement> statements) {
+        tables.forEachRow(
+                members,
+                keys -> select("statement", SqlFragment.format("member_key = any (%s)", keys)),
+                row -> statements.accept(new MemberKey(row.getBytes(1)), codec.decode(row.getBytes(5))));
     }
 
     private Optional<Map<MemberKey, List<JournalEntry>>> read(

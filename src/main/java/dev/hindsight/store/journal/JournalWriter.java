@@ -1,5 +1,6 @@
 package dev.hindsight.store.journal;
 
+import dev.hindsight.history.evidence.JournalEdit;
 import dev.hindsight.history.evidence.JournalEntry;
 import dev.hindsight.history.evidence.Statement;
 import dev.hindsight.model.definition.Definition;
@@ -25,6 +26,7 @@ public final class JournalWriter {
     private final ByteWriter encoding = new ByteWriter();
     private CopyBuffer added = new CopyBuffer();
     private Map<Long, List<MemberKey>> removedByArrival = new HashMap<>();
+    private List<MemberKey> emptied = new ArrayList<>();
     private long widestRow;
 
     public JournalWriter(DimensionTables tables, Definition definition, BackgroundSteps steps) {
@@ -52,24 +54,37 @@ public final class JournalWriter {
         }
     }
 
-    /** Removes a full load's entry. Such a load has at most one for a member. */
-    public void remove(MemberKey member, JournalEntry entry) {
-        removedByArrival
-                .computeIfAbsent(entry.arrival(), arrival -> new ArrayList<>())
-                .add(member);
+    public void edit(MemberKey member, JournalEdit edit) {
+        if (edit instanceof JournalEdit.Add added) {
+            add(member, added.entry());
+        } else if (edit instanceof JournalEdit.Remove removed) {
+            // A full load has at most one entry for a member.
+            removedByArrival
+                    .computeIfAbsent(removed.entry().arrival(), arrival -> new ArrayList<>())
+                    .add(member);
+        } else if (edit instanceof JournalEdit.ReplaceAll all) {
+            emptied.add(member);
+            all.entries().forEach(entry -> add(member, entry));
+        }
     }
 
     /** Starts writing what has been collected. */
     public void send() {
-        if (added.isEmpty() && removedByArrival.isEmpty()) {
+        if (added.isEmpty() && removedByArrival.isEmpty() && emptied.isEmpty()) {
             return;
         }
         CopyBuffer rows = added;
         Map<Long, List<MemberKey>> removed = removedByArrival;
+        List<MemberKey> members = emptied;
+        emptied = new ArrayList<>();
         added = new CopyBuffer();
         removedByArrival = new HashMap<>();
         steps.add(
                 () -> {
+                    tables.update(
+                            members,
+                            keys -> SqlFragment.format(
+                                    "delete from %s where member_key = any (%s)", tables.journal(), keys));
                     removed.forEach(this::delete);
                     rows.copyTo(tables.jdbc(), tables.journal() + COLUMNS);
                 },

@@ -4,7 +4,9 @@ import dev.hindsight.model.value.ByteWriter;
 import dev.hindsight.platform.sort.MemberCursor;
 import dev.hindsight.platform.sort.MemberRecord;
 import dev.hindsight.store.DimensionTables;
+import dev.hindsight.store.Sql;
 import dev.hindsight.store.SqlFragment;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +35,16 @@ public final class MemoPages {
     public static void dropAll(DimensionTables tables) {
         tables.update(
                 SqlFragment.of("delete from hindsight.fingerprint_page where dimension_id = ?", tables.dimensionId()));
+    }
+
+    /** Drops the memos that may still have the keys of members that left before a time. */
+    public static void dropBegunBefore(Instant time, DimensionTables tables) {
+        tables.update(SqlFragment.format("""
+            delete from hindsight.fingerprint_page where dimension_id = %1$s and feed_id in (
+                select first.feed_id from hindsight.fingerprint_page first
+                join hindsight.load on load.dimension_id = %1$s and load.journaled and load.revision = first.arrival
+                where first.dimension_id = %1$s and first.page = 0 and load.effective_at < %2$s)
+            """, tables.dimensionId(), SqlFragment.value(Sql.parameter(time))));
     }
 
     /** Starts afresh, with all the records of a full load. */

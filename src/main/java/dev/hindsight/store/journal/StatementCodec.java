@@ -1,6 +1,7 @@
 package dev.hindsight.store.journal;
 
 import dev.hindsight.history.evidence.ImportedKey;
+import dev.hindsight.history.evidence.Remainder;
 import dev.hindsight.history.evidence.Statement;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.time.Grain;
@@ -16,7 +17,11 @@ import dev.hindsight.model.value.SurrogateKey;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -47,8 +52,12 @@ public final class StatementCodec {
     /** At day grain, the time of {@link #LISTED_WITH_TIME} is a bare date. This kind has a time of day. */
     private static final int LISTED_WITH_TIME_OF_DAY = 21;
 
+    private static final int AT_HORIZON = 22;
+
     private final ValueCodec values;
     private final TimeScale scale;
+
+    private static final Remainder NO_REMAINDER = new Remainder(null, 1, false, new Patch(0), Map.of());
 
     public StatementCodec(Definition definition) {
         values = new ValueCodec(definition);
@@ -128,14 +137,14 @@ public final class StatementCodec {
     }
 
     public Statement decode(byte[] bytes) {
-        return decode(bytes, values::read);
+        return decode(bytes, values::read, this::readRemainder);
     }
 
     /** The kind and times of a statement of which only the first bytes are at hand. It says nothing of any column. */
     Statement decodeWithoutValues(byte[] firstBytes) {
         return firstBytes[0] == IMPORTED_KEYS
                 ? new Statement.ImportedKeys(List.of())
-                : decode(firstBytes, in -> new Patch(0));
+                : decode(firstBytes, in -> new Patch(0), in -> NO_REMAINDER);
     }
 
     static IllegalStateException notUnderstood(String what) {
@@ -151,12 +160,39 @@ public final class StatementCodec {
         } else if (statement instanceof Statement.CurrentRow row) {
             out.int8(deleted + CURRENT_ROW).varint(Micros.of(row.time())).varint(Micros.of(row.ownTime()));
 
+        } else if (statement instanceof Statement.AtHorizon state) {
+            out.int8(deleted + AT_HORIZON).varint(Micros.of(state.time())).int8(state.changedAtHorizon() ? 1 : 0);
+            writeRemainder(state.remainder(), out);
         } else {
             var correction = (Statement.Correction) statement;
             out.int8(deleted + CORRECTION)
                     .varint(Micros.of(correction.time()))
                     .varint(correction.until().micros());
         }
+    }
+
+    private void writeRemainder(Remainder remainder, ByteWriter out) {
+        out.varint(Objects.requireNonNullElse(remainder.since(), Tick.OPEN).micros())
+                .varint(remainder.number())
+                .int8(remainder.lostVersions() ? 1 : 0)
+                .varint(remainder.followedHashes().size());
+        new TreeMap<>(remainder.followedHashes())
+                .forEach((columnId, hash) -> out.varint(columnId).int32(hash));
+        var firstValues = new ByteWriter();
+        values.write(remainder.firstValues(), firstValues);
+        out.sized(firstValues.drain());
+    }
+
+    private Remainder readRemainder(ByteReader in) {
+        var since = new Tick(in.varint());
+        int number = (int) in.varint();
+        boolean lostVersions = in.int8() == 1;
+        Map<Integer, Integer> hashes = new HashMap<>();
+        for (long left = in.varint(); left > 0; left--) {
+            hashes.put((int) in.varint(), in.int32());
+        }
+        return new Remainder(
+                since.isOpen() ? null : since, number, lostVersions, values.read(new ByteReader(in.sized())), hashes);
     }
 
     private static void writeRow(Statement.Row row, int deleted, ByteWriter out) {
@@ -187,7 +223,8 @@ public final class StatementCodec {
         return scale.grain() == Grain.DAY ? scale.closeOf(new Tick(micros).date()) : Micros.toInstant(micros);
     }
 
-    private Statement decode(byte[] bytes, Function<ByteReader, Patch> values) {
+    private Statement decode(
+            byte[] bytes, Function<ByteReader, Patch> values, Function<ByteReader, Remainder> remainder) {
         var in = new ByteReader(bytes);
         int kind = in.int8();
 
@@ -197,11 +234,13 @@ public final class StatementCodec {
             case END -> new Statement.End(readTime(in));
             case INFERRED -> new Statement.Inferred(new Tick(in.varint()));
             case IMPORTED_KEYS -> readImportedKeys(in);
-            default -> readChanging(kind, in, () -> (kind & DELETED) == 0 ? values.apply(in) : StateChange.DELETE);
+            default ->
+                readChanging(kind, in, remainder, () -> (kind & DELETED) == 0 ? values.apply(in) : StateChange.DELETE);
         };
     }
 
-    private Statement readChanging(int kind, ByteReader in, Supplier<StateChange> change) {
+    private Statement readChanging(
+            int kind, ByteReader in, Function<ByteReader, Remainder> remainder, Supplier<StateChange> change) {
         return switch (kind & ~DELETED) {
             case ROW -> new Statement.Row(readTime(in), Statement.TimeSource.ROW, null, change.get());
             case ROW_AT_LOAD_TIME -> new Statement.Row(readTime(in), Statement.TimeSource.LOAD, null, change.get());
@@ -210,6 +249,7 @@ public final class StatementCodec {
             case SEQUENCED_AT_LOAD_TIME ->
                 new Statement.Row(readTime(in), Statement.TimeSource.LOAD, new Sequence(in.sized()), change.get());
             case CURRENT_ROW -> new Statement.CurrentRow(readTime(in), readTime(in), change.get());
+            case AT_HORIZON -> new Statement.AtHorizon(readTime(in), in.int8() == 1, remainder.apply(in), change.get());
             case CORRECTION -> new Statement.Correction(readTime(in), new Tick(in.varint()), change.get());
             case LISTED -> new Statement.Listed(null, change.get());
             case LISTED_WITH_TIME -> new Statement.Listed(readListedTime(in), change.get());

@@ -1,0 +1,103 @@
+package dev.hindsight.history.forget;
+
+import dev.hindsight.history.evidence.MemberEvidence;
+import dev.hindsight.history.evidence.Remainder;
+import dev.hindsight.history.fold.History;
+import dev.hindsight.history.fold.Timeline;
+import dev.hindsight.history.fold.Version;
+import dev.hindsight.model.definition.Column;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.definition.ScdType;
+import dev.hindsight.model.time.Tick;
+import dev.hindsight.model.value.MemberKey;
+import dev.hindsight.model.value.Patch;
+import dev.hindsight.model.value.Values;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Works out what a member's remaining versions owe to the past that is to be forgotten. */
+final class Remainders {
+
+    private final Definition definition;
+    private final Tick horizon;
+    private final History history;
+    private final List<Column> lookingBack;
+    private final List<Column> followedAndVersioned;
+
+    Remainders(Definition definition, Tick horizon, History history) {
+        this.definition = definition;
+        this.horizon = horizon;
+        this.history = history;
+        lookingBack = definition.attributes().stream()
+                .filter(column -> column.backfill() || definition.scdTypeOf(column) == ScdType.TYPE_0)
+                .toList();
+        followedAndVersioned = definition.attributesWhere(ScdType::opensVersions).stream()
+                .filter(column -> column.from() != null)
+                .toList();
+    }
+
+    /** Whether a version ended, or was deleted, by the horizon. */
+    boolean expires(Version version) {
+        return !horizon.isBefore(Objects.requireNonNullElse(version.deletedAt(), version.validTo()));
+    }
+
+    /** @param stored the member's versions, which already show what its parents gave */
+    Remainder of(MemberKey member, MemberEvidence evidence, List<Version> stored) {
+        var firstValues = new Patch(definition.columns().size());
+        Version first =
+                stored.stream().filter(version -> !expires(version)).findFirst().orElse(null);
+        if (first == null || first.livingFrom() == null) {
+            return new Remainder(null, 1, false, firstValues, Map.of());
+        }
+        Remainder earlier =
+                evidence.forgotten() == null ? null : evidence.forgotten().remainder();
+        if (!lookingBack.isEmpty()) {
+            Timeline own = history.timelines().merged(evidence.feeds(), history.blank(member));
+            lookingBack.forEach(column -> addFirstValue(column, own, stored, first, earlier, firstValues));
+        }
+        Map<Integer, Integer> hashes = new HashMap<>();
+        followedAndVersioned.forEach(
+                column -> hashes.put(column.id(), Remainder.hashOf(first.cells().get(positionOf(column)))));
+        // A member that is absent at the horizon counts from 1 again, so that any first version has that number or has
+        // started.
+        return new Remainder(
+                first.livingFrom().isBefore(horizon) ? first.livingFrom() : null,
+                horizon.isBefore(first.livingFrom()) ? 1 : first.number(),
+                expires(stored.get(0)) || (earlier != null && earlier.lostVersions()),
+                firstValues,
+                hashes);
+    }
+
+    private void addFirstValue(
+            Column column,
+            Timeline own,
+            List<Version> stored,
+            Version first,
+            @Nullable Remainder earlier,
+            Patch firstValues) {
+        int position = positionOf(column);
+        boolean isType0 = definition.scdTypeOf(column) == ScdType.TYPE_0;
+        Stream<@Nullable Values> past = column.from() == null
+                ? own.entries().stream()
+                        .filter(entry -> !horizon.isBefore(entry.at()))
+                        .map(Timeline.Entry::state)
+                // Versions do not tell a backfilled value from a real one, but only a null that is not leading stays
+                // null.
+                : stored.stream()
+                        .filter(version -> !horizon.isBefore(Objects.requireNonNull(version.livingFrom()))
+                                && (isType0 || first.cells().get(position) == null))
+                        .map(Version::cells);
+        if ((earlier != null && earlier.firstValues().says(position))
+                || past.anyMatch(state -> state != null && state.get(position) != null)) {
+            firstValues.say(position, isType0 ? first.cells().get(position) : null);
+        }
+    }
+
+    private int positionOf(Column column) {
+        return definition.columns().indexOf(column);
+    }
+}

@@ -1,0 +1,84 @@
+package dev.hindsight.maintenance.forget;
+
+import dev.hindsight.catalog.Dimension;
+import dev.hindsight.catalog.Revisions;
+import dev.hindsight.catalog.Turn;
+import dev.hindsight.catalog.loads.Loads;
+import dev.hindsight.history.evidence.ExtractOrder;
+import dev.hindsight.history.evidence.RowOrder;
+import dev.hindsight.history.ledger.FullLoadChain;
+import dev.hindsight.history.ledger.Ledger;
+import dev.hindsight.history.ledger.Position;
+import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.definition.Feed;
+import dev.hindsight.model.definition.ScdType;
+import dev.hindsight.model.time.TimeScale;
+import dev.hindsight.model.value.MemberKey;
+import dev.hindsight.recompute.work.StatementReach;
+import dev.hindsight.store.StoredMembers;
+import dev.hindsight.store.forget.ExpiringMembers;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.springframework.stereotype.Component;
+
+/** Lists the members for which a step of the horizon may change anything. */
+@Component
+record Expiry(Loads loads, Revisions revisions) {
+
+    /** Whether the step cannot tell, and must look at all. The dimension still has its earlier horizon. */
+    boolean reachesEveryone(Turn turn, Instant horizon) {
+        Dimension dimension = turn.dimension();
+        Definition definition = turn.definition();
+        Optional<Instant> earlier = dimension.horizon();
+        return earlier.isEmpty()
+                || revisions
+                                .findDefining(dimension.id(), dimension.revision())
+                                .orElseThrow()
+                                .number()
+                        > dimension.horizonRevision()
+                || loads.hasReloadAfter(dimension.id(), dimension.horizonRevision())
+                || definition.feeds().stream()
+                        .flatMap(feed -> Stream.ofNullable(feed.until()))
+                        .map(definition.timeScale()::startOf)
+                        .anyMatch(until -> until.isAfter(earlier.get()) && !until.isAfter(horizon))
+                // A parent's change of such a column leaves neither an entry nor a version.
+                || definition.attributesWhere(type -> type == ScdType.TYPE_0 || type == ScdType.TYPE_3).stream()
+                        .anyMatch(column -> column.from() != null);
+    }
+
+    /** Hands over those with anything between the dimension's horizon and a later one, any number of times. */
+    void forMembers(Turn turn, Ledger ledger, Instant horizon, long revisionThen, Consumer<MemberKey> members) {
+        TimeScale scale = turn.definition().timeScale();
+        Instant earlier = turn.dimension().horizon().orElseThrow();
+        var expiring = new ExpiringMembers(turn.tables());
+        var start = new Position(earlier, Long.MIN_VALUE);
+        var end = new Position(scale.closeOfTick(horizon), Long.MAX_VALUE);
+        Instant rowsFrom = earlier;
+        for (Feed feed : turn.definition().feeds()) {
+            FullLoadChain chain = ledger.chainOf(feed.id());
+            // The next extract may date its changes before the horizon.
+            Position last = Objects.requireNonNullElse(chain.active().higher(end), end);
+            new StoredMembers(turn.tables()).forThoseOfLoads(chain.arrivalsBetween(Optional.of(start), last), members);
+            if (!chain.active().subSet(start, end).isEmpty()) {
+                // An extract changes a member with an unchanged row too, if another load spoke since the extract
+                // before.
+                Instant since = chain.repeatedBy(chain.recordOf(chain.active().ceiling(start)))
+                        .map(before -> before.time().minus(ExtractOrder.MAX_AGE))
+                        .orElse(StatementReach.BEFORE_ALL_ROWS);
+                rowsFrom = since.isBefore(rowsFrom) ? since : rowsFrom;
+            }
+        }
+        // A sequence or an own time may date a row of the next day before the horizon.
+        expiring.forThoseWithRows(rowsFrom, end.time().plus(RowOrder.MAX_MOVE), members);
+        expiring.forThoseWithVersions(scale.cut(earlier), scale.cut(horizon), members);
+        expiring.forThoseCorrected(
+                loads.findCorrectionsFrom(turn.dimension().id(), end.time()),
+                scale.cut(earlier),
+                scale.cut(horizon),
+                members);
+        expiring.forThoseReplaced(turn.dimension().oldestRevision(), revisionThen, members);
+    }
+}

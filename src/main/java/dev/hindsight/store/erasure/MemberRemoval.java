@@ -1,0 +1,39 @@
+package dev.hindsight.store.erasure;
+
+import dev.hindsight.model.value.MemberKey;
+import dev.hindsight.store.DimensionTables;
+import dev.hindsight.store.SqlFragment;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Removes whole members from a dimension's tables, at every revision. Their surrogate keys then resolve to the unknown member. */
+public record MemberRemoval(DimensionTables tables, long revision) {
+
+    /** Removes members and keeps nothing of their business keys, so that they may come back. */
+    public void removeWithoutTrace(List<MemberKey> members) {
+        remove(members, member -> null);
+    }
+
+    private void remove(List<MemberKey> members, Function<MemberKey, byte @Nullable []> keyHash) {
+        var keys = new ErasedKeys(tables);
+        for (byte[][] ofShard : tables.byShard(members)) {
+            // An imported key may have been retired from the start, and must still resolve.
+            keys.addOfMembers(
+                    SqlFragment.format(
+                            """
+                    select member_key, surrogate_key, written_revision, max(replaced_revision)
+                    from (select member_key, surrogate_key, written_revision, %1$s as replaced_revision from %2$s where member_key = any (%5$s)
+                          union all select member_key, surrogate_key, written_revision, replaced_revision from %3$s where member_key = any (%5$s)
+                          union all select member_key, surrogate_key, retired_revision, retired_revision from %4$s where member_key = any (%5$s)) span
+                    group by member_key, surrogate_key, written_revision
+                    """,
+                            revision, tables.version(), tables.past(), tables.retired(), SqlFragment.value(ofShard)),
+                    keyHash);
+        }
+        tables.all()
+                .forEach(table -> tables.update(
+                        members,
+                        some -> SqlFragment.format("delete from %s where member_key = any (%s)", table, some)));
+    }
+}
