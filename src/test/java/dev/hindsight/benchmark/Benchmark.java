@@ -17,6 +17,7 @@ import dev.hindsight.benchmark.measures.DeepMember;
 import dev.hindsight.benchmark.measures.Events;
 import dev.hindsight.benchmark.measures.Facts;
 import dev.hindsight.benchmark.measures.Feeds;
+import dev.hindsight.benchmark.measures.Forgetting;
 import dev.hindsight.benchmark.measures.Formats;
 import dev.hindsight.benchmark.measures.Imports;
 import dev.hindsight.benchmark.measures.Latency;
@@ -75,6 +76,7 @@ public final class Benchmark {
             case "changes" -> new Changes(bench).measure();
             case "revert" -> new Loads(bench).revertedAndLate();
             case "import" -> new Imports(bench).measure();
+            case "forgetting" -> new Forgetting(bench).measure();
             case "parquet" -> new Parquet(bench).measure();
             case "feeds" -> new Feeds(bench).measure();
             case "events" -> new Events(bench).measure();

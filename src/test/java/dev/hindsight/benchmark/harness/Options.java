@@ -27,6 +27,7 @@ public record Options(
             "clients",
             "revert",
             "import",
+            "forgetting",
             "parquet",
             "feeds",
             "changes",
@@ -54,6 +55,7 @@ public record Options(
               clients    one member as of a time with eight clients, against pgbench, which must be on the PATH
               revert     reverting the second load, and the second load arriving late
               import     a history table of five versions a member, against a first load
+              forgetting a first horizon on that history, against its import, and daily steps
               parquet    a first load and an export as Parquet, against CSV
               feeds      one of 100 feeds' daily loads, against a dimension of its own
               changes    the change feed, rekeys and an old revision by key, against a hundredth of the members
