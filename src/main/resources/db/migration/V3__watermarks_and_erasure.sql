@@ -210,3 +210,12 @@ alter table hindsight.load
     add column horizon          timestamptz,
     -- Whether a horizon has taken what the load replaced, although it is not dated before that.
     add column partly_forgotten boolean not null default false;
+
+-- The revision that erased the key, by which readers find what was erased since they last looked. Format 2 did not record
+-- it, so the latest that it can be stands in.
+alter table hindsight.erased_version add column erased_revision bigint not null default 0;
+update hindsight.erased_version set erased_revision = (select revision from hindsight.dimension where id = dimension_id);
+create index on hindsight.erased_version (dimension_id, erased_revision);
+
+-- The last revision that erased a merge. No comparison of revisions shows whom that parted.
+alter table hindsight.dimension add column merges_erased_revision bigint not null default 0;

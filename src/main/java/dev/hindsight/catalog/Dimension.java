@@ -67,6 +67,8 @@ public class Dimension {
     /** The revision that stood at the horizon. Earlier ones are forgotten. */
     private long oldestRevision;
 
+    private long mergesErasedRevision;
+
     /** The other dimensions that its definition refers to. */
     private String[] parents = {};
 
@@ -212,6 +214,16 @@ public class Dimension {
 
     public void noteMerges() {
         hadMerges = true;
+    }
+
+    /** Whether a later revision erased a merge. It is then gone from the earlier revisions too. */
+    public boolean hasErasedMergesSince(long earlierRevision) {
+        return mergesErasedRevision > earlierRevision;
+    }
+
+    /** Notes that the revision that is made next erases a merge. */
+    public void noteErasedMerges() {
+        mergesErasedRevision = revision + 1;
     }
 
     /** The instant before which it has forgotten, if it has. */
