@@ -2,7 +2,9 @@ package dev.hindsight.store.erasure;
 
 import dev.hindsight.model.value.ByteWriter;
 import dev.hindsight.model.value.MemberKey;
+import dev.hindsight.store.SqlFragment;
 import java.security.MessageDigest;
+import java.util.List;
 import org.apache.commons.codec.digest.DigestUtils;
 
 /** Makes the hash that is all that is kept of an erased member's key. Not for several threads at once. */
@@ -19,5 +21,9 @@ final class KeyHashes {
     byte[] of(MemberKey member) {
         return sha256.digest(
                 new ByteWriter().int64(dimensionId).bytes(member.bytes()).drain());
+    }
+
+    SqlFragment arrayOf(List<MemberKey> members) {
+        return SqlFragment.value(members.stream().map(this::of).toArray(byte[][]::new));
     }
 }
