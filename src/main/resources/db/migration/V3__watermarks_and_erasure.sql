@@ -219,3 +219,10 @@ create index on hindsight.erased_version (dimension_id, erased_revision);
 
 -- The last revision that erased a merge. No comparison of revisions shows whom that parted.
 alter table hindsight.dimension add column merges_erased_revision bigint not null default 0;
+
+-- The time at which a rejected row's values held, by which a horizon finds it. Earlier formats did not record it, so it is known only
+-- for a full load's rows. The others go with the first horizon.
+alter table hindsight.rejected_row add column held_at timestamptz not null default '-infinity';
+update hindsight.rejected_row set held_at = load.effective_at
+from hindsight.load where load.id = load_id and load.mode = 'FULL' and load.effective_at is not null;
+create index on hindsight.rejected_row (dimension_id, held_at);

@@ -124,6 +124,10 @@ public final class TestDimension {
         return api().post("/loads/" + report.get("id") + "/revert").ok();
     }
 
+    public JsonNode forget(String before) {
+        return api().post("/forget?before=" + before + "&confirm=" + name).ok();
+    }
+
     /** Every item of a list, fetched in small pages. */
     public List<JsonNode> items(String path) {
         List<JsonNode> items = new ArrayList<>();

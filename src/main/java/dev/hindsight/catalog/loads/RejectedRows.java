@@ -29,8 +29,9 @@ public class RejectedRows {
      * A row with the member that its key names.
      *
      * @param mayBeAnybodys whether the row may hold values of other members
+     * @param heldAt the time of its values, which a horizon goes by
      */
-    public record OfMember(MemberKey member, RejectedRow row, boolean mayBeAnybodys) {}
+    public record OfMember(MemberKey member, RejectedRow row, boolean mayBeAnybodys, Instant heldAt) {}
 
     private static final int BATCH_ROWS = 1000;
     private static final int BATCH_BYTES = 2 << 20;
@@ -57,11 +58,17 @@ public class RejectedRows {
                         next.mayBeAnybodys() && next.row().equals(next.row().withoutValues());
                 MemberKey member = emptied ? NOBODY : next.member();
                 batch.add(new Object[] {
-                    dimension.id(), loadId, next.row().row(), member.bytes(), content, next.mayBeAnybodys() && !emptied
+                    dimension.id(),
+                    loadId,
+                    next.row().row(),
+                    member.bytes(),
+                    content,
+                    next.mayBeAnybodys() && !emptied,
+                    next.heldAt().atOffset(ZoneOffset.UTC)
                 });
                 bytes += content.length();
             }
-            jdbc.batchUpdate("insert into hindsight.rejected_row values (?, ?, ?, ?, ?, ?)", batch);
+            jdbc.batchUpdate("insert into hindsight.rejected_row values (?, ?, ?, ?, ?, ?, ?)", batch);
         }
     }
 
@@ -114,12 +121,12 @@ public class RejectedRows {
                 member.bytes());
     }
 
-    /** Removes the rows of the loads that said anything before a time. */
+    /** Removes the rows whose values are from before a time. */
     public void forgetBefore(Instant horizon, Dimension dimension) {
-        jdbc.update("""
-            delete from hindsight.rejected_row where load_id in (
-                select id from hindsight.load where dimension_id = ? and rows_rejected > 0 and least(earliest_time, effective_at) < ?)
-            """, dimension.id(), horizon.atOffset(ZoneOffset.UTC));
+        jdbc.update(
+                "delete from hindsight.rejected_row where dimension_id = ? and held_at < ?",
+                dimension.id(),
+                horizon.atOffset(ZoneOffset.UTC));
     }
 
     /** Empties the rows in which the columns' values could be in any cell. A blank key moves no cell. */

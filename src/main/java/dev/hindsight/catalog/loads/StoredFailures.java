@@ -3,15 +3,18 @@ package dev.hindsight.catalog.loads;
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
 import dev.hindsight.catalog.StoredJson;
+import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.problem.Problem;
 import dev.hindsight.model.problem.QuotedValues;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Component;
 
 /**
- * Keeps erased values out of the stored failures of loads, sync flags and targets. A quoted value cannot be tied to a
+ * Keeps erased and forgotten values out of the stored failures of loads, sync flags and targets. A quoted value cannot be tied to a
  * member or a column, so all of them go, and the reasons stay.
  */
 @Component
@@ -30,14 +33,31 @@ public class StoredFailures {
         LoadFailure failure = LoadFailure.of(problem);
         boolean mayQuote = Boolean.TRUE.equals(
                 jdbc.queryForObject("select may_quote from hindsight.load where id = ?", Boolean.class, load.id()));
-        return mayQuote && (failure.quotesOnlyKnownMembers() || !dimensions.hasErasedMembers(load.dimensionId()))
+        return mayQuote
+                        && !mayReachBeforeHorizon(load)
+                        && (failure.quotesOnlyKnownMembers() || !dimensions.hasErasedMembers(load.dimensionId()))
                 ? failure
                 : failure.withoutValues();
     }
 
-    /** What may be stored of a failure in another database, which may still have the rows of erased members. */
+    /** Only the rows of a full load are known to be of its time. */
+    private boolean mayReachBeforeHorizon(Load load) {
+        Instant time = load.effectiveAt();
+        return horizonOf(load.dimensionId())
+                .filter(horizon -> load.mode() != LoadMode.FULL || (time != null && time.isBefore(horizon)))
+                .isPresent();
+    }
+
+    private Optional<Instant> horizonOf(long dimensionId) {
+        return dimensions.findById(dimensionId).flatMap(Dimension::horizon);
+    }
+
+    /** What may be stored of a failure in another database, which may still have rows that are erased or forgotten here. */
     public String storable(long dimensionId, String detail) {
-        return dimensions.hasErasedMembers(dimensionId) ? QuotedValues.removeFrom(detail) : detail;
+        return dimensions.hasErasedMembers(dimensionId)
+                        || horizonOf(dimensionId).isPresent()
+                ? QuotedValues.removeFrom(detail)
+                : detail;
     }
 
     /**

@@ -25,8 +25,8 @@ public interface RowSource {
     }
 
     /**
-     * Whether the rows are a table's as it is now, although each has the time of its last change. It is known once
-     * {@link #read} has returned.
+     * Whether the rows are a table's as it is now, although each has the time of its last change. It is known from the
+     * first row on.
      */
     default boolean showsThePresent() {
         return false;

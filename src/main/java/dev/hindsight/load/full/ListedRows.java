@@ -15,6 +15,7 @@ import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Problem;
 import dev.hindsight.model.problem.RowError;
 import dev.hindsight.store.journal.StatementCodec;
+import java.time.Instant;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -28,6 +29,11 @@ public final class ListedRows extends RowStatements {
     @Override
     public StagedRow rejected(InputRow row) {
         return new StagedRow(row.number(), row.line(), StatementCodec.rejected(), null);
+    }
+
+    @Override
+    public Instant heldAt(InputRow row) {
+        return times.ofTheLoad();
     }
 
     /** Refuses a batch in which no row has a field for some column, unless the load says what that means. */

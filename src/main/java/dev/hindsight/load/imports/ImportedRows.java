@@ -87,6 +87,19 @@ public final class ImportedRows extends TimedRows {
         return staged;
     }
 
+    @Override
+    public @Nullable Instant heldAt(InputRow row) {
+        Instant time = super.heldAt(row);
+        return time != null && !times.hasOwnTime(row) && imported.hasStartField(row)
+                ? MissingStarts.earliest(scale)
+                : time;
+    }
+
+    /** Why a row cannot hold from the start of 1900. */
+    String startsBeforeHorizon() {
+        return times.beforeHorizon("With no start, the row holds from");
+    }
+
     /** A row with no start is no fault yet: {@link MissingStarts} dates it once its member's other rows are known. */
     @Override
     protected Instant time(InputRow row, List<RowFault> faults) {

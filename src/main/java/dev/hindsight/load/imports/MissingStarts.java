@@ -26,6 +26,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Dates an import's rows that have no start. In a file with no such field they hold from the load's time. In any other, a
@@ -38,6 +39,7 @@ public final class MissingStarts implements MemberRules {
     private final boolean fileHasStarts;
     private final RowRejections rejections;
     private final Instant earliest;
+    private final @Nullable String beforeHorizon;
     private final EndRules ends;
     private final StatementCodec codec;
     private final ByteWriter buffer = new ByteWriter();
@@ -47,6 +49,7 @@ public final class MissingStarts implements MemberRules {
         fileHasStarts = rows.hasStarts();
         rejections = batch.rejections();
         earliest = earliest(definition.timeScale());
+        beforeHorizon = earliest.isBefore(load.horizon()) ? rows.startsBeforeHorizon() : null;
         ends = new EndRules(definition, load.settings());
         codec = new StatementCodec(definition);
     }
@@ -78,6 +81,8 @@ public final class MissingStarts implements MemberRules {
         for (StagedRow row : unstarted) {
             if (!fileHasStarts) {
                 atLoadTime(member, row, rejected).ifPresent(dated::add);
+            } else if (beforeHorizon != null) {
+                reject(member, row, ErrorCode.BEFORE_HORIZON, beforeHorizon, rejected);
             } else if (areOneRow && (isOnlyRow || endsBefore(row, firstStart))) {
                 dated.add(fromEarliest(row));
             } else {

@@ -1,7 +1,6 @@
 package dev.hindsight.load.mode;
 
 import dev.hindsight.load.guard.WrongTableGuard;
-import dev.hindsight.load.options.LoadTime;
 import dev.hindsight.load.plan.CurrentRows;
 import dev.hindsight.load.plan.LoadPlan;
 import dev.hindsight.load.plan.RowPlanner;
@@ -34,20 +33,9 @@ record IncrementalMode(Staging staging, WrongTableGuard wrongTable, Tuning tunin
         var plan = new LoadPlan(load, batch, load.record());
         var planner = new RowPlanner(plan, staging.byMember(load, batch, MemberRules.USUAL));
         var spans = new SpanJoiner(
-                plan, MemberRules.USUAL, hasCurrentRows(load) ? new CurrentRows(plan)::of : planner::asTheyAre);
+                plan, MemberRules.USUAL, load.hasCurrentRows() ? new CurrentRows(plan)::of : planner::asTheyAre);
         planner.plan(spans::statements);
         spans.finish();
         return () -> plan;
-    }
-
-    /**
-     * Whether the rows hold from the load's time, and have their own times only as hints. So do the rejects of a full load
-     * that are sent for that load's time, as they would have if they had been good.
-     */
-    private static boolean hasCurrentRows(LoadInTurn load) {
-        return load.source().showsThePresent()
-                || (load.source().isOfRejects()
-                        && load.settings().time() instanceof LoadTime.Given
-                        && load.chain().activeAt(load.time()).isPresent());
     }
 }

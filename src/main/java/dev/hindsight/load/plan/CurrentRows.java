@@ -3,11 +3,13 @@ package dev.hindsight.load.plan;
 import dev.hindsight.history.evidence.Statement;
 import dev.hindsight.load.row.StagedRow;
 import dev.hindsight.model.value.ByteWriter;
+import dev.hindsight.model.value.Patch;
 import dev.hindsight.recompute.work.MemberTask;
 import dev.hindsight.recompute.work.StatementReach;
 import dev.hindsight.store.journal.StatementCodec;
 import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
@@ -21,6 +23,7 @@ public final class CurrentRows {
             .thenComparingLong(StagedRow::number);
 
     private final Instant loadTime;
+    private final Instant horizon;
     private final StatementReach reach;
     private final StatementCodec codec;
     private final ByteWriter buffer = new ByteWriter();
@@ -28,22 +31,38 @@ public final class CurrentRows {
     public CurrentRows(LoadPlan plan) {
         reach = plan.reach();
         loadTime = plan.load().time();
+        horizon = plan.load().horizon();
         codec = new StatementCodec(plan.load().definition());
     }
 
-    /** Takes one member's rows. Each is dated no later than those with a higher sequence. */
+    /**
+     * Takes one member's rows. Each is dated no later than those with a higher sequence, and no earlier than the horizon. Of the rows up
+     * to the horizon, only the values that they leave there are kept.
+     */
     public List<MemberTask.EncodedStatement> of(List<StagedRow> rows) {
-        Deque<MemberTask.EncodedStatement> statements = new ArrayDeque<>(rows.size());
+        Deque<Statement.CurrentRow> dated = new ArrayDeque<>(rows.size());
         Instant next = loadTime;
         for (StagedRow row : rows.stream().sorted(IN_ORDER.reversed()).toList()) {
             var stated = (Statement.Timed) codec.decode(row.statement());
+            if (!dated.isEmpty() && !next.isAfter(horizon)) {
+                if (!(dated.getFirst().change() instanceof Patch later)) {
+                    break;
+                }
+                if (stated.change() instanceof Patch earlier) {
+                    later.inherit(earlier);
+                    continue;
+                }
+            }
             next = stated.time().isBefore(next) ? stated.time() : next;
-            statements.addFirst(new MemberTask.EncodedStatement(
-                    rows.size() - statements.size(),
-                    codec.encode(new Statement.CurrentRow(loadTime, next, stated.change()), buffer)));
-            reach.add(loadTime, null);
-            reach.addHint(next);
+            dated.addFirst(
+                    new Statement.CurrentRow(loadTime, next.isBefore(horizon) ? horizon : next, stated.change()));
         }
-        return List.copyOf(statements);
+        List<MemberTask.EncodedStatement> statements = new ArrayList<>(dated.size());
+        for (Statement.CurrentRow row : dated) {
+            statements.add(new MemberTask.EncodedStatement(statements.size() + 1L, codec.encode(row, buffer)));
+            reach.add(loadTime, null);
+            reach.addHint(row.ownTime());
+        }
+        return statements;
     }
 }

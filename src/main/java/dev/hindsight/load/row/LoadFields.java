@@ -122,6 +122,12 @@ public class LoadFields {
         return firstWithValue(row, starts, starts.get(starts.size() - 1));
     }
 
+    /** Whether the row may have a time that could not be read. */
+    final boolean mayHideItsStart(InputRow row) {
+        return row.isMisshapen()
+                || row.errors().stream().anyMatch(error -> starts.stream().anyMatch(field -> isAbout(error, field)));
+    }
+
     public final int end(InputRow row) {
         return firstWithValue(row, ends, ends.get(0));
     }

@@ -14,6 +14,7 @@ import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.model.value.Patch;
 import dev.hindsight.model.value.StateChange;
 import dev.hindsight.store.journal.StatementCodec;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +35,7 @@ public abstract class RowStatements {
         Definition definition = load.definition();
         this.fields = fields;
         settings = load.settings();
-        times = new RowTimes(definition, settings, fields, load.turn().time());
+        times = new RowTimes(load, fields);
         columns = definition.columns().toArray(Column[]::new);
         positions = definition.positionsOf(definition.attributesOf(load.feed()));
         codec = new StatementCodec(definition);
@@ -63,6 +64,11 @@ public abstract class RowStatements {
         }
         StagedRow staged = stage(row, faults);
         return faults.isEmpty() ? Optional.of(staged) : Optional.empty();
+    }
+
+    /** When the values of a row held, good or bad, or null if that cannot be read. A horizon goes by this, should the row be set aside. */
+    public @Nullable Instant heldAt(InputRow row) {
+        return times.heldAt(row);
     }
 
     /** Stands for a bad row among its member's others, so that its absence deletes nothing. */

@@ -3,6 +3,7 @@ package dev.hindsight.load.row;
 import dev.hindsight.input.rows.InputRow;
 import dev.hindsight.load.options.LoadSettings;
 import dev.hindsight.load.options.LoadTime;
+import dev.hindsight.load.turn.LoadInTurn;
 import dev.hindsight.model.Spelling;
 import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.definition.Definition;
@@ -16,6 +17,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The rules for the times in one load: what they mean, and which are faults. */
@@ -30,19 +32,23 @@ public final class RowTimes {
     private final EndRules ends;
     private final Instant turn;
     private final Instant horizon;
+    private final BooleanSupplier hasCurrentRows;
+    private final Instant latest;
     private final String futureAdvice;
     private final When loadTime;
     private final boolean needsOwnTime;
 
-    RowTimes(Definition definition, LoadSettings settings, LoadFields fields, Instant turn) {
-        this.settings = settings;
+    RowTimes(LoadInTurn load, LoadFields fields) {
+        Definition definition = load.definition();
         this.fields = fields;
-        this.turn = turn;
+        settings = load.settings();
+        turn = load.turn().time();
+        horizon = load.horizon();
+        hasCurrentRows = load::hasCurrentRows;
         scale = definition.timeScale();
         ends = new EndRules(definition, settings);
         List<Column> overwritten = definition.attributesWhere(ScdType::showsLatest);
-        horizon =
-                settings.waives(LoadSettings.Waiver.FUTURE) && overwritten.isEmpty() ? Instant.MAX : turn.plus(FUTURE);
+        latest = settings.waives(LoadSettings.Waiver.FUTURE) && overwritten.isEmpty() ? Instant.MAX : turn.plus(FUTURE);
         futureAdvice = " is more than 24 hours ahead. "
                 + (overwritten.isEmpty()
                         ? "If that is meant, send allowFuture=true."
@@ -51,8 +57,13 @@ public final class RowTimes {
         loadTime = settings.time() instanceof LoadTime.Given given ? given.when() : new When.Moment(turn);
         needsOwnTime = settings.time() instanceof LoadTime.Unstated
                 && definition.inputOf(settings.feed()).effectiveColumn() != null;
-        if (timeOf(loadTime).isAfter(horizon)) {
+        if (timeOf(loadTime).isAfter(latest)) {
             throw ErrorCode.FUTURE_TIME.problem("effectiveAt " + loadTime + futureAdvice);
+        }
+        if (ofTheLoad().isBefore(horizon)) {
+            throw ErrorCode.BEFORE_HORIZON.problem(
+                    "effectiveAt " + loadTime + " is before " + theHorizon()
+                            + " Do not give the load a later time, since its rows would then count for that time. If each row has its own time, leave effectiveAt out.");
         }
     }
 
@@ -75,7 +86,14 @@ public final class RowTimes {
     Instant time(InputRow row, List<RowFault> faults) {
         int field = fields.start(row);
         if (row.value(field) instanceof When own) {
-            return checked(row, field, own, faults);
+            Instant time = checked(row, field, own, faults);
+            // A row that can have an end is one of a history, and so its time is never a mere hint.
+            if (time.isBefore(horizon) && (!hasCurrentRows.getAsBoolean() || fields.hasEndField(row))) {
+                faults.add(new RowFault(
+                        ErrorCode.BEFORE_HORIZON,
+                        row.error(fields.nameOf(field), own.toString(), beforeHorizon("The time is"))));
+            }
+            return time;
         }
         if (needsOwnTime) {
             String name = fields.nameOf(field);
@@ -84,6 +102,25 @@ public final class RowTimes {
                     row.error(name, null, "The row has no time. Fill " + name + ", or give the load an effectiveAt.")));
         }
         return ofTheLoad();
+    }
+
+    /** When the values of a row held, however bad it is otherwise, or null if that cannot be read. */
+    @Nullable
+    Instant heldAt(InputRow row) {
+        if (row.value(fields.start(row)) instanceof When own) {
+            return timeOf(own);
+        }
+        return needsOwnTime || fields.mayHideItsStart(row) ? null : ofTheLoad();
+    }
+
+    /** The reason for refusing a row, with advice that keeps history true in every mode. */
+    public String beforeHorizon(String subject) {
+        return subject + " before " + theHorizon()
+                + " Leave the row out if it had ended or been replaced by then. Only if it still held, start it on that day.";
+    }
+
+    private String theHorizon() {
+        return "the horizon, " + scale.dayOf(horizon) + ", up to which history is forgotten.";
     }
 
     public Instant ofTheLoad() {
@@ -138,7 +175,7 @@ public final class RowTimes {
     }
 
     private void refuseFutureEnd(InputRow row, int field, When end, List<RowFault> faults) {
-        if (timeOf(end).isAfter(horizon)) {
+        if (timeOf(end).isAfter(latest)) {
             faults.add(new RowFault(
                     ErrorCode.FUTURE_TIME,
                     row.error(
@@ -188,7 +225,7 @@ public final class RowTimes {
 
     private Instant checked(InputRow row, int field, When when, List<RowFault> faults) {
         Instant time = timeOf(when);
-        if (time.isAfter(horizon)) {
+        if (time.isAfter(latest)) {
             faults.add(new RowFault(
                     ErrorCode.FUTURE_TIME,
                     row.error(fields.nameOf(field), when.toString(), "The time" + futureAdvice)));

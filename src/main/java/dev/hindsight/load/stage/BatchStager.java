@@ -55,7 +55,7 @@ public final class BatchStager {
         keys = new RowKeys(load.definition(), fields, limits);
         erased = new ErasedMembers(load.turn().tables());
         strayQuotes = StrayQuotes.in(load.source());
-        rejections = new RowRejections(load, erased, strayQuotes);
+        rejections = new RowRejections(load, statements, erased, strayQuotes);
         coverage = new ColumnCoverage(load.definition(), load.feed(), fields);
         handOver = new RowHandOver(fields.rowSpec(), this::stage, load.progress());
         startPass();

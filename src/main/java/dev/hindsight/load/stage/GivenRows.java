@@ -2,6 +2,7 @@ package dev.hindsight.load.stage;
 
 import dev.hindsight.input.rows.InputRow;
 import dev.hindsight.model.definition.KeyCodec;
+import dev.hindsight.model.time.Micros;
 import dev.hindsight.model.value.ByteReader;
 import dev.hindsight.model.value.ByteWriter;
 import dev.hindsight.model.value.MemberKey;
@@ -9,6 +10,7 @@ import dev.hindsight.platform.sort.ExternalSorter;
 import dev.hindsight.platform.sort.MemberCursor;
 import dev.hindsight.platform.sort.MemberRecord;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -21,8 +23,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class GivenRows {
 
-    /** @param changesKey whether it is the new row of an event that changes a key, and so stands for two members */
-    record Found(InputRow.AsGiven row, boolean changesKey) {}
+    /**
+     * One row.
+     *
+     * @param heldAt null if its time cannot be read
+     * @param changesKey whether it is the new row of an event that changes a key, and so stands for two members
+     */
+    record Found(InputRow.AsGiven row, @Nullable Instant heldAt, boolean changesKey) {}
 
     private final ExternalSorter rows;
     private final ByteWriter out = new ByteWriter();
@@ -39,7 +46,7 @@ final class GivenRows {
     }
 
     /** The names are written only where they differ from those of the row before. */
-    void add(long number, InputRow.AsGiven row) {
+    void add(long number, InputRow.AsGiven row, @Nullable Instant heldAt) {
         boolean sameNames = number >= lastNumber && row.names().equals(lastNames);
         lastNumber = number;
         out.int8(sameNames ? 0 : 1);
@@ -48,6 +55,9 @@ final class GivenRows {
             write(lastNames);
         }
         write(row.cells());
+        if (heldAt != null) {
+            out.int64(Micros.of(heldAt));
+        }
         rows.add(new MemberRecord(keyOf(number), out.drain()));
     }
 
@@ -68,7 +78,8 @@ final class GivenRows {
                     }
                     found += record.member().equals(wanted) ? 1 : 0;
                     if (found > 0 && !wanted.equals(cursor.peek())) {
-                        return new Found(new InputRow.AsGiven(names, read(in)), found > 1);
+                        var row = new InputRow.AsGiven(names, read(in));
+                        return new Found(row, in.hasMore() ? Micros.toInstant(in.int64()) : null, found > 1);
                     }
                 }
             }

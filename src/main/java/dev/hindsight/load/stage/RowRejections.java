@@ -5,6 +5,7 @@ import dev.hindsight.catalog.loads.RejectedRow;
 import dev.hindsight.catalog.loads.RejectedRows;
 import dev.hindsight.input.rows.InputRow;
 import dev.hindsight.load.row.RowFault;
+import dev.hindsight.load.row.RowStatements;
 import dev.hindsight.load.row.StagedRow;
 import dev.hindsight.load.turn.LoadInTurn;
 import dev.hindsight.model.LoadMode;
@@ -21,6 +22,7 @@ import dev.hindsight.platform.sort.MemberCursor;
 import dev.hindsight.platform.sort.MemberRecord;
 import dev.hindsight.store.erasure.ErasedMembers;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -43,9 +45,20 @@ public final class RowRejections {
     private final List<RowFault> firstFaults = new ArrayList<>();
     private final GivenRows given;
     private final ExternalSorter rejected;
+    private final RowStatements statements;
+    private final Instant loadTime;
+    private final Instant horizon;
+
+    /** The earliest time in the batch, which a row counts for if its own cannot be read. */
+    private Instant earliest;
+
     private long count;
 
-    RowRejections(LoadInTurn load, ErasedMembers erased, StrayQuotes strayQuotes) {
+    RowRejections(LoadInTurn load, RowStatements statements, ErasedMembers erased, StrayQuotes strayQuotes) {
+        this.statements = statements;
+        loadTime = load.time();
+        earliest = loadTime;
+        horizon = load.turn().dimension().horizon().orElse(Instant.MIN);
         this.strayQuotes = strayQuotes;
         this.erased = erased;
         maxRejects = load.settings().maxRejects();
@@ -60,7 +73,9 @@ public final class RowRejections {
     /** Any row may turn out to be rejected, and must then be shown as it came. */
     void remember(InputRow row) {
         if (maxRejects > 0) {
-            given.add(row.number(), row.asGiven());
+            Instant heldAt = statements.heldAt(row);
+            earliest = heldAt != null && heldAt.isBefore(earliest) ? heldAt : earliest;
+            given.add(row.number(), row.asGiven(), heldAt);
         }
     }
 
@@ -143,20 +158,28 @@ public final class RowRejections {
                 .iterator();
     }
 
-    /** Once anything is erased, a row that may be anybody's keeps no value, since any could be an erased one. */
+    /** A row from before the horizon keeps no value. Once anything is erased, nor does one that may be anybody's, since any could be an erased one. */
     private RejectedRows.OfMember storable(MemberKey member, GivenRows.Found found, List<RowError> errors) {
         InputRow.AsGiven cells = found.row();
         var row = new RejectedRow(
                 errors.get(0).row(), cells.names(), cells.cells(), errors, columnIds(cells.names(), errors));
+        boolean mayHoldOtherRows = strayQuotes.mayHaveJoined(cells, errors);
+        Instant heldAt = found.heldAt() == null || mayHoldOtherRows ? earliest : found.heldAt();
+        if (heldAt.isBefore(horizon)) {
+            // Its reasons stay as long as its load's other rejects do.
+            return new RejectedRows.OfMember(
+                    RejectedRows.NOBODY, row.withoutValues(), /* mayBeAnybodys= */ false, loadTime);
+        }
         boolean mayBeAnybodys = nameTwoMembers
                 || !RejectedRows.isKey(member)
                 || found.changesKey()
                 || cells.cells().size() != cells.names().size()
-                || strayQuotes.mayHaveJoined(cells, errors);
+                || mayHoldOtherRows;
         return new RejectedRows.OfMember(
                 member,
                 mayBeAnybodys && !erased.isEmpty() ? row.withoutValues() : row.without(erased.erasedColumnIds(member)),
-                mayBeAnybodys);
+                mayBeAnybodys,
+                heldAt);
     }
 
     private static void refuse(List<RowFault> faults, UnaryOperator<String> wording) {

@@ -8,7 +8,9 @@ import dev.hindsight.history.ledger.LoadRecord;
 import dev.hindsight.history.ledger.Position;
 import dev.hindsight.input.rows.RowSource;
 import dev.hindsight.load.options.LoadSettings;
+import dev.hindsight.load.options.LoadTime;
 import dev.hindsight.load.report.LoadProgress;
+import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.Feed;
 import dev.hindsight.platform.Closing;
@@ -32,6 +34,7 @@ public final class LoadInTurn implements Closing.Resource {
     private final Supplier<Ledger> before;
     private final Tuning tuning;
     private final LoadRecord record;
+    private final boolean resendsFullRows;
     private final Deque<Closing.Resource> owned = new ArrayDeque<>();
 
     public LoadInTurn(
@@ -48,6 +51,10 @@ public final class LoadInTurn implements Closing.Resource {
                 new Position(settings.timeAt(turn.time(), turn.definition().timeScale()), turn.nextRevision());
         record = LoadRecord.of(settings.feed().id(), settings.mode(), position)
                 .under(turn.dimension().horizon().orElse(null));
+        resendsFullRows = settings.mode() == LoadMode.INCREMENTAL
+                && source.isOfRejects()
+                && settings.time() instanceof LoadTime.Given
+                && chain().activeAt(time()).isPresent();
     }
 
     public Turn turn() {
@@ -86,6 +93,21 @@ public final class LoadInTurn implements Closing.Resource {
 
     public Instant time() {
         return position().time();
+    }
+
+    /** The time before which the load can say nothing, which is {@link Instant#MIN} if there is none. A merge holds no values. */
+    public Instant horizon() {
+        return settings.mode() == LoadMode.MERGE
+                ? Instant.MIN
+                : turn.dimension().horizon().orElse(Instant.MIN);
+    }
+
+    /**
+     * Whether the rows hold from the load's time, and have their own times only as hints. So do the rejects of a full load
+     * that are sent for that load's time, as they would have if they had been good.
+     */
+    public boolean hasCurrentRows() {
+        return source.showsThePresent() || resendsFullRows;
     }
 
     /** The ledger without this load. */

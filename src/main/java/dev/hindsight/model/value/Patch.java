@@ -38,6 +38,15 @@ public final class Patch implements StateChange {
         return says(position) ? values[position] : null;
     }
 
+    /** Also says what an earlier patch said of the columns that this one leaves alone. */
+    public void inherit(Patch earlier) {
+        for (int position = 0; position < values.length; position++) {
+            if (!says(position)) {
+                values[position] = earlier.values[position];
+            }
+        }
+    }
+
     public boolean changesNothingIn(Values current) {
         for (int position = 0; position < values.length; position++) {
             if (says(position) && !Objects.equals(values[position], current.get(position))) {

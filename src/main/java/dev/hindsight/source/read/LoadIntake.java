@@ -10,6 +10,7 @@ import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.FieldNames;
 import dev.hindsight.model.definition.InputMapping;
 import dev.hindsight.model.definition.KeyCodec;
+import dev.hindsight.model.time.When;
 import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.remote.read.ResultField;
 import java.util.ArrayList;
@@ -19,6 +20,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The load's side of a run: what each of a source's fields is to the load, and where the rows go. */
@@ -88,6 +90,16 @@ public final class LoadIntake {
     public Optional<ResultField> timeField(List<ResultField> fields) {
         return find(FieldNames.EFFECTIVE_AT, fields)
                 .or(() -> Optional.ofNullable(mapping.effectiveColumn()).flatMap(name -> find(name, fields)));
+    }
+
+    /** The time that a row gives itself. */
+    public Optional<When> ownTime(InputRow row) {
+        return IntStream.range(0, spec.wanted().size())
+                .filter(field -> spec.wanted().get(field).role() != FieldSpec.Role.END)
+                .mapToObj(row::value)
+                .filter(When.class::isInstance)
+                .map(When.class::cast)
+                .findFirst();
     }
 
     /** The fields that make up a row's sequence, in order. */

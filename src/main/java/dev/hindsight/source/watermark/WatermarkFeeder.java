@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 /** Hands a watermark's rows to the load, and tells what may be remembered of each. */
 final class WatermarkFeeder {
 
+    /** The number of a row that the load does not get. Its own are counted from 1. */
+    private static final long LEFT_OUT = 0;
+
     private final WatermarkQuery query;
     private final RememberedRows known;
     private final ErasedMembers erased;
@@ -32,6 +35,7 @@ final class WatermarkFeeder {
     private final boolean showsThePresent;
     private final RereadRowDating rereading;
     private final RowFeeder feeder;
+    private final Predicate<InputRow> isBeforeHorizon;
     private final Function<InputRow, Optional<MemberKey>> members;
     private final Function<InputRow, Optional<MemberKey>> mergedInto;
     private final Map<String, Integer> columnIds;
@@ -52,6 +56,14 @@ final class WatermarkFeeder {
         rereading = new RereadRowDating(known, before.forgottenRows(query.column()), intake, fields, showsThePresent);
         feeder = new RowFeeder(intake, rows, fields, rereading.addedNames());
         Definition definition = query.source().definitionOfRows();
+        Optional<Instant> horizon = query.source()
+                .dimension()
+                .horizon()
+                .filter(any -> !query.source().run().pullsMerges()
+                        && (!showsThePresent || fields.stream().anyMatch(intake::isEnd)));
+        isBeforeHorizon = row -> horizon.flatMap(start ->
+                        intake.ownTime(row).map(definition.timeScale()::startOf).filter(start::isAfter))
+                .isPresent();
         members = intake.members(definition);
         mergedInto = query.source().run().pullsMerges()
                 ? intake.members(MergeFields.keyedByInto(definition))
@@ -85,7 +97,11 @@ final class WatermarkFeeder {
         boolean isNew = known.firstLoaded(fingerprint).isEmpty();
         Optional<BigDecimal> position = query.column().positionOf(value);
         Optional<Instant> firstLoaded = rereading.restate(fingerprint, tag, position, cells);
-        long number = feeder.feed(isNew && firstLoaded.isEmpty() ? row : feeder.typed(cells));
+        boolean isRepeat = !isNew || firstLoaded.isPresent();
+        InputRow dated = isRepeat ? feeder.typed(cells) : row;
+        // The lookback reads a quiet table's last rows for good, and a load would refuse them once the horizon has
+        // passed them.
+        long number = isRepeat && isBeforeHorizon.test(dated) ? LEFT_OUT : feeder.feed(dated);
         return Optional.of(
                 new RowsOfThisRun.Row(number, tag, position, isPositionErased, fingerprint, isNew, firstLoaded));
     }
