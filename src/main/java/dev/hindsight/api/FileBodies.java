@@ -41,7 +41,7 @@ class FileBodies implements OperationCustomizer {
         return operation.requestBody(new RequestBody()
                 .description("Rows in any of these formats, or as the `file` part of `multipart/form-data`."
                         + " The last four let you pick a file.")
-                .required(true)
+                .required(body.required())
                 .content(content));
     }
 

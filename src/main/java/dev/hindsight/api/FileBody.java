@@ -15,4 +15,6 @@ public @interface FileBody {
 
     /** The rows of {@link #json} as CSV. */
     String csv();
+
+    boolean required() default true;
 }

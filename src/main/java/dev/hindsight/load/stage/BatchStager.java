@@ -57,7 +57,7 @@ public final class BatchStager {
         strayQuotes = StrayQuotes.in(load.source());
         rejections = new RowRejections(load, statements, erased, strayQuotes);
         coverage = new ColumnCoverage(load.definition(), load.feed(), fields);
-        handOver = new RowHandOver(fields.rowSpec(), this::stage, load.progress());
+        handOver = new RowHandOver(fields.rowSpec(), this::stageAll, load.progress());
         startPass();
     }
 
@@ -101,6 +101,12 @@ public final class BatchStager {
         load.progress().enter(LoadProgress.Phase.COMPARING);
         rejections.refuseIfTooMany();
         return batch;
+    }
+
+    private void stageAll(List<InputRow> batch) {
+        erased.expect(() ->
+                batch.stream().map(row -> keys.memberOf(row, new ArrayList<>())).toList());
+        batch.forEach(this::stage);
     }
 
     private void stage(InputRow row) {

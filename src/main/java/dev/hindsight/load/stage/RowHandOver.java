@@ -20,13 +20,13 @@ final class RowHandOver implements AutoCloseable {
     private static final long BYTES = 2 << 20;
 
     private final int width;
-    private final Consumer<InputRow> receiver;
+    private final Consumer<List<InputRow>> receiver;
     private final LoadProgress progress;
     private final BackgroundSteps steps = new BackgroundSteps();
     private final List<InputRow> waiting = new ArrayList<>();
     private long weight;
 
-    RowHandOver(RowSpec spec, Consumer<InputRow> receiver, LoadProgress progress) {
+    RowHandOver(RowSpec spec, Consumer<List<InputRow>> receiver, LoadProgress progress) {
         this.width = spec.wanted().size();
         this.receiver = receiver;
         this.progress = progress;
@@ -39,7 +39,7 @@ final class RowHandOver implements AutoCloseable {
         }
         if (weight >= BYTES || waiting.size() >= (row.number() <= ROWS ? FIRST_ROWS : ROWS)) {
             List<InputRow> handed = List.copyOf(waiting);
-            steps.add(() -> handed.forEach(receiver));
+            steps.add(() -> receiver.accept(handed));
             // Very wide rows are not queued, since each is copied several times on its way.
             if (weight >= 2 * BYTES) {
                 steps.await();
@@ -53,7 +53,7 @@ final class RowHandOver implements AutoCloseable {
     /** Returns once the receiver has had every row so far. */
     void flush() {
         steps.await();
-        waiting.forEach(receiver);
+        receiver.accept(waiting);
         waiting.clear();
     }
 
