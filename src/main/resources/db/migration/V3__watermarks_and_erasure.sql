@@ -1,9 +1,10 @@
 -- Stored format 3. Each dimension's own tables follow at start-up, by its table_format.
 
--- Definitions get the new settings, with nothing in them: skippedValues, also for each feed, references, and a column's from.
+-- Definitions get the new settings, with nothing in them: skippedValues, also for each feed, references, retention, and a column's from.
 create function pg_temp.in_format_3(definition jsonb) returns jsonb language sql as $$
     select jsonb_set(definition, '{input,skippedValues}', '[]') || jsonb_build_object(
         'references', '[]'::jsonb,
+        'rules', definition -> 'rules' || '{"retention": null}',
         'feeds', (
             select jsonb_agg(jsonb_set(feed, '{overrides,skippedValues}', 'null') order by position)
             from jsonb_array_elements(definition -> 'feeds') with ordinality as feeds (feed, position)),
@@ -226,3 +227,6 @@ alter table hindsight.rejected_row add column held_at timestamptz not null defau
 update hindsight.rejected_row set held_at = load.effective_at
 from hindsight.load where load.id = load_id and load.mode = 'FULL' and load.effective_at is not null;
 create index on hindsight.rejected_row (dimension_id, held_at);
+
+-- The horizon that a dimension's retention gave when that was last set or shortened. Null if it has no retention.
+alter table hindsight.dimension add column accepted_horizon date;

@@ -69,6 +69,9 @@ public class Dimension {
 
     private long mergesErasedRevision;
 
+    /** The horizon that its retention gave when that was last set or shortened. It is null if there is no retention. */
+    private @Nullable LocalDate acceptedHorizon;
+
     /** The other dimensions that its definition refers to. */
     private String[] parents = {};
 
@@ -235,6 +238,10 @@ public class Dimension {
         return horizon;
     }
 
+    public boolean hasYetToForgetBefore(LocalDate day) {
+        return horizon == null || horizon.isBefore(day);
+    }
+
     public long horizonRevision() {
         return horizonRevision;
     }
@@ -248,6 +255,14 @@ public class Dimension {
         horizon = day;
         horizonRevision = revision + 1;
         oldestRevision = Math.max(oldestRevision, revisionThen);
+    }
+
+    public @Nullable LocalDate acceptedHorizon() {
+        return acceptedHorizon;
+    }
+
+    public void acceptHorizon(@Nullable LocalDate day) {
+        acceptedHorizon = day;
     }
 
     public void markPopulated() {

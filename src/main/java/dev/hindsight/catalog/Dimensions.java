@@ -63,6 +63,9 @@ public interface Dimensions extends JpaRepository<Dimension, Long> {
     @Query("select d from Dimension d where d.tableFormat < :format order by d.id")
     List<Dimension> findWithTablesBefore(int format);
 
+    @Query("select d from Dimension d where d.acceptedHorizon is not null order by d.id")
+    List<Dimension> findWithRetention();
+
     @NativeQuery("""
             select name, definition #>> '{declared,connection}', definition #>> '{declared,table}'
             from hindsight.target where dimension_id = :id order by name

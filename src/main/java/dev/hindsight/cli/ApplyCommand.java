@@ -27,7 +27,8 @@ final class ApplyCommand extends Subcommand {
 
     @Option(
             names = "--allow-loss",
-            description = "Accept that values are destroyed or surrogate keys retired or given other values.")
+            description =
+                    "Accept that values are destroyed, surrogate keys retired or given other values, or a retention set or shortened.")
     private boolean allowLoss;
 
     @Override

@@ -123,6 +123,7 @@ public final class Cli {
                 new RunCommand(),
                 new LoadsCommand(),
                 new RevertCommand(),
+                new ForgetCommand(),
                 new ExportCommand(),
                 new LookupCommand())) {
             var subcommand = new CommandLine(command);

@@ -18,7 +18,7 @@ import org.springframework.stereotype.Service;
 
 /** Declares, redefines and drops dimensions. */
 @Service
-record Definer(Dimensions dimensions, Turns turns, Redefiner redefiner) {
+record Definer(Dimensions dimensions, Turns turns, Redefiner redefiner, RetentionLosses retention) {
 
     record Answer(DefinitionJson definition, boolean isNew) {}
 
@@ -31,6 +31,7 @@ record Definer(Dimensions dimensions, Turns turns, Redefiner redefiner) {
         try {
             return turns.create(name, wanted.parents(), () -> forNewDimension(wanted), turn -> {
                 setUp(turn, caller);
+                retention.acceptForNew(turn.dimension());
                 return new Answer(DefinitionJson.of(turn.dimension()), true);
             });
         } catch (DataIntegrityViolationException conflict) {
@@ -89,20 +90,24 @@ record Definer(Dimensions dimensions, Turns turns, Redefiner redefiner) {
         if (wanted.replacingThatOf(existing).equals(existing.definition())) {
             return DefinitionJson.of(existing);
         }
-        return turns.take(
-                existing,
-                wanted.parents(),
-                turn -> redefiner.apply(turn, checked(wanted.replacingThatOf(turn.dimension())), losses, caller));
+        return turns.take(existing, wanted.parents(), turn -> {
+            Definition after = checked(wanted.replacingThatOf(turn.dimension()));
+            return redefiner.apply(turn, after, retention.accept(turn.dimension(), after), losses, caller);
+        });
     }
 
     DefinitionJson preview(DefinitionRequest wanted) {
         String name = wanted.name();
         return dimensions
                 .findByName(name)
-                .map(existing -> turns.take(
-                        existing,
-                        wanted.parents(),
-                        turn -> redefiner.preview(turn, checked(wanted.replacingThatOf(turn.dimension())))))
+                .map(existing -> {
+                    List<String> expiring = retention.count(existing, wanted.replacingThatOf(existing));
+                    return turns.take(
+                            existing,
+                            wanted.parents(),
+                            turn -> redefiner.preview(
+                                    turn, checked(wanted.replacingThatOf(turn.dimension())), expiring));
+                })
                 .orElseGet(() ->
                         DefinitionJson.of(name, 0, null, forNewDimension(wanted), DefinitionJson.Outcome.NONE, null));
     }

@@ -38,12 +38,7 @@ record DefinitionChange(Definition before, Definition after) {
         } else if (changesInKey(Column::letterCase)) {
             fixed.add("the key's letterCase");
         }
-        if (before.grain() != after.grain()) {
-            fixed.add("grain");
-        }
-        if (!before.timeZone().normalized().equals(after.timeZone().normalized())) {
-            fixed.add("timeZone");
-        }
+        fixed.addAll(changedCalendar());
         if (!fixed.isEmpty()) {
             throw ErrorCode.INCOMPATIBLE_DEFINITION.problem("Once a load exists, " + String.join(" and ", fixed)
                     + " cannot change. Declare another dimension, and import this one's versions into it.");
@@ -68,6 +63,26 @@ record DefinitionChange(Definition before, Definition after) {
                                 + " has an active load, so it cannot be removed. Keep it in feeds and give it an until, or give its new name renamedFrom.");
             }
         }
+    }
+
+    /** Refuses what even a dimension with no load cannot follow. */
+    void checkPossibleWithHorizon() {
+        if (!changedCalendar().isEmpty()) {
+            throw ErrorCode.INCOMPATIBLE_DEFINITION.problem(
+                    "Once a dimension has a horizon, " + String.join(" and ", changedCalendar())
+                            + " cannot change. This one has no load yet, so drop it and declare it again.");
+        }
+    }
+
+    private List<String> changedCalendar() {
+        List<String> changed = new ArrayList<>();
+        if (before.grain() != after.grain()) {
+            changed.add("grain");
+        }
+        if (!before.timeZone().normalized().equals(after.timeZone().normalized())) {
+            changed.add("timeZone");
+        }
+        return changed;
     }
 
     /**

@@ -101,6 +101,13 @@ record DefinitionJson(
         @Schema(description = "The date from which each member's first version counts") @Nullable
         LocalDate firstVersionFrom,
 
+        @Schema(
+                description =
+                        "An ISO period, such as `P7Y`. Each day, what held only before then is forgotten for good.")
+        @JsonInclude(JsonInclude.Include.NON_NULL)
+        @Nullable
+        String retention,
+
         @Schema(description = "What an open version shows as its end: 9999-12-31 by default, and may be null") @Nullable
         LocalDate endOfTime,
 
@@ -211,6 +218,7 @@ record DefinitionJson(
                 input.loadDefaults(),
                 rules.onDelete(),
                 rules.firstVersionFrom(),
+                rules.retention() == null ? null : rules.retention().period(),
                 presentation.endOfTime(),
                 presentation.validTo(),
                 guards.repeatedSnapshot(),

@@ -11,6 +11,7 @@ import dev.hindsight.model.definition.Guards;
 import dev.hindsight.model.definition.HistoryRules;
 import dev.hindsight.model.definition.InputMapping;
 import dev.hindsight.model.definition.Presentation;
+import dev.hindsight.model.definition.Retention;
 import dev.hindsight.model.definition.ScdType;
 import dev.hindsight.model.problem.Excerpt;
 import dev.hindsight.model.time.Grain;
@@ -104,7 +105,8 @@ final class DefinitionRequest {
                         requireNonNullElse(json.grain(), Grain.MICROSECOND),
                         timeZone(),
                         requireNonNullElse(json.onDelete(), HistoryRules.OnDelete.CLOSE),
-                        json.firstVersionFrom()),
+                        json.firstVersionFrom(),
+                        retention(json.retention())),
                 new InputMapping(
                         json.effectiveColumn(),
                         orEmpty(json.sequenceColumn()),
@@ -219,6 +221,16 @@ final class DefinitionRequest {
                     "is " + Excerpt.quoted(zone)
                             + ", and must be a zone such as Europe/Oslo or UTC, or an offset such as +02:00");
         }
+    }
+
+    private static @Nullable Retention retention(@Nullable String period) {
+        return period == null
+                ? null
+                : Retention.parse(period)
+                        .orElseThrow(() -> StrictJson.fault(
+                                "retention",
+                                "is %s, and must be an ISO period of years, months, weeks or days, such as P7Y or P90D, from one day to %d years"
+                                        .formatted(Excerpt.quoted(period), Retention.MAX_YEARS)));
     }
 
     private static @Nullable ScdType scdType(String field, @Nullable Integer number) {

@@ -74,7 +74,7 @@ record DimensionController(Dimensions dimensions, Revisions revisions, Definer d
                     boolean dryRun,
             @Parameter(
                             description =
-                                    "Accept that values are destroyed, or that surrogate keys are retired or show other values")
+                                    "Accept that values are destroyed, that surrogate keys are retired or show other values, or that a retention is set or shortened")
                     @RequestParam(defaultValue = "false")
                     boolean allowLoss,
             Caller caller,

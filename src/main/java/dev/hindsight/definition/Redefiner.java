@@ -66,12 +66,22 @@ record Redefiner(
 
     /** What the first pass found. */
     private record Assessment(
-            DefinitionChange change, Ledger ledger, Effect effect, List<String> losses, long heaviestMember) {}
+            DefinitionChange change, Ledger ledger, Effect effect, List<String> losses, long heaviestMember) {
 
-    DefinitionJson preview(Turn turn, Definition after) {
+        Assessment alsoLosing(List<String> more) {
+            return new Assessment(
+                    change,
+                    ledger,
+                    effect,
+                    Stream.concat(losses.stream(), more.stream()).toList(),
+                    heaviestMember);
+        }
+    }
+
+    DefinitionJson preview(Turn turn, Definition after, List<String> retentionLosses) {
         turn.undoAtEnd();
         Map<String, Definition> changed = CarriedOver.from(turn, after);
-        Assessment assessment = previewOne(turn, after);
+        Assessment assessment = previewOne(turn, after).alsoLosing(retentionLosses);
         List<FollowerEffect> followed = followers.forEach(
                 turn,
                 child -> Optional.ofNullable(changed.get(child.dimension().name()))
@@ -80,9 +90,9 @@ record Redefiner(
         return answer(turn, assessment, followed, assessment.change());
     }
 
-    DefinitionJson apply(Turn turn, Definition after, Losses losses, String caller) {
+    DefinitionJson apply(Turn turn, Definition after, List<String> retentionLosses, Losses losses, String caller) {
         Map<String, Definition> changed = CarriedOver.from(turn, after);
-        Assessment assessment = applyOne(turn, after, losses);
+        Assessment assessment = applyOne(turn, after, retentionLosses, losses);
         if (after.equals(assessment.change().before())) {
             return answer(turn, assessment, List.of(), null);
         }
@@ -90,8 +100,8 @@ record Redefiner(
                 turn,
                 turn.revise(Revision.Cause.REDEFINE, null, caller, assessment.effect()),
                 child -> Optional.ofNullable(changed.get(child.dimension().name()))
-                        .map(definition ->
-                                applyOne(child, definition, Losses.ALLOW).effect())
+                        .map(definition -> applyOne(child, definition, List.of(), Losses.ALLOW)
+                                .effect())
                         .or(() -> followers.follow(child)));
         losses.check(lossesIn(made.followers()));
         CarriedOver.emptyFollowersOf(turn, assessment.change().cutOffColumns());
@@ -108,12 +118,12 @@ record Redefiner(
         }
     }
 
-    private Assessment applyOne(Turn turn, Definition after, Losses losses) {
+    private Assessment applyOne(Turn turn, Definition after, List<String> retentionLosses, Losses losses) {
         // On Citus this must come before the first pass reads the shards.
         var relations = new Relations(turn);
         try (WorkList everyone = recomputer.newWorkList(turn);
                 WorkList changed = recomputer.newWorkList(turn)) {
-            Assessment assessment = assess(turn, after, everyone, changed);
+            Assessment assessment = assess(turn, after, everyone, changed).alsoLosing(retentionLosses);
             losses.check(assessment.losses());
             if (!after.equals(turn.definition())) {
                 write(turn, relations, assessment, everyone, changed);
@@ -140,6 +150,9 @@ record Redefiner(
         var change = new DefinitionChange(turn.definition(), after);
         Ledger ledger = ledgers.of(turn.dimension());
         if (!turn.dimension().isPopulated()) {
+            if (turn.dimension().horizonDay() != null) {
+                change.checkPossibleWithHorizon();
+            }
             if (change.changesKey() && !new ErasedMembers(turn.tables()).isEmpty()) {
                 throw ErrorCode.INCOMPATIBLE_DEFINITION.problem(
                         "The key cannot change, since the members that were erased would no longer be kept out. Readmit them, change the key, and erase them again.");

@@ -3,6 +3,7 @@ package dev.hindsight.platform;
 import java.time.Duration;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadFactory;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -15,11 +16,20 @@ public final class Threads {
 
     /** Makes a thread for each task that finds none idle. The service goes on if one of them dies. */
     public static ExecutorService daemonPool(String name) {
-        return Executors.newCachedThreadPool(task -> {
+        return Executors.newCachedThreadPool(daemons(name));
+    }
+
+    /** Runs at most that many tasks at once. The others wait in line. */
+    public static ExecutorService daemonPool(String name, int threads) {
+        return Executors.newFixedThreadPool(threads, daemons(name));
+    }
+
+    private static ThreadFactory daemons(String name) {
+        return task -> {
             Thread thread = daemon(name, task);
             thread.setUncaughtExceptionHandler(Threads::logDeath);
             return thread;
-        });
+        };
     }
 
     /**

@@ -7,7 +7,17 @@ import { same, spell } from "./json.js";
 /** @typedef {{ name: string } & Record<string, unknown>} Named */
 /** @typedef {{ subject: string, change: string, before?: string, after?: string }} Step */
 
-const ANSWER_ONLY = ["name", "revision", "members", "versions", "followers", "losses", "renames", "suggestedAliases"];
+const ANSWER_ONLY = [
+  "name",
+  "revision",
+  "horizon",
+  "members",
+  "versions",
+  "followers",
+  "losses",
+  "renames",
+  "suggestedAliases",
+];
 
 /**
  * @param {Definition} answer

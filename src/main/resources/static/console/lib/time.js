@@ -74,3 +74,9 @@ export const addDays = (day, days) => new Date(Date.parse(day) + days * DAY_MILL
 
 /** @type {(from: string, to: string) => number} */
 export const daysBetween = (from, to) => Math.round((Date.parse(to) - Date.parse(from)) / DAY_MILLIS);
+
+/**
+ * The day, or the horizon if the day is forgotten.
+ * @type {(day: string, dimension: { horizon?: string }) => string}
+ */
+export const notBeforeHorizon = (day, { horizon = "" }) => (day < horizon ? horizon : day);

@@ -40,6 +40,8 @@
  * @property {Values} [loadDefaults]
  * @property {string | null} [endOfTime]
  * @property {string | null} [firstVersionFrom]
+ * @property {string} [retention]
+ * @property {string} [horizon]
  * @property {string | null} [description]
  */
 

@@ -5,7 +5,7 @@ import { api, pathOf } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { attributesOf, keepsHistory } from "../lib/history.js";
 import { countingLoads } from "../lib/loads.js";
-import { addDays, dayOf, today } from "../lib/time.js";
+import { addDays, dayOf, notBeforeHorizon, today } from "../lib/time.js";
 import { countTiles, differenceColumns } from "../widgets/changes.js";
 import { field, region, select } from "../widgets/controls.js";
 import { downloads } from "../widgets/download.js";
@@ -16,7 +16,9 @@ import { dateInput, typedTime } from "../widgets/time-input.js";
 export async function compareView(dimension, route) {
   const path = `${pathOf(dimension)}/diff`;
   const knownAt = dimension.known?.at;
-  const days = (await countingLoads(dimension)).map((load) => dayOf(load.effectiveAt, dimension)).sort();
+  const days = (await countingLoads(dimension))
+    .map((load) => notBeforeHorizon(dayOf(load.effectiveAt, dimension), dimension))
+    .sort();
   const last = days.at(-1) ?? today(dimension);
   const from = dateInput({ value: route.query.get("from") ?? (days[0] < last ? days[0] : addDays(last, -1)) });
   const to = dateInput({ value: route.query.get("to") ?? last });

@@ -14,7 +14,7 @@ import { badge, facts } from "../widgets/values.js";
 
 /** @type {import("./dimension.js").View} */
 export async function definitionView(dimension) {
-  const { name, revision, key, columns, feeds, description, ...settings } = dimension;
+  const { name, revision, horizon, key, columns, feeds, description, ...settings } = dimension;
   const stated = Object.entries(settings).filter(([, setting]) => !["null", "[]", "{}"].includes(spell(setting)));
   return h(
     "div",

@@ -80,6 +80,7 @@ export async function dimensionPage(route) {
         {},
         h("h1", {}, h("a", { class: "crumb", href: href.home }, "Dimensions"), " ", name),
         h("p", { class: "note" }, `By the ${dimension.grain} · times in ${dimension.timeZone} · revision `, revision),
+        forgetting(dimension),
       ),
       session.may("loader") &&
         page.view !== uploadView &&
@@ -91,6 +92,12 @@ export async function dimensionPage(route) {
     showsThePast(address) && knownAtControl(dimension),
     content,
   );
+}
+
+/** @param {Dimension} dimension */
+function forgetting({ horizon, retention }) {
+  const parts = [horizon && `Forgotten before ${horizon}`, retention && `Retention ${retention}`].filter(Boolean);
+  return parts.length > 0 && h("p", { class: "note" }, parts.join(" · "));
 }
 
 /**

@@ -102,7 +102,7 @@ function plan(dimension, wanted, planned, addAlias) {
     ]),
     Object.values(planned.versions).some(Boolean)
       ? [countTiles(planned.members), h("p", { class: "note" }, `Versions: ${versionCounts(planned)}.`)]
-      : h("p", { class: "note" }, "No version opens or ends, and every surrogate key stays."),
+      : !losses.length && h("p", { class: "note" }, "No version opens or ends, and every surrogate key stays."),
     (planned.followers ?? []).map((follower) =>
       h("p", { class: "note" }, `Versions of ${follower.dimension}, which follows it: ${versionCounts(follower)}.`),
     ),

@@ -2,7 +2,7 @@
 // Chooses a time: by a slider under a chart of the days' changes, or by date and time of day.
 
 import { h } from "../lib/dom.js";
-import { addDays, dayOf, daysBetween, onClock, today } from "../lib/time.js";
+import { addDays, dayOf, daysBetween, notBeforeHorizon, onClock, today } from "../lib/time.js";
 import { CHANGES } from "../lib/words.js";
 import { chart, legend } from "./chart.js";
 import { clockInput, dateInput, typedTime } from "./time-input.js";
@@ -21,8 +21,13 @@ const SETTLE_MILLIS = 90;
  * @param {() => void} options.onIncomplete called instead while the fields hold half a time
  */
 export function timePicker(dimension, { loads, days, asOf, onChange, onIncomplete }) {
-  const changes = changesByDay(loads, dimension);
-  const known = [...changes.keys(), ...days].sort();
+  const changes = changesByDay(
+    loads.filter((load) => dayOf(load.effectiveAt, dimension) >= (dimension.horizon ?? "")),
+    dimension,
+  );
+  const known = [...loads.map((load) => dayOf(load.effectiveAt, dimension)), ...days]
+    .map((day) => notBeforeHorizon(day, dimension))
+    .sort();
   const first = known.at(0) ?? today(dimension);
   // One stop for each day up to the last that is known, and then one for now.
   const nowStop = daysBetween(first, known.at(-1) ?? first) + 1;

@@ -41,7 +41,7 @@ class UsageTest {
     @Test
     void helpHasExamples(@TempDir Path folder) {
         for (String command :
-                List.of("suggest", "plan", "apply", "load", "run", "loads", "revert", "export", "lookup")) {
+                List.of("suggest", "plan", "apply", "load", "run", "loads", "revert", "forget", "export", "lookup")) {
             assertThat(Shell.in(folder).ok(command + " --help")).contains("Examples:", "  hindsight " + command + " ");
         }
     }

@@ -42,6 +42,31 @@ class AdminPagesTest {
     }
 
     @Test
+    void aHorizonIsShownAndAnEditKeepsTheRetention() {
+        Fixture shops = Fixture.declare(
+                service.api(), Fixture.SHOPS.replace("\"grain\"", "\"retention\": \"P100Y\", \"grain\""));
+        shops.load("full", "2024-03-01", "id,city\n1,Oslo\n");
+        shops.load("full", "2024-03-05", "id,city\n1,Bern\n");
+        tab.open(service, shops.page("definition/edit"));
+        Locator text = tab.page().getByLabel("Definition, as JSON");
+        text.fill(text.inputValue().replace("\"city\"", "\"town\", \"renamedFrom\": \"city\""));
+
+        shops.api().post("/forget?before=2024-03-03&confirm=" + shops.name()).ok();
+        tab.button("Show the plan").click();
+        tab.expectRows("Plan", "Column town | name | city | town");
+        tab.button("Apply").click();
+
+        tab.expectRows("Columns", "id", "town");
+        assertThat(tab.page().getByText("Forgotten before 2024-03-03 · Retention P100Y"))
+                .isVisible();
+        tab.link("Members").click();
+        assertThat(tab.page().locator(".axis")).containsText("2024-03-03");
+        tab.link("Compare").click();
+        assertThat(tab.field("From the close of")).hasValue("2024-03-03");
+        tab.expectRows("Differences", "updated | 1 | Oslo → Bern");
+    }
+
+    @Test
     void aRenameOffersTheOldNameAsAnAlias() {
         Fixture shops = shops();
         tab.open(service, shops.page("definition"));

@@ -11,6 +11,7 @@ import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.KeyCodec;
 import dev.hindsight.model.definition.Reference;
+import dev.hindsight.model.definition.Retention;
 import dev.hindsight.model.time.Tick;
 import dev.hindsight.model.value.ByteWriter;
 import dev.hindsight.model.value.JsonValue;
@@ -134,7 +135,8 @@ class StoredFormatTest {
                  "feeds": [{"id": 1, "name": "main", "enriches": false, "until": null, "renamedFrom": null, "overrides": {
                    "effectiveColumn": null, "sequenceColumns": null, "deletedColumn": null, "deletedValues": null, "skippedValues": null, "ignoredColumns": null,
                    "loadDefaults": null, "repeatedSnapshot": null, "maxDeletePercent": null, "maxUpdatePercent": null}}],
-                 "rules": {"scdType": "TYPE_2", "grain": "DAY", "timeZone": "UTC", "onDelete": "CLOSE", "firstVersionFrom": null},
+                 "rules": {"scdType": "TYPE_2", "grain": "DAY", "timeZone": "UTC", "onDelete": "CLOSE", "firstVersionFrom": null,
+                       "retention": null},
                  "input": {"effectiveColumn": null, "sequenceColumns": [], "deletedColumn": null, "deletedValues": [], "skippedValues": [],
                            "ignoredColumns": [], "loadDefaults": {}},
                  "guards": {"repeatedSnapshot": "REPLACE", "maxDeletePercent": 25, "maxUpdatePercent": 100},
@@ -148,6 +150,11 @@ class StoredFormatTest {
                 .hasMessageContaining("letterCase");
         assertThatThrownBy(() -> StoredJson.readDefinition(stored.replace("\"grain\"", "\"later\": 1, \"grain\"")))
                 .hasMessageContaining("later");
+
+        String retaining = stored.replace("\"retention\": null", "\"retention\": \"P2W\"");
+        assertThat(StoredJson.readDefinition(retaining).rules().retention()).isEqualTo(new Retention("P2W"));
+        assertThat(Api.json(StoredJson.write(StoredJson.readDefinition(retaining))))
+                .isEqualTo(Api.json(retaining));
 
         String reference = "{\"name\": \"up\", \"dimension\": null, \"columns\": [\"id\"]}";
         assertThat(Api.json(StoredJson.write(new Reference("up", null, List.of("id")))))

@@ -50,7 +50,7 @@ public final class DimensionPlan {
         changes.forEach(change -> lines.add("  " + change));
         if (changesHistory()) {
             lines.add("  " + Words.effect(dryRun));
-        } else if (differs() && dryRun.path("revision").asLong() > 0) {
+        } else if (differs() && losses().isEmpty() && dryRun.path("revision").asLong() > 0) {
             lines.add("  No member, version or surrogate key changes.");
         }
         lines.addAll(Words.followers(dryRun));

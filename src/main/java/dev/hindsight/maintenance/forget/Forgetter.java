@@ -1,5 +1,6 @@
 package dev.hindsight.maintenance.forget;
 
+import dev.hindsight.catalog.CautiousClock;
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Effect;
 import dev.hindsight.catalog.FollowerEffect;
@@ -44,6 +45,7 @@ public class Forgetter {
     private final Revisions revisions;
     private final RejectedRows rejectedRows;
     private final StoredFailures failures;
+    private final CautiousClock clock;
     private final Tuning tuning;
 
     Forgetter(
@@ -55,6 +57,7 @@ public class Forgetter {
             Revisions revisions,
             RejectedRows rejectedRows,
             StoredFailures failures,
+            CautiousClock clock,
             Tuning tuning) {
         this.recomputer = recomputer;
         this.followers = followers;
@@ -64,6 +67,7 @@ public class Forgetter {
         this.revisions = revisions;
         this.rejectedRows = rejectedRows;
         this.failures = failures;
+        this.clock = clock;
         this.tuning = tuning;
     }
 
@@ -122,15 +126,16 @@ public class Forgetter {
         }
     }
 
-    private static void requirePossible(Turn turn, LocalDate before) {
+    private void requirePossible(Turn turn, LocalDate before) {
         LocalDate earlier = turn.dimension().horizonDay();
         if (earlier != null && before.isBefore(earlier)) {
             throw ErrorCode.INVALID_PARAMETER.problem(
                     "before is " + before + ", and the horizon is " + earlier + " already. It never moves back.");
         }
-        if (turn.definition().timeScale().startOf(before).isAfter(turn.time())) {
+        if (turn.definition().timeScale().startOf(before).isAfter(clock.now())) {
             throw ErrorCode.INVALID_PARAMETER.problem(
-                    "before is " + before + ", which has not begun. A horizon is never in the future.");
+                    "before is " + before
+                            + ", which has not begun by the service's clock or by the database's. A horizon is never in the future.");
         }
     }
 

@@ -6,6 +6,7 @@ import dev.hindsight.model.time.Grain;
 import dev.hindsight.model.time.Tick;
 import dev.hindsight.model.time.TimeScale;
 import dev.hindsight.model.value.Values;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.Collection;
@@ -45,6 +46,12 @@ public record Definition(
 
     public TimeScale timeScale() {
         return new TimeScale(grain(), timeZone());
+    }
+
+    /** The horizon that its retention gives at that time, if it has a retention. */
+    public Optional<LocalDate> retainsFrom(Instant now) {
+        return Optional.ofNullable(rules.retention())
+                .map(retention -> retention.horizonOn(LocalDate.ofInstant(now, timeZone())));
     }
 
     public Optional<Column> column(String name) {

@@ -6,7 +6,7 @@ import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The settings by which loads become versions.
+ * The settings by which loads become versions, and by which those are forgotten.
  *
  * @param scdType of every column that states none
  */
@@ -15,7 +15,8 @@ public record HistoryRules(
         Grain grain,
         ZoneId timeZone,
         OnDelete onDelete,
-        @Nullable LocalDate firstVersionFrom) {
+        @Nullable LocalDate firstVersionFrom,
+        @Nullable Retention retention) {
 
     public enum OnDelete {
         CLOSE,
