@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.dynatrace.hash4j.hashing.Hashing;
 import dev.hindsight.catalog.StoredJson;
 import dev.hindsight.history.evidence.ImportedKey;
+import dev.hindsight.history.evidence.Remainder;
 import dev.hindsight.history.evidence.Statement;
 import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.definition.Definition;
@@ -32,6 +33,7 @@ import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -88,6 +90,10 @@ class StoredFormatTest {
         assertStoredAs(new Statement.Inferred(new Tick(64)), "058001");
         assertStoredAs(new Statement.Rejected(), "10");
         assertStoredAs(new Statement.End(TIME), "1206");
+        var remainder = new Remainder(new Tick(1), 2, true, new Patch(11), Map.of(2, Remainder.hashOf("a")));
+        assertStoredAs(
+                new Statement.AtHorizon(TIME, true, remainder, new Patch(11)),
+                "160601" + "020401" + "020400000061" + "00");
         Sequence sequence = Sequence.of(List.of(BigInteger.valueOf(128), BigInteger.valueOf(-1)));
         assertStoredAs(
                 new Statement.Row(TIME, Statement.TimeSource.ROW, sequence, new Patch(11)),
@@ -103,7 +109,7 @@ class StoredFormatTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"08, kind 8", "0d02, kind 13", "16, kind 22", "035e, tag 15"})
+    @CsvSource({"08, kind 8", "0d02, kind 13", "17, kind 23", "035e, tag 15"})
     void whatIsNotUnderstoodIsAnError(String hex, String named) {
         assertThatThrownBy(() ->
                         new StatementCodec(ALL_TYPES).decode(HexFormat.of().parseHex(hex)))
