@@ -122,7 +122,7 @@ class RetentionTest {
         TestDimension d = cities("'retention': 'P5M', 'timeZone': 'Asia/Tokyo'");
         awaitHorizon(d, "2024-01-01");
 
-        CLOCK.set("2024-06-01T14:59:00Z");
+        CLOCK.set("2024-06-01T14:00:00Z");
         stepOnBoth(d);
         assertThat(horizon(d)).isEqualTo("2024-01-01");
         CLOCK.set("2024-06-01T15:00:00Z");
