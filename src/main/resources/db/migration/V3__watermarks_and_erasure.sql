@@ -214,9 +214,13 @@ alter table hindsight.load
 
 -- The revision that erased the key, by which readers find what was erased since they last looked. Format 2 did not record
 -- it, so the latest that it can be stands in.
-alter table hindsight.erased_version add column erased_revision bigint not null default 0;
+alter table hindsight.erased_version add column erased_revision bigint;
 update hindsight.erased_version set erased_revision = (select revision from hindsight.dimension where id = dimension_id);
+alter table hindsight.erased_version alter column erased_revision set not null;
 create index on hindsight.erased_version (dimension_id, erased_revision);
+
+-- By this, an erasure that is to keep no hash of a key finds those of earlier ones.
+create index on hindsight.erased_version (key_hash) where key_hash is not null;
 
 -- The last revision that erased a merge. No comparison of revisions shows whom that parted.
 alter table hindsight.dimension add column merges_erased_revision bigint not null default 0;

@@ -46,6 +46,7 @@ public class ApiOutline {
             "/verify",
             "/rebuild",
             "/members/{key}/erase",
+            "/erasures",
             "/members/{key}/readmit",
             "");
 

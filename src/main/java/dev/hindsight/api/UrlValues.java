@@ -15,6 +15,8 @@ import dev.hindsight.model.value.MemberKey;
 import jakarta.servlet.http.HttpServletRequest;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -47,6 +49,19 @@ public class UrlValues {
     /** The time that a list's {@code asOf} means. */
     public Instant asOf(@Nullable String asOf, Definition definition, Instant now) {
         return asOf == null ? now : definition.timeScale().ofQuery(when("asOf", asOf, definition, now));
+    }
+
+    /** A date with no time. */
+    public static LocalDate day(String parameter, String text) {
+        try {
+            if (text.matches("(?!0000)\\d{4}-.*")) {
+                return LocalDate.parse(text);
+            }
+        } catch (DateTimeParseException notADate) {
+            // It is refused below, like any other spelling.
+        }
+        throw ErrorCode.INVALID_PARAMETER.problem(
+                parameter + " is " + Excerpt.quoted(text) + ", and must be a date such as 2019-01-01.");
     }
 
     public static boolean isNow(String text) {

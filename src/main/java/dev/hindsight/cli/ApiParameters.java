@@ -100,6 +100,22 @@ final class ApiParameters {
                     choice("onMissing", "null|unknown|infer", "What a miss gives: null, -1, or an inferred member.")),
             joined(READ, FILE));
 
+    static final List<ApiParameter> ERASE = joined(
+            List.of(
+                    DRY_RUN,
+                    text(
+                            "deletedBefore",
+                            "DATE",
+                            "Erase those that were deleted before this day, and have not come back."),
+                    text("columns", "COLUMNS", "Erase only the values of these columns, joined by commas."),
+                    flag(
+                            "keepOut",
+                            "With false, later loads may bring back what is erased, and no hash of a key is kept."),
+                    flag("withMerged", "Whether the members that are merged with these go too."),
+                    flag("evenIfUnknown", "Keep keys that no load has named out of later loads too."),
+                    text("keyColumns", "FIELDS", "The file's fields that hold the key, joined by commas.")),
+            FILE);
+
     private ApiParameters() {}
 
     private static List<ApiParameter> joined(List<ApiParameter> first, List<ApiParameter> second) {

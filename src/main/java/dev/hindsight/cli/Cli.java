@@ -124,6 +124,7 @@ public final class Cli {
                 new LoadsCommand(),
                 new RevertCommand(),
                 new ForgetCommand(),
+                new EraseCommand(),
                 new ExportCommand(),
                 new LookupCommand())) {
             var subcommand = new CommandLine(command);

@@ -39,8 +39,8 @@ final class SuggestCommand extends Subcommand {
     @Override
     void run(ObjectNode result) {
         List<InputFile> files = spread(paths).stream().map(input::file).toList();
-        ObjectNode suggestion =
-                connect().examine(Address.API.resolve("definition-suggestions").with(query()), files);
+        ObjectNode suggestion = connect()
+                .postFiles(Address.API.resolve("definition-suggestions").with(query()), files);
         result.setAll(suggestion);
         say("# Check the key before the first load. After it, key, grain and timeZone cannot change.");
         say("# Versions are dated to the microsecond, in UTC. For daily extracts, set grain to day.");

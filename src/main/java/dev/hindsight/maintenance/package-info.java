@@ -1,4 +1,4 @@
-/** Checks and repairs stored versions, and erases members. */
+/** Checks and repairs stored versions. */
 @NullMarked
 package dev.hindsight.maintenance;
 

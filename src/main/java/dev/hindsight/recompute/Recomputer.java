@@ -159,7 +159,7 @@ public class Recomputer {
         chunks.forEach(
                 members.cursor(),
                 definition,
-                chunk -> journal.rewrite(MemberTask.members(chunk), statement -> {}, tuning));
+                chunk -> journal.rewrite(MemberTask.members(chunk), (member, statement) -> {}, tuning));
         MemoPages.dropAll(turn.tables());
     }
 }

@@ -2,6 +2,7 @@ package dev.hindsight.store;
 
 import dev.hindsight.history.evidence.JournalEntry;
 import dev.hindsight.model.definition.Feed;
+import dev.hindsight.model.time.Tick;
 import dev.hindsight.model.time.TimeScale;
 import dev.hindsight.model.value.MemberKey;
 import java.time.Instant;
@@ -10,6 +11,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** Finds members by what is stored of them. A member may be handed over more than once, and in any order. */
 public final class StoredMembers {
@@ -62,6 +64,20 @@ public final class StoredMembers {
         }
     }
 
+    /** Those whose last version was deleted before one tick, and by another. */
+    public void forThoseDeleted(Tick before, Tick by, Consumer<MemberKey> members) {
+        keys(
+                SqlFragment.format(
+                        """
+                select member_key from %1$s last where deleted_at < %2$s and deleted_at <= %3$s
+                  and not exists (select from %1$s where member_key = last.member_key and valid_from > last.valid_from)
+                """,
+                        tables.version(),
+                        SqlFragment.value(before, tables.scale()),
+                        SqlFragment.value(by, tables.scale())),
+                members);
+    }
+
     public void forThoseLiving(Instant time, TimeScale scale, Consumer<MemberKey> members) {
         keys(
                 SqlFragment.format(
@@ -100,6 +116,13 @@ public final class StoredMembers {
     /** The members, among these, that have any version. */
     public Set<MemberKey> withVersions(Collection<MemberKey> members) {
         return having(tables.version(), members, SqlFragment.ALWAYS);
+    }
+
+    /** The members, among these, that have a row in any table. */
+    public Set<MemberKey> withAnyRow(Collection<MemberKey> members) {
+        return tables.all().stream()
+                .flatMap(table -> having(table, members, SqlFragment.ALWAYS).stream())
+                .collect(Collectors.toSet());
     }
 
     public long countThoseWithVersions() {

@@ -14,6 +14,7 @@ import dev.hindsight.benchmark.measures.Changes;
 import dev.hindsight.benchmark.measures.Clients;
 import dev.hindsight.benchmark.measures.DailyLoads;
 import dev.hindsight.benchmark.measures.DeepMember;
+import dev.hindsight.benchmark.measures.Erasing;
 import dev.hindsight.benchmark.measures.Events;
 import dev.hindsight.benchmark.measures.Facts;
 import dev.hindsight.benchmark.measures.Feeds;
@@ -77,6 +78,7 @@ public final class Benchmark {
             case "revert" -> new Loads(bench).revertedAndLate();
             case "import" -> new Imports(bench).measure();
             case "forgetting" -> new Forgetting(bench).measure();
+            case "erasing" -> new Erasing(bench).measure();
             case "parquet" -> new Parquet(bench).measure();
             case "feeds" -> new Feeds(bench).measure();
             case "events" -> new Events(bench).measure();

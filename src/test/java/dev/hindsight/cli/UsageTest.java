@@ -40,8 +40,8 @@ class UsageTest {
 
     @Test
     void helpHasExamples(@TempDir Path folder) {
-        for (String command :
-                List.of("suggest", "plan", "apply", "load", "run", "loads", "revert", "forget", "export", "lookup")) {
+        for (String command : List.of(
+                "suggest", "plan", "apply", "load", "run", "loads", "revert", "forget", "erase", "export", "lookup")) {
             assertThat(Shell.in(folder).ok(command + " --help")).contains("Examples:", "  hindsight " + command + " ");
         }
     }
@@ -54,6 +54,7 @@ class UsageTest {
         assertOffered(paths.get(dimension + "/loads").get("post"), ApiParameters.LOAD, Set.of());
         assertOffered(paths.get(dimension + "/source/runs").get("post"), ApiParameters.SOURCE_RUN, Set.of("feed"));
         assertOffered(paths.get(dimension + "/targets/{id}/runs").get("post"), ApiParameters.TARGET_RUN, Set.of());
+        assertOffered(paths.get(dimension + "/erasures").get("post"), ApiParameters.ERASE, Set.of());
         assertOffered(paths.get(dimension + "/lookups").get("post"), ApiParameters.LOOKUP, Set.of());
         assertOffered(paths.get("/api/v1/definition-suggestions").get("post"), ApiParameters.FILE, Set.of());
         assertOffered(

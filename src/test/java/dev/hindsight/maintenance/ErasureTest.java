@@ -116,12 +116,13 @@ class ErasureTest {
         d.load("2024-01-02", "id,city", "1,Bern");
         d.revert(d.load("2024-01-03", "id,city", "1,Rome"));
         String receipt =
-                "{\"versions\": %d, \"observations\": %d, \"columns\": [\"id\", \"city\"], \"revision\": %d, \"followers\": []}";
+                "{\"members\": %d, \"unknown\": 0, \"versions\": %d, \"observations\": %d, \"columns\": [\"id\", \"city\"], \"revision\": %d, \"followers\": [], \"pendingTargets\": []}";
 
-        assertThat(d.api().post("/members/1/erase?dryRun=true").ok()).isEqualTo(Api.json(receipt.formatted(2, 3, 5)));
+        assertThat(d.api().post("/members/1/erase?dryRun=true").ok())
+                .isEqualTo(Api.json(receipt.formatted(1, 2, 3, 5)));
         assertThat(d.history()).hasSize(2);
-        assertThat(d.api().post("/members/1/erase").ok()).isEqualTo(Api.json(receipt.formatted(2, 3, 6)));
-        assertThat(d.api().post("/members/1/erase").ok()).isEqualTo(Api.json(receipt.formatted(0, 0, 6)));
+        assertThat(d.api().post("/members/1/erase").ok()).isEqualTo(Api.json(receipt.formatted(1, 2, 3, 6)));
+        assertThat(d.api().post("/members/1/erase").ok()).isEqualTo(Api.json(receipt.formatted(0, 0, 0, 6)));
     }
 
     @Test

@@ -97,28 +97,33 @@ public class RejectedRows {
         }
     }
 
-    public boolean hasRowsOf(Dimension dimension, MemberKey member) {
-        return !jdbc.queryForList(
-                        "select 1 from hindsight.rejected_row where dimension_id = ? and member_key = ? limit 1",
-                        dimension.id(),
-                        member.bytes())
-                .isEmpty();
-    }
-
-    /** Removes the member's rows, and empties those that could be its. */
-    public void erase(Dimension dimension, MemberKey member) {
-        jdbc.update(
-                "delete from hindsight.rejected_row where dimension_id = ? and member_key = ?",
+    /** The members, among these, that have a row. */
+    public List<MemberKey> withRows(Dimension dimension, List<MemberKey> members) {
+        return jdbc.query(
+                "select distinct member_key from hindsight.rejected_row where dimension_id = ? and member_key = any (?)",
+                (row, number) -> new MemberKey(row.getBytes(1)),
                 dimension.id(),
-                member.bytes());
-        forEachWhere(dimension, "may_be_anybodys", this::empty);
+                keysOf(members));
     }
 
-    /** Takes these columns out of the member's rows, and empties the rows that could be its. */
-    public void eraseColumns(Dimension dimension, MemberKey member, List<Column> columns) {
+    public void erase(Dimension dimension, List<MemberKey> members) {
+        jdbc.update(
+                "delete from hindsight.rejected_row where dimension_id = ? and member_key = any (?)",
+                dimension.id(),
+                keysOf(members));
+    }
+
+    public void eraseColumns(Dimension dimension, List<MemberKey> members, List<Column> columns) {
+        forEachWhere(
+                dimension,
+                "member_key = any (?)",
+                (loadId, row) -> storeWithout(columns, loadId, row),
+                keysOf(members));
+    }
+
+    /** Empties the rows that could hold any member's values, as every erasure must. */
+    public void emptyAnybodys(Dimension dimension) {
         forEachWhere(dimension, "may_be_anybodys", this::empty);
-        forEachWhere(dimension, "member_key = ?", (loadId, row) -> storeWithout(columns, loadId, row), (Object)
-                member.bytes());
     }
 
     /** Removes the rows whose values are from before a time. */
@@ -151,6 +156,11 @@ public class RejectedRows {
                 .forEach(place -> action.accept(
                         place.getKey(),
                         after(place.getKey(), place.getValue() - 1, 1).get(0)));
+    }
+
+    /** The keys as one parameter. */
+    private static Object keysOf(List<MemberKey> members) {
+        return members.stream().map(MemberKey::bytes).toArray(byte[][]::new);
     }
 
     private void empty(long loadId, RejectedRow row) {

@@ -72,12 +72,11 @@ public final class Service {
     }
 
     public ObjectNode put(Address address, JsonNode body) {
-        return transport.send(
-                endpoint.request(address)
-                        .header("Content-Type", "application/json")
-                        .PUT(BodyPublishers.ofString(body.toString()))
-                        .build(),
-                this::json);
+        return sendJson("PUT", address, body);
+    }
+
+    public ObjectNode post(Address address, JsonNode body) {
+        return sendJson("POST", address, body);
     }
 
     public ObjectNode post(Address address) {
@@ -106,8 +105,8 @@ public final class Service {
         }
     }
 
-    /** Sends files for an answer that stores nothing, and so needs no idempotency key. */
-    public ObjectNode examine(Address address, List<InputFile> files) {
+    /** Sends files in a request that may be repeated, and so needs no idempotency key. */
+    public ObjectNode postFiles(Address address, List<InputFile> files) {
         return send(endpoint.request(address), files, this::json);
     }
 
@@ -126,6 +125,15 @@ public final class Service {
                 endpoint.request(address).header("Accept", output.mediaType()),
                 List.of(file),
                 answer -> save(answer, output));
+    }
+
+    private ObjectNode sendJson(String method, Address address, JsonNode body) {
+        return transport.send(
+                endpoint.request(address)
+                        .header("Content-Type", "application/json")
+                        .method(method, BodyPublishers.ofString(body.toString()))
+                        .build(),
+                this::json);
     }
 
     /** The files are streamed as a form. */

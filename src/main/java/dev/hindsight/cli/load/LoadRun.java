@@ -68,7 +68,7 @@ public final class LoadRun {
     }
 
     public Outcome preview(FileLoad load) {
-        return new Outcome(service.examine(loads.with(load.parameters()), List.of(load.file())), false);
+        return new Outcome(service.postFiles(loads.with(load.parameters()), List.of(load.file())), false);
     }
 
     /** Loads a file whether it was loaded before or not. The idempotency key then serves only this request's retries. */

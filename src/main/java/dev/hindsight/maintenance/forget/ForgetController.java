@@ -1,16 +1,15 @@
 package dev.hindsight.maintenance.forget;
 
 import dev.hindsight.api.ApiOutline;
+import dev.hindsight.api.UrlValues;
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
 import dev.hindsight.catalog.Turns;
 import dev.hindsight.model.problem.ErrorCode;
-import dev.hindsight.model.problem.Excerpt;
 import dev.hindsight.platform.security.Caller;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import java.time.LocalDate;
-import java.time.format.DateTimeParseException;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -39,7 +38,7 @@ record ForgetController(Dimensions dimensions, Turns turns, Forgetter forgetter)
                     boolean dryRun,
             Caller caller) {
         Dimension dimension = dimensions.require(name);
-        LocalDate day = dayOf(before);
+        LocalDate day = UrlValues.day("before", before);
         if (!dryRun && !name.equals(confirm)) {
             throw ErrorCode.INVALID_PARAMETER.problem(
                     "Forgetting cannot be undone. dryRun=true shows what would go. To forget it, send confirm=" + name
@@ -47,17 +46,5 @@ record ForgetController(Dimensions dimensions, Turns turns, Forgetter forgetter)
         }
         return turns.take(
                 dimension, turn -> dryRun ? forgetter.preview(turn, day) : forgetter.forget(turn, day, caller.name()));
-    }
-
-    private static LocalDate dayOf(String before) {
-        try {
-            if (before.matches("(?!0000)\\d{4}-.*")) {
-                return LocalDate.parse(before);
-            }
-        } catch (DateTimeParseException notADate) {
-            // It is refused below, like any other spelling.
-        }
-        throw ErrorCode.INVALID_PARAMETER.problem(
-                "before is " + Excerpt.quoted(before) + ", and must be a date such as 2019-01-01.");
     }
 }

@@ -1,11 +1,11 @@
 package dev.hindsight.source.watermark;
 
 import dev.hindsight.catalog.Dimension;
-import dev.hindsight.catalog.MemberErased;
+import dev.hindsight.catalog.MembersErased;
 import dev.hindsight.catalog.StoredJson;
 import dev.hindsight.catalog.loads.Ledgers;
 import dev.hindsight.catalog.loads.Load;
-import dev.hindsight.model.value.MemberKey;
+import dev.hindsight.platform.sort.MemberCursor;
 import dev.hindsight.source.read.Run;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sharding;
@@ -13,12 +13,10 @@ import dev.hindsight.store.erasure.ErasedMembers;
 import java.math.BigDecimal;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.springframework.context.event.EventListener;
 import org.springframework.jdbc.core.simple.JdbcClient;
@@ -39,6 +37,9 @@ public class WatermarkStore {
 
     /** The remembered rows of this many runs are kept, for when the latest ones are reverted. */
     private static final int RUNS_WITH_KNOWN_ROWS = 3;
+
+    /** The remembered rows are gone through once for so many erased members. */
+    private static final int ERASED_AT_ONCE = 50_000;
 
     private final JdbcClient jdbc;
     private final Ledgers ledgers;
@@ -89,24 +90,35 @@ public class WatermarkStore {
     }
 
     /**
-     * Takes an erased member's positions out. Only remembered rows tell whose a position is, so runs that no longer
+     * Takes erased members' positions out. Only remembered rows tell whose a position is, so runs that no longer
      * have theirs are deleted.
      */
     @EventListener
-    void forget(MemberErased erased) {
+    void forget(MembersErased erased) {
         long dimension = erased.dimensionId();
         jdbc.sql("delete from hindsight.watermark where dimension_id = ? and known_rows is null")
                 .param(dimension)
                 .update();
-        List<MemberKey> itself = List.of(erased.member());
-        List<MemberKey> inMerges =
-                Stream.concat(itself.stream(), erased.mergedIntoIt().stream()).toList();
-        jdbc.sql(
-                        "select load_id, mode = 'MERGE' from hindsight.watermark mark join hindsight.load on load.id = load_id where mark.dimension_id = ?")
+        jdbc.sql("""
+                select load_id, (select mode = 'MERGE' from hindsight.load where id = load_id)
+                from hindsight.watermark where dimension_id = ?
+                """)
                 .param(dimension)
-                .query((row, number) -> Map.entry(row.getLong(1), row.getBoolean(2) ? inMerges : itself))
+                .query((row, number) -> Map.entry(row.getLong(1), row.getBoolean(2)))
                 .list()
-                .forEach(load -> write(load.getKey(), read(load.getKey()).without(load.getValue())));
+                .forEach(load -> forget(
+                        load.getKey(),
+                        MemberCursor.merge(
+                                erased.members().get(),
+                                load.getValue() ? erased.mergedIntoThem().get() : MemberCursor.empty())));
+    }
+
+    private void forget(long loadId, MemberCursor members) {
+        WatermarkProgress progress = read(loadId);
+        while (members.peek() != null) {
+            progress = progress.without(members.nextMembers(ERASED_AT_ONCE));
+        }
+        write(loadId, progress);
     }
 
     private Optional<Long> latestLoad(Scale scale) {

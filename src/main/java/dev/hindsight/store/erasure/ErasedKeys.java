@@ -2,10 +2,10 @@ package dev.hindsight.store.erasure;
 
 import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.model.value.SurrogateKey;
+import dev.hindsight.store.CopyBuffer;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.SqlFragment;
 import dev.hindsight.store.version.KeyOwners;
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -19,8 +19,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ErasedKeys {
 
-    private static final int KEYS_AT_ONCE = 5000;
-
     private final DimensionTables tables;
 
     public ErasedKeys(DimensionTables tables) {
@@ -32,44 +30,33 @@ public final class ErasedKeys {
         return "written_revision <= %1$s and (revived_revision is null or revived_revision > %1$s)".formatted(revision);
     }
 
-    /** @param spans a query for the member's keys, each with the revisions over which a row had it */
-    void addOfMember(byte[] keyHash, SqlFragment spans) {
-        List<Object[]> waiting = new ArrayList<>();
-        tables.forEachNarrowRow(spans, row -> {
-            waiting.add(new Object[] {tables.dimensionId(), row.getLong(1), row.getLong(2), row.getLong(3), keyHash});
-            if (waiting.size() == KEYS_AT_ONCE) {
-                insert(waiting);
-            }
-        });
-        insert(waiting);
-    }
-
     /** @param spans a query for members and their keys, each with the revisions over which a row had it */
-    void addOfMembers(SqlFragment spans, Function<MemberKey, byte @Nullable []> keyHash) {
-        List<Object[]> waiting = new ArrayList<>();
-        tables.forEachNarrowRow(spans, row -> {
-            waiting.add(new Object[] {
-                tables.dimensionId(),
-                row.getLong(2),
-                row.getLong(3),
-                row.getLong(4),
-                keyHash.apply(new MemberKey(row.getBytes(1)))
-            });
-            if (waiting.size() == KEYS_AT_ONCE) {
-                insert(waiting);
-            }
-        });
-        insert(waiting);
+    void addOfMembers(SqlFragment spans, Function<MemberKey, byte @Nullable []> keyHash, long revision) {
+        var rows = new CopyBuffer();
+        tables.forEachNarrowRow(
+                spans,
+                row -> add(
+                        rows,
+                        row.getLong(2),
+                        row.getLong(3),
+                        row.getLong(4),
+                        keyHash.apply(new MemberKey(row.getBytes(1))),
+                        revision));
+        send(rows);
     }
 
+    /** Takes keys in order, which may repeat. */
     public void addUnknownMembers(Iterator<SurrogateKey> keys, long revision) {
-        List<Object[]> waiting = new ArrayList<>();
+        var rows = new CopyBuffer();
+        SurrogateKey last = null;
         while (keys.hasNext()) {
-            waiting.add(new Object[] {tables.dimensionId(), keys.next().value(), revision, revision, null});
-            if (waiting.size() == KEYS_AT_ONCE || !keys.hasNext()) {
-                insert(waiting);
+            SurrogateKey key = keys.next();
+            if (!key.equals(last)) {
+                add(rows, key.value(), revision, revision, null, revision);
             }
+            last = key;
         }
+        send(rows);
     }
 
     /**
@@ -120,10 +107,26 @@ public final class ErasedKeys {
         }
     }
 
-    private void insert(List<Object[]> rows) {
-        tables.jdbc()
-                .batchUpdate(
-                        "insert into hindsight.erased_version values (?, ?, ?, ?, ?) on conflict do nothing", rows);
-        rows.clear();
+    private void add(CopyBuffer rows, long key, long written, long replaced, byte @Nullable [] keyHash, long revision) {
+        rows.row(6)
+                .bigint(tables.dimensionId())
+                .bigint(key)
+                .bigint(written)
+                .bigint(replaced)
+                .bigint(revision);
+        if (keyHash == null) {
+            rows.value(null);
+        } else {
+            rows.bytes(keyHash);
+        }
+        if (rows.isFull()) {
+            send(rows);
+        }
+    }
+
+    private void send(CopyBuffer rows) {
+        rows.copyTo(
+                tables.jdbc(),
+                "hindsight.erased_version (dimension_id, surrogate_key, written_revision, replaced_revision, erased_revision, key_hash)");
     }
 }

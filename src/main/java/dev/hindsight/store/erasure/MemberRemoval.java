@@ -15,6 +15,12 @@ public record MemberRemoval(DimensionTables tables, long revision) {
         remove(members, member -> null);
     }
 
+    /** Removes members that are not erased yet, and keeps the hashes of their business keys, so that later loads leave them out. */
+    public void removeAndKeepOut(List<MemberKey> members) {
+        remove(members, new KeyHashes(tables.dimensionId())::of);
+        new KeptOut(tables, members).addMembers();
+    }
+
     private void remove(List<MemberKey> members, Function<MemberKey, byte @Nullable []> keyHash) {
         var keys = new ErasedKeys(tables);
         for (byte[][] ofShard : tables.byShard(members)) {
@@ -29,7 +35,8 @@ public record MemberRemoval(DimensionTables tables, long revision) {
                     group by member_key, surrogate_key, written_revision
                     """,
                             revision, tables.version(), tables.past(), tables.retired(), SqlFragment.value(ofShard)),
-                    keyHash);
+                    keyHash,
+                    revision);
         }
         tables.all()
                 .forEach(table -> tables.update(

@@ -1,4 +1,4 @@
-/** Takes a member or some of its values out of every table, and keeps them out. */
+/** Takes members or some of their values out of every table, and keeps them out. */
 @NullMarked
 package dev.hindsight.store.erasure;
 

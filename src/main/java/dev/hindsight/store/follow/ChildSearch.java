@@ -13,6 +13,7 @@ import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sql;
 import dev.hindsight.store.SqlFragment;
 import dev.hindsight.store.VersionLayout;
+import dev.hindsight.store.erasure.FormerValues;
 import dev.hindsight.store.version.ShownVersions;
 import dev.hindsight.store.version.ValueSearch;
 import java.util.ArrayList;
@@ -70,12 +71,23 @@ public final class ChildSearch {
         }
     }
 
-    /** Finds no others, at any revision. An index matches a key's parts one by one, so a key of several takes reading all members. */
-    public void findThoseThatEverNamed(MemberCursor parents, Consumer<MemberKey> children) {
-        if (columns.size() == 1) {
-            find(parents, 0, children);
-        } else {
-            scan(parents, 0, children);
+    /**
+     * Adds a record for each parent that a member named at any revision, with that member's key as its payload. Only those of
+     * the given parents are sure to be there. An index matches a key's parts one by one, so a key of several takes reading all members.
+     */
+    public void addEverNamed(MemberCursor parents, ExternalSorter byParent) {
+        if (columns.size() == 1 && holdsKeysAsTheyAre()) {
+            try (var children = new ExternalSorter(tuning)) {
+                find(parents, 0, children::add);
+                var cell = new Cell(columns.get(0), Cell.Aspect.VALUE);
+                children.sorted()
+                        .forChunks(
+                                tuning.chunkMembers(),
+                                some -> new FormerValues(tables)
+                                        .forStored(cell, some, (child, value) -> add(child, List.of(value), byParent)));
+            }
+        } else if (parents.peek() != null) {
+            addAllSince(0, byParent);
         }
     }
 
@@ -91,17 +103,20 @@ public final class ChildSearch {
             return;
         }
         try (var byParent = new ExternalSorter(tuning)) {
-            var shown = new ShownVersions(tables);
-            addAll(shown.latestForAnyQuery() + " version", byParent);
-            shown.formerStates()
-                    .forEach(states -> addAll(states + " version where replaced_revision > " + revision, byParent));
+            addAllSince(revision, byParent);
             byParent.sorted().filter(child -> parents.reaches(child.member())).stream()
                     .forEach(child -> children.accept(new MemberKey(child.payload())));
         }
     }
 
+    private void addAllSince(long revision, ExternalSorter byParent) {
+        var shown = new ShownVersions(tables);
+        addAll(shown.latestForAnyQuery() + " version", byParent);
+        shown.formerStates()
+                .forEach(states -> addAll(states + " version where replaced_revision > " + revision, byParent));
+    }
+
     private void addAll(String rows, ExternalSorter byParent) {
-        var codec = new KeyCodec(parentKey);
         String values = columns.stream()
                 .map(column -> VersionLayout.valueOf(
                         new Cell(column, Cell.Aspect.VALUE), tables.scale().zone()))
@@ -111,11 +126,15 @@ public final class ChildSearch {
             for (Column column : columns) {
                 key.add(Sql.read(row, 2 + key.size(), column.type()));
             }
-            MemberKey parent = codec.memberOf(key);
-            if (parent != null) {
-                byParent.add(new MemberRecord(parent, row.getBytes(1)));
-            }
+            add(new MemberKey(row.getBytes(1)), key, byParent);
             return true;
         });
+    }
+
+    private void add(MemberKey child, List<@Nullable Object> key, ExternalSorter byParent) {
+        MemberKey parent = new KeyCodec(parentKey).memberOf(key);
+        if (parent != null) {
+            byParent.add(new MemberRecord(parent, child.bytes()));
+        }
     }
 }

@@ -27,8 +27,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
-import java.util.function.Predicate;
 
 /** Reads the entries of one dimension's journal: every row of its other loads, and the differences between its full loads. */
 public final class Journal {
@@ -165,22 +163,12 @@ public final class Journal {
                         ErrorCode.UNAVAILABLE.problem("The member's loads changed while they were read. Try again."));
     }
 
-    /** How many of the member's entries, active or not, pass a test. */
-    public long count(MemberKey member, Predicate<Statement> test) {
-        var count = new AtomicLong();
-        tables.takeRows(select("statement", SqlFragment.member(member)), Long.MAX_VALUE, row -> {
-            count.addAndGet(test.test(codec.decode(row.getBytes(5))) ? 1 : 0);
-            return true;
-        });
-        return count.get();
-    }
-
     /**
      * Stores the members' entries again as they read under today's columns: without dropped ones, and with wider types.
      *
      * @param edit may change the values of each statement on its way
      */
-    public void rewrite(List<MemberKey> members, Consumer<Statement> edit, Tuning tuning) {
+    public void rewrite(List<MemberKey> members, BiConsumer<MemberKey, Statement> edit, Tuning tuning) {
         var out = new ByteWriter();
         try (var entries = new ExternalSorter(tuning);
                 var steps = new BackgroundSteps()) {
@@ -200,7 +188,7 @@ public final class Journal {
             for (MemberRecord record; (record = stored.next()) != null; ) {
                 var in = new ByteReader(record.payload());
                 var entry = new JournalEntry((int) in.varint(), in.varint(), in.varint(), codec.decode(in.sized()));
-                edit.accept(entry.statement());
+                edit.accept(record.member(), entry.statement());
                 writer.add(record.member(), entry);
             }
             writer.send();

@@ -8,12 +8,11 @@ import dev.hindsight.store.SqlFragment;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.OffsetDateTime;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Iterator;
-import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -103,16 +102,23 @@ public record MergeRows(DimensionTables tables) {
                 """, tables.dimensionId()), members);
     }
 
-    /** The members that any row, active or not, merges into this one. */
-    public List<MemberKey> everMergedInto(MemberKey member) {
-        List<MemberKey> merged = new ArrayList<>();
+    /** Hands over the members that any row, active or not, merges into one of these. */
+    public void forEverMergedInto(Collection<MemberKey> others, Consumer<MemberKey> members) {
         forMembers(
-                SqlFragment.of(
-                        "select distinct member_key from hindsight.merge_row where dimension_id = ? and into_key = ?",
-                        tables.dimensionId(),
-                        member.bytes()),
-                merged::add);
-        return merged;
+                SqlFragment.format(
+                        "select distinct member_key from hindsight.merge_row where dimension_id = %s and into_key = any (%s)",
+                        tables.dimensionId(), SqlFragment.keys(others)),
+                members);
+    }
+
+    /** Hands over each of these members with each survivor that it had at any revision. */
+    public void forSurvivorsEver(Collection<MemberKey> members, BiConsumer<MemberKey, MemberKey> pairs) {
+        forPairs("member_key", "survivor_key", members, pairs);
+    }
+
+    /** Hands over each of these survivors with each member that its group had at any revision. */
+    public void forGroupsEver(Collection<MemberKey> survivors, BiConsumer<MemberKey, MemberKey> pairs) {
+        forPairs("survivor_key", "member_key", survivors, pairs);
     }
 
     /** Hands over every member that was in a group with one of these at any revision, and perhaps some that were not. */
@@ -126,11 +132,12 @@ public record MergeRows(DimensionTables tables) {
             """, SqlFragment.keys(grouped), tables.dimensionId()), members);
     }
 
-    /** Whether any row, active or not, has the member on either side. */
-    public boolean anyNames(MemberKey member) {
-        return tables.exists(SqlFragment.format(
-                "select from hindsight.merge_row where dimension_id = %1$s and (member_key = %2$s or into_key = %2$s)",
-                tables.dimensionId(), SqlFragment.value(member.bytes())));
+    /** Hands over those of these members that any row, active or not, has on either side. */
+    public void forNamed(Collection<MemberKey> wanted, Consumer<MemberKey> members) {
+        forMembers(SqlFragment.format("""
+                select member_key from hindsight.merge_row where dimension_id = %1$s and member_key = any (%2$s)
+                union select into_key from hindsight.merge_row where dimension_id = %1$s and into_key = any (%2$s)
+                """, tables.dimensionId(), SqlFragment.keys(wanted)), members);
     }
 
     /** Removes whatever names the members, at every revision, and hands over the members whose merges that may change. */
@@ -154,6 +161,15 @@ public record MergeRows(DimensionTables tables) {
         Stream.of("merge_row", "merge")
                 .forEach(table -> tables.update(SqlFragment.format(
                         "delete from hindsight.%s where dimension_id = %s", table, tables.dimensionId())));
+    }
+
+    private void forPairs(
+            String from, String to, Collection<MemberKey> members, BiConsumer<MemberKey, MemberKey> pairs) {
+        tables.forEachNarrowRow(
+                SqlFragment.format(
+                        "select distinct %1$s, %2$s from hindsight.merge where dimension_id = %3$s and %1$s = any (%4$s)",
+                        from, to, tables.dimensionId(), SqlFragment.keys(members)),
+                row -> pairs.accept(new MemberKey(row.getBytes(1)), new MemberKey(row.getBytes(2))));
     }
 
     private void forMembers(SqlFragment query, Consumer<MemberKey> members) {

@@ -10,7 +10,6 @@ import dev.hindsight.store.Sql;
 import dev.hindsight.store.SqlFragment;
 import dev.hindsight.store.VersionLayout;
 import java.time.Instant;
-import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
@@ -90,18 +89,14 @@ public record ValueSearch(DimensionTables tables, List<Column> columns) {
                 row -> members.accept(new MemberKey(row.getBytes(1))));
     }
 
+    /** The condition that a stored column has one of these values or, for a long text, starts as one of them does. */
     private SqlFragment isAmong(Column column, Stream<Object> values) {
-        return isAmong(new Cell(column, Cell.Aspect.VALUE), tables.scale().zone(), values);
-    }
-
-    /** The condition that a stored cell has one of these values or, for a long text, starts as one of them does. */
-    public static SqlFragment isAmong(Cell cell, ZoneId zone, Stream<Object> values) {
         String[] texts = values.map(ValueSearch::asIndexed).distinct().toArray(String[]::new);
         return SqlFragment.format(
                 "%s = any (%s::text[]::%s[])",
-                indexed(cell, zone),
+                indexed(column),
                 SqlFragment.value(texts),
-                Sql.type(cell.type() == ColumnType.JSON ? ColumnType.TEXT : cell.type()));
+                Sql.type(column.type() == ColumnType.JSON ? ColumnType.TEXT : column.type()));
     }
 
     private static String asIndexed(Object value) {
@@ -114,12 +109,9 @@ public record ValueSearch(DimensionTables tables, List<Column> columns) {
     }
 
     private String indexed(Column column) {
-        return indexed(new Cell(column, Cell.Aspect.VALUE), tables.scale().zone());
-    }
-
-    private static String indexed(Cell cell, ZoneId zone) {
-        String value = VersionLayout.valueOf(cell, zone);
-        return switch (cell.type()) {
+        String value = VersionLayout.valueOf(
+                new Cell(column, Cell.Aspect.VALUE), tables.scale().zone());
+        return switch (column.type()) {
             case TEXT -> "left(%s, %d)".formatted(value, INDEXED_CHARACTERS);
             case JSON -> "left(%s::text, %d)".formatted(value, INDEXED_CHARACTERS);
             default -> value;

@@ -28,6 +28,7 @@ public record Options(
             "revert",
             "import",
             "forgetting",
+            "erasing",
             "parquet",
             "feeds",
             "changes",
@@ -56,6 +57,7 @@ public record Options(
               revert     reverting the second load, and the second load arriving late
               import     a history table of five versions a member, against a first load
               forgetting a first horizon on that history, against its import, and daily steps
+              erasing    erasing a tenth of the members, against a load of them, and other loads before and after
               parquet    a first load and an export as Parquet, against CSV
               feeds      one of 100 feeds' daily loads, against a dimension of its own
               changes    the change feed, rekeys and an old revision by key, against a hundredth of the members

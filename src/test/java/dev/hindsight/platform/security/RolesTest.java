@@ -57,6 +57,7 @@ class RolesTest {
             ADMIN,  PUT /api/v1/dimensions/d/source
             ADMIN,  POST /api/v1/dimensions/d/verify
             ADMIN,  POST /api/v1/dimensions/d/rebuild
+            ADMIN,  POST /api/v1/dimensions/d/erasures
             ADMIN,  POST /api/v1/dimensions/d/members/loads/erase
             ADMIN,  POST /api/v1/dimensions/d/members/1/erase;/../../../lookups
             ADMIN,  GET /actuator

@@ -1,4 +1,4 @@
-package dev.hindsight.maintenance;
+package dev.hindsight.maintenance.erase;
 
 import dev.hindsight.api.UrlValues;
 import dev.hindsight.model.definition.Column;
@@ -13,7 +13,7 @@ import org.springdoc.core.annotations.ParameterObject;
 
 @ParameterObject
 record ErasureOptions(
-        @Parameter(description = "Erase only the values of these columns, joined by commas, and keep the member")
+        @Parameter(description = "Erase only the values of these columns, joined by commas, and keep each member")
         @Nullable
         String columns,
 
@@ -25,6 +25,11 @@ record ErasureOptions(
                         "For a member of a group: `true` erases the whole group, and `false` only it and the merges that name it")
         @Nullable
         Boolean withMerged,
+
+        @Parameter(
+                description = "With `false`, later loads may bring back what is erased, and no hash of a key is kept")
+        @Nullable
+        Boolean keepOut,
 
         @Parameter(description = "Give the receipt, and erase nothing") @Nullable
         Boolean dryRun) {
@@ -57,6 +62,10 @@ record ErasureOptions(
 
     boolean acceptsUnknown() {
         return Boolean.TRUE.equals(evenIfUnknown);
+    }
+
+    boolean keepsOut() {
+        return !Boolean.FALSE.equals(keepOut);
     }
 
     boolean isDryRun() {
