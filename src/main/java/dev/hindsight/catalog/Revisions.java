@@ -7,9 +7,17 @@ import java.util.Optional;
 import org.springframework.data.domain.Limit;
 import org.springframework.data.jpa.repository.JpaRepository;
 import org.springframework.data.jpa.repository.Modifying;
+import org.springframework.data.jpa.repository.NativeQuery;
 import org.springframework.data.jpa.repository.Query;
 
 public interface Revisions extends JpaRepository<Revision, Long> {
+
+    /** The first later revision that did more than forget. */
+    @NativeQuery("""
+            select min(number) from hindsight.revision
+            where dimension_id = :dimension and number > :revision and (cause <> 'FORGET' or versions_added > 0)
+            """)
+    Optional<Long> findFirstChangeAfter(long dimension, long revision);
 
     @Query("select r from Revision r where r.dimensionId = :dimension and r.number < :number order by r.number desc")
     List<Revision> findBefore(long dimension, long number, Limit limit);

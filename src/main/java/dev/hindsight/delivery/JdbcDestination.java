@@ -39,6 +39,11 @@ final class JdbcDestination implements AutoCloseable {
         return table.bookmark();
     }
 
+    /** What the last run recorded, whether or not the table still holds that. */
+    Optional<Bookmark> lastRecord() {
+        return table.lastRecord();
+    }
+
     /** Makes the table equal to the relation, whatever it holds now, and checks every fact. */
     Bookmark writeWhole(RelationRows rows, List<FactListing> listings) {
         Optional<FactMender> facts = mender(rows, Extent.WHOLE, listings);

@@ -53,6 +53,10 @@ record TargetDefinition(
         return Objects.requireNonNullElse(facts, List.of());
     }
 
+    TargetDefinition withoutFacts() {
+        return new TargetDefinition(connection, table, relation, columns, null);
+    }
+
     /** Which of the dimension's columns the table gets. */
     Predicate<Column> delivered(Definition dimension) {
         return column -> columns == null
@@ -107,6 +111,10 @@ record TargetDefinition(
         if (relation == RelationKind.HIERARCHY && !new Hierarchy(dimension).exists()) {
             throw StrictJson.fault("relation", "is hierarchy, and the dimension has no reference to itself");
         }
+        checkColumnsAgainst(dimension);
+    }
+
+    void checkColumnsAgainst(Definition dimension) {
         Stream.ofNullable(columns)
                 .flatMap(List::stream)
                 .filter(name -> dimension.column(name).isEmpty())

@@ -10,7 +10,6 @@ import dev.hindsight.delivery.facts.FactReport;
 import dev.hindsight.delivery.facts.FactRules;
 import dev.hindsight.delivery.rows.Bookmark;
 import dev.hindsight.delivery.rows.Extent;
-import dev.hindsight.delivery.rows.RelationKind;
 import dev.hindsight.delivery.rows.RelationRows;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Problem;
@@ -27,25 +26,36 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Service;
 
 /** Brings targets up to date, and notes how that went. It takes no turn, so no load ever waits for it. */
 @Service
 class TargetRunner {
 
+    /** Whether a run takes the facts that its target lists along. */
+    private enum Facts {
+        MENDED,
+        LEFT_BEHIND;
+
+        TargetDefinition in(TargetDefinition definition) {
+            return this == MENDED ? definition : definition.withoutFacts();
+        }
+    }
+
+    private record Outcome(Bookmark bookmark, FactReport facts) {}
+
+    private static final Logger LOG = LoggerFactory.getLogger(TargetRunner.class);
+
     /** Each run holds a connection to the target, and a page of rows. */
     private static final int RUNS_PER_CONNECTION = 3;
 
-    /** Revisions with these causes change rows or columns in ways that a comparison of two revisions does not show. */
-    private static final Set<Revision.Cause> REWRITES =
-            Set.of(Revision.Cause.ERASE, Revision.Cause.REDEFINE, Revision.Cause.REBUILD, Revision.Cause.FORGET);
-
     /**
-     * An erasure changes the revision that is being read, so a run that one overtakes starts again. Its last attempt
-     * commits all the same, since erasures that kept coming would otherwise never reach the table.
+     * An erasure or a horizon changes the revision that is being read, so a run that one overtakes starts again. Its last attempt
+     * writes every row and commits all the same, since erasures that kept coming would otherwise never reach the table.
      */
     private static final int MAX_ATTEMPTS = 3;
 
@@ -96,11 +106,19 @@ class TargetRunner {
                 target.stored().declared().connection(), id -> new Semaphore(RUNS_PER_CONNECTION, true));
         places.acquireUninterruptibly();
         try {
-            return update(declared, extent, rules);
+            Outcome outcome = update(declared, extent, rules, Facts.MENDED);
+            if (!rules.dryRun()) {
+                noteSuccess(declared, outcome.bookmark(), outcome.facts());
+            }
+            return outcome.facts();
         } catch (RuntimeException | OutOfMemoryError failure) {
             Problem problem =
                     Failures.asLoggedProblem(failure, "Target " + target.name() + " of " + declared.dimension());
             if (problem.code() != ErrorCode.IN_PROGRESS && !rules.dryRun()) {
+                if (target.failedTries() > 0
+                        && !target.stored().declared().listings().isEmpty()) {
+                    eraseWithoutFacts(declared, rules);
+                }
                 targets.noteFailure(
                         target.id(),
                         failures.storable(target.dimensionId(), problem.detail()),
@@ -112,50 +130,93 @@ class TargetRunner {
         }
     }
 
-    private FactReport update(DeclaredTarget declared, Extent least, FactRules rules) {
+    /** Facts that keep failing must not keep erased values in the table. It never loses a row, so their keys still resolve. */
+    private void eraseWithoutFacts(DeclaredTarget declared, FactRules rules) {
         Target target = declared.target();
-        TargetDefinition definition = target.stored().declared();
-        String identity = String.join(
-                " ",
-                targets.uuidOfDimension(target.dimensionId()).orElseThrow(Dimensions::dropped),
-                target.name(),
-                definition.relation().name());
+        try {
+            Optional<Bookmark> held;
+            try (JdbcDestination destination = open(target, rules, Facts.LEFT_BEHIND)) {
+                held = destination.lastRecord();
+            }
+            if (held.isPresent()
+                    && targets.losesValuesAfter(target.dimensionId(), held.get().revision())) {
+                targets.noteRevision(
+                        target.id(),
+                        update(declared, Extent.CHANGES, rules, Facts.LEFT_BEHIND)
+                                .bookmark()
+                                .revision());
+            }
+        } catch (RuntimeException failure) {
+            // The run's own failure is the one that is reported.
+            LOG.debug(
+                    "Target {} of {} fails without its facts too: {}",
+                    target.name(),
+                    declared.dimension(),
+                    Failures.asProblem(failure).code());
+        }
+    }
+
+    private Outcome update(DeclaredTarget declared, Extent least, FactRules rules, Facts facts) {
+        Target target = declared.target();
+        Extent extent = least;
         for (int attempt = 1; ; attempt++) {
-            Extent extent = attempt == 1 ? least : Extent.WHOLE;
-            try (JdbcDestination destination = destinations.open(definition, identity, rules)) {
+            try (JdbcDestination destination = open(target, rules, facts)) {
                 requireDeclared(target);
-                Optional<Bookmark> before = destination.bookmark().filter(any -> extent == Extent.CHANGES);
+                Optional<Bookmark> before =
+                        extent == Extent.WHOLE || attempt == MAX_ATTEMPTS ? Optional.empty() : destination.bookmark();
                 // The revision is read under the lock, so that it is no older than what another instance has written.
                 Optional<Bookmark> after = reader.read(
                         declared.dimension(),
                         new AtRevision(null, null),
-                        reading -> write(destination, target, reading, before));
-                if (after.isPresent() && rules.dryRun()) {
-                    return destination.factReport();
-                }
-                if (after.isPresent()
-                        && (after.equals(before)
-                                || attempt == MAX_ATTEMPTS
-                                || !causesAfter(target, after.get()).contains(Revision.Cause.ERASE))) {
+                        reading -> write(destination, target, reading, before, facts));
+                if (after.isEmpty()) {
+                    extent = Extent.WHOLE;
+                } else if (rules.dryRun()) {
+                    return new Outcome(after.get(), destination.factReport());
+                } else if (after.equals(before)
+                        || attempt == MAX_ATTEMPTS
+                        || !targets.losesValuesAfter(
+                                target.dimensionId(), after.get().revision())) {
                     requireDeclared(target);
-                    destination.commit(after.get());
-                    noteSuccess(declared, after.get(), destination.factReport());
-                    return destination.factReport();
+                    destination.commit(
+                            facts == Facts.MENDED
+                                    ? after.get()
+                                    : after.get()
+                                            .with(destination
+                                                    .lastRecord()
+                                                    .map(Bookmark::facts)
+                                                    .map(Bookmark.Facts::leftBehind)
+                                                    .orElse(null)));
+                    return new Outcome(after.get(), destination.factReport());
                 }
             }
         }
     }
 
+    private JdbcDestination open(Target target, FactRules rules, Facts facts) {
+        TargetDefinition definition = facts.in(target.stored().declared());
+        String identity = String.join(
+                " ",
+                targets.uuidOfDimension(target.dimensionId()).orElseThrow(Dimensions::dropped),
+                target.name(),
+                definition.relation().name());
+        return destinations.open(definition, identity, rules);
+    }
+
     private Optional<Bookmark> write(
-            JdbcDestination destination, Target target, DimensionAtRevision reading, Optional<Bookmark> before) {
+            JdbcDestination destination,
+            Target target,
+            DimensionAtRevision reading,
+            Optional<Bookmark> before,
+            Facts facts) {
         if (reading.dimension().id() != target.dimensionId()) {
             throw Dimensions.dropped();
         }
         Optional<Bookmark> from = before.filter(bookmark -> canGoOnFrom(bookmark, target, reading));
         Instant now = from.map(Bookmark::asOf).filter(reading.now()::isBefore).orElse(reading.now());
         Instant madeAt = madeAt(target, reading.revision()).orElseThrow(Dimensions::dropped);
-        TargetDefinition definition = target.stored().under(reading.definition());
-        definition.checkAgainst(reading.definition());
+        TargetDefinition definition = facts.in(target.stored().under(reading.definition()));
+        definition.checkColumnsAgainst(reading.definition());
         var rows = new RelationRows(
                 definition.relation(), definition.delivered(reading.definition()), reading, madeAt, now);
         return from.isPresent()
@@ -164,24 +225,24 @@ class TargetRunner {
     }
 
     private boolean canGoOnFrom(Bookmark bookmark, Target target, DimensionAtRevision reading) {
-        // One member's move can change any part of a hierarchy.
-        if (target.stored().declared().relation() == RelationKind.HIERARCHY
-                && bookmark.revision() != reading.revision()) {
-            return false;
-        }
-        return madeAt(target, bookmark.revision()).equals(Optional.of(bookmark.revisionMadeAt()))
+        boolean showsChanges = switch (target.stored().declared().relation()) {
+            case HISTORY, CURRENT, KEYS -> true;
+            // Nothing is left to tell who was merged into an erased member.
+            case LATEST -> !reading.dimension().hasErasedMergesSince(bookmark.revision());
+            // One member's move can change any part of a hierarchy.
+            case HIERARCHY -> bookmark.revision() == reading.revision();
+        };
+        return showsChanges
+                && bookmark.revision() >= reading.dimension().oldestRevision()
+                && madeAt(target, bookmark.revision()).equals(Optional.of(bookmark.revisionMadeAt()))
                 && !Dimension.isFromAWrongClock(bookmark.asOf(), reading.now())
-                && Collections.disjoint(causesAfter(target, bookmark), REWRITES);
+                && !targets.isRewrittenAfter(target.dimensionId(), bookmark.revision());
     }
 
     private Optional<Instant> madeAt(Target target, long revision) {
         return revisions.findNumbered(target.dimensionId(), List.of(revision)).stream()
                 .findFirst()
                 .map(Revision::madeAt);
-    }
-
-    private Set<Revision.Cause> causesAfter(Target target, Bookmark bookmark) {
-        return targets.causesAfter(target.dimensionId(), bookmark.revision());
     }
 
     private void requireDeclared(Target target) {

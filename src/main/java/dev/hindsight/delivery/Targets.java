@@ -1,10 +1,8 @@
 package dev.hindsight.delivery;
 
-import dev.hindsight.catalog.Revision;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.domain.Limit;
 import org.springframework.data.jpa.repository.JpaRepository;
@@ -70,12 +68,26 @@ interface Targets extends JpaRepository<Target, Long> {
             """)
     void noteFailure(long id, String failure, Instant nextCheck);
 
+    @Transactional
+    @Modifying
+    @Query("update Target t set t.revision = :revision where t.id = :id")
+    void noteRevision(long id, long revision);
+
     @NativeQuery("select cast(uuid as text) from hindsight.dimension where id = :dimension")
     Optional<String> uuidOfDimension(long dimension);
 
-    @Query("""
-            select distinct r.cause from Revision r
-            where r.dimensionId = :dimension and r.number > :revision
+    /** Such revisions change rows or columns in ways that a comparison of two revisions does not show. */
+    @NativeQuery("""
+            select exists (select from hindsight.revision
+                           where dimension_id = :dimension and number > :revision and cause in ('REDEFINE', 'REBUILD'))
             """)
-    Set<Revision.Cause> causesAfter(long dimension, long revision);
+    boolean isRewrittenAfter(long dimension, long revision);
+
+    /** Whether a later revision may have erased or forgotten a value. One that follows a parent's horizon has no load. */
+    @NativeQuery("""
+            select exists (select from hindsight.revision
+                           where dimension_id = :dimension and number > :revision
+                             and (cause in ('ERASE', 'FORGET') or (cause = 'FOLLOW' and load_id is null)))
+            """)
+    boolean losesValuesAfter(long dimension, long revision);
 }

@@ -3,10 +3,14 @@ package dev.hindsight.delivery;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.delivery.RandomKey.Member;
+import dev.hindsight.delivery.RandomTimes.FactTime;
+import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.random.draw.Dice;
 import dev.hindsight.testing.Api;
 import dev.hindsight.testing.Reply;
 import dev.hindsight.testing.TestDimension;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -30,6 +34,7 @@ final class RandomDimension {
     private final TestDimension dimension;
     private final List<JsonNode> loads = new ArrayList<>();
     private final List<String> erased = new ArrayList<>();
+    private LocalDate horizon = LocalDate.MIN;
 
     RandomDimension(Dice dice, RandomKey key, RandomTimes times, List<String> story) {
         this.dice = dice;
@@ -49,6 +54,10 @@ final class RandomDimension {
 
     RandomKey key() {
         return key;
+    }
+
+    boolean hasForgotten(FactTime time) {
+        return time.day() != null && time.day().isBefore(horizon);
     }
 
     long revision() {
@@ -92,12 +101,14 @@ final class RandomDimension {
         int roll = dice.below(100);
         if (merges && dice.percent(25)) {
             merge();
-        } else if (roll < 55 || loads.isEmpty()) {
+        } else if (dice.percent(10)) {
+            forget();
+        } else if (roll < 50 || loads.isEmpty()) {
             // Its time is any of the story's, so most loads are late.
-            load(times.ofLoad(), dice.percent(35));
-        } else if (roll < 75) {
-            post("/loads/" + loads.remove(dice.below(loads.size())).get("id") + "/revert");
-        } else if (roll < 85) {
+            load(timeFromTheHorizonOn(), dice.percent(35));
+        } else if (roll < 70) {
+            revert();
+        } else if (roll < 78) {
             infer();
         } else if (roll < 93) {
             eraseOrReadmit();
@@ -105,6 +116,29 @@ final class RandomDimension {
             String settings = drawSettings();
             story.add("PUT ?allowLoss=true {" + settings + "}");
             dimension.redefine("?allowLoss=true", "id", settings).ok();
+        }
+    }
+
+    /** The earlier of two days is taken, so that most stories have room for several steps. */
+    private void forget() {
+        LocalDate day = Collections.min(List.of(times.day(), times.day()));
+        horizon = Collections.max(List.of(horizon, day));
+        post("/forget?before=" + horizon + "&confirm=" + dimension.name());
+    }
+
+    private String timeFromTheHorizonOn() {
+        String time = times.ofLoad();
+        LocalDate day =
+                time.contains("T") ? LocalDate.ofInstant(Instant.parse(time), times.zone()) : LocalDate.parse(time);
+        return day.isBefore(horizon) ? horizon.toString() : time;
+    }
+
+    private void revert() {
+        String path = "/loads/" + loads.remove(dice.below(loads.size())).get("id") + "/revert";
+        story.add("POST " + path);
+        Reply reply = dimension.api().post(path);
+        if (reply.status() != 200) {
+            reply.refused(ErrorCode.FORGOTTEN, horizon.toString());
         }
     }
 
@@ -139,13 +173,13 @@ final class RandomDimension {
                 rows.add(row);
             }
         }
-        loads.add(post("/loads?mode=merge&effectiveAt=" + times.ofLoad(), rows)
+        loads.add(post("/loads?mode=merge&effectiveAt=" + timeFromTheHorizonOn(), rows)
                 .expect(201)
                 .json());
     }
 
     private void infer() {
-        post("/lookups?onMissing=infer&asOf=" + times.ofLoad(), List.of(key.fields(dice.oneOf(key.members()))))
+        post("/lookups?onMissing=infer&asOf=" + timeFromTheHorizonOn(), List.of(key.fields(dice.oneOf(key.members()))))
                 .ok();
     }
 

@@ -20,7 +20,7 @@ import tools.jackson.databind.JsonNode;
  * The keys that facts should have, as the service's lookups give them.
  *
  * @param keys of every fact, after a run that checks them all
- * @param misses the facts that a lookup misses, apart from those in closed books
+ * @param misses the facts that a lookup misses, apart from those in closed books or before the horizon
  * @param ambiguous the facts whose code members of several groups have
  */
 record RightKeys(Map<Fact, @Nullable Long> keys, Set<Fact> misses, Set<Fact> ambiguous) {
@@ -32,8 +32,9 @@ record RightKeys(Map<Fact, @Nullable Long> keys, Set<Fact> misses, Set<Fact> amb
 
     /** Takes the keys that the facts have now. */
     static RightKeys of(RandomDimension dimension, Map<Fact, @Nullable Long> held) {
-        List<Fact> open =
-                held.keySet().stream().filter(fact -> !fact.isInClosedBooks()).toList();
+        List<Fact> open = held.keySet().stream()
+                .filter(fact -> !fact.isInClosedBooks() && !dimension.hasForgotten(fact.time()))
+                .toList();
         Map<Long, List<Member>> owners = new HashMap<>();
         List<Question> questions = new ArrayList<>();
         for (Fact fact : open) {
@@ -104,7 +105,8 @@ record RightKeys(Map<Fact, @Nullable Long> keys, Set<Fact> misses, Set<Fact> amb
     static Map<Question, JsonNode> lookUp(
             RandomDimension dimension, List<Question> questions, @Nullable Long revision) {
         List<Question> timed = questions.stream()
-                .filter(question -> question.fact().time().asOf() != null)
+                .filter(question -> question.fact().time().asOf() != null
+                        && !dimension.hasForgotten(question.fact().time()))
                 .toList();
         List<Map<String, @Nullable Object>> rows = new ArrayList<>();
         for (Question question : timed) {

@@ -34,6 +34,7 @@ final class SalesStory {
     private final Dice dice;
     private final RandomDimension dimension;
     private final TestTarget target;
+    private final TestTarget otherTarget;
     private final RandomSales sales;
     private final List<String> story;
 
@@ -44,6 +45,10 @@ final class SalesStory {
         this.dice = dice;
         this.dimension = dimension;
         this.target = target;
+        otherTarget = TestTarget.declare(
+                target.dimension(),
+                target.destination(),
+                dice.oneOf(List.of("history", "current", "latest", "latest")));
         this.sales = sales;
         this.story = story;
     }
@@ -64,6 +69,7 @@ final class SalesStory {
             } else {
                 requestedRun(dice.percent(15) ? "rebuild=true" : "");
             }
+            otherTarget.assertFollows();
         }
         requestedRun("");
         target.assertFollows();
@@ -108,7 +114,7 @@ final class SalesStory {
         Before before = before();
         if (before.count(before::isRekeyed) > 0) {
             request("").refused(ErrorCode.INCOMPATIBLE_DEFINITION);
-            before.assertUnchanged();
+            before.assertFactsUnchanged();
         }
         requestedRun(before.count(before::isRekeyed) > 0 ? "allowLoss=true" : "");
     }
@@ -182,7 +188,7 @@ final class SalesStory {
             return before;
         }
         request("allowLoss=true").refused(ErrorCode.AMBIGUOUS_MATCH);
-        before.assertUnchanged();
+        before.assertFactsUnchanged();
         before.right.ambiguous().stream().map(Fact::sale).distinct().forEach(sales::delete);
         return new Before();
     }
@@ -226,9 +232,14 @@ final class SalesStory {
             }
         }
 
-        void assertUnchanged() {
+        /** A refused run may still take an erasure to the table. */
+        void assertFactsUnchanged() {
             Map<Fact, @Nullable Long> after = sales.keys();
             assertNone("changed", fact -> !Objects.equals(after.get(fact), keys.get(fact)), after);
+        }
+
+        void assertUnchanged() {
+            assertFactsUnchanged();
             assertThat(target.recordedRevision()).as("the table's revision").isEqualTo(revision);
         }
 
@@ -242,6 +253,7 @@ final class SalesStory {
             assertThat(target.recordedRevision())
                     .as("the table's revision")
                     .containsExactly(Long.toString(dimension.revision()));
+            assertThat(target.rows()).as("the table").isEqualTo(target.relationRows());
             settled.clear();
             after.keySet().stream().filter(isRight).forEach(settled::add);
         }

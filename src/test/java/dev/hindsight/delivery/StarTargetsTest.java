@@ -46,7 +46,8 @@ class StarTargetsTest {
         target.assertFollows();
 
         staff.redefine("", "code, parent, note", "").expect(200);
-        target.run().refused(ErrorCode.INVALID_DEFINITION, "no reference to itself");
+        target.run().ok();
+        assertThat(target.rows()).isEmpty();
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.hindsight.delivery.facts;
 
+import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.StoredJson;
 import dev.hindsight.delivery.facts.sql.FactColumn;
 import dev.hindsight.delivery.facts.sql.FactDialect;
@@ -66,13 +67,22 @@ public final class FactMender {
         all = IntStream.range(0, listings.size())
                 .mapToObj(at -> KeyedFacts.of(at, listings.get(at), tables.get(at), keys))
                 .toList();
-        before = table.lastRecord().map(Bookmark::facts).orElse(null);
+        Optional<Bookmark> last = table.lastRecord();
+        before = last.map(Bookmark::facts).orElse(null);
         checksEveryFact = extent == Extent.WHOLE
                 || before == null
+                || hidesGroupsSince(
+                        last.orElseThrow().revision(), rows.reading().dimension())
                 || !before.checkedAt().plus(rules.checkInterval()).isAfter(rows.asOf())
                 || before.checkedAt().isAfter(rows.asOf());
         dialect.execute(dialect.planning(/* byIndex= */ false));
         all.forEach(facts -> naming(facts, () -> requireRights(facts)));
+    }
+
+    /** What is erased or forgotten is gone from earlier revisions too, so nothing tells whose facts found it through their group. */
+    private static boolean hidesGroupsSince(long revision, Dimension dimension) {
+        return dimension.hasErasedMergesSince(revision)
+                || (dimension.hasHadMerges() && dimension.horizonRevision() > revision);
     }
 
     /** Whether a table is listed that no run has mended as it is listed now. Such a run must write the whole relation. */

@@ -11,10 +11,14 @@ import dev.hindsight.model.problem.Excerpt;
 import dev.hindsight.platform.StrictJson;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One listing, checked against the dimension and against the catalog of the facts' database. In its SQL, the target's
@@ -22,6 +26,7 @@ import java.util.stream.IntStream;
  *
  * @param alias of the facts' table in every statement
  * @param memberColumns none if the member is the one that the fact's key resolves to
+ * @param firstOpenDay the later of the listing's {@code since} and the dimension's horizon
  */
 record KeyedFacts(
         FactListing listing,
@@ -30,7 +35,8 @@ record KeyedFacts(
         FactColumn keyColumn,
         FactTime time,
         List<FactColumn> memberColumns,
-        List<MemberPart> member) {
+        List<MemberPart> member,
+        @Nullable LocalDate firstOpenDay) {
 
     static KeyedFacts of(int position, FactListing listing, FactTable table, KeysTable keys) {
         FactDialect dialect = keys.dialect();
@@ -79,7 +85,11 @@ record KeyedFacts(
                 key,
                 new FactTime(dialect, time, own.apply(time), keys.scale()),
                 columns,
-                member);
+                member,
+                Stream.of(listing.since(), keys.rows().reading().dimension().horizonDay())
+                        .filter(Objects::nonNull)
+                        .max(Comparator.naturalOrder())
+                        .orElse(null));
     }
 
     boolean namesItsMember() {
@@ -96,10 +106,9 @@ record KeyedFacts(
         return alias + "." + time.dialect().quote(keyColumn.name());
     }
 
-    /** A condition that the fact is not in closed books. */
+    /** A condition that the fact is neither in closed books nor before the horizon. */
     String isOpenToChange() {
-        LocalDate since = listing.since();
-        return since == null ? "true" : time.isNotBefore(since);
+        return firstOpenDay == null ? "true" : time.isNotBefore(firstOpenDay);
     }
 
     List<RelationColumn> matchedColumns() {

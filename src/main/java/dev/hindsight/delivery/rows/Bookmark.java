@@ -31,7 +31,13 @@ public record Bookmark(
      * @param checkedAt when every fact was last checked
      * @param firstDays from which each column is kept right, by a hash of the rest of its listing
      */
-    public record Facts(Instant checkedAt, Map<String, LocalDate> firstDays) {}
+    public record Facts(Instant checkedAt, Map<String, LocalDate> firstDays) {
+
+        /** The record of facts that the table has gone on without, so that the next run checks them all. */
+        public Facts leftBehind() {
+            return new Facts(Instant.EPOCH, firstDays);
+        }
+    }
 
     public Bookmark with(@Nullable Facts mended) {
         return new Bookmark(revision, revisionMadeAt, asOf, nextChange, fingerprint, columnNames, mended);

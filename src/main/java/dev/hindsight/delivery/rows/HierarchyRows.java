@@ -52,7 +52,11 @@ final class HierarchyRows {
         return columns;
     }
 
+    /** A dimension that has lost its last reference to itself has no rows. A run that failed would keep erasures from the table. */
     void readAll(RelationRows.Table table) {
+        if (!hierarchy.exists()) {
+            return;
+        }
         new TypedRows(reading.tables())
                 .forEach(
                         hierarchy.at(reading.revision(), reading.tables()),

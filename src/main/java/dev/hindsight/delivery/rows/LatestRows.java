@@ -30,15 +30,21 @@ record LatestRows(DimensionAtRevision reading, VersionPages pages, Tick now) {
 
     /**
      * Takes a pass over the rows of {@code keys} that have changed. It puts every key of their members, of those merged into
-     * them, and of those whose merges have changed since a revision.
+     * them, and of those whose merges have changed since a revision. An erased key has no member, and is put as it comes.
      */
     void readChanges(Consumer<RelationRows.Sink> changedKeys, long since, RelationRows.Sink sink) {
         Groups groups = reading.groups();
         try (var affected = new ExternalSorter(reading.tuning())) {
             groups.forChangedSince(since, (member, survivor) -> affected.add(member));
             inBatches(changedKeys, owners -> {
+                owners.forEach((key, member) -> {
+                    if (member.equals(MemberKey.LOWEST)) {
+                        sink.put(key, null);
+                    } else {
+                        affected.add(member);
+                    }
+                });
                 Set<MemberKey> members = Set.copyOf(owners.values());
-                members.forEach(affected::add);
                 groups.forMergedInto(members, (member, survivor) -> affected.add(member));
             });
             readAll(keys -> putKeysOf(affected.sorted(), keys), sink);
@@ -49,7 +55,7 @@ record LatestRows(DimensionAtRevision reading, VersionPages pages, Tick now) {
         while (members.peek() != null) {
             List<MemberKey> some = members.nextMembers(AT_A_TIME);
             pages.forMembers(SqlFragment.members(some), page -> page.forEach(row -> sink.put(row.surrogateKey(), row)));
-            reading.retiredKeys().retiredBy(reading.revision(), some, keys -> keys.forEach(key -> sink.put(key, null)));
+            reading.retiredKeys().forThoseOf(some, keys -> keys.forEach(key -> sink.put(key, null)));
         }
     }
 

@@ -21,11 +21,10 @@ import dev.hindsight.store.revision.VersionsAtRevision;
 import dev.hindsight.store.version.KeyOwners;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -155,31 +154,38 @@ public final class RelationRows {
 
     /**
      * The passes that bring a table from its bookmark up to date: one for later revisions, and one for the versions that
-     * the clock has started or ended. The revisions in between must only have loaded, reverted or inferred,
+     * the clock has started or ended. No revision in between may have redefined or rebuilt the dimension,
      * and for a hierarchy there must be none.
      */
     public List<Consumer<Table>> changesSince(Bookmark from) {
         List<Consumer<Table>> passes = new ArrayList<>();
         if (from.revision() < reading.revision()) {
-            passes.add(inRelation(sink -> readChangesSince(from.revision(), sink), from.revision()));
+            passes.add(
+                    inRelation((sink, retired) -> readChangesSince(from.revision(), sink, retired), from.revision()));
         }
         if (from.nextChange() != null && from.nextChange().isAfter(asOf)) {
             nextChange = reading.scale().cut(from.nextChange());
         } else if (from.nextChange() != null) {
-            passes.add(inRelation(sink -> readClockChangesSince(from.asOf(), sink), reading.revision()));
+            passes.add(inRelation(
+                    (sink, retired) -> readClockChangesSince(from.asOf(), sink, retired), reading.revision()));
         }
         return passes;
     }
 
     /** The pass for this relation, from one over the members' own versions. */
-    private Consumer<Table> inRelation(Consumer<Sink> ownChanges, long mergedSince) {
+    private Consumer<Table> inRelation(BiConsumer<Sink, ChangedRetiredKeys> search, long mergedSince) {
+        Consumer<Sink> ownChanges = sink -> {
+            try (var retired = new ChangedRetiredKeys(relation, reading, pages)) {
+                search.accept(sink, retired);
+                retired.sendTo(sink);
+            }
+        };
         return relation == RelationKind.LATEST
                 ? table -> latest.readChanges(ownChanges, mergedSince, into(table))
                 : table -> ownChanges.accept(into(table));
     }
 
-    private void readChangesSince(long since, Sink sink) {
-        var followers = new RetiredFollowers(since, sink);
+    private void readChangesSince(long since, Sink sink, ChangedRetiredKeys retired) {
         RowBatch batch = versions.changedSince(since, MemberKey.LOWEST, new SurrogateKey(Long.MIN_VALUE), PAGE_ROWS);
         while (true) {
             List<VersionRow> page = batch.rows();
@@ -192,25 +198,23 @@ public final class RelationRows {
             for (VersionRow row : newest.values()) {
                 if (row.writtenRevision() > since) {
                     putOrRemove(row, sink);
-                } else if (!relation.hasEveryKey()) {
-                    sink.remove(row.surrogateKey());
+                } else {
+                    retired.add(row.surrogateKey());
                 }
+                retired.addThoseOf(row.member());
             }
-            followers.follow(page);
             if (!batch.hasMore()) {
                 break;
             }
             batch = versions.changedSince(since, last(page).member(), last(page).surrogateKey(), PAGE_ROWS);
         }
-        if (relation.hasEveryKey()) {
-            retiredKeys.retiredAfter(since, keys -> pages.putResolved(retiredKeys.of(keys), sink));
-        }
+        retired.addUnseenSince(since);
     }
 
-    private void readClockChangesSince(Instant time, Sink sink) {
+    private void readClockChangesSince(Instant time, Sink sink, ChangedRetiredKeys retired) {
         Tick then = reading.scale().cut(time);
         SqlFragment undecided = VersionConditions.startingOrEndingAfter(then, reading.scale());
-        var followers = new RetiredFollowers(reading.revision(), sink);
+
         pages.forAll(undecided, page -> {
             page.forEach(this::noteNextChange);
             List<VersionRow> changed = page.stream()
@@ -219,32 +223,8 @@ public final class RelationRows {
                             .anyMatch(edge -> then.isBefore(edge) && !now.isBefore(edge)))
                     .toList();
             changed.forEach(row -> putOrRemove(row, sink));
-            followers.follow(changed);
+            changed.forEach(row -> retired.addThoseOf(row.member()));
         });
-    }
-
-    /** A retired key shows one of its member's versions, so it may change when any of them does. {@link LatestRows} takes whole members anyway. */
-    private final class RetiredFollowers {
-        private final long retiredBy;
-        private final Sink sink;
-        private MemberKey lastMember = MemberKey.LOWEST;
-
-        RetiredFollowers(long retiredBy, Sink sink) {
-            this.retiredBy = retiredBy;
-            this.sink = sink;
-        }
-
-        /** Pages come in the order of their members, and one member may span several. */
-        void follow(List<VersionRow> page) {
-            if (relation != RelationKind.KEYS || page.isEmpty()) {
-                return;
-            }
-            Set<MemberKey> members =
-                    page.stream().map(VersionRow::member).collect(Collectors.toCollection(HashSet::new));
-            members.remove(lastMember);
-            lastMember = last(page).member();
-            retiredKeys.retiredBy(retiredBy, members, keys -> pages.putResolved(retiredKeys.of(keys), sink));
-        }
     }
 
     private void putOrRemove(VersionRow row, Sink sink) {

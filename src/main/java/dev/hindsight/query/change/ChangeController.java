@@ -11,8 +11,10 @@ import dev.hindsight.catalog.MemberCounts;
 import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Revisions;
 import dev.hindsight.catalog.VersionCounts;
+import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.value.ByteWriter;
 import dev.hindsight.query.DefinitionHistory;
+import dev.hindsight.query.DimensionAtRevision;
 import dev.hindsight.query.list.ListOptions;
 import dev.hindsight.query.list.ListResponder;
 import io.swagger.v3.oas.annotations.Operation;
@@ -77,7 +79,10 @@ record ChangeController(
                     long sinceRevision,
             ListOptions options) {
         return responder.answer(
-                name, options, (reading, startedAt) -> new ChangeFeed(reading, sinceRevision, definitions));
+                name,
+                options,
+                (reading, startedAt) ->
+                        new ChangeFeed(reading, requireRemembered(reading, sinceRevision), definitions));
     }
 
     @GetList("/rekeys")
@@ -91,7 +96,11 @@ record ChangeController(
             @Parameter(description = "The revision at which the facts got their keys", example = "1") @RequestParam
                     long sinceRevision,
             ListOptions options) {
-        return responder.answer(name, options, (reading, startedAt) -> new RekeyList(reading, sinceRevision));
+        return responder.answer(
+                name,
+                options,
+                (reading, startedAt) ->
+                        new RekeyList(reading, pastHorizons(reading, requireRemembered(reading, sinceRevision))));
     }
 
     @GetList("/retired-keys")
@@ -113,5 +122,25 @@ record ChangeController(
                         made -> new ByteWriter().varint(made.number()),
                         Revision::weight),
                 page -> page.stream().map(RevisionJson::of).toList());
+    }
+
+    private static long requireRemembered(DimensionAtRevision reading, long since) {
+        Dimension dimension = reading.dimension();
+        if (reading.requireEarlier(since) > 0 && since < dimension.oldestRevision()) {
+            throw ErrorCode.FORGOTTEN.problem(
+                    "sinceRevision is %d, and the revisions before %d are forgotten, since they were replaced before the horizon, %s. Start afresh with sinceRevision=0."
+                            .formatted(since, dimension.oldestRevision(), dimension.horizonDay()));
+        }
+        return since;
+    }
+
+    /** Forgetting alone changes no lookup from the horizon on, so the revisions that did nothing else are passed over. */
+    private long pastHorizons(DimensionAtRevision reading, long since) {
+        return Math.min(
+                reading.revision(),
+                revisions
+                        .findFirstChangeAfter(reading.dimension().id(), since)
+                        .map(first -> first - 1)
+                        .orElse(Long.MAX_VALUE));
     }
 }

@@ -16,7 +16,6 @@ import dev.hindsight.query.DimensionAtRevision;
 import dev.hindsight.query.list.FlatRows;
 import dev.hindsight.query.list.PagedList;
 import dev.hindsight.query.list.VersionPairs;
-import dev.hindsight.store.revision.RetiredKeysAtRevision;
 import dev.hindsight.store.revision.VersionsAtRevision;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.HashMap;
@@ -27,7 +26,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The changes that turn a copy of one revision into a later one: erased keys first, then the other keys that differ. */
+/** The changes that turn a copy of one revision into a later one: erased and forgotten keys first, then the other keys that differ. */
 final class ChangeFeed implements PagedList<ChangeFeed.Entry, ChangeFeed.RowChange> {
 
     enum Action {
@@ -78,7 +77,7 @@ final class ChangeFeed implements PagedList<ChangeFeed.Entry, ChangeFeed.RowChan
 
     ChangeFeed(DimensionAtRevision reading, long since, DefinitionHistory definitions) {
         this.reading = reading;
-        this.since = reading.requireEarlier(since);
+        this.since = since;
         versions = reading.versions();
         definitionChanged = definitions.changedSince(reading.dimension(), since);
 
@@ -124,8 +123,7 @@ final class ChangeFeed implements PagedList<ChangeFeed.Entry, ChangeFeed.RowChan
         var key = new SurrogateKey(position == null ? Long.MIN_VALUE : position.varint());
         List<Entry> erased = !member.equals(MemberKey.LOWEST)
                 ? List.of()
-                : reading.retiredKeys().erasedAndHeldIn(since, since, key.value(), limit + 2).stream()
-                        .map(RetiredKeysAtRevision.Resolution::key)
+                : reading.retiredKeys().vanishedSince(since, key.value(), limit + 2).stream()
                         .filter(gone -> position == null || !gone.equals(key))
                         .map(gone -> new Entry(MemberKey.LOWEST, gone, null))
                         .toList();

@@ -22,7 +22,10 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** The ranges of time in which facts would now get another key than at any revision since an earlier one: erased members' first, then by member. */
+/**
+ * The ranges of time in which facts would now get another key than at any revision since an earlier one: erased members' first,
+ * then by member. None starts before the horizon, since no lookup is known there.
+ */
 final class RekeyList implements PagedList<RekeyList.Rekey, RekeyList.Rekey> {
 
     @Schema(description = "A fact that got this key, and is dated in [from, to), would now get another")
@@ -58,7 +61,6 @@ final class RekeyList implements PagedList<RekeyList.Rekey, RekeyList.Rekey> {
     /** @param cursor of a page that starts with it */
     private record Placed(Rekeys.Rekey rekey, Cursor cursor) {}
 
-    /** An erased member's times are gone with it, so its keys become unknown for all time. */
     private static final Tick FIRST_DAY = Tick.of(LocalDate.of(1, 1, 1));
 
     private final DimensionAtRevision reading;
@@ -66,10 +68,12 @@ final class RekeyList implements PagedList<RekeyList.Rekey, RekeyList.Rekey> {
     private final VersionPresenter presenter;
     private final Groups groups;
     private final long since;
+    private final Tick earliest;
 
     RekeyList(DimensionAtRevision reading, long since) {
         this.reading = reading;
-        this.since = reading.requireEarlier(since);
+        this.since = since;
+        earliest = reading.dimension().horizon().map(reading.scale()::cut).orElse(FIRST_DAY);
         versions = reading.versions();
         presenter = reading.presenter();
         groups = reading.groups();
@@ -79,17 +83,18 @@ final class RekeyList implements PagedList<RekeyList.Rekey, RekeyList.Rekey> {
     public Slice<Rekey> slice(@Nullable ByteReader position, int limit) {
         Cursor start = position == null ? Cursor.START : Cursor.read(position);
         List<Placed> found = new ArrayList<>();
+        // An erased member's times are gone with it, so its keys become unknown for all time.
         start.erasedKey()
                 .ifPresent(first -> reading.retiredKeys()
                         .erasedAndHeldIn(since, reading.revision(), first, limit + 1)
                         .forEach(erased -> found.add(new Placed(
-                                new Rekeys.Rekey(erased.key(), FIRST_DAY, Tick.OPEN, erased.resolvesTo()),
+                                new Rekeys.Rekey(erased.key(), earliest, Tick.OPEN, erased.resolvesTo()),
                                 new Cursor(Optional.of(erased.key().value()), MemberKey.LOWEST, 0)))));
         if (found.size() <= limit) {
             var previous = new AtomicReference<>(start.after());
             versions.forSpansSince(since, start.after(), limit, (member, spans) -> {
                 MemberKey after = previous.getAndSet(member);
-                List<Rekeys.Rekey> own = withinGroup(member, Rekeys.of(spans));
+                List<Rekeys.Rekey> own = withinGroup(member, fromTheHorizonOn(Rekeys.of(spans)));
                 for (int index = after.equals(start.after()) ? start.skipped() : 0;
                         index < own.size() && found.size() <= limit;
                         index++) {
@@ -101,6 +106,15 @@ final class RekeyList implements PagedList<RekeyList.Rekey, RekeyList.Rekey> {
         return new Slice<>(
                 found.stream().limit(limit).map(placed -> show(placed.rekey())).toList(),
                 found.size() > limit ? found.get(limit).cursor().write() : null);
+    }
+
+    private List<Rekeys.Rekey> fromTheHorizonOn(List<Rekeys.Rekey> rekeys) {
+        return rekeys.stream()
+                .filter(rekey -> earliest.isBefore(rekey.to()))
+                .map(rekey -> rekey.from().isBefore(earliest)
+                        ? new Rekeys.Rekey(rekey.key(), earliest, rekey.to(), rekey.becomes())
+                        : rekey)
+                .toList();
     }
 
     private List<Rekeys.Rekey> withinGroup(MemberKey member, List<Rekeys.Rekey> own) {

@@ -13,7 +13,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * Finds the members whose rows changed since a revision, at a cost that follows the changes. No index covers the
  * revision that wrote a version, since closing one must stay an update within its page. But a row that came has a new
  * key, or one whose retirement ended. One that changed or went is in the past, has a new overwrite, or was merely closed
- * by one that came.
+ * by one that came. One that was forgotten has a retired key.
  */
 final class ChangedMembers {
 
@@ -67,13 +67,17 @@ final class ChangedMembers {
                 select member_key from %3$s where revived_revision > %4$s
                 union all
                 select member_key from %6$s where written_revision > %4$s
+                        union all select member_key from %3$s where %7$s
                 """,
                         tables.version(),
                         tables.past(),
                         tables.retired(),
                         since,
                         highestKey.get(0),
-                        tables.standingOverwrites()),
+                        tables.standingOverwrites(),
+                        ForgottenKeys.between(tables, since, revision)
+                                .map(ForgottenKeys::areRetiredBetween)
+                                .orElse("false")),
                 Long.MAX_VALUE,
                 row -> {
                     byte[] key = row.getBytes(1);

@@ -12,13 +12,17 @@ import dev.hindsight.store.erasure.ErasedKeys;
 import dev.hindsight.store.version.StoredVersions;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The surrogate keys that had no version at a revision, and where each led. */
 public final class RetiredKeysAtRevision {
@@ -54,43 +58,81 @@ public final class RetiredKeysAtRevision {
     }
 
     /**
-     * The keys that erased members' versions had at any of these revisions, in order, from this key on. A key that a version
-     * has again is left out.
+     * The keys that erased members' versions had at any of these revisions, in order, from this key on. After a horizon there
+     * may be others of theirs too. A key that a version has again is left out.
      */
     public List<Resolution> erasedAndHeldIn(long firstRevision, long lastRevision, long firstKey, int limit) {
+        String orForgotten = ForgottenKeys.between(tables, firstRevision, revision)
+                .filter(any -> lastRevision > 0)
+                .map(ForgottenKeys::wereRetiredAndErased)
+                .orElse("false");
+        return resolveFound(
+                firstKey,
+                limit,
+                (from, wanted) -> tables.list(
+                        SqlFragment.format(
+                                """
+                        select distinct surrogate_key from hindsight.erased_version
+                        where dimension_id = %1$s and erased_revision > %2$s and surrogate_key >= %4$s
+                          and ((written_revision <= %3$s and replaced_revision > greatest(written_revision, %2$s)) or (%5$s))
+                        order by surrogate_key limit %6$s
+                        """, tables.dimensionId(), firstRevision, lastRevision, from, orForgotten, wanted),
+                        (row, number) -> new SurrogateKey(row.getLong(1))));
+    }
+
+    /**
+     * The keys that a copy of an earlier revision may have, and whose rows were erased or forgotten, in order, from this key on.
+     * The dimension was empty at revision 0.
+     */
+    public List<SurrogateKey> vanishedSince(long since, long firstKey, int limit) {
+        List<Resolution> forgotten = ForgottenKeys.between(tables, since, revision)
+                .filter(any -> since > 0)
+                .map(keys -> resolveFound(firstKey, limit, keys::perhapsHeld))
+                .orElse(List.of());
+        return Stream.concat(erasedAndHeldIn(since, since, firstKey, limit).stream(), forgotten.stream())
+                .map(Resolution::key)
+                .sorted(Comparator.comparingLong(SurrogateKey::value))
+                .limit(limit)
+                .toList();
+    }
+
+    /** @param search gives up to so many keys in order, from one on */
+    private List<Resolution> resolveFound(
+            long firstKey, int limit, BiFunction<Long, Integer, List<SurrogateKey>> search) {
         List<Resolution> found = new ArrayList<>();
-        for (String from = ">= " + firstKey; found.size() < limit; ) {
+        for (long from = firstKey; found.size() < limit; ) {
             int wanted = limit - found.size();
-            List<SurrogateKey> keys = tables.list(
-                    SqlFragment.format("""
-                            select distinct surrogate_key from hindsight.erased_version
-                            where dimension_id = %s and surrogate_key %s
-                              and written_revision <= %s and replaced_revision > greatest(written_revision, %s)
-                            order by surrogate_key limit %s
-                            """, tables.dimensionId(), from, lastRevision, firstRevision, wanted),
-                    (row, number) -> new SurrogateKey(row.getLong(1)));
+            List<SurrogateKey> keys = search.apply(from, wanted);
             found.addAll(of(keys));
-            if (keys.size() < wanted) {
+            if (keys.size() < wanted || keys.get(wanted - 1).value() == Long.MAX_VALUE) {
                 break;
             }
-            from = "> " + keys.get(wanted - 1).value();
+            from = keys.get(wanted - 1).value() + 1;
         }
         return found;
     }
 
-    /** Hands over the keys that were retired after an earlier revision. No connection is held while a page is handed over. */
-    public void retiredAfter(long earlierRevision, Consumer<List<SurrogateKey>> pages) {
-        search(SqlFragment.of("retired_revision > ?", earlierRevision), pages);
+    /** Hands over the keys that were retired after an earlier revision, with their members. Some may have come back. */
+    public void forRetiredAfter(long earlierRevision, BiConsumer<SurrogateKey, MemberKey> taker) {
+        tables.forEachNarrowRow(
+                SqlFragment.format(
+                        "select surrogate_key, member_key from %s where retired_revision between %s and %s",
+                        tables.retired(), earlierRevision + 1, revision),
+                row -> taker.accept(new SurrogateKey(row.getLong(1)), new MemberKey(row.getBytes(2))));
     }
 
-    /** Hands over the members' keys that were retired at an earlier revision already. */
-    public void retiredBy(long earlierRevision, Collection<MemberKey> members, Consumer<List<SurrogateKey>> pages) {
-        if (!members.isEmpty()) {
-            search(SqlFragment.members(members).and(SqlFragment.of("retired_revision <= ?", earlierRevision)), pages);
-        }
+    /** Hands over every key of the members that were erased or forgotten after an earlier revision, some more than once. */
+    public void forErasedAfter(long earlierRevision, Consumer<SurrogateKey> taker) {
+        tables.forEachNarrowRow(
+                SqlFragment.format(
+                        "select surrogate_key from hindsight.erased_version where dimension_id = %s and erased_revision between %s and %s",
+                        tables.dimensionId(), earlierRevision + 1, revision),
+                row -> taker.accept(new SurrogateKey(row.getLong(1))));
     }
 
-    private void search(SqlFragment condition, Consumer<List<SurrogateKey>> pages) {
+    /** Hands over the members' retired keys. No connection is held while a page is handed over. */
+    public void forThoseOf(Collection<MemberKey> members, Consumer<List<SurrogateKey>> pages) {
+        SqlFragment condition = SqlFragment.members(members);
         for (SqlFragment rest = SqlFragment.ALWAYS; ; ) {
             List<SurrogateKey> page = tables.list(
                     retired(condition.and(rest), PAGE_KEYS), (row, number) -> new SurrogateKey(row.getLong(1)));

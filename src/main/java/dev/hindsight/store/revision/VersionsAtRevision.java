@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.SortedMap;
 import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -102,11 +103,12 @@ public final class VersionsAtRevision {
 
     /**
      * Hands over the spans of the rows that came, changed or went since an earlier revision, a member at a time and in key
-     * order, for as long as more are wanted.
+     * order, for as long as more are wanted. A forgotten key has every span that it may have had from the horizon on.
      */
     public void forSpansSince(
             long since, MemberKey after, int pageRows, BiPredicate<MemberKey, List<Rekeys.Span>> taker) {
         var spans = new SpansSince(tables, since, revision);
+        Optional<ForgottenKeys> forgotten = ForgottenKeys.between(tables, since, revision);
         Optional<NavigableSet<MemberKey>> changed = changedMembers(since, pageRows);
         MemberKey start = after;
         for (int size = tuning.pageWindow(); start != null; size = Math.min(size * WINDOW_GROWTH, MAX_SPANS_WINDOW)) {
@@ -124,7 +126,11 @@ public final class VersionsAtRevision {
                 start = windowEnd(start, size);
                 window = start == null ? window : window.and(upTo(start));
             }
-            if (!spans.of(window).entrySet().stream().allMatch(own -> taker.test(own.getKey(), own.getValue()))) {
+            SortedMap<MemberKey, List<Rekeys.Span>> found = spans.of(window);
+            if (forgotten.isPresent()) {
+                forgotten.get().addSpans(window, found);
+            }
+            if (!found.entrySet().stream().allMatch(own -> taker.test(own.getKey(), own.getValue()))) {
                 return;
             }
         }
