@@ -2,12 +2,17 @@ package dev.hindsight.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.hindsight.history.evidence.ImportedKey;
+import dev.hindsight.history.evidence.JournalEdit;
 import dev.hindsight.history.evidence.JournalEntry;
+import dev.hindsight.history.evidence.Listings;
+import dev.hindsight.history.evidence.MemberEvidence;
 import dev.hindsight.history.evidence.MemberJournal;
 import dev.hindsight.history.evidence.Statement;
 import dev.hindsight.history.fold.History;
 import dev.hindsight.history.fold.Version;
 import dev.hindsight.history.follow.Parents;
+import dev.hindsight.history.forget.Compaction;
 import dev.hindsight.history.ledger.Ledger;
 import dev.hindsight.history.ledger.LoadRecord;
 import dev.hindsight.history.ledger.Position;
@@ -20,13 +25,18 @@ import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.model.value.Patch;
 import dev.hindsight.model.value.Sequence;
 import dev.hindsight.model.value.StateChange;
+import dev.hindsight.model.value.SurrogateKey;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -50,7 +60,9 @@ import org.jspecify.annotations.Nullable;
  * reload 2 Oslo       or "absent"
  * fix 2..4 Bern ?     a correction
  * fact 1              a lookup that infers the member
+ * import 2 Oslo       a row with a surrogate key, which is its load's number
  * revert 2            takes back the second load
+ * forget 3            moves the horizon
  * erp: row 1 Oslo     a load of this feed, and not of the first
  * </pre>
  */
@@ -65,18 +77,63 @@ public final class Story {
     private final List<LoadRecord> loads = new ArrayList<>();
     private final List<JournalEntry> entries = new ArrayList<>();
 
+    private final Set<Long> fixedLoads = new HashSet<>();
+    private boolean forgets = true;
+    private @Nullable Instant horizon;
+    private @Nullable Tick forgottenAt;
+
     public Story(Definition definition, String text) {
-        this.definition = definition;
+        this(definition);
         for (String line : text.split("; ", -1)) {
-            Matcher load = LOAD.matcher(line);
-            assertThat(load.matches()).as("whether '%s' is a load", line).isTrue();
-            if (load.group("verb").equals("revert")) {
-                int index = Integer.parseInt(load.group("time")) - 1;
-                loads.set(index, loads.get(index).asReverted());
-            } else {
-                add(load);
-            }
+            assertThat(take(line)).as("whether '%s' is allowed", line).isTrue();
         }
+    }
+
+    public Story(Definition definition) {
+        this.definition = definition;
+    }
+
+    /** A copy that forgets nothing more. To it, a horizon only refuses steps and moves hints up. */
+    public Story remembering() {
+        var copy = new Story(definition);
+        copy.forgets = false;
+        copy.loads.addAll(loads);
+        copy.entries.addAll(entries);
+        copy.horizon = horizon;
+        copy.forgottenAt = forgottenAt;
+        return copy;
+    }
+
+    /** Takes one more step, and says false if the service would refuse it. */
+    public boolean take(String text) {
+        Matcher line = LOAD.matcher(text);
+        assertThat(line.matches()).as("whether '%s' is a load", text).isTrue();
+        if (line.group("verb").equals("revert")) {
+            return revert(Integer.parseInt(line.group("time")) - 1);
+        }
+        Instant time = time(line.group("time"));
+        if (isBeforeHorizon(time)) {
+            return false;
+        }
+        if (line.group("verb").equals("forget")) {
+            forget(time);
+        } else {
+            add(line);
+        }
+        return true;
+    }
+
+    public List<JournalEntry> entries() {
+        return entries;
+    }
+
+    /** The arrivals of the loads whose work a horizon has made final. */
+    public Set<Long> fixedLoads() {
+        return fixedLoads;
+    }
+
+    public MemberEvidence evidence() {
+        return new MemberJournal(ledger(), entries).evidence();
     }
 
     public List<LoadRecord> loads() {
@@ -86,7 +143,7 @@ public final class Story {
     public Ledger ledger() {
         return new Ledger(
                 definition.timeScale(),
-                null,
+                forgottenAt,
                 loads.stream().filter(load -> load.mode() != LoadMode.FULL).toList(),
                 feed -> loads.stream()
                         .filter(load -> load.mode() == LoadMode.FULL && load.feedId() == feed)
@@ -94,7 +151,7 @@ public final class Story {
     }
 
     public List<Version> versions() {
-        return new History(definition).versions(MEMBER, new MemberJournal(ledger(), entries).evidence(), Parents.NONE);
+        return new History(definition).versions(MEMBER, evidence(), Parents.NONE);
     }
 
     /** Each version as {@code 1..3 Oslo gold}, with every cell but the key, and then any delete. */
@@ -108,6 +165,38 @@ public final class Story {
         return Tick.of(LocalDate.of(2024, 1, Integer.parseInt(day)));
     }
 
+    private boolean isBeforeHorizon(Instant time) {
+        return horizon != null && time.isBefore(horizon);
+    }
+
+    private boolean revert(int index) {
+        if (index >= loads.size()
+                || fixedLoads.contains(index + 1L)
+                || isBeforeHorizon(loads.get(index).position().time())) {
+            return false;
+        }
+        loads.set(index, loads.get(index).asReverted());
+        return true;
+    }
+
+    private void forget(Instant before) {
+        if (before.equals(horizon)) {
+            return;
+        }
+        List<Version> stored = versions();
+        horizon = before;
+        if (forgets) {
+            forgottenAt = definition.timeScale().cut(before);
+            new Compaction(definition, ledger())
+                    .of(MEMBER, List.copyOf(entries), stored)
+                    .ifPresent(compacted -> {
+                        entries.clear();
+                        entries.addAll(compacted.entries());
+                        fixedLoads.addAll(compacted.fixedLoads());
+                    });
+        }
+    }
+
     private void add(Matcher line) {
         String verb = line.group("verb");
         int feed = verb.equals("fact") ? JournalEntry.NO_FEED : feedId(line.group("feed"));
@@ -116,12 +205,41 @@ public final class Story {
             case "full", "partial" -> LoadMode.FULL;
             case "reload" -> LoadMode.RELOAD;
             case "fix" -> LoadMode.CORRECTION;
+            case "import" -> LoadMode.IMPORT;
             default -> LoadMode.INCREMENTAL;
         };
-        LoadRecord load = LoadRecord.of(feed, mode, new Position(time(line.group("time")), arrival));
+        LoadRecord load = LoadRecord.of(feed, mode, new Position(time(line.group("time")), arrival))
+                .under(horizon);
         loads.add(verb.equals("partial") ? load.holdingDeletes() : load);
-        if (mode == LoadMode.FULL || !line.group("says").equals("absent")) {
+        if (mode == LoadMode.FULL) {
+            addDifference(new JournalEntry(feed, arrival, 0, statement(line)), load.position());
+        } else if (!line.group("says").equals("absent")) {
             entries.add(new JournalEntry(feed, arrival, 1, statement(line)));
+        }
+        if (mode == LoadMode.IMPORT) {
+            var key = new ImportedKey(
+                    new SurrogateKey(arrival),
+                    definition.timeScale().cut(load.position().time()),
+                    false);
+            entries.add(new JournalEntry(feed, arrival, 2, new Statement.ImportedKeys(List.of(key))));
+        }
+    }
+
+    /** The journal has a listing only where it differs from the one before. */
+    private void addDifference(JournalEntry listing, Position load) {
+        var stored = new Listings(ledger().chainOf(listing.feedId()));
+        entries.stream()
+                .filter(entry -> entry.feedId() == listing.feedId() && entry.statement() instanceof Statement.Listing)
+                .forEach(stored::addStored);
+        if (stored.at(load).equals(listing.statement())) {
+            return;
+        }
+        JournalEdit repair = new MemberJournal(ledger(), entries).add(listing).orElse(null);
+        entries.add(listing);
+        if (repair instanceof JournalEdit.Add added) {
+            entries.add(added.entry());
+        } else if (repair instanceof JournalEdit.Remove removed) {
+            entries.remove(removed.entry());
         }
     }
 
@@ -130,12 +248,16 @@ public final class Story {
         String otherTime = line.group("otherTime");
         String says = line.group("says");
         return switch (line.group("verb")) {
-            case "row", "reload" -> row(line, Statement.TimeSource.ROW);
+            case "row", "reload", "import" -> row(line, Statement.TimeSource.ROW);
             case "undated" -> row(line, Statement.TimeSource.LOAD);
             case "end" -> new Statement.End(time);
-            case "read" -> new Statement.CurrentRow(time, time(otherTime), change(says));
-            case "fix" -> new Statement.Correction(time, day(otherTime), change(says));
-            case "fact" -> new Statement.Inferred(day(line.group("time")));
+            case "read" ->
+                new Statement.CurrentRow(
+                        time,
+                        isBeforeHorizon(time(otherTime)) ? Objects.requireNonNull(horizon) : time(otherTime),
+                        change(says));
+            case "fix" -> new Statement.Correction(time, tick(otherTime), change(says));
+            case "fact" -> new Statement.Inferred(tick(line.group("time")));
             case "full", "partial" ->
                 switch (says) {
                     case "absent" -> new Statement.Unlisted();
@@ -176,13 +298,17 @@ public final class Story {
                 .id();
     }
 
+    private Tick tick(String text) {
+        return definition.timeScale().cut(time(text));
+    }
+
     private static Instant time(String text) {
         String[] dayAndHour = text.split("T", -1);
         return Micros.toInstant(day(dayAndHour[0]).micros())
                 .plus(Duration.ofHours(dayAndHour.length > 1 ? Integer.parseInt(dayAndHour[1]) : 0));
     }
 
-    private static String show(Version version) {
+    public static String show(Version version) {
         var text = new StringJoiner(" ").add(show(version.validFrom()) + ".." + show(version.validTo()));
         for (int cell = 1; cell < version.cells().size(); cell++) {
             text.add(Objects.toString(version.cells().get(cell), "-"));
@@ -192,13 +318,12 @@ public final class Story {
                 + (version.isInferred() ? " inferred" : "");
     }
 
-    private static String show(Tick tick) {
+    public static String show(Tick tick) {
         if (tick.isOpen()) {
             return "";
         }
-        return String.valueOf(
-                tick.date().getYear() == 2024
-                        ? tick.date().getDayOfMonth()
-                        : tick.date().getYear());
+        OffsetDateTime time = Micros.toInstant(tick.micros()).atOffset(ZoneOffset.UTC);
+        return (time.getYear() == 2024 ? time.getDayOfMonth() : time.getYear())
+                + (time.getHour() == 0 ? "" : "T" + time.getHour());
     }
 }

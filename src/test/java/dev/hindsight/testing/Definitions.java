@@ -42,6 +42,32 @@ public final class Definitions {
                 definition.presentation());
     }
 
+    public static Definition withGrain(Definition definition, Grain grain) {
+        HistoryRules rules = definition.rules();
+        return new Definition(
+                definition.key(),
+                definition.columns(),
+                definition.references(),
+                definition.feeds(),
+                new HistoryRules(
+                        rules.scdType(), grain, rules.timeZone(), rules.onDelete(), rules.firstVersionFrom(), null),
+                definition.input(),
+                definition.guards(),
+                definition.presentation());
+    }
+
+    /** The definition with every column of one type. */
+    public static Definition withScdType(Definition definition, ScdType type) {
+        Definition typed = of(
+                definition.rules().onDelete(),
+                definition.rules().firstVersionFrom(),
+                definition.columns().stream()
+                        .map(column -> column.name() + (column.backfill() ? "!" : "") + ":text:" + type.number())
+                        .toArray(String[]::new));
+        return withFeeds(
+                withGrain(typed, definition.rules().grain()), definition.feeds().toArray(Feed[]::new));
+    }
+
     public static Feed feed(int id, String name, boolean enriches, @Nullable LocalDate until) {
         return new Feed(id, name, enriches, until, FeedOverrides.NONE, null);
     }

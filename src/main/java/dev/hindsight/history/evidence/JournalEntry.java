@@ -11,4 +11,8 @@ public record JournalEntry(int feedId, long arrival, long row, Statement stateme
 
     /** The feed of an entry that a lookup inferred, which belongs to no load. */
     public static final int NO_FEED = 0;
+
+    public JournalEntry saying(Statement other) {
+        return new JournalEntry(feedId, arrival, row, other);
+    }
 }

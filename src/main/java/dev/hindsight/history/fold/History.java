@@ -49,13 +49,27 @@ public final class History {
         versioning = new Versioning(definition);
     }
 
-    public List<Version> versions(MemberKey member, MemberEvidence evidence, Parents parents) {
-        Values blank = blank(member);
+    /** What the member's feeds say together, before backfills and parents. */
+    public Timeline ownTimeline(MemberKey member, MemberEvidence evidence) {
+        return ownTimeline(blank(member), evidence);
+    }
+
+    private Timeline ownTimeline(Values blank, MemberEvidence evidence) {
         Timeline timeline = timelines.merged(evidence.feeds(), blank);
         Statement.AtHorizon forgotten = evidence.forgotten();
         if (forgotten != null) {
             timeline.rememberFirstValues(forgotten.remainder().firstValues());
+            if (forgotten.remainder().since() == null) {
+                timeline.startAt(definition.timeScale().cut(forgotten.horizon()));
+            }
         }
+        return timeline;
+    }
+
+    public List<Version> versions(MemberKey member, MemberEvidence evidence, Parents parents) {
+        Values blank = blank(member);
+        Timeline timeline = ownTimeline(blank, evidence);
+        Statement.AtHorizon forgotten = evidence.forgotten();
         timeline.backfill(ownBackfilled);
         following.follow(timeline, parents, evidence.horizon());
         timeline.backfill(followedBackfilled);
@@ -75,8 +89,11 @@ public final class History {
         Remainder remainder = forgotten.remainder();
         Tick forgottenAt = definition.timeScale().cut(forgotten.horizon());
         Tick since = remainder.since();
-        if (since == null || followsOtherValues(timeline.stateAt(forgottenAt.justBefore()), remainder)) {
-            timeline.startAt(since == null ? forgottenAt : horizon);
+        if (since == null) {
+            return versioning.versions(timeline, remainder.number());
+        }
+        if (followsOtherValues(timeline.stateAt(forgottenAt.justBefore()), remainder)) {
+            timeline.startAt(horizon);
             return versioning.versions(timeline, remainder.number());
         }
         List<Version> versions = new ArrayList<>(versioning.versions(timeline, remainder.number()));

@@ -131,12 +131,17 @@ public final class Timeline {
         rewrite(byTime.values());
     }
 
-    /** Drops all before this time. */
-    void startAt(Tick start) {
-        rewrite(Stream.concat(
+    /** The state at a time, which may be absence, and the entries after it. */
+    public List<Entry> from(Tick start) {
+        return Stream.concat(
                         Stream.of(new Entry(start, stateAt(start))),
                         entries.stream().filter(entry -> start.isBefore(entry.at())))
-                .toList());
+                .toList();
+    }
+
+    /** Drops all before this time. */
+    void startAt(Tick start) {
+        rewrite(from(start));
     }
 
     void rememberFirstValues(Patch forgotten) {

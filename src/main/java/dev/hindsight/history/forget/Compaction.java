@@ -29,7 +29,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /**
  * Rewrites members' journals for a horizon. From that time on, the new entries give the history that the old ones did, also with
@@ -56,6 +55,7 @@ public final class Compaction {
     private final History history;
     private final Remainders remainders;
     private final boolean follows;
+    private final int[] attributes;
 
     /** @param ledger has the new horizon */
     public Compaction(Definition definition, Ledger ledger) {
@@ -69,6 +69,7 @@ public final class Compaction {
         history = new History(definition);
         remainders = new Remainders(definition, tick, history);
         follows = !definition.followedReferences().isEmpty();
+        attributes = definition.positionsOf(definition.attributes());
     }
 
     public boolean expires(Version version) {
@@ -96,21 +97,30 @@ public final class Compaction {
             return Optional.empty();
         }
         Remainder remainder = remainders.of(member, evidence, stored);
-        Optional<Version> first =
-                stored.stream().filter(version -> !expires(version)).findFirst();
         List<JournalEntry> kept = new ArrayList<>();
         Set<Long> fixedLoads = new HashSet<>();
+        entries.forEach(entry -> remainingOther(entry, journal, stored).ifPresent(kept::add));
         feeds.forEach((feedId, feed) -> {
             kept.addAll(feed.remainingRows(only(Statement.Timed.class, feedId, entries)));
-            kept.addAll(feed.remainingListings(only(Statement.Listing.class, feedId, entries)));
+            StateChange held =
+                    feed.state() == null || hasEnded(definition.feed(feedId).orElseThrow())
+                            ? StateChange.DELETE
+                            : heldState(
+                                    feed,
+                                    evidence.ofFeed(feedId).orElseThrow(),
+                                    blank,
+                                    () -> fixedLoads.addAll(correctionsBegun(feedId, entries)));
+            kept.addAll(feed.remainingListings(only(Statement.Listing.class, feedId, entries), held));
             fixedLoads.addAll(feed.changingLoads());
+            if (feed.knewMember()) {
+                // A state counts as part of its feed's last reload, so that only a later one sets it aside.
+                var state = new Statement.AtHorizon(justBefore, feed.changedAtHorizon(), remainder, held);
+                kept.add(new JournalEntry(feedId, ledger.lastReload(feedId), 0, state));
+                fixedLoads.add(ledger.lastReload(feedId));
+            }
         });
-        entries.forEach(
-                entry -> remainingOther(entry, journal, first, remainder).ifPresent(kept::add));
-        if (first.isEmpty() && kept.stream().noneMatch(this::speaksAfterHorizon)) {
+        if (stored.stream().allMatch(this::expires) && isGone(feeds, kept)) {
             kept.clear();
-        } else {
-            kept.addAll(states(feeds, evidence, blank, remainder, kept, fixedLoads));
         }
         addReloadsThatLostTheirPast(entries, kept, fixedLoads);
         return Optional.of(
@@ -155,8 +165,7 @@ public final class Compaction {
         return time.isBefore(horizon);
     }
 
-    private Optional<JournalEntry> remainingOther(
-            JournalEntry entry, MemberJournal journal, Optional<Version> first, Remainder remainder) {
+    private Optional<JournalEntry> remainingOther(JournalEntry entry, MemberJournal journal, List<Version> stored) {
         Statement statement = entry.statement();
         if (statement instanceof Statement.Correction correction) {
             if (correction.time().isBefore(horizon)) {
@@ -165,91 +174,94 @@ public final class Compaction {
             // The states at the horizon are placed just before it, and must be corrected there too.
             return Optional.of(
                     scale.cut(correction.time()).equals(tick)
-                            ? restated(
-                                    entry,
+                            ? entry.saying(
                                     new Statement.Correction(justBefore, correction.until(), correction.change()))
                             : entry);
         }
         if (statement instanceof Statement.ImportedKeys imported) {
-            Tick from = first.map(version -> Tick.earlier(version.validFrom(), tick))
+            Tick from = stored.stream()
+                    .filter(version -> !expires(version))
+                    .findFirst()
+                    .map(version -> Tick.earlier(version.validFrom(), tick))
                     .orElse(tick);
             List<ImportedKey> keys = imported.keys().stream()
                     .filter(key -> !key.start().isBefore(from))
                     .toList();
-            return keys.isEmpty() ? Optional.empty() : Optional.of(restated(entry, new Statement.ImportedKeys(keys)));
+            return keys.isEmpty() ? Optional.empty() : Optional.of(entry.saying(new Statement.ImportedKeys(keys)));
         }
         return Optional.of(entry)
-                .filter(any ->
-                        statement instanceof Statement.Inferred && first.isPresent() && !remainder.lostVersions());
+                .filter(any -> statement instanceof Statement.Inferred && !stored.isEmpty() && !expires(stored.get(0)));
     }
 
-    private boolean speaksAfterHorizon(JournalEntry entry) {
-        Statement statement = entry.statement();
-        return statement instanceof Statement.Listed
-                || (statement instanceof Statement.Timed row && tick.isBefore(scale.cut(row.time())))
+    /**
+     * Whether a member with no version left loses its entries too. What a feed that only enriches, or a correction, holds at the
+     * horizon stays for a member that is yet to come, and goes with one that has left.
+     */
+    private boolean isGone(Map<Integer, FeedCompaction> feeds, List<JournalEntry> kept) {
+        boolean hasLeft = feeds.entrySet().stream()
+                .anyMatch(feed -> feed.getValue().knewMember()
+                        && !definition.feed(feed.getKey()).orElseThrow().enriches());
+        return feeds.values().stream().noneMatch(FeedCompaction::listsMember)
+                && kept.stream()
+                        .map(JournalEntry::statement)
+                        .noneMatch(
+                                statement -> speaksAfterHorizon(statement) || (!hasLeft && holdsAtHorizon(statement)));
+    }
+
+    private boolean speaksAfterHorizon(Statement statement) {
+        return (statement instanceof Statement.Timed row && tick.isBefore(scale.cut(row.time())))
                 || (statement instanceof Statement.Correction correction
                         && !correction.time().isBefore(horizon));
     }
 
-    /** A state counts as part of its feed's last reload, so that only a later one sets it aside. */
-    private List<JournalEntry> states(
-            Map<Integer, FeedCompaction> feeds,
-            MemberEvidence evidence,
-            Values blank,
-            Remainder remainder,
-            List<JournalEntry> kept,
-            Set<Long> fixedLoads) {
-        List<JournalEntry> states = new ArrayList<>();
-        feeds.forEach((feedId, compaction) -> {
-            if (compaction.knewMember()) {
-                Feed feed = definition.feed(feedId).orElseThrow();
-                Values state = hasEnded(feed) ? null : compaction.state();
-                StateChange change = state == null
-                        ? StateChange.DELETE
-                        : withoutHiddenValues(state, evidence.ofFeed(feedId).orElseThrow(), blank, kept, fixedLoads);
-                states.add(new JournalEntry(
-                        feedId,
-                        ledger.lastReload(feedId),
-                        0,
-                        new Statement.AtHorizon(justBefore, compaction.changedAtHorizon(), remainder, change)));
-                fixedLoads.add(ledger.lastReload(feedId));
-            }
-        });
-        return states;
+    private boolean holdsAtHorizon(Statement statement) {
+        return statement instanceof Statement.Correction
+                || (statement instanceof Statement.Timed row
+                        && (row.change() instanceof Patch || !row.time().isBefore(horizon)));
     }
 
-    /** A value that a correction hides for good held only before it. That correction can then no longer be reverted. */
-    private Patch withoutHiddenValues(
-            Values state, MemberEvidence.OfFeed feed, Values blank, List<JournalEntry> kept, Set<Long> fixedLoads) {
-        var values = new Patch(state.size());
-        List<Values> shown = feed.corrections().isEmpty()
-                ? List.of(state)
-                : statesFromHorizonOn(history.timelines().ofFeed(feed, blank));
-        for (int position : definition.positionsOf(definition.attributes())) {
-            Object value = state.get(position);
-            if (value == null) {
-                continue;
-            }
-            if (shown.stream().anyMatch(later -> value.equals(later.get(position)))
-                    || kept.stream()
-                            .flatMap(entry -> entry.statement().patches().stream())
-                            .anyMatch(said -> value.equals(said.get(position)))) {
-                values.say(position, value);
-            } else {
-                kept.stream()
-                        .filter(entry -> entry.statement() instanceof Statement.Correction && isBeforeHorizon(entry))
-                        .forEach(entry -> fixedLoads.add(entry.arrival()));
+    /** A feed's state at the horizon, less the values that corrections hide from then on. Those held only before it. */
+    private Patch heldState(FeedCompaction feed, MemberEvidence.OfFeed evidence, Values blank, Runnable whenHidden) {
+        Values state = Objects.requireNonNull(feed.state());
+        var held = new Patch(state.size());
+        for (int position : attributes) {
+            if (state.get(position) != null) {
+                held.say(position, state.get(position));
             }
         }
-        return values;
+        if (evidence.corrections().isEmpty()) {
+            return held;
+        }
+        List<Timeline.Entry> shown = history.timelines().ofFeed(evidence, blank).from(tick);
+        for (int position : attributes) {
+            Object value = state.get(position);
+            if (value == null || isSaidFromHorizonOn(evidence, position, value)) {
+                continue;
+            }
+            held.say(position, null);
+            if (history.timelines()
+                    .ofFeed(feed.startingFrom(held, evidence), blank)
+                    .from(tick)
+                    .equals(shown)) {
+                whenHidden.run();
+            } else {
+                held.say(position, value);
+            }
+        }
+        return held;
     }
 
-    private List<Values> statesFromHorizonOn(Timeline timeline) {
-        return Stream.concat(
-                        Stream.ofNullable(timeline.stateAt(tick)),
-                        timeline.entries().stream()
-                                .filter(entry -> tick.isBefore(entry.at()))
-                                .flatMap(entry -> Stream.ofNullable(entry.state())))
+    private boolean isSaidFromHorizonOn(MemberEvidence.OfFeed evidence, int position, Object value) {
+        return evidence.observations().stream()
+                .anyMatch(later -> !later.date().isBefore(horizon)
+                        && later.change() instanceof Patch said
+                        && value.equals(said.get(position)));
+    }
+
+    private List<Long> correctionsBegun(int feedId, List<JournalEntry> entries) {
+        return only(Statement.Correction.class, feedId, entries).stream()
+                .filter(entry -> !tick.isBefore(scale.cut(((Statement.Correction) entry.statement()).time())))
+                .map(JournalEntry::arrival)
                 .toList();
     }
 
@@ -264,10 +276,6 @@ public final class Compaction {
 
     private boolean hasEnded(Feed feed) {
         return feed.until() != null && !scale.startOf(feed.until()).isAfter(horizon);
-    }
-
-    private static JournalEntry restated(JournalEntry entry, Statement statement) {
-        return new JournalEntry(entry.feedId(), entry.arrival(), entry.row(), statement);
     }
 
     private static List<JournalEntry> only(Class<? extends Statement> kind, int feedId, List<JournalEntry> entries) {

@@ -1,7 +1,10 @@
 package dev.hindsight.history.forget;
 
 import dev.hindsight.history.evidence.JournalEntry;
+import dev.hindsight.history.evidence.Listings;
+import dev.hindsight.history.evidence.MemberEvidence;
 import dev.hindsight.history.evidence.Observation;
+import dev.hindsight.history.evidence.RowOrder;
 import dev.hindsight.history.evidence.Statement;
 import dev.hindsight.history.fold.Timeline;
 import dev.hindsight.history.ledger.FullLoadChain;
@@ -13,16 +16,19 @@ import dev.hindsight.model.value.Patch;
 import dev.hindsight.model.value.StateChange;
 import dev.hindsight.model.value.Values;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +51,7 @@ final class FeedCompaction {
     private @Nullable Tick firstChange;
     private boolean changedAtHorizon;
     private boolean silencesLoads;
+    private boolean listsMember;
 
     FeedCompaction(int feedId, Instant horizon, TimeScale scale, Ledger ledger) {
         this.feedId = feedId;
@@ -106,102 +113,173 @@ final class FeedCompaction {
         return silencesLoads;
     }
 
-    /** The rows that stay. The one with the highest sequence stays without its values, so that a log that is sent again changes nothing. */
+    /** Whether a full load from the horizon on still has a row for the member. */
+    boolean listsMember() {
+        return listsMember;
+    }
+
+    /** The feed's evidence with this state in place of the absorbed observations. */
+    MemberEvidence.OfFeed startingFrom(Patch held, MemberEvidence.OfFeed evidence) {
+        Instant justBefore = horizon.minus(1, ChronoUnit.MICROS);
+        List<Observation> observations = new ArrayList<>(evidence.observations());
+        observations.subList(0, absorbed.size()).clear();
+        observations.add(
+                0,
+                new Observation(
+                        justBefore,
+                        Observation.Kind.AT_HORIZON,
+                        null,
+                        new Position(justBefore, 0),
+                        0,
+                        held,
+                        changedAtHorizon ? horizon : justBefore,
+                        null));
+        return new MemberEvidence.OfFeed(feedId, observations, evidence.corrections());
+    }
+
+    /** The rows that stay. */
     List<JournalEntry> remainingRows(List<JournalEntry> rows) {
-        Set<Place> gone = new HashSet<>();
+        Map<Place, Observation> absorbedRows = new HashMap<>();
         absorbed.stream()
-                .filter(observation -> observation.kind() != Observation.Kind.LISTED && !stays(observation))
-                .forEach(observation -> gone.add(new Place(observation.given().arrival(), observation.row())));
+                .filter(observation -> observation.kind() != Observation.Kind.LISTED)
+                .forEach(row -> absorbedRows.put(new Place(row.given().arrival(), row.row()), row));
         Optional<JournalEntry> highest = rows.stream()
                 .filter(this::hasForgottenSequence)
                 .max(Comparator.comparing(
-                        entry -> Objects.requireNonNull(((Statement.Timed) entry.statement()).sequence())));
+                        entry -> Objects.requireNonNull(timed(entry).sequence())));
         List<JournalEntry> remaining = new ArrayList<>();
         for (JournalEntry entry : rows) {
-            var row = (Statement.Timed) entry.statement();
-            if (highest.equals(Optional.of(entry))) {
-                remaining.add(new JournalEntry(
-                        feedId, entry.arrival(), entry.row(), row.restated(row.time(), StateChange.DELETE)));
-            } else if (!row.time().isBefore(horizon) && !gone.contains(new Place(entry.arrival(), entry.row()))) {
+            Statement.Timed row = timed(entry);
+            Observation observed = absorbedRows.get(new Place(entry.arrival(), entry.row()));
+            if (row.time().isBefore(horizon)) {
+                // A row stays without its values while it can date another, so that a log that is sent again changes
+                // nothing.
+                if (highest.equals(Optional.of(entry))
+                        || (hasForgottenSequence(entry)
+                                && !row.time().plus(RowOrder.MAX_MOVE).isBefore(horizon))) {
+                    remaining.add(saying(entry, StateChange.DELETE));
+                }
+            } else if (observed == null) {
                 remaining.add(entry);
+            } else if (row.sequence() != null || (row.change() instanceof Patch) == (state != null)) {
+                remaining.add(saying(entry, withinState(row.change())));
             }
         }
         return remaining;
+    }
+
+    /** The part of an absorbed change that lasted. Its row keeps that, since a late load could still come before it. */
+    private StateChange withinState(StateChange change) {
+        if (state == null) {
+            return StateChange.DELETE;
+        }
+        var lasting = new Patch(state.size());
+        for (int position = 0; position < state.size(); position++) {
+            if (change instanceof Patch said
+                    && said.says(position)
+                    && Objects.equals(said.get(position), state.get(position))) {
+                lasting.say(position, said.get(position));
+            }
+        }
+        return lasting;
     }
 
     /**
      * The listings that stay. One that later full loads repeat stays where it is, however old, so that an unchanged member has nothing to
      * do with later horizons.
+     *
+     * @param held the state that is kept for the horizon
      */
-    List<JournalEntry> remainingListings(List<JournalEntry> entries) {
-        if (entries.isEmpty()) {
-            return List.of();
-        }
+    List<JournalEntry> remainingListings(List<JournalEntry> entries, StateChange held) {
         FullLoadChain chain = ledger.chainOf(feedId);
-        NavigableMap<Position, JournalEntry> listings = new TreeMap<>();
-        entries.forEach(entry -> listings.put(chain.positionOf(entry.arrival()), entry));
-        Position afterHorizon = chain.stored().ceiling(new Position(horizon, Long.MIN_VALUE));
-        if (afterHorizon == null) {
-            return Stream.of(listings.lastEntry().getValue())
-                    .filter(this::repeatsState)
+        var listings = new Listings(chain);
+        entries.forEach(listings::addStored);
+        Position first = chain.stored().ceiling(new Position(horizon, Long.MIN_VALUE));
+        if (first == null) {
+            return Stream.ofNullable(
+                            chain.stored().isEmpty() ? null : chain.stored().last())
+                    .flatMap(last -> listings.entryAt(last).stream())
+                    .filter(listing -> repeats(listing.statement(), held))
                     .toList();
         }
-        Position firstToSpeak = firstToSpeak(chain, afterHorizon);
-        silencesLoads = !afterHorizon.equals(firstToSpeak);
+        Set<Position> silenced = silencedFrom(first, chain);
+        silencesLoads = !silenced.isEmpty();
+        NavigableSet<Position> turns = new TreeSet<>(silenced);
+        turns.add(first);
+        silenced.forEach(
+                load -> Optional.ofNullable(chain.stored().higher(load)).ifPresent(turns::add));
+        entries.forEach(entry -> turns.add(chain.positionOf(entry.arrival())));
         List<JournalEntry> remaining = new ArrayList<>();
-        if (silencesLoads) {
-            remaining.add(new JournalEntry(feedId, afterHorizon.arrival(), 0, new Statement.Rejected()));
-        }
-        if (firstToSpeak != null) {
-            JournalEntry inEffect = Optional.ofNullable(listings.floorEntry(firstToSpeak))
-                    .map(Map.Entry::getValue)
-                    .orElse(null);
-            Statement listing = inEffect == null ? new Statement.Unlisted() : inEffect.statement();
-            if (silencesLoads) {
-                remaining.add(new JournalEntry(feedId, firstToSpeak.arrival(), 0, listing));
-            } else if (inEffect != null && !(listing instanceof Statement.Unlisted)) {
-                remaining.add(inEffect);
+        Statement before = new Statement.Unlisted();
+        for (Position load : turns.tailSet(first, true)) {
+            Statement listing = silenced.contains(load) ? new Statement.Rejected() : listings.at(load);
+            listsMember |= !silenced.contains(load) && !(listing instanceof Statement.Unlisted);
+            if (!listing.equals(before)) {
+                remaining.add(
+                        load.equals(first) && !silenced.contains(load)
+                                ? listings.entryAt(load).orElseThrow()
+                                : new JournalEntry(feedId, load.arrival(), 0, listing));
             }
-            remaining.addAll(listings.tailMap(firstToSpeak, false).values());
+            before = listing;
         }
         return remaining;
     }
 
     /**
-     * A row's own time may have dated its change before the horizon, and so outranked extracts that still showed the old state. Those
-     * must say nothing of the member from now on.
+     * The full loads that must say nothing of the member from now on. A row's own time may have dated its change by the horizon, and
+     * so outranked extracts that still showed the old state. The extract that made the state goes on repeating it.
      */
-    private @Nullable Position firstToSpeak(FullLoadChain chain, Position afterHorizon) {
-        Position passed = new Position(horizon, Long.MIN_VALUE);
+    private Set<Position> silencedFrom(Position first, FullLoadChain chain) {
+        Set<Position> silenced = new HashSet<>();
+        Position passed = first;
         for (Observation observation : absorbed) {
-            Position place = observation.kind() == Observation.Kind.LISTED ? observation.given() : observation.place();
-            boolean isPassed = observation.kind() == Observation.Kind.LISTED && !stays(observation);
-            Position next = isPassed ? new Position(place.time(), place.arrival() + 1) : place;
-            passed = next.compareTo(passed) > 0 ? next : passed;
+            boolean isListed = observation.kind() == Observation.Kind.LISTED;
+            boolean stays =
+                    !observation.date().isBefore(horizon) && observation.equals(absorbed.get(absorbed.size() - 1));
+            if (isListed && !stays && observation.given().compareTo(first) >= 0) {
+                silenced.add(observation.given());
+            }
+            // An extract that missed a row stands before that, and so before its own load.
+            Position place =
+                    isListed && observation.date().isBefore(observation.given().time())
+                            ? new Position(observation.date(), Long.MIN_VALUE)
+                            : observation.place();
+            passed = place.compareTo(passed) > 0 ? place : passed;
         }
-        return afterHorizon.compareTo(passed) >= 0
-                ? afterHorizon
-                : chain.stored().ceiling(passed);
+        silenced.addAll(chain.stored().subSet(first, passed));
+        return silenced;
     }
 
-    /** The last absorbed observation only repeats the state. It stays if a late load could still come before it. */
-    private boolean stays(Observation observation) {
-        return !observation.date().isBefore(horizon) && observation.equals(absorbed.get(absorbed.size() - 1));
-    }
-
-    private boolean repeatsState(JournalEntry listing) {
-        return state != null
-                && listing.statement() instanceof Statement.Listed listed
+    private static boolean repeats(Statement listing, StateChange held) {
+        return held instanceof Patch kept
+                && listing instanceof Statement.Listed listed
                 && listed.change() instanceof Patch values
-                && values.changesNothingIn(state);
+                && IntStream.range(0, values.size())
+                        .allMatch(position -> values.get(position) == null
+                                || values.get(position).equals(kept.get(position)));
     }
 
     private boolean hasForgottenSequence(JournalEntry entry) {
-        var row = (Statement.Timed) entry.statement();
+        Statement.Timed row = timed(entry);
         return knewMember()
                 && row.sequence() != null
                 && row.time().isBefore(horizon)
                 && ledger.isActive(feedId, entry.arrival());
+    }
+
+    private static JournalEntry saying(JournalEntry entry, StateChange change) {
+        Statement.Timed row = timed(entry);
+        if (row.change().equals(change)) {
+            return entry;
+        }
+        return entry.saying(
+                row instanceof Statement.CurrentRow current
+                        ? new Statement.CurrentRow(current.time(), current.ownTime(), change)
+                        : row.restated(row.time(), change));
+    }
+
+    private static Statement.Timed timed(JournalEntry entry) {
+        return (Statement.Timed) entry.statement();
     }
 
     private boolean hasEntryAtHorizon(Timeline timeline, Observation last) {

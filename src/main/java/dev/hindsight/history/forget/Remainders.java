@@ -56,7 +56,7 @@ final class Remainders {
         Remainder earlier =
                 evidence.forgotten() == null ? null : evidence.forgotten().remainder();
         if (!lookingBack.isEmpty()) {
-            Timeline own = history.timelines().merged(evidence.feeds(), history.blank(member));
+            Timeline own = history.ownTimeline(member, evidence);
             lookingBack.forEach(column -> addFirstValue(column, own, stored, first, earlier, firstValues));
         }
         Map<Integer, Integer> hashes = new HashMap<>();
@@ -83,7 +83,7 @@ final class Remainders {
         boolean isType0 = definition.scdTypeOf(column) == ScdType.TYPE_0;
         Stream<@Nullable Values> past = column.from() == null
                 ? own.entries().stream()
-                        .filter(entry -> !horizon.isBefore(entry.at()))
+                        .filter(entry -> entry.at().isBefore(horizon))
                         .map(Timeline.Entry::state)
                 // Versions do not tell a backfilled value from a real one, but only a null that is not leading stays
                 // null.

@@ -62,10 +62,11 @@ record Expiry(Loads loads, Revisions revisions) {
             // The next extract may date its changes before the horizon.
             Position last = Objects.requireNonNullElse(chain.active().higher(end), end);
             new StoredMembers(turn.tables()).forThoseOfLoads(chain.arrivalsBetween(Optional.of(start), last), members);
-            if (!chain.active().subSet(start, end).isEmpty()) {
+            if (!chain.stored().subSet(start, end).isEmpty()) {
                 // An extract changes a member with an unchanged row too, if another load spoke since the extract
                 // before.
-                Instant since = chain.repeatedBy(chain.recordOf(chain.active().ceiling(start)))
+                // One that does not count may be the last to repeat a row that no longer holds.
+                Instant since = chain.repeatedBy(chain.recordOf(chain.stored().ceiling(start)))
                         .map(before -> before.time().minus(ExtractOrder.MAX_AGE))
                         .orElse(StatementReach.BEFORE_ALL_ROWS);
                 rowsFrom = since.isBefore(rowsFrom) ? since : rowsFrom;

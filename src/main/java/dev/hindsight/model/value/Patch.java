@@ -17,6 +17,10 @@ public final class Patch implements StateChange {
         Arrays.fill(values, UNSAID);
     }
 
+    public int size() {
+        return values.length;
+    }
+
     public void say(int position, @Nullable Object value) {
         values[position] = value;
     }
