@@ -90,10 +90,7 @@ class StoredFormatTest {
         assertStoredAs(new Statement.Inferred(new Tick(64)), "058001");
         assertStoredAs(new Statement.Rejected(), "10");
         assertStoredAs(new Statement.End(TIME), "1206");
-        var remainder = new Remainder(new Tick(1), 2, true, new Patch(11), Map.of(2, Remainder.hashOf("a")));
-        assertStoredAs(
-                new Statement.AtHorizon(TIME, true, remainder, new Patch(11)),
-                "160601" + "020401" + "020400000061" + "00");
+
         Sequence sequence = Sequence.of(List.of(BigInteger.valueOf(128), BigInteger.valueOf(-1)));
         assertStoredAs(
                 new Statement.Row(TIME, Statement.TimeSource.ROW, sequence, new Patch(11)),
@@ -106,6 +103,25 @@ class StoredFormatTest {
                         new ImportedKey(new SurrogateKey(-2), new Tick(1), false),
                         new ImportedKey(new SurrogateKey(0), new Tick(2), true))),
                 "11" + "030200" + "000401");
+    }
+
+    @Test
+    void statesAtAHorizon() {
+        var firstValues = new Patch(11);
+        firstValues.say(1, "é");
+        firstValues.say(9, null);
+        var state = new Patch(11);
+        state.say(2, -2L);
+        assertStoredAs(
+                new Statement.AtHorizon(
+                        TIME, true, new Remainder(new Tick(1), 3, true, firstValues, Map.of(2, 7, 1, -1)), state),
+                "160601" + "020601" + "04" + "02ffffffff" + "0400000007" + "0c4204c3a9c002" + "6403");
+        assertStoredAs(
+                new Statement.AtHorizon(
+                        TIME, false, new Remainder(null, 1, false, new Patch(11), Map.of()), StateChange.DELETE),
+                "1e0600" + "feffffffffffffffff01" + "0200" + "00" + "00");
+        assertThat(Remainder.hashOf("Oslo")).isEqualTo(2467463);
+        assertThat(Remainder.hashOf(null)).isZero();
     }
 
     @ParameterizedTest
