@@ -4,20 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.testing.MovableClock;
 import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDatabase;
 import dev.hindsight.testing.TestDimension;
 import dev.hindsight.testing.TestService;
-import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.LocalDate;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -163,28 +158,5 @@ class FollowingTest {
         settings.put("hindsight.targets.poll-interval", "50ms");
         settings.put("hindsight.targets.retry-delay", "50ms");
         return TestService.start(TestDatabase.fresh(), settings, CLOCK);
-    }
-
-    private static final class MovableClock extends Clock {
-        private final AtomicLong millisAhead = new AtomicLong();
-
-        void forward(Duration time) {
-            millisAhead.addAndGet(time.toMillis());
-        }
-
-        @Override
-        public Instant instant() {
-            return Instant.now().plusMillis(millisAhead.get()).truncatedTo(ChronoUnit.MICROS);
-        }
-
-        @Override
-        public ZoneId getZone() {
-            return ZoneOffset.UTC;
-        }
-
-        @Override
-        public Clock withZone(ZoneId zone) {
-            throw new UnsupportedOperationException();
-        }
     }
 }
