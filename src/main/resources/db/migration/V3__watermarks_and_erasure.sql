@@ -234,3 +234,10 @@ create index on hindsight.rejected_row (dimension_id, held_at);
 
 -- The horizon that a dimension's retention gave when that was last set or shortened. Null if it has no retention.
 alter table hindsight.dimension add column accepted_horizon date;
+
+-- A dimension's horizon, for its functions that run with their caller's rights. No dimension's name starts with an underscore.
+create function dimensions._horizon(dimension_id bigint) returns date
+language plpgsql stable parallel safe security definer set search_path = pg_catalog, pg_temp as $$
+begin
+    return coalesce((select horizon from hindsight.dimension where id = dimension_id), '-infinity');
+end $$;

@@ -30,7 +30,8 @@ import org.springframework.web.util.UriUtils;
 @Component
 public class UrlValues {
 
-    public static final String AS_OF = "A time, or a date for that day's close. Now by default.";
+    public static final String AS_OF =
+            "A time, or a date for that day's close. Now by default. One before the horizon is 410.";
 
     /** The key's index in {@code /api/v1/dimensions/{name}/members/{key}}, when that is split at its slashes. */
     private static final int KEY_SEGMENT = 6;

@@ -234,6 +234,10 @@ public class Dimension {
         return Optional.ofNullable(horizon).map(definition().timeScale()::startOf);
     }
 
+    public boolean hasForgotten(Instant time) {
+        return horizon().filter(time::isBefore).isPresent();
+    }
+
     public @Nullable LocalDate horizonDay() {
         return horizon;
     }

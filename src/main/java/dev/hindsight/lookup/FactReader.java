@@ -1,5 +1,6 @@
 package dev.hindsight.lookup;
 
+import dev.hindsight.catalog.Dimension;
 import dev.hindsight.input.rows.InputRow;
 import dev.hindsight.input.rows.RowSource;
 import dev.hindsight.input.spec.FieldSpec;
@@ -15,9 +16,11 @@ import dev.hindsight.model.time.When;
 import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.platform.BackgroundSteps;
 import dev.hindsight.platform.Limits;
+import dev.hindsight.query.DimensionAtRevision;
 import dev.hindsight.store.facts.Fact;
 import dev.hindsight.store.facts.FactJoin;
 import dev.hindsight.store.facts.FactTable;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -26,7 +29,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads each fact's key and time. A blank one makes the fact a miss; one that does not fit its type is refused. */
+/** Reads each fact's key and time. A blank one makes the fact a miss; one that does not fit its type is refused, as is a forgotten time. */
 final class FactReader {
 
     private static final String AS_OF = "_as_of";
@@ -34,6 +37,8 @@ final class FactReader {
     private static final int CHUNK_FACTS = 10_000;
     private static final long CHUNK_BYTES = 4 << 20;
 
+    private final Dimension dimension;
+    private final Instant horizon;
     private final Definition definition;
     private final TimeScale scale;
     private final @Nullable Tick asOf;
@@ -49,12 +54,17 @@ final class FactReader {
     private final RowFaults faults = new RowFaults();
     private long count;
 
-    FactReader(Definition definition, LookupOptions options, @Nullable When asOf, Limits limits) {
+    FactReader(Dimension dimension, LookupOptions options, @Nullable When asOf, Limits limits) {
         if (asOf != null && options.asOfColumn() != null) {
             throw ErrorCode.INVALID_PARAMETER.problem("Give asOf or asOfColumn, not both.");
         }
-        this.definition = definition;
+        this.dimension = dimension;
+        this.horizon = dimension.horizon().orElse(Instant.MIN);
+        this.definition = dimension.definition();
         this.scale = definition.timeScale();
+        if (asOf != null && scale.ofQuery(asOf).isBefore(horizon)) {
+            throw ErrorCode.FORGOTTEN.problem("asOf is " + DimensionAtRevision.beforeHorizon(dimension));
+        }
         this.asOf = asOf == null ? null : scale.cut(scale.ofQuery(asOf));
         this.timeField = timeField(options);
         this.shape = shape(definition, options);
@@ -142,7 +152,16 @@ final class FactReader {
     }
 
     private @Nullable Tick time(InputRow row) {
-        return asOf == null && value(row, keySize) instanceof When when ? scale.cut(scale.ofQuery(when)) : asOf;
+        if (asOf != null || !(value(row, keySize) instanceof When when)) {
+            return asOf;
+        }
+        Instant time = scale.ofQuery(when);
+        if (time.isBefore(horizon)) {
+            faults.add(
+                    ErrorCode.FORGOTTEN,
+                    row.error(timeField, when.toString(), "Is " + DimensionAtRevision.beforeHorizon(dimension)));
+        }
+        return scale.cut(time);
     }
 
     private @Nullable Object value(InputRow row, int position) {

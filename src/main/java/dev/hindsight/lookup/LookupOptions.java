@@ -45,7 +45,7 @@ record LookupOptions(
         @Parameter(description = "The field that holds each fact's time, if not `_as_of`") @Nullable
         String asOfColumn,
 
-        @Parameter(description = "One time, or `now`, for all facts") @Nullable
+        @Parameter(description = "One time, or `now`, for all facts. Any time before the horizon is 410.") @Nullable
         String asOf,
 
         @Parameter(description = "What a miss gives: null by default, -1 for `unknown`, an inferred member for `infer`")

@@ -157,7 +157,7 @@ class Lookups {
             this.options = options;
             Definition definition = dimension.definition();
             When asOf = options.asOf() == null ? null : urlValues.when("asOf", options.asOf(), definition, now);
-            reader = new FactReader(definition, options, asOf, limits);
+            reader = new FactReader(dimension, options, asOf, limits);
             var facts = new FactTable(tables, tuning);
             reader.read(source, memberFinder(tables, revision), facts);
             join = new FactJoin(tables, facts, reader.timing());

@@ -10,8 +10,10 @@ public record AtRevision(
         @Parameter(description = REVISION) @Nullable Long revision,
         @Parameter(description = KNOWN_AT) @Nullable String knownAt) {
 
-    public static final String REVISION = "Read the dimension as it stood at this revision";
-    public static final String KNOWN_AT = "Read the dimension as it stood at this date or time";
+    public static final String REVISION =
+            "Read the dimension as it stood at this revision. One that was replaced by the horizon is 410.";
+    public static final String KNOWN_AT =
+            "Read the dimension as it stood at this date or time. One before the horizon is 410.";
 
     public boolean isLatest() {
         return revision == null && knownAt == null;

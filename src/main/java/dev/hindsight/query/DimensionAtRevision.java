@@ -60,6 +60,36 @@ public record DimensionAtRevision(
         return new ParentLookup(tables, revision, dimension.hasHadMerges(), time, onward, maxWeight);
     }
 
+    /** Gives back the time that a parameter asks about, unless it is before the horizon. */
+    public Instant remembered(String parameter, Instant time) {
+        if (dimension.hasForgotten(time)) {
+            throw ErrorCode.FORGOTTEN.problem(parameter + " is " + beforeHorizon(dimension));
+        }
+        return time;
+    }
+
+    /** Refuses a revision that had been replaced by the horizon. Revision 0 is empty, and so has nothing to forget. */
+    public DimensionAtRevision requireRemembered() {
+        if (revision > 0 && revision < dimension.oldestRevision()) {
+            throw ErrorCode.FORGOTTEN.problem(
+                    "Revision %d of %s had been replaced by its horizon, %s, and is forgotten. The oldest that can be read is %d."
+                            .formatted(revision, dimension.name(), dimension.horizonDay(), dimension.oldestRevision()));
+        }
+        return this;
+    }
+
+    /** Whether the member came only after this revision. Its state at the horizon has no load that would tell. */
+    public boolean precedesMember(MemberKey member) {
+        return revision < dimension.horizonRevision()
+                && versions().last(SqlFragment.member(member)).isEmpty();
+    }
+
+    /** Ends a sentence that refuses a time. */
+    public static String beforeHorizon(Dimension dimension) {
+        return "before the horizon of %s, %s, up to which history is forgotten. Ask about that day or a later one."
+                .formatted(dimension.name(), dimension.horizonDay());
+    }
+
     /** The version that a surrogate key resolves to. */
     public VersionRow resolve(SurrogateKey key) {
         return versions()

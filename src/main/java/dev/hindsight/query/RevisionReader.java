@@ -66,8 +66,10 @@ public class RevisionReader {
             try {
                 sharding.awaitVisible(jdbc, dimension.id(), dimension.revision());
                 Instant now = dimension.now(clock);
-                return reader.apply(new DimensionAtRevision(
-                        dimension, revision(dimension, at, now), now, dimension.tables(jdbc, sharding), tuning));
+                return reader.apply(open(
+                        new DimensionAtRevision(
+                                dimension, dimension.revision(), now, dimension.tables(jdbc, sharding), tuning),
+                        at));
             } catch (DataAccessException failure) {
                 if (Failures.asProblem(failure).code() == ErrorCode.UNAVAILABLE) {
                     throw failure;
@@ -85,7 +87,8 @@ public class RevisionReader {
     public DimensionAtRevision openBeside(DimensionAtRevision first, AtRevision at, String name) {
         DimensionAtRevision latest = read(name, new AtRevision(null, null), Function.identity());
         return timeOfParents(first, at)
-                .map(then -> latest.at(revisionKnownAt(latest.dimension(), then)))
+                .map(then ->
+                        latest.at(revisionKnownAt(latest.dimension(), then)).requireRemembered())
                 .orElse(latest);
     }
 
@@ -109,8 +112,8 @@ public class RevisionReader {
                     sharding.awaitVisible(jdbc, parent.id(), parent.revision());
                     long revision =
                             time.map(then -> revisionKnownAt(parent, then)).orElse(parent.revision());
-                    return new DimensionAtRevision(
-                            parent, revision, child.now(), parent.tables(jdbc, sharding), tuning);
+                    return new DimensionAtRevision(parent, revision, child.now(), parent.tables(jdbc, sharding), tuning)
+                            .requireRemembered();
                 })
                 .toList();
     }
@@ -142,18 +145,20 @@ public class RevisionReader {
                 .orElse(0L);
     }
 
-    private long revision(Dimension dimension, AtRevision at, Instant now) {
+    private DimensionAtRevision open(DimensionAtRevision latest, AtRevision at) {
+        Dimension dimension = latest.dimension();
         if (at.knownAt() != null && at.revision() != null) {
             throw ErrorCode.INVALID_PARAMETER.problem("Give revision or knownAt, not both.");
         }
         if (at.knownAt() != null) {
-            return revisionKnownAt(dimension, timeOf(at.knownAt(), dimension.definition(), now));
+            Instant time = latest.remembered("knownAt", timeOf(at.knownAt(), dimension.definition(), latest.now()));
+            return latest.at(revisionKnownAt(dimension, time));
         }
         long revision = Objects.requireNonNullElse(at.revision(), dimension.revision());
         if (revision < 0 || revision > dimension.revision()) {
             throw ErrorCode.INVALID_PARAMETER.problem(
                     "revision is " + revision + ", and the dimension's latest is " + dimension.revision() + ".");
         }
-        return revision;
+        return latest.at(revision).requireRemembered();
     }
 }

@@ -16,17 +16,19 @@ import org.springframework.jdbc.core.JdbcTemplate;
 /**
  * {@code <name>_as_of} and {@code <name>_keys_as_of}, each for a date, an instant and a text. They read the history view
  * with the caller's rights, so a grant on that view is all that they need. The second gives only surrogate keys, and so
- * serves a role that was granted only some columns.
+ * serves a role that was granted only some columns. Before the horizon they give no rows.
  */
 final class AsOfFunctions {
 
     private static final List<String> TIME_TYPES = List.of("date", "timestamptz", "text");
 
+    private final long dimensionId;
     private final String versions;
     private final String keys;
     private final String history;
 
-    AsOfFunctions(String dimension) {
+    AsOfFunctions(String dimension, long dimensionId) {
+        this.dimensionId = dimensionId;
         versions = Relation.qualified(dimension + Relation.AS_OF);
         keys = Relation.qualified(dimension + Relation.KEYS.suffix() + Relation.AS_OF);
         history = Relation.HISTORY.nameFor(dimension);
@@ -58,7 +60,8 @@ final class AsOfFunctions {
                                 TIME_TYPES.get(index),
                                 rowType,
                                 sharding.queryFunction(
-                                        "select version." + selected + " " + validAt(times.get(index), definition))));
+                                        "select version." + selected + " " + validAt(times.get(index), definition),
+                                        times.get(index) + " >= " + horizon(definition))));
     }
 
     /** Whether the database has the functions, with the bodies that they would be given now. */
@@ -72,6 +75,15 @@ final class AsOfFunctions {
                                 signatures().get(index))
                         .stream()
                         .anyMatch(body -> declarations.get(index).contains("$" + body + "$")));
+    }
+
+    private String horizon(Definition definition) {
+        return "(select %s from dimensions._horizon(%d) day)"
+                .formatted(
+                        definition.grain() == Grain.DAY
+                                ? "day"
+                                : new ZoneSql(definition.timeZone()).instantOf("day::timestamp"),
+                        dimensionId);
     }
 
     /** A day is found in a subquery, so that it is worked out once and not for each row. */

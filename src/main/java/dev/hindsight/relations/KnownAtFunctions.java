@@ -1,13 +1,15 @@
 package dev.hindsight.relations;
 
 import dev.hindsight.store.DimensionTables;
+import dev.hindsight.store.ZoneSql;
 import java.util.List;
 import java.util.function.Function;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /**
  * {@code <name>_history_known_at} and {@code <name>_keys_known_at}: those views as they stood at a time. Old rows are in
- * no view, so the functions run with the service's rights, and themselves check that the caller may read the view.
+ * no view, so the functions run with the service's rights, and themselves check that the caller may read the view. Before the horizon
+ * they give no rows.
  */
 final class KnownAtFunctions {
 
@@ -49,6 +51,9 @@ final class KnownAtFunctions {
                     if not has_table_privilege(coalesce(nullif(current_setting('role'), 'none'), session_user)::name, '%2$s', 'select') then
                         raise insufficient_privilege using message = 'permission denied for view %2$s';
                     end if;
+                    if $1 < (select %7$s from dimensions._horizon(%3$d) day) then
+                        return;
+                    end if;
                     known_revision := (select coalesce(max(number), 0) from hindsight.revision where dimension_id = %3$d and made_at <= $1%4$s);
                     return query select %5$s from (%6$s) flat;
                 end $body$
@@ -58,7 +63,8 @@ final class KnownAtFunctions {
                                 tables.dimensionId(),
                                 published,
                                 String.join(", ", columns.apply(relation)),
-                                relation.query(tables, rows)))
+                                relation.query(tables, rows),
+                                new ZoneSql(tables.scale().zone()).instantOf("day::timestamp")))
                 .toList();
     }
 

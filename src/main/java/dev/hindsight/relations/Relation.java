@@ -105,11 +105,14 @@ public enum Relation {
                         .formatted(new ZoneSql(definition.timeZone()).instantOf("(" + day + " + 1)::timestamp"));
     }
 
-    /** The days are distinct already. Saying so again makes PostgreSQL work out each close once, not for each row. */
+    /** The days are distinct already. Saying so again makes PostgreSQL work out each close once, not for each row. The horizon is
+     * joined, since Citus would send a condition that calls its function to the workers, which have no catalog.
+     */
     private static String snapshots(String flat, Definition definition, VisibleRows rows) {
         return """
                 select day as snapshot_date, %s
-                from (select distinct day, %s as close from hindsight.snapshot_day where dimension_id = %d) days
+                from (select distinct day, %s as close from hindsight.snapshot_day, dimensions._horizon(%d) horizon
+                      where dimension_id = %3$d and day >= horizon) days
                 join %s version on %s
                 """.formatted(
                 flat, closeOf("day", definition), rows.dimensionId(), rows.versions(), VersionLayout.livingAt("close"));

@@ -44,7 +44,7 @@ public final class Relations {
         versionsAndPast = new VersionsAndPast(tables);
         dimension = turn.dimension().name();
         views = new OwnViews(jdbc, dimension);
-        functions = new AsOfFunctions(dimension);
+        functions = new AsOfFunctions(dimension, tables.dimensionId());
         knownAt = new KnownAtFunctions(dimension);
         tables.sharding().prepareForDdl(jdbc);
     }
@@ -56,7 +56,8 @@ public final class Relations {
     static boolean areUpToDate(Dimension dimension, JdbcTemplate jdbc, Sharding sharding) {
         var views = new OwnViews(jdbc, dimension.name());
         return views.existing().equals(views.wanted(dimension.definition()))
-                && new AsOfFunctions(dimension.name()).areUpToDate(jdbc, dimension.definition(), sharding)
+                && new AsOfFunctions(dimension.name(), dimension.id())
+                        .areUpToDate(jdbc, dimension.definition(), sharding)
                 && new KnownAtFunctions(dimension.name()).exist(jdbc);
     }
 

@@ -35,13 +35,15 @@ public class Sharding {
     }
 
     /**
-     * The language and body of a function that returns a query's rows. PostgreSQL inlines an SQL function into its
-     * caller's query, which is faster, but Citus cannot plan the result.
+     * The language and body of a function that returns a query's rows, or none unless its arguments meet a condition. The query must
+     * end in its {@code where} clause. PostgreSQL inlines an SQL function into its caller's query, which is faster, but Citus cannot
+     * plan the result.
      */
-    public String queryFunction(String query) {
+    public String queryFunction(String query, String condition) {
         return sharded
-                ? "language plpgsql stable as $body$ begin return query " + query + "; end $body$"
-                : "language sql stable parallel safe as $body$ " + query + " $body$";
+                ? "language plpgsql stable as $body$ begin if " + condition + " then return query " + query
+                        + "; end if; end $body$"
+                : "language sql stable parallel safe as $body$ " + query + " and " + condition + " $body$";
     }
 
     /** Citus cannot create a function in a transaction that has used several connections to one worker. */

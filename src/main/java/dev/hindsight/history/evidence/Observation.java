@@ -77,8 +77,8 @@ public record Observation(
         return horizon != null && ownTime.isBefore(horizon) ? horizon : ownTime;
     }
 
-    Observation dated(Instant earlier) {
-        return new Observation(earlier, kind, sequence, given, row, change, ownTime, horizon);
+    public Observation dated(Instant other) {
+        return new Observation(other, kind, sequence, given, row, change, ownTime, horizon);
     }
 
     /**

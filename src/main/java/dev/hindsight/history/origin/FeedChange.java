@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What one load changed in one feed's timeline of a member, at one time.
  *
- * @param arrival the load's arrival, or null where the feed reached its {@code until}
+ * @param arrival the load's arrival, or null for the state at the horizon and where the feed reached its {@code until}
  * @param values the columns that it changed, with their new values
  */
 public record FeedChange(

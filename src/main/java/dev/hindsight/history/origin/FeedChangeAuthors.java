@@ -37,6 +37,7 @@ final class FeedChangeAuthors {
     private final Definition definition;
     private final TimeScale scale;
     private final Feed feed;
+    private final @Nullable Tick horizon;
     private final MemberEvidence.OfFeed evidence;
     private final ToLongFunction<Statement.Correction> arrivalOf;
     private final FeedTimelines timelines;
@@ -46,15 +47,17 @@ final class FeedChangeAuthors {
     private final Map<Tick, List<Statement.Correction>> correctionsByEnd;
 
     /** For each time, the last load that changed each value, and the last that brought or deleted the member. */
-    private final Map<ColumnAt, Long> lastToChange = new HashMap<>();
+    private final Map<ColumnAt, @Nullable Long> lastToChange = new HashMap<>();
 
-    private final Map<Tick, Long> lastToBringOrDelete = new HashMap<>();
+    private final Map<Tick, @Nullable Long> lastToBringOrDelete = new HashMap<>();
 
     FeedChangeAuthors(
             Definition definition,
             Feed feed,
             MemberEvidence.OfFeed evidence,
+            @Nullable Tick horizon,
             ToLongFunction<Statement.Correction> arrivalOf) {
+        this.horizon = horizon;
         this.definition = definition;
         this.feed = feed;
         this.evidence = evidence;
@@ -92,13 +95,20 @@ final class FeedChangeAuthors {
             Values after = last == null ? null : last.state();
             // An observation that leaves fewer entries than before has only undone a change of the same time.
             if (last != null && entries.size() >= entriesBefore) {
-                note(last.at(), before, after, observation.given().arrival());
+                // A member that never changed keeps its one row from before the horizon, in place of a state.
+                boolean isState = observation.kind() == Observation.Kind.AT_HORIZON
+                        || (entriesBefore == 0 && horizon != null && last.at().isBefore(horizon));
+                note(
+                        last.at(),
+                        before,
+                        after,
+                        isState ? null : observation.given().arrival());
             }
             before = after;
         }
     }
 
-    private void note(Tick at, @Nullable Values before, @Nullable Values after, long arrival) {
+    private void note(Tick at, @Nullable Values before, @Nullable Values after, @Nullable Long arrival) {
         if ((before == null) != (after == null)) {
             lastToBringOrDelete.put(at, arrival);
         }
@@ -133,7 +143,7 @@ final class FeedChangeAuthors {
                 .map(said -> new FeedChange(
                         feed, at, said.getKey().kind(), said.getKey().arrival(), said.getValue()))
                 .sorted(Comparator.comparing((FeedChange change) -> change.kind() != FeedChange.Kind.NEW)
-                        .thenComparing(change -> Objects.requireNonNull(change.arrival())))
+                        .thenComparing(change -> Objects.requireNonNullElse(change.arrival(), 0L)))
                 .toList();
     }
 

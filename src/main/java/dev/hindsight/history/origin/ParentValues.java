@@ -25,12 +25,14 @@ import org.jspecify.annotations.Nullable;
 final class ParentValues {
 
     private final Definition definition;
+    private final @Nullable Tick horizon;
     private final NavigableMap<Tick, Version> versionsByStart = new TreeMap<>();
     private final Map<Column, NavigableMap<Tick, @Nullable Object>> given = new HashMap<>();
     private final List<ParentChange> changes = new ArrayList<>();
 
-    /** Takes the timeline of the member's feeds, and the versions that it makes with these parents. */
-    ParentValues(Definition definition, Timeline own, List<Version> versions, Parents parents) {
+    /** Takes the timeline of the member's feeds, and the versions that it makes with these parents. Before the horizon, a parent counts as it is then. */
+    ParentValues(Definition definition, Timeline own, List<Version> versions, Parents parents, @Nullable Tick horizon) {
+        this.horizon = horizon;
         this.definition = definition;
         versions.stream()
                 .filter(version -> !version.isInferred())
@@ -61,18 +63,24 @@ final class ParentValues {
             Tick to = index + 1 < entries.size() ? entries.get(index + 1).at() : Tick.OPEN;
             List<Object> key = entries.get(index).state() == null ? List.of() : keyShownAt(from, reference);
             ParentTimeline parent = key.isEmpty() ? ParentTimeline.EMPTY : parents.of(reference, key);
-            for (Tick at : Stream.concat(Stream.of(from), parent.changesBetween(from, to).stream())
+            for (Tick at : Stream.concat(
+                            Stream.of(from), parent.changesBetween(Tick.earlier(fromHorizonOn(from), to), to).stream())
                     .toList()) {
                 for (int place = 0; place < columns.size(); place++) {
-                    Object value = parent.valueAt(at, place);
+                    Object value = parent.valueAt(fromHorizonOn(at), place);
                     valuesOf(columns.get(place)).put(at, value);
-                    if (key.equals(keyBefore) && !Objects.equals(value, parent.valueAt(at.justBefore(), place))) {
+                    if (key.equals(keyBefore)
+                            && !Objects.equals(value, parent.valueAt(fromHorizonOn(at.justBefore()), place))) {
                         changes.add(new ParentChange(reference, key, at, columns.get(place), value));
                     }
                 }
                 keyBefore = key;
             }
         }
+    }
+
+    private Tick fromHorizonOn(Tick time) {
+        return horizon != null && time.isBefore(horizon) ? horizon : time;
     }
 
     /** The parent's key, which is empty if any part of it is blank. */

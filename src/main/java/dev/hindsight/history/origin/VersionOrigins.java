@@ -67,12 +67,14 @@ public final class VersionOrigins {
         this.dimension = dimension;
         this.definition = definition;
         this.parents = parents;
-        MemberEvidence evidence = new MemberJournal(ledger, journal).evidence();
+        var stored = new TrueStart.Dated(new MemberJournal(ledger, journal).evidence(), journal);
         var history = new History(definition);
-        versions = history.versions(member, evidence, parents);
+        versions = history.versions(member, stored.evidence(), parents);
+        TrueStart.Dated dated = TrueStart.of(stored, versions, ledger, definition.timeScale());
+        MemberEvidence evidence = dated.evidence();
         Timeline own = history.timelines().merged(evidence.feeds(), history.blank(member));
-        var followed = new ParentValues(definition, own, versions, parents);
-        feedChanges = changes(definition, evidence, journal);
+        var followed = new ParentValues(definition, own, versions, parents, evidence.horizon());
+        feedChanges = changes(definition, evidence, dated.journal());
         parentChanges = followed.changes().stream().collect(Collectors.groupingBy(ParentChange::at));
         values = new ValueFeeds(definition, evidence, own, followed);
     }
@@ -159,7 +161,11 @@ public final class VersionOrigins {
         for (MemberEvidence.OfFeed own : evidence.feeds()) {
             definition.feed(own.feedId()).stream()
                     .map(feed -> new FeedChangeAuthors(
-                            definition, feed, own, fix -> Objects.requireNonNull(arrivals.get(fix))))
+                            definition,
+                            feed,
+                            own,
+                            evidence.horizon(),
+                            fix -> Objects.requireNonNull(arrivals.get(fix))))
                     .flatMap(changes -> changes.list().stream())
                     .forEach(change -> byTime.computeIfAbsent(change.at(), at -> new ArrayList<>())
                             .add(change));

@@ -4,6 +4,7 @@ import dev.hindsight.catalog.CautiousClock;
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Effect;
 import dev.hindsight.catalog.FollowerEffect;
+import dev.hindsight.catalog.HorizonMoved;
 import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Revisions;
 import dev.hindsight.catalog.Turn;
@@ -31,6 +32,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
+import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.stereotype.Service;
 
 /** Moves a dimension's horizon, and removes whatever held only before it. */
@@ -46,6 +48,7 @@ public class Forgetter {
     private final RejectedRows rejectedRows;
     private final StoredFailures failures;
     private final CautiousClock clock;
+    private final ApplicationEventPublisher events;
     private final Tuning tuning;
 
     Forgetter(
@@ -58,6 +61,7 @@ public class Forgetter {
             RejectedRows rejectedRows,
             StoredFailures failures,
             CautiousClock clock,
+            ApplicationEventPublisher events,
             Tuning tuning) {
         this.recomputer = recomputer;
         this.followers = followers;
@@ -68,6 +72,7 @@ public class Forgetter {
         this.rejectedRows = rejectedRows;
         this.failures = failures;
         this.clock = clock;
+        this.events = events;
         this.tuning = tuning;
     }
 
@@ -155,6 +160,7 @@ public class Forgetter {
         }
         MemoPages.dropBegunBefore(horizon, tables);
         rejectedRows.forgetBefore(horizon, dimension);
+        events.publishEvent(new HorizonMoved(dimension.id(), horizon, rewrite::gone));
         loads.notePartlyForgotten(dimension.id(), rewrite.fixedLoads());
         new ExpiringMembers(tables).index();
     }

@@ -98,7 +98,7 @@ record AuditController(
             String list = reading.dimension().id() + request.getRequestURI();
             return withOrigins(reading, at, origins -> {
                 List<VersionOrigins.Origin> all = origins.of(reading, member).list();
-                if (all.isEmpty()) {
+                if (all.isEmpty() || reading.precedesMember(member)) {
                     throw ErrorCode.NOT_FOUND.problem("No active load has brought this member.");
                 }
                 return new OriginList(reading, origins, loads, all).page(paging, list);

@@ -18,13 +18,35 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What each load said of one member, active or not, in time order. A full load that repeats an earlier row says it too. */
 final class MemberStatements {
 
-    /** @param stored null for a full load that lacks a member which no earlier one had */
-    record Placed(int feedId, Position position, long row, Statement withoutValues, Journal.@Nullable Outline stored) {}
+    /**
+     * One statement, at the time of its row or its load.
+     *
+     * @param stored null for a full load that lacks a member which no earlier one had
+     * @param isState whether it stands for the member's state at the horizon, and so for no one load
+     */
+    record Placed(
+            int feedId,
+            Position position,
+            long row,
+            Statement withoutValues,
+            Journal.@Nullable Outline stored,
+            boolean isState) {
+
+        Placed(int feedId, Position position, long row, Statement withoutValues, Journal.@Nullable Outline stored) {
+            this(feedId, position, row, withoutValues, stored, /* isState= */ false);
+        }
+
+        Placed at(Instant time, boolean asState) {
+            return new Placed(feedId, new Position(time, position.arrival()), row, withoutValues, stored, asState);
+        }
+    }
 
     private MemberStatements() {}
 
@@ -65,7 +87,44 @@ final class MemberStatements {
                         placed -> placed.position().time(), placed -> placed.withoutValues() instanceof Statement.End)
                 .thenComparing(Placed::position)
                 .thenComparingLong(Placed::row));
-        return withoutRepeatedAbsences(all, ledger);
+        return withoutRepeatedAbsences(
+                reading.dimension()
+                        .horizon()
+                        .map(horizon -> from(horizon, all, ledger))
+                        .orElse(all),
+                ledger);
+    }
+
+    /**
+     * Gives each feed one state for all that is dated before the horizon. That is the stored one, or else the row of a member which never
+     * changed. A correction that reaches over the horizon starts there, and so does a member that is only inferred.
+     */
+    private static List<Placed> from(Instant horizon, List<Placed> all, Ledger ledger) {
+        Map<Integer, Placed> states = new TreeMap<>();
+        List<Placed> later = new ArrayList<>();
+        for (Placed placed : all) {
+            Statement statement = placed.withoutValues();
+            if (!placed.position().time().isBefore(horizon)) {
+                later.add(placed);
+            } else if (statement instanceof Statement.Correction
+                    || (statement instanceof Statement.Inferred
+                            && all.stream()
+                                    .allMatch(other ->
+                                            other.withoutValues().patches().isEmpty()))) {
+                later.add(placed.at(horizon, /* asState= */ false));
+            } else if (statement instanceof Statement.AtHorizon) {
+                states.put(placed.feedId(), placed.at(horizon, /* asState= */ true));
+            } else if (!statement.patches().isEmpty() && isActive(placed, ledger)) {
+                states.putIfAbsent(placed.feedId(), placed.at(horizon, /* asState= */ true));
+            }
+        }
+        return Stream.concat(states.values().stream(), later.stream()).toList();
+    }
+
+    private static boolean isActive(Placed placed, Ledger ledger) {
+        return placed.withoutValues() instanceof Statement.Listing
+                ? ledger.chainOf(placed.feedId()).isActive(placed.position())
+                : ledger.isActive(placed.feedId(), placed.position().arrival());
     }
 
     /** A member that left in March is lacked by every full load since. Only the first that counts is worth listing. */

@@ -8,13 +8,16 @@ import org.jspecify.annotations.Nullable;
 
 @Schema(name = "Observation", description = "What one load said of a member")
 record ObservationJson(
-        @Schema(description = "Null where a fact made the member an inferred one") @Nullable
+        @Schema(description = "Null for the member's state at the horizon, and where a fact made it an inferred one")
+        @Nullable
         Long loadId,
 
         @Nullable LoadMode mode,
         @Nullable String feed,
         @Schema(description = "Whether the load counts") boolean active,
-        @Schema(description = "The exact time that it gave") Instant effectiveAt,
+
+        @Schema(description = "The exact time that it gave, or the horizon if that is later")
+        Instant effectiveAt,
 
         @Schema(description = "The own time of a full row, or of one that a watermark read") @Nullable
         String ownTime,

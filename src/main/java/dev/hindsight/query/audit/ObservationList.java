@@ -8,6 +8,7 @@ import dev.hindsight.history.ledger.Ledger;
 import dev.hindsight.history.ledger.Position;
 import dev.hindsight.model.Spelling;
 import dev.hindsight.model.definition.Column;
+import dev.hindsight.model.definition.Feed;
 import dev.hindsight.model.definition.FieldNames;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.value.ByteReader;
@@ -86,7 +87,8 @@ final class ObservationList implements PagedList<ObservationJson, ObservationJso
                     journal.outline(member), ledger, ledgers.at(reading.dimension(), Long.MAX_VALUE), reading);
             cached = new SoftReference<>(statements);
         }
-        if (statements.isEmpty()) {
+        if (statements.isEmpty()
+                || (statements.stream().allMatch(MemberStatements.Placed::isState) && reading.precedesMember(member))) {
             throw ErrorCode.NOT_FOUND.problem("No load has said anything of this member.");
         }
         return statements;
@@ -110,11 +112,14 @@ final class ObservationList implements PagedList<ObservationJson, ObservationJso
             Map<String, @Nullable Object> attributes = attributes(statement);
             room -= attributes.values().stream().mapToLong(Values::weightOf).sum();
             attributes.replaceAll((name, value) -> VersionPresenter.value(value));
-            shown.add(show(
-                    placed.position(),
-                    statement,
-                    attributes,
-                    byArrival.get(placed.position().arrival())));
+            shown.add(
+                    placed.isState()
+                            ? showState(placed, statement, attributes)
+                            : show(
+                                    placed.position(),
+                                    statement,
+                                    attributes,
+                                    byArrival.get(placed.position().arrival())));
         }
         int to = from + shown.size();
         return new Slice<>(shown, to < statements.size() ? new ByteWriter().varint(to) : null);
@@ -131,6 +136,27 @@ final class ObservationList implements PagedList<ObservationJson, ObservationJso
         return attributes;
     }
 
+    private ObservationJson showState(
+            MemberStatements.Placed placed, Statement statement, Map<String, @Nullable Object> attributes) {
+        return new ObservationJson(
+                null,
+                null,
+                reading.definition().feed(placed.feedId()).map(Feed::name).orElse(null),
+                ledger.isActive(placed.feedId(), placed.position().arrival()),
+                placed.position().time(),
+                null,
+                null,
+                null,
+                isDelete(statement),
+                /* rejected= */ false,
+                attributes);
+    }
+
+    private static boolean isDelete(Statement statement) {
+        return statement instanceof Statement.Unlisted
+                || (statement instanceof Statement.Changing changing && !(changing.change() instanceof Patch));
+    }
+
     private ObservationJson show(
             Position position, Statement statement, Map<String, @Nullable Object> attributes, @Nullable Load load) {
         return new ObservationJson(
@@ -144,8 +170,7 @@ final class ObservationList implements PagedList<ObservationJson, ObservationJso
                         ? presenter.time(reading.definition().shownEnd(correction.until()))
                         : null,
                 statement instanceof Statement.Timed row ? Objects.toString(row.sequence(), null) : null,
-                statement instanceof Statement.Unlisted
-                        || (statement instanceof Statement.Changing changing && !(changing.change() instanceof Patch)),
+                isDelete(statement),
                 statement instanceof Statement.Rejected,
                 attributes);
     }

@@ -37,7 +37,8 @@ final class OriginList {
 
             FeedChange.Kind change,
 
-            @Schema(description = "Null where the feed reached its `until`") @Nullable
+            @Schema(description = "Null for the member's state at the horizon, and where the feed reached its `until`")
+            @Nullable
             Long loadId,
 
             @Schema(description = "The number of the version that it opened") @Nullable

@@ -36,7 +36,8 @@ record DiffController(ListResponder responder, RevisionReader reader, UrlValues 
     @Operation(
             tags = ApiOutline.READ,
             summary = "The members that differ between two times",
-            description = "Bare dates cover both days whole.")
+            description =
+                    "Bare dates cover both days whole. The horizon's day counts from its first instant, and an earlier time is 410.")
     @Nullable
     Page<DiffList.Difference> diff(
             @PathVariable String name,
@@ -78,6 +79,9 @@ record DiffController(ListResponder responder, RevisionReader reader, UrlValues 
         if (end.isBefore(start)) {
             throw ErrorCode.INVALID_PARAMETER.problem("from is after to. Swap them.");
         }
-        return new DiffList.Period(first instanceof When.Day ? start.minus(1, ChronoUnit.MICROS) : start, end);
+        Instant justBefore = reading.remembered("from", start).minus(1, ChronoUnit.MICROS);
+        // What held just before the horizon is forgotten, so its own day counts from its first instant.
+        return new DiffList.Period(
+                first instanceof When.Day && !reading.dimension().hasForgotten(justBefore) ? justBefore : start, end);
     }
 }

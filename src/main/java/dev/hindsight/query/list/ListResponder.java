@@ -65,7 +65,8 @@ public class ListResponder {
         return reader.read(name, new AtRevision(options.revision(), options.knownAt()), opened -> {
             String listId = opened.dimension().id() + request.getRequestURI();
             ByteReader position = paging.position(listId);
-            DimensionAtRevision reading = position == null ? opened : opened.at(position.varint());
+            DimensionAtRevision reading =
+                    position == null ? opened : opened.at(position.varint()).requireRemembered();
             Instant startedAt = position == null ? opened.now() : Micros.toInstant(position.varint());
             PagedList<E, T> list = opener.open(reading, startedAt);
             list.definitionChanged()

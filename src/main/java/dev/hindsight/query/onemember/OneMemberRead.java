@@ -89,6 +89,9 @@ public class OneMemberRead {
         Definition definition = known.dimension().definition();
         Instant now = known.dimension().now(clock);
         Wanted wanted = request.under(definition, now);
+        if (known.dimension().hasForgotten(wanted.time())) {
+            return Optional.empty();
+        }
         return known.query()
                 .validAt(wanted.member(), wanted.time())
                 .map(new VersionPresenter(definition, now)::version);

@@ -9,6 +9,7 @@ import dev.hindsight.model.definition.Reference;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Excerpt;
 import dev.hindsight.query.AtRevision;
+import dev.hindsight.query.DimensionAtRevision;
 import dev.hindsight.query.RevisionReader;
 import dev.hindsight.query.list.ListOptions;
 import dev.hindsight.query.list.ListResponder;
@@ -47,12 +48,15 @@ record ReferenceController(ListResponder responder, RevisionReader reader, UrlVa
         return responder.answer(name, options, (reading, startedAt) -> {
             List<Reference> all = reading.definition().references();
             List<Reference> references = reference == null ? all : List.of(named(reference, all, "references"));
-            Instant time = urlValues.asOf(asOf, reading.definition(), startedAt);
+            Instant time = reading.remembered("asOf", urlValues.asOf(asOf, reading.definition(), startedAt));
+            List<DimensionAtRevision> parents =
+                    reader.parentsOf(reading, references, new AtRevision(options.revision(), options.knownAt()));
+            parents.forEach(parent -> parent.remembered("asOf", time));
             return new OrphanList(
                     new LinkScan(
                             reading, criteria.rows(reading, SqlFragment.livingAt(time, reading.scale()), urlValues)),
                     references,
-                    reader.parentsOf(reading, references, new AtRevision(options.revision(), options.knownAt())),
+                    parents,
                     time);
         });
     }
@@ -77,7 +81,7 @@ record ReferenceController(ListResponder responder, RevisionReader reader, UrlVa
             if (maxDepth < 0) {
                 throw ErrorCode.INVALID_PARAMETER.problem("maxDepth is " + maxDepth + ". Give 0 or more.");
             }
-            Instant time = urlValues.asOf(asOf, definition, startedAt);
+            Instant time = reading.remembered("asOf", urlValues.asOf(asOf, definition, startedAt));
             return new HierarchyList(
                     new LinkScan(
                             reading, criteria.rows(reading, SqlFragment.validAt(time, reading.scale()), urlValues)),

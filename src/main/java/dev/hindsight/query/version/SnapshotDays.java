@@ -21,7 +21,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The days that have an active full load. No copy is stored for any: a snapshot is a query on the versions. */
+/** The days from the horizon on that have an active full load. No copy is stored for any: a snapshot is a query on the versions. */
 final class SnapshotDays implements PagedList<SnapshotDays.Snapshot, SnapshotDays.Snapshot> {
 
     @Schema(description = "A day that has an active full load")
@@ -39,17 +39,19 @@ final class SnapshotDays implements PagedList<SnapshotDays.Snapshot, SnapshotDay
         Ledger ledger = ledgers.at(reading.dimension(), reading.revision());
         reading.definition().feeds().stream()
                 .flatMap(feed -> ledger.chainOf(feed.id()).active().stream())
+                .filter(full -> !reading.dimension().hasForgotten(full.time()))
                 .sorted()
                 .forEach(full -> lastOfDay.put(reading.scale().dayOf(full.time()), full));
     }
 
     /** The close of a day, if that has a snapshot. */
     Instant closeOf(LocalDate day) {
+        Instant close = reading.remembered("The date", reading.scale().closeOf(day));
         if (!lastOfDay.containsKey(day)) {
             throw ErrorCode.NOT_FOUND.problem(
                     "There is no active full load for " + day + ". For any day, ask for the members with asOf.");
         }
-        return reading.scale().closeOf(day);
+        return close;
     }
 
     @Override

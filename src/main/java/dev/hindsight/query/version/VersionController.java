@@ -68,8 +68,8 @@ record VersionController(
         }
         return responder.answerOne(name, at, reading -> {
             OneMemberRead.Wanted wanted = asked.under(reading.definition(), reading.now());
-            SqlFragment valid =
-                    SqlFragment.member(wanted.member()).and(SqlFragment.validAt(wanted.time(), reading.scale()));
+            SqlFragment valid = SqlFragment.member(wanted.member())
+                    .and(SqlFragment.validAt(reading.remembered("asOf", wanted.time()), reading.scale()));
             return reading.versions()
                     .last(valid)
                     .orElseThrow(() ->
@@ -145,7 +145,8 @@ record VersionController(
     }
 
     private SqlFragment validAt(DimensionAtRevision reading, @Nullable String asOf, Instant now) {
-        return SqlFragment.validAt(urlValues.asOf(asOf, reading.definition(), now), reading.scale());
+        return SqlFragment.validAt(
+                reading.remembered("asOf", urlValues.asOf(asOf, reading.definition(), now)), reading.scale());
     }
 
     private static Problem noVersion(String key, String when) {

@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
@@ -18,6 +19,7 @@ import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -30,7 +32,7 @@ public final class RememberedRows {
 
     /**
      * @param member see {@link #tagOf}
-     * @param position empty if the row has none, or if it is an erased value
+     * @param position empty if the row has none, or if it is an erased or forgotten value
      * @param firstLoaded the time of the load that first read it
      */
     record Row(long fingerprint, Instant firstLoaded, long member, Optional<BigDecimal> position) {
@@ -208,6 +210,30 @@ public final class RememberedRows {
             }
         });
         return others;
+    }
+
+    /**
+     * Takes position and member from the rows of members that are gone, and from those that a later row had replaced by the horizon. Their
+     * fingerprints stay for as long as runs read them again, or they would be loaded anew.
+     */
+    RememberedRows forgetting(Stream<MemberKey> gone, Instant horizon) {
+        Set<Long> living = stream().map(Row::member).collect(Collectors.toCollection(HashSet::new));
+        gone.forEach(member -> living.remove(tagOf(member)));
+        Map<Long, Row> lastByHorizon = stream()
+                .filter(row ->
+                        row.firstLoaded().isBefore(horizon) && row.position().isPresent())
+                .collect(Collectors.toMap(Row::member, row -> row, BinaryOperator.maxBy(BY_POSITION)));
+        return new RememberedRows(stream()
+                .map(row -> living.contains(row.member())
+                                && BY_POSITION.compare(row, lastByHorizon.getOrDefault(row.member(), row)) >= 0
+                        ? row
+                        : new Row(row.fingerprint(), row.firstLoaded(), ANYBODY, Optional.empty())));
+    }
+
+    /** Whether the row is known, but not by its position. */
+    boolean hidesPositionOf(long fingerprint) {
+        Row row = byFingerprint.get(fingerprint);
+        return row != null && row.position().isEmpty();
     }
 
     NavigableSet<BigDecimal> positions() {

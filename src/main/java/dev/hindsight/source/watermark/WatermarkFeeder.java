@@ -102,7 +102,14 @@ final class WatermarkFeeder {
         // The lookback reads a quiet table's last rows for good, and a load would refuse them once the horizon has
         // passed them.
         long number = isRepeat && isBeforeHorizon.test(dated) ? LEFT_OUT : feeder.feed(dated);
-        return Optional.of(
-                new RowsOfThisRun.Row(number, tag, position, isPositionErased, fingerprint, isNew, firstLoaded));
+        boolean isForgotten = number == LEFT_OUT && known.hidesPositionOf(fingerprint);
+        return Optional.of(new RowsOfThisRun.Row(
+                number,
+                isForgotten ? RememberedRows.ANYBODY : tag,
+                position,
+                isPositionErased || isForgotten,
+                fingerprint,
+                isNew,
+                firstLoaded));
     }
 }

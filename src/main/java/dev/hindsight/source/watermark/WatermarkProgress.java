@@ -56,6 +56,17 @@ record WatermarkProgress(
         return lowered(position -> Objects.requireNonNullElse(positions.floor(position), BEGINNING), others);
     }
 
+    /** Takes rows of which some have lost their positions. Only what stood at such a position is lowered, so that runs read little more. */
+    WatermarkProgress losingPositionsBut(RememberedRows kept) {
+        Set<BigDecimal> before = remembered.positions();
+        NavigableSet<BigDecimal> after = kept.positions();
+        return lowered(
+                position -> before.contains(position)
+                        ? Objects.requireNonNullElse(after.floor(position), BEGINNING)
+                        : position,
+                kept);
+    }
+
     boolean hasSeen(OpenTransaction transaction) {
         return openTransactions.orElse(Map.of()).containsKey(transaction.id());
     }

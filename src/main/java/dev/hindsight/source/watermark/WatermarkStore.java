@@ -133,7 +133,7 @@ public class WatermarkStore {
                 .optional();
     }
 
-    private WatermarkProgress read(long loadId) {
+    WatermarkProgress read(long loadId) {
         return jdbc.sql(
                         "select reached, reached_at, held, open_transactions, known_rows from hindsight.watermark where load_id = ?")
                 .param(loadId)
@@ -152,7 +152,7 @@ public class WatermarkStore {
      * Remembered rows that have not changed keep their stored value, so that a quiet source's polls write next to
      * nothing.
      */
-    private void write(long loadId, WatermarkProgress progress) {
+    void write(long loadId, WatermarkProgress progress) {
         with(progress, jdbc.sql("""
                         update hindsight.watermark
                         set reached = :reached, reached_at = :reachedAt, held = :held, open_transactions = cast(:open as jsonb),

@@ -149,7 +149,8 @@ public final class Journal {
         }
         JournalEntry entry = outline.withoutValues();
         SqlFragment same = SqlFragment.of(
-                "arrival = ? and batch_row = ? and octet_length(statement) >= ?",
+                "feed_id = ? and arrival = ? and batch_row = ? and octet_length(statement) >= ?",
+                entry.feedId(),
                 entry.arrival(),
                 entry.row(),
                 OUTLINE_BYTES);

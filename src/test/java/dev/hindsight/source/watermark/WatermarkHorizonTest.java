@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.source.Origin;
 import dev.hindsight.source.Pulled;
+import dev.hindsight.source.Services;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -65,6 +66,40 @@ class WatermarkHorizonTest {
         pulled.pull();
 
         assertThat(versions(pulled)).containsExactly("Oslo,2024-01-01", "Rome,2024-04-01");
+    }
+
+    @Test
+    void theWatermarkLosesThePositionOfAMemberThatIsGone() {
+        Pulled pulled =
+                table(", 'ignoredColumns': ['u']", "{'column': 'id'}", "(1, 'Oslo', null), (987654321, 'Rome', null)");
+        pulled.run("?businessDate=2024-01-01").expect(201);
+        pulled.sql(ORIGIN, "insert into $t values (987654322, 'Lima', null)");
+        pulled.run("?businessDate=2024-01-02").expect(201);
+        pulled.api()
+                .post(
+                        "/loads?effectiveAt=2024-02-01",
+                        "[{\"id\": 987654321, \"_deleted\": true}, {\"id\": 987654322, \"_deleted\": true}]")
+                .expect(201);
+
+        forget(pulled);
+        pulled.pull();
+        pulled.pull();
+
+        assertThat(versions(pulled)).containsExactly("Oslo,2024-01-01");
+        assertThat(Services.PATIENT
+                        .jdbc()
+                        .sql("""
+        select reached || encode(known_rows, 'escape') from hindsight.watermark
+        where dimension_id = (select id from hindsight.dimension where name = ?)
+        """)
+                        .param(pulled.name())
+                        .query(String.class)
+                        .list())
+                .hasSize(3)
+                .noneMatch(stored -> stored.contains("98765432"));
+        pulled.sql(ORIGIN, "insert into $t values (987654323, 'Pune', null)");
+        pulled.pull();
+        assertThat(pulled.cities()).containsExactly("Oslo", "Pune");
     }
 
     @Test
