@@ -241,3 +241,7 @@ language plpgsql stable parallel safe security definer set search_path = pg_cata
 begin
     return coalesce((select horizon from hindsight.dimension where id = dimension_id), '-infinity');
 end $$;
+
+-- Checking these for each row would take a fifth of a large erasure's time. The rows are deleted with the dimension's tables.
+alter table hindsight.erased_member drop constraint erased_member_dimension_id_fkey;
+alter table hindsight.erased_version drop constraint erased_version_dimension_id_fkey;

@@ -48,6 +48,7 @@ public class ApiOutline {
             "/members/{key}/erase",
             "/erasures",
             "/members/{key}/readmit",
+            "/forget",
             "");
 
     @Bean

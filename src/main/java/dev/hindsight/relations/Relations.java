@@ -8,6 +8,7 @@ import dev.hindsight.output.FlatColumn;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sharding;
 import dev.hindsight.store.Sql;
+import dev.hindsight.store.erasure.ErasedKeys;
 import dev.hindsight.store.merge.MergeRows;
 import dev.hindsight.store.schema.TableSchema;
 import dev.hindsight.store.version.VersionsAndPast;
@@ -76,6 +77,7 @@ public final class Relations {
             schema.drop();
             versionsAndPast.drop();
             new MergeRows(tables).drop();
+            new ErasedKeys(tables).drop();
         });
     }
 

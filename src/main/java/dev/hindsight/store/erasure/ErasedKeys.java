@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -105,6 +106,13 @@ public final class ErasedKeys {
                     SqlFragment.surrogateKeys(
                             new KeyOwners(tables).of(ofReadmitted).keySet())));
         }
+    }
+
+    /** Removes the dimension's erased keys, and the hashes of their members, along with its tables. */
+    public void drop() {
+        Stream.of("erased_version", "erased_member")
+                .forEach(table -> tables.update(SqlFragment.format(
+                        "delete from hindsight.%s where dimension_id = %s", table, tables.dimensionId())));
     }
 
     private void add(CopyBuffer rows, long key, long written, long replaced, byte @Nullable [] keyHash, long revision) {

@@ -169,6 +169,25 @@ class ErasingManyTest {
     }
 
     @Test
+    void theHashesGoWithTheDimension() {
+        loadThree();
+        erase(d, "", "id", "1", "2").ok();
+        String id = d.query("select id from hindsight.dimension where name = '$name'")
+                .get(0);
+
+        d.api().delete("?confirm=" + d.name()).expect(204);
+
+        for (String table : List.of("erased_member", "erased_version")) {
+            assertThat(d.service()
+                            .jdbc()
+                            .sql("select key_hash from hindsight." + table + " where dimension_id = " + id)
+                            .query()
+                            .listOfRows())
+                    .isEmpty();
+        }
+    }
+
+    @Test
     void columnsGoFromEachMemberAndMayComeBack() {
         TestDimension people = TestDimension.declare("id:integer, name, size:integer", "");
         JsonNode load = people.post(
