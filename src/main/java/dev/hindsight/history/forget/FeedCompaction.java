@@ -256,7 +256,7 @@ final class FeedCompaction {
                 && listed.change() instanceof Patch values
                 && IntStream.range(0, values.size())
                         .allMatch(position -> values.get(position) == null
-                                || values.get(position).equals(kept.get(position)));
+                                || Objects.equals(values.get(position), kept.get(position)));
     }
 
     private boolean hasForgottenSequence(JournalEntry entry) {
