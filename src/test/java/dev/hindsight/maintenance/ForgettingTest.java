@@ -71,6 +71,33 @@ class ForgettingTest {
     }
 
     @Test
+    void aLaterStepFindsARowThatOnlyARevertedExtractRepeated() {
+        TestDimension d = TestDimension.cities();
+        d.full("2024-01-01", "id,city", "1,Hidden");
+        d.load("2024-01-10", "id,city", "1,Oslo");
+        d.revert(d.full("2024-03-01", "id,city", "1,Hidden"));
+
+        forget(d, "2024-02-01");
+        forget(d, "2024-04-01");
+
+        assertThat(stored(d)).doesNotContain("Hidden");
+    }
+
+    @Test
+    void aFollowersLaterStepFindsAVersionThatItsParentTookBack() {
+        TestDimension category = TestDimension.declare("id:integer, name", "");
+        TestDimension product = TestDimension.childOf(category, "label=up.name");
+        category.load("2024-01-01", "id,name", "1,Toys");
+        product.load("2024-01-01", "id,parent", "1,1");
+        forget(product, "2024-02-01");
+        category.revert(category.load("2024-03-01", "id,name", "1,Hidden"));
+
+        forget(product, "2024-04-01");
+
+        assertThat(stored(product)).doesNotContain("Hidden");
+    }
+
+    @Test
     void anExtractThatAnOwnTimeOutrankedSaysNothingAfterwards() {
         TestDimension d = TestDimension.cities();
         d.full("2024-01-01", "id,city,_effective_at", "1,Hidden,2024-01-01");

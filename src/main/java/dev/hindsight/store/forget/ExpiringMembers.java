@@ -18,13 +18,15 @@ public record ExpiringMembers(DimensionTables tables) {
     /** Builds the indexes that this takes. A dimension gets them with its first horizon, since they slow every load. */
     public void index() {
         String prefix = tables.version().substring(tables.version().indexOf('.') + 1);
-        tables.jdbc().execute("""
+        tables.jdbc()
+                .execute("""
                 set local maintenance_work_mem = '256MB';
                 create index if not exists %1$s_by_observed_at on %2$s (observed_at) where observed_at is not null;
                 create index if not exists %1$s_by_living_from on %3$s (living_from);
                 create index if not exists %1$s_by_deleted_at on %3$s (deleted_at) where deleted_at is not null;
+                create index if not exists %1$s_past_by_living_from on %5$s (living_from);
                 create index if not exists %1$s_by_retired_revision on %4$s (retired_revision)
-                """.formatted(prefix, tables.journal(), tables.version(), tables.retired()));
+                """.formatted(prefix, tables.journal(), tables.version(), tables.retired(), tables.past()));
     }
 
     /** Those with a row, or a state at an earlier horizon, in a range of time, ends included. */
@@ -36,12 +38,17 @@ public record ExpiringMembers(DimensionTables tables) {
                 members);
     }
 
-    /** Those with a version that began or was deleted in a range of ticks, ends included. */
+    /** Those with a version that began or was deleted in a range of ticks, ends included. One that a parent's revert took back counts too. */
     public void forThoseWithVersions(Tick from, Tick to, Consumer<MemberKey> members) {
         keys(
                 SqlFragment.format(
-                        "select member_key from %1$s where living_from between %2$s and %3$s union all select member_key from %1$s where deleted_at between %2$s and %3$s",
+                        """
+                        select member_key from %1$s where living_from between %3$s and %4$s
+                        union all select member_key from %1$s where deleted_at between %3$s and %4$s
+                        union all select member_key from %2$s where living_from between %3$s and %4$s
+                        """,
                         tables.version(),
+                        tables.past(),
                         SqlFragment.value(from, tables.scale()),
                         SqlFragment.value(to, tables.scale())),
                 members);
