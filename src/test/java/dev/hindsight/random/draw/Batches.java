@@ -36,6 +36,7 @@ final class Batches {
     private final List<Batch> sent = new ArrayList<>();
     private CsvStyle style;
     private int today;
+    private int horizon;
     private int logPosition;
 
     Batches(Dice dice, Habits habits, int members) {
@@ -51,13 +52,20 @@ final class Batches {
                         habits.nightly() < 50 && (definition.feeds().size() > 1 || habits.sequenced() > 0) ? 45 : 80)
                 ? 1
                 : 0;
-        int day = dice.percent(habits.late()) ? dice.below(Math.max(today, Dice.DAYS)) : today;
+        int day = dice.percent(habits.late()) ? horizon + dice.below(Math.max(today + 1, Dice.DAYS) - horizon) : today;
         if (dice.percent(10)) {
             style = style();
         }
         Batch batch = draw(day, definition);
         sent.add(batch);
         return batch;
+    }
+
+    /** Moves the horizon on by a day or two. Later batches are mostly dated from then on. */
+    LocalDate nextHorizon() {
+        horizon += horizon == 0 ? 1 + dice.below(Math.max(today, 3)) : dice.oneOf(List.of(1, 1, 2));
+        today = Math.max(today, horizon);
+        return Dice.FIRST_DAY.plusDays(horizon);
     }
 
     private Batch draw(int day, Definition definition) {

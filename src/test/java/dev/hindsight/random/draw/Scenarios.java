@@ -10,6 +10,9 @@ import java.util.Random;
 /** Draws scenarios of one dimension. */
 public final class Scenarios {
 
+    /** The chance, in percent, that a scenario has horizons. The first comes in its middle, and it is then a quarter longer. */
+    static final int FORGETTING = Integer.getInteger("random.forgetting", 50);
+
     private Scenarios() {}
 
     public static Scenario draw(Random random) {
@@ -25,8 +28,12 @@ public final class Scenarios {
             steps.add(drawn.infer());
         }
         Definition definition = first;
-        for (int count = (nightly ? 13 : 8) + dice.below(10); count > 0; count--) {
-            Step step = drawn.next(definition);
+        int length = (nightly ? 13 : 8) + dice.below(10);
+        int firstHorizon = dice.percent(FORGETTING) ? length / 2 : length;
+        for (int index = 0; index < length + (length - firstHorizon) / 2; index++) {
+            Step step = index == firstHorizon || (index > firstHorizon && dice.percent(25))
+                    ? drawn.forget()
+                    : drawn.next(definition);
             if (step instanceof Step.Redefine redefine) {
                 definition = redefine.edit().apply(definition);
             }

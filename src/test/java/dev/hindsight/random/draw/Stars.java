@@ -51,7 +51,13 @@ public final class Stars {
         }
         Star first = star;
         int count = 24 + dice.below(10);
-        while (moves.size() < count) {
+        int firstHorizon = dice.percent(Scenarios.FORGETTING) ? count / 2 : count;
+        while (moves.size() < count + (count - firstHorizon) / 2) {
+            if (moves.size() >= firstHorizon && dice.percent(25)) {
+                int forgetting = dice.below(star.size());
+                add(forgetting, steps.get(forgetting).forget());
+                continue;
+            }
             // In a steady star the parents run ahead, so that the bottom's loads are dated before their changes.
             int bottom = !steady ? 30 : moves.size() < count / 2 ? 10 : 85;
             int dimension = dice.percent(bottom) ? Star.BOTTOM : dice.percent(45) ? Star.TOP : Star.MIDDLE;

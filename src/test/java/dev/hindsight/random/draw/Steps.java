@@ -54,6 +54,10 @@ final class Steps {
         return step;
     }
 
+    Step forget() {
+        return new Step.Forget(batches.nextHorizon());
+    }
+
     Step load(Definition definition) {
         return new Step.Send(batches.next(definition), dice.percent(25));
     }

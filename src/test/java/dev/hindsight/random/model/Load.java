@@ -86,6 +86,12 @@ public record Load(
             return new Said(member, time, own, correctsUntil, sequence, values, kind);
         }
 
+        Said hintedFrom(Instant horizon) {
+            return hint() != null && ownTime.isBefore(horizon)
+                    ? new Said(member, at, horizon, correctsUntil, sequence, values, kind)
+                    : this;
+        }
+
         Said readAt(Instant run) {
             return new Said(member, run, at.isBefore(run) ? at : run, null, null, values, Kind.CURRENT);
         }

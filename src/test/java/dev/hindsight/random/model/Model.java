@@ -116,6 +116,13 @@ public final class Model {
         return reading;
     }
 
+    /** Adds a batch that the service has taken, whatever the guards say. Hints from before the horizon are moved up to it. */
+    public void accept(Batch batch, Fate fate, Instant horizon) {
+        journal.add(read(batch).load().with(fate).changing(row -> row.hintedFrom(horizon)));
+        tableBeforeLoad.add(tables.size() - 1);
+        recomputeAll();
+    }
+
     public MergeReading load(MergeBatch batch) {
         MergeReading reading = MergeReading.of(batch, journal.statuses().size(), definition.calendar(), erased);
         journal.add(Load.ofMerges(reading.refusals().isEmpty() ? Fate.ACCEPTED : Fate.FAILED));
@@ -130,7 +137,7 @@ public final class Model {
         return journal.sameSnapshot(read(batch).load());
     }
 
-    private Reading read(Batch batch) {
+    public Reading read(Batch batch) {
         return new Reader(batch, definition, erasedValues).read(erased, keys);
     }
 

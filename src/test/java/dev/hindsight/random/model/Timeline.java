@@ -95,6 +95,21 @@ public final class Timeline {
         return timeline.stateAt(Calendar.FOREVER);
     }
 
+    /** A feed's observations of a member, through the last that changed its state by the horizon's tick. */
+    static List<Observations.Observation> upTo(
+            Instant horizon, Feed feed, int member, List<Load> active, Definition definition) {
+        List<Observations.Observation> all = Observations.of(
+                member, active.stream().filter(load -> load.feed() == feed.id()).toList());
+        Timeline timeline = new Timeline(definition);
+        int count = 0;
+        for (int index = 0; index < all.size(); index++) {
+            Optional<Values> before = timeline.stateAt(horizon);
+            timeline.observe(feed, all.get(index));
+            count = timeline.stateAt(horizon).equals(before) ? count : index + 1;
+        }
+        return all.subList(0, count);
+    }
+
     NavigableMap<Instant, Optional<Values>> entries() {
         return entries;
     }

@@ -94,9 +94,8 @@ final class Traces {
             if (ofParent == null) {
                 continue;
             }
-            Set<String> shown = ofParent.stream()
-                    .flatMap(value -> Stream.of(value, value.toLowerCase(Locale.ROOT), value.toUpperCase(Locale.ROOT)))
-                    .collect(Collectors.toSet());
+            Set<String> shown =
+                    ofParent.stream().flatMap(Traces::inAnyLetterCase).collect(Collectors.toSet());
             Set<String> all = lost.computeIfAbsent(column.field(), field -> new HashSet<>(shown));
             child.journal()
                     .rewrite(load -> load.changing(row -> {
@@ -108,7 +107,7 @@ final class Traces {
                                                 .filter(parent.erased()::contains)
                                                 .isPresent());
                         if (goes) {
-                            all.add(said.get(column.field()));
+                            inAnyLetterCase(said.get(column.field())).forEach(all::add);
                         }
                         return goes ? row.emptying(column.field()) : row;
                     }));
@@ -128,6 +127,10 @@ final class Traces {
                     ? version
                     : version.changing(shown -> values.contains(shown.get(field)) ? shown.emptying(field) : shown);
         }));
+    }
+
+    private static Stream<String> inAnyLetterCase(String value) {
+        return Stream.of(value, value.toLowerCase(Locale.ROOT), value.toUpperCase(Locale.ROOT));
     }
 
     private static Stream<Version> everShown(Model model) {

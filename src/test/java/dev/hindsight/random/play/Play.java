@@ -12,6 +12,7 @@ import dev.hindsight.random.scenario.Batch;
 import dev.hindsight.random.scenario.Batch.Mode;
 import dev.hindsight.random.scenario.Step;
 import dev.hindsight.testing.Reply;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -51,6 +52,15 @@ final class Play {
 
     Remote remote() {
         return remote;
+    }
+
+    /** By arrival. */
+    List<Long> loadIds() {
+        return loadIds;
+    }
+
+    Instant timeOfLoad(JsonNode report) {
+        return sql.timeOfLoad(report.required("id").longValue());
     }
 
     Revisions revisions() {
@@ -207,8 +217,7 @@ final class Play {
     private void pull(Batch batch, Followers followers) {
         JsonNode report = post(batch, "").expect(201).json();
         Table before = model.table();
-        Reading reading = model.load(
-                batch.at(sql.timeOfLoad(report.required("id").longValue()).toString()));
+        Reading reading = model.load(batch.at(timeOfLoad(report).toString()));
         revisions.expectNew();
         reports.load(report, reading, batch, new Counts(before, model.table()));
         followers.areListedIn(report);

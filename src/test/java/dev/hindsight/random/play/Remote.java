@@ -38,6 +38,10 @@ final class Remote {
         return name;
     }
 
+    TestService service() {
+        return service;
+    }
+
     String nameOf(int dimension) {
         return prefix + dimension;
     }

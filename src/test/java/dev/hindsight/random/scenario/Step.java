@@ -1,5 +1,6 @@
 package dev.hindsight.random.scenario;
 
+import java.time.LocalDate;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,9 @@ public sealed interface Step {
     record Readmit(int member) implements Step {}
 
     record Rebuild() implements Step {}
+
+    /** Moves the horizon to the start of this day. */
+    record Forget(LocalDate before) implements Step {}
 
     record Fact(int member, String at) {}
 }
