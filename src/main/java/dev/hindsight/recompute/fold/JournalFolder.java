@@ -98,7 +98,8 @@ public final class JournalFolder {
                                 .toList()));
         var journal = new MemberJournal(job.ledger(), rewritten.orElse(entries));
         List<JournalEdit> edits = new ArrayList<>(0);
-        rewritten.map(JournalEdit.ReplaceAll::new).ifPresent(edits::add);
+        rewritten.ifPresent(after -> edits.add(JournalEdit.Replace.between(
+                entries, after, turn.dimension().horizon().orElseThrow())));
         if (task.novelty() == MemberTask.Novelty.NEW) {
             task.entries(codec, job.feedId(), turn.nextRevision())
                     .forEach(entry -> journal.add(entry).ifPresent(edits::add));

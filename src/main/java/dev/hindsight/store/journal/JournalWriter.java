@@ -9,11 +9,14 @@ import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.platform.BackgroundSteps;
 import dev.hindsight.store.CopyBuffer;
 import dev.hindsight.store.DimensionTables;
+import dev.hindsight.store.Sql;
 import dev.hindsight.store.SqlFragment;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Collects entries on their way into the journal, or out of it, and writes them in the background. */
 public final class JournalWriter {
@@ -26,7 +29,7 @@ public final class JournalWriter {
     private final ByteWriter encoding = new ByteWriter();
     private CopyBuffer added = new CopyBuffer();
     private Map<Long, List<MemberKey>> removedByArrival = new HashMap<>();
-    private List<MemberKey> emptied = new ArrayList<>();
+    private Map<Optional<Instant>, List<MemberKey>> emptied = new HashMap<>();
     private long widestRow;
 
     public JournalWriter(DimensionTables tables, Definition definition, BackgroundSteps steps) {
@@ -62,9 +65,10 @@ public final class JournalWriter {
             removedByArrival
                     .computeIfAbsent(removed.entry().arrival(), arrival -> new ArrayList<>())
                     .add(member);
-        } else if (edit instanceof JournalEdit.ReplaceAll all) {
-            emptied.add(member);
-            all.entries().forEach(entry -> add(member, entry));
+        } else if (edit instanceof JournalEdit.Replace replaced) {
+            emptied.computeIfAbsent(Optional.ofNullable(replaced.keptFrom()), time -> new ArrayList<>())
+                    .add(member);
+            replaced.entries().forEach(entry -> add(member, entry));
         }
     }
 
@@ -75,16 +79,13 @@ public final class JournalWriter {
         }
         CopyBuffer rows = added;
         Map<Long, List<MemberKey>> removed = removedByArrival;
-        List<MemberKey> members = emptied;
-        emptied = new ArrayList<>();
+        Map<Optional<Instant>, List<MemberKey>> replaced = emptied;
+        emptied = new HashMap<>();
         added = new CopyBuffer();
         removedByArrival = new HashMap<>();
         steps.add(
                 () -> {
-                    tables.update(
-                            members,
-                            keys -> SqlFragment.format(
-                                    "delete from %s where member_key = any (%s)", tables.journal(), keys));
+                    replaced.forEach(this::deleteBefore);
                     removed.forEach(this::delete);
                     rows.copyTo(tables.jdbc(), tables.journal() + COLUMNS);
                 },
@@ -93,6 +94,17 @@ public final class JournalWriter {
 
     public long widestRow() {
         return widestRow;
+    }
+
+    private void deleteBefore(Optional<Instant> keptFrom, List<MemberKey> members) {
+        // This form of the condition hides the index on the time, by which each chunk would read all that expires.
+        SqlFragment isReplaced = keptFrom.map(
+                        time -> SqlFragment.of("(observed_at >= ?) is not true", Sql.parameter(time)))
+                .orElse(SqlFragment.ALWAYS);
+        tables.update(
+                members,
+                keys -> SqlFragment.format(
+                        "delete from %s where member_key = any (%s) and %s", tables.journal(), keys, isReplaced));
     }
 
     private void delete(long arrival, List<MemberKey> members) {
