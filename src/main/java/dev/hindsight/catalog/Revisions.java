@@ -25,6 +25,11 @@ public interface Revisions extends JpaRepository<Revision, Long> {
     @Query("select r from Revision r where r.dimensionId = :dimension and r.number in :numbers")
     List<Revision> findNumbered(long dimension, Collection<Long> numbers);
 
+    /** The last of the later revisions that removed rows from earlier ones too. */
+    @Query(
+            "select max(r.number) from Revision r where r.dimensionId = :dimension and r.number > :number and r.cause in (ERASE, FORGET)")
+    Optional<Long> findLastRemovalAfter(long dimension, long number);
+
     /** The revision whose definition held at this one. */
     @Query(
             "select r from Revision r where r.dimensionId = :dimension and r.number <= :number and r.cause in (DECLARE, REDEFINE) order by r.number desc limit 1")

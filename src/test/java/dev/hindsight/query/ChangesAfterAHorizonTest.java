@@ -24,6 +24,33 @@ import tools.jackson.databind.JsonNode;
 
 class ChangesAfterAHorizonTest {
 
+    @ParameterizedTest
+    @ValueSource(strings = {"/members/3/erase", "/forget?before=2024-03-01&confirm=$name"})
+    void aRemovalBetweenTwoPagesHidesNoRetiredKey(String removal) {
+        TestDimension paged = TestDimension.cities();
+        paged.load("2024-01-01", "id,city", "1,Oslo", "2,Bern");
+        JsonNode wrong = paged.load("2024-01-01", "id,city", "3,Rome");
+        paged.load("2024-04-01", "id,city", "1,Pune", "2,Lima");
+        paged.revert(wrong);
+        String changes = "/changes?limit=2&sinceRevision=" + wrong.get("revision");
+        JsonNode page = paged.api().get(changes).ok();
+
+        paged.api().post(paged.expand(removal)).ok();
+
+        List<Long> removed = new ArrayList<>();
+        while (!page.get("next").isNull()) {
+            page = paged.api()
+                    .param("cursor", page.get("next").asString())
+                    .get(changes)
+                    .ok();
+            page.get("items")
+                    .valueStream()
+                    .filter(item -> item.get("change").asString().equals("remove"))
+                    .forEach(item -> removed.add(item.get("surrogateKey").longValue()));
+        }
+        assertThat(removed).containsExactly(3L);
+    }
+
     private static final LocalDate FIRST_DAY = LocalDate.of(2024, 1, 1);
     private static final int DAYS = 12;
     private static final int MEMBERS = 4;

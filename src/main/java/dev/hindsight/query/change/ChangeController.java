@@ -82,7 +82,7 @@ record ChangeController(
                 name,
                 options,
                 (reading, startedAt) ->
-                        new ChangeFeed(reading, requireRemembered(reading, sinceRevision), definitions));
+                        new ChangeFeed(reading, requireRemembered(reading, sinceRevision), definitions, revisions));
     }
 
     @GetList("/rekeys")

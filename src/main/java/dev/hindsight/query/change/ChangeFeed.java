@@ -1,6 +1,7 @@
 package dev.hindsight.query.change;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.hindsight.catalog.Revisions;
 import dev.hindsight.history.keys.VersionRow;
 import dev.hindsight.model.Spelling;
 import dev.hindsight.model.value.ByteReader;
@@ -69,13 +70,15 @@ final class ChangeFeed implements PagedList<ChangeFeed.Entry, ChangeFeed.RowChan
 
     private final DimensionAtRevision reading;
     private final long since;
+    private final Revisions revisions;
     private final VersionsAtRevision versions;
     private final boolean definitionChanged;
 
     private final VersionPresenter presenter;
     private final FlatRows flat;
 
-    ChangeFeed(DimensionAtRevision reading, long since, DefinitionHistory definitions) {
+    ChangeFeed(DimensionAtRevision reading, long since, DefinitionHistory definitions, Revisions revisions) {
+        this.revisions = revisions;
         this.reading = reading;
         this.since = since;
         versions = reading.versions();
@@ -95,9 +98,24 @@ final class ChangeFeed implements PagedList<ChangeFeed.Entry, ChangeFeed.RowChan
         return reading.maxWeightOf(VersionPairs.MIN_FETCH);
     }
 
+    /**
+     * An erasure or a horizon that commits between two slices takes rows that the comparison has yet to reach. The vanished keys are then
+     * listed once more, at the end. So a position starts with the last revision whose removals are known, and whether only those are left.
+     */
     @Override
     public Slice<Entry> slice(@Nullable ByteReader position, int limit) {
-        Slice<Entry> slice = changes(position, limit);
+        long known = position == null ? reading.dimension().revision() : position.varint();
+        boolean onlyVanished = position != null && position.int8() == 1;
+        Slice<Entry> slice = changes(position != null && position.hasMore() ? position : null, limit, onlyVanished);
+        ByteWriter next = slice.next() != null
+                ? new ByteWriter()
+                        .varint(known)
+                        .int8(onlyVanished ? 1 : 0)
+                        .bytes(slice.next().drain())
+                : revisions
+                        .findLastRemovalAfter(reading.dimension().id(), known)
+                        .map(removal -> new ByteWriter().varint(removal).int8(1))
+                        .orElse(null);
         Map<SurrogateKey, SurrogateKey> resolved = new HashMap<>();
         reading.retiredKeys()
                 .of(slice.entries().stream()
@@ -115,10 +133,10 @@ final class ChangeFeed implements PagedList<ChangeFeed.Entry, ChangeFeed.RowChan
                                         null,
                                         resolved.getOrDefault(entry.key(), SurrogateKey.UNKNOWN)))
                         .toList(),
-                slice.next());
+                next);
     }
 
-    private Slice<Entry> changes(@Nullable ByteReader position, int limit) {
+    private Slice<Entry> changes(@Nullable ByteReader position, int limit, boolean onlyVanished) {
         MemberKey member = position == null ? MemberKey.LOWEST : new MemberKey(position.sized());
         var key = new SurrogateKey(position == null ? Long.MIN_VALUE : position.varint());
         List<Entry> erased = !member.equals(MemberKey.LOWEST)
@@ -127,7 +145,7 @@ final class ChangeFeed implements PagedList<ChangeFeed.Entry, ChangeFeed.RowChan
                         .filter(gone -> position == null || !gone.equals(key))
                         .map(gone -> new Entry(MemberKey.LOWEST, gone, null))
                         .toList();
-        if (erased.size() > limit) {
+        if (onlyVanished || erased.size() > limit) {
             return Slice.of(erased, limit, Entry::position);
         }
         VersionPairs.Rows changed = (after, fetch) -> versions.changedSince(
