@@ -84,6 +84,25 @@ class ForgettingTest {
     }
 
     @Test
+    void aLaterStepFindsARevertedCorrectionThatBeganAtTheHorizon() {
+        TestDimension d = TestDimension.cities();
+        d.load("2024-01-01", "id,city", "1,Rome");
+        d.load("2024-01-10", "id,city", "1,Oslo");
+        d.load("2024-06-01", "id,city", "1,Oslo");
+        JsonNode correction = d.post(
+                        "mode=correction&effectiveAt=2024-02-01", "id,city,_valid_to", "1,Hidden,9999-12-31")
+                .expect(201)
+                .json();
+        forget(d, "2024-02-01");
+        d.revert(correction);
+
+        forget(d, "2024-04-01");
+
+        assertThat(stored(d)).doesNotContain("Hidden");
+        assertThat(d.table("/members")).containsExactly("1 Oslo 2024-02-01 9999-12-31");
+    }
+
+    @Test
     void aFollowersLaterStepFindsAVersionThatItsParentTookBack() {
         TestDimension category = TestDimension.declare("id:integer, name", "");
         TestDimension product = TestDimension.childOf(category, "label=up.name");

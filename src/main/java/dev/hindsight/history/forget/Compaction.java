@@ -173,7 +173,7 @@ public final class Compaction {
             }
             // The states at the horizon are placed just before it, and must be corrected there too.
             return Optional.of(
-                    scale.cut(correction.time()).equals(tick)
+                    scale.cut(correction.time()).equals(tick) && journal.isActive(entry)
                             ? entry.saying(
                                     new Statement.Correction(justBefore, correction.until(), correction.change()))
                             : entry);

@@ -18,6 +18,7 @@ import dev.hindsight.recompute.work.StatementReach;
 import dev.hindsight.store.StoredMembers;
 import dev.hindsight.store.forget.ExpiringMembers;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -75,9 +76,11 @@ record Expiry(Loads loads, Revisions revisions) {
         // A sequence or an own time may date a row of the next day before the horizon.
         expiring.forThoseWithRows(rowsFrom, end.time().plus(RowOrder.MAX_MOVE), members);
         expiring.forThoseWithVersions(scale.cut(earlier), scale.cut(horizon), members);
+        // A correction that began in the earlier horizon's tick was moved just before it, and may have been reverted
+        // since.
         expiring.forThoseCorrected(
                 loads.findCorrectionsFrom(turn.dimension().id(), end.time()),
-                scale.cut(earlier),
+                scale.cut(earlier.minus(1, ChronoUnit.MICROS)),
                 scale.cut(horizon),
                 members);
         expiring.forThoseReplaced(turn.dimension().oldestRevision(), revisionThen, members);

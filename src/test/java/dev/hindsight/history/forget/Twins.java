@@ -98,6 +98,7 @@ final class Twins {
                 .isEmpty();
         boolean hasLeft = expected.isEmpty()
                 && (statesFromHorizonOn(whole).isEmpty()
+                        || whole.evidence().forgotten() != null
                         || whole.evidence().feeds().stream().anyMatch(this::hadMember));
         boolean lostHiddenValue = forgetting.loads().stream()
                 .anyMatch(load -> load.mode() == LoadMode.CORRECTION
