@@ -50,11 +50,12 @@ final class Remainders {
         var firstValues = new Patch(definition.columns().size());
         Version first =
                 stored.stream().filter(version -> !expires(version)).findFirst().orElse(null);
-        if (first == null || first.livingFrom() == null) {
-            return new Remainder(null, 1, false, firstValues, Map.of());
-        }
         Remainder earlier =
                 evidence.forgotten() == null ? null : evidence.forgotten().remainder();
+        boolean hadLostVersions = earlier != null && earlier.lostVersions();
+        if (first == null || first.livingFrom() == null) {
+            return new Remainder(null, 1, first != null && hadLostVersions, firstValues, Map.of());
+        }
         if (!lookingBack.isEmpty()) {
             Timeline own = history.ownTimeline(member, evidence);
             lookingBack.forEach(column -> addFirstValue(column, own, stored, first, earlier, firstValues));
@@ -67,7 +68,7 @@ final class Remainders {
         return new Remainder(
                 first.livingFrom().isBefore(horizon) ? first.livingFrom() : null,
                 horizon.isBefore(first.livingFrom()) ? 1 : first.number(),
-                expires(stored.get(0)) || (earlier != null && earlier.lostVersions()),
+                expires(stored.get(0)) || hadLostVersions,
                 firstValues,
                 hashes);
     }
