@@ -20,6 +20,7 @@ import dev.hindsight.platform.Limits;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.query.AtRevision;
 import dev.hindsight.query.RevisionReader;
+import dev.hindsight.recompute.Followers;
 import dev.hindsight.recompute.Recomputer;
 import dev.hindsight.recompute.work.MemberTask;
 import dev.hindsight.recompute.work.RecomputeJob;
@@ -56,6 +57,7 @@ class Lookups {
     private final Ledgers ledgers;
     private final Turns turns;
     private final Recomputer recomputer;
+    private final Followers followers;
     private final TransactionTemplate transactions;
     private final DataSource dataSource;
     private final UrlValues urlValues;
@@ -71,6 +73,7 @@ class Lookups {
             Ledgers ledgers,
             Turns turns,
             Recomputer recomputer,
+            Followers followers,
             TransactionTemplate transactions,
             DataSource dataSource,
             UrlValues urlValues,
@@ -81,6 +84,7 @@ class Lookups {
         this.ledgers = ledgers;
         this.turns = turns;
         this.recomputer = recomputer;
+        this.followers = followers;
         this.transactions = transactions;
         this.dataSource = dataSource;
         this.urlValues = urlValues;
@@ -187,8 +191,9 @@ class Lookups {
                 });
                 if (!work.isEmpty()) {
                     var job = new RecomputeJob(turn.definition(), ledgers.of(dimension), work);
-                    // No follower can change, since a version of nulls in a group with no other shows what a miss does.
-                    turn.revise(
+                    // An inferred member shows its key, and a follower may follow that.
+                    followers.revise(
+                            turn,
                             Revision.Cause.INFER,
                             null,
                             caller,

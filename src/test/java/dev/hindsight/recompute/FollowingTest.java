@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.testing.TestDimension;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
@@ -14,6 +15,20 @@ class FollowingTest {
             "'references': [{'name': 'up', 'dimension': '$name', 'columns': ['parent']}]";
 
     private final TestDimension category = TestDimension.declare("id:integer, name, note", "");
+
+    @Test
+    void aColumnThatFollowsAKeyGetsThatOfAnInferredParent() {
+        TestDimension store = TestDimension.cities();
+        TestDimension till = TestDimension.childOf(store, "store=up.id");
+        till.load("2024-02-01", "id,parent", "1,7");
+
+        store.api()
+                .post("/lookups?onMissing=infer&asOf=2024-01-01", List.of(Map.of("id", 7)))
+                .ok();
+
+        assertThat(till.history()).containsExactly("1 7 7 2024-02-01 9999-12-31");
+        assertThat(till.isConsistent()).isTrue();
+    }
 
     @Test
     void aRenameOpensAVersionOfEachChildAndItsRevertGivesEveryKeyBack() {
