@@ -103,6 +103,19 @@ class ForgettingTest {
     }
 
     @Test
+    void aForgottenChangeStillDatesARowThoughASnapshotHasAHigherSequence() {
+        TestDimension d = TestDimension.cities();
+        d.load("2024-03-01", "id,_deleted,_sequence", "1,true,1:3");
+        d.load("2024-01-01", "id,city,_effective_at,_sequence", "1,Rome,2024-01-05,11:21");
+        d.load("2024-01-01", "id,city,_effective_at,_sequence", "1,Rome,2024-01-01,20@2");
+        d.load("2024-02-01", "id,city", "1,Oslo");
+
+        forget(d, "2024-02-01");
+
+        assertThat(d.history()).containsExactly("1 Oslo 2024-02-01 9999-12-31");
+    }
+
+    @Test
     void aFollowersLaterStepFindsAVersionThatItsParentTookBack() {
         TestDimension category = TestDimension.declare("id:integer, name", "");
         TestDimension product = TestDimension.childOf(category, "label=up.name");

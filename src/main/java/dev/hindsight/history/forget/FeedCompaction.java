@@ -13,11 +13,13 @@ import dev.hindsight.history.ledger.Position;
 import dev.hindsight.model.time.Tick;
 import dev.hindsight.model.time.TimeScale;
 import dev.hindsight.model.value.Patch;
+import dev.hindsight.model.value.Sequence;
 import dev.hindsight.model.value.StateChange;
 import dev.hindsight.model.value.Values;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -28,6 +30,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BinaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -143,10 +147,14 @@ final class FeedCompaction {
         absorbed.stream()
                 .filter(observation -> observation.kind() != Observation.Kind.LISTED)
                 .forEach(row -> absorbedRows.put(new Place(row.given().arrival(), row.row()), row));
-        Optional<JournalEntry> highest = rows.stream()
+        // A snapshot's row may be placed below changes with lower sequences, so the highest of each kind stays.
+        Collection<JournalEntry> highest = rows.stream()
                 .filter(this::hasForgottenSequence)
-                .max(Comparator.comparing(
-                        entry -> Objects.requireNonNull(timed(entry).sequence())));
+                .collect(Collectors.toMap(
+                        entry -> sequenceOf(entry).isOfFirstSnapshot(),
+                        entry -> entry,
+                        BinaryOperator.maxBy(Comparator.comparing(FeedCompaction::sequenceOf))))
+                .values();
         List<JournalEntry> remaining = new ArrayList<>();
         for (JournalEntry entry : rows) {
             Statement.Timed row = timed(entry);
@@ -154,7 +162,7 @@ final class FeedCompaction {
             if (row.time().isBefore(horizon)) {
                 // A row stays without its values while it can date another, so that a log that is sent again changes
                 // nothing.
-                if (highest.equals(Optional.of(entry))
+                if (highest.contains(entry)
                         || (hasForgottenSequence(entry)
                                 && !row.time().plus(RowOrder.MAX_MOVE).isBefore(horizon))) {
                     remaining.add(saying(entry, StateChange.DELETE));
@@ -261,10 +269,7 @@ final class FeedCompaction {
 
     private boolean hasForgottenSequence(JournalEntry entry) {
         Statement.Timed row = timed(entry);
-        return knewMember()
-                && row.sequence() != null
-                && row.time().isBefore(horizon)
-                && ledger.isActive(feedId, entry.arrival());
+        return row.sequence() != null && row.time().isBefore(horizon) && ledger.isActive(feedId, entry.arrival());
     }
 
     private static JournalEntry saying(JournalEntry entry, StateChange change) {
@@ -276,6 +281,10 @@ final class FeedCompaction {
                 row instanceof Statement.CurrentRow current
                         ? new Statement.CurrentRow(current.time(), current.ownTime(), change)
                         : row.restated(row.time(), change));
+    }
+
+    private static Sequence sequenceOf(JournalEntry entry) {
+        return Objects.requireNonNull(timed(entry).sequence());
     }
 
     private static Statement.Timed timed(JournalEntry entry) {

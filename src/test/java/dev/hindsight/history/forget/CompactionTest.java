@@ -24,6 +24,7 @@ class CompactionTest {
             an outranked extract that lacks the member | end 2; full 7 absent; read 8@4 Oslo -; forget 5                                  | 4.. Oslo -
             an extract before one that missed a row    | full 3T6@2 Oslo -; full 4T18@3T6 Rome -; row 4 Bern -; forget 3                  | 3..4 Rome -; 4.. Bern -
             a row that dates another by its sequence   | row 1 Bern -; row 5T6 Oslo gold; row 5T18#7 ? -; row 4T18#7 Bern gold; forget 4  | 1..5 Bern -; 5.. Oslo gold
+            also where the member had not lived yet    | row 3#6 deleted; undated 5#5 deleted; full 4T6 Oslo -; forget 4                  | 4.. Oslo -
             a late row in the horizon's day            | row 1 Oslo -; row 3T10 Bern ?; row 3T12 ? gold; forget 3; row 3T5 Rome free      | 3.. Bern gold
             values wait for a member that is to come   | erp: row 1 - gold; forget 3; row 4 Oslo -                                        | 4.. Oslo gold
             and so does a correction                   | fix 1..6 ? gold; forget 3; row 4 Oslo -                                          | 4..6 Oslo gold; 6.. Oslo -
