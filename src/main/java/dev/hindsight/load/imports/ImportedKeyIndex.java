@@ -27,6 +27,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -85,6 +86,19 @@ public final class ImportedKeyIndex {
                 .filter(use -> use.member().equals(RejectedRows.NOBODY))
                 .map(Use::key)
                 .iterator();
+    }
+
+    /** Hands over all the keys, some at a time. */
+    public void forAll(Consumer<List<SurrogateKey>> keys) {
+        List<SurrogateKey> some = new ArrayList<>();
+        MemberCursor cursor = uses.sorted();
+        for (MemberRecord record; (record = cursor.next()) != null; ) {
+            some.add(read(record.payload()).key());
+            if (some.size() == KEYS_CHECKED_AT_ONCE || cursor.peek() == null) {
+                keys.accept(some);
+                some = new ArrayList<>();
+            }
+        }
     }
 
     /** The highest key, or 0 if none is above that. */

@@ -67,8 +67,10 @@ record ImportMode(Staging staging, WrongTableGuard wrongTable) implements Mode {
         public void writeTheRest() {
             Turn turn = plan.load().turn();
             var erasedKeys = new ErasedKeys(turn.tables());
+            if (!erasedKeys.isEmpty()) {
+                keys.forAll(some -> erasedKeys.revive(some, turn.nextRevision()));
+            }
             erasedKeys.addUnknownMembers(keys.ofUnknownMembers(), turn.nextRevision());
-            erasedKeys.reviveImported(turn.nextRevision());
         }
 
         @Override

@@ -86,15 +86,21 @@ public final class ErasedKeys {
                 (row, number) -> new SurrogateKey(row.getLong(1))));
     }
 
-    /** Ends the erasure of the keys that an import has just given back to readmitted members. */
-    public void reviveImported(long revision) {
+    public boolean isEmpty() {
+        return !tables.exists(SqlFragment.format(
+                "select from hindsight.erased_version where dimension_id = %s", tables.dimensionId()));
+    }
+
+    /** Ends the erasure of those of an import's keys that it has just given back to readmitted members. */
+    public void revive(List<SurrogateKey> imported, long revision) {
         List<SurrogateKey> ofReadmitted = tables.list(
                 SqlFragment.format("""
                         select distinct surrogate_key from hindsight.erased_version version
-                        where dimension_id = %1$s and key_hash is not null and revived_revision is null
+                        where dimension_id = %1$s and %2$s and key_hash is not null and revived_revision is null
                           and not exists (select from hindsight.erased_member member
                                           where member.dimension_id = %1$s and member.key_hash = version.key_hash)
-                        """, tables.dimensionId()), (row, number) -> new SurrogateKey(row.getLong(1)));
+                        """, tables.dimensionId(), SqlFragment.surrogateKeys(imported)),
+                (row, number) -> new SurrogateKey(row.getLong(1)));
         if (!ofReadmitted.isEmpty()) {
             tables.update(SqlFragment.format(
                     """
