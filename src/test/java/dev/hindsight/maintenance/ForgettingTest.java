@@ -116,6 +116,20 @@ class ForgettingTest {
     }
 
     @Test
+    void aLaterStepFindsTheRevertedExtractOfAFeedThatWasRemoved() {
+        TestDimension d = TestDimension.declare("id:integer, city", "'feeds': [{'name': 'main'}, {'name': 'trial'}]");
+        d.revert(d.post("feed=trial&mode=full&effectiveAt=2024-02-01", "id,city", "1,Hidden")
+                .expect(201)
+                .json());
+        d.redefine("", "id:integer, city", "'feeds': [{'name': 'main'}]").ok();
+        forget(d, "2024-01-01");
+
+        forget(d, "2024-03-01");
+
+        assertThat(stored(d)).doesNotContain("Hidden");
+    }
+
+    @Test
     void aFollowersLaterStepFindsAVersionThatItsParentTookBack() {
         TestDimension category = TestDimension.declare("id:integer, name", "");
         TestDimension product = TestDimension.childOf(category, "label=up.name");

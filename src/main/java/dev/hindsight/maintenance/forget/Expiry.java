@@ -10,7 +10,6 @@ import dev.hindsight.history.ledger.FullLoadChain;
 import dev.hindsight.history.ledger.Ledger;
 import dev.hindsight.history.ledger.Position;
 import dev.hindsight.model.definition.Definition;
-import dev.hindsight.model.definition.Feed;
 import dev.hindsight.model.definition.ScdType;
 import dev.hindsight.model.time.TimeScale;
 import dev.hindsight.model.value.MemberKey;
@@ -58,8 +57,9 @@ record Expiry(Loads loads, Revisions revisions) {
         var start = new Position(earlier, Long.MIN_VALUE);
         var end = new Position(scale.closeOfTick(horizon), Long.MAX_VALUE);
         Instant rowsFrom = earlier;
-        for (Feed feed : turn.definition().feeds()) {
-            FullLoadChain chain = ledger.chainOf(feed.id());
+        // A feed that was removed still has its reverted loads in the journal.
+        for (int feedId = 1; feedId <= turn.dimension().lastFeedId(); feedId++) {
+            FullLoadChain chain = ledger.chainOf(feedId);
             // The next extract may date its changes before the horizon.
             Position last = Objects.requireNonNullElse(chain.active().higher(end), end);
             new StoredMembers(turn.tables()).forThoseOfLoads(chain.arrivalsBetween(Optional.of(start), last), members);
