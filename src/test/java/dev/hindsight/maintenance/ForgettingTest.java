@@ -130,6 +130,20 @@ class ForgettingTest {
     }
 
     @Test
+    void aParentWithNothingToForgetLeavesItsChildrensOldRevisionsAlone() {
+        TestDimension category = TestDimension.declare("id:integer, name", "");
+        TestDimension product = TestDimension.childOf(category, "label=up.name:text:1");
+        category.load("2024-01-01", "id,name", "1,Toys", "2,Games");
+        JsonNode first = product.load("2024-04-01", "id,parent", "7,1");
+        product.load("2024-05-01", "id,parent", "7,2");
+
+        forget(category, "2024-03-01");
+
+        assertThat(product.table("/versions?revision=" + first.get("revision")))
+                .containsExactly("7 1 Toys 2024-04-01 9999-12-31");
+    }
+
+    @Test
     void aFollowersLaterStepFindsAVersionThatItsParentTookBack() {
         TestDimension category = TestDimension.declare("id:integer, name", "");
         TestDimension product = TestDimension.childOf(category, "label=up.name");

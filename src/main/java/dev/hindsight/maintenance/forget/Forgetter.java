@@ -97,7 +97,7 @@ public class Forgetter {
             removeTraces(turn, job, rewrite);
             Revision made = followers.revise(turn, Revision.Cause.FORGET, null, caller, effect);
             try (var past = new FollowersPast(tuning)) {
-                past.empty(turn, job.work().cursor());
+                past.empty(turn, rewrite.rewritten());
             }
             failures.forgetValues(turn.dimension());
             return answer(turn, rewrite, effect, made.followers());

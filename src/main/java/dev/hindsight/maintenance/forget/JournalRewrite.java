@@ -18,6 +18,7 @@ import java.util.Set;
 final class JournalRewrite implements RecomputeJob.Forgetting, Closing.Resource {
 
     private final Compaction compaction;
+    private final ExternalSorter rewritten;
     private final ExternalSorter gone;
     private final ExternalSorter withoutVersions;
     private final Set<Long> fixedLoads = new HashSet<>();
@@ -25,6 +26,7 @@ final class JournalRewrite implements RecomputeJob.Forgetting, Closing.Resource 
 
     JournalRewrite(Compaction compaction, Tuning tuning) {
         this.compaction = compaction;
+        rewritten = new ExternalSorter(tuning);
         gone = new ExternalSorter(tuning);
         withoutVersions = new ExternalSorter(tuning);
     }
@@ -32,6 +34,7 @@ final class JournalRewrite implements RecomputeJob.Forgetting, Closing.Resource 
     @Override
     public Optional<List<JournalEntry>> rewrite(MemberKey member, List<JournalEntry> entries, List<Version> stored) {
         return compaction.of(member, entries, stored).map(compacted -> {
+            rewritten.add(member);
             fixedLoads.addAll(compacted.fixedLoads());
             changesFullLoads |= compacted.changesFullLoads();
             if (compacted.entries().isEmpty()) {
@@ -42,6 +45,11 @@ final class JournalRewrite implements RecomputeJob.Forgetting, Closing.Resource 
             }
             return compacted.entries();
         });
+    }
+
+    /** The members that had anything to forget. */
+    MemberCursor rewritten() {
+        return rewritten.sorted();
     }
 
     /** The members of which no entry is left. */
@@ -68,6 +76,7 @@ final class JournalRewrite implements RecomputeJob.Forgetting, Closing.Resource 
 
     @Override
     public void close() {
+        rewritten.close();
         gone.close();
         withoutVersions.close();
     }
