@@ -6,6 +6,8 @@ import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.testing.TestDimension;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
 class ForgettingTest {
@@ -141,6 +143,27 @@ class ForgettingTest {
 
         assertThat(product.table("/versions?revision=" + first.get("revision")))
                 .containsExactly("7 1 Toys 2024-04-01 9999-12-31");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "date, timestamp, 2020-01-01",
+        "date, text, 2020-01-01",
+        "integer, decimal, 100",
+        "text, json, Toys",
+        "json, text, [1]"
+    })
+    void wideningAFollowedColumnLeavesTheStartOfAVersionThatReachesOverTheHorizon(
+            String type, String wider, String value) {
+        TestDimension category = TestDimension.declare("id:integer, note:" + type, "");
+        TestDimension product = TestDimension.childOf(category, "note=up.note");
+        category.load("2024-01-01", "id,note", "1," + value);
+        product.load("2024-01-01", "id,parent", "7,1");
+        forget(product, "2024-03-01");
+
+        category.redefine("", "id:integer, note:" + wider, "").ok();
+
+        assertThat(product.history()).singleElement().asString().endsWith("2024-01-01 9999-12-31");
     }
 
     @Test

@@ -120,7 +120,7 @@ class StoredFormatTest {
                 new Statement.AtHorizon(
                         TIME, false, new Remainder(null, 1, false, new Patch(11), Map.of()), StateChange.DELETE),
                 "1e0600" + "feffffffffffffffff01" + "0200" + "00" + "00");
-        assertThat(Remainder.hashOf("Oslo")).isEqualTo(2467463);
+        assertThat(Remainder.hashOf("Oslo")).isEqualTo(1049882521);
         assertThat(Remainder.hashOf(null)).isZero();
     }
 

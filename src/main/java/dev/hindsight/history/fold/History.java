@@ -111,7 +111,7 @@ public final class History {
                         .anyMatch(hash -> definition
                                 .column(hash.getKey())
                                 .map(column -> state.get(definition.columns().indexOf(column)))
-                                .filter(value -> Remainder.hashOf(value) != hash.getValue())
+                                .filter(value -> !Remainder.isHashOf(value, hash.getValue(), definition.timeZone()))
                                 .isPresent());
     }
 
