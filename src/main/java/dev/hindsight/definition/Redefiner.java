@@ -222,7 +222,7 @@ record Redefiner(
             relations.changeTo(after);
         }
         if (!dropped.isEmpty()) {
-            failures.forgetValues(dimension);
+            failures.forgetValues(turn);
         }
     }
 

@@ -6,6 +6,8 @@ import dev.hindsight.testing.TestDimension;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /** An erasure's receipt names the targets that it has yet to reach. */
@@ -21,6 +23,29 @@ class PendingTargetsTest {
                 .valueStream()
                 .map(JsonNode::asString)
                 .toList();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"/members/1/erase", "/forget?before=2024-03-01&confirm=$name"})
+    void theFailureOfAFollowersTargetKeepsNoValueThatTheParentHasLost(String request) {
+        TestDimension shop = TestDimension.childOf(city, "city=up.city");
+        city.load("2024-01-01", "id,city", "1,Hidden");
+        city.load("2024-02-01", "id,city", "1,Oslo");
+        shop.load("2024-01-01", "id,parent", "7,1");
+        TestTarget target = TestTarget.declare(shop, Destination.POSTGRES, "history");
+        target.assertFollows();
+        target.execute(
+                "create function $table_refuse() returns trigger language plpgsql as $$ begin raise 'Bad city \"Hidden\"'; end $$",
+                "create trigger refuse before insert or update or delete on $table execute function $table_refuse()");
+        shop.load("2024-01-01", "id,parent", "8,1");
+        target.run();
+        assertThat(target.report().toString()).contains("Hidden");
+
+        city.api().post(request.replace("$name", city.name())).ok();
+
+        assertThat(target.report().toString()).contains("refused a statement").doesNotContain("Hidden");
+        target.run();
+        assertThat(target.report().toString()).contains("refused a statement").doesNotContain("Hidden");
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.hindsight.catalog.loads;
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
 import dev.hindsight.catalog.StoredJson;
+import dev.hindsight.catalog.Turn;
 import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.problem.Problem;
 import dev.hindsight.model.problem.QuotedValues;
@@ -54,18 +55,30 @@ public class StoredFailures {
 
     /** What may be stored of a failure in another database, which may still have rows that are erased or forgotten here. */
     public String storable(long dimensionId, String detail) {
-        return dimensions.hasErasedMembers(dimensionId)
-                        || horizonOf(dimensionId).isPresent()
+        return dimensions.findById(dimensionId).filter(this::mayHaveLostValues).isPresent()
                 ? QuotedValues.removeFrom(detail)
                 : detail;
     }
 
+    private boolean mayHaveLostValues(Dimension dimension) {
+        return dimension.horizonDay() != null
+                || dimensions.hasErasedMembers(dimension.id())
+                || dimension.parents().stream()
+                        .flatMap(parent -> dimensions.findByName(parent).stream())
+                        .anyMatch(this::mayHaveLostValues);
+    }
+
     /**
-     * Takes the quoted values out of the dimension's stored failures. It reaches the loads under way too, since one may
-     * have been refused in its turn and not have stored why yet. That holds up their heartbeats, so it comes last in a
-     * turn.
+     * Takes the quoted values out of the stored failures of a dimension and its followers. It reaches the loads under way too,
+     * since one may have been refused in its turn and not have stored why yet. That holds up their heartbeats, so it comes last
+     * in a turn.
      */
-    public void forgetValues(Dimension dimension) {
+    public void forgetValues(Turn turn) {
+        forgetValues(turn.dimension());
+        turn.descendants().forEach(follower -> forgetValues(follower.dimension()));
+    }
+
+    private void forgetValues(Dimension dimension) {
         List<Long> loadIds = jdbc.query("""
                 update hindsight.load set may_quote = false
                 where dimension_id = ? and may_quote and status in ('QUEUED', 'RUNNING', 'FAILED') returning id

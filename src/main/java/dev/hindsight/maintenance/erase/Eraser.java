@@ -90,11 +90,12 @@ record Eraser(
             rejectedRows.emptyAnybodys(dimension);
             MemoPages.dropAll(turn.tables());
             events.publishEvent(new MembersErased(dimension.id(), found::pending, mergedIntoThem::sorted));
-            failures.forgetValues(dimension);
-            return followers.revise(
+            Revision made = followers.revise(
                     turn,
                     turn.revise(Revision.Cause.ERASE, null, caller, effect),
                     child -> traces.erase(child, MemberCursor.empty()));
+            failures.forgetValues(turn);
+            return made;
         }
     }
 

@@ -99,7 +99,7 @@ public class Forgetter {
             try (var past = new FollowersPast(tuning)) {
                 past.empty(turn, rewrite.rewritten());
             }
-            failures.forgetValues(turn.dimension());
+            failures.forgetValues(turn);
             return answer(turn, rewrite, effect, made.followers());
         });
     }
