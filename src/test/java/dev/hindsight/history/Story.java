@@ -187,7 +187,7 @@ public final class Story {
         horizon = before;
         if (forgets) {
             forgottenAt = definition.timeScale().cut(before);
-            new Compaction(definition, ledger())
+            new Compaction(definition, null, ledger())
                     .of(MEMBER, List.copyOf(entries), stored)
                     .ifPresent(compacted -> {
                         entries.clear();

@@ -3,9 +3,7 @@ package dev.hindsight.maintenance;
 import static dev.hindsight.testing.TestDimension.childOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.hindsight.history.evidence.Remainder;
 import dev.hindsight.testing.TestDimension;
-import java.util.HexFormat;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
@@ -100,20 +98,16 @@ class ErasedParentTest {
     }
 
     @Test
-    void aFollowerWithAHorizonKeepsNoHashOfAnErasedValue() {
+    void aFollowerWithAHorizonKeepsItsStart() {
         TestDimension account = childOf(person, "label=up.name");
         person.load("2024-01-01", "id,name", "1,Ada");
         account.load("2024-01-01", "id,parent", "7,1");
         account.api()
                 .post("/forget?before=2024-03-01&confirm=" + account.name())
                 .ok();
-        String hash = HexFormat.of().toHexDigits(Remainder.hashOf("Ada"));
-        String journal = "select encode(statement, 'hex') from $store_journal";
-        assertThat(account.query(journal).toString()).contains(hash);
 
         person.api().post("/members/1/erase").ok();
 
-        assertThat(account.query(journal).toString()).doesNotContain(hash);
         assertThat(account.history()).containsExactly("7 1 null 2024-01-01 9999-12-31");
     }
 

@@ -217,6 +217,24 @@ class ForgettingTest {
         assertThat(product.keys()).isEqualTo(keys);
     }
 
+    @Test
+    void aParentsOverwriteLeavesAFollowersKeyAndStartAloneAfterItsHorizon() {
+        TestDimension category = TestDimension.declare("id:integer, name:text:1, floor", "");
+        TestDimension product = TestDimension.childOf(category, "label=up.name");
+        category.load("2024-01-01", "id,name,floor", "1,Tyos,1");
+        category.load("2024-02-01", "id,floor", "1,2");
+        product.load("2024-01-01", "id,parent", "1,1");
+        forget(product, "2024-03-01");
+
+        category.load("2024-04-01", "id,name", "1,Toys");
+        product.redefine("", "id:integer, parent:integer, label=up.name, floor=up.floor", category.asParent())
+                .ok();
+        forget(product, "2024-05-01");
+
+        assertThat(product.history()).containsExactly("1 1 Toys 2 2024-01-01 9999-12-31");
+        assertThat(product.keys()).containsExactly(1L);
+    }
+
     private static JsonNode forget(TestDimension d, String before) {
         return d.api().post("/forget?before=" + before + "&confirm=" + d.name()).ok();
     }

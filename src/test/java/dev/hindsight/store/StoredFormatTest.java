@@ -114,14 +114,12 @@ class StoredFormatTest {
         state.say(2, -2L);
         assertStoredAs(
                 new Statement.AtHorizon(
-                        TIME, true, new Remainder(new Tick(1), 3, true, firstValues, Map.of(2, 7, 1, -1)), state),
-                "160601" + "020601" + "04" + "02ffffffff" + "0400000007" + "0c4204c3a9c002" + "6403");
+                        TIME, true, new Remainder(new Tick(1), 3, true, firstValues, Map.of(2, false, 1, true)), state),
+                "160601" + "020601" + "04" + "0201" + "0400" + "0c4204c3a9c002" + "6403");
         assertStoredAs(
                 new Statement.AtHorizon(
                         TIME, false, new Remainder(null, 1, false, new Patch(11), Map.of()), StateChange.DELETE),
                 "1e0600" + "feffffffffffffffff01" + "0200" + "00" + "00");
-        assertThat(Remainder.hashOf("Oslo")).isEqualTo(1049882521);
-        assertThat(Remainder.hashOf(null)).isZero();
     }
 
     @ParameterizedTest

@@ -2,6 +2,7 @@ package dev.hindsight.history.fold;
 
 import dev.hindsight.history.follow.ParentTimeline;
 import dev.hindsight.history.follow.Parents;
+import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.KeyCodec;
 import dev.hindsight.model.definition.Reference;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -72,6 +74,31 @@ public final class Following {
             changes.forEach(at -> followed.add(new Timeline.Entry(at, over(state, shown, at))));
         }
         timeline.rewrite(followed);
+    }
+
+    /**
+     * Whether a parent now shows that the first state of a followed timeline cannot have held since a time, as after a late rename. A
+     * value that the parent has lost, as by an erasure or a horizon of its own, shows nothing of the kind.
+     */
+    boolean changedSince(Tick since, Tick horizon, Map<Integer, Boolean> wereNull, Timeline timeline, Parents parents) {
+        Values state = Objects.requireNonNull(timeline.entries().get(0).state());
+        Map<Integer, Optional<Object>> shared = sharedKeyValues(timeline);
+        for (Link link : links) {
+            ParentTimeline parent = parentOf(link, state, shared, parents);
+            for (int place = 0; place < link.followed().length; place++) {
+                Column column = definition.columns().get(link.followed()[place]);
+                Object value = state.get(link.followed()[place]);
+                Boolean wasNull = wereNull.get(column.id());
+                boolean appeared = Boolean.TRUE.equals(wasNull)
+                        && !column.backfill()
+                        && parent.valueAt(since, place) == null
+                        && parent.valueAt(horizon, place) != null;
+                if (appeared || (wasNull != null && parent.showsOtherThan(value, place, since, horizon))) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     /** The state behind a version's cells. No feed may say a followed column. */

@@ -75,7 +75,7 @@ public final class History {
         timeline.backfill(followedBackfilled);
         List<Version> versions = forgotten == null
                 ? versioning.versions(timeline, 1)
-                : remainingVersions(timeline, forgotten, Objects.requireNonNull(evidence.horizon()));
+                : remainingVersions(timeline, forgotten, Objects.requireNonNull(evidence.horizon()), parents);
         Tick back = forgotten != null && forgotten.remainder().lostVersions() ? Tick.OPEN : firstVersionFrom;
         if (evidence.inferredFrom() == null) {
             return startingBy(back, versions);
@@ -85,14 +85,17 @@ public final class History {
     }
 
     /** The timeline of a member whose past is forgotten starts just before that horizon. Its first version gets its true start back. */
-    private List<Version> remainingVersions(Timeline timeline, Statement.AtHorizon forgotten, Tick horizon) {
+    private List<Version> remainingVersions(
+            Timeline timeline, Statement.AtHorizon forgotten, Tick horizon, Parents parents) {
         Remainder remainder = forgotten.remainder();
         Tick forgottenAt = definition.timeScale().cut(forgotten.horizon());
         Tick since = remainder.since();
         if (since == null) {
             return versioning.versions(timeline, remainder.number());
         }
-        if (followsOtherValues(timeline.stateAt(forgottenAt.justBefore()), remainder)) {
+        // A member gains no version before its horizon.
+        if (timeline.stateAt(forgottenAt.justBefore()) != null
+                && following.changedSince(since, horizon, remainder.followedWereNull(), timeline, parents)) {
             timeline.startAt(horizon);
             return versioning.versions(timeline, remainder.number());
         }
@@ -102,17 +105,6 @@ public final class History {
             versions.set(0, versions.get(0).livingSince(since));
         }
         return versions;
-    }
-
-    /** A member gains nothing before its horizon, but it may lose a value there, as when its parent is erased. */
-    private boolean followsOtherValues(@Nullable Values state, Remainder remainder) {
-        return state != null
-                && remainder.followedHashes().entrySet().stream()
-                        .anyMatch(hash -> definition
-                                .column(hash.getKey())
-                                .map(column -> state.get(definition.columns().indexOf(column)))
-                                .filter(value -> !Remainder.isHashOf(value, hash.getValue(), definition.timeZone()))
-                                .isPresent());
     }
 
     /** The member as one feed alone knows it. */

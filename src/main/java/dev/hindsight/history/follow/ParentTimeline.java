@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The values that a lookup of one key finds at each time, at the grain of a child. */
@@ -43,6 +44,13 @@ public final class ParentTimeline {
         Map.Entry<Tick, @Nullable Values> last = changes.floorEntry(time);
         Values values = last == null ? null : last.getValue();
         return values == null ? null : values.get(place);
+    }
+
+    /** Whether the column at this place has another value than this one, other than null, at any time in {@code [from, to)}. */
+    public boolean showsOtherThan(@Nullable Object value, int place, Tick from, Tick to) {
+        return Stream.concat(Stream.of(from), changesBetween(from, to).stream())
+                .flatMap(time -> Stream.ofNullable(valueAt(time, place)))
+                .anyMatch(shown -> !shown.equals(value));
     }
 
     /** The times after one and before another at which the values may change. */

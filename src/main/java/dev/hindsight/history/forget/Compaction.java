@@ -29,6 +29,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Rewrites members' journals for a horizon. From that time on, the new entries give the history that the old ones did, also with
@@ -57,8 +58,8 @@ public final class Compaction {
     private final boolean follows;
     private final int[] attributes;
 
-    /** @param ledger has the new horizon */
-    public Compaction(Definition definition, Ledger ledger) {
+    /** Moves from an earlier horizon, if there is one, to the ledger's. */
+    public Compaction(Definition definition, @Nullable Tick earlierHorizon, Ledger ledger) {
         this.definition = definition;
         this.ledger = ledger;
         scale = definition.timeScale();
@@ -67,7 +68,7 @@ public final class Compaction {
         horizon = scale.startOf(tick);
         justBefore = horizon.minus(1, ChronoUnit.MICROS);
         history = new History(definition);
-        remainders = new Remainders(definition, tick, history);
+        remainders = new Remainders(definition, earlierHorizon, tick, history);
         follows = !definition.followedReferences().isEmpty();
         attributes = definition.positionsOf(definition.attributes());
     }

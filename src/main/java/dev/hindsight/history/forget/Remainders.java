@@ -12,10 +12,10 @@ import dev.hindsight.model.time.Tick;
 import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.model.value.Patch;
 import dev.hindsight.model.value.Values;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,12 +23,14 @@ import org.jspecify.annotations.Nullable;
 final class Remainders {
 
     private final Definition definition;
+    private final @Nullable Tick earlierHorizon;
     private final Tick horizon;
     private final History history;
     private final List<Column> lookingBack;
     private final List<Column> followedAndVersioned;
 
-    Remainders(Definition definition, Tick horizon, History history) {
+    Remainders(Definition definition, @Nullable Tick earlierHorizon, Tick horizon, History history) {
+        this.earlierHorizon = earlierHorizon;
         this.definition = definition;
         this.horizon = horizon;
         this.history = history;
@@ -60,9 +62,14 @@ final class Remainders {
             Timeline own = history.ownTimeline(member, evidence);
             lookingBack.forEach(column -> addFirstValue(column, own, stored, first, earlier, firstValues));
         }
-        Map<Integer, Integer> hashes = new HashMap<>();
-        followedAndVersioned.forEach(
-                column -> hashes.put(column.id(), Remainder.hashOf(first.cells().get(positionOf(column)))));
+        // A column that came after the last horizon shows its value of then from the version's start, whatever the
+        // parent did in between.
+        boolean isFollowedSinceStart =
+                earlierHorizon == null || !first.livingFrom().isBefore(earlierHorizon);
+        Map<Integer, Boolean> wereNull = followedAndVersioned.stream()
+                .filter(column -> isFollowedSinceStart
+                        || (earlier != null && earlier.followedWereNull().containsKey(column.id())))
+                .collect(Collectors.toMap(Column::id, column -> first.cells().get(positionOf(column)) == null));
         // A member that is absent at the horizon counts from 1 again, so that any first version has that number or has
         // started.
         return new Remainder(
@@ -70,7 +77,7 @@ final class Remainders {
                 horizon.isBefore(first.livingFrom()) ? 1 : first.number(),
                 expires(stored.get(0)) || hadLostVersions,
                 firstValues,
-                hashes);
+                wereNull);
     }
 
     private void addFirstValue(

@@ -214,11 +214,7 @@ final class ErasedTraces implements Closing.Resource {
                     (member, statement) -> trace.values().forEach((columnId, shown) -> {
                         int[] position = definition.positionsOf(
                                 List.of(definition.column(columnId).orElseThrow()));
-                        // So short a hash of a name could be guessed.
-                        if (statement instanceof Statement.AtHorizon state
-                                && state.remainder().followedHashes().remove(columnId) != null) {
-                            holders.add(member);
-                        }
+
                         for (Patch patch : statement.patches()) {
                             Object value = patch.get(position[0]);
                             if (value != null && (namesErased.test(patch) || chunk.isAmong(shown, member, value))) {

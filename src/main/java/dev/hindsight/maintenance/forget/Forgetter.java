@@ -15,6 +15,7 @@ import dev.hindsight.catalog.loads.StoredFailures;
 import dev.hindsight.history.forget.Compaction;
 import dev.hindsight.history.ledger.Ledger;
 import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.time.Tick;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.recompute.Followers;
 import dev.hindsight.recompute.Recomputer;
@@ -121,11 +122,13 @@ public class Forgetter {
             } else {
                 expiry.forMembers(turn, ledgers.of(dimension), horizon, revisionThen, members::add);
             }
+            Tick earlier =
+                    dimension.horizon().map(turn.definition().timeScale()::cut).orElse(null);
             dimension.forgetBefore(before, revisionThen);
             Ledger ledger = ledgers.of(dimension);
             // The compaction reads full loads while the writer is busy, so it gets them all first.
             IntStream.rangeClosed(1, dimension.lastFeedId()).forEach(ledger::chainOf);
-            try (var rewrite = new JournalRewrite(new Compaction(turn.definition(), ledger), tuning)) {
+            try (var rewrite = new JournalRewrite(new Compaction(turn.definition(), earlier, ledger), tuning)) {
                 return work.apply(new RecomputeJob(turn.definition(), ledger, members, null, rewrite), rewrite);
             }
         }

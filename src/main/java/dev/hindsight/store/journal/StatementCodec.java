@@ -175,9 +175,9 @@ public final class StatementCodec {
         out.varint(Objects.requireNonNullElse(remainder.since(), Tick.OPEN).micros())
                 .varint(remainder.number())
                 .int8(remainder.lostVersions() ? 1 : 0)
-                .varint(remainder.followedHashes().size());
-        new TreeMap<>(remainder.followedHashes())
-                .forEach((columnId, hash) -> out.varint(columnId).int32(hash));
+                .varint(remainder.followedWereNull().size());
+        new TreeMap<>(remainder.followedWereNull())
+                .forEach((columnId, wasNull) -> out.varint(columnId).int8(wasNull ? 1 : 0));
         var firstValues = new ByteWriter();
         values.write(remainder.firstValues(), firstValues);
         out.sized(firstValues.drain());
@@ -187,12 +187,12 @@ public final class StatementCodec {
         var since = new Tick(in.varint());
         int number = (int) in.varint();
         boolean lostVersions = in.int8() == 1;
-        Map<Integer, Integer> hashes = new HashMap<>();
+        Map<Integer, Boolean> wereNull = new HashMap<>();
         for (long left = in.varint(); left > 0; left--) {
-            hashes.put((int) in.varint(), in.int32());
+            wereNull.put((int) in.varint(), in.int8() == 1);
         }
         return new Remainder(
-                since.isOpen() ? null : since, number, lostVersions, values.read(new ByteReader(in.sized())), hashes);
+                since.isOpen() ? null : since, number, lostVersions, values.read(new ByteReader(in.sized())), wereNull);
     }
 
     private static void writeRow(Statement.Row row, int deleted, ByteWriter out) {

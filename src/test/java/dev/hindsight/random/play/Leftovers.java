@@ -52,7 +52,7 @@ final class Leftovers {
         MemberVersions versions = new VersionReader(turn.tables(), definition)
                 .read(members, Long.MAX_VALUE)
                 .orElseThrow();
-        var compaction = new Compaction(definition, ledger);
+        var compaction = new Compaction(definition, ledger.horizon(), ledger);
         new Journal(turn.tables(), definition)
                 .readAll(members, Long.MAX_VALUE)
                 .orElseThrow()
