@@ -54,6 +54,7 @@ public final class Horizon {
                 && hidesAValue(member, active));
         for (int arrival = 0; arrival < model.journal().statuses().size(); arrival++) {
             Load load = model.journal().get(arrival);
+            @SuppressWarnings("ReferenceEquality") // Two loads may say just the same.
             List<Load> others = active.stream().filter(other -> other != load).toList();
             if (load.mode() == Mode.RELOAD
                     || load.mode() == Mode.CORRECTION

@@ -27,6 +27,10 @@ public record MergeReading(List<Merge> merges, int suppressed, Set<Integer> reje
         for (int number = 1; number <= batch.lines().size(); number++) {
             MergeBatch.Line line = batch.lines().get(number - 1);
             Integer member = line.member();
+            if (Stream.of(member, line.into()).filter(Objects::nonNull).anyMatch(erased::contains)) {
+                suppressed++;
+                continue;
+            }
             if (member == null) {
                 faults.put(number, "invalid-value");
                 continue;
@@ -36,11 +40,7 @@ public record MergeReading(List<Merge> merges, int suppressed, Set<Integer> reje
                     line.deleted() ? member : Objects.requireNonNullElse(line.into(), member),
                     calendar.ofLoad(Objects.requireNonNullElse(line.at(), batch.effectiveAt()), Batch.Mode.MERGE),
                     arrival);
-            if (Stream.of(member, line.into()).anyMatch(erased::contains)) {
-                suppressed++;
-            } else {
-                byNumber.put(number, merge);
-            }
+            byNumber.put(number, merge);
         }
         byNumber.forEach((number, merge) -> {
             if (byNumber.values().stream()
