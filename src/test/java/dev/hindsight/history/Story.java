@@ -45,7 +45,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One member's loads as text, in order of arrival and with semicolons between them, and its versions likewise. A time is a
- * day of January 2024, or a day and an hour as in {@code 3T14}.
+ * day of January 2024, or a day and an hour as in {@code 3T14}. {@code 3T24} is that day's last instant, which is the time
+ * of a load that gives only its date.
  *
  * <pre>
  * row 3 Oslo gold     an incremental row; "-" is null and "?" says nothing
@@ -304,8 +305,9 @@ public final class Story {
 
     private static Instant time(String text) {
         String[] dayAndHour = text.split("T", -1);
-        return Micros.toInstant(day(dayAndHour[0]).micros())
-                .plus(Duration.ofHours(dayAndHour.length > 1 ? Integer.parseInt(dayAndHour[1]) : 0));
+        int hour = dayAndHour.length > 1 ? Integer.parseInt(dayAndHour[1]) : 0;
+        return Micros.toInstant(day(dayAndHour[0]).micros() - (hour == 24 ? 1 : 0))
+                .plus(Duration.ofHours(hour));
     }
 
     public static String show(Version version) {

@@ -83,12 +83,12 @@ public record Observation(
 
     /**
      * The place from which on full loads come after this observation. A full load with the same date follows every end, and precedes every row with
-     * a sequence.
+     * a sequence. One that is dated at the last instant before a horizon is part of the state there.
      */
     public Position place() {
         if (kind == Kind.END) {
             return new Position(date, Long.MIN_VALUE);
         }
-        return sequence == null ? given : new Position(date, Long.MAX_VALUE);
+        return sequence == null && kind != Kind.AT_HORIZON ? given : new Position(date, Long.MAX_VALUE);
     }
 }

@@ -29,6 +29,7 @@ class CompactionTest {
             values wait for a member that is to come   | erp: row 1 - gold; forget 3; row 4 Oslo -                                        | 4.. Oslo gold
             and so does a correction                   | fix 1..6 ? gold; forget 3; row 4 Oslo -                                          | 4..6 Oslo gold; 6.. Oslo -
             but they go with one that has left         | row 1 Oslo -; erp: row 1 - gold; row 2 deleted; forget 3; row 4 Oslo -           | 4.. Oslo -
+            a delete follows a forgotten extract       | full 1 Rome -; full 2T24 Oslo -; full 4T24 absent; forget 3                      | 2..4 Oslo - deleted 4
             a hidden value stays while it dates a row  | row 3 Oslo free; fix 4..5 Rome -; full 5 Oslo -; full 8@4 Bern -; forget 4       | 4..5 Rome -; 5..8 Oslo -; 8.. Bern -
             """)
     void versionsAfterAHorizon(String rule, String steps, String versions) {

@@ -95,7 +95,7 @@ final class StoryDraw {
     }
 
     private String time(int day) {
-        return day + (percent(hours) ? oneOf("T6", "T18") : "");
+        return day + (percent(hours) ? oneOf("T6", "T18", "T24", "T24") : "");
     }
 
     private String column(String name, int scdType) {
