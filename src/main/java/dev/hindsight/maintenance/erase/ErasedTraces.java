@@ -242,15 +242,22 @@ final class ErasedTraces implements Closing.Resource {
 
     private static void emptyOldRevisions(Trace trace, AtomicBoolean heldAny) {
         var former = new FormerValues(trace.turn().tables());
-        for (Cell cell : trace.turn().definition().cells()) {
-            List<ValueHashes> values = trace.values().get(cell.column().id());
-            if (values != null) {
-                trace.reach().forChunks(chunk -> {
-                    if (former.empty(cell, chunk.members(), (member, value) -> chunk.isAmong(values, member, value))) {
-                        heldAny.set(true);
-                    }
-                });
-            }
+        List<Cell> cells = trace.turn().definition().cells().stream()
+                .filter(cell -> trace.values().containsKey(cell.column().id()))
+                .toList();
+        if (!cells.isEmpty()) {
+            trace.reach().forChunks(chunk -> {
+                if (former.empty(
+                        cells,
+                        chunk.members(),
+                        (member, cell, value) -> chunk.isAmong(
+                                Objects.requireNonNull(
+                                        trace.values().get(cell.column().id())),
+                                member,
+                                value))) {
+                    heldAny.set(true);
+                }
+            });
         }
     }
 
