@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.stereotype.Service;
 
@@ -88,7 +89,7 @@ record Eraser(
                 effect = eraseValues(turn, found, keepsOut, traces);
             }
             rejectedRows.emptyAnybodys(dimension);
-            MemoPages.dropAll(turn.tables());
+
             events.publishEvent(new MembersErased(dimension.id(), found::pending, mergedIntoThem::sorted));
             Revision made = followers.revise(
                     turn,
@@ -109,6 +110,8 @@ record Eraser(
             }
             rejectedRows.erase(turn.dimension(), some);
         });
+        IntStream.rangeClosed(1, turn.dimension().lastFeedId())
+                .forEach(feedId -> new MemoPages(turn.tables(), feedId).remove(found::pending));
     }
 
     private void removeMerges(Turn turn, Findings found, ExternalSorter mergedIntoThem) {
@@ -136,6 +139,7 @@ record Eraser(
                         some,
                         (member, statement) -> statement.patches().forEach(patch -> patch.empty(positions)),
                         tuning));
+        MemoPages.dropAll(turn.tables());
         Effect effect = traces.erase(turn, found.pending()).orElse(Effect.NONE);
         forChunks(found.pending(), some -> {
             new Erasure(turn.tables(), some).eraseCells(definition.cellsOf(columns));

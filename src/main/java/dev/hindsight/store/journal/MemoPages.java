@@ -1,14 +1,18 @@
 package dev.hindsight.store.journal;
 
 import dev.hindsight.model.value.ByteWriter;
+import dev.hindsight.platform.sort.BlockScanner;
 import dev.hindsight.platform.sort.MemberCursor;
 import dev.hindsight.platform.sort.MemberRecord;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sql;
 import dev.hindsight.store.SqlFragment;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +35,7 @@ public final class MemoPages {
         this.feedId = feedId;
     }
 
-    /** For when stored loads come to say something else, as after an erasure. */
+    /** For when stored loads come to say something else, as after an erasure of values. */
     public static void dropAll(DimensionTables tables) {
         tables.update(
                 SqlFragment.of("delete from hindsight.fingerprint_page where dimension_id = ?", tables.dimensionId()));
@@ -45,6 +49,33 @@ public final class MemoPages {
                 join hindsight.load on load.dimension_id = %1$s and load.journaled and load.revision = first.arrival
                 where first.dimension_id = %1$s and first.page = 0 and load.effective_at < %2$s)
             """, tables.dimensionId(), SqlFragment.value(Sql.parameter(time))));
+    }
+
+    /** Takes out the records of members that the journal no longer has. Each load's pages ask for the members anew. */
+    public void remove(Supplier<MemberCursor> members) {
+        Map<Long, MemberCursor> byArrival = new HashMap<>();
+        for (Page page : pages()) {
+            MemberCursor removed = byArrival.computeIfAbsent(page.arrival(), arrival -> members.get());
+            if (removed.peek() == null) {
+                continue;
+            }
+            var kept = new ByteWriter();
+            int count = 0;
+            for (var record = new BlockScanner(content(page)); record.next(); ) {
+                if (!removed.reaches(record.record().member())) {
+                    record.copyTo(kept);
+                    count++;
+                }
+            }
+            if (count < page.records()) {
+                tables.update(SqlFragment.format(
+                        "update hindsight.fingerprint_page set records = %s, content = %s where %s and page = %s",
+                        SqlFragment.value(count),
+                        SqlFragment.value(kept.drain()),
+                        ofFeed(),
+                        SqlFragment.value(page.number())));
+            }
+        }
     }
 
     /** Starts afresh, with all the records of a full load. */

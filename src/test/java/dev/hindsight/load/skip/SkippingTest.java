@@ -237,6 +237,18 @@ class SkippingTest {
     }
 
     @Test
+    void erasingAMemberLeavesTheOthersSkipped() {
+        String file = HEADER + "\n1,Oslo,,,\n2,Bern,,,\n3,Rome,,,\n4,Lima,,,\n";
+        load("", file);
+        long usually = unparsed(file);
+        Stream.of(quick, plain)
+                .forEach(dimension ->
+                        dimension.api().post("/members/3/erase?keepOut=false").ok());
+        assertThat(unparsed(file)).isPositive().isEqualTo(usually - 1);
+        assertThat(quick.table("/members")).contains("3 Rome null null null 2020-01-03 9999-12-31");
+    }
+
+    @Test
     void unchangedRowsOfParquetAreNotTypedEither() {
         String rows =
                 "select id, case when id = %d then 'Rome' else 'Oslo' end as city, date '2001-02-03' as since, 1.5 as price, null::text as note from range(10) members(id)";
