@@ -8,6 +8,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  *
  * @param skipping whether a full load passes over the rows that an earlier one had
  * @param resuming whether a member is carried on from its last versions, and not folded from its whole journal
+ * @param trimming whether a horizon cuts off the versions that have ended, and does not fold the rest anew
  * @param secondConnection whether a large change reads on one connection while it writes on another
  * @param oneMemberRead whether a read of one member takes a single statement
  * @param repeatedSchemas whether a change event's schema is passed over if an earlier event had it
@@ -17,6 +18,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 public record Shortcuts(
         @DefaultValue("true") boolean skipping,
         @DefaultValue("true") boolean resuming,
+        @DefaultValue("true") boolean trimming,
         @DefaultValue("true") boolean secondConnection,
         @DefaultValue("true") boolean oneMemberRead,
         @DefaultValue("true") boolean repeatedSchemas,

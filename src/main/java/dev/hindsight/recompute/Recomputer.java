@@ -5,10 +5,12 @@ import dev.hindsight.catalog.Turn;
 import dev.hindsight.catalog.loads.Ledgers;
 import dev.hindsight.history.keys.MemberChange;
 import dev.hindsight.model.definition.Definition;
+import dev.hindsight.platform.Shortcuts;
 import dev.hindsight.platform.Tuning;
 import dev.hindsight.recompute.fold.ChangeMaker;
 import dev.hindsight.recompute.fold.JournalFolder;
 import dev.hindsight.recompute.fold.RecomputeResult;
+import dev.hindsight.recompute.fold.Trimming;
 import dev.hindsight.recompute.follow.ChangeWatcher;
 import dev.hindsight.recompute.follow.ChangedParents;
 import dev.hindsight.recompute.follow.ParentReader;
@@ -46,6 +48,7 @@ public class Recomputer {
     private final MemberSizeLimit sizeLimit;
     private final Resuming resuming;
     private final SecondConnection secondConnection;
+    private final Shortcuts shortcuts;
 
     Recomputer(
             Tuning tuning,
@@ -53,13 +56,15 @@ public class Recomputer {
             TaskChunks chunks,
             MemberSizeLimit sizeLimit,
             Resuming resuming,
-            SecondConnection secondConnection) {
+            SecondConnection secondConnection,
+            Shortcuts shortcuts) {
         this.tuning = tuning;
         this.ledgers = ledgers;
         this.chunks = chunks;
         this.sizeLimit = sizeLimit;
         this.resuming = resuming;
         this.secondConnection = secondConnection;
+        this.shortcuts = shortcuts;
     }
 
     public WorkList newWorkList(Turn turn) {
@@ -109,9 +114,10 @@ public class Recomputer {
             var parents = new ParentReader(turn, job.definition(), writer, tuning);
             var folder = new JournalFolder(turn, job, chunks, changes, parents);
             UnaryOperator<List<MemberTask>> notResumed = resuming.start(turn, job, changes, parents);
+            UnaryOperator<List<MemberTask>> notTrimmed = Trimming.start(shortcuts, turn, job, chunks, changes);
             chunks.forEach(job.work().cursor(), job.definition(), chunk -> {
                 chunk.forEach(writer::addStatements);
-                writer.slices(chunk).forEach(slice -> folder.fold(notResumed.apply(slice)));
+                writer.slices(chunk).forEach(slice -> folder.fold(notTrimmed.apply(notResumed.apply(slice))));
             });
             writer.finish();
             dimension.noteRowOf(writer.widestRow());

@@ -144,6 +144,10 @@ public final class VersionLayout {
         return selectListFrom(this);
     }
 
+    public String selectListWithoutValues() {
+        return withCells(cell -> "null::" + Sql.type(cell.type()));
+    }
+
     /**
      * The select list for a table that may still have another layout's columns. It names each type, so that a statement
      * that was prepared for other types is not used.

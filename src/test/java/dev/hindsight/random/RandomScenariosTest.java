@@ -53,10 +53,16 @@ class RandomScenariosTest {
             "1");
 
     private static final Map<String, String> NO_SHORTCUTS = Map.of(
-            "hindsight.shortcuts.skipping", "false",
-            "hindsight.shortcuts.resuming", "false",
-            "hindsight.shortcuts.second-connection", "false",
-            "hindsight.shortcuts.one-member-read", "false");
+            "hindsight.shortcuts.skipping",
+            "false",
+            "hindsight.shortcuts.resuming",
+            "false",
+            "hindsight.shortcuts.trimming",
+            "false",
+            "hindsight.shortcuts.second-connection",
+            "false",
+            "hindsight.shortcuts.one-member-read",
+            "false");
 
     @Property(shrinking = ShrinkingMode.FULL)
     void theServiceFollowsTheRules(@ForAll("scenarios") Scenario scenario) {

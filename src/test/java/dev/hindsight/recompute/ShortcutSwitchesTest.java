@@ -47,9 +47,14 @@ class ShortcutSwitchesTest {
         without = TestService.start(
                 TestDatabase.fresh(),
                 Map.of(
-                        "hindsight.shortcuts.resuming", "false",
-                        "hindsight.shortcuts.second-connection", "false",
-                        "hindsight.shortcuts.one-member-read", "false"));
+                        "hindsight.shortcuts.resuming",
+                        "false",
+                        "hindsight.shortcuts.trimming",
+                        "false",
+                        "hindsight.shortcuts.second-connection",
+                        "false",
+                        "hindsight.shortcuts.one-member-read",
+                        "false"));
     }
 
     @AfterAll
@@ -64,6 +69,12 @@ class ShortcutSwitchesTest {
                     .containsExactly("1 Oslo 2024-01-01 2024-02-01", "1 Bern 2024-02-01 9999-12-31");
             assertThat(movedAfterLosingTheJournal(without, mode)).containsExactly("1 Bern 2024-02-01 9999-12-31");
         }
+    }
+
+    @Test
+    void onlyTrimmingDoesNotCompareTheRemainingVersionsWithTheJournal() {
+        forgetAfterLosingTheLastVersion(TestService.shared()).ok();
+        forgetAfterLosingTheLastVersion(without).refused(ErrorCode.INCOMPATIBLE_DEFINITION, "verify and rebuild");
     }
 
     @Test
@@ -88,6 +99,14 @@ class ShortcutSwitchesTest {
         cities.execute("delete from $store_journal");
         cities.post("effectiveAt=2024-02-01&mode=" + mode, "id,city", "1,Bern").expect(201);
         return cities.history();
+    }
+
+    private static Reply forgetAfterLosingTheLastVersion(TestService service) {
+        TestDimension cities = TestDimension.declare(service, "id:integer, city", "");
+        cities.load(
+                "2024-01-01", "id,city,_effective_at", "1,Oslo,2024-01-01", "1,Bern,2024-02-01", "1,Rome,2024-04-01");
+        cities.execute("delete from $store_version where version_number = 3");
+        return cities.api().post("/forget?before=2024-03-01&confirm=" + cities.name());
     }
 
     private static Reply readAgainUnderAnOldName(TestService service) {

@@ -73,6 +73,10 @@ public final class Compaction {
         attributes = definition.positionsOf(definition.attributes());
     }
 
+    public Instant horizon() {
+        return horizon;
+    }
+
     public boolean expires(Version version) {
         return remainders.expires(version);
     }

@@ -1,5 +1,6 @@
 package dev.hindsight.maintenance.forget;
 
+import dev.hindsight.history.evidence.JournalEdit;
 import dev.hindsight.history.evidence.JournalEntry;
 import dev.hindsight.history.fold.Version;
 import dev.hindsight.history.forget.Compaction;
@@ -32,7 +33,13 @@ final class JournalRewrite implements RecomputeJob.Forgetting, Closing.Resource 
     }
 
     @Override
-    public Optional<List<JournalEntry>> rewrite(MemberKey member, List<JournalEntry> entries, List<Version> stored) {
+    public boolean expires(Version version) {
+        return compaction.expires(version);
+    }
+
+    @Override
+    public Optional<RecomputeJob.Rewritten> rewrite(
+            MemberKey member, List<JournalEntry> entries, List<Version> stored) {
         return compaction.of(member, entries, stored).map(compacted -> {
             rewritten.add(member);
             fixedLoads.addAll(compacted.fixedLoads());
@@ -43,7 +50,9 @@ final class JournalRewrite implements RecomputeJob.Forgetting, Closing.Resource 
             if (!stored.isEmpty() && stored.stream().allMatch(compaction::expires)) {
                 withoutVersions.add(member);
             }
-            return compacted.entries();
+            return new RecomputeJob.Rewritten(
+                    compacted.entries(),
+                    JournalEdit.Replace.between(entries, compacted.entries(), compaction.horizon()));
         });
     }
 

@@ -10,6 +10,7 @@ import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.Feed;
 import dev.hindsight.model.time.Tick;
 import dev.hindsight.platform.sort.MemberCursor;
+import dev.hindsight.recompute.work.ChunkParts;
 import dev.hindsight.recompute.work.MemberTask;
 import dev.hindsight.recompute.work.TaskChunks;
 import dev.hindsight.store.journal.Journal;
@@ -25,6 +26,7 @@ public final class FeedStates {
 
     private final Definition definition;
     private final TaskChunks chunks;
+    private final ChunkParts parts;
     private final Ledger ledger;
     private final Feed feed;
     private final Journal journal;
@@ -33,6 +35,7 @@ public final class FeedStates {
     public FeedStates(Turn turn, TaskChunks chunks, Ledger ledger, Feed feed) {
         this.definition = turn.definition();
         this.chunks = chunks;
+        parts = chunks.newParts();
         this.ledger = ledger;
         this.feed = feed;
         journal = new Journal(turn.tables(), definition);
@@ -63,7 +66,7 @@ public final class FeedStates {
 
     private void forEach(List<MemberTask> tasks, BiConsumer<MemberTask, MemberInFeed> found) {
         List<Long> reverted = ledger.revertedLoads();
-        chunks.forEachPart(
+        parts.forEach(
                 tasks, (members, maxWeight) -> journal.read(members, ledger, reverted, maxWeight), (part, entries) -> {
                     for (MemberTask task : part) {
                         MemberEvidence evidence =

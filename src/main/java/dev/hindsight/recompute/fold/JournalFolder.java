@@ -11,6 +11,7 @@ import dev.hindsight.history.keys.KeyMatching;
 import dev.hindsight.history.keys.VersionRow;
 import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.recompute.follow.ParentReader;
+import dev.hindsight.recompute.work.ChunkParts;
 import dev.hindsight.recompute.work.MemberTask;
 import dev.hindsight.recompute.work.RecomputeJob;
 import dev.hindsight.recompute.work.TaskChunks;
@@ -34,7 +35,7 @@ public final class JournalFolder {
 
     private final Turn turn;
     private final RecomputeJob job;
-    private final TaskChunks chunks;
+    private final ChunkParts parts;
     private final ChangeMaker changes;
     private final ParentReader parents;
     private final StatementCodec codec;
@@ -48,7 +49,7 @@ public final class JournalFolder {
         this.turn = turn;
         this.parents = parents;
         this.job = job;
-        this.chunks = chunks;
+        parts = chunks.newParts();
         this.changes = changes;
         codec = new StatementCodec(job.definition());
         history = new History(job.definition());
@@ -63,7 +64,7 @@ public final class JournalFolder {
     }
 
     public void fold(List<MemberTask> tasks) {
-        chunks.forEachPart(tasks, this::read, (part, stored) -> {
+        parts.forEach(tasks, this::read, (part, stored) -> {
             parents.expect(trial -> part.forEach(task ->
                     history.versions(task.member(), complete(task, stored).evidence(), trial)));
             changes.make(part.stream().map(task -> fold(complete(task, stored), stored.rows())), stored.rows());
@@ -89,17 +90,17 @@ public final class JournalFolder {
     private Read complete(MemberTask task, Stored stored) {
         MemberKey member = task.member();
         List<JournalEntry> entries = stored.entries().getOrDefault(member, List.of());
-        Optional<List<JournalEntry>> rewritten = Optional.ofNullable(job.forgetting())
+        Optional<RecomputeJob.Rewritten> rewritten = Optional.ofNullable(job.forgetting())
                 .flatMap(forgetting -> forgetting.rewrite(
                         member,
                         entries,
                         stored.rows().of(member).stream()
                                 .map(VersionRow::version)
                                 .toList()));
-        var journal = new MemberJournal(job.ledger(), rewritten.orElse(entries));
+        var journal = new MemberJournal(
+                job.ledger(), rewritten.map(RecomputeJob.Rewritten::entries).orElse(entries));
         List<JournalEdit> edits = new ArrayList<>(0);
-        rewritten.ifPresent(after -> edits.add(JournalEdit.Replace.between(
-                entries, after, turn.dimension().horizon().orElseThrow())));
+        rewritten.ifPresent(after -> edits.add(after.edit()));
         if (task.novelty() == MemberTask.Novelty.NEW) {
             task.entries(codec, job.feedId(), turn.nextRevision())
                     .forEach(entry -> journal.add(entry).ifPresent(edits::add));

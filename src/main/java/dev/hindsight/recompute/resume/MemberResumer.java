@@ -13,6 +13,7 @@ import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.recompute.fold.ChangeMaker;
 import dev.hindsight.recompute.fold.FoldedMember;
 import dev.hindsight.recompute.follow.ParentReader;
+import dev.hindsight.recompute.work.ChunkParts;
 import dev.hindsight.recompute.work.MemberTask;
 import dev.hindsight.recompute.work.TaskChunks;
 import dev.hindsight.store.StoredMembers;
@@ -32,7 +33,7 @@ final class MemberResumer {
     private final LoadRecord load;
     private final List<Long> loadsInTheWay;
     private final Resumption resumption;
-    private final TaskChunks chunks;
+    private final ChunkParts parts;
     private final ChangeMaker changes;
     private final ParentReader parents;
     private final StatementCodec codec;
@@ -52,7 +53,7 @@ final class MemberResumer {
         this.load = load;
         this.loadsInTheWay = loadsInTheWay;
         this.resumption = resumption;
-        this.chunks = chunks;
+        parts = chunks.newParts();
         this.changes = changes;
         codec = new StatementCodec(definition);
         keys = new KeyMatching(definition);
@@ -86,7 +87,7 @@ final class MemberResumer {
     /** Returns the tasks for which so many versions were not enough. */
     private List<MemberTask> resume(List<MemberTask> tasks, int lastVersions) {
         List<MemberTask> left = new ArrayList<>();
-        chunks.forEachPart(
+        parts.forEach(
                 tasks,
                 (members, maxWeight) -> changes.read(
                         tables -> new VersionReader(tables, definition).readLast(members, lastVersions, maxWeight),

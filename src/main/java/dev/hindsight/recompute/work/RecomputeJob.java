@@ -1,5 +1,6 @@
 package dev.hindsight.recompute.work;
 
+import dev.hindsight.history.evidence.JournalEdit;
 import dev.hindsight.history.evidence.JournalEntry;
 import dev.hindsight.history.fold.Version;
 import dev.hindsight.history.ledger.Ledger;
@@ -24,10 +25,17 @@ public record RecomputeJob(
         @Nullable LoadChange cause,
         @Nullable Forgetting forgetting) {
 
-    /** Gives the entries that replace all of a member's, if any do. It may be asked more than once. */
+    /** A step of the horizon. */
     public interface Forgetting {
-        Optional<List<JournalEntry>> rewrite(MemberKey member, List<JournalEntry> entries, List<Version> stored);
+
+        /** Gives the member's new journal, if it has anything to forget. It may be asked more than once. */
+        Optional<Rewritten> rewrite(MemberKey member, List<JournalEntry> entries, List<Version> stored);
+
+        boolean expires(Version version);
     }
+
+    /** All of a member's entries, and the edit that stores them. */
+    public record Rewritten(List<JournalEntry> entries, JournalEdit edit) {}
 
     /** A load that is applied or reverted. */
     public sealed interface LoadChange {

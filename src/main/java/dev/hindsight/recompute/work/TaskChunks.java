@@ -9,8 +9,6 @@ import dev.hindsight.store.Sharding;
 import dev.hindsight.store.journal.HistoryWeight;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.springframework.stereotype.Component;
 
@@ -51,33 +49,7 @@ public class TaskChunks {
         }
     }
 
-    /**
-     * Reads what is stored of a chunk's members, halving the chunk until a part fits in memory or is one member. That
-     * member then waits for the large share of the heap.
-     */
-    public <T> void forEachPart(List<MemberTask> tasks, BoundedReader<T> reader, BiConsumer<List<MemberTask>, T> work) {
-        int size = tasks.size();
-        for (int from = 0; from < tasks.size(); ) {
-            List<MemberTask> part = tasks.subList(from, Math.min(tasks.size(), from + size));
-            List<MemberKey> members = MemberTask.members(part);
-            Optional<T> stored = reader.read(members, chunkBytes);
-            if (stored.isPresent()) {
-                work.accept(part, stored.get());
-            } else if (part.size() == 1) {
-                try (MemoryBudget.Claim claim = budget.claim()) {
-                    claim.takeLargeShare();
-                    work.accept(part, reader.read(members, Long.MAX_VALUE).orElseThrow());
-                }
-            } else {
-                size = (part.size() + 1) / 2;
-                continue;
-            }
-            from += part.size();
-        }
-    }
-
-    /** Reads what is stored of some members, and gives nothing if that weighs more than the limit. */
-    public interface BoundedReader<T> {
-        Optional<T> read(List<MemberKey> members, long maxWeight);
+    public ChunkParts newParts() {
+        return new ChunkParts(chunkBytes, budget);
     }
 }

@@ -59,6 +59,16 @@ public final class VersionReader {
                         selectList(), shown.latestForWriter(), keys));
     }
 
+    /** Each member's rows in time order with null in every cell, or nothing if they weigh more than {@code maxWeight}. */
+    public Optional<MemberVersions> readWithoutValues(List<MemberKey> members, long maxWeight) {
+        return read(
+                members,
+                maxWeight,
+                keys -> SqlFragment.format(
+                        "select %s, false from %s where member_key = any (%s)",
+                        layout.selectListWithoutValues(), tables.version(), keys));
+    }
+
     /** Each member's last rows in time order, or nothing if they weigh more than {@code maxWeight}. */
     public Optional<MemberVersions> readLast(List<MemberKey> members, int count, long maxWeight) {
         String query = tables.sharding().canProbeRowByRow() ? """
