@@ -40,6 +40,10 @@ public final class RememberedRows {
         boolean isBelow(BigDecimal start) {
             return position.filter(own -> own.compareTo(start) < 0).isPresent();
         }
+
+        Row withoutPosition(long keptMember) {
+            return new Row(fingerprint, firstLoaded, keptMember, Optional.empty());
+        }
     }
 
     interface ForgottenRows {
@@ -59,6 +63,9 @@ public final class RememberedRows {
 
     /** Stands for a row's member where that is not known. */
     static final long ANYBODY = 0;
+
+    /** Stands for a member that a horizon has removed, key and all. No erasure of another member takes its rows. */
+    private static final long GONE = 1;
 
     /** So many rows are kept below those that will be read again, for an erasure to lower the watermark to. */
     private static final int MARGIN = 100;
@@ -213,8 +220,8 @@ public final class RememberedRows {
     }
 
     /**
-     * Takes position and member from the rows of members that are gone, and from those that a later row had replaced by the horizon. Their
-     * fingerprints stay for as long as runs read them again, or they would be loaded anew.
+     * Takes the position from the rows that a later one had replaced by the horizon, and the member too from those of members that are
+     * gone. Their fingerprints stay for as long as runs read them again, or they would be loaded anew.
      */
     RememberedRows forgetting(Stream<MemberKey> gone, Instant horizon) {
         Set<Long> living = stream().map(Row::member).collect(Collectors.toCollection(HashSet::new));
@@ -223,17 +230,19 @@ public final class RememberedRows {
                 .filter(row ->
                         row.firstLoaded().isBefore(horizon) && row.position().isPresent())
                 .collect(Collectors.toMap(Row::member, row -> row, BinaryOperator.maxBy(BY_POSITION)));
-        return new RememberedRows(stream()
-                .map(row -> living.contains(row.member())
-                                && BY_POSITION.compare(row, lastByHorizon.getOrDefault(row.member(), row)) >= 0
-                        ? row
-                        : new Row(row.fingerprint(), row.firstLoaded(), ANYBODY, Optional.empty())));
+        return new RememberedRows(stream().map(row -> {
+            if (!living.contains(row.member())) {
+                return row.withoutPosition(GONE);
+            }
+            boolean wasReplaced = BY_POSITION.compare(row, lastByHorizon.getOrDefault(row.member(), row)) < 0;
+            return wasReplaced ? row.withoutPosition(row.member()) : row;
+        }));
     }
 
-    /** Whether the row is known, but not by its position. */
-    boolean hidesPositionOf(long fingerprint) {
-        Row row = byFingerprint.get(fingerprint);
-        return row != null && row.position().isEmpty();
+    /** The row with this fingerprint, if it is known, but not by its position. */
+    Optional<Row> findWithoutPosition(long fingerprint) {
+        return Optional.ofNullable(byFingerprint.get(fingerprint))
+                .filter(row -> row.position().isEmpty());
     }
 
     NavigableSet<BigDecimal> positions() {

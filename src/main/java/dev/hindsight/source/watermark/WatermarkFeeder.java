@@ -35,7 +35,8 @@ final class WatermarkFeeder {
     private final boolean showsThePresent;
     private final RereadRowDating rereading;
     private final RowFeeder feeder;
-    private final Predicate<InputRow> isBeforeHorizon;
+    private final Predicate<Instant> isBeforeHorizon;
+    private final Function<InputRow, Optional<Instant>> refusableTime;
     private final Function<InputRow, Optional<MemberKey>> members;
     private final Function<InputRow, Optional<MemberKey>> mergedInto;
     private final Map<String, Integer> columnIds;
@@ -59,11 +60,11 @@ final class WatermarkFeeder {
         Optional<Instant> horizon = query.source()
                 .dimension()
                 .horizon()
-                .filter(any -> !query.source().run().pullsMerges()
-                        && (!showsThePresent || fields.stream().anyMatch(intake::isEnd)));
-        isBeforeHorizon = row -> horizon.flatMap(start ->
-                        intake.ownTime(row).map(definition.timeScale()::startOf).filter(start::isAfter))
-                .isPresent();
+                .filter(any -> !query.source().run().pullsMerges());
+        isBeforeHorizon = time -> horizon.filter(time::isBefore).isPresent();
+        refusableTime = showsThePresent && fields.stream().noneMatch(intake::isEnd)
+                ? row -> Optional.empty()
+                : row -> intake.ownTime(row).map(definition.timeScale()::startOf);
         members = intake.members(definition);
         mergedInto = query.source().run().pullsMerges()
                 ? intake.members(MergeFields.keyedByInto(definition))
@@ -99,15 +100,20 @@ final class WatermarkFeeder {
         Optional<Instant> firstLoaded = rereading.restate(fingerprint, tag, position, cells);
         boolean isRepeat = !isNew || firstLoaded.isPresent();
         InputRow dated = isRepeat ? feeder.typed(cells) : row;
-        // The lookback reads a quiet table's last rows for good, and a load would refuse them once the horizon has
-        // passed them.
-        long number = isRepeat && isBeforeHorizon.test(dated) ? LEFT_OUT : feeder.feed(dated);
-        boolean isForgotten = number == LEFT_OUT && known.hidesPositionOf(fingerprint);
+        Optional<RememberedRows.Row> unplaced = known.findWithoutPosition(fingerprint);
+        // The lookback reads a quiet table's last rows for good. Once the horizon has passed them, a load would refuse
+        // them, or
+        // store again what is forgotten. Only a table that shows the present goes on saying the rows that still hold.
+        boolean isLeftOut = (firstLoaded.filter(isBeforeHorizon).isPresent()
+                        && (!showsThePresent || unplaced.isPresent()))
+                || (isRepeat
+                        && refusableTime.apply(dated).filter(isBeforeHorizon).isPresent());
+        Optional<RememberedRows.Row> forgotten = unplaced.filter(any -> isLeftOut);
         return Optional.of(new RowsOfThisRun.Row(
-                number,
-                isForgotten ? RememberedRows.ANYBODY : tag,
+                isLeftOut ? LEFT_OUT : feeder.feed(dated),
+                forgotten.map(RememberedRows.Row::member).orElse(tag),
                 position,
-                isPositionErased || isForgotten,
+                isPositionErased || forgotten.isPresent(),
                 fingerprint,
                 isNew,
                 firstLoaded));
