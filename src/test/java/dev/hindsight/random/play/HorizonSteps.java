@@ -22,7 +22,6 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Takes one dimension's steps on both sides, once its star has a horizon. The service goes first, and decides what its guards refuse. */
@@ -105,10 +104,11 @@ final class HorizonSteps {
         Reply planned = dryRunFirst && !isPulled ? post(batch, "&dryRun=true") : null;
         Reply reply = post(batch, "");
         if (reply.status() != 201) {
-            assertThat(reply.json().path("code").asString())
-                    .as("the refusal in %s", reply.text())
-                    .isIn(Stream.concat(model.read(batch).refusals().stream(), GUARDS.stream())
-                            .toList());
+            if (!isOfAGuard(reply.json())) {
+                assertThat(reply.json().path("code").asString())
+                        .as("the refusal in %s", reply.text())
+                        .isIn(model.read(batch).refusals());
+            }
             return;
         }
         JsonNode report = reply.json();
@@ -128,6 +128,12 @@ final class HorizonSteps {
                 report.required("status").asString().equals("ignored") ? Fate.IGNORED : Fate.ACCEPTED,
                 horizon.time()));
         remaining.expectCounted(report);
+    }
+
+    /** The guards ask what members have lived, which the model cannot tell once a part of that is forgotten. */
+    private static boolean isOfAGuard(JsonNode problem) {
+        return GUARDS.contains(problem.path("code").asString())
+                || problem.path("detail").asString().startsWith("Setting the bad rows aside would delete");
     }
 
     /** A full load's own times, and a watermark's, are only hints. */
