@@ -85,6 +85,40 @@ class ForgettingTest {
         assertThat(stored(d)).doesNotContain("Hidden");
     }
 
+    @ParameterizedTest
+    @CsvSource({"'2,,true', false", "'2,Hidden,false', true"})
+    void theStepThatPassesTheLastExtractFindsWhatItOnlyRepeated(String row, boolean areReverted) {
+        TestDimension d = TestDimension.cities();
+        JsonNode first = d.full("2024-01-01", "id,city,_deleted", "1,Oslo,false", row);
+        JsonNode last = d.full("2024-03-01", "id,city,_deleted", "1,Oslo,false", row);
+        if (areReverted) {
+            d.revert(last);
+            d.revert(first);
+        }
+
+        forget(d, "2024-02-01");
+        forget(d, "2024-04-01");
+
+        assertThat(d.query("select count(distinct member_key) from $store_journal"))
+                .containsExactly(areReverted ? "0" : "1");
+        assertThat(stored(d)).doesNotContain("Hidden");
+    }
+
+    @Test
+    void aLaterStepFindsARowThatTheNextExtractLacksThoughThatIsReverted() {
+        TestDimension d = TestDimension.cities();
+        List<JsonNode> extracts = List.of(
+                d.full("2024-01-01", "id,city", "1,Oslo", "2,Hidden"),
+                d.full("2024-03-01", "id,city", "1,Oslo", "2,Hidden"),
+                d.full("2024-05-01", "id,city", "1,Oslo"));
+        extracts.forEach(d::revert);
+
+        forget(d, "2024-02-01");
+        forget(d, "2024-04-01");
+
+        assertThat(stored(d)).doesNotContain("Hidden");
+    }
+
     @Test
     void aLaterStepFindsARevertedCorrectionThatBeganAtTheHorizon() {
         TestDimension d = TestDimension.cities();

@@ -18,7 +18,6 @@ import dev.hindsight.store.StoredMembers;
 import dev.hindsight.store.forget.ExpiringMembers;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -60,8 +59,11 @@ record Expiry(Loads loads, Revisions revisions) {
         // A feed that was removed still has its reverted loads in the journal.
         for (int feedId = 1; feedId <= turn.dimension().lastFeedId(); feedId++) {
             FullLoadChain chain = ledger.chainOf(feedId);
-            // The next extract may date its changes before the horizon.
-            Position last = Objects.requireNonNullElse(chain.active().higher(end), end);
+            // The next extract may date its changes before the horizon. Active or not, it also ends the listings that
+            // it does not repeat.
+            Position last = Optional.ofNullable(chain.active().higher(end))
+                    .or(() -> Optional.ofNullable(chain.stored().higher(end)))
+                    .orElse(end);
             new StoredMembers(turn.tables()).forThoseOfLoads(chain.arrivalsBetween(Optional.of(start), last), members);
             if (!chain.stored().subSet(start, end).isEmpty()) {
                 // An extract changes a member with an unchanged row too, if another load spoke since the extract
@@ -71,6 +73,14 @@ record Expiry(Loads loads, Revisions revisions) {
                         .map(before -> before.time().minus(ExtractOrder.MAX_AGE))
                         .orElse(StatementReach.BEFORE_ALL_ROWS);
                 rowsFrom = since.isBefore(rowsFrom) ? since : rowsFrom;
+                if (chain.stored().last().time().isBefore(horizon)) {
+                    // Older listings have stayed because a later extract repeated them, and now none does.
+                    boolean valuesHold = lastExtractHolds(turn.definition(), ledger, feedId);
+                    expiring.forThoseStating(
+                            chain.arrivalsBetween(Optional.empty(), start),
+                            listing -> !valuesHold || listing.patches().isEmpty(),
+                            members);
+                }
             }
         }
         // A sequence or an own time may date a row of the next day before the horizon.
@@ -84,5 +94,13 @@ record Expiry(Loads loads, Revisions revisions) {
                 scale.cut(horizon),
                 members);
         expiring.forThoseReplaced(turn.dimension().oldestRevision(), revisionThen, members);
+    }
+
+    /** Whether the values that a feed's last extract lists are its members' states, unless they have other rows near it. */
+    private static boolean lastExtractHolds(Definition definition, Ledger ledger, int feedId) {
+        FullLoadChain chain = ledger.chainOf(feedId);
+        return chain.isActive(chain.stored().last())
+                && definition.feed(feedId).filter(feed -> feed.until() == null).isPresent()
+                && ledger.activeCorrections().isEmpty();
     }
 }

@@ -56,17 +56,25 @@ public record ExpiringMembers(DimensionTables tables) {
 
     /** Those with a correction of these loads that begins or ends in a range of ticks, ends included. */
     public void forThoseCorrected(List<Long> arrivals, Tick from, Tick to, Consumer<MemberKey> members) {
-        var codec = new StatementCodec(tables.definition());
         Predicate<Tick> isInRange = time -> !time.isBefore(from) && !to.isBefore(time);
+        forThoseStating(
+                arrivals,
+                statement -> statement instanceof Statement.Correction correction
+                        && (isInRange.test(tables.scale().cut(correction.time()))
+                                || isInRange.test(correction.until())),
+                members);
+    }
+
+    /** Those with a statement of these loads that passes a test. */
+    public void forThoseStating(List<Long> arrivals, Predicate<Statement> test, Consumer<MemberKey> members) {
+        var codec = new StatementCodec(tables.definition());
         tables.takeRows(
                 SqlFragment.format(
                         "select member_key, statement from %s where arrival = any (%s)",
                         tables.journal(), SqlFragment.array(arrivals)),
                 Long.MAX_VALUE,
                 row -> {
-                    if (codec.decode(row.getBytes(2)) instanceof Statement.Correction correction
-                            && (isInRange.test(tables.scale().cut(correction.time()))
-                                    || isInRange.test(correction.until()))) {
+                    if (test.test(codec.decode(row.getBytes(2)))) {
                         members.accept(new MemberKey(row.getBytes(1)));
                     }
                     return true;
