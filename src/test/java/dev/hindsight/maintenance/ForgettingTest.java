@@ -107,11 +107,10 @@ class ForgettingTest {
     @Test
     void aLaterStepFindsARowThatTheNextExtractLacksThoughThatIsReverted() {
         TestDimension d = TestDimension.cities();
-        List<JsonNode> extracts = List.of(
-                d.full("2024-01-01", "id,city", "1,Oslo", "2,Hidden"),
-                d.full("2024-03-01", "id,city", "1,Oslo", "2,Hidden"),
-                d.full("2024-05-01", "id,city", "1,Oslo"));
-        extracts.forEach(d::revert);
+        JsonNode first = d.full("2024-01-01", "id,city", "1,Oslo", "2,Hidden");
+        d.revert(d.full("2024-03-01", "id,city", "1,Oslo", "2,Hidden"));
+        d.revert(first);
+        d.revert(d.full("2024-05-01", "id,city", "1,Oslo"));
 
         forget(d, "2024-02-01");
         forget(d, "2024-04-01");
