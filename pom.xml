@@ -18,10 +18,12 @@
 
   <properties>
     <java.version>17</java.version>
+    <awssdk.version>2.59.7</awssdk.version>
     <debezium.version>3.7.1.Final</debezium.version>
     <errorprone.version>2.42.0</errorprone.version>
     <!-- Test classes run in this many JVMs. Each has a PostgreSQL server and services of its own. -->
     <forkCount>2</forkCount>
+    <iceberg.version>1.12.0</iceberg.version>
     <!-- When the formatter's check, Error Prone and NullAway run: after all that running or packaging needs. -->
     <lint.phase>verify</lint.phase>
     <!-- The services' logs go to target/surefire-reports, so that the console shows only the results. -->
@@ -30,8 +32,8 @@
     <!-- Whose PostgreSQL goes into the jar. The profiles below follow the machine that builds. -->
     <postgres.os>linux</postgres.os>
     <postgres.arch>amd64</postgres.arch>
-    <!-- Tests are too short for the optimizing compiler or a concurrent collector to pay. -->
-    <test.jvm>-Xms512m -Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=200m</test.jvm>
+    <!-- Tests are too short for the optimizing compiler or a concurrent collector to pay. None may ask a cloud for credentials. -->
+    <test.jvm>-Xms512m -Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=200m -Daws.disableEc2Metadata=true</test.jvm>
   </properties>
 
   <dependencies>
@@ -129,19 +131,44 @@
       <groupId>org.apache.parquet</groupId>
       <artifactId>parquet-column</artifactId>
       <version>1.18.2</version>
-      <exclusions>
-        <exclusion>
-          <!-- Only for the statistics of geometries. -->
-          <groupId>org.locationtech.jts</groupId>
-          <artifactId>jts-core</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <dependency>
       <!-- Snappy and Zstandard without native code, which a temporary folder may not allow. -->
       <groupId>io.airlift</groupId>
       <artifactId>aircompressor</artifactId>
       <version>2.0.3</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-core</artifactId>
+      <version>${iceberg.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-aws</artifactId>
+      <version>${iceberg.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>s3</artifactId>
+      <version>${awssdk.version}</version>
+      <exclusions>
+        <!-- The JDK's own HTTP client, below, takes the place of these. -->
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>netty-nio-client</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>apache5-client</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>url-connection-client</artifactId>
+      <version>${awssdk.version}</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.brotli</groupId>

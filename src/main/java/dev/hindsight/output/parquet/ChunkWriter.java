@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class ChunkWriter {
 
     /** A chunk's pages, and its metadata with offsets that count from its own start. */
-    record Chunk(ColumnMetaData metadata, List<TemporaryFile.Block> pages) {}
+    record Chunk(ColumnMetaData metadata, ColumnBounds bounds, List<TemporaryFile.Block> pages) {}
 
     /** What the chunks of one file share. */
     record Workspace(TemporaryFile file, ParquetProperties encoders, SnappyCompressor compressor) {
@@ -61,8 +61,8 @@ final class ChunkWriter {
     private final ValuesWriter values;
     private final List<TemporaryFile.Block> pages = new ArrayList<>();
     private final Set<Encoding> encodings = EnumSet.of(Encoding.RLE);
+    private final ColumnBounds bounds;
     private long entries;
-    private long nulls;
     private long expandedBytes;
     private int pageEntries;
     private int pageBytes;
@@ -70,6 +70,7 @@ final class ChunkWriter {
     ChunkWriter(ColumnForm form, Workspace workspace) {
         this.form = form;
         this.workspace = workspace;
+        bounds = form.newBounds();
         present = workspace.encoders().newDefinitionLevelWriter(form.descriptor());
         values = workspace.encoders().newValuesWriter(form.descriptor());
     }
@@ -77,8 +78,12 @@ final class ChunkWriter {
     /** Returns how many bytes the value takes before any compression. */
     int add(@Nullable Object value) {
         present.writeInteger(value == null ? 0 : 1);
-        int bytes = value == null ? 1 : form.encoder().write(value, values);
-        nulls += value == null ? 1 : 0;
+        int bytes = 1;
+        if (value == null) {
+            bounds.addNull();
+        } else {
+            bytes = form.encoder().write(value, values, bounds);
+        }
         pageEntries++;
         pageBytes += bytes;
         if (pageBytes >= workspace.pageBytes()) {
@@ -102,16 +107,19 @@ final class ChunkWriter {
             metadata.setDictionary_page_offset(0)
                     .setData_page_offset(pages.get(0).length());
         }
+        var statistics = new Statistics().setNull_count(bounds.nulls());
+        bounds.least().ifPresent(statistics::setMin_value);
+        bounds.greatest().ifPresent(statistics::setMax_value);
         metadata.setType(form.element().getType())
                 .setPath_in_schema(List.of(form.element().getName()))
                 .setEncodings(List.copyOf(encodings))
                 .setCodec(CompressionCodec.SNAPPY)
                 .setNum_values(entries)
-                .setStatistics(new Statistics().setNull_count(nulls))
+                .setStatistics(statistics)
                 .setTotal_uncompressed_size(expandedBytes)
                 .setTotal_compressed_size(
                         pages.stream().mapToLong(TemporaryFile.Block::length).sum());
-        return new Chunk(metadata, pages);
+        return new Chunk(metadata, bounds, pages);
     }
 
     private void endPage() {

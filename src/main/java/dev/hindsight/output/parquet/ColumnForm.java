@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.OptionalInt;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.values.ValuesWriter;
 import org.apache.parquet.format.ConvertedType;
@@ -24,6 +25,7 @@ import org.apache.parquet.format.TimeUnit;
 import org.apache.parquet.format.TimestampType;
 import org.apache.parquet.format.Type;
 import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Types;
 
@@ -32,17 +34,23 @@ record ColumnForm(SchemaElement element, Encoder encoder) {
 
     interface Encoder {
         /** Returns how many bytes the value takes before any compression. */
-        int write(Object value, ValuesWriter out);
+        int write(Object value, ValuesWriter out, ColumnBounds bounds);
     }
-
-    /** DuckDB and Spark read no more digits than this as a decimal. */
-    static final int DECIMAL_DIGITS = 38;
 
     private static final int DECIMAL_BYTES = 16;
 
-    /** Old readers know only the converted type, so both are given. A decimal is text here: see {@link #decimal}. */
-    static ColumnForm of(TableColumn column) {
-        SchemaElement element = optional(column.name());
+    static ColumnForm of(ParquetField field) {
+        ColumnForm form = of(field.column(), field.scale());
+        form.element().setField_id(field.id());
+        return form;
+    }
+
+    /** Old readers know only the converted type, so both are given. A decimal with no scale is text. */
+    static ColumnForm of(TableColumn column, OptionalInt scale) {
+        SchemaElement element = new SchemaElement(column.name()).setRepetition_type(FieldRepetitionType.OPTIONAL);
+        if (scale.isPresent()) {
+            return decimal(element, scale.getAsInt());
+        }
         return switch (column.type()) {
             case TEXT, DECIMAL ->
                 new ColumnForm(
@@ -57,10 +65,13 @@ record ColumnForm(SchemaElement element, Encoder encoder) {
                                 .setConverted_type(ConvertedType.JSON),
                         ColumnForm::text);
             case INTEGER ->
-                new ColumnForm(element.setType(Type.INT64), (value, out) -> int64(((Number) value).longValue(), out));
+                new ColumnForm(
+                        element.setType(Type.INT64),
+                        (value, out, bounds) -> int64(((Number) value).longValue(), out, bounds));
             case BOOLEAN ->
-                new ColumnForm(element.setType(Type.BOOLEAN), (value, out) -> {
+                new ColumnForm(element.setType(Type.BOOLEAN), (value, out, bounds) -> {
                     out.writeBoolean((Boolean) value);
+                    bounds.add((Boolean) value);
                     return 1;
                 });
             case DATE ->
@@ -68,8 +79,10 @@ record ColumnForm(SchemaElement element, Encoder encoder) {
                         element.setType(Type.INT32)
                                 .setLogicalType(LogicalType.DATE(new DateType()))
                                 .setConverted_type(ConvertedType.DATE),
-                        (value, out) -> {
-                            out.writeInteger(Math.toIntExact(((LocalDate) value).toEpochDay()));
+                        (value, out, bounds) -> {
+                            int day = Math.toIntExact(((LocalDate) value).toEpochDay());
+                            out.writeInteger(day);
+                            bounds.add(day);
                             return Integer.BYTES;
                         });
             case TIMESTAMP ->
@@ -78,53 +91,67 @@ record ColumnForm(SchemaElement element, Encoder encoder) {
                                 .setLogicalType(LogicalType.TIMESTAMP(
                                         new TimestampType(true, TimeUnit.MICROS(new MicroSeconds()))))
                                 .setConverted_type(ConvertedType.TIMESTAMP_MICROS),
-                        (value, out) -> int64(Micros.of((Instant) value), out));
+                        (value, out, bounds) -> int64(Micros.of((Instant) value), out, bounds));
         };
     }
 
-    /** The form of a column whose decimals all fit in {@link #DECIMAL_DIGITS} digits at this scale. */
-    static ColumnForm decimal(String name, int scale) {
-        SchemaElement element = optional(name)
-                .setType(Type.FIXED_LEN_BYTE_ARRAY)
+    private static ColumnForm decimal(SchemaElement element, int scale) {
+        element.setType(Type.FIXED_LEN_BYTE_ARRAY)
                 .setType_length(DECIMAL_BYTES)
-                .setLogicalType(LogicalType.DECIMAL(new DecimalType(scale, DECIMAL_DIGITS)))
+                .setLogicalType(LogicalType.DECIMAL(new DecimalType(scale, DecimalScale.PRECISION)))
                 .setConverted_type(ConvertedType.DECIMAL)
                 .setScale(scale)
-                .setPrecision(DECIMAL_DIGITS);
-        return new ColumnForm(element, (value, out) -> {
+                .setPrecision(DecimalScale.PRECISION);
+        return new ColumnForm(element, (value, out, bounds) -> {
             BigInteger unscaled = ((BigDecimal) value).setScale(scale).unscaledValue();
-            out.writeBytes(Binary.fromConstantByteArray(ByteBuffer.allocate(DECIMAL_BYTES)
-                    .putLong(unscaled.shiftRight(Long.SIZE).longValueExact())
-                    .putLong(unscaled.longValue())
-                    .array()));
+            binary(
+                    ByteBuffer.allocate(DECIMAL_BYTES)
+                            .putLong(unscaled.shiftRight(Long.SIZE).longValueExact())
+                            .putLong(unscaled.longValue())
+                            .array(),
+                    out,
+                    bounds);
             return DECIMAL_BYTES;
         });
     }
 
-    /** The column as the library's encoders want it described. */
+    ColumnBounds newBounds() {
+        return new ColumnBounds(descriptor().getPrimitiveType());
+    }
+
+    /** The column as the library wants it described. Only a decimal's order differs from that of its bytes. */
     ColumnDescriptor descriptor() {
         PrimitiveTypeName type = element.getType() == Type.BYTE_ARRAY
                 ? PrimitiveTypeName.BINARY
                 : PrimitiveTypeName.valueOf(element.getType().name());
         return new ColumnDescriptor(
                 new String[] {element.getName()},
-                Types.optional(type).length(element.getType_length()).named(element.getName()),
+                Types.optional(type)
+                        .length(element.getType_length())
+                        .as(
+                                element.isSetScale()
+                                        ? LogicalTypeAnnotation.decimalType(element.getScale(), element.getPrecision())
+                                        : null)
+                        .named(element.getName()),
                 0,
                 1);
     }
 
-    private static SchemaElement optional(String name) {
-        return new SchemaElement(name).setRepetition_type(FieldRepetitionType.OPTIONAL);
-    }
-
-    private static int text(Object value, ValuesWriter out) {
+    private static int text(Object value, ValuesWriter out, ColumnBounds bounds) {
         byte[] bytes = ColumnType.text(value).getBytes(StandardCharsets.UTF_8);
-        out.writeBytes(Binary.fromConstantByteArray(bytes));
+        binary(bytes, out, bounds);
         return Integer.BYTES + bytes.length;
     }
 
-    private static int int64(long value, ValuesWriter out) {
+    private static void binary(byte[] bytes, ValuesWriter out, ColumnBounds bounds) {
+        Binary value = Binary.fromConstantByteArray(bytes);
+        out.writeBytes(value);
+        bounds.add(value);
+    }
+
+    private static int int64(long value, ValuesWriter out, ColumnBounds bounds) {
         out.writeLong(value);
+        bounds.add(value);
         return Long.BYTES;
     }
 }

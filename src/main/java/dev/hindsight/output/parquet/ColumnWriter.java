@@ -2,6 +2,7 @@ package dev.hindsight.output.parquet;
 
 import dev.hindsight.model.value.ColumnType;
 import dev.hindsight.output.TableColumn;
+import java.util.OptionalInt;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +12,7 @@ sealed interface ColumnWriter permits ColumnWriter.Direct, DecimalColumn {
     static ColumnWriter of(TableColumn column, ChunkWriter.Workspace workspace) {
         return column.type() == ColumnType.DECIMAL
                 ? new DecimalColumn(column, workspace)
-                : new Direct(ColumnForm.of(column), workspace);
+                : new Direct(ColumnForm.of(column, OptionalInt.empty()), workspace);
     }
 
     /** Returns about how many bytes the value takes before any compression. */
@@ -29,7 +30,7 @@ sealed interface ColumnWriter permits ColumnWriter.Direct, DecimalColumn {
         private final ChunkWriter.Workspace workspace;
         private ChunkWriter chunk;
 
-        private Direct(ColumnForm form, ChunkWriter.Workspace workspace) {
+        Direct(ColumnForm form, ChunkWriter.Workspace workspace) {
             this.form = form;
             this.workspace = workspace;
             chunk = new ChunkWriter(form, workspace);

@@ -13,21 +13,17 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Parquet gives all decimals of a column one scale, and ours each have their own. So the values wait on disk until the
- * last has been seen. If no decimal type holds them all, they are written as text rather than rounded.
+ * last has been seen.
  */
 final class DecimalColumn implements ColumnWriter {
 
     private static final byte[] NULL = {};
 
-    /** A query over several files rounds to the first one's scale, so every file has this scale if its values allow it. */
-    private static final int USUAL_SCALE = 9;
-
     private final TableColumn column;
     private final ChunkWriter.Workspace workspace;
     private final ByteWriter waiting = new ByteWriter();
+    private final DecimalScale scale = new DecimalScale();
     private List<TemporaryFile.Block> blocks = new ArrayList<>();
-    private int wholeDigits;
-    private int scale;
 
     DecimalColumn(TableColumn column, ChunkWriter.Workspace workspace) {
         this.column = column;
@@ -38,8 +34,7 @@ final class DecimalColumn implements ColumnWriter {
     public int add(@Nullable Object value) {
         int before = waiting.size();
         if (value instanceof BigDecimal number) {
-            wholeDigits = Math.max(wholeDigits, number.signum() == 0 ? 0 : number.precision() - number.scale());
-            scale = Math.max(scale, number.scale());
+            scale.add(number);
             waiting.sized(number.unscaledValue().toByteArray()).int32(number.scale());
         } else {
             waiting.sized(NULL);
@@ -61,10 +56,7 @@ final class DecimalColumn implements ColumnWriter {
 
     @Override
     public ColumnForm form() {
-        int room = ColumnForm.DECIMAL_DIGITS - wholeDigits;
-        return scale <= room
-                ? ColumnForm.decimal(column.name(), Math.max(scale, Math.min(USUAL_SCALE, room)))
-                : ColumnForm.of(column);
+        return ColumnForm.of(column, scale.find());
     }
 
     private ChunkWriter.Chunk encoded(List<TemporaryFile.Block> group) {

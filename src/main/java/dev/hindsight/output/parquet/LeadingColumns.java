@@ -44,7 +44,10 @@ sealed interface LeadingColumns {
 
         @Override
         public FileMetaData footer(List<SchemaElement> others) {
-            return footerOf(List.of(new SchemaElement("schema")), others).setCreated_by("hindsight version 1");
+            FileMetaData footer =
+                    footerOf(List.of(new SchemaElement("schema")), others).setCreated_by("hindsight version 1");
+            addOrders(others, footer);
+            return footer;
         }
     }
 
@@ -95,7 +98,7 @@ sealed interface LeadingColumns {
                             .toList());
             if (!source.columnOrders().isEmpty()) {
                 source.columnOrders().forEach(footer::addToColumn_orders);
-                others.forEach(column -> footer.addToColumn_orders(ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
+                addOrders(others, footer);
             }
             return footer;
         }
@@ -106,6 +109,11 @@ sealed interface LeadingColumns {
                     .filter(group -> group.getNum_rows() > 0)
                     .iterator();
         }
+    }
+
+    /** Readers trust a column's bounds only if the footer names its order. */
+    private static void addOrders(List<SchemaElement> columns, FileMetaData footer) {
+        columns.forEach(column -> footer.addToColumn_orders(ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
     }
 
     private static FileMetaData footerOf(List<SchemaElement> leading, List<SchemaElement> others) {

@@ -6,8 +6,10 @@ import dev.hindsight.output.TableFile;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -21,28 +23,36 @@ public final class ParquetTable implements TableFile {
     private final List<ColumnWriter> columns;
     private final FileLayout layout;
     private final Deque<Group> unsent = new ArrayDeque<>();
+    private final List<ColumnBounds> boundsOfSent = new ArrayList<>();
     private final boolean waitsForTheEnd;
     private long size;
     private long sizeBeforeGroup;
     private long rowsInGroup;
 
-    private ParquetTable(LeadingColumns leading, List<TableColumn> written) {
+    private <C> ParquetTable(
+            LeadingColumns leading, List<C> written, BiFunction<C, ChunkWriter.Workspace, ColumnWriter> writer) {
         this.leading = leading;
         workspace = ChunkWriter.Workspace.forColumns(written.size());
-        columns = written.stream()
-                .map(column -> ColumnWriter.of(column, workspace))
-                .toList();
+        columns =
+                written.stream().map(column -> writer.apply(column, workspace)).toList();
         layout = new FileLayout(workspace.file());
         waitsForTheEnd = columns.stream().anyMatch(DecimalColumn.class::isInstance);
     }
 
     public static ParquetTable of(List<TableColumn> columns) {
-        return new ParquetTable(new LeadingColumns.None(), columns);
+        return new ParquetTable(new LeadingColumns.None(), columns, ColumnWriter::of);
+    }
+
+    public static ParquetTable ofFields(List<ParquetField> fields) {
+        return new ParquetTable(
+                new LeadingColumns.None(),
+                fields,
+                (field, workspace) -> new ColumnWriter.Direct(ColumnForm.of(field), workspace));
     }
 
     /** A copy of another file with more columns. Add only the new columns' values, once for each row of that file. */
     public static ParquetTable extending(ParquetFile source, List<TableColumn> added) {
-        return new ParquetTable(new LeadingColumns.Copied(source), added);
+        return new ParquetTable(new LeadingColumns.Copied(source), added, ColumnWriter::of);
     }
 
     @Override
@@ -79,6 +89,11 @@ public final class ParquetTable implements TableFile {
                 out);
     }
 
+    /** Each written column's bounds, once all is sent. A table without rows has none. */
+    public List<ColumnBounds> bounds() {
+        return boundsOfSent;
+    }
+
     @Override
     public void close() {
         workspace.file().close();
@@ -94,8 +109,14 @@ public final class ParquetTable implements TableFile {
     private void sendGroups(OutputStream out) throws IOException {
         for (Group group; (group = unsent.poll()) != null; ) {
             leading.sendGroup(layout, out);
-            for (Supplier<ChunkWriter.Chunk> chunk : group.chunks()) {
-                layout.send(chunk.get(), out);
+            for (int column = 0; column < columns.size(); column++) {
+                ChunkWriter.Chunk chunk = group.chunks().get(column).get();
+                layout.send(chunk, out);
+                if (column == boundsOfSent.size()) {
+                    boundsOfSent.add(chunk.bounds());
+                } else {
+                    boundsOfSent.get(column).addAll(chunk.bounds());
+                }
             }
             layout.endGroup(group.rows());
         }
