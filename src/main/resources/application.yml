@@ -98,3 +98,7 @@ logging:
     org.postgresql.util.PGPropertyUtil: "off"
     org.mariadb.jdbc: "off"
     com.microsoft.sqlserver: "off"
+    # These quote a catalog's properties and its answers, credentials and all. The target's status has the reason.
+    org.apache.iceberg: "off"
+    org.apache.hc: "off"
+    software.amazon.awssdk: "off"

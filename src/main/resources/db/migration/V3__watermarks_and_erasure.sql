@@ -150,6 +150,9 @@ update hindsight.target set definition = jsonb_build_object(
 alter table hindsight.target
     alter column definition set not null, drop column connection, drop column table_name, drop column relation;
 
+-- For an Iceberg table: when it may next be written unasked, and its latest metadata file.
+alter table hindsight.target add column rests_until timestamptz, add column metadata_location text;
+
 -- Whether a merge load was ever stored.
 alter table hindsight.dimension add column had_merges boolean not null default false;
 

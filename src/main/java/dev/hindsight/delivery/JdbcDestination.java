@@ -1,5 +1,6 @@
 package dev.hindsight.delivery;
 
+import dev.hindsight.delivery.destination.Destination;
 import dev.hindsight.delivery.facts.FactListing;
 import dev.hindsight.delivery.facts.FactMender;
 import dev.hindsight.delivery.facts.FactReport;
@@ -11,15 +12,16 @@ import dev.hindsight.delivery.jdbc.TargetTable;
 import dev.hindsight.delivery.rows.Bookmark;
 import dev.hindsight.delivery.rows.Extent;
 import dev.hindsight.delivery.rows.RelationRows;
+import dev.hindsight.platform.Closing;
+import dev.hindsight.remote.RemoteDatabase;
+import dev.hindsight.remote.TableName;
+import dev.hindsight.remote.TargetTimeouts;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/**
- * A target's table in another database, and its facts, locked for one run. Readers see nothing until {@link #commit},
- * and closing takes back whatever was not committed.
- */
-final class JdbcDestination implements AutoCloseable {
+/** A target's table in another database, and its facts. One transaction there writes both. */
+final class JdbcDestination implements Destination {
 
     private final TargetSession session;
     private final TargetTable table;
@@ -27,25 +29,47 @@ final class JdbcDestination implements AutoCloseable {
     private final FactRules rules;
     private FactReport factReport = FactReport.NONE;
 
-    JdbcDestination(TargetSession session, TargetTable table, FactTables factTables, FactRules rules) {
+    private JdbcDestination(TargetSession session, TargetTable table, FactTables factTables, FactRules rules) {
         this.session = session;
         this.table = table;
         this.factTables = factTables;
         this.rules = rules;
     }
 
-    /** What the table holds. Empty if it is yet to be filled, or has been dropped, emptied or restored by itself. */
-    Optional<Bookmark> bookmark() {
+    /** Waits for any other run on the table or its facts, of whichever instance. */
+    static JdbcDestination open(
+            RemoteDatabase database,
+            TargetDefinition target,
+            String identity,
+            FactRules rules,
+            TargetTimeouts timeouts) {
+        var session = new TargetSession(database, timeouts);
+        return Closing.onFailure(session::close, () -> {
+            session.begin();
+            var facts = new FactTables(session, target.listings());
+            TargetTable table = TargetTable.lock(
+                    session,
+                    session.qualify(TableName.parse(target.table())),
+                    identity,
+                    facts.roots(),
+                    rules.dryRun(),
+                    timeouts.stallTimeout());
+            return new JdbcDestination(session, table, facts, rules);
+        });
+    }
+
+    @Override
+    public Optional<Bookmark> bookmark() {
         return table.bookmark();
     }
 
-    /** What the last run recorded, whether or not the table still holds that. */
-    Optional<Bookmark> lastRecord() {
+    @Override
+    public Optional<Bookmark> lastRecord() {
         return table.lastRecord();
     }
 
-    /** Makes the table equal to the relation, whatever it holds now, and checks every fact. */
-    Bookmark writeWhole(RelationRows rows, List<FactListing> listings) {
+    @Override
+    public Bookmark writeWhole(RelationRows rows, List<FactListing> listings) {
         Optional<FactMender> facts = mender(rows, Extent.WHOLE, listings);
         try (var staging = new StagingTable(session, rows.columns())) {
             rows.readAll(staging);
@@ -62,11 +86,9 @@ final class JdbcDestination implements AutoCloseable {
         return noting(facts, rows.bookmark(table.fingerprint()));
     }
 
-    /**
-     * Writes only what has changed since the bookmark. Gives nothing if the table would have to be altered, which
-     * takes a whole write in a transaction of its own.
-     */
-    Optional<Bookmark> writeChanges(RelationRows rows, List<FactListing> listings, Bookmark from) {
+    /** Writes only what has changed, unless the table would have to be altered. */
+    @Override
+    public Optional<Bookmark> writeChanges(RelationRows rows, List<FactListing> listings, Bookmark from) {
         Optional<FactMender> facts = mender(rows, Extent.CHANGES, listings);
         if (!from.columnNames().equals(rows.columnNames())
                 || !table.fits(rows.columns())
@@ -90,11 +112,13 @@ final class JdbcDestination implements AutoCloseable {
         return Optional.of(noting(facts, passes.isEmpty() ? from : rows.bookmark(table.fingerprint())));
     }
 
-    FactReport factReport() {
+    @Override
+    public FactReport factReport() {
         return factReport;
     }
 
-    void commit(Bookmark bookmark) {
+    @Override
+    public void commit(Bookmark bookmark) {
         table.commit(bookmark);
     }
 

@@ -6,6 +6,7 @@ import jakarta.persistence.Id;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.LongPredicate;
 import org.hibernate.annotations.JdbcTypeCode;
 import org.hibernate.type.SqlTypes;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,8 @@ class Target {
     private @Nullable String failure;
     private int failedTries;
     private @Nullable Instant nextCheck;
+    private @Nullable Instant restsUntil;
+    private @Nullable String metadataLocation;
 
     protected Target() {}
 
@@ -62,9 +65,18 @@ class Target {
 
     /**
      * Whether a run should start now. A target that has failed waits for its next try, whatever is loaded meanwhile.
+     *
+     * @param losesValuesAfter asked about the table's revision, if only an erasure would end its rest
      */
-    boolean isDue(long latestRevision, Instant now) {
-        return nextCheck == null || !nextCheck.isAfter(now) || (failure == null && revisionsBehind(latestRevision) > 0);
+    boolean isDue(long latestRevision, Instant now, LongPredicate losesValuesAfter) {
+        if (nextCheck == null || !nextCheck.isAfter(now)) {
+            return true;
+        }
+        return failure == null
+                && revisionsBehind(latestRevision) > 0
+                && (restsUntil == null
+                        || !restsUntil.isAfter(now)
+                        || losesValuesAfter.test(Objects.requireNonNull(revision)));
     }
 
     TargetReport.Standing standing(long latestRevision, Instant now) {
@@ -84,6 +96,11 @@ class Target {
 
     private TargetReport.Standing standing(TargetReport.Status status, @Nullable String detail) {
         return new TargetReport.Standing(
-                revision, status, detail, checkedAt, List.of(StoredJson.read(warnings, String[].class)));
+                revision,
+                status,
+                detail,
+                checkedAt,
+                List.of(StoredJson.read(warnings, String[].class)),
+                metadataLocation);
     }
 }

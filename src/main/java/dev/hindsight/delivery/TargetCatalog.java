@@ -15,22 +15,23 @@ import org.springframework.transaction.support.TransactionTemplate;
 /** Declares and finds targets. */
 @Service
 record TargetCatalog(
-        Targets targets, Dimensions dimensions, JdbcDestinations destinations, TransactionTemplate transactions) {
+        Targets targets, Dimensions dimensions, Destinations destinations, TransactionTemplate transactions) {
 
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,62}");
 
-    /** Makes every check that declaring does, but for those against the dimension's definition. */
-    void check(String dimension, String name, TargetDefinition definition) {
+    /** Makes every check that declaring does, but for those against the dimension's definition. Gives the target with its defaults. */
+    TargetDefinition check(String dimension, String name, TargetDefinition given) {
         if (!NAME.matcher(name).matches()) {
             throw ErrorCode.INVALID_DEFINITION.problem("The target's id is " + Excerpt.quoted(name)
                     + ", and must be up to 63 letters, digits, _ and -, starting with a letter or a digit.");
         }
-        definition.check();
-        destinations.check(definition);
+        given.check();
+        TargetDefinition definition = destinations.complete(given);
         targets.findEvery().stream()
                 .filter(other -> !other.dimension().equals(dimension)
                         || !other.target().name().equals(name))
                 .forEach(other -> refuseClash(definition, other));
+        return definition;
     }
 
     /** Two targets that wrote one column would undo each other's keys at every run. */
@@ -52,8 +53,8 @@ record TargetCatalog(
     }
 
     /** Declares or replaces the target, and says whether it is new. */
-    boolean define(Dimension dimension, String name, TargetDefinition definition) {
-        check(dimension.name(), name, definition);
+    boolean define(Dimension dimension, String name, TargetDefinition given) {
+        TargetDefinition definition = check(dimension.name(), name, given);
         definition.checkAgainst(dimension.definition());
         return dimensions.unlessDropped(
                 dimension, () -> transactions.execute(status -> store(dimension, name, definition)));

@@ -82,8 +82,7 @@ record TargetController(
         if (dryRun) {
             ObjectNode json = StrictJson.parse(request.getInputStream(), "target");
             Optional<Definition> against = drafts.takeFrom(json, name);
-            TargetDefinition definition = bind(json);
-            catalog.check(name, id, definition);
+            TargetDefinition definition = catalog.check(name, id, bind(json));
             against.or(() -> dimensions.findByName(name).map(Dimension::definition))
                     .ifPresent(definition::checkAgainst);
             return ResponseEntity.ok(TargetReport.of(id, definition, TargetReport.Standing.UNDECLARED));

@@ -13,6 +13,8 @@ import dev.hindsight.model.problem.Excerpt;
 import dev.hindsight.platform.StrictJson;
 import dev.hindsight.relations.Hierarchy;
 import io.swagger.v3.oas.annotations.media.Schema;
+import java.time.Duration;
+import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -22,7 +24,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-@Schema(description = "A table in another database, to be kept equal to one of the dimension's SQL relations")
+@Schema(
+        description =
+                "A table in another database or an Iceberg catalog, to be kept equal to one of the dimension's SQL relations")
 @JsonInclude(JsonInclude.Include.NON_NULL)
 record TargetDefinition(
         @Schema(description = "A writable connection's id, from the server's configuration", example = "bi")
@@ -31,7 +35,8 @@ record TargetDefinition(
         String connection,
 
         @Schema(
-                description = "A table that Hindsight is to make, in a schema that exists",
+                description =
+                        "A table that Hindsight is to make, in a schema that exists. In Iceberg, `namespace.table`.",
                 example = "mart.dim_customer")
         @JsonProperty(required = true)
         @JsonSetter(nulls = Nulls.FAIL)
@@ -45,16 +50,45 @@ record TargetDefinition(
         List<String> columns,
 
         @Schema(description = "For a `keys` target, the tables in its database whose keys it keeps right") @Nullable
-        List<FactListing> facts) {
+        List<FactListing> facts,
+
+        @Schema(
+                description =
+                        "For an Iceberg table, the least time from one write to the next that nobody requested. An erasure does not wait.",
+                defaultValue = "PT5M",
+                example = "PT1H")
+        @Nullable
+        String minInterval) {
 
     private static final int MAX_LISTINGS = 200;
+    private static final Duration MAX_INTERVAL = Duration.ofDays(366);
 
     List<FactListing> listings() {
         return Objects.requireNonNullElse(facts, List.of());
     }
 
     TargetDefinition withoutFacts() {
-        return new TargetDefinition(connection, table, relation, columns, null);
+        return new TargetDefinition(connection, table, relation, columns, null, minInterval);
+    }
+
+    TargetDefinition withMinInterval(String interval) {
+        return new TargetDefinition(connection, table, relation, columns, facts, interval);
+    }
+
+    /** How long the table rests after a write. */
+    Duration rest() {
+        try {
+            Duration rest = minInterval == null ? Duration.ZERO : Duration.parse(minInterval);
+            if (!rest.isNegative() && rest.compareTo(MAX_INTERVAL) <= 0) {
+                return rest;
+            }
+        } catch (DateTimeParseException unreadable) {
+            // The message below serves for both.
+        }
+        throw StrictJson.fault(
+                "minInterval",
+                "is %s, and must be a duration from PT0S to P366D, such as PT15M or PT1H"
+                        .formatted(Excerpt.quoted(String.valueOf(minInterval))));
     }
 
     /** Which of the dimension's columns the table gets. */
@@ -83,11 +117,13 @@ record TargetDefinition(
                                                         .map(name -> names.apply(name)
                                                                 .orElse(name))
                                                         .toList()))
-                                .toList());
+                                .toList(),
+                minInterval);
     }
 
     /** Refuses what is wrong whatever the dimension has. */
     void check() {
+        rest();
         if (!listings().isEmpty() && relation != RelationKind.KEYS) {
             throw StrictJson.fault(
                     "facts",

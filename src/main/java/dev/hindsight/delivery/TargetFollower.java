@@ -48,20 +48,22 @@ class TargetFollower implements SchedulingConfigurer {
     }
 
     private void startDueRuns() {
-        List<DeclaredTarget> all;
         try {
-            all = targets.findEvery();
+            List<DeclaredTarget> all = targets.findEvery();
+            Instant now = clock.instant();
+            gauges.show(all, now);
+            for (DeclaredTarget declared : all) {
+                Target target = declared.target();
+                if (target.isDue(
+                                declared.latestRevision(),
+                                now,
+                                revision -> targets.losesValuesAfter(target.dimensionId(), revision))
+                        && running.add(target.id())) {
+                    threads.execute(() -> run(declared));
+                }
+            }
         } catch (DataAccessException | TransactionException outage) {
             // The health check reports an outage. What was due before it is due after it.
-            return;
-        }
-        Instant now = clock.instant();
-        gauges.show(all, now);
-        for (DeclaredTarget declared : all) {
-            Target target = declared.target();
-            if (target.isDue(declared.latestRevision(), now) && running.add(target.id())) {
-                threads.execute(() -> run(declared));
-            }
         }
     }
 

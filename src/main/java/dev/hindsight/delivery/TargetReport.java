@@ -40,9 +40,16 @@ record TargetReport(
             Instant checkedAt,
 
             @Schema(description = "What makes its runs slow, such as a missing index")
-            List<String> warnings) {
+            List<String> warnings,
 
-        static final Standing UNDECLARED = new Standing(null, Status.BEHIND, null, null, List.of());
+            @Schema(
+                    description =
+                            "An Iceberg table's latest metadata file, by which an engine can open it without a catalog")
+            @JsonInclude(JsonInclude.Include.NON_NULL)
+            @Nullable
+            String metadataLocation) {
+
+        static final Standing UNDECLARED = new Standing(null, Status.BEHIND, null, null, List.of(), null);
     }
 
     @Schema(description = "A column of facts. Only a run's answer has the counts.")
@@ -96,6 +103,12 @@ record TargetReport(
                         : IntStream.range(0, facts.size())
                                 .mapToObj(at -> facts.get(at).with(run.counts().get(at)))
                                 .toList(),
-                new Standing(standing.revision, standing.status, standing.detail, standing.checkedAt, run.warnings()));
+                new Standing(
+                        standing.revision,
+                        standing.status,
+                        standing.detail,
+                        standing.checkedAt,
+                        run.warnings(),
+                        standing.metadataLocation));
     }
 }

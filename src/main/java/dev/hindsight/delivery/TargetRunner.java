@@ -6,6 +6,7 @@ import dev.hindsight.catalog.Revision;
 import dev.hindsight.catalog.Revisions;
 import dev.hindsight.catalog.StoredJson;
 import dev.hindsight.catalog.loads.StoredFailures;
+import dev.hindsight.delivery.destination.Destination;
 import dev.hindsight.delivery.facts.FactReport;
 import dev.hindsight.delivery.facts.FactRules;
 import dev.hindsight.delivery.rows.Bookmark;
@@ -25,6 +26,7 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
@@ -46,7 +48,11 @@ class TargetRunner {
         }
     }
 
-    private record Outcome(Bookmark bookmark, FactReport facts) {}
+    private record Outcome(Bookmark bookmark, FactReport facts, Optional<String> metadataLocation) {
+        Outcome(Bookmark bookmark, Destination destination) {
+            this(bookmark, destination.factReport(), destination.metadataLocation());
+        }
+    }
 
     private static final Logger LOG = LoggerFactory.getLogger(TargetRunner.class);
 
@@ -65,7 +71,7 @@ class TargetRunner {
     private final Targets targets;
     private final Revisions revisions;
     private final RevisionReader reader;
-    private final JdbcDestinations destinations;
+    private final Destinations destinations;
     private final StoredFailures failures;
     private final FollowSettings settings;
     private final Shortcuts shortcuts;
@@ -77,7 +83,7 @@ class TargetRunner {
             Targets targets,
             Revisions revisions,
             RevisionReader reader,
-            JdbcDestinations destinations,
+            Destinations destinations,
             StoredFailures failures,
             FollowSettings settings,
             Shortcuts shortcuts,
@@ -108,7 +114,7 @@ class TargetRunner {
         try {
             Outcome outcome = update(declared, extent, rules, Facts.MENDED);
             if (!rules.dryRun()) {
-                noteSuccess(declared, outcome.bookmark(), outcome.facts());
+                noteSuccess(declared, outcome);
             }
             return outcome.facts();
         } catch (RuntimeException | OutOfMemoryError failure) {
@@ -135,7 +141,7 @@ class TargetRunner {
         Target target = declared.target();
         try {
             Optional<Bookmark> held;
-            try (JdbcDestination destination = open(target, rules, Facts.LEFT_BEHIND)) {
+            try (Destination destination = open(target, rules, Facts.LEFT_BEHIND)) {
                 held = destination.lastRecord();
             }
             if (held.isPresent()
@@ -160,10 +166,15 @@ class TargetRunner {
         Target target = declared.target();
         Extent extent = least;
         for (int attempt = 1; ; attempt++) {
-            try (JdbcDestination destination = open(target, rules, facts)) {
+            try (Destination destination = open(target, rules, facts)) {
                 requireDeclared(target);
                 Optional<Bookmark> before =
                         extent == Extent.WHOLE || attempt == MAX_ATTEMPTS ? Optional.empty() : destination.bookmark();
+                if (rules.givesWay()
+                        && before.filter(held -> mayRest(target, held)).isPresent()) {
+                    destination.commit(before.get());
+                    return new Outcome(before.get(), destination);
+                }
                 // The revision is read under the lock, so that it is no older than what another instance has written.
                 Optional<Bookmark> after = reader.read(
                         declared.dimension(),
@@ -172,7 +183,7 @@ class TargetRunner {
                 if (after.isEmpty()) {
                     extent = Extent.WHOLE;
                 } else if (rules.dryRun()) {
-                    return new Outcome(after.get(), destination.factReport());
+                    return new Outcome(after.get(), destination);
                 } else if (after.equals(before)
                         || attempt == MAX_ATTEMPTS
                         || !targets.losesValuesAfter(
@@ -187,24 +198,46 @@ class TargetRunner {
                                                     .map(Bookmark::facts)
                                                     .map(Bookmark.Facts::leftBehind)
                                                     .orElse(null)));
-                    return new Outcome(after.get(), destination.factReport());
+                    return new Outcome(after.get(), destination);
                 }
             }
         }
     }
 
-    private JdbcDestination open(Target target, FactRules rules, Facts facts) {
+    private boolean mayRest(Target target, Bookmark held) {
+        Instant now = clock.instant();
+        return restsUntil(target, held).filter(now::isBefore).isPresent()
+                && !Dimension.isFromAWrongClock(held.asOf(), now)
+                && !mayHoldLostValues(target, held);
+    }
+
+    private static Optional<Instant> restsUntil(Target target, Bookmark written) {
+        return Optional.of(target.stored().declared().rest())
+                .filter(rest -> !rest.isZero())
+                .map(written.asOf()::plus);
+    }
+
+    /** After a restore of Hindsight's database, its revisions do not tell what the table has. */
+    private boolean mayHoldLostValues(Target target, Bookmark held) {
+        return !isOfThisHistory(held, target) || targets.losesValuesAfter(target.dimensionId(), held.revision());
+    }
+
+    private boolean isOfThisHistory(Bookmark bookmark, Target target) {
+        return madeAt(target, bookmark.revision()).equals(Optional.of(bookmark.revisionMadeAt()));
+    }
+
+    private Destination open(Target target, FactRules rules, Facts facts) {
         TargetDefinition definition = facts.in(target.stored().declared());
         String identity = String.join(
                 " ",
                 targets.uuidOfDimension(target.dimensionId()).orElseThrow(Dimensions::dropped),
                 target.name(),
                 definition.relation().name());
-        return destinations.open(definition, identity, rules);
+        return destinations.open(definition, identity, rules, held -> mayHoldLostValues(target, held));
     }
 
     private Optional<Bookmark> write(
-            JdbcDestination destination,
+            Destination destination,
             Target target,
             DimensionAtRevision reading,
             Optional<Bookmark> before,
@@ -234,7 +267,7 @@ class TargetRunner {
         };
         return showsChanges
                 && bookmark.revision() >= reading.dimension().oldestRevision()
-                && madeAt(target, bookmark.revision()).equals(Optional.of(bookmark.revisionMadeAt()))
+                && isOfThisHistory(bookmark, target)
                 && !Dimension.isFromAWrongClock(bookmark.asOf(), reading.now())
                 && !targets.isRewrittenAfter(target.dimensionId(), bookmark.revision());
     }
@@ -251,19 +284,31 @@ class TargetRunner {
         }
     }
 
-    private void noteSuccess(DeclaredTarget declared, Bookmark bookmark, FactReport facts) {
+    private void noteSuccess(DeclaredTarget declared, Outcome outcome) {
         Target target = declared.target();
+        Bookmark bookmark = outcome.bookmark();
+        FactReport facts = outcome.facts();
         if (!facts.counts().isEmpty()) {
             meters.timer("hindsight.target.facts", "dimension", declared.dimension(), "target", target.name())
                     .record(facts.time());
         }
         Instant now = clock.instant();
         Instant nextCheck = now.plus(settings.checkInterval());
+        Instant restsUntil = restsUntil(target, bookmark).orElse(null);
         Instant nextChange = bookmark.nextChange();
-        if (nextChange != null && nextChange.isBefore(nextCheck)) {
-            nextCheck = Collections.max(List.of(nextChange, now.plus(CLOCK_PAUSE)));
+        if (nextChange != null) {
+            Instant due = Collections.max(
+                    List.of(nextChange, now.plus(CLOCK_PAUSE), Objects.requireNonNullElse(restsUntil, now)));
+            nextCheck = Collections.min(List.of(nextCheck, due));
         }
         targets.noteSuccess(
-                target.id(), bookmark.revision(), now, nextChange, nextCheck, StoredJson.write(facts.warnings()));
+                target.id(),
+                bookmark.revision(),
+                now,
+                nextChange,
+                nextCheck,
+                restsUntil,
+                outcome.metadataLocation().orElse(null),
+                StoredJson.write(facts.warnings()));
     }
 }

@@ -48,7 +48,7 @@ interface Targets extends JpaRepository<Target, Long> {
     @Modifying
     @Query("""
             update Target t
-            set t.revision = :revision, t.checkedAt = :checkedAt, t.nextChange = :nextChange, t.nextCheck = :nextCheck,
+            set t.revision = :revision, t.checkedAt = :checkedAt, t.nextChange = :nextChange, t.nextCheck = :nextCheck, t.restsUntil = :restsUntil, t.metadataLocation = :metadataLocation,
                 t.warnings = :warnings, t.failure = null, t.failedTries = 0
             where t.id = :id
             """)
@@ -58,6 +58,8 @@ interface Targets extends JpaRepository<Target, Long> {
             Instant checkedAt,
             @Nullable Instant nextChange,
             Instant nextCheck,
+            @Nullable Instant restsUntil,
+            @Nullable String metadataLocation,
             String warnings);
 
     @Transactional

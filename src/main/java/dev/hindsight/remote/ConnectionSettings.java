@@ -1,9 +1,12 @@
 package dev.hindsight.remote;
 
 import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -15,12 +18,18 @@ import org.springframework.util.StringUtils;
  *
  * @param url as secret as the password, since it can hold one
  * @param writable whether targets may write to it
+ * @param properties Iceberg's own, for a catalog
  */
 public record ConnectionSettings(
         @DefaultValue("") String url,
         @Nullable String username,
         @Nullable String password,
-        @DefaultValue("false") boolean writable) {
+        @DefaultValue("false") boolean writable,
+        @DefaultValue Map<String, String> properties) {
+
+    public static final String ICEBERG = "iceberg:";
+
+    private static final int MAX_MESSAGE = 1000;
 
     private static final String HIDDEN = "***";
 
@@ -29,12 +38,33 @@ public record ConnectionSettings(
             .map(value -> Pattern.compile("(?i)(?:password|pwd|secret)\\w*\\s*=\\s*" + value))
             .toList();
 
-    /** A driver's message without the URL or any password. */
+    private static final Pattern SECRET_PROPERTY =
+            Pattern.compile("(?i)token$|credential$|secret|password|key|^header");
+
+    public boolean isIceberg() {
+        return url.startsWith(ICEBERG);
+    }
+
+    /** A message's first line without any secret. The other lines can quote a whole row. */
+    public String firstLineOf(@Nullable String message) {
+        String redacted = redact(Objects.requireNonNullElse(message, "No reason was given"));
+        return StringUtils.truncate(
+                redacted.lines().findFirst().orElse("").replace('\0', ' ').strip(), MAX_MESSAGE);
+    }
+
+    /** A driver's message without the URL or any secret. */
     String redact(String message) {
+        // A credential is a client's id and its secret, and a header may have a scheme before a token.
+        Stream<String> inProperties = properties.entrySet().stream()
+                .filter(property -> SECRET_PROPERTY.matcher(property.getKey()).find())
+                .map(Map.Entry::getValue)
+                .flatMap(secret -> Stream.of(secret, secret.replaceFirst("^[^: ]*[: ]", "")))
+                .flatMap(secret -> Stream.of(secret, URLEncoder.encode(secret, StandardCharsets.UTF_8)));
         Stream<String> inUrl = SECRET_PARAMETERS.stream()
                 .flatMap(parameter -> parameter.matcher(url).results())
                 .flatMap(match -> Stream.of(match.group(1), decoded(match.group(1))));
-        return Stream.concat(Stream.of(url, password), inUrl)
+        return Stream.of(Stream.of(url, password), inUrl, inProperties)
+                .flatMap(secrets -> secrets)
                 .filter(StringUtils::hasText)
                 .sorted(Comparator.comparingInt(String::length).reversed())
                 .reduce(message, (text, secret) -> text.replace(secret, HIDDEN));

@@ -9,17 +9,13 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.Properties;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.springframework.util.Assert;
-import org.springframework.util.StringUtils;
 
 /** A database that the server's configuration names. It words its driver's failures so that they show no secret. */
 public record RemoteDatabase(String id, DatabaseKind kind, ConnectionSettings settings) {
-
-    private static final int MAX_MESSAGE = 1000;
 
     /**
      * Finds a login as in {@code //user:password@host}. No driver reads that, and each quotes pieces of it when it
@@ -63,11 +59,9 @@ public record RemoteDatabase(String id, DatabaseKind kind, ConnectionSettings se
                 : ErrorCode.UNAVAILABLE.problem("Connection " + id + " failed: " + reasonFor(failure));
     }
 
-    /** The driver's message as a sentence. Only its first line is kept, since the others can quote a whole row. */
+    /** The driver's message as a sentence. */
     public String reasonFor(Exception failure) {
-        String message = settings.redact(Objects.requireNonNullElse(failure.getMessage(), "No reason was given"));
-        String line = StringUtils.truncate(
-                message.lines().findFirst().orElse("").replace('\0', ' ').strip(), MAX_MESSAGE);
+        String line = settings.firstLineOf(failure.getMessage());
         // A trigger or a function can put a value anywhere in its own error. In quotes, an erasure removes all of that.
         boolean isRaised =
                 failure instanceof SQLException sql && DatabaseKind.stateOf(sql).matches("(P0|45)...");

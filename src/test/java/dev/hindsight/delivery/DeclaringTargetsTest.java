@@ -40,7 +40,7 @@ class DeclaringTargetsTest {
 
     @ParameterizedTest
     @EnumSource
-    void aRemovedTargetLeavesItsTableAndTakesItUpAgain(Destination destination) {
+    void aRemovedTargetLeavesItsTableAndTakesItUpAgain(TargetDatabase destination) {
         cities.load("2024-01-01", "id,city", "1,Oslo");
         List<TestTarget> targets = TestTarget.declareEach(cities, destination);
         TestTarget target = targets.get(0);
@@ -65,7 +65,7 @@ class DeclaringTargetsTest {
 
     @ParameterizedTest
     @EnumSource
-    void aTableThatWasNotMadeForTheTargetIsNeverTouched(Destination destination) {
+    void aTableThatWasNotMadeForTheTargetIsNeverTouched(TargetDatabase destination) {
         cities.load("2024-01-01", "id,city", "1,Oslo");
         TestTarget target = TestTarget.declare(cities, destination, "keys");
         target.assertFollows();
@@ -93,7 +93,7 @@ class DeclaringTargetsTest {
 
     @ParameterizedTest
     @EnumSource
-    void aTablesNameStaysAName(Destination destination) {
+    void aTablesNameStaysAName(TargetDatabase destination) {
         TestTarget target = TestTarget.declare(cities, destination, "keys");
         String name = "A`b\"c'?%s{;-- " + cities.name();
         String table = destination.schema() + ".\"" + name.replace("\"", "\"\"") + "\"";
@@ -106,7 +106,7 @@ class DeclaringTargetsTest {
         cities.redefine("", "id:integer, city>select", "").ok();
         target.run().ok();
 
-        String quoted = destination == Destination.POSTGRES
+        String quoted = destination == TargetDatabase.POSTGRES
                 ? table
                 : destination.schema() + ".`" + name.replace("`", "``") + "`";
         assertThat(target.column("select t.select from " + quoted + " t where id = 1"))
@@ -117,7 +117,7 @@ class DeclaringTargetsTest {
     void droppingADimensionNamesTheTablesThatStay() {
         TestDimension cities = TestTarget.cities();
         cities.load("2024-01-01", "id,city", "1,Oslo");
-        TestTarget target = TestTarget.declare(cities, Destination.POSTGRES, "current");
+        TestTarget target = TestTarget.declare(cities, TargetDatabase.POSTGRES, "current");
         target.assertFollows();
 
         JsonNode answer = cities.api().delete("?confirm=" + cities.name()).ok();

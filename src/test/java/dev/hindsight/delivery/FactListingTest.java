@@ -5,12 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.hindsight.delivery.facts.FactListing;
-import dev.hindsight.delivery.jdbc.JdbcTimeouts;
+import dev.hindsight.delivery.iceberg.IcebergDestinations;
 import dev.hindsight.delivery.rows.RelationKind;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.remote.ConnectionSettings;
 import dev.hindsight.remote.Connections;
 import dev.hindsight.remote.DatabaseKind;
+import dev.hindsight.remote.TargetTimeouts;
 import dev.hindsight.testing.Api;
 import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDatabase;
@@ -48,38 +49,42 @@ class FactListingTest {
             'columns': [], 'facts': [{$id, 'memberColumns': ['a'], 'by': ['email']}] | columns leaves out
             """)
     void aMistakeIsRefusedByItsField(String fields, String message) {
-        var facts = new TestFacts(new TestTarget(cities, Destination.POSTGRES, "keys"));
+        var facts = new TestFacts(new TestTarget(cities, TargetDatabase.POSTGRES, "keys"));
         facts.declare(fields.replace("$id", "'table': 'sale', 'keyColumn': 'k', 'asOfColumn': 't'"))
                 .refused(ErrorCode.INVALID_DEFINITION, message);
     }
 
     @Test
     void twoTargetsCannotKeepOneColumn() {
-        TestFacts facts = TestFacts.sales(cities, Destination.POSTGRES);
+        TestFacts facts = TestFacts.sales(cities, TargetDatabase.POSTGRES);
         facts.list(BY_ID).expect(201);
 
-        new TestFacts(new TestTarget(TestTarget.cities(), Destination.POSTGRES, "keys"))
+        new TestFacts(new TestTarget(TestTarget.cities(), TargetDatabase.POSTGRES, "keys"))
                 .declare("'facts': [{'table': '" + facts.table() + "', " + BY_ID + "}]")
                 .refused(ErrorCode.INVALID_DEFINITION, "target keys of " + cities.name());
-        new TestFacts(new TestTarget(TestTarget.cities(), Destination.POSTGRES, "keys"))
+        new TestFacts(new TestTarget(TestTarget.cities(), TargetDatabase.POSTGRES, "keys"))
                 .declare("'facts': [{'table': '" + facts.target().tableName() + "_sale', " + BY_ID + "}]")
                 .refused(ErrorCode.INVALID_DEFINITION, "give each its schema");
     }
 
     @Test
     void sqlServerRefusesFacts() {
-        var connections =
-                new Connections(Map.of("erp", new ConnectionSettings("jdbc:sqlserver://127.0.0.1", null, null, true)));
+        var connections = new Connections(
+                Map.of("erp", new ConnectionSettings("jdbc:sqlserver://127.0.0.1", null, null, true, Map.of())));
         var listing = new FactListing("sale", "customer_key", "sold_on", null, null, null);
 
-        assertThatThrownBy(() -> new JdbcDestinations(connections, TestTarget.SERVICE.bean(JdbcTimeouts.class))
-                        .check(new TargetDefinition("erp", "customer", RelationKind.KEYS, null, List.of(listing))))
+        assertThatThrownBy(() -> new Destinations(
+                                connections,
+                                TestTarget.SERVICE.bean(IcebergDestinations.class),
+                                TestTarget.SERVICE.bean(TargetTimeouts.class))
+                        .complete(new TargetDefinition(
+                                "erp", "customer", RelationKind.KEYS, null, List.of(listing), null)))
                 .hasMessageContaining("facts cannot be kept in SQL Server");
     }
 
     @ParameterizedTest
     @EnumSource
-    void aTableOrColumnThatIsMissingOrUnfitFailsTheTargetAndChangesNothing(Destination destination) {
+    void aTableOrColumnThatIsMissingOrUnfitFailsTheTargetAndChangesNothing(TargetDatabase destination) {
         cities.load("2024-01-01", "id,city", "1,Oslo");
         TestFacts facts = TestFacts.create(
                 cities,
@@ -117,7 +122,7 @@ class FactListingTest {
 
     @ParameterizedTest
     @EnumSource
-    void aFactThatCannotBeWrittenTakesTheTablesChangesBackToo(Destination destination) {
+    void aFactThatCannotBeWrittenTakesTheTablesChangesBackToo(TargetDatabase destination) {
         cities.load("2024-01-01", "id,city", "1,Oslo");
         TestFacts facts = TestFacts.create(
                 cities, destination, "customer_id int, sold_on date, customer_key bigint check (customer_key < 2)");
@@ -170,11 +175,11 @@ class FactListingTest {
 
     @ParameterizedTest
     @EnumSource
-    void namesStayNames(Destination destination) {
+    void namesStayNames(TargetDatabase destination) {
         cities.load("2024-01-01", "id,city", "1,Oslo");
         String odd = "k\"`; -- %s ?";
         String quoted =
-                (destination == Destination.POSTGRES ? DatabaseKind.POSTGRESQL : DatabaseKind.MARIADB).quote(odd);
+                (destination == TargetDatabase.POSTGRES ? DatabaseKind.POSTGRESQL : DatabaseKind.MARIADB).quote(odd);
         TestFacts facts = TestFacts.create(cities, destination, "customer_id int, sold_on date, " + quoted + " bigint");
         facts.insert("(1, 1, '2024-03-01', null)");
         ObjectNode definition = facts.definition("'facts': [{'table': '$sale', " + BY_ID + "}]");
@@ -186,7 +191,7 @@ class FactListingTest {
 
     @ParameterizedTest
     @EnumSource
-    void theDimensionsColumnsMayHaveTheNamesThatTheStatementsUse(Destination destination) {
+    void theDimensionsColumnsMayHaveTheNamesThatTheStatementsUse(TargetDatabase destination) {
         TestDimension trades = TestDimension.declare(
                 TestTarget.SERVICE,
                 "id:integer, city, side, found_key:integer, old_key, facts, member_0, fact_time, valid_at, differs_from",
@@ -204,7 +209,7 @@ class FactListingTest {
     @Test
     void aColumnOfADomainCountsAsItsBaseTypeAndADryRunMakesNoTable() {
         cities.load("2024-01-01", "id,city", "1,Oslo");
-        var facts = new TestFacts(new TestTarget(cities, Destination.POSTGRES, "keys"));
+        var facts = new TestFacts(new TestTarget(cities, TargetDatabase.POSTGRES, "keys"));
         facts.execute(
                 "create schema $name",
                 "create domain $name.id as int",
@@ -222,7 +227,7 @@ class FactListingTest {
 
     @ParameterizedTest
     @EnumSource
-    void aMissingIndexIsNamedAndAnAnswerCanBeSentBack(Destination destination) {
+    void aMissingIndexIsNamedAndAnAnswerCanBeSentBack(TargetDatabase destination) {
         TestFacts facts = TestFacts.sales(cities, destination);
         facts.list(BY_ID).expect(201);
         JsonNode answer = facts.run("").ok();
@@ -242,7 +247,7 @@ class FactListingTest {
 
     @ParameterizedTest
     @EnumSource
-    void anAttributeThatColumnsLeavesOutNeverArrivesEvenUnderAListedName(Destination destination) {
+    void anAttributeThatColumnsLeavesOutNeverArrivesEvenUnderAListedName(TargetDatabase destination) {
         cities.load("2024-01-01", "id,city,email", "1,Oslo,ann@example.org");
         var facts = new TestFacts(new TestTarget(cities, destination, "keys"));
         facts.declare("'columns': ['city']").expect(201);
@@ -262,7 +267,7 @@ class FactListingTest {
     @Test
     void aColumnThatIsWithdrawnIsEmptiedIfAViewHoldsOnToIt() {
         cities.load("2024-01-01", "id,city,email", "1,Oslo,ann@example.org");
-        var facts = new TestFacts(TestTarget.declare(cities, Destination.POSTGRES, "keys"));
+        var facts = new TestFacts(TestTarget.declare(cities, TargetDatabase.POSTGRES, "keys"));
         facts.follow();
         facts.execute("create view $table_view as select * from $table");
 

@@ -29,7 +29,7 @@ class FactMendingTest {
 
     @ParameterizedTest
     @EnumSource
-    void factsWithNoKeyGetOneAndFollowALateFileAndItsRevert(Destination destination) {
+    void factsWithNoKeyGetOneAndFollowALateFileAndItsRevert(TargetDatabase destination) {
         cities.load("2024-01-01", "id,city", "1,Oslo");
         TestFacts facts = TestFacts.sales(cities, destination);
         facts.insert(
@@ -54,7 +54,7 @@ class FactMendingTest {
 
     @ParameterizedTest
     @EnumSource
-    void aRunThatNobodyAskedForLooksOnlyAtChangedMembersAndNullKeysUntilADayHasPassed(Destination destination) {
+    void aRunThatNobodyAskedForLooksOnlyAtChangedMembersAndNullKeysUntilADayHasPassed(TargetDatabase destination) {
         cities.load("2024-01-01", "id,city", "1,Oslo", "2,Rome");
         TestFacts facts = TestFacts.sales(cities, destination);
         facts.list(BY_ID).expect(201);
@@ -75,7 +75,7 @@ class FactMendingTest {
 
     @ParameterizedTest
     @EnumSource
-    void withoutMemberColumnsAFactStaysWithItsKeysMemberAndAMissKeepsItsKey(Destination destination) {
+    void withoutMemberColumnsAFactStaysWithItsKeysMemberAndAMissKeepsItsKey(TargetDatabase destination) {
         cities.load("2024-02-01", "id,city", "1,Oslo");
         TestFacts facts = TestFacts.create(cities, destination, "sold_on date, customer_key int");
         facts.insert(
@@ -93,7 +93,7 @@ class FactMendingTest {
 
     @ParameterizedTest
     @EnumSource
-    void aNewlyListedTableKeepsItsKeysUntilTheLossIsAllowed(Destination destination) {
+    void aNewlyListedTableKeepsItsKeysUntilTheLossIsAllowed(TargetDatabase destination) {
         cities.load("2024-01-01", "id,city", "1,Oslo", "2,Rome");
         TestFacts facts = TestFacts.sales(cities, destination);
         facts.insert("(1, 1, '2023-12-31', 7), (2, 1, '2024-01-15', 2), (3, 2, '2024-01-15', -1)");
@@ -123,12 +123,12 @@ class FactMendingTest {
 
     @ParameterizedTest
     @EnumSource
-    void twoRolesInAPartitionedTableAreMendedThroughARedefinitionAndAnErasure(Destination destination) {
+    void twoRolesInAPartitionedTableAreMendedThroughARedefinitionAndAnErasure(TargetDatabase destination) {
         cities.load("2024-01-01", "id,city", "1,Oslo", "2,Rome");
         var facts = new TestFacts(new TestTarget(cities, destination, "keys"));
         String table =
                 "create table $sale (n int, bill_to int, ship_to int, sold_on date, bill_key bigint, ship_key bigint) partition by ";
-        if (destination == Destination.POSTGRES) {
+        if (destination == TargetDatabase.POSTGRES) {
             facts.execute(
                     table + "range (sold_on)",
                     "create table $sale_a partition of $sale for values from (minvalue) to ('2024-03-01')",
@@ -158,7 +158,7 @@ class FactMendingTest {
 
     @ParameterizedTest
     @EnumSource
-    void factsThatKnowAnotherIdFollowItThroughRenamesAndRefuseAnAmbiguousOne(Destination destination) {
+    void factsThatKnowAnotherIdFollowItThroughRenamesAndRefuseAnAmbiguousOne(TargetDatabase destination) {
         TestDimension shops = TestDimension.declare(TestTarget.SERVICE, "id:integer, city, code:integer", "");
         shops.load("2024-01-01", "id,city,code", "1,Oslo,7", "2,Rome,8");
         TestFacts facts = TestFacts.sales(shops, destination);
@@ -183,7 +183,7 @@ class FactMendingTest {
     @ParameterizedTest
     @EnumSource
     @Slow
-    void severalDimensionsMendTwoTablesAtOnceWithoutADeadlock(Destination destination) {
+    void severalDimensionsMendTwoTablesAtOnceWithoutADeadlock(TargetDatabase destination) {
         List<TestDimension> dimensions = List.of(cities, TestTarget.cities(), TestTarget.cities());
         TestFacts shared =
                 TestFacts.create(cities, destination, "id int, sold_on date, key_0 bigint, key_1 bigint, key_2 bigint");
@@ -226,7 +226,8 @@ class FactMendingTest {
 
     @ParameterizedTest
     @EnumSource
-    void aRunThatNobodyAskedForGivesWayToATransactionThatHasLockedAFact(Destination destination) throws SQLException {
+    void aRunThatNobodyAskedForGivesWayToATransactionThatHasLockedAFact(TargetDatabase destination)
+            throws SQLException {
         cities.load("2024-01-01", "id,city", "1,Oslo");
         TestFacts facts = TestFacts.sales(cities, destination);
         facts.insert("(1, 1, '2024-03-01', null)");
@@ -247,13 +248,13 @@ class FactMendingTest {
     @Test
     void aRedefinitionInMariaDbLeavesAnOpenTransactionOnTheFactsAlone() throws SQLException {
         cities.load("2024-01-01", "id,city", "1,Oslo");
-        TestFacts facts = TestFacts.sales(cities, Destination.MARIADB);
+        TestFacts facts = TestFacts.sales(cities, TargetDatabase.MARIADB);
         facts.execute("create index by_key on $sale (customer_key)");
         facts.list(BY_ID).expect(201);
         facts.follow();
         cities.redefine("", "id:integer, city, phone", "").ok();
 
-        try (Connection job = Destination.MARIADB.database().connect();
+        try (Connection job = TargetDatabase.MARIADB.database().connect();
                 var statement = job.createStatement()) {
             job.setAutoCommit(false);
             statement.execute("insert into " + facts.table() + " values (1, 1, '2024-03-01', 1)");
@@ -268,7 +269,7 @@ class FactMendingTest {
         cities.load("2024-01-01", "id,city", "1,Oslo");
         TestFacts facts = TestFacts.create(
                 cities,
-                Destination.MARIADB,
+                TargetDatabase.MARIADB,
                 "customer_id int, sold_on datetime on update current_timestamp, customer_key bigint");
         facts.insert("(1, 1, '2024-01-15 10:00:00', null), (2, 1, '2024-03-00', null)");
         facts.list(BY_ID).expect(201);

@@ -55,7 +55,7 @@ class FactValuesTest {
     @ParameterizedTest
     @MethodSource("times")
     void theLastTimeBeforeAChangeAndTheFirstAfterIt(
-            Destination destination, String grain, String type, String before, String after) {
+            TargetDatabase destination, String grain, String type, String before, String after) {
         TestDimension cities = TestDimension.declare(
                 TestTarget.SERVICE,
                 "id:integer, city",
@@ -63,7 +63,7 @@ class FactValuesTest {
         cities.load("2024-01-01", "id,city", "1,Oslo");
         TestFacts facts = TestFacts.create(
                 cities, destination, "customer_id int, sold_on " + type.replace('/', '|') + ", customer_key bigint");
-        facts.execute((destination == Destination.POSTGRES
+        facts.execute((destination == TargetDatabase.POSTGRES
                         ? "set time zone 'UTC';"
                         : "set statement time_zone = '+00:00' for")
                 + " insert into $sale values (1, 1, %s, null), (2, 1, %s, null)".formatted(before, after));
@@ -78,7 +78,7 @@ class FactValuesTest {
     @ParameterizedTest
     @MethodSource("members")
     void aMembersOwnValueMatchesAndANearOneDoesNot(
-            Destination destination, String column, String type, String key, String own, String near) {
+            TargetDatabase destination, String column, String type, String key, String own, String near) {
         TestDimension dimension = TestDimension.declare(
                 TestTarget.SERVICE,
                 "id, city",
@@ -98,7 +98,7 @@ class FactValuesTest {
 
     @ParameterizedTest
     @EnumSource
-    void anIntegerThatIsNoDateIsAMiss(Destination destination) {
+    void anIntegerThatIsNoDateIsAMiss(TargetDatabase destination) {
         TestDimension cities = TestTarget.cities();
         cities.load("2024-01-01", "id,city", "1,Oslo");
         TestFacts facts = TestFacts.create(cities, destination, "customer_id int, sold_on bigint, customer_key bigint");
@@ -113,7 +113,7 @@ class FactValuesTest {
 
     @ParameterizedTest
     @EnumSource
-    void anOpenVersionOutlastsTheEndOfTimeAndOneThatEndsThenDoesNot(Destination destination) {
+    void anOpenVersionOutlastsTheEndOfTimeAndOneThatEndsThenDoesNot(TargetDatabase destination) {
         TestDimension cities =
                 TestDimension.declare(TestTarget.SERVICE, "id:integer, city", "'endOfTime': '2030-01-01'");
         cities.load("2024-01-01", "id,city", "1,Oslo", "2,Rome", "3,Nice");
@@ -131,7 +131,7 @@ class FactValuesTest {
 
     @ParameterizedTest
     @EnumSource
-    void blankMatchesNullInANullablePartOfTheKey(Destination destination) {
+    void blankMatchesNullInANullablePartOfTheKey(TargetDatabase destination) {
         TestDimension sizes = TestDimension.declare(
                 TestTarget.SERVICE,
                 "id, city",
@@ -151,7 +151,7 @@ class FactValuesTest {
 
     @ParameterizedTest
     @EnumSource
-    void aVersionFromTheFirstDayOfAllIsFollowed(Destination destination) {
+    void aVersionFromTheFirstDayOfAllIsFollowed(TargetDatabase destination) {
         TestDimension cities = TestTarget.cities();
         TestFacts facts = TestFacts.sales(cities, destination);
         facts.insert("(1, 1, '2024-03-01', null)");
@@ -164,7 +164,7 @@ class FactValuesTest {
     }
 
     private static Stream<Arguments> onEach(String table) {
-        return Stream.of(Destination.values())
+        return Stream.of(TargetDatabase.values())
                 .flatMap(destination -> table.lines()
                         .map(line -> Arguments.of(Stream.concat(
                                         Stream.of(destination),

@@ -42,7 +42,7 @@ class FollowingTest {
 
     @ParameterizedTest
     @EnumSource
-    void anOutageShowsHoldsUpNoLoadAndIsMadeUpFor(Destination destination) {
+    void anOutageShowsHoldsUpNoLoadAndIsMadeUpFor(TargetDatabase destination) {
         cities.load("2024-01-01", "id,city", "1,Oslo");
         TestTarget target = TestTarget.declare(cities, destination, "current");
         soon(() -> assertThat(target.status()).isEqualTo("current"));
@@ -68,7 +68,7 @@ class FollowingTest {
 
     @ParameterizedTest
     @EnumSource
-    void versionsStartAndEndWithTheClock(Destination destination) {
+    void versionsStartAndEndWithTheClock(TargetDatabase destination) {
         LocalDate today = LocalDate.now(CLOCK);
         cities.load("2024-01-01", "id,city", "1,Oslo");
         cities.revert(cities.load("2024-02-01", "id,city", "1,Nice"));
@@ -91,7 +91,7 @@ class FollowingTest {
 
     @ParameterizedTest
     @EnumSource
-    void theLatestVersionOfAGroupMayStartAndEndBetweenTwoRuns(Destination destination) {
+    void theLatestVersionOfAGroupMayStartAndEndBetweenTwoRuns(TargetDatabase destination) {
         LocalDate today = LocalDate.now(CLOCK);
         cities.load("2024-01-01", "id,city", "1,Oslo", "2,Rome");
         cities.load("2024-02-01", "id,_deleted", "1,true");
@@ -112,10 +112,10 @@ class FollowingTest {
     @Test
     void aFollowersTargetWakesWhenItsParentChanges() {
         cities.load("2024-01-01", "id,city", "1,Oslo");
-        TestTarget.declare(cities, Destination.POSTGRES, "current");
+        TestTarget.declare(cities, TargetDatabase.POSTGRES, "current");
         TestDimension shops = TestDimension.childOf(cities, "city=up.city");
         shops.load("2024-01-01", "id,parent", "7,1");
-        TestTarget target = TestTarget.declare(shops, Destination.POSTGRES, "current");
+        TestTarget target = TestTarget.declare(shops, TargetDatabase.POSTGRES, "current");
         String shown = "select coalesce(city, 'none') from $table";
         soon(() -> assertThat(target.column(shown)).containsExactly("Oslo"));
 
@@ -128,7 +128,7 @@ class FollowingTest {
 
     @ParameterizedTest
     @EnumSource
-    void aTableThatIsDroppedComesBack(Destination destination) {
+    void aTableThatIsDroppedComesBack(TargetDatabase destination) {
         cities.load("2024-01-01", "id,city", "1,Oslo");
         TestTarget target = TestTarget.declare(cities, destination, "history");
         soon(() -> assertThat(target.status()).isEqualTo("current"));
@@ -154,7 +154,7 @@ class FollowingTest {
     }
 
     private static TestService start() {
-        Map<String, String> settings = Destination.settings();
+        Map<String, String> settings = TargetDatabase.settings();
         settings.put("hindsight.targets.poll-interval", "50ms");
         settings.put("hindsight.targets.retry-delay", "50ms");
         return TestService.start(TestDatabase.fresh(), settings, CLOCK);

@@ -13,7 +13,7 @@ class ForgettingTargetsTest {
 
     @ParameterizedTest
     @EnumSource
-    void anErasureSendsOnlyTheRowsThatItChanges(Destination destination) {
+    void anErasureSendsOnlyTheRowsThatItChanges(TargetDatabase destination) {
         TestDimension people = TestDimension.declare(TestTarget.SERVICE, "id:integer, city:text:6, mail:text:1", "");
         people.load("2024-01-01", "id,city,mail", "1,Oslo,a", "2,Rome,b", "3,Lima,c", "4,Pune,d", "9,Waco,e");
         people.revert(people.load("2024-02-01", "id,city", "1,Riga", "2,Riga"));
@@ -37,7 +37,7 @@ class ForgettingTargetsTest {
 
     @ParameterizedTest
     @EnumSource
-    void aStepOfTheHorizonSendsOnlyWhatExpires(Destination destination) {
+    void aStepOfTheHorizonSendsOnlyWhatExpires(TargetDatabase destination) {
         TestDimension cities = TestTarget.cities();
         cities.load("2024-01-01", "id,city", "1,Oslo", "2,Rome", "3,Lima", "4,Pune", "9,Waco");
         cities.load("2024-02-01", "id,city,_deleted", "1,Bern,", "2,,true", "3,Riga,");
@@ -60,7 +60,7 @@ class ForgettingTargetsTest {
 
     @ParameterizedTest
     @EnumSource
-    void aFollowerIsSentOnlyWhatItsParentLoses(Destination destination) {
+    void aFollowerIsSentOnlyWhatItsParentLoses(TargetDatabase destination) {
         TestDimension towns = TestDimension.declare(TestTarget.SERVICE, "id:integer, name", "");
         TestDimension customers = TestDimension.childOf(towns, "city=up.name");
         towns.load("2024-01-01", "id,name", "1,Bombay", "2,Oslo", "9,Waco");
@@ -78,7 +78,7 @@ class ForgettingTargetsTest {
 
     @ParameterizedTest
     @EnumSource
-    void noRunChangesAFactFromBeforeTheHorizon(Destination destination) {
+    void noRunChangesAFactFromBeforeTheHorizon(TargetDatabase destination) {
         TestDimension cities = TestTarget.cities();
         cities.load("2024-01-01", "id,city", "1,Oslo");
         TestFacts sales = TestFacts.sales(cities, destination);
@@ -97,7 +97,7 @@ class ForgettingTargetsTest {
 
     @ParameterizedTest
     @EnumSource
-    void factsThatKeepFailingDoNotKeepAnErasureFromTheTable(Destination destination) {
+    void factsThatKeepFailingDoNotKeepAnErasureFromTheTable(TargetDatabase destination) {
         TestDimension cities = TestTarget.cities();
         cities.load("2024-01-01", "id,city", "1,Oslo", "2,Rome");
         TestFacts sales = TestFacts.sales(cities, destination);
@@ -130,7 +130,7 @@ class ForgettingTargetsTest {
     }
 
     /** Fills a target of each relation, and changes member 9 by hand. Only a run that stages every row undoes that. */
-    private static List<TestTarget> marked(TestDimension dimension, Destination destination) {
+    private static List<TestTarget> marked(TestDimension dimension, TargetDatabase destination) {
         List<TestTarget> targets = TestTarget.declareEach(dimension, destination);
         for (TestTarget target : targets) {
             target.assertFollows();

@@ -32,7 +32,7 @@ class JpaExampleTest {
 
     @ParameterizedTest
     @EnumSource
-    void aRepositoryAsksAsOfADate(Destination destination) {
+    void aRepositoryAsksAsOfADate(TargetDatabase destination) {
         TestDimension cities = TestTarget.cities();
         cities.load("2024-01-01", "id,city", "1,Oslo", "2,Rome");
         cities.load("2024-03-01", "id,city", "1,Bern");
@@ -59,7 +59,7 @@ class JpaExampleTest {
                 "validate",
                 "hibernate.physical_naming_strategy",
                 "org.hibernate.boot.model.naming.PhysicalNamingStrategySnakeCaseImpl",
-                destination == Destination.POSTGRES ? "hibernate.default_schema" : "hibernate.default_catalog",
+                destination == TargetDatabase.POSTGRES ? "hibernate.default_schema" : "hibernate.default_catalog",
                 destination.schema()));
         factory.afterPropertiesSet();
         try (EntityManager entities = factory.getNativeEntityManagerFactory().createEntityManager()) {

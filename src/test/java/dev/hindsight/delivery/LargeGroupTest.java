@@ -36,7 +36,7 @@ class LargeGroupTest {
 
     @ParameterizedTest
     @EnumSource
-    void aLargeGroupWithAsManySpansIsFollowed(Destination destination) {
+    void aLargeGroupWithAsManySpansIsFollowed(TargetDatabase destination) {
         int size = Integer.getInteger("group.size", 6000);
         TestDimension cities = TestDimension.declare(SERVICE, "id:integer, city", "");
         LocalDate first = LocalDate.of(1700, 1, 1);

@@ -23,7 +23,7 @@ class MergedFactsTest {
 
     @ParameterizedTest
     @EnumSource
-    void aMissTriesTheSurvivorAndThenTheOthersInKeyOrder(Destination destination) {
+    void aMissTriesTheSurvivorAndThenTheOthersInKeyOrder(TargetDatabase destination) {
         cities.load("2024-01-01", "id,city", "3,Nice");
         cities.load("2024-02-01", "id,city", "2,Rome");
         cities.load("2024-03-01", "id,city", "4,Oslo");
@@ -51,7 +51,7 @@ class MergedFactsTest {
 
     @ParameterizedTest
     @EnumSource
-    void factsFollowTheVersionsOfTheirGroupFromTheTimeOfAChange(Destination destination) {
+    void factsFollowTheVersionsOfTheirGroupFromTheTimeOfAChange(TargetDatabase destination) {
         cities.load("2024-01-01", "id,city", "1,Oslo", "2,Rome");
         cities.merge("2024-01-01", MERGES, "2,1", "3,1");
         TestFacts facts = TestFacts.sales(cities, destination);
@@ -71,7 +71,7 @@ class MergedFactsTest {
 
     @ParameterizedTest
     @EnumSource
-    void withoutMemberColumnsAFactMovesToItsGroupAndANewListingCountsThatAsALoss(Destination destination) {
+    void withoutMemberColumnsAFactMovesToItsGroupAndANewListingCountsThatAsALoss(TargetDatabase destination) {
         cities.full("2024-01-01", "id,city", "1,Oslo");
         cities.load("2024-02-01", "id,city,_deleted", "1,,true", "2,Rome,false");
         cities.merge("2024-02-01", MERGES, "1,2");
@@ -86,7 +86,7 @@ class MergedFactsTest {
 
     @ParameterizedTest
     @EnumSource
-    void aKeyThatResolvesAgainFindsItsGroupEvenBeforeItsMemberStarts(Destination destination) {
+    void aKeyThatResolvesAgainFindsItsGroupEvenBeforeItsMemberStarts(TargetDatabase destination) {
         JsonNode wrong = cities.load("2024-01-01", "id,city", "1,Oslo");
         cities.load("2024-01-01", "id,city", "2,Rome");
         cities.merge("2024-01-01", MERGES, "1,2");
@@ -104,7 +104,7 @@ class MergedFactsTest {
 
     @ParameterizedTest
     @EnumSource
-    void severalMatchesInOneGroupGiveTheSurvivorOrElseTheFirstInKeyOrder(Destination destination) {
+    void severalMatchesInOneGroupGiveTheSurvivorOrElseTheFirstInKeyOrder(TargetDatabase destination) {
         TestDimension shops = TestDimension.declare(TestTarget.SERVICE, "id:integer, city, code:integer", "");
         shops.load("2024-01-01", "id,city,code", "3,Nice,7", "4,Oslo,8");
         shops.load("2024-01-02", "id,city,code", "2,Rome,7");
@@ -129,7 +129,7 @@ class MergedFactsTest {
 
     @ParameterizedTest
     @EnumSource
-    void aKeyOfEveryTypeFindsItsGroup(Destination destination) {
+    void aKeyOfEveryTypeFindsItsGroup(TargetDatabase destination) {
         TestDimension odd = TestDimension.declare(TestTarget.SERVICE, "id", """
                 'key': ['d', 'b', 'day', 't'], 'timeZone': 'Europe/Oslo', 'columns': [{'name': 'd', 'type': 'decimal'}, {'name': 'b', 'type': 'boolean'},
                 {'name': 'day', 'type': 'date'}, {'name': 't', 'type': 'timestamp'}, {'name': 'city'}]""");
@@ -139,7 +139,7 @@ class MergedFactsTest {
                 odd,
                 destination,
                 "d decimal(9,3), b boolean, day date, t timestamp|datetime(6), sold_on date, customer_key bigint");
-        String noDay = destination == Destination.POSTGRES ? "infinity" : "2021-02-00";
+        String noDay = destination == TargetDatabase.POSTGRES ? "infinity" : "2021-02-00";
         facts.insert("(1, 10.50, true, '2021-02-03', '2021-02-03 05:05:06.7', '2024-01-15', null), (2, 1, true, '"
                 + noDay + "', '2021-02-03', '2024-01-15', null)");
         facts.list("'keyColumn': 'customer_key', 'asOfColumn': 'sold_on', 'memberColumns': ['d', 'b', 'day', 't']")
@@ -158,7 +158,7 @@ class MergedFactsTest {
 
     @ParameterizedTest
     @EnumSource
-    void latestFollowsMergesAndSurvivorsAndWritesNoOtherGroup(Destination destination) {
+    void latestFollowsMergesAndSurvivorsAndWritesNoOtherGroup(TargetDatabase destination) {
         cities.load("2024-01-01", "id,city", "1,Oslo", "2,Rome", "5,Graz");
         TestTarget latest = TestTarget.declare(cities, destination, "latest");
         latest.assertFollows();

@@ -32,7 +32,7 @@ class PendingTargetsTest {
         city.load("2024-01-01", "id,city", "1,Hidden");
         city.load("2024-02-01", "id,city", "1,Oslo");
         shop.load("2024-01-01", "id,parent", "7,1");
-        TestTarget target = TestTarget.declare(shop, Destination.POSTGRES, "history");
+        TestTarget target = TestTarget.declare(shop, TargetDatabase.POSTGRES, "history");
         target.assertFollows();
         target.execute(
                 "create function $table_refuse() returns trigger language plpgsql as $$ begin raise 'Bad city \"Hidden\"'; end $$",
@@ -56,7 +56,7 @@ class PendingTargetsTest {
         shop.load("2024-01-01", "id,parent", "7,1");
         depot.load("2024-01-01", "id,parent", "8,2", "9,2");
         List<TestTarget> targets = Stream.of(city, shop, depot)
-                .map(dimension -> TestTarget.declare(dimension, Destination.POSTGRES, "history"))
+                .map(dimension -> TestTarget.declare(dimension, TargetDatabase.POSTGRES, "history"))
                 .toList();
         targets.forEach(TestTarget::assertFollows);
         depot.api().post("/members/9/erase").ok();

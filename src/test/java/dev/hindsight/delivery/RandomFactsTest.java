@@ -27,12 +27,13 @@ class RandomFactsTest {
         return LongStream.iterate(Long.getLong("random.seed", 1), seed -> seed + 1)
                 .limit(Integer.getInteger("random.scenarios", RandomKey.values().length))
                 .boxed()
-                .flatMap(seed -> Stream.of(Destination.values()).map(destination -> Arguments.of(destination, seed)));
+                .flatMap(
+                        seed -> Stream.of(TargetDatabase.values()).map(destination -> Arguments.of(destination, seed)));
     }
 
     @ParameterizedTest(name = "{0}, seed {1}")
     @MethodSource("stories")
-    void everyFactHasTheKeyOfItsLookup(Destination destination, long seed) throws SQLException {
+    void everyFactHasTheKeyOfItsLookup(TargetDatabase destination, long seed) throws SQLException {
         // The first draws of Random are alike for seeds that are close.
         var dice = new Dice(new Random(
                 new SplittableRandom(seed).nextLong() + destination.name().hashCode()));

@@ -233,7 +233,7 @@ final class RandomSales {
     }
 
     private boolean isPostgres() {
-        return target.destination() == Destination.POSTGRES;
+        return target.destination() == TargetDatabase.POSTGRES;
     }
 
     private void execute(String sql) {

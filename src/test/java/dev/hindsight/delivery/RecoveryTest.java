@@ -34,7 +34,7 @@ class RecoveryTest {
 
     @ParameterizedTest
     @EnumSource
-    void anUpdateThatIsCutOffAtAnyPointLeavesOneWholeRevisionAndItsRecord(Destination destination) {
+    void anUpdateThatIsCutOffAtAnyPointLeavesOneWholeRevisionAndItsRecord(TargetDatabase destination) {
         cities.load("2024-01-01", "id,city", "1,Oslo", "2,Rome");
         JsonNode wrong = cities.load("2024-01-01", "id,city", "3,Nice");
         TestTarget target = TestTarget.declare(cities, destination, "history");
@@ -57,7 +57,7 @@ class RecoveryTest {
 
     @ParameterizedTest
     @EnumSource
-    void aFillOrARedefinitionThatIsCutOffAtAnyPointIsFinishedLater(Destination destination) {
+    void aFillOrARedefinitionThatIsCutOffAtAnyPointIsFinishedLater(TargetDatabase destination) {
         cities.load("2024-01-01", "id,city", "1,Oslo", "2,Rome");
         TestTarget target = TestTarget.declare(cities, destination, "keys");
         cutOffAtEachPoint(target, () -> assertThat(target.status()).isEqualTo("failed"));
@@ -86,7 +86,7 @@ class RecoveryTest {
 
     @ParameterizedTest
     @EnumSource
-    void aTargetThatWasRestoredEmptiedOrDroppedIsBroughtUpToDate(Destination destination) {
+    void aTargetThatWasRestoredEmptiedOrDroppedIsBroughtUpToDate(TargetDatabase destination) {
         cities.load("2024-01-01", "id,city", "1,Oslo");
         JsonNode wrong = cities.load("2024-01-01", "id,city", "2,Rome");
         TestTarget target = TestTarget.declare(cities, destination, "history");
@@ -116,7 +116,7 @@ class RecoveryTest {
 
     @ParameterizedTest
     @EnumSource
-    void aKeysTableThatIsAheadOfARestoredHindsightKeepsItsRows(Destination destination) {
+    void aKeysTableThatIsAheadOfARestoredHindsightKeepsItsRows(TargetDatabase destination) {
         cities.load("2024-01-01", "id,city", "1,Oslo");
         TestTarget target = TestTarget.declare(cities, destination, "keys");
         target.assertFollows();
@@ -136,11 +136,11 @@ class RecoveryTest {
     void twoInstancesShareTheWorkAndOneFinishesWhatAKillCutShort(@TempDir Path folder) throws SQLException {
         Map<String, String> settings = TestTarget.settings();
         settings.putAll(SERVICE.database().settings());
-        List<TestTarget> targets = Stream.of(Destination.values())
+        List<TestTarget> targets = Stream.of(TargetDatabase.values())
                 .filter(destination ->
                         settings.containsKey("hindsight.connections." + destination.connection() + ".url"))
                 .map(destination -> TestTarget.declare(
-                        cities, destination, destination == Destination.POSTGRES ? "keys" : "history"))
+                        cities, destination, destination == TargetDatabase.POSTGRES ? "keys" : "history"))
                 .toList();
         // An instance runs every target that is due when it starts, and other tests' targets must stay as they are.
         cities.execute("update hindsight.target set failure = 'Set aside', next_check = now() + interval '1 day'");

@@ -19,7 +19,7 @@ class StarTargetsTest {
 
     @ParameterizedTest
     @EnumSource
-    void aHierarchyStaysEqualToItsView(Destination destination) {
+    void aHierarchyStaysEqualToItsView(TargetDatabase destination) {
         TestDimension staff = TestDimension.declare(TestTarget.SERVICE, "id, parent, note", OWN_PARENT);
         TestTarget target = TestTarget.declare(staff, destination, "hierarchy");
         target.assertFollows();
@@ -54,7 +54,7 @@ class StarTargetsTest {
     void aHierarchyWritesOnlyTheRowsThatDiffer() {
         TestDimension staff = TestDimension.declare(TestTarget.SERVICE, "id, parent, note", OWN_PARENT);
         staff.load("2024-01-01", "id,parent", "a,", "b,a", "c,a");
-        TestTarget target = TestTarget.declare(staff, Destination.POSTGRES, "hierarchy");
+        TestTarget target = TestTarget.declare(staff, TargetDatabase.POSTGRES, "hierarchy");
         target.assertFollows();
         String first = target.column("select xmin::text from $table").get(0);
 
@@ -67,7 +67,7 @@ class StarTargetsTest {
 
     @Test
     void aHierarchyNeedsAReferenceToItselfAndTakesNoFacts() {
-        TestFacts facts = TestFacts.sales(TestTarget.cities(), Destination.POSTGRES);
+        TestFacts facts = TestFacts.sales(TestTarget.cities(), TargetDatabase.POSTGRES);
 
         facts.declare("'relation': 'hierarchy'").refused(ErrorCode.INVALID_DEFINITION, "no reference to itself");
         facts.declare("'relation': 'hierarchy', 'facts': [{'table': '$sale', " + TestFacts.BY_ID + "}]")
@@ -76,7 +76,7 @@ class StarTargetsTest {
 
     @ParameterizedTest
     @EnumSource
-    void aFollowersTargetsAndFactsSeeWhatItsParentDoes(Destination destination) {
+    void aFollowersTargetsAndFactsSeeWhatItsParentDoes(TargetDatabase destination) {
         TestDimension towns = TestDimension.declare(TestTarget.SERVICE, "id:integer, name", "");
         TestDimension customers = TestDimension.childOf(towns, "city=up.name");
         towns.load("2024-01-01", "id,name", "1,Bombay");

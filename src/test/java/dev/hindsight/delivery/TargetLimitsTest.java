@@ -21,7 +21,7 @@ class TargetLimitsTest {
 
     @ParameterizedTest
     @EnumSource
-    void keysThatDifferInATrailingSpaceAreDifferentMembers(Destination destination) {
+    void keysThatDifferInATrailingSpaceAreDifferentMembers(TargetDatabase destination) {
         TestTarget target = TestTarget.declare(twins(), destination, "current");
         target.assertFollows();
 
@@ -30,7 +30,7 @@ class TargetLimitsTest {
 
     @Test
     void aTableThatPadsItsKeysIsAlteredByItsNextRun() {
-        TestTarget target = TestTarget.declare(twins(), Destination.MARIADB, "current");
+        TestTarget target = TestTarget.declare(twins(), TargetDatabase.MARIADB, "current");
         target.assertFollows();
         target.execute("alter table $table convert to character set utf8mb4 collate utf8mb4_bin");
         assertThat(target.column("select city from $table where code = 'a'")).hasSize(2);
@@ -59,7 +59,7 @@ class TargetLimitsTest {
                 "id," + String.join(",", names),
                 "1," + String.join(",", Collections.nCopies(230, "x".repeat(36))));
 
-        TestTarget.declare(wide, Destination.MARIADB, "current")
+        TestTarget.declare(wide, TargetDatabase.MARIADB, "current")
                 .run()
                 .refused(ErrorCode.LIMIT_EXCEEDED, "Row size too large", "8,000 bytes");
     }
@@ -68,7 +68,7 @@ class TargetLimitsTest {
     void aVersionPastTheServersPacketSaysSo() {
         List<String> names = IntStream.range(0, 18).mapToObj(at -> "c" + at).toList();
         TestDimension essays = TestDimension.declare(SERVICE, "id, " + String.join(", ", names), "");
-        TestTarget target = TestTarget.declare(essays, Destination.MARIADB, "current");
+        TestTarget target = TestTarget.declare(essays, TargetDatabase.MARIADB, "current");
         int packet = 16 << 20;
         assumeThat(target.column("select @@max_allowed_packet")).containsExactly(String.valueOf(packet));
         IntConsumer fillSixFrom = first -> essays.load(
@@ -86,13 +86,13 @@ class TargetLimitsTest {
 
     @ParameterizedTest
     @EnumSource
-    void aColumnWhoseCommentWasOverwrittenIsStillRenamedAndDropped(Destination destination) {
+    void aColumnWhoseCommentWasOverwrittenIsStillRenamedAndDropped(TargetDatabase destination) {
         TestDimension people = TestDimension.declare(SERVICE, "id, city, phone", "");
         people.load("2024-01-01", "id,city,phone", "1,Oslo,555");
         TestTarget target = TestTarget.declare(people, destination, "current");
         target.assertFollows();
         for (String column : List.of("city", "phone")) {
-            target.execute((destination == Destination.POSTGRES
+            target.execute((destination == TargetDatabase.POSTGRES
                             ? "comment on column $table.%s is 'Ours'"
                             : "alter table $table modify %s longtext comment 'Ours'")
                     .formatted(column));

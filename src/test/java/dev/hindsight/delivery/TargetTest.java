@@ -23,7 +23,7 @@ class TargetTest {
     @Slow
     @ParameterizedTest
     @EnumSource
-    void eachRelationFollowsRandomLoadsMergesAndReverts(Destination destination) {
+    void eachRelationFollowsRandomLoadsMergesAndReverts(TargetDatabase destination) {
         TestDimension dimension = TestDimension.declare(SERVICE, "id:integer, city, tier:text:6", "");
         List<TestTarget> targets = TestTarget.declareEach(dimension, destination);
         targets.forEach(TestTarget::assertFollows);
@@ -63,7 +63,7 @@ class TargetTest {
 
     @ParameterizedTest
     @EnumSource
-    void onlyWhatChangedIsWrittenUnlessARebuildIsAskedFor(Destination destination) {
+    void onlyWhatChangedIsWrittenUnlessARebuildIsAskedFor(TargetDatabase destination) {
         TestDimension cities = TestTarget.cities();
         cities.load("2024-01-01", "id,city", "1,Oslo", "2,Rome");
         TestTarget target = TestTarget.declare(cities, destination, "current");
@@ -83,7 +83,7 @@ class TargetTest {
 
     @ParameterizedTest
     @EnumSource
-    void everyTypeArrivesExactly(Destination destination) {
+    void everyTypeArrivesExactly(TargetDatabase destination) {
         TestDimension dimension = TestDimension.declare(
                 SERVICE,
                 "code, order:decimal, n:integer, open:boolean, born:date, seen:timestamp, tags:json",
@@ -108,7 +108,7 @@ class TargetTest {
     @Test
     void aDecimalThatMariaDbCannotHoldIsRefusedAndNotRounded() {
         TestDimension dimension = TestDimension.declare(SERVICE, "id:integer, rate:decimal", "");
-        TestTarget target = TestTarget.declare(dimension, Destination.MARIADB, "history");
+        TestTarget target = TestTarget.declare(dimension, TargetDatabase.MARIADB, "history");
         JsonNode load = dimension.load("2024-01-01", "id,rate", "1,0." + "3".repeat(40));
 
         target.run().refused(ErrorCode.INVALID_DEFINITION, "rate", "40 after");
@@ -119,7 +119,7 @@ class TargetTest {
 
     @ParameterizedTest
     @EnumSource
-    void importedKeysWithoutAVersionArrive(Destination destination) {
+    void importedKeysWithoutAVersionArrive(TargetDatabase destination) {
         TestDimension cities = TestTarget.cities();
         TestTarget target = TestTarget.declare(cities, destination, "keys");
         target.assertFollows();
@@ -138,7 +138,7 @@ class TargetTest {
     @Slow
     @ParameterizedTest
     @EnumSource
-    void factsKeepTheirForeignKeyThroughARevertARedefinitionAndAnErasure(Destination destination) {
+    void factsKeepTheirForeignKeyThroughARevertARedefinitionAndAnErasure(TargetDatabase destination) {
         TestDimension people = TestDimension.declare(SERVICE, "id:integer, email, zip:integer, note", "");
         people.load("2024-01-01", "id,email,zip,note", "1,ann@old.example,150,x", "2,bob@kept.test,3001,y");
         people.load("2024-03-01", "id,email", "1,ann@new.example");
@@ -175,7 +175,7 @@ class TargetTest {
 
     @ParameterizedTest
     @EnumSource
-    void aForeignKeyOnHistoryIsNamedAsTheCause(Destination destination) {
+    void aForeignKeyOnHistoryIsNamedAsTheCause(TargetDatabase destination) {
         TestDimension cities = TestTarget.cities();
         JsonNode load = cities.load("2024-01-01", "id,city", "1,Oslo");
         TestTarget target = TestTarget.declare(cities, destination, "history");
@@ -193,14 +193,14 @@ class TargetTest {
 
     @ParameterizedTest
     @EnumSource
-    void usersOwnColumnsAndCommentsAreLeftAlone(Destination destination) {
+    void usersOwnColumnsAndCommentsAreLeftAlone(TargetDatabase destination) {
         TestDimension cities = TestTarget.cities();
         cities.load("2024-01-01", "id,city", "1,Oslo");
         TestTarget target = TestTarget.declare(cities, destination, "history");
         target.assertFollows();
         target.execute(
                 "alter table $table add column mine integer default 7",
-                destination == Destination.POSTGRES
+                destination == TargetDatabase.POSTGRES
                         ? "comment on column $table.city is 'Where they live'"
                         : "alter table $table modify city longtext comment 'Where they live'");
 
@@ -213,7 +213,7 @@ class TargetTest {
 
     @ParameterizedTest
     @EnumSource
-    void aNewColumnDoesNotTakeOverTheUsersOwnOfThatName(Destination destination) {
+    void aNewColumnDoesNotTakeOverTheUsersOwnOfThatName(TargetDatabase destination) {
         TestDimension cities = TestTarget.cities();
         cities.load("2024-01-01", "id,city", "1,Oslo");
         TestTarget target = TestTarget.declare(cities, destination, "history");
@@ -231,7 +231,7 @@ class TargetTest {
     @Slow
     @ParameterizedTest
     @EnumSource
-    void targetsInOneSchemaCanAllBeAlteredAtOnce(Destination destination) {
+    void targetsInOneSchemaCanAllBeAlteredAtOnce(TargetDatabase destination) {
         TestDimension cities = TestTarget.cities();
         cities.load("2024-01-01", "id,city", "1,Oslo");
         List<TestTarget> targets = TestTarget.declareEach(cities, destination);
@@ -249,7 +249,7 @@ class TargetTest {
     void anEmptiedColumnMakesWayForANewOneOfItsName() {
         TestDimension people = TestDimension.declare(SERVICE, "id:integer, fax", "");
         people.load("2024-01-01", "id,fax", "1,555");
-        TestTarget target = TestTarget.declare(people, Destination.POSTGRES, "history");
+        TestTarget target = TestTarget.declare(people, TargetDatabase.POSTGRES, "history");
         target.assertFollows();
         target.execute("create view $table_v as select fax from $table");
         people.redefine("?allowLoss=true", "id:integer, city", "").ok();
@@ -266,7 +266,7 @@ class TargetTest {
     void aDroppedColumnThatAViewUsesIsEmptiedUntilTheViewGoes() {
         TestDimension people = TestDimension.declare(SERVICE, "id:integer, city, email", "");
         people.load("2024-01-01", "id,city,email", "1,Oslo,ann@old.example");
-        TestTarget target = TestTarget.declare(people, Destination.POSTGRES, "history");
+        TestTarget target = TestTarget.declare(people, TargetDatabase.POSTGRES, "history");
         target.assertFollows();
         target.execute("create view $table_v as select * from $table");
 

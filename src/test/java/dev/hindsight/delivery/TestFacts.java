@@ -20,15 +20,15 @@ record TestFacts(TestTarget target) {
             "'keyColumn': 'customer_key', 'asOfColumn': 'sold_on', 'memberColumns': ['customer_id']";
 
     /** Makes the table, with a number {@code n} before these columns. A type may be written {@code PostgreSQL's|MariaDB's}. */
-    static TestFacts create(TestDimension dimension, Destination destination, String columns) {
+    static TestFacts create(TestDimension dimension, TargetDatabase destination, String columns) {
         var facts = new TestFacts(new TestTarget(dimension, destination, "keys"));
         facts.execute("create table $sale (n int, "
-                + columns.replaceAll("([\\w()]+)\\|([\\w()]+)", destination == Destination.POSTGRES ? "$1" : "$2")
+                + columns.replaceAll("([\\w()]+)\\|([\\w()]+)", destination == TargetDatabase.POSTGRES ? "$1" : "$2")
                 + ")");
         return facts;
     }
 
-    static TestFacts sales(TestDimension dimension, Destination destination) {
+    static TestFacts sales(TestDimension dimension, TargetDatabase destination) {
         return create(dimension, destination, "customer_id int, sold_on date, customer_key bigint");
     }
 

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** A declared target, whose id is its relation's name. */
-record TestTarget(TestDimension dimension, Destination destination, String relation) {
+record TestTarget(TestDimension dimension, TargetDatabase destination, String relation) {
 
     /** It runs targets only when asked, and reads pages of a few rows. */
     static final TestService SERVICE = TestService.start(TestDatabase.fresh(), settings());
@@ -32,7 +32,7 @@ record TestTarget(TestDimension dimension, Destination destination, String relat
     }
 
     static Map<String, String> settings() {
-        Map<String, String> settings = Destination.settings();
+        Map<String, String> settings = TargetDatabase.settings();
         settings.put("hindsight.targets.poll-interval", "1h");
         settings.put("hindsight.tuning.page-bytes", "2KB");
         return settings;
@@ -42,13 +42,13 @@ record TestTarget(TestDimension dimension, Destination destination, String relat
         return TestDimension.declare(SERVICE, "id:integer, city", "");
     }
 
-    static TestTarget declare(TestDimension dimension, Destination destination, String relation) {
+    static TestTarget declare(TestDimension dimension, TargetDatabase destination, String relation) {
         var target = new TestTarget(dimension, destination, relation);
         dimension.api().put(target.path(), target.definition()).expect(201);
         return target;
     }
 
-    static List<TestTarget> declareEach(TestDimension dimension, Destination destination) {
+    static List<TestTarget> declareEach(TestDimension dimension, TargetDatabase destination) {
         return Stream.of("history", "current", "keys", "latest")
                 .map(relation -> declare(dimension, destination, relation))
                 .toList();

@@ -2,6 +2,7 @@ package dev.hindsight.remote;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -15,7 +16,7 @@ class ConnectionSettingsTest {
                 "jdbc:sqlserver://db;Password={p@ss;word};user=me"
             })
     void aPasswordInTheUrlIsHiddenWhereverItIsQuoted(String url) {
-        var login = new ConnectionSettings(url, "me", "other", false);
+        var login = new ConnectionSettings(url, "me", "other", false, Map.of());
 
         assertThat(login.redact("Bad " + url + ": p@ss;word, other")).isEqualTo("Bad ***: ***, ***");
         assertThat(login.toString()).doesNotContain("word", "other");

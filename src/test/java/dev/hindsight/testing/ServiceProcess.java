@@ -57,6 +57,7 @@ public final class ServiceProcess implements AutoCloseable {
                     "-Xmx" + heap.toBytes(),
                     // Starts sooner, and these tests time nothing.
                     "-XX:TieredStopAtLevel=1",
+                    "-Daws.disableEc2Metadata=true",
                     "-Duser.timezone=" + System.getProperty("user.timezone", "UTC"),
                     "-Djava.io.tmpdir=" + Files.createDirectories(folder.resolve("tmp")),
                     HindsightApplication.class.getName()));

@@ -37,7 +37,7 @@ public enum LinkKind {
         return report.remove(
                 this == SOURCE
                         ? List.of("feed", "nextRun", "lastRun")
-                        : List.of("id", "revision", "status", "detail", "checkedAt", "warnings"));
+                        : List.of("id", "revision", "status", "detail", "checkedAt", "warnings", "metadataLocation"));
     }
 
     public Address address(Address dimension, String id) {

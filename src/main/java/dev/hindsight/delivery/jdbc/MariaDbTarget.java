@@ -8,6 +8,7 @@ import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.value.ColumnType;
 import dev.hindsight.model.value.JsonValue;
 import dev.hindsight.remote.DatabaseKind;
+import dev.hindsight.remote.TargetTimeouts;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -78,7 +79,7 @@ final class MariaDbTarget extends TargetDialect {
 
     /** A strict mode refuses what does not fit. The idle timeout frees the locks of an instance whose host has vanished. */
     @Override
-    List<String> sessionSettings(JdbcTimeouts timeouts) {
+    List<String> sessionSettings(TargetTimeouts timeouts) {
         return List.of("""
                 set sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', time_zone = '+00:00', sql_safe_updates = 0,
                     lock_wait_timeout = %1$d, innodb_lock_wait_timeout = %1$d, wait_timeout = %2$d

@@ -4,6 +4,7 @@ import dev.hindsight.delivery.rows.Extent;
 import dev.hindsight.delivery.rows.RelationColumn;
 import dev.hindsight.model.value.ColumnType;
 import dev.hindsight.remote.DatabaseKind;
+import dev.hindsight.remote.TargetTimeouts;
 import dev.hindsight.store.CopyBuffer;
 import dev.hindsight.store.Sql;
 import java.sql.Connection;
@@ -37,7 +38,7 @@ final class PostgresTarget extends TransactionalDdlTarget {
 
     /** The idle timeout frees the locks of an instance whose host has vanished. */
     @Override
-    List<String> sessionSettings(JdbcTimeouts timeouts) {
+    List<String> sessionSettings(TargetTimeouts timeouts) {
         return List.of(
                 "set local application_name = 'hindsight target'",
                 "set local jit = off",

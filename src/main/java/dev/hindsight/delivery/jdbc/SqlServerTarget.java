@@ -4,6 +4,7 @@ import dev.hindsight.delivery.rows.Extent;
 import dev.hindsight.delivery.rows.RelationColumn;
 import dev.hindsight.model.value.ColumnType;
 import dev.hindsight.remote.DatabaseKind;
+import dev.hindsight.remote.TargetTimeouts;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -43,7 +44,7 @@ final class SqlServerTarget extends TransactionalDdlTarget {
     }
 
     @Override
-    List<String> sessionSettings(JdbcTimeouts timeouts) {
+    List<String> sessionSettings(TargetTimeouts timeouts) {
         return List.of(
                 "set xact_abort on",
                 "set lock_timeout " + timeouts.lockTimeout().toMillis());

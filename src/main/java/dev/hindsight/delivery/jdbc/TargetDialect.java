@@ -4,6 +4,7 @@ import dev.hindsight.delivery.rows.Extent;
 import dev.hindsight.delivery.rows.RelationColumn;
 import dev.hindsight.model.value.ColumnType;
 import dev.hindsight.remote.DatabaseKind;
+import dev.hindsight.remote.TargetTimeouts;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -40,7 +41,7 @@ abstract sealed class TargetDialect permits TransactionalDdlTarget, MariaDbTarge
     }
 
     /** The statements that start each transaction. */
-    abstract List<String> sessionSettings(JdbcTimeouts timeouts);
+    abstract List<String> sessionSettings(TargetTimeouts timeouts);
 
     /** A query for the schema of tables that name none. */
     abstract String defaultSchema();

@@ -7,6 +7,7 @@ import dev.hindsight.platform.Failures;
 import dev.hindsight.remote.DatabaseKind;
 import dev.hindsight.remote.RemoteDatabase;
 import dev.hindsight.remote.TableName;
+import dev.hindsight.remote.TargetTimeouts;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -37,14 +38,14 @@ public final class TargetSession implements AutoCloseable {
     private static final Set<Integer> PAST_INNODB = Set.of(1117, 1118);
 
     private final RemoteDatabase database;
-    private final JdbcTimeouts timeouts;
+    private final TargetTimeouts timeouts;
     private final Connection connection;
     private @Nullable TargetDialect dialect;
 
-    public TargetSession(RemoteDatabase database, JdbcTimeouts timeouts) {
+    public TargetSession(RemoteDatabase database, TargetTimeouts timeouts) {
         this.database = database;
         this.timeouts = timeouts;
-        connection = database.connect(timeouts.connectTimeout(), JdbcTimeouts.PREFIX);
+        connection = database.connect(timeouts.connectTimeout(), TargetTimeouts.PREFIX);
     }
 
     public DatabaseKind kind() {

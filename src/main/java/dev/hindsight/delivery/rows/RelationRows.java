@@ -114,6 +114,23 @@ public final class RelationRows {
         return columns.stream().collect(Collectors.toMap(RelationColumn::identity, RelationColumn::name));
     }
 
+    /** The columns by which a reader looks rows up: the issued key, or else the business key. */
+    public List<RelationColumn> lookupColumns() {
+        List<String> names = relation.hasEveryKey()
+                ? List.of(columns.get(0).name())
+                : definition().key();
+        return names.stream()
+                .flatMap(name -> columns.stream().filter(column -> column.name().equals(name)))
+                .toList();
+    }
+
+    /** Whether a table that has this bookmark needs no change. */
+    public boolean areHeldAt(Bookmark held) {
+        return held.revision() == reading.revision()
+                && held.columnNames().equals(columnNames())
+                && (held.nextChange() == null || held.nextChange().isAfter(asOf));
+    }
+
     /** The bookmark for a table that has taken {@link #readAll}, or every pass of {@link #changesSince}. */
     public Bookmark bookmark(String tableFingerprint) {
         Instant next = null;

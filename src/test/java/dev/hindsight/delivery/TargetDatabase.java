@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** A real database for targets, with a schema of this run's own. */
-enum Destination {
+enum TargetDatabase {
     POSTGRES(Optional.of(TestDatabase.fresh())),
     MARIADB(TestDatabase.givenMariaDb());
 
@@ -21,7 +21,7 @@ enum Destination {
 
     private final String schema = "hindsight_" + Secrets.generate().substring(0, 8);
 
-    Destination(Optional<TestDatabase> login) {
+    TargetDatabase(Optional<TestDatabase> login) {
         this.login = login;
         relay = login.map(database -> new Relay(database.url()));
         login.ifPresent(database -> {
@@ -35,7 +35,7 @@ enum Destination {
     /** What gives a service these connections, and one named {@code readonly}. */
     static Map<String, String> settings() {
         Map<String, String> settings = new HashMap<>();
-        for (Destination destination : values()) {
+        for (TargetDatabase destination : values()) {
             destination.login.ifPresent(login -> settings.putAll(
                     login.at(destination.relay().url()).asWritableConnection(destination.connection())));
         }
