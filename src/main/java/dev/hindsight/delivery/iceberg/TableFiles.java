@@ -42,6 +42,8 @@ final class TableFiles implements FileIO, SupportsStorageCredentials {
         this.properties.put(
                 S3FileIOProperties.CLIENT_FACTORY, "org.apache.iceberg.aws.s3.DefaultS3FileIOAwsClientFactory");
         this.properties.put(HttpClientProperties.CLIENT_TYPE, HttpClientProperties.CLIENT_TYPE_URLCONNECTION);
+        // Not every S3 server understands a checksum that comes after the body.
+        this.properties.putIfAbsent(S3FileIOProperties.CHUNKED_ENCODING_ENABLED, "false");
     }
 
     static String nameOf(String location) {
