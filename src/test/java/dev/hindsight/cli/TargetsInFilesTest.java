@@ -13,7 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
-/** A target's columns and facts, in plan and apply. */
+/** A target's columns, facts and interval, in plan and apply. */
 @Slow
 class TargetsInFilesTest {
 
@@ -76,6 +76,21 @@ class TargetsInFilesTest {
         assertThat(applied(CITIES, TARGET)).containsExactly("change columns of target mart from [] to all");
         assertThat(applied(CITIES, TARGET, "    columns: []"))
                 .containsExactly("change columns of target mart from all to []");
+    }
+
+    @Test
+    void anIcebergTargetsDefaultIntervalAndMetadataAreNoChange() {
+        String lake = "targets:\n  - id: lake\n    connection: lake\n    table: mart.$\n    relation: keys";
+
+        assertThat(applied(CITIES, lake)).last().asString().endsWith("minInterval \"PT5M\"");
+        assertThat(warehouse.run("run $ --json").exits(0).json().has("metadataLocation"))
+                .isTrue();
+        assertThat(applied(CITIES, lake)).isEmpty();
+        assertThat(applied(CITIES, lake, "    minInterval: PT5M")).isEmpty();
+        assertThat(applied(CITIES, lake, "    minInterval: PT60M"))
+                .containsExactly("change minInterval of target lake from \"PT5M\" to \"PT60M\"");
+        assertThat(applied(CITIES, lake))
+                .containsExactly("change minInterval of target lake from \"PT60M\" to \"PT5M\"");
     }
 
     @Test

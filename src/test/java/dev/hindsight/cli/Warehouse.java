@@ -1,11 +1,14 @@
 package dev.hindsight.cli;
 
+import dev.hindsight.testing.AtExit;
 import dev.hindsight.testing.TestDatabase;
 import dev.hindsight.testing.TestService;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.springframework.util.FileSystemUtils;
 
 /**
  * A dimension that is declared by its file, beside a database for its sources and targets. In commands, SQL and the
@@ -56,6 +59,11 @@ record Warehouse(Shell shell, String name) {
     /** The service runs targets only when it is asked to. */
     private static TestService start() {
         Map<String, String> settings = DATABASE.asWritableConnection("bi");
+        File lake = org.assertj.core.util.Files.newTemporaryFolder();
+        AtExit.run(() -> FileSystemUtils.deleteRecursively(lake));
+        settings.put(
+                "hindsight.connections.lake.url", "iceberg:" + lake.toPath().toUri());
+        settings.put("hindsight.connections.lake.writable", "true");
         settings.put("hindsight.targets.poll-interval", "1h");
         return TestService.start(TestDatabase.fresh(), settings);
     }

@@ -48,6 +48,16 @@ class OpenApiTest {
     }
 
     @Test
+    void aTargetHasItsIntervalAndOnlyItsReportTheMetadataLocation() {
+        assertThat(document.at("/components/schemas/TargetDefinition/properties")
+                        .propertyNames())
+                .contains("minInterval")
+                .doesNotContain("metadataLocation");
+        assertThat(document.at("/components/schemas/TargetReport/properties").propertyNames())
+                .contains("minInterval", "metadataLocation");
+    }
+
+    @Test
     void theCallerIsAKeyAndNoParameter() {
         assertThat(document.at("/components/securitySchemes/apiKey/scheme").asString())
                 .isEqualTo("bearer");
