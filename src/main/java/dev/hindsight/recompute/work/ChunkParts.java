@@ -41,7 +41,7 @@ public final class ChunkParts {
                     work.accept(part, reader.read(members, Long.MAX_VALUE).orElseThrow());
                 }
             } else {
-                size = (part.size() + 1) / 2;
+                size = (part.size() + 1L) / 2;
                 continue;
             }
             from += part.size();
