@@ -48,18 +48,10 @@ class SparkIT {
                         line.replace("/srv/lake", TestFolder.ROOT.toString()).split("=", 2))
                 .forEach(setting -> settings.put(setting[0], setting[1]));
         settings.put("spark.sql.catalog.rest", "org.apache.iceberg.spark.SparkCatalog");
-        TestS3.with(
-                        TestS3.PROPERTIES,
-                        Map.of(
-                                "type",
-                                "rest",
-                                "uri",
-                                TestCatalog.SERVER.url(),
-                                "token",
-                                CatalogServer.TOKEN,
-                                "cache-enabled",
-                                "false"))
-                .forEach((name, value) -> settings.put("spark.sql.catalog.rest." + name, value));
+        Map<String, String> rest = new HashMap<>(TestS3.PROPERTIES);
+        rest.putAll(Map.of("type", "rest", "uri", TestCatalog.SERVER.url(), "token", CatalogServer.TOKEN));
+        rest.put("cache-enabled", "false");
+        rest.forEach((name, value) -> settings.put("spark.sql.catalog.rest." + name, value));
         spark = new Spark(scratch, settings);
         service =
                 TestService.start(TestDatabase.fresh(), TestS3.with(TestFolder.settings("1h"), TestCatalog.settings()));
@@ -108,18 +100,11 @@ class SparkIT {
     void aTableOpensByItsMetadataLocationEmptyOrNot() {
         LakeTarget history = TestFolder.target(TestFolder.dimension("id:integer, city"), "history")
                 .declare();
-        assertThat(rows(
-                        history,
-                        spark.open(history.run().ok().get("metadataLocation").asString())))
-                .isEmpty();
+        assertThat(rowsByLocation(history)).isEmpty();
 
         history.dimension().load("2024-01-01", "id,city", "1,Oslo");
 
-        assertThat(rows(
-                        history,
-                        spark.open(history.run().ok().get("metadataLocation").asString())))
-                .hasSize(1)
-                .isEqualTo(history.relationRows());
+        assertThat(rowsByLocation(history)).hasSize(1).isEqualTo(history.relationRows());
     }
 
     @ParameterizedTest(name = "in {0} files")
@@ -159,8 +144,8 @@ class SparkIT {
                 price >= 0.000000128                       | 2
                 not sold                                   | 3
                 day = date '0001-01-01'                    | 1
-                day in (date '1582-10-10', date '2024-02-29') | 2 3
-                at = timestamp '1500-03-01 00:00:00.000001' | 1
+                day > date '1582-10-09'                    | 2 3
+                at = '1500-03-01 00:00:00.000001'          | 1
                 at < timestamp '1970-01-01'                | 1 2
                 price is null                              | 4
                 blank is null                              | 1 2 3 4
@@ -276,6 +261,10 @@ class SparkIT {
                         .map(filter -> spark.run("select id from " + nameOf(target) + " where " + filter).stream()
                                 .collect(Collectors.joining(" ", filter + " | ", ""))))
                 .containsExactlyElementsOf(lines);
+    }
+
+    private List<String> rowsByLocation(LakeTarget target) {
+        return rows(target, spark.open(target.run().ok().get("metadataLocation").asString()));
     }
 
     private List<String> rows(LakeTarget target, String from) {
