@@ -1,7 +1,6 @@
 package dev.hindsight.remote;
 
 import java.net.URLDecoder;
-import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
 import java.util.List;
@@ -28,18 +27,14 @@ public record ConnectionSettings(
         @DefaultValue Map<String, String> properties) {
 
     public static final String ICEBERG = "iceberg:";
+    public static final String HIDDEN = "***";
 
     private static final int MAX_MESSAGE = 1000;
-
-    private static final String HIDDEN = "***";
 
     /** Drivers differ in where a parameter's value ends, so the text up to each possible end counts as a secret. */
     private static final List<Pattern> SECRET_PARAMETERS = Stream.of("([^&]+)", "([^;]+)", "\\{(.+?)}(?:;|$)")
             .map(value -> Pattern.compile("(?i)(?:password|pwd|secret)\\w*\\s*=\\s*" + value))
             .toList();
-
-    private static final Pattern SECRET_PROPERTY =
-            Pattern.compile("(?i)token$|credential$|secret|password|key|^header");
 
     public boolean isIceberg() {
         return url.startsWith(ICEBERG);
@@ -54,17 +49,11 @@ public record ConnectionSettings(
 
     /** A driver's message without the URL or any secret. */
     String redact(String message) {
-        // A credential is a client's id and its secret, and a header may have a scheme before a token.
-        Stream<String> inProperties = properties.entrySet().stream()
-                .filter(property -> SECRET_PROPERTY.matcher(property.getKey()).find())
-                .map(Map.Entry::getValue)
-                .flatMap(secret -> Stream.of(secret, secret.replaceFirst("^[^: ]*[: ]", "")))
-                .flatMap(secret -> Stream.of(secret, URLEncoder.encode(secret, StandardCharsets.UTF_8)));
+
         Stream<String> inUrl = SECRET_PARAMETERS.stream()
                 .flatMap(parameter -> parameter.matcher(url).results())
                 .flatMap(match -> Stream.of(match.group(1), decoded(match.group(1))));
-        return Stream.of(Stream.of(url, password), inUrl, inProperties)
-                .flatMap(secrets -> secrets)
+        return Stream.concat(Stream.of(url, password), inUrl)
                 .filter(StringUtils::hasText)
                 .sorted(Comparator.comparingInt(String::length).reversed())
                 .reduce(message, (text, secret) -> text.replace(secret, HIDDEN));

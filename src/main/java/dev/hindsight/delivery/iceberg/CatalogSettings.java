@@ -9,6 +9,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.aws.AwsClientProperties;
+import org.apache.iceberg.aws.AwsProperties;
 import org.apache.iceberg.aws.HttpClientProperties;
 import org.apache.iceberg.aws.s3.S3FileIOProperties;
 import org.apache.iceberg.rest.RESTCatalogProperties;
@@ -33,6 +34,7 @@ final class CatalogSettings {
                                     RESTCatalogProperties.class,
                                     AuthProperties.class,
                                     OAuth2Properties.class,
+                                    AwsProperties.class,
                                     AwsClientProperties.class,
                                     HttpClientProperties.class,
                                     S3FileIOProperties.class)
@@ -51,6 +53,10 @@ final class CatalogSettings {
             properties.putIfAbsent(
                     OAuth2Properties.CREDENTIAL,
                     (settings.username() == null ? "" : settings.username() + ":") + settings.password());
+        }
+        if (properties.containsKey(OAuth2Properties.CREDENTIAL)) {
+            // Every OAuth server gives a new token for the credential, and few exchange an old one.
+            properties.putIfAbsent(OAuth2Properties.TOKEN_EXCHANGE_ENABLED, "false");
         }
         if (!properties.containsKey(S3FileIOProperties.ACCESS_KEY_ID)) {
             properties.putIfAbsent(DELEGATION, "vended-credentials");

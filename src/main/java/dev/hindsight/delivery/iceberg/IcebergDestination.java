@@ -38,8 +38,8 @@ final class IcebergDestination implements Destination {
     /** The table as it will be with the new snapshot. */
     private @Nullable TableMetadata staged;
 
-    /** The files to delete on closing, since no commit can name them. */
-    private @Nullable DataFileWriter uncommitted;
+    /** Whether a commit may name the files that this run wrote. If not, they are deleted on closing. */
+    private boolean mayBeCommitted;
 
     IcebergDestination(
             IcebergConnection connection,
@@ -111,14 +111,19 @@ final class IcebergDestination implements Destination {
 
     @Override
     public void close() {
-        try (lock) {
-            if (uncommitted != null) {
-                uncommitted.discard();
+        try (lock;
+                connection) {
+            table.ifPresent(this::release);
+        }
+    }
+
+    private void release(OwnTable own) {
+        try (TableFiles files = own.files()) {
+            if (!mayBeCommitted) {
+                files.deleteWritten();
             }
         } catch (RuntimeException unreachable) {
             // The run's own failure is the one that is reported, and a later run deletes the files.
-        } finally {
-            table.ifPresent(own -> own.files().close());
         }
     }
 
@@ -147,11 +152,11 @@ final class IcebergDestination implements Destination {
             reshaped.removeRef(SnapshotRef.MAIN_BRANCH);
         }
         TableMetadata start = reshaped.build();
-        uncommitted = new DataFileWriter(own.files());
+
         TableMetadata filled = withSnapshot(
                 own,
                 start,
-                uncommitted.write(sorted, shape.fields(), start),
+                new DataFileWriter(own.files()).write(sorted, shape.fields(), start),
                 rows.reading().revision());
         Bookmark bookmark = rows.bookmark(Long.toString(filled.currentSnapshot().snapshotId()));
         staged = TableMetadata.buildFrom(filled)
@@ -195,14 +200,21 @@ final class IcebergDestination implements Destination {
         return ((HasTableOperations) transaction.table()).operations().current();
     }
 
-    /** Unless the catalog plainly refuses a commit, it may have taken it, and the files must stay. */
+    /**
+     * Unless the catalog plainly refuses a commit, it may have taken it, and the files must stay. Even a refusal may be the answer to a
+     * proxy's second try, so the table is asked too.
+     */
     private void commit(OwnTable own, TableMetadata next) {
-        DataFileWriter written = uncommitted;
-        uncommitted = null;
+        mayBeCommitted = true;
         try {
             own.operations().commit(own.metadata(), next);
         } catch (RuntimeException failure) {
-            uncommitted = failure instanceof CleanableFailure ? written : null;
+            if (failure instanceof CleanableFailure) {
+                mayBeCommitted = own.operations()
+                                .refresh()
+                                .snapshot(next.currentSnapshot().snapshotId())
+                        != null;
+            }
             throw failure;
         }
     }

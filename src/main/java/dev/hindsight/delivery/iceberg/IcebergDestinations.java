@@ -12,7 +12,10 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.regex.Pattern;
 import javax.sql.DataSource;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -28,7 +31,7 @@ public class IcebergDestinations {
     private final DataSource dataSource;
     private final TargetTimeouts timeouts;
     private final Clock clock;
-    private final Map<String, IcebergConnection> connections = new ConcurrentHashMap<>();
+    private final Map<String, Queue<IcebergConnection>> idleConnections = new ConcurrentHashMap<>();
     private final SnapshotFiles snapshotFiles = new SnapshotFiles();
 
     IcebergDestinations(DataSource dataSource, TargetTimeouts timeouts, Clock clock) {
@@ -39,25 +42,31 @@ public class IcebergDestinations {
 
     /** Refuses what can be seen to be wrong without asking the catalog. */
     public void check(String connectionId, ConnectionSettings settings, String table) {
-        connection(connectionId, settings);
+        IcebergConnection.urlOf(connectionId, settings);
         identifierOf(table);
     }
 
     public Destination open(String connectionId, ConnectionSettings settings, String table, IcebergRun run) {
-        IcebergConnection connection = connection(connectionId, settings);
+
         TableIdentifier name = identifierOf(table);
         RunLock lock =
                 RunLock.take(dataSource, connectionId, name, run.givesWay() ? Duration.ZERO : timeouts.stallTimeout());
-        return Closing.onFailure(lock, () -> new IcebergDestination(connection, name, run, lock, snapshotFiles, clock));
+        return Closing.onFailure(lock, () -> {
+            IcebergConnection connection = take(connectionId, settings);
+            return Closing.onFailure(
+                    connection, () -> new IcebergDestination(connection, name, run, lock, snapshotFiles, clock));
+        });
     }
 
     @PreDestroy
     void close() {
-        connections.values().forEach(IcebergConnection::close);
+        idleConnections.values().forEach(idle -> idle.forEach(IcebergConnection::disconnect));
     }
 
-    private IcebergConnection connection(String id, ConnectionSettings settings) {
-        return connections.computeIfAbsent(id, any -> new IcebergConnection(id, settings, timeouts));
+    /** Runs share no connection, so that the failure of one does not end the others. */
+    private IcebergConnection take(String id, ConnectionSettings settings) {
+        Queue<IcebergConnection> idle = idleConnections.computeIfAbsent(id, any -> new ConcurrentLinkedQueue<>());
+        return Objects.requireNonNullElseGet(idle.poll(), () -> new IcebergConnection(id, settings, timeouts, idle));
     }
 
     private static TableIdentifier identifierOf(String table) {

@@ -3,6 +3,7 @@ package dev.hindsight.delivery.iceberg;
 import dev.hindsight.catalog.StoredJson;
 import dev.hindsight.delivery.rows.Bookmark;
 import dev.hindsight.model.problem.ErrorCode;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -10,14 +11,17 @@ import java.util.stream.Collectors;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.MetadataTableType;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.SupportsNamespaces;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.types.Types;
@@ -26,6 +30,7 @@ import org.apache.iceberg.types.Types;
 record OwnTable(TableOperations operations) {
 
     private static final String TARGET = "hindsight.target";
+    private static final String NAME = "hindsight.table";
     private static final String BOOKMARK = "hindsight.bookmark";
 
     /** The location in which no other table had files, so that all that this one does not need may be deleted. */
@@ -36,6 +41,10 @@ record OwnTable(TableOperations operations) {
 
     /** Refuses a table that is another's. */
     static Optional<OwnTable> find(Catalog catalog, TableIdentifier name, String identity) {
+        // For a missing table that is named like mart.history, the library would look for the history of a table mart.
+        if (MetadataTableType.from(name.name()) != null && !catalog.tableExists(name)) {
+            return Optional.empty();
+        }
         Table table;
         try {
             table = catalog.loadTable(name);
@@ -51,6 +60,10 @@ record OwnTable(TableOperations operations) {
         if (found.operations() instanceof FolderTable inFolder) {
             inFolder.requireInPlace();
             inFolder.hint();
+        } else if (!name.toString().equals(table.properties().get(NAME))) {
+            throw ErrorCode.INVALID_DEFINITION.problem(
+                    "Table " + name
+                            + " was renamed, and a new table of its old name could get its location, so it is left alone. Give the target another table, or drop that one.");
         }
         return Optional.of(new OwnTable(found.operations()));
     }
@@ -58,15 +71,12 @@ record OwnTable(TableOperations operations) {
     /** The table is made empty, and before any file is written, so that whatever a kill leaves is in a table that is known as ours. */
     static OwnTable create(Catalog catalog, TableIdentifier name, String identity, TableShape shape) {
         if (catalog instanceof SupportsNamespaces namespaces && !namespaces.namespaceExists(name.namespace())) {
-            try {
-                namespaces.createNamespace(name.namespace());
-            } catch (org.apache.iceberg.exceptions.AlreadyExistsException meanwhile) {
-                // Another target's first run has made it.
-            }
+            createWithParents(namespaces, name.namespace());
         }
         Table table = catalog.buildTable(name, shape.schema())
                 .withSortOrder(shape.order())
                 .withProperty(TARGET, markOf(identity))
+                .withProperty(NAME, name.toString())
                 .withProperty(TableProperties.FORMAT_VERSION, "2")
                 .withProperty(TableProperties.WRITE_TARGET_FILE_SIZE_BYTES, Long.toString(FILE_BYTES))
                 .create();
@@ -130,6 +140,18 @@ record OwnTable(TableOperations operations) {
             snapshot = metadata().snapshot(snapshot.parentId());
         }
         return snapshot != null && snapshot.snapshotId() == snapshotId;
+    }
+
+    private static void createWithParents(SupportsNamespaces catalog, Namespace namespace) {
+        Namespace parent = Namespace.of(Arrays.copyOf(namespace.levels(), namespace.length() - 1));
+        if (!parent.isEmpty() && !catalog.namespaceExists(parent)) {
+            createWithParents(catalog, parent);
+        }
+        try {
+            catalog.createNamespace(namespace);
+        } catch (AlreadyExistsException meanwhile) {
+            // Another target's first run has made it.
+        }
     }
 
     private static String markOf(String identity) {

@@ -12,6 +12,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -33,8 +35,10 @@ final class TableFiles implements FileIO, SupportsStorageCredentials {
     private static final Pattern S3 = Pattern.compile("s3[an]?://.*");
 
     private final Map<String, String> properties;
+    private final Queue<String> begun = new ConcurrentLinkedQueue<>();
     private List<StorageCredential> credentials = List.of();
     private @Nullable S3FileIO s3;
+    private @Nullable StagingFolder staging;
 
     TableFiles(Map<String, String> properties) {
         this.properties = new HashMap<>(properties);
@@ -42,6 +46,8 @@ final class TableFiles implements FileIO, SupportsStorageCredentials {
         this.properties.put(
                 S3FileIOProperties.CLIENT_FACTORY, "org.apache.iceberg.aws.s3.DefaultS3FileIOAwsClientFactory");
         this.properties.put(HttpClientProperties.CLIENT_TYPE, HttpClientProperties.CLIENT_TYPE_URLCONNECTION);
+        // An erasure must delete files, or fail.
+        this.properties.put(S3FileIOProperties.DELETE_ENABLED, "true");
         // Not every S3 server understands a checksum that comes after the body.
         this.properties.putIfAbsent(S3FileIOProperties.CHUNKED_ENCODING_ENABLED, "false");
     }
@@ -57,12 +63,18 @@ final class TableFiles implements FileIO, SupportsStorageCredentials {
 
     @Override
     public OutputFile newOutputFile(String location) {
+        begun.add(location);
         return local(location).map(org.apache.iceberg.Files::localOutput).orElseGet(() -> s3().newOutputFile(location));
     }
 
     @Override
     public void deleteFile(String location) {
         local(location).ifPresentOrElse(TableFiles::delete, () -> s3().deleteFile(location));
+    }
+
+    /** Deletes each file that was written through this object. */
+    void deleteWritten() {
+        begun.forEach(this::deleteFile);
     }
 
     /** The files in a folder and in those below it. */
@@ -72,6 +84,8 @@ final class TableFiles implements FileIO, SupportsStorageCredentials {
                 .ifPresentOrElse(
                         local -> addAll(local, files),
                         () -> s3().listPrefix(folder + "/").forEach(files::add));
+        // Some programs mark a folder on S3 by an empty object.
+        files.removeIf(file -> file.location().endsWith("/"));
         return files;
     }
 
@@ -92,6 +106,9 @@ final class TableFiles implements FileIO, SupportsStorageCredentials {
 
     @Override
     public synchronized void close() {
+        if (staging != null) {
+            staging.close();
+        }
         if (s3 != null) {
             s3.close();
         }
@@ -99,6 +116,9 @@ final class TableFiles implements FileIO, SupportsStorageCredentials {
 
     private synchronized S3FileIO s3() {
         if (s3 == null) {
+            staging = StagingFolder.create();
+            properties.putIfAbsent(
+                    S3FileIOProperties.STAGING_DIRECTORY, staging.folder().getPath());
             s3 = new S3FileIO();
             s3.setCredentials(credentials);
             s3.initialize(properties);

@@ -86,6 +86,16 @@ final class CatalogServer implements AutoCloseable {
         meddler = next;
     }
 
+    /** Meddles only with the commits that add a snapshot. */
+    void meddleWithCommits(Meddler next) {
+        meddle((request, catalog) -> request.addsSnapshot() ? next.answer(request, catalog) : catalog.get());
+    }
+
+    /** Sends these properties with each table. */
+    void handOut(Map<String, String> config) {
+        meddle((request, catalog) -> catalog.get().withField("config", config));
+    }
+
     void behave() {
         meddle((request, catalog) -> catalog.get());
     }
@@ -140,8 +150,10 @@ final class CatalogServer implements AutoCloseable {
         if (request.path().endsWith("/tokens")) {
             return issueToken(RESTUtil.decodeFormData(request.body()));
         }
-        String token =
-                String.valueOf(request.headers().getFirst("Authorization")).replace("Bearer ", "");
+        // A request that is signed for AWS has its token in another header.
+        String header =
+                request.headers().containsKey("Original-Authorization") ? "Original-Authorization" : "Authorization";
+        String token = String.valueOf(request.headers().getFirst(header)).replace("Bearer ", "");
         if (!token.equals(TOKEN) && !issuedTokens.contains(token)) {
             return Answer.error(401, "The token " + token + " is not valid");
         }

@@ -58,7 +58,7 @@ final class TestS3 {
 
     private static void start() throws IOException {
         Path settings = Files.writeString(
-                Files.createTempFile("hindsight-s3", ".properties"), """
+                Files.createTempFile("s3proxy", ".properties"), """
                 s3proxy.endpoint=%s
                 s3proxy.authorization=aws-v4
                 s3proxy.identity=%s
