@@ -58,13 +58,17 @@ final class TableFiles implements FileIO, SupportsStorageCredentials {
 
     @Override
     public InputFile newInputFile(String location) {
-        return local(location).map(org.apache.iceberg.Files::localInput).orElseGet(() -> s3().newInputFile(location));
+        return local(location)
+                .<InputFile>map(file -> new LocalFile(location, file))
+                .orElseGet(() -> s3().newInputFile(location));
     }
 
     @Override
     public OutputFile newOutputFile(String location) {
         begun.add(location);
-        return local(location).map(org.apache.iceberg.Files::localOutput).orElseGet(() -> s3().newOutputFile(location));
+        return local(location)
+                .<OutputFile>map(file -> new LocalFile(location, file))
+                .orElseGet(() -> s3().newOutputFile(location));
     }
 
     @Override

@@ -74,7 +74,10 @@ class RestCatalogTest {
         dimension.api().post("/members/2/erase").ok();
         target.assertFollows();
         assertThat(target.storedText()).contains("Oslo").doesNotContain("Hidden");
-        assertThat(target.report().get("metadataLocation").asString()).startsWith(onS3 ? "s3://" : "file:");
+        assertThat(List.of(
+                        target.report().get("metadataLocation").asString(),
+                        target.table().currentSnapshot().manifestListLocation()))
+                .allMatch(location -> location.startsWith(onS3 ? "s3://" : "file:"));
     }
 
     @Test
