@@ -21,6 +21,7 @@ import dev.hindsight.benchmark.measures.Feeds;
 import dev.hindsight.benchmark.measures.Forgetting;
 import dev.hindsight.benchmark.measures.Formats;
 import dev.hindsight.benchmark.measures.Imports;
+import dev.hindsight.benchmark.measures.Lake;
 import dev.hindsight.benchmark.measures.Latency;
 import dev.hindsight.benchmark.measures.Loads;
 import dev.hindsight.benchmark.measures.Mending;
@@ -84,7 +85,8 @@ public final class Benchmark {
             case "events" -> new Events(bench).measure();
             case "references" -> new References(bench).measure();
             case "targets" -> new Targets(bench).measure();
-            case "mending" -> new Mending(bench).measure();
+            case "iceberg" -> new Lake(bench).measure();
+case "mending" -> new Mending(bench).measure();
             case "scale" -> new Loads(bench).tenfold();
             case "latency" -> new Latency(bench).measure();
             case "year" -> {

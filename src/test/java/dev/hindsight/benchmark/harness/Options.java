@@ -36,6 +36,7 @@ public record Options(
             "merges",
             "references",
             "targets",
+            "iceberg",
             "mending",
             "latency",
             "year",
@@ -65,6 +66,7 @@ public record Options(
               merges     merges of a fifth of the members, a long chain, a large group, and lookups by e-mail address
               references followed columns against values in the file, renames of parents, and a hierarchy's export
               targets    a target's daily update, against a COPY of the whole table
+              iceberg    runs of Iceberg targets in a folder, against a Parquet export
               mending    a target's facts, ten a member: mended after a daily load, and all checked, against SQL
               latency    one member as of a time, and a one-row load, against 1,000 members
               year       a year of daily loads at a tenth of the members, and its storage

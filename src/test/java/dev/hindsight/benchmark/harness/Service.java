@@ -26,7 +26,12 @@ import tools.jackson.databind.json.JsonMapper;
  * and small buffers would take processor time from the service.
  */
 public final class Service implements AutoCloseable {
-    private final Path log;
+    /** The id of a connection to Iceberg tables in the folder below. */
+public static final String LAKE = "lake";
+
+public static final Path LAKE_FOLDER = Bench.FOLDER.resolve(LAKE);
+
+private final Path log;
     private final Process process;
     private final String url;
 
@@ -44,7 +49,9 @@ public final class Service implements AutoCloseable {
                 new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
         builder.environment().keySet().removeIf(variable -> variable.startsWith("HINDSIGHT_KEYS_"));
         builder.environment().putAll(database.serviceEnvironment());
-        process = builder.start();
+        builder.environment().put("HINDSIGHT_CONNECTIONS_LAKE_URL", "iceberg:" + LAKE_FOLDER.toAbsolutePath().toUri());
+builder.environment().put("HINDSIGHT_CONNECTIONS_LAKE_WRITABLE", "true");
+process = builder.start();
         Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
         awaitStart();
     }
