@@ -213,7 +213,11 @@ alter table hindsight.load
     -- The dimension's horizon when the load came.
     add column horizon          timestamptz,
     -- Whether a horizon has taken what the load replaced, although it is not dated before that.
-    add column partly_forgotten boolean not null default false;
+    add column partly_forgotten boolean not null default false,
+    -- No row has an earlier own time as a hint, but for those that a horizon has passed.
+    add column next_hint        timestamptz;
+update hindsight.load set next_hint = '0001-01-01Z' where journaled and (mode = 'FULL' or origin = 'SOURCE');
+create index on hindsight.load (dimension_id, next_hint) where journaled and next_hint is not null;
 
 -- The revision that erased the key, by which readers find what was erased since they last looked. Format 2 did not record
 -- it, so the latest that it can be stands in.

@@ -86,7 +86,7 @@ public final class Benchmark {
             case "references" -> new References(bench).measure();
             case "targets" -> new Targets(bench).measure();
             case "iceberg" -> new Lake(bench).measure();
-case "mending" -> new Mending(bench).measure();
+            case "mending" -> new Mending(bench).measure();
             case "scale" -> new Loads(bench).tenfold();
             case "latency" -> new Latency(bench).measure();
             case "year" -> {

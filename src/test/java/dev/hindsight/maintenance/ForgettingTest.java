@@ -73,6 +73,21 @@ class ForgettingTest {
     }
 
     @Test
+    void aLaterStepFindsAnOverwriteThatADistantExtractDatesBeforeIt() {
+        TestDimension d = TestDimension.declare("id:integer, mail:text:3", "");
+        d.full("2024-01-01", "id,mail,_effective_at", "1,Hidden,2024-01-01", "2,Kept,2024-01-01");
+        forget(d, "2024-01-15");
+        d.full("2024-06-01", "id,mail,_effective_at", "1,Hidden,2024-01-01", "2,Kept,2024-01-01");
+        d.full("2024-07-01", "id,mail,_effective_at", "1,new,2024-02-01", "2,new,2024-04-01");
+
+        forget(d, "2024-03-01");
+        assertThat(stored(d)).doesNotContain("Hidden").contains("Kept");
+
+        forget(d, "2024-05-01");
+        assertThat(stored(d)).doesNotContain("Kept");
+    }
+
+    @Test
     void aLaterStepFindsARowThatOnlyARevertedExtractRepeated() {
         TestDimension d = TestDimension.cities();
         d.full("2024-01-01", "id,city", "1,Hidden");

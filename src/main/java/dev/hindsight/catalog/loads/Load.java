@@ -80,6 +80,10 @@ public class Load {
 
     private @Nullable Instant earliestTime;
 
+    /** No row has an earlier own time as a hint, but for those that a horizon has passed. */
+    @SuppressWarnings("UnusedVariable") // Queries read it.
+    private @Nullable Instant nextHint;
+
     /** The dimension's horizon when it came. */
     private @Nullable Instant horizon;
 
@@ -152,6 +156,7 @@ public class Load {
         effectiveDay = dimension.definition().timeScale().dayOf(contents.effectiveAt());
         earliestTime = contents.reach().earliest();
         latestTime = contents.reach().latest();
+        nextHint = contents.reach().earliestHint();
         Sequence highest = contents.reach().highestSequence();
         highestSequence = highest == null ? null : highest.bytes();
         sourceTable = contents.sourceTable();

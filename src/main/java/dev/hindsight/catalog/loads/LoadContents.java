@@ -23,5 +23,8 @@ public record LoadContents(
 
     /** The range of the times at which its rows hold, and the highest of their sequences. */
     public record Reach(
-            Instant earliest, Instant latest, @Nullable Sequence highestSequence) {}
+            Instant earliest,
+            Instant latest,
+            @Nullable Sequence highestSequence,
+            @Nullable Instant earliestHint) {}
 }

@@ -33,6 +33,8 @@ public interface Loads extends JpaRepository<Load, Long> {
     /** A load whose rows may come after those of a new one. */
     record Later(long arrival, LoadMode mode) {}
 
+    record Hinting(long arrival, Instant nextHint) {}
+
     record StoredDetails(long id, String details) {}
 
     String LEDGER_ROWS =
@@ -116,6 +118,22 @@ public interface Loads extends JpaRepository<Load, Long> {
     @Query(
             "select l.revision from Load l where l.dimensionId = :dimension and l.journaled and l.mode = CORRECTION and l.earliestTime <= :time")
     List<Long> findCorrectionsFrom(long dimension, Instant time);
+
+    /** The loads with a hint up to a time that no horizon has passed. A feed's first row for each member replaces no value. */
+    @Query("""
+        select l.revision, l.nextHint from Load l
+        where l.dimensionId = :dimension and l.journaled and l.nextHint <= :time
+          and (l.rowsRead > l.batchMembers or exists (
+              select earlier.id from Load earlier
+              where earlier.dimensionId = :dimension and earlier.feedId = l.feedId and earlier.journaled
+                and earlier.id <> l.id and earlier.earliestTime <= l.latestTime))
+        """)
+    List<Hinting> findHintingBy(long dimension, Instant time);
+
+    @Modifying
+    @Query(
+            "update Load l set l.nextHint = :hint where l.dimensionId = :dimension and l.journaled and l.revision = :arrival")
+    void noteNextHint(long dimension, long arrival, @Nullable Instant hint);
 
     /** Notes that a horizon has taken what it would need to revert these loads. */
     @Modifying

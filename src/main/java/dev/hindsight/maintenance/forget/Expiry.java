@@ -94,6 +94,19 @@ record Expiry(Loads loads, Revisions revisions) {
                 scale.cut(horizon),
                 members);
         expiring.forThoseReplaced(turn.dimension().oldestRevision(), revisionThen, members);
+        if (!turn.definition().attributesWhere(type -> !type.opensVersions()).isEmpty()) {
+            forThoseHinted(turn, end.time(), members);
+        }
+    }
+
+    /** However late a load is, a row's own time may date its change before the horizon. No version shows that, if the change opens none. */
+    private void forThoseHinted(Turn turn, Instant by, Consumer<MemberKey> members) {
+        long dimension = turn.dimension().id();
+        for (Loads.Hinting load : loads.findHintingBy(dimension, by)) {
+            Optional<Instant> next =
+                    new ExpiringMembers(turn.tables()).forThoseHinted(load.arrival(), load.nextHint(), by, members);
+            loads.noteNextHint(dimension, load.arrival(), next.orElse(null));
+        }
     }
 
     /** Whether the values that a feed's last extract lists are its members' states, unless they have other rows near it. */

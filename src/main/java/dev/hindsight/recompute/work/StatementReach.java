@@ -49,8 +49,8 @@ public final class StatementReach {
     /** A batch with no statements reaches only its load's time. */
     public LoadContents.Reach orAt(Instant loadTime) {
         return latest.isBefore(earliest)
-                ? new LoadContents.Reach(loadTime, loadTime, null)
-                : new LoadContents.Reach(earliest, latest, highestSequence);
+                ? new LoadContents.Reach(loadTime, loadTime, null, earliestHint)
+                : new LoadContents.Reach(earliest, latest, highestSequence, earliestHint);
     }
 
     public Optional<Sequence> lowestSequence() {

@@ -8,7 +8,11 @@ import dev.hindsight.store.Sql;
 import dev.hindsight.store.SqlFragment;
 import dev.hindsight.store.journal.StatementCodec;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
@@ -63,6 +67,24 @@ public record ExpiringMembers(DimensionTables tables) {
                         && (isInRange.test(tables.scale().cut(correction.time()))
                                 || isInRange.test(correction.until())),
                 members);
+    }
+
+    /** Those with a row of a load whose own time is a hint in a range, ends included. Gives the load's first hint after that. */
+    public Optional<Instant> forThoseHinted(long arrival, Instant from, Instant to, Consumer<MemberKey> members) {
+        var next = new AtomicReference<>(Instant.MAX);
+        forThoseStating(
+                List.of(arrival),
+                statement -> {
+                    Instant hint = statement instanceof Statement.Listed listed
+                            ? listed.ownTime()
+                            : statement instanceof Statement.CurrentRow row ? row.ownTime() : null;
+                    if (hint != null && hint.isAfter(to)) {
+                        next.accumulateAndGet(hint, BinaryOperator.minBy(Comparator.naturalOrder()));
+                    }
+                    return hint != null && !hint.isBefore(from) && !hint.isAfter(to);
+                },
+                members);
+        return Optional.of(next.get()).filter(hint -> hint.isBefore(Instant.MAX));
     }
 
     /** Those with a statement of these loads that passes a test. */

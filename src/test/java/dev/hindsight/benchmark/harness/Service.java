@@ -27,11 +27,11 @@ import tools.jackson.databind.json.JsonMapper;
  */
 public final class Service implements AutoCloseable {
     /** The id of a connection to Iceberg tables in the folder below. */
-public static final String LAKE = "lake";
+    public static final String LAKE = "lake";
 
-public static final Path LAKE_FOLDER = Bench.FOLDER.resolve(LAKE);
+    public static final Path LAKE_FOLDER = Bench.FOLDER.resolve(LAKE);
 
-private final Path log;
+    private final Path log;
     private final Process process;
     private final String url;
 
@@ -49,9 +49,12 @@ private final Path log;
                 new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
         builder.environment().keySet().removeIf(variable -> variable.startsWith("HINDSIGHT_KEYS_"));
         builder.environment().putAll(database.serviceEnvironment());
-        builder.environment().put("HINDSIGHT_CONNECTIONS_LAKE_URL", "iceberg:" + LAKE_FOLDER.toAbsolutePath().toUri());
-builder.environment().put("HINDSIGHT_CONNECTIONS_LAKE_WRITABLE", "true");
-process = builder.start();
+        builder.environment()
+                .put(
+                        "HINDSIGHT_CONNECTIONS_LAKE_URL",
+                        "iceberg:" + LAKE_FOLDER.toAbsolutePath().toUri());
+        builder.environment().put("HINDSIGHT_CONNECTIONS_LAKE_WRITABLE", "true");
+        process = builder.start();
         Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
         awaitStart();
     }
