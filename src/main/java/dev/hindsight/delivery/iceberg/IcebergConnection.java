@@ -5,6 +5,8 @@ import dev.hindsight.model.problem.Problem;
 import dev.hindsight.platform.Closing;
 import dev.hindsight.remote.ConnectionSettings;
 import dev.hindsight.remote.TargetTimeouts;
+import java.io.FileNotFoundException;
+import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.SocketException;
 import java.net.UnknownHostException;
@@ -45,6 +47,7 @@ final class IcebergConnection implements Closing.Resource {
             UnknownHostException.class,
             InterruptedIOException.class,
             SSLException.class,
+            FileNotFoundException.class,
             FileSystemException.class);
 
     /** Where the library quotes an answer that it could not read, with any credentials that were new in it. */
@@ -147,7 +150,9 @@ final class IcebergConnection implements Closing.Resource {
         if (said.contains(String.valueOf(root.getMessage()))) {
             return reason;
         }
-        boolean isTelling = TELLING_CAUSES.stream().anyMatch(kind -> kind.isInstance(root));
+        // A full disk is a plain IOException.
+        boolean isTelling =
+                root.getClass() == IOException.class || TELLING_CAUSES.stream().anyMatch(kind -> kind.isInstance(root));
         return reason + " (" + root.getClass().getSimpleName()
                 + (isTelling ? ": " + shown(String.valueOf(root.getMessage())) : "") + ")";
     }

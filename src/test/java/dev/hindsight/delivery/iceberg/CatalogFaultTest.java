@@ -2,7 +2,6 @@ package dev.hindsight.delivery.iceberg;
 
 import static dev.hindsight.delivery.iceberg.TestCatalog.SERVER;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import dev.hindsight.delivery.iceberg.CatalogServer.Answer;
@@ -13,6 +12,7 @@ import dev.hindsight.testing.ServiceProcess;
 import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDimension;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -65,7 +66,7 @@ class CatalogFaultTest {
     @ValueSource(ints = {500, 0, 409})
     void aCommitThatIsAppliedButNotConfirmedKeepsItsFilesAndIsNotRepeated(int status) {
         SERVER.meddleWithCommits((request, catalog) -> {
-            catalog.get();
+            apply(catalog);
             return status == 0 ? Answer.NONE : Answer.error(status, "Lost");
         });
         history.run().refused(ErrorCode.UNAVAILABLE);
@@ -87,10 +88,10 @@ class CatalogFaultTest {
         cities.load("2024-03-01", "id,city", "1,Rome");
 
         if (arrival.startsWith("before")) {
-            assertThat(held.get().get().status()).isEqualTo(200);
+            apply(held.get());
         } else if (arrival.startsWith("during")) {
             SERVER.meddleWithCommits((request, catalog) -> {
-                held.get().get();
+                apply(held.get());
                 return catalog.get();
             });
             history.run().refused(ErrorCode.UNAVAILABLE, "Commit failed");
@@ -151,17 +152,18 @@ class CatalogFaultTest {
             var killed = new CompletableFuture<Answer>();
             SERVER.meddleWithCommits((request, catalog) -> {
                 if (request.path().endsWith("_history")) {
-                    catalog.get();
+                    apply(catalog);
                 }
                 arrived.incrementAndGet();
                 return killed.join();
             });
-            List.of(history, current)
-                    .forEach(target ->
-                            new Thread(() -> catchThrowable(() -> there.post(target.path() + "/runs"))).start());
+            List<CompletableFuture<Reply>> runs = Stream.of(history, current)
+                    .map(target -> CompletableFuture.supplyAsync(() -> there.post(target.path() + "/runs")))
+                    .toList();
             await().until(() -> arrived.get() == 2);
             other.kill();
             killed.complete(Answer.NONE);
+            runs.forEach(run -> assertThat(run).failsWithin(Duration.ofMinutes(1)));
         }
         SERVER.behave();
 
@@ -171,5 +173,9 @@ class CatalogFaultTest {
             assertThat(target.storedText()).doesNotContain("Hidden");
             assertThat(target.storedDataFiles()).hasSize(1);
         }
+    }
+
+    private static void apply(Supplier<Answer> commit) {
+        assertThat(commit.get().status()).isEqualTo(200);
     }
 }
