@@ -32,7 +32,6 @@ final class DataFileWriter {
 
     private final FileIO io;
     private final UUID run = UUID.randomUUID();
-    private final List<String> begun = new ArrayList<>();
 
     DataFileWriter(FileIO io) {
         this.io = io;
@@ -43,7 +42,8 @@ final class DataFileWriter {
         List<DataFile> files = new ArrayList<>();
         for (MemberCursor left = rows.sorted(); left.peek() != null; ) {
             try {
-                files.add(writeNext(rows, left, fields, table));
+                String location = "%s/data/%s%s-%s.parquet".formatted(table.location(), PREFIX, run, files.size());
+                files.add(writeNext(rows, left, fields, table, location));
             } catch (IOException failure) {
                 throw new UncheckedIOException(failure);
             }
@@ -51,17 +51,12 @@ final class DataFileWriter {
         return files;
     }
 
-    /** Deletes all that it wrote, which no commit may name. */
-    void discard() {
-        begun.forEach(io::deleteFile);
-    }
-
-    private DataFile writeNext(SortedRows rows, MemberCursor left, List<ParquetField> fields, TableMetadata table)
+    private DataFile writeNext(
+            SortedRows rows, MemberCursor left, List<ParquetField> fields, TableMetadata table, String location)
             throws IOException {
         long maxBytes = table.propertyAsLong(
                 TableProperties.WRITE_TARGET_FILE_SIZE_BYTES, TableProperties.WRITE_TARGET_FILE_SIZE_BYTES_DEFAULT);
-        String location = "%s/data/%s%s-%s.parquet".formatted(table.location(), PREFIX, run, begun.size());
-        begun.add(location);
+
         try (ParquetTable file = ParquetTable.ofFields(fields);
                 var out = new CountingOutputStream(
                         new BufferedOutputStream(io.newOutputFile(location).createOrOverwrite()))) {

@@ -84,7 +84,7 @@ public record ExpiringMembers(DimensionTables tables) {
                     return hint != null && !hint.isBefore(from) && !hint.isAfter(to);
                 },
                 members);
-        return Optional.of(next.get()).filter(hint -> hint.isBefore(Instant.MAX));
+        return Optional.ofNullable(next.get()).filter(hint -> hint.isBefore(Instant.MAX));
     }
 
     /** Those with a statement of these loads that passes a test. */
