@@ -190,8 +190,9 @@ create index on hindsight.merge (dimension_id, replaced_revision) where replaced
 
 -- Merges are in neither half of the ledger.
 drop index hindsight.load_dimension_id_idx;
-create index on hindsight.load (dimension_id)
+create index on hindsight.load (dimension_id, revision)
     where journaled and mode <> 'FULL' and mode <> 'MERGE' and (mode <> 'INCREMENTAL' or status = 'REVERTED');
+create index on hindsight.load (dimension_id, feed_id, revision) where journaled and mode = 'RELOAD';
 
 -- The names of the other dimensions that its definition refers to.
 alter table hindsight.dimension add column parents text[] not null default '{}';

@@ -87,13 +87,17 @@ public final class StoredMembers {
 
     /** The members, among these, that have an entry of one of these loads. The + 0 hides the index by which a whole load would be read. */
     public Set<MemberKey> inLoads(List<MemberKey> members, List<Long> arrivals) {
-        return having(
-                tables.journal(), members, SqlFragment.format("arrival + 0 = any (%s)", SqlFragment.array(arrivals)));
+        return withEntry(members, SqlFragment.format("arrival + 0 = any (%s)", SqlFragment.array(arrivals)));
+    }
+
+    /** The members, among these, that have an entry which meets a condition. */
+    public Set<MemberKey> withEntry(Collection<MemberKey> members, SqlFragment condition) {
+        return having(tables.journal(), members, condition);
     }
 
     /** The members, among these, that have an entry of another feed. */
     public Set<MemberKey> inOtherFeeds(List<MemberKey> members, int feedId) {
-        return having(tables.journal(), members, SqlFragment.of("feed_id not in (?, ?)", feedId, JournalEntry.NO_FEED));
+        return withEntry(members, SqlFragment.of("feed_id not in (?, ?)", feedId, JournalEntry.NO_FEED));
     }
 
     /** Counts the members that live at a time, up to a limit. */

@@ -142,13 +142,7 @@ public final class Story {
     }
 
     public Ledger ledger() {
-        return new Ledger(
-                definition.timeScale(),
-                forgottenAt,
-                loads.stream().filter(load -> load.mode() != LoadMode.FULL).toList(),
-                feed -> loads.stream()
-                        .filter(load -> load.mode() == LoadMode.FULL && load.feedId() == feed)
-                        .toList());
+        return new Ledger(definition.timeScale(), forgottenAt, new ListedLoads(List.copyOf(loads)));
     }
 
     public List<Version> versions() {

@@ -4,10 +4,9 @@ import dev.hindsight.catalog.Dimension;
 import dev.hindsight.history.ledger.Ledger;
 import dev.hindsight.history.ledger.LoadRecord;
 import dev.hindsight.history.ledger.Position;
-import dev.hindsight.model.LoadMode;
-import java.util.HashMap;
+import dev.hindsight.history.ledger.StoredLoads;
 import java.util.List;
-import java.util.Map;
+import org.springframework.data.domain.Limit;
 import org.springframework.stereotype.Component;
 
 /** Reads a dimension's {@link Ledger} from its loads. */
@@ -29,18 +28,34 @@ public class Ledgers {
      * differences the journal holds for the load after it.
      */
     public Ledger at(Dimension dimension, long revision) {
-        Map<Integer, List<LoadRecord>> fullLoads = new HashMap<>();
+
         return new Ledger(
                 dimension.definition().timeScale(),
                 dimension.horizon().map(dimension.definition().timeScale()::cut).orElse(null),
-                records(loads.findOtherLedgerRows(dimension.id()), revision),
-                feedId -> fullLoads.computeIfAbsent(
-                        feedId, feed -> records(loads.findFullLedgerRows(dimension.id(), feed), revision)));
+                new AtRevision(loads, dimension.id(), dimension.lastFeedId(), revision));
+    }
+
+    private record AtRevision(Loads loads, long dimension, int lastFeedId, long revision) implements StoredLoads {
+
+        @Override
+        public List<LoadRecord> fullLoadsOf(int feedId) {
+            return records(loads.findFullLedgerRows(dimension, feedId), revision);
+        }
+
+        @Override
+        public List<LoadRecord> otherLoadsFrom(long arrival, int limit) {
+            return records(loads.findOtherLedgerRows(dimension, arrival, revision, Limit.of(limit)), revision);
+        }
+
+        @Override
+        public List<LoadRecord> lastReloads() {
+            return records(
+                    loads.findLedgerRows(dimension, loads.findLastReloads(dimension, lastFeedId, revision)), revision);
+        }
     }
 
     private static List<LoadRecord> records(List<Loads.LedgerRow> rows, long revision) {
         return rows.stream()
-                .filter(row -> row.revision() <= revision || row.mode() == LoadMode.FULL)
                 .map(row -> new LoadRecord(
                         row.feedId(),
                         row.mode(),

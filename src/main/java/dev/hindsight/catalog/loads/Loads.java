@@ -67,8 +67,23 @@ public interface Loads extends JpaRepository<Load, Long> {
     @Query(LEDGER_ROWS + "and l.mode = FULL and l.feedId = :feed")
     List<LedgerRow> findFullLedgerRows(long dimension, int feed);
 
-    @Query(LEDGER_ROWS + "and l.mode <> FULL and l.mode <> MERGE and (l.mode <> INCREMENTAL or l.status = REVERTED)")
-    List<LedgerRow> findOtherLedgerRows(long dimension);
+    @Query(
+            LEDGER_ROWS
+                    + "and l.mode <> FULL and l.mode <> MERGE and (l.mode <> INCREMENTAL or l.status = REVERTED) and l.revision between :from and :to order by l.revision")
+    List<LedgerRow> findOtherLedgerRows(long dimension, long from, long to, Limit limit);
+
+    @Query(LEDGER_ROWS + "and l.revision in :arrivals")
+    List<LedgerRow> findLedgerRows(long dimension, Collection<Long> arrivals);
+
+    /** The arrivals of each feed's last two reloads that stood at a revision. */
+    @Query(nativeQuery = true, value = """
+        select revision from generate_series(1, :lastFeed) feed, lateral (
+            select revision from hindsight.load
+            where dimension_id = :dimension and feed_id = feed and journaled and mode = 'RELOAD'
+              and revision <= :revision and (reverted_revision is null or reverted_revision > :revision)
+            order by revision desc limit 2) last
+        """)
+    List<Long> findLastReloads(long dimension, int lastFeed, long revision);
 
     /** The arrivals of the loads whose own rows may lie in a range of time, ends included. */
     @Query("select l.revision" + APPLIED_IN_FEED

@@ -49,7 +49,7 @@ public final class Compaction {
     private final Definition definition;
     private final TimeScale scale;
     private final Ledger ledger;
-    private final Set<Long> reverted;
+
     private final Tick tick;
     private final Instant horizon;
     private final Instant justBefore;
@@ -63,7 +63,7 @@ public final class Compaction {
         this.definition = definition;
         this.ledger = ledger;
         scale = definition.timeScale();
-        reverted = Set.copyOf(ledger.revertedLoads());
+
         tick = Objects.requireNonNull(ledger.horizon());
         horizon = scale.startOf(tick);
         justBefore = horizon.minus(1, ChronoUnit.MICROS);
@@ -274,7 +274,7 @@ public final class Compaction {
             List<JournalEntry> entries, List<JournalEntry> kept, Set<Long> fixedLoads) {
         entries.stream()
                 .filter(entry ->
-                        entry.arrival() < ledger.lastReload(entry.feedId()) && !reverted.contains(entry.arrival()))
+                        entry.arrival() < ledger.lastReload(entry.feedId()) && !ledger.isReverted(entry.arrival()))
                 .filter(entry -> kept.isEmpty() || isBeforeHorizon(entry))
                 .forEach(entry -> fixedLoads.addAll(ledger.reloadsAfter(entry.feedId(), entry.arrival())));
     }

@@ -3,65 +3,63 @@ package dev.hindsight.history.ledger;
 import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.time.Tick;
 import dev.hindsight.model.time.TimeScale;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntFunction;
+import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Which of a dimension's loads are active. Not for several threads at once. */
+/** Which of a dimension's loads are active. It reads them as it is asked about them. Not for several threads at once. */
 public final class Ledger {
 
     private final TimeScale scale;
     private final @Nullable Tick horizon;
-    private final List<LoadRecord> otherLoads;
-    private final IntFunction<List<LoadRecord>> fullLoadsOfFeed;
-    private final Map<Long, LoadRecord> byArrival = new HashMap<>();
+    private final LoadsRead read;
+
+    /** The loads that are added to the stored ones, or take their places, by arrival. */
+    private final Map<Long, LoadRecord> changed;
+
+    private final Runnable beforeReading;
     private final Map<Integer, Long> lastReloads = new HashMap<>();
     private final Map<Integer, FullLoadChain> chains = new HashMap<>();
 
-    /**
-     * @param otherLoads all loads but the full ones; incremental ones that are not reverted need not be listed
-     * @param fullLoadsOfFeed is asked only for the feeds that are used, so that one feed's load does not pay for the years
-     *     of all the others
-     */
-    public Ledger(
+    public Ledger(TimeScale scale, @Nullable Tick horizon, StoredLoads stored) {
+        this(scale, horizon, new LoadsRead(stored), Map.of(), () -> {});
+    }
+
+    private Ledger(
             TimeScale scale,
             @Nullable Tick horizon,
-            List<LoadRecord> otherLoads,
-            IntFunction<List<LoadRecord>> fullLoadsOfFeed) {
-        this.horizon = horizon;
+            LoadsRead read,
+            Map<Long, LoadRecord> changed,
+            Runnable beforeReading) {
         this.scale = scale;
-        this.otherLoads = otherLoads;
-        this.fullLoadsOfFeed = fullLoadsOfFeed;
-        for (LoadRecord load : otherLoads) {
-            byArrival.put(load.arrival(), load);
-            if (load.mode() == LoadMode.RELOAD && !load.reverted()) {
-                lastReloads.merge(load.feedId(), load.arrival(), Math::max);
-            }
-        }
+        this.horizon = horizon;
+        this.read = read;
+        this.changed = changed;
+        this.beforeReading = beforeReading;
     }
 
     /** The ledger once this load is added, or once it replaces the record of the same arrival. */
     public Ledger with(LoadRecord load) {
-        if (!load.isFull()) {
-            return new Ledger(scale, horizon, with(otherLoads, load), fullLoadsOfFeed);
-        }
-        return new Ledger(
-                scale,
-                horizon,
-                otherLoads,
-                feed -> feed == load.feedId() ? with(fullLoadsOfFeed.apply(feed), load) : fullLoadsOfFeed.apply(feed));
+        Map<Long, LoadRecord> more = new HashMap<>(changed);
+        more.put(load.arrival(), load);
+        return new Ledger(scale, horizon, read, more, beforeReading);
     }
 
-    /** This ledger, with a step that runs each time before it asks for a feed's full loads. */
+    /** This ledger, with a step that runs each time before it reads loads. */
     public Ledger readingAfter(Runnable step) {
-        return new Ledger(scale, horizon, otherLoads, feed -> {
-            step.run();
-            return fullLoadsOfFeed.apply(feed);
-        });
+        return new Ledger(scale, horizon, read, changed, step);
+    }
+
+    /** Reads all loads of these feeds now, so that no later question reads any. */
+    public void readAll(IntStream feedIds) {
+        read.allOthers(beforeReading);
+        feedIds.forEach(this::chainOf);
     }
 
     /** The time before which the dimension has forgotten. */
@@ -69,17 +67,15 @@ public final class Ledger {
         return horizon;
     }
 
-    /** The arrivals of the reloads that set a load aside. */
-    public List<Long> reloadsAfter(int feedId, long arrival) {
-        return arrivals(load -> load.mode() == LoadMode.RELOAD
-                && load.feedId() == feedId
-                && load.arrival() > arrival
-                && !load.reverted());
-    }
-
     public FullLoadChain chainOf(int feedId) {
         return chains.computeIfAbsent(
-                feedId, feed -> new FullLoadChain(scale, fullLoadsOfFeed.apply(feed), lastReload(feed)));
+                feedId,
+                feed -> new FullLoadChain(
+                        scale,
+                        asChanged(read.fullLoadsOf(feed, beforeReading))
+                                .filter(load -> load.isFull() && load.feedId() == feed)
+                                .toList(),
+                        lastReload(feed)));
     }
 
     /** Whether the load is not reverted, not set aside by a reload, and not superseded. */
@@ -91,45 +87,68 @@ public final class Ledger {
 
     /** Whether a load that is not a full one is neither reverted nor set aside by a reload. */
     public boolean isActive(int feedId, long arrival) {
-        LoadRecord load = byArrival.get(arrival);
-        return arrival >= lastReload(feedId) && (load == null || !load.reverted());
+        return arrival >= lastReload(feedId) && !isReverted(arrival);
+    }
+
+    /** It is false for a full load, since later ones are still stored against a reverted one. */
+    public boolean isReverted(long arrival) {
+        return other(arrival).filter(LoadRecord::reverted).isPresent();
     }
 
     public boolean isImport(long arrival) {
-        LoadRecord load = byArrival.get(arrival);
-        return load != null && load.mode() == LoadMode.IMPORT;
+        return other(arrival).filter(load -> load.mode() == LoadMode.IMPORT).isPresent();
     }
 
     /** The arrival before which every load of the feed is set aside. */
     public long lastReload(int feedId) {
-        return lastReloads.getOrDefault(feedId, 0L);
+        return lastReloads.computeIfAbsent(
+                feedId,
+                feed -> asChanged(read.lastReloadsAndMore(beforeReading))
+                        .filter(load -> isStandingReload(load, feed))
+                        .mapToLong(LoadRecord::arrival)
+                        .max()
+                        .orElse(0));
     }
 
-    /** The arrivals of the corrections that count. */
-    public List<Long> activeCorrections() {
-        return arrivals(load -> load.mode() == LoadMode.CORRECTION && isActive(load));
+    /** Whether a correction or an import counts. Where it would take many loads to tell, one may. */
+    public boolean mayHaveActive(LoadMode mode) {
+        return read.fewOthers(beforeReading)
+                .map(all -> asChanged(all).anyMatch(load -> load.mode() == mode && isActive(load)))
+                .orElse(true);
     }
 
-    /** The arrivals of the imports that count. */
-    public List<Long> activeImports() {
-        return arrivals(load -> load.mode() == LoadMode.IMPORT && isActive(load));
+    /** The arrivals of the reloads that set a load aside. */
+    public List<Long> reloadsAfter(int feedId, long arrival) {
+        return arrivals(load -> isStandingReload(load, feedId) && load.arrival() > arrival);
     }
 
     public List<Long> reloads() {
         return arrivals(load -> load.mode() == LoadMode.RELOAD);
     }
 
-    /** The arrivals of the reverted loads. Full ones are left out, since later full loads are still stored against them. */
+    /** The arrivals of all loads that {@linkplain #isReverted are reverted}. */
     public List<Long> revertedLoads() {
-        return arrivals(LoadRecord::reverted);
+        return arrivals(load -> load.reverted() && !load.isFull());
+    }
+
+    private Optional<LoadRecord> other(long arrival) {
+        LoadRecord load = changed.containsKey(arrival) ? changed.get(arrival) : read.other(arrival, beforeReading);
+        return Optional.ofNullable(load).filter(found -> !found.isFull());
     }
 
     private List<Long> arrivals(Predicate<LoadRecord> test) {
-        return otherLoads.stream().filter(test).map(LoadRecord::arrival).toList();
+        return asChanged(read.allOthers(beforeReading))
+                .filter(test)
+                .map(LoadRecord::arrival)
+                .toList();
     }
 
-    private static List<LoadRecord> with(List<LoadRecord> loads, LoadRecord load) {
-        return Stream.concat(loads.stream().filter(other -> other.arrival() != load.arrival()), Stream.of(load))
-                .toList();
+    private Stream<LoadRecord> asChanged(Collection<LoadRecord> stored) {
+        return Stream.concat(
+                stored.stream().filter(load -> !changed.containsKey(load.arrival())), changed.values().stream());
+    }
+
+    private static boolean isStandingReload(LoadRecord load, int feedId) {
+        return load.mode() == LoadMode.RELOAD && load.feedId() == feedId && !load.reverted();
     }
 }

@@ -12,6 +12,7 @@ import dev.hindsight.history.fold.Version;
 import dev.hindsight.history.follow.Parents;
 import dev.hindsight.history.ledger.Ledger;
 import dev.hindsight.history.ledger.LoadRecord;
+import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.definition.Cell;
 import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.definition.Definition;
@@ -67,8 +68,8 @@ public final class Resumption {
                 .toArray();
         follows = !definition.followedReferences().isEmpty();
         backfills = definition.attributes().stream().anyMatch(Column::backfill);
-        mayReachBackOverImports = definition.firstVersionsReachBackTo() != null
-                && !ledger.activeImports().isEmpty();
+        mayReachBackOverImports =
+                definition.firstVersionsReachBackTo() != null && ledger.mayHaveActive(LoadMode.IMPORT);
         versionsShowEveryEntry = definition.versioned()
                 && definition.attributesWhere(type -> !type.opensVersions()).isEmpty();
         showsEarlierStates = !definition

@@ -9,6 +9,7 @@ import dev.hindsight.history.evidence.RowOrder;
 import dev.hindsight.history.ledger.FullLoadChain;
 import dev.hindsight.history.ledger.Ledger;
 import dev.hindsight.history.ledger.Position;
+import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.ScdType;
 import dev.hindsight.model.time.TimeScale;
@@ -114,6 +115,6 @@ record Expiry(Loads loads, Revisions revisions) {
         FullLoadChain chain = ledger.chainOf(feedId);
         return chain.isActive(chain.stored().last())
                 && definition.feed(feedId).filter(feed -> feed.until() == null).isPresent()
-                && ledger.activeCorrections().isEmpty();
+                && !ledger.mayHaveActive(LoadMode.CORRECTION);
     }
 }

@@ -126,8 +126,8 @@ public class Forgetter {
                     dimension.horizon().map(turn.definition().timeScale()::cut).orElse(null);
             dimension.forgetBefore(before, revisionThen);
             Ledger ledger = ledgers.of(dimension);
-            // The compaction reads full loads while the writer is busy, so it gets them all first.
-            IntStream.rangeClosed(1, dimension.lastFeedId()).forEach(ledger::chainOf);
+            // The compaction asks about loads while the writer is busy, so it gets them all first.
+            ledger.readAll(IntStream.rangeClosed(1, dimension.lastFeedId()));
             try (var rewrite = new JournalRewrite(new Compaction(turn.definition(), earlier, ledger), tuning)) {
                 return work.apply(new RecomputeJob(turn.definition(), ledger, members, null, rewrite), rewrite);
             }

@@ -65,9 +65,11 @@ public final class FeedStates {
     }
 
     private void forEach(List<MemberTask> tasks, BiConsumer<MemberTask, MemberInFeed> found) {
-        List<Long> reverted = ledger.revertedLoads();
+
         parts.forEach(
-                tasks, (members, maxWeight) -> journal.read(members, ledger, reverted, maxWeight), (part, entries) -> {
+                tasks,
+                (members, maxWeight) -> journal.read(members, ledger, ledger::isReverted, maxWeight),
+                (part, entries) -> {
                     for (MemberTask task : part) {
                         MemberEvidence evidence =
                                 new MemberJournal(ledger, entries.getOrDefault(task.member(), List.of())).evidence();

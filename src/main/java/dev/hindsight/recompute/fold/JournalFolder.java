@@ -42,9 +42,6 @@ public final class JournalFolder {
     private final History history;
     private final KeyMatching keys;
 
-    /** The arrivals of the loads whose stored entries are not read. */
-    private final List<Long> skippedLoads;
-
     public JournalFolder(Turn turn, RecomputeJob job, TaskChunks chunks, ChangeMaker changes, ParentReader parents) {
         this.turn = turn;
         this.parents = parents;
@@ -54,13 +51,6 @@ public final class JournalFolder {
         codec = new StatementCodec(job.definition());
         history = new History(job.definition());
         keys = new KeyMatching(job.definition());
-        skippedLoads = new ArrayList<>(job.ledger().revertedLoads());
-        // A task brings its own statements, which may be in the journal before its member is read.
-        skippedLoads.add(turn.nextRevision());
-        if (job.cause() instanceof RecomputeJob.Reverting reverting) {
-            // The reverted load's entries no longer count, but they tell which members and keys it had.
-            skippedLoads.remove(Long.valueOf(reverting.load().arrival()));
-        }
     }
 
     public void fold(List<MemberTask> tasks) {
@@ -83,8 +73,19 @@ public final class JournalFolder {
     private Optional<Map<MemberKey, List<JournalEntry>>> readEntries(
             Journal journal, List<MemberKey> members, long maxWeight) {
         return job.forgetting() == null
-                ? journal.read(members, job.ledger(), skippedLoads, maxWeight)
+                ? journal.read(members, job.ledger(), this::isSkipped, maxWeight)
                 : journal.readAll(members, maxWeight);
+    }
+
+    /**
+     * Whether a load's stored entries are left out. A task brings its own statements, which may be in the journal before its member is read.
+     * Those of the load that is being reverted no longer count, but tell which members and keys it had.
+     */
+    private boolean isSkipped(long arrival) {
+        boolean isBeingReverted = job.cause() instanceof RecomputeJob.Reverting reverting
+                && reverting.load().arrival() == arrival;
+        return arrival == turn.nextRevision()
+                || (!isBeingReverted && job.ledger().isReverted(arrival));
     }
 
     private Read complete(MemberTask task, Stored stored) {

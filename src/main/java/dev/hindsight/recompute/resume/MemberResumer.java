@@ -8,6 +8,7 @@ import dev.hindsight.history.keys.KeyMatching;
 import dev.hindsight.history.keys.VersionRow;
 import dev.hindsight.history.ledger.LoadRecord;
 import dev.hindsight.history.resume.Resumption;
+import dev.hindsight.model.LoadMode;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.recompute.fold.ChangeMaker;
@@ -15,10 +16,12 @@ import dev.hindsight.recompute.fold.FoldedMember;
 import dev.hindsight.recompute.follow.ParentReader;
 import dev.hindsight.recompute.work.ChunkParts;
 import dev.hindsight.recompute.work.MemberTask;
+import dev.hindsight.recompute.work.RecomputeJob;
 import dev.hindsight.recompute.work.TaskChunks;
 import dev.hindsight.store.StoredMembers;
 import dev.hindsight.store.change.MemberVersions;
 import dev.hindsight.store.change.VersionReader;
+import dev.hindsight.store.journal.Journal;
 import dev.hindsight.store.journal.StatementCodec;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -32,6 +35,7 @@ final class MemberResumer {
     private final Definition definition;
     private final LoadRecord load;
     private final List<Long> loadsInTheWay;
+    private final boolean mayMeetCorrections;
     private final Resumption resumption;
     private final ChunkParts parts;
     private final ChangeMaker changes;
@@ -41,7 +45,7 @@ final class MemberResumer {
 
     /** @param loadsInTheWay the arrivals of the loads whose members must be folded whole */
     MemberResumer(
-            Definition definition,
+            RecomputeJob job,
             LoadRecord load,
             List<Long> loadsInTheWay,
             Resumption resumption,
@@ -49,7 +53,8 @@ final class MemberResumer {
             ChangeMaker changes,
             ParentReader parents) {
         this.parents = parents;
-        this.definition = definition;
+        definition = job.definition();
+        mayMeetCorrections = job.ledger().mayHaveActive(LoadMode.CORRECTION);
         this.load = load;
         this.loadsInTheWay = loadsInTheWay;
         this.resumption = resumption;
@@ -71,11 +76,14 @@ final class MemberResumer {
         return left;
     }
 
-    /** The members that have an entry of a load in the way, or of another feed. */
+    /** The members that have a correction, or an entry of a load in the way or of another feed. */
     private Set<MemberKey> blocked(List<MemberKey> members) {
         Set<MemberKey> blocked = new HashSet<>();
         if (!loadsInTheWay.isEmpty()) {
             blocked.addAll(changes.read(tables -> new StoredMembers(tables).inLoads(members, loadsInTheWay), Set.of()));
+        }
+        if (mayMeetCorrections) {
+            blocked.addAll(changes.read(tables -> new Journal(tables, definition).corrected(members), Set.of()));
         }
         if (definition.feeds().size() > 1) {
             blocked.addAll(

@@ -5,6 +5,7 @@ import dev.hindsight.catalog.loads.FeedEnd;
 import dev.hindsight.catalog.loads.Loads;
 import dev.hindsight.history.evidence.ExtractOrder;
 import dev.hindsight.history.ledger.FullLoadChain;
+import dev.hindsight.history.ledger.Ledger;
 import dev.hindsight.history.ledger.LoadRecord;
 import dev.hindsight.history.resume.Resumption;
 import dev.hindsight.model.LoadMode;
@@ -61,16 +62,15 @@ public class Resuming {
         if (later.size() > MAX_LATER_LOADS || later.stream().anyMatch(other -> other.mode() == LoadMode.FULL)) {
             return UnaryOperator.identity();
         }
-        List<Long> inTheWay = new ArrayList<>(job.ledger().activeCorrections());
+        List<Long> inTheWay = new ArrayList<>();
         later.forEach(other -> inTheWay.add(other.arrival()));
-        inTheWay.addAll(
-                importsReached(dimension, applying, earliest, job.ledger().activeImports()));
+        inTheWay.addAll(importsReached(dimension, applying, earliest, job.ledger()));
         inTheWay.addAll(perhapsMissedByAnExtract(dimension, applying));
         Optional<Instant> latestEarlier = end.isAfter(earliest)
                 ? loads.findLatestTimeUpTo(dimension, load.feedId(), earliest)
                 : Optional.ofNullable(end.latestTime());
         var resumption = new Resumption(job.definition(), job.ledger(), load, latestEarlier.orElse(earliest));
-        return new MemberResumer(job.definition(), load, inTheWay, resumption, chunks, changes, parents)::resume;
+        return new MemberResumer(job, load, inTheWay, resumption, chunks, changes, parents)::resume;
     }
 
     /** Whether the load only adds to its feed's timelines, and those are the members' own. */
@@ -110,16 +110,15 @@ public class Resuming {
      * The imports that have rows from the time of the load's first change on. A version that starts there may take the key
      * of such a row, which only the member's journal tells.
      */
-    private List<Long> importsReached(
-            long dimension, RecomputeJob.Applying applying, Instant earliest, List<Long> imports) {
-        if (imports.isEmpty()) {
+    private List<Long> importsReached(long dimension, RecomputeJob.Applying applying, Instant earliest, Ledger ledger) {
+        if (!ledger.mayHaveActive(LoadMode.IMPORT)) {
             return List.of();
         }
         Instant from = applying.reach().earliestHint().filter(earliest::isAfter).orElse(earliest);
         return loads
                 .findObservingBetween(dimension, applying.load().feedId(), from, StatementReach.AFTER_ALL_ROWS)
                 .stream()
-                .filter(imports::contains)
+                .filter(ledger::isImport)
                 .toList();
     }
 

@@ -81,7 +81,7 @@ public final class ChangeWriter implements ChangeSink, AutoCloseable {
         return result;
     }
 
-    /** A ledger reads a feed's full loads on first use, and on the turn's connection. This one first waits for the writes. */
+    /** A ledger reads loads on first use, and on the turn's connection. This one first waits for the writes. */
     public Ledger sharingConnection(Ledger ledger) {
         return ledger.readingAfter(steps::await);
     }

@@ -17,6 +17,7 @@ import dev.hindsight.platform.sort.MemberCursor;
 import dev.hindsight.platform.sort.MemberRecord;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.SqlFragment;
+import dev.hindsight.store.StoredMembers;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -25,8 +26,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
+import java.util.function.LongPredicate;
 
 /** Reads the entries of one dimension's journal: every row of its other loads, and the differences between its full loads. */
 public final class Journal {
@@ -59,11 +62,8 @@ public final class Journal {
         weight = new HistoryWeight(definition);
     }
 
-    /**
-     * The condition for the entries that can matter to a fold: not those that a reload has set aside, nor those of these
-     * skipped loads.
-     */
-    private SqlFragment mattering(Ledger ledger, List<Long> skipped) {
+    /** The condition for the entries that no reload has set aside. */
+    private SqlFragment notSetAside(Ledger ledger) {
         List<Feed> feeds = definition.feeds();
         var reloadOfFeed = new long[feeds.stream().mapToInt(Feed::id).max().orElseThrow()];
         feeds.forEach(feed -> reloadOfFeed[feed.id() - 1] = ledger.lastReload(feed.id()));
@@ -72,32 +72,40 @@ public final class Journal {
                 .min()
                 .orElseThrow();
         return SqlFragment.format(
-                "%1$s >= %2$s and %1$s >= coalesce((%3$s::bigint[])[feed_id], 0) and arrival <> all (%4$s)",
-                NEEDED_UNTIL, earliestReload, SqlFragment.value(reloadOfFeed), SqlFragment.array(skipped));
+                "%1$s >= %2$s and %1$s >= coalesce((%3$s::bigint[])[feed_id], 0)",
+                NEEDED_UNTIL, earliestReload, SqlFragment.value(reloadOfFeed));
     }
 
     /** The member's entries that mattered at a revision, and all of its listings, from which those of that time follow. */
     public List<JournalEntry> readAt(long revision, MemberKey member, Ledger ledger) {
-        SqlFragment known = mattering(ledger, ledger.revertedLoads())
-                .and(SqlFragment.of("(arrival <= ? or observed_at is null)", revision));
-        return read(List.of(member), known, Long.MAX_VALUE).orElseThrow().getOrDefault(member, List.of()).stream()
+        SqlFragment known = notSetAside(ledger).and(SqlFragment.of("(arrival <= ? or observed_at is null)", revision));
+        return read(List.of(member), known, arrival -> false, Long.MAX_VALUE)
+                .orElseThrow()
+                .getOrDefault(member, List.of())
+                .stream()
                 .filter(entry -> entry.arrival() <= revision || entry.statement() instanceof Statement.Listing)
+                .filter(entry -> !ledger.isReverted(entry.arrival()))
                 .toList();
     }
 
     /**
      * The members' entries that can matter to a fold, in no order, or nothing if they weigh more than {@code maxWeight}.
      *
-     * @param skippedLoads the arrivals of loads whose entries are left out
+     * @param isSkipped tells, by its arrival, whether a load's entries are left out
      */
     public Optional<Map<MemberKey, List<JournalEntry>>> read(
-            List<MemberKey> members, Ledger ledger, List<Long> skippedLoads, long maxWeight) {
-        return read(members, mattering(ledger, skippedLoads), maxWeight);
+            List<MemberKey> members, Ledger ledger, LongPredicate isSkipped, long maxWeight) {
+        return read(members, notSetAside(ledger), isSkipped, maxWeight);
+    }
+
+    /** The members, among these, that have a correction, active or not. */
+    public Set<MemberKey> corrected(List<MemberKey> members) {
+        return new StoredMembers(tables).withEntry(members, SqlFragment.of(StatementCodec.isCorrectionSql()));
     }
 
     /** All of the members' entries, active or not, or nothing if they weigh more than {@code maxWeight}. */
     public Optional<Map<MemberKey, List<JournalEntry>>> readAll(List<MemberKey> members, long maxWeight) {
-        return read(members, SqlFragment.ALWAYS, maxWeight);
+        return read(members, SqlFragment.ALWAYS, arrival -> false, maxWeight);
     }
 
     /** Hands over the statement of each of the members' entries, active or not, in no order. */
@@ -109,13 +117,16 @@ public final class Journal {
     }
 
     private Optional<Map<MemberKey, List<JournalEntry>>> read(
-            List<MemberKey> members, SqlFragment condition, long maxWeight) {
+            List<MemberKey> members, SqlFragment condition, LongPredicate isSkipped, long maxWeight) {
         Map<MemberKey, List<JournalEntry>> entries = new HashMap<>();
         var room = new AtomicLong(maxWeight);
         boolean fit = tables.takeRows(
                 members,
                 keys -> select("statement", SqlFragment.format("member_key = any (%s) and %s", keys, condition)),
                 row -> {
+                    if (isSkipped.test(row.getLong(3))) {
+                        return true;
+                    }
                     byte[] statement = row.getBytes(5);
                     entries.computeIfAbsent(new MemberKey(row.getBytes(1)), member -> new ArrayList<>())
                             .add(entry(row, decodeAndShare(statement)));
