@@ -42,7 +42,7 @@ record Housekeeping(OwnTable table, SnapshotFiles snapshotFiles, Instant now) {
                 .toList();
     }
 
-    /** The snapshots that were replaced long enough ago. A tag keeps its own, and a branch all of its own. */
+    /** The snapshots that were replaced long enough ago. One that a tag or a branch points at stays. */
     List<Long> expiredSnapshots() {
         TableMetadata metadata = table.metadata();
         long cutoff = now.minus(SNAPSHOT_LIFE).toEpochMilli();
