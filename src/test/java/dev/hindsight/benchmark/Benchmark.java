@@ -26,6 +26,7 @@ import dev.hindsight.benchmark.measures.Latency;
 import dev.hindsight.benchmark.measures.Loads;
 import dev.hindsight.benchmark.measures.Mending;
 import dev.hindsight.benchmark.measures.Merges;
+import dev.hindsight.benchmark.measures.Nights;
 import dev.hindsight.benchmark.measures.OverwrittenYear;
 import dev.hindsight.benchmark.measures.Parquet;
 import dev.hindsight.benchmark.measures.PeerLoads;
@@ -76,7 +77,7 @@ public final class Benchmark {
             case "deep" -> new DeepMember(bench).measure();
             case "clients" -> new Clients(bench).measure();
             case "changes" -> new Changes(bench).measure();
-            case "revert" -> new Loads(bench).revertedAndLate();
+            case "nights" -> new Nights(bench).measure();
             case "import" -> new Imports(bench).measure();
             case "forgetting" -> new Forgetting(bench).measure();
             case "erasing" -> new Erasing(bench).measure();

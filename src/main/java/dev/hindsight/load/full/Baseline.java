@@ -11,11 +11,15 @@ import dev.hindsight.recompute.work.AffectedMembers;
 import dev.hindsight.store.StoredMembers;
 import dev.hindsight.store.journal.Fingerprints;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** What a new full load is compared with. Each list is in key order. */
 public final class Baseline {
+
+    /** The differences of so many full loads are usually quicker to read than all living members. */
+    private static final int FEW_LOADS = 20;
 
     private final LoadInTurn load;
     private final FullLoadChain chain;
@@ -85,10 +89,11 @@ public final class Baseline {
         var members = new StoredMembers(load.turn().tables());
         // A later full load can make a member live at this time, through its own time or as its only version.
         if (chain.active().higher(load.position()) != null) {
-            if (load.definition().feeds().size() == 1) {
+            List<Long> later = chain.arrivalsAfter(load.position());
+            if (load.definition().feeds().size() == 1 && later.size() > FEW_LOADS) {
                 members.forThoseLiving(load.time(), load.definition().timeScale(), living::add);
             } else {
-                members.forThoseOfLoads(chain.arrivalsAfter(load.position()), living::add);
+                members.forThoseOfLoads(later, living::add);
             }
         }
         // The load whose place this one takes may have deleted members that no other full load has spoken of.

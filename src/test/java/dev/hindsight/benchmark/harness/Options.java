@@ -25,7 +25,7 @@ public record Options(
             "overwrites",
             "deep",
             "clients",
-            "revert",
+            "nights",
             "import",
             "forgetting",
             "erasing",
@@ -55,7 +55,7 @@ public record Options(
               overwrites a year in which a Type 1 column changes daily for all of a fiftieth of the members
               deep       a Type 1 change of a member with 100,000 versions, against a Type 2 change
               clients    one member as of a time with eight clients, against pgbench, which must be on the PATH
-              revert     reverting the second load, and the second load arriving late
+              nights     an ignored column that always differs, a rerun, a revert and a late day, against an ordinary night
               import     a history table of five versions a member, against a first load
               forgetting a first horizon on that history, against its import, and daily steps
               erasing    erasing a tenth of the members, against a load of them, and other loads before and after

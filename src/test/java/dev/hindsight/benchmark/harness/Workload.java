@@ -1,6 +1,7 @@
 package dev.hindsight.benchmark.harness;
 
 import dev.hindsight.benchmark.harness.Extract.Mode;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.StringWriter;
@@ -42,6 +43,20 @@ public record Workload(int members, boolean shuffled) {
     /** The whole table on a day. */
     public Extract full(int day) throws IOException {
         return new Extract(kept("full-" + day, out -> on(day).writeAll(out)), Mode.FULL, day);
+    }
+
+    /** That day's table, with the time of the extract as its second field. */
+    public Extract stamped(int day) throws IOException {
+        Path plain = full(day).file();
+        Path file = kept("stamped-" + day, out -> {
+            try (BufferedReader lines = Files.newBufferedReader(plain)) {
+                String stamp = "extracted_at";
+                for (String line; (line = lines.readLine()) != null; stamp = Extract.dateOf(day) + "T02:00:00Z") {
+                    out.write(line.replaceFirst(",", "," + stamp + ",") + "\n");
+                }
+            }
+        });
+        return new Extract(file, Mode.FULL, day);
     }
 
     /** The 1% that change on the day after the second full extract. */

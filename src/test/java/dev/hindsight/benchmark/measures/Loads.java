@@ -11,7 +11,7 @@ import dev.hindsight.benchmark.harness.TypedTable;
 import dev.hindsight.benchmark.harness.Workload;
 import java.util.List;
 
-/** Large loads against others of Hindsight's own: reverted, late and tenfold. */
+/** Large loads that warm the service up, and others that are many times as large. */
 public record Loads(Bench bench) {
 
     /** Runs the code of every kind of load until the JVM has compiled it. */
@@ -26,39 +26,6 @@ public record Loads(Bench bench) {
                 dimension.revert(dimension.latestLoad());
             }
         }
-    }
-
-    /** The second day is loaded in order and reverted; in another dimension it arrives after the third. */
-    public void revertedAndLate() throws Exception {
-        Workload workload = bench.workload();
-        Extract second = workload.full(2);
-        String afterFirst;
-        String afterThird;
-        try (TypedTable typed = bench.typedTable()) {
-            bench.prepare(typed, List.of(workload.full(1)));
-            afterFirst = bench.history(typed);
-            bench.prepare(typed, List.of(second, workload.full(3)));
-            afterThird = bench.history(typed);
-        }
-        Samples inOrder = new Samples();
-        Samples reverted = new Samples();
-        Samples late = new Samples();
-        for (int repeat = 0; repeat < bench.options().repeats(); repeat++) {
-            try (Dimension dimension = bench.dimension()) {
-                bench.prepare(dimension, List.of(workload.full(1)));
-                bench.timeLoad(inOrder, dimension, second);
-                long load = dimension.latestLoad();
-                bench.time(reverted, dimension, "revert", () -> dimension.revert(load));
-                Bench.requireSame("the history after a revert", afterFirst, bench.history(dimension));
-            }
-            try (Dimension dimension = bench.dimension()) {
-                bench.prepare(dimension, List.of(workload.full(1), workload.full(3)));
-                bench.timeLoad(late, dimension, second);
-                Bench.requireSame("the history after a late load", afterThird, bench.history(dimension));
-            }
-        }
-        bench.results().times("Reverting the second load", reverted, "loading it", inOrder);
-        bench.results().times("The second load arriving late", late, "in order", inOrder);
     }
 
     public void tenfold() throws Exception {
