@@ -144,8 +144,9 @@ public final class VersionLayout {
         return selectListFrom(this);
     }
 
-    public String selectListWithoutValues() {
-        return withCells(cell -> "null::" + Sql.type(cell.type()));
+    /** The select list that {@link #readWith} takes. */
+    public static String selectListWithoutValues() {
+        return FIXED_COLUMNS;
     }
 
     /**
@@ -174,13 +175,18 @@ public final class VersionLayout {
             values[cell] = Sql.read(row, FIXED_COUNT + 1 + cell, cells.get(cell).type());
         }
         sharing.accept(values);
+        return readWith(new Values(values), row);
+    }
+
+    /** Reads all of a row but its cells, in whose place it puts these. */
+    public VersionRow readWith(Values values, ResultSet row) throws SQLException {
         var version = new Version(
                 row.getInt(3),
                 Objects.requireNonNull(Sql.readTick(row, 4, scale)),
                 Objects.requireNonNull(Sql.readTick(row, 5, scale)),
                 Sql.readTick(row, 6, scale),
                 Sql.readTick(row, 7, scale),
-                new Values(values));
+                values);
         return new VersionRow(
                 new MemberKey(row.getBytes(1)),
                 new SurrogateKey(row.getLong(2)),

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ValueInterner {
 
-    private static final long ROW_BYTES = 400;
+    static final long ROW_BYTES = 400;
     /** Smaller values are shared only with the row before, which needs no table. */
     private static final long LARGE_VALUE = 256;
 

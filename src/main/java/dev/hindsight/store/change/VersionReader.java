@@ -11,6 +11,7 @@ import dev.hindsight.model.time.TimeScale;
 import dev.hindsight.model.value.ColumnType;
 import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.model.value.SurrogateKey;
+import dev.hindsight.model.value.Values;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sql;
 import dev.hindsight.store.SqlFragment;
@@ -28,6 +29,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -61,12 +63,23 @@ public final class VersionReader {
 
     /** Each member's rows in time order with null in every cell, or nothing if they weigh more than {@code maxWeight}. */
     public Optional<MemberVersions> readWithoutValues(List<MemberKey> members, long maxWeight) {
-        return read(
+        var nulls = new Values(new Object[layout.definition().cells().size()]);
+        Map<MemberKey, List<VersionRow>> rows = new HashMap<>();
+        var room = new AtomicLong(maxWeight);
+        boolean fit = tables.takeRows(
                 members,
-                maxWeight,
                 keys -> SqlFragment.format(
-                        "select %s, false from %s where member_key = any (%s)",
-                        layout.selectListWithoutValues(), tables.version(), keys));
+                        "select %s from %s where member_key = any (%s) order by member_key, valid_from",
+                        VersionLayout.selectListWithoutValues(), tables.version(), keys),
+                result -> {
+                    VersionRow row = layout.readWith(nulls, result);
+                    rows.computeIfAbsent(row.member(), member -> new ArrayList<>())
+                            .add(row);
+                    return room.addAndGet(
+                                    -ValueInterner.ROW_BYTES - row.member().bytes().length)
+                            >= 0;
+                });
+        return fit ? Optional.of(new MemberVersions(rows, Set.of())) : Optional.empty();
     }
 
     /** Each member's last rows in time order, or nothing if they weigh more than {@code maxWeight}. */
