@@ -11,6 +11,7 @@ import org.apache.iceberg.HistoryEntry;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.io.FileInfo;
 
 /**
@@ -30,13 +31,28 @@ record Housekeeping(OwnTable table, SnapshotFiles snapshotFiles, Instant now) {
 
     /** The files that lie where the table keeps its own. */
     List<FileInfo> list() {
-        return Stream.of("/data", "/metadata")
-                .flatMap(folder -> table.files().list(table.metadata().location() + folder).stream())
-                .toList();
+        Stream<FileInfo> inLocation = Stream.of("/data", "/metadata")
+                .flatMap(folder -> table.files().list(table.metadata().location() + folder).stream());
+        return Stream.concat(inLocation, ownElsewhere()).toList();
     }
 
+    /** A property may send files to a folder that other tables share. Of those, only the ones that this table names are its own. */
+    private Stream<FileInfo> ownElsewhere() {
+        return Stream.of(TableProperties.WRITE_DATA_LOCATION, TableProperties.WRITE_METADATA_LOCATION)
+                .flatMap(property ->
+                        Stream.ofNullable(table.metadata().properties().get(property)))
+                .flatMap(folder -> needed().filter(location -> location.startsWith(folder)))
+                .map(location -> new FileInfo(location, 0, 0));
+    }
+
+    private Stream<String> needed() {
+        return snapshotFiles.neededBy(table.metadata(), table.files()).stream();
+    }
+
+    /** Files go by their names, which are unique, since engines spell a path in several ways. */
     List<FileInfo> unneededAmong(List<FileInfo> files) {
-        Set<String> needed = snapshotFiles.neededBy(table.metadata(), table.files());
+        Set<String> needed = Stream.concat(Stream.of(FolderTable.HINT), needed().map(TableFiles::nameOf))
+                .collect(Collectors.toSet());
         return files.stream()
                 .filter(file -> !needed.contains(TableFiles.nameOf(file.location())))
                 .toList();

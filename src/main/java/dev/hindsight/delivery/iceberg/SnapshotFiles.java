@@ -18,44 +18,44 @@ import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.FileIO;
 import org.springframework.util.ConcurrentReferenceHashMap;
 
-/** Finds the files that a table still needs. They go by their names, which are unique, since engines spell a path in several ways. */
+/** Finds the locations of the files that a table still needs. */
 final class SnapshotFiles {
 
     /** A snapshot never changes, and a table may have hundreds. The entries go when memory is short. */
     private final Map<String, Set<String>> byManifestList = new ConcurrentReferenceHashMap<>();
 
     Set<String> neededBy(TableMetadata table, FileIO io) {
-        Set<String> names = new HashSet<>(Set.of(FolderTable.HINT));
+        Set<String> needed = new HashSet<>();
         Stream.of(
                         Stream.of(table.metadataFileLocation()),
                         table.previousFiles().stream().map(TableMetadata.MetadataLogEntry::file),
                         table.statisticsFiles().stream().map(StatisticsFile::path),
                         table.partitionStatisticsFiles().stream().map(PartitionStatisticsFile::path))
                 .flatMap(locations -> locations)
-                .forEach(location -> names.add(TableFiles.nameOf(location)));
+                .forEach(needed::add);
         for (Snapshot snapshot : table.snapshots()) {
             Set<String> own = byManifestList.get(snapshot.manifestListLocation());
             if (own == null) {
                 own = read(snapshot, table, io);
                 byManifestList.put(snapshot.manifestListLocation(), own);
             }
-            names.addAll(own);
+            needed.addAll(own);
         }
-        return names;
+        return needed;
     }
 
     private static Set<String> read(Snapshot snapshot, TableMetadata table, FileIO io) {
-        Set<String> names = new HashSet<>(Set.of(TableFiles.nameOf(snapshot.manifestListLocation())));
+        Set<String> locations = new HashSet<>(Set.of(snapshot.manifestListLocation()));
         for (ManifestFile manifest : snapshot.allManifests(io)) {
-            names.add(TableFiles.nameOf(manifest.path()));
+            locations.add(manifest.path());
             try (CloseableIterable<? extends ContentFile<?>> files = manifest.content() == ManifestContent.DATA
                     ? ManifestFiles.read(manifest, io, table.specsById())
                     : ManifestFiles.readDeleteManifest(manifest, io, table.specsById())) {
-                files.forEach(file -> names.add(TableFiles.nameOf(file.location())));
+                files.forEach(file -> locations.add(file.location()));
             } catch (IOException failure) {
                 throw new UncheckedIOException(failure);
             }
         }
-        return names;
+        return locations;
     }
 }

@@ -22,9 +22,11 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.util.FileSystemUtils;
@@ -72,6 +74,31 @@ class IcebergUpkeepTest {
 
         history.assertFollows();
         assertThat(history.rows()).hasSize(2);
+    }
+
+    @Test
+    void anErasureReachesItsOwnManifestsInAFolderThatOthersShare(@TempDir Path shared) throws IOException {
+        Path theirs = Files.writeString(shared.resolve("theirs.avro"), "");
+        history.declare().run().ok();
+        history.table()
+                .updateProperties()
+                .set(TableProperties.WRITE_METADATA_LOCATION, "file://" + shared)
+                .commit();
+        cities.load("2024-01-01", "id,city", "1,Oslo", "2,Hidden");
+        history.run().ok();
+        Table before = history.table();
+        Path withBounds = Path.of(before.currentSnapshot()
+                .dataManifests(before.io())
+                .get(0)
+                .path()
+                .substring("file://".length()));
+        assertThat(withBounds).exists().startsWith(shared);
+
+        cities.api().post("/members/2/erase").ok();
+        history.assertFollows();
+
+        assertThat(withBounds).doesNotExist();
+        assertThat(theirs).exists();
     }
 
     @Test
