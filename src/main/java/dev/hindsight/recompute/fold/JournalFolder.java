@@ -8,7 +8,6 @@ import dev.hindsight.history.evidence.MemberJournal;
 import dev.hindsight.history.fold.History;
 import dev.hindsight.history.fold.Version;
 import dev.hindsight.history.keys.KeyMatching;
-import dev.hindsight.history.keys.VersionRow;
 import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.recompute.follow.ParentReader;
 import dev.hindsight.recompute.work.ChunkParts;
@@ -27,8 +26,6 @@ import java.util.Set;
 
 /** Computes members' versions from their whole journals, together with what their tasks add. */
 public final class JournalFolder {
-
-    private record Stored(Map<MemberKey, List<JournalEntry>> entries, MemberVersions rows) {}
 
     /** A member's journal with its task's statements, and what of it counts. */
     private record Read(MemberKey member, MemberJournal journal, MemberEvidence evidence, List<JournalEdit> edits) {}
@@ -61,13 +58,13 @@ public final class JournalFolder {
         });
     }
 
-    private Optional<Stored> read(List<MemberKey> members, long maxWeight) {
+    private Optional<StoredPart> read(List<MemberKey> members, long maxWeight) {
         return changes.read(
                 tables -> readEntries(new Journal(tables, job.definition()), members, maxWeight)
                         .flatMap(entries -> new VersionReader(tables, job.definition())
                                 .read(members, maxWeight)
-                                .map(rows -> new Stored(entries, rows))),
-                Optional.of(new Stored(Map.of(), MemberVersions.NONE)));
+                                .map(rows -> new StoredPart(entries, rows))),
+                Optional.of(StoredPart.EMPTY));
     }
 
     private Optional<Map<MemberKey, List<JournalEntry>>> readEntries(
@@ -88,16 +85,11 @@ public final class JournalFolder {
                 || (!isBeingReverted && job.ledger().isReverted(arrival));
     }
 
-    private Read complete(MemberTask task, Stored stored) {
+    private Read complete(MemberTask task, StoredPart stored) {
         MemberKey member = task.member();
-        List<JournalEntry> entries = stored.entries().getOrDefault(member, List.of());
+        List<JournalEntry> entries = stored.entriesOf(member);
         Optional<RecomputeJob.Rewritten> rewritten = Optional.ofNullable(job.forgetting())
-                .flatMap(forgetting -> forgetting.rewrite(
-                        member,
-                        entries,
-                        stored.rows().of(member).stream()
-                                .map(VersionRow::version)
-                                .toList()));
+                .flatMap(forgetting -> forgetting.rewrite(member, entries, stored.versionsOf(member)));
         var journal = new MemberJournal(
                 job.ledger(), rewritten.map(RecomputeJob.Rewritten::entries).orElse(entries));
         List<JournalEdit> edits = new ArrayList<>(0);

@@ -2,10 +2,8 @@ package dev.hindsight.recompute.fold;
 
 import dev.hindsight.catalog.Turn;
 import dev.hindsight.history.evidence.JournalEdit;
-import dev.hindsight.history.evidence.JournalEntry;
 import dev.hindsight.history.fold.Version;
 import dev.hindsight.history.keys.KeyMatching;
-import dev.hindsight.history.keys.VersionRow;
 import dev.hindsight.model.definition.Definition;
 import dev.hindsight.model.definition.ScdType;
 import dev.hindsight.model.time.Tick;
@@ -15,12 +13,10 @@ import dev.hindsight.recompute.work.ChunkParts;
 import dev.hindsight.recompute.work.MemberTask;
 import dev.hindsight.recompute.work.RecomputeJob;
 import dev.hindsight.recompute.work.TaskChunks;
-import dev.hindsight.store.change.MemberVersions;
 import dev.hindsight.store.change.VersionReader;
 import dev.hindsight.store.journal.Journal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -31,8 +27,6 @@ import java.util.function.UnaryOperator;
  * ended are cut off, without reading any version's values or folding the new journal.
  */
 public final class Trimming {
-
-    private record Stored(Map<MemberKey, List<JournalEntry>> entries, MemberVersions rows) {}
 
     private final RecomputeJob.Forgetting forgetting;
     private final Tick horizon;
@@ -51,16 +45,18 @@ public final class Trimming {
     /** Gives a step for each chunk of the job. It makes the changes of the members that it can trim, and returns the others. */
     public static UnaryOperator<List<MemberTask>> start(
             Shortcuts shortcuts, Turn turn, RecomputeJob job, TaskChunks chunks, ChangeMaker changes) {
-        Definition definition = job.definition();
-        boolean needsNoValues = turn.followedColumns(definition).isEmpty()
+        return shortcuts.trimming() && job.forgetting() != null && needsNoValues(turn, job.definition())
+                ? new Trimming(job, chunks.newParts(), changes)::trim
+                : UnaryOperator.identity();
+    }
+
+    private static boolean needsNoValues(Turn turn, Definition definition) {
+        return turn.followedColumns(definition).isEmpty()
                 && definition.attributes().stream()
                         .noneMatch(column -> column.from() != null
                                 || column.backfill()
                                 || definition.scdTypeOf(column) == ScdType.TYPE_0
                                 || definition.scdTypeOf(column).showsPrevious());
-        return shortcuts.trimming() && job.forgetting() != null && needsNoValues
-                ? new Trimming(job, chunks.newParts(), changes)::trim
-                : UnaryOperator.identity();
     }
 
     private List<MemberTask> trim(List<MemberTask> tasks) {
@@ -76,20 +72,19 @@ public final class Trimming {
         return left;
     }
 
-    private Optional<Stored> read(List<MemberKey> members, long maxWeight) {
+    private Optional<StoredPart> read(List<MemberKey> members, long maxWeight) {
         return changes.read(
                 tables -> new Journal(tables, tables.definition())
                         .readAll(members, maxWeight)
                         .flatMap(entries -> new VersionReader(tables, tables.definition())
                                 .readWithoutValues(members, maxWeight)
-                                .map(rows -> new Stored(entries, rows))),
-                Optional.of(new Stored(Map.of(), MemberVersions.NONE)));
+                                .map(rows -> new StoredPart(entries, rows))),
+                Optional.of(StoredPart.EMPTY));
     }
 
     /** Gives nothing for a member that is inferred, keeps no version, or must count its versions from 1 again. */
-    private Optional<FoldedMember> trim(MemberKey member, Stored stored) {
-        List<VersionRow> rows = stored.rows().of(member);
-        List<Version> versions = rows.stream().map(VersionRow::version).toList();
+    private Optional<FoldedMember> trim(MemberKey member, StoredPart stored) {
+        List<Version> versions = stored.versionsOf(member);
         List<Version> remaining =
                 versions.stream().dropWhile(forgetting::expires).toList();
         if (remaining.isEmpty()
@@ -97,11 +92,14 @@ public final class Trimming {
                 || (remaining.get(0).number() > 1 && !remaining.get(0).isLivingAt(horizon))) {
             return Optional.empty();
         }
-        List<JournalEdit> edits =
-                forgetting.rewrite(member, stored.entries().getOrDefault(member, List.of()), versions).stream()
-                        .<JournalEdit>map(RecomputeJob.Rewritten::edit)
-                        .toList();
+        List<JournalEdit> edits = forgetting.rewrite(member, stored.entriesOf(member), versions).stream()
+                .<JournalEdit>map(RecomputeJob.Rewritten::edit)
+                .toList();
         return Optional.of(new FoldedMember(
-                member, Set.of(), edits, keys.start(rows, remaining, List.of(), KeyMatching.Withdrawn.NONE), false));
+                member,
+                Set.of(),
+                edits,
+                keys.start(stored.rows().of(member), remaining, List.of(), KeyMatching.Withdrawn.NONE),
+                false));
     }
 }
