@@ -53,8 +53,12 @@ public record ConnectionSettings(
         Stream<String> inUrl = SECRET_PARAMETERS.stream()
                 .flatMap(parameter -> parameter.matcher(url).results())
                 .flatMap(match -> Stream.of(match.group(1), decoded(match.group(1))));
-        return Stream.concat(Stream.of(url, password), inUrl)
-                .filter(StringUtils::hasText)
+        return hide(Stream.concat(Stream.of(url, password), inUrl), message);
+    }
+
+    /** The longest go first, since a secret may contain another. */
+    public static String hide(Stream<String> secrets, String message) {
+        return secrets.filter(StringUtils::hasText)
                 .sorted(Comparator.comparingInt(String::length).reversed())
                 .reduce(message, (text, secret) -> text.replace(secret, HIDDEN));
     }

@@ -3,7 +3,6 @@ package dev.hindsight.delivery.iceberg;
 import dev.hindsight.remote.ConnectionSettings;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -16,7 +15,6 @@ import org.apache.iceberg.rest.responses.LoadTableResponse;
 import org.apache.iceberg.rest.responses.OAuthTokenResponse;
 import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.aop.support.AopUtils;
-import org.springframework.util.StringUtils;
 
 /** The secrets that a catalog or its storage could quote in a refusal: those that are configured, and the latest that it handed out. */
 final class CatalogSecrets {
@@ -47,15 +45,14 @@ final class CatalogSecrets {
     }
 
     synchronized String hideIn(String message) {
-        String hidden = byProperty.values().stream()
+        Stream<String> secrets = byProperty.values().stream()
                 .flatMap(Set::stream)
                 // A credential is a client's id and its secret, and a header may have a scheme before a token.
                 .flatMap(secret -> Stream.of(secret, secret.replaceFirst("^[^: ]*[: ]", "")))
-                .flatMap(secret -> Stream.of(secret, URLEncoder.encode(secret, StandardCharsets.UTF_8)))
-                .filter(StringUtils::hasText)
-                .sorted(Comparator.comparingInt(String::length).reversed())
-                .reduce(message, (text, secret) -> text.replace(secret, ConnectionSettings.HIDDEN));
-        return AUTHORIZATION.matcher(hidden).replaceAll("$1 " + ConnectionSettings.HIDDEN);
+                .flatMap(secret -> Stream.of(secret, URLEncoder.encode(secret, StandardCharsets.UTF_8)));
+        return AUTHORIZATION
+                .matcher(ConnectionSettings.hide(secrets, message))
+                .replaceAll("$1 " + ConnectionSettings.HIDDEN);
     }
 
     private synchronized void note(Map<String, String> properties) {
