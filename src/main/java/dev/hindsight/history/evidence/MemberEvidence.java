@@ -8,14 +8,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Everything that counts towards one member's history.
  *
- * @param inferredFrom the time of the earliest fact that came before the member
+ * @param inferredAt the times of the facts that came before the member, in order
  * @param importedKeys in order of their rows' starts, each key once
  * @param horizon the dimension's
  * @param forgotten stands for the member's past, if that has been rewritten at this horizon or an earlier one
  */
 public record MemberEvidence(
         List<OfFeed> feeds,
-        @Nullable Tick inferredFrom,
+        List<Tick> inferredAt,
         List<ImportedKey> importedKeys,
         @Nullable Tick horizon,
         Statement.@Nullable AtHorizon forgotten) {

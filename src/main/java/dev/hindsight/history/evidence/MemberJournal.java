@@ -71,8 +71,7 @@ public final class MemberJournal {
         others.stream().filter(this::isActive).forEach(active::add);
         List<MemberEvidence.OfFeed> feeds = new ArrayList<>(listingsByFeed.size());
         listingsByFeed.forEach((feedId, listings) -> feeds.add(evidenceOf(feedId, listings, active)));
-        return new MemberEvidence(
-                feeds, inferredFrom(active), importedKeys(active), ledger.horizon(), forgotten(active));
+        return new MemberEvidence(feeds, inferredAt(active), importedKeys(active), ledger.horizon(), forgotten(active));
     }
 
     /** An entry that a lookup inferred belongs to no load, so no revert or reload takes it back. */
@@ -117,14 +116,15 @@ public final class MemberJournal {
         return null;
     }
 
-    private static @Nullable Tick inferredFrom(List<JournalEntry> active) {
-        Tick earliest = null;
+    private static List<Tick> inferredAt(List<JournalEntry> active) {
+        List<Tick> times = new ArrayList<>(0);
         for (JournalEntry entry : active) {
             if (entry.statement() instanceof Statement.Inferred inferred) {
-                earliest = earliest == null ? inferred.time() : Tick.earlier(earliest, inferred.time());
+                times.add(inferred.time());
             }
         }
-        return earliest;
+        times.sort(null);
+        return times;
     }
 
     /** A key that was imported twice goes by its later row. */

@@ -14,6 +14,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -77,11 +78,22 @@ public final class History {
                 ? versioning.versions(timeline, 1)
                 : remainingVersions(timeline, forgotten, Objects.requireNonNull(evidence.horizon()), parents);
         Tick back = forgotten != null && forgotten.remainder().lostVersions() ? Tick.OPEN : firstVersionFrom;
-        if (evidence.inferredFrom() == null) {
-            return startingBy(back, versions);
+        if (versions.isEmpty()) {
+            return firstUnansweredFact(evidence)
+                    .map(time -> List.of(versioning.inferred(blank, Tick.earlier(back, time))))
+                    .orElse(List.of());
         }
-        Tick from = Tick.earlier(back, evidence.inferredFrom());
-        return versions.isEmpty() ? List.of(versioning.inferred(blank, from)) : startingBy(from, versions);
+        List<Tick> facts = evidence.inferredAt();
+        return startingBy(facts.isEmpty() ? back : Tick.earlier(back, facts.get(0)), versions);
+    }
+
+    /** That a member lived before the horizon is final, so the facts of that time never make it an inferred one again. */
+    private static Optional<Tick> firstUnansweredFact(MemberEvidence evidence) {
+        Statement.AtHorizon forgotten = evidence.forgotten();
+        boolean hasLived = forgotten != null && forgotten.remainder().since() != null;
+        return evidence.inferredAt().stream()
+                .filter(time -> !hasLived || !time.isBefore(Objects.requireNonNull(evidence.horizon())))
+                .findFirst();
     }
 
     /** The timeline of a member whose past is forgotten starts just before that horizon. Its first version gets its true start back. */

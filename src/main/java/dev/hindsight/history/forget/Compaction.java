@@ -195,7 +195,17 @@ public final class Compaction {
             return keys.isEmpty() ? Optional.empty() : Optional.of(entry.saying(new Statement.ImportedKeys(keys)));
         }
         return Optional.of(entry)
-                .filter(any -> statement instanceof Statement.Inferred && !stored.isEmpty() && !expires(stored.get(0)));
+                .filter(any -> statement instanceof Statement.Inferred fact
+                        && !stored.isEmpty()
+                        && mayStart(fact, stored.get(0)));
+    }
+
+    /** Whether a fact gives the member's first version its start, or could once a load is reverted. */
+    private boolean mayStart(Statement.Inferred fact, Version first) {
+        boolean hasLived = first.livingFrom() != null && first.livingFrom().isBefore(tick);
+        return !expires(first)
+                && !fact.time().isBefore(first.validFrom())
+                && (!hasLived || fact.time().isBefore(tick));
     }
 
     /**

@@ -51,7 +51,7 @@ final class TrueStart {
                 .toList();
         return new Dated(
                 new MemberEvidence(
-                        feeds, evidence.inferredFrom(), evidence.importedKeys(), horizon, evidence.forgotten()),
+                        feeds, evidence.inferredAt(), evidence.importedKeys(), horizon, evidence.forgotten()),
                 journal);
     }
 }

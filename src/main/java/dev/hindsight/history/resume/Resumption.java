@@ -114,7 +114,7 @@ public final class Resumption {
         if (tail.isEmpty()) {
             var evidence = new MemberEvidence.OfFeed(load.feedId(), added, List.of());
             return Optional.of(history.versions(
-                    member, new MemberEvidence(List.of(evidence), null, List.of(), null, null), parents));
+                    member, new MemberEvidence(List.of(evidence), List.of(), List.of(), null, null), parents));
         }
         Version last = tail.get(tail.size() - 1);
         if (last.isInferred()) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.hindsight.history.Story;
 import dev.hindsight.model.definition.Definition;
+import dev.hindsight.model.definition.ScdType;
 import dev.hindsight.testing.Definitions;
 import java.time.LocalDate;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,6 +35,16 @@ class CompactionTest {
             """)
     void versionsAfterAHorizon(String rule, String steps, String versions) {
         assertThat(new Story(CUSTOMERS, steps).history()).as(steps).isEqualTo(versions);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"fact 1", "fact 9"})
+    void aMemberThatLivedBeforeTheHorizonIsInferredAgainOnlyByANewFact(String fact) {
+        Definition oneVersionEach = Definitions.withScdType(CUSTOMERS, ScdType.TYPE_1);
+        String gone = fact + "; row 3 Oslo -; row 6 deleted; row 8 Oslo -; forget 6; revert 4";
+
+        assertThat(new Story(oneVersionEach, gone).history()).isEqualTo("none");
+        assertThat(new Story(oneVersionEach, gone + "; fact 7").history()).isEqualTo("1900.. - - inferred");
     }
 
     @ParameterizedTest(name = "{0}")
