@@ -88,13 +88,16 @@ public final class FullLoadChain {
 
     /**
      * The last active load before this one that a member's unchanged row, or its absence, merely repeats. That cannot be
-     * a load that held its deletes. Nor, if this one holds them, can it be the load that this one supersedes, whose
-     * deletes are then undone.
+     * a load that held its deletes. Nor can it be the load that this one supersedes, if this one holds its deletes and so
+     * undoes that one's, or came under another horizon and so has other hints.
      */
     public Optional<Position> repeatedBy(LoadRecord load) {
         Position position = load.position();
+        boolean hasOtherHints = activeAt(position.time())
+                .filter(superseded -> !Objects.equals(recordOf(superseded).horizon(), load.horizon()))
+                .isPresent();
         return Optional.ofNullable(
-                load.holdsDeletes()
+                load.holdsDeletes() || hasOtherHints
                         ? activeBefore(position.time()).map(deleting::floor).orElse(null)
                         : deleting.lower(position));
     }

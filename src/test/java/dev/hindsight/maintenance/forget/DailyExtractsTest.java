@@ -8,6 +8,7 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -56,6 +57,22 @@ class DailyExtractsTest {
             assertThat(forgetting.history()).as("day %d", day).isEqualTo(versions(forgetting, horizon.minusDays(1)));
             assertThat(forgetting.isConsistent()).as("day %d", day).isTrue();
         }
+    }
+
+    @Test
+    void aRerunAfterAHorizonHasItsHintsMovedUpToThatUntilItIsReverted() {
+        TestDimension d = TestDimension.declare("id:integer, city", "'effectiveColumn': 'since'");
+        d.full("2024-01-02", "id,city,since", "1,Oslo,2024-01-02");
+        d.full("2024-01-07", "id,city,since", "1,Bern,2024-01-01");
+        d.forget("2024-01-05");
+        List<String> before = d.history();
+
+        JsonNode rerun = d.full("2024-01-07", "id,city,since", "1,Bern,2024-01-01");
+
+        assertThat(d.history()).hasSize(2).last().asString().contains("Bern 2024-01-05");
+        assertThat(d.isConsistent()).isTrue();
+        d.revert(rerun);
+        assertThat(d.history()).isEqualTo(before);
     }
 
     private static void play(Day kind, int day, TestDimension d, Runnable moveHorizon) {

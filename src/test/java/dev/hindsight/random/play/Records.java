@@ -119,6 +119,9 @@ record Records(Definition definition, Batch batch) {
     private Set<String> fields(List<ObjectNode> objects) {
         Set<String> fields = new TreeSet<>(new Requests(definition).key(0).propertyNames());
         objects.forEach(object -> fields.addAll(object.propertyNames()));
+        if (batch.format() == Batch.Format.WATERMARK) {
+            fields.add(timeField());
+        }
         if (batch.mode() == Mode.FULL && batch.style().steadyHeader()) {
             fields.add(timeField());
             fields.addAll(
