@@ -114,7 +114,7 @@ public class Recomputer {
             var parents = new ParentReader(turn, job.definition(), writer, tuning);
             var folder = new JournalFolder(turn, job, chunks, changes, parents);
             UnaryOperator<List<MemberTask>> notResumed = resuming.start(turn, job, changes, parents);
-            UnaryOperator<List<MemberTask>> notTrimmed = Trimming.start(shortcuts, turn, job, chunks, changes);
+            UnaryOperator<List<MemberTask>> notTrimmed = Trimming.start(shortcuts, job, chunks, changes);
             chunks.forEach(job.work().cursor(), job.definition(), chunk -> {
                 chunk.forEach(writer::addStatements);
                 writer.slices(chunk).forEach(slice -> folder.fold(notTrimmed.apply(notResumed.apply(slice))));

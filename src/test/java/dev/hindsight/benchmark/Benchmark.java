@@ -80,6 +80,7 @@ public final class Benchmark {
             case "nights" -> new Nights(bench).measure();
             case "import" -> new Imports(bench).measure();
             case "forgetting" -> new Forgetting(bench).measure();
+            case "type-6" -> new Forgetting(bench).measureWithType6();
             case "erasing" -> new Erasing(bench).measure();
             case "parquet" -> new Parquet(bench).measure();
             case "feeds" -> new Feeds(bench).measure();

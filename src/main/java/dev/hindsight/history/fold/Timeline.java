@@ -190,8 +190,7 @@ public final class Timeline {
     }
 
     /** The column's first value that is not null. */
-    @Nullable
-    Object firstValue(int column) {
+    public @Nullable Object firstValue(int column) {
         if (forgottenFirstValues != null && forgottenFirstValues.get(column) != null) {
             return forgottenFirstValues.get(column);
         }

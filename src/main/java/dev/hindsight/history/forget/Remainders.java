@@ -47,7 +47,7 @@ final class Remainders {
         return !horizon.isBefore(Objects.requireNonNullElse(version.deletedAt(), version.validTo()));
     }
 
-    /** @param stored the member's versions, which already show what its parents gave */
+    /** @param stored the member's versions, whose values matter only in followed columns, since no journal has those */
     Remainder of(MemberKey member, MemberEvidence evidence, List<Version> stored) {
         var firstValues = new Patch(definition.columns().size());
         Version first =
@@ -101,7 +101,13 @@ final class Remainders {
                         .map(Version::cells);
         if ((earlier != null && earlier.firstValues().says(position))
                 || past.anyMatch(state -> state != null && state.get(position) != null)) {
-            firstValues.say(position, isType0 ? first.cells().get(position) : null);
+            firstValues.say(
+                    position,
+                    !isType0
+                            ? null
+                            : column.from() == null
+                                    ? own.firstValue(position)
+                                    : first.cells().get(position));
         }
     }
 

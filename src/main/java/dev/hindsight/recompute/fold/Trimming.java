@@ -1,6 +1,5 @@
 package dev.hindsight.recompute.fold;
 
-import dev.hindsight.catalog.Turn;
 import dev.hindsight.history.evidence.JournalEdit;
 import dev.hindsight.history.fold.Version;
 import dev.hindsight.history.keys.KeyMatching;
@@ -23,8 +22,8 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /**
- * The shortcut for a step of the horizon. Where no value looks back, the versions that remain stay as they are. So those that have
- * ended are cut off, without reading any version's values or folding the new journal.
+ * The shortcut for a step of the horizon. The versions that remain stay as they are, unless they show a previous value or follow a
+ * parent. So those that have ended are cut off, without reading any version's values or folding the new journal.
  */
 public final class Trimming {
 
@@ -44,19 +43,15 @@ public final class Trimming {
 
     /** Gives a step for each chunk of the job. It makes the changes of the members that it can trim, and returns the others. */
     public static UnaryOperator<List<MemberTask>> start(
-            Shortcuts shortcuts, Turn turn, RecomputeJob job, TaskChunks chunks, ChangeMaker changes) {
-        return shortcuts.trimming() && job.forgetting() != null && needsNoValues(turn, job.definition())
+            Shortcuts shortcuts, RecomputeJob job, TaskChunks chunks, ChangeMaker changes) {
+        return shortcuts.trimming() && job.forgetting() != null && needsNoValues(job.definition())
                 ? new Trimming(job, chunks.newParts(), changes)::trim
                 : UnaryOperator.identity();
     }
 
-    private static boolean needsNoValues(Turn turn, Definition definition) {
-        return turn.followedColumns(definition).isEmpty()
-                && definition.attributes().stream()
-                        .noneMatch(column -> column.from() != null
-                                || column.backfill()
-                                || definition.scdTypeOf(column) == ScdType.TYPE_0
-                                || definition.scdTypeOf(column).showsPrevious());
+    private static boolean needsNoValues(Definition definition) {
+        return definition.followedReferences().isEmpty()
+                && definition.attributesWhere(ScdType::showsPrevious).isEmpty();
     }
 
     private List<MemberTask> trim(List<MemberTask> tasks) {

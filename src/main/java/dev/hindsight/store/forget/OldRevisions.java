@@ -30,6 +30,7 @@ public record OldRevisions(DimensionTables tables) {
 
     /** Removes the rows of retired keys that began before the horizon, and all that no revision from the oldest on shows. */
     public void removeRows(List<MemberKey> members, Tick horizon, long oldestRevision) {
+        // The subquery names the members too, since PostgreSQL may choose to hash all of its rows for each chunk.
         tables.update(
                 members,
                 keys -> SqlFragment.format(
@@ -37,7 +38,9 @@ public record OldRevisions(DimensionTables tables) {
                 delete from %1$s past
                 where member_key = any (%3$s) and (replaced_revision <= %4$s or (
                     coalesce(living_from, valid_from) < %5$s
-                    and not exists (select from %2$s where member_key = past.member_key and surrogate_key = past.surrogate_key)))
+                    and not exists (
+                        select from %2$s
+                        where member_key = any (%3$s) and member_key = past.member_key and surrogate_key = past.surrogate_key)))
                 """,
                         tables.past(),
                         tables.version(),

@@ -28,6 +28,7 @@ public record Options(
             "nights",
             "import",
             "forgetting",
+            "type-6",
             "erasing",
             "parquet",
             "feeds",
@@ -58,6 +59,7 @@ public record Options(
               nights     an ignored column that always differs, a rerun, a revert and a late day, against an ordinary night
               import     a history table of five versions a member, against a first load
               forgetting a first horizon on that history, against its import, and daily steps
+              type-6     the same where a column is of Type 6, at a quarter of the members
               erasing    erasing a tenth of the members, against a load of them, and other loads before and after
               parquet    a first load and an export as Parquet, against CSV
               feeds      one of 100 feeds' daily loads, against a dimension of its own

@@ -1,6 +1,7 @@
 package dev.hindsight.benchmark.measures;
 
 import dev.hindsight.benchmark.harness.Bench;
+import dev.hindsight.benchmark.harness.Customers;
 import dev.hindsight.benchmark.harness.Dimension;
 import dev.hindsight.benchmark.harness.Extract;
 import dev.hindsight.benchmark.harness.Results;
@@ -17,8 +18,20 @@ public record Forgetting(Bench bench) {
     private static final int EXPIRED_VERSIONS = 2;
 
     public void measure() throws Exception {
-        int members = bench.workload().members();
-        Path table = bench.workload().historyTable(VERSIONS);
+        measure(bench.workload(), Dimension.columnsOverwriting(Customers.OVERWRITTEN));
+    }
+
+    /** The first remaining version of nearly every member then loses its {@code previous}, and is written anew. */
+    public void measureWithType6() throws Exception {
+        measure(
+                bench.workload(bench.options().members() / 4),
+                Dimension.columnsOverwriting(Customers.OVERWRITTEN)
+                        .replace("\"name\": \"city\"", "\"scdType\": 6, \"name\": \"city\""));
+    }
+
+    private void measure(Workload workload, String columns) throws Exception {
+        int members = workload.members();
+        Path table = workload.historyTable(VERSIONS);
         LocalDate horizon = Extract.dateOf(1).plusMonths(EXPIRED_VERSIONS).plusDays(10);
         var imports = new Samples();
         var firstSteps = new Samples();
@@ -26,7 +39,7 @@ public record Forgetting(Bench bench) {
         var dailySteps = new Samples();
         var idleSteps = new Samples();
         for (int repeat = 0; repeat < bench.options().repeats(); repeat++) {
-            try (Dimension dimension = bench.dimension()) {
+            try (Dimension dimension = bench.dimensionOf(columns, "\"grain\": \"day\"")) {
                 bench.time(imports, dimension, "import", () -> dimension.load("mode=import", table));
                 forget(firstSteps, dimension, horizon, (long) EXPIRED_VERSIONS * members);
                 Path changed =
