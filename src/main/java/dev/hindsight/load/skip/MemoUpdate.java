@@ -1,7 +1,7 @@
 package dev.hindsight.load.skip;
 
 import com.dynatrace.hash4j.hashing.HashValue128;
-import dev.hindsight.load.stage.ColumnCoverage;
+import dev.hindsight.load.stage.StagedBatch;
 import dev.hindsight.load.turn.LoadInTurn;
 import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.platform.sort.ExternalSorter;
@@ -29,7 +29,7 @@ record MemoUpdate(
         Memo memo,
         BitSet skipped,
         RowHashes hashes,
-        ColumnCoverage coverage,
+        StagedBatch batch,
         Optional<MemoContext> context) {
 
     /** @param differences the new fingerprint of each member that differs from the memo */
@@ -39,7 +39,8 @@ record MemoUpdate(
         }
         var store = new MemoPages(load.turn().tables(), load.feed().id());
         long arrival = load.record().arrival();
-        if (context.equals(memo.context()) && memo.hasRoomFor(Math.max(differences.size(), hashes.count()))) {
+        long newHashes = hashes.count() - batch.summary().suppressed();
+        if (context.equals(memo.context()) && memo.hasRoomFor(Math.max(differences.size(), newHashes))) {
             store.append(arrival, staged(differences.sorted(), (before, after) -> !Arrays.equals(before, after)));
         } else {
             MemberCursor staged = staged(differences.sorted(), (before, after) -> !Fingerprint.isLacked(after));
@@ -50,8 +51,8 @@ record MemoUpdate(
     /** The new entries of the members that were not skipped, where a member's old and new entry pass the test. */
     private MemberCursor staged(MemberCursor differences, BiPredicate<byte[], byte[]> wanted) {
         MemberCursor entries = memo.entriesBut(skipped);
-        Function<MemberKey, @Nullable HashValue128> rawHashes = hashes.finder(
-                Set.copyOf(MemoContext.findingsOf(coverage, load.definition()).values()));
+        Function<MemberKey, @Nullable HashValue128> rawHashes = hashes.finder(Set.copyOf(
+                MemoContext.findingsOf(batch.coverage(), load.definition()).values()));
         var erased = new ErasedMembers(load.turn().tables());
         return new MemberCursor(() -> {
             for (MemberKey member; (member = MemberCursor.lowest(entries, differences)) != null; ) {

@@ -10,10 +10,8 @@ import dev.hindsight.load.stage.BatchStager;
 import dev.hindsight.load.stage.ColumnCoverage;
 import dev.hindsight.load.stage.StagedBatch;
 import dev.hindsight.load.turn.LoadInTurn;
-import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.platform.Limits;
 import dev.hindsight.platform.Tuning;
-import dev.hindsight.platform.sort.BlockScanner;
 import dev.hindsight.platform.sort.MemberCursor;
 import java.util.BitSet;
 import java.util.Optional;
@@ -85,7 +83,7 @@ final class Sieve {
         MemberCursor compared = baseline.alwaysCompared(load.record());
         memo.forEach((entry, number) -> {
             HashValue128 hash = MemoEntry.rawHashOf(entry);
-            if (hash != null && !isAmong(entry, compared)) {
+            if (hash != null && !entry.isAmong(compared)) {
                 known.put(number, hash);
             }
         });
@@ -126,7 +124,7 @@ final class Sieve {
         MemberCursor needed = MemberCursor.merge(staged.members(), baseline.alwaysCompared(baseline.recordOf(staged)));
         var rows = new BitSet();
         memo.forEach((entry, number) -> {
-            if (skipped.get(number) && (areAllNeeded || isAmong(entry, needed))) {
+            if (skipped.get(number) && (areAllNeeded || entry.isAmong(needed))) {
                 skipped.clear(number);
                 rows.set(known.rowThatTook(number));
                 hashes.add(entry.record().member(), known.rowThatTook(number), MemoEntry.rawHashOf(entry));
@@ -151,16 +149,5 @@ final class Sieve {
 
     private Set<String> findingsOf(ColumnCoverage coverage) {
         return MemoContext.findingsOf(coverage, load.definition()).keySet();
-    }
-
-    /** Moves the cursor up to the entry's member. */
-    private static boolean isAmong(BlockScanner entry, MemberCursor members) {
-        for (MemberKey member; (member = members.peek()) != null; members.next()) {
-            int order = entry.compareTo(member);
-            if (order <= 0) {
-                return order == 0;
-            }
-        }
-        return false;
     }
 }

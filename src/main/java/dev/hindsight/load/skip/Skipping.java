@@ -58,7 +58,7 @@ public class Skipping {
                             load.turn().dimension().name())
                     .increment(skipped.cardinality());
         }
-        var update = new MemoUpdate(load, memo, skipped, hashes, batch.coverage(), sieve.context());
+        var update = new MemoUpdate(load, memo, skipped, hashes, batch, sieve.context());
         return Optional.of(new Extract(batch, memo.entriesBut(skipped).map(MemoEntry::withoutRawHash), update::write));
     }
 }

@@ -6,7 +6,6 @@ import dev.hindsight.catalog.MemberCounts;
 import dev.hindsight.catalog.Turn;
 import dev.hindsight.catalog.VersionCounts;
 import dev.hindsight.catalog.loads.RejectedRows;
-import dev.hindsight.history.evidence.Statement;
 import dev.hindsight.model.definition.Column;
 import dev.hindsight.model.value.MemberKey;
 import dev.hindsight.platform.Closing;
@@ -18,8 +17,10 @@ import dev.hindsight.store.erasure.ErasedMembers;
 import dev.hindsight.store.erasure.Erasure;
 import dev.hindsight.store.journal.Journal;
 import dev.hindsight.store.merge.MergeRows;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -53,7 +54,9 @@ final class Findings implements Closing.Resource {
     /** Takes members that it has not had before. */
     void add(List<MemberKey> chunk) {
         countVersions(new Erasure(turn.tables(), chunk));
-        Set<MemberKey> stored = countObservations(chunk);
+        Map<MemberKey, Long> journaled = countObservations(chunk);
+        journaled.values().forEach(count -> observations += count);
+        Set<MemberKey> stored = new HashSet<>(journaled.keySet());
         stored.addAll(storedElsewhere(
                 chunk.stream().filter(member -> !stored.contains(member)).toList()));
         erased.expect(() -> chunk);
@@ -119,20 +122,20 @@ final class Findings implements Closing.Resource {
         counts.forEach(count -> versions += count);
     }
 
-    /** Gives the members that the journal has. */
-    private Set<MemberKey> countObservations(List<MemberKey> chunk) {
-        Set<MemberKey> journaled = new HashSet<>();
+    /** For each member that the journal has, the number of its observations that lose anything. */
+    private Map<MemberKey, Long> countObservations(List<MemberKey> chunk) {
+        var journal = new Journal(turn.tables(), turn.definition());
+        if (isOfWholeMembers()) {
+            return journal.countObservations(chunk);
+        }
+        Map<MemberKey, Long> counts = new HashMap<>();
         int[] positions = turn.definition().positionsOf(columns);
-        new Journal(turn.tables(), turn.definition()).forEach(chunk, (member, statement) -> {
-            journaled.add(member);
-            boolean counts = isOfWholeMembers()
-                    ? !(statement instanceof Statement.ImportedKeys)
-                    : statement.patches().stream()
-                            .anyMatch(
-                                    patch -> IntStream.of(positions).anyMatch(position -> patch.get(position) != null));
-            observations += counts ? 1 : 0;
+        journal.forEach(chunk, (member, statement) -> {
+            boolean hasAValue = statement.patches().stream()
+                    .anyMatch(patch -> IntStream.of(positions).anyMatch(position -> patch.get(position) != null));
+            counts.merge(member, hasAValue ? 1L : 0L, Long::sum);
         });
-        return journaled;
+        return counts;
     }
 
     private Set<MemberKey> storedElsewhere(List<MemberKey> some) {

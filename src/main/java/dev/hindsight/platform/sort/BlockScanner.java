@@ -45,6 +45,17 @@ public final class BlockScanner {
         return Arrays.compareUnsigned(block, keyStart, keyEnd, member.bytes(), 0, member.bytes().length);
     }
 
+    /** Moves the cursor up to the record's member, and says whether it has that one. */
+    public boolean isAmong(MemberCursor members) {
+        for (MemberKey member; (member = members.peek()) != null; members.next()) {
+            int order = compareTo(member);
+            if (order <= 0) {
+                return order == 0;
+            }
+        }
+        return false;
+    }
+
     public int payloadLength() {
         return end - payloadStart;
     }

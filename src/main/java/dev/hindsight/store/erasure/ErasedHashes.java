@@ -24,7 +24,7 @@ final class ErasedHashes {
     /** What a statement costs, and each hash that it looks up, in the time that it takes to read one row of the table. */
     private static final int STATEMENT_COST = 200;
 
-    private static final int LOOKUP_COST = 4;
+    private static final int LOOKUP_COST = 10;
 
     /** A row takes 20 bytes of heap. A larger table is never read whole. */
     private static final int MAX_READ_ROWS = 2_000_000;

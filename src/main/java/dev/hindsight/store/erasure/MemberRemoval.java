@@ -5,6 +5,7 @@ import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.SqlFragment;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Removes whole members from a dimension's tables, at every revision. Their surrogate keys then resolve to the unknown member. */
@@ -28,17 +29,21 @@ public record MemberRemoval(DimensionTables tables, long revision) {
             keys.addOfMembers(
                     SqlFragment.format(
                             """
+                    with version as (delete from %2$s where member_key = any (%5$s) returning member_key, surrogate_key, written_revision),
+                         past as (delete from %3$s where member_key = any (%5$s)
+                                  returning member_key, surrogate_key, written_revision, replaced_revision),
+                         retired as (delete from %4$s where member_key = any (%5$s) returning member_key, surrogate_key, retired_revision)
                     select member_key, surrogate_key, written_revision, max(replaced_revision)
-                    from (select member_key, surrogate_key, written_revision, %1$s as replaced_revision from %2$s where member_key = any (%5$s)
-                          union all select member_key, surrogate_key, written_revision, replaced_revision from %3$s where member_key = any (%5$s)
-                          union all select member_key, surrogate_key, retired_revision, retired_revision from %4$s where member_key = any (%5$s)) span
+                    from (select *, %1$s as replaced_revision from version
+                          union all select * from past
+                          union all select *, retired_revision from retired) span
                     group by member_key, surrogate_key, written_revision
                     """,
                             revision, tables.version(), tables.past(), tables.retired(), SqlFragment.value(ofShard)),
                     keyHash,
                     revision);
         }
-        tables.all()
+        Stream.of(tables.journal(), tables.overwrites())
                 .forEach(table -> tables.update(
                         members,
                         some -> SqlFragment.format("delete from %s where member_key = any (%s)", table, some)));

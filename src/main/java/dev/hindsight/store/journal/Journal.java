@@ -103,6 +103,18 @@ public final class Journal {
         return new StoredMembers(tables).withEntry(members, SqlFragment.of(StatementCodec.isCorrectionSql()));
     }
 
+    /** For each of these members that has any entry, the number of its entries, active or not, other than imports' keys. */
+    public Map<MemberKey, Long> countObservations(List<MemberKey> members) {
+        Map<MemberKey, Long> counts = new HashMap<>();
+        tables.forEachRow(
+                members,
+                keys -> SqlFragment.format(
+                        "select member_key, count(*) filter (where not %s) from %s where member_key = any (%s) group by member_key",
+                        StatementCodec.isImportedKeysSql(), tables.journal(), keys),
+                row -> counts.put(new MemberKey(row.getBytes(1)), row.getLong(2)));
+        return counts;
+    }
+
     /** All of the members' entries, active or not, or nothing if they weigh more than {@code maxWeight}. */
     public Optional<Map<MemberKey, List<JournalEntry>>> readAll(List<MemberKey> members, long maxWeight) {
         return read(members, SqlFragment.ALWAYS, arrival -> false, maxWeight);

@@ -62,7 +62,7 @@ public final class MemoPages {
             var kept = new ByteWriter();
             int count = 0;
             for (var record = new BlockScanner(content(page)); record.next(); ) {
-                if (!removed.reaches(record.record().member())) {
+                if (!record.isAmong(removed)) {
                     record.copyTo(kept);
                     count++;
                 }

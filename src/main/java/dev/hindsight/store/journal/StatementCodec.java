@@ -77,6 +77,11 @@ public final class StatementCodec {
         return "get_byte(statement, 0) in (%d, %d)".formatted(CORRECTION, DELETED + CORRECTION);
     }
 
+    /** Whether a row of the journal holds an import's keys, in SQL. */
+    static String isImportedKeysSql() {
+        return "get_byte(statement, 0) = " + IMPORTED_KEYS;
+    }
+
     public static byte[] rejected() {
         return new byte[] {REJECTED};
     }
