@@ -5,6 +5,7 @@ import dev.hindsight.load.full.Baseline;
 import dev.hindsight.load.turn.LoadInTurn;
 import dev.hindsight.model.value.ByteWriter;
 import dev.hindsight.model.value.MemberKey;
+import dev.hindsight.platform.BackgroundSteps;
 import dev.hindsight.platform.TemporaryFile;
 import dev.hindsight.platform.sort.BlockScanner;
 import dev.hindsight.platform.sort.ExternalSorter;
@@ -18,15 +19,17 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@link MemoEntry} for each member of the load that a new one is compared with, numbered in key order. The stored memo is
- * that of the feed's last full load. For any other, the members that differ between the two come from the journal, with no
- * raw hash. So a late day costs only its distance from the last one.
+ * A {@link MemoEntry} for each member of the load that a new one is compared with, numbered in key order. The stored memo has
+ * the feed's last few full loads. For any other, the members that differ from the nearest of those come from the journal, with no
+ * raw hash. So a late day costs at most its distance from the last one.
  */
 final class Memo {
 
@@ -51,10 +54,14 @@ final class Memo {
         whole = pages.stream()
                 .filter(page -> page.arrival() == pages.get(0).arrival())
                 .toList();
-        differences = pages.subList(whole.size(), pages.size());
-        Optional<Position> stored = pages.stream()
+        Function<MemoPages.Page, Position> loadOf = page -> load.chain().positionOf(page.arrival());
+        differences = pages.stream()
+                .skip(whole.size())
+                .takeWhile(page -> loadOf.apply(page).compareTo(load.position()) < 0)
+                .toList();
+        Optional<Position> stored = Stream.concat(whole.stream(), differences.stream())
                 .reduce((earlier, later) -> later)
-                .map(page -> load.chain().positionOf(page.arrival()));
+                .map(loadOf);
         isAsStored = stored.isPresent() && stored.equals(baseline.storedBefore());
 
         ExternalSorter later = load.newSorter();
@@ -64,7 +71,10 @@ final class Memo {
                         MemberCursor.ofBlocks(List.of(page).iterator()).stream().forEach(later::add));
         MemberCursor changes =
                 MemberCursor.merge(later.sorted(), baseline.fingerprints().changes(stored, baseline.storedBefore()));
-        whole.stream().map(store::content).forEach(page -> overlay(page, changes));
+        try (var overlays = new BackgroundSteps()) {
+            whole.stream().map(store::content).forEach(page -> overlays.add(() -> overlay(page, changes), page.length));
+            overlays.await();
+        }
         while (changes.peek() != null) {
             addLastChange(changes);
         }

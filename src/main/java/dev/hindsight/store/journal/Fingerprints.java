@@ -10,12 +10,15 @@ import dev.hindsight.platform.sort.MemberCursor;
 import dev.hindsight.platform.sort.MemberRecord;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.SqlFragment;
+import dev.hindsight.store.StoredMembers;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Replays the {@linkplain Fingerprint fingerprints} of a feed's full loads from the differences that the journal holds. */
 public final class Fingerprints {
+
+    private static final int MEMBERS_AT_ONCE = 5000;
 
     private final DimensionTables tables;
     private final FullLoadChain chain;
@@ -42,33 +45,45 @@ public final class Fingerprints {
             return MemberCursor.empty();
         }
         boolean isForwards = to.isPresent() && (from.isEmpty() || from.get().compareTo(to.get()) < 0);
-        List<Long> between =
-                isForwards ? chain.arrivalsBetween(from, to.get()) : chain.arrivalsBetween(to, from.orElseThrow());
-        SqlFragment ofLoadsBetween = SqlFragment.format("arrival = any (%s)", SqlFragment.array(between));
-        // Going back, a member's fingerprint is that of an earlier entry. The + 0 hides the index by which whole loads
-        // would be read.
-        SqlFragment wanted = isForwards
-                ? ofLoadsBetween
-                : SqlFragment.format(
-                        "member_key in (select member_key from %s where %s) and arrival + 0 = any (%s)",
-                        tables.journal(),
-                        ofLoadsBetween,
-                        SqlFragment.array(chain.arrivalsBetween(Optional.empty(), from.orElseThrow())));
         ExternalSorter entries = sorters.get();
         var out = new ByteWriter();
-        tables.takeRows(
-                SqlFragment.format("select member_key, arrival, statement from %s where %s", tables.journal(), wanted),
-                Long.MAX_VALUE,
-                row -> {
-                    out.varint(row.getLong(2)).sized(Fingerprint.of(row.getBytes(3)));
-                    entries.add(new MemberRecord(new MemberKey(row.getBytes(1)), out.drain()));
-                    return true;
-                });
+        DimensionTables.RowTaker keep = row -> {
+            out.varint(row.getLong(2)).sized(Fingerprint.of(row.getBytes(3)));
+            entries.add(new MemberRecord(new MemberKey(row.getBytes(1)), out.drain()));
+            return true;
+        };
+        if (isForwards) {
+            List<Long> between = chain.arrivalsBetween(from, to.get());
+            tables.takeRows(
+                    select(SqlFragment.format("arrival = any (%s)", SqlFragment.array(between))), Long.MAX_VALUE, keep);
+        } else {
+            readBack(from.orElseThrow(), to, keep);
+        }
         MemberCursor sorted = entries.sorted();
         return new MemberCursor(() -> {
             MemberKey member = sorted.peek();
             return member == null ? null : new MemberRecord(member, lastUpTo(to, member, sorted));
         });
+    }
+
+    /** Going back, a member's fingerprint is that of an earlier entry. The + 0 hides the index by which whole loads would be read. */
+    private void readBack(Position from, Optional<Position> to, DimensionTables.RowTaker entries) {
+        ExternalSorter members = sorters.get();
+        new StoredMembers(tables).forThoseOfLoads(chain.arrivalsBetween(to, from), members::add);
+        SqlFragment earlier = SqlFragment.array(chain.arrivalsBetween(Optional.empty(), from));
+        members.sorted()
+                .forChunks(
+                        MEMBERS_AT_ONCE,
+                        some -> tables.takeRows(
+                                some,
+                                keys -> select(SqlFragment.format(
+                                        "member_key = any (%s) and arrival + 0 = any (%s)", keys, earlier)),
+                                entries));
+    }
+
+    private SqlFragment select(SqlFragment condition) {
+        return SqlFragment.format(
+                "select member_key, arrival, statement from %s where %s", tables.journal(), condition);
     }
 
     private byte[] lastUpTo(Optional<Position> load, MemberKey member, MemberCursor entries) {

@@ -72,13 +72,27 @@ class SkippingTest {
     }
 
     @Test
-    void aLateDayIsParsedOnlyWhereItOrALaterDayDiffers() {
+    void aLateDayIsParsedOnlyWhereItDiffersFromTheDayBefore() {
         load("", night());
+        load("", night(3));
         day = day.plusDays(1);
-        load("", night(5, 6));
+        load("", night(3, 5, 6));
         day = day.minusDays(2);
 
-        assertThat(unparsed(night(7))).isEqualTo(16);
+        assertThat(unparsed(night(3, 7))).isEqualTo(18);
+        assertThat(quick.history())
+                .contains("7 Rome null null null 2020-01-03 2020-01-04", "5 Rome null null null 2020-01-04 9999-12-31");
+    }
+
+    @Test
+    void aDayFromBeforeTheMemoIsAlsoParsedWhereALaterDayDiffers() {
+        load("", night());
+        day = day.plusDays(1);
+        // So many differences make the load write its memo anew.
+        load("", night(5, 6, 8, 9, 10));
+        day = day.minusDays(2);
+
+        assertThat(unparsed(night(7))).isEqualTo(13);
         assertThat(quick.history())
                 .contains("7 Rome null null null 2020-01-02 2020-01-03", "5 Rome null null null 2020-01-03 9999-12-31");
     }
