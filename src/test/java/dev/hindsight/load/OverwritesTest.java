@@ -6,7 +6,10 @@ import static org.assertj.core.api.Assumptions.assumeThat;
 import dev.hindsight.store.Sharding;
 import dev.hindsight.testing.TestDimension;
 import dev.hindsight.testing.TestService;
+import java.time.LocalDate;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -23,6 +26,30 @@ class OverwritesTest {
         customers.load("2024-01-01", "id,city,phone", "1,Oslo,555", "2,Lima,111");
         customers.load("2024-02-01", "id,city", "1,Bern");
         customers.load("2024-03-01", "id,city", "1,Rome");
+    }
+
+    @Test
+    void aLargeSharedValueIsNotCopiedIntoVersionsThatAreOnlyRenumbered() {
+        TestDimension d = TestDimension.declare("id:integer, city, note:text:1", "");
+        d.load(
+                "2024-01-01",
+                IntStream.range(0, 50)
+                        .mapToObj(day -> "1,city %d,small,%s"
+                                .formatted(day, LocalDate.of(2024, 2, 1).plusDays(day)))
+                        .collect(Collectors.joining("\n", "id,city,note,_effective_at\n", "")));
+        d.load("2024-06-01", "id,note", "1," + "x".repeat(100_000));
+
+        JsonNode earlier = d.load("2024-01-01", "id,city", "1,Oslo");
+        assertThat(d.query("select max(version_number), min(length(note)) from $view"))
+                .containsExactly("51 100000");
+        d.revert(earlier);
+
+        assertThat(d.query("select max(version_number), min(length(note)) from $view"))
+                .containsExactly("50 100000");
+        assertThat(d.query("""
+                        select count(*) < 5 from (select value_3 from $store_version union all select value_3 from $store_past) stored
+                        where length(value_3) = 100000
+                        """)).containsExactly("true");
     }
 
     @Test

@@ -49,8 +49,8 @@ public record Version(
                 && cells.equals(other.cells);
     }
 
-    public boolean differsAtMostInItsEnd(Version other) {
-        return equals(new Version(other.number, other.validFrom, validTo, deletedAt, other.livingFrom, other.cells));
+    public boolean differsAtMostInEndAndNumber(Version other) {
+        return equals(new Version(number, other.validFrom, validTo, deletedAt, other.livingFrom, other.cells));
     }
 
     Version livingSince(Tick start) {

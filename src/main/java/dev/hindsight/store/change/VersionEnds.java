@@ -6,6 +6,7 @@ import dev.hindsight.model.time.Grain;
 import dev.hindsight.model.time.Micros;
 import dev.hindsight.model.time.Tick;
 import dev.hindsight.model.time.TimeScale;
+import dev.hindsight.model.value.ColumnType;
 import dev.hindsight.model.value.SurrogateKey;
 import dev.hindsight.store.Sql;
 import dev.hindsight.store.SqlFragment;
@@ -20,7 +21,7 @@ import java.util.stream.LongStream;
 import org.springframework.jdbc.support.SqlArrayValue;
 
 /**
- * New ends for version rows that are otherwise unchanged. One statement writes them, however many different ones there
+ * New ends and numbers for version rows that are otherwise unchanged. One statement writes them, however many different ones there
  * are: each row finds its own by a binary search among the sorted keys, since Citus cannot join with a list.
  */
 final class VersionEnds {
@@ -32,7 +33,7 @@ final class VersionEnds {
             DateTimeFormatter.ofPattern("yyy-MM-dd HH:mm:ss.SSSSSSX G", Locale.US);
 
     /** Times as SQL spells them. They are spelled early, since the thread that writes is the busier one. */
-    private record End(String validTo, String deletedAt) {}
+    private record End(String validTo, String deletedAt, int number) {}
 
     private final RowsByKey rows = new RowsByKey();
     private final Map<SurrogateKey, End> byKey = new HashMap<>();
@@ -48,7 +49,10 @@ final class VersionEnds {
         rows.add(row.member(), row.surrogateKey());
         byKey.put(
                 row.surrogateKey(),
-                new End(spell(version.validTo()), spell(Objects.requireNonNullElse(version.deletedAt(), Tick.OPEN))));
+                new End(
+                        spell(version.validTo()),
+                        spell(Objects.requireNonNullElse(version.deletedAt(), Tick.OPEN)),
+                        version.number()));
     }
 
     RowsByKey rows() {
@@ -57,22 +61,29 @@ final class VersionEnds {
 
     /** Citus 13.2 crashes on an array's element that is assigned as it is, and the coalesce hides that it is one. */
     SqlFragment validTo(long[] sortedKeys) {
-        return SqlFragment.format("valid_to = coalesce(%s, valid_to)", ofEachRow(sortedKeys, End::validTo));
+        return SqlFragment.format(
+                "valid_to = coalesce(%s, valid_to)", ofEachRow(sortedKeys, scale.validityType(), End::validTo));
     }
 
     SqlFragment deletedAt(long[] sortedKeys) {
-        return SqlFragment.format("deleted_at = nullif(%s, 'infinity')", ofEachRow(sortedKeys, End::deletedAt));
+        return SqlFragment.format(
+                "deleted_at = nullif(%s, 'infinity')", ofEachRow(sortedKeys, scale.validityType(), End::deletedAt));
+    }
+
+    SqlFragment number(long[] sortedKeys) {
+        return SqlFragment.format(
+                "version_number = coalesce(%s, version_number)",
+                ofEachRow(sortedKeys, ColumnType.INTEGER, end -> Integer.toString(end.number())));
     }
 
     /** The array goes with its type, since a cast from text would be made again for each row. */
-    private SqlFragment ofEachRow(long[] sortedKeys, Function<End, String> time) {
-        Object[] times = LongStream.of(sortedKeys)
-                .mapToObj(key -> time.apply(Objects.requireNonNull(byKey.get(new SurrogateKey(key)))))
+    private SqlFragment ofEachRow(long[] sortedKeys, ColumnType type, Function<End, String> spelling) {
+        Object[] values = LongStream.of(sortedKeys)
+                .mapToObj(key -> spelling.apply(Objects.requireNonNull(byKey.get(new SurrogateKey(key)))))
                 .toArray(String[]::new);
         return SqlFragment.format(
                 "(%s)[width_bucket(surrogate_key, %s)]",
-                SqlFragment.value(new SqlArrayValue(Sql.type(scale.validityType()), times)),
-                SqlFragment.value(sortedKeys));
+                SqlFragment.value(new SqlArrayValue(Sql.type(type), values)), SqlFragment.value(sortedKeys));
     }
 
     private String spell(Tick time) {

@@ -23,7 +23,7 @@ import java.util.function.Function;
  * Collects members' changes, and writes them in the background in a few statements. A row that changes or goes is
  * copied to the past, unless it is {@linkplain StoredVersions merely closed}.
  *
- * <p>A row that changes only in its end is updated in place, which touches no index. One that only shows an overwrite is
+ * <p>A row that changes only in its end or its number is updated in place, which touches no index. One that only shows an overwrite is
  * left alone. Any other is deleted and written anew.
  */
 public final class VersionWriter {
@@ -96,7 +96,7 @@ public final class VersionWriter {
             if (keepsIssue && shown.equals(row.version())) {
                 continue;
             }
-            if (!keepsIssue || !row.version().differsAtMostInItsEnd(shown) || !time.equals(row.updatedAt())) {
+            if (!keepsIssue || !row.version().differsAtMostInEndAndNumber(shown) || !time.equals(row.updatedAt())) {
                 delete(old);
                 anew.add(row);
             } else if (isMerelyClosed(old, row, change)) {
@@ -126,6 +126,7 @@ public final class VersionWriter {
     private static boolean isMerelyClosed(VersionRow old, VersionRow row, MemberChange change) {
         return old.version().validTo().isOpen()
                 && old.updatedAt() == null
+                && old.version().number() == row.version().number()
                 && Objects.equals(old.version().deletedAt(), row.version().deletedAt())
                 && !change.added().isEmpty();
     }
@@ -152,7 +153,9 @@ public final class VersionWriter {
         end(full.closed, keys -> SqlFragment.format("closed_revision = %s", thisRevision));
         end(
                 full.ended,
-                keys -> SqlFragment.format("written_revision = %s, %s", thisRevision, full.ended.deletedAt(keys)));
+                keys -> SqlFragment.format(
+                        "written_revision = %s, %s, %s",
+                        thisRevision, full.ended.deletedAt(keys), full.ended.number(keys)));
         full.unretired.change(
                 tables,
                 keys -> SqlFragment.format(
