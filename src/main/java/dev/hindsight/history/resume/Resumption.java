@@ -42,7 +42,7 @@ public final class Resumption {
     private final Tick lastEarlierTick;
     private final @Nullable Tick horizon;
     private final int[] sharedCells;
-    private final boolean backfills;
+    private final int[] backfilled;
 
     /** Whether a new first version may cover the start of an imported row, and so take its key. */
     private final boolean mayReachBackOverImports;
@@ -50,7 +50,7 @@ public final class Resumption {
     /** Whether every entry of a timeline shows as the start or the deletion of a version, as with Type 2 alone. */
     private final boolean versionsShowEveryEntry;
 
-    /** Whether a version shows a first or a previous value, which the last state does not tell. */
+    /** Whether a version shows a first, a backfilled or a previous value, which the last state does not tell. */
     private final boolean showsEarlierStates;
 
     private final boolean follows;
@@ -67,14 +67,17 @@ public final class Resumption {
                 .mapToInt(definition.cells()::indexOf)
                 .toArray();
         follows = !definition.followedReferences().isEmpty();
-        backfills = definition.attributes().stream().anyMatch(Column::backfill);
+        backfilled = definition.positionsOf(
+                definition.attributes().stream().filter(Column::backfill).toList());
         mayReachBackOverImports =
                 definition.firstVersionsReachBackTo() != null && ledger.mayHaveActive(LoadMode.IMPORT);
-        versionsShowEveryEntry = definition.versioned()
+        versionsShowEveryEntry = backfilled.length == 0
+                && definition.versioned()
                 && definition.attributesWhere(type -> !type.opensVersions()).isEmpty();
-        showsEarlierStates = !definition
-                .attributesWhere(type -> type == ScdType.TYPE_0 || type.showsPrevious())
-                .isEmpty();
+        showsEarlierStates = backfilled.length > 0
+                || !definition
+                        .attributesWhere(type -> type == ScdType.TYPE_0 || type.showsPrevious())
+                        .isEmpty();
     }
 
     /** Only a feed whose timeline is the member's own can be read back from the member's versions. */
@@ -94,6 +97,7 @@ public final class Resumption {
                         .noneMatch(column -> definition.isShared(new Cell(column, Cell.Aspect.VALUE)))
                 && definition.following(reference).stream()
                         .allMatch(column -> column.feeds().isEmpty()
+                                && !column.backfill()
                                 && (definition.scdTypeOf(column).opensVersions()
                                         || definition.scdTypeOf(column) == ScdType.TYPE_1));
     }
@@ -131,7 +135,7 @@ public final class Resumption {
      * may then merge into the one before it.
      */
     public boolean gainsByASecondVersion() {
-        return !backfills && !showsEarlierStates;
+        return !showsEarlierStates;
     }
 
     private List<Observation> observations(List<JournalEntry> entries) {
@@ -150,12 +154,24 @@ public final class Resumption {
                 && added.stream()
                         .map(Observation::hint)
                         .anyMatch(hint -> hint != null && !oldest.validFrom().isBefore(scale.cut(hint)));
-        return backfills
+        return added.stream().anyMatch(observation -> mayGiveAFirstValue(observation, oldest))
                 || reachesFurtherBack
                 || mayBeHintedBefore
                 || added.stream()
                         .anyMatch(observation ->
                                 mayUncoverAnEarlierState(observation) || mayReplaceAnEarlierEntry(observation));
+    }
+
+    /** A backfilled column's first value goes into all earlier versions too. */
+    private boolean mayGiveAFirstValue(Observation observation, Version version) {
+        for (int position : backfilled) {
+            if (version.cells().get(position) == null
+                    && observation.change() instanceof Patch values
+                    && values.get(position) != null) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Makes the end of the member's timeline from the tail, and goes on from there. */
