@@ -17,11 +17,11 @@ import java.util.concurrent.atomic.AtomicLong;
  */
 final class ChangedMembers {
 
-    /** With more changes than this, or than a share of all versions, walking the tables is the cheaper way. */
-    private static final int MAX_CHANGES = 20_000;
+    /** So many changes are listed for any page, unless they are a large share of all versions. */
+    private static final int FEW_CHANGES = 20_000;
 
-    /** Each page makes the list anew, so a reader of large pages can afford a longer one. */
-    private static final int CHANGES_PER_ROW_OF_A_PAGE = 10;
+    /** What it costs to walk past a version, in the time that it takes to list a change. */
+    private static final int COST_OF_WALKING = 4;
 
     private static final long MAX_BYTES = 24 << 20;
     private static final long BYTES_PER_MEMBER = 96;
@@ -30,7 +30,10 @@ final class ChangedMembers {
 
     private ChangedMembers() {}
 
-    /** The list may hold some members that did not change. There is no list if the changes are many, or if an import brought keys of its own. */
+    /**
+     * The list may hold some members that did not change. There is none if an import brought keys of its own, or if walking the tables is
+     * cheaper. Each page lists all changes anew, whereas a walk passes {@code versions / changes} rows for each of its own.
+     */
     static Optional<NavigableSet<MemberKey>> since(DimensionTables tables, long since, long revision, int pageRows) {
         List<Long> highestKey = tables.list(
                 SqlFragment.format(
@@ -39,7 +42,7 @@ final class ChangedMembers {
                 from hindsight.revision earlier join hindsight.dimension on dimension.id = earlier.dimension_id
                 where dimension.id = %1$s and earlier.number = %2$s and earlier.last_surrogate_key is not null
                   and (select coalesce(sum(versions_added + versions_changed + versions_removed), 0)
-                           <= least(%4$s, dimension.version_count / %5$s)
+                           <= least(greatest(%6$s, sqrt(%4$s * dimension.version_count::numeric)), dimension.version_count / %5$s)
                        from hindsight.revision where dimension_id = %1$s and number > %2$s)
                   and not exists (
                       select from hindsight.revision later left join hindsight.load on load.id = later.load_id and later.followed is null
@@ -49,8 +52,9 @@ final class ChangedMembers {
                         tables.dimensionId(),
                         since,
                         revision,
-                        Math.max(MAX_CHANGES, (long) CHANGES_PER_ROW_OF_A_PAGE * pageRows),
-                        VERSIONS_PER_CHANGE),
+                        (long) COST_OF_WALKING * pageRows,
+                        VERSIONS_PER_CHANGE,
+                        FEW_CHANGES),
                 (row, number) -> row.getLong(1));
         if (highestKey.isEmpty()) {
             return Optional.empty();
