@@ -89,7 +89,7 @@ public final class Benchmark {
             case "targets" -> new Targets(bench).measure();
             case "iceberg" -> new Lake(bench).measure();
             case "mending" -> new Mending(bench).measure();
-            case "scale" -> new Loads(bench).tenfold();
+            case "scale" -> new Loads(bench).thirtyfold();
             case "latency" -> new Latency(bench).measure();
             case "year" -> {
                 new DailyLoads(bench, Extract.Mode.FULL).measure();

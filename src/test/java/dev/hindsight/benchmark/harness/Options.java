@@ -72,7 +72,7 @@ public record Options(
               mending    a target's facts, ten a member: mended after a daily load, and all checked, against SQL
               latency    one member as of a time, and a one-row load, against 1,000 members
               year       a year of daily loads at a tenth of the members, and its storage
-              scale      ten times the members
+              scale      thirty times the members, once
 
             Options:
               --members=1000000

@@ -14,6 +14,8 @@ import java.util.List;
 /** Large loads that warm the service up, and others that are many times as large. */
 public record Loads(Bench bench) {
 
+    private static final int TIMES_AS_MANY = 30;
+
     /** Runs the code of every kind of load until the JVM has compiled it. */
     public void warmUp() throws Exception {
         Workload small = bench.workload(Math.min(bench.options().members(), 100_000));
@@ -28,29 +30,29 @@ public record Loads(Bench bench) {
         }
     }
 
-    public void tenfold() throws Exception {
+    public void thirtyfold() throws Exception {
         int members = bench.options().members();
-        List<Samples> usual = firstTwoDays(bench.workload());
-        List<Samples> large = firstTwoDays(bench.workload(10 * members));
+        List<Samples> usual = firstTwoDays(bench.workload(), bench.options().repeats());
+        List<Samples> large = firstTwoDays(bench.workload(TIMES_AS_MANY * members), 1);
         for (int day = 0; day < 2; day++) {
             double seconds = large.get(day).median();
             double yardstick = usual.get(day).median();
             bench.results()
                     .ratio(
-                            (day == 0 ? "First" : "Second") + " load of " + Results.count(10L * members)
-                                    + " members, per row",
+                            (day == 0 ? "First" : "Second") + " load of "
+                                    + Results.count((long) TIMES_AS_MANY * members) + " members, per row",
                             Results.time(seconds) + " in all",
-                            "a tenth of them: " + Results.time(yardstick),
-                            seconds / 10 / yardstick);
+                            Results.count(members) + ": " + Results.time(yardstick),
+                            seconds / TIMES_AS_MANY / yardstick);
         }
     }
 
-    private List<Samples> firstTwoDays(Workload workload) throws Exception {
+    private List<Samples> firstTwoDays(Workload workload, int repeats) throws Exception {
         List<Extract> extracts = List.of(workload.full(1), workload.full(2));
         List<Samples> days = List.of(new Samples(), new Samples());
         Customers source = workload.source();
         source.passDay();
-        for (int repeat = 0; repeat < bench.options().repeats(); repeat++) {
+        for (int repeat = 0; repeat < repeats; repeat++) {
             try (Dimension dimension = bench.dimension()) {
                 bench.timeLoad(days.get(0), dimension, extracts.get(0));
                 bench.timeLoad(days.get(1), dimension, extracts.get(1));
