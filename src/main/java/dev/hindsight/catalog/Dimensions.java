@@ -35,6 +35,10 @@ public interface Dimensions extends JpaRepository<Dimension, Long> {
     @Query("select d from Dimension d where d.id in :ids order by d.id")
     List<Dimension> lock(Collection<Long> ids);
 
+    /** Locks a dimension that is not populated, unless somebody has its turn. */
+    @NativeQuery("select id from hindsight.dimension where id = :id and not populated for no key update skip locked")
+    Optional<Long> tryLockUnpopulated(long id);
+
     /** The ids of a dimension and of all that refer to it, directly or not, each after its parents. */
     @NativeQuery("""
         with recursive family (id, name, depth) as (

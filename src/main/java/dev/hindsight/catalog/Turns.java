@@ -10,6 +10,7 @@ import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sharding;
 import dev.hindsight.store.Sql;
 import dev.hindsight.store.follow.FollowedChanges;
+import dev.hindsight.store.journal.Journal;
 import java.sql.PreparedStatement;
 import java.time.Clock;
 import java.time.Instant;
@@ -205,6 +206,13 @@ public class Turns {
         }
     }
 
+    /** Removes what a failed first load has left in the journal. A turn that is under way has done so itself. Call this in a transaction. */
+    public void cleanUpAfterFailure(Dimension dimension) {
+        if (dimensions.tryLockUnpopulated(dimension.id()).isPresent()) {
+            emptyJournal(dimension.tables(DimensionTables.onTransaction(dataSource), sharding));
+        }
+    }
+
     Instant now() {
         return clock.instant();
     }
@@ -234,13 +242,22 @@ public class Turns {
                 List<Long> family = dimensions.findFamily(dimensionId);
                 boolean lackedAny = wanted.addAll(Stream.concat(family.stream(), dimensions.findIds(parents).stream())
                         .toList());
-                return lackedAny
-                        ? Optional.empty()
-                        : Optional.of(work.apply(
-                                star.begin(family.stream().map(locked::get).toList())));
+                if (lackedAny) {
+                    return Optional.empty();
+                }
+                Turn turn = star.begin(family.stream().map(locked::get).toList());
+                if (!turn.dimension().isPopulated()) {
+                    emptyJournal(turn.tables());
+                }
+                return Optional.of(work.apply(turn));
             });
         } while (result.isEmpty());
         return result.get();
+    }
+
+    /** A first load may commit its journal on another connection, and then fail. */
+    private static void emptyJournal(DimensionTables unpopulated) {
+        new Journal(unpopulated, unpopulated.definition()).empty();
     }
 
     private <T> T inTransaction(Function<Star, T> work) {

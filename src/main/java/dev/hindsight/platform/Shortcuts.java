@@ -9,7 +9,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param skipping whether a full load passes over the rows that an earlier one had
  * @param resuming whether a member is carried on from its last versions, and not folded from its whole journal
  * @param trimming whether a horizon cuts off the versions that have ended, and does not fold the rest anew
- * @param secondConnection whether a large change reads on one connection while it writes on another
+ * @param secondConnection whether a large change reads, or a first load writes its journal, beside its other writes
  * @param oneMemberRead whether a read of one member takes a single statement
  * @param repeatedSchemas whether a change event's schema is passed over if an earlier event had it
  * @param directMends whether the facts of a new or a deleted version get their keys with no lookup

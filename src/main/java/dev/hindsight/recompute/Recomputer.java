@@ -28,7 +28,6 @@ import dev.hindsight.recompute.write.SecondConnection;
 import dev.hindsight.store.follow.ChildSearch;
 import dev.hindsight.store.journal.Journal;
 import dev.hindsight.store.journal.MemoPages;
-import dev.hindsight.store.schema.TableSchema;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -123,7 +122,7 @@ public class Recomputer {
             dimension.noteRowOf(writer.widestRow());
             dimension.issuedKeysUpTo(changes.lastKey());
             if (!dimension.isPopulated()) {
-                new TableSchema(turn.tables()).index();
+
                 ChildSearch.index(turn.tables());
                 dimension.markPopulated();
             }

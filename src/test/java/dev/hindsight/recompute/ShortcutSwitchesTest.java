@@ -32,6 +32,8 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -72,6 +74,26 @@ class ShortcutSwitchesTest {
     }
 
     @Test
+    void aMemberIsResumedOnceItsBackfilledColumnHasAValue() {
+        TestDimension cities = TestDimension.declare(
+                "id:integer", "'columns': [{'name': 'id', 'type': 'integer'}, {'name': 'city', 'backfill': true}]");
+        cities.load("2024-01-01", "id,city", "1,");
+        cities.load("2024-02-01", "id,city", "1,Oslo");
+        cities.execute("delete from $store_journal");
+
+        cities.load("2024-03-01", "id,city", "1,Bern");
+
+        assertThat(cities.history()).containsExactly("1 Oslo 2024-01-01 2024-03-01", "1 Bern 2024-03-01 9999-12-31");
+    }
+
+    @Test
+    void aLargeFirstLoadWritesItsJournalInAnotherTransactionOnlyByTheShortcut() {
+        assumeFalse(TestService.shared().bean(Sharding.class).isSharded());
+        assertThat(transactionsOfAFirstLoad(TestService.shared())).containsExactly("2");
+        assertThat(transactionsOfAFirstLoad(without)).containsExactly("1");
+    }
+
+    @Test
     void onlyTrimmingDoesNotCompareTheRemainingVersionsWithTheJournal() {
         forgetAfterLosingTheLastVersion(TestService.shared()).ok();
         forgetAfterLosingTheLastVersion(without).refused(ErrorCode.INCOMPATIBLE_DEFINITION, "verify and rebuild");
@@ -99,6 +121,17 @@ class ShortcutSwitchesTest {
         cities.execute("delete from $store_journal");
         cities.post("effectiveAt=2024-02-01&mode=" + mode, "id,city", "1,Bern").expect(201);
         return cities.history();
+    }
+
+    private static List<String> transactionsOfAFirstLoad(TestService service) {
+        TestDimension cities = TestDimension.declare(service, "id:integer, city", "");
+        cities.full(
+                "2024-01-01",
+                IntStream.range(0, 3000)
+                        .mapToObj(id -> id + ",Oslo")
+                        .collect(Collectors.joining("\n", "id,city\n", "")));
+        return cities.query(
+                "select count(*) from (select xmin::text from $store_journal union select xmin::text from $store_version) writers");
     }
 
     private static Reply forgetAfterLosingTheLastVersion(TestService service) {

@@ -4,6 +4,7 @@ import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
 import dev.hindsight.catalog.Effect;
 import dev.hindsight.catalog.MemberCounts;
+import dev.hindsight.catalog.Turns;
 import dev.hindsight.catalog.loads.Load;
 import dev.hindsight.catalog.loads.Loads;
 import dev.hindsight.catalog.loads.StoredFailures;
@@ -30,6 +31,7 @@ public class LoadOutcomes {
 
     private final Loads loads;
     private final Dimensions dimensions;
+    private final Turns turns;
     private final StoredFailures failures;
     private final TransactionTemplate transactions;
     private final MeterRegistry meters;
@@ -39,6 +41,7 @@ public class LoadOutcomes {
     LoadOutcomes(
             Loads loads,
             Dimensions dimensions,
+            Turns turns,
             StoredFailures failures,
             TransactionTemplate transactions,
             MeterRegistry meters,
@@ -46,6 +49,7 @@ public class LoadOutcomes {
             Clock clock) {
         this.loads = loads;
         this.dimensions = dimensions;
+        this.turns = turns;
         this.failures = failures;
         this.transactions = transactions;
         this.meters = meters;
@@ -59,12 +63,13 @@ public class LoadOutcomes {
                 .filter(Load::isUnderWay)
                 .ifPresent(load -> {
                     load.fail(failures.storable(load, problem), clock.instant());
-                    dimensions
-                            .findById(load.dimensionId())
-                            .ifPresent(dimension -> announce(
-                                    dimension,
-                                    LoadReports.of(
-                                            dimension, load, LoadReport.Status.FAILED, Effect.NONE, List.of(), null)));
+                    dimensions.findById(load.dimensionId()).ifPresent(dimension -> {
+                        turns.cleanUpAfterFailure(dimension);
+                        announce(
+                                dimension,
+                                LoadReports.of(
+                                        dimension, load, LoadReport.Status.FAILED, Effect.NONE, List.of(), null));
+                    });
                 }));
     }
 

@@ -84,7 +84,10 @@ final class ObservationList implements PagedList<ObservationJson, ObservationJso
         List<MemberStatements.Placed> statements = cached.get();
         if (statements == null) {
             statements = MemberStatements.of(
-                    journal.outline(member), ledger, ledgers.at(reading.dimension(), Long.MAX_VALUE), reading);
+                    reading.dimension().isPopulated() ? journal.outline(member) : List.of(),
+                    ledger,
+                    ledgers.at(reading.dimension(), Long.MAX_VALUE),
+                    reading);
             cached = new SoftReference<>(statements);
         }
         if (statements.isEmpty()

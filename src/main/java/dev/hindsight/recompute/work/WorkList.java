@@ -73,6 +73,11 @@ public final class WorkList implements AutoCloseable {
         return new MemberTask(member, statements, novelty);
     }
 
+    /** At least the number of its members. */
+    public long size() {
+        return records.size();
+    }
+
     public boolean isEmpty() {
         return records.size() == 0;
     }

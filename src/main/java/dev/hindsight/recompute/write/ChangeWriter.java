@@ -12,6 +12,7 @@ import dev.hindsight.store.change.MemberVersions;
 import dev.hindsight.store.change.OverwriteWriter;
 import dev.hindsight.store.change.VersionWriter;
 import dev.hindsight.store.journal.JournalWriter;
+import dev.hindsight.store.schema.TableSchema;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -29,9 +30,11 @@ public final class ChangeWriter implements ChangeSink, AutoCloseable {
     private final VersionWriter versions;
     private final OverwriteWriter overwrites;
     private final SecondConnection.Reads readsBeside;
+    private final Optional<JournalBeside> journalBeside;
     private final Consumer<MemberChange> viewer;
     private final int feedId;
     private final long arrival;
+    private final boolean isFirst;
 
     public ChangeWriter(Turn turn, RecomputeJob job, SecondConnection secondConnection, Consumer<MemberChange> viewer) {
         this.viewer = viewer;
@@ -39,7 +42,9 @@ public final class ChangeWriter implements ChangeSink, AutoCloseable {
         feedId = job.feedId();
         arrival = turn.nextRevision();
         steps = turn.expectsFewRows() ? BackgroundSteps.onCallersThread() : new BackgroundSteps();
-        journal = new JournalWriter(tables, turn.definition(), steps);
+        isFirst = !turn.dimension().isPopulated();
+        journalBeside = secondConnection.journalFor(turn, job);
+        journal = new JournalWriter(journalTables(), turn.definition(), journalSteps());
         versions = new VersionWriter(tables, arrival, turn.time(), steps, job.forgetting() != null);
         overwrites = new OverwriteWriter(tables, arrival, steps);
         readsBeside = secondConnection.readsFor(turn, job);
@@ -86,10 +91,15 @@ public final class ChangeWriter implements ChangeSink, AutoCloseable {
         return ledger.readingAfter(steps::await);
     }
 
-    /** Writes all that is left, and waits for it. */
+    /** Writes all that is left, and waits for it. A dimension's first change also gives the tables their indexes. */
     public void finish() {
         send();
+        if (isFirst) {
+            journalSteps().add(new TableSchema(journalTables())::indexJournal, 0);
+            steps.add(new TableSchema(tables)::indexVersions, 0);
+        }
         steps.await();
+        journalBeside.ifPresent(JournalBeside::commit);
     }
 
     public long widestRow() {
@@ -99,6 +109,15 @@ public final class ChangeWriter implements ChangeSink, AutoCloseable {
     @Override
     public void close() {
         steps.close();
+        journalBeside.ifPresent(JournalBeside::close);
+    }
+
+    private DimensionTables journalTables() {
+        return journalBeside.map(JournalBeside::tables).orElse(tables);
+    }
+
+    private BackgroundSteps journalSteps() {
+        return journalBeside.map(JournalBeside::steps).orElse(steps);
     }
 
     private void send() {

@@ -3,6 +3,7 @@ package dev.hindsight.recompute.write;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.hindsight.catalog.Turn;
 import dev.hindsight.platform.Shortcuts;
+import dev.hindsight.platform.Tuning;
 import dev.hindsight.recompute.work.RecomputeJob;
 import dev.hindsight.store.DimensionTables;
 import dev.hindsight.store.Sql;
@@ -18,11 +19,12 @@ import org.slf4j.LoggerFactory;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+import org.springframework.jdbc.support.JdbcUtils;
 import org.springframework.stereotype.Component;
 
 /**
- * The shortcut by which a writer reads on a second connection while its own is busy writing. PostgreSQL then works for it
- * on two processors.
+ * The shortcut by which a writer uses a second connection while its own is busy writing: to read or, in a first load, to write
+ * the journal. PostgreSQL then works for it on two processors.
  */
 @Component
 public class SecondConnection {
@@ -40,8 +42,10 @@ public class SecondConnection {
 
     private final HikariDataSource pool;
     private final Shortcuts shortcuts;
+    private final Tuning tuning;
 
-    SecondConnection(DataSource dataSource, Shortcuts shortcuts) throws SQLException {
+    SecondConnection(DataSource dataSource, Shortcuts shortcuts, Tuning tuning) throws SQLException {
+        this.tuning = tuning;
         pool = dataSource.unwrap(HikariDataSource.class);
         this.shortcuts = shortcuts;
     }
@@ -58,6 +62,28 @@ public class SecondConnection {
                         && (job.cause() != null || job.forgetting() != null)
                         && !turn.expectsFewRows()
                         && !job.definition().followsItself());
+    }
+
+    /** Gives nothing unless the job is a large first load, or if the journal cannot be had at once. A cluster's shards are written side by side anyway. */
+    Optional<JournalBeside> journalFor(Turn turn, RecomputeJob job) {
+        if (!shortcuts.secondConnection()
+                || turn.dimension().isPopulated()
+                || job.work().size() <= tuning.chunkMembers()
+                || turn.tables().sharding().isSharded()
+                || !hasRoom()) {
+            return Optional.empty();
+        }
+        Connection connection = null;
+        try {
+            connection = pool.getConnection();
+            JdbcTemplate jdbc = begin(connection);
+            jdbc.execute("lock table " + turn.tables().journal() + " in share row exclusive mode nowait");
+            return Optional.of(new JournalBeside(connection, turn.tables().through(jdbc)));
+        } catch (SQLException | DataAccessException failure) {
+            LOG.debug("A second connection could not take the journal", failure);
+            JdbcUtils.closeConnection(connection);
+            return Optional.empty();
+        }
     }
 
     /** One job's reads. Each borrows a connection from the pool. */
@@ -91,7 +117,7 @@ public class SecondConnection {
         /** Gives nothing if half of the pool is in use, or if the read fails. The writer then reads for itself. */
         <T> Optional<T> tryRead(Function<DimensionTables, T> read) {
             try {
-                if (pool.getHikariPoolMXBean().getActiveConnections() < pool.getMaximumPoolSize() / 2) {
+                if (hasRoom()) {
                     return Optional.of(borrowing(jdbc -> read.apply(tables.through(jdbc))));
                 }
             } catch (SQLException | DataAccessException failure) {
@@ -103,17 +129,25 @@ public class SecondConnection {
         }
     }
 
+    private boolean hasRoom() {
+        return pool.getHikariPoolMXBean().getActiveConnections() < pool.getMaximumPoolSize() / 2;
+    }
+
     private <T> T borrowing(Function<JdbcTemplate, T> read) throws SQLException {
         try (Connection connection = pool.getConnection()) {
-            connection.setAutoCommit(false);
-            JdbcTemplate jdbc = DimensionTables.connect(new SingleConnectionDataSource(connection, true));
-            int usualTimeout = connection.getNetworkTimeout();
-            connection.setNetworkTimeout(Runnable::run, FIRST_ANSWER_MILLIS);
-            jdbc.execute(SETTINGS);
-            connection.setNetworkTimeout(Runnable::run, usualTimeout);
-            T result = read.apply(jdbc);
+            T result = read.apply(begin(connection));
             connection.commit();
             return result;
         }
+    }
+
+    private static JdbcTemplate begin(Connection connection) throws SQLException {
+        connection.setAutoCommit(false);
+        JdbcTemplate jdbc = DimensionTables.connect(new SingleConnectionDataSource(connection, true));
+        int usualTimeout = connection.getNetworkTimeout();
+        connection.setNetworkTimeout(Runnable::run, FIRST_ANSWER_MILLIS);
+        jdbc.execute(SETTINGS);
+        connection.setNetworkTimeout(Runnable::run, usualTimeout);
+        return jdbc;
     }
 }

@@ -98,6 +98,13 @@ public final class Journal {
         return read(members, notSetAside(ledger), isSkipped, maxWeight);
     }
 
+    /** Removes every entry. If there is none, it takes no lock that would keep another connection from writing. */
+    public void empty() {
+        if (tables.exists(SqlFragment.format("select from %s", tables.journal()))) {
+            tables.update(SqlFragment.format("delete from %s", tables.journal()));
+        }
+    }
+
     /** The members, among these, that have a correction, active or not. */
     public Set<MemberKey> corrected(List<MemberKey> members) {
         return new StoredMembers(tables).withEntry(members, SqlFragment.of(StatementCodec.isCorrectionSql()));

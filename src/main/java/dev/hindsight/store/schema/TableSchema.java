@@ -87,34 +87,37 @@ public final class TableSchema {
                 .collect(Collectors.joining(", "));
     }
 
-    /** Builds the indexes, which does not block readers. No index covers what closing a version changes. */
-    public void index() {
+    /** Builds the journal's indexes, unless a first load that failed has left them. */
+    public void indexJournal() {
+        String name = tables.journal().substring(tables.journal().indexOf('.') + 1);
+        index(tables.journal(), """
+                create index if not exists %2$s_by_member on %1$s (member_key, %3$s);
+                create index if not exists %2$s_by_arrival on %1$s (arrival)
+                """.formatted(tables.journal(), name, Journal.NEEDED_UNTIL));
+    }
+
+    /** Builds the other tables' indexes. None covers what closing a version changes. */
+    public void indexVersions() {
         String businessKey = tables.definition().keyColumns().stream()
                 .map(column -> VersionLayout.columnOf(new Cell(column, Cell.Aspect.VALUE)))
                 .collect(Collectors.joining(", "));
-        execute("""
-                set local maintenance_work_mem = '256MB';
-                create index on %1$s (member_key, %6$s);
-                create index on %1$s (arrival);
-                create unique index on %2$s (member_key, valid_from);
-                create index on %2$s (surrogate_key);
-                create index on %2$s (%5$s, valid_from);
-                create index on %3$s (member_key, valid_from);
-                create index on %3$s using brin (replaced_revision) with (autosummarize = on);
-                create index on %4$s (member_key);
-                create index on %4$s (surrogate_key);
-                %7$s;
-                set local default_statistics_target = 10;
-                analyze %1$s;
-                analyze %2$s
+        index(tables.version(), """
+                create unique index on %1$s (member_key, valid_from);
+                create index on %1$s (surrogate_key);
+                create index on %1$s (%4$s, valid_from);
+                create index on %2$s (member_key, valid_from);
+                create index on %2$s using brin (replaced_revision) with (autosummarize = on);
+                create index on %3$s (member_key);
+                create index on %3$s (surrogate_key);
+                %5$s
                 """.formatted(
-                        tables.journal(),
-                        tables.version(),
-                        tables.past(),
-                        tables.retired(),
-                        businessKey,
-                        Journal.NEEDED_UNTIL,
-                        indexOfRevivals()));
+                        tables.version(), tables.past(), tables.retired(), businessKey, indexOfRevivals()));
+    }
+
+    /** This does not block readers. */
+    private void index(String filledTable, String indexes) {
+        execute("set local maintenance_work_mem = '256MB'; %s; set local default_statistics_target = 10; analyze %s"
+                .formatted(indexes, filledTable));
     }
 
     public String indexOfRevivals() {
