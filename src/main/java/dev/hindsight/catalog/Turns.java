@@ -45,11 +45,8 @@ import org.springframework.transaction.support.TransactionTemplate;
 @Component
 public class Turns {
 
-    // The keepalives free the turn of an instance whose host has vanished.
-    private static final String WRITER_SETTINGS = """
-            select set_config('tcp_keepalives_idle', '30', true), set_config('tcp_keepalives_interval', '10', true),
-                   set_config('work_mem', '64MB', true),
-            """ + Sql.WRITERS_PLANNER_SETTINGS;
+    private static final String WRITER_SETTINGS =
+            "select set_config('work_mem', '64MB', true), " + Sql.WRITERS_SETTINGS;
 
     private final Dimensions dimensions;
     private final Revisions revisions;
@@ -206,11 +203,12 @@ public class Turns {
         }
     }
 
-    /** Removes what a failed first load has left in the journal. A turn that is under way has done so itself. Call this in a transaction. */
+    /** Removes what a failed first load has left in the journal. A turn that is under way has done so itself. */
     public void cleanUpAfterFailure(Dimension dimension) {
-        if (dimensions.tryLockUnpopulated(dimension.id()).isPresent()) {
-            emptyJournal(dimension.tables(DimensionTables.onTransaction(dataSource), sharding));
-        }
+        transactions.executeWithoutResult(transaction -> dimensions
+                .tryLockUnpopulated(dimension.id())
+                .ifPresent(
+                        locked -> emptyJournal(dimension.tables(DimensionTables.onTransaction(dataSource), sharding))));
     }
 
     Instant now() {
@@ -255,9 +253,11 @@ public class Turns {
         return result.get();
     }
 
-    /** A first load may commit its journal on another connection, and then fail. */
-    private static void emptyJournal(DimensionTables unpopulated) {
-        new Journal(unpopulated, unpopulated.definition()).empty();
+    /** On a single server, a first load may commit its journal on another connection, and then fail. */
+    private void emptyJournal(DimensionTables unpopulated) {
+        if (!sharding.isSharded()) {
+            new Journal(unpopulated, unpopulated.definition()).empty();
+        }
     }
 
     private <T> T inTransaction(Function<Star, T> work) {

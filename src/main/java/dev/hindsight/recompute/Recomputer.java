@@ -122,7 +122,6 @@ public class Recomputer {
             dimension.noteRowOf(writer.widestRow());
             dimension.issuedKeysUpTo(changes.lastKey());
             if (!dimension.isPopulated()) {
-
                 ChildSearch.index(turn.tables());
                 dimension.markPopulated();
             }

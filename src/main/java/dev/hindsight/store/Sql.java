@@ -20,10 +20,11 @@ import org.jspecify.annotations.Nullable;
 public final class Sql {
 
     /**
-     * The planner's settings for a writer, as a select list. Statistics lag behind a bulk load, so the planner is kept to the indexes and to
-     * the parameters at hand.
+     * The settings for a writer's connections, as a select list. Statistics lag behind a bulk load, so the planner is kept to the indexes and to
+     * the parameters at hand. The keepalives free the locks of an instance whose host has vanished.
      */
-    public static final String WRITERS_PLANNER_SETTINGS = """
+    public static final String WRITERS_SETTINGS = """
+            set_config('tcp_keepalives_idle', '30', true), set_config('tcp_keepalives_interval', '10', true),
             set_config('jit', 'off', true), set_config('enable_seqscan', 'off', true),
             set_config('plan_cache_mode', 'force_custom_plan', true), set_config('max_parallel_workers_per_gather', '0', true)
             """;

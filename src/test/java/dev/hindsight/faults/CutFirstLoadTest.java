@@ -1,7 +1,10 @@
 package dev.hindsight.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import dev.hindsight.store.Sharding;
 import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDimension;
 import dev.hindsight.testing.TestService;
@@ -32,12 +35,15 @@ class CutFirstLoadTest {
         }
 
         new Cities(cities).awaitStatus("failed");
-        assertThat(cities.query("select count(*) from $store_journal")).containsExactly("0");
+        await().untilAsserted(() ->
+                assertThat(cities.query("select count(*) from $store_journal")).containsExactly("0"));
         assertThatTheNextLoadStandsAlone();
     }
 
     @Test
     void theNextTurnRemovesTheEntriesOfOneThatNobodyHasFailedYet() {
+        assumeFalse(
+                TestService.shared().bean(Sharding.class).isSharded(), "A cluster's first load commits all at once");
         TestDimension other = TestDimension.cities();
         other.full("2024-01-01", allIn("Oslo"));
         cities.execute("insert into $store_journal select * from " + other.expand("$store_journal"));

@@ -101,13 +101,10 @@ final class Remainders {
                         .map(Version::cells);
         if ((earlier != null && earlier.firstValues().says(position))
                 || past.anyMatch(state -> state != null && state.get(position) != null)) {
-            firstValues.say(
-                    position,
-                    !isType0
-                            ? null
-                            : column.from() == null
-                                    ? own.firstValue(position)
-                                    : first.cells().get(position));
+            Object firstValue = column.from() == null
+                    ? own.firstValue(position)
+                    : first.cells().get(position);
+            firstValues.say(position, isType0 ? firstValue : null);
         }
     }
 

@@ -11,13 +11,16 @@ import dev.hindsight.catalog.loads.StoredFailures;
 import dev.hindsight.model.Spelling;
 import dev.hindsight.model.problem.Problem;
 import dev.hindsight.platform.ProblemBody;
+import dev.hindsight.platform.Threads;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
+import jakarta.annotation.PreDestroy;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.ExecutorService;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
@@ -37,6 +40,9 @@ public class LoadOutcomes {
     private final MeterRegistry meters;
     private final LastSuccessGauge lastSuccess;
     private final Clock clock;
+
+    /** A clean-up can take seconds, and the heartbeat, which fails silent loads, must not wait for it. */
+    private final ExecutorService cleanUps = Threads.daemonPool("clean-up", 1);
 
     LoadOutcomes(
             Loads loads,
@@ -64,13 +70,20 @@ public class LoadOutcomes {
                 .ifPresent(load -> {
                     load.fail(failures.storable(load, problem), clock.instant());
                     dimensions.findById(load.dimensionId()).ifPresent(dimension -> {
-                        turns.cleanUpAfterFailure(dimension);
+                        if (!dimension.isPopulated()) {
+                            cleanUps.execute(() -> turns.cleanUpAfterFailure(dimension));
+                        }
                         announce(
                                 dimension,
                                 LoadReports.of(
                                         dimension, load, LoadReport.Status.FAILED, Effect.NONE, List.of(), null));
                     });
                 }));
+    }
+
+    @PreDestroy
+    void stop() {
+        cleanUps.shutdownNow();
     }
 
     /** Only a problem's code is logged, since its detail may quote rows. */

@@ -32,8 +32,7 @@ public class SecondConnection {
     private static final Logger LOG = LoggerFactory.getLogger(SecondConnection.class);
 
     /** Somebody's DDL may be waiting for the writer, and a read behind that would wait for ever. */
-    private static final String SETTINGS =
-            "select set_config('lock_timeout', '100ms', true), " + Sql.WRITERS_PLANNER_SETTINGS;
+    private static final String SETTINGS = "select set_config('lock_timeout', '100ms', true), " + Sql.WRITERS_SETTINGS;
 
     /** Behind a pooler, the first statement waits for a server connection, and writers may hold them all. */
     private static final int FIRST_ANSWER_MILLIS = 1000;
@@ -45,9 +44,9 @@ public class SecondConnection {
     private final Tuning tuning;
 
     SecondConnection(DataSource dataSource, Shortcuts shortcuts, Tuning tuning) throws SQLException {
-        this.tuning = tuning;
         pool = dataSource.unwrap(HikariDataSource.class);
         this.shortcuts = shortcuts;
+        this.tuning = tuning;
     }
 
     /**
@@ -77,7 +76,8 @@ public class SecondConnection {
         try {
             connection = pool.getConnection();
             JdbcTemplate jdbc = begin(connection);
-            jdbc.execute("lock table " + turn.tables().journal() + " in share row exclusive mode nowait");
+            jdbc.execute("lock table %s in share row exclusive mode nowait; set local lock_timeout = 0"
+                    .formatted(turn.tables().journal()));
             return Optional.of(new JournalBeside(connection, turn.tables().through(jdbc)));
         } catch (SQLException | DataAccessException failure) {
             LOG.debug("A second connection could not take the journal", failure);

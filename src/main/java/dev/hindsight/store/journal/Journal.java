@@ -98,8 +98,12 @@ public final class Journal {
         return read(members, notSetAside(ledger), isSkipped, maxWeight);
     }
 
-    /** Removes every entry. If there is none, it takes no lock that would keep another connection from writing. */
+    /** Waits for a connection that is still filling the journal, and removes every entry. If there is none, it keeps no lock that would stop the next. */
     public void empty() {
+        tables.jdbc()
+                .execute(
+                        "savepoint waiting; lock table %s in row exclusive mode; rollback to savepoint waiting; release savepoint waiting"
+                                .formatted(tables.journal()));
         if (tables.exists(SqlFragment.format("select from %s", tables.journal()))) {
             tables.update(SqlFragment.format("delete from %s", tables.journal()));
         }
