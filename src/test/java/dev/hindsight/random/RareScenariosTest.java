@@ -14,6 +14,7 @@ import dev.hindsight.random.scenario.Row;
 import dev.hindsight.random.scenario.Scenario;
 import dev.hindsight.random.scenario.Step;
 import dev.hindsight.testing.TestService;
+import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
@@ -58,6 +59,16 @@ class RareScenariosTest {
                 new Step.Revert(0, false),
                 load(Mode.RELOAD, "2018-11-05"),
                 load(Mode.INCREMENTAL, "2018-11-04", city(2)));
+    }
+
+    @Test
+    void aLaterHorizonRemovesTheInferredRowOfAKeyThatHasExpired() {
+        play(
+                infer("2018-11-05"),
+                load(Mode.INCREMENTAL, "2018-11-01", city(1)),
+                load(Mode.INCREMENTAL, "2018-11-03", city(2)),
+                new Step.Forget(LocalDate.parse("2018-11-04")),
+                new Step.Forget(LocalDate.parse("2018-11-06")));
     }
 
     @Test

@@ -28,7 +28,7 @@ public record ExpiringMembers(DimensionTables tables) {
                 create index if not exists %1$s_by_observed_at on %2$s (observed_at) where observed_at is not null;
                 create index if not exists %1$s_by_living_from on %3$s (living_from);
                 create index if not exists %1$s_by_deleted_at on %3$s (deleted_at) where deleted_at is not null;
-                create index if not exists %1$s_past_by_living_from on %5$s (living_from);
+                create index if not exists %1$s_past_by_start on %5$s (coalesce(living_from, valid_from));
                 create index if not exists %1$s_by_retired_revision on %4$s (retired_revision)
                 """.formatted(prefix, tables.journal(), tables.version(), tables.retired(), tables.past()));
     }
@@ -49,7 +49,7 @@ public record ExpiringMembers(DimensionTables tables) {
                         """
                         select member_key from %1$s where living_from between %3$s and %4$s
                         union all select member_key from %1$s where deleted_at between %3$s and %4$s
-                        union all select member_key from %2$s where living_from between %3$s and %4$s
+                        union all select member_key from %2$s where coalesce(living_from, valid_from) between %3$s and %4$s
                         """,
                         tables.version(),
                         tables.past(),
