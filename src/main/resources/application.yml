@@ -85,6 +85,7 @@ management:
 logging:
   level:
     org.hibernate: warn
+    org.flywaydb.core.internal.command.DbMigrate: warn
     org.springframework.data: warn
     org.springframework.orm: warn
     org.apache.catalina: warn

@@ -1,12 +1,13 @@
 -- Stored format 3. Each dimension's own tables follow at start-up, by its table_format.
 
--- Definitions get the new settings, with nothing in them: skippedValues, also for each feed, references, retention, and a column's from.
+-- Definitions get the new settings, with nothing in them: skippedValues and staleAfter, also for each feed, references, retention, and a column's from.
 create function pg_temp.in_format_3(definition jsonb) returns jsonb language sql as $$
     select jsonb_set(definition, '{input,skippedValues}', '[]') || jsonb_build_object(
         'references', '[]'::jsonb,
         'rules', definition -> 'rules' || '{"retention": null}',
+        'guards', definition -> 'guards' || '{"staleAfter": null}',
         'feeds', (
-            select jsonb_agg(jsonb_set(feed, '{overrides,skippedValues}', 'null') order by position)
+            select jsonb_agg(jsonb_set(feed, '{overrides}', feed -> 'overrides' || '{"skippedValues": null, "staleAfter": null}') order by position)
             from jsonb_array_elements(definition -> 'feeds') with ordinality as feeds (feed, position)),
         'columns', (
             select jsonb_agg(listed || '{"from": null}' order by position)
@@ -253,3 +254,15 @@ end $$;
 -- Checking these for each row would take a fifth of a large erasure's time. The rows are deleted with the dimension's tables.
 alter table hindsight.erased_member drop constraint erased_member_dimension_id_fkey;
 alter table hindsight.erased_version drop constraint erased_version_dimension_id_fkey;
+
+-- For the status: each feed's last load and latest time, and the loads of a status.
+create index on hindsight.load (dimension_id, feed_id, id);
+create index on hindsight.load (dimension_id, feed_id, effective_at) where status = 'APPLIED';
+create index on hindsight.load (status, id);
+
+-- The tables whose change events no feed followed, each with the names that would choose it.
+create table hindsight.skipped_table (
+    name       text        primary key,
+    names      text[]      not null,
+    skipped_at timestamptz not null
+);

@@ -34,7 +34,8 @@ class ArchitectureTest {
             List.of("recompute", "output", "api"),
             List.of("load", "query", "relations"),
             List.of("definition"),
-            List.of("maintenance", "lookup", "source", "delivery", "cdc"));
+            List.of("maintenance", "lookup", "source", "delivery", "cdc"),
+            List.of("status"));
 
     private static final JavaClasses CODE = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())

@@ -1,9 +1,12 @@
 package dev.hindsight.api;
 
+import io.swagger.v3.oas.models.Operation;
 import io.swagger.v3.oas.models.Paths;
+import io.swagger.v3.oas.models.media.JsonSchema;
 import io.swagger.v3.oas.models.tags.Tag;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.springdoc.core.customizers.OpenApiCustomizer;
 import org.springframework.context.annotation.Bean;
@@ -25,6 +28,8 @@ public class ApiOutline {
     public static final String PULL = "Pull";
     public static final String DELIVER = "Deliver";
     public static final String REMOVE = "Remove";
+
+    private static final String EXAMPLE_NAME = "swagger_example";
 
     /** The paths under a dimension that come first in their sections, in this order. */
     private static final List<String> LEADING_PATHS = List.of(
@@ -68,19 +73,35 @@ public class ApiOutline {
             api.setPaths(inOrder(api.getPaths()));
             api.getPaths().values().stream()
                     .flatMap(path -> path.readOperations().stream())
-                    .flatMap(operation ->
-                            Stream.ofNullable(operation.getParameters()).flatMap(List::stream))
-                    .filter(parameter -> "path".equals(parameter.getIn()))
-                    .forEach(parameter -> {
-                        if (parameter.getName().equals("name")) {
-                            parameter.description("The dimension").example("customers");
-                        } else if (parameter.getName().equals("key")) {
-                            parameter
-                                    .description("The key's values, each percent-encoded, joined by commas")
-                                    .example("1");
-                        }
-                    });
+                    .forEach(ApiOutline::describePath);
         };
+    }
+
+    /** The examples name a dimension that nobody has in earnest, and nothing that cannot be undone is ready to run. */
+    private static void describePath(Operation operation) {
+        boolean isFinal = operation.getTags() != null && operation.getTags().contains(REMOVE);
+        Stream.ofNullable(operation.getParameters())
+                .flatMap(List::stream)
+                .filter(parameter -> "path".equals(parameter.getIn()))
+                .forEach(parameter -> {
+                    if (parameter.getName().equals("name")) {
+                        parameter.description("The dimension").example(isFinal ? null : EXAMPLE_NAME);
+                    } else if (parameter.getName().equals("key")) {
+                        // As a list, a client encodes each value by itself, and not the commas between them.
+                        parameter
+                                .description(
+                                        "One value for each of the key's columns. In the URL, each is percent-encoded, and commas join them.")
+                                .schema(listOfText())
+                                .example(isFinal ? null : List.of("1"));
+                    }
+                });
+    }
+
+    private static JsonSchema listOfText() {
+        var list = new JsonSchema();
+        list.setTypes(Set.of("array"));
+        list.setItems(new JsonSchema().types(Set.of("string")));
+        return list;
     }
 
     private static Paths inOrder(Paths paths) {

@@ -2,12 +2,17 @@ package dev.hindsight.catalog;
 
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.MigrationInfo;
+import org.flywaydb.core.api.output.MigrateResult;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.boot.flyway.autoconfigure.FlywayMigrationStrategy;
 import org.springframework.stereotype.Component;
 
 /** Migrates the catalog at start-up, unless a newer release has been there first. */
 @Component
 class CatalogMigration implements FlywayMigrationStrategy {
+
+    private static final Logger LOG = LoggerFactory.getLogger(CatalogMigration.class);
 
     @Override
     public void migrate(Flyway flyway) {
@@ -19,6 +24,10 @@ class CatalogMigration implements FlywayMigrationStrategy {
                                 + ", which this one cannot read. Run the newer one, or restore a backup from before the upgrade.");
             }
         }
-        flyway.migrate();
+        MigrateResult result = flyway.migrate();
+        // Flyway's own line for each migration is switched off, since the name of one reads as an alarm.
+        if (result.targetSchemaVersion != null) {
+            LOG.info("The database is now in stored format {}", result.targetSchemaVersion);
+        }
     }
 }

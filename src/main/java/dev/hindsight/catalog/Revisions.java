@@ -30,6 +30,11 @@ public interface Revisions extends JpaRepository<Revision, Long> {
             "select max(r.number) from Revision r where r.dimensionId = :dimension and r.number > :number and r.cause in (ERASE, FORGET)")
     Optional<Long> findLastRemovalAfter(long dimension, long number);
 
+    /** Whether a later revision gave it a definition, other than by following a parent's. */
+    @Query(
+            "select exists (select r.number from Revision r where r.dimensionId = :dimension and r.number > :number and r.cause in (DECLARE, REDEFINE) and r.followed is null)")
+    boolean isDefinedAfter(long dimension, long number);
+
     /** The revision whose definition held at this one. */
     @Query(
             "select r from Revision r where r.dimensionId = :dimension and r.number <= :number and r.cause in (DECLARE, REDEFINE) order by r.number desc limit 1")

@@ -11,6 +11,7 @@ import dev.hindsight.load.report.LoadReport;
 import dev.hindsight.model.problem.Problem;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -40,11 +41,8 @@ record EventRouter(FollowingDimensions dimensions, FollowerLoads loads, SkippedT
     RoutedEvents route(Upload batch, String loadedBy) {
         Map<SourceTable, TableEvents> tables = batch.eventsByTable();
         List<Follower> followers = followersOf(tables.keySet());
-        List<SkippedTable> skipped = tables.entrySet().stream()
-                .filter(table -> followers.stream().noneMatch(follower -> follower.follows(table.getKey())))
-                .map(table -> new SkippedTable(
-                        table.getKey().qualifiedName(), table.getValue().count()))
-                .toList();
+        Map<SourceTable, TableEvents> skipped = new HashMap<>(tables);
+        skipped.keySet().removeIf(table -> followers.stream().anyMatch(follower -> follower.follows(table)));
         List<SkippedTable> named = skippedTables.report(skipped);
         List<LoadReport> reports = new ArrayList<>();
         Problem firstRefusal = null;
@@ -59,7 +57,7 @@ record EventRouter(FollowingDimensions dimensions, FollowerLoads loads, SkippedT
             throw firstRefusal;
         }
         return new RoutedEvents(
-                reports, skipped.stream().mapToLong(SkippedTable::changes).sum(), named);
+                reports, skipped.values().stream().mapToLong(TableEvents::count).sum(), named);
     }
 
     private List<Follower> followersOf(Set<SourceTable> tables) {

@@ -1,5 +1,7 @@
 package dev.hindsight.cdc;
 
+import dev.hindsight.input.debezium.SourceTable;
+import dev.hindsight.input.debezium.TableEvents;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.time.Clock;
 import java.time.Duration;
@@ -8,8 +10,12 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
@@ -26,48 +32,56 @@ class SkippedTables {
             long changes) {}
 
     /** No more tables than this are named in one answer, or in the log within one period. */
-    private static final int MAX_NAMED = 1000;
+    static final int MAX_NAMED = 1000;
 
     private static final Duration LOG_PERIOD = Duration.ofHours(1);
     private static final Pattern CONTROL = Pattern.compile("[\\p{C}\\p{Zl}\\p{Zp}]");
     private static final Logger LOG = LoggerFactory.getLogger(SkippedTables.class);
 
+    private final RecentlySkipped stored;
     private final Clock clock;
-    private final Set<String> logged = new HashSet<>();
+    private final Set<SourceTable> logged = new HashSet<>();
     private Instant periodEnd = Instant.MIN;
 
-    SkippedTables(Clock clock) {
+    SkippedTables(RecentlySkipped stored, Clock clock) {
+        this.stored = stored;
         this.clock = clock;
     }
 
-    /** Logs the tables that have not been logged lately, and gives the tables to name in the answer. */
-    List<SkippedTable> report(List<SkippedTable> skipped) {
-        List<SkippedTable> named = skipped.stream()
-                .sorted(Comparator.comparingLong(SkippedTable::changes)
-                        .reversed()
-                        .thenComparing(SkippedTable::table))
+    /** Logs and stores the tables that have not been lately, and gives the tables to name in the answer. */
+    List<SkippedTable> report(Map<SourceTable, TableEvents> skipped) {
+        ToLongFunction<SourceTable> changes =
+                table -> Objects.requireNonNull(skipped.get(table)).count();
+        List<SourceTable> named = skipped.keySet().stream()
+                .sorted(Comparator.comparingLong(changes).reversed().thenComparing(SourceTable::qualifiedName))
                 .limit(MAX_NAMED)
                 .toList();
-        List<String> news = notLoggedLately(named);
+        List<SourceTable> news = notLoggedLately(named);
         if (!news.isEmpty()) {
+            stored.note(news, clock.instant());
             LOG.warn(
                     "Skipped the change events of tables that no feed follows: {}. If one is a partition of a followed"
                             + " table, set the connector's publish.via.partition.root=true.",
-                    String.join(", ", news));
+                    CONTROL.matcher(news.stream()
+                                    .map(SourceTable::qualifiedName)
+                                    .collect(Collectors.joining(", ")))
+                            .replaceAll("?"));
         }
-        return named;
+        return named.stream()
+                .map(table -> new SkippedTable(table.qualifiedName(), changes.applyAsLong(table)))
+                .toList();
     }
 
-    private synchronized List<String> notLoggedLately(List<SkippedTable> skipped) {
+    private synchronized List<SourceTable> notLoggedLately(List<SourceTable> skipped) {
         Instant now = clock.instant();
         if (now.isAfter(periodEnd)) {
             logged.clear();
             periodEnd = now.plus(LOG_PERIOD);
         }
-        List<String> news = new ArrayList<>();
-        for (SkippedTable each : skipped) {
-            if (logged.size() < MAX_NAMED && logged.add(each.table())) {
-                news.add(CONTROL.matcher(each.table()).replaceAll("?"));
+        List<SourceTable> news = new ArrayList<>();
+        for (SourceTable table : skipped) {
+            if (logged.size() < MAX_NAMED && logged.add(table)) {
+                news.add(table);
             }
         }
         return news;

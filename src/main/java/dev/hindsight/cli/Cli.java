@@ -121,6 +121,7 @@ public final class Cli {
                 new ApplyCommand(),
                 new LoadCommand(),
                 new RunCommand(),
+                new StatusCommand(),
                 new LoadsCommand(),
                 new RevertCommand(),
                 new ForgetCommand(),

@@ -4,6 +4,7 @@ import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
 import dev.hindsight.catalog.Effect;
 import dev.hindsight.catalog.Revision;
+import dev.hindsight.catalog.Revisions;
 import dev.hindsight.catalog.Turn;
 import dev.hindsight.catalog.Turns;
 import dev.hindsight.model.definition.Definition;
@@ -18,15 +19,16 @@ import org.springframework.stereotype.Service;
 
 /** Declares, redefines and drops dimensions. */
 @Service
-record Definer(Dimensions dimensions, Turns turns, Redefiner redefiner, RetentionLosses retention) {
+record Definer(
+        Dimensions dimensions, Revisions revisions, Turns turns, Redefiner redefiner, RetentionLosses retention) {
 
     record Answer(DefinitionJson definition, boolean isNew) {}
 
-    Answer define(DefinitionRequest wanted, Redefiner.Losses losses, String caller) {
+    Answer define(DefinitionRequest wanted, Consent consent, String caller) {
         String name = wanted.name();
         Dimension existing = dimensions.findByName(name).orElse(null);
         if (existing != null) {
-            return new Answer(redefine(existing, wanted, losses, caller), false);
+            return new Answer(redefine(existing, wanted, consent, caller), false);
         }
         try {
             return turns.create(name, wanted.parents(), () -> forNewDimension(wanted), turn -> {
@@ -40,7 +42,7 @@ record Definer(Dimensions dimensions, Turns turns, Redefiner redefiner, Retentio
                 forNewDimension(wanted);
                 throw conflict;
             }
-            return define(wanted, losses, caller);
+            return define(wanted, consent, caller);
         }
     }
 
@@ -84,15 +86,15 @@ record Definer(Dimensions dimensions, Turns turns, Redefiner redefiner, Retentio
         turn.revise(Revision.Cause.DECLARE, null, caller, Effect.NONE);
     }
 
-    private DefinitionJson redefine(
-            Dimension existing, DefinitionRequest wanted, Redefiner.Losses losses, String caller) {
+    private DefinitionJson redefine(Dimension existing, DefinitionRequest wanted, Consent consent, String caller) {
         // A job that declares its dimension before every load need not wait for a turn.
         if (wanted.replacingThatOf(existing).equals(existing.definition())) {
             return DefinitionJson.of(existing);
         }
         return turns.take(existing, wanted.parents(), turn -> {
+            consent.checkStillPlanned(turn.dimension(), revisions);
             Definition after = checked(wanted.replacingThatOf(turn.dimension()));
-            return redefiner.apply(turn, after, retention.accept(turn.dimension(), after), losses, caller);
+            return redefiner.apply(turn, after, retention.accept(turn.dimension(), after), consent, caller);
         });
     }
 

@@ -123,6 +123,13 @@ record DefinitionJson(
         @Schema(description = "The share of living members that a full load may change. 100 by default.") @Nullable
         BigDecimal maxUpdatePercent,
 
+        @Schema(
+                description =
+                        "An ISO duration, such as `PT36H`. A feed with no load for so recent a time is `stale` in the status.")
+        @JsonInclude(JsonInclude.Include.NON_NULL)
+        @Nullable
+        String staleAfter,
+
         @Nullable String description,
 
         @Schema(description = "Other names for the generated columns in CSV and SQL") @Nullable
@@ -146,6 +153,13 @@ record DefinitionJson(
         @Nullable
         List<String> losses,
 
+        @Schema(
+                description = "How many surrogate keys it retires or gives other values, in its followers too",
+                accessMode = READ_ONLY)
+        @JsonInclude(JsonInclude.Include.NON_NULL)
+        @Nullable
+        Long lostKeys,
+
         @Schema(description = "What a dry run would rename", accessMode = READ_ONLY)
         @JsonInclude(JsonInclude.Include.NON_NULL)
         @Nullable
@@ -163,8 +177,8 @@ record DefinitionJson(
     record NewNames(Map<String, String> columns, Map<String, String> feeds) {}
 
     /** What a redefinition did, or would do. */
-    record Outcome(Effect effect, List<FollowerEffect> followers, List<String> losses) {
-        static final Outcome NONE = new Outcome(Effect.NONE, List.of(), List.of());
+    record Outcome(Effect effect, List<FollowerEffect> followers, List<String> losses, long lostKeys) {
+        static final Outcome NONE = new Outcome(Effect.NONE, List.of(), List.of(), 0);
     }
 
     /** What an answer or a suggestion has beyond the definition. It may be sent back, to no effect. */
@@ -176,6 +190,7 @@ record DefinitionJson(
             "versions",
             "followers",
             "losses",
+            "lostKeys",
             "renames",
             "suggestedAliases",
             "import",
@@ -224,12 +239,14 @@ record DefinitionJson(
                 guards.repeatedSnapshot(),
                 guards.maxDeletePercent(),
                 guards.maxUpdatePercent(),
+                guards.staleAfter() == null ? null : guards.staleAfter().duration(),
                 presentation.description(),
                 presentation.systemColumns(),
                 outcome == null ? null : outcome.effect().members(),
                 outcome == null ? null : outcome.effect().versions(),
                 outcome == null ? null : outcome.followers(),
                 outcome == null ? null : outcome.losses(),
+                outcome == null ? null : outcome.lostKeys(),
                 planned == null ? null : planned.renames(),
                 planned == null ? null : planned.suggestedAliases());
     }

@@ -13,6 +13,7 @@ import dev.hindsight.model.definition.InputMapping;
 import dev.hindsight.model.definition.Presentation;
 import dev.hindsight.model.definition.Retention;
 import dev.hindsight.model.definition.ScdType;
+import dev.hindsight.model.definition.StaleAfter;
 import dev.hindsight.model.problem.Excerpt;
 import dev.hindsight.model.time.Grain;
 import dev.hindsight.model.value.ColumnType;
@@ -118,7 +119,8 @@ final class DefinitionRequest {
                 new Guards(
                         requireNonNullElse(json.repeatedSnapshot(), Guards.RepeatedSnapshot.REPLACE),
                         requireNonNullElse(percent("maxDeletePercent", json.maxDeletePercent()), MAX_DELETE_PERCENT),
-                        requireNonNullElse(percent("maxUpdatePercent", json.maxUpdatePercent()), HUNDRED)),
+                        requireNonNullElse(percent("maxUpdatePercent", json.maxUpdatePercent()), HUNDRED),
+                        staleAfter("staleAfter", json.staleAfter())),
                 new Presentation(
                         json.endOfTime(),
                         requireNonNullElse(json.validTo(), Presentation.ValidTo.EXCLUSIVE),
@@ -207,7 +209,8 @@ final class DefinitionRequest {
                 feed.loadDefaults(),
                 feed.repeatedSnapshot(),
                 percent(path + "maxDeletePercent", feed.maxDeletePercent()),
-                percent(path + "maxUpdatePercent", feed.maxUpdatePercent()));
+                percent(path + "maxUpdatePercent", feed.maxUpdatePercent()),
+                staleAfter(path + "staleAfter", feed.staleAfter()));
         return new Feed(identity.id(), feed.name(), feed.enriches(), feed.until(), overrides, identity.renamedFrom());
     }
 
@@ -231,6 +234,16 @@ final class DefinitionRequest {
                                 "retention",
                                 "is %s, and must be an ISO period of years, months, weeks or days, such as P7Y or P90D, from one day to %d years"
                                         .formatted(Excerpt.quoted(period), Retention.MAX_YEARS)));
+    }
+
+    private static @Nullable StaleAfter staleAfter(String field, @Nullable String duration) {
+        return duration == null
+                ? null
+                : StaleAfter.parse(duration)
+                        .orElseThrow(() -> StrictJson.fault(
+                                field,
+                                "is %s, and must be an ISO duration above zero, in days, hours, minutes or seconds, such as PT36H or P32D"
+                                        .formatted(Excerpt.quoted(duration))));
     }
 
     private static @Nullable ScdType scdType(String field, @Nullable Integer number) {

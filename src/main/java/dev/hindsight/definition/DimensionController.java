@@ -77,6 +77,18 @@ record DimensionController(Dimensions dimensions, Revisions revisions, Definer d
                                     "Accept that values are destroyed, that surrogate keys are retired or show other values, or that a retention is set or shortened")
                     @RequestParam(defaultValue = "false")
                     boolean allowLoss,
+            @Parameter(
+                            description =
+                                    "The `revision` of the dry run that is being applied. It is refused if the definition has changed since.")
+                    @RequestParam(required = false)
+                    @Nullable
+                    Long plannedRevision,
+            @Parameter(
+                            description =
+                                    "That dry run's `lostKeys`. It is refused if loads have made the loss greater since.")
+                    @RequestParam(required = false)
+                    @Nullable
+                    Long maxLostKeys,
             Caller caller,
             HttpServletRequest request)
             throws IOException {
@@ -86,7 +98,7 @@ record DimensionController(Dimensions dimensions, Revisions revisions, Definer d
             return ResponseEntity.ok(definer.preview(drafts.readWithParents(name, body)));
         }
         Definer.Answer answer = definer.define(
-                drafts.read(name, body), allowLoss ? Redefiner.Losses.ALLOW : Redefiner.Losses.REFUSE, caller.name());
+                drafts.read(name, body), new Consent(allowLoss, plannedRevision, maxLostKeys), caller.name());
         return ResponseEntity.status(answer.isNew() ? HttpStatus.CREATED : HttpStatus.OK)
                 .body(answer.definition());
     }
@@ -136,9 +148,7 @@ record DimensionController(Dimensions dimensions, Revisions revisions, Definer d
     @ApiResponse(responseCode = "200", description = "Dropped, but for the tables of its targets")
     ResponseEntity<Dropped> drop(
             @PathVariable String name,
-            @Parameter(description = "The name again", example = "customers", required = true)
-                    @RequestParam(required = false)
-                    @Nullable
+            @Parameter(description = "The name again", required = true) @RequestParam(required = false) @Nullable
                     String confirm) {
         Dimension dimension = dimensions.require(name);
         if (!name.equals(confirm)) {

@@ -48,6 +48,7 @@ record FeedJson(
         Guards.@Nullable RepeatedSnapshot repeatedSnapshot,
         @Nullable BigDecimal maxDeletePercent,
         @Nullable BigDecimal maxUpdatePercent,
+        @Nullable String staleAfter,
 
         @Schema(description = "The feed's name until now. Harmless to leave in.") @Nullable
         String renamedFrom) {
@@ -70,6 +71,7 @@ record FeedJson(
                 own.repeatedSnapshot(),
                 own.maxDeletePercent(),
                 own.maxUpdatePercent(),
+                own.staleAfter() == null ? null : own.staleAfter().duration(),
                 null);
     }
 }

@@ -52,21 +52,29 @@ record Redefiner(
         MemberSizeLimit sizeLimit,
         Tuning tuning) {
 
-    enum Losses {
-        REFUSE,
-        ALLOW;
-
-        void check(List<String> losses) {
-            if (this == REFUSE && !losses.isEmpty()) {
-                throw ErrorCode.INCOMPATIBLE_DEFINITION.problem("This would " + String.join(" and ", losses)
-                        + ". If that is meant, send allowLoss=true. dryRun=true shows the counts first.");
-            }
-        }
-    }
-
     /** What the first pass found. */
     private record Assessment(
-            DefinitionChange change, Ledger ledger, Effect effect, List<String> losses, long heaviestMember) {
+            DefinitionChange change,
+            Ledger ledger,
+            Effect effect,
+            List<String> losses,
+            long lostKeys,
+            long heaviestMember) {
+
+        DefinitionJson.Outcome with(List<FollowerEffect> followed) {
+            Stream<String> ofFollowers = followed.stream()
+                    .filter(follower -> follower.versions().removed() > 0)
+                    .map(follower ->
+                            "retire " + follower.versions().removed() + " surrogate keys of " + follower.dimension());
+            return new DefinitionJson.Outcome(
+                    effect,
+                    followed,
+                    Stream.concat(losses.stream(), ofFollowers).toList(),
+                    lostKeys
+                            + followed.stream()
+                                    .mapToLong(follower -> follower.versions().removed())
+                                    .sum());
+        }
 
         Assessment alsoLosing(List<String> more) {
             return new Assessment(
@@ -74,6 +82,7 @@ record Redefiner(
                     ledger,
                     effect,
                     Stream.concat(losses.stream(), more.stream()).toList(),
+                    lostKeys,
                     heaviestMember);
         }
     }
@@ -90,9 +99,9 @@ record Redefiner(
         return answer(turn, assessment, followed, assessment.change());
     }
 
-    DefinitionJson apply(Turn turn, Definition after, List<String> retentionLosses, Losses losses, String caller) {
+    DefinitionJson apply(Turn turn, Definition after, List<String> retentionLosses, Consent consent, String caller) {
         Map<String, Definition> changed = CarriedOver.from(turn, after);
-        Assessment assessment = applyOne(turn, after, retentionLosses, losses);
+        Assessment assessment = applyOne(turn, after, retentionLosses, consent);
         if (after.equals(assessment.change().before())) {
             return answer(turn, assessment, List.of(), null);
         }
@@ -100,10 +109,11 @@ record Redefiner(
                 turn,
                 turn.revise(Revision.Cause.REDEFINE, null, caller, assessment.effect()),
                 child -> Optional.ofNullable(changed.get(child.dimension().name()))
-                        .map(definition -> applyOne(child, definition, List.of(), Losses.ALLOW)
+                        .map(definition -> applyOne(child, definition, List.of(), Consent.TO_ANYTHING)
                                 .effect())
                         .or(() -> followers.follow(child)));
-        losses.check(lossesIn(made.followers()));
+        DefinitionJson.Outcome outcome = assessment.with(made.followers());
+        consent.check(outcome.losses(), outcome.lostKeys());
         CarriedOver.emptyFollowersOf(turn, assessment.change().cutOffColumns());
         return answer(turn, assessment, made.followers(), null);
     }
@@ -118,26 +128,18 @@ record Redefiner(
         }
     }
 
-    private Assessment applyOne(Turn turn, Definition after, List<String> retentionLosses, Losses losses) {
+    private Assessment applyOne(Turn turn, Definition after, List<String> retentionLosses, Consent consent) {
         // On Citus this must come before the first pass reads the shards.
         var relations = new Relations(turn);
         try (WorkList everyone = recomputer.newWorkList(turn);
                 WorkList changed = recomputer.newWorkList(turn)) {
             Assessment assessment = assess(turn, after, everyone, changed).alsoLosing(retentionLosses);
-            losses.check(assessment.losses());
+            consent.check(assessment.losses(), assessment.lostKeys());
             if (!after.equals(turn.definition())) {
                 write(turn, relations, assessment, everyone, changed);
             }
             return assessment;
         }
-    }
-
-    private static List<String> lossesIn(List<FollowerEffect> followed) {
-        return followed.stream()
-                .filter(follower -> follower.versions().removed() > 0)
-                .map(follower ->
-                        "retire " + follower.versions().removed() + " surrogate keys of " + follower.dimension())
-                .toList();
     }
 
     /**
@@ -157,7 +159,7 @@ record Redefiner(
                 throw ErrorCode.INCOMPATIBLE_DEFINITION.problem(
                         "The key cannot change, since the members that were erased would no longer be kept out. Readmit them, change the key, and erase them again.");
             }
-            return new Assessment(change, ledger, Effect.NONE, List.of(), 0);
+            return new Assessment(change, ledger, Effect.NONE, List.of(), 0, 0);
         }
         change.checkPossible(feed -> loads.hasApplied(turn.dimension().id(), feed.id()));
         long heaviestMember = sizeLimit.checkRedefinition(turn, after, ledger);
@@ -184,7 +186,14 @@ record Redefiner(
                     })
                     .effect()
                     .leaving(unchanged.get());
-            return new Assessment(change, ledger, effect, change.losses(effect, repointed.count()), heaviestMember);
+            long repointedKeys = repointed.count();
+            return new Assessment(
+                    change,
+                    ledger,
+                    effect,
+                    change.losses(effect, repointedKeys),
+                    effect.versions().removed() + repointedKeys,
+                    heaviestMember);
         }
     }
 
@@ -233,11 +242,7 @@ record Redefiner(
                 turn.dimension().revision(),
                 turn.dimension().horizonDay(),
                 assessment.change().after(),
-                new DefinitionJson.Outcome(
-                        assessment.effect(),
-                        followed,
-                        Stream.concat(assessment.losses().stream(), lossesIn(followed).stream())
-                                .toList()),
+                assessment.with(followed),
                 planned);
     }
 }

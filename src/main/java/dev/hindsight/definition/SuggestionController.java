@@ -42,10 +42,15 @@ record SuggestionController(Uploads uploads, Suggestions suggestions) {
              {"Customer ID": 2, "Postal code": "20095", "Balance": 7, "Since": "2023-04-02"}]
             """,
             csv = "Customer ID,Postal code,Balance,Since\n1,01067,1234.5,2023-03-25\n2,20095,7,2023-04-02\n")
-    Suggestion suggestDefinition(HttpServletRequest request, @ParameterObject ReadOptions options) {
+    Suggestion suggestDefinition(
+            HttpServletRequest request,
+            @ParameterObject ReadOptions options,
+            @Parameter(description = "How many rows with too many or too few cells to leave out, as a load would")
+                    @RequestParam(defaultValue = "0")
+                    long maxRejects) {
         List<Upload> files = uploads.receiveUpTo(MAX_FILES, request, options);
         try {
-            return suggestions.suggest(files.toArray(Upload[]::new));
+            return suggestions.suggest(maxRejects, files.toArray(Upload[]::new));
         } finally {
             files.forEach(Upload::close);
         }

@@ -15,13 +15,13 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 @Schema(description = "A target, and how it stands")
-record TargetReport(
+public record TargetReport(
         @Schema(example = "mart") String id,
         @JsonUnwrapped @JsonIgnoreProperties("facts") TargetDefinition definition,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<ListedFacts> facts,
         @JsonUnwrapped Standing standing) {
 
-    enum Status {
+    public enum Status {
         CURRENT,
         BEHIND,
         FAILED

@@ -28,6 +28,9 @@ interface Targets extends JpaRepository<Target, Long> {
     @Query(WITH_DIMENSION + "where d.id = :dimension and t.name > :name order by t.name")
     List<DeclaredTarget> findAfter(long dimension, String name, Limit limit);
 
+    @Query(WITH_DIMENSION + "where d.id in :dimensions order by t.name")
+    List<DeclaredTarget> findOf(List<Long> dimensions);
+
     /** Makes declarations of one target wait for each other, until the transaction ends. */
     @NativeQuery("select true from pg_advisory_xact_lock(hashtextextended('target ' || :name, :dimension))")
     boolean lockName(long dimension, String name);

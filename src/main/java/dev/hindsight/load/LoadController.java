@@ -2,15 +2,12 @@ package dev.hindsight.load;
 
 import dev.hindsight.api.ApiOutline;
 import dev.hindsight.api.FileBody;
-import dev.hindsight.api.Page;
-import dev.hindsight.api.Paging;
 import dev.hindsight.api.UrlValues;
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Dimensions;
 import dev.hindsight.catalog.Turns;
 import dev.hindsight.catalog.loads.Idempotency;
 import dev.hindsight.catalog.loads.Load;
-import dev.hindsight.catalog.loads.Loads;
 import dev.hindsight.input.spec.ReadOptions;
 import dev.hindsight.input.upload.Upload;
 import dev.hindsight.input.upload.Uploads;
@@ -20,7 +17,6 @@ import dev.hindsight.load.report.LoadReport;
 import dev.hindsight.load.report.LoadReports;
 import dev.hindsight.model.problem.ErrorCode;
 import dev.hindsight.model.problem.Problem;
-import dev.hindsight.model.value.ByteWriter;
 import dev.hindsight.platform.Closing;
 import dev.hindsight.platform.security.Caller;
 import io.swagger.v3.oas.annotations.Operation;
@@ -32,7 +28,6 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springdoc.core.annotations.ParameterObject;
-import org.springframework.data.domain.Limit;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -48,7 +43,6 @@ import org.springframework.web.bind.annotation.RestController;
 record LoadController(
         Dimensions dimensions,
         UrlValues urlValues,
-        Loads loads,
         Turns turns,
         Uploads uploads,
         Loader loader,
@@ -106,20 +100,6 @@ record LoadController(
                 timing == ResponseTiming.WHEN_RECEIVED ? start(request, upload) : run(request, upload, timing),
                 dimension,
                 http);
-    }
-
-    @GetMapping
-    @Operation(tags = ApiOutline.AUDIT, summary = "List the loads, newest first")
-    Page<LoadReport> listLoads(@PathVariable String name, @ParameterObject Paging paging) {
-        Dimension dimension = dimensions.require(name);
-        return paging.page(
-                "loads " + dimension.id(),
-                new Paging.Items<Load>(
-                        (position, limit) -> loads.findBefore(
-                                dimension.id(), position == null ? Long.MAX_VALUE : position.varint(), Limit.of(limit)),
-                        load -> new ByteWriter().varint(load.id()),
-                        Load::weight),
-                page -> reports.of(dimension, page));
     }
 
     @GetMapping("/{id}")

@@ -33,6 +33,8 @@ class SettingsTest {
         {'name': 'a'} | , 'feeds': [{'name': 'a', 'grain': 'day'}]                              | feeds[0].grain is not a field
         {'name': 'a'} | , 'feeds': [{'name': 'a', 'until': '2024-02-30'}]                       | feeds[0].until is "2024-02-30", and must be a date
         {'name': 'a'} | , 'feeds': [{'name': 'a', 'maxUpdatePercent': 101}]                     | from 0 to 100
+        {'name': 'a'} | , 'feeds': [{'name': 'a', 'staleAfter': 'P1M'}]                         | feeds[0].staleAfter is 'P1M'
+        {'name': 'a'} | , 'staleAfter': 'PT0S'                                                  | such as PT36H
         {'name': 'a'} | , 'loadDefaults': {'mode': 'full'}                                      | loadDefaults cannot hold 'mode'
         {'name': 'a'} | , 'loadDefaults': {'allowFuture': true}                                 | cannot hold 'allowFuture'
         {'name': 'a'} | , 'loadDefaults': {'dateOrder': 'ymd'}                                  | loadDefaults.dateOrder is "ymd"

@@ -154,12 +154,12 @@ class StoredFormatTest {
                  "references": [],
                  "feeds": [{"id": 1, "name": "main", "enriches": false, "until": null, "renamedFrom": null, "overrides": {
                    "effectiveColumn": null, "sequenceColumns": null, "deletedColumn": null, "deletedValues": null, "skippedValues": null, "ignoredColumns": null,
-                   "loadDefaults": null, "repeatedSnapshot": null, "maxDeletePercent": null, "maxUpdatePercent": null}}],
+                   "loadDefaults": null, "repeatedSnapshot": null, "maxDeletePercent": null, "maxUpdatePercent": null, "staleAfter": null}}],
                  "rules": {"scdType": "TYPE_2", "grain": "DAY", "timeZone": "UTC", "onDelete": "CLOSE", "firstVersionFrom": null,
                        "retention": null},
                  "input": {"effectiveColumn": null, "sequenceColumns": [], "deletedColumn": null, "deletedValues": [], "skippedValues": [],
                            "ignoredColumns": [], "loadDefaults": {}},
-                 "guards": {"repeatedSnapshot": "REPLACE", "maxDeletePercent": 25, "maxUpdatePercent": 100},
+                 "guards": {"repeatedSnapshot": "REPLACE", "maxDeletePercent": 25, "maxUpdatePercent": 100, "staleAfter": null},
                  "presentation": {"endOfTime": "9999-12-31", "validTo": "EXCLUSIVE", "systemColumns": {}, "description": null}}
                 """;
         Definition definition = Definitions.of("id:integer", "city!:text:6");

@@ -102,7 +102,7 @@ public final class Definitions {
                 List.of(feed(1, Feed.MAIN, false, null)),
                 new HistoryRules(ScdType.TYPE_2, Grain.DAY, ZoneId.of("UTC"), onDelete, firstVersionFrom, null),
                 new InputMapping(null, List.of(), null, List.of(), List.of(), List.of(), Map.of()),
-                new Guards(Guards.RepeatedSnapshot.REPLACE, BigDecimal.valueOf(25), BigDecimal.valueOf(100)),
+                new Guards(Guards.RepeatedSnapshot.REPLACE, BigDecimal.valueOf(25), BigDecimal.valueOf(100), null),
                 new Presentation(LocalDate.of(9999, 12, 31), Presentation.ValidTo.EXCLUSIVE, Map.of(), null));
     }
 }

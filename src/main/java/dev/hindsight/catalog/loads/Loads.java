@@ -46,9 +46,6 @@ public interface Loads extends JpaRepository<Load, Long> {
     @Query("select l from Load l where l.dimensionId = :dimension and l.id = :id")
     Optional<Load> find(long dimension, long id);
 
-    @Query("select l from Load l where l.dimensionId = :dimension and l.id < :id order by l.id desc")
-    List<Load> findBefore(long dimension, long id, Limit limit);
-
     @Query("select l from Load l where l.dimensionId = :dimension and l.journaled and l.revision in :arrivals")
     List<Load> findByArrival(long dimension, Collection<Long> arrivals);
 

@@ -25,6 +25,7 @@ final class Differences {
             "versions",
             "followers",
             "losses",
+            "lostKeys",
             "renames",
             "suggestedAliases",
             "references",

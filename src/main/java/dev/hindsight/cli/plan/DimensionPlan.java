@@ -74,9 +74,12 @@ public final class DimensionPlan {
     /** Applies the plan with its losses. Removals come first, while their feeds still have their old names. */
     public void apply(Service service) {
         links.removals().forEach(service::delete);
-        // A loss that the plan did not show is refused, should a load have come between.
-        boolean allowLoss = !losses().isEmpty();
-        file.place().blamedFor(() -> service.put(file.address().with("allowLoss", allowLoss), file.definition()));
+        // What the plan did not show is refused, should a load or another definition have come between.
+        Address asPlanned = file.address()
+                .with("allowLoss", !losses().isEmpty())
+                .with("plannedRevision", dryRun.path("revision").asLong())
+                .with("maxLostKeys", dryRun.path("lostKeys").asLong());
+        file.place().blamedFor(() -> service.put(asPlanned, file.definition()));
         for (Declaration declaration : links.declarations()) {
             DimensionFile.Link link = declaration.link();
             link.place().blamedFor(() -> service.put(declaration.address(), link.body()));

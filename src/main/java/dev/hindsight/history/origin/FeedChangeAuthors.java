@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -122,13 +123,22 @@ final class FeedChangeAuthors {
     private FeedChange departure(Tick at) {
         return feed.until() != null && at.equals(scale.cut(scale.startOf(feed.until())))
                 ? new FeedChange(feed, at, FeedChange.Kind.FEED_ENDED, null, Map.of())
-                : new FeedChange(feed, at, FeedChange.Kind.DELETED, lastToBringOrDelete.get(at), Map.of());
+                : new FeedChange(feed, at, FeedChange.Kind.DELETED, toBringOrDelete(at, false), Map.of());
+    }
+
+    /** Where no other load did so, a correction began or ended. */
+    private @Nullable Long toBringOrDelete(Tick at, boolean brings) {
+        Predicate<Statement.Correction> agrees = fix -> (fix.change() instanceof Patch) == brings;
+        return Optional.ofNullable(lastToBringOrDelete.get(at))
+                .or(() -> lastOf(correctionsByStart.getOrDefault(at, List.of()), agrees))
+                .or(() -> lastOf(correctionsByEnd.getOrDefault(at, List.of()), agrees.negate()))
+                .orElse(null);
     }
 
     private List<FeedChange> changesAt(Tick at, @Nullable Values before, Values after) {
         Map<Author, Map<Column, @Nullable Object>> byAuthor = new LinkedHashMap<>();
         if (before == null) {
-            byAuthor.put(new Author(FeedChange.Kind.NEW, lastToBringOrDelete.get(at)), new LinkedHashMap<>());
+            byAuthor.put(new Author(FeedChange.Kind.NEW, toBringOrDelete(at, true)), new LinkedHashMap<>());
         }
         for (int position : attributes) {
             if (!Objects.equals(before == null ? null : before.get(position), after.get(position))) {
@@ -152,8 +162,9 @@ final class FeedChangeAuthors {
                 .filter(fix -> !place.at().isBefore(scale.cut(fix.time()))
                         && place.at().isBefore(fix.until()))
                 .toList();
-        Long arrival = lastToChange.get(place);
-        boolean broughtIt = Objects.equals(arrival, lastToBringOrDelete.get(place.at()));
+        Long bringer = toBringOrDelete(place.at(), true);
+        Long arrival = lastToChange.getOrDefault(place, bringer);
+        boolean broughtIt = Objects.equals(arrival, bringer);
         return lastToSay(covering, place, FeedChange.Kind.CORRECTED)
                 .orElse(new Author(broughtIt ? FeedChange.Kind.NEW : FeedChange.Kind.UPDATED, arrival));
     }
@@ -168,9 +179,14 @@ final class FeedChangeAuthors {
     }
 
     private Optional<Author> lastToSay(List<Statement.Correction> corrections, ColumnAt place, FeedChange.Kind kind) {
+        return lastOf(corrections, fix -> fix.change() instanceof Patch values && values.says(place.position()))
+                .map(arrival -> new Author(kind, arrival));
+    }
+
+    private Optional<Long> lastOf(List<Statement.Correction> corrections, Predicate<Statement.Correction> test) {
         return corrections.stream()
-                .filter(fix -> fix.change() instanceof Patch values && values.says(place.position()))
+                .filter(test)
                 .reduce((earlier, later) -> later)
-                .map(fix -> new Author(kind, arrivalOf.applyAsLong(fix)));
+                .map(arrivalOf::applyAsLong);
     }
 }

@@ -35,12 +35,16 @@ public class Suggestions {
         this.limits = limits;
     }
 
-    /** Takes one or more extracts of a table, oldest first. The last one's read options hold for all. */
-    public Suggestion suggest(Upload... uploads) {
+    /**
+     * Takes one or more extracts of a table, oldest first. The last one's read options hold for all.
+     *
+     * @param maxRejects how many rows with too many or too few cells may be left out
+     */
+    public Suggestion suggest(long maxRejects, Upload... uploads) {
         Upload last = uploads[uploads.length - 1];
         Set<String> doubts = new LinkedHashSet<>();
         ReadOptions options = OptionSearch.neededBy(last, limits);
-        FileSample sample = FileSample.of(List.of(last.withOptions(options, ReadOptions.NONE)), limits);
+        FileSample sample = FileSample.of(List.of(last.withOptions(options, ReadOptions.NONE)), limits, maxRejects);
         // Change events have times of their own, whatever the table that they come from keeps.
         Optional<HistoryTable> history = last.ordered() ? Optional.empty() : HistoryTableSearch.in(sample, doubts::add);
         if (history.isEmpty() && uploads.length > 1) {
@@ -48,7 +52,8 @@ public class Suggestions {
                     Stream.of(uploads)
                             .map(upload -> upload.withOptions(upload.options(), options))
                             .toList(),
-                    limits);
+                    limits,
+                    maxRejects);
         }
         FieldRoles roles = history.isPresent() ? history.get().roles() : oneRowForEachMember(sample, doubts::add);
         if (options.footerRows() > last.options().footerRows()) {

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.commons.fileupload.FileUploadException;
 import org.springframework.http.HttpHeaders;
 import org.springframework.stereotype.Component;
 
@@ -50,7 +51,7 @@ public class Uploads {
             FileMedia media = FileMedia.ofBody(contentType);
             return spool(metered(request.getInputStream()), media.withGzip(gzip), options, defaults);
         } catch (IOException e) {
-            throw cutOff();
+            throw cutOff(e);
         }
     }
 
@@ -76,7 +77,7 @@ public class Uploads {
                 form.requireEnd();
                 return files;
             } catch (IOException e) {
-                throw cutOff();
+                throw cutOff(e);
             }
         });
     }
@@ -91,7 +92,7 @@ public class Uploads {
         try {
             return new Form(new FormFile(contentType, metered(request.getInputStream()), gzip, limits));
         } catch (IOException e) {
-            throw cutOff();
+            throw cutOff(e);
         }
     }
 
@@ -108,7 +109,7 @@ public class Uploads {
             try {
                 return form.leadingPart(name);
             } catch (IOException e) {
-                throw cutOff();
+                throw cutOff(e);
             }
         }
 
@@ -117,7 +118,7 @@ public class Uploads {
             try {
                 return fromForm(form, options, defaults);
             } catch (IOException e) {
-                throw cutOff();
+                throw cutOff(e);
             }
         }
     }
@@ -126,7 +127,7 @@ public class Uploads {
         try {
             return spool(metered(content), media, options, ReadOptions.NONE);
         } catch (IOException e) {
-            throw cutOff();
+            throw cutOff(e);
         }
     }
 
@@ -166,8 +167,10 @@ public class Uploads {
         return new MeteredStream(body, limits.bodySize().toBytes(), () -> Refusals.bodyTooLarge(limits));
     }
 
-    private static Problem cutOff() {
-        return ErrorCode.MALFORMED_BODY.problem(
-                "The body is cut off or damaged, and nothing of it was kept. Send it again whole.");
+    private static Problem cutOff(IOException failure) {
+        return ErrorCode.MALFORMED_BODY.problem((failure.getCause() instanceof FileUploadException
+                        ? "The form is cut off or damaged"
+                        : "The upload was cut off before its end")
+                + ", and nothing of it was kept. Send it again whole.");
     }
 }

@@ -15,7 +15,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 @ParameterObject
 public record LoadOptions(
-        @Parameter(description = "`incremental` by default", example = "full") @Nullable
+        @Parameter(description = "`incremental` by default") @Nullable
         LoadMode mode,
 
         @Parameter(

@@ -24,7 +24,7 @@ public final class MergeFields {
 
     /** The feed without its settings, which describe other files. A source's merges have that source's feed. */
     static Feed bare(Feed feed) {
-        var noDefaults = new FeedOverrides(null, null, null, null, null, null, Map.of(), null, null, null);
+        var noDefaults = new FeedOverrides(null, null, null, null, null, null, Map.of(), null, null, null, null);
         return new Feed(feed.id(), feed.name(), /* enriches= */ false, null, noDefaults, null);
     }
 

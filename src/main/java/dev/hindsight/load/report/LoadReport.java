@@ -22,6 +22,8 @@ public record LoadReport(
         @Schema(description = "Null for a dry run") @Nullable
         Long id,
 
+        String dimension,
+
         LoadMode mode,
         @Schema(description = "Null for a merge") @Nullable String feed,
         @Schema(description = "How it came") Load.Channel origin,
@@ -149,6 +151,7 @@ public record LoadReport(
             Status outcome, long atRevision, Effect effect, List<FollowerEffect> followed, Preview preview) {
         return new LoadReport(
                 id,
+                dimension,
                 mode,
                 feed,
                 origin,

@@ -13,7 +13,6 @@ import dev.hindsight.history.ledger.Ledger;
 import dev.hindsight.history.ledger.LoadRecord;
 import dev.hindsight.model.Spelling;
 import dev.hindsight.model.problem.ErrorCode;
-import dev.hindsight.model.time.Grain;
 import dev.hindsight.model.time.TimeScale;
 import dev.hindsight.platform.ProblemBody;
 import java.time.Instant;
@@ -106,13 +105,12 @@ public class LoadReports {
         LoadDetails.OfFullLoad full = details.full();
         return new LoadReport(
                 load.id() == 0 ? null : load.id(),
+                dimension.name(),
                 load.mode(),
                 load.feedName(dimension.definition()),
                 load.origin(),
                 status,
-                effectiveAt == null
-                        ? null
-                        : (scale.grain() == Grain.DAY ? scale.dayOf(effectiveAt) : effectiveAt).toString(),
+                effectiveAt == null ? null : scale.spellLoadTime(effectiveAt),
                 load.receivedAt(),
                 load.finishedAt(),
                 load.revision(),

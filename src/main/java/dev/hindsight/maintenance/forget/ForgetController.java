@@ -30,9 +30,7 @@ record ForgetController(Dimensions dimensions, Turns turns, Forgetter forgetter)
     Forgotten forget(
             @PathVariable String name,
             @Parameter(description = "The first day that is kept", example = "2019-01-01") @RequestParam String before,
-            @Parameter(description = "The name again. A dry run needs none.", example = "customers")
-                    @RequestParam(required = false)
-                    @Nullable
+            @Parameter(description = "The name again. A dry run needs none.") @RequestParam(required = false) @Nullable
                     String confirm,
             @Parameter(description = "Give the counts, and forget nothing") @RequestParam(defaultValue = "false")
                     boolean dryRun,

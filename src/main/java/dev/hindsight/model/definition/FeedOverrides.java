@@ -20,10 +20,11 @@ public record FeedOverrides(
         @Nullable Map<String, Object> loadDefaults,
         Guards.@Nullable RepeatedSnapshot repeatedSnapshot,
         @Nullable BigDecimal maxDeletePercent,
-        @Nullable BigDecimal maxUpdatePercent) {
+        @Nullable BigDecimal maxUpdatePercent,
+        @Nullable StaleAfter staleAfter) {
 
     public static final FeedOverrides NONE =
-            new FeedOverrides(null, null, null, null, null, null, null, null, null, null);
+            new FeedOverrides(null, null, null, null, null, null, null, null, null, null, null);
 
     InputMapping over(InputMapping dimension) {
         return new InputMapping(
@@ -40,6 +41,7 @@ public record FeedOverrides(
         return new Guards(
                 Objects.requireNonNullElse(repeatedSnapshot, dimension.repeatedSnapshot()),
                 Objects.requireNonNullElse(maxDeletePercent, dimension.maxDeletePercent()),
-                Objects.requireNonNullElse(maxUpdatePercent, dimension.maxUpdatePercent()));
+                Objects.requireNonNullElse(maxUpdatePercent, dimension.maxUpdatePercent()),
+                staleAfter == null ? dimension.staleAfter() : staleAfter);
     }
 }

@@ -15,6 +15,11 @@ public record TimeScale(Grain grain, ZoneId zone) {
                 : new Tick(Math.floorDiv(Micros.of(time), grain.micros()) * grain.micros());
     }
 
+    /** A load's time as the API shows it: a date at day grain, and otherwise an instant in UTC. */
+    public String spellLoadTime(Instant time) {
+        return (grain == Grain.DAY ? dayOf(time) : time).toString();
+    }
+
     public LocalDate dayOf(Instant time) {
         return LocalDate.ofInstant(time, zone);
     }

@@ -16,11 +16,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The merged members, in key order. As a file, it can be loaded with {@code mode=merge}. */
-record MergeList(DimensionAtRevision reading, KeyCodec keys) implements PagedList<Groups.Listed, MergeList.MergeJson> {
+/** The merged members of all groups, or of one survivor's, in key order. As a file, it can be loaded with {@code mode=merge}. */
+record MergeList(DimensionAtRevision reading, KeyCodec keys, Optional<MemberKey> survivor)
+        implements PagedList<Groups.Listed, MergeList.MergeJson> {
 
     @Schema(name = "Merge", description = "A member that is the same thing as another")
     record MergeJson(
@@ -41,7 +43,7 @@ record MergeList(DimensionAtRevision reading, KeyCodec keys) implements PagedLis
     public Slice<Groups.Listed> slice(@Nullable ByteReader position, int limit) {
         MemberKey after = position == null ? MemberKey.LOWEST : new MemberKey(position.sized());
         return Slice.of(
-                reading.groups().after(after, limit + 1),
+                reading.groups().after(after, limit + 1, survivor),
                 limit,
                 merge -> new ByteWriter().sized(merge.row().member().bytes()));
     }

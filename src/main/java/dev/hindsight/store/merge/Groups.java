@@ -20,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -54,19 +55,21 @@ public final class Groups {
                 """.formatted(tables.dimensionId(), revision);
     }
 
-    /** The merged members after this one, in key order. */
-    public List<Listed> after(MemberKey member, int limit) {
+    /** The merged members after this one, in key order: all, or those of one survivor. */
+    public List<Listed> after(MemberKey member, int limit, Optional<MemberKey> survivor) {
         return tables.list(
                 SqlFragment.format(
                         """
                         select member_key, last.*, survivor_key,
                                (select id from hindsight.load where dimension_id = %s and journaled and revision = last.arrival)
-                        from (select * from %s merged where member_key > %s order by member_key limit %s) page, %s last
+                        from (select * from %s merged where member_key > %s and %s order by member_key limit %s) page, %s last
                         order by member_key
                         """,
                         tables.dimensionId(),
                         merges,
                         SqlFragment.value(member.bytes()),
+                        survivor.map(key -> SqlFragment.of("survivor_key = ?", key.bytes()))
+                                .orElse(SqlFragment.ALWAYS),
                         limit,
                         MergeRows.lastRowOf("page.member_key", tables.dimensionId(), revision)),
                 (row, number) -> new Listed(MergeRows.read(row), new MemberKey(row.getBytes(5)), row.getLong(6)));

@@ -23,7 +23,7 @@ class SuggestionsTest {
 
     private static Suggestion suggest(String name, String content) {
         try (Upload upload = Reading.of().upload(name, content.getBytes(UTF_8))) {
-            return new Suggestions(Reading.LIMITS).suggest(upload);
+            return new Suggestions(Reading.LIMITS).suggest(0, upload);
         }
     }
 

@@ -153,7 +153,8 @@ class ParserPropertiesTest {
             List<String> rows = reading.rows(upload);
             upload.echo(reading.shape(), header -> {}, cells -> echoed[0]++);
             assertThat(rows).hasSize(echoed[0]);
-            assertThat(new Suggestions(reading.limits()).suggest(upload).key()).isNotEmpty();
+            assertThat(new Suggestions(reading.limits()).suggest(0, upload).key())
+                    .isNotEmpty();
         } catch (Problem refusal) {
             assertThat(refusal.code().status()).isBetween(400, 499);
         }

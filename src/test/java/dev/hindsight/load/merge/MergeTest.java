@@ -8,6 +8,7 @@ import dev.hindsight.testing.TestDimension;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -15,6 +16,19 @@ import tools.jackson.databind.JsonNode;
 
 /** Merges as loads: how they are read, what they report, and how they are taken back and erased. */
 class MergeTest {
+
+    @Test
+    void theListNarrowsToOneMembersGroup() {
+        TestDimension cities = TestDimension.cities();
+        cities.load("2024-01-01", "id,city", "1,Oslo", "2,Oslo", "3,Oslo", "4,Rome", "5,Rome", "6,Graz");
+        cities.merge("2024-02-01", "id,_into_id", "2,1", "3,2", "5,4");
+
+        assertThat(Stream.of(1, 3, 4, 6)
+                        .map(id -> cities.items("/merges?member=" + id).stream()
+                                .map(merge -> merge.at("/key/id").asInt())
+                                .toList()))
+                .containsExactly(List.of(2, 3), List.of(2, 3), List.of(5), List.of());
+    }
 
     private final TestDimension cities = TestDimension.cities();
 

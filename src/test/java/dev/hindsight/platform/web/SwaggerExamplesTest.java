@@ -30,6 +30,10 @@ class SwaggerExamplesTest {
                     .contains(spec.at("/tags/0").asString());
         }
 
+        boolean cannotBeUndone() {
+            return spec.at("/tags/0").asString().equals(ApiOutline.REMOVE);
+        }
+
         boolean needsAFile() {
             return Set.copyOf(spec.at("/requestBody/content").propertyNames()).equals(Set.of("multipart/form-data"));
         }
@@ -45,7 +49,22 @@ class SwaggerExamplesTest {
             for (Operation operation : inOrderShown()) {
                 String id = operation.spec().get("operationId").asString();
                 assertThat(id).as("a name for a generated method").matches("[a-zA-Z]+");
-                if (!operation.needsAnotherDatabase() && !operation.needsAFile()) {
+                if (id.equals("getSnapshot")) {
+                    service.api()
+                            .type("text/csv")
+                            .post(
+                                    "/api/v1/dimensions/swagger_example/loads?mode=full&effectiveAt=2024-03-01",
+                                    "id,name,city\n1,Fjord Foods,Oslo\n2,Tiber Tools,Rome\n")
+                            .expect(201);
+                }
+                if (operation.cannotBeUndone()) {
+                    assertThat(operation.spec().get("parameters"))
+                            .as("what %s has filled in", id)
+                            .filteredOn(parameter -> Set.of("name", "key", "confirm")
+                                    .contains(parameter.get("name").asString()))
+                            .isNotEmpty()
+                            .allMatch(parameter -> parameter.findValue("example") == null);
+                } else if (!operation.needsAnotherDatabase() && !operation.needsAFile()) {
                     answers.put(
                             id,
                             execute(
@@ -55,10 +74,11 @@ class SwaggerExamplesTest {
             }
         }
 
-        assertThat(answers.keySet()).startsWith("define").containsSubsequence("load", "listMembers", "revert", "drop");
+        assertThat(answers.keySet()).startsWith("define").containsSubsequence("load", "listMembers", "revert");
+        assertThat(answers.get("load").json().get("mode").asString()).isEqualTo("incremental");
         assertThat(List.of("listMembers", "getMember", "listMemberVersions", "listVersions", "diff", "getSnapshot"))
                 .allSatisfy(id -> assertThat(answers.get(id).text()).contains("Oslo"));
-        assertThat(List.of("listSnapshots", "lookUp", "listChanges", "listLoads", "listObservations", "listHierarchy"))
+        assertThat(List.of("lookUp", "listChanges", "listLoads", "listObservations", "listHierarchy"))
                 .allSatisfy(id -> assertThat(answers.get(id).items()).isNotEmpty());
     }
 
@@ -102,7 +122,10 @@ class SwaggerExamplesTest {
                 continue;
             }
             switch (parameter.get("in").asString()) {
-                case "path" -> path = path.replace("{" + name + "}", Api.encode(shown.asString()));
+                case "path" ->
+                    path = path.replace(
+                            "{" + name + "}",
+                            Api.encode(shown.isArray() ? shown.get(0).asString() : shown.asString()));
                 case "header" -> api = api.header(name, shown.asString());
                 default -> api = api.param(name, shown.asString());
             }

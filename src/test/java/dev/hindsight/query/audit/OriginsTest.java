@@ -55,6 +55,21 @@ class OriginsTest {
     }
 
     @Test
+    void aCorrectionThatMakesAGapIsNamedAtBothEnds() {
+        TestDimension d = TestDimension.cities();
+        load(d, "effectiveAt=2024-01-01", "id,city", "1,Oslo");
+        load(d, "mode=correction&effectiveAt=2024-02-01", "id,city,_deleted,_valid_to", "1,,true,2024-02-10");
+
+        assertThat(origins(d))
+                .filteredOn(origin -> origin.matches(".*(opens|deletes).*"))
+                .map(origin -> origin.replaceAll(" \\{.*}", ""))
+                .containsExactly(
+                        "2024-01-01 main new by 1 opens 1",
+                        "2024-02-01 main deleted by 2 deletes 1",
+                        "2024-02-10 main new by 2 opens 2");
+    }
+
+    @Test
     void aFeedThatIsOutrankedOpensNothingUntilTheOtherEnds() {
         TestDimension d = TestDimension.declare(
                 "id:integer, city",

@@ -61,8 +61,10 @@ public final class FileSample {
     private final ValueReader.Context context;
     private final Map<String, ColumnType> declaredTypes;
     private final List<Upload> uploads;
+    private final long maxMisshapen;
     private long rows;
     private long nameCharacters;
+    private long misshapen;
     private Room room = new Room(0, 1);
 
     /** What is left for the sampled rows of one file. */
@@ -84,7 +86,8 @@ public final class FileSample {
         }
     }
 
-    private FileSample(List<Upload> uploads, Limits limits, Predicate<Records.Row> doubtful) {
+    private FileSample(List<Upload> uploads, Limits limits, long maxMisshapen, Predicate<Records.Row> doubtful) {
+        this.maxMisshapen = maxMisshapen;
         this.uploads = uploads;
         Upload first = uploads.get(0);
         try (Records records = open(first)) {
@@ -106,8 +109,9 @@ public final class FileSample {
         }
     }
 
-    public static FileSample of(List<Upload> uploads, Limits limits) {
-        return new FileSample(uploads, limits, row -> false);
+    /** @param maxMisshapen how many of the sampled rows may have too many or too few cells, and are then left out */
+    public static FileSample of(List<Upload> uploads, Limits limits, long maxMisshapen) {
+        return new FileSample(uploads, limits, maxMisshapen, row -> false);
     }
 
     /** Opens a file of which no dimension is known yet. */
@@ -117,7 +121,7 @@ public final class FileSample {
 
     /** Samples the files again, and leaves the doubtful rows out until they are {@linkplain #admit admitted}. */
     public FileSample without(Predicate<Records.Row> doubtful) {
-        return new FileSample(uploads, context.limits(), doubtful);
+        return new FileSample(uploads, context.limits(), maxMisshapen, doubtful);
     }
 
     /** Adds those of the doubtful rows to the sample that turn out to be real members. */
@@ -170,7 +174,7 @@ public final class FileSample {
             InputRow control = converter.convert(row);
             if (control.isMisshapen()) {
                 // A misshapen row beyond the sampled ones is left to the load, which may set it aside.
-                if (!room.isFull(fields.size())) {
+                if (!room.isFull(fields.size()) && ++misshapen > maxMisshapen) {
                     RowError error = control.errors().get(0);
                     throw new Problem(ErrorCode.INVALID_VALUE, error.describe(), List.of(error));
                 }
