@@ -4,8 +4,8 @@
 import { api, Refusal } from "./lib/api.js";
 import { h, part } from "./lib/dom.js";
 import { readsNumbersExactly } from "./lib/json.js";
-import { dropAbandoned } from "./lib/leaving.js";
-import { currentRoute, href, reload, takeNotice } from "./lib/routes.js";
+import { dropAbandoned, mayLeave } from "./lib/leaving.js";
+import { announce, currentRoute, href, place, reload, takeNotice } from "./lib/routes.js";
 import { session } from "./lib/session.js";
 import { dimensionPage } from "./views/dimension.js";
 import { homePage } from "./views/home.js";
@@ -75,16 +75,23 @@ async function show() {
   main.replaceChildren(page);
   main.ariaBusy = null;
   part(document, "#caller").replaceChildren(...callerControls());
-  part(document, "#notice").textContent = takeNotice();
+  announce(takeNotice());
 
   const heading = part(main, "h1");
   document.title = `${page.dataset.title ?? heading.textContent} · Hindsight`;
   heading.tabIndex = -1;
-  scrollTo(0, 0);
+  scrollTo(0, place.get().scrolled ?? 0);
   /** @type {HTMLElement} */ (main.querySelector("[autofocus]") ?? heading).focus({ preventScroll: true });
 }
 
-addEventListener("hashchange", show);
+addEventListener("hashchange", ({ oldURL }) => (mayLeave() ? show() : history.pushState(null, "", oldURL)));
+// The browser would scroll back before the page is drawn.
+history.scrollRestoration = "manual";
+addEventListener("click", (event) => {
+  if (event.target instanceof Element && event.target.closest("a[href^='#']")) {
+    place.keep({ scrolled: scrollY });
+  }
+});
 // A file that misses the drop zone would otherwise replace the console.
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => event.dataTransfer?.files.length && event.preventDefault());

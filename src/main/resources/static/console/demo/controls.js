@@ -1,5 +1,5 @@
 // @ts-check
-// The demo's buttons. It is an ordinary dimension, loaded through the API like any other.
+// The demo's buttons. Its dimensions are ordinary ones, loaded through the API like any other.
 
 import { api, nullIfMissing, pathOf } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
@@ -9,7 +9,8 @@ import { go, href } from "../lib/routes.js";
 import { session } from "../lib/session.js";
 import { addDays, today } from "../lib/time.js";
 import { action, progressBar } from "../widgets/controls.js";
-import { BAD_LABEL, DAYS, DEFINITION, FIRST_ID, month, randomChanges } from "./customers.js";
+import { BAD_LABEL, DAYS, DEFINITION, FIRST_ID, MERGED_ID, month, randomChanges } from "./customers.js";
+import { TERRITORIES, TERRITORIES_DEFINITION, TERRITORY_LOADS } from "./territories.js";
 
 /** @import { Attributes } from "../lib/dom.js" */
 /** @import { Route } from "../lib/routes.js" */
@@ -20,6 +21,12 @@ export const DEMO = "demo_customers";
 
 /** The month ends this long ago, which leaves days for more changes. */
 const SPARE_DAYS = 7;
+
+/** The parent comes first. */
+const STAR = [
+  { name: TERRITORIES, definition: TERRITORIES_DEFINITION, invent: () => TERRITORY_LOADS },
+  { name: DEMO, definition: DEFINITION, invent: month },
+];
 
 /** @param {Dimension} dimension */
 export const isDemo = ({ name, description }) => name === DEMO && description === DEFINITION.description;
@@ -33,13 +40,16 @@ export function demoButton(route, outlet, attributes) {
   async function make() {
     const progress = progressBar();
     fill(outlet, [progress.element]);
-    // It may have been made in another tab, and is then not this one's to drop.
-    if (!(await api.get(pathOf({ name: DEMO })).catch(nullIfMissing))) {
-      await withoutLeaving(() => declareAndFill(progress), { halfMade: DEMO }).catch(async (failure) => {
-        await dropDimension(DEMO);
-        throw failure;
-      });
-    }
+    // One that exists, perhaps from another tab, is not this one's to fill or to drop.
+    const found = await Promise.all(STAR.map(({ name }) => api.get(pathOf({ name })).catch(nullIfMissing)));
+    const missing = STAR.filter((_, index) => !found[index]);
+    const halfMade = missing.map(({ name }) => name).toReversed();
+    await withoutLeaving(() => declareAndFill(missing, progress), { halfMade }).catch(async (failure) => {
+      for (const name of halfMade) {
+        await dropDimension(name);
+      }
+      throw failure;
+    });
     if (!route.signal.aborted) {
       go(href.dimension({ name: DEMO }));
     }
@@ -47,15 +57,20 @@ export function demoButton(route, outlet, attributes) {
   return action("Make the demo", outlet, make, attributes);
 }
 
-/** @param {ProgressBar} progress */
-async function declareAndFill(progress) {
-  /** @type {Dimension} */
-  const dimension = await api.put(pathOf({ name: DEMO }), {}, DEFINITION);
-  const start = addDays(today(dimension), -DAYS - SPARE_DAYS);
-  const loads = month();
-  for (const [index, { day, rows, ...settings }] of loads.entries()) {
-    progress.update("Loading a month of changes", index / loads.length);
-    await api.post(`${pathOf(dimension)}/loads`, { ...settings, effectiveAt: addDays(start, day) }, rows);
+/**
+ * @param {typeof STAR} parts
+ * @param {ProgressBar} progress
+ */
+async function declareAndFill(parts, progress) {
+  for (const { name, definition, invent } of parts) {
+    /** @type {Dimension} */
+    const dimension = await api.put(pathOf({ name }), { plannedRevision: 0 }, definition);
+    const start = addDays(today(dimension), -DAYS - SPARE_DAYS);
+    const loads = invent();
+    for (const [index, { day, rows, ...settings }] of loads.entries()) {
+      progress.update(`Loading a month of ${name}`, index / loads.length);
+      await api.post(`${pathOf(dimension)}/loads`, { ...settings, effectiveAt: addDays(start, day) }, rows);
+    }
   }
 }
 
@@ -84,7 +99,11 @@ export async function demoGuide(dimension) {
         {},
         "Slide back in time, or follow ",
         h("a", { href: href.member(dimension, { id: FIRST_ID }) }, "a customer who left and came back"),
-        " through two feeds.",
+        " through two feeds and a renamed ",
+        h("a", { href: href.dimension({ name: TERRITORIES }, "hierarchy") }, "territory"),
+        ". One customer was ",
+        h("a", { href: href.member(dimension, { id: MERGED_ID }) }, "merged with its duplicate"),
+        ".",
         withBadRows && [
           " Billing had ",
           h("a", { href: href.load(dimension, withBadRows.id) }, "a night with bad rows"),

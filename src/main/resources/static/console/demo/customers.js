@@ -1,9 +1,11 @@
 // @ts-check
 // Invents the demo's loads. The same seed always gives the same ones.
 
+import { CUSTOMER_CODES, TERRITORIES } from "./territories.js";
+
 /** @import { Values } from "../lib/types.js" */
 /** @typedef {Values & { id: number }} Row */
-/** @typedef {{ day: number, feed: string, mode: string, label: string, rows: Row[] }} DemoLoad */
+/** @typedef {{ day: number, feed?: string, mode: string, label: string, rows: Row[] }} DemoLoad */
 
 export const DEFINITION = {
   description: "Invented customers from two systems, to try Hindsight on.",
@@ -11,12 +13,15 @@ export const DEFINITION = {
   grain: "day",
   timeZone: "UTC",
   feeds: [{ name: "crm" }, { name: "billing", enriches: true, loadDefaults: { maxRejects: 5 } }],
+  references: [{ name: "territory", dimension: TERRITORIES, columns: ["territory_code"] }],
   columns: [
     { name: "id", type: "integer" },
     { name: "name", type: "text", scdType: 1, feeds: ["crm"] },
     { name: "city", type: "text", feeds: ["crm"] },
     { name: "plan", type: "text", scdType: 6, feeds: ["crm"] },
     { name: "seats", type: "integer", feeds: ["crm"] },
+    { name: "territory_code", type: "text", feeds: ["crm"] },
+    { name: "territory", from: "territory.name" },
     { name: "credit_limit", type: "decimal", feeds: ["billing"] },
   ],
 };
@@ -25,6 +30,13 @@ export const DAYS = 30;
 export const FIRST_ID = 101;
 export const BAD_LABEL = "billing export, in cents by mistake";
 
+/** The CRM has this customer a second time, under the next id. */
+export const MERGED_ID = 102;
+
+/** This customer names a territory that does not exist. */
+const ORPHAN_ID = 107;
+
+const MERGE_DAY = 18;
 const CUSTOMERS = 40;
 const LATE = { day: 11, arrives: 16 };
 const BAD_DAY = 25;
@@ -60,6 +72,14 @@ function randomFrom(seed) {
 
 /** @param {number} id */
 function customer(id) {
+  if (id === MERGED_ID + 1) {
+    return { ...invented(MERGED_ID), id };
+  }
+  return id === ORPHAN_ID ? { ...invented(id), territory_code: "BENELUX" } : invented(id);
+}
+
+/** @param {number} id */
+function invented(id) {
   const { below, pick } = randomFrom(id);
   return {
     id,
@@ -67,6 +87,7 @@ function customer(id) {
     city: id === FIRST_ID ? CITIES[0] : pick(CITIES),
     plan: id === FIRST_ID ? PLANS[0] : pick(PLANS),
     seats: 5 + below(20) * 5,
+    territory_code: CUSTOMER_CODES[(id - FIRST_ID) % CUSTOMER_CODES.length],
   };
 }
 
@@ -79,7 +100,7 @@ function customer(id) {
  */
 export function randomChanges(seed, living, nextId) {
   const { below, pick } = randomFrom(seed);
-  const others = living.filter((id) => id !== FIRST_ID);
+  const others = living.filter((id) => ![FIRST_ID, MERGED_ID, MERGED_ID + 1].includes(id));
   const touched = new Set(others.length ? Array.from({ length: 2 + below(6) }, () => pick(others)) : []);
   const change = () =>
     pick([{ city: pick(CITIES) }, { plan: pick(PLANS), seats: 5 + below(40) * 5 }, { seats: 5 + below(40) * 5 }]);
@@ -133,6 +154,9 @@ export function month() {
     if (STORY.has(day)) {
       news.push({ id: FIRST_ID, ...STORY.get(day) });
     }
+    if (day === MERGE_DAY) {
+      news.push({ id: MERGED_ID + 1, _deleted: true });
+    }
     for (const row of news) {
       nextId = Math.max(nextId, row.id + 1);
       if (row._deleted) {
@@ -154,6 +178,9 @@ export function month() {
     );
     if (BILLING_DAYS.includes(day)) {
       loads.push(billingExtract([...living.keys()], day));
+    }
+    if (day === MERGE_DAY) {
+      loads.push({ day, mode: "merge", label: "a duplicate", rows: [{ id: MERGED_ID + 1, _into_id: MERGED_ID }] });
     }
     if (day === BAD_DAY) {
       const damaged = [...living.keys()].filter((id) => id % 2 === 1);

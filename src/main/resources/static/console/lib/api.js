@@ -6,7 +6,7 @@ import { queryString } from "./routes.js";
 import { session } from "./session.js";
 
 /** @import { Query } from "./routes.js" */
-/** @import { Page, Problem } from "./types.js" */
+/** @import { Dimension, Page, Problem } from "./types.js" */
 
 const UNREACHABLE = "The service did not answer. Check that it is running, and try again.";
 
@@ -110,6 +110,12 @@ export const api = {
 
 /** @param {{ name: string }} dimension */
 export const pathOf = ({ name }) => `dimensions/${encodeURIComponent(name)}`;
+
+/**
+ * Every read of a page names its revision, so that its tables, its downloads and its label agree.
+ * @param {Dimension} dimension
+ */
+export const pinned = ({ known, revision }) => ({ revision: known?.revision ?? revision });
 
 /** Not by `randomUUID`, which a page without HTTPS lacks. */
 export const newIdempotencyKey = () => `console-${crypto.getRandomValues(new BigUint64Array(2)).join("-")}`;

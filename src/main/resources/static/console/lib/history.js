@@ -13,6 +13,9 @@ export const attributesOf = ({ key, columns }) => columns.filter((column) => !ke
 export const keyColumnsOf = ({ key, columns }) =>
   key.flatMap((name) => columns.filter((column) => column.name === name));
 
+/** @param {Dimension} dimension */
+export const referencesToItself = ({ name, references = [] }) => references.filter(({ dimension }) => dimension === name);
+
 /**
  * Whether a change of the column opens a version.
  * @type {(column: Column, dimension: Dimension) => boolean}

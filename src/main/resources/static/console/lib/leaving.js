@@ -1,5 +1,5 @@
 // @ts-check
-// Warns before the tab is closed or reloaded in the middle of some work, and drops a dimension that is half made.
+// Warns before work or an edit is lost by leaving, and drops dimensions that are half made.
 
 import { api, nullIfMissing, pathOf } from "./api.js";
 
@@ -8,10 +8,12 @@ const ITEM = "hindsight.abandoned";
 /** Any later, and a dimension of that name could be someone's new one. */
 const RELOAD_MILLIS = 20_000;
 
-/** @type {Set<{ halfMade?: string }>} */
+/** @type {Set<{ halfMade?: string[] }>} */
 const unfinished = new Set();
 
-addEventListener("beforeunload", (event) => unfinished.size > 0 && event.preventDefault());
+let hasEdits = () => false;
+
+addEventListener("beforeunload", (event) => (unfinished.size > 0 || hasEdits()) && event.preventDefault());
 addEventListener("pagehide", () => {
   const names = [...unfinished].flatMap(({ halfMade }) => halfMade ?? []);
   if (names.length) {
@@ -23,7 +25,7 @@ addEventListener("pagehide", () => {
 /**
  * @template T
  * @param {() => Promise<T>} work
- * @param {{ halfMade?: string }} [options] the name of a dimension that is of no use unless the work ends
+ * @param {{ halfMade?: string[] }} [options] the dimensions that are of no use unless the work ends, children first
  */
 export async function withoutLeaving(work, options = {}) {
   const entry = { ...options };
@@ -40,9 +42,21 @@ export async function dropAbandoned() {
   const { names = [], at = 0 } = JSON.parse(sessionStorage.getItem(ITEM) ?? "{}");
   sessionStorage.removeItem(ITEM);
   if (Date.now() - at < RELOAD_MILLIS) {
-    await Promise.allSettled(names.map(dropDimension));
+    for (const name of names) {
+      await dropDimension(name).catch(() => null);
+    }
   }
 }
+
+/**
+ * @param {() => boolean} areUnsaved
+ * @param {AbortSignal} signal aborts when the page is left
+ */
+export function guardEdits(areUnsaved, signal) {
+  hasEdits = () => !signal.aborted && areUnsaved();
+}
+
+export const mayLeave = () => !hasEdits() || confirm("Leave this page, and lose your edits?");
 
 /** @param {string} name */
 export const dropDimension = (name) => api.delete(pathOf({ name }), { confirm: name }).catch(nullIfMissing);

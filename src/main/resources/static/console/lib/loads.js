@@ -1,6 +1,7 @@
 // @ts-check
 
 import { api, pathOf, pause, Refusal, Unreachable } from "./api.js";
+import { same } from "./json.js";
 import { counted, mergeSummary, summary } from "./words.js";
 
 /** @import { Dimension, Load } from "./types.js" */
@@ -25,6 +26,32 @@ export async function countingLoads(dimension) {
   const standing = made.filter(({ revert }) => !revert || revert.revision > then);
   return standing.filter(({ id }) => !standing.some(({ supersedes }) => supersedes === id));
 }
+
+/**
+ * The mode of a feed's ordinary loads, or nothing if they differ. A guess could miss a full file's deletes, or make some.
+ * @param {Load[]} loads those that count
+ * @param {string} feed
+ */
+export function usualMode(loads, feed) {
+  const own = loads.filter((load) => load.feed === feed);
+  const extracts = new Set(own.filter(({ mode }) => ["full", "reload"].includes(mode)).map((load) => load.effectiveAt));
+  // Rows for an extract's own time only mend it.
+  const modes = new Set(
+    own
+      .filter(({ mode, effectiveAt }) => mode === "full" || (mode === "incremental" && !extracts.has(effectiveAt)))
+      .map(({ mode }) => mode),
+  );
+  return own.length === 0 ? "full" : modes.size === 1 ? [...modes][0] : "";
+}
+
+/**
+ * Whether two dry runs tell of the same changes.
+ * @type {(one: Partial<Load>, other: Partial<Load>) => boolean}
+ */
+export const doTheSame = (one, other) =>
+  /** @type {const} */ (["members", "versions", "followers", "sample", "supersedes"]).every((part) =>
+    same(one[part], other[part]),
+  );
 
 /** @param {Load} load */
 export const isRevertible = (load) => ["applied", "superseded"].includes(load.status);

@@ -8,6 +8,7 @@
  * @property {string} usual what happens without it
  * @property {[value: string, label: string][]} [choices] otherwise it is typed
  * @property {RegExp} [alsoFor] matches refusals that it answers though they do not name it
+ * @property {boolean} [forRows] whether it helps only where the refusal names rows
  * @property {RegExp} [files] matches the names of the files that it suits
  */
 
@@ -104,6 +105,7 @@ export const LOADING = [
     label: "Bad rows",
     usual: "Refuse",
     alsoFor: /^(invalid-value|missing-time|future-time|duplicate-key|overlap|key-conflict) (?!.*(?:To make it text|only sums the others))/,
+    forRows: true,
     choices: [["100000", "Set them aside"]],
   },
   {
@@ -185,7 +187,16 @@ export function inPageWords(message) {
     .replace(/\ban effectiveAt\b/g, "a date in “As of”")
     .replace(/^effectiveAt /, "“As of” ")
     .replace(/^businessDate is\b/, "The business date is")
-    .replace(/state its charset, as in '[^']*'/g, "choose its character set")
+    .replace(/state\s+(?:its|the) charset, as in '[^']*'/g, "choose its character set")
+    .replace(/, or give the part a Content-Type, as in curl -F '[^']*'/g, "")
+    .replace(/needs its own Content-Type, and gzip needs '[^']*'/g, "needs its usual ending, and gzip needs .gz")
+    .replace(/need their own Content-Type/g, "need their usual endings")
+    .replace(/check the Content-Type/g, "check the ending of the file’s name")
+    .replace(/without 'Content-Encoding: gzip'/g, "without .gz in its name")
+    .replace(/, as curl does with --data-binary/g, "")
+    .replace(/; an Idempotency-Key makes[^.]*/g, "")
+    .replace(/ (?:Declare \w+ with PUT first|GET its loads to see which it has)\./g, "")
+    .replace(/, declare this definition, and send the table[^.]*/g, "")
     .replace(/decimalSeparator=\. or decimalSeparator=,/g, "“Decimals follow”")
     .replace(/\b([Ss])end (?:(?:it|them|a history table) with )?mode=import(?:&[^,.]*)?/g, (_, first) =>
       [first === "S" ? "Choose" : "choose", `“${IMPORT_LABEL}”`].join(" "),

@@ -15,6 +15,7 @@ const ANSWER_ONLY = [
   "versions",
   "followers",
   "losses",
+  "lostKeys",
   "renames",
   "suggestedAliases",
 ];

@@ -1,6 +1,7 @@
 // @ts-check
 // Addresses. They follow the #, so that every page and every choice on it can be linked to.
 
+import { part } from "./dom.js";
 import { spell } from "./json.js";
 
 /** @import { Dimension, Values } from "./types.js" */
@@ -20,7 +21,7 @@ let notice = "";
  * Whether a dimension's page can be turned back to what was known earlier.
  * @param {string} page
  */
-export const showsThePast = (page) => ["members", "member", "compare"].includes(page);
+export const showsThePast = (page) => ["members", "member", "compare", "hierarchy", "orphans"].includes(page);
 
 export const href = {
   home: "#/",
@@ -110,6 +111,23 @@ export function changeQuery(name, value) {
   }
   go(query.size ? `${path}?${query}` : path);
 }
+
+/**
+ * Tells of work that has ended after its page was left.
+ * @param {string} news
+ */
+export function announce(news) {
+  part(document, "#notice").textContent = news;
+}
+
+/** How far the user had come on this page, for when Back leads here again. */
+export const place = {
+  /** @returns {{ scrolled?: number, listed?: number }} */
+  get: () => history.state ?? {},
+
+  /** @param {{ scrolled?: number, listed?: number }} progress */
+  keep: (progress) => history.replaceState({ ...history.state, ...progress }, ""),
+};
 
 export function reload() {
   dispatchEvent(new HashChangeEvent("hashchange"));

@@ -3,7 +3,11 @@
 
 /** @import { Definition } from "./types.js" */
 
+const MINUTE_MILLIS = 60_000;
 const DAY_MILLIS = 86_400_000;
+
+/** The minutes by which clocks are put back, in both directions. */
+const CLOCK_SHIFTS = [60, -60, 30, -30];
 
 /** @type {Map<string, Intl.DateTimeFormat>} */
 const clocks = new Map();
@@ -30,9 +34,34 @@ const isInstant = (time) =>
  * @param {string} time
  * @param {Definition} dimension
  */
-export function local(time, { timeZone }) {
+function reading(time, { timeZone }) {
   return isInstant(time) ? clockOf(timeZone).format(new Date(time)).padStart(19, "0") : time;
 }
+
+/**
+ * The offset, where the clock shows this time twice because it is put back.
+ * @param {string} time
+ * @param {Definition} dimension
+ */
+function offsetIfRepeated(time, { timeZone }) {
+  if (!isInstant(time)) {
+    return "";
+  }
+  const millis = Date.parse(time);
+  const shownAfter = (/** @type {number} */ minutes) => clockOf(timeZone).format(millis + minutes * MINUTE_MILLIS);
+  const shown = shownAfter(0);
+  if (!CLOCK_SHIFTS.some((minutes) => shownAfter(minutes) === shown)) {
+    return "";
+  }
+  const ahead = Math.round((Date.parse(`${shown.replace(" ", "T")}Z`) - millis) / MINUTE_MILLIS);
+  return ` ${ahead < 0 ? "-" : "+"}${new Date(Math.abs(ahead) * MINUTE_MILLIS).toISOString().slice(11, 16)}`;
+}
+
+/**
+ * A time to show, to the second.
+ * @type {(time: string, dimension: Definition) => string}
+ */
+export const local = (time, dimension) => reading(time, dimension) + offsetIfRepeated(time, dimension);
 
 /**
  * As `local`, with any fraction of a second.
@@ -40,7 +69,8 @@ export function local(time, { timeZone }) {
  * @param {Definition} dimension
  */
 export function localExact(time, dimension) {
-  return local(time, dimension) + (isInstant(time) ? (time.match(/\.\d+/)?.[0] ?? "") : "");
+  const fraction = isInstant(time) ? (time.match(/\.\d+/)?.[0] ?? "") : "";
+  return reading(time, dimension) + fraction + offsetIfRepeated(time, dimension);
 }
 
 /**
@@ -48,10 +78,10 @@ export function localExact(time, dimension) {
  * @param {string} time
  * @param {Definition} dimension
  */
-export const onClock = (time, dimension) => local(time.replace(" ", "T"), dimension).replace(" ", "T");
+export const onClock = (time, dimension) => reading(time.replace(" ", "T"), dimension).replace(" ", "T");
 
 /** @type {(time: string, dimension: Definition) => string} */
-export const dayOf = (time, dimension) => local(time, dimension).slice(0, 10);
+export const dayOf = (time, dimension) => reading(time, dimension).slice(0, 10);
 
 /** @param {Definition} dimension */
 export const today = (dimension) => dayOf(new Date().toISOString(), dimension);

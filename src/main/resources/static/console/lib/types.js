@@ -13,6 +13,7 @@
 /** @typedef {Record<Change | "unchanged", number>} Counts */
 /** @typedef {{ added: number, changed: number, removed: number }} VersionCounts */
 /** @typedef {{ name: string, enriches?: boolean, until?: string | null }} Feed */
+/** @typedef {{ name: string, dimension: string, columns: string[] }} Reference */
 
 /**
  * @typedef {object} Column
@@ -31,6 +32,7 @@
  * @typedef {object} Definition
  * @property {string[]} key
  * @property {Column[]} columns
+ * @property {Reference[]} [references]
  * @property {string} grain
  * @property {string} timeZone
  * @property {string[]} [ignoredColumns]
@@ -45,7 +47,7 @@
  * @property {string | null} [description]
  */
 
-/** @typedef {Omit<Definition, "grain" | "timeZone"> & { import?: { parameters: Values }, doubts?: string[] }} Suggestion */
+/** @typedef {Omit<Definition, "grain" | "timeZone"> & { import?: { parameters: Values, advice: string }, doubts?: string[] }} Suggestion */
 
 /**
  * `known` is the console's own: the earlier time that the pages are turned back to.
@@ -55,7 +57,7 @@
 /** @typedef {Record<"columns" | "feeds", Record<string, string>>} Renames */
 /** @typedef {{ dimension: string, members: Counts, versions: VersionCounts }} Follower */
 /** @typedef {{ renames?: Renames, suggestedAliases?: Record<string, string>, followers?: Follower[] }} Planned */
-/** @typedef {Dimension & Planned & { members: Counts, versions: VersionCounts, losses?: string[] }} Redefinition */
+/** @typedef {Dimension & Planned & { members: Counts, versions: VersionCounts, losses?: string[], lostKeys: number }} Redefinition */
 
 /**
  * @typedef {object} Version
@@ -107,6 +109,7 @@
  * @property {string | null} feed null for merges
  * @property {string} mode
  * @property {string} status
+ * @property {string} origin
  * @property {string | null} effectiveAt
  * @property {string} receivedAt
  * @property {number | null} revision
@@ -117,6 +120,7 @@
  * @property {number} [unmatched]
  * @property {MergeCounts} [merges]
  * @property {VersionCounts} versions
+ * @property {Follower[]} followers
  * @property {number} rejected
  * @property {boolean} deletesHeld
  * @property {number | null} supersedes
@@ -156,7 +160,32 @@
  * @property {string | null} detail
  * @property {string[]} [warnings]
  * @property {string | null} checkedAt
+ * @property {{ table: string, keyColumn: string }[]} [facts]
+ * @property {string} [minInterval] only an Iceberg target has it
+ * @property {string} [metadataLocation]
  */
+
+/**
+ * @typedef {object} StatusItem
+ * @property {string} dimension
+ * @property {string | null} feed
+ * @property {string | null} target
+ * @property {"failed" | "stale" | "behind" | "ok"} state
+ * @property {string | null} detail
+ * @property {string | null} [lastEffectiveAt]
+ * @property {number | null} [lastLoadId]
+ * @property {number} [rejected]
+ */
+
+/**
+ * @typedef {object} Status
+ * @property {boolean} healthy
+ * @property {StatusItem[]} items
+ * @property {{ dimension: string, detail: string }[]} overdueRetentions
+ * @property {{ table: string }[]} skippedTables
+ */
+
+/** @typedef {{ key: Values, into: Values, survivor: Values, at: string, loadId: number }} Merge */
 
 /** @typedef {{ key: Values, change: Change, before: Version[], after: Version[] }} MemberPreview */
 /** @typedef {{ key: Values, change: Change, before: Version | null, after: Version | null }} Difference */

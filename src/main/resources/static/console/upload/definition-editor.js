@@ -2,7 +2,7 @@
 // Review of a suggested definition: its name, key, types and SCD types.
 
 import { fill, h } from "../lib/dom.js";
-import { READING } from "../lib/options.js";
+import { inPageWords, READING } from "../lib/options.js";
 import { SCD_TYPES } from "../lib/words.js";
 import { field, select } from "../widgets/controls.js";
 import { table } from "../widgets/table.js";
@@ -12,6 +12,7 @@ import { dimensionNameFor } from "./file-name.js";
 /** @import { Batch } from "./send.js" */
 
 const TYPES = ["text", "integer", "decimal", "boolean", "date", "timestamp", "json"];
+const LEFT_OUT = "leave it out";
 const COLUMN_SCD_TYPES = [2, 1, 0, 3, 6];
 const USUAL_SCD_TYPE = "2";
 
@@ -109,20 +110,25 @@ export function definitionEditor() {
     },
 
     /** @returns {Definition} */
-    definition: () => ({
-      key: rows.filter((row) => row.inKey.checked).map((row) => row.column.name),
-      columns: rows.map(({ column, inKey, type, scdType }) => ({
-        ...column,
-        type: type.value,
-        nullable: inKey.checked ? column.nullable : undefined,
-        letterCase: type.value === "text" ? column.letterCase : undefined,
-        scdType: inKey.checked || scdType.value === USUAL_SCD_TYPE ? undefined : Number(scdType.value),
-      })),
-      ...inputRules,
-      grain: grain.value,
-      timeZone: timeZone.value,
-      effectiveColumn: effectiveColumn.value || undefined,
-    }),
+    definition() {
+      const kept = rows.filter((row) => row.type.value !== LEFT_OUT);
+      const leftOut = rows.filter((row) => !kept.includes(row)).map(({ column }) => column.aliases?.[0] ?? column.name);
+      return {
+        key: kept.filter((row) => row.inKey.checked).map((row) => row.column.name),
+        columns: kept.map(({ column, inKey, type, scdType }) => ({
+          ...column,
+          type: type.value,
+          nullable: inKey.checked ? column.nullable : undefined,
+          letterCase: type.value === "text" ? column.letterCase : undefined,
+          scdType: inKey.checked || scdType.value === USUAL_SCD_TYPE ? undefined : Number(scdType.value),
+        })),
+        ...inputRules,
+        ignoredColumns: [...(inputRules.ignoredColumns ?? []), ...leftOut],
+        grain: grain.value,
+        timeZone: timeZone.value,
+        effectiveColumn: effectiveColumn.value || undefined,
+      };
+    },
   };
 }
 
@@ -134,14 +140,16 @@ function columnControls(column, key) {
   const checked = key.includes(column.name);
   const onchange = () => {
     row.edited = true;
-    row.scdType.disabled = row.inKey.checked;
+    row.inKey.disabled = row.type.value === LEFT_OUT;
+    row.inKey.checked &&= !row.inKey.disabled;
+    row.scdType.disabled = row.inKey.checked || row.inKey.disabled;
   };
   const row = {
     column,
     edited: false,
     inKey: h("input", { type: "checkbox", checked, "aria-label": `${column.name} is in the key`, onchange }),
     type: select(
-      TYPES.map((type) => [type, type]),
+      [...TYPES, LEFT_OUT].map((type) => [type, type]),
       column.type,
       { "aria-label": `Type of ${column.name}`, onchange },
     ),
@@ -167,7 +175,7 @@ function columnControls(column, key) {
 function remarksOn({ columns, ignoredColumns, deletedColumn, import: history, doubts = [] }, readOptions) {
   return [
     ...doubts,
-    history && "The file is a history table. Its rows become versions, so their dates and keys need no columns.",
+    history && inPageWords(history.advice),
     ignoredColumns?.length && `Left out: ${ignoredColumns.join(", ")}.`,
     deletedColumn && `The field ${deletedColumn} marks a row as a delete.`,
     ...columns.map(({ name, letterCase }) => letterCase && `${name} is kept in ${letterCase} case.`),

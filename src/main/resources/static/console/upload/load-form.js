@@ -4,9 +4,9 @@
 import { newIdempotencyKey, Refusal } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { same } from "../lib/json.js";
-import { outcome } from "../lib/loads.js";
-import { IMPORT_LABEL } from "../lib/options.js";
-import { go, href } from "../lib/routes.js";
+import { doTheSame, outcome } from "../lib/loads.js";
+import { IMPORT_LABEL, inPageWords } from "../lib/options.js";
+import { announce, go, href } from "../lib/routes.js";
 import { counted } from "../lib/words.js";
 import { progressBar } from "../widgets/controls.js";
 import { wayOut } from "../widgets/option-controls.js";
@@ -26,10 +26,12 @@ import { suggest } from "./send.js";
  * @typedef {object} Destination
  * @property {string[]} modes
  * @property {(feed: string) => string} usualMode
+ * @property {Load[]} loadsWithRejects
  * @property {string[]} feeds
  * @property {{ element: HTMLElement, prepare: (batch: Batch) => Promise<Suggestion> }} [review] a step before the preview
  * @property {() => Definition} definition
  * @property {(batch: Batch) => Promise<Load>} preview
+ * @property {(preview: Load) => Promise<boolean>} hasChangedSince
  * @property {(batch: Batch) => Promise<{ dimension: Dimension, report: Load }>} load
  */
 
@@ -61,6 +63,15 @@ export function loadForm(route, destination) {
   let latest = new AbortController();
 
   /**
+   * The preview of the present file and choices. Nothing is loaded without one.
+   * @type {Load | null}
+   */
+  let shown = null;
+
+  /** The idempotency key of the last load that was sent, which may have arrived though no answer did. */
+  let sentKey = "";
+
+  /**
    * How the file was read for the columns under review. Another sheet or separator can mean other columns.
    * @type {Record<string, string> | undefined}
    */
@@ -84,7 +95,7 @@ export function loadForm(route, destination) {
     forgetPreview();
     if (review) {
       showColumns();
-    } else if (file.size <= QUICK_BYTES && !settings.lacksFeed()) {
+    } else if (file.size <= QUICK_BYTES && !settings.lacksChoice()) {
       showPreview();
     }
   }
@@ -93,12 +104,15 @@ export function loadForm(route, destination) {
     idempotencyKey = newIdempotencyKey();
     settings.update();
     fill(outlet, []);
-    stress(previewButton);
+    noteShown(null);
   }
 
-  /** @param {HTMLElement} next */
-  function stress(next) {
-    [previewButton, loadButton].forEach((button) => button.classList.toggle("primary", button === next));
+  /** @param {Load | null} report */
+  function noteShown(report) {
+    shown = report;
+    loadButton.disabled = !shown;
+    loadButton.classList.toggle("primary", shown !== null);
+    previewButton.classList.toggle("primary", !shown);
   }
 
   /** @param {() => Batch} batch */
@@ -116,17 +130,24 @@ export function loadForm(route, destination) {
     attempt(showColumns, (batch) => reviewColumns(batch).then(() => null));
   }
 
-  /** @param {() => Batch} batch */
-  async function previewOf(batch) {
+  /**
+   * @param {() => Batch} batch
+   * @param {string} [note]
+   */
+  async function previewOf(batch, note) {
+    noteShown(null);
     if (needsReview()) {
       await reviewColumns(batch);
     }
     settings.requireDate();
-    const report = await destination.preview(batch());
-    stress(loadButton);
+    const asked = batch();
+    const report = await destination.preview(asked);
+    asked.signal.throwIfAborted();
+    noteShown(report);
     return h(
       "div",
       { class: "stack" },
+      note && h("p", { class: "guide" }, note),
       h("h3", {}, `What loading ${counted(report.rows, "row")} would do`),
       preview(destination.definition(), report),
     );
@@ -138,24 +159,37 @@ export function loadForm(route, destination) {
 
   function previewAsImport() {
     attempt(showPreview, async (batch) => {
-      settings.importWith((await suggest(batch())).import?.parameters ?? {});
+      const { import: history } = await suggest(batch());
+      settings.importWith(history?.parameters ?? {});
       settings.update();
       idempotencyKey = newIdempotencyKey();
-      return previewOf(batch);
+      return previewOf(batch, history && inPageWords(history.advice));
     });
   }
 
   function load() {
     // A way out of a refusal leads to a preview, never straight to a load.
     attempt(showPreview, async (batch) => {
-      if (needsReview()) {
-        const note = "Nothing is loaded yet. The file was read anew, so check its columns and load again.";
-        return h("div", { class: "stack" }, h("p", { class: "guide" }, note), await previewOf(batch));
+      const seen = /** @type {Load} */ (shown);
+      if (sentKey !== idempotencyKey && (await destination.hasChangedSince(seen))) {
+        const again = await previewOf(batch, "Nothing is loaded yet. Another change came between, so check this again.");
+        if (!doTheSame(seen, shown ?? {})) {
+          return again;
+        }
       }
-      settings.requireDate();
       const sent = batch();
-      const { dimension, report } = await drop.closedDuring(() => destination.load(sent));
-      if (!route.signal.aborted) {
+      sentKey = sent.idempotencyKey;
+      const { dimension, report } = await drop
+        .closedDuring(() => destination.load(sent))
+        .catch((failure) => {
+          if (route.signal.aborted) {
+            announce(`The load of ${sent.file.name} failed. ${inPageWords(failure.message)}`);
+          }
+          throw failure;
+        });
+      if (route.signal.aborted) {
+        announce(`${dimension.name}: ${outcome(report)}`);
+      } else {
         const asOf = settings.isImport() ? "" : settings.shownTime();
         go(href.dimension(dimension, "members", { asOf }), outcome(report));
       }

@@ -8,11 +8,13 @@ import { field, select } from "../widgets/controls.js";
 import { optionControls } from "../widgets/option-controls.js";
 import { clockInput, dateInput, typedTime } from "../widgets/time-input.js";
 import { timeIn } from "./file-name.js";
+import { settingsOfRejects } from "./rejects.js";
 
 /** @import { Destination } from "./load-form.js" */
 
 /** @type {Record<string, { label: string, hint: string }>} */
 const MODES = {
+  "": { label: "Choose one", hint: "This feed has no one usual kind of load." },
   full: { label: "Every member (full)", hint: "Members that it lacks are deleted." },
   incremental: { label: "Some members (incremental)", hint: "Members that it lacks stay as they are." },
   correction: {
@@ -20,7 +22,7 @@ const MODES = {
     hint: "Each row holds until its _valid_to, whatever other loads say.",
   },
   reload: { label: "A fresh start (reload)", hint: "All earlier loads of its feed are set aside." },
-  import: { label: "A history table (import)", hint: "Each row is a version, and keeps its surrogate key." },
+  import: { label: "A history table (import)", hint: "Each row is a version." },
 };
 
 /** @param {Destination} destination */
@@ -29,13 +31,13 @@ export function loadSettings(destination) {
   const names = destination.feeds.map((name) => /** @type {[string, string]} */ ([name, name]));
   // A file under the wrong feed would look right, so among several none is chosen unasked.
   const feed = select(several ? [["", "Choose one"], ...names] : names, "", {
-    oninput: () => modeByHand || (mode.value = destination.usualMode(feed.value)),
+    oninput: () => isModeSettled || (mode.value = destination.usualMode(feed.value)),
   });
-  let modeByHand = false;
+  let isModeSettled = false;
   const mode = select(
-    destination.modes.map((name) => [name, MODES[name].label]),
-    destination.usualMode(feed.value),
-    { oninput: () => (modeByHand = true) },
+    ["", ...destination.modes].map((name) => [name, MODES[name].label]),
+    "",
+    { oninput: () => (isModeSettled = true) },
   );
   const modeHint = h("span");
   /** The time in the file's name, until another is typed. The fields cannot hold its offset or its fraction. */
@@ -71,7 +73,7 @@ export function loadSettings(destination) {
 
     waysOut: options.waysOut,
     isImport: () => mode.value === "import",
-    lacksFeed: () => several && !feed.value,
+    lacksChoice: () => (several && !feed.value) || !mode.value,
     shownTime,
 
     /** With no date, a file whose name seems to have one would be dated now. */
@@ -108,8 +110,17 @@ export function loadSettings(destination) {
       clock.value = "";
       history.set({});
       options.set({});
-      if (!modeByHand) {
-        mode.value = destination.usualMode(feed.value);
+      feed.selectedIndex = 0;
+      mode.value = destination.usualMode(feed.value);
+      isModeSettled = false;
+      const mending = await settingsOfRejects(file, destination.loadsWithRejects).catch(() => null);
+      if (mending && !signal.aborted) {
+        feed.value = mending.feed || feed.value;
+        mode.value = mending.mode;
+        isModeSettled = true;
+        named = mending.effectiveAt;
+        unclearName = "These are rows that a load set aside, and they need that load’s date.";
+        return;
       }
       const [time, fault] = await timeIn(file.name).then(
         (found) => [found, ""],
@@ -123,6 +134,7 @@ export function loadSettings(destination) {
     /** @param {Record<string, unknown>} parameters those that the service suggests for a history table */
     importWith(parameters) {
       mode.value = "import";
+      isModeSettled = true;
       history.set({ ...parameters, ...history.values() });
       options.set({ ...parameters, ...options.values() });
     },
@@ -137,6 +149,9 @@ export function loadSettings(destination) {
     loading() {
       if (several && !feed.value) {
         throw new Error("Choose the feed that the file is from.");
+      }
+      if (!mode.value) {
+        throw new Error("Choose what the file holds.");
       }
       return {
         feed: feed.value,

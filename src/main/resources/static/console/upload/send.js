@@ -23,7 +23,7 @@ import { started } from "../lib/loads.js";
  * @param {Batch} batch
  * @returns {Promise<Suggestion>}
  */
-export const suggest = (batch) => send("definition-suggestions", {}, batch);
+export const suggest = (batch) => send("definition-suggestions", { maxRejects: batch.loading.maxRejects }, batch);
 
 /**
  * @param {Definition} definition

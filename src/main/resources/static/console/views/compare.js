@@ -1,7 +1,7 @@
 // @ts-check
 // The difference between the closes of two days, which for two daily files is the difference between those files.
 
-import { api, pathOf } from "../lib/api.js";
+import { api, pathOf, pinned } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { attributesOf, keepsHistory } from "../lib/history.js";
 import { countingLoads } from "../lib/loads.js";
@@ -38,7 +38,7 @@ export async function compareView(dimension, route) {
       throw new Error("Choose two different dates, the earlier one first.");
     }
     // The API compares from the start of a day, which is the close of the day before.
-    return { from: addDays(first, 1), to: second, columns: column.value, knownAt };
+    return { from: addDays(first, 1), to: second, columns: column.value, ...pinned(dimension) };
   }
 
   const differences = region(async () => {

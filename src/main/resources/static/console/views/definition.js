@@ -6,15 +6,15 @@ import { same, spell } from "../lib/json.js";
 import { go, href } from "../lib/routes.js";
 import { session } from "../lib/session.js";
 import { SCD_TYPES } from "../lib/words.js";
-import { action, field } from "../widgets/controls.js";
+import { confirmedAction } from "../widgets/controls.js";
 import { table } from "../widgets/table.js";
 import { badge, facts } from "../widgets/values.js";
 
-/** @import { Dimension, Feed } from "../lib/types.js" */
+/** @import { Dimension, Feed, Reference } from "../lib/types.js" */
 
 /** @type {import("./dimension.js").View} */
 export async function definitionView(dimension) {
-  const { name, revision, horizon, key, columns, feeds, description, ...settings } = dimension;
+  const { name, revision, horizon, key, columns, feeds, references = [], description, ...settings } = dimension;
   const stated = Object.entries(settings).filter(([, setting]) => !["null", "[]", "{}"].includes(spell(setting)));
   return h(
     "div",
@@ -39,6 +39,7 @@ export async function definitionView(dimension) {
         cell: (column) =>
           [
             column.description,
+            column.from && `Follows ${column.from}`,
             column.feeds?.length && `From ${column.feeds.join(", then ")}`,
             column.aliases?.length && `Also read as ${column.aliases.join(", ")}`,
             column.letterCase && `In ${column.letterCase} case`,
@@ -49,10 +50,20 @@ export async function definitionView(dimension) {
       },
     ]),
     !same(feeds, [{ name: "main", enriches: false }]) && [h("h3", {}, "Feeds"), feedsTable(feeds)],
+    references.length > 0 && [h("h3", {}, "References"), referencesTable(references)],
     h("h3", {}, "Settings"),
     facts(stated.map(([setting, content]) => [setting, spell(content)])),
     session.may("admin") && dropForm(dimension),
   );
+}
+
+/** @param {Reference[]} references */
+function referencesTable(references) {
+  return table("References", references, [
+    { title: "Reference", cell: ({ name }) => h("strong", {}, name) },
+    { title: "To", cell: ({ dimension }) => h("a", { href: href.dimension({ name: dimension }) }, dimension) },
+    { title: "By", cell: ({ columns }) => columns.join(", ") },
+  ]);
 }
 
 /** @param {Feed[]} feeds */
@@ -74,13 +85,7 @@ function feedsTable(feeds) {
 
 /** @param {Dimension} dimension */
 function dropForm(dimension) {
-  const confirmation = h("input", { autocomplete: "off", autocapitalize: "off", spellcheck: "false" });
-  const outlet = h("div");
-
   async function drop() {
-    if (confirmation.value !== dimension.name) {
-      throw new Error(`Type ${dimension.name} to confirm.`);
-    }
     /** @type {{ remainingTables: { connection: string, table: string }[] } | null} */
     const answer = await api.delete(pathOf(dimension), { confirm: dimension.name });
     const staying = answer?.remainingTables.map((each) => `${each.table} in ${each.connection}`).join(", ");
@@ -96,13 +101,7 @@ function dropForm(dimension) {
       "div",
       { class: "stack" },
       h("p", {}, "Its history, its loads and its SQL relations are destroyed for good."),
-      h(
-        "div",
-        { class: "row" },
-        field("Type its name to confirm", confirmation),
-        action("Drop for good", outlet, drop, { class: "danger" }),
-      ),
-      outlet,
+      confirmedAction({ prompt: "Type its name to confirm", word: dimension.name, label: "Drop for good" }, drop),
     ),
   );
 }

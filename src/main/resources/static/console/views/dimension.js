@@ -2,8 +2,9 @@
 // The frame that a dimension's pages share.
 
 import { demoGuide, isDemo } from "../demo/controls.js";
-import { api, pathOf } from "../lib/api.js";
+import { api, pathOf, pinned } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
+import { referencesToItself } from "../lib/history.js";
 import { href, reload, showsThePast } from "../lib/routes.js";
 import { session } from "../lib/session.js";
 import { knownAtControl } from "../widgets/known-at.js";
@@ -11,10 +12,12 @@ import { poll } from "../widgets/live.js";
 import { problem } from "../widgets/problem.js";
 import { compareView } from "./compare.js";
 import { definitionView } from "./definition.js";
+import { hierarchyView } from "./hierarchy.js";
 import { loadView } from "./load.js";
 import { loadsView } from "./loads.js";
 import { memberView } from "./member.js";
 import { membersView } from "./members.js";
+import { orphansView } from "./orphans.js";
 import { redefineView } from "./redefine.js";
 import { revertView } from "./revert.js";
 import { sourceView } from "./source.js";
@@ -25,7 +28,17 @@ import { uploadView } from "./upload.js";
 /** @import { Dimension } from "../lib/types.js" */
 /** @typedef {(dimension: Dimension, route: Route) => Promise<HTMLElement>} View */
 
-const TABS = ["Members", "Compare", "Loads", "Source", "Targets", "Definition"];
+/** @param {Dimension} dimension */
+const tabsOf = (dimension) => [
+  "Members",
+  ...(referencesToItself(dimension).length ? ["Hierarchy"] : []),
+  ...(dimension.references?.length ? ["Orphans"] : []),
+  "Compare",
+  "Loads",
+  "Source",
+  "Targets",
+  "Definition",
+];
 
 /**
  * A `snapshot` page shows one revision, and says so once there is a later one.
@@ -34,6 +47,8 @@ const TABS = ["Members", "Compare", "Loads", "Source", "Targets", "Definition"];
 const PAGES = [
   { address: /^members$/, tab: "Members", view: membersView, snapshot: true },
   { address: /^member$/, tab: "Members", view: memberView, snapshot: true },
+  { address: /^hierarchy$/, tab: "Hierarchy", view: hierarchyView, snapshot: true },
+  { address: /^orphans$/, tab: "Orphans", view: orphansView, snapshot: true },
   { address: /^compare$/, tab: "Compare", view: compareView, snapshot: true },
   { address: /^loads$/, tab: "Loads", view: loadsView },
   { address: /^loads\/\d+$/, tab: "Loads", view: loadView, snapshot: true },
@@ -58,14 +73,15 @@ export async function dimensionPage(route) {
     page.view(dimension, route).catch(problem),
     page.view === membersView && isDemo(dimension) && !dimension.known && demoGuide(dimension),
   ]);
-  const tabs = TABS.map((tab) =>
+  const tabs = tabsOf(dimension).map((tab) =>
     h("a", { href: href.dimension(dimension, tab.toLowerCase()), "aria-current": tab === page.tab && "page" }, tab),
   );
   const revision = h("span", {}, dimension.revision);
   const news = h("div", { role: "status" });
   followRevision(dimension, route, (latest) => {
     revision.textContent = String(latest);
-    if (page.snapshot && !dimension.known) {
+    // A time that has not passed yet, such as today's close, goes on gaining revisions.
+    if (page.snapshot && pinned(dimension).revision === dimension.revision) {
       fill(news, [outdated(dimension)]);
     }
   });

@@ -6,9 +6,16 @@ import { h } from "../lib/dom.js";
 import { href } from "../lib/routes.js";
 import { session } from "../lib/session.js";
 import { counted } from "../lib/words.js";
+import { diagram } from "../widgets/diagram.js";
+import { live } from "../widgets/live.js";
+import { mostUrgentFirst, statusTables } from "../widgets/status.js";
+import { badge } from "../widgets/values.js";
 
 /** @import { Route } from "../lib/routes.js" */
-/** @import { Dimension } from "../lib/types.js" */
+/** @import { Dimension, Status, StatusItem } from "../lib/types.js" */
+
+/** The diagram of more dimensions than this starts folded. */
+const FEW_DIMENSIONS = 8;
 
 /** @param {Route} route */
 export async function homePage(route) {
@@ -18,6 +25,36 @@ export async function homePage(route) {
   if (!dimensions.length) {
     return welcome(route, outlet);
   }
+
+  /** @type {Record<string, boolean>} */
+  const unfolded = { "How they connect": dimensions.length <= FEW_DIMENSIONS };
+
+  /** @type {(title: string, content: HTMLElement) => HTMLElement} */
+  function folding(title, content) {
+    const ontoggle = () => (unfolded[title] = section.open);
+    const section = h("details", { open: unfolded[title], ontoggle }, h("summary", {}, title), content);
+    return section;
+  }
+
+  const overview = await live(
+    route.signal,
+    () => api.get("status"),
+    (/** @type {Status} */ status) => {
+      const { attention, everything } = statusTables(status, dimensions);
+      const items = Map.groupBy(status.items, ({ dimension }) => dimension);
+      const standing = dimensions.filter(({ name }) => items.has(name));
+      return [
+        attention,
+        h(
+          "ul",
+          { class: "cards" },
+          standing.map((dimension) => card(dimension, items.get(dimension.name) ?? [])),
+        ),
+        folding("How they connect", diagram(standing, status.items)),
+        folding("Every feed and target", everything),
+      ];
+    },
+  );
   return h(
     "div",
     { class: "stack" },
@@ -34,7 +71,7 @@ export async function homePage(route) {
         ),
     ),
     outlet,
-    h("ul", { class: "cards" }, dimensions.map(card)),
+    overview.element,
   );
 }
 
@@ -53,7 +90,7 @@ function welcome(route, outlet) {
       h(
         "p",
         {},
-        "Invented customers from two systems, with a late file, a night with bad rows and a bad load to undo.",
+        "Invented customers and their territories, with a late file, a renamed parent, a merge and a bad load to undo.",
       ),
       demoButton(route, outlet, { class: "primary" }),
     ),
@@ -81,14 +118,18 @@ function welcome(route, outlet) {
   );
 }
 
-/** @param {Dimension} dimension */
-function card(dimension) {
-  const { name, description, key, columns, revision } = dimension;
+/**
+ * @param {Dimension} dimension
+ * @param {StatusItem[]} items
+ */
+function card(dimension, items) {
+  const { name, description, key, columns, horizon } = dimension;
+  const facts = [`Key ${key.join(", ")}`, counted(columns.length, "column"), horizon && `forgotten before ${horizon}`];
   return h(
     "li",
     { class: "card stack linked" },
-    h("h2", {}, h("a", { href: href.dimension(dimension) }, name)),
+    h("h2", {}, h("a", { href: href.dimension(dimension) }, name), " ", badge(mostUrgentFirst(items)[0].state)),
     h("p", {}, description ?? columns.map((column) => column.name).join(", ")),
-    h("p", { class: "note" }, `Key ${key.join(", ")} · ${counted(columns.length, "column")} · revision ${revision}`),
+    h("p", { class: "note" }, facts.filter(Boolean).join(" · ")),
   );
 }

@@ -8,6 +8,8 @@ import { href, reload } from "../lib/routes.js";
 import { session } from "../lib/session.js";
 import { addDays, dayOf, local, localExact } from "../lib/time.js";
 import { counted, grouped, versionCounts } from "../lib/words.js";
+import { rejectsName } from "../upload/rejects.js";
+import { followersTable } from "../widgets/consequences.js";
 import { progressBar } from "../widgets/controls.js";
 import { downloadButton } from "../widgets/download.js";
 import { problem } from "../widgets/problem.js";
@@ -54,7 +56,7 @@ export async function loadView(dimension, route) {
       ? following(dimension, load, route)
       : load.problem
         ? problem(new Refusal(load.problem))
-        : [...loadCounts(load), loadRemarks(load)],
+        : [...loadCounts(load), loadRemarks(load), followersTable(load.followers)],
     load.rejected > 0 && (await rejects(dimension, load)),
   );
 }
@@ -99,7 +101,7 @@ function following(dimension, load, { signal }) {
 async function rejects(dimension, load) {
   const path = `${pathOf(dimension)}/loads/${load.id}/rejects`;
   const outlet = h("div");
-  const list = () => ({ path, query: {}, name: `${dimension.name}-load-${load.id}-rejects` });
+  const list = () => ({ path, query: {}, name: `${dimension.name}-${rejectsName(load)}` });
   return [
     h(
       "div",
@@ -108,9 +110,7 @@ async function rejects(dimension, load) {
         "div",
         {},
         h("h3", {}, `${counted(load.rejected, "bad row")} set aside`),
-        h("p", { class: "note" }, load.mode === "full"
-          ? "Mend them where they came from, and load all the members again for the same time."
-          : "Mend them where they came from, revert this load, and load the rows again."),
+        h("p", { class: "note" }, "Download them, mend them, and load that file. It opens with this load’s feed and date."),
       ),
       downloadButton("csv", outlet, list, { label: "Download CSV" }),
     ),

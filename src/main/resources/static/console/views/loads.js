@@ -4,7 +4,8 @@
 import { api, pathOf } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { activity, isActive, isRevertible } from "../lib/loads.js";
-import { go, href } from "../lib/routes.js";
+import { inPageWords } from "../lib/options.js";
+import { go, href, place } from "../lib/routes.js";
 import { session } from "../lib/session.js";
 import { local, tick } from "../lib/time.js";
 import { CHANGES, counted, grouped, mergeSummary } from "../lib/words.js";
@@ -19,10 +20,11 @@ const LOADS_AT_ONCE = 100;
 
 /** @type {import("./dimension.js").View} */
 export async function loadsView(dimension, route) {
-  let wanted = LOADS_AT_ONCE;
+  let wanted = place.get().listed ?? LOADS_AT_ONCE;
 
   function showMore() {
     wanted += LOADS_AT_ONCE;
+    place.keep({ listed: wanted });
     loads.refresh();
   }
 
@@ -85,7 +87,7 @@ function loadsTable(dimension, loads) {
       title: "Label",
       class: "label",
       cell: ({ label, progress, problem }) =>
-        progress ? activity(progress) : [problem?.title, label].filter(Boolean).join(": "),
+        progress ? activity(progress) : [label, problem && firstSentence(problem.detail)].filter(Boolean).join(": "),
     },
     {
       title: "Mode",
@@ -109,13 +111,16 @@ function loadsTable(dimension, loads) {
       title: "Received",
       class: "time",
       cell: ({ receivedAt, loadedBy }) => [
-        local(receivedAt, dimension).slice(0, -3),
+        local(receivedAt, dimension).replace(/(?<= \d\d:\d\d):\d\d/, ""),
         h("small", { class: "below" }, loadedBy),
       ],
     },
     ...(session.may("loader") ? [revertColumn(dimension)] : []),
   ]);
 }
+
+/** @param {string} detail */
+const firstSentence = (detail) => inPageWords(detail).split(/(?<=\.) /)[0];
 
 /** @param {number} rejected */
 const setAside = (rejected) => rejected > 0 && h("small", { class: "below refusal" }, `${grouped(rejected)} set aside`);

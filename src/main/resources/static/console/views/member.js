@@ -1,7 +1,7 @@
 // @ts-check
 // One member: its versions, and what the loads said to make them so.
 
-import { api, nullIfMissing, pathOf } from "../lib/api.js";
+import { api, nullIfMissing, pathOf, pinned } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { attributesOf, keyColumnsOf } from "../lib/history.js";
 import { same } from "../lib/json.js";
@@ -10,15 +10,17 @@ import { localExact, tick } from "../lib/time.js";
 import { grouped } from "../lib/words.js";
 import { downloads } from "../widgets/download.js";
 import { eraseForm } from "../widgets/erase-form.js";
+import { mergesOf, parentColumns } from "../widgets/kin.js";
 import { observationsTable } from "../widgets/observations.js";
 import { paged, table } from "../widgets/table.js";
 import { timeline } from "../widgets/timeline.js";
+import { valueFeeds } from "../widgets/value-feeds.js";
 import { alignment, facts, loadLink, validityColumns, value } from "../widgets/values.js";
 
 /** @import { Column, Dimension, Observation, Origin, Page, Version } from "../lib/types.js" */
 
 const VERSIONS_AT_ONCE = 200;
-const MOST_FEED_CHANGES = 500;
+const MOST_CHANGES = 500;
 
 /** @type {import("./dimension.js").View} */
 export async function memberView(dimension, route) {
@@ -28,7 +30,7 @@ export async function memberView(dimension, route) {
   }
   const segment = key.map(encodeURIComponent).join(",");
   const member = `${pathOf(dimension)}/members/${segment}`;
-  const known = { knownAt: dimension.known?.at };
+  const known = pinned(dimension);
   // A browser resolves "." and ".." in a path, however they are encoded.
   const addressable = !/^\.\.?$/.test(segment);
   const list = addressable
@@ -63,6 +65,8 @@ export async function memberView(dimension, route) {
     dimension.known && versions?.length && !origins && addressable
       ? h("p", { class: "note" }, "The definition has changed since, so the load behind each version is not known.")
       : null,
+    await mergesOf(dimension, key),
+    versions?.length && dimension.feeds.length > 1 && !dimension.known ? await valueFeeds(dimension, versions) : null,
     said && [h("h3", {}, "What the loads said"), observationsTable(dimension, said)],
     said && session.may("admin") && !dimension.known && eraseForm(dimension, { path: member, key: key.join(",") }),
     !addressable && h("p", { class: "note" }, "A browser cannot ask for this key’s loads. Use curl --path-as-is."),
@@ -87,17 +91,17 @@ function history(dimension, versions, origins) {
   /** @param {Version[]} shown */
   function draw(shown) {
     const end = versions.at(shown.length)?.validFrom;
-    const feedChanges = origins.filter(
+    const changes = origins.filter(
       ({ from, reference }) =>
-        !reference && dimension.feeds.length > 1 && (!end || tick(from, dimension) < tick(end, dimension)),
+        (reference || dimension.feeds.length > 1) && (!end || tick(from, dimension) < tick(end, dimension)),
     );
-    const cut = feedChanges.at(MOST_FEED_CHANGES);
+    const cut = changes.at(MOST_CHANGES);
     return [
       steady.length > 0 && facts(steady.map((column) => [column.name, steadyValue(dimension, shown[0], column)])),
       timeline(dimension, {
         versions: shown,
         columns,
-        feedChanges: feedChanges.slice(0, MOST_FEED_CHANGES),
+        changes: changes.slice(0, MOST_CHANGES),
         openedBy,
         deletedBy,
       }),
@@ -105,7 +109,7 @@ function history(dimension, versions, origins) {
         h(
           "p",
           { class: "note" },
-          `The feeds’ lanes show ${grouped(MOST_FEED_CHANGES)} changes, up to ${localExact(cut.from, dimension)}.`,
+          `The lanes of feeds and parents show ${grouped(MOST_CHANGES)} changes, up to ${localExact(cut.from, dimension)}.`,
         ),
       table("Versions", shown, [
         { title: "Version", cell: (version) => version.version },
@@ -120,6 +124,7 @@ function history(dimension, versions, origins) {
               value(version.attributes[column.name], column, dimension),
             ),
         })),
+        ...parentColumns(dimension),
         { title: "Surrogate key", class: "number muted", cell: (version) => value(version.surrogateKey) },
         ...(origins.length ? [{ title: "Opened by", cell: openedBy }] : []),
         ...(origins.some(({ deletes }) => deletes) ? [{ title: "Deleted by", cell: deletedBy }] : []),

@@ -1,10 +1,9 @@
 // @ts-check
 // A dimension's members at one time, or those of any time that hold some text.
 
-import { api, pathOf } from "../lib/api.js";
+import { api, pathOf, pinned } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { attributesOf, isVersioned } from "../lib/history.js";
-import { spell } from "../lib/json.js";
+import { attributesOf, isVersioned, keepsHistory } from "../lib/history.js";
 import { countingLoads } from "../lib/loads.js";
 import { dayOf, onClock } from "../lib/time.js";
 import { region } from "../widgets/controls.js";
@@ -32,15 +31,12 @@ export async function membersView(dimension, route) {
 
   function list() {
     const time = picker.time();
-    const { search, filter, knownAt } = choices;
+    const { search, filter } = choices;
+    const query = { filter, ...pinned(dimension) };
     const moment = time ? onClock(time, dimension).replaceAll(":", "") : "now";
     return search
-      ? { path: `${pathOf(dimension)}/versions`, query: { search, filter, knownAt }, name: `${dimension.name}-found` }
-      : {
-          path: `${pathOf(dimension)}/members`,
-          query: { asOf: time, filter, knownAt },
-          name: `${dimension.name}-${moment}`,
-        };
+      ? { path: `${pathOf(dimension)}/versions`, query: { ...query, search }, name: `${dimension.name}-found` }
+      : { path: `${pathOf(dimension)}/members`, query: { ...query, asOf: time }, name: `${dimension.name}-${moment}` };
   }
 
   const members = region(async () => {
@@ -52,15 +48,11 @@ export async function membersView(dimension, route) {
       ? paged({
           fetch,
           draw: (versions) => [
-            h(
-              "p",
-              { class: "note" },
-              "The members of any time, deleted ones too, each in its last version that matches.",
-            ),
-            membersTable(dimension, lastOfEach(versions)),
+            h("p", { class: "note" }, `The versions of any time, of deleted members too. ${unsearched(dimension)}`),
+            membersTable(dimension, versions),
           ],
           noun: "matching version",
-          empty: `No member has ever held “${search}”${filter.length ? " and matched the filters" : ""}.`,
+          empty: `No version shows “${search}”${filter.length ? " and matches the filters" : ""}. ${unsearched(dimension)}`,
         })
       : paged({
           fetch,
@@ -108,7 +100,7 @@ function searchBox(text, onChange) {
   const box = h("input", {
     type: "search",
     value: text,
-    placeholder: "Search all columns, over all time",
+    placeholder: "Search the versions of all time",
     "aria-label": "Search",
     autocomplete: "off",
   });
@@ -119,8 +111,17 @@ function searchBox(text, onChange) {
   return box;
 }
 
-/** @param {Version[]} versions */
-const lastOfEach = (versions) => [...new Map(versions.map((version) => [spell(version.key), version])).values()];
+/** @param {Dimension} dimension */
+function unsearched(dimension) {
+  const overwritten = attributesOf(dimension).filter((column) => !keepsHistory(column, dimension));
+  const timestamps = dimension.columns.filter(({ type }) => type === "timestamp");
+  const parts = [
+    ...overwritten.map(({ name }) => `values of ${name} that no version shows`),
+    ...timestamps.map(({ name }) => name),
+    ...(dimension.horizon ? [`what held only before ${dimension.horizon}`] : []),
+  ];
+  return parts.length ? `Not searched: ${parts.join("; ")}.` : "";
+}
 
 /**
  * @param {Dimension} dimension
@@ -148,7 +149,7 @@ async function sampledDays(dimension) {
     return [];
   }
   /** @type {Page<Version>} */
-  const { items } = await api.get(`${pathOf(dimension)}/versions`, { limit: 200, knownAt: dimension.known?.at });
+  const { items } = await api.get(`${pathOf(dimension)}/versions`, { limit: 200, ...pinned(dimension) });
   return items
     .map(({ validFrom }) => validFrom)
     .filter((start) => start.slice(0, 10) > DAWN && start.slice(0, 10) !== dimension.firstVersionFrom)

@@ -55,10 +55,10 @@ export async function newDimensionPage(route) {
       const { dimension, load } = await withoutLeaving(
         async () => {
           /** @type {Dimension} */
-          const declared = existing ?? (await api.put(pathOf({ name }), {}, editor.definition()));
+          const declared = existing ?? (await api.put(pathOf({ name }), { plannedRevision: 0 }, editor.definition()));
           return { dimension: declared, load: await startLoad(declared, batch) };
         },
-        existing ? {} : { halfMade: name },
+        existing ? {} : { halfMade: [name] },
       );
       return { dimension, report: await finished(dimension, load, batch.progress.update) };
     } catch (failure) {
@@ -85,6 +85,7 @@ export async function newDimensionPage(route) {
     loadForm(route, {
       modes: ["full", "incremental", "import"],
       usualMode: () => "full",
+      loadsWithRejects: [],
       feeds: [],
       review: { element: editor.element, prepare },
       definition: editor.definition,
@@ -92,6 +93,7 @@ export async function newDimensionPage(route) {
         await requireFreeName(batch);
         return previewFirstLoad(editor.definition(), batch);
       },
+      hasChangedSince: async () => false,
       load: declareAndLoad,
     }),
   );

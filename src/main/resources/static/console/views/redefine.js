@@ -4,13 +4,15 @@
 import { api, pathOf } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { same } from "../lib/json.js";
+import { guardEdits } from "../lib/leaving.js";
 import { definitionOf, stepsBetween } from "../lib/plan.js";
 import { go, href } from "../lib/routes.js";
 import { session } from "../lib/session.js";
 import { summary, versionCounts } from "../lib/words.js";
 import { countTiles } from "../widgets/changes.js";
+import { consequences } from "../widgets/consequences.js";
 import { action, field } from "../widgets/controls.js";
-import { table } from "../widgets/table.js";
+import { stackingTable } from "../widgets/table.js";
 
 /** @import { Dimension, Redefinition } from "../lib/types.js" */
 /** @typedef {(column: string, alias: string) => Promise<void>} AddAlias */
@@ -19,7 +21,7 @@ const HINT =
   'To rename a column or a feed, give it "renamedFrom". History is recomputed from what the loads said, so a Type 1 column that becomes Type 2 gets its past back.';
 
 /** @type {import("./dimension.js").View} */
-export async function redefineView(dimension) {
+export async function redefineView(dimension, route) {
   session.require("admin");
   const outlet = h("div");
   const initial = textOf(dimension);
@@ -29,15 +31,30 @@ export async function redefineView(dimension) {
     initial,
   );
   text.oninput = () => fill(outlet, []);
+  let saved = initial;
+  guardEdits(() => text.value !== saved, route.signal);
 
   async function showPlan() {
     const wanted = text.value;
-    await requireUnchanged(dimension);
     /** @type {Redefinition} */
     const planned = await api.putText(pathOf(dimension), { dryRun: true }, wanted);
+    await requireUnchanged(dimension);
     if (wanted === text.value) {
-      fill(outlet, [plan(dimension, wanted, planned, addAlias)]).scrollIntoView({ block: "nearest" });
+      fill(outlet, [plan(dimension, planned, () => apply(wanted, planned), addAlias)]).scrollIntoView({ block: "nearest" });
     }
+  }
+
+  /**
+   * The service refuses it if the definition has changed since the plan, or the loss has grown.
+   * @param {string} wanted
+   * @param {Redefinition} planned
+   */
+  async function apply(wanted, { losses = [], revision, lostKeys }) {
+    const asPlanned = { allowLoss: losses.length > 0, plannedRevision: revision, maxLostKeys: lostKeys };
+    /** @type {Redefinition} */
+    const done = await api.putText(pathOf(dimension), asPlanned, wanted);
+    saved = text.value;
+    go(href.dimension(dimension, "definition"), `The definition is changed. Members: ${summary(done.members)}.`);
   }
 
   /** @type {AddAlias} */
@@ -67,11 +84,11 @@ export async function redefineView(dimension) {
 
 /**
  * @param {Dimension} dimension
- * @param {string} wanted
  * @param {Redefinition} planned
+ * @param {() => Promise<void>} apply
  * @param {AddAlias} addAlias
  */
-function plan(dimension, wanted, planned, addAlias) {
+function plan(dimension, planned, apply, addAlias) {
   const steps = stepsBetween(dimension, planned);
   if (!steps.length) {
     return h("p", { class: "empty" }, "This is the definition as it stands. There is nothing to apply.");
@@ -80,21 +97,18 @@ function plan(dimension, wanted, planned, addAlias) {
   const accepted = h("input", { type: "checkbox" });
   const outlet = h("div");
 
-  async function apply() {
+  async function applyIfAccepted() {
     if (losses.length && !accepted.checked) {
       throw new Error("Accept the loss first, or change the definition.");
     }
-    await requireUnchanged(dimension);
-    /** @type {Redefinition} */
-    const done = await api.putText(pathOf(dimension), { allowLoss: accepted.checked }, wanted);
-    go(href.dimension(dimension, "definition"), `The definition is changed. Members: ${summary(done.members)}.`);
+    await apply();
   }
 
   return h(
     "div",
     { class: "stack" },
     h("h3", {}, "The plan"),
-    table("Plan", steps, [
+    stackingTable("Plan", steps, [
       { title: "What", cell: ({ subject }) => h("strong", {}, subject) },
       { title: "Change", cell: ({ change }) => change },
       { title: "From", class: "prose muted", cell: ({ before }) => before },
@@ -103,9 +117,7 @@ function plan(dimension, wanted, planned, addAlias) {
     Object.values(planned.versions).some(Boolean)
       ? [countTiles(planned.members), h("p", { class: "note" }, `Versions: ${versionCounts(planned)}.`)]
       : !losses.length && h("p", { class: "note" }, "No version opens or ends, and every surrogate key stays."),
-    (planned.followers ?? []).map((follower) =>
-      h("p", { class: "note" }, `Versions of ${follower.dimension}, which follows it: ${versionCounts(follower)}.`),
-    ),
+    consequences(dimension.name, planned),
     Object.entries(planned.suggestedAliases ?? {}).map(([name, alias]) =>
       h(
         "div",
@@ -128,7 +140,7 @@ function plan(dimension, wanted, planned, addAlias) {
         ),
         h("label", { class: "row" }, accepted, "I accept the loss"),
       ),
-    h("div", { class: "row" }, action("Apply", outlet, apply, { class: losses.length ? "danger" : "primary" })),
+    h("div", { class: "row" }, action("Apply", outlet, applyIfAccepted, { class: losses.length ? "danger" : "primary" })),
     outlet,
   );
 }

@@ -3,6 +3,7 @@
 
 import { api, pathOf } from "../lib/api.js";
 import { h } from "../lib/dom.js";
+import { doTheSame } from "../lib/loads.js";
 import { go, href } from "../lib/routes.js";
 import { session } from "../lib/session.js";
 import { summary } from "../lib/words.js";
@@ -23,9 +24,15 @@ export async function revertView(dimension, route) {
     throw new Error(`Load ${load.id} has been reverted already.`);
   }
   // The rest of the answer tells of the load, not of its revert.
-  const { members, versions, sample } = await api.post(`${path}/revert`, { dryRun: true });
+  const dryRun = () => api.post(`${path}/revert`, { dryRun: true });
+  const shown = await dryRun();
+  const { members, versions, followers, sample } = shown;
 
   async function revert() {
+    if ((await api.get(pathOf(dimension))).revision !== shown.revision && !doTheSame(shown, await dryRun())) {
+      go(location.hash, "Nothing is reverted yet. Another change came between, so check what the revert would do now.");
+      return;
+    }
     /** @type {Load} */
     const { members } = await api.post(`${path}/revert`);
     const result = load.merges ? "its merges no longer count" : summary(members);
@@ -62,6 +69,6 @@ export async function revertView(dimension, route) {
     h("h3", {}, "What the revert would do"),
     load.merges
       ? [h("p", {}, "No version would change. The load’s merges would no longer count:"), mergeTiles(load.merges)]
-      : preview(dimension, { members, versions, sample }),
+      : preview(dimension, { members, versions, followers, sample }),
   );
 }

@@ -3,9 +3,11 @@
 
 import { api, newIdempotencyKey, nullIfMissing, pathOf } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { finished, outcome, started } from "../lib/loads.js";
+import { same } from "../lib/json.js";
+import { activity, finished, outcome, started } from "../lib/loads.js";
 import { BACKDATING, ENDS, LOADING } from "../lib/options.js";
 import { changeQuery, go, href } from "../lib/routes.js";
+import { scheduleInWords } from "../lib/schedule.js";
 import { session } from "../lib/session.js";
 import { local } from "../lib/time.js";
 import { action, field, progressBar, select } from "../widgets/controls.js";
@@ -17,23 +19,33 @@ import { dateInput, typedTime } from "../widgets/time-input.js";
 import { badge, facts, loadLink } from "../widgets/values.js";
 
 /** @import { Route } from "../lib/routes.js" */
-/** @import { Dimension, Source } from "../lib/types.js" */
+/** @import { Dimension, Load, Source } from "../lib/types.js" */
 /** @import { ProgressBar } from "../widgets/controls.js" */
 
 /** @type {import("./dimension.js").View} */
 export async function sourceView(dimension, route) {
   const names = dimension.feeds.map(({ name }) => name);
-  const chosen = route.query.get("feed") ?? names[0];
-  const feed = chosen === "main" ? null : chosen;
   const path = `${pathOf(dimension)}/source`;
-  const runs = h("div", {}, session.may("loader") && runForm(dimension, route, feed, () => state.refresh()));
+  const chosen = route.query.get("feed") ?? (await firstWithSource(path, names));
+  const feed = chosen === "main" ? null : chosen;
+  const form = runForm(dimension, route, feed, () => state.refresh());
+
+  async function read() {
+    /** @type {[Load[], Source | null]} */
+    const [loads, source] = await Promise.all([
+      api.all(`${pathOf(dimension)}/loads`, { status: ["queued", "running"] }),
+      api.get(path, { feed }).catch(nullIfMissing),
+    ]);
+    return { source, underWay: loads.filter((load) => load.origin === "source" && (load.feed ?? chosen) === chosen) };
+  }
+
   const state = await live(
     route.signal,
-    () => api.get(path, { feed }).catch(nullIfMissing),
-    (/** @type {Source | null} */ source) => {
-      runs.hidden = !source;
+    read,
+    ({ source, underWay }) => {
+      form.follow(source);
       return source
-        ? sourceState(dimension, source)
+        ? sourceState(dimension, source, underWay)
         : h(
             "p",
             { class: "empty" },
@@ -54,8 +66,21 @@ export async function sourceView(dimension, route) {
     { class: "stack" },
     names.length > 1 && h("div", { class: "row" }, field("Feed", feeds)),
     state.element,
-    runs,
+    session.may("loader") && form.element,
   );
+}
+
+/**
+ * @param {string} path
+ * @param {string[]} feeds
+ */
+async function firstWithSource(path, feeds) {
+  for (const feed of feeds.length > 1 ? feeds : []) {
+    if (await api.get(path, { feed }).catch(nullIfMissing)) {
+      return feed;
+    }
+  }
+  return feeds[0];
 }
 
 /**
@@ -63,7 +88,6 @@ export async function sourceView(dimension, route) {
  * @param {Route} route
  * @param {string | null} feed
  * @param {() => Promise<void>} showState
- * @returns {HTMLElement}
  */
 function runForm(dimension, route, feed, showState) {
   const path = `${pathOf(dimension)}/source/runs`;
@@ -122,14 +146,33 @@ function runForm(dimension, route, feed, showState) {
     ),
     options.folded(),
   );
-  return h("div", { class: "stack" }, inputs, outlet);
+  const element = h("div", { class: "stack" }, inputs, outlet);
+  /** @type {unknown} */
+  let seen;
+  return {
+    element,
+
+    /**
+     * A refusal or a preview is no longer true once the source has changed, or has loaded again.
+     * @param {Source | null} source
+     */
+    follow(source) {
+      const gist = source && { ...source, nextRun: null, lastRun: source.lastRun?.loadId };
+      if (!inputs.disabled && !same(gist, seen)) {
+        fill(outlet, []);
+      }
+      seen = gist;
+      element.hidden = !source;
+    },
+  };
 }
 
 /**
  * @param {Dimension} dimension
  * @param {Source} source
+ * @param {Load[]} underWay
  */
-function sourceState(dimension, source) {
+function sourceState(dimension, source, underWay) {
   const { connection, table, query, mode, syncFlag, watermark, schedule, nextRun, lastRun } = source;
   return [
     facts([
@@ -138,7 +181,7 @@ function sourceState(dimension, source) {
       ["Mode", mode],
       ["Sync flag", syncFlag?.column],
       ["Watermark", watermark?.column],
-      ["Schedule", schedule ? h("code", {}, schedule) : "By hand only"],
+      ["Schedule", schedule ? (scheduleInWords(schedule) ?? ["By cron: ", h("code", {}, schedule)]) : "By hand only"],
       ["Next run", nextRun && local(nextRun, dimension)],
       [
         "Last run",
@@ -152,6 +195,9 @@ function sourceState(dimension, source) {
           : "None yet",
       ],
     ]),
+    underWay.map(({ id, progress }) =>
+      h("p", { class: "guide" }, "A run is under way, as ", loadLink(dimension, id), progress && `. ${activity(progress)}.`),
+    ),
     query && h("pre", { class: "card" }, h("code", {}, query)),
     lastRun?.detail && problem(`The last run: ${lastRun.detail}`),
   ];

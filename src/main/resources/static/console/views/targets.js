@@ -8,7 +8,7 @@ import { local } from "../lib/time.js";
 import { counted } from "../lib/words.js";
 import { action } from "../widgets/controls.js";
 import { live } from "../widgets/live.js";
-import { table } from "../widgets/table.js";
+import { stackingTable } from "../widgets/table.js";
 import { badge } from "../widgets/values.js";
 
 /** @import { Target } from "../lib/types.js" */
@@ -28,22 +28,27 @@ export async function targetsView(dimension, route) {
   /** @param {Target} target */
   function runButton({ id, table: name }) {
     async function run() {
-      const { revision } = await api.post(`${path}/${encodeURIComponent(id)}/runs`).finally(list.refresh);
+      // Only a run that compares every row finds what was changed by hand.
+      const { revision } = await api
+        .post(`${path}/${encodeURIComponent(id)}/runs`, { rebuild: true })
+        .finally(list.refresh);
       fill(outlet, [h("p", { class: "guide", role: "status" }, `${name} holds revision ${revision}.`)]);
     }
     return action("Update now", outlet, run, { "aria-label": `Update ${id} now` });
   }
 
-  const list = await live(route.signal, read, ({ targets, latest }) =>
-    targets.length
-      ? table("Targets", targets, [
+  const list = await live(route.signal, read, ({ targets, latest }) => {
+    // What a run said is no longer true once anything here has changed.
+    fill(outlet, []);
+    return targets.length
+      ? stackingTable("Targets", targets, [
           { title: "Target", cell: ({ id }) => h("strong", {}, id) },
           { title: "Status", cell: ({ status }) => badge(status, `target ${status}`) },
           { title: "Behind by", cell: ({ revision }) => lag(revision, latest) },
-          { title: "Table", cell: (target) => [target.table, h("small", {}, ` in ${target.connection}`)] },
+          { title: "Table", cell: whereabouts },
           { title: "Holds", cell: ({ relation }) => relation },
           {
-            title: "Last up to date",
+            title: "Checked",
             class: "time",
             cell: ({ checkedAt }) => checkedAt && local(checkedAt, dimension),
           },
@@ -56,14 +61,25 @@ export async function targetsView(dimension, route) {
           "This dimension has no target. To keep a table in another database equal to it, declare one with ",
           h("code", {}, `PUT /api/v1/${path}/{id}`),
           ".",
-        ),
-  );
+        );
+  });
   return h("div", { class: "stack" }, list.element, outlet);
 }
 
 /** @param {Target} target */
-function remarks({ detail, warnings = [] }) {
-  return [detail, ...warnings.map((warning) => h("div", {}, `Warning: ${warning}`))];
+function whereabouts({ table, connection, minInterval }) {
+  return [table, h("small", { class: "below" }, minInterval ? `Iceberg, in ${connection}` : `in ${connection}`)];
+}
+
+/** @param {Target} target */
+function remarks({ detail, warnings = [], facts = [], minInterval, metadataLocation }) {
+  return [
+    detail,
+    ...warnings.map((warning) => `Warning: ${warning}`),
+    ...facts.map(({ table, keyColumn }) => `Keeps ${keyColumn} in ${table}.`),
+    minInterval && `Rests for ${minInterval} between writes.`,
+    metadataLocation && h("code", {}, metadataLocation),
+  ].map((remark) => remark && h("div", {}, remark));
 }
 
 /**

@@ -49,10 +49,29 @@ export function action(label, outlet, work, attributes = {}) {
     }
     button.ariaDisabled = "true";
     fill(outlet, []);
-    await work().catch((failure) => fill(outlet, [problem(failure)]));
+    await work().catch((failure) => fill(outlet, [problem(failure)]).scrollIntoView({ block: "nearest" }));
     button.ariaDisabled = null;
   };
   return button;
+}
+
+/**
+ * A step that cannot be undone, behind a word that must be typed. Enter takes it too.
+ * @param {{ prompt: string, word: string, label: string }} step
+ * @param {() => Promise<unknown>} work
+ */
+export function confirmedAction({ prompt, word, label }, work) {
+  const typed = h("input", { autocomplete: "off", autocapitalize: "off", spellcheck: "false" });
+  const outlet = h("div");
+  async function confirmed() {
+    if (typed.value.trim() !== word.trim()) {
+      throw new Error(`Type ${word} to confirm.`);
+    }
+    await work();
+  }
+  const onsubmit = (/** @type {Event} */ event) => event.preventDefault();
+  const button = action(label, outlet, confirmed, { type: "submit", class: "danger" });
+  return h("div", { class: "stack" }, h("form", { class: "row", onsubmit }, field(prompt, typed), button), outlet);
 }
 
 export function progressBar() {

@@ -6,10 +6,21 @@ import { fill, h } from "../lib/dom.js";
 import { attributesOf } from "../lib/history.js";
 import { go, href } from "../lib/routes.js";
 import { counted } from "../lib/words.js";
-import { action, field, select } from "./controls.js";
+import { followersTable } from "./consequences.js";
+import { action, confirmedAction, field, select } from "./controls.js";
 
-/** @import { Dimension } from "../lib/types.js" */
-/** @typedef {{ versions: number, observations: number, columns: string[], revision: number }} Receipt */
+/** @import { Dimension, Follower } from "../lib/types.js" */
+
+/**
+ * @typedef {object} Receipt
+ * @property {number} members
+ * @property {number} versions
+ * @property {number} observations
+ * @property {string[]} columns
+ * @property {number} revision
+ * @property {Follower[]} followers
+ * @property {string[]} pendingTargets
+ */
 
 /**
  * @param {Dimension} dimension
@@ -41,36 +52,55 @@ export function eraseForm(dimension, { path, key }) {
     fill(outlet, []);
   }
 
-  async function showPreview() {
+  /** @param {string} [withMerged] */
+  async function showPreview(withMerged) {
     const names = scope.value === "columns" ? boxes.filter((box) => box.checked).map((box) => box.value) : [];
     // With no columns, the API would erase the whole member.
     if (scope.value === "columns" && !names.length) {
       throw new Error("Tick the columns to erase.");
     }
     const asked = edits;
-    const receipt = await api.post(`${path}/erase`, { columns: names.join(","), dryRun: true }).catch(explain);
+    const query = { columns: names.join(","), withMerged };
+    const shown = await api
+      .post(`${path}/erase`, { ...query, dryRun: true })
+      .then((receipt) => confirmation(query, receipt), askAboutGroup);
     if (asked === edits) {
-      fill(outlet, [confirmation(names, receipt)]);
+      fill(outlet, [shown]);
     }
   }
 
+  /** @param {unknown} failure */
+  function askAboutGroup(failure) {
+    if (!(failure instanceof Refusal && failure.code === "merged-member")) {
+      throw failure;
+    }
+    return h(
+      "div",
+      { class: "guide row" },
+      "This member is merged with others.",
+      action("The whole group", outlet, () => showPreview("true")),
+      action("Only this member", outlet, () => showPreview("false")),
+    );
+  }
+
   /**
-   * @param {string[]} names
+   * @param {{ columns: string, withMerged?: string }} query
    * @param {Receipt} planned
    */
-  function confirmation(names, planned) {
-    const typed = h("input", { autocomplete: "off", autocapitalize: "off", spellcheck: "false" });
-    const refusal = h("div");
-    const what = names.length ? `${planned.columns.join(", ")} in` : "the member, with";
+  function confirmation(query, planned) {
+    const isWhole = !query.columns;
+    const whom = planned.members > 1 ? counted(planned.members, "member") : "the member";
+    const what = isWhole ? `${whom}, with` : `${planned.columns.join(", ")} in`;
 
     async function erase() {
-      if (typed.value.trim() !== key.trim()) {
-        throw new Error(`Type ${key} to confirm.`);
+      if ((await api.post(`${path}/erase`, { ...query, dryRun: true })).members !== planned.members) {
+        throw new Error("The group has changed, and nothing was erased. Show again what would go.");
       }
       /** @type {Receipt} */
-      const receipt = await api.post(`${path}/erase`, { columns: names.join(",") });
-      const news = `Erased ${what} ${extent(receipt)}, at revision ${receipt.revision}.`;
-      go(names.length ? location.hash : href.dimension(dimension), news);
+      const receipt = await api.post(`${path}/erase`, query);
+      const pending = receipt.pendingTargets.length ? ` Still in the targets ${receipt.pendingTargets.join(", ")}.` : "";
+      const news = `Erased ${what} ${extent(receipt)}, at revision ${receipt.revision}.${pending}`;
+      go(isWhole ? href.dimension(dimension) : location.hash, news);
     }
 
     return h(
@@ -80,17 +110,12 @@ export function eraseForm(dimension, { path, key }) {
       h(
         "p",
         {},
-        names.length
-          ? "The member stays, and its keys still resolve to it. Later loads leave those columns null."
-          : "Its surrogate keys then resolve to the unknown member, and later loads skip it.",
+        isWhole
+          ? "Its surrogate keys then resolve to the unknown member, and later loads skip it."
+          : "The member stays, and its keys still resolve to it. Later loads leave those columns null.",
       ),
-      h(
-        "div",
-        { class: "row" },
-        field("Type its key to confirm", typed),
-        action("Erase for good", refusal, erase, { class: "danger" }),
-      ),
-      refusal,
+      followersTable(planned.followers),
+      confirmedAction({ prompt: "Type its key to confirm", word: key, label: "Erase for good" }, erase),
     );
   }
 
@@ -104,22 +129,12 @@ export function eraseForm(dimension, { path, key }) {
       h(
         "div",
         { class: "stack", oninput: forgetPreview },
-        h("div", { class: "row" }, field("Erase", scope), action("Show what would go", outlet, showPreview)),
+        h("div", { class: "row" }, field("Erase", scope), action("Show what would go", outlet, () => showPreview())),
         columns,
       ),
       outlet,
     ),
   );
-}
-
-/**
- * This form cannot say whether the rest of a group goes too.
- * @param {unknown} failure
- */
-function explain(failure) {
-  throw failure instanceof Refusal && failure.code === "merged-member"
-    ? new Error(`Erase it through the API. ${failure.message}`)
-    : failure;
 }
 
 /** @param {Receipt} receipt */

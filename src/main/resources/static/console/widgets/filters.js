@@ -8,7 +8,7 @@ import { select } from "./controls.js";
 
 /** @type {[operator: string, label: string][]} */
 const OPERATORS = [
-  ["like", "contains"],
+  ["like", "contains, in this letter case"],
   ["eq", "="],
   ["neq", "≠"],
   ["lt", "<"],
@@ -95,7 +95,9 @@ function describe(filter) {
   const operand = rest.join(".");
   const label = (/** @type {string} */ wanted) => OPERATORS.find(([name]) => name === wanted)?.[1] ?? wanted;
   if (operator === "like") {
-    return /^\*.*\*$/s.test(operand) ? `${column} contains ${operand.slice(1, -1)}` : `${column} like ${operand}`;
+    return /^\*.*\*$/s.test(operand) 
+      ? `${column} contains ${operand.slice(1, -1)}, in this letter case`
+      : `${column} like ${operand}`;
   }
   return operator === "is"
     ? `${column} ${label(`is.${operand}`)}`

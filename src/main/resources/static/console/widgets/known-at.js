@@ -3,7 +3,7 @@
 
 import { fill, h } from "../lib/dom.js";
 import { changeQuery } from "../lib/routes.js";
-import { onClock } from "../lib/time.js";
+import { localExact, onClock } from "../lib/time.js";
 import { field } from "./controls.js";
 import { problem } from "./problem.js";
 import { clockInput, dateInput, typedTime } from "./time-input.js";
@@ -16,13 +16,16 @@ export function knownAtControl(dimension) {
   const time = known ? onClock(known.at, dimension) : "";
   const date = dateInput({ value: time.slice(0, 10) });
   const clock = clockInput({ value: time.slice(11, 19) });
+  const untouched = typedTime(date, clock);
   const outlet = h("div");
 
   /** @param {Event} event */
   function turnBack(event) {
     event.preventDefault();
     try {
-      changeQuery("knownAt", typedTime(date, clock));
+      // The fields hold neither a fraction of a second nor an offset, so a time that was left alone stays as it is.
+      const typed = typedTime(date, clock);
+      changeQuery("knownAt", known && typed === untouched ? known.at : typed);
     } catch (failure) {
       fill(outlet, [problem(failure)]);
     }
@@ -34,7 +37,7 @@ export function knownAtControl(dimension) {
     h(
       "summary",
       {},
-      known ? `As known at ${time.replace("T", " ")}, revision ${known.revision}` : "As known at an earlier time",
+      known ? `As known at ${localExact(known.at, dimension).replace("T", " ")}, revision ${known.revision}` : "As known at an earlier time",
     ),
     h(
       "form",

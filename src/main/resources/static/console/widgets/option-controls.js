@@ -68,6 +68,7 @@ export function optionControls(options) {
       const advised = advisedIn(said.replace(/mode=import&\S*/g, ""));
       return controls
         .filter(({ option }) => option.files?.test(fileName) ?? true)
+        .filter(({ option }) => !option.forRows || failure.errors.length > 0)
         .flatMap(({ option, control }) => {
           const choose = (/** @type {string} */ value) => {
             control.value = value;

@@ -22,7 +22,8 @@ export function problem(failure, waysOut) {
     h(
       "div",
       { role: "alert" },
-      refusal && h("strong", {}, refusal.title),
+      // This code stands for an upload that broke off too, and its title would then blame the file.
+      refusal && refusal.code !== "malformed-body" && h("strong", {}, refusal.title),
       h("p", {}, inPageWords(failure instanceof Error ? failure.message : String(failure))),
     ),
     waysOut,

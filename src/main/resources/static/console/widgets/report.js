@@ -8,10 +8,11 @@ import { inPageWords } from "../lib/options.js";
 import { localExact } from "../lib/time.js";
 import { CHANGES, counted, grouped, versionCounts } from "../lib/words.js";
 import { countTiles, differenceColumns, mergeTiles } from "./changes.js";
+import { consequences } from "./consequences.js";
 import { table } from "./table.js";
 import { badge, keyColumns, value } from "./values.js";
 
-/** @import { Definition, Load, MemberPreview, Reject } from "../lib/types.js" */
+/** @import { Definition, Dimension, Load, MemberPreview, Reject } from "../lib/types.js" */
 /** @typedef {Pick<Load, "members" | "versions"> & Partial<Load>} Report */
 
 /**
@@ -75,7 +76,7 @@ export function rejectsTable(rejects) {
 
 /**
  * What a dry run answered.
- * @param {Definition} dimension
+ * @param {Definition | Dimension} dimension
  * @param {Report} report
  */
 export function preview(dimension, report) {
@@ -87,6 +88,7 @@ export function preview(dimension, report) {
     { class: "stack preview" },
     loadCounts(report),
     loadRemarks(report),
+    "name" in dimension ? consequences(dimension.name, report) : null,
     rejects.length > 0 && [h("h3", {}, `${counted(rejected, "bad row")} would be set aside`), rejectsTable(rejects)],
     unmetEnds.length > 0 &&
       table("Overlaps and gaps", unmetEnds, [

@@ -1,6 +1,7 @@
 // @ts-check
 
 import { fill, h } from "../lib/dom.js";
+import { place } from "../lib/routes.js";
 import { counted, grouped } from "../lib/words.js";
 
 /** @import { Child } from "../lib/dom.js" */
@@ -23,7 +24,7 @@ export function table(name, items, columns) {
     h(
       "tr",
       {},
-      columns.map((column) => h("td", { class: column.class }, column.cell(item, index))),
+      columns.map((column) => h("td", { class: column.class, "data-title": column.title }, column.cell(item, index))),
     ),
   );
   return h(
@@ -34,7 +35,17 @@ export function table(name, items, columns) {
 }
 
 /**
- * A list that grows by a page at a time.
+ * A table of a few rows with much to read. On a phone, each row's cells stand below each other.
+ * @type {typeof table}
+ */
+export function stackingTable(name, items, columns) {
+  const element = table(name, items, columns);
+  element.classList.add("stacking");
+  return element;
+}
+
+/**
+ * A list that grows by a page at a time, and is as long again after Back.
  * @template T
  * @param {object} list
  * @param {(cursor: string | null) => Promise<Page<T>>} list.fetch
@@ -44,6 +55,11 @@ export function table(name, items, columns) {
  */
 export async function paged({ fetch, draw, noun, empty }) {
   let { items, next } = await fetch(null);
+  while (next && items.length < (place.get().listed ?? 0)) {
+    const page = await fetch(next);
+    items = items.concat(page.items);
+    next = page.next;
+  }
   if (!items.length) {
     return h("p", { class: "empty" }, empty);
   }
@@ -64,6 +80,7 @@ export async function paged({ fetch, draw, noun, empty }) {
       if (cursor === next) {
         items = items.concat(page.items);
         next = page.next;
+        place.keep({ listed: items.length });
         show();
       }
     } catch (failure) {

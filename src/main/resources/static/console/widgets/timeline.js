@@ -1,6 +1,6 @@
 // @ts-check
 // A member's life from left to right: a lane for its versions, one for each column that ever changed, and one for
-// each feed, with what it said.
+// each feed and each parent, with what it said.
 
 import { h } from "../lib/dom.js";
 import { same } from "../lib/json.js";
@@ -21,21 +21,22 @@ import { loadLink, value } from "./values.js";
  * @param {object} member
  * @param {Version[]} member.versions oldest first
  * @param {Column[]} member.columns
- * @param {Origin[]} member.feedChanges those to draw, oldest first
+ * @param {Origin[]} member.changes those to draw, oldest first
  * @param {(version: Version) => Child} member.openedBy
  * @param {(version: Version) => Child} member.deletedBy
  */
-export function timeline(dimension, { versions, columns, feedChanges, openedBy, deletedBy }) {
+export function timeline(dimension, { versions, columns, changes, openedBy, deletedBy }) {
+  const bySayer = Map.groupBy(changes, ({ feed, reference }) => (reference ? `parent ${reference}` : `feed ${feed}`));
   const lanes = [
     versionLane(versions, openedBy, deletedBy),
     ...columns.map((column) => columnLane(dimension, versions, column)),
-    ...[...Map.groupBy(feedChanges, ({ feed }) => feed)].map(([feed, said]) => feedLane(dimension, feed, said)),
+    ...[...bySayer].map(([name, said]) => sayerLane(dimension, name, said)),
   ];
   const byTick = new Map(lanes.flatMap(({ boxes }) => boxes.map(({ start }) => [tick(start, dimension), start])));
   const starts = [...byTick].sort(([one], [other]) => (one < other ? -1 : 1)).map(([, start]) => start);
   const indexes = new Map(starts.map((start, index) => [tick(start, dimension), index]));
-  const indexOf = (/** @type {Box | undefined} */ box) =>
-    (box && indexes.get(tick(box.start, dimension))) ?? starts.length;
+  const indexOf = (/** @type {Box | undefined} */ each) =>
+    (each && indexes.get(tick(each.start, dimension))) ?? starts.length;
 
   const grid = h(
     "div",
@@ -45,12 +46,12 @@ export function timeline(dimension, { versions, columns, feedChanges, openedBy, 
     lanes.map(({ name, boxes }, lane) => [
       place(h("div", { class: "lane-name" }, name), lane + 1, -1),
       ...boxes.map(
-        (box, index) => box.element && place(box.element, lane + 1, indexOf(box), indexOf(boxes[index + 1])),
+        (each, index) => each.element && place(each.element, lane + 1, indexOf(each), indexOf(boxes[index + 1])),
       ),
     ]),
   );
   const tracks = weights(starts).map((weight) => `minmax(7.5rem, ${weight}fr)`);
-  grid.style.gridTemplateColumns = `max-content ${tracks.join(" ")}`;
+  grid.style.gridTemplateColumns = `var(--names) ${tracks.join(" ")}`;
   return h("div", { class: "card timeline", role: "group", "aria-label": "Timeline", tabindex: 0 }, grid);
 }
 
@@ -62,7 +63,7 @@ export function timeline(dimension, { versions, columns, feedChanges, openedBy, 
  */
 function versionLane(versions, openedBy, deletedBy) {
   const boxes = versions.flatMap((version) => {
-    const life = h("div", { class: "version" }, h("strong", {}, `v${version.version}`), openedBy(version));
+    const life = box("version", h("strong", {}, `v${version.version}`), openedBy(version));
     return [
       { start: version.validFrom, element: life },
       ...(version.deletedAt ? [{ start: version.deletedAt, element: gap("deleted", deletedBy(version)) }] : []),
@@ -86,7 +87,7 @@ function columnLane(dimension, versions, column) {
     const changed = index > 0 && !same(before.attributes[column.name], attributes[column.name]);
     if (index === 0 || changed || before.deletedAt) {
       const content = value(attributes[column.name], column, dimension);
-      boxes.push({ start: validFrom, element: h("div", { class: changed ? "run changed" : "run" }, content) });
+      boxes.push({ start: validFrom, element: box(changed ? "run changed" : "run", content) });
     }
     if (deletedAt) {
       boxes.push({ start: deletedAt, element: null });
@@ -97,14 +98,19 @@ function columnLane(dimension, versions, column) {
 
 /**
  * @param {Dimension} dimension
- * @param {Origin["feed"]} feed
+ * @param {string} name
  * @param {Origin[]} changes
  * @returns {Lane}
  */
-function feedLane(dimension, feed, changes) {
+function sayerLane(dimension, name, changes) {
   /** @param {Origin} origin */
-  const said = ({ attributes, loadId, change }) => [
-    h("div", {}, change === "correction-ended" && h("small", {}, "end of "), loadLink(dimension, loadId)),
+  const said = ({ attributes, loadId, change, dimension: loaded }) => [
+    h(
+      "div",
+      {},
+      change === "correction-ended" && h("small", {}, "end of "),
+      loadLink({ ...dimension, name: loaded }, loadId),
+    ),
     ...dimension.columns
       .filter(({ name }) => Object.hasOwn(attributes, name))
       .map((column) =>
@@ -112,23 +118,30 @@ function feedLane(dimension, feed, changes) {
       ),
   ];
   const boxes = [...Map.groupBy(changes, ({ from }) => from)].map(([start, together]) => {
-    const [{ change, loadId }] = together;
+    const [{ change, loadId, reference }] = together;
     return {
       start,
       element:
-        change === "deleted" || change === "feed-ended"
+        !reference && (change === "deleted" || change === "feed-ended")
           ? gap(change === "deleted" ? "deleted" : "ended", loadLink(dimension, loadId))
-          : h("div", { class: "said" }, together.map(said)),
+          : box("said", together.map(said)),
     };
   });
-  return { name: [h("small", {}, "feed "), feed], boxes };
+  return { name, boxes };
 }
 
 /**
  * @param {string} word
  * @param {Child} link
  */
-const gap = (word, link) => h("div", { class: "gap" }, h("span", {}, word), link);
+const gap = (word, link) => box("gap", h("span", {}, word), link);
+
+/**
+ * The content has an element of its own, which stays in sight while a long box is scrolled.
+ * @param {string} kind
+ * @param {Child[]} content
+ */
+const box = (kind, ...content) => h("div", { class: kind }, h("div", { class: "content" }, ...content));
 
 /**
  * Widths follow durations, but within bounds: a second beside a century must still be seen.

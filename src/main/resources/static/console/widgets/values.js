@@ -62,6 +62,16 @@ export function keyColumns(dimension) {
 }
 
 /**
+ * A member of this dimension or of another, by the values of its key in their order.
+ * @param {Pick<Dimension, "name" | "known">} dimension
+ * @param {unknown[]} key
+ */
+export function memberLink(dimension, key) {
+  const parts = key.map((part) => spell(part ?? ""));
+  return h("a", { class: "key", href: href.dimension(dimension, "member", { key: parts }) }, value(parts.join(", ")));
+}
+
+/**
  * @param {Definition} dimension
  * @returns {TableColumn<Version>[]}
  */

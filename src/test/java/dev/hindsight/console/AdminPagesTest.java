@@ -7,6 +7,8 @@ import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.options.AriaRole;
 import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestService;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -33,12 +35,40 @@ class AdminPagesTest {
         tab.expectRows("Plan", "Column town | name | city | town", "Column town | scdType | not set | 1");
         tab.button("Apply").click();
         assertThat(tab.alert()).containsText("Accept the loss");
+        assertThat(tab.alert()).isInViewport();
         assertThat(shops.api().get("/versions").items()).hasSize(2);
 
         tab.field("I accept the loss").check();
         tab.button("Apply").click();
         tab.expectRows("Columns", "id", "town | text | Type 1: overwrite");
         assertThat(shops.api().get("/versions").items()).hasSize(1);
+    }
+
+    @Test
+    void aPlanWhoseLossHasGrownIsRefusedAndTheEditsOutlastAStrayClick() {
+        Fixture shops = shops();
+        shops.load("full", "2024-03-01", "id,city\n1,Oslo\n");
+        shops.load("full", "2024-03-02", "id,city\n1,Bern\n");
+        tab.open(service, shops.page("definition/edit"));
+        Locator text = tab.page().getByLabel("Definition, as JSON");
+        text.fill(text.inputValue().replace("\"city\"", "\"city\", \"scdType\": 1"));
+        tab.button("Show the plan").click();
+        tab.field("I accept the loss").check();
+
+        shops.load("full", "2024-03-03", "id,city\n1,Graz\n");
+        tab.button("Apply").click();
+        assertThat(tab.alert()).containsText("The loss has grown");
+        assertThat(shops.api().get("/versions").items()).hasSize(3);
+
+        List<String> warnings = new ArrayList<>();
+        tab.page().onDialog(dialog -> {
+            warnings.add(dialog.message());
+            dialog.dismiss();
+        });
+        tab.link("Members").click();
+        tab.page().waitForCondition(() -> !warnings.isEmpty());
+        tab.expectAddressToEndIn("definition/edit");
+        assertThat(text.inputValue()).contains("\"scdType\": 1");
     }
 
     @Test
@@ -128,7 +158,8 @@ class AdminPagesTest {
         tab.open(service, shops.page("member?key=1"));
         tab.page().getByText("Erase this member").click();
         tab.button("Show what would go").click();
-        assertThat(tab.alert()).containsText("Erase it through the API. This member is merged with");
+        tab.button("The whole group").click();
+        assertThat(tab.page().locator("details.card")).containsText("This erases 3 members, with 2 versions");
 
         tab.open(service, shops.page("loads"));
         assertThat(tab.table("Loads")).containsText("2 merged, 1 unmatched");
@@ -161,7 +192,7 @@ class AdminPagesTest {
     private void confirmErasure() {
         tab.button("Show what would go").click();
         tab.field("Type its key to confirm").fill("1");
-        tab.button("Erase for good").click();
+        tab.field("Type its key to confirm").press("Enter");
     }
 
     private Fixture shops() {

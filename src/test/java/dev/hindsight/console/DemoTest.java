@@ -27,7 +27,8 @@ class DemoTest {
 
     @AfterEach
     void dropDemo() {
-        demo.param("confirm", "demo_customers").delete("");
+        Stream.of("demo_customers", "demo_territories")
+                .forEach(name -> service.api().param("confirm", name).delete("/api/v1/dimensions/" + name));
     }
 
     @Test
@@ -38,7 +39,12 @@ class DemoTest {
 
         tab.link("a customer who left and came back").click();
         assertThat(tab.page().locator(".timeline .gap")).hasCount(2);
-        assertThat(tab.page().locator(".lane-name")).containsText(new String[] {"feed crm", "feed billing"});
+        assertThat(tab.page().locator(".lane-name"))
+                .containsText(new String[] {"feed crm", "feed billing", "parent territory"});
+        assertThat(tab.page().locator(".timeline .changed")).containsText(new String[] {"Nordics"});
+        tab.page().goBack();
+        tab.link("merged with its duplicate").click();
+        tab.expectRows("Merges", "103 | 102 | 102");
         tab.page().goBack();
 
         tab.link("a night with bad rows").click();
@@ -68,6 +74,8 @@ class DemoTest {
         long load = demo.get("/loads").items().get(0).path("id").asLong();
         Stream<String> ofTheDemo = Stream.of(
                         "member?key=101",
+                        "member?key=102",
+                        "orphans",
                         "members",
                         "compare",
                         "loads",
@@ -79,7 +87,8 @@ class DemoTest {
                         "definition/edit",
                         "upload")
                 .map(page -> "dimensions/demo_customers/" + page);
-        for (String page : Stream.concat(Stream.of("", "new"), ofTheDemo).toList()) {
+        for (String page : Stream.concat(Stream.of("", "new", "dimensions/demo_territories/hierarchy"), ofTheDemo)
+                .toList()) {
             tab.open(service, page);
             assertThat(tab.alert()).hasCount(0);
             assertThat(tab.page().evaluate("document.documentElement.scrollWidth <= innerWidth"))

@@ -41,7 +41,7 @@ class HistoryPagesTest {
         tab.expectRows("Members", "2 | Rome");
         assertThat(tab.download()).startsWith("id,city,").contains("2,Rome").doesNotContain("Oslo");
 
-        tab.button("Remove city contains om").press("Enter");
+        tab.button("Remove city contains om, in this letter case").press("Enter");
         tab.field("As of").fill("2024-03-03");
         tab.expectRows("Members", "1 | Bergen", "3 | Graz");
 
@@ -72,6 +72,11 @@ class HistoryPagesTest {
 
         assertThat(tab.table("Members").locator("tbody tr")).hasCount(130);
         assertThat(tab.button("Show more")).isHidden();
+
+        tab.link("120").click();
+        tab.table("Versions").waitFor();
+        tab.page().goBack();
+        assertThat(tab.link("120")).isInViewport();
     }
 
     @Test

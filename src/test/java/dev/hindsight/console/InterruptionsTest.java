@@ -74,7 +74,7 @@ class InterruptionsTest {
         tab.choose("shops.csv", "id,city\n1,Oslo\n");
         tab.field("Name").fill(shops.name());
         tab.page().route(Pattern.compile("/loads\\?"), held::add);
-        tab.button("Load").click();
+        tab.previewAndLoad();
         tab.page().waitForCondition(() -> !held.isEmpty());
         shops.api().get("").expect(200);
 
@@ -82,6 +82,26 @@ class InterruptionsTest {
         tab.heading("New dimension").waitFor();
 
         assertThat(warnings).containsExactly("beforeunload");
+        shops.api().get("").expect(404);
+    }
+
+    @Test
+    void aFirstLoadThatIsRefusedAfterItsPageWasLeftIsReportedAndLeavesNothing() {
+        Fixture shops = Fixture.named(service.api());
+        List<Route> held = new ArrayList<>();
+        tab.open(service, "new");
+        tab.choose("2024-03-01.csv", "id,city\n1,Oslo\n");
+        tab.field("Name").fill(shops.name());
+        tab.page().route(Pattern.compile("/loads\\?"), held::add);
+        tab.previewAndLoad();
+        tab.page().waitForCondition(() -> !held.isEmpty());
+
+        tab.open(service, Fixture.declare(service.api(), Fixture.SHOPS).page("definition"));
+        held.get(0)
+                .resume(new Route.ResumeOptions()
+                        .setUrl(held.get(0).request().url().replace("2024-03-01&", "2999-03-01&")));
+
+        assertThat(tab.notice()).containsText("The load of 2024-03-01.csv failed.");
         shops.api().get("").expect(404);
     }
 

@@ -86,18 +86,19 @@ class LoadFormTest {
         tab.choose("shops.csv", "id,city,owner\n1,Oslo,Fjord Foods\n");
 
         tab.field("Name").fill(taken.name());
-        tab.button("Load").click();
+        assertThat(tab.button("Load")).isDisabled();
+        tab.button("Preview").click();
         assertThat(tab.alert()).containsText("already");
         assertThat(taken.api().get("").ok().path("columns")).hasSize(2);
 
         tab.field("Name").fill(fresh.name());
         tab.field("Type of city").selectOption("integer");
-        tab.button("Load").click();
+        tab.button("Preview").click();
         tab.expectRows("Bad rows", "1 (line 2) | city | Oslo");
         fresh.api().get("").expect(404);
 
         tab.field("Type of city").selectOption("text");
-        tab.button("Load").click();
+        tab.previewAndLoad();
         tab.expectRows("Members", "1 | Oslo | Fjord Foods");
     }
 
@@ -239,7 +240,7 @@ class LoadFormTest {
         tab.table(PREVIEW).waitFor();
 
         tab.field("Time of day").fill("09:30");
-        tab.button("Load").click();
+        tab.button("Preview").click();
 
         assertThat(tab.alert()).containsText("has no date");
         assertThat(shops.api().get("/loads").items()).isEmpty();

@@ -9,6 +9,10 @@ import dev.hindsight.testing.Slow;
 import dev.hindsight.testing.TestDatabase;
 import dev.hindsight.testing.TestService;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
@@ -16,6 +20,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
 /** A service with keys, and with its own database as a source and for targets. */
@@ -29,7 +34,7 @@ class SignedInTest {
     final Tab tab = new Tab();
 
     @BeforeAll
-    static void start() {
+    static void start(@TempDir Path lake) {
         TestDatabase database = TestDatabase.fresh();
         service = TestService.start(
                 database,
@@ -40,6 +45,10 @@ class SignedInTest {
                         "loader-key",
                         "hindsight.keys.reader",
                         "reader-key",
+                        "hindsight.connections.lake.url",
+                        "iceberg:" + lake.toUri(),
+                        "hindsight.connections.lake.writable",
+                        "true",
                         "hindsight.connections.erp.url",
                         database.url(),
                         "hindsight.connections.erp.writable",
@@ -133,7 +142,7 @@ class SignedInTest {
                 """).expect(201);
         tab.page().reload();
         assertThat(tab.page().locator(".facts dd"))
-                .containsText(new String[] {"erp", "0 0 2 29 2 *", "-02-29 02:00:00", "None yet"});
+                .containsText(new String[] {"erp", "By cron: 0 0 2 29 2 *", "-02-29 02:00:00", "None yet"});
 
         tab.field("Business date, if not the usual").pressSequentially("11312026");
         tab.button("Run now").click();
@@ -154,6 +163,82 @@ class SignedInTest {
         assertThat(tab.page().locator(".facts dd").last()).containsText("failed");
         tab.button("Ignore them").click();
         assertThat(tab.table("Members that would change")).containsText("Oslo → Bern");
+    }
+
+    @Test
+    @SuppressWarnings("try") // A held turn is only ever closed.
+    void sourceOpensOnTheFeedThatHasOneAndFollowsItsRuns() throws SQLException {
+        Fixture shops = Fixture.declare(
+                admin,
+                Fixture.SHOPS.replace(
+                        "\"grain\"", "\"feeds\": [{\"name\": \"files\"}, {\"name\": \"erp\"}], \"grain\""));
+        String source =
+                "{\"connection\": \"erp\", \"query\": \"select %s as id, 'Oslo' as city\", \"schedule\": \"0 30 2 31 * *\"}";
+        shops.api().put("/source?feed=erp", source.formatted("'one'")).expect(201);
+        tab.open(service, shops.page("source"));
+        signIn("loader-key");
+        assertThat(tab.page().locator(".facts")).containsText("Day 31 of each month at 02:30");
+        tab.button("Run now").click();
+        tab.table("Bad rows").waitFor();
+
+        shops.api().put("/source?feed=erp", source.formatted("1")).ok();
+        try (Connection other = shops.holdTurn(service)) {
+            shops.api()
+                    .header("Prefer", "respond-async")
+                    .post("/source/runs?feed=erp")
+                    .expect(202);
+            assertThat(tab.page().getByText("A run is under way")).isVisible();
+        }
+
+        assertThat(tab.page().locator(".facts dd").last()).containsText("applied");
+        assertThat(tab.alert()).hasCount(0);
+    }
+
+    @Test
+    void updateNowUndoesAChangeByHandAndAnIcebergTargetNamesItsMetadata() {
+        Fixture shops = Fixture.declare(admin, Fixture.SHOPS);
+        shops.load("full", "2024-03-01", "id,city\n1,Oslo\n");
+        shops.api()
+                .put("/targets/bi", Map.of("connection", "erp", "table", "public.edited", "relation", "current"))
+                .expect(201);
+        shops.api()
+                .put("/targets/lake", Map.of("connection", "lake", "table", "mart.shop", "relation", "current"))
+                .expect(201);
+        shops.api().post("/targets/bi/runs").ok();
+        service.jdbc().sql("update public.edited set city = 'Olso'").update();
+        tab.open(service, shops.page("targets"));
+        signIn("loader-key");
+
+        tab.button("Update bi now").click();
+
+        assertThat(tab.page().locator("main")).containsText("public.edited holds revision 2");
+        assertThat(service.jdbc()
+                        .sql("select city from public.edited")
+                        .query(String.class)
+                        .list())
+                .containsExactly("Oslo");
+        assertThat(tab.table("Targets")).containsText(Pattern.compile("Iceberg, in lake.*metadata\\.json"));
+    }
+
+    @Test
+    void theHomePagePutsWhatNeedsAttentionFirstAndFollowsIt() {
+        Fixture quiet =
+                Fixture.declare(admin, Fixture.SHOPS.replace("\"grain\"", "\"staleAfter\": \"P2D\", \"grain\""));
+        Fixture broken = Fixture.declare(admin, Fixture.SHOPS);
+        quiet.load("full", "2024-03-01", "id,city\n1,Oslo\n");
+        broken.api().type("text/csv").post("/loads", "id,city\none,Oslo\n").expect(422);
+        tab.open(service, "");
+        signIn("reader-key");
+
+        tab.expectRows(
+                "Needs attention",
+                "failed | " + broken.name() + ", feed main",
+                "stale | " + quiet.name() + ", feed main | 2024-03-01");
+        assertThat(tab.page().locator(".diagram a")).hasCount(4);
+
+        List.of(quiet, broken).forEach(shops -> shops.load("full", "now", "id,city\n1,Oslo\n"));
+        assertThat(tab.page().getByText("Healthy: 2 feeds and 0 targets.")).isVisible();
+        assertThat(tab.table("Needs attention")).isHidden();
     }
 
     @Test
@@ -194,6 +279,11 @@ class SignedInTest {
         JsonNode kept = shops.api().get("/targets/bi").ok();
         assertThat(kept.get("columns")).hasSize(1).isEqualTo(declared.get("columns"));
         assertThat(kept.get("facts")).hasSize(1).isEqualTo(declared.get("facts"));
+
+        tab.link("Load a file").click();
+        tab.choose("2024-02-01.csv", "id,city\n1,Bern\n");
+        assertThat(tab.table("Facts"))
+                .containsText(Pattern.compile("public.sale shop_key.*1 new key and 0 retired keys"));
     }
 
     @Test

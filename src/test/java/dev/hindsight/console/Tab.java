@@ -137,6 +137,11 @@ final class Tab implements BeforeEachCallback, AfterEachCallback {
         return rows.stream().map(String::valueOf).toList();
     }
 
+    void previewAndLoad() {
+        button("Preview").click();
+        button("Load").click();
+    }
+
     void choose(String fileName, String text) {
         choose(fileName, text.getBytes(UTF_8));
     }
