@@ -25,13 +25,15 @@ record FeedActivities(JdbcTemplate jdbc, Loads loads) {
 
     private record Found(long lastLoadId, Optional<Instant> latestTime, Optional<Instant> lastGoodRun) {}
 
+    /** A feed is named as a range where the planner might otherwise walk through all of a busier feed's loads, in order of id. */
     private static final String QUERY = """
             select (select id from hindsight.load
-                    where dimension_id = wanted.dimension and feed_id = wanted.feed and status not in ('QUEUED', 'RUNNING')
+                    where dimension_id = wanted.dimension and feed_id between wanted.feed and wanted.feed
+                      and status not in ('QUEUED', 'RUNNING')
                       -- A run's failure ends with its source, and with a poll that finds nothing new.
                       and not (status = 'FAILED' and origin = 'SOURCE' and (
                           source.id is null or id <= source.after_load_id or finished_at < coalesce(source.polled_at, '-infinity')))
-                    order by dimension_id desc, feed_id desc, id desc limit 1),
+                    order by feed_id desc, id desc limit 1),
                    -- A reload sets the feed's earlier loads aside.
                    (select effective_at from hindsight.load
                     where dimension_id = wanted.dimension and feed_id = wanted.feed and status = 'APPLIED' and mode <> 'MERGE'
@@ -39,9 +41,9 @@ record FeedActivities(JdbcTemplate jdbc, Loads loads) {
                     order by effective_at desc limit 1),
                    greatest(source.polled_at, (
                        select finished_at from hindsight.load
-                       where dimension_id = wanted.dimension and feed_id = wanted.feed and origin = 'SOURCE'
+                       where dimension_id = wanted.dimension and feed_id between wanted.feed and wanted.feed and origin = 'SOURCE'
                          and status in ('APPLIED', 'IGNORED') and id > source.after_load_id
-                       order by id desc limit 1))
+                       order by feed_id desc, id desc limit 1))
             from unnest(?::bigint[], ?::integer[]) with ordinality wanted (dimension, feed, place)
             left join hindsight.source on source.dimension_id = wanted.dimension and source.feed_id = wanted.feed
             left join lateral (

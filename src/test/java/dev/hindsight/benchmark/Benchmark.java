@@ -24,6 +24,7 @@ import dev.hindsight.benchmark.measures.Imports;
 import dev.hindsight.benchmark.measures.Lake;
 import dev.hindsight.benchmark.measures.Latency;
 import dev.hindsight.benchmark.measures.Loads;
+import dev.hindsight.benchmark.measures.ManyDimensions;
 import dev.hindsight.benchmark.measures.Mending;
 import dev.hindsight.benchmark.measures.Merges;
 import dev.hindsight.benchmark.measures.Nights;
@@ -90,6 +91,7 @@ public final class Benchmark {
             case "iceberg" -> new Lake(bench).measure();
             case "mending" -> new Mending(bench).measure();
             case "scale" -> new Loads(bench).thirtyfold();
+            case "status" -> new ManyDimensions(bench).measure();
             case "latency" -> new Latency(bench).measure();
             case "year" -> {
                 new DailyLoads(bench, Extract.Mode.FULL).measure();

@@ -40,6 +40,7 @@ public record Options(
             "iceberg",
             "mending",
             "latency",
+            "status",
             "year",
             "scale");
 
@@ -71,6 +72,7 @@ public record Options(
               iceberg    runs of Iceberg targets in a folder, against a Parquet export
               mending    a target's facts, ten a member: mended after a daily load, and all checked, against SQL
               latency    one member as of a time, and a one-row load, against 1,000 members
+              status     the status of 300 dimensions
               year       a year of daily loads at a tenth of the members, and its storage
               scale      thirty times the members, once
 

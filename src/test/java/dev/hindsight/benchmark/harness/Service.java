@@ -119,6 +119,10 @@ public final class Service implements AutoCloseable {
                 .orElseThrow(() -> new IOException("The service has no metric " + name));
     }
 
+    public JsonNode status() throws IOException {
+        return json((HttpURLConnection) address("").resolve("status").toURL().openConnection(Proxy.NO_PROXY));
+    }
+
     public URI address(String path) {
         return URI.create(url + path);
     }
