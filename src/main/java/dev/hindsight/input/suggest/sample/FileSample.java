@@ -109,7 +109,7 @@ public final class FileSample {
         }
     }
 
-    /** @param maxMisshapen how many of the sampled rows may have too many or too few cells, and are then left out */
+    /** Leaves out up to {@code maxMisshapen} of the sampled rows that have too many or too few cells. */
     public static FileSample of(List<Upload> uploads, Limits limits, long maxMisshapen) {
         return new FileSample(uploads, limits, maxMisshapen, row -> false);
     }
