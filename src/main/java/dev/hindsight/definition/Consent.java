@@ -2,7 +2,10 @@ package dev.hindsight.definition;
 
 import dev.hindsight.catalog.Dimension;
 import dev.hindsight.catalog.Revisions;
+import dev.hindsight.catalog.loads.Loads;
 import dev.hindsight.model.problem.ErrorCode;
+import dev.hindsight.model.problem.Problem;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,9 +25,21 @@ record Consent(
     /** A definition replaces the stored one whole, and would undo unseen what somebody else has changed. */
     void checkStillPlanned(Dimension dimension, Revisions revisions) {
         if (plannedRevision != null && revisions.isDefinedAfter(dimension.id(), plannedRevision)) {
-            throw ErrorCode.INCOMPATIBLE_DEFINITION.problem(
-                    "The definition of %s has changed since the plan, which was made at revision %d. Nothing was applied. Plan again."
-                            .formatted(dimension.name(), plannedRevision));
+            throw outdated("Somebody has changed the definition since the plan, which was made at revision "
+                    + plannedRevision);
+        }
+    }
+
+    void checkPlannedAsNew() {
+        if (plannedRevision != null && plannedRevision > 0) {
+            throw outdated("The dimension has been dropped since the plan");
+        }
+    }
+
+    /** Checks a retention that would forget what held only before this time. */
+    void checkNoOlderRows(Dimension dimension, Instant horizon, Loads loads) {
+        if (plannedRevision != null && loads.hasOlderRowsSince(dimension.id(), plannedRevision, horizon)) {
+            throw outdated("The loss has grown since the plan, by a load of rows that the retention would forget");
         }
     }
 
@@ -34,13 +49,16 @@ record Consent(
         }
         String lost = "This would " + String.join(" and ", losses);
         if (maxLostKeys != null && lostKeys > maxLostKeys) {
-            throw ErrorCode.INCOMPATIBLE_DEFINITION.problem(
-                    "The loss has grown since the plan, which showed %d surrogate keys. %s. Nothing was applied. Plan again."
-                            .formatted(maxLostKeys, lost));
+            throw outdated("The loss has grown since the plan, which showed %d surrogate keys. %s"
+                    .formatted(maxLostKeys, lost));
         }
         if (!allowLoss) {
             throw ErrorCode.INCOMPATIBLE_DEFINITION.problem(
                     lost + ". If that is meant, send allowLoss=true. dryRun=true shows the counts first.");
         }
+    }
+
+    private static Problem outdated(String cause) {
+        return ErrorCode.INCOMPATIBLE_DEFINITION.problem(cause + ". This definition was not applied. Plan again.");
     }
 }

@@ -30,6 +30,7 @@ record Definer(
         if (existing != null) {
             return new Answer(redefine(existing, wanted, consent, caller), false);
         }
+        consent.checkPlannedAsNew();
         try {
             return turns.create(name, wanted.parents(), () -> forNewDimension(wanted), turn -> {
                 setUp(turn, caller);
@@ -94,7 +95,7 @@ record Definer(
         return turns.take(existing, wanted.parents(), turn -> {
             consent.checkStillPlanned(turn.dimension(), revisions);
             Definition after = checked(wanted.replacingThatOf(turn.dimension()));
-            return redefiner.apply(turn, after, retention.accept(turn.dimension(), after), consent, caller);
+            return redefiner.apply(turn, after, retention.accept(turn.dimension(), after, consent), consent, caller);
         });
     }
 

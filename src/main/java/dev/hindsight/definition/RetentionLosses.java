@@ -2,6 +2,7 @@ package dev.hindsight.definition;
 
 import dev.hindsight.catalog.CautiousClock;
 import dev.hindsight.catalog.Dimension;
+import dev.hindsight.catalog.loads.Loads;
 import dev.hindsight.model.definition.Definition;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -12,7 +13,7 @@ import org.springframework.stereotype.Component;
 
 /** Says what setting or shortening a retention loses. The horizon itself moves later, in a revision of its own. */
 @Component
-record RetentionLosses(CautiousClock clock, HorizonPreview preview) {
+record RetentionLosses(CautiousClock clock, HorizonPreview preview, Loads loads) {
 
     /** A new dimension has nothing to lose. */
     void acceptForNew(Dimension dimension) {
@@ -20,8 +21,10 @@ record RetentionLosses(CautiousClock clock, HorizonPreview preview) {
     }
 
     /** Notes how far the first step may go, and gives the loss that this takes, if any. */
-    List<String> accept(Dimension dimension, Definition after) {
+    List<String> accept(Dimension dimension, Definition after, Consent consent) {
         Optional<LocalDate> horizon = laterHorizon(dimension, after);
+        horizon.ifPresent(
+                day -> consent.checkNoOlderRows(dimension, after.timeScale().startOf(day), loads));
         if (horizon.isPresent() || after.rules().retention() == null) {
             dimension.acceptHorizon(horizon.orElse(null));
         }

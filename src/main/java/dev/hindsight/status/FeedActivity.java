@@ -34,7 +34,7 @@ record FeedActivity(
                 .or(() -> staleness(now).map(detail -> item(Status.State.STALE, detail)))
                 .orElseGet(() -> item(
                         Status.State.OK,
-                        lastLoad.flatMap(FeedActivity::leftUndone).orElse(null)));
+                        standingLastLoad().flatMap(FeedActivity::leftUndone).orElse(null)));
     }
 
     private Optional<String> failure() {
@@ -55,8 +55,13 @@ record FeedActivity(
                         + ", and staleAfter is " + limit.duration() + ".");
     }
 
+    /** The bad rows of a load that was taken back need no mending. */
+    private Optional<Load> standingLastLoad() {
+        return lastLoad.filter(load -> load.state() == Load.State.APPLIED);
+    }
+
     private static Optional<String> leftUndone(Load load) {
-        return load.state() == Load.State.APPLIED && load.rejected() > 0
+        return load.rejected() > 0
                 ? Optional.of("Load %d set %d of its rows aside%s."
                         .formatted(load.id(), load.rejected(), load.holdsDeletes() ? ", and held its deletes" : ""))
                 : Optional.empty();
@@ -73,8 +78,8 @@ record FeedActivity(
                         latestTime.map(this::shown).orElse(null),
                         latestTime.orElse(null),
                         lastLoad.map(Load::id).orElse(null),
-                        lastLoad.map(Load::rejected).orElse(0L),
-                        lastLoad.filter(Load::holdsDeletes).isPresent()));
+                        standingLastLoad().map(Load::rejected).orElse(0L),
+                        standingLastLoad().filter(Load::holdsDeletes).isPresent()));
     }
 
     private String shown(Instant time) {

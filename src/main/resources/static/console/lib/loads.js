@@ -34,15 +34,28 @@ export async function countingLoads(dimension) {
  */
 export function usualMode(loads, feed) {
   const own = loads.filter((load) => load.feed === feed);
-  const extracts = new Set(own.filter(({ mode }) => ["full", "reload"].includes(mode)).map((load) => load.effectiveAt));
-  // Rows for an extract's own time only mend it.
+  // Rows for the time of an extract that had bad ones only mend it.
+  const extracts = new Set(
+    own.filter(({ mode, rejected }) => ["full", "reload"].includes(mode) && rejected > 0).map((load) => load.effectiveAt),
+  );
   const modes = new Set(
     own
       .filter(({ mode, effectiveAt }) => mode === "full" || (mode === "incremental" && !extracts.has(effectiveAt)))
       .map(({ mode }) => mode),
   );
-  return own.length === 0 ? "full" : modes.size === 1 ? [...modes][0] : "";
+  return modes.size === 1 ? [...modes][0] : "";
 }
+
+/** @param {{ name: string }} dimension */
+export const loadsUnderWay = (dimension) => api.all(`${pathOf(dimension)}/loads`, { status: ["queued", "running"] });
+
+/**
+ * Whether a dry run may be out of date. A load that is under way counts, since it would come first.
+ * @param {{ name: string }} dimension
+ * @param {Pick<Load, "revision">} dryRun
+ */
+export const hasChangedSince = async (dimension, { revision }) =>
+  (await loadsUnderWay(dimension)).length > 0 || (await api.get(pathOf(dimension))).revision !== revision;
 
 /**
  * Whether two dry runs tell of the same changes.

@@ -182,6 +182,10 @@ export function loadForm(route, destination) {
       const { dimension, report } = await drop
         .closedDuring(() => destination.load(sent))
         .catch((failure) => {
+          if (failure instanceof Refusal && failure.status < 500) {
+            sentKey = "";
+            noteShown(null);
+          }
           if (route.signal.aborted) {
             announce(`The load of ${sent.file.name} failed. ${inPageWords(failure.message)}`);
           }

@@ -14,7 +14,7 @@ import { settingsOfRejects } from "./rejects.js";
 
 /** @type {Record<string, { label: string, hint: string }>} */
 const MODES = {
-  "": { label: "Choose one", hint: "This feed has no one usual kind of load." },
+  "": { label: "Choose one", hint: "The earlier loads do not tell." },
   full: { label: "Every member (full)", hint: "Members that it lacks are deleted." },
   incremental: { label: "Some members (incremental)", hint: "Members that it lacks stay as they are." },
   correction: {
@@ -51,6 +51,11 @@ export function loadSettings(destination) {
   const clockField = field("Time of day", clock, "Leave empty for the start of the day.");
   const shownTime = () => typedTime(date, clockField.hidden ? undefined : clock);
   const label = h("input", { maxlength: 1000, autocomplete: "off" });
+  const mendingNote = h(
+    "p",
+    { class: "guide", hidden: true },
+    "These are the bad rows of an earlier load. They need its feed, its date, and any options that it had. Those of a full load are incremental.",
+  );
   const history = optionControls(HISTORY_FIELDS);
   const options = optionControls([...READING, ...LOADING, ...ENDS]);
 
@@ -58,6 +63,7 @@ export function loadSettings(destination) {
     element: h(
       "section",
       { class: "card stack" },
+      mendingNote,
       h(
         "div",
         { class: "fields" },
@@ -114,7 +120,11 @@ export function loadSettings(destination) {
       mode.value = destination.usualMode(feed.value);
       isModeSettled = false;
       const mending = await settingsOfRejects(file, destination.loadsWithRejects).catch(() => null);
-      if (mending && !signal.aborted) {
+      if (signal.aborted) {
+        return;
+      }
+      mendingNote.hidden = !mending;
+      if (mending) {
         feed.value = mending.feed || feed.value;
         mode.value = mending.mode;
         isModeSettled = true;

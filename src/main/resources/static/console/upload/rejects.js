@@ -9,7 +9,7 @@ const HEADER_BYTES = 100_000;
 export const rejectsName = ({ id }) => `load-${id}-rejects`;
 
 /**
- * How to load a file of mended rows, or nothing for any other file. The feed and the time are empty if its load is not certain.
+ * How to load a file of mended rows, or nothing for any other file. All are empty if its load is not certain.
  * @param {File} file
  * @param {Load[]} loadsWithRejects
  */
@@ -20,10 +20,13 @@ export async function settingsOfRejects(file, loadsWithRejects) {
     return null;
   }
   const candidates = loadsWithRejects.filter((load) => !isNamed || file.name.includes(rejectsName(load)));
-  const first = candidates.length === 1 ? candidates[0] : null;
+  if (candidates.length !== 1) {
+    return { feed: "", effectiveAt: "", mode: "" };
+  }
+  const [{ feed, effectiveAt, mode }] = candidates;
   return {
-    feed: first?.feed ?? "",
-    effectiveAt: first?.effectiveAt ?? "",
-    mode: first && ["import", "correction"].includes(first.mode) ? first.mode : "incremental",
+    feed: feed ?? "",
+    effectiveAt: effectiveAt ?? "",
+    mode: ["import", "correction"].includes(mode) ? mode : "incremental",
   };
 }

@@ -20,7 +20,7 @@ const FEW_DIMENSIONS = 8;
 /** @param {Route} route */
 export async function homePage(route) {
   /** @type {Dimension[]} */
-  const dimensions = await api.all("dimensions");
+  let dimensions = await api.all("dimensions");
   const outlet = h("div");
   if (!dimensions.length) {
     return welcome(route, outlet);
@@ -38,7 +38,15 @@ export async function homePage(route) {
 
   const overview = await live(
     route.signal,
-    () => api.get("status"),
+    async () => {
+      /** @type {Status} */
+      const status = await api.get("status");
+      const known = new Set(dimensions.map(({ name }) => name));
+      if (status.items.some(({ dimension }) => !known.has(dimension))) {
+        dimensions = await api.all("dimensions");
+      }
+      return status;
+    },
     (/** @type {Status} */ status) => {
       const { attention, everything } = statusTables(status, dimensions);
       const items = Map.groupBy(status.items, ({ dimension }) => dimension);

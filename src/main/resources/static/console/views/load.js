@@ -110,7 +110,8 @@ async function rejects(dimension, load) {
         "div",
         {},
         h("h3", {}, `${counted(load.rejected, "bad row")} set aside`),
-        h("p", { class: "note" }, "Download them, mend them, and load that file. It opens with this load’s feed and date."),
+        isActive(load) &&
+          h("p", { class: "note" }, "Download them, mend them, and load that file. It opens with this load’s feed and date."),
       ),
       downloadButton("csv", outlet, list, { label: "Download CSV" }),
     ),

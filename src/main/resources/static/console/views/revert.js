@@ -3,7 +3,7 @@
 
 import { api, pathOf } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { doTheSame } from "../lib/loads.js";
+import { doTheSame, hasChangedSince } from "../lib/loads.js";
 import { go, href } from "../lib/routes.js";
 import { session } from "../lib/session.js";
 import { summary } from "../lib/words.js";
@@ -29,7 +29,7 @@ export async function revertView(dimension, route) {
   const { members, versions, followers, sample } = shown;
 
   async function revert() {
-    if ((await api.get(pathOf(dimension))).revision !== shown.revision && !doTheSame(shown, await dryRun())) {
+    if ((await hasChangedSince(dimension, shown)) && !doTheSame(shown, await dryRun())) {
       go(location.hash, "Nothing is reverted yet. Another change came between, so check what the revert would do now.");
       return;
     }

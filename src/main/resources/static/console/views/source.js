@@ -4,7 +4,7 @@
 import { api, newIdempotencyKey, nullIfMissing, pathOf } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { same } from "../lib/json.js";
-import { activity, finished, outcome, started } from "../lib/loads.js";
+import { activity, finished, loadsUnderWay, outcome, started } from "../lib/loads.js";
 import { BACKDATING, ENDS, LOADING } from "../lib/options.js";
 import { changeQuery, go, href } from "../lib/routes.js";
 import { scheduleInWords } from "../lib/schedule.js";
@@ -33,7 +33,7 @@ export async function sourceView(dimension, route) {
   async function read() {
     /** @type {[Load[], Source | null]} */
     const [loads, source] = await Promise.all([
-      api.all(`${pathOf(dimension)}/loads`, { status: ["queued", "running"] }),
+      loadsUnderWay(dimension),
       api.get(path, { feed }).catch(nullIfMissing),
     ]);
     return { source, underWay: loads.filter((load) => load.origin === "source" && (load.feed ?? chosen) === chosen) };

@@ -54,6 +54,28 @@ class PlannedChangeTest {
                 .refused(ErrorCode.INCOMPATIBLE_DEFINITION, "since the plan");
     }
 
+    @Test
+    void aRetentionIsRefusedOnlyIfOlderRowsCameInBetween() {
+        String retention = "'retention': 'P100Y'";
+        cities.load("2024-01-01", "id,city", "1,Oslo");
+        String asPlanned = planned(OVERWRITING);
+
+        JsonNode old = cities.load("1901-01-01", "id,city", "2,Rome");
+        cities.redefine(asPlanned, OVERWRITING, retention).refused(ErrorCode.INCOMPATIBLE_DEFINITION, "would forget");
+
+        cities.revert(old);
+        cities.load("2024-02-01", "id,city", "3,Graz");
+        cities.redefine(asPlanned, OVERWRITING, retention).ok();
+    }
+
+    @Test
+    void aDimensionThatWasDroppedIsNotMadeAgain() {
+        String asPlanned = planned(OVERWRITING);
+        cities.api().delete("?confirm=" + cities.name()).expect(204);
+
+        cities.redefine(asPlanned, OVERWRITING, "").refused(ErrorCode.INCOMPATIBLE_DEFINITION, "dropped");
+    }
+
     private String planned(String columns) {
         JsonNode plan = cities.redefine("?dryRun=true", columns, "").ok();
         return "?allowLoss=true&plannedRevision=%s&maxLostKeys=%s"

@@ -64,11 +64,16 @@ class StatusTest {
         assertThat(states(d)).containsExactly("main failed");
         assertThat(status(d).at("/items/0/detail").asString()).contains("failed", "Not a number");
 
-        d.post("mode=full&maxRejects=1", "id,city", "1,Oslo", "two,Rome").expect(201);
+        JsonNode rough = d.post("mode=full&maxRejects=1", "id,city", "1,Oslo", "two,Rome")
+                .expect(201)
+                .json();
         JsonNode item = status(d).at("/items/0");
         assertThat(Stream.of("state", "rejected", "deletesHeld")
                         .map(field -> item.get(field).asString()))
                 .containsExactly("ok", "1", "true");
+
+        d.revert(rough);
+        assertThat(status(d).at("/items/0/rejected").asLong(-1)).isZero();
     }
 
     @Test

@@ -126,6 +126,11 @@ public interface Loads extends JpaRepository<Load, Long> {
             "select exists (select l.id from Load l where l.dimensionId = :dimension and l.journaled and l.mode = RELOAD and l.revision > :revision)")
     boolean hasReloadAfter(long dimension, long revision);
 
+    /** Whether a load that came after a revision has a row for a time before this one. */
+    @Query(
+            "select exists (select l.id from Load l where l.dimensionId = :dimension and l.journaled and l.revision > :revision and l.status = APPLIED and l.mode <> MERGE and l.earliestTime < :time)")
+    boolean hasOlderRowsSince(long dimension, long revision, Instant time);
+
     /** The arrivals of the corrections, active or not, that begin by a time. */
     @Query(
             "select l.revision from Load l where l.dimensionId = :dimension and l.journaled and l.mode = CORRECTION and l.earliestTime <= :time")

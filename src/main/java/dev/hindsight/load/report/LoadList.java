@@ -37,7 +37,7 @@ public class LoadList {
 
     private record Listed(LoadReport report, long id, long weight) {}
 
-    /** @param statuses none means any */
+    /** With no statuses, it lists those of any. */
     public Page<LoadReport> page(Optional<Dimension> dimension, Set<LoadReport.Status> statuses, Paging paging) {
         String list = "loads " + dimension.map(Dimension::id).orElse(0L)
                 + new TreeSet<>(statuses).stream().map(status -> " " + status).collect(Collectors.joining());
