@@ -19,7 +19,8 @@ class SearchAndDiffTest {
             delimiter = '|',
             value = {"ΑΘΗΝΆΣ | 1", "istanbul | 2", "DIYARBAKIR | 3", "tr,2 | 2", "TR, 3 | 3", "gr 1 | 1"})
     void searchKnowsEveryCaseOfALetterAndAWholeKey(String text, String id) {
-        TestDimension places = TestDimension.declare("id:integer, country, name", "'key': ['country', 'id']");
+        TestDimension places =
+                TestDimension.declare("id:integer, country, name, since:date", "'key': ['country', 'id']");
         places.load("2024-01-01", "country,id,name", "GR,1,Αθηνάς", "TR,2,İstanbul", "TR,3,Diyarbakır");
 
         assertThat(places.api().param("search", text).get("/versions").items())

@@ -5,6 +5,7 @@ import dev.hindsight.model.value.ColumnType;
 import dev.hindsight.output.FlatColumn;
 import dev.hindsight.query.DimensionAtRevision;
 import dev.hindsight.store.SqlFragment;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -32,15 +33,16 @@ final class Search {
         }
         List<FlatColumn> columns = FlatColumn.at(reading.definition(), reading.now())
                 .subList(0, reading.definition().cells().size());
-        String texts = Stream.concat(
+        List<String> texts = Stream.concat(
                         columns.stream()
                                 .filter(column -> column.type() != ColumnType.TIMESTAMP)
                                 .map(Search::asText),
                         wholeKeys(reading.definition().key(), columns))
-                .collect(Collectors.joining(", "));
-        return SqlFragment.of(
-                "exists (select from unnest(array[" + texts + "]::text[]) as searched (cell) where searched.cell ~ ?)",
-                text.codePoints().mapToObj(Search::inAnyCase).collect(Collectors.joining()));
+                .toList();
+        String pattern = text.codePoints().mapToObj(Search::inAnyCase).collect(Collectors.joining());
+        return new SqlFragment(
+                texts.stream().map(cell -> " or " + cell + " ~ ?").collect(Collectors.joining("", "(false", ")")),
+                Collections.nCopies(texts.size(), pattern));
     }
 
     /** A key of several columns, as people type it. */
