@@ -47,6 +47,9 @@ final class ApiParameters {
             text("openEnd", "DATE", "One more date that means no end."),
             choice("overlaps", "refuse|trim", "With trim, a row ends where its member's next one starts."));
 
+    static final List<ApiParameter> SUGGEST =
+            joined(List.of(number("maxRejects", "How many rows with too many or too few cells to leave out.")), FILE);
+
     static final List<ApiParameter> LOAD = joined(
             List.of(
                     choice("mode", "incremental|full|reload|correction|import|merge", "incremental by default."),

@@ -33,7 +33,7 @@ final class SuggestCommand extends Subcommand {
 
     @Override
     List<ApiParameter> apiParameters() {
-        return ApiParameters.FILE;
+        return ApiParameters.SUGGEST;
     }
 
     @Override

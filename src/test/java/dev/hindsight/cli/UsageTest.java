@@ -56,7 +56,7 @@ class UsageTest {
         assertOffered(paths.get(dimension + "/targets/{id}/runs").get("post"), ApiParameters.TARGET_RUN, Set.of());
         assertOffered(paths.get(dimension + "/erasures").get("post"), ApiParameters.ERASE, Set.of());
         assertOffered(paths.get(dimension + "/lookups").get("post"), ApiParameters.LOOKUP, Set.of());
-        assertOffered(paths.get("/api/v1/definition-suggestions").get("post"), ApiParameters.FILE, Set.of());
+        assertOffered(paths.get("/api/v1/definition-suggestions").get("post"), ApiParameters.SUGGEST, Set.of());
         assertOffered(
                 paths.get(dimension + "/members").get("get"),
                 ApiParameters.EXPORT,

@@ -123,22 +123,21 @@ final class FeedChangeAuthors {
     private FeedChange departure(Tick at) {
         return feed.until() != null && at.equals(scale.cut(scale.startOf(feed.until())))
                 ? new FeedChange(feed, at, FeedChange.Kind.FEED_ENDED, null, Map.of())
-                : new FeedChange(feed, at, FeedChange.Kind.DELETED, toBringOrDelete(at, false), Map.of());
+                : new FeedChange(feed, at, FeedChange.Kind.DELETED, toBringOrDelete(at, correctionsByStart), Map.of());
     }
 
-    /** Where no other load did so, a correction began or ended. */
-    private @Nullable Long toBringOrDelete(Tick at, boolean brings) {
-        Predicate<Statement.Correction> agrees = fix -> (fix.change() instanceof Patch) == brings;
-        return Optional.ofNullable(lastToBringOrDelete.get(at))
-                .or(() -> lastOf(correctionsByStart.getOrDefault(at, List.of()), agrees))
-                .or(() -> lastOf(correctionsByEnd.getOrDefault(at, List.of()), agrees.negate()))
-                .orElse(null);
+    /** Where no observation brought or deleted the member, a correction that deletes it has ended or begun. */
+    private @Nullable Long toBringOrDelete(Tick at, Map<Tick, List<Statement.Correction>> corrections) {
+        return lastToBringOrDelete.containsKey(at)
+                ? lastToBringOrDelete.get(at)
+                : lastOf(corrections.getOrDefault(at, List.of()), fix -> !(fix.change() instanceof Patch))
+                        .orElse(null);
     }
 
     private List<FeedChange> changesAt(Tick at, @Nullable Values before, Values after) {
         Map<Author, Map<Column, @Nullable Object>> byAuthor = new LinkedHashMap<>();
         if (before == null) {
-            byAuthor.put(new Author(FeedChange.Kind.NEW, toBringOrDelete(at, true)), new LinkedHashMap<>());
+            byAuthor.put(new Author(FeedChange.Kind.NEW, toBringOrDelete(at, correctionsByEnd)), new LinkedHashMap<>());
         }
         for (int position : attributes) {
             if (!Objects.equals(before == null ? null : before.get(position), after.get(position))) {
@@ -162,7 +161,7 @@ final class FeedChangeAuthors {
                 .filter(fix -> !place.at().isBefore(scale.cut(fix.time()))
                         && place.at().isBefore(fix.until()))
                 .toList();
-        Long bringer = toBringOrDelete(place.at(), true);
+        Long bringer = toBringOrDelete(place.at(), correctionsByEnd);
         Long arrival = lastToChange.getOrDefault(place, bringer);
         boolean broughtIt = Objects.equals(arrival, bringer);
         return lastToSay(covering, place, FeedChange.Kind.CORRECTED)
