@@ -83,6 +83,6 @@ record FeedActivity(
     }
 
     private String shown(Instant time) {
-        return dimension.definition().timeScale().spellLoadTime(time);
+        return dimension.definition().timeScale().showLoadTime(time).toString();
     }
 }

@@ -95,7 +95,7 @@ function describe(filter) {
   const operand = rest.join(".");
   const label = (/** @type {string} */ wanted) => OPERATORS.find(([name]) => name === wanted)?.[1] ?? wanted;
   if (operator === "like") {
-    return /^\*.*\*$/s.test(operand) 
+    return /^\*.*\*$/s.test(operand)
       ? `${column} contains ${operand.slice(1, -1)}, in this letter case`
       : `${column} like ${operand}`;
   }

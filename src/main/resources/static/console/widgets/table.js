@@ -55,10 +55,19 @@ export function stackingTable(name, items, columns) {
  */
 export async function paged({ fetch, draw, noun, empty }) {
   let { items, next } = await fetch(null);
+
+  /** An answer counts only if no other for the same page came first. */
+  async function addPage() {
+    const cursor = next;
+    const page = await fetch(cursor);
+    if (cursor === next) {
+      items = items.concat(page.items);
+      next = page.next;
+    }
+  }
+
   while (next && items.length < (place.get().listed ?? 0)) {
-    const page = await fetch(next);
-    items = items.concat(page.items);
-    next = page.next;
+    await addPage();
   }
   if (!items.length) {
     return h("p", { class: "empty" }, empty);
@@ -74,15 +83,10 @@ export async function paged({ fetch, draw, noun, empty }) {
   }
 
   async function showMore() {
-    const cursor = next;
     try {
-      const page = await fetch(cursor);
-      if (cursor === next) {
-        items = items.concat(page.items);
-        next = page.next;
-        place.keep({ listed: items.length });
-        show();
-      }
+      await addPage();
+      place.keep({ listed: items.length });
+      show();
     } catch (failure) {
       count.textContent = /** @type {Error} */ (failure).message;
     }

@@ -101,10 +101,15 @@ final class Remainders {
                         .map(Version::cells);
         if ((earlier != null && earlier.firstValues().says(position))
                 || past.anyMatch(state -> state != null && state.get(position) != null)) {
-            Object firstValue = column.from() == null
-                    ? own.firstValue(position)
-                    : first.cells().get(position);
-            firstValues.say(position, isType0 ? firstValue : null);
+            if (isType0) {
+                firstValues.say(
+                        position,
+                        column.from() == null
+                                ? own.firstValue(position)
+                                : first.cells().get(position));
+            } else {
+                firstValues.say(position, null);
+            }
         }
     }
 

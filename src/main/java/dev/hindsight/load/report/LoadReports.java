@@ -110,7 +110,7 @@ public class LoadReports {
                 load.feedName(dimension.definition()),
                 load.origin(),
                 status,
-                effectiveAt == null ? null : scale.spellLoadTime(effectiveAt),
+                effectiveAt == null ? null : scale.showLoadTime(effectiveAt).toString(),
                 load.receivedAt(),
                 load.finishedAt(),
                 load.revision(),

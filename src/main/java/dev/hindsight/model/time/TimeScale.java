@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
+import java.time.temporal.Temporal;
 
 /** How one dimension reads and shows time. */
 public record TimeScale(Grain grain, ZoneId zone) {
@@ -16,8 +17,8 @@ public record TimeScale(Grain grain, ZoneId zone) {
     }
 
     /** A load's time as the API shows it: a date at day grain, and otherwise an instant in UTC. */
-    public String spellLoadTime(Instant time) {
-        return (grain == Grain.DAY ? dayOf(time) : time).toString();
+    public Temporal showLoadTime(Instant time) {
+        return grain == Grain.DAY ? dayOf(time) : time;
     }
 
     public LocalDate dayOf(Instant time) {

@@ -2,7 +2,6 @@ package dev.hindsight.query.merge;
 
 import dev.hindsight.model.definition.FieldNames;
 import dev.hindsight.model.definition.KeyCodec;
-import dev.hindsight.model.time.Grain;
 import dev.hindsight.model.value.ByteReader;
 import dev.hindsight.model.value.ByteWriter;
 import dev.hindsight.model.value.ColumnType;
@@ -87,8 +86,6 @@ record MergeList(DimensionAtRevision reading, KeyCodec keys, Optional<MemberKey>
     }
 
     private Object time(Groups.Listed merge) {
-        return reading.scale().grain() == Grain.DAY
-                ? reading.scale().dayOf(merge.row().time())
-                : merge.row().time();
+        return reading.scale().showLoadTime(merge.row().time());
     }
 }
